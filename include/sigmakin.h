@@ -1,0 +1,172 @@
+/* sigmakin: squared matrix elements of tree-level Standard Model processes.
+ *
+ * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
+ * momenta, weights and values of a number of events where that back end computes.
+ *
+ * The library has no global state, and never prints or exits. A plan and its batches belong to one
+ * thread at a time. Every call that can fail returns a status and, unless `error` is NULL, writes a
+ * message there that names the cause. */
+#ifndef SIGMAKIN_H
+#define SIGMAKIN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SK_VERSION "0.1.0"
+#define SK_API __attribute__((visibility("default")))
+
+typedef enum {
+  SK_OK = 0,
+  SK_ERROR_ARGUMENT,   /* an option, parameter or argument is not valid */
+  SK_ERROR_PROCESS,    /* the process is misspelt, unsupported or forbidden */
+  SK_ERROR_KINEMATICS, /* below threshold, off shell or not conserved */
+  SK_ERROR_LIMIT,      /* past a stated limit of legs or workspace */
+  SK_ERROR_MEMORY,     /* host or device memory does not suffice */
+  SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
+  SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
+  SK_ERROR_DEVICE,     /* the GPU reported a fault */
+  SK_ERROR_IO          /* the kernel cache cannot be used */
+} sk_status;
+
+typedef struct {
+  char message[2048];
+} sk_error;
+
+typedef struct sk_plan sk_plan;
+typedef struct sk_batch sk_batch;
+
+/* ---- Plans */
+
+/* Plans `process`, such as "g g > t t~", without compiling it. `options` is NULL, or a
+ * NULL-terminated list of "name=value" strings:
+ *
+ *   backend=cpu|cuda|ref            default cpu
+ *   precision=double|float          default double
+ *   spacelike-widths=kept|zero      default kept
+ *   schedule=auto|fused|staged      default auto
+ *   maxrregcount=N                  cuda: at most N registers a thread
+ *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
+ *   MT=172.5, WT=0, ...             any input parameter of the model */
+SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
+                                sk_error *error);
+SK_API void sk_plan_destroy(sk_plan *plan);
+
+/* Compiles the kernel, or takes it from the cache. Needs no GPU. */
+SK_API sk_status sk_plan_compile(sk_plan *plan, sk_error *error);
+
+/* Compiles if need be, and loads the kernel. Batches and sk_evaluate do so on first use. */
+SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
+
+/* Owned by the plan, so that later versions can add fields at the end. */
+typedef struct {
+  const char *process;          /* as the planner spells it: "g g > t t~" */
+  const char *backend;          /* "ref", "cpu" or "cuda" */
+  const char *precision;        /* "double" or "float" */
+  const char *spacelike_widths; /* "kept" or "zero" */
+  const char *schedule;         /* "fused" or "staged" */
+  const char *arch;             /* instruction set: "avx2", "avx512", "neon", "sm_90", ... */
+  const char *compiler;         /* name and version; empty until compiled, and for ref */
+  const char *device;           /* the GPU's name; empty until loaded, and on the host */
+  int legs, incoming;
+  int helicities, nonzero_helicities;
+  int colour_structures;
+  uint64_t operations;    /* an event; a multiply-add counts 1, a division or square root 8 */
+  size_t workspace_bytes; /* an event */
+  int page_events;        /* events in an AOSOA page; on the CPU, the SIMD lanes */
+  int host_threads;       /* OpenMP threads that ref and cpu use */
+  int block_events, block_threads; /* cuda: the kernel's own block shape */
+  int registers, spill_bytes;      /* cuda: a thread's; -1 until compiled, and on the host */
+} sk_plan_info;
+
+SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
+
+/* The mass of leg 0 <= leg < legs, in GeV. */
+SK_API double sk_plan_mass(const sk_plan *plan, int leg);
+
+/* The kernel's C or CUDA source, owned by the plan. The ref back end has none. */
+SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error);
+
+/* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
+ * are zero is part of the plan, so a change to or from zero is refused: give it as an option. */
+SK_API sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value,
+                                       sk_error *error);
+
+/* Lists the parameters in use, inputs and then derived ones. Returns false past the last. */
+SK_API bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double *value);
+
+/* SK_OK if the cuda back end has a GPU to run on and its compiler; else says what is missing. */
+SK_API sk_status sk_gpu_available(sk_error *error);
+
+/* ---- Events in host memory. Momenta are [event][leg][E px py pz], incoming legs first. */
+
+/* Checks that one event is finite, on shell and conserved, as far as six digits can show. */
+SK_API sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk_error *error);
+
+/* |M|^2 of any number of events. The momenta are not checked: a NaN in gives a NaN out. */
+SK_API sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
+                             sk_error *error);
+
+/* ---- Batches. Each call returns when its work is done, so that a caller can time it. */
+
+typedef enum { SK_HOST, SK_DEVICE } sk_place; /* for ref and cpu, both mean the host */
+
+typedef enum {
+  SK_RANDOM,  /* 4 for each outgoing leg */
+  SK_MOMENTA, /* 4 for each leg */
+  SK_WEIGHTS, /* the natural logarithm of RAMBO's weight */
+  SK_VALUES   /* |M|^2 */
+} sk_buffer;
+
+/* The batch must be destroyed before its plan. */
+SK_API sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_error *error);
+SK_API void sk_batch_destroy(sk_batch *batch);
+
+/* Allocates a buffer and touches its memory. Calls that need a buffer do so on first use. */
+SK_API sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place,
+                                  sk_error *error);
+
+/* Philox4x32-10 numbers for events first_event, first_event + 1, ... of `seed`. */
+SK_API sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed,
+                                 uint64_t first_event, sk_error *error);
+
+/* On the host, the numbers that madgraph4gpu's --common draws for a batch from `seed`. */
+SK_API sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error);
+
+/* RAMBO: momenta and weights from the random numbers at `place`, the first beam along +z. */
+SK_API sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error);
+
+/* Copies a buffer to `destination` from the other place. Does nothing for ref and cpu. */
+SK_API sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination,
+                               sk_error *error);
+
+/* Values from momenta, both on the device. */
+SK_API sk_status sk_batch_evaluate(sk_batch *batch, sk_error *error);
+
+/* Events [first, first + count) of a buffer's host copy, from or to plain [event][number]. */
+SK_API sk_status sk_batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                                const double *numbers, sk_error *error);
+SK_API sk_status sk_batch_read(const sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                               double *numbers, sk_error *error);
+
+/* Running statistics. Start from all zeros. */
+typedef struct {
+  uint64_t count;    /* finite numbers; only these enter the rest */
+  uint64_t abnormal; /* NaN or infinite */
+  uint64_t zeros;
+  double mean, min, max;
+  double squared_deviations; /* the sum of (x - mean)^2 */
+} sk_statistics;
+
+/* Adds the weights or values at `place` to `statistics`, reducing them where they are. */
+SK_API sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
+                                     sk_statistics *statistics, sk_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,89 @@
+/* The process compiler, as the back ends see it: a request goes in; a program comes out, which can
+ * be printed as C or CUDA, or interpreted. */
+#ifndef SIGMAKIN_SIGMAKIN_COMPILER_H
+#define SIGMAKIN_SIGMAKIN_COMPILER_H
+
+#include "model/process.h"
+
+typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
+typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
+
+/* What the planner knows of the machine. */
+typedef struct {
+  MachineKind kind;
+  int page_events;      /* events in an AOSOA page: 1, the SIMD lanes, or the warp's width */
+  int vector_registers; /* CPU: 16 or 32 */
+  int warp;             /* GPU: threads in a warp */
+  int thread_registers; /* GPU: the most 32-bit registers that a thread may use */
+  int block_shared;     /* GPU: the most bytes of shared memory that a block may ask for */
+  int processor_shared; /* GPU: the bytes of shared memory in a multiprocessor */
+} Machine;
+
+/* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */
+typedef struct {
+  Process process;
+  Machine machine;
+  uint32_t zero_parameters;  /* parameters_zeros() */
+  int real_bytes;            /* 8 or 4 */
+  int zero_spacelike_widths; /* 0 or 1 */
+  ScheduleKind schedule;
+  uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
+} Request;
+
+/* The planner's decisions for a request. Searching for them takes up to seconds and building a
+ * program from them milliseconds, so they are worth caching. No pointer and no padding. */
+typedef struct {
+  int staged;           /* 0 or 1 */
+  int cut;              /* which weights of the legs decide where trees are closed */
+  int state_order;      /* fused: which order of the legs nests the sum over their states */
+  uint32_t chunk_legs;  /* staged: the legs whose states take turns in the workspace */
+  uint32_t recomputed;  /* staged: a bit for each family of currents that is not stored */
+  int block_threads;    /* GPU */
+  int processor_blocks; /* GPU: blocks that share a multiprocessor */
+} Strategy;
+
+typedef struct {
+  int staged;
+  int helicities, nonzero_helicities, colour_structures;
+  uint64_t operations; /* an event */
+  int workspace_reals; /* an event; on a CPU each is a vector of page_events lanes */
+  int arguments;       /* reals that the kernel takes from the host; at least 1 */
+  int block_events;    /* GPU */
+  int block_threads;   /* GPU */
+  int block_shared;    /* GPU: bytes of dynamic shared memory */
+} ProgramInfo;
+
+typedef struct Program Program;
+
+/* Fails for a process without a tree diagram, and for one whose workspace cannot fit. */
+sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
+
+sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
+                        sk_error *error);
+void program_destroy(Program *program);
+const ProgramInfo *program_info(const Program *program);
+
+/* The kernel's arguments, `info.arguments` of them, for parameters with the request's zeros. */
+void program_arguments(const Program *program, const Parameters *parameters,
+                       long double *arguments);
+
+/* One self-contained source file, which the program owns. It includes no header and defines
+ *
+ *   CPU:  void sigmakin_kernel(const real *momenta, real *values, const real *arguments,
+ *                              void *workspace, unsigned long pages);
+ *         Momenta, values and workspace are aligned to a vector and hold whole pages.
+ *   GPU:  extern "C" __global__ void sigmakin_kernel(const real *momenta, real *values,
+ *                              unsigned long long events, struct { real[arguments]; });
+ *         Launch ceil(events / block_events) blocks. Nothing past `events` is read or written.
+ *
+ * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page. */
+sk_status program_source(Program *program, const char **source, sk_error *error);
+
+/* Bytes of scratch memory that one program_interpret call needs. */
+size_t program_scratch_bytes(const Program *program);
+
+/* |M|^2 of one event, [leg][E px py pz], in long double. Threads may share the program. */
+long double program_interpret(const Program *program, const long double *arguments,
+                              const long double *momenta, void *scratch);
+
+#endif
