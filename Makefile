@@ -1,0 +1,145 @@
+# make                 ./check.exe, build/bin/sigmakin and build/lib/libsigmakin.{a,so}
+# make deps            install the Debian or Ubuntu packages that building and testing need
+# make test            the quick tests; CTESTFLAGS='-R rambo -V' selects some and shows their output
+# make test-long       every test
+# make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#
+# BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
+CTESTFLAGS ?=
+PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3
+
+# Without contraction, RAMBO rounds alike on every CPU and GPU.
+ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS)
+ALL_CFLAGS := -std=c11 -Wall -Wextra -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off \
+              -fno-math-errno $(CFLAGS)
+LIBRARY_LIBS := -lz -ldl -lm
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
+
+LIBRARY_FILES := $(sort $(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*.h src/*/*.inc)))
+CHECK_SOURCES := $(wildcard src/cli/check*.c)
+SIGMAKIN_SOURCES := $(wildcard src/cli/sigmakin*.c)
+CLI_SOURCES := $(filter-out $(CHECK_SOURCES) $(SIGMAKIN_SOURCES),$(wildcard src/cli/*.c))
+TEST_SOURCES := $(wildcard tests/test_*.c)
+TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/*.c))
+TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
+
+# Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
+PORTABLE_HEADERS := $(addprefix src/,rambo/portable.h rambo/layout.h rambo/philox.h rambo/rambo.h \
+                                     backend/tally.h)
+EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.c) $(BUILD)/gen/build_id.c
+LIBRARY_OBJECTS := $(call objects,$(filter %.c,$(LIBRARY_FILES))) $(GENERATED:.c=.o)
+LIBRARIES := $(BUILD)/lib/libsigmakin.a $(BUILD)/lib/libsigmakin.so
+PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+.PHONY: all library deps test test-long test-sanitize test-programs clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: library $(PROGRAMS) $(if $(filter build,$(BUILD)),check.exe)
+library: $(LIBRARIES)
+
+deps: SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+deps:
+	$(SUDO) apt-get update
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+	  $(PACKAGES) $(EXTRA_PACKAGES)
+
+clean:
+	rm -rf $(BUILD) $(if $(filter build,$(BUILD)),check.exe)
+
+# ---- Objects
+
+# Ends a recipe that runs every time, so that its target only looks new when its text is.
+replace_if_changed = > $@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LDLIBS))' $(replace_if_changed)
+
+$(BUILD)/gen/build_id.c: FORCE
+	@mkdir -p $(@D)
+	@cat include/sigmakin.h $(LIBRARY_FILES) | cksum | \
+	  sed 's/.*/const char library_build_id[] = "&";/' $(replace_if_changed)
+
+$(BUILD)/gen/src/%.c: src/%
+	@mkdir -p $(@D)
+	@{ echo 'const char embedded_$(basename $(<F))[] = {'; \
+	   od -An -v -to1 $< | sed "s/ *\([0-7][0-7]*\)/'\\\\\1',/g"; echo '0};'; } > $@
+
+$(BUILD)/gen/%.o: $(BUILD)/gen/%.c $(BUILD)/flags
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c $< -o $@
+
+-include $(wildcard $(BUILD)/obj/src/*/*.d $(BUILD)/obj/tests/*.d)
+
+# ---- Libraries and programs
+
+# An archive ignores visibility, so its members are merged and the hidden symbols made local.
+$(BUILD)/lib/libsigmakin.a: $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LD) -r $^ -o $(BUILD)/obj/sigmakin.o
+	$(OBJCOPY) --localize-hidden $(BUILD)/obj/sigmakin.o
+	rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/sigmakin.o
+
+$(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+$(BUILD)/bin/check.exe: $(call objects,$(CHECK_SOURCES))
+$(BUILD)/bin/sigmakin: $(call objects,$(SIGMAKIN_SOURCES))
+$(PROGRAMS): $(call objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
+	@mkdir -p $(@D)
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -ljansson $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+check.exe: $(BUILD)/bin/check.exe
+	cp -f $< $@
+
+# ---- Tests
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(TEST_SUPPORT)) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+OUTPUT := $(abspath $(BUILD))
+TEST_ENVIRONMENT := XDG_CACHE_HOME=$(OUTPUT)/cache;SIGMAKIN_CHECK=$(OUTPUT)/bin/check.exe
+TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_PROGRAM=$(OUTPUT)/bin/sigmakin
+
+$(BUILD)/CTestTestfile.cmake: FORCE
+	@mkdir -p $(@D)
+	@for file in $(sort $(TEST_SOURCES) $(TEST_SCRIPTS)); do \
+	  name=$${file#tests/}; name=$${name%.*}; \
+	  case $$file in \
+	    *.c) command='"$(OUTPUT)/tests/'$$name'"';; \
+	    *.py) command="python3 $$file";; \
+	    *.sh) command="sh $$file";; \
+	  esac; \
+	  echo "add_test($$name $$command)"; \
+	  echo "set_tests_properties($$name PROPERTIES SKIP_RETURN_CODE 77" \
+	       'WORKING_DIRECTORY "$(CURDIR)" ENVIRONMENT "$(TEST_ENVIRONMENT)")'; \
+	done > $@
+
+test-programs: library $(PROGRAMS) $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
+
+test: test-programs
+	cd $(BUILD) && ctest --output-on-failure -E '^test_long_' $(CTESTFLAGS)
+
+test-long: test-programs
+	cd $(BUILD) && ctest --output-on-failure $(CTESTFLAGS)
+
+# The CUDA driver maps memory in AddressSanitizer's shadow gap.
+test-sanitize:
+	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:$$ASAN_OPTIONS \
+	$(MAKE) test BUILD=$(BUILD)/sanitize \
+	  CFLAGS='$(CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
