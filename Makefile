@@ -29,8 +29,8 @@ TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/*.c))
 TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
-PORTABLE_HEADERS := $(addprefix src/,rambo/portable.h rambo/layout.h rambo/philox.h rambo/rambo.h \
-                                     backend/tally.h)
+PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox rambo) \
+                    src/backend/tally.h
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

@@ -1,0 +1,123 @@
+#include "api/options.h"
+
+#include "support/error.h"
+
+#include <ctype.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_REGISTERS = 24, MOST_REGISTERS = 255, MAX_CHOICES = 3 };
+
+typedef struct {
+  const char *name;
+  const char *choices[MAX_CHOICES + 1]; /* up to a NULL */
+} Choice;
+
+static const Choice backend_choice = {"backend", {"cpu", "cuda", "ref"}};
+static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &ref_backend};
+static const Choice precision_choice = {"precision", {"double", "float"}};
+static const Choice widths_choice = {"spacelike-widths", {"kept", "zero"}};
+static const Choice schedule_choice = {
+    "schedule",
+    {[SCHEDULE_AUTO] = "auto", [SCHEDULE_FUSED] = "fused", [SCHEDULE_STAGED] = "staged"}};
+
+static void append_to_list(char *list, size_t size, const char *item) {
+  const size_t length = strlen(list);
+  snprintf(list + length, size - length, "%s%s", length ? ", " : "", item);
+}
+
+static sk_status choose(const Choice *choice, const char *value, int *index, sk_error *error) {
+  char valid[64] = "";
+  for (int i = 0; choice->choices[i]; i++) {
+    if (strcmp(value, choice->choices[i]) == 0) {
+      *index = i;
+      return SK_OK;
+    }
+    append_to_list(valid, sizeof valid, choice->choices[i]);
+  }
+  return FAIL(error, SK_ERROR_ARGUMENT, "unknown %s '%s': use one of %s", choice->name, value,
+              valid);
+}
+
+static sk_status parse_registers(const char *value, int *registers, sk_error *error) {
+  char *end;
+  const long number = strtol(value, &end, 10);
+  if (!isdigit((unsigned char)*value) || *end || number < FEWEST_REGISTERS ||
+      number > MOST_REGISTERS)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "maxrregcount must be a whole number from %d to %d, not '%s'", FEWEST_REGISTERS,
+                MOST_REGISTERS, value);
+  *registers = (int)number;
+  return SK_OK;
+}
+
+static sk_status parse_parameter(const char *name, const char *value, Parameters *parameters,
+                                 sk_error *error) {
+  /* The application's locale may write 172,5. */
+  locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+  if (!plain)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  char *end;
+  const double number = strtod_l(value, &end, plain);
+  freelocale(plain);
+  if (end == value || *end || isspace((unsigned char)*value) || !isfinite(number))
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s must be a finite number, not '%s'", name, value);
+  return parameters_set(parameters, name, number, error);
+}
+
+static sk_status refuse_name(const char *option, sk_error *error) {
+  char inputs[256] = "";
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
+    append_to_list(inputs, sizeof inputs, parameter_name(id));
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
+              "maxrregcount, arch, or one of the parameters %s",
+              (int)strcspn(option, "="), option, inputs);
+}
+
+static sk_status parse_option(const char *option, Options *options, sk_error *error) {
+  const char *equals = strchr(option, '=');
+  if (!equals || !equals[1])
+    return FAIL(error, SK_ERROR_ARGUMENT, "the option '%s' is not of the form name=value", option);
+  const char *value = equals + 1;
+  char name[32];
+  snprintf(name, sizeof name, "%.*s", (int)(equals - option), option);
+  int index;
+  if (strcmp(name, backend_choice.name) == 0) {
+    TRY(choose(&backend_choice, value, &index, error));
+    options->backend = backends[index];
+  } else if (strcmp(name, precision_choice.name) == 0) {
+    TRY(choose(&precision_choice, value, &index, error));
+    options->real_bytes = index == 0 ? sizeof(double) : sizeof(float);
+  } else if (strcmp(name, widths_choice.name) == 0) {
+    TRY(choose(&widths_choice, value, &options->zero_spacelike_widths, error));
+  } else if (strcmp(name, schedule_choice.name) == 0) {
+    TRY(choose(&schedule_choice, value, &index, error));
+    options->schedule = (ScheduleKind)index;
+  } else if (strcmp(name, "maxrregcount") == 0) {
+    TRY(parse_registers(value, &options->max_registers, error));
+  } else if (strcmp(name, "arch") == 0) {
+    options->arch = value;
+  } else if (parameter_find(name) != PARAMETER_NONE) {
+    TRY(parse_parameter(name, value, &options->parameters, error));
+  } else {
+    return refuse_name(option, error);
+  }
+  return SK_OK;
+}
+
+sk_status options_parse(const char *const *list, Options *options, sk_error *error) {
+  *options = (Options){.backend = &cpu_backend,
+                       .arch = "",
+                       .real_bytes = sizeof(double),
+                       .schedule = SCHEDULE_AUTO,
+                       .parameters = parameters_default()};
+  for (; list && *list; list++)
+    TRY(parse_option(*list, options, error));
+  if (options->max_registers && options->backend != &cuda_backend)
+    return FAIL(error, SK_ERROR_ARGUMENT, "maxrregcount applies to the cuda back end, not to %s",
+                options->backend->name);
+  return SK_OK;
+}

@@ -1,0 +1,21 @@
+/* The "name=value" options of a plan. */
+#ifndef SIGMAKIN_API_OPTIONS_H
+#define SIGMAKIN_API_OPTIONS_H
+
+#include "backend/backend.h"
+
+typedef struct {
+  const Backend *backend;
+  const char *arch; /* points into the list; empty if not given */
+  int real_bytes;
+  int zero_spacelike_widths;
+  ScheduleKind schedule;
+  int max_registers; /* 0 if not given */
+  Parameters parameters;
+  uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
+} Options;
+
+/* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
+sk_status options_parse(const char *const *list, Options *options, sk_error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* A plan, as the rest of the library and its tests see it. */
+#ifndef SIGMAKIN_API_PLAN_H
+#define SIGMAKIN_API_PLAN_H
+
+#include "api/options.h"
+#include "support/error.h"
+
+struct sk_plan {
+  const Backend *backend;
+  Kernel kernel;
+  Parameters parameters;
+  bool connected, compiled, loaded;
+  sk_plan_info info;
+  sk_batch *scratch; /* sk_evaluate's */
+};
+
+/* Refuses a NULL argument of a public function. */
+#define REQUIRE(pointer, error)                                                                    \
+  do {                                                                                             \
+    if (!(pointer))                                                                                \
+      return FAIL(error, SK_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer);                 \
+  } while (0)
+
+/* sk_plan_create, with the options parsed. */
+sk_status plan_create(const char *process, const Options *options, sk_plan **plan, sk_error *error);
+
+/* The part of sk_plan_load that finds the device, which is quick. */
+sk_status plan_connect(sk_plan *plan, sk_error *error);
+
+#endif

@@ -1,0 +1,55 @@
+/* The interpreter, the CPU and the GPU behind one table of functions. */
+#ifndef SIGMAKIN_BACKEND_BACKEND_H
+#define SIGMAKIN_BACKEND_BACKEND_H
+
+#include "backend/tally.h"
+#include "rambo/rambo.h"
+#include "sigmakin/compiler.h"
+
+/* One program on one back end. Its owner fills the first group and the back end the second. */
+typedef struct {
+  Request request; /* but for its machine, which `target` fills */
+  Program *program;
+  long double *arguments;
+  void *rounded_arguments; /* the same, in the request's precision */
+  int host_threads;
+
+  char arch[16], compiler[128], device[256];
+  int registers, spill_bytes;
+  void *state;
+} Kernel;
+
+/* Memory of one kind, and the work on batches that is done there. Arrays hold whole pages. */
+typedef struct {
+  const char *name;
+  sk_status (*available)(Kernel *kernel, size_t *bytes, sk_error *error);
+  /* Zeroed, and so touched. */
+  sk_status (*allocate)(Kernel *kernel, size_t bytes, void **memory, sk_error *error);
+  void (*release)(Kernel *kernel, void *memory);
+  sk_status (*random)(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
+                      sk_error *error);
+  sk_status (*rambo)(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
+                     double *log_weights, u64 events, sk_error *error);
+  sk_status (*tally)(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);
+} Place;
+
+/* The steps come in this order. One that a back end does not need is NULL. */
+typedef struct {
+  const char *name;
+  /* Chooses the machine: the one named `arch` or, if that is empty, the one at hand. */
+  sk_status (*target)(Kernel *kernel, const char *arch, sk_error *error);
+  /* Makes sure that the kernel could run here, before time goes into compiling it. */
+  sk_status (*connect)(Kernel *kernel, sk_error *error);
+  sk_status (*compile)(Kernel *kernel, sk_error *error);
+  sk_status (*load)(Kernel *kernel, sk_error *error);
+  sk_status (*evaluate)(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);
+  sk_status (*copy)(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
+                    sk_error *error);
+  /* Safe after any step, also a failed one. */
+  void (*destroy)(Kernel *kernel);
+  const Place *place[2]; /* by sk_place; twice the same without a GPU */
+} Backend;
+
+extern const Backend ref_backend, cpu_backend, cuda_backend;
+
+#endif

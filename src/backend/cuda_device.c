@@ -1,0 +1,101 @@
+#include "backend/cuda_device.h"
+
+#include "backend/gpu.h"
+#include "backend/shared_library.h"
+#include "support/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { KIB = 1024 };
+
+/* For planning without the GPU. One that is at hand tells its own limits. */
+static const CudaArch known_archs[] = {
+    {70, 96 * KIB, 96 * KIB},    {75, 64 * KIB, 64 * KIB},    {80, 163 * KIB, 164 * KIB},
+    {86, 99 * KIB, 100 * KIB},   {87, 163 * KIB, 164 * KIB},  {89, 99 * KIB, 100 * KIB},
+    {90, 227 * KIB, 228 * KIB},  {100, 227 * KIB, 228 * KIB}, {103, 227 * KIB, 228 * KIB},
+    {110, 227 * KIB, 228 * KIB}, {120, 99 * KIB, 100 * KIB},  {121, 99 * KIB, 100 * KIB},
+};
+
+enum {
+  ATTRIBUTE_MAJOR = 75,
+  ATTRIBUTE_MINOR = 76,
+  ATTRIBUTE_PROCESSOR_SHARED = 81,
+  ATTRIBUTE_BLOCK_SHARED = 97
+};
+
+/* The plain names of the _v2 functions are older versions, some with 32-bit sizes. */
+static const Symbol driver_symbols[] = {
+    {"cuGetErrorString", offsetof(GpuDriver, error_text)},
+    {"cuInit", offsetof(GpuDriver, initialise)},
+    {"cuDeviceGet", offsetof(GpuDriver, device_get)},
+    {"cuDeviceGetName", offsetof(GpuDriver, device_name)},
+    {"cuDeviceGetAttribute", offsetof(GpuDriver, device_attribute)},
+    {"cuDevicePrimaryCtxRetain", offsetof(GpuDriver, context_retain)},
+    {"cuDevicePrimaryCtxRelease_v2", offsetof(GpuDriver, context_release)},
+    {"cuCtxPushCurrent_v2", offsetof(GpuDriver, context_push)},
+    {"cuCtxPopCurrent_v2", offsetof(GpuDriver, context_pop)},
+    {"cuModuleLoadData", offsetof(GpuDriver, module_load)},
+    {"cuModuleUnload", offsetof(GpuDriver, module_unload)},
+    {"cuModuleGetFunction", offsetof(GpuDriver, module_function)},
+    {"cuFuncGetAttribute", offsetof(GpuDriver, function_get)},
+    {"cuFuncSetAttribute", offsetof(GpuDriver, function_set)},
+    {"cuLaunchKernel", offsetof(GpuDriver, launch)},
+    {"cuStreamSynchronize", offsetof(GpuDriver, synchronise)},
+    {"cuMemGetInfo_v2", offsetof(GpuDriver, memory_info)},
+    {"cuMemAlloc_v2", offsetof(GpuDriver, device_allocate)},
+    {"cuMemFree_v2", offsetof(GpuDriver, device_free)},
+    {"cuMemsetD8_v2", offsetof(GpuDriver, device_fill)},
+    {"cuMemHostAlloc", offsetof(GpuDriver, pinned_allocate)},
+    {"cuMemFreeHost", offsetof(GpuDriver, pinned_free)},
+    {"cuMemcpyHtoD_v2", offsetof(GpuDriver, copy_to_device)},
+    {"cuMemcpyDtoH_v2", offsetof(GpuDriver, copy_to_host)},
+    {NULL, 0},
+};
+
+sk_status cuda_arch_find(const char *name, CudaArch *arch, sk_error *error) {
+  char names[256] = "";
+  for (size_t i = 0; i < sizeof known_archs / sizeof *known_archs; i++) {
+    char known[16];
+    snprintf(known, sizeof known, "sm_%d", known_archs[i].capability);
+    if (strcmp(name, known) == 0) {
+      *arch = known_archs[i];
+      return SK_OK;
+    }
+    const size_t length = strlen(names);
+    snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", known);
+  }
+  return FAIL(error, SK_ERROR_ARGUMENT, "unknown arch '%s' for the cuda back end: use one of %s",
+              name, names);
+}
+
+static int describe(const GpuDriver *driver, CudaDevice *device) {
+  int major = 0, minor = 0;
+  const struct {
+    int attribute, *value;
+  } queries[] = {{ATTRIBUTE_MAJOR, &major},
+                 {ATTRIBUTE_MINOR, &minor},
+                 {ATTRIBUTE_BLOCK_SHARED, &device->arch.block_shared},
+                 {ATTRIBUTE_PROCESSOR_SHARED, &device->arch.processor_shared}};
+  int code = driver->device_name(device->name, sizeof device->name, device->handle);
+  for (size_t i = 0; !code && i < sizeof queries / sizeof *queries; i++)
+    code = driver->device_attribute(queries[i].value, queries[i].attribute, device->handle);
+  device->arch.capability = 10 * major + minor;
+  return code;
+}
+
+sk_status cuda_device_open(GpuDriver *driver, CudaDevice *device, sk_error *error) {
+  const char *failure = shared_library_bind("libcuda.so.1", driver_symbols, driver);
+  if (failure)
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: cannot load NVIDIA's driver (%s)", failure);
+  int code = driver->initialise(0);
+  if (!code)
+    code = driver->device_get(&device->handle, 0);
+  if (code) {
+    const char *text = NULL;
+    driver->error_text(code, &text);
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: NVIDIA's driver reports '%s' (error %d)",
+                text ? text : "unknown error", code);
+  }
+  return gpu_check(driver, describe(driver, device), "describe itself", error);
+}

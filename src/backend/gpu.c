@@ -1,0 +1,275 @@
+#include "backend/gpu.h"
+
+#include "backend/host.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+
+/* Below every maker's limit on a grid, and a multiple of every page. */
+enum { MAX_BLOCKS = 1 << 21 };
+
+typedef struct {
+  void *function;
+  u64 blocks;
+  int threads, shared_bytes;
+  void **arguments;
+  const char *action;
+} Launch;
+
+sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_error *error) {
+  if (code == 0)
+    return SK_OK;
+  const char *text = NULL;
+  if (driver->error_text(code, &text) != 0 || !text)
+    text = "unknown error";
+  return FAIL(error, code == DRIVER_OUT_OF_MEMORY ? SK_ERROR_MEMORY : SK_ERROR_DEVICE,
+              "the GPU cannot %s: %s (error %d)", action, text, code);
+}
+
+/* Work goes between enter and leave, so that the calling thread keeps its own context. */
+static sk_status enter(const Gpu *gpu, sk_error *error) {
+  return gpu_check(&gpu->driver, gpu->driver.context_push(gpu->context), "enter its context",
+                   error);
+}
+
+static sk_status leave(const Gpu *gpu, int code, const char *action, sk_error *error) {
+  void *context;
+  const int popped = gpu->driver.context_pop(&context);
+  TRY(gpu_check(&gpu->driver, code, action, error));
+  return gpu_check(&gpu->driver, popped, "leave its context", error);
+}
+
+static sk_status run(const Gpu *gpu, Launch launch, sk_error *error) {
+  TRY(enter(gpu, error));
+  int code =
+      gpu->driver.launch(launch.function, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads,
+                         1, 1, (unsigned)launch.shared_bytes, NULL, launch.arguments, NULL);
+  if (!code)
+    code = gpu->driver.synchronise(NULL);
+  return leave(gpu, code, launch.action, error);
+}
+
+static u64 blocks_for(u64 events, u64 block_events, u64 most) {
+  const u64 blocks = (events + block_events - 1) / block_events;
+  return blocks < most ? blocks : most;
+}
+
+/* ---- Loading */
+
+sk_status gpu_connect(Gpu *gpu, sk_error *error) {
+  if (gpu->context)
+    return SK_OK;
+  void *context;
+  TRY(gpu_check(&gpu->driver, gpu->driver.context_retain(&context, gpu->device), "create a context",
+                error));
+  gpu->context = context;
+  return SK_OK;
+}
+
+static int load_function(const Gpu *gpu, GpuModule *module, const char *name, void **function) {
+  if (!module->handle) {
+    void *handle;
+    const int code = gpu->driver.module_load(&handle, module->image);
+    if (code)
+      return code;
+    module->handle = handle;
+  }
+  return gpu->driver.module_function(function, module->handle, name);
+}
+
+static int load_functions(Gpu *gpu) {
+  int code = load_function(gpu, &gpu->process, "sigmakin_kernel", &gpu->evaluate);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_random", &gpu->random);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_rambo", &gpu->rambo);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_tally", &gpu->tally);
+  if (!code && !gpu->device_tallies)
+    code = gpu->driver.device_allocate(&gpu->device_tallies, sizeof gpu->tallies);
+  return code;
+}
+
+/* Code that the driver compiles as it loads has no log to tell its registers. */
+static int ask_registers(Kernel *kernel, const Gpu *gpu) {
+  const int code = gpu->driver.function_get(&kernel->registers, FUNCTION_REGISTERS, gpu->evaluate);
+  return code ? code
+              : gpu->driver.function_get(&kernel->spill_bytes, FUNCTION_LOCAL_BYTES, gpu->evaluate);
+}
+
+sk_status gpu_load(Kernel *kernel, sk_error *error) {
+  Gpu *gpu = kernel->state;
+  const GpuDriver *driver = &gpu->driver;
+  const ProgramInfo *info = program_info(kernel->program);
+  TRY(enter(gpu, error));
+  TRY(leave(gpu, load_functions(gpu), "load the kernels (is the driver older than the compiler?)",
+            error));
+
+  int most_threads = 0;
+  TRY(enter(gpu, error));
+  int code = driver->function_set(gpu->evaluate, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
+  if (!code)
+    code = driver->function_get(&most_threads, FUNCTION_MAX_THREADS, gpu->evaluate);
+  if (!code && kernel->registers < 0)
+    code = ask_registers(kernel, gpu);
+  TRY(leave(gpu, code, "give the kernel its shared memory", error));
+  if (info->block_threads > most_threads)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "the kernel has %d threads a block, but its %d registers a thread allow only %d",
+                info->block_threads, kernel->registers, most_threads);
+  return SK_OK;
+}
+
+void gpu_destroy(Kernel *kernel) {
+  Gpu *gpu = kernel->state;
+  if (!gpu)
+    return;
+  if (gpu->context && enter(gpu, NULL) == SK_OK) {
+    if (gpu->device_tallies)
+      gpu->driver.device_free(gpu->device_tallies);
+    if (gpu->process.handle)
+      gpu->driver.module_unload(gpu->process.handle);
+    if (gpu->batch.handle)
+      gpu->driver.module_unload(gpu->batch.handle);
+    leave(gpu, 0, "", NULL);
+  }
+  if (gpu->context)
+    gpu->driver.context_release(gpu->device);
+  free(gpu->process.image);
+  free(gpu->batch.image);
+  free(gpu);
+}
+
+/* ---- Kernels */
+
+sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  const ProgramInfo *info = program_info(kernel->program);
+  const u64 grid_events = (u64)MAX_BLOCKS * (u64)info->block_events;
+  const Launch shape = {.function = gpu->evaluate,
+                        .threads = info->block_threads,
+                        .shared_bytes = info->block_shared,
+                        .action = "evaluate the matrix elements"};
+  for (u64 first = 0; first < events; first += grid_events) {
+    u64 count = events - first < grid_events ? events - first : grid_events;
+    void *input = (char *)momenta.data + paged_index(momenta, first, 0) * (u64)momenta.real_bytes;
+    void *output = (char *)values.data + first * (u64)values.real_bytes;
+    Launch launch = shape;
+    launch.blocks = blocks_for(count, (u64)info->block_events, MAX_BLOCKS);
+    launch.arguments = (void *[]){&input, &output, &count, kernel->rounded_arguments};
+    TRY(run(gpu, launch, error));
+  }
+  return SK_OK;
+}
+
+static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
+                            sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  const Launch launch = {.function = gpu->random,
+                         .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = (void *[]){&random.data, &events, &seed, &first_event},
+                         .action = "draw random numbers"};
+  return run(gpu, launch, error);
+}
+
+static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
+                           double *log_weights, u64 events, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  void *arguments[] = {(void *)setup, &random.data, &momenta.data, &log_weights, &events};
+  const Launch launch = {.function = gpu->rambo,
+                         .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = arguments,
+                         .action = "run RAMBO"};
+  return run(gpu, launch, error);
+}
+
+static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
+                           sk_error *error) {
+  Gpu *gpu = kernel->state;
+  const u64 thread_events = 16;
+  void *arguments[] = {&numbers.data, &numbers.real_bytes, &events, &gpu->device_tallies};
+  const Launch launch = {.function = gpu->tally,
+                         .blocks =
+                             blocks_for(events, thread_events * BATCH_BLOCK_THREADS, TALLY_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = arguments,
+                         .action = "sum the statistics"};
+  TRY(run(gpu, launch, error));
+  TRY(gpu_copy(kernel, SK_HOST, gpu->tallies, gpu->device_tallies, launch.blocks * sizeof(Tally),
+               error));
+  *tally = gpu->tallies[0];
+  for (u64 block = 1; block < launch.blocks; block++)
+    *tally = tally_merge(*tally, gpu->tallies[block]);
+  return SK_OK;
+}
+
+/* ---- Memory */
+
+sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
+                   sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  TRY(enter(gpu, error));
+  const int code = destination == SK_DEVICE ? gpu->driver.copy_to_device(to, from, bytes)
+                                            : gpu->driver.copy_to_host(to, from, bytes);
+  return leave(gpu, code, "copy memory", error);
+}
+
+static sk_status gpu_available(Kernel *kernel, size_t *bytes, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  size_t total;
+  TRY(enter(gpu, error));
+  return leave(gpu, gpu->driver.memory_info(bytes, &total), "tell its free memory", error);
+}
+
+static sk_status gpu_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  TRY(enter(gpu, error));
+  int code = gpu->driver.device_allocate(memory, bytes);
+  if (!code) {
+    code = gpu->driver.device_fill(*memory, 0, bytes);
+    if (!code)
+      code = gpu->driver.synchronise(NULL);
+    if (code)
+      gpu->driver.device_free(*memory);
+  }
+  return leave(gpu, code, "allocate memory for the batch", error);
+}
+
+static void gpu_release(Kernel *kernel, void *memory) {
+  const Gpu *gpu = kernel->state;
+  if (enter(gpu, NULL) == SK_OK)
+    leave(gpu, gpu->driver.device_free(memory), "free memory", NULL);
+}
+
+static sk_status pinned_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  TRY(enter(gpu, error));
+  TRY(leave(gpu, gpu->driver.pinned_allocate(memory, bytes, 0), "pin host memory for the batch",
+            error));
+  host_touch(*memory, bytes, kernel->host_threads);
+  return SK_OK;
+}
+
+static void pinned_release(Kernel *kernel, void *memory) {
+  const Gpu *gpu = kernel->state;
+  if (enter(gpu, NULL) == SK_OK)
+    leave(gpu, gpu->driver.pinned_free(memory), "free pinned memory", NULL);
+}
+
+const Place gpu_place = {.name = "GPU",
+                         .available = gpu_available,
+                         .allocate = gpu_allocate,
+                         .release = gpu_release,
+                         .random = gpu_random,
+                         .rambo = gpu_rambo,
+                         .tally = gpu_tally};
+
+const Place pinned_place = {.name = "host",
+                            .available = host_available,
+                            .allocate = pinned_allocate,
+                            .release = pinned_release,
+                            .random = host_random,
+                            .rambo = host_rambo,
+                            .tally = host_tally};

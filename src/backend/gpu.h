@@ -1,0 +1,41 @@
+/* What GPUs of any maker share: modules, launches and memory, over a table of entry points. */
+#ifndef SIGMAKIN_BACKEND_GPU_H
+#define SIGMAKIN_BACKEND_GPU_H
+
+#include "backend/backend.h"
+#include "backend/gpu_driver.h"
+
+enum { BATCH_BLOCK_THREADS = 256, TALLY_BLOCKS = 1024 };
+
+/* A module of compiled code. */
+typedef struct {
+  void *image; /* to be freed */
+  void *handle;
+} GpuModule;
+
+/* A back end's state starts with this. The back end fills the driver, device and images. */
+typedef struct {
+  GpuDriver driver;
+  int device;
+  void *context;
+  GpuModule process, batch;
+  void *evaluate, *random, *rambo, *tally; /* functions */
+  void *device_tallies;
+  Tally tallies[TALLY_BLOCKS];
+} Gpu;
+
+/* SK_OK for code 0; else a message that the GPU cannot do `action`. */
+sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_error *error);
+
+/* Takes the device's primary context, which the application's own GPU code shares. */
+sk_status gpu_connect(Gpu *gpu, sk_error *error);
+
+sk_status gpu_load(Kernel *kernel, sk_error *error);
+sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);
+sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
+                   sk_error *error);
+void gpu_destroy(Kernel *kernel);
+
+extern const Place gpu_place, pinned_place;
+
+#endif

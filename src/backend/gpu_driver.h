@@ -1,0 +1,46 @@
+/* The entry points of a GPU's driver. Each returns 0 or an error code. Handles and device
+ * addresses are 64 bits wide, and are passed as pointers. */
+#ifndef SIGMAKIN_BACKEND_GPU_DRIVER_H
+#define SIGMAKIN_BACKEND_GPU_DRIVER_H
+
+#include <stddef.h>
+
+enum { DRIVER_OUT_OF_MEMORY = 2 };
+
+typedef enum {
+  FUNCTION_MAX_THREADS = 0,
+  FUNCTION_LOCAL_BYTES = 3,
+  FUNCTION_REGISTERS = 4,
+  FUNCTION_MAX_DYNAMIC_SHARED = 8
+} FunctionAttribute;
+
+typedef struct {
+  int (*error_text)(int code, const char **text);
+  int (*initialise)(unsigned flags);
+  int (*device_get)(int *device, int ordinal);
+  int (*device_name)(char *name, int size, int device);
+  int (*device_attribute)(int *value, int attribute, int device);
+  int (*context_retain)(void **context, int device);
+  int (*context_release)(int device);
+  int (*context_push)(void *context);
+  int (*context_pop)(void **context);
+  int (*module_load)(void **module, const void *image);
+  int (*module_unload)(void *module);
+  int (*module_function)(void **function, void *module, const char *name);
+  int (*function_get)(int *value, FunctionAttribute attribute, void *function);
+  int (*function_set)(void *function, FunctionAttribute attribute, int value);
+  int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,
+                void **arguments, void **extra);
+  int (*synchronise)(void *stream);
+  int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
+  int (*device_allocate)(void **memory, size_t bytes);
+  int (*device_free)(void *memory);
+  int (*device_fill)(void *memory, unsigned char byte, size_t bytes);
+  int (*pinned_allocate)(void **memory, size_t bytes, unsigned flags);
+  int (*pinned_free)(void *memory);
+  int (*copy_to_device)(void *to, const void *from, size_t bytes);
+  int (*copy_to_host)(void *to, const void *from, size_t bytes);
+} GpuDriver;
+
+#endif

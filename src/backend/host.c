@@ -1,0 +1,93 @@
+#include "backend/host.h"
+
+#include "backend/available_memory.h"
+#include "rambo/philox.h"
+#include "support/error.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 512 };
+
+sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error) {
+  (void)kernel, (void)error;
+  *bytes = available_memory("");
+  return SK_OK;
+}
+
+void host_touch(void *memory, size_t bytes, int threads) {
+#pragma omp parallel for schedule(static) num_threads(threads) if (bytes > MEMORY_PAGE)
+  for (size_t offset = 0; offset < bytes; offset += MEMORY_PAGE)
+    memset((char *)memory + offset, 0, bytes - offset < MEMORY_PAGE ? bytes - offset : MEMORY_PAGE);
+}
+
+static sk_status host_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
+  if (posix_memalign(memory, MEMORY_PAGE, bytes) != 0)
+    return FAIL(error, SK_ERROR_MEMORY, "cannot allocate %.3g GB of host memory",
+                (double)bytes * 1e-9);
+  host_touch(*memory, bytes, kernel->host_threads);
+  return SK_OK;
+}
+
+static void host_release(Kernel *kernel, void *memory) {
+  (void)kernel;
+  free(memory);
+}
+
+sk_status workspaces_create(Kernel *kernel, size_t bytes, Workspaces *workspaces, sk_error *error) {
+  const size_t stride = (bytes / MEMORY_PAGE + 1) * MEMORY_PAGE;
+  void *memory;
+  TRY(host_allocate(kernel, stride * (size_t)kernel->host_threads, &memory, error));
+  *workspaces = (Workspaces){memory, stride};
+  return SK_OK;
+}
+
+void *workspace_of_thread(const Workspaces *workspaces) {
+  return workspaces->memory + workspaces->stride * (size_t)omp_get_thread_num();
+}
+
+sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
+                      sk_error *error) {
+  (void)error;
+#pragma omp parallel for schedule(static) firstprivate(random)                                     \
+    num_threads(kernel->host_threads) if (events >= PARALLEL_EVENTS)
+  for (u64 event = 0; event < events; event++)
+    philox_event(random, event, seed, first_event + event);
+  return SK_OK;
+}
+
+sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
+                     double *log_weights, u64 events, sk_error *error) {
+  (void)error;
+#pragma omp parallel for schedule(static) firstprivate(random, momenta)                            \
+    num_threads(kernel->host_threads) if (events >= PARALLEL_EVENTS)
+  for (u64 event = 0; event < events; event++)
+    rambo_event(setup, random, momenta, log_weights, event);
+  return SK_OK;
+}
+
+/* The parts depend on the number of events alone, so that any number of threads rounds alike. */
+sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error) {
+  (void)error;
+  const u64 runs = (events + TALLY_RUN - 1) / TALLY_RUN;
+  Tally parts[TALLY_PARTS] = {{0}};
+#pragma omp parallel for schedule(static) num_threads(kernel->host_threads) if (runs > 8)
+  for (u64 part = 0; part < TALLY_PARTS; part++)
+    for (u64 run = runs * part / TALLY_PARTS; run < runs * (part + 1) / TALLY_PARTS; run++) {
+      const u64 first = run * TALLY_RUN, end = run + 1 < runs ? first + TALLY_RUN : events;
+      parts[part] = tally_merge(parts[part], tally_numbers(numbers, first, end, 1));
+    }
+  *tally = parts[0];
+  for (int part = 1; part < TALLY_PARTS; part++)
+    *tally = tally_merge(*tally, parts[part]);
+  return SK_OK;
+}
+
+const Place host_place = {.name = "host",
+                          .available = host_available,
+                          .allocate = host_allocate,
+                          .release = host_release,
+                          .random = host_random,
+                          .rambo = host_rambo,
+                          .tally = host_tally};

@@ -1,0 +1,32 @@
+/* Work on batches in host memory, spread over OpenMP threads. */
+#ifndef SIGMAKIN_BACKEND_HOST_H
+#define SIGMAKIN_BACKEND_HOST_H
+
+#include "backend/backend.h"
+
+/* Fewer events than this are not worth waking the other threads. */
+enum { PARALLEL_EVENTS = 512 };
+
+extern const Place host_place;
+
+/* The parts of host_place that also serve a GPU's pinned memory. */
+sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error);
+sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
+                      sk_error *error);
+sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
+                     double *log_weights, u64 events, sk_error *error);
+sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);
+
+/* Zeroes memory with each thread taking one part, which the system then places near that thread. */
+void host_touch(void *memory, size_t bytes, int threads);
+
+/* Scratch memory for each thread, aligned for any vector. */
+typedef struct {
+  char *memory; /* to be freed */
+  size_t stride;
+} Workspaces;
+
+sk_status workspaces_create(Kernel *kernel, size_t bytes, Workspaces *workspaces, sk_error *error);
+void *workspace_of_thread(const Workspaces *workspaces);
+
+#endif

@@ -1,0 +1,38 @@
+/* The AOSOA layout: number i of event e is at (e / page * width + i) * page + e % page. */
+#ifndef SIGMAKIN_RAMBO_LAYOUT_H
+#define SIGMAKIN_RAMBO_LAYOUT_H
+
+#include "rambo/portable.h"
+
+typedef struct {
+  void *data;
+  int width;      /* numbers in an event */
+  int page;       /* events in a page, a power of two */
+  int real_bytes; /* 8 or 4 */
+} Paged;
+
+PORTABLE u64 round_up_to_page(u64 events, int page) {
+  return (events + (u64)(page - 1)) & ~(u64)(page - 1);
+}
+
+PORTABLE u64 paged_index(Paged array, u64 event, int number) {
+  const u64 lane = event & (u64)(array.page - 1);
+  return (event - lane) * (u64)array.width + (u64)number * (u64)array.page + lane;
+}
+
+PORTABLE double paged_load(Paged array, u64 event, int number) {
+  const u64 index = paged_index(array, event, number);
+  if (array.real_bytes == 4)
+    return ((const float *)array.data)[index];
+  return ((const double *)array.data)[index];
+}
+
+PORTABLE void paged_store(Paged array, u64 event, int number, double value) {
+  const u64 index = paged_index(array, event, number);
+  if (array.real_bytes == 4)
+    ((float *)array.data)[index] = (float)value;
+  else
+    ((double *)array.data)[index] = value;
+}
+
+#endif

@@ -1,0 +1,12 @@
+/* The constants of RAMBO for a process and an energy. */
+#ifndef SIGMAKIN_RAMBO_SETUP_H
+#define SIGMAKIN_RAMBO_SETUP_H
+
+#include "model/process.h"
+#include "rambo/rambo.h"
+
+/* Refuses an energy at which the process has no phase space. */
+sk_status rambo_setup(const Process *process, const Parameters *parameters, double sqrts,
+                      RamboSetup *setup, sk_error *error);
+
+#endif
