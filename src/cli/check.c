@@ -1,0 +1,45 @@
+/* check.exe: the throughput benchmark, with the command line and reports of madgraph4gpu's. */
+#include "check_compare.h"
+#include "check_json.h"
+#include "check_report.h"
+#include "program.h"
+
+#include <inttypes.h>
+
+const char program_name[] = "check.exe";
+
+static void require_finite(const sk_statistics *statistics, const char *what) {
+  if (statistics->abnormal)
+    die("%" PRIu64 " of %" PRIu64 " %s are NaN or infinite, and were left out of the mean",
+        statistics->abnormal, statistics->abnormal + statistics->count, what);
+}
+
+int main(int argc, char **argv) {
+  const Options options = options_parse(argc, argv);
+  if (options.json)
+    results_prepare(&options);
+
+  Run run;
+  run_open(&run, &options);
+  run_iterations(&run);
+  const Summary summary = summarise(&run);
+  timers_lap(&run.timers, TIMER_SUMMARY);
+
+  if (options.performance)
+    print_report(&run, &summary);
+  timers_lap(&run.timers, TIMER_PRINT_REPORT);
+  if (options.json)
+    results_append(&run, &summary);
+  if (options.performance) {
+    print_timers(&run.timers);
+    print_settings(&run);
+  }
+  flush_output();
+  require_finite(&run.values, "matrix elements");
+  require_finite(&run.weights, "weights");
+
+  if (options.performance && run.on_gpu && !options.kernel.values[KERNEL_BACKEND])
+    print_comparison(&run);
+  run_close(&run);
+  succeed();
+}

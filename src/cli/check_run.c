@@ -1,0 +1,195 @@
+#include "check_run.h"
+
+#include "check_events.h"
+#include "program.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The back end's name: the user's, or else cuda if there is a GPU and cpu if not. */
+static const char *choose_backend(Run *run) {
+  const Options *options = run->options;
+  const char *named = options->kernel.values[KERNEL_BACKEND];
+  if (named && strcmp(named, "cuda") != 0)
+    return named;
+  if (sk_gpu_available(&run->error) == SK_OK) {
+    timers_lap(&run->timers, TIMER_GPU_INIT);
+    return "cuda";
+  }
+  if (named)
+    die("%s", run->error.message);
+  const char *gpu_flag =
+      options->device_flag ? options->device_flag : kernel_gpu_flag(&options->kernel);
+  if (gpu_flag)
+    die("--%s needs a GPU: %s", gpu_flag, run->error.message);
+  if (options->debug)
+    printf("DEBUG: running on the CPU: %s\n", run->error.message);
+  return "cpu";
+}
+
+static sk_place place_or(Where where, sk_place otherwise) {
+  if (where == WHERE_DEFAULT)
+    return otherwise;
+  return where == WHERE_DEVICE ? SK_DEVICE : SK_HOST;
+}
+
+static void choose_places(Run *run) {
+  const Options *options = run->options;
+  run->on_gpu = strcmp(run->info->backend, "cuda") == 0;
+  if (options->device_flag && !run->on_gpu)
+    die("--%s needs a GPU, but the %s back end runs on the host", options->device_flag,
+        run->info->backend);
+  const bool stay_on_gpu = run->on_gpu && !options->bridge;
+  run->rambo_place = place_or(options->rambo, stay_on_gpu ? SK_DEVICE : SK_HOST);
+  run->random_place = place_or(options->random, run->rambo_place);
+}
+
+static void print_setup(const Run *run) {
+  const sk_plan_info *info = run->info;
+  if (run->on_gpu)
+    printf("DEBUG: back end cuda on %s (%s): blocks of %d threads for %d events, %d registers a "
+           "thread, %d bytes spilled\n",
+           info->device, info->arch, info->block_threads, info->block_events, info->registers,
+           info->spill_bytes);
+  else
+    printf("DEBUG: back end %s (%s): OpenMP threads %d, SIMD lanes %d\n", info->backend, info->arch,
+           info->host_threads, info->page_events);
+}
+
+static void reserve(Run *run, sk_buffer buffer, sk_place place) {
+  require(sk_batch_reserve(run->batch, buffer, place, &run->error), &run->error);
+}
+
+/* Exactly the buffers that the iterations use, so that none is first touched while timed. */
+static void reserve_buffers(Run *run) {
+  reserve(run, SK_MOMENTA, SK_DEVICE);
+  reserve(run, SK_VALUES, SK_DEVICE);
+  reserve(run, SK_RANDOM, run->random_place);
+  reserve(run, SK_RANDOM, run->rambo_place);
+  reserve(run, SK_MOMENTA, run->rambo_place);
+  reserve(run, SK_WEIGHTS, run->rambo_place);
+  if (run->options->verbose || run->options->bridge) {
+    reserve(run, SK_MOMENTA, SK_HOST);
+    reserve(run, SK_VALUES, SK_HOST);
+  }
+}
+
+void run_open(Run *run, const Options *options) {
+  *run = (Run){.options = options,
+               .batch_events = options->blocks * options->threads,
+               .seconds_3.min = INFINITY,
+               .seconds_3a.min = INFINITY};
+  sk_error *error = &run->error;
+  timers_start(&run->timers);
+  KernelChoice kernel = options->kernel;
+  kernel.values[KERNEL_BACKEND] = choose_backend(run);
+  require(kernel_plan(&kernel, &run->plan, error), error);
+  run->info = sk_plan_describe(run->plan);
+  choose_places(run);
+  timers_lap(&run->timers, TIMER_PLAN);
+  require(sk_plan_compile(run->plan, error), error);
+  timers_lap(&run->timers, TIMER_COMPILE);
+  require(sk_plan_load(run->plan, error), error);
+  timers_lap(&run->timers, TIMER_LOAD);
+  require(sk_batch_create(run->plan, run->batch_events, &run->batch, error), error);
+  timers_lap(&run->timers, TIMER_BATCH);
+  reserve_buffers(run);
+  timers_lap(&run->timers, TIMER_FIRST_TOUCH);
+  if (options->debug)
+    print_setup(run);
+}
+
+void run_close(Run *run) {
+  sk_batch_destroy(run->batch);
+  sk_plan_destroy(run->plan);
+}
+
+void run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
+  const Options *options = run->options;
+  sk_error *error = &run->error;
+  if (options->common)
+    require(sk_batch_random_common(batch, options->seed + iteration, error), error);
+  else
+    require(sk_batch_random(batch, run->random_place, options->seed, iteration * run->batch_events,
+                            error),
+            error);
+  timers_lap(timers, TIMER_RANDOM);
+  if (run->random_place != run->rambo_place) {
+    require(sk_batch_copy(batch, SK_RANDOM, run->rambo_place, error), error);
+    timers_lap(timers, run->rambo_place == SK_DEVICE ? TIMER_RANDOM_UP : TIMER_RANDOM_DOWN);
+  }
+  require(sk_batch_rambo(batch, run->rambo_place, options->sqrts, error), error);
+  timers_lap(timers, TIMER_RAMBO);
+}
+
+static void copy(Run *run, sk_buffer buffer, sk_place destination) {
+  require(sk_batch_copy(run->batch, buffer, destination, &run->error), &run->error);
+}
+
+/* The copies that count in (2). The bridge's upload counts in (3a). */
+static void deliver_momenta(Run *run) {
+  const Options *options = run->options;
+  if (run->rambo_place == SK_DEVICE && (options->verbose || options->bridge)) {
+    copy(run, SK_MOMENTA, SK_HOST);
+    timers_lap(&run->timers, TIMER_MOMENTA_DOWN);
+  } else if (run->rambo_place == SK_HOST && run->on_gpu && !options->bridge) {
+    copy(run, SK_MOMENTA, SK_DEVICE);
+    timers_lap(&run->timers, TIMER_MOMENTA_UP);
+  }
+}
+
+static void widen(Range *range, double value) {
+  range->min = fmin(range->min, value);
+  range->max = fmax(range->max, value);
+}
+
+/* Returns the seconds of (3). */
+static double evaluate(Run *run) {
+  const Options *options = run->options;
+  if (options->bridge)
+    copy(run, SK_MOMENTA, SK_DEVICE);
+  require(sk_batch_evaluate(run->batch, &run->error), &run->error);
+  if (options->bridge)
+    copy(run, SK_VALUES, SK_HOST);
+  double seconds = timers_lap(&run->timers, TIMER_KERNEL);
+  widen(&run->seconds_3a, seconds);
+  if (run->on_gpu && options->verbose && !options->bridge) {
+    copy(run, SK_VALUES, SK_HOST);
+    seconds += timers_lap(&run->timers, TIMER_VALUES_DOWN);
+  }
+  widen(&run->seconds_3, seconds);
+  return seconds;
+}
+
+static void update_statistics(Run *run) {
+  sk_error *error = &run->error;
+  /* The bridge's values are summed where they arrive, so that the mean vouches for the copy. */
+  const sk_place values_place = run->options->bridge ? SK_HOST : SK_DEVICE;
+  require(sk_batch_accumulate(run->batch, SK_VALUES, values_place, &run->values, error), error);
+  require(sk_batch_accumulate(run->batch, SK_WEIGHTS, run->rambo_place, &run->weights, error),
+          error);
+  timers_lap(&run->timers, TIMER_STATISTICS);
+}
+
+void run_iterations(Run *run) {
+  const Options *options = run->options;
+  const bool dots = !options->verbose && !options->debug && !options->performance;
+  if (options->verbose)
+    print_parameters(run);
+  timers_start(&run->timers);
+  for (uint64_t iteration = 0; iteration < options->iterations; iteration++) {
+    run_generate(run, run->batch, iteration, &run->timers);
+    deliver_momenta(run);
+    const double seconds = evaluate(run);
+    update_statistics(run);
+    if (options->verbose)
+      print_events(run, iteration, seconds);
+    if (dots)
+      putchar('.');
+    flush_output();
+    timers_lap(&run->timers, TIMER_PRINT_EVENTS);
+  }
+  if (dots)
+    putchar('\n');
+}

@@ -1,0 +1,46 @@
+#include "check_summary.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* --common draws its numbers in pages of this many events, on any back end. */
+enum { COMMON_PAGE_EVENTS = 8 };
+
+/* The variance is divided by n, not n - 1, as in madgraph4gpu. */
+static Moments moments(const sk_statistics *statistics) {
+  if (statistics->count == 0)
+    return (Moments){NAN, NAN, NAN, NAN, NAN};
+  const double count = (double)statistics->count;
+  const double deviation = sqrt(statistics->squared_deviations / count);
+  return (Moments){statistics->mean, deviation / sqrt(count), deviation, statistics->min,
+                   statistics->max};
+}
+
+Summary summarise(const Run *run) {
+  const bool is_float = strcmp(run->info->precision, "float") == 0;
+  Summary summary = {.events = run->batch_events * run->options->iterations,
+                     .values = moments(&run->values),
+                     .weights = moments(&run->weights),
+                     .is_float = is_float,
+                     .precision = is_float ? "FLOAT" : "DOUBLE",
+                     .complex_type = "NONE"};
+  for (Total total = 0; total < TOTAL_COUNT; total++) {
+    summary.seconds[total] = timers_total(&run->timers, total);
+    summary.events_per_second[total] = (double)summary.events / summary.seconds[total];
+  }
+  const bool common = run->options->common;
+  const int page = run->info->page_events;
+  snprintf(summary.random_layout, sizeof summary.random_layout, "AOSOA[%d]",
+           common ? COMMON_PAGE_EVENTS : page);
+  snprintf(summary.momenta_layout, sizeof summary.momenta_layout, "AOSOA[%d]%s", page,
+           page == 1 ? " == AOS" : "");
+  snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)",
+           common ? "COMMON RANDOM" : "PHILOX", run->random_place == SK_DEVICE ? "DEVICE" : "HOST",
+           run->on_gpu ? "CUDA" : "C");
+  return summary;
+}
+
+int gev_power(const sk_plan_info *info) {
+  return 8 - 2 * info->legs;
+}

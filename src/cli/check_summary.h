@@ -1,0 +1,26 @@
+/* The figures and phrases of a finished run that the report and the JSON file share. */
+#ifndef SIGMAKIN_CLI_CHECK_SUMMARY_H
+#define SIGMAKIN_CLI_CHECK_SUMMARY_H
+
+#include "check_run.h"
+
+/* All NaN if no number was finite. */
+typedef struct {
+  double mean, standard_error, standard_deviation, min, max;
+} Moments;
+
+typedef struct {
+  uint64_t events;
+  double seconds[TOTAL_COUNT], events_per_second[TOTAL_COUNT];
+  Moments values, weights;
+  bool is_float;
+  const char *precision, *complex_type;
+  char random_layout[32], momenta_layout[32], generator[48];
+} Summary;
+
+Summary summarise(const Run *run);
+
+/* |M|^2 is in GeV to this power. */
+int gev_power(const sk_plan_info *info);
+
+#endif

@@ -1,0 +1,129 @@
+#include "flags.h"
+
+#include "program.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Above the ids of any program's own flags. */
+enum { FIRST_KERNEL_ID = 1024 };
+
+typedef enum { SHAPES_VALUE, TUNES_KERNEL, TUNES_GPU_KERNEL } Effect;
+
+/* Apart from --process, each flag is the library's option of the same name. */
+static const struct {
+  const char *name, *argument, *help;
+  Effect effect;
+} kernel_flags[KERNEL_FLAG_COUNT] = {
+    [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", SHAPES_VALUE},
+    [KERNEL_BACKEND] = {"backend", "B", "cpu, cuda, or ref (an interpreter in long double)",
+                        TUNES_KERNEL},
+    [KERNEL_PRECISION] = {"precision", "X", "double (default) or float", SHAPES_VALUE},
+    [KERNEL_SPACELIKE_WIDTHS] = {"spacelike-widths", "W",
+                                 "widths in spacelike propagators: kept (default) or zero",
+                                 SHAPES_VALUE},
+    [KERNEL_SCHEDULE] = {"schedule", "S", "auto (default), fused or staged", TUNES_KERNEL},
+    [KERNEL_MAXRREGCOUNT] = {"maxrregcount", "N", "cuda: at most N registers a thread",
+                             TUNES_GPU_KERNEL},
+    [KERNEL_ARCH] = {"arch", "sm_NN", "cuda: the architecture to compile for", TUNES_GPU_KERNEL},
+};
+
+static Flag kernel_flag(int index) {
+  return (Flag){FIRST_KERNEL_ID + index, kernel_flags[index].name, kernel_flags[index].argument,
+                kernel_flags[index].help};
+}
+
+static void accept_flag(CommandLine *line, int place, Flag flag) {
+  assert(place < MAX_FLAGS);
+  line->long_flags[place] =
+      (struct option){flag.name, flag.argument ? required_argument : no_argument, NULL, flag.id};
+  if (flag.id < FLAG_FIRST_LONG)
+    sprintf(strchr(line->short_flags, '\0'), "%c%s", flag.id, flag.argument ? ":" : "");
+}
+
+void command_line_start(CommandLine *line, int argc, char **argv, const Flag *own_flags) {
+  /* '-' returns operands in place, whatever POSIXLY_CORRECT says; ':' silences getopt_long. */
+  *line = (CommandLine){.argc = argc, .argv = argv, .short_flags = "-:"};
+  int count = 0;
+  for (const Flag *flag = own_flags; flag->name; flag++)
+    accept_flag(line, count++, *flag);
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
+    accept_flag(line, count++, kernel_flag(index));
+}
+
+int command_line_next(CommandLine *line, const char **text) {
+  while (!line->only_operands) {
+    const char *word = line->argv[optind];
+    const int id = getopt_long(line->argc, line->argv, line->short_flags, line->long_flags, NULL);
+    if (id == FLAG_END) {
+      line->only_operands = true;
+    } else if (id >= FIRST_KERNEL_ID) {
+      line->kernel.values[id - FIRST_KERNEL_ID] = optarg;
+    } else if (id == '?' || id == ':') {
+      snprintf(line->problem, sizeof line->problem,
+               id == ':' ? "%s needs a value" : "unknown flag '%s'", word);
+      return FLAG_BAD;
+    } else {
+      *text = optarg;
+      return id;
+    }
+  }
+  if (optind >= line->argc)
+    return FLAG_END;
+  *text = line->argv[optind++];
+  return FLAG_OPERAND;
+}
+
+static void print_flag(Flag flag) {
+  char usage[64];
+  snprintf(usage, sizeof usage, "--%s %s", flag.name, flag.argument ? flag.argument : "");
+  if (flag.id < FLAG_FIRST_LONG)
+    printf("  -%c, %-21s %s\n", flag.id, usage, flag.help);
+  else
+    printf("      %-21s %s\n", usage, flag.help);
+}
+
+void print_flags(const Flag *flags) {
+  for (const Flag *flag = flags; flag->name; flag++)
+    print_flag(*flag);
+}
+
+void print_kernel_flags(void) {
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
+    print_flag(kernel_flag(index));
+}
+
+const char *kernel_gpu_flag(const KernelChoice *choice) {
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
+    if (choice->values[index] && kernel_flags[index].effect == TUNES_GPU_KERNEL)
+      return kernel_flags[index].name;
+  return NULL;
+}
+
+KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) {
+  KernelChoice other = {.values[KERNEL_BACKEND] = backend};
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
+    if (kernel_flags[index].effect == SHAPES_VALUE)
+      other.values[index] = choice->values[index];
+  return other;
+}
+
+sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error) {
+  char *options[KERNEL_FLAG_COUNT + 1] = {NULL};
+  int count = 0;
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++) {
+    const char *name = kernel_flags[index].name, *value = choice->values[index];
+    if (!value || index == KERNEL_PROCESS)
+      continue;
+    const size_t size = strlen(name) + strlen(value) + sizeof "=";
+    options[count] = allocate(size, 1);
+    snprintf(options[count++], size, "%s=%s", name, value);
+  }
+  const sk_status status =
+      sk_plan_create(choice->values[KERNEL_PROCESS], (const char *const *)options, plan, error);
+  while (count > 0)
+    free(options[--count]);
+  return status;
+}

@@ -1,0 +1,63 @@
+/* Command lines: a program's own flags, and the flags that choose a kernel in both programs. */
+#ifndef SIGMAKIN_CLI_FLAGS_H
+#define SIGMAKIN_CLI_FLAGS_H
+
+#include "sigmakin.h"
+
+#include <getopt.h>
+
+typedef struct {
+  int id;               /* the short flag's letter, or FLAG_FIRST_LONG and up */
+  const char *name;     /* without the dashes; NULL ends a table */
+  const char *argument; /* its name in the help; NULL if the flag takes none */
+  const char *help;
+} Flag;
+
+enum { FLAG_END = -1, FLAG_OPERAND = 1, FLAG_BAD = '?', FLAG_FIRST_LONG = 256 };
+
+typedef enum {
+  KERNEL_PROCESS,
+  KERNEL_BACKEND,
+  KERNEL_PRECISION,
+  KERNEL_SPACELIKE_WIDTHS,
+  KERNEL_SCHEDULE,
+  KERNEL_MAXRREGCOUNT,
+  KERNEL_ARCH,
+  KERNEL_FLAG_COUNT
+} KernelFlag;
+
+/* Each flag's text as typed, or NULL. The library judges it. */
+typedef struct {
+  const char *values[KERNEL_FLAG_COUNT];
+} KernelChoice;
+
+enum { MAX_FLAGS = 48 };
+
+typedef struct {
+  int argc;
+  char **argv;
+  struct option long_flags[MAX_FLAGS + 1];
+  char short_flags[2 * MAX_FLAGS + 3];
+  bool only_operands; /* getopt_long has met "--" or the end */
+  KernelChoice kernel;
+  char problem[256]; /* what was wrong, after FLAG_BAD */
+} CommandLine;
+
+void command_line_start(CommandLine *line, int argc, char **argv, const Flag *own_flags);
+
+/* The id of the next own flag, FLAG_OPERAND, FLAG_BAD or FLAG_END. `text` gets the flag's argument
+ * or the operand. Kernel flags on the way go into `line->kernel`. */
+int command_line_next(CommandLine *line, const char **text);
+
+void print_flags(const Flag *flags);
+void print_kernel_flags(void);
+
+/* The name of a flag in `choice` that only the cuda back end takes, or NULL. */
+const char *kernel_gpu_flag(const KernelChoice *choice);
+
+/* The same matrix element on another back end, with that back end's own tuning. */
+KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);
+
+sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error);
+
+#endif

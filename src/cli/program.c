@@ -1,0 +1,44 @@
+#include "program.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void die(const char *format, ...) {
+  fflush(stdout); /* on a terminal, the message comes last */
+  fprintf(stderr, "%s: ", program_name);
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  exit(EXIT_FAILURE);
+}
+
+void require(sk_status status, const sk_error *error) {
+  if (status != SK_OK)
+    die("%s", error->message);
+}
+
+void *allocate(size_t count, size_t size) {
+  void *memory = calloc(count, size);
+  if (!memory)
+    die("out of memory");
+  return memory;
+}
+
+void flush_output(void) {
+  if (fflush(stdout) != 0 || ferror(stdout))
+    die("cannot write to standard output: %s", strerror(errno));
+}
+
+void succeed(void) {
+  flush_output();
+  exit(EXIT_SUCCESS);
+}
+
+void print_version(void) {
+  puts("sigmakin " SK_VERSION);
+}

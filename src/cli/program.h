@@ -1,0 +1,26 @@
+/* How both programs end. A failure is one message on standard error and exit status 1. */
+#ifndef SIGMAKIN_CLI_PROGRAM_H
+#define SIGMAKIN_CLI_PROGRAM_H
+
+#include "sigmakin.h"
+
+/* Each program defines its own. */
+extern const char program_name[];
+
+_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Dies with the library's message unless `status` is SK_OK. */
+void require(sk_status status, const sk_error *error);
+
+/* Zeroed memory, or death. */
+void *allocate(size_t count, size_t size);
+
+/* Dies if anything printed so far did not reach standard output. */
+void flush_output(void);
+
+/* Flushes standard output and exits with status 0. */
+_Noreturn void succeed(void);
+
+void print_version(void);
+
+#endif

@@ -1,0 +1,137 @@
+/* sigmakin: evaluates a process on given momenta, or shows the kernel that would. */
+#include "flags.h"
+#include "program.h"
+#include "sigmakin_commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char program_name[] = "sigmakin";
+
+/* What explain and emit plan for when the cuda back end has no GPU to ask. */
+#define ARCH_WITHOUT_GPU "sm_90"
+
+enum { FLAG_JSON = FLAG_FIRST_LONG };
+
+static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
+static const Flag explain_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
+                                     {'h', "help", NULL, "print this text"},
+                                     {0}};
+
+typedef struct {
+  const char *name, *summary, *details;
+  const Flag *flags;
+  bool takes_file, runs_kernel;
+  void (*run)(sk_plan *plan, const Arguments *arguments);
+} Command;
+
+static const Command commands[] = {
+    {.name = "eval",
+     .summary = "print |M|^2 for each row of momenta in a file",
+     .details = "Prints |M|^2 for each row of FILE, which is - for standard input. A row holds\n"
+                "E px py pz in GeV for each particle, in the order of the process.",
+     .flags = plain_flags,
+     .takes_file = true,
+     .runs_kernel = true,
+     .run = command_eval},
+    {.name = "explain",
+     .summary = "describe a process's kernel",
+     .details = "Prints the kernel's schedule, operations and workspace, and for cuda its\n"
+                "registers and spills. Needs no GPU; without one, --arch is " ARCH_WITHOUT_GPU ".",
+     .flags = explain_flags,
+     .run = command_explain},
+    {.name = "emit",
+     .summary = "print a process's kernel as C or CUDA source",
+     .details = "Prints the kernel's C or CUDA source. Needs no GPU; without one, --arch "
+                "is " ARCH_WITHOUT_GPU ".",
+     .flags = plain_flags,
+     .run = command_emit},
+    {0}};
+
+static void print_overview(void) {
+  puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
+       "       sigmakin --help | --version\n"
+       "\n"
+       "Squared matrix elements of tree-level Standard Model processes.\n");
+  for (const Command *command = commands; command->name; command++)
+    printf("  %-9s %s\n", command->name, command->summary);
+  puts("\n'sigmakin COMMAND --help' lists a command's flags.\n"
+       "Example: sigmakin explain --process 'g g > t t~ g'");
+}
+
+static void print_usage(const Command *command) {
+  printf("Usage: sigmakin %s --process P [FLAG]...%s\n\n%s\n", command->name,
+         command->takes_file ? " FILE" : "", command->details);
+  puts("The default back end is cpu, or cuda with a flag that only cuda takes.\n");
+  print_kernel_flags();
+  print_flags(command->flags);
+}
+
+static const Command *find_command(const char *name) {
+  for (const Command *command = commands; command->name; command++)
+    if (strcmp(command->name, name) == 0)
+      return command;
+  die("unknown command '%s'; 'sigmakin --help' lists the commands", name);
+}
+
+/* `argv` starts at the command's name. */
+static KernelChoice parse(const Command *command, int argc, char **argv, Arguments *arguments) {
+  CommandLine line;
+  command_line_start(&line, argc, argv, command->flags);
+  const char *text = NULL;
+  for (int id; (id = command_line_next(&line, &text)) != FLAG_END;) {
+    switch (id) {
+    case FLAG_OPERAND:
+      if (!command->takes_file || arguments->file)
+        die("unexpected argument '%s'; a process needs quotes, as in --process 'g g > t t~'", text);
+      arguments->file = text;
+      break;
+    case FLAG_JSON:
+      arguments->json = true;
+      break;
+    case 'h':
+      print_usage(command);
+      succeed();
+    default:
+      die("%s; 'sigmakin %s --help' lists the flags", line.problem, command->name);
+    }
+  }
+  if (!line.kernel.values[KERNEL_PROCESS])
+    die("%s needs a process, as in --process 'g g > t t~'", command->name);
+  if (command->takes_file && !arguments->file)
+    die("%s needs a file of momenta, or - for standard input", command->name);
+  return line.kernel;
+}
+
+static void complete_gpu_choice(const Command *command, KernelChoice *kernel) {
+  const char **backend = &kernel->values[KERNEL_BACKEND], **arch = &kernel->values[KERNEL_ARCH];
+  if (!*backend && kernel_gpu_flag(kernel))
+    *backend = "cuda";
+  if (*backend && strcmp(*backend, "cuda") == 0 && !*arch && !command->runs_kernel &&
+      sk_gpu_available(NULL) != SK_OK)
+    *arch = ARCH_WITHOUT_GPU;
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2)
+    die("no command given; 'sigmakin --help' lists the commands");
+  if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+    print_overview();
+    succeed();
+  }
+  if (strcmp(argv[1], "--version") == 0) {
+    print_version();
+    succeed();
+  }
+  const Command *command = find_command(argv[1]);
+  Arguments arguments = {0};
+  KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
+  complete_gpu_choice(command, &kernel);
+
+  sk_plan *plan;
+  sk_error error;
+  require(kernel_plan(&kernel, &plan, &error), &error);
+  command->run(plan, &arguments);
+  sk_plan_destroy(plan);
+  succeed();
+}

@@ -1,0 +1,16 @@
+/* The commands of the sigmakin program. */
+#ifndef SIGMAKIN_CLI_SIGMAKIN_COMMANDS_H
+#define SIGMAKIN_CLI_SIGMAKIN_COMMANDS_H
+
+#include "sigmakin.h"
+
+typedef struct {
+  const char *file;
+  bool json;
+} Arguments;
+
+void command_eval(sk_plan *plan, const Arguments *arguments);
+void command_explain(sk_plan *plan, const Arguments *arguments);
+void command_emit(sk_plan *plan, const Arguments *arguments);
+
+#endif
