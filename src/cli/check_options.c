@@ -42,7 +42,7 @@ static const Flag flags[] = {
     {FLAG_VERSION, "version", NULL, "print the version"},
     {0}};
 
-enum { MAX_NUMBERS = 5 };
+enum { MAX_NUMBERS = 5, COMMON_SEEDS = 2147483646 };
 
 static void print_usage(void) {
   printf("Usage: %s [FLAG]... [BLOCKS THREADS] ITERATIONS\n"
@@ -181,6 +181,9 @@ Options options_parse(int argc, char **argv) {
     }
   }
   set_numbers(&options, numbers, count);
+  /* Other seeds would silently repeat the events of one of these. */
+  if (options.common && (options.seed < 1 || options.seed > COMMON_SEEDS))
+    die("--common takes a seed from 1 to %d", COMMON_SEEDS);
   options.kernel = line.kernel;
   if (!options.kernel.values[KERNEL_PROCESS])
     options.kernel.values[KERNEL_PROCESS] = "e+ e- > mu+ mu-";

@@ -10,24 +10,24 @@
 /* Above the ids of any program's own flags. */
 enum { FIRST_KERNEL_ID = 1024 };
 
-typedef enum { SHAPES_VALUE, TUNES_KERNEL, TUNES_GPU_KERNEL } Effect;
-
 /* Apart from --process, each flag is the library's option of the same name. */
 static const struct {
   const char *name, *argument, *help;
-  Effect effect;
+  bool shapes_value;      /* rather than only how it is computed */
+  const char *gpu_prefix; /* values that start so are for cuda only; NULL if there are none */
 } kernel_flags[KERNEL_FLAG_COUNT] = {
-    [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", SHAPES_VALUE},
-    [KERNEL_BACKEND] = {"backend", "B", "cpu, cuda, or ref (an interpreter in long double)",
-                        TUNES_KERNEL},
-    [KERNEL_PRECISION] = {"precision", "X", "double (default) or float", SHAPES_VALUE},
+    [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", .shapes_value = true},
+    [KERNEL_BACKEND] = {"backend", "B",
+                        .help = "cpu, cuda, or ref (an interpreter in long double)"},
+    [KERNEL_PRECISION] = {"precision", "X", "double (default) or float", .shapes_value = true},
     [KERNEL_SPACELIKE_WIDTHS] = {"spacelike-widths", "W",
                                  "widths in spacelike propagators: kept (default) or zero",
-                                 SHAPES_VALUE},
-    [KERNEL_SCHEDULE] = {"schedule", "S", "auto (default), fused or staged", TUNES_KERNEL},
+                                 .shapes_value = true},
+    [KERNEL_SCHEDULE] = {"schedule", "S", .help = "auto (default), fused or staged"},
     [KERNEL_MAXRREGCOUNT] = {"maxrregcount", "N", "cuda: at most N registers a thread",
-                             TUNES_GPU_KERNEL},
-    [KERNEL_ARCH] = {"arch", "sm_NN", "cuda: the architecture to compile for", TUNES_GPU_KERNEL},
+                             .gpu_prefix = ""},
+    [KERNEL_ARCH] = {"arch", "A", "the instruction set, such as sm_90 or avx2",
+                     .gpu_prefix = "sm_"},
 };
 
 static Flag kernel_flag(int index) {
@@ -96,16 +96,18 @@ void print_kernel_flags(void) {
 }
 
 const char *kernel_gpu_flag(const KernelChoice *choice) {
-  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
-    if (choice->values[index] && kernel_flags[index].effect == TUNES_GPU_KERNEL)
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++) {
+    const char *value = choice->values[index], *prefix = kernel_flags[index].gpu_prefix;
+    if (value && prefix && strncmp(value, prefix, strlen(prefix)) == 0)
       return kernel_flags[index].name;
+  }
   return NULL;
 }
 
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) {
   KernelChoice other = {.values[KERNEL_BACKEND] = backend};
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
-    if (kernel_flags[index].effect == SHAPES_VALUE)
+    if (kernel_flags[index].shapes_value)
       other.values[index] = choice->values[index];
   return other;
 }

@@ -8,9 +8,6 @@
 
 const char program_name[] = "sigmakin";
 
-/* What explain and emit plan for when the cuda back end has no GPU to ask. */
-#define ARCH_WITHOUT_GPU "sm_90"
-
 enum { FLAG_JSON = FLAG_FIRST_LONG };
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
@@ -21,7 +18,7 @@ static const Flag explain_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON o
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
-  bool takes_file, runs_kernel;
+  bool takes_file;
   void (*run)(sk_plan *plan, const Arguments *arguments);
 } Command;
 
@@ -32,18 +29,16 @@ static const Command commands[] = {
                 "E px py pz in GeV for each particle, in the order of the process.",
      .flags = plain_flags,
      .takes_file = true,
-     .runs_kernel = true,
      .run = command_eval},
     {.name = "explain",
      .summary = "describe a process's kernel",
      .details = "Prints the kernel's schedule, operations and workspace, and for cuda its\n"
-                "registers and spills. Needs no GPU; without one, --arch is " ARCH_WITHOUT_GPU ".",
+                "registers and spills. Needs no GPU.",
      .flags = explain_flags,
      .run = command_explain},
     {.name = "emit",
      .summary = "print a process's kernel as C or CUDA source",
-     .details = "Prints the kernel's C or CUDA source. Needs no GPU; without one, --arch "
-                "is " ARCH_WITHOUT_GPU ".",
+     .details = "Prints the kernel's C or CUDA source. Needs no GPU.",
      .flags = plain_flags,
      .run = command_emit},
     {0}};
@@ -103,15 +98,6 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
   return line.kernel;
 }
 
-static void complete_gpu_choice(const Command *command, KernelChoice *kernel) {
-  const char **backend = &kernel->values[KERNEL_BACKEND], **arch = &kernel->values[KERNEL_ARCH];
-  if (!*backend && kernel_gpu_flag(kernel))
-    *backend = "cuda";
-  if (*backend && strcmp(*backend, "cuda") == 0 && !*arch && !command->runs_kernel &&
-      sk_gpu_available(NULL) != SK_OK)
-    *arch = ARCH_WITHOUT_GPU;
-}
-
 int main(int argc, char **argv) {
   if (argc < 2)
     die("no command given; 'sigmakin --help' lists the commands");
@@ -126,7 +112,8 @@ int main(int argc, char **argv) {
   const Command *command = find_command(argv[1]);
   Arguments arguments = {0};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
-  complete_gpu_choice(command, &kernel);
+  if (!kernel.values[KERNEL_BACKEND] && kernel_gpu_flag(&kernel))
+    kernel.values[KERNEL_BACKEND] = "cuda";
 
   sk_plan *plan;
   sk_error error;
