@@ -12,7 +12,7 @@ enum { FEWEST_REGISTERS = 24, MOST_REGISTERS = 255, MAX_CHOICES = 3 };
 
 typedef struct {
   const char *name;
-  const char *choices[MAX_CHOICES + 1]; /* up to a NULL */
+  const char *choices[MAX_CHOICES]; /* unused ones are NULL */
 } Choice;
 
 static const Choice backend_choice = {"backend", {"cpu", "cuda", "ref"}};
@@ -30,7 +30,7 @@ static void append_to_list(char *list, size_t size, const char *item) {
 
 static sk_status choose(const Choice *choice, const char *value, int *index, sk_error *error) {
   char valid[64] = "";
-  for (int i = 0; choice->choices[i]; i++) {
+  for (int i = 0; i < MAX_CHOICES && choice->choices[i]; i++) {
     if (strcmp(value, choice->choices[i]) == 0) {
       *index = i;
       return SK_OK;

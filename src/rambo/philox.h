@@ -10,7 +10,7 @@ typedef struct {
 
 PORTABLE PhiloxBlock philox(PhiloxBlock block, u64 key) {
   u32 key_low = (u32)key, key_high = (u32)(key >> 32);
-  UNROLLED for (int round = 0; round < 10; round++) {
+  UNROLLED_ON_HOST_TOO for (int round = 0; round < 10; round++) {
     const u64 first = (u64)0xD2511F53U * block.word[0], second = (u64)0xCD9E8D57U * block.word[2];
     block.word[0] = (u32)(second >> 32) ^ block.word[1] ^ key_low;
     block.word[1] = (u32)second;

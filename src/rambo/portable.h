@@ -8,10 +8,12 @@
 #define PORTABLE static __device__ inline __attribute__((always_inline))
 /* An array stays in a GPU's registers only if every index is a constant. */
 #define UNROLLED _Pragma("unroll")
+#define UNROLLED_ON_HOST_TOO UNROLLED
 #else
 #include <math.h>
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #define UNROLLED
+#define UNROLLED_ON_HOST_TOO _Pragma("GCC unroll 10")
 #endif
 
 typedef unsigned int u32;
