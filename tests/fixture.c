@@ -1,0 +1,100 @@
+#include "fixture.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static Path root;
+static pid_t root_owner;
+
+sk_plan *fixture_plan(const char *process, const char *const *options) {
+  sk_error error;
+  sk_plan *plan;
+  CHECK_OK(sk_plan_create(process, options, &plan, &error));
+  return plan;
+}
+
+sk_batch *fixture_batch(sk_plan *plan, size_t events) {
+  sk_error error;
+  sk_batch *batch;
+  CHECK_OK(sk_batch_create(plan, events, &batch, &error));
+  return batch;
+}
+
+double *fixture_numbers(size_t count) {
+  double *numbers = calloc(count, sizeof *numbers);
+  CHECK(numbers);
+  return numbers;
+}
+
+double *fixture_read(const sk_batch *batch, sk_buffer buffer, size_t events, size_t width) {
+  sk_error error;
+  double *numbers = fixture_numbers(events * width);
+  CHECK_OK(sk_batch_read(batch, buffer, 0, events, numbers, &error));
+  return numbers;
+}
+
+double *fixture_momenta(sk_plan *plan, size_t events) {
+  sk_error error;
+  sk_batch *batch = fixture_batch(plan, events);
+  CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
+  CHECK_OK(sk_batch_rambo(batch, SK_HOST, 1500, &error));
+  double *momenta =
+      fixture_read(batch, SK_MOMENTA, events, 4 * (size_t)sk_plan_describe(plan)->legs);
+  sk_batch_destroy(batch);
+  return momenta;
+}
+
+bool fixture_same_bits(const void *a, const void *b, size_t bytes) {
+  return memcmp(a, b, bytes) == 0;
+}
+
+static void remove_root(void) {
+  if (getpid() == root_owner)
+    tree_remove(root.text);
+}
+
+Path fixture_path(const char *name) {
+  if (!root_owner) {
+    const char *temporary = getenv("TMPDIR");
+    CHECK(path_format(&root, "%s/sigmakin-test-XXXXXX", temporary ? temporary : "/tmp"));
+    CHECK(mkdtemp(root.text));
+    root_owner = getpid();
+    atexit(remove_root);
+  }
+  Path path;
+  CHECK(path_format(&path, "%s/%s", root.text, name));
+  return path;
+}
+
+Path fixture_file(const char *name, const char *text) {
+  const Path path = fixture_path(name);
+  Path folder = path;
+  *strrchr(folder.text, '/') = '\0';
+  const Bytes contents = {(void *)text, strlen(text)};
+  CHECK(folder_create(folder.text) && file_write(path.text, &contents, 1));
+  CHECK(chmod(path.text, 0700) == 0);
+  return path;
+}
+
+Path fixture_cache(const char *name) {
+  const Path home = fixture_path(name);
+  CHECK(setenv("XDG_CACHE_HOME", home.text, 1) == 0);
+  Path cache;
+  CHECK(path_format(&cache, "%s/sigmakin", home.text));
+  return cache;
+}
+
+int fixture_count_files(const char *folder, const char *pattern, Path *last) {
+  DIR *listing = opendir(folder);
+  CHECK_MESSAGE(listing, "cannot list %s", folder);
+  int count = 0;
+  for (const struct dirent *item; (item = readdir(listing));)
+    if (fnmatch(pattern, item->d_name, FNM_PERIOD) == 0) {
+      count++;
+      CHECK(!last || path_format(last, "%s/%s", folder, item->d_name));
+    }
+  closedir(listing);
+  return count;
+}

@@ -1,0 +1,77 @@
+/* Compiling for a GPU, which needs none. */
+#include "backend/cuda.h"
+#include "fixture.h"
+
+static Nvrtc nvrtc;
+static sk_error error;
+
+static void the_log_gives_registers_and_spills(void) {
+  const GpuUsage usage = ptxas_usage(
+      "ptxas info    : Function properties for sigmakin_kernel\n"
+      "ptxas         .     712 bytes stack frame, 1040 bytes spill stores, 1368 bytes spill loads\n"
+      "ptxas info    : Used 128 registers, used 1 barriers, 712 bytes cumulative stack size\n"
+      "ptxas info    : Function properties for codelet\n"
+      "ptxas         .     0 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads\n");
+  CHECK(usage.registers == 128 && usage.spill_bytes == 1048 && usage.stack_bytes == 712);
+  CHECK(ptxas_usage("").registers == -1);
+}
+
+static void batch_kernels_use_no_local_memory(void) {
+  const Request request = {
+      .process = {.legs = MAX_LEGS, .incoming = 1}, .machine.page_events = 32, .real_bytes = 8};
+  void *image;
+  GpuUsage usage;
+  CHECK_OK(cuda_compile_batch_kernels(&nvrtc, &request, 90, &image, &usage, &error));
+  CHECK(usage.registers > 0 && usage.stack_bytes == 0 && usage.spill_bytes == 0);
+  free(image);
+}
+
+static void the_architecture_decides_between_machine_code_and_ptx(void) {
+  NvrtcJob job = {.name = "empty.cu", .source = "__global__ void empty() {}", .capability = 90};
+  void *image;
+  GpuUsage usage;
+  CHECK_OK(nvrtc_compile(&nvrtc, &job, &image, &usage, &error));
+  CHECK(memcmp(image, "\177ELF", 4) == 0 && usage.registers > 0);
+  free(image);
+  job.capability = 990;
+  CHECK_OK(nvrtc_compile(&nvrtc, &job, &image, &usage, &error));
+  CHECK(strstr(image, ".entry") && usage.registers == -1);
+  free(image);
+  job.capability = 20;
+  CHECK_FAILS(nvrtc_compile(&nvrtc, &job, &image, &usage, &error), SK_ERROR_COMPILER,
+              "cannot compile for sm_20");
+}
+
+static void a_failure_shows_the_log(void) {
+  const NvrtcJob job = {.name = "bad.cu", .source = "int x = undeclared;", .capability = 90};
+  void *image;
+  GpuUsage usage;
+  CHECK_FAILS(nvrtc_compile(&nvrtc, &job, &image, &usage, &error), SK_ERROR_COMPILER, "undeclared");
+}
+
+static void the_register_cap_holds_and_is_cached(void) {
+  const Path cache = fixture_cache("capped");
+  int spill_bytes[2];
+  for (int start = 0; start < 2; start++) {
+    sk_plan *plan =
+        fixture_plan("e+ e- > mu+ mu-", OPTIONS("backend=cuda", "arch=sm_80", "maxrregcount=32"));
+    const sk_plan_info *info = sk_plan_describe(plan);
+    CHECK(info->registers == -1 && info->page_events == 32 && strcmp(info->arch, "sm_80") == 0);
+    CHECK_OK(sk_plan_compile(plan, &error));
+    CHECK(info->registers > 0 && info->registers <= 32 && strstr(info->compiler, "NVRTC"));
+    spill_bytes[start] = info->spill_bytes;
+    CHECK(fixture_count_files(cache.text, "*-cuda", NULL) == 2);
+    sk_plan_destroy(plan);
+  }
+  CHECK(spill_bytes[0] >= 0 && spill_bytes[0] == spill_bytes[1]);
+}
+
+int main(void) {
+  RUN(the_log_gives_registers_and_spills);
+  if (nvrtc_open(&nvrtc, &error) != SK_OK)
+    SKIP(error.message);
+  RUN(batch_kernels_use_no_local_memory);
+  RUN(the_architecture_decides_between_machine_code_and_ptx);
+  RUN(a_failure_shows_the_log);
+  RUN(the_register_cap_holds_and_is_cached);
+}
