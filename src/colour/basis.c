@@ -1,0 +1,184 @@
+#include "colour/basis.h"
+
+#include "support/bits.h"
+#include "support/table.h"
+
+#include <string.h>
+
+static bool only_gluons(ColouredLegs legs) {
+  return legs.gluons && !legs.rows;
+}
+
+static int highest_bit(unsigned mask) {
+  return 31 - __builtin_clz(mask);
+}
+
+bool basis_keeps(ColouredLegs legs, const Flow *flow) {
+  return !only_gluons(legs) || flow->next[highest_bit(legs.gluons)] == lowest_bit(legs.gluons);
+}
+
+static long long power(long long base, int exponent) {
+  long long result = 1;
+  while (exponent-- > 0)
+    result *= base;
+  return result;
+}
+
+/* The closed colour lines in a b*, with the gluons in `removed` taken out of both. */
+static int count_loops(ColouredLegs legs, const Flow *a, const Flow *b, unsigned removed) {
+  const unsigned starts = (legs.gluons | legs.rows) & ~removed;
+  int forward[MAX_LEGS] = {0};
+  int backward[MAX_LEGS] = {0};
+  for (unsigned rest = starts; rest; rest &= rest - 1) {
+    const int leg = lowest_bit(rest);
+    int in_a = (int)a->next[leg];
+    int in_b = (int)b->next[leg];
+    while (has_bit(removed, in_a))
+      in_a = (int)a->next[in_a];
+    while (has_bit(removed, in_b))
+      in_b = (int)b->next[in_b];
+    forward[leg] = in_a;
+    backward[in_b] = leg;
+  }
+  int loops = 0;
+  for (unsigned rest = starts; rest; loops++)
+    for (int leg = lowest_bit(rest); has_bit(rest, leg); leg = backward[forward[leg]])
+      rest &= ~(1U << leg);
+  return loops;
+}
+
+/* Each gluon is (kept - removed / N) / 2. Integers keep the sum exact. */
+static long double contract_strings(ColouredLegs legs, const Flow *a, const Flow *b) {
+  const int gluons = bit_count(legs.gluons);
+  long long sum = 0;
+  for (unsigned removed = 0; removed <= legs.gluons; removed++)
+    if (!(removed & ~legs.gluons))
+      sum += power(-1, bit_count(removed)) *
+             power(COLOURS, gluons - bit_count(removed) + count_loops(legs, a, b, removed));
+  return (long double)sum / (long double)power(2LL * COLOURS, gluons);
+}
+
+/* One trace of Tr(first [g1, [g2, ... last]]): the gluons in `behind` go after the last. */
+static Flow commutator_term(ColouredLegs legs, const Flow *chain, unsigned behind) {
+  const int first = lowest_bit(legs.gluons);
+  const int last = highest_bit(legs.gluons);
+  Flow trace = *chain;
+  int front = first;
+  int back = first;
+  for (int leg = (int)chain->next[first]; leg != last; leg = (int)chain->next[leg]) {
+    if (has_bit(behind, leg)) {
+      trace.next[leg] = (signed char)back;
+      back = leg;
+    } else {
+      trace.next[front] = (signed char)leg;
+      front = leg;
+    }
+  }
+  trace.next[front] = (signed char)last;
+  trace.next[last] = (signed char)back;
+  return trace;
+}
+
+/* The 1/N terms cancel between structure constants. */
+static long double contract_chains(ColouredLegs legs, const Flow *a, const Flow *b) {
+  const unsigned inner =
+      legs.gluons & ~(1U << lowest_bit(legs.gluons)) & ~(1U << highest_bit(legs.gluons));
+  long long sum = 0;
+  for (unsigned in_a = 0; in_a <= inner; in_a++)
+    for (unsigned in_b = 0; in_b <= inner && !(in_a & ~inner); in_b++) {
+      if (in_b & ~inner)
+        continue;
+      const Flow trace_a = commutator_term(legs, a, in_a);
+      const Flow trace_b = commutator_term(legs, b, in_b);
+      sum += power(-1, bit_count(in_a ^ in_b)) *
+             power(COLOURS, count_loops(legs, &trace_a, &trace_b, 0));
+    }
+  return (long double)sum / (long double)power(2, bit_count(legs.gluons));
+}
+
+static void keep_names(signed char *name) {
+  for (int leg = 0; leg < MAX_LEGS; leg++)
+    name[leg] = (signed char)leg;
+}
+
+/* Names that put the gluons of `flow` in ascending order. */
+static void sort_gluons(ColouredLegs legs, const Flow *flow, signed char *name) {
+  signed char order[MAX_LEGS] = {0};
+  const unsigned coloured = legs.gluons | legs.rows | legs.columns;
+  flow_order(flow, coloured, order);
+  keep_names(name);
+  unsigned unused = legs.gluons;
+  for (int k = 0; k < bit_count(coloured); k++)
+    if (has_bit(legs.gluons, order[k])) {
+      name[order[k]] = (signed char)lowest_bit(unused);
+      unused &= unused - 1;
+    }
+}
+
+long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
+  const int size = basis->amplitudes;
+  long double *matrix = NEW(arena, long double, size *size);
+  Table known = {0}; /* an entry depends on the gluons' relative order only */
+  ARRAY(long double) entries = {0};
+  for (int i = 0; i < basis->flows.count; i++) {
+    const BasisFlow *a = &basis->flows.at[i];
+    signed char name[MAX_LEGS];
+    sort_gluons(basis->legs, &a->flow, name);
+    for (int j = 0; j < basis->flows.count; j++) {
+      const BasisFlow *b = &basis->flows.at[j];
+      const Flow pair[2] = {flow_renamed(&a->flow, name, false),
+                            flow_renamed(&b->flow, name, false)};
+      const int entry = table_intern(arena, &known, pair, sizeof pair);
+      if (entry == entries.count)
+        PUSH(arena, entries,
+             (only_gluons(basis->legs) ? contract_chains : contract_strings)(basis->legs, &pair[0],
+                                                                             &pair[1]));
+      matrix[a->amplitude * size + b->amplitude] += a->ratio * b->ratio * entries.at[entry];
+    }
+  }
+  return matrix;
+}
+
+static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed char *name,
+                          bool reversed, Permutations *found) {
+  int *image = NEW(arena, int, basis->amplitudes);
+  for (int i = 0; i < basis->flows.count; i++) {
+    const Flow renamed = flow_renamed(&basis->flows.at[i].flow, name, reversed);
+    int j = 0;
+    while (j < basis->flows.count &&
+           memcmp(&basis->flows.at[j].flow, &renamed, sizeof renamed) != 0)
+      j++;
+    if (j == basis->flows.count)
+      return;
+    image[basis->flows.at[i].amplitude] = basis->flows.at[j].amplitude;
+  }
+  PUSH(arena, *found, image);
+}
+
+static void swap_names(signed char *name, int a, int b) {
+  name[a] = (signed char)b;
+  name[b] = (signed char)a;
+}
+
+Permutations basis_symmetries(Arena *arena, const ColourBasis *basis) {
+  const ColouredLegs legs = basis->legs;
+  Permutations found = {0};
+  signed char name[MAX_LEGS];
+  keep_names(name); /* charge conjugation */
+  for (unsigned rows = legs.rows, columns = legs.columns; rows && columns;
+       rows &= rows - 1, columns &= columns - 1)
+    swap_names(name, lowest_bit(rows), lowest_bit(columns));
+  if (only_gluons(legs))
+    swap_names(name, lowest_bit(legs.gluons), highest_bit(legs.gluons));
+  add_if_closed(arena, basis, name, true, &found);
+  const unsigned alike[] = {legs.gluons, legs.rows, legs.columns};
+  for (size_t kind = 0; kind < sizeof alike / sizeof *alike; kind++)
+    for (int a = 0; a < MAX_LEGS; a++)
+      for (int b = a + 1; b < MAX_LEGS; b++)
+        if (has_bit(alike[kind], a) && has_bit(alike[kind], b)) {
+          keep_names(name);
+          swap_names(name, a, b);
+          add_if_closed(arena, basis, name, false, &found);
+        }
+  return found;
+}

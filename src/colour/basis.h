@@ -1,0 +1,37 @@
+/* The colour basis of a process, its matrix and its symmetries. */
+#ifndef SIGMAKIN_COLOUR_BASIS_H
+#define SIGMAKIN_COLOUR_BASIS_H
+
+#include "colour/flow.h"
+
+/* The coloured legs, as masks. */
+typedef struct {
+  unsigned gluons, rows, columns;
+} ColouredLegs;
+
+/* A structure whose coefficient is `ratio` times partial amplitude number `amplitude`. */
+typedef struct {
+  Flow flow;
+  int amplitude;
+  long double ratio;
+} BasisFlow;
+
+typedef struct {
+  ColouredLegs legs;
+  ARRAY(BasisFlow) flows;
+  int amplitudes;
+} ColourBasis;
+
+/* Without quarks, only the traces from the first gluon to the last are kept, and each stands for
+ * a chain of structure constants (Del Duca, Dixon and Maltoni). */
+bool basis_keeps(ColouredLegs legs, const Flow *flow);
+
+/* The matrix C of the partial amplitudes, so that the colour sum is A* C A. */
+long double *basis_matrix(Arena *arena, const ColourBasis *basis);
+
+typedef ARRAY(const int *) Permutations;
+
+/* Permutations of the partial amplitudes that may leave the matrix as it is. */
+Permutations basis_symmetries(Arena *arena, const ColourBasis *basis);
+
+#endif

@@ -1,0 +1,95 @@
+#include "expr/code.h"
+
+#include "support/bits.h"
+
+#include <stdlib.h>
+
+static bool is_input(Op op) {
+  return op == OP_CONSTANT || op == OP_LOAD || op == OP_MOMENTUM || op == OP_ARGUMENT;
+}
+
+static bool has_effect(Op op) {
+  return op == OP_STORE || op == OP_RESULT;
+}
+
+/* Constants and arguments are operands in memory, on every machine. */
+static bool takes_register(Op op) {
+  return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && !has_effect(op);
+}
+
+static bool *find_needed(const Graph *graph) {
+  bool *needed = NEW(graph->arena, bool, graph->nodes.count);
+  for (int index = graph->nodes.count - 1; index > 0; index--) {
+    const Node *node = &graph->nodes.at[index];
+    needed[index] |= has_effect(node->op);
+    for (int k = 0; k < 3 && needed[index]; k++)
+      needed[abs(node->in[k])] = true;
+  }
+  return needed;
+}
+
+static void count_costs(Code *code) {
+  for (int index = 1; index < code->nodes.count; index++) {
+    const Op op = code->nodes.at[index].op;
+    code->operations += op == OP_ADD || op == OP_MULTIPLY || op == OP_FMA;
+    code->slow_operations += op == OP_INVERSE || op == OP_SQRT;
+    code->loads += op == OP_LOAD;
+    code->stores += op == OP_STORE;
+    code->momenta += op == OP_MOMENTUM;
+    code->flips += op == OP_FLIP;
+  }
+  code->operations += SLOW_OPERATION * code->slow_operations;
+}
+
+static int peak_live(Arena *scratch, const Code *code) {
+  bool *used_later = NEW(scratch, bool, code->nodes.count);
+  int live = 0;
+  int peak = 0;
+  for (int index = code->nodes.count - 1; index > 0; index--) {
+    live -= used_later[index];
+    for (int k = 0; k < 3; k++) {
+      const int operand = abs(code->nodes.at[index].in[k]);
+      if (!used_later[operand] && takes_register(code->nodes.at[operand].op)) {
+        used_later[operand] = true;
+        live++;
+      }
+    }
+    peak = larger(peak, live);
+  }
+  return peak;
+}
+
+Code code_from_graph(Arena *arena, const Graph *graph) {
+  const bool *needed = find_needed(graph);
+  int *moved_to = NEW(graph->arena, int, graph->nodes.count);
+  Code code = {0};
+  code.nodes.at = NEW(arena, Node, graph->nodes.count);
+  code.nodes.at[code.nodes.count++] = graph->nodes.at[0];
+  int waiting_note = 0;
+  for (int index = 1; index < graph->nodes.count; index++) {
+    Node node = graph->nodes.at[index];
+    if (node.op == OP_NOTE)
+      waiting_note = index;
+    if (!needed[index] || is_input(node.op))
+      continue;
+    if (waiting_note)
+      code.nodes.at[code.nodes.count++] = graph->nodes.at[waiting_note];
+    waiting_note = 0;
+    for (int k = 0; k < 3; k++) {
+      const int operand = abs(node.in[k]);
+      if (operand && !moved_to[operand]) {
+        moved_to[operand] = code.nodes.count;
+        code.nodes.at[code.nodes.count++] = graph->nodes.at[operand];
+      }
+      node.in[k] = node.in[k] < 0 ? -moved_to[operand] : moved_to[operand];
+    }
+    moved_to[index] = code.nodes.count;
+    code.nodes.at[code.nodes.count++] = node;
+  }
+  code.constants =
+      arena_copy(arena, graph->constants.at, sizeof(long double) * (size_t)graph->constants.count);
+  code.notes = arena_copy(arena, graph->notes.at, sizeof(char *) * (size_t)graph->notes.count);
+  count_costs(&code);
+  code.peak_live = peak_live(graph->arena, &code);
+  return code;
+}

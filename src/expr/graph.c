@@ -1,0 +1,102 @@
+#include "expr/graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static Value share(Graph *graph, Node node) {
+  const int index = table_intern(graph->arena, &graph->shared, &node, sizeof node);
+  if (index == graph->nodes.count)
+    PUSH(graph->arena, graph->nodes, node);
+  return index;
+}
+
+static int sign(Value value) {
+  return value < 0 ? -1 : 1;
+}
+
+static Value arithmetic(Graph *graph, Op op, Value a, Value b, Value c) {
+  return share(graph, (Node){op, {a, b, c}, NO_COLUMN, 0});
+}
+
+Graph graph_create(Arena *arena) {
+  Graph graph = {.arena = arena};
+  graph_note(&graph, NULL); /* takes index 0, which no value can name */
+  graph_constant(&graph, 1);
+  return graph;
+}
+
+Value graph_constant(Graph *graph, long double number) {
+  if (number == 0)
+    return 0;
+  /* Constants that were derived along different paths agree only to rounding. */
+  const long double size = fabsl(number);
+  int index = 0;
+  while (index < graph->constants.count && fabsl(graph->constants.at[index] - size) > 1e-18L * size)
+    index++;
+  if (index == graph->constants.count)
+    PUSH(graph->arena, graph->constants, size);
+  const Value value = share(graph, (Node){OP_CONSTANT, {0}, NO_COLUMN, index});
+  return number < 0 ? -value : value;
+}
+
+Value graph_input(Graph *graph, Op op, int column, int offset) {
+  return share(graph, (Node){op, {0}, column, offset});
+}
+
+Value graph_add(Graph *graph, Value a, Value b) {
+  if (!a || !b || a == -b)
+    return a + b;
+  const Value first = abs(a) < abs(b) ? a : b;
+  const Value second = a + b - first;
+  return sign(first) * arithmetic(graph, OP_ADD, abs(first), sign(first) * second, 0);
+}
+
+Value graph_multiply(Graph *graph, Value a, Value b) {
+  return graph_fma(graph, a, b, 0);
+}
+
+Value graph_fma(Graph *graph, Value a, Value b, Value c) {
+  if (!a || !b)
+    return c;
+  const int product_sign = sign(a) * sign(b);
+  const Value first = abs(a) < abs(b) ? abs(a) : abs(b);
+  const Value second = abs(a) + abs(b) - first;
+  if (first == VALUE_ONE)
+    return graph_add(graph, product_sign * second, c);
+  return product_sign *
+         arithmetic(graph, c ? OP_FMA : OP_MULTIPLY, first, second, product_sign * c);
+}
+
+Value graph_inverse(Graph *graph, Value a) {
+  return abs(a) == VALUE_ONE ? a : sign(a) * arithmetic(graph, OP_INVERSE, abs(a), 0, 0);
+}
+
+Value graph_sqrt(Graph *graph, Value a) {
+  return arithmetic(graph, OP_SQRT, a, 0, 0);
+}
+
+Value graph_select(Graph *graph, Value test, Value if_negative, Value otherwise) {
+  if (if_negative == otherwise)
+    return otherwise;
+  const int lead = sign(otherwise ? otherwise : if_negative);
+  return lead * arithmetic(graph, OP_SELECT, test, lead * if_negative, lead * otherwise);
+}
+
+Value graph_flip(Graph *graph, Value a, int column) {
+  if (!a || column == NO_COLUMN)
+    return a;
+  return sign(a) * share(graph, (Node){OP_FLIP, {abs(a)}, column, 0});
+}
+
+void graph_store(Graph *graph, Value a, int column, int offset) {
+  share(graph, (Node){OP_STORE, {a}, column, offset});
+}
+
+void graph_result(Graph *graph, Value a) {
+  share(graph, (Node){OP_RESULT, {a}, NO_COLUMN, 0});
+}
+
+void graph_note(Graph *graph, const char *text) {
+  share(graph, (Node){OP_NOTE, {0}, NO_COLUMN, graph->notes.count});
+  PUSH(graph->arena, graph->notes, text);
+}

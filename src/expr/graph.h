@@ -1,0 +1,68 @@
+/* Real arithmetic as a graph that shares equal nodes and folds zeros, ones and signs. */
+#ifndef SIGMAKIN_EXPR_GRAPH_H
+#define SIGMAKIN_EXPR_GRAPH_H
+
+#include "support/table.h"
+
+#include <stdbool.h>
+
+/* 0 is the number zero. Any other value is a node's index, negated to negate the node. */
+typedef int Value;
+
+enum { VALUE_ONE = 1, NO_COLUMN = -1 };
+
+/* A column is an integer that differs between the tasks that run one codelet. */
+typedef enum {
+  OP_NOTE,     /* a comment: notes[offset] */
+  OP_CONSTANT, /* constants[offset] */
+  OP_LOAD,     /* the real `offset` of the workspace object at `column` */
+  OP_MOMENTUM, /* component `offset` of leg `column` */
+  OP_ARGUMENT, /* the kernel's argument `column` */
+  OP_ADD,      /* a + b */
+  OP_MULTIPLY, /* a * b */
+  OP_FMA,      /* a * b + c */
+  OP_INVERSE,  /* 1 / a */
+  OP_SQRT,     /* sqrt(a) */
+  OP_SELECT,   /* a < 0 ? b : c */
+  OP_FLIP,     /* `column` ? -a : a */
+  OP_STORE,    /* a goes where OP_LOAD would find it */
+  OP_RESULT    /* a is added to the event's result */
+} Op;
+
+typedef struct {
+  Op op;
+  Value in[3]; /* a, b, c */
+  int column, offset;
+} Node;
+
+/* Nodes stand in the order of their creation, which is the order in which they are computed. */
+typedef struct {
+  Arena *arena;
+  Table shared;
+  ARRAY(Node) nodes;
+  ARRAY(long double) constants;
+  ARRAY(const char *) notes;
+} Graph;
+
+Graph graph_create(Arena *arena);
+
+Value graph_constant(Graph *graph, long double number);
+
+/* `op` is OP_LOAD, OP_MOMENTUM or OP_ARGUMENT. */
+Value graph_input(Graph *graph, Op op, int column, int offset);
+
+Value graph_add(Graph *graph, Value a, Value b);
+Value graph_multiply(Graph *graph, Value a, Value b);
+Value graph_fma(Graph *graph, Value a, Value b, Value c);
+Value graph_inverse(Graph *graph, Value a);
+Value graph_sqrt(Graph *graph, Value a);
+Value graph_select(Graph *graph, Value test, Value if_negative, Value otherwise);
+
+/* With NO_COLUMN, `a` itself. */
+Value graph_flip(Graph *graph, Value a, int column);
+
+void graph_store(Graph *graph, Value a, int column, int offset);
+void graph_result(Graph *graph, Value a);
+void graph_note(Graph *graph, const char *text);
+
+#endif

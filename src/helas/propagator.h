@@ -1,0 +1,18 @@
+/* Propagators, in MadGraph's gauges: Feynman for massless vectors, unitary for W and Z.
+ *
+ * A line is packed into a wave, so that it is stored like one: the first four reals are the
+ * momentum flowing in, and component 2 is 1 / (p^2 - m^2 + i m width) if it has a propagator. */
+#ifndef SIGMAKIN_HELAS_PROPAGATOR_H
+#define SIGMAKIN_HELAS_PROPAGATOR_H
+
+#include "helas/wave.h"
+
+Wave line_momentum(const Wave *line);
+Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width);
+
+/* Solves the field's equation of motion for `source`, but for the sign below. `constant` is a
+ * fermion's mass, or for a vector the 1 / m^2 of its p p term; zero leaves that term out. */
+Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Value constant);
+int propagator_sign(Spin spin);
+
+#endif

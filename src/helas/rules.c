@@ -1,0 +1,141 @@
+#include "helas/rules.h"
+
+#include "helas/propagator.h"
+
+#include <stdlib.h>
+
+static Rule fermion_vector_rule(const Vertex *vertex, int result, int *field) {
+  const Chirality chirality = vertex->lorentz == LORENTZ_FFV_LEFT    ? CHIRALITY_LEFT
+                              : vertex->lorentz == LORENTZ_FFV_RIGHT ? CHIRALITY_RIGHT
+                                                                     : CHIRALITY_BOTH;
+  field[0] = result == 0 ? 1 : 0;
+  field[1] = result == 2 ? 1 : 2;
+  return (Rule){result == 2 ? RULE_BILINEAR : RULE_SLASH, chirality,
+                result == 0 ? SPIN_COLUMN : SPIN_ROW, 2};
+}
+
+static Rule scalars_rule(const Vertex *vertex, int result, int *field) {
+  int operands = 0;
+  for (int k = 0; k < vertex->fields; k++)
+    if (k != result)
+      field[operands++] = k;
+  const Spin spin = particles[vertex->particle[field[0]]].spin;
+  const bool contracts = result >= 2 && spin != SPIN_SCALAR;
+  return (Rule){contracts ? RULE_CONTRACT : RULE_SCALE, CHIRALITY_BOTH, spin, operands};
+}
+
+Rule rule_for_field(const Vertex *vertex, int result, int field[MAX_OPERANDS]) {
+  switch (vertex->lorentz) {
+  case LORENTZ_VVV:
+    field[0] = (result + 1) % 3;
+    field[1] = (result + 2) % 3;
+    return (Rule){RULE_CUBIC, CHIRALITY_BOTH, SPIN_VECTOR, 2};
+  case LORENTZ_VVVV:
+    field[0] = result ^ 2;
+    field[1] = result ^ 3;
+    field[2] = result ^ 1;
+    return (Rule){RULE_QUARTIC, CHIRALITY_BOTH, SPIN_VECTOR, 3};
+  case LORENTZ_SCALARS:
+    return scalars_rule(vertex, result, field);
+  default:
+    return fermion_vector_rule(vertex, result, field);
+  }
+}
+
+Rule rule_closing(Spin spin) {
+  return (Rule){spin == SPIN_SCALAR ? RULE_SCALE : RULE_CONTRACT, CHIRALITY_BOTH,
+                spin_is_fermion(spin) ? SPIN_ROW : spin, 2};
+}
+
+int rule_symmetry(Rule rule) {
+  if (rule.kind == RULE_CUBIC)
+    return -1;
+  return rule.spin == (rule.kind == RULE_SCALE ? SPIN_SCALAR : SPIN_VECTOR);
+}
+
+static Complex flip(Graph *graph, Complex z, int column) {
+  const Value re = graph_flip(graph, z.re, column);
+  return (Complex){re, graph_flip(graph, z.im, column)};
+}
+
+static Complex dot(Graph *graph, const Wave *a, const Wave *b) {
+  return wave_contract(graph, SPIN_VECTOR, a, b, (Complex){0});
+}
+
+/* sum + z times the term's coefficient and sign. */
+static Complex add_weighted(Graph *graph, const RuleTerm *term, Value coefficient, Complex z,
+                            Complex sum) {
+  return complex_fma(graph, complex_real(coefficient), flip(graph, z, term->flip), sum);
+}
+
+static void add_vector(Graph *graph, RuleSum *sum, const RuleTerm *term, Value coefficient,
+                       Complex z, const Wave *vector) {
+  int k = 0;
+  while (k < sum->waiting.count && sum->waiting.at[k].vector != vector)
+    k++;
+  if (k == sum->waiting.count)
+    PUSH(graph->arena, sum->waiting, (WeightedVector){.vector = vector});
+  sum->waiting.at[k].weight = add_weighted(graph, term, coefficient, z, sum->waiting.at[k].weight);
+}
+
+static void add_cubic(Graph *graph, RuleSum *sum, const RuleTerm *term) {
+  const Wave momentum[2] = {line_momentum(term->line[0]), line_momentum(term->line[1])};
+  const Wave difference = wave_fma(graph, complex_real(-VALUE_ONE), &momentum[1], momentum[0]);
+  const Complex both = dot(graph, term->operand[0], term->operand[1]);
+  const Complex weight = add_weighted(graph, term, term->coefficient, both, (Complex){0});
+  sum->direct = wave_fma(graph, weight, &difference, sum->direct);
+  const Value twice = graph_multiply(graph, graph_constant(graph, 2), term->coefficient);
+  for (int k = 0; k < 2; k++) {
+    const int sign = k ? -1 : 1;
+    const Wave *other = term->operand[1 - k];
+    add_vector(graph, sum, term, sign * twice, dot(graph, &momentum[1 - k], term->operand[k]),
+               other);
+    if (!term->transverse[k])
+      add_vector(graph, sum, term, sign * term->coefficient,
+                 dot(graph, &momentum[k], term->operand[k]), other);
+  }
+}
+
+/* The rules that are linear in a and in b, so that either can carry the sign. */
+static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
+  const Rule rule = term->rule;
+  Wave in[2] = {*term->operand[0], *term->operand[1]};
+  for (int i = 0; i < 4; i++)
+    in[term->carrier].c[i] = flip(graph, in[term->carrier].c[i], term->flip);
+  Complex factor = complex_real(term->coefficient);
+  if (rule.operands == 3)
+    factor = complex_fma(graph, factor, term->operand[2]->c[0], (Complex){0});
+  const bool only_a_sign = abs(factor.re) == VALUE_ONE && !factor.im;
+  if (rule.kind == RULE_BILINEAR) {
+    const Wave current = wave_bilinear(graph, rule.chirality, &in[0], &in[1]);
+    sum->direct = wave_fma(graph, factor, &current, sum->direct);
+  } else if (rule.kind == RULE_CONTRACT && !only_a_sign) {
+    const Complex product = wave_contract(graph, rule.spin, &in[0], &in[1], (Complex){0});
+    sum->direct.c[0] = complex_fma(graph, factor, product, sum->direct.c[0]);
+  } else {
+    const Wave b = wave_scale(graph, factor, &in[1]);
+    if (rule.kind == RULE_CONTRACT)
+      sum->direct.c[0] = wave_contract(graph, rule.spin, &in[0], &b, sum->direct.c[0]);
+    else if (rule.kind == RULE_SLASH)
+      sum->direct = wave_slash(graph, rule.spin, rule.chirality, &in[0], &b, sum->direct);
+    else
+      sum->direct = wave_fma(graph, b.c[0], &in[0], sum->direct);
+  }
+}
+
+void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
+  if (term->rule.kind == RULE_CUBIC)
+    add_cubic(graph, sum, term);
+  else if (term->rule.kind == RULE_QUARTIC)
+    add_vector(graph, sum, term, term->coefficient, dot(graph, term->operand[0], term->operand[1]),
+               term->operand[2]);
+  else
+    add_product(graph, sum, term);
+}
+
+Wave rule_total(Graph *graph, const RuleSum *sum) {
+  Wave total = sum->direct;
+  for (int k = 0; k < sum->waiting.count; k++)
+    total = wave_fma(graph, sum->waiting.at[k].weight, sum->waiting.at[k].vector, total);
+  return total;
+}

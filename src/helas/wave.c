@@ -1,0 +1,127 @@
+#include "helas/wave.h"
+
+#include "support/bits.h"
+
+static Complex times_i(Complex z) {
+  return (Complex){-z.im, z.re};
+}
+
+static Complex complex_subtract(Graph *graph, Complex a, Complex b) {
+  return complex_add(graph, a, complex_negate(b));
+}
+
+Complex complex_add(Graph *graph, Complex a, Complex b) {
+  const Value re = graph_add(graph, a.re, b.re);
+  return (Complex){re, graph_add(graph, a.im, b.im)};
+}
+
+Complex complex_fma(Graph *graph, Complex a, Complex b, Complex sum) {
+  sum.re = graph_fma(graph, a.re, b.re, sum.re);
+  sum.im = graph_fma(graph, a.re, b.im, sum.im);
+  sum.re = graph_fma(graph, -a.im, b.im, sum.re);
+  sum.im = graph_fma(graph, a.im, b.re, sum.im);
+  return sum;
+}
+
+Value *wave_real(Wave *wave, int bit) {
+  return bit % 2 ? &wave->c[bit / 2].im : &wave->c[bit / 2].re;
+}
+
+Pattern wave_pattern(Wave wave) {
+  unsigned pattern = 0;
+  for (int bit = 0; bit < WAVE_REALS; bit++)
+    pattern |= (unsigned)(*wave_real(&wave, bit) != 0) << bit;
+  return (Pattern)pattern;
+}
+
+Wave wave_load(Graph *graph, Pattern pattern, int column) {
+  Wave wave = {0};
+  for (int bit = 0, offset = 0; bit < WAVE_REALS; bit++)
+    if (has_bit(pattern, bit))
+      *wave_real(&wave, bit) = graph_input(graph, OP_LOAD, column, offset++);
+  return wave;
+}
+
+void wave_store(Graph *graph, Wave wave, Pattern pattern, int column) {
+  for (int bit = 0, offset = 0; bit < WAVE_REALS; bit++)
+    if (has_bit(pattern, bit))
+      graph_store(graph, *wave_real(&wave, bit), column, offset++);
+}
+
+Wave wave_fma(Graph *graph, Complex factor, const Wave *wave, Wave sum) {
+  for (int i = 0; i < 4; i++)
+    sum.c[i] = complex_fma(graph, factor, wave->c[i], sum.c[i]);
+  return sum;
+}
+
+Wave wave_scale(Graph *graph, Complex factor, const Wave *wave) {
+  return wave_fma(graph, factor, wave, (Wave){0});
+}
+
+/* A product with 1 is free at the start of a sum, and an addition anywhere else. */
+static bool is_copy(Complex a, Complex b) {
+  return a.re == VALUE_ONE || a.re == -VALUE_ONE || b.re == VALUE_ONE || b.re == -VALUE_ONE;
+}
+
+static Complex sum_of_products(Graph *graph, int count, const Complex *a, const Complex *b,
+                               Complex sum) {
+  for (int copies = 1; copies >= 0; copies--)
+    for (int i = 0; i < count; i++)
+      if (is_copy(a[i], b[i]) == copies)
+        sum = complex_fma(graph, a[i], b[i], sum);
+  return sum;
+}
+
+Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum) {
+  Wave lowered = *a;
+  for (int i = 1; i < 4 && spin == SPIN_VECTOR; i++)
+    lowered.c[i] = complex_negate(a->c[i]);
+  return sum_of_products(graph, 4, lowered.c, b->c, sum);
+}
+
+Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor,
+                const Wave *vector, Wave sum) {
+  const Complex *v = vector->c;
+  const Complex plus = complex_add(graph, v[0], v[3]);
+  const Complex minus = complex_subtract(graph, v[0], v[3]);
+  const Complex raising = complex_add(graph, v[1], times_i(v[2]));
+  const Complex lowering = complex_subtract(graph, v[1], times_i(v[2]));
+  /* block[h] takes half h of a column to its other half. */
+  const Complex block[2][2][2] = {
+      {{plus, lowering}, {raising, minus}},
+      {{minus, complex_negate(lowering)}, {complex_negate(raising), plus}}};
+  const bool row = spin == SPIN_ROW;
+  for (int half = 0; half < 2; half++) {
+    if (chirality == (half ? CHIRALITY_LEFT : CHIRALITY_RIGHT))
+      continue;
+    const int from = 2 * (row ? 1 - half : half);
+    for (int i = 0; i < 2; i++) {
+      const Complex transposed[2] = {block[half][0][i], block[half][1][i]};
+      Complex *to = &sum.c[2 - from + i];
+      *to = sum_of_products(graph, 2, row ? transposed : block[half][i], &spinor->c[from], *to);
+    }
+  }
+  return sum;
+}
+
+Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column) {
+  /* The light-cone components first: each is one left- and one right-handed product. */
+  const Complex *r = row->c;
+  const Complex rows[4][2] = {
+      {r[3], r[0]}, {r[2], r[1]}, {complex_negate(r[2]), r[0]}, {complex_negate(r[3]), r[1]}};
+  Wave kept = *column;
+  for (int i = 0; i < 4; i++)
+    if (chirality == (i < 2 ? CHIRALITY_RIGHT : CHIRALITY_LEFT))
+      kept.c[i] = (Complex){0};
+  const Complex *c = kept.c;
+  const Complex columns[4][2] = {{c[1], c[2]}, {c[0], c[3]}, {c[1], c[3]}, {c[0], c[2]}};
+  Complex cone[4];
+  for (int i = 0; i < 4; i++)
+    cone[i] = sum_of_products(graph, 2, rows[i], columns[i], (Complex){0});
+  Wave current;
+  current.c[0] = complex_add(graph, cone[0], cone[1]);
+  current.c[3] = complex_subtract(graph, cone[0], cone[1]);
+  current.c[1] = complex_add(graph, cone[2], cone[3]);
+  current.c[2] = times_i(complex_subtract(graph, cone[3], cone[2]));
+  return current;
+}

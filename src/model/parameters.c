@@ -1,0 +1,85 @@
+#include "model/parameters.h"
+
+#include "support/error.h"
+
+#include <math.h>
+#include <strings.h>
+
+static const char *const names[PARAMETER_COUNT] = {
+    "aEWM1", "Gf", "aS", "MZ", "MH", "MT", "MB", "MTA", "ymt", "ymb", "ymtau", "WT",  "WZ",
+    "WW",    "WH", "MW", "gs", "ee", "sw", "cw", "vev", "lam", "gw",  "zlu",   "zld", "zll"};
+
+static const double defaults[PARAMETER_INPUTS] = {
+    [PARAMETER_AEWM1] = 132.507, [PARAMETER_GF] = 1.16639e-5, [PARAMETER_AS] = 0.118,
+    [PARAMETER_MZ] = 91.188,     [PARAMETER_MH] = 125,        [PARAMETER_MT] = 173,
+    [PARAMETER_MB] = 4.7,        [PARAMETER_MTA] = 1.777,     [PARAMETER_YMT] = 173,
+    [PARAMETER_YMB] = 4.7,       [PARAMETER_YMTAU] = 1.777,   [PARAMETER_WT] = 1.4915,
+    [PARAMETER_WZ] = 2.441404,   [PARAMETER_WW] = 2.0476,     [PARAMETER_WH] = 6.382339e-3};
+
+static void derive(long double *value) {
+  const long double pi = acosl(-1);
+  const long double alpha = 1 / value[PARAMETER_AEWM1];
+  const long double mz2 = value[PARAMETER_MZ] * value[PARAMETER_MZ];
+  const long double mw2 =
+      mz2 / 2 + sqrtl(mz2 * mz2 / 4 - pi * alpha * mz2 / (sqrtl(2) * value[PARAMETER_GF]));
+  const long double sw2 = 1 - mw2 / mz2;
+  value[PARAMETER_MW] = sqrtl(mw2);
+  value[PARAMETER_GS] = sqrtl(4 * pi * value[PARAMETER_AS]);
+  value[PARAMETER_EE] = sqrtl(4 * pi * alpha);
+  value[PARAMETER_SW] = sqrtl(sw2);
+  value[PARAMETER_CW] = sqrtl(1 - sw2);
+  value[PARAMETER_VEV] = 2 * value[PARAMETER_MW] * value[PARAMETER_SW] / value[PARAMETER_EE];
+  value[PARAMETER_LAMBDA] = powl(value[PARAMETER_MH] / value[PARAMETER_VEV], 2) / 2;
+  value[PARAMETER_GW] = value[PARAMETER_EE] / sqrtl(2 * sw2);
+  value[PARAMETER_ZL_UP] = 0.5L - 2 * sw2 / 3;
+  value[PARAMETER_ZL_DOWN] = -0.5L + sw2 / 3;
+  value[PARAMETER_ZL_LEPTON] = -0.5L + sw2;
+}
+
+Parameters parameters_default(void) {
+  Parameters parameters = {0};
+  for (int id = 0; id < PARAMETER_INPUTS; id++)
+    parameters.value[id] = defaults[id];
+  derive(parameters.value);
+  return parameters;
+}
+
+const char *parameter_name(ParameterId id) {
+  return names[id];
+}
+
+ParameterId parameter_find(const char *name) {
+  for (int id = 0; id < PARAMETER_COUNT; id++)
+    if (!strcasecmp(name, names[id]))
+      return id;
+  return PARAMETER_NONE;
+}
+
+sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error) {
+  const ParameterId id = parameter_find(name);
+  if (id == PARAMETER_NONE)
+    return FAIL(error, SK_ERROR_ARGUMENT, "unknown parameter '%s'", name);
+  if (id >= PARAMETER_INPUTS)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s is derived from the inputs and cannot be set",
+                names[id]);
+  const bool may_vanish = id >= PARAMETER_MT;
+  if (!isfinite(value) || value < 0 || (value == 0 && !may_vanish))
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s must be a %s number, not %g", names[id],
+                may_vanish ? "non-negative" : "positive", value);
+  Parameters changed = *parameters;
+  changed.value[id] = value;
+  derive(changed.value);
+  for (int derived = PARAMETER_INPUTS; derived < PARAMETER_COUNT; derived++)
+    if (!isnormal(changed.value[derived]))
+      return FAIL(error, SK_ERROR_ARGUMENT, "%s = %g leaves no usable value for %s", names[id],
+                  value, names[derived]);
+  *parameters = changed;
+  return SK_OK;
+}
+
+uint32_t parameters_zeros(const Parameters *parameters) {
+  uint32_t zeros = 0;
+  for (int id = 0; id < PARAMETER_COUNT; id++)
+    zeros |= (uint32_t)(parameters->value[id] == 0) << id;
+  return zeros;
+}

@@ -1,0 +1,15 @@
+/* Turns the closing vertices of one colour structure into a partial amplitude.
+ *
+ * One branch of each vertex stays apart, and the others are combined into an amputated current.
+ * That current lacks the first branch's legs, so it serves all their states, and the amplitude
+ * itself is a short sum of dot products. */
+#ifndef SIGMAKIN_SIGMAKIN_CLOSING_H
+#define SIGMAKIN_SIGMAKIN_CLOSING_H
+
+#include "sigmakin/recursion.h"
+
+/* The amplitude's terms, for junctions of one channel whose legs stand in `order`. */
+Terms closing_terms(Plan *plan, const Junction *junctions, int count,
+                    const signed char order[MAX_LEGS]);
+
+#endif

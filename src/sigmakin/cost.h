@@ -1,0 +1,21 @@
+/* A model of the time that a schedule takes, in cycles. It only has to rank candidates. */
+#ifndef SIGMAKIN_SIGMAKIN_COST_H
+#define SIGMAKIN_SIGMAKIN_COST_H
+
+#include "sigmakin/schedule.h"
+
+/* A phase that holds nothing but `tasks` tasks of this code. */
+double cost_of_tasks(const Request *request, const Strategy *strategy, int block_events,
+                     const Code *code, int tasks);
+
+/* An event of a staged schedule. */
+double cost_of_schedule(Arena *arena, const Schedule *schedule);
+
+/* GPU: the 32-bit registers that each of a strategy's threads may use. */
+int cost_thread_registers(const Request *request, const Strategy *strategy);
+
+/* GPU: shares a phase out, a warp's worth of tasks at a time, so that the warps finish together.
+ * Returns the runs of each warp. */
+Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase);
+
+#endif

@@ -1,0 +1,25 @@
+/* Adds currents to a plan, each once. */
+#ifndef SIGMAKIN_SIGMAKIN_CURRENTS_H
+#define SIGMAKIN_SIGMAKIN_CURRENTS_H
+
+#include "sigmakin/plan.h"
+
+typedef ARRAY(Term) Terms;
+
+/* `factor` times a current of the plan; NO_CURRENT for zero. */
+typedef struct {
+  int current;
+  Factor factor;
+} Multiple;
+
+int current_external(Plan *plan, int leg);
+
+/* The sum of `terms`, which are reordered. The current is scaled so that its leading term has the
+ * factor 1 or -1; with `powers`, so that this term's fraction is, and `powers` are divided out. */
+Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEGS], Terms terms,
+                     const Factor *powers);
+
+/* The term that a vertex adds to field `result`, given a current for each other field. */
+Term term_for_field(const Vertex *vertex, int result, const int current[MAX_FIELDS], Factor factor);
+
+#endif

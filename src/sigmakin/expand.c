@@ -1,0 +1,190 @@
+#include "sigmakin/expand.h"
+
+#include "colour/sum.h"
+#include "helas/propagator.h"
+#include "support/bits.h"
+#include "support/text.h"
+
+#include <string.h>
+
+typedef struct {
+  Graph *graph;
+  Arena *notes;
+  const Plan *plan;
+  const ColumnUse *uses;
+  bool late_norms;
+  Wave *waves;    /* of each step */
+  RuleSum **sums; /* of each term's step */
+  Value *amplitudes[2];
+  ColourSum colour;
+  Integers norms; /* the distinct squared norms that the result is still to be divided by */
+} Expansion;
+
+static Value argument(const Expansion *expansion, int column) {
+  if (column == NO_COLUMN)
+    return 0;
+  return graph_input(expansion->graph, OP_ARGUMENT, expansion->uses[column].column, 0);
+}
+
+static Value momentum(const Expansion *expansion, const Step *step, int mu) {
+  return graph_input(expansion->graph, OP_MOMENTUM, expansion->uses[step->column[0]].column, mu);
+}
+
+static Wave expand_external(Expansion *expansion, const Step *step) {
+  Graph *graph = expansion->graph;
+  graph_note(graph, "external wavefunction");
+  Value p[4];
+  for (int mu = 0; mu < 4; mu++)
+    p[mu] = momentum(expansion, step, mu);
+  const External external = external_wave(graph, (ExternalKind)step->external, step->rule.spin,
+                                          step->number, p, argument(expansion, step->column[1]));
+  if (!expansion->late_norms)
+    return external_normalised(graph, &external);
+  int k = 0;
+  while (k < expansion->norms.count && expansion->norms.at[k] != external.squared_norm)
+    k++;
+  if (k == expansion->norms.count)
+    PUSH(graph->arena, expansion->norms, external.squared_norm);
+  return external.wave;
+}
+
+static Wave expand_momentum(const Expansion *expansion, const Step *step) {
+  Graph *graph = expansion->graph;
+  Wave line = {0};
+  if (step->previous == NO_STEP)
+    graph_note(graph, "momentum of a line");
+  else
+    line = expansion->waves[step->previous];
+  const ColumnUse sign = expansion->uses[step->column[1]];
+  for (int mu = 0; mu < 4; mu++) {
+    const Value p = graph_flip(graph, momentum(expansion, step, mu), sign.column);
+    *wave_real(&line, mu) = graph_add(graph, *wave_real(&line, mu), sign.negated ? -p : p);
+  }
+  return line;
+}
+
+static void expand_note(const Expansion *expansion, const Step *step) {
+  static const char *const names[] = {
+      [RULE_SLASH] = "spinor and vector",   [RULE_BILINEAR] = "vector of two spinors",
+      [RULE_CUBIC] = "three-vector vertex", [RULE_QUARTIC] = "four-vector vertex",
+      [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar"};
+  Text text = {.arena = expansion->notes};
+  text_add(&text, "%s, legs", names[step->rule.kind]);
+  for (int k = 0; k < step->rule.operands; k++) {
+    char digits[MAX_LEGS + 1] = {0};
+    const LegList legs = leg_list((unsigned)step->wave[k]);
+    for (int i = 0; i < legs.count; i++)
+      digits[i] = (char)('1' + legs.leg[i]);
+    text_add(&text, " (%s)", digits);
+  }
+  graph_note(expansion->graph, text.data);
+}
+
+static RuleSum *expand_term(const Expansion *expansion, const Step *step) {
+  Graph *graph = expansion->graph;
+  const Wave *waves = expansion->waves;
+  const ColumnUse sign = expansion->uses[step->column[1]];
+  const Value size = step->column[0] == NO_COLUMN
+                         ? graph_constant(graph, (long double)step->numerator / step->denominator)
+                         : argument(expansion, step->column[0]);
+  const RuleTerm term = {
+      .rule = step->rule,
+      .operand = {&waves[step->wave[0]], &waves[step->wave[1]], &waves[step->wave[2]]},
+      .line = {&waves[step->line[0]], &waves[step->line[1]]},
+      .transverse = {step->transverse[0], step->transverse[1]},
+      .coefficient = sign.negated ? -size : size,
+      .flip = sign.column,
+      .carrier = step->carrier};
+  RuleSum *sum =
+      step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expansion->sums[step->previous];
+  rule_add(graph, sum, &term);
+  return sum;
+}
+
+static const ColourBlock *block_at(const ColourBlock *root, int path) {
+  return path == 1 ? root : block_at(root, path / 2)->child[path % 2];
+}
+
+static void expand_colour_sum(Expansion *expansion, const Step *step) {
+  const Plan *plan = expansion->plan;
+  graph_note(expansion->graph, "colour sum");
+  for (int part = 0; part < 2; part++) {
+    colour_sum_add(expansion->graph, &expansion->colour, block_at(plan->colour, step->number),
+                   expansion->amplitudes[part]);
+    memset(expansion->amplitudes[part], 0, sizeof(Value) * (size_t)plan->amplitudes.count);
+  }
+}
+
+static void expand_step(Expansion *expansion, const Step *step, int number) {
+  Graph *graph = expansion->graph;
+  Wave *waves = expansion->waves;
+  switch (step->kind) {
+  case STEP_LOAD:
+    waves[number] = wave_load(graph, step->pattern, expansion->uses[step->column[0]].column);
+    break;
+  case STEP_STORE:
+    wave_store(graph, waves[step->wave[0]], step->pattern, expansion->uses[step->column[0]].column);
+    break;
+  case STEP_EXTERNAL:
+    waves[number] = expand_external(expansion, step);
+    break;
+  case STEP_MOMENTUM:
+    waves[number] = expand_momentum(expansion, step);
+    break;
+  case STEP_DENOMINATOR:
+    graph_note(graph, "denominator");
+    waves[number] =
+        line_with_denominator(graph, &waves[step->previous], argument(expansion, step->column[0]),
+                              argument(expansion, step->column[1]));
+    break;
+  case STEP_NOTE:
+    expand_note(expansion, step);
+    break;
+  case STEP_TERM:
+    expansion->sums[number] = expand_term(expansion, step);
+    break;
+  case STEP_TOTAL:
+    if (expansion->sums[step->previous]->waiting.count)
+      graph_note(graph, "vectors times their weights");
+    waves[number] = rule_total(graph, expansion->sums[step->previous]);
+    break;
+  case STEP_PROPAGATE:
+    graph_note(graph, "propagator");
+    waves[number] = propagate(graph, step->rule.spin, &waves[step->wave[0]], &waves[step->line[0]],
+                              argument(expansion, step->column[0]));
+    break;
+  case STEP_AMPLITUDE:
+    expansion->amplitudes[0][step->number] = waves[step->wave[0]].c[0].re;
+    expansion->amplitudes[1][step->number] = waves[step->wave[0]].c[0].im;
+    break;
+  case STEP_COLOUR_SUM:
+    expand_colour_sum(expansion, step);
+    break;
+  }
+}
+
+void expand_steps(Graph *graph, Arena *notes, const Plan *plan, const Step *steps, int count,
+                  const ColumnUse *uses, bool late_norms) {
+  Arena *arena = graph->arena;
+  Expansion expansion = {.graph = graph,
+                         .notes = notes,
+                         .plan = plan,
+                         .uses = uses,
+                         .late_norms = late_norms,
+                         .waves = NEW(arena, Wave, count),
+                         .sums = NEW(arena, RuleSum *, count),
+                         .amplitudes = {NEW(arena, Value, plan->amplitudes.count),
+                                        NEW(arena, Value, plan->amplitudes.count)}};
+  for (int number = 0; number < count; number++)
+    expand_step(&expansion, &steps[number], number);
+  const Value total = colour_sum_total(graph, &expansion.colour);
+  if (!total)
+    return;
+  graph_note(graph, "the spinors' norms");
+  Value norm = VALUE_ONE;
+  for (int k = 0; k < expansion.norms.count; k++)
+    norm = graph_multiply(graph, norm, expansion.norms.at[k]);
+  const Value result = graph_multiply(graph, total, graph_inverse(graph, norm));
+  graph_note(graph, "result");
+  graph_result(graph, result);
+}

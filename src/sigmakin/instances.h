@@ -1,0 +1,53 @@
+/* An instance is a current with one state on each of its legs. This pass finds which reals of each
+ * instance are zero for every event, and which instances the result needs. */
+#ifndef SIGMAKIN_SIGMAKIN_INSTANCES_H
+#define SIGMAKIN_SIGMAKIN_INSTANCES_H
+
+#include "sigmakin/plan.h"
+
+/* Two bits for each leg. */
+typedef unsigned States;
+
+/* Legs whose states are counted through, the first fastest. */
+typedef struct {
+  int count;
+  signed char leg[MAX_LEGS];
+} LegList;
+
+typedef struct {
+  const Plan *plan;
+  int count;
+  int *first;         /* of each current, and one past the last */
+  Pattern *pattern;   /* of each instance; 0 if it vanishes or is not needed */
+  bool **contributes; /* [current][instance - first][term] */
+} Instances;
+
+Instances *instances_create(Arena *arena, const Plan *plan);
+
+/* The states of other legs are ignored. */
+int instance_of(const Instances *instances, int current, States states);
+bool term_contributes(const Instances *instances, int current, int instance, int term);
+
+/* Whether any partial amplitude is non-zero. */
+bool states_contribute(const Instances *instances, States states);
+
+/* The legs on whose states a current depends. */
+unsigned current_state_legs(const Current *current);
+
+/* Whether the numerator of the current's propagator holds its mass. */
+bool propagator_has_constant(const Current *current);
+
+/* In ascending order. */
+LegList leg_list(unsigned legs);
+
+/* The legs of `order` that are in `legs`. */
+LegList leg_list_in_order(const signed char *order, unsigned legs);
+
+/* Steps to the next combination. After the last it returns false, with those states zero again. */
+bool states_next(const Plan *plan, const LegList *list, States *states);
+
+int states_count(const Plan *plan, unsigned legs);
+int state_of(States states, int leg);
+States states_only(States states, unsigned legs);
+
+#endif

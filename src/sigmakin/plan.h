@@ -1,0 +1,80 @@
+/* A process as a graph of currents, before any schedule is chosen.
+ *
+ * Every leg counts as incoming. A current is the sum of all trees on a set of legs that end in one
+ * particle with one colour structure and coupling order. Currents that differ by a factor are one.
+ */
+#ifndef SIGMAKIN_SIGMAKIN_PLAN_H
+#define SIGMAKIN_SIGMAKIN_PLAN_H
+
+#include "colour/blocks.h"
+#include "helas/external.h"
+#include "helas/rules.h"
+#include "sigmakin/compiler.h"
+#include "support/table.h"
+
+enum { NO_CURRENT = -1 };
+
+typedef struct {
+  int particle; /* as if incoming */
+  ExternalKind kind;
+  int states;
+} Leg;
+
+typedef struct {
+  Rule rule;
+  int operand[MAX_OPERANDS];
+  Factor factor;
+} Term;
+
+typedef enum {
+  CURRENT_LINE,       /* no wavefunction: the momentum of some legs and its denominator */
+  CURRENT_EXTERNAL,   /* one leg */
+  CURRENT_PROPAGATED, /* a sum of terms, then a propagator */
+  CURRENT_AMPUTATED,  /* a sum of terms, which a partial amplitude closes with another current */
+  CURRENT_AMPLITUDE   /* a partial amplitude */
+} CurrentKind;
+
+/* What tells currents apart, beside their terms. No padding. */
+typedef struct {
+  CurrentKind kind;
+  Spin spin;
+  unsigned legs;
+  ParameterId mass, width; /* of the leg or the propagator; PARAMETER_NONE if zero */
+} CurrentKey;
+
+/* A current's operands and line come before it in the plan. */
+typedef struct {
+  CurrentKey key;
+  int line;                    /* of an external or propagated current */
+  bool transverse;             /* a vector with p.J = 0 */
+  signed char order[MAX_LEGS]; /* its legs, as flow_order() lists them */
+  Term *terms;
+  int term_count;
+} Current;
+
+typedef struct {
+  Arena *arena;
+  const Request *request;
+  int leg_count;
+  Leg legs[MAX_LEGS];
+  Table known;
+  ARRAY(Current) currents;
+  Integers amplitudes; /* the current of each partial amplitude */
+  int colour_structures;
+  const ColourBlock *colour;
+  Factor normalisation; /* couplings, averages and the symmetry factor */
+} Plan;
+
+/* How many ways to close the trees there are to choose from. */
+int plan_cut_count(const Request *request);
+
+/* A process without a tree diagram gives a plan without amplitudes. */
+Plan *plan_for_cut(Arena *arena, const Request *request, int cut);
+
+/* The parameter, or PARAMETER_NONE if it is zero. */
+ParameterId plan_nonzero(const Plan *plan, ParameterId parameter);
+
+/* A bit for each leg that is a fermion. */
+unsigned plan_fermions(const Plan *plan);
+
+#endif

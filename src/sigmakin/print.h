@@ -1,0 +1,10 @@
+/* Prints a schedule as C for a CPU or as CUDA. The two differ in a fixed prelude, target_cpu.inc or
+ * target_gpu.inc, and in how the phases are run; the codelets are the same text. */
+#ifndef SIGMAKIN_SIGMAKIN_PRINT_H
+#define SIGMAKIN_SIGMAKIN_PRINT_H
+
+#include "sigmakin/schedule.h"
+
+const char *print_kernel(Arena *arena, const Schedule *schedule);
+
+#endif

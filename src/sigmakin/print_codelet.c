@@ -1,0 +1,206 @@
+#include "sigmakin/print_codelet.h"
+
+#include "support/bits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 100 };
+
+typedef struct {
+  Text *text;
+  const Codelet *codelet;
+  int number;
+  bool gpu;
+  bool *declared; /* of each entry of the table */
+} Printer;
+
+/* A short piece of source, returned by value. */
+typedef struct {
+  char text[64];
+} Word;
+
+static Word constant_word(long double number) {
+  Word digits;
+  snprintf(digits.text, sizeof digits.text, "%.17g", (double)number);
+  /* The caller's locale may have another decimal point. */
+  const int whole = (int)strspn(digits.text, "0123456789");
+  const char *rest = digits.text + whole + strcspn(digits.text + whole, "0123456789e");
+  Word word;
+  snprintf(word.text, sizeof word.text, "K(%.*s.%s)", whole, digits.text, *rest ? rest : "0");
+  return word;
+}
+
+static Word column_word(const Printer *printer, int column) {
+  const Column *folded = &printer->codelet->columns[column];
+  Word word;
+  if (folded->entry == NO_COLUMN)
+    snprintf(word.text, sizeof word.text, "%d", folded->offset);
+  else if (!folded->offset)
+    snprintf(word.text, sizeof word.text, "c%d", folded->entry);
+  else
+    snprintf(word.text, sizeof word.text, "c%d + %d", folded->entry, folded->offset);
+  return word;
+}
+
+static Word magnitude_word(const Printer *printer, Value value) {
+  const Code *code = &printer->codelet->code;
+  const Node *node = &code->nodes.at[abs(value)];
+  if (!value || node->op == OP_CONSTANT)
+    return constant_word(value ? code->constants[node->offset] : 0);
+  Word word;
+  if (node->op == OP_ARGUMENT)
+    snprintf(word.text, sizeof word.text, "ARGUMENT(%.32s)",
+             column_word(printer, node->column).text);
+  else
+    snprintf(word.text, sizeof word.text, "x%d", abs(value));
+  return word;
+}
+
+static Word value_word(const Printer *printer, Value value) {
+  Word word;
+  snprintf(word.text, sizeof word.text, "%s%.60s", value < 0 ? "-" : "",
+           magnitude_word(printer, value).text);
+  return word;
+}
+
+static Word workspace_word(const Printer *printer, const Node *node) {
+  const bool paired = printer->gpu && printer->codelet->columns[node->column].even;
+  Word word;
+  snprintf(word.text, sizeof word.text, "%s(%.32s, %d)", paired ? "PAIRED" : "WORK",
+           column_word(printer, node->column).text, node->offset);
+  return word;
+}
+
+static void print_addend(const Printer *printer, Value value) {
+  if (value)
+    text_add(printer->text, " %c %s", value < 0 ? '-' : '+', magnitude_word(printer, value).text);
+}
+
+static void print_expression(const Printer *printer, const Node *node) {
+  Text *text = printer->text;
+  const Word a = value_word(printer, node->in[0]);
+  switch (node->op) {
+  case OP_LOAD:
+    text_add(text, "%s", workspace_word(printer, node).text);
+    break;
+  case OP_MOMENTUM:
+    text_add(text, "MOMENTUM(%s, %d)", column_word(printer, node->column).text, node->offset);
+    break;
+  case OP_ADD:
+    text_add(text, "%s", a.text);
+    print_addend(printer, node->in[1]);
+    break;
+  case OP_INVERSE:
+    text_add(text, "K(1.0) / %s", a.text);
+    break;
+  case OP_SQRT:
+    text_add(text, "square_root(%s)", a.text);
+    break;
+  case OP_SELECT:
+    text_add(text, "if_negative(%s, %s, %s)", a.text, value_word(printer, node->in[1]).text,
+             value_word(printer, node->in[2]).text);
+    break;
+  case OP_FLIP:
+    text_add(text, "flip(%s, %s)", a.text, column_word(printer, node->column).text);
+    break;
+  default:
+    text_add(text, "%s * %s", a.text, value_word(printer, node->in[1]).text);
+    print_addend(printer, node->in[2]);
+  }
+}
+
+static void declare_entry(const Printer *printer, const Node *node) {
+  const int entry =
+      node->column == NO_COLUMN ? NO_COLUMN : printer->codelet->columns[node->column].entry;
+  if (entry == NO_COLUMN || printer->declared[entry])
+    return;
+  printer->declared[entry] = true;
+  text_add(printer->text, "  const unsigned c%d = ENTRY(table%d, %d);\n", entry, printer->number,
+           entry);
+}
+
+static void print_node(const Printer *printer, int index) {
+  Text *text = printer->text;
+  const Node *node = &printer->codelet->code.nodes.at[index];
+  declare_entry(printer, node);
+  if (node->op == OP_NOTE) {
+    text_add(text, "  /* %s */\n", printer->codelet->code.notes[node->offset]);
+  } else if (node->op == OP_STORE) {
+    text_add(text, "  %s = %s;\n", workspace_word(printer, node).text,
+             value_word(printer, node->in[0]).text);
+  } else if (node->op == OP_RESULT) {
+    text_add(text, "  *total += %s;\n", value_word(printer, node->in[0]).text);
+  } else if (node->op != OP_CONSTANT && node->op != OP_ARGUMENT) {
+    text_add(text, "  const real x%d = ", index);
+    print_expression(printer, node);
+    text_add(text, ";\n");
+  }
+}
+
+/* A CPU reads a task's entries side by side. A warp reads one word for many tasks at once, so there
+ * the tasks are side by side, and a word holds two entries. */
+static void print_table(const Printer *printer) {
+  Text *text = printer->text;
+  const Codelet *codelet = printer->codelet;
+  const int tasks = codelet->tasks;
+  const int rows = printer->gpu ? divide_up(codelet->entries, 2) : tasks;
+  const int width = printer->gpu ? tasks : codelet->entries;
+  text_add(text, "TABLE table%d[%d][%d] = {\n", printer->number, rows, width);
+  for (int row = 0; row < rows; row++) {
+    size_t line_start = text->length;
+    text_add(text, "  {");
+    for (int k = 0; k < width; k++) {
+      const int at = printer->gpu ? 2 * row * tasks + k : k * tasks + row;
+      unsigned word = (unsigned)codelet->table[at];
+      if (printer->gpu && 2 * row + 1 < codelet->entries)
+        word |= (unsigned)codelet->table[at + tasks] << 16;
+      if (text->length - line_start > LINE_WIDTH - 12) {
+        line_start = text->length;
+        text_add(text, "\n   ");
+      }
+      text_add(text, printer->gpu ? "0x%x%s" : "%u%s", word, k + 1 < width ? "," : "},\n");
+    }
+  }
+  text_add(text, "};\n");
+}
+
+static void print_title(Text *text, const Schedule *schedule, const Codelet *codelet) {
+  static const char *const kinds[] = {[CURRENT_LINE] = "Momentum",
+                                      [CURRENT_EXTERNAL] = "Wavefunction",
+                                      [CURRENT_PROPAGATED] = "Current",
+                                      [CURRENT_AMPUTATED] = "Amputated current",
+                                      [CURRENT_AMPLITUDE] = "Partial amplitude"};
+  const Plan *plan = schedule->instances->plan;
+  if (codelet->current == NO_CURRENT) {
+    text_add(text, "\n/* %s", schedule->strategy.staged ? "Colour sum" : "The whole process");
+  } else {
+    const Current *current = &plan->currents.at[codelet->current];
+    const unsigned mask = current->key.legs;
+    const LegList legs =
+        current_state_legs(current) ? leg_list_in_order(current->order, mask) : leg_list(mask);
+    text_add(text, "\n/* %s of legs like", kinds[current->key.kind]);
+    for (int k = 0; k < legs.count; k++)
+      text_add(text, " %s", process_leg_name(&plan->request->process, legs.leg[k]));
+  }
+  text_add(text,
+           ".\n * Tasks: %d. Each has %d operations, %d loads, %d stores and at most %d live "
+           "values. */\n",
+           codelet->tasks, codelet->code.operations, codelet->code.loads, codelet->code.stores,
+           codelet->code.peak_live);
+}
+
+void print_codelet(Text *text, const Schedule *schedule, int number) {
+  const Codelet *codelet = &schedule->codelets.at[number];
+  const Printer printer = {text, codelet, number,
+                           schedule->instances->plan->request->machine.kind == MACHINE_GPU,
+                           NEW(text->arena, bool, codelet->entries)};
+  print_title(text, schedule, codelet);
+  if (codelet->entries)
+    print_table(&printer);
+  text_add(text, "CODELET(codelet%d) {\n", number);
+  for (int index = 1; index < codelet->code.nodes.count; index++)
+    print_node(&printer, index);
+  text_add(text, "}\n");
+}

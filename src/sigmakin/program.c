@@ -1,0 +1,85 @@
+#include "sigmakin/program.h"
+
+#include "sigmakin/print.h"
+#include "support/bits.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+
+static ProgramInfo describe(const Schedule *schedule) {
+  const Plan *plan = schedule->instances->plan;
+  const Strategy *strategy = &schedule->strategy;
+  ProgramInfo info = {.staged = strategy->staged,
+                      .colour_structures = plan->colour_structures,
+                      .operations = schedule_operations(schedule),
+                      .workspace_reals = schedule->workspace_reals,
+                      .arguments = schedule->arguments.keys.count};
+  const LegList legs = leg_list((1U << plan->leg_count) - 1);
+  States states = 0;
+  do {
+    info.helicities++;
+    info.nonzero_helicities += states_contribute(schedule->instances, states);
+  } while (states_next(plan, &legs, &states));
+  if (plan->request->machine.kind != MACHINE_GPU)
+    return info;
+  info.block_threads = strategy->block_threads;
+  info.block_events = strategy->staged ? schedule->block_events : strategy->block_threads;
+  if (strategy->staged) /* the threads' sums reuse the workspace */
+    info.block_shared = plan->request->real_bytes *
+                        larger(info.block_events * info.workspace_reals, info.block_threads);
+  return info;
+}
+
+static bool build(Program *program, const Strategy *strategy) {
+  if (setjmp(program->exhausted))
+    return false;
+  const Plan *plan = plan_for_cut(&program->arena, &program->request, strategy->cut);
+  const Instances *instances = instances_create(&program->arena, plan);
+  program->schedule = (strategy->staged ? schedule_staged : schedule_fused)(
+      &program->arena, &program->scratch, instances, strategy);
+  program->info = describe(program->schedule);
+  return true;
+}
+
+sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
+                        sk_error *error) {
+  Program *built = calloc(1, sizeof *built);
+  if (built) {
+    built->arena.exhausted = built->scratch.exhausted = &built->exhausted;
+    built->request = *request;
+  }
+  if (!built || !build(built, strategy)) {
+    program_destroy(built);
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", request->process.text);
+  }
+  *program = built;
+  return SK_OK;
+}
+
+void program_destroy(Program *program) {
+  if (!program)
+    return;
+  arena_clear(&program->arena);
+  arena_clear(&program->scratch);
+  free(program);
+}
+
+const ProgramInfo *program_info(const Program *program) {
+  return &program->info;
+}
+
+void program_arguments(const Program *program, const Parameters *parameters,
+                       long double *arguments) {
+  for (int k = 0; k < program->info.arguments; k++)
+    arguments[k] = factor_value(program->schedule->arguments.keys.at[k].data, parameters);
+}
+
+sk_status program_source(Program *program, const char **source, sk_error *error) {
+  if (setjmp(program->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory while printing the kernel of '%s'",
+                program->request.process.text);
+  if (!program->source)
+    program->source = print_kernel(&program->arena, program->schedule);
+  *source = program->source;
+  return SK_OK;
+}

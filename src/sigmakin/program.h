@@ -1,0 +1,16 @@
+/* What stands behind compiler.h's Program. */
+#ifndef SIGMAKIN_SIGMAKIN_PROGRAM_H
+#define SIGMAKIN_SIGMAKIN_PROGRAM_H
+
+#include "sigmakin/schedule.h"
+
+struct Program {
+  jmp_buf exhausted;
+  Arena arena, scratch;
+  Request request;
+  const Schedule *schedule;
+  ProgramInfo info;
+  const char *source; /* NULL until it is asked for */
+};
+
+#endif

@@ -1,0 +1,194 @@
+#include "sigmakin/recursion.h"
+
+#include "helas/propagator.h"
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  Channel channel;
+  unsigned legs;
+  Multiple multiple;
+} Branch;
+
+typedef ARRAY(Branch) Branches;
+
+typedef struct {
+  Plan *plan;
+  Vertices vertices;
+  unsigned *vertex_particles; /* a bit for each particle of each vertex */
+  unsigned fermions;
+  Branches *branches; /* of each set of legs; none for a set that is too heavy */
+  /* The set of legs in hand. */
+  bool closing;
+  const Branch *chosen[MAX_FIELDS];
+  int chosen_count;
+  Junctions junctions;
+} Recursion;
+
+/* Currents keep their fermions in the order of the legs; a vertex takes them field by field. */
+static int fermion_sign(const Recursion *recursion, const Branch *const *at, int fields) {
+  unsigned before = 0;
+  int swaps = 0;
+  for (int field = 0; field < fields; field++) {
+    const unsigned own = at[field] ? at[field]->legs & recursion->fermions : 0;
+    for (unsigned rest = own; rest; rest &= rest - 1)
+      swaps += bit_count(before >> lowest_bit(rest));
+    before |= own;
+  }
+  return swaps % 2 ? -1 : 1;
+}
+
+static void add_junctions(Recursion *recursion, const Vertex *vertex, const Branch *const *at) {
+  Junction junction = {.vertex = vertex, .result = NO_FIELD, .factor = vertex->coupling};
+  const Flow *flows[MAX_FIELDS] = {0};
+  for (int field = 0; field < vertex->fields; field++) {
+    if (at[field]) {
+      flows[field] = &at[field]->channel.flow;
+      junction.current[field] = at[field]->multiple.current;
+    } else {
+      junction.result = field;
+      junction.channel.particle = (signed char)particles[vertex->particle[field]].antiparticle;
+    }
+  }
+  WeightedFlow colours[2];
+  const int count = flow_through_vertex(vertex, junction.result, flows, colours);
+  for (int field = 0; field < vertex->fields && count; field++)
+    if (at[field])
+      junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
+  junction.channel.strong_order = junction.factor.power[PARAMETER_GS];
+  const int sign = fermion_sign(recursion, at, vertex->fields);
+  for (int k = 0; k < count; k++) {
+    Junction coloured = junction;
+    coloured.channel.flow = colours[k].flow;
+    coloured.factor =
+        factor_scale(junction.factor, sign * colours[k].numerator, colours[k].denominator);
+    PUSH(recursion->plan->arena, recursion->junctions, coloured);
+  }
+}
+
+/* Hands the chosen branches, from number `next` on, to the free fields in every way. */
+static void assign_fields(Recursion *recursion, const Vertex *vertex, const Branch **at, int next) {
+  if (next == recursion->chosen_count) {
+    add_junctions(recursion, vertex, at);
+    return;
+  }
+  for (int field = 0; field < vertex->fields; field++)
+    if (!at[field] && vertex->particle[field] == recursion->chosen[next]->channel.particle) {
+      at[field] = recursion->chosen[next];
+      assign_fields(recursion, vertex, at, next + 1);
+      at[field] = NULL;
+    }
+}
+
+static void try_vertices(Recursion *recursion) {
+  unsigned present = 0;
+  for (int k = 0; k < recursion->chosen_count; k++)
+    present |= 1U << recursion->chosen[k]->channel.particle;
+  for (int k = 0; k < recursion->vertices.count; k++) {
+    const Vertex *vertex = &recursion->vertices.at[k];
+    const Branch *at[MAX_FIELDS] = {0};
+    if (vertex->fields == recursion->chosen_count + !recursion->closing &&
+        !(present & ~recursion->vertex_particles[k]))
+      assign_fields(recursion, vertex, at, 0);
+  }
+}
+
+/* Covers the legs in `rest` with further branches in every way. */
+static void choose_branches(Recursion *recursion, unsigned rest) {
+  if (!rest) {
+    try_vertices(recursion);
+    return;
+  }
+  if (recursion->chosen_count + !recursion->closing == MAX_FIELDS)
+    return;
+  for (unsigned legs = rest; legs; legs = (legs - 1) & rest)
+    for (int k = 0; k < recursion->branches[legs].count && has_bit(legs, lowest_bit(rest)); k++) {
+      recursion->chosen[recursion->chosen_count++] = &recursion->branches[legs].at[k];
+      choose_branches(recursion, rest & ~legs);
+      recursion->chosen_count--;
+    }
+}
+
+static int compare_channels(const void *a, const void *b) {
+  return memcmp(a, b, sizeof(Channel));
+}
+
+static void find_junctions(Recursion *recursion, unsigned legs) {
+  recursion->junctions.count = 0;
+  choose_branches(recursion, legs);
+  if (recursion->junctions.count)
+    qsort(recursion->junctions.at, (size_t)recursion->junctions.count, sizeof(Junction),
+          compare_channels);
+}
+
+int junctions_run_end(Junctions junctions, int first) {
+  int end = first;
+  while (end < junctions.count && !compare_channels(&junctions.at[first], &junctions.at[end]))
+    end++;
+  return end;
+}
+
+static CurrentKey propagated_key(const Plan *plan, const Particle *particle, unsigned legs) {
+  CurrentKey key = {CURRENT_PROPAGATED, particle->spin, legs, plan_nonzero(plan, particle->mass),
+                    plan_nonzero(plan, particle->width)};
+  const bool spacelike = plan->request->process.incoming == 2 && bit_count(legs & 3U) == 1;
+  if (key.mass == PARAMETER_NONE || (spacelike && plan->request->zero_spacelike_widths))
+    key.width = PARAMETER_NONE;
+  return key;
+}
+
+static void grow_branches(Recursion *recursion, unsigned legs) {
+  Plan *plan = recursion->plan;
+  find_junctions(recursion, legs);
+  const Junctions junctions = recursion->junctions;
+  Terms terms = {0};
+  for (int first = 0, end = 0; first < junctions.count; first = end) {
+    end = junctions_run_end(junctions, first);
+    terms.count = 0;
+    for (const Junction *j = junctions.at + first; j < junctions.at + end; j++)
+      PUSH(plan->arena, terms, term_for_field(j->vertex, j->result, j->current, j->factor));
+    Branch branch = {.channel = junctions.at[first].channel, .legs = legs};
+    const Particle *particle = &particles[branch.channel.particle];
+    signed char order[MAX_LEGS] = {0};
+    flow_order(&branch.channel.flow, legs, order);
+    branch.multiple = current_sum(plan, propagated_key(plan, particle, legs), order, terms, NULL);
+    branch.multiple.factor.numerator *= propagator_sign(particle->spin);
+    if (branch.multiple.current != NO_CURRENT)
+      PUSH(plan->arena, recursion->branches[legs], branch);
+  }
+}
+
+static int weigh(const int *weight, unsigned legs) {
+  int sum = 0;
+  for (; legs; legs &= legs - 1)
+    sum += weight[lowest_bit(legs)];
+  return sum;
+}
+
+Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
+  const unsigned all = (1U << plan->leg_count) - 1;
+  Recursion recursion = {.plan = plan,
+                         .vertices = vertices_list(plan->arena, plan->request->zero_parameters),
+                         .fermions = plan_fermions(plan),
+                         .branches = NEW(plan->arena, Branches, all + 1)};
+  recursion.vertex_particles = NEW(plan->arena, unsigned, recursion.vertices.count);
+  for (int k = 0; k < recursion.vertices.count; k++)
+    for (int field = 0; field < recursion.vertices.at[k].fields; field++)
+      recursion.vertex_particles[k] |= 1U << recursion.vertices.at[k].particle[field];
+
+  for (int leg = 0; leg < plan->leg_count; leg++) {
+    const int particle = plan->legs[leg].particle;
+    const Branch branch = {{(signed char)particle, 0, flow_of_leg(leg, &particles[particle])},
+                           1U << leg,
+                           {current_external(plan, leg), factor_fraction(1, 1)}};
+    PUSH(plan->arena, recursion.branches[1U << leg], branch);
+  }
+  for (unsigned legs = 1; legs < all; legs++)
+    if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all))
+      grow_branches(&recursion, legs);
+  recursion.closing = true;
+  find_junctions(&recursion, all);
+  return recursion.junctions;
+}

@@ -1,0 +1,33 @@
+/* The Berends-Giele recursion: currents on growing sets of legs, and the vertices that close them.
+ *
+ * Each leg has a weight, and the total is odd. Every tree then has exactly one vertex whose
+ * branches all weigh less than half, so no heavier current is built. */
+#ifndef SIGMAKIN_SIGMAKIN_RECURSION_H
+#define SIGMAKIN_SIGMAKIN_RECURSION_H
+
+#include "sigmakin/currents.h"
+
+/* What contributions must share to be summed. No padding. */
+typedef struct {
+  signed char particle, strong_order;
+  Flow flow;
+} Channel;
+
+/* A vertex with a current on every field but `result`, or on all of them if it closes trees. */
+typedef struct {
+  Channel channel;
+  const Vertex *vertex;
+  int result;
+  int current[MAX_FIELDS];
+  Factor factor; /* coupling, colour, fermion sign and the currents' own factors */
+} Junction;
+
+typedef ARRAY(Junction) Junctions;
+
+/* Adds the currents to the plan. Returns the closing junctions, sorted by channel. */
+Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]);
+
+/* The end of the run of junctions that share the channel of number `first`. */
+int junctions_run_end(Junctions junctions, int first);
+
+#endif

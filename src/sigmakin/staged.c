@@ -1,0 +1,201 @@
+/* The staged schedule: currents level by level, then amplitudes and colour sums in turns, one chunk
+ * of states at a time. */
+#include "sigmakin/schedule.h"
+
+#include "sigmakin/tiles.h"
+#include "sigmakin/workspace.h"
+#include "support/bits.h"
+
+/* Where a codelet's tasks go in the latest phase that has any. */
+typedef struct {
+  int phase, run, region;
+} Opening;
+
+typedef struct {
+  Arena *arena;
+  Schedule *schedule;
+  const Instances *instances;
+  const Plan *plan;
+  Families families;
+  const Storage *storage;
+  const int *depth;
+  Tiles tiles;
+  Recipe recipe;
+  Table shapes;
+  ARRAY(Opening) openings; /* of each codelet */
+  Workspace workspace;
+  int *slot_of; /* each instance's latest */
+} Stager;
+
+static int phase_now(const Stager *stager) {
+  return stager->schedule->phases.count - 1;
+}
+
+static void begin_phase(Stager *stager) {
+  const Schedule *schedule = stager->schedule;
+  if (!schedule->phases.count || schedule->phases.at[phase_now(stager)].count)
+    PUSH(stager->arena, stager->schedule->phases, (Runs){0});
+}
+
+static int add_region(Stager *stager, int records, int record_reals) {
+  PUSH(stager->arena, stager->workspace.regions,
+       (Region){records, record_reals, phase_now(stager), phase_now(stager), 0, 0});
+  return stager->workspace.regions.count - 1;
+}
+
+static void add_slot(Stager *stager, int instance, Slot slot) {
+  stager->slot_of[instance] = stager->workspace.slots.count;
+  PUSH(stager->arena, stager->workspace.slots, slot);
+}
+
+/* The task's results go side by side in a record. */
+static void add_record(Stager *stager, int region) {
+  const Recipe *recipe = &stager->recipe;
+  Slot slot = {region, stager->workspace.regions.at[region].records++, 0};
+  for (int k = 0; k < recipe->outputs.count; k++) {
+    const int instance = recipe->values.at[recipe->outputs.at[k]] / 2;
+    add_slot(stager, instance, slot);
+    slot.offset +=
+        workspace_object_reals(stager->plan->request, stager->instances->pattern[instance]);
+  }
+  stager->workspace.regions.at[region].record_reals = slot.offset;
+}
+
+/* Adds the task in the recipe to the phase in hand. */
+static void add_task(Stager *stager, int current) {
+  Arena *arena = stager->arena;
+  Schedule *schedule = stager->schedule;
+  Recipe *recipe = &stager->recipe;
+  const int shape = table_intern(arena, &stager->shapes, recipe->steps.at,
+                                 sizeof(Step) * (size_t)recipe->steps.count);
+  if (shape == schedule->codelets.count) {
+    PUSH(arena, schedule->codelets, codelet_create(arena, recipe, current));
+    PUSH(arena, stager->openings, (Opening){.phase = -1});
+  }
+  Codelet *codelet = &schedule->codelets.at[shape];
+  Runs *runs = &schedule->phases.at[phase_now(stager)];
+  Opening *opening = &stager->openings.at[shape];
+  if (opening->phase != phase_now(stager)) {
+    *opening = (Opening){phase_now(stager), runs->count, add_region(stager, 0, 0)};
+    PUSH(arena, *runs, (Run){shape, codelet->tasks, 0});
+  }
+  runs->at[opening->run].tasks++;
+  if (current != NO_CURRENT && stager->plan->currents.at[current].key.kind != CURRENT_AMPLITUDE)
+    add_record(stager, opening->region);
+  for (int column = 0; column < recipe->values.count; column++)
+    if (recipe->kinds.at[column] == COLUMN_PLACE) {
+      int *value = &recipe->values.at[column];
+      const int slot = stager->slot_of[*value / 2];
+      stager->workspace.regions.at[stager->workspace.slots.at[slot].region].last_phase =
+          phase_now(stager);
+      *value = 2 * slot + *value % 2;
+    }
+  codelet_add_task(arena, codelet, recipe);
+}
+
+static void add_current(Stager *stager, int id, States chunk) {
+  const Current *current = &stager->plan->currents.at[id];
+  const LegList legs = tiles_free_legs(current, stager->storage[id], &stager->schedule->strategy);
+  const unsigned positions = stager->tiles.positions[stager->families.of[id]];
+  const LegList others = leg_list_in_order(current->order, tiles_legs(&legs, ~positions));
+  States states = chunk;
+  do {
+    if (recipe_for_tile(&stager->recipe, id, tiles_legs(&legs, positions), states))
+      add_task(stager, id);
+  } while (states_next(stager->plan, &others, &states));
+}
+
+/* The needed currents of one storage, amplitudes apart, at a depth; with -1, at any. */
+static void add_currents(Stager *stager, Storage storage, int depth, States chunk) {
+  for (int id = 0; id < stager->plan->currents.count; id++)
+    if (stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
+        stager->plan->currents.at[id].key.kind != CURRENT_AMPLITUDE &&
+        (depth < 0 || stager->depth[id] == depth))
+      add_current(stager, id, chunk);
+}
+
+static Integers states_in_chunk(const Stager *stager, States chunk) {
+  const unsigned all = (1U << stager->plan->leg_count) - 1;
+  const LegList legs = leg_list(all & ~stager->schedule->strategy.chunk_legs);
+  Integers found = {0};
+  do {
+    if (states_contribute(stager->instances, chunk))
+      PUSH(stager->arena, found, (int)chunk);
+  } while (states_next(stager->plan, &legs, &chunk));
+  return found;
+}
+
+/* Amplitudes are stored as [colour][states], so that colour sums need no table to find them. */
+static void add_amplitudes(Stager *stager, States chunk, Integers states) {
+  const Integers amplitudes = stager->plan->amplitudes;
+  const Instances *instances = stager->instances;
+  int parts = 1;
+  for (int k = 0; k < amplitudes.count; k++)
+    for (int s = 0; s < states.count; s++)
+      parts = larger(
+          parts,
+          bit_count(
+              instances->pattern[instance_of(instances, amplitudes.at[k], (States)states.at[s])]));
+  const int region = add_region(stager, amplitudes.count, divide_up(states.count * parts, 2) * 2);
+  for (int k = 0; k < amplitudes.count; k++)
+    for (int s = 0; s < states.count; s++)
+      add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),
+               (Slot){region, k, s * parts});
+  for (int k = 0; k < amplitudes.count; k++)
+    if (stager->families.of[amplitudes.at[k]] != NO_FAMILY)
+      add_current(stager, amplitudes.at[k], chunk);
+}
+
+static void add_colour_sums(Stager *stager, Integers states) {
+  const Integers paths = stager->tiles.colour_paths;
+  for (int k = 0; k < paths.count; k++)
+    for (int s = 0; s < states.count; s++)
+      for (int part = 0; part < 2; part++)
+        if (recipe_for_colour(&stager->recipe, paths.at[k], part, (States)states.at[s]))
+          add_task(stager, NO_CURRENT);
+}
+
+static void add_phases(Stager *stager) {
+  const Plan *plan = stager->plan;
+  int levels = 0;
+  for (int k = 0; k < plan->amplitudes.count; k++)
+    levels = larger(levels, stager->depth[plan->amplitudes.at[k]]);
+  for (int depth = 0; depth < levels; depth++) {
+    begin_phase(stager);
+    add_currents(stager, STORAGE_KEPT, depth, 0);
+  }
+  /* A chunk's own currents share a phase with the last level or the previous colour sums. */
+  const LegList chunk_legs = leg_list(stager->schedule->strategy.chunk_legs);
+  States chunk = 0;
+  do {
+    const Integers states = states_in_chunk(stager, chunk);
+    if (!states.count)
+      continue;
+    add_currents(stager, STORAGE_CHUNKED, -1, chunk);
+    begin_phase(stager);
+    add_amplitudes(stager, chunk, states);
+    begin_phase(stager);
+    add_colour_sums(stager, states);
+  } while (states_next(plan, &chunk_legs, &chunk));
+}
+
+Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instances,
+                          const Strategy *strategy) {
+  const Plan *plan = instances->plan;
+  Schedule *schedule = schedule_create(arena, instances, strategy);
+  Stager stager = {.arena = arena,
+                   .schedule = schedule,
+                   .instances = instances,
+                   .plan = plan,
+                   .families = families_find(arena, instances),
+                   .slot_of = NEW(arena, int, instances->count)};
+  stager.storage = storage_choose(arena, plan, &stager.families, strategy);
+  stager.depth = storage_depths(arena, plan, &stager.families, stager.storage);
+  stager.tiles = tiles_choose(arena, scratch, schedule, &stager.families, stager.storage);
+  stager.recipe = recipe_create(arena, instances, stager.storage, &schedule->arguments);
+  add_phases(&stager);
+  workspace_settle(scratch, &stager.workspace, schedule);
+  for (int k = 0; k < schedule->codelets.count; k++)
+    codelet_finish(arena, scratch, plan, false, &schedule->codelets.at[k]);
+  return schedule;
+}

@@ -1,0 +1,84 @@
+#include "sigmakin/storage.h"
+
+#include "support/bits.h"
+
+static bool is_needed(const Instances *instances, int id) {
+  for (int instance = instances->first[id]; instance < instances->first[id + 1]; instance++)
+    if (instances->pattern[instance])
+      return true;
+  return false;
+}
+
+static bool *find_last_used(Arena *arena, const Instances *instances) {
+  const Plan *plan = instances->plan;
+  bool *last = NEW(arena, bool, plan->currents.count);
+  for (int id = 0; id < plan->currents.count; id++) {
+    const Current *current = &plan->currents.at[id];
+    last[id] = current->key.kind == CURRENT_PROPAGATED || current->key.kind == CURRENT_AMPUTATED;
+    for (int t = 0; t < current->term_count && last[id] && is_needed(instances, id); t++)
+      for (int k = 0; k < current->terms[t].rule.operands; k++)
+        last[current->terms[t].operand[k]] = false;
+  }
+  return last;
+}
+
+Families families_find(Arena *arena, const Instances *instances) {
+  const Plan *plan = instances->plan;
+  const bool *last = find_last_used(arena, instances);
+  Families families = {.of = NEW(arena, int, plan->currents.count)};
+  Table known = {0};
+  for (int pass = 1; pass >= 0; pass--) {
+    for (int id = 0; id < plan->currents.count; id++) {
+      const CurrentKey key = plan->currents.at[id].key;
+      const int likeness[] = {pass, (int)key.kind, (int)key.spin, bit_count(key.legs),
+                              bit_count(key.legs & plan_fermions(plan))};
+      if (last[id] == pass)
+        families.of[id] = is_needed(instances, id)
+                              ? table_intern(arena, &known, likeness, sizeof likeness)
+                              : NO_FAMILY;
+    }
+    if (pass)
+      families.recomputable = smaller(known.keys.count, MAX_RECOMPUTABLE);
+  }
+  families.count = known.keys.count;
+  return families;
+}
+
+static Storage storage_of(CurrentKey key, int family, const Families *families,
+                          const Strategy *strategy) {
+  if (key.kind == CURRENT_AMPLITUDE)
+    return STORAGE_CHUNKED;
+  if (family == NO_FAMILY || family >= families->recomputable)
+    return STORAGE_KEPT;
+  if (has_bit(strategy->recomputed, family))
+    return STORAGE_RECOMPUTED;
+  /* With only some of the chunk's legs, a current is computed more than once. That is worth its
+   * room for an amputated current, of which there are many. */
+  const unsigned shared = key.legs & strategy->chunk_legs;
+  return shared && (shared == strategy->chunk_legs || key.kind == CURRENT_AMPUTATED)
+             ? STORAGE_CHUNKED
+             : STORAGE_KEPT;
+}
+
+Storage *storage_choose(Arena *arena, const Plan *plan, const Families *families,
+                        const Strategy *strategy) {
+  Storage *storage = NEW(arena, Storage, plan->currents.count);
+  for (int id = 0; id < plan->currents.count; id++)
+    storage[id] = storage_of(plan->currents.at[id].key, families->of[id], families, strategy);
+  return storage;
+}
+
+int *storage_depths(Arena *arena, const Plan *plan, const Families *families,
+                    const Storage *storage) {
+  int *depth = NEW(arena, int, plan->currents.count);
+  for (int id = 0; id < plan->currents.count; id++) {
+    const Current *current = &plan->currents.at[id];
+    for (int t = 0; t < current->term_count; t++)
+      for (int k = 0; k < current->terms[t].rule.operands; k++) {
+        const int operand = current->terms[t].operand[k];
+        if (families->of[operand] != NO_FAMILY)
+          depth[id] = larger(depth[id], depth[operand] + (storage[operand] != STORAGE_RECOMPUTED));
+      }
+  }
+  return depth;
+}

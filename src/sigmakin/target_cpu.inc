@@ -1,0 +1,53 @@
+/* On a CPU, a real is a vector whose lanes are the events of one page. */
+#if SCALAR_BYTES == 8
+typedef double scalar;
+typedef long long scalar_bits;
+#define SCALAR_SQRT __builtin_sqrt
+#else
+typedef float scalar;
+typedef int scalar_bits;
+#define SCALAR_SQRT __builtin_sqrtf
+#endif
+typedef scalar real __attribute__((vector_size(PAGE * SCALAR_BYTES), may_alias));
+typedef scalar_bits bits __attribute__((vector_size(PAGE * SCALAR_BYTES)));
+
+#define K(number) ((scalar)(number) - (real){0}) /* in every lane */
+#define ARGUMENT(k) K(arguments[k])
+#define MOMENTUM(leg, mu) momenta[4 * (leg) + (mu)]
+#define WORK(place, k) (work + (place))[k]
+#define ENTRY(table, entry) table[task][entry]
+
+static inline real if_negative(real test, real negative, real otherwise) {
+  const bits mask = (bits)(test < 0);
+  return (real)((mask & (bits)negative) | (~mask & (bits)otherwise));
+}
+
+static inline real flip(real x, unsigned negate) {
+  static const real signs[2] = {{0}, -(real){0}};
+  return (real)((bits)x ^ (bits)signs[negate]);
+}
+
+static inline real square_root(real x) {
+  for (int lane = 0; lane < PAGE; lane++)
+    x[lane] = SCALAR_SQRT(x[lane]);
+  return x;
+}
+
+#define EVENT_DATA const real *momenta, const scalar *arguments, real *work, real *total
+#define CODELET(name) static __attribute__((noinline)) void name(EVENT_DATA, int task)
+#define RUN(codelet, first, tasks)                                                                 \
+  for (int task = (first); task < (first) + (tasks); task++)                                       \
+  codelet(momenta, arguments, work, total, task)
+#define PHASES static void run_phases(EVENT_DATA)
+
+PHASES;
+
+__attribute__((visibility("default"))) void sigmakin_kernel(const scalar *momenta, scalar *values,
+                                                            const scalar *arguments,
+                                                            void *workspace, unsigned long pages) {
+  for (unsigned long page = 0; page < pages; page++) {
+    real total = {0};
+    run_phases((const real *)momenta + page * 4 * LEGS, arguments, workspace, &total);
+    ((real *)values)[page] = ARGUMENT(0) * total;
+  }
+}

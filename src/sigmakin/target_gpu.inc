@@ -1,0 +1,120 @@
+/* On a GPU, a block of THREADS threads computes EVENTS events. Fused, each thread has an event.
+ * Staged, thread t works on event t % EVENTS, and the currents are in shared memory. */
+#if SCALAR_BYTES == 8
+typedef double real;
+#define square_root sqrt
+#define flip(x, negate) __hiloint2double(__double2hiint(x) ^ ((negate) << 31), __double2loint(x))
+#else
+typedef float real;
+#define square_root sqrtf
+#define flip(x, negate) __int_as_float(__float_as_int(x) ^ ((negate) << 31))
+#endif
+
+typedef unsigned long long count;
+
+typedef struct {
+  real value[ARGUMENTS];
+} Arguments;
+
+/* The alignment lets one instruction move both. */
+typedef struct __align__(2 * SCALAR_BYTES) {
+  real part[2];
+}
+Pair;
+
+typedef struct __align__(8) {
+  unsigned short codelet, tasks;
+  unsigned first_task;
+}
+Run;
+
+#define K(number) ((real)(number))
+#define ARGUMENT(k) arguments->value[k]
+#define MOMENTUM(leg, mu) __ldg(momenta + (4 * (leg) + (mu)) * PAGE)
+#define WORK(place, k) (work + place)[k]
+#define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * EVENTS].part[(k) % 2]
+#define TABLE static __device__ const unsigned
+#define ENTRY(table, entry) (table[(entry) / 2][task] >> (entry) % 2 * 16 & 0xffff)
+#define AGENDAS static __device__ const Run
+#define BARRIER                                                                                    \
+  { 0, 0, 0 }
+#define if_negative(test, negative, otherwise) ((test) < 0 ? (negative) : (otherwise))
+
+#define INLINE static __device__ __forceinline__
+#define TASK_DATA                                                                                  \
+  const real *momenta, const Arguments *arguments, real *work, real *total, unsigned task
+#define CODELET(name) INLINE void name(TASK_DATA)
+#define CALL(codelet) codelet(momenta, arguments, work, total, task)
+#define DISPATCH INLINE void dispatch(TASK_DATA, unsigned codelet)
+#ifdef __cplusplus
+#define C_LINKAGE extern "C"
+#else
+#define C_LINKAGE
+#endif
+#define KERNEL                                                                                     \
+  C_LINKAGE __global__ void LIMITS sigmakin_kernel(const real *momenta, real *values,              \
+                                                   count events, const Arguments arguments)
+
+INLINE const real *momenta_of(const real *momenta, count event) {
+  return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
+}
+
+#if EVENTS == THREADS
+CODELET(codelet0);
+
+INLINE void run_fused(const real *momenta, real *values, count events, const Arguments *arguments) {
+  const count event = (count)blockIdx.x * THREADS + threadIdx.x;
+  if (event >= events)
+    return;
+  real total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
+  codelet0(momenta_of(momenta, event), arguments, 0, &total, 0);
+  values[event] = ARGUMENT(0) * total;
+}
+#else
+DISPATCH;
+
+extern __shared__ Pair shared_pairs[];
+
+/* In two steps and a fixed order. The first EVENTS threads return their events' sums. */
+INLINE real sum_over_threads(real total) {
+  enum { MIDDLE = 8 * EVENTS < THREADS ? 8 * EVENTS : THREADS };
+  real *sums = (real *)shared_pairs;
+  const unsigned thread = threadIdx.x;
+  sums[thread] = total;
+  __syncthreads();
+  if (thread < MIDDLE && MIDDLE < THREADS) {
+    for (unsigned k = MIDDLE; k < THREADS; k += MIDDLE)
+      total += thread + k < THREADS ? sums[thread + k] : 0;
+    sums[thread] = total;
+  }
+  __syncthreads();
+  for (unsigned k = EVENTS; k < MIDDLE && thread < EVENTS; k += EVENTS)
+    total += sums[thread + k];
+  return total;
+}
+
+INLINE void run_staged(const real *momenta, real *values, count events, const Arguments *arguments,
+                       const Run *agenda, int phases) {
+  const unsigned task_in_run = threadIdx.x % WARP / EVENTS;
+  const count event = (count)blockIdx.x * EVENTS + threadIdx.x % EVENTS;
+  /* Threads past the end repeat the last event, since all must reach the barriers. */
+  momenta = momenta_of(momenta, event < events ? event : events - 1);
+  real *work = (real *)(shared_pairs + threadIdx.x % EVENTS);
+  real total = 0;
+  Run next = *agenda;
+  for (int phase = 0; phase < phases; phase++) {
+    for (;;) {
+      const Run run = next;
+      next = *++agenda; /* arrives while this run computes */
+      if (!run.tasks)
+        break;
+      if (task_in_run < run.tasks)
+        dispatch(momenta, arguments, work, &total, run.first_task + task_in_run, run.codelet);
+    }
+    __syncthreads();
+  }
+  total = sum_over_threads(total);
+  if (threadIdx.x < EVENTS && event < events)
+    values[event] = ARGUMENT(0) * total;
+}
+#endif

@@ -1,0 +1,23 @@
+#include "support/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void text_add(Text *text, const char *format, ...) {
+  for (;;) {
+    const size_t room = text->capacity - text->length;
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t needed =
+        (size_t)vsnprintf(text->data ? text->data + text->length : NULL, room, format, arguments);
+    va_end(arguments);
+    if (needed < room) {
+      text->length += needed;
+      return;
+    }
+    text->capacity = 2 * (text->length + needed + 1);
+    char *larger = arena_allocate(text->arena, text->capacity);
+    text->data = text->data ? memcpy(larger, text->data, text->length) : larger;
+  }
+}

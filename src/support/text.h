@@ -1,0 +1,16 @@
+/* A string that grows in an arena. */
+#ifndef SIGMAKIN_SUPPORT_TEXT_H
+#define SIGMAKIN_SUPPORT_TEXT_H
+
+#include "support/arena.h"
+
+/* Start from all zeros but `arena`. */
+typedef struct {
+  Arena *arena;
+  char *data;
+  size_t length, capacity;
+} Text;
+
+void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif
