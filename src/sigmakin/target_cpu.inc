@@ -23,8 +23,11 @@ static inline real if_negative(real test, real negative, real otherwise) {
 }
 
 static inline real flip(real x, unsigned negate) {
-  static const real signs[2] = {{0}, -(real){0}};
-  return (real)((bits)x ^ (bits)signs[negate]);
+  static const union {
+    scalar lanes[PAGE];
+    bits all;
+  } signs[2] = {{{0}}, {{[0 ... PAGE - 1] = -0.0}}};
+  return (real)((bits)x ^ signs[negate].all);
 }
 
 static inline real square_root(real x) {
