@@ -195,7 +195,10 @@ static void energies_without_phase_space_are_refused(void) {
   CHECK_FAILS(set_up(&sampler, "t t~ > g g", 300), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
   CHECK_FAILS(set_up(&sampler, "h > t t~", 125), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
   CHECK_FAILS(set_up(&sampler, "t > b w+", 1500), SK_ERROR_KINEMATICS, "mass of t, 173 GeV");
-  CHECK_FAILS(set_up(&sampler, "u u~ > z", 1500), SK_ERROR_KINEMATICS, "two outgoing");
+  const Process one_outgoing = {.legs = 3, .incoming = 2};
+  const Parameters parameters = parameters_default();
+  CHECK_FAILS(rambo_setup(&one_outgoing, &parameters, 1500, &sampler.setup, &error),
+              SK_ERROR_KINEMATICS, "two outgoing");
   const double invalid[] = {NAN, INFINITY, 0, -1500};
   for (size_t i = 0; i < LENGTH(invalid); i++)
     CHECK_FAILS(set_up(&sampler, "g g > g g", invalid[i]), SK_ERROR_ARGUMENT,
