@@ -117,6 +117,10 @@ static void print_table(const Comparison *comparison) {
 }
 
 void print_comparison(Run *run) {
+  /* The run's batch may fill the device. */
+  sk_batch_destroy(run->batch);
+  run->batch = NULL;
+
   Comparison comparison = {.run = run};
   sk_error *error = &run->error;
   const KernelChoice on_cpu = kernel_on_backend(&run->options->kernel, "cpu");

@@ -4,7 +4,7 @@
 
 #include "check_run.h"
 
-/* Evaluates the run's first events again on both, from the same momenta. */
+/* Evaluates the run's first events again on both, from the same momenta. Frees the run's batch. */
 void print_comparison(Run *run);
 
 #endif
