@@ -8,6 +8,8 @@
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
 typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
 
+enum { GPU_THREAD_REGISTERS = 255 }; /* without a cap */
+
 /* What the planner knows of the machine. */
 typedef struct {
   MachineKind kind;
@@ -38,6 +40,8 @@ typedef struct {
   int state_order;      /* fused: which order of the legs nests the sum over their states */
   uint32_t chunk_legs;  /* staged: the legs whose states take turns in the workspace */
   uint32_t recomputed;  /* staged: a bit for each family of currents that is not stored */
+  int uniform_states;   /* staged: 1 to store some zeros, so that more tasks share a codelet */
+  int spread_banks;     /* staged: 1 to order the workspace against bank conflicts */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
 } Strategy;

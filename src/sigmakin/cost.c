@@ -1,11 +1,19 @@
+/* The GPU's coefficients are fitted to timings of an sm_90 chip, and the CPU's to an AVX2 core. */
 #include "sigmakin/cost.h"
 
+#include "sigmakin/banks.h"
 #include "support/bits.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { PROCESSOR_REGISTERS = 65536 };
+enum {
+  PROCESSOR_REGISTERS = 65536,
+  REGISTERS_FOR_ADDRESSES = 36,
+  RUN_CYCLES = 230,     /* to fetch a run's table entries and first operands */
+  BARRIER_CYCLES = 490, /* to drain and refill the pipelines */
+  BLOCK_CYCLES = 1800,  /* to start a block, fetch its momenta and sum its result */
+  CACHED_INSTRUCTIONS = 5000
+};
 
 int cost_thread_registers(const Request *request, const Strategy *strategy) {
   const int share = PROCESSOR_REGISTERS / (strategy->block_threads * strategy->processor_blocks);
@@ -15,9 +23,24 @@ int cost_thread_registers(const Request *request, const Strategy *strategy) {
 static double cpu_task(const Request *request, const Code *code) {
   const double size = code->operations + code->loads + code->stores;
   const double spills = fmax(0, code->peak_live - request->machine.vector_registers);
-  return (10 + 0.5 * code->operations + 0.5 * code->loads + code->stores + 0.25 * code->flips +
-          1 * spills) *
+  return (10 + 0.5 * (code->operations + code->loads) + code->stores + 0.25 * code->flips +
+          spills) *
          (1 + size / 10000);
+}
+
+static double cpu_schedule(const Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  const double bytes =
+      (double)schedule->workspace_reals * request->real_bytes * request->machine.page_events;
+  const double first_cache = 32768;
+  const double miss_cycles = 0.2 * log2(1 + bytes / first_cache);
+  double cycles = 0;
+  for (int k = 0; k < schedule->codelets.count; k++) {
+    const Code *code = &schedule->codelets.at[k].code;
+    cycles += schedule->codelets.at[k].tasks *
+              (cpu_task(request, code) + miss_cycles * (code->loads + code->stores));
+  }
+  return cycles;
 }
 
 /* One warp's run of a codelet. */
@@ -29,16 +52,13 @@ typedef struct {
 static WarpCost gpu_task(const Request *request, const Strategy *strategy, int block_events,
                          const Code *code) {
   const int words = request->real_bytes / 4;
-  const double conflicts = block_events >= 8   ? 1
-                           : block_events == 4 ? 1.2
-                           : block_events == 2 ? 1.4
-                                               : 1.6;
-  const double spilled =
-      fmax(0, code->peak_live * words + 40 - cost_thread_registers(request, strategy));
-  const double arithmetic = words * code->operations + code->flips;
-  const double memory = words * (code->loads + code->stores) * conflicts + 8 * spilled;
-  const double waits = 300 + 150 * code->slow_operations + (code->momenta ? 600 : 0);
-  return (WarpCost){waits + 1.3 * arithmetic + 1.5 * memory, hypot(arithmetic / 4, memory)};
+  const double conflicts = banks_tasks_at_once(request, block_events) > 1 ? 1.2 : 1;
+  const double accesses = words * (code->loads + code->stores) * conflicts;
+  const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
+                                    cost_thread_registers(request, strategy));
+  const double spills = excess * (12 + excess / 10);
+  return (WarpCost){RUN_CYCLES + (1.5 + words) * code->operations + 4 * spills,
+                    0.25 * words * code->operations + 0.7 * accesses + spills};
 }
 
 double cost_of_tasks(const Request *request, const Strategy *strategy, int block_events,
@@ -85,41 +105,52 @@ Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   return shares;
 }
 
-static double gpu_schedule(Arena *arena, const Schedule *schedule) {
-  const Strategy *strategy = &schedule->strategy;
-  const int warps = strategy->block_threads / schedule->instances->plan->request->machine.warp;
-  double total = 0, latency = 500, throughput = 0;
-  for (int phase = 0; phase < schedule->phases.count; phase++) {
-    const Runs *shares = cost_share_phase(arena, schedule, schedule->phases.at[phase]);
-    double longest = 0, work = 0;
-    for (int w = 0; w < warps; w++) {
-      double busy = 0;
-      for (int k = 0; k < shares[w].count; k++) {
-        const WarpCost cost = run_cost(schedule, shares[w].at[k]);
-        busy += cost.latency;
-        work += cost.throughput;
-      }
-      longest = fmax(longest, busy);
-    }
-    total += hypot(longest, work);
-    latency += longest;
-    throughput += work;
-  }
-  const int blocks = strategy->processor_blocks;
-  return fmax(total + 500, hypot(latency, blocks * throughput)) / (blocks * schedule->block_events);
+static double instructions(const Codelet *codelet) {
+  const Code *code = &codelet->code;
+  return 20 + code->operations + 0.5 * (code->loads + code->stores) + code->flips +
+         2 * codelet->entries + 20 * code->slow_operations;
 }
 
-static double cpu_schedule(const Schedule *schedule) {
-  const Request *request = schedule->instances->plan->request;
-  const double bytes =
-      (double)schedule->workspace_reals * request->real_bytes * request->machine.page_events;
-  double cycles = 0, traffic = 0;
-  for (int k = 0; k < schedule->codelets.count; k++) {
-    const Codelet *codelet = &schedule->codelets.at[k];
-    cycles += codelet->tasks * cpu_task(request, &codelet->code);
-    traffic += codelet->tasks * (codelet->code.loads + codelet->code.stores);
+/* A kernel that outgrows the instruction cache waits for every instruction of every block. */
+static double fetch_cycles(const Schedule *schedule) {
+  double total = 0;
+  for (int k = 0; k < schedule->codelets.count; k++)
+    total += instructions(&schedule->codelets.at[k]);
+  return fmin(3, fmax(0, (total - CACHED_INSTRUCTIONS) / 1000));
+}
+
+static WarpCost phase_cost(Arena *arena, const Schedule *schedule, Runs phase, double fetch) {
+  const int warp = schedule->instances->plan->request->machine.warp;
+  const Runs *shares = cost_share_phase(arena, schedule, phase);
+  WarpCost cost = {0};
+  for (int w = 0; w < schedule->strategy.block_threads / warp; w++) {
+    double busy = BARRIER_CYCLES;
+    for (int k = 0; k < shares[w].count; k++) {
+      const WarpCost run = run_cost(schedule, shares[w].at[k]);
+      busy += run.latency;
+      cost.throughput += run.throughput;
+    }
+    cost.latency = fmax(cost.latency, busy);
   }
-  return cycles + traffic * 0.2 * log2(1 + bytes / 32768);
+  double fetched = 0;
+  for (int k = 0; k < phase.count; k++)
+    fetched += instructions(&schedule->codelets.at[phase.at[k].codelet]);
+  cost.latency = hypot(cost.latency, fetch * fetched);
+  return cost;
+}
+
+/* Two limits that overlap imperfectly add in quadrature. Other blocks fill a block's waits. */
+static double gpu_schedule(Arena *arena, const Schedule *schedule) {
+  const double fetch = fetch_cycles(schedule);
+  double alone = BLOCK_CYCLES;
+  double throughput = 0;
+  for (int phase = 0; phase < schedule->phases.count; phase++) {
+    const WarpCost cost = phase_cost(arena, schedule, schedule->phases.at[phase], fetch);
+    alone += hypot(cost.latency, cost.throughput);
+    throughput += cost.throughput;
+  }
+  const int blocks = schedule->strategy.processor_blocks;
+  return hypot(alone, sqrt(blocks * blocks - 1) * throughput) / (blocks * schedule->block_events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {

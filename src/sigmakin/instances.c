@@ -85,9 +85,20 @@ bool states_contribute(const Instances *instances, States states) {
   return false;
 }
 
+int instances_nonzero_states(const Instances *instances) {
+  const LegList legs = leg_list((1U << instances->plan->leg_count) - 1);
+  int count = 0;
+  States states = 0;
+  do
+    count += states_contribute(instances, states);
+  while (states_next(instances->plan, &legs, &states));
+  return count;
+}
+
 /* Runs the Feynman rules on unknown operands, once for each combination of their zeros. */
 typedef struct {
   Instances *instances;
+  bool uniform_states;
   Graph graph;
   Table questions;
   Integers answers;
@@ -156,10 +167,15 @@ static Pattern external_pattern(Prober *prober, const Current *current, States s
   Value momentum[4];
   for (int mu = 0; mu < 4; mu++)
     momentum[mu] = graph_input(graph, OP_MOMENTUM, 0, mu);
-  return wave_pattern(external_wave(graph, prober->instances->plan->legs[leg].kind,
-                                    current->key.spin, state_of(states, leg), momentum,
-                                    graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0))
-                          .wave);
+  const Value mass = graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
+  const Leg *external = &prober->instances->plan->legs[leg];
+  const bool uniform = prober->uniform_states && current->key.mass != PARAMETER_NONE;
+  Pattern pattern = 0;
+  for (int state = 0; state < external->states; state++)
+    if (uniform || state == state_of(states, leg))
+      pattern |= wave_pattern(
+          external_wave(graph, external->kind, current->key.spin, state, momentum, mass).wave);
+  return pattern;
 }
 
 static Pattern find_pattern(Prober *prober, int id, int instance, States states) {
@@ -224,7 +240,7 @@ static bool *find_reachable(Arena *arena, const Plan *plan) {
   return reachable;
 }
 
-Instances *instances_create(Arena *arena, const Plan *plan) {
+Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states) {
   const int currents = plan->currents.count;
   Instances *instances = NEW(arena, Instances, 1);
   instances->plan = plan;
@@ -237,7 +253,8 @@ Instances *instances_create(Arena *arena, const Plan *plan) {
   }
   instances->pattern = NEW(arena, Pattern, instances->count);
   const bool *reachable = find_reachable(arena, plan);
-  Prober prober = {.instances = instances, .graph = graph_create(arena)};
+  Prober prober = {
+      .instances = instances, .uniform_states = uniform_states, .graph = graph_create(arena)};
   for (int id = 0; id < currents; id++) {
     const LegList legs = leg_list(current_state_legs(&plan->currents.at[id]));
     States states = 0;

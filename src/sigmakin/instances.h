@@ -22,7 +22,8 @@ typedef struct {
   bool **contributes; /* [current][instance - first][term] */
 } Instances;
 
-Instances *instances_create(Arena *arena, const Plan *plan);
+/* With `uniform_states`, a real of a massive leg counts as zero only if it is so in every state. */
+Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states);
 
 /* The states of other legs are ignored. */
 int instance_of(const Instances *instances, int current, States states);
@@ -30,6 +31,9 @@ bool term_contributes(const Instances *instances, int current, int instance, int
 
 /* Whether any partial amplitude is non-zero. */
 bool states_contribute(const Instances *instances, States states);
+
+/* How many combinations of all legs' states contribute. */
+int instances_nonzero_states(const Instances *instances);
 
 /* The legs on whose states a current depends. */
 unsigned current_state_legs(const Current *current);

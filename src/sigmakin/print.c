@@ -96,7 +96,7 @@ static void print_gpu(Text *text, const Schedule *schedule) {
            schedule->arguments.keys.count, request->machine.warp, strategy->block_threads,
            strategy->staged ? schedule->block_events : strategy->block_threads);
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
-  if (request->machine.thread_registers < 255)
+  if (request->machine.thread_registers < GPU_THREAD_REGISTERS)
     text_add(text, "#define LIMITS __maxnreg__(%d)\n", cost_thread_registers(request, strategy));
   else
     text_add(text, "#define LIMITS __launch_bounds__(THREADS, %d)\n", strategy->processor_blocks);

@@ -10,16 +10,13 @@ static ProgramInfo describe(const Schedule *schedule) {
   const Plan *plan = schedule->instances->plan;
   const Strategy *strategy = &schedule->strategy;
   ProgramInfo info = {.staged = strategy->staged,
+                      .helicities = states_count(plan, (1U << plan->leg_count) - 1),
+                      .nonzero_helicities = instances_nonzero_states(schedule->instances),
                       .colour_structures = plan->colour_structures,
                       .operations = schedule_operations(schedule),
                       .workspace_reals = schedule->workspace_reals,
                       .arguments = schedule->arguments.keys.count};
-  const LegList legs = leg_list((1U << plan->leg_count) - 1);
-  States states = 0;
-  do {
-    info.helicities++;
-    info.nonzero_helicities += states_contribute(schedule->instances, states);
-  } while (states_next(plan, &legs, &states));
+
   if (plan->request->machine.kind != MACHINE_GPU)
     return info;
   info.block_threads = strategy->block_threads;
@@ -34,7 +31,7 @@ static bool build(Program *program, const Strategy *strategy) {
   if (setjmp(program->exhausted))
     return false;
   const Plan *plan = plan_for_cut(&program->arena, &program->request, strategy->cut);
-  const Instances *instances = instances_create(&program->arena, plan);
+  const Instances *instances = instances_create(&program->arena, plan, strategy->uniform_states);
   program->schedule = (strategy->staged ? schedule_staged : schedule_fused)(
       &program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);

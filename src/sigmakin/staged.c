@@ -39,7 +39,10 @@ static void begin_phase(Stager *stager) {
 
 static int add_region(Stager *stager, int records, int record_reals) {
   PUSH(stager->arena, stager->workspace.regions,
-       (Region){records, record_reals, phase_now(stager), phase_now(stager), 0, 0});
+       (Region){.records = records,
+                .record_reals = record_reals,
+                .first_phase = phase_now(stager),
+                .last_phase = phase_now(stager)});
   return stager->workspace.regions.count - 1;
 }
 
@@ -137,6 +140,7 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
           bit_count(
               instances->pattern[instance_of(instances, amplitudes.at[k], (States)states.at[s])]));
   const int region = add_region(stager, amplitudes.count, divide_up(states.count * parts, 2) * 2);
+  stager->workspace.regions.at[region].in_order = true;
   for (int k = 0; k < amplitudes.count; k++)
     for (int s = 0; s < states.count; s++)
       add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),

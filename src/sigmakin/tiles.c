@@ -49,6 +49,8 @@ static unsigned choose_positions(Trial *trial, const Sample *sample) {
   const Current *current = &trial->plan->currents.at[sample->current];
   const LegList legs =
       tiles_free_legs(current, trial->recipe.storage[sample->current], trial->strategy);
+  if (current->key.kind == CURRENT_EXTERNAL)
+    return 1; /* a leg's states share nearly all their work */
   recipe_for_tile(&trial->recipe, sample->current, 0, sample->states);
   double least = try_recipe(trial, sample->instances);
   unsigned best = 0;

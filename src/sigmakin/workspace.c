@@ -1,5 +1,6 @@
 #include "sigmakin/workspace.h"
 
+#include "sigmakin/banks.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -65,7 +66,8 @@ static int pack(Arena *scratch, Workspace *workspace, bool staggered) {
 static int place_of(const Workspace *workspace, int value, int block_events) {
   const Slot slot = workspace->slots.at[value / 2];
   const Region *region = &workspace->regions.at[slot.region];
-  const int real = region->start + slot.record * region->stride + slot.offset + value % 2;
+  const int real =
+      region->start + region->position[slot.record] * region->stride + slot.offset + value % 2;
   return real / 2 * 2 * block_events + real % 2;
 }
 
@@ -74,13 +76,19 @@ void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) 
   schedule->workspace_reals = pack(scratch, workspace, false);
   schedule->block_events =
       workspace_block_events(request, &schedule->strategy, schedule->workspace_reals);
+  for (int r = 0; r < workspace->regions.count; r++) {
+    Region *region = &workspace->regions.at[r];
+    region->position = NEW(scratch, int, region->records);
+    for (int k = 0; k < region->records; k++)
+      region->position[k] = k;
+  }
   /* Enough interleaved events fill all the banks by themselves. */
-  const int bank_bytes = 128;
-  if (request->machine.kind == MACHINE_GPU &&
-      2 * schedule->block_events * request->real_bytes < bank_bytes) {
+  if (banks_tasks_at_once(request, schedule->block_events) > 1) {
     schedule->workspace_reals = pack(scratch, workspace, true);
     schedule->block_events =
         workspace_block_events(request, &schedule->strategy, schedule->workspace_reals);
+    if (schedule->strategy.spread_banks)
+      banks_spread(scratch, workspace, schedule);
   }
   for (int k = 0; k < schedule->codelets.count; k++) {
     const Codelet *codelet = &schedule->codelets.at[k];

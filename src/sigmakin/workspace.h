@@ -8,7 +8,10 @@
 typedef struct {
   int records, record_reals;
   int first_phase, last_phase;
-  int start, stride; /* in reals of one event; set by workspace_settle */
+  bool in_order; /* its records must stay in order */
+  /* Set by workspace_settle. */
+  int start, stride; /* in reals of one event */
+  int *position;     /* of each record */
 } Region;
 
 /* Where one instance is stored. */
