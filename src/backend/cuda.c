@@ -52,7 +52,8 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
                                       .warp = WARP,
                                       .thread_registers = THREAD_REGISTERS,
                                       .block_shared = cuda->arch.block_shared,
-                                      .processor_shared = cuda->arch.processor_shared};
+                                      .processor_shared = cuda->arch.processor_shared,
+                                      .processor_registers = 65536};
   snprintf(kernel->arch, sizeof kernel->arch, "sm_%d", cuda->arch.capability);
   return SK_OK;
 }

@@ -13,12 +13,13 @@ enum { GPU_THREAD_REGISTERS = 255 }; /* without a cap */
 /* What the planner knows of the machine. */
 typedef struct {
   MachineKind kind;
-  int page_events;      /* events in an AOSOA page: 1, the SIMD lanes, or the warp's width */
-  int vector_registers; /* CPU: 16 or 32 */
-  int warp;             /* GPU: threads in a warp */
-  int thread_registers; /* GPU: the most 32-bit registers that a thread may use */
-  int block_shared;     /* GPU: the most bytes of shared memory that a block may ask for */
-  int processor_shared; /* GPU: the bytes of shared memory in a multiprocessor */
+  int page_events;         /* events in an AOSOA page: 1, the SIMD lanes, or the warp's width */
+  int vector_registers;    /* CPU: 16 or 32 */
+  int warp;                /* GPU: threads in a warp */
+  int thread_registers;    /* GPU: the most 32-bit registers that a thread may use */
+  int block_shared;        /* GPU: the most bytes of shared memory that a block may ask for */
+  int processor_shared;    /* GPU: the bytes of shared memory in a multiprocessor */
+  int processor_registers; /* GPU: the 32-bit registers in a multiprocessor */
 } Machine;
 
 /* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-  PROCESSOR_REGISTERS = 65536,
+
   REGISTERS_FOR_ADDRESSES = 36,
   RUN_CYCLES = 230,     /* to fetch a run's table entries and first operands */
   BARRIER_CYCLES = 490, /* to drain and refill the pipelines */
@@ -16,7 +16,8 @@ enum {
 };
 
 int cost_thread_registers(const Request *request, const Strategy *strategy) {
-  const int share = PROCESSOR_REGISTERS / (strategy->block_threads * strategy->processor_blocks);
+  const int share =
+      request->machine.processor_registers / (strategy->block_threads * strategy->processor_blocks);
   return smaller(request->machine.thread_registers, share / 8 * 8);
 }
 

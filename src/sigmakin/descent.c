@@ -104,7 +104,7 @@ Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut) 
   /* Chunks take ever more legs: fermions first, which no symmetry permutes, or bosons first. */
   const unsigned all = (1U << plan->leg_count) - 1;
   for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
-    const unsigned first = bosons_first ? all & ~plan_fermions(plan) : plan_fermions(plan);
+    const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
     strategy.chunk_legs = 0;
     for (int count = 0; count + 2 < plan->leg_count; count++) {
       try_chunks(&descent, strategy, &best);

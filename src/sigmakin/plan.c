@@ -17,11 +17,6 @@ static unsigned legs_with_spin(const Process *process, Spin spin) {
   return legs;
 }
 
-unsigned plan_fermions(const Plan *plan) {
-  const Process *process = &plan->request->process;
-  return legs_with_spin(process, SPIN_ROW) | legs_with_spin(process, SPIN_COLUMN);
-}
-
 ParameterId plan_nonzero(const Plan *plan, ParameterId parameter) {
   const bool zero =
       parameter == PARAMETER_NONE || has_bit(plan->request->zero_parameters, parameter);
@@ -143,6 +138,7 @@ Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
   for (int leg = 0; leg < plan->leg_count; leg++) {
     const ExternalKind kind = external_kind(plan, leg);
     plan->legs[leg] = (Leg){incoming_particle(&request->process, leg), kind, external_states(kind)};
+    plan->fermions |= (unsigned)spin_is_fermion(particles[plan->legs[leg].particle].spin) << leg;
   }
   int weight[MAX_LEGS] = {0};
   cut_weights(&request->process, cut, weight);

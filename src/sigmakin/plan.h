@@ -57,6 +57,7 @@ typedef struct {
   const Request *request;
   int leg_count;
   Leg legs[MAX_LEGS];
+  unsigned fermions; /* a bit for each such leg */
   Table known;
   ARRAY(Current) currents;
   Integers amplitudes; /* the current of each partial amplitude */
@@ -73,8 +74,5 @@ Plan *plan_for_cut(Arena *arena, const Request *request, int cut);
 
 /* The parameter, or PARAMETER_NONE if it is zero. */
 ParameterId plan_nonzero(const Plan *plan, ParameterId parameter);
-
-/* A bit for each leg that is a fermion. */
-unsigned plan_fermions(const Plan *plan);
 
 #endif

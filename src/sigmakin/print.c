@@ -92,8 +92,11 @@ static void print_agendas(Text *text, const Schedule *schedule) {
 static void print_gpu(Text *text, const Schedule *schedule) {
   const Request *request = schedule->instances->plan->request;
   const Strategy *strategy = &schedule->strategy;
-  text_add(text, "#define ARGUMENTS %d\n#define WARP %d\n#define THREADS %d\n#define EVENTS %d\n",
-           schedule->arguments.keys.count, request->machine.warp, strategy->block_threads,
+  text_add(text,
+           "#define STAGED %d\n#define ARGUMENTS %d\n#define WARP %d\n#define THREADS %d\n#define "
+           "EVENTS %d\n",
+           strategy->staged, schedule->arguments.keys.count, request->machine.warp,
+           strategy->block_threads,
            strategy->staged ? schedule->block_events : strategy->block_threads);
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
   if (request->machine.thread_registers < GPU_THREAD_REGISTERS)

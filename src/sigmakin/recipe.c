@@ -178,7 +178,7 @@ static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
   const Current *current = current_of(recipe, id);
   const Plan *plan = recipe->instances->plan;
   const int reals = current->key.spin == SPIN_SCALAR ? 1 : 4;
-  const bool complex = (current->key.legs & plan_fermions(plan)) != 0;
+  const bool complex = (current->key.legs & plan->fermions) != 0;
   return (complex ? 2 : 1) * reals * states_count(plan, current->key.legs & tile);
 }
 

@@ -18,8 +18,7 @@ typedef struct {
   Plan *plan;
   Vertices vertices;
   unsigned *vertex_particles; /* a bit for each particle of each vertex */
-  unsigned fermions;
-  Branches *branches; /* of each set of legs; none for a set that is too heavy */
+  Branches *branches;         /* of each set of legs; none for a set that is too heavy */
   /* The set of legs in hand. */
   bool closing;
   const Branch *chosen[MAX_FIELDS];
@@ -32,7 +31,7 @@ static int fermion_sign(const Recursion *recursion, const Branch *const *at, int
   unsigned before = 0;
   int swaps = 0;
   for (int field = 0; field < fields; field++) {
-    const unsigned own = at[field] ? at[field]->legs & recursion->fermions : 0;
+    const unsigned own = at[field] ? at[field]->legs & recursion->plan->fermions : 0;
     for (unsigned rest = own; rest; rest &= rest - 1)
       swaps += bit_count(before >> lowest_bit(rest));
     before |= own;
@@ -171,7 +170,7 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
   const unsigned all = (1U << plan->leg_count) - 1;
   Recursion recursion = {.plan = plan,
                          .vertices = vertices_list(plan->arena, plan->request->zero_parameters),
-                         .fermions = plan_fermions(plan),
+
                          .branches = NEW(plan->arena, Branches, all + 1)};
   recursion.vertex_particles = NEW(plan->arena, unsigned, recursion.vertices.count);
   for (int k = 0; k < recursion.vertices.count; k++)

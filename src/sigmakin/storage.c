@@ -31,7 +31,7 @@ Families families_find(Arena *arena, const Instances *instances) {
     for (int id = 0; id < plan->currents.count; id++) {
       const CurrentKey key = plan->currents.at[id].key;
       const int likeness[] = {pass, (int)key.kind, (int)key.spin, bit_count(key.legs),
-                              bit_count(key.legs & plan_fermions(plan))};
+                              bit_count(key.legs & plan->fermions)};
       if (last[id] == pass)
         families.of[id] = is_needed(instances, id)
                               ? table_intern(arena, &known, likeness, sizeof likeness)

@@ -59,7 +59,7 @@ INLINE const real *momenta_of(const real *momenta, count event) {
   return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
 }
 
-#if EVENTS == THREADS
+#if !STAGED
 CODELET(codelet0);
 
 INLINE void run_fused(const real *momenta, real *values, count events, const Arguments *arguments) {

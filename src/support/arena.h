@@ -20,8 +20,8 @@ void *arena_copy(Arena *arena, const void *data, size_t bytes) __attribute__((re
 /* Frees everything. The arena can be used again. */
 void arena_clear(Arena *arena);
 
-/* Returns `items`, or a larger copy, with room for one more than `count`. */
-void *arena_make_room(Arena *arena, void *items, int count, int *capacity, size_t item_bytes)
+/* A copy of `count` items with room for more. */
+void *arena_grow(Arena *arena, void *items, int count, int *capacity, size_t item_bytes)
     __attribute__((returns_nonnull));
 
 #define NEW(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (size_t)(count)))
@@ -34,8 +34,9 @@ void *arena_make_room(Arena *arena, void *items, int count, int *capacity, size_
 
 #define PUSH(arena, array, ...)                                                                    \
   do {                                                                                             \
-    (array).at =                                                                                   \
-        arena_make_room(arena, (array).at, (array).count, &(array).capacity, sizeof *(array).at);  \
+    if (!(array).at || (array).count == (array).capacity)                                          \
+      (array).at =                                                                                 \
+          arena_grow(arena, (array).at, (array).count, &(array).capacity, sizeof *(array).at);     \
     (array).at[(array).count] = (__VA_ARGS__);                                                     \
     (array).count++;                                                                               \
   } while (0)

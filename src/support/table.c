@@ -6,15 +6,13 @@ static uint32_t hash_bytes(const unsigned char *data, size_t bytes) {
   const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
   uint64_t hash = bytes;
   size_t at = 0;
-  for (; at + sizeof hash <= bytes; at += sizeof hash) {
-    uint64_t word = 0;
+  for (uint64_t word = 0; at + sizeof word <= bytes; at += sizeof word) {
     memcpy(&word, data + at, sizeof word);
-    hash = (hash ^ word) * golden_ratio;
-    hash ^= hash >> 32;
+    hash = (hash << 23 | hash >> 41) + (word ^ word >> 29) * golden_ratio;
   }
   for (; at < bytes; at++)
     hash = (hash ^ data[at]) * golden_ratio;
-  return (uint32_t)((hash * golden_ratio) >> 32);
+  return (uint32_t)(((hash ^ hash >> 32) * golden_ratio) >> 32);
 }
 
 static void grow(Arena *arena, Table *table) {
