@@ -62,10 +62,23 @@ INLINE const real *momenta_of(const real *momenta, count event) {
 #if !STAGED
 CODELET(codelet0);
 
+/* Few warps fit beside so many registers, too few to hide the wait for memory. So each warp asks
+ * the cache for the page of one that starts later. */
+INLINE void prefetch_page(const real *momenta, count event, count events) {
+#ifdef __CUDA_ARCH__
+  enum { EVENTS_AHEAD = 1280 * PAGE, LINE = 128 / SCALAR_BYTES };
+  const real *page = momenta_of(momenta, event / PAGE * PAGE + EVENTS_AHEAD);
+  for (unsigned at = event % PAGE * LINE; at < 4 * LEGS * PAGE; at += PAGE * LINE)
+    if (event + EVENTS_AHEAD < events)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(page + at));
+#endif
+}
+
 INLINE void run_fused(const real *momenta, real *values, count events, const Arguments *arguments) {
   const count event = (count)blockIdx.x * THREADS + threadIdx.x;
   if (event >= events)
     return;
+  prefetch_page(momenta, event, events);
   real total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
   codelet0(momenta_of(momenta, event), arguments, 0, &total, 0);
   values[event] = ARGUMENT(0) * total;
