@@ -83,13 +83,18 @@ static void values_do_not_depend_on_the_batch_size(void) {
   free(pieces);
 }
 
+/* Enough for every step to use threads; for the slow interpreter, all but the statistics. */
+static size_t threaded_events(void) {
+  return strcmp(sk_plan_describe(plan)->backend, "ref") == 0 ? 10007 : 130003;
+}
+
 static sk_statistics statistics_with_threads(int threads) {
   const int before = omp_get_max_threads();
   omp_set_num_threads(threads);
   sk_plan *threaded = fixture_plan(PROCESS, options);
   omp_set_num_threads(before);
   CHECK(sk_plan_describe(threaded)->host_threads == threads);
-  sk_batch *batch = run_chain(threaded, SK_HOST, 5003, 7, 0);
+  sk_batch *batch = run_chain(threaded, SK_HOST, threaded_events(), 7, 0);
   sk_statistics statistics = {0};
   for (sk_place place = SK_HOST; place <= SK_DEVICE; place++) {
     CHECK_OK(sk_batch_accumulate(batch, SK_VALUES, place, &statistics, &error));
@@ -102,7 +107,7 @@ static sk_statistics statistics_with_threads(int threads) {
 
 static void statistics_have_the_same_bits_for_any_thread_count(void) {
   const sk_statistics one = statistics_with_threads(1), three = statistics_with_threads(3);
-  CHECK(one.count == 4 * 5003 && one.abnormal == 0);
+  CHECK(one.count == 4 * threaded_events() && one.abnormal == 0);
   CHECK(fixture_same_bits(&one, &three, sizeof one));
 }
 

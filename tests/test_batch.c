@@ -4,6 +4,8 @@
 #include "batch_checks.h"
 #include "fixture.h"
 
+#include <omp.h>
+
 static sk_error error;
 
 static void every_instruction_set_agrees_or_is_refused(void) {
@@ -89,7 +91,32 @@ static void the_layout_is_aosoa_with_64_bit_indices(void) {
     }
 }
 
+static int threads_after_a_batch(sk_plan *plan, size_t events) {
+  sk_batch *batch = fixture_batch(plan, events);
+  sk_statistics statistics = {0};
+  CHECK_OK(sk_batch_random_common(batch, 1, &error));
+  CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
+  CHECK_OK(sk_batch_rambo(batch, SK_HOST, 1500, &error));
+  CHECK_OK(sk_batch_evaluate(batch, &error));
+  CHECK_OK(sk_batch_accumulate(batch, SK_VALUES, SK_HOST, &statistics, &error));
+  free(fixture_read(batch, SK_VALUES, events, 1));
+  sk_batch_destroy(batch);
+  return fixture_count_files("/proc/self/task", "*", NULL);
+}
+
+/* It must run first, as OpenMP keeps its threads. */
+static void only_much_work_starts_threads(void) {
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(3);
+  sk_plan *plan = fixture_plan("g g > t t~", NULL);
+  omp_set_num_threads(threads);
+  CHECK(threads_after_a_batch(plan, 128) == 1);
+  CHECK(threads_after_a_batch(plan, 65536) == 3);
+  sk_plan_destroy(plan);
+}
+
 int main(void) {
+  RUN(only_much_work_starts_threads);
   check_batches("backend=ref", "precision=double");
   check_batches("backend=cpu", "precision=double");
   check_batches("backend=cpu", "precision=float");

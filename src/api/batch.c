@@ -158,7 +158,9 @@ sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error
   REQUIRE(batch, error);
   Paged random;
   TRY(take_output(batch, SK_RANDOM, SK_HOST, &random, error));
-  common_random_fill(random, padded_events(batch), seed, batch->plan->kernel.host_threads);
+  const u64 events = padded_events(batch);
+  common_random_fill(random, events, seed,
+                     host_team_for_numbers(&batch->plan->kernel, random, events, 5));
   return record(batch, SK_RANDOM, SK_HOST, SK_OK);
 }
 
@@ -246,7 +248,7 @@ sk_status sk_batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t
   /* The batch's last event is repeated to the end of its page. */
   const size_t written = first + count == batch->events ? padded_events(batch) - first : count;
 #pragma omp parallel for schedule(static) firstprivate(array)                                      \
-    num_threads(batch->plan->kernel.host_threads) if (count >= PARALLEL_EVENTS)
+    num_threads(host_team_for_numbers(&batch->plan->kernel, array, count, 1))
   for (size_t i = 0; i < written; i++) {
     const double *row = numbers + (i < count ? i : count - 1) * (size_t)array.width;
     for (int number = 0; number < array.width; number++)
@@ -265,7 +267,7 @@ sk_status sk_batch_read(const sk_batch *batch, sk_buffer buffer, size_t first, s
   Paged array;
   TRY(take_input(batch, buffer, SK_HOST, &array, error));
 #pragma omp parallel for schedule(static) firstprivate(array)                                      \
-    num_threads(batch->plan->kernel.host_threads) if (count >= PARALLEL_EVENTS)
+    num_threads(host_team_for_numbers(&batch->plan->kernel, array, count, 1))
   for (size_t i = 0; i < count; i++) {
     double *row = numbers + i * (size_t)array.width;
     for (int number = 0; number < array.width; number++)

@@ -150,7 +150,10 @@ static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 e
   const Cpu *cpu = kernel->state;
   const u64 pages = round_up_to_page(events, momenta.page) / (u64)momenta.page;
   const u64 task = task_pages(kernel, pages), vector_bytes = (u64)cpu->instructions->vector_bytes;
-#pragma omp parallel for schedule(dynamic) num_threads(kernel->host_threads) if (pages > task)
+  const double nanoseconds =
+      0.4 * (double)pages * (double)program_info(kernel->program)->operations;
+#pragma omp parallel for schedule(dynamic)                                                         \
+    num_threads(host_team(kernel, nanoseconds)) if (pages > task)
   for (u64 first = 0; first < pages; first += task)
     cpu->function((const char *)momenta.data + first * (u64)momenta.width * vector_bytes,
                   (char *)values.data + first * vector_bytes, kernel->rounded_arguments,

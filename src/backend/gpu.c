@@ -248,7 +248,7 @@ static sk_status pinned_allocate(Kernel *kernel, size_t bytes, void **memory, sk
   TRY(enter(gpu, error));
   TRY(leave(gpu, gpu->driver.pinned_allocate(memory, bytes, 0), "pin host memory for the batch",
             error));
-  host_touch(*memory, bytes, kernel->host_threads);
+  host_touch(kernel, *memory, bytes);
   return SK_OK;
 }
 

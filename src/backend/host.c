@@ -10,14 +10,25 @@
 
 enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 512 };
 
+/* Waking threads costs tens of microseconds, and on a busy machine a time slice. No team is of a
+ * size in between, since OpenMP would end and start threads whenever the size changed. */
+int host_team(const Kernel *kernel, double nanoseconds) {
+  const double worth_a_team = 250e3;
+  return nanoseconds < worth_a_team ? 1 : kernel->host_threads;
+}
+
+int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each) {
+  return host_team(kernel, (double)events * array.width * nanoseconds_each);
+}
+
 sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error) {
   (void)kernel, (void)error;
   *bytes = available_memory("");
   return SK_OK;
 }
 
-void host_touch(void *memory, size_t bytes, int threads) {
-#pragma omp parallel for schedule(static) num_threads(threads) if (bytes > MEMORY_PAGE)
+void host_touch(const Kernel *kernel, void *memory, size_t bytes) {
+#pragma omp parallel for schedule(static) num_threads(host_team(kernel, 0.25 * (double)bytes))
   for (size_t offset = 0; offset < bytes; offset += MEMORY_PAGE)
     memset((char *)memory + offset, 0, bytes - offset < MEMORY_PAGE ? bytes - offset : MEMORY_PAGE);
 }
@@ -26,7 +37,7 @@ static sk_status host_allocate(Kernel *kernel, size_t bytes, void **memory, sk_e
   if (posix_memalign(memory, MEMORY_PAGE, bytes) != 0)
     return FAIL(error, SK_ERROR_MEMORY, "cannot allocate %.3g GB of host memory",
                 (double)bytes * 1e-9);
-  host_touch(*memory, bytes, kernel->host_threads);
+  host_touch(kernel, *memory, bytes);
   return SK_OK;
 }
 
@@ -51,7 +62,7 @@ sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 fi
                       sk_error *error) {
   (void)error;
 #pragma omp parallel for schedule(static) firstprivate(random)                                     \
-    num_threads(kernel->host_threads) if (events >= PARALLEL_EVENTS)
+    num_threads(host_team_for_numbers(kernel, random, events, 8))
   for (u64 event = 0; event < events; event++)
     philox_event(random, event, seed, first_event + event);
   return SK_OK;
@@ -61,7 +72,7 @@ sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Page
                      double *log_weights, u64 events, sk_error *error) {
   (void)error;
 #pragma omp parallel for schedule(static) firstprivate(random, momenta)                            \
-    num_threads(kernel->host_threads) if (events >= PARALLEL_EVENTS)
+    num_threads(host_team_for_numbers(kernel, random, events, 25))
   for (u64 event = 0; event < events; event++)
     rambo_event(setup, random, momenta, log_weights, event);
   return SK_OK;
@@ -72,7 +83,7 @@ sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk
   (void)error;
   const u64 runs = (events + TALLY_RUN - 1) / TALLY_RUN;
   Tally parts[TALLY_PARTS] = {{0}};
-#pragma omp parallel for schedule(static) num_threads(kernel->host_threads) if (runs > 8)
+#pragma omp parallel for schedule(static) num_threads(host_team(kernel, 2 * (double)events))
   for (u64 part = 0; part < TALLY_PARTS; part++)
     for (u64 run = runs * part / TALLY_PARTS; run < runs * (part + 1) / TALLY_PARTS; run++) {
       const u64 first = run * TALLY_RUN, end = run + 1 < runs ? first + TALLY_RUN : events;

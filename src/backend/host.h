@@ -4,8 +4,11 @@
 
 #include "backend/backend.h"
 
-/* Fewer events than this are not worth waking the other threads. */
-enum { PARALLEL_EVENTS = 512 };
+/* The threads for work that takes one thread about `nanoseconds`: all, or only the caller. */
+int host_team(const Kernel *kernel, double nanoseconds);
+
+/* The same, for work on each number of an array's first `events`. */
+int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each);
 
 extern const Place host_place;
 
@@ -18,7 +21,7 @@ sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Page
 sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);
 
 /* Zeroes memory with each thread taking one part, which the system then places near that thread. */
-void host_touch(void *memory, size_t bytes, int threads);
+void host_touch(const Kernel *kernel, void *memory, size_t bytes);
 
 /* Scratch memory for each thread, aligned for any vector. */
 typedef struct {

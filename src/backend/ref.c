@@ -25,7 +25,9 @@ static sk_status ref_load(Kernel *kernel, sk_error *error) {
 static sk_status ref_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
                               sk_error *error) {
   (void)error;
-#pragma omp parallel for schedule(guided) num_threads(kernel->host_threads) if (events > 1)
+  const double nanoseconds = 5 * (double)events * (double)program_info(kernel->program)->operations;
+#pragma omp parallel for schedule(guided)                                                          \
+    num_threads(host_team(kernel, nanoseconds)) if (events > 1)
   for (u64 event = 0; event < events; event++) {
     long double components[4 * MAX_LEGS];
     for (int i = 0; i < momenta.width; i++)
