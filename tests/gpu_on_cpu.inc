@@ -1,0 +1,100 @@
+/* Runs a GPU kernel's own text on the CPU. Each thread of a block is a coroutine that runs from one
+ * barrier to the next. In forward and in backward order, a race between threads gives two results.
+ * The compiler's flags define KERNEL_FILE and SHARED_BYTES. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+static struct { unsigned x; } threadIdx, blockIdx;
+
+#define __global__ static
+#define __device__
+#define __shared__
+#define __forceinline__ inline
+#define __launch_bounds__(threads, blocks)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __ldg(address) (*(address))
+
+typedef union {
+  double wide;
+  float narrow;
+  int words[2];
+} Bits;
+
+#define __double2loint(x) ((Bits){.wide = (x)}).words[0]
+#define __double2hiint(x) ((Bits){.wide = (x)}).words[1]
+#define __hiloint2double(high, low) ((Bits){.words = {low, high}}).wide
+#define __float_as_int(x) ((Bits){.narrow = (x)}).words[0]
+#define __int_as_float(word) ((Bits){.words = {word}}).narrow
+
+static void __syncthreads(void);
+
+#include KERNEL_FILE
+
+enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14 };
+
+Pair shared_pairs[SHARED_BYTES / sizeof(Pair) + GUARD_PAIRS];
+
+static ucontext_t block, threads[THREADS];
+static int finished;
+static struct {
+  const real *momenta;
+  real *values;
+  count events;
+  Arguments arguments;
+} launch;
+
+static void __syncthreads(void) {
+  swapcontext(&threads[threadIdx.x], &block);
+}
+
+static void run_thread(void) {
+  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments);
+  finished++;
+}
+
+static const char *run_block(char *stacks, int backward) {
+  memset(shared_pairs, 0xff, sizeof shared_pairs); /* NaNs */
+  for (int t = 0; t < THREADS; t++) {
+    getcontext(&threads[t]);
+    threads[t].uc_stack = (stack_t){.ss_sp = stacks + t * STACK_BYTES, .ss_size = STACK_BYTES};
+    threads[t].uc_link = &block;
+    makecontext(&threads[t], run_thread, 0);
+  }
+  for (finished = 0; !finished;)
+    for (int t = 0; t < THREADS; t++) {
+      threadIdx.x = backward ? THREADS - 1 - t : t;
+      swapcontext(&block, &threads[threadIdx.x]);
+    }
+  for (size_t at = SHARED_BYTES; at < sizeof shared_pairs; at++)
+    if (((unsigned char *)shared_pairs)[at] != 0xff)
+      return "a write past the block's shared memory";
+  return finished == THREADS ? NULL : "a barrier that not all threads reach";
+}
+
+/* Momenta are [event][leg][4]. Returns what went wrong, or NULL. */
+const char *run_on_cpu(const double *momenta, double *values, int events,
+                       const long double *arguments, int backward) {
+  const int room = events + PAGE + EVENTS;
+  real *paged = malloc(sizeof(real) * 4 * LEGS * room), *results = malloc(sizeof(real) * room);
+  char *stacks = malloc(THREADS * STACK_BYTES);
+  const char *fault = paged && results && stacks ? NULL : "no memory";
+  for (int e = 0; e < room && !fault; e++)
+    results[e] = -1;
+  for (int e = 0; e < events && !fault; e++)
+    for (int k = 0; k < 4 * LEGS; k++)
+      paged[(e / PAGE * 4 * LEGS + k) * PAGE + e % PAGE] = momenta[e * 4 * LEGS + k];
+  launch.momenta = paged, launch.values = results, launch.events = events;
+  for (int k = 0; k < ARGUMENTS; k++)
+    launch.arguments.value[k] = arguments[k];
+  for (blockIdx.x = 0; blockIdx.x * EVENTS < events && !fault; blockIdx.x++)
+    fault = run_block(stacks, backward);
+  for (int e = 0; e < room && !fault; e++)
+    if (e < events)
+      values[e] = results[e];
+    else if (results[e] != -1)
+      fault = "a write past the last event";
+  free(paged), free(results), free(stacks);
+  return fault;
+}

@@ -1,0 +1,84 @@
+/* The GPU's kernels, compiled for the CPU by gpu_on_cpu.inc, at both warp widths. */
+#include "backend/spawn.h"
+#include "requests.h"
+
+#include <dlfcn.h>
+
+typedef const char *RunOnCpu(const double *momenta, double *values, int events,
+                             const long double *arguments, int backward);
+
+static sk_error error;
+
+static void *compile(Program *program) {
+  static int compiled;
+  const char *source;
+  CHECK_OK(program_source(program, &source, &error));
+  Path name, file_flag, shared_flag;
+  CHECK(path_format(&name, "kernel%d.so", compiled++));
+  const Path library = fixture_path(name.text);
+  CHECK(path_format(&file_flag, "-DKERNEL_FILE=\"%s\"", fixture_file("kernel.cu", source).text));
+  CHECK(path_format(&shared_flag, "-DSHARED_BYTES=%d", program_info(program)->block_shared));
+  Output log;
+  CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", file_flag.text, shared_flag.text, "-xc",
+                                  "tests/gpu_on_cpu.inc", "-lm", "-o", library.text),
+                          NULL, &log, &error));
+  void *handle = dlopen(library.text, RTLD_NOW);
+  CHECK_MESSAGE(handle, "%s", dlerror());
+  return handle;
+}
+
+/* With `threads` 0, the planner's own block shape. */
+static void check(const char *name, int warp, int real_bytes, ScheduleKind schedule, int threads) {
+  const ReferenceTable table = table_read(name);
+  Request request = table_request(&table, gpu_machine(warp), real_bytes);
+  request.schedule = schedule;
+  Strategy strategy;
+  CHECK_OK(strategy_search(&request, &strategy, &error));
+  strategy.block_threads = threads ? threads : strategy.block_threads;
+  Program *program;
+  CHECK_OK(program_build(&request, &strategy, &program, &error));
+  CHECK(program_info(program)->block_shared <= request.machine.block_shared);
+  long double arguments[MAX_ARGUMENTS];
+  default_arguments(program, arguments);
+  void *library = compile(program);
+  RunOnCpu *run = (RunOnCpu *)dlsym(library, "run_on_cpu");
+  CHECK(run);
+
+  const int events = table.rows - 1 + table.rows % 2; /* odd, so that a block is left part empty */
+  double values[2][MAX_ROWS];
+  for (int backward = 0; backward < 2; backward++) {
+    const char *fault = run(table.momenta, values[backward], events, arguments, backward);
+    CHECK_MESSAGE(!fault, "%s at warp %d: %s", name, warp, fault);
+  }
+  for (int row = 0; row < events; row++) {
+    CHECK(values[0][row] == values[1][row]);
+    CHECK_CLOSE(values[0][row], table.values[row], real_bytes == 8 ? table.tolerance : 2e-4);
+  }
+  dlclose(library);
+  program_destroy(program);
+}
+
+static void the_benchmark_kernels_are_right_at_both_widths(void) {
+  const char *const names[] = {"edge_epem_mupmum", "edge_gg_ttx", "edge_gg_ttxg", "edge_gg_ttxgg"};
+  for (size_t k = 0; k < LENGTH(names); k++)
+    for (int warp = 32; warp <= 64; warp *= 2)
+      check(names[k], warp, 8, SCHEDULE_AUTO, 0);
+  check("edge_gg_ttxggg", 32, 8, SCHEDULE_AUTO, 0);
+}
+
+static void other_block_sizes_precisions_and_processes_are_right(void) {
+  check("gg_ttxg", 32, 8, SCHEDULE_STAGED, 32);
+  check("gg_ttxg", 64, 4, SCHEDULE_STAGED, 1024);
+  check("gg_ttxgg", 32, 4, SCHEDULE_STAGED, 96);
+  check("epem_mupmum", 64, 8, SCHEDULE_STAGED, 64);
+  check("gg_ttx", 32, 4, SCHEDULE_FUSED, 0);
+  check("gg_ggg", 32, 8, SCHEDULE_STAGED, 0);
+  check("uux_ttxddx", 32, 8, SCHEDULE_STAGED, 0);
+  check("epem_mumvmxudx", 64, 8, SCHEDULE_STAGED, 0);
+}
+
+int main(void) {
+  RUN(the_benchmark_kernels_are_right_at_both_widths);
+  RUN(other_block_sizes_precisions_and_processes_are_right);
+  return 0;
+}

@@ -1,0 +1,79 @@
+/* Process strings and parameters. */
+#include "fixture.h"
+#include "model/process.h"
+
+static sk_error error;
+
+static void spacing_and_case_do_not_matter(void) {
+  const char *const spellings[] = {"g g > t t~ g", "G G > T T~ G", "  g\tg>t  t~ g\r\n"};
+  for (size_t k = 0; k < LENGTH(spellings); k++) {
+    Process process;
+    CHECK_OK(process_parse(spellings[k], &process, &error));
+    CHECK(strcmp(process.text, "g g > t t~ g") == 0 && process.legs == 5 && process.incoming == 2);
+  }
+}
+
+static void faults_are_named_and_pointed_at(void) {
+  static const char *const cases[][2] = {{"g g > t tbar", "unknown particle 'tbar'"},
+                                         {"g g > t tbar", "\n  g g > t tbar\n          ^^^^"},
+                                         {"e+ e- > \u03bc+ mu-", "\n          ^^"},
+                                         {"g g t t~", "no '>'"},
+                                         {"", "no '>'"},
+                                         {"> t t~", "one or two incoming"},
+                                         {"g g g > t t~", "one or two incoming"},
+                                         {"u u~ > z", "at least two outgoing"},
+                                         {"u u~ > z > e+ e-", "required s-channel"},
+                                         {"p p > t t~", "multiparticle labels"},
+                                         {"g g > t t~ [QCD]", "loop corrections"},
+                                         {"e+ e- > z{0} h", "polarised"},
+                                         {"e+ e- > mu+ mu- $ z", "excluded s-channel"},
+                                         {"g g > t t", "electric charge"},
+                                         {"u u~ > e+ mu-", "electron number"},
+                                         {"u d > w+ d~ d~ d", "electric charge"},
+                                         {"u u > e+ d~", "baryon number"}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    Process process;
+    CHECK_FAILS(process_parse(cases[k][0], &process, &error), SK_ERROR_PROCESS, cases[k][1]);
+  }
+}
+
+static void limits_are_stated(void) {
+  Process process;
+  CHECK_FAILS(process_parse("g g > t t~ g g g g g g g g", &process, &error), SK_ERROR_LIMIT,
+              "12 particles");
+  char text[1000] = {0};
+  memset(text, 'g', sizeof text - 1);
+  CHECK_FAILS(process_parse(text, &process, &error), SK_ERROR_PROCESS, "longer than");
+}
+
+static void a_process_without_a_tree_is_refused(void) {
+  const char *const processes[] = {"g g > h h", "a a > a a",   "e+ e- > g g",
+                                   "h > e+ e-", "u u~ > u c~", "h > a a"};
+  for (size_t k = 0; k < LENGTH(processes); k++) {
+    sk_plan *plan;
+    CHECK_FAILS(sk_plan_create(processes[k], OPTIONS("backend=ref"), &plan, &error),
+                SK_ERROR_PROCESS, "no tree diagram");
+  }
+}
+
+static void parameters_are_derived_as_in_madgraph(void) {
+  Parameters parameters = parameters_default();
+  CHECK_CLOSE(parameters.value[PARAMETER_MW], 80.41900244575616, 1e-15);
+  CHECK_CLOSE(parameters.value[PARAMETER_GS], 1.2177157847767195, 1e-15);
+  CHECK_FAILS(parameters_set(&parameters, "MW", 80, &error), SK_ERROR_ARGUMENT, "derived");
+  CHECK_FAILS(parameters_set(&parameters, "MZ", 10, &error), SK_ERROR_ARGUMENT, "value for MW");
+  CHECK_FAILS(parameters_set(&parameters, "MZ", 0, &error), SK_ERROR_ARGUMENT, "positive");
+  CHECK_FAILS(parameters_set(&parameters, "MT", NAN, &error), SK_ERROR_ARGUMENT, "non-negative");
+  CHECK(parameters.value[PARAMETER_MZ] == 91.188 && !parameters_zeros(&parameters));
+  CHECK_OK(parameters_set(&parameters, "mb", 0, &error));
+  CHECK(parameters_zeros(&parameters) == 1U << PARAMETER_MB);
+}
+
+int main(void) {
+  RUN(spacing_and_case_do_not_matter);
+  RUN(faults_are_named_and_pointed_at);
+  RUN(limits_are_stated);
+  RUN(a_process_without_a_tree_is_refused);
+  RUN(parameters_are_derived_as_in_madgraph);
+  return 0;
+}

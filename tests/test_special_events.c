@@ -1,0 +1,133 @@
+/* Events at which matrix element codes have gone wrong. */
+#include "tables.h"
+
+#include <fenv.h>
+#include <omp.h>
+
+static const char *const edge_tables[] = {"edge_epem_mupmum", "edge_gg_ttx", "edge_gg_ttxg",
+                                          "edge_gg_ttxgg", "edge_gg_ttxggg"};
+
+static sk_error error;
+
+/* The tables mix ordinary events with some along the beam, at rest and at threshold. Alone, each
+ * is also its batch's first event, from which other programs choose the helicities to keep. */
+static void an_event_does_not_depend_on_its_neighbours(void) {
+  for (size_t k = 0; k < LENGTH(edge_tables); k++) {
+    const ReferenceTable table = table_read(edge_tables[k]);
+    sk_plan *plan = table_plan(&table, "cpu", NULL);
+    double together[MAX_ROWS];
+    feclearexcept(FE_ALL_EXCEPT);
+    CHECK_OK(sk_evaluate(plan, (size_t)table.rows, table.momenta, together, &error));
+    for (int row = 0; row < table.rows; row++) {
+      double alone = 0;
+      CHECK_OK(sk_evaluate(plan, 1, table.momenta + 4L * table.legs * row, &alone, &error));
+      CHECK(isnormal(alone) && alone == together[row]);
+    }
+    CHECK(!fetestexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW));
+    sk_plan_destroy(plan);
+  }
+}
+
+static void a_special_first_event_drops_no_helicity(void) {
+  const double threshold[] = {173, 0, 0, 173, 173, 0, 0, -173, 173, 0, 0, 0, 173, 0, 0, 0};
+  const double collinear[] = {750, 0, 0, 750, 750, 0, 0, -750, 750, 0, 0, 750, 750, 0, 0, -750};
+  const char *const names[] = {"gg_ttx", "epem_mupmum"};
+  for (int k = 0; k < 2; k++) {
+    const ReferenceTable table = table_read(names[k]);
+    sk_plan *plan = table_plan(&table, "cpu", NULL);
+    double values[MAX_ROWS];
+    CHECK_OK(sk_evaluate(plan, 1, k ? collinear : threshold, values, &error));
+    CHECK_OK(sk_evaluate(plan, (size_t)table.rows, table.momenta, values, &error));
+    for (int row = 0; row < table.rows; row++)
+      CHECK_CLOSE(values[row], table.values[row], table.tolerance);
+    CHECK(sk_plan_describe(plan)->helicities == 16);
+    CHECK(sk_plan_describe(plan)->nonzero_helicities == (k ? 4 : 16));
+    sk_plan_destroy(plan);
+  }
+}
+
+static double top_pair(const char *const *options, const double *momenta) {
+  sk_plan *plan = fixture_plan("g g > t t~", options);
+  double value = 0;
+  CHECK_OK(sk_evaluate(plan, 1, momenta, &value, &error));
+  sk_plan_destroy(plan);
+  return value;
+}
+
+/* Both top propagators of this process are spacelike. */
+static void the_width_convention_is_a_small_real_difference(void) {
+  const double p = sqrt(200.0 * 200 - 173 * 173);
+  const double momenta[] = {200, 0, 0, 200, 200, 0, 0, -200, 200, p, 0, 0, 200, -p, 0, 0};
+  const double kept = top_pair(OPTIONS("spacelike-widths=kept"), momenta);
+  const double zero = top_pair(OPTIONS("spacelike-widths=zero"), momenta);
+  CHECK(top_pair(NULL, momenta) == kept);
+  CHECK_CLOSE(top_pair(OPTIONS("WT=0"), momenta), zero, 1e-14);
+  CHECK(fabs(kept / zero - 1) > 1e-7 && fabs(kept / zero - 1) < 1e-2);
+
+  const double strong = 4 * M_PI * 0.118, rho = 173.0 * 173 / (200 * 200), tau = 0.5;
+  const double closed_form = strong * strong * (1 / (6 * tau * tau) - 3.0 / 8) *
+                             (2 * tau * tau + rho - rho * rho / (4 * tau * tau));
+  CHECK_CLOSE(zero, closed_form, 1e-13);
+}
+
+static void rotate(const double *from, double *to, double angle) {
+  for (int k = 0; k < 16; k += 4) {
+    memcpy(to + k, from + k, 4 * sizeof *to);
+    to[k + 1] = cos(angle) * from[k + 1] + sin(angle) * from[k + 3];
+    to[k + 3] = cos(angle) * from[k + 3] - sin(angle) * from[k + 1];
+  }
+}
+
+/* E + pz cancels for a fermion near the -z axis. Quarter turns put each leg there. */
+static void fermions_near_the_axis_lose_no_digits(void) {
+  const char *const processes[] = {"e+ e- > mu+ mu-", "u u~ > e+ e-", "g g > t t~",
+                                   "e+ e- > ta+ ta-"};
+  for (size_t k = 0; k < LENGTH(processes); k++) {
+    sk_plan *plan = fixture_plan(processes[k], NULL);
+    const double e = 7000, p = sqrt(e * e - pow(sk_plan_mass(plan, 2), 2));
+    const double momenta[] = {e, 0, 0, e, e, 0, 0, -e, e, p, 0, 0, e, -p, 0, 0};
+    double expected = 0;
+    CHECK_OK(sk_evaluate(plan, 1, momenta, &expected, &error));
+    for (int quarter = 0; quarter < 4; quarter++)
+      for (int digits = 3; digits <= 9; digits += 3) {
+        double turned[16], value = 0;
+        rotate(momenta, turned, quarter * M_PI / 2 + pow(10, -digits));
+        CHECK_OK(sk_evaluate(plan, 1, turned, &value, &error));
+        CHECK_CLOSE(value, expected, 1e-13);
+      }
+    sk_plan_destroy(plan);
+  }
+}
+
+static void float_stays_in_range_at_low_and_high_energy(void) {
+  enum { EVENTS = 16 };
+  const char *const precisions[] = {"precision=double", "precision=float"};
+  const double energies[] = {400, 1e5};
+  for (size_t k = 0; k < LENGTH(energies); k++) {
+    double *values[2];
+    for (int i = 0; i < 2; i++) {
+      sk_plan *plan = fixture_plan("g g > t t~ g g g", OPTIONS(precisions[i]));
+      sk_batch *batch = fixture_batch(plan, EVENTS);
+      CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
+      CHECK_OK(sk_batch_rambo(batch, SK_HOST, energies[k], &error));
+      CHECK_OK(sk_batch_evaluate(batch, &error));
+      values[i] = fixture_read(batch, SK_VALUES, EVENTS, 1);
+      sk_batch_destroy(batch);
+      sk_plan_destroy(plan);
+    }
+    for (int event = 0; event < EVENTS; event++)
+      CHECK_CLOSE(values[1][event], values[0][event], 1e-3);
+    free(values[0]);
+    free(values[1]);
+  }
+}
+
+int main(void) {
+  omp_set_num_threads(1); /* floating-point exceptions belong to a thread */
+  RUN(an_event_does_not_depend_on_its_neighbours);
+  RUN(a_special_first_event_drops_no_helicity);
+  RUN(the_width_convention_is_a_small_real_difference);
+  RUN(fermions_near_the_axis_lose_no_digits);
+  RUN(float_stays_in_range_at_low_and_high_energy);
+  return 0;
+}
