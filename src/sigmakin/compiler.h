@@ -68,6 +68,9 @@ sk_status program_build(const Request *request, const Strategy *strategy, Progra
 void program_destroy(Program *program);
 const ProgramInfo *program_info(const Program *program);
 
+/* A bit for each ParameterId that the kernel's arguments or the legs' masses use. */
+uint64_t program_parameters(const Program *program);
+
 /* The kernel's arguments, `info.arguments` of them, for parameters with the request's zeros. */
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments);

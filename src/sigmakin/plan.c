@@ -19,7 +19,8 @@ static unsigned legs_with_spin(const Process *process, Spin spin) {
 
 ParameterId plan_nonzero(const Plan *plan, ParameterId parameter) {
   const bool zero =
-      parameter == PARAMETER_NONE || has_bit(plan->request->zero_parameters, parameter);
+      parameter == PARAMETER_NONE ||
+      (parameter < PARAMETER_INPUTS && has_bit(plan->request->zero_parameters, parameter));
   return zero ? PARAMETER_NONE : parameter;
 }
 

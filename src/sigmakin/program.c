@@ -65,6 +65,21 @@ const ProgramInfo *program_info(const Program *program) {
   return &program->info;
 }
 
+uint64_t program_parameters(const Program *program) {
+  const Plan *plan = program->schedule->instances->plan;
+  uint64_t used = 0;
+  for (int k = 0; k < program->info.arguments; k++) {
+    const Factor *factor = program->schedule->arguments.keys.at[k].data;
+    for (int id = 0; id < PARAMETER_COUNT; id++)
+      used |= (uint64_t)(factor->power[id] != 0) << id;
+  }
+  for (int leg = 0; leg < plan->leg_count; leg++) {
+    const ParameterId mass = plan_nonzero(plan, particles[plan->legs[leg].particle].mass);
+    used |= mass == PARAMETER_NONE ? 0 : 1ULL << mass;
+  }
+  return used;
+}
+
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments) {
   for (int k = 0; k < program->info.arguments; k++)
