@@ -45,12 +45,14 @@ typedef struct sk_batch sk_batch;
 /* Plans `process`, such as "g g > t t~", without compiling it. `options` is NULL, or a
  * NULL-terminated list of "name=value" strings:
  *
- *   backend=cpu|cuda|ref            default cpu
+ *   backend=cpu|cuda|hip|ref        default cpu
  *   precision=double|float          default double
  *   spacelike-widths=kept|zero      default kept
  *   schedule=auto|fused|staged      default auto
- *   maxrregcount=N                  cuda: at most N registers a thread
+ *   maxrregcount=N                  cuda, hip: at most N registers a thread
  *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
+ *   arch=gfxNNN                     hip: the same
+ *   wavefront=32|64                 hip: default 32 where the architecture has both
  *   MT=172.5, WT=0, ...             any input parameter of the model */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
@@ -65,7 +67,7 @@ SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
 /* Owned by the plan, so that later versions can add fields at the end. */
 typedef struct {
   const char *process;          /* as the planner spells it: "g g > t t~" */
-  const char *backend;          /* "ref", "cpu" or "cuda" */
+  const char *backend;          /* "ref", "cpu", "cuda" or "hip" */
   const char *precision;        /* "double" or "float" */
   const char *spacelike_widths; /* "kept" or "zero" */
   const char *schedule;         /* "fused" or "staged" */
@@ -79,8 +81,10 @@ typedef struct {
   size_t workspace_bytes; /* an event */
   int page_events;        /* events in an AOSOA page; on the CPU, the SIMD lanes */
   int host_threads;       /* OpenMP threads that ref and cpu use */
-  int block_events, block_threads; /* cuda: the kernel's own block shape */
-  int registers, spill_bytes;      /* cuda: a thread's; -1 until compiled, and on the host */
+  int block_events, block_threads; /* GPU: the kernel's own block shape */
+  int registers, spill_bytes;      /* GPU: a thread's; -1 until compiled, and on the host */
+  int warp_threads;                /* GPU: in a warp or wavefront; 0 on the host */
+  int block_shared_bytes;          /* GPU: a block's shared memory or LDS */
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
@@ -88,7 +92,7 @@ SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
 /* The mass of leg 0 <= leg < legs, in GeV. */
 SK_API double sk_plan_mass(const sk_plan *plan, int leg);
 
-/* The kernel's C or CUDA source, owned by the plan. The ref back end has none. */
+/* The kernel's C, CUDA or HIP source, owned by the plan. The ref back end has none. */
 SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error);
 
 /* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
@@ -101,6 +105,9 @@ SK_API bool sk_plan_parameter(const sk_plan *plan, int index, const char **name,
 
 /* SK_OK if the cuda back end has a GPU to run on and its compiler; else says what is missing. */
 SK_API sk_status sk_gpu_available(sk_error *error);
+
+/* The same for the back end `name`, "cuda" or "hip". */
+SK_API sk_status sk_gpu_backend_available(const char *name, sk_error *error);
 
 /* ---- Events in host memory. Momenta are [event][leg][E px py pz], incoming legs first. */
 

@@ -22,6 +22,22 @@ sk_batch *fixture_batch(sk_plan *plan, size_t events) {
   return batch;
 }
 
+const char *fixture_gpu_backend(void) {
+  const char *named = getenv("SIGMAKIN_TEST_BACKEND");
+  sk_error error, amd;
+  if (named && *named) {
+    CHECK_OK(sk_gpu_backend_available(named, &error));
+    return strcmp(named, "hip") == 0 ? "backend=hip" : "backend=cuda";
+  }
+  if (sk_gpu_available(&error) == SK_OK)
+    return "backend=cuda";
+  if (sk_gpu_backend_available("hip", &amd) != SK_OK) {
+    puts(amd.message);
+    SKIP(error.message);
+  }
+  return "backend=hip";
+}
+
 double *fixture_numbers(size_t count) {
   double *numbers = calloc(count, sizeof *numbers);
   CHECK(numbers);

@@ -10,6 +10,10 @@
 sk_plan *fixture_plan(const char *process, const char *const *options);
 sk_batch *fixture_batch(sk_plan *plan, size_t events);
 
+/* "backend=cuda" or "backend=hip": the one that SIGMAKIN_TEST_BACKEND names, or else the first that
+ * can run. If neither can, the program ends as skipped. */
+const char *fixture_gpu_backend(void);
+
 /* Zeros, which the caller frees. */
 double *fixture_numbers(size_t count);
 

@@ -1,10 +1,12 @@
 """What the tests of check.exe and sigmakin share."""
 
+import functools
 import os
 import subprocess
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CHECK = os.path.abspath(os.environ.get("SIGMAKIN_CHECK", "check.exe"))
@@ -20,7 +22,7 @@ PROCESSES = (EEMUMU, GGTT, GGTTG, GGTTGG, GGTTGGG)
 # On a busy machine, spinning OpenMP threads make each small batch take a time slice.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "-1"}
 SKIP_STATUS = 77
 
 # What madgraph4gpu's throughputX.sh looks for in the output.
@@ -92,11 +94,27 @@ def skip_all(reason):
     sys.exit(SKIP_STATUS)
 
 
-def skip_all_without_gpu():
-    """Skips only where the default back end is the CPU, so a failing GPU still fails."""
+@functools.cache
+def gpu_backend():
+    """The back end that SIGMAKIN_TEST_BACKEND names, or else the default one. A GPU that fails
+    counts as cuda, so that its tests fail too."""
+    named = os.environ.get("SIGMAKIN_TEST_BACKEND")
+    if named:
+        return named
     first_line = run(CHECK, "-d", 1).stdout.partition("\n")[0]
     if "running on the CPU" in first_line:
         skip_all(first_line)
+    return "hip" if "back end hip" in first_line else "cuda"
+
+
+def skip_all_without_gpu():
+    gpu_backend()
+
+
+def side_by_side(function, cases):
+    """Each case with its result. Starting a GPU takes most of a short run, and overlaps well."""
+    with ThreadPoolExecutor(8) as pool:
+        return list(zip(cases, pool.map(function, cases), strict=True))
 
 
 class ProgramTest(unittest.TestCase):
@@ -108,6 +126,18 @@ class ProgramTest(unittest.TestCase):
 
     def on_cpu(self, *arguments, **options):
         return self.output(CHECK, "--backend", "cpu", *arguments, **options)
+
+    def on_gpu(self, *arguments):
+        return self.output(CHECK, "--backend", gpu_backend(), *arguments)
+
+    def assert_gpu_agrees_with_cpu(self, cases):
+        """By the table that follows the report of a run with each of these flags."""
+        runs = side_by_side(lambda flags: self.output(CHECK, *flags, "-p", 3, 343, 2), cases)
+        for flags, output in runs:
+            with self.subTest(flags):
+                self.assertIn("first 1029 events", output)
+                difference = output.partition("largest relative difference:")[2].split()[0]
+                self.assertLess(float(difference), 1e-9)
 
     def assert_fails(self, done, pattern, lines=1):
         """Exit status 1 and one message, which names the program and matches `pattern`."""

@@ -9,7 +9,7 @@ static void bad_options_are_refused_with_the_valid_ones(void) {
   const struct {
     const char *options[3], *words;
   } cases[] = {
-      {{"backend=gpu"}, "cpu, cuda, ref"},
+      {{"backend=gpu"}, "cpu, cuda, hip, ref"},
       {{"precision=half"}, "double, float"},
       {{"spacelike-widths=0"}, "kept, zero"},
       {{"schedule=Fused"}, "auto, fused, staged"},
@@ -25,7 +25,12 @@ static void bad_options_are_refused_with_the_valid_ones(void) {
       {{"MT=-1"}, "MT"},
       {{"MW=80"}, "MW"},
       {{"arch=sm_90"}, "unknown arch 'sm_90' for the cpu back end"},
-      {{"maxrregcount=64"}, "applies to the cuda back end"},
+      {{"maxrregcount=64"}, "applies to the cuda and hip back ends"},
+      {{"backend=cuda", "wavefront=32"}, "applies to the hip back end"},
+      {{"backend=hip", "wavefront=16"}, "32, 64"},
+      {{"backend=hip", "arch=gfx90a", "wavefront=32"}, "wavefronts of 64 only"},
+      {{"backend=hip", "arch=gfx9999"}, "gfx908, gfx90a"},
+      {{"backend=hip", "arch=sm_90"}, "unknown arch 'sm_90'"},
       {{"backend=ref", "precision=float"}, "precision=float"},
       {{"backend=ref", "arch=avx2"}, "arch=avx2"},
       {{"backend=cuda", "arch=sm_91"}, "sm_89, sm_90"},

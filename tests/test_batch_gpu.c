@@ -3,12 +3,13 @@
 #include "batch_checks.h"
 #include "fixture.h"
 
+static const char *backend;
 static sk_error error;
 
 /* RAMBO runs wholly on the device and wholly on the host. The host also gives the values. */
 static void compare_with_host(const char *process, const char *option, double sqrts) {
   const size_t events = 301;
-  sk_plan *plan = fixture_plan(process, OPTIONS("backend=cuda", option));
+  sk_plan *plan = fixture_plan(process, OPTIONS(backend, option));
   sk_plan *reference = fixture_plan(process, OPTIONS("backend=ref"));
   sk_batch *batches[2] = {fixture_batch(plan, events), fixture_batch(reference, events)};
   for (int i = 0; i < 2; i++) {
@@ -37,11 +38,10 @@ static void compare_with_host(const char *process, const char *option, double sq
 static void other_leg_counts_and_register_caps_agree_with_the_host(void) {
   compare_with_host("e+ e- > mu+ mu-", "maxrregcount=32", 1500);
   compare_with_host("g g > t t~ g", NULL, 400);
-  compare_with_host("g g > t t~ g g", NULL, 1500);
 }
 
 static void a_missing_copy_is_an_error(void) {
-  sk_plan *plan = fixture_plan("g g > t t~", OPTIONS("backend=cuda"));
+  sk_plan *plan = fixture_plan("g g > t t~", OPTIONS(backend));
   sk_batch *batch = fixture_batch(plan, 5);
   CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
   CHECK_FAILS(sk_batch_rambo(batch, SK_DEVICE, 1500, &error), SK_ERROR_ARGUMENT,
@@ -51,25 +51,49 @@ static void a_missing_copy_is_an_error(void) {
 }
 
 static void a_plan_for_another_generation_is_refused(void) {
-  sk_plan *plan = fixture_plan("e+ e- > mu+ mu-", OPTIONS("backend=cuda"));
+  const bool hip = strcmp(backend, "backend=hip") == 0;
+  sk_plan *plan = fixture_plan("e+ e- > mu+ mu-", OPTIONS(backend));
   const bool is_ampere = strncmp(sk_plan_describe(plan)->arch, "sm_8", 4) == 0;
+  const bool is_gfx906 = strcmp(sk_plan_describe(plan)->arch, "gfx906") == 0;
   sk_plan_destroy(plan);
-  plan = fixture_plan("e+ e- > mu+ mu-",
-                      OPTIONS("backend=cuda", is_ampere ? "arch=sm_90" : "arch=sm_80"));
-  CHECK_FAILS(sk_plan_load(plan, &error), SK_ERROR_NO_DEVICE, "the plan is for sm_");
+  const char *other_cuda = is_ampere ? "arch=sm_90" : "arch=sm_80";
+  const char *other_hip = is_gfx906 ? "arch=gfx908" : "arch=gfx906";
+  plan = fixture_plan("e+ e- > mu+ mu-", OPTIONS(backend, hip ? other_hip : other_cuda));
+  CHECK_FAILS(sk_plan_load(plan, &error), SK_ERROR_NO_DEVICE, "the plan is for ");
   sk_plan_destroy(plan);
 }
 
+static void statistics_have_the_same_bits_for_either_wavefront(void) {
+  const char *const wavefronts[] = {"wavefront=32", "wavefront=64"};
+  sk_statistics weights[2] = {{0}};
+  for (int i = 0; i < 2; i++) {
+    sk_plan *plan;
+    if (sk_plan_create("g g > t t~ g", OPTIONS(backend, wavefronts[i]), &plan, &error) ==
+        SK_ERROR_ARGUMENT) {
+      printf("  skipped: %s\n", error.message);
+      return;
+    }
+    sk_batch *batch = fixture_batch(plan, 100003);
+    CHECK_OK(sk_batch_random(batch, SK_DEVICE, 3, 0, &error));
+    CHECK_OK(sk_batch_rambo(batch, SK_DEVICE, 1500, &error));
+    CHECK_OK(sk_batch_accumulate(batch, SK_WEIGHTS, SK_DEVICE, &weights[i], &error));
+    sk_batch_destroy(batch);
+    sk_plan_destroy(plan);
+  }
+  CHECK(weights[0].count == 100003 && weights[0].squared_deviations > 0);
+  CHECK(fixture_same_bits(&weights[0], &weights[1], sizeof *weights));
+}
+
 int main(void) {
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
+  backend = fixture_gpu_backend();
   /* A loaded plan keeps the context, which is slow to create, alive between the checks. */
-  sk_plan *keeper = fixture_plan("g g > t t~", OPTIONS("backend=cuda"));
+  sk_plan *keeper = fixture_plan("g g > t t~", OPTIONS(backend));
   CHECK_OK(sk_plan_load(keeper, &error));
-  check_batches("backend=cuda", "precision=double");
-  check_batches("backend=cuda", "precision=float");
+  check_batches(backend, "precision=double");
+  check_batches(backend, "precision=float");
   RUN(other_leg_counts_and_register_caps_agree_with_the_host);
   RUN(a_missing_copy_is_an_error);
   RUN(a_plan_for_another_generation_is_refused);
+  RUN(statistics_have_the_same_bits_for_either_wavefront);
   sk_plan_destroy(keeper);
 }

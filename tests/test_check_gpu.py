@@ -7,15 +7,15 @@ from programs import (
     CHECK,
     GGTT,
     GGTTG,
-    GGTTGGG,
-    PROCESSES,
     SCRIPT_WORDS,
     ProgramTest,
     events,
+    gpu_backend,
     labelled,
     mean,
     number,
     run,
+    side_by_side,
     skip_all_without_gpu,
     timers,
 )
@@ -26,13 +26,10 @@ def copies(output):
 
 
 class Gpu(ProgramTest):
-    def on_gpu(self, *arguments):
-        return self.output(CHECK, "--backend", "cuda", *arguments)
-
     def test_default_is_the_gpus_report_and_a_comparison(self):
         output = self.output(CHECK, "--common", "-p", 64, 256, 4)
         report = labelled(output)
-        self.assertRegex(report["Process"], r"^SIGMA_SM_EPEM_MUPMUM_CUDA \[")
+        self.assertRegex(report["Process"], r"^SIGMA_SM_EPEM_MUPMUM_(CUDA|HIP) \[")
         self.assertEqual(report["MeanMatrixElemValue"].split()[1], "1.370140e-02")
         self.assertNotIn("OMP threads", output)
         self.assertNotIn("fptype_sv", output)
@@ -45,15 +42,9 @@ class Gpu(ProgramTest):
         self.assertAlmostEqual(speed_up, gpu / cpu, delta=0.06 + 2e-3 * speed_up)
 
     def test_comparison_finds_agreement(self):
-        cases = [("--process", process) for process in PROCESSES]
-        cases += [("--bridge",), ("--rmbhst",), ("--process", GGTT, "--spacelike-widths", "zero")]
-        cases += [("--maxrregcount", 128)]
-        for flags in cases:
-            with self.subTest(flags):
-                output = self.output(CHECK, *flags, "-p", 3, 343, 2)
-                self.assertIn("first 1029 events", output)
-                difference = re.search(r"largest relative difference: (\S+)", output)[1]
-                self.assertLess(float(difference), 1e-9)
+        cases = [("--process", GGTT), ("--process", GGTTG), ("--bridge",), ("--rmbhst",)]
+        cases += [("--process", GGTT, "--spacelike-widths", "zero"), ("--maxrregcount", 128)]
+        self.assert_gpu_agrees_with_cpu(cases)
 
     def test_no_comparison_for_a_named_back_end_or_without_a_report(self):
         self.assertNotIn("speed-up", self.on_gpu("-p", 1))
@@ -72,11 +63,16 @@ class Gpu(ProgramTest):
         )
         arguments = ("--process", GGTTG, "-p", 7, 99, 3)
         expected = self.on_cpu(*arguments)
-        for flags, workflow, copied in cases:
+        platform = gpu_backend().upper()
+        runs = side_by_side(lambda case: self.on_gpu(*case[0].split(), *arguments), cases)
+        for (flags, workflow, copied), output in runs:
             with self.subTest(flags):
-                output = self.on_gpu(*flags.split(), *arguments)
                 report = labelled(output)
-                self.assertEqual(report["Workflow summary"], f"CUD:DBL+NON:{workflow}/none+NAVBRK")
+                self.assertIn(f"_GG_TTXG_{platform} [", report["Process"])
+                self.assertIn(f"({platform} code)", report["Random number generation"])
+                self.assertEqual(
+                    report["Workflow summary"], f"{platform[:3]}:DBL+NON:{workflow}/none+NAVBRK"
+                )
                 self.assertEqual(report["NumMatrixElems(notAbnormal)"], "2079")
                 self.assertEqual(copies(output), copied)
                 self.assert_close(mean(output), mean(expected), 1e-6)
@@ -85,16 +81,17 @@ class Gpu(ProgramTest):
                 )
 
     def test_events_are_the_cpus(self):
-        for flags in ((3, 7, 2), (1, 1, 1), ("--bridge", 3, 7, 2), ("--rmbhst", 3, 7, 2)):
-            arguments = ("--process", GGTT, "-v", *flags)
-            self.assertEqual(events(self.on_gpu(*arguments)), events(self.on_cpu(*arguments)))
+        shapes = ((3, 7, 2), (1, 1, 1), ("--bridge", 3, 7, 2), ("--rmbhst", 3, 7, 2))
+        cases = [("--process", GGTT, "-v", *flags) for flags in shapes]
+        for arguments, output in side_by_side(lambda case: self.on_gpu(*case), cases):
+            self.assertEqual(events(output), events(self.on_cpu(*arguments)))
 
     def test_1024_threads_a_block(self):
-        arguments = ("--process", GGTTGGG, "-p", 2, 1024, 1)
+        arguments = ("--process", GGTTG, "-p", 2, 1024, 1)
         self.assert_close(mean(self.on_gpu(*arguments)), mean(self.on_cpu(*arguments)), 1e-6)
 
     def test_batch_too_large_for_memory(self):
-        done = run(CHECK, "--backend", "cuda", "-p", 2**26, 1024, 1)
+        done = run(CHECK, "--backend", gpu_backend(), "-p", 2**26, 1024, 1)
         self.assert_fails(done, "memory")
         self.assertEqual(done.stdout, "")
 

@@ -93,6 +93,11 @@ class Failures(ProgramTest):
         for flag in ("--curdev", "--hirdev", "--rmbdev", "--maxrregcount=128", "--arch=sm_90"):
             self.assert_no_report([flag, 1], flag.partition("=")[0] + " needs a GPU", env=NO_GPU)
 
+    def test_no_amd_gpu(self):
+        self.assert_no_report(["--backend", "hip", 1], "no AMD GPU: .*HIP runtime", env=NO_GPU)
+        for flag, value in (("--arch", "gfx90a"), ("--wavefront", 64)):
+            self.assert_no_report([flag, value, 1], flag + " needs a GPU: no AMD GPU", env=NO_GPU)
+
     def test_gpu_flags_with_a_host_back_end(self):
         for flag in ("--curdev", "--hirdev", "--rmbdev"):
             self.assert_no_report(["--backend", "cpu", flag, 1], flag + " needs a GPU.* cpu ")

@@ -15,11 +15,10 @@ static void accumulate(sk_batch *batch, uint64_t first, sk_statistics *values,
 }
 
 int main(void) {
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
+  const char *backend = fixture_gpu_backend();
   const size_t part_events = ((size_t)1 << 24) + 3, events = PARTS * part_events;
   const uint64_t first = (1ULL << 32) - events / 2;
-  sk_plan *plan = fixture_plan("g g > t t~ g", OPTIONS("backend=cuda", "precision=float"));
+  sk_plan *plan = fixture_plan("g g > t t~ g", OPTIONS(backend, "precision=float"));
   sk_batch *batch;
   if (sk_batch_create(plan, events, &batch, &error) == SK_ERROR_MEMORY)
     SKIP(error.message);

@@ -1,8 +1,9 @@
 /* Compiling for a GPU, which needs none. */
-#include "backend/cuda.h"
+#include "backend/gpu_compile.h"
+#include "backend/nvrtc.h"
 #include "fixture.h"
 
-static Nvrtc nvrtc;
+static Rtc nvrtc;
 static sk_error error;
 
 static void the_log_gives_registers_and_spills(void) {
@@ -21,32 +22,31 @@ static void batch_kernels_use_no_local_memory(void) {
       .process = {.legs = MAX_LEGS, .incoming = 1}, .machine.page_events = 32, .real_bytes = 8};
   void *image;
   GpuUsage usage;
-  CHECK_OK(cuda_compile_batch_kernels(&nvrtc, &request, 90, &image, &usage, &error));
+  CHECK_OK(gpu_compile_batch_kernels(&nvrtc, &request, &image, &usage, &error));
   CHECK(usage.registers > 0 && usage.stack_bytes == 0 && usage.spill_bytes == 0);
   free(image);
 }
 
 static void the_architecture_decides_between_machine_code_and_ptx(void) {
-  NvrtcJob job = {.name = "empty.cu", .source = "__global__ void empty() {}", .capability = 90};
+  const RtcJob job = {.name = "empty.cu", .source = "__global__ void empty() {}"};
   void *image;
   GpuUsage usage;
-  CHECK_OK(nvrtc_compile(&nvrtc, &job, &image, &usage, &error));
+  CHECK_OK(rtc_compile(&nvrtc, &job, &image, &usage, &error));
   CHECK(memcmp(image, "\177ELF", 4) == 0 && usage.registers > 0);
   free(image);
-  job.capability = 990;
-  CHECK_OK(nvrtc_compile(&nvrtc, &job, &image, &usage, &error));
+  Rtc other;
+  CHECK_OK(nvrtc_open(&other, 990, &error));
+  CHECK_OK(rtc_compile(&other, &job, &image, &usage, &error));
   CHECK(strstr(image, ".entry") && usage.registers == -1);
   free(image);
-  job.capability = 20;
-  CHECK_FAILS(nvrtc_compile(&nvrtc, &job, &image, &usage, &error), SK_ERROR_COMPILER,
-              "cannot compile for sm_20");
+  CHECK_FAILS(nvrtc_open(&other, 20, &error), SK_ERROR_COMPILER, "cannot compile for sm_20");
 }
 
 static void a_failure_shows_the_log(void) {
-  const NvrtcJob job = {.name = "bad.cu", .source = "int x = undeclared;", .capability = 90};
+  const RtcJob job = {.name = "bad.cu", .source = "int x = undeclared;"};
   void *image;
   GpuUsage usage;
-  CHECK_FAILS(nvrtc_compile(&nvrtc, &job, &image, &usage, &error), SK_ERROR_COMPILER, "undeclared");
+  CHECK_FAILS(rtc_compile(&nvrtc, &job, &image, &usage, &error), SK_ERROR_COMPILER, "undeclared");
 }
 
 static void the_register_cap_holds_and_is_cached(void) {
@@ -68,7 +68,7 @@ static void the_register_cap_holds_and_is_cached(void) {
 
 int main(void) {
   RUN(the_log_gives_registers_and_spills);
-  if (nvrtc_open(&nvrtc, &error) != SK_OK)
+  if (nvrtc_open(&nvrtc, 90, &error) != SK_OK)
     SKIP(error.message);
   RUN(batch_kernels_use_no_local_memory);
   RUN(the_architecture_decides_between_machine_code_and_ptx);

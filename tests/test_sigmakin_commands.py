@@ -30,6 +30,7 @@ class Commands(ProgramTest):
             (["emit", "--process", GGTT, "--json"], "unknown flag '--json'"),
             (["emit", "--process", GGTT, "--backend", "ref"], "ref"),
             (["emit", "--process", GGTT, "--arch", "hopper"], "hopper"),
+            (["explain", "--process", GGTT, "--arch", "gfx9999"], "'gfx9999' for the hip back end"),
             (["emit", "--process", GGTT, "--maxrregcount", "many"], "many"),
             (["explain", "--process", GGTT, "--backend", "cpu", "--arch", "sm_90"], "arch"),
             (["explain", "--process", "u u~ > e+ mu-"], "diagram|forbidden|conserve"),
@@ -75,6 +76,16 @@ class Commands(ProgramTest):
             source = self.output(SIGMAKIN, "emit", "--process", GGTT, *flags, env=NO_GPU)
             self.assertIn("__global__", source)
 
+    def test_emit_prints_hip_without_a_gpu(self):
+        for flags, warp in (
+            (["--backend", "hip"], 64),
+            (["--arch", "gfx1030"], 32),
+            (["--wavefront", 32], 32),
+        ):
+            source = self.output(SIGMAKIN, "emit", "--process", GGTT, *flags, env=NO_GPU)
+            self.assertIn("__AMDGCN__", source)
+            self.assertIn(f"#define WARP {warp}\n", source)
+
     def test_full_disk(self):
         for command in ("explain", "emit"):
             with open("/dev/full", "wb") as full:
@@ -85,7 +96,7 @@ class Commands(ProgramTest):
         for program in (CHECK, SIGMAKIN):
             dynamic_section = self.output("readelf", "--dynamic", program)
             self.assertIn("libc.so", dynamic_section)
-            self.assertNotRegex(dynamic_section, r"libstdc\+\+|libc\+\+|libcuda|libnvrtc")
+            self.assertNotRegex(dynamic_section, r"libstdc\+\+|libc\+\+|libcuda|libnvrtc|hip")
 
 
 if __name__ == "__main__":

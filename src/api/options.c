@@ -8,17 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_REGISTERS = 24, MOST_REGISTERS = 255, MAX_CHOICES = 3 };
+enum { FEWEST_REGISTERS = 24, MOST_REGISTERS = 255, MAX_CHOICES = 4 };
 
 typedef struct {
   const char *name;
   const char *choices[MAX_CHOICES]; /* unused ones are NULL */
 } Choice;
 
-static const Choice backend_choice = {"backend", {"cpu", "cuda", "ref"}};
-static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &ref_backend};
+static const Choice backend_choice = {"backend", {"cpu", "cuda", "hip", "ref"}};
+static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &hip_backend, &ref_backend};
 static const Choice precision_choice = {"precision", {"double", "float"}};
 static const Choice widths_choice = {"spacelike-widths", {"kept", "zero"}};
+static const Choice wavefront_choice = {"wavefront", {"32", "64"}};
 static const Choice schedule_choice = {
     "schedule",
     {[SCHEDULE_AUTO] = "auto", [SCHEDULE_FUSED] = "fused", [SCHEDULE_STAGED] = "staged"}};
@@ -39,6 +40,13 @@ static sk_status choose(const Choice *choice, const char *value, int *index, sk_
   }
   return FAIL(error, SK_ERROR_ARGUMENT, "unknown %s '%s': use one of %s", choice->name, value,
               valid);
+}
+
+sk_status backend_find(const char *name, const Backend **backend, sk_error *error) {
+  int index;
+  TRY(choose(&backend_choice, name, &index, error));
+  *backend = backends[index];
+  return SK_OK;
 }
 
 static sk_status parse_registers(const char *value, int *registers, sk_error *error) {
@@ -73,7 +81,7 @@ static sk_status refuse_name(const char *option, sk_error *error) {
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, or one of the parameters %s",
+              "maxrregcount, arch, wavefront, or one of the parameters %s",
               (int)strcspn(option, "="), option, inputs);
 }
 
@@ -86,8 +94,7 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
   snprintf(name, sizeof name, "%.*s", (int)(equals - option), option);
   int index;
   if (strcmp(name, backend_choice.name) == 0) {
-    TRY(choose(&backend_choice, value, &index, error));
-    options->backend = backends[index];
+    TRY(backend_find(value, &options->backend, error));
   } else if (strcmp(name, precision_choice.name) == 0) {
     TRY(choose(&precision_choice, value, &index, error));
     options->real_bytes = index == 0 ? sizeof(double) : sizeof(float);
@@ -100,6 +107,9 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
     TRY(parse_registers(value, &options->max_registers, error));
   } else if (strcmp(name, "arch") == 0) {
     options->arch = value;
+  } else if (strcmp(name, wavefront_choice.name) == 0) {
+    TRY(choose(&wavefront_choice, value, &index, error));
+    options->wavefront = index == 0 ? 32 : 64;
   } else if (parameter_find(name) != PARAMETER_NONE) {
     TRY(parse_parameter(name, value, &options->parameters, error));
   } else {
@@ -116,8 +126,13 @@ sk_status options_parse(const char *const *list, Options *options, sk_error *err
                        .parameters = parameters_default()};
   for (; list && *list; list++)
     TRY(parse_option(*list, options, error));
-  if (options->max_registers && options->backend != &cuda_backend)
-    return FAIL(error, SK_ERROR_ARGUMENT, "maxrregcount applies to the cuda back end, not to %s",
+  if (options->max_registers && options->backend != &cuda_backend &&
+      options->backend != &hip_backend)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "maxrregcount applies to the cuda and hip back ends, not to %s",
+                options->backend->name);
+  if (options->wavefront && options->backend != &hip_backend)
+    return FAIL(error, SK_ERROR_ARGUMENT, "wavefront applies to the hip back end, not to %s",
                 options->backend->name);
   return SK_OK;
 }

@@ -10,10 +10,12 @@ typedef struct {
   int real_bytes;
   int zero_spacelike_widths;
   ScheduleKind schedule;
-  int max_registers; /* 0 if not given */
+  int max_registers, wavefront; /* 0 if not given */
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
 } Options;
+
+sk_status backend_find(const char *name, const Backend **backend, sk_error *error);
 
 /* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
 sk_status options_parse(const char *const *list, Options *options, sk_error *error);

@@ -1,7 +1,6 @@
 #include "api/plan.h"
 
 #include "backend/cache.h"
-#include "backend/cuda.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -47,6 +46,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   request->zero_spacelike_widths = options->zero_spacelike_widths;
   request->schedule = options->schedule;
   request->gauge_legs = options->gauge_legs;
+  plan->kernel.wavefront = options->wavefront;
   TRY(plan->backend->target(&plan->kernel, options->arch, error));
   if (options->max_registers)
     request->machine.thread_registers = options->max_registers;
@@ -89,6 +89,8 @@ static void update_info(sk_plan *plan) {
       .block_threads = program->block_threads,
       .registers = kernel->registers,
       .spill_bytes = kernel->spill_bytes,
+      .warp_threads = request->machine.warp,
+      .block_shared_bytes = program->block_shared,
   };
 }
 
@@ -192,6 +194,8 @@ sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error) {
   if (!plan->backend->compile)
     return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end is an interpreter and has no source",
                 plan->backend->name);
+  if (plan->backend->source)
+    return plan->backend->source(&plan->kernel, source, error);
   return program_source(plan->kernel.program, source, error);
 }
 
@@ -221,5 +225,14 @@ bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double
 }
 
 sk_status sk_gpu_available(sk_error *error) {
-  return cuda_available(error);
+  return cuda_backend.available(error);
+}
+
+sk_status sk_gpu_backend_available(const char *name, sk_error *error) {
+  REQUIRE(name, error);
+  const Backend *backend;
+  TRY(backend_find(name, &backend, error));
+  if (!backend->available)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end runs on the host", name);
+  return backend->available(error);
 }

@@ -13,6 +13,7 @@ typedef struct {
   long double *arguments;
   void *rounded_arguments; /* the same, in the request's precision */
   int host_threads;
+  int wavefront; /* hip: as asked for, or 0 */
 
   char arch[16], compiler[128], device[256];
   int registers, spill_bytes;
@@ -36,10 +37,14 @@ typedef struct {
 /* The steps come in this order. One that a back end does not need is NULL. */
 typedef struct {
   const char *name;
+  /* Whether the machine at hand has the device and the compiler. */
+  sk_status (*available)(sk_error *error);
   /* Chooses the machine: the one named `arch` or, if that is empty, the one at hand. */
   sk_status (*target)(Kernel *kernel, const char *arch, sk_error *error);
   /* Makes sure that the kernel could run here, before time goes into compiling it. */
   sk_status (*connect)(Kernel *kernel, sk_error *error);
+  /* The text to compile, where that is more than the program's. */
+  sk_status (*source)(Kernel *kernel, const char **source, sk_error *error);
   sk_status (*compile)(Kernel *kernel, sk_error *error);
   sk_status (*load)(Kernel *kernel, sk_error *error);
   sk_status (*evaluate)(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);
@@ -50,6 +55,6 @@ typedef struct {
   const Place *place[2]; /* by sk_place; twice the same without a GPU */
 } Backend;
 
-extern const Backend ref_backend, cpu_backend, cuda_backend;
+extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend;
 
 #endif

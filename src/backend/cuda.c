@@ -1,33 +1,26 @@
 /* The cuda back end: NVRTC compiles, and NVIDIA's driver runs what gpu.c asks for. */
-#include "backend/cuda.h"
-
 #include "backend/cuda_device.h"
 #include "backend/gpu.h"
+#include "backend/gpu_compile.h"
+#include "backend/nvrtc.h"
 #include "support/error.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { WARP = 32, THREAD_REGISTERS = 255 };
-
-extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
-    embedded_elementary[], embedded_philox[], embedded_rambo[], embedded_tally[];
+enum { WARP = 32, PROCESSOR_REGISTERS = 65536 };
 
 typedef struct {
   Gpu gpu;
   CudaArch arch;
 } Cuda;
 
-sk_status cuda_available(sk_error *error) {
+static sk_status cuda_available(sk_error *error) {
   GpuDriver driver;
   CudaDevice device;
-  Nvrtc nvrtc;
-  int target;
+  Rtc rtc;
   TRY(cuda_device_open(&driver, &device, error));
-  TRY(nvrtc_open(&nvrtc, error));
-  return nvrtc_target(&nvrtc, device.arch.capability, &target, error);
+  return nvrtc_open(&rtc, device.arch.capability, error);
 }
 
 static sk_status choose_arch(Cuda *cuda, const char *name, sk_error *error) {
@@ -50,10 +43,10 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
   kernel->request.machine = (Machine){.kind = MACHINE_GPU,
                                       .page_events = WARP,
                                       .warp = WARP,
-                                      .thread_registers = THREAD_REGISTERS,
+                                      .thread_registers = GPU_THREAD_REGISTERS,
                                       .block_shared = cuda->arch.block_shared,
                                       .processor_shared = cuda->arch.processor_shared,
-                                      .processor_registers = 65536};
+                                      .processor_registers = PROCESSOR_REGISTERS};
   snprintf(kernel->arch, sizeof kernel->arch, "sm_%d", cuda->arch.capability);
   return SK_OK;
 }
@@ -73,64 +66,17 @@ static sk_status cuda_connect(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
-sk_status cuda_compile_batch_kernels(const Nvrtc *nvrtc, const Request *request, int capability,
-                                     void **image, GpuUsage *usage, sk_error *error) {
-  char source[256];
-  snprintf(source, sizeof source,
-           "#define LEGS %d\n#define OUTGOING %d\n#define REAL_BYTES %d\n#define PAGE_EVENTS %d\n"
-           "#define BLOCK_THREADS %d\n#include \"backend/gpu_batch.inc\"\n",
-           request->process.legs, request->process.legs - request->process.incoming,
-           request->real_bytes, request->machine.page_events, BATCH_BLOCK_THREADS);
-  static const char *const names[] = {
-      "backend/gpu_batch.inc", "backend/tally.h",  "rambo/elementary.h", "rambo/layout.h",
-      "rambo/philox.h",        "rambo/portable.h", "rambo/rambo.h"};
-  static const char *const headers[] = {embedded_gpu_batch, embedded_tally,  embedded_elementary,
-                                        embedded_layout,    embedded_philox, embedded_portable,
-                                        embedded_rambo};
-  const NvrtcJob job = {.name = "sigmakin_batch.cu",
-                        .source = source,
-                        .header_count = sizeof names / sizeof *names,
-                        .headers = headers,
-                        .header_names = names,
-                        .contract = false,
-                        .capability = capability};
-  return nvrtc_compile(nvrtc, &job, image, usage, error);
-}
-
-/* "g g > t t~" becomes "gg_ttx.cu", in MadGraph's manner. */
-static void name_file(const Process *process, char *name) {
-  static const char signs[] = ">~+-", letters[] = "_xpm";
-  for (const char *c = process->text; *c; c++) {
-    const char *sign = strchr(signs, *c);
-    if (sign)
-      *name++ = letters[sign - signs];
-    else if (isalnum((unsigned char)*c))
-      *name++ = *c;
-  }
-  memcpy(name, ".cu", sizeof ".cu");
-}
-
 static sk_status cuda_compile(Kernel *kernel, sk_error *error) {
-  Cuda *cuda = kernel->state;
-  Gpu *gpu = &cuda->gpu;
-  Nvrtc nvrtc;
-  GpuUsage usage;
-  TRY(nvrtc_open(&nvrtc, error));
-  if (!gpu->batch.image)
-    TRY(cuda_compile_batch_kernels(&nvrtc, &kernel->request, cuda->arch.capability,
-                                   &gpu->batch.image, &usage, error));
-  char name[sizeof kernel->request.process.text + sizeof ".cu"];
-  name_file(&kernel->request.process, name);
-  NvrtcJob job = {.name = name, .contract = true, .capability = cuda->arch.capability};
-  TRY(program_source(kernel->program, &job.source, error));
-  TRY(nvrtc_compile(&nvrtc, &job, &gpu->process.image, &usage, error));
-  kernel->registers = usage.registers;
-  kernel->spill_bytes = usage.spill_bytes;
-  snprintf(kernel->compiler, sizeof kernel->compiler, "NVRTC %d.%d", nvrtc.major, nvrtc.minor);
-  return SK_OK;
+  const Cuda *cuda = kernel->state;
+  Rtc rtc;
+  const char *source;
+  TRY(nvrtc_open(&rtc, cuda->arch.capability, error));
+  TRY(program_source(kernel->program, &source, error));
+  return gpu_compile(kernel, &rtc, source, error);
 }
 
 const Backend cuda_backend = {.name = "cuda",
+                              .available = cuda_available,
                               .target = cuda_target,
                               .connect = cuda_connect,
                               .compile = cuda_compile,

@@ -91,11 +91,8 @@ sk_status cuda_device_open(GpuDriver *driver, CudaDevice *device, sk_error *erro
   int code = driver->initialise(0);
   if (!code)
     code = driver->device_get(&device->handle, 0);
-  if (code) {
-    const char *text = NULL;
-    driver->error_text(code, &text);
+  if (code)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: NVIDIA's driver reports '%s' (error %d)",
-                text ? text : "unknown error", code);
-  }
+                gpu_error_text(driver, code), code);
   return gpu_check(driver, describe(driver, device), "describe itself", error);
 }

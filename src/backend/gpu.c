@@ -16,30 +16,42 @@ typedef struct {
   const char *action;
 } Launch;
 
+const char *gpu_error_text(const GpuDriver *driver, int code) {
+  const char *text = NULL;
+  if (driver->error_string)
+    text = driver->error_string(code);
+  else
+    driver->error_text(code, &text);
+  return text ? text : "unknown error";
+}
+
 sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_error *error) {
   if (code == 0)
     return SK_OK;
-  const char *text = NULL;
-  if (driver->error_text(code, &text) != 0 || !text)
-    text = "unknown error";
   return FAIL(error, code == DRIVER_OUT_OF_MEMORY ? SK_ERROR_MEMORY : SK_ERROR_DEVICE,
-              "the GPU cannot %s: %s (error %d)", action, text, code);
+              "the GPU cannot %s: %s (error %d)", action, gpu_error_text(driver, code), code);
 }
 
-/* Work goes between enter and leave, so that the calling thread keeps its own context. */
-static sk_status enter(const Gpu *gpu, sk_error *error) {
-  return gpu_check(&gpu->driver, gpu->driver.context_push(gpu->context), "enter its context",
-                   error);
+/* Work goes between enter and leave, so that the calling thread keeps its own context or device. */
+static sk_status enter(Gpu *gpu, sk_error *error) {
+  const GpuDriver *driver = &gpu->driver;
+  int code = gpu->context ? driver->context_push(gpu->context)
+                          : driver->current_device(&gpu->callers_device);
+  if (!code && !gpu->context)
+    code = driver->select_device(gpu->device);
+  return gpu_check(driver, code, "enter its context", error);
 }
 
 static sk_status leave(const Gpu *gpu, int code, const char *action, sk_error *error) {
+  const GpuDriver *driver = &gpu->driver;
   void *context;
-  const int popped = gpu->driver.context_pop(&context);
-  TRY(gpu_check(&gpu->driver, code, action, error));
-  return gpu_check(&gpu->driver, popped, "leave its context", error);
+  const int left =
+      gpu->context ? driver->context_pop(&context) : driver->select_device(gpu->callers_device);
+  TRY(gpu_check(driver, code, action, error));
+  return gpu_check(driver, left, "leave its context", error);
 }
 
-static sk_status run(const Gpu *gpu, Launch launch, sk_error *error) {
+static sk_status run(Gpu *gpu, Launch launch, sk_error *error) {
   TRY(enter(gpu, error));
   int code =
       gpu->driver.launch(launch.function, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads,
@@ -57,12 +69,12 @@ static u64 blocks_for(u64 events, u64 block_events, u64 most) {
 /* ---- Loading */
 
 sk_status gpu_connect(Gpu *gpu, sk_error *error) {
-  if (gpu->context)
-    return SK_OK;
-  void *context;
-  TRY(gpu_check(&gpu->driver, gpu->driver.context_retain(&context, gpu->device), "create a context",
-                error));
+  void *context = NULL;
+  if (gpu->driver.context_retain)
+    TRY(gpu_check(&gpu->driver, gpu->driver.context_retain(&context, gpu->device),
+                  "create a context", error));
   gpu->context = context;
+  gpu->connected = true;
   return SK_OK;
 }
 
@@ -107,7 +119,9 @@ sk_status gpu_load(Kernel *kernel, sk_error *error) {
 
   int most_threads = 0;
   TRY(enter(gpu, error));
-  int code = driver->function_set(gpu->evaluate, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
+  int code = 0;
+  if (driver->function_set)
+    code = driver->function_set(gpu->evaluate, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
   if (!code)
     code = driver->function_get(&most_threads, FUNCTION_MAX_THREADS, gpu->evaluate);
   if (!code && kernel->registers < 0)
@@ -124,7 +138,7 @@ void gpu_destroy(Kernel *kernel) {
   Gpu *gpu = kernel->state;
   if (!gpu)
     return;
-  if (gpu->context && enter(gpu, NULL) == SK_OK) {
+  if (gpu->connected && enter(gpu, NULL) == SK_OK) {
     if (gpu->device_tallies)
       gpu->driver.device_free(gpu->device_tallies);
     if (gpu->process.handle)
@@ -143,7 +157,7 @@ void gpu_destroy(Kernel *kernel) {
 /* ---- Kernels */
 
 sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   const ProgramInfo *info = program_info(kernel->program);
   const u64 grid_events = (u64)MAX_BLOCKS * (u64)info->block_events;
   const Launch shape = {.function = gpu->evaluate,
@@ -164,7 +178,7 @@ sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, 
 
 static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
                             sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   const Launch launch = {.function = gpu->random,
                          .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
                          .threads = BATCH_BLOCK_THREADS,
@@ -175,7 +189,7 @@ static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, 
 
 static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                            double *log_weights, u64 events, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   void *arguments[] = {(void *)setup, &random.data, &momenta.data, &log_weights, &events};
   const Launch launch = {.function = gpu->rambo,
                          .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
@@ -209,7 +223,7 @@ static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tal
 
 sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
                    sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   TRY(enter(gpu, error));
   const int code = destination == SK_DEVICE ? gpu->driver.copy_to_device(to, from, bytes)
                                             : gpu->driver.copy_to_host(to, from, bytes);
@@ -217,14 +231,14 @@ sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *f
 }
 
 static sk_status gpu_available(Kernel *kernel, size_t *bytes, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   size_t total;
   TRY(enter(gpu, error));
   return leave(gpu, gpu->driver.memory_info(bytes, &total), "tell its free memory", error);
 }
 
 static sk_status gpu_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   TRY(enter(gpu, error));
   int code = gpu->driver.device_allocate(memory, bytes);
   if (!code) {
@@ -238,13 +252,13 @@ static sk_status gpu_allocate(Kernel *kernel, size_t bytes, void **memory, sk_er
 }
 
 static void gpu_release(Kernel *kernel, void *memory) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   if (enter(gpu, NULL) == SK_OK)
     leave(gpu, gpu->driver.device_free(memory), "free memory", NULL);
 }
 
 static sk_status pinned_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   TRY(enter(gpu, error));
   TRY(leave(gpu, gpu->driver.pinned_allocate(memory, bytes, 0), "pin host memory for the batch",
             error));
@@ -253,7 +267,7 @@ static sk_status pinned_allocate(Kernel *kernel, size_t bytes, void **memory, sk
 }
 
 static void pinned_release(Kernel *kernel, void *memory) {
-  const Gpu *gpu = kernel->state;
+  Gpu *gpu = kernel->state;
   if (enter(gpu, NULL) == SK_OK)
     leave(gpu, gpu->driver.pinned_free(memory), "free pinned memory", NULL);
 }

@@ -16,18 +16,21 @@ typedef struct {
 /* A back end's state starts with this. The back end fills the driver, device and images. */
 typedef struct {
   GpuDriver driver;
-  int device;
-  void *context;
+  int device, callers_device;
+  bool connected;
+  void *context; /* NULL with HIP */
   GpuModule process, batch;
   void *evaluate, *random, *rambo, *tally; /* functions */
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
 } Gpu;
 
+const char *gpu_error_text(const GpuDriver *driver, int code);
+
 /* SK_OK for code 0; else a message that the GPU cannot do `action`. */
 sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_error *error);
 
-/* Takes the device's primary context, which the application's own GPU code shares. */
+/* With CUDA, takes the device's primary context, which the application's own GPU code shares. */
 sk_status gpu_connect(Gpu *gpu, sk_error *error);
 
 sk_status gpu_load(Kernel *kernel, sk_error *error);

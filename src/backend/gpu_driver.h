@@ -1,5 +1,6 @@
-/* The entry points of a GPU's driver. Each returns 0 or an error code. Handles and device
- * addresses are 64 bits wide, and are passed as pointers. */
+/* The entry points of CUDA's driver or HIP's runtime, whose constants here are the same. Each
+ * returns 0 or an error code. Handles and device addresses are 64 bits wide, and are passed as
+ * pointers. */
 #ifndef SIGMAKIN_BACKEND_GPU_DRIVER_H
 #define SIGMAKIN_BACKEND_GPU_DRIVER_H
 
@@ -15,8 +16,8 @@ typedef enum {
 } FunctionAttribute;
 
 typedef struct {
+  /* Only CUDA's. It works in contexts, and a kernel must ask for much shared memory. */
   int (*error_text)(int code, const char **text);
-  int (*initialise)(unsigned flags);
   int (*device_get)(int *device, int ordinal);
   int (*device_name)(char *name, int size, int device);
   int (*device_attribute)(int *value, int attribute, int device);
@@ -24,11 +25,19 @@ typedef struct {
   int (*context_release)(int device);
   int (*context_push)(void *context);
   int (*context_pop)(void **context);
+  int (*function_set)(void *function, FunctionAttribute attribute, int value);
+
+  /* Only HIP's. Popping one of its contexts would not give the caller its device back. */
+  const char *(*error_string)(int code);
+  int (*current_device)(int *device);
+  int (*select_device)(int device);
+
+  /* Both. */
+  int (*initialise)(unsigned flags);
   int (*module_load)(void **module, const void *image);
   int (*module_unload)(void *module);
   int (*module_function)(void **function, void *module, const char *name);
   int (*function_get)(int *value, FunctionAttribute attribute, void *function);
-  int (*function_set)(void *function, FunctionAttribute attribute, int value);
   int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                 unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,
                 void **arguments, void **extra);

@@ -1,17 +1,63 @@
 #include "backend/shared_library.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include "support/error.h"
 
-const char *shared_library_bind(const char *file, const Symbol *symbols, void *table) {
-  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool bind_symbols(void *library, const Symbol *symbols, void *table) {
   if (!library)
-    return dlerror();
+    return false;
   for (const Symbol *symbol = symbols; symbol->name; symbol++) {
     void *address = dlsym(library, symbol->name);
     if (!address)
-      return dlerror();
+      return false;
     memcpy((char *)table + symbol->offset, &address, sizeof address);
   }
-  return NULL;
+  return true;
+}
+
+const char *shared_library_bind(const char *file, const Symbol *symbols, void *table) {
+  return bind_symbols(dlopen(file, RTLD_NOW | RTLD_LOCAL), symbols, table) ? NULL : dlerror();
+}
+
+bool shared_library_bind_loaded(const char *file, const Symbol *symbols, void *table) {
+  return bind_symbols(dlopen(file, RTLD_LAZY | RTLD_NOLOAD), symbols, table);
+}
+
+bool shared_library_find(const LibrarySearch *search, const Symbol *symbols, void *table,
+                         sk_error *error) {
+  const char *named = getenv(search->variable);
+  if (named && *named) {
+    const char *failure = shared_library_bind(named, symbols, table);
+    if (failure)
+      error_write(error, "cannot load %s, that %s names: %s", search->description, search->variable,
+                  failure);
+    return !failure;
+  }
+  for (const char *const *file = search->files; *file; file++)
+    if (!shared_library_bind(*file, symbols, table))
+      return true;
+  error_write(error, "cannot find %s: install %s, or give its path in %s", search->description,
+              search->package, search->variable);
+  return false;
+}
+
+LibraryFile shared_library_file(const void *function) {
+  LibraryFile file = {.loaded_as = ""};
+  Dl_info library;
+  struct stat status;
+  char path[PATH_MAX];
+  if (!dladdr(function, &library))
+    return file;
+  file.loaded_as = library.dli_fname;
+  if (realpath(library.dli_fname, path) && stat(path, &status) == 0) {
+    snprintf(file.name, sizeof file.name, "%s", strrchr(path, '/') + 1);
+    file.bytes = status.st_size;
+  }
+  return file;
 }

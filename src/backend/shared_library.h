@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_BACKEND_SHARED_LIBRARY_H
 #define SIGMAKIN_BACKEND_SHARED_LIBRARY_H
 
-#include <stddef.h>
+#include "sigmakin.h"
 
 /* A function, and where its address goes in a table of entry points. */
 typedef struct {
@@ -13,5 +13,27 @@ typedef struct {
 /* Fills `table` from a library, which then stays loaded: GPU libraries do not survive unloading.
  * `symbols` ends with a NULL name. Returns NULL or, on failure, the loader's message. */
 const char *shared_library_bind(const char *file, const Symbol *symbols, void *table);
+
+/* The same, from a library that is loaded already, or one that it links. */
+bool shared_library_bind_loaded(const char *file, const Symbol *symbols, void *table);
+
+typedef struct {
+  const char *description, *package; /* for the message if it is missing */
+  const char *variable;              /* of the environment; if it names a file, no other is tried */
+  const char *const *files;          /* ends with NULL */
+} LibrarySearch;
+
+/* Binds the first file that has all the symbols, or says what is missing. */
+bool shared_library_find(const LibrarySearch *search, const Symbol *symbols, void *table,
+                         sk_error *error);
+
+/* Empty where it cannot be found out. */
+typedef struct {
+  const char *loaded_as;
+  char name[96]; /* behind any links, so with the whole version */
+  long long bytes;
+} LibraryFile;
+
+LibraryFile shared_library_file(const void *function);
 
 #endif

@@ -34,7 +34,7 @@ static size_t smaller(size_t a, size_t b) {
 /* The report is already out, so say which part failed and how to do without it. */
 static void require_for_comparison(sk_status status, const sk_error *error) {
   if (status != SK_OK)
-    die("cannot compare with the CPU (--backend cuda skips that): %s", error->message);
+    die("cannot compare with the CPU (naming a --backend skips that): %s", error->message);
 }
 
 static void share_momenta(Comparison *comparison) {

@@ -50,7 +50,7 @@ static void print_usage(void) {
          "\n"
          "Times |M|^2 on random events. An iteration has BLOCKS x THREADS events.\n"
          "A lone number means iterations, of 1 x 32 events each. A leading 0 means octal.\n"
-         "The default process is 'e+ e- > mu+ mu-', on cuda if there is a GPU and else on cpu.\n"
+         "The default process is 'e+ e- > mu+ mu-', on a GPU if there is one and else on cpu.\n"
          "\n",
          program_name, program_name);
   print_flags(flags);

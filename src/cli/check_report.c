@@ -52,7 +52,7 @@ static void print_grid(const Run *run) {
   print_label("Process");
   fputs("SIGMA_SM_", stdout);
   print_process_name(run->info->process);
-  printf("_%s [%s] [inlineHel=0] [hardcodePARAM=0]\n", run->on_gpu ? "CUDA" : "CPP",
+  printf("_%s [%s] [inlineHel=0] [hardcodePARAM=0]\n", run_platform(run),
          *run->info->compiler ? run->info->compiler : "interpreter");
   print_line("NumBlocksPerGrid", "%" PRIu64, run->options->blocks);
   print_line("NumThreadsPerBlock", "%" PRIu64, run->options->threads);
@@ -71,7 +71,7 @@ static const char *place_tag(bool on_device) {
 
 static void print_workflow(const Run *run, const Summary *summary) {
   const Options *options = run->options;
-  print_line("Workflow summary", "%s:%s+NON:%s%s+RMB%s+%s%s/%s+NAVBRK", run->on_gpu ? "CUD" : "CPP",
+  print_line("Workflow summary", "%.3s:%s+NON:%s%s+RMB%s+%s%s/%s+NAVBRK", run_platform(run),
              summary->is_float ? "FLT" : "DBL", options->common ? "COMMON" : "PHX",
              options->common ? "" : place_tag(run->random_place == SK_DEVICE),
              place_tag(run->rambo_place == SK_DEVICE), options->bridge ? "BRD" : "MES",

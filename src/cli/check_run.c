@@ -7,20 +7,35 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The back end's name: the user's, or else cuda if there is a GPU and cpu if not. */
+/* `wanted`, or if that is NULL cuda or hip, provided that it can run; else NULL. */
+static const char *find_gpu(const char *wanted, sk_error *error) {
+  if (wanted)
+    return sk_gpu_backend_available(wanted, error) == SK_OK ? wanted : NULL;
+  if (sk_gpu_backend_available("cuda", error) == SK_OK)
+    return "cuda";
+  sk_error amd;
+  if (sk_gpu_backend_available("hip", &amd) == SK_OK)
+    return "hip";
+  const size_t length = strlen(error->message);
+  snprintf(error->message + length, sizeof error->message - length, "; %.1000s", amd.message);
+  return NULL;
+}
+
+/* The back end's name: the user's, or else a GPU's if there is one and cpu if not. */
 static const char *choose_backend(Run *run) {
   const Options *options = run->options;
   const char *named = options->kernel.values[KERNEL_BACKEND];
-  if (named && strcmp(named, "cuda") != 0)
+  if (named && strcmp(named, "cuda") != 0 && strcmp(named, "hip") != 0)
     return named;
-  if (sk_gpu_available(&run->error) == SK_OK) {
+  const GpuFlag kernel_flag = kernel_gpu_flag(&options->kernel);
+  const char *found = find_gpu(named ? named : kernel_flag.backend, &run->error);
+  if (found) {
     timers_lap(&run->timers, TIMER_GPU_INIT);
-    return "cuda";
+    return found;
   }
   if (named)
     die("%s", run->error.message);
-  const char *gpu_flag =
-      options->device_flag ? options->device_flag : kernel_gpu_flag(&options->kernel);
+  const char *gpu_flag = kernel_flag.name ? kernel_flag.name : options->device_flag;
   if (gpu_flag)
     die("--%s needs a GPU: %s", gpu_flag, run->error.message);
   if (options->debug)
@@ -36,7 +51,7 @@ static sk_place place_or(Where where, sk_place otherwise) {
 
 static void choose_places(Run *run) {
   const Options *options = run->options;
-  run->on_gpu = strcmp(run->info->backend, "cuda") == 0;
+  run->on_gpu = run->info->warp_threads > 0;
   if (options->device_flag && !run->on_gpu)
     die("--%s needs a GPU, but the %s back end runs on the host", options->device_flag,
         run->info->backend);
@@ -48,10 +63,10 @@ static void choose_places(Run *run) {
 static void print_setup(const Run *run) {
   const sk_plan_info *info = run->info;
   if (run->on_gpu)
-    printf("DEBUG: back end cuda on %s (%s): blocks of %d threads for %d events, %d registers a "
+    printf("DEBUG: back end %s on %s (%s): blocks of %d threads for %d events, %d registers a "
            "thread, %d bytes spilled\n",
-           info->device, info->arch, info->block_threads, info->block_events, info->registers,
-           info->spill_bytes);
+           info->backend, info->device, info->arch, info->block_threads, info->block_events,
+           info->registers, info->spill_bytes);
   else
     printf("DEBUG: back end %s (%s): OpenMP threads %d, SIMD lanes %d\n", info->backend, info->arch,
            info->host_threads, info->page_events);
@@ -98,6 +113,12 @@ void run_open(Run *run, const Options *options) {
   timers_lap(&run->timers, TIMER_FIRST_TOUCH);
   if (options->debug)
     print_setup(run);
+}
+
+const char *run_platform(const Run *run) {
+  if (!run->on_gpu)
+    return "CPP";
+  return strcmp(run->info->backend, "hip") == 0 ? "HIP" : "CUDA";
 }
 
 void run_close(Run *run) {

@@ -28,6 +28,9 @@ void run_open(Run *run, const Options *options);
 void run_iterations(Run *run);
 void run_close(Run *run);
 
+/* "CUDA", "HIP" or "CPP", as madgraph4gpu calls its builds. */
+const char *run_platform(const Run *run);
+
 /* Fills a batch of the run's plan with an iteration's momenta, at `run->rambo_place`. A smaller
  * batch than the run's gets the first of them. */
 void run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers);

@@ -37,7 +37,7 @@ Summary summarise(const Run *run) {
            page == 1 ? " == AOS" : "");
   snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)",
            common ? "COMMON RANDOM" : "PHILOX", run->random_place == SK_DEVICE ? "DEVICE" : "HOST",
-           run->on_gpu ? "CUDA" : "C");
+           run->on_gpu ? run_platform(run) : "C");
   return summary;
 }
 

@@ -13,21 +13,21 @@ enum { FIRST_KERNEL_ID = 1024 };
 /* Apart from --process, each flag is the library's option of the same name. */
 static const struct {
   const char *name, *argument, *help;
-  bool shapes_value;      /* rather than only how it is computed */
-  const char *gpu_prefix; /* values that start so are for cuda only; NULL if there are none */
+  bool shapes_value; /* rather than only how it is computed */
 } kernel_flags[KERNEL_FLAG_COUNT] = {
     [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", .shapes_value = true},
     [KERNEL_BACKEND] = {"backend", "B",
-                        .help = "cpu, cuda, or ref (an interpreter in long double)"},
+                        .help = "cpu, cuda, hip, or ref (an interpreter in long double)"},
     [KERNEL_PRECISION] = {"precision", "X", "double (default) or float", .shapes_value = true},
     [KERNEL_SPACELIKE_WIDTHS] = {"spacelike-widths", "W",
                                  "widths in spacelike propagators: kept (default) or zero",
                                  .shapes_value = true},
     [KERNEL_SCHEDULE] = {"schedule", "S", .help = "auto (default), fused or staged"},
-    [KERNEL_MAXRREGCOUNT] = {"maxrregcount", "N", "cuda: at most N registers a thread",
-                             .gpu_prefix = ""},
-    [KERNEL_ARCH] = {"arch", "A", "the instruction set, such as sm_90 or avx2",
-                     .gpu_prefix = "sm_"},
+    [KERNEL_MAXRREGCOUNT] = {"maxrregcount", "N",
+                             .help = "cuda, hip: at most N registers a thread"},
+    [KERNEL_ARCH] = {"arch", "A", .help = "the instruction set, such as sm_90, gfx90a or avx2"},
+    [KERNEL_WAVEFRONT] = {"wavefront", "N",
+                          .help = "hip: 32 or 64 threads, where the GPU has both"},
 };
 
 static Flag kernel_flag(int index) {
@@ -95,13 +95,20 @@ void print_kernel_flags(void) {
     print_flag(kernel_flag(index));
 }
 
-const char *kernel_gpu_flag(const KernelChoice *choice) {
-  for (int index = 0; index < KERNEL_FLAG_COUNT; index++) {
-    const char *value = choice->values[index], *prefix = kernel_flags[index].gpu_prefix;
-    if (value && prefix && strncmp(value, prefix, strlen(prefix)) == 0)
-      return kernel_flags[index].name;
+GpuFlag kernel_gpu_flag(const KernelChoice *choice) {
+  static const struct {
+    KernelFlag flag;
+    const char *prefix, *backend;
+  } signs[] = {{KERNEL_ARCH, "sm_", "cuda"},
+               {KERNEL_ARCH, "gfx", "hip"},
+               {KERNEL_WAVEFRONT, "", "hip"},
+               {KERNEL_MAXRREGCOUNT, "", NULL}};
+  for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+    const char *value = choice->values[signs[i].flag];
+    if (value && strncmp(value, signs[i].prefix, strlen(signs[i].prefix)) == 0)
+      return (GpuFlag){kernel_flags[signs[i].flag].name, signs[i].backend};
   }
-  return NULL;
+  return (GpuFlag){0};
 }
 
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) {

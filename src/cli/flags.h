@@ -23,6 +23,7 @@ typedef enum {
   KERNEL_SCHEDULE,
   KERNEL_MAXRREGCOUNT,
   KERNEL_ARCH,
+  KERNEL_WAVEFRONT,
   KERNEL_FLAG_COUNT
 } KernelFlag;
 
@@ -52,8 +53,13 @@ int command_line_next(CommandLine *line, const char **text);
 void print_flags(const Flag *flags);
 void print_kernel_flags(void);
 
-/* The name of a flag in `choice` that only the cuda back end takes, or NULL. */
-const char *kernel_gpu_flag(const KernelChoice *choice);
+/* A flag that only a GPU takes. */
+typedef struct {
+  const char *name;    /* NULL if there is none */
+  const char *backend; /* NULL if both cuda and hip take it */
+} GpuFlag;
+
+GpuFlag kernel_gpu_flag(const KernelChoice *choice);
 
 /* The same matrix element on another back end, with that back end's own tuning. */
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);

@@ -32,13 +32,13 @@ static const Command commands[] = {
      .run = command_eval},
     {.name = "explain",
      .summary = "describe a process's kernel",
-     .details = "Prints the kernel's schedule, operations and workspace, and for cuda its\n"
+     .details = "Prints the kernel's schedule, operations and workspace, and for a GPU its\n"
                 "registers and spills. Needs no GPU.",
      .flags = explain_flags,
      .run = command_explain},
     {.name = "emit",
-     .summary = "print a process's kernel as C or CUDA source",
-     .details = "Prints the kernel's C or CUDA source. Needs no GPU.",
+     .summary = "print a process's kernel as C, CUDA or HIP source",
+     .details = "Prints the kernel's C, CUDA or HIP source. Needs no GPU.",
      .flags = plain_flags,
      .run = command_emit},
     {0}};
@@ -57,7 +57,7 @@ static void print_overview(void) {
 static void print_usage(const Command *command) {
   printf("Usage: sigmakin %s --process P [FLAG]...%s\n\n%s\n", command->name,
          command->takes_file ? " FILE" : "", command->details);
-  puts("The default back end is cpu, or cuda with a flag that only cuda takes.\n");
+  puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
   print_kernel_flags();
   print_flags(command->flags);
 }
@@ -112,8 +112,9 @@ int main(int argc, char **argv) {
   const Command *command = find_command(argv[1]);
   Arguments arguments = {0};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
-  if (!kernel.values[KERNEL_BACKEND] && kernel_gpu_flag(&kernel))
-    kernel.values[KERNEL_BACKEND] = "cuda";
+  const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
+  if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)
+    kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
 
   sk_plan *plan;
   sk_error error;

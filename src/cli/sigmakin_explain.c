@@ -4,7 +4,6 @@
 
 #include <jansson.h>
 #include <stdio.h>
-#include <string.h>
 
 static void add(json_t *facts, const char *key, json_t *value) {
   if (json_object_set_new(facts, key, value) != 0)
@@ -27,8 +26,10 @@ static json_t *gather_facts(const sk_plan_info *info, bool on_gpu) {
   add(facts, "page_events", json_integer(info->page_events));
   if (on_gpu) {
     add(facts, "compiler", json_string(info->compiler));
+    add(facts, "warp_threads", json_integer(info->warp_threads));
     add(facts, "block_threads", json_integer(info->block_threads));
     add(facts, "block_events", json_integer(info->block_events));
+    add(facts, "block_shared_bytes", json_integer(info->block_shared_bytes));
     add(facts, "registers", json_integer(info->registers));
     add(facts, "spill_bytes", json_integer(info->spill_bytes));
   }
@@ -48,7 +49,7 @@ static void print_as_text(json_t *facts) {
 
 void command_explain(sk_plan *plan, const Arguments *arguments) {
   const sk_plan_info *info = sk_plan_describe(plan);
-  const bool on_gpu = strcmp(info->backend, "cuda") == 0;
+  const bool on_gpu = info->warp_threads > 0;
   sk_error error;
   if (on_gpu) /* only the compiler knows the registers and spills */
     require(sk_plan_compile(plan, &error), &error);

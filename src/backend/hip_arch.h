@@ -1,0 +1,25 @@
+/* What the planner and the compiler must know of AMD's GPUs. */
+#ifndef SIGMAKIN_BACKEND_HIP_ARCH_H
+#define SIGMAKIN_BACKEND_HIP_ARCH_H
+
+#include "sigmakin.h"
+
+/* A compute unit. */
+typedef struct {
+  bool rdna;         /* wavefronts of 32 or, on request, 64; the others have only 64 */
+  bool accumulators; /* a thread has as many accumulation registers again, from the same file */
+  int simds;
+  int registers; /* 32-bit vector registers, over all SIMDs and lanes */
+  int lds_bytes; /* all of which one block may take */
+} HipUnit;
+
+typedef struct {
+  const char *name;
+  HipUnit unit;
+  int wavefront;
+} HipArch;
+
+/* Looks up a name such as "gfx90a". A `wavefront` of 0 asks for the usual one. */
+sk_status hip_arch_find(const char *name, int wavefront, HipArch *arch, sk_error *error);
+
+#endif

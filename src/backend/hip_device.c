@@ -1,0 +1,74 @@
+#include "backend/hip_device.h"
+
+#include "backend/gpu.h"
+#include "backend/shared_library.h"
+#include "support/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  GpuDriver driver;
+  int (*device_count)(int *count);
+  int (*properties)(HipProperties *properties, int device);
+} Runtime;
+
+static const Symbol runtime_symbols[] = {
+    {"hipGetErrorString", offsetof(Runtime, driver.error_string)},
+    {"hipInit", offsetof(Runtime, driver.initialise)},
+    {"hipGetDevice", offsetof(Runtime, driver.current_device)},
+    {"hipSetDevice", offsetof(Runtime, driver.select_device)},
+    {"hipModuleLoadData", offsetof(Runtime, driver.module_load)},
+    {"hipModuleUnload", offsetof(Runtime, driver.module_unload)},
+    {"hipModuleGetFunction", offsetof(Runtime, driver.module_function)},
+    {"hipFuncGetAttribute", offsetof(Runtime, driver.function_get)},
+    {"hipModuleLaunchKernel", offsetof(Runtime, driver.launch)},
+    {"hipStreamSynchronize", offsetof(Runtime, driver.synchronise)},
+    {"hipMemGetInfo", offsetof(Runtime, driver.memory_info)},
+    {"hipMalloc", offsetof(Runtime, driver.device_allocate)},
+    {"hipFree", offsetof(Runtime, driver.device_free)},
+    {"hipMemsetD8", offsetof(Runtime, driver.device_fill)},
+    {"hipHostMalloc", offsetof(Runtime, driver.pinned_allocate)},
+    {"hipHostFree", offsetof(Runtime, driver.pinned_free)},
+    {"hipMemcpyHtoD", offsetof(Runtime, driver.copy_to_device)},
+    {"hipMemcpyDtoH", offsetof(Runtime, driver.copy_to_host)},
+    {"hipGetDeviceCount", offsetof(Runtime, device_count)},
+    {"hipGetDeviceProperties", offsetof(Runtime, properties)},
+    {NULL, 0},
+};
+
+static sk_status describe(const Runtime *runtime, HipDevice *device, sk_error *error) {
+  HipProperties properties = {0};
+  TRY(gpu_check(&runtime->driver, runtime->properties(&properties, 0), "describe itself", error));
+  *device = (HipDevice){.handle = 0, .block_shared = (int)properties.block_shared};
+  snprintf(device->name, sizeof device->name, "%.255s", properties.name);
+  /* Code that names no feature, such as xnack, runs with either setting of it. */
+  snprintf(device->arch, sizeof device->arch, "%.*s", (int)strcspn(properties.arch, ":"),
+           properties.arch);
+  return SK_OK;
+}
+
+sk_status hip_device_open(GpuDriver *driver, HipDevice *device, sk_error *error) {
+  static const char *const files[] = {"libamdhip64.so.7",
+                                      "libamdhip64.so.6",
+                                      "libamdhip64.so.5",
+                                      "libamdhip64.so",
+                                      "/opt/rocm/lib/libamdhip64.so",
+                                      NULL};
+  static const LibrarySearch search = {"libamdhip64.so, the HIP runtime", "ROCm 5.2 or later",
+                                       "SIGMAKIN_HIP", files};
+  Runtime runtime = {0};
+  sk_error missing;
+  if (!shared_library_find(&search, runtime_symbols, &runtime, &missing))
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: %s", missing.message);
+  *driver = runtime.driver;
+  int count = 0, code = runtime.device_count(&count);
+  if (!code && count == 0)
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: the HIP runtime sees none");
+  if (!code)
+    code = driver->initialise(0);
+  if (code)
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: the HIP runtime reports '%s' (error %d)",
+                gpu_error_text(driver, code), code);
+  return describe(&runtime, device, error);
+}

@@ -1,0 +1,27 @@
+/* AMD's HIP runtime, and the GPU at hand. */
+#ifndef SIGMAKIN_BACKEND_HIP_DEVICE_H
+#define SIGMAKIN_BACKEND_HIP_DEVICE_H
+
+#include "backend/gpu_driver.h"
+#include "sigmakin.h"
+
+/* hipDeviceProp_t as HIP 5 lays it out. Later versions keep that for hipGetDeviceProperties, and
+ * give the function for their own layout another name. */
+typedef struct {
+  char name[256];
+  size_t memory_bytes, block_shared;
+  char unused[124];
+  char arch[256]; /* such as "gfx90a:sramecc+:xnack-" */
+  char rest[1396];
+} HipProperties;
+
+typedef struct {
+  int handle;
+  char name[256], arch[32];
+  int block_shared;
+} HipDevice;
+
+/* Loads the runtime and describes the first visible GPU, or gives SK_ERROR_NO_DEVICE. */
+sk_status hip_device_open(GpuDriver *driver, HipDevice *device, sk_error *error);
+
+#endif

@@ -1,0 +1,113 @@
+#include "backend/hiprtc.h"
+
+#include "backend/code_object.h"
+#include "backend/shared_library.h"
+#include "support/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The code object manager, which holds the compiler that hiprtc calls. */
+typedef struct {
+  int (*target_count)(size_t *count);
+  int (*target_name)(size_t index, const char **name);
+} Comgr;
+
+static const Symbol hiprtc_symbols[] = {
+    {"hiprtcGetErrorString", offsetof(Rtc, error_text)},
+    {"hiprtcCreateProgram", offsetof(Rtc, create)},
+    {"hiprtcDestroyProgram", offsetof(Rtc, destroy)},
+    {"hiprtcCompileProgram", offsetof(Rtc, compile)},
+    {"hiprtcGetProgramLogSize", offsetof(Rtc, log_size)},
+    {"hiprtcGetProgramLog", offsetof(Rtc, log)},
+    {"hiprtcGetCodeSize", offsetof(Rtc, code_size)},
+    {"hiprtcGetCode", offsetof(Rtc, code)},
+    {NULL, 0},
+};
+
+static const Symbol comgr_symbols[] = {
+    {"amd_comgr_get_isa_count", offsetof(Comgr, target_count)},
+    {"amd_comgr_get_isa_name", offsetof(Comgr, target_name)},
+    {NULL, 0},
+};
+
+static sk_status load(Rtc *rtc, sk_error *error) {
+  /* In ROCm 5.2, hiprtc is part of the runtime. */
+  static const char *const files[] = {"libhiprtc.so.7",
+                                      "libhiprtc.so.6",
+                                      "libhiprtc.so.5",
+                                      "libhiprtc.so",
+                                      "/opt/rocm/lib/libhiprtc.so",
+                                      "libamdhip64.so.5",
+                                      "/opt/rocm/lib/libamdhip64.so",
+                                      NULL};
+  static const LibrarySearch search = {"libhiprtc.so, the HIP compiler", "ROCm 5.2 or later",
+                                       "SIGMAKIN_HIPRTC", files};
+  if (!shared_library_find(&search, hiprtc_symbols, rtc, error))
+    return SK_ERROR_COMPILER;
+  /* hiprtcVersion says 9.0 in ROCm 5.2 and 6.3 alike, but the file's name has the release. */
+  const LibraryFile file = shared_library_file((void *)rtc->compile);
+  const char *suffix = strstr(file.name, ".so.");
+  if (suffix)
+    snprintf(rtc->name, sizeof rtc->name, "hiprtc %s", suffix + strlen(".so."));
+  return SK_OK;
+}
+
+/* Only the copy that hiprtc itself has loaded, which it does for its first program, will do. */
+static sk_status find_comgr(Rtc *rtc, Comgr *comgr, sk_error *error) {
+  void *program;
+  TRY(rtc_check(rtc, rtc->create(&program, ";", "empty.hip", 0, NULL, NULL), error));
+  rtc->destroy(&program);
+  const LibraryFile hiprtc = shared_library_file((void *)rtc->compile);
+  const char *const files[] = {hiprtc.loaded_as, "libamd_comgr.so.3", "libamd_comgr.so.2"};
+  for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    if (shared_library_bind_loaded(files[i], comgr_symbols, comgr)) {
+      const LibraryFile file = shared_library_file((void *)comgr->target_count);
+      snprintf(rtc->identity, sizeof rtc->identity, "%s %lld %s %lld", hiprtc.name, hiprtc.bytes,
+               file.name, file.bytes);
+      return SK_OK;
+    }
+  return FAIL(error, SK_ERROR_COMPILER, "%s has not found libamd_comgr.so: install ROCm's comgr",
+              rtc->name);
+}
+
+static bool knows(const Comgr *comgr, const HipArch *arch) {
+  char wanted[64];
+  snprintf(wanted, sizeof wanted, "amdgcn-amd-amdhsa--%s", arch->name);
+  size_t count;
+  if (comgr->target_count(&count) != 0)
+    return false;
+  for (size_t i = 0; i < count; i++) {
+    const char *name;
+    if (comgr->target_name(i, &name) == 0 && strcmp(name, wanted) == 0)
+      return true;
+  }
+  return false;
+}
+
+static GpuUsage usage_from_code(const char *log, Bytes code) {
+  (void)log;
+  return code_object_usage(code);
+}
+
+sk_status hiprtc_open(Rtc *rtc, const HipArch *arch, sk_error *error) {
+  *rtc = (Rtc){.usage = usage_from_code,
+               .cache_kind = "hip",
+               .name = "hiprtc",
+               .contraction_options = {"-ffp-contract=off", "-ffp-contract=fast"},
+               .options = {"-O3", "-gline-tables-only"}};
+  Comgr comgr;
+  TRY(load(rtc, error));
+  TRY(find_comgr(rtc, &comgr, error));
+  if (!knows(&comgr, arch))
+    return FAIL(error, SK_ERROR_COMPILER,
+                "%s is too old for %s: install a later ROCm, or give its libhiprtc.so in "
+                "SIGMAKIN_HIPRTC",
+                rtc->name, arch->name);
+  snprintf(rtc->target_option, sizeof rtc->target_option, "--offload-arch=%s", arch->name);
+  if (arch->unit.rdna) {
+    rtc->options[2] = arch->wavefront == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64";
+    rtc->options[3] = "-mcumode"; /* a block stays on one compute unit, as the planner assumes */
+  }
+  return SK_OK;
+}

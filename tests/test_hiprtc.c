@@ -1,0 +1,67 @@
+/* Compiling for AMD's GPUs, which needs none. */
+#include "backend/hiprtc.h"
+#include "fixture.h"
+
+static sk_error error;
+
+static sk_status open_for(const char *name, Rtc *rtc) {
+  HipArch arch;
+  CHECK_OK(hip_arch_find(name, 0, &arch, &error));
+  return hiprtc_open(rtc, &arch, &error);
+}
+
+/* Whichever of these the installed hiprtc lacks would crash it. */
+static void a_recent_architecture_compiles_or_is_refused(void) {
+  const char *const names[] = {"gfx942", "gfx950", "gfx1201"};
+  const RtcJob job = {.name = "empty.cu", .source = "__global__ void empty() {}"};
+  for (size_t i = 0; i < LENGTH(names); i++) {
+    Rtc rtc;
+    const sk_status status = open_for(names[i], &rtc);
+    if (status != SK_OK) {
+      CHECK_FAILS(status, SK_ERROR_COMPILER, "is too old for gfx");
+      continue;
+    }
+    void *image;
+    GpuUsage usage;
+    CHECK_OK(rtc_compile(&rtc, &job, &image, &usage, &error));
+    CHECK(usage.warp == (i == 2 ? 32 : 64));
+    free(image);
+  }
+}
+
+static void a_failure_shows_the_log(void) {
+  const RtcJob job = {.name = "bad.cu", .source = "int x = undeclared;"};
+  Rtc rtc;
+  void *image;
+  GpuUsage usage;
+  CHECK_OK(open_for("gfx90a", &rtc));
+  CHECK_FAILS(rtc_compile(&rtc, &job, &image, &usage, &error), SK_ERROR_COMPILER, "undeclared");
+}
+
+static void the_register_cap_holds_and_each_target_has_its_cache_entries(void) {
+  const Path cache = fixture_cache("capped");
+  const char *const targets[][2] = {{"arch=gfx90a", NULL},
+                                    {"arch=gfx1030", "wavefront=64"},
+                                    {"arch=gfx1030", "wavefront=32"},
+                                    {"arch=gfx90a", "wavefront=64"}};
+  const int entries[] = {2, 4, 6, 6};
+  for (size_t i = 0; i < LENGTH(targets); i++) {
+    sk_plan *plan = fixture_plan(
+        "g g > t t~", OPTIONS("backend=hip", "maxrregcount=96", targets[i][0], targets[i][1]));
+    const sk_plan_info *info = sk_plan_describe(plan);
+    CHECK_OK(sk_plan_compile(plan, &error));
+    CHECK_MESSAGE(info->registers > 80 && info->registers <= 96, "%d registers", info->registers);
+    CHECK(info->spill_bytes > 0 && strstr(info->compiler, "hiprtc"));
+    CHECK(fixture_count_files(cache.text, "*-hip", NULL) == entries[i]);
+    sk_plan_destroy(plan);
+  }
+}
+
+int main(void) {
+  Rtc rtc;
+  if (open_for("gfx90a", &rtc) != SK_OK && strstr(error.message, "cannot find"))
+    SKIP(error.message);
+  RUN(a_recent_architecture_compiles_or_is_refused);
+  RUN(a_failure_shows_the_log);
+  RUN(the_register_cap_holds_and_each_target_has_its_cache_entries);
+}
