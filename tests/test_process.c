@@ -64,9 +64,11 @@ static void parameters_are_derived_as_in_madgraph(void) {
   CHECK_FAILS(parameters_set(&parameters, "MZ", 10, &error), SK_ERROR_ARGUMENT, "value for MW");
   CHECK_FAILS(parameters_set(&parameters, "MZ", 0, &error), SK_ERROR_ARGUMENT, "positive");
   CHECK_FAILS(parameters_set(&parameters, "MT", NAN, &error), SK_ERROR_ARGUMENT, "non-negative");
-  CHECK(parameters.value[PARAMETER_MZ] == 91.188 && !parameters_zeros(&parameters));
+  CHECK(parameters.value[PARAMETER_MZ] == 91.188);
+  const uint32_t zeros = parameters_zeros(&parameters);
+  CHECK(zeros & 1U << PARAMETER_MC && !(zeros & 1U << PARAMETER_MB));
   CHECK_OK(parameters_set(&parameters, "mb", 0, &error));
-  CHECK(parameters_zeros(&parameters) == 1U << PARAMETER_MB);
+  CHECK(parameters_zeros(&parameters) == (zeros | 1U << PARAMETER_MB));
 }
 
 int main(void) {

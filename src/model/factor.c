@@ -65,7 +65,7 @@ bool factor_is_fraction(const Factor *factor) {
 }
 
 bool factor_vanishes(const Factor *factor, uint32_t zero_parameters) {
-  for (int id = 0; id < PARAMETER_COUNT; id++)
+  for (int id = 0; id < PARAMETER_INPUTS; id++)
     if (factor->power[id] && has_bit(zero_parameters, id))
       return true;
   return !factor->numerator;

@@ -14,16 +14,24 @@ typedef enum {
   /* From here to the last input, zero is allowed. */
   PARAMETER_MT,
   PARAMETER_MB,
+  PARAMETER_MC,
   PARAMETER_MTA,
+  PARAMETER_MM,
+  PARAMETER_ME,
   PARAMETER_YMT,
   PARAMETER_YMB,
+  PARAMETER_YMC,
   PARAMETER_YMTAU,
+  PARAMETER_YMM,
+  PARAMETER_YME,
   PARAMETER_WT,
   PARAMETER_WZ,
   PARAMETER_WW,
   PARAMETER_WH,
-  /* Derived. */
+  PARAMETER_WTAU,
+  /* Derived, and never zero. */
   PARAMETER_MW,
+  PARAMETER_AEW,
   PARAMETER_GS,
   PARAMETER_EE,
   PARAMETER_SW,
@@ -38,6 +46,9 @@ typedef enum {
   PARAMETER_INPUTS = PARAMETER_MW
 } ParameterId;
 
+_Static_assert(PARAMETER_INPUTS <= 32 && PARAMETER_COUNT <= 64, "sets of parameters are bit masks");
+
+/* NaN stands for a value that a card leaves unknown, and for those that follow from it. */
 typedef struct {
   long double value[PARAMETER_COUNT];
 } Parameters;
@@ -50,10 +61,23 @@ const char *parameter_name(ParameterId id);
 /* Ignores letter case. Returns PARAMETER_NONE for an unknown name. */
 ParameterId parameter_find(const char *name);
 
+/* A bit for each input that a parameter follows from. An input follows from itself. */
+uint32_t parameter_inputs(ParameterId id);
+
+static inline bool parameter_may_vanish(ParameterId id) {
+  return id >= PARAMETER_MT && id < PARAMETER_INPUTS;
+}
+
+/* Computes the derived values. One that is not real, or is zero or out of range, is unknown. */
+void parameters_derive(Parameters *parameters);
+
 /* Sets an input and derives the rest. A refused value leaves `parameters` as they were. */
 sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error);
 
-/* A bit for each parameter that is zero: all that a plan knows of the values. */
+/* A bit for each input that is zero: all that a plan knows of the values. Unknown is not zero. */
 uint32_t parameters_zeros(const Parameters *parameters);
+
+/* A bit for each input that is unknown. */
+uint32_t parameters_unknown(const Parameters *parameters);
 
 #endif
