@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The code object manager, which holds the compiler that hiprtc calls. */
 typedef struct {
@@ -53,22 +54,39 @@ static sk_status load(Rtc *rtc, sk_error *error) {
   return SK_OK;
 }
 
-/* Only the copy that hiprtc itself has loaded, which it does for its first program, will do. */
-static sk_status find_comgr(Rtc *rtc, Comgr *comgr, sk_error *error) {
+static bool is_beside(const char *library, const char *file) {
+  const char *slash = strrchr(library, '/');
+  Path path;
+  return slash && path_format(&path, "%.*s/%s", (int)(slash - library), library, file) &&
+         access(path.text, R_OK) == 0;
+}
+
+/* Either hiprtc links it, or it loads it for its first program and crashes if there is none. Only
+ * that copy will do, of several that a machine may have. */
+static bool bind_comgr(const Rtc *rtc, const char *hiprtc, Comgr *comgr) {
+  static const char *const files[] = {"libamd_comgr.so.3", "libamd_comgr.so.2"};
+  if (shared_library_bind_loaded(hiprtc, comgr_symbols, comgr))
+    return true;
+  const bool installed = is_beside(hiprtc, files[0]) || is_beside(hiprtc, files[1]) ||
+                         !shared_library_bind(files[0], comgr_symbols, comgr) ||
+                         !shared_library_bind(files[1], comgr_symbols, comgr);
   void *program;
-  TRY(rtc_check(rtc, rtc->create(&program, ";", "empty.hip", 0, NULL, NULL), error));
+  if (!installed || rtc->create(&program, ";", "empty.hip", 0, NULL, NULL) != 0)
+    return false;
   rtc->destroy(&program);
+  return shared_library_bind_loaded(files[0], comgr_symbols, comgr) ||
+         shared_library_bind_loaded(files[1], comgr_symbols, comgr);
+}
+
+static sk_status find_comgr(Rtc *rtc, Comgr *comgr, sk_error *error) {
   const LibraryFile hiprtc = shared_library_file((void *)rtc->compile);
-  const char *const files[] = {hiprtc.loaded_as, "libamd_comgr.so.3", "libamd_comgr.so.2"};
-  for (size_t i = 0; i < sizeof files / sizeof *files; i++)
-    if (shared_library_bind_loaded(files[i], comgr_symbols, comgr)) {
-      const LibraryFile file = shared_library_file((void *)comgr->target_count);
-      snprintf(rtc->identity, sizeof rtc->identity, "%s %lld %s %lld", hiprtc.name, hiprtc.bytes,
-               file.name, file.bytes);
-      return SK_OK;
-    }
-  return FAIL(error, SK_ERROR_COMPILER, "%s has not found libamd_comgr.so: install ROCm's comgr",
-              rtc->name);
+  if (!bind_comgr(rtc, hiprtc.loaded_as, comgr))
+    return FAIL(error, SK_ERROR_COMPILER,
+                "%s cannot work without libamd_comgr.so: install ROCm's comgr", rtc->name);
+  const LibraryFile file = shared_library_file((void *)comgr->target_count);
+  snprintf(rtc->identity, sizeof rtc->identity, "%s %lld %s %lld", hiprtc.name, hiprtc.bytes,
+           file.name, file.bytes);
+  return SK_OK;
 }
 
 static bool knows(const Comgr *comgr, const HipArch *arch) {
