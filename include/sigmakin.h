@@ -30,7 +30,7 @@ typedef enum {
   SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
   SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
   SK_ERROR_DEVICE,     /* the GPU reported a fault */
-  SK_ERROR_IO          /* the kernel cache cannot be used */
+  SK_ERROR_IO          /* a card cannot be read, or the kernel cache cannot be used */
 } sk_status;
 
 typedef struct {
@@ -39,6 +39,7 @@ typedef struct {
 
 typedef struct sk_plan sk_plan;
 typedef struct sk_batch sk_batch;
+typedef struct sk_card sk_card;
 
 /* ---- Plans */
 
@@ -53,7 +54,8 @@ typedef struct sk_batch sk_batch;
  *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
  *   arch=gfxNNN                     hip: the same
  *   wavefront=32|64                 hip: default 32 where the architecture has both
- *   MT=172.5, WT=0, ...             any input parameter of the model */
+ *   card=FILE                       all input parameters, as sk_card_read finds them
+ *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
 SK_API void sk_plan_destroy(sk_plan *plan);
@@ -100,7 +102,8 @@ SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *er
 SK_API sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value,
                                        sk_error *error);
 
-/* Lists the parameters in use, inputs and then derived ones. Returns false past the last. */
+/* Lists the parameters in use, inputs and then derived ones. Returns false past the last. One that
+ * the card leaves unknown, and that the process does not need, is NaN. */
 SK_API bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double *value);
 
 /* SK_OK if the cuda back end has a GPU to run on and its compiler; else says what is missing. */
@@ -108,6 +111,30 @@ SK_API sk_status sk_gpu_available(sk_error *error);
 
 /* The same for the back end `name`, "cuda" or "hip". */
 SK_API sk_status sk_gpu_backend_available(const char *name, sk_error *error);
+
+/* ---- Param cards */
+
+/* Reads an SLHA param card, or the one in an LHE file's header; either may be gzipped. A value that
+ * is missing, Auto or unreadable is no failure here, but is one for a plan that needs it. Threads
+ * may share a card. */
+SK_API sk_status sk_card_read(const char *path, sk_card **card, sk_error *error);
+SK_API void sk_card_destroy(sk_card *card);
+
+/* Lists the parameters as sk_plan_parameter does. An unknown value is NaN. */
+SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name, double *value);
+
+/* Why parameter `index` is not a number from the card, or NULL if it is. Owned by the card. */
+SK_API const char *sk_card_note(const sk_card *card, int index);
+
+/* Lists the lines that are faulty, or ignored though they differ from the values in use. Returns
+ * NULL past the last. Show these to the user. They are owned by the card, or by the plan until it
+ * gets another card. */
+SK_API const char *sk_card_warning(const sk_card *card, int index);
+SK_API const char *sk_plan_warning(const sk_plan *plan, int index);
+
+/* Replaces all of a plan's parameters without compiling again. The card must have the plan's zeros
+ * and the values that its process needs; if not, the plan stays as it was. */
+SK_API sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error);
 
 /* ---- Events in host memory. Momenta are [event][leg][E px py pz], incoming legs first. */
 

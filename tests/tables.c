@@ -6,9 +6,9 @@
 
 static sk_error error;
 
-static FILE *open_reference(const char *folder, const char *name, const char *suffix) {
+static FILE *open_table(const char *name) {
   Path path;
-  CHECK(path_format(&path, FOLDER "%s%s%s", folder, name, suffix));
+  CHECK(path_format(&path, FOLDER "me/%s.txt", name));
   FILE *file = fopen(path.text, "r");
   CHECK_MESSAGE(file, "cannot open %s", path.text);
   return file;
@@ -26,7 +26,7 @@ static void read_row(ReferenceTable *table, char *line) {
 ReferenceTable table_read(const char *name) {
   ReferenceTable table = {.tolerance = 1e-11};
   snprintf(table.name, sizeof table.name, "%s", name);
-  FILE *file = open_reference("me/", name, ".txt");
+  FILE *file = open_table(name);
   const char tolerance_key[] = "# tolerance:";
   for (char line[1024]; fgets(line, sizeof line, file);) {
     Process process;
@@ -46,18 +46,14 @@ ReferenceTable table_read(const char *name) {
   return table;
 }
 
-/* An input's line ends with its value and "# name". */
-static void apply_card(sk_plan *plan, const char *card) {
-  FILE *file = open_reference("", card, "");
-  for (char line[256]; fgets(line, sizeof line, file);) {
-    char *comment = strstr(line, " # ");
-    if (!comment || strstr(comment, "dependent"))
-      continue;
-    *comment = '\0';
-    comment[3 + strcspn(comment + 3, "\n")] = '\0';
-    CHECK_OK(sk_plan_set_parameter(plan, comment + 3, strtod(strrchr(line, ' '), NULL), &error));
-  }
-  fclose(file);
+static void apply_card(sk_plan *plan, const char *name) {
+  Path path;
+  CHECK(path_format(&path, FOLDER "%s", name));
+  sk_card *card;
+  CHECK_OK(sk_card_read(path.text, &card, &error));
+  CHECK_MESSAGE(!sk_card_warning(card, 0), "%s", sk_card_warning(card, 0));
+  CHECK_OK(sk_plan_set_card(plan, card, &error));
+  sk_card_destroy(card);
 }
 
 sk_plan *table_plan(const ReferenceTable *table, const char *backend, const char *option) {

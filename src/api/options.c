@@ -81,7 +81,7 @@ static sk_status refuse_name(const char *option, sk_error *error) {
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, wavefront, or one of the parameters %s",
+              "maxrregcount, arch, wavefront, card, or one of the parameters %s",
               (int)strcspn(option, "="), option, inputs);
 }
 
@@ -110,6 +110,9 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
   } else if (strcmp(name, wavefront_choice.name) == 0) {
     TRY(choose(&wavefront_choice, value, &index, error));
     options->wavefront = index == 0 ? 32 : 64;
+  } else if (strcmp(name, "card") == 0) {
+    TRY(card_read(value, &options->card, error));
+    options->parameters = options->card.parameters;
   } else if (parameter_find(name) != PARAMETER_NONE) {
     TRY(parse_parameter(name, value, &options->parameters, error));
   } else {

@@ -3,6 +3,7 @@
 #define SIGMAKIN_API_OPTIONS_H
 
 #include "backend/backend.h"
+#include "model/card.h"
 
 typedef struct {
   const Backend *backend;
@@ -11,6 +12,7 @@ typedef struct {
   int zero_spacelike_widths;
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
+  Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
 } Options;

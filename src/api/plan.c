@@ -53,7 +53,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   return SK_OK;
 }
 
-static void update_arguments(sk_plan *plan) {
+void plan_update_arguments(sk_plan *plan) {
   Kernel *kernel = &plan->kernel;
   program_arguments(kernel->program, &plan->parameters, kernel->arguments);
   for (int i = 0; i < program_info(kernel->program)->arguments; i++)
@@ -98,6 +98,7 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
                        sk_error *error) {
   Kernel *kernel = &plan->kernel;
   plan->backend = options->backend;
+  plan->card = options->card;
   plan->parameters = options->parameters;
   kernel->host_threads = omp_get_max_threads();
   kernel->registers = kernel->spill_bytes = -1;
@@ -107,12 +108,14 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   Program *program;
   TRY(program_build(&kernel->request, &strategy, &program, error));
   kernel->program = program;
+  TRY(card_require(&plan->card, &plan->parameters, program_parameters(program),
+                   kernel->request.process.text, error));
   const size_t arguments = (size_t)program_info(program)->arguments;
   kernel->arguments = calloc(arguments, sizeof(long double));
   kernel->rounded_arguments = calloc(arguments, sizeof(double));
   if (!kernel->arguments || !kernel->rounded_arguments)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  update_arguments(plan);
+  plan_update_arguments(plan);
   update_info(plan);
   return SK_OK;
 }
@@ -210,7 +213,7 @@ sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, s
                 "plan with it as an option",
                 name, value);
   plan->parameters = changed;
-  update_arguments(plan);
+  plan_update_arguments(plan);
   return SK_OK;
 }
 

@@ -8,6 +8,7 @@
 struct sk_plan {
   const Backend *backend;
   Kernel kernel;
+  Card card;
   Parameters parameters;
   bool connected, compiled, loaded;
   sk_plan_info info;
@@ -23,6 +24,9 @@ struct sk_plan {
 
 /* sk_plan_create, with the options parsed. */
 sk_status plan_create(const char *process, const Options *options, sk_plan **plan, sk_error *error);
+
+/* Computes the kernel's arguments from the plan's parameters. */
+void plan_update_arguments(sk_plan *plan);
 
 /* The part of sk_plan_load that finds the device, which is quick. */
 sk_status plan_connect(sk_plan *plan, sk_error *error);

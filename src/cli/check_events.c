@@ -5,6 +5,7 @@
 #include "program.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +15,10 @@ void print_parameters(const Run *run) {
   const char *name;
   double value;
   for (int index = 0; sk_plan_parameter(run->plan, index, &name, &value); index++)
-    printf("%17s = %.6e\n", name, value);
+    if (isnan(value))
+      printf("%17s = unknown, and not needed\n", name);
+    else
+      printf("%17s = %.6e\n", name, value);
 }
 
 void print_events(Run *run, uint64_t iteration, double seconds) {

@@ -185,6 +185,8 @@ void print_settings(const Run *run) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
   print_line("Collision energy", "%.15g GeV", run->options->sqrts);
+  if (run->options->kernel.values[KERNEL_CARD])
+    print_line("Param card", "%s", run->options->kernel.values[KERNEL_CARD]);
   print_line("Spacelike widths", "%s", info->spacelike_widths);
   print_line("Seed", "%" PRIu64, run->options->seed);
   if (run->on_gpu)

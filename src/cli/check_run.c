@@ -100,6 +100,7 @@ void run_open(Run *run, const Options *options) {
   KernelChoice kernel = options->kernel;
   kernel.values[KERNEL_BACKEND] = choose_backend(run);
   require(kernel_plan(&kernel, &run->plan, error), error);
+  print_plan_warnings(run->plan);
   run->info = sk_plan_describe(run->plan);
   choose_places(run);
   timers_lap(&run->timers, TIMER_PLAN);

@@ -16,6 +16,8 @@ static const struct {
   bool shapes_value; /* rather than only how it is computed */
 } kernel_flags[KERNEL_FLAG_COUNT] = {
     [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", .shapes_value = true},
+    [KERNEL_CARD] = {"card", "FILE", "an SLHA param card, or an LHE file with one in its header",
+                     .shapes_value = true},
     [KERNEL_BACKEND] = {"backend", "B",
                         .help = "cpu, cuda, hip, or ref (an interpreter in long double)"},
     [KERNEL_PRECISION] = {"precision", "X", "double (default) or float", .shapes_value = true},

@@ -22,6 +22,16 @@ void require(sk_status status, const sk_error *error) {
     die("%s", error->message);
 }
 
+void print_warning(const char *text) {
+  fprintf(stderr, "%s: warning: %s\n", program_name, text);
+}
+
+void print_plan_warnings(const sk_plan *plan) {
+  const char *warning;
+  for (int index = 0; (warning = sk_plan_warning(plan, index)); index++)
+    print_warning(warning);
+}
+
 void *allocate(size_t count, size_t size) {
   void *memory = calloc(count, size);
   if (!memory)

@@ -12,6 +12,10 @@ _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2))
 /* Dies with the library's message unless `status` is SK_OK. */
 void require(sk_status status, const sk_error *error);
 
+/* One line on standard error; the program goes on. */
+void print_warning(const char *text);
+void print_plan_warnings(const sk_plan *plan);
+
 /* Zeroed memory, or death. */
 void *allocate(size_t count, size_t size);
 

@@ -11,15 +11,16 @@ const char program_name[] = "sigmakin";
 enum { FLAG_JSON = FLAG_FIRST_LONG };
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
-static const Flag explain_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
-                                     {'h', "help", NULL, "print this text"},
-                                     {0}};
+static const Flag json_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
+                                  {'h', "help", NULL, "print this text"},
+                                  {0}};
 
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
-  bool takes_file;
+  const char *file; /* what its operand is; NULL if it takes none */
   void (*run)(sk_plan *plan, const Arguments *arguments);
+  void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
 } Command;
 
 static const Command commands[] = {
@@ -28,23 +29,31 @@ static const Command commands[] = {
      .details = "Prints |M|^2 for each row of FILE, which is - for standard input. A row holds\n"
                 "E px py pz in GeV for each particle, in the order of the process.",
      .flags = plain_flags,
-     .takes_file = true,
+     .file = "a file of momenta, or - for standard input",
      .run = command_eval},
     {.name = "explain",
      .summary = "describe a process's kernel",
      .details = "Prints the kernel's schedule, operations and workspace, and for a GPU its\n"
                 "registers and spills. Needs no GPU.",
-     .flags = explain_flags,
+     .flags = json_flags,
      .run = command_explain},
     {.name = "emit",
      .summary = "print a process's kernel as C, CUDA or HIP source",
      .details = "Prints the kernel's C, CUDA or HIP source. Needs no GPU.",
      .flags = plain_flags,
      .run = command_emit},
+    {.name = "card",
+     .summary = "print the parameters that a param card gives",
+     .details = "Prints the inputs that --card FILE would use, and what is derived from them.\n"
+                "FILE is an SLHA param card, or an LHE file with one in its header.",
+     .flags = json_flags,
+     .file = "a param card",
+     .run_without_plan = command_card},
     {0}};
 
 static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
+       "       sigmakin card FILE [--json]\n"
        "       sigmakin --help | --version\n"
        "\n"
        "Squared matrix elements of tree-level Standard Model processes.\n");
@@ -55,10 +64,12 @@ static void print_overview(void) {
 }
 
 static void print_usage(const Command *command) {
-  printf("Usage: sigmakin %s --process P [FLAG]...%s\n\n%s\n", command->name,
-         command->takes_file ? " FILE" : "", command->details);
-  puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
-  print_kernel_flags();
+  printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
+         command->run ? " --process P" : "", command->file ? " FILE" : "", command->details);
+  if (command->run) {
+    puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
+    print_kernel_flags();
+  }
   print_flags(command->flags);
 }
 
@@ -77,8 +88,9 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
   for (int id; (id = command_line_next(&line, &text)) != FLAG_END;) {
     switch (id) {
     case FLAG_OPERAND:
-      if (!command->takes_file || arguments->file)
-        die("unexpected argument '%s'; a process needs quotes, as in --process 'g g > t t~'", text);
+      if (!command->file || arguments->file)
+        die("unexpected argument '%s'%s", text,
+            command->run ? "; a process needs quotes, as in --process 'g g > t t~'" : "");
       arguments->file = text;
       break;
     case FLAG_JSON:
@@ -91,10 +103,14 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
       die("%s; 'sigmakin %s --help' lists the flags", line.problem, command->name);
     }
   }
-  if (!line.kernel.values[KERNEL_PROCESS])
+  for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
+    if (!command->run && line.kernel.values[index])
+      die("%s takes no kernel flag; 'sigmakin %s --help' lists the flags", command->name,
+          command->name);
+  if (command->run && !line.kernel.values[KERNEL_PROCESS])
     die("%s needs a process, as in --process 'g g > t t~'", command->name);
-  if (command->takes_file && !arguments->file)
-    die("%s needs a file of momenta, or - for standard input", command->name);
+  if (command->file && !arguments->file)
+    die("%s needs %s", command->name, command->file);
   return line.kernel;
 }
 
@@ -112,6 +128,10 @@ int main(int argc, char **argv) {
   const Command *command = find_command(argv[1]);
   Arguments arguments = {0};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
+  if (!command->run) {
+    command->run_without_plan(&arguments);
+    succeed();
+  }
   const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
   if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)
     kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
@@ -119,6 +139,7 @@ int main(int argc, char **argv) {
   sk_plan *plan;
   sk_error error;
   require(kernel_plan(&kernel, &plan, &error), &error);
+  print_plan_warnings(plan);
   command->run(plan, &arguments);
   sk_plan_destroy(plan);
   succeed();

@@ -12,5 +12,6 @@ typedef struct {
 void command_eval(sk_plan *plan, const Arguments *arguments);
 void command_explain(sk_plan *plan, const Arguments *arguments);
 void command_emit(sk_plan *plan, const Arguments *arguments);
+void command_card(const Arguments *arguments);
 
 #endif

@@ -1,0 +1,139 @@
+#include "model/card_lines.h"
+
+#include "support/error.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+#define BLANKS " \t\v\f"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+sk_status card_lines_open(CardLines *lines, const char *path, sk_error *error) {
+  *lines = (CardLines){.file = gzopen(path, "rbe"), .name = path};
+  if (!lines->file)
+    return FAIL(error, SK_ERROR_IO, "cannot open the card %s: %s", path, strerror(errno));
+  return SK_OK;
+}
+
+void card_lines_close(CardLines *lines) {
+  gzclose(lines->file);
+}
+
+static sk_status check_stream(const CardLines *lines, sk_error *error) {
+  const int cause = errno;
+  int code;
+  gzerror(lines->file, &code);
+  if (code == Z_OK)
+    return SK_OK;
+  if (code == Z_MEM_ERROR)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return FAIL(error, SK_ERROR_IO, "cannot read the card %s: %s", lines->name,
+              code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
+}
+
+/* Not gzgets, which knows no lone CR and hides a NUL. */
+static sk_status read_line(CardLines *lines, bool *found, sk_error *error) {
+  lines->number++;
+  lines->too_long = false;
+  size_t length = 0;
+  int c;
+  while ((c = gzgetc(lines->file)) >= 0 && c != '\n' && c != '\r') {
+    if (c == '\0')
+      return FAIL_AT_LINE(lines, error, "%s", "a zero byte is not text; save as ASCII or UTF-8");
+    if (length < CARD_LINE_BYTES)
+      lines->buffer[length++] = (char)c;
+    else
+      lines->too_long = true;
+  }
+  lines->buffer[length] = '\0';
+  *found = c >= 0 || length > 0;
+  if (c == '\r' && (c = gzgetc(lines->file)) >= 0 && c != '\n')
+    gzungetc(c, lines->file);
+  return c < 0 ? check_stream(lines, error) : SK_OK;
+}
+
+static char *skip(char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+/* What follows a tag that starts the line or follows another tag, or NULL. Headers are not always
+ * well-formed XML, and their comments speak of tags. */
+static char *after_tag(char *text, const char *name) {
+  const size_t length = strlen(name);
+  for (text += strspn(text, BLANKS); *text == '<'; text += strspn(text, BLANKS)) {
+    char *end = strchr(text, '>');
+    if (!end)
+      return NULL;
+    if (strncasecmp(text + 1, name, length) == 0 && strchr(BLANKS ">", text[1 + length]))
+      return end + 1;
+    text = end + 1;
+  }
+  return NULL;
+}
+
+static sk_status refuse_header(const CardLines *lines, sk_error *error) {
+  return FAIL(error, SK_ERROR_ARGUMENT, "%s holds no card: it has no header with a <slha> element",
+              lines->name);
+}
+
+/* Leaves in `text` the part of the line that belongs to the card. */
+static sk_status strip_markup(CardLines *lines, char **text, sk_error *error) {
+  if (lines->place == LINES_START && (*text)[strspn(*text, BLANKS)] == '<')
+    lines->place = LINES_HEADER;
+  if (lines->place == LINES_HEADER) {
+    char *content = after_tag(*text, "slha");
+    if (!content && (after_tag(*text, "/header") || after_tag(*text, "init")))
+      return refuse_header(lines, error);
+    *text = content ? content : strchr(*text, '\0');
+    if (content)
+      lines->place = LINES_ELEMENT;
+  }
+  if (lines->place == LINES_ELEMENT) {
+    char *end = strcasestr(*text, "</slha");
+    if (end) {
+      *end = '\0';
+      lines->place = LINES_END;
+    }
+    if ((end = strstr(*text, "]]>")))
+      *end = '\0';
+    *text = skip(*text + strspn(*text, BLANKS), "<![CDATA[");
+  }
+  return SK_OK;
+}
+
+static sk_status finish(CardLines *lines, sk_error *error) {
+  if (lines->place == LINES_HEADER)
+    return refuse_header(lines, error);
+  if (lines->place == LINES_ELEMENT)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off: its <slha> element has no end",
+                lines->name);
+  lines->place = LINES_END;
+  return SK_OK;
+}
+
+sk_status card_lines_next(CardLines *lines, char **text, sk_error *error) {
+  *text = NULL;
+  while (lines->place != LINES_END) {
+    bool found;
+    TRY(read_line(lines, &found, error));
+    if (!found)
+      return finish(lines, error);
+    char *start = skip(lines->buffer, BYTE_ORDER_MARK); /* on any line, as files get joined */
+    TRY(strip_markup(lines, &start, error));
+    start += strspn(start, BLANKS);
+    size_t length = strcspn(start, "#");
+    if (lines->too_long && !start[length] && lines->place != LINES_HEADER)
+      return FAIL_AT_LINE(lines, error, "the line is longer than %d bytes", CARD_LINE_BYTES);
+    while (length > 0 && isspace((unsigned char)start[length - 1]))
+      length--;
+    if (length > 0) {
+      start[length] = '\0';
+      *text = start;
+      if (lines->place == LINES_START)
+        lines->place = LINES_PLAIN;
+      break;
+    }
+  }
+  return SK_OK;
+}
