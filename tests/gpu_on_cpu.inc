@@ -50,7 +50,7 @@ static void __syncthreads(void) {
 }
 
 static void run_thread(void) {
-  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments);
+  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, NULL, NULL);
   finished++;
 }
 

@@ -13,24 +13,71 @@ static void spacing_and_case_do_not_matter(void) {
   }
 }
 
+static void options_and_decays_are_spelt_one_way(void) {
+  static const char *const cases[][2] = {{"u u~>t t~ qed = 2 /Z a@3", "u u~ > t t~ / a z QED<=2"},
+                                         {"u u~ > u u~ QED==2 QCD>0", "u u~ > u u~ QCD>0 QED==2"},
+                                         {"g g > t t~,(t>b w+,w+>e+ ve),(t~>b~ w-) @1",
+                                          "g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-"}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    Process typed, spelt;
+    CHECK_OK(process_parse(cases[k][0], &typed, &error));
+    CHECK_MESSAGE(strcmp(typed.text, cases[k][1]) == 0, "%s", typed.text);
+    CHECK_OK(process_parse(typed.text, &spelt, &error));
+    CHECK(memcmp(&typed, &spelt, sizeof typed) == 0);
+  }
+}
+
+static void symmetry_factors_are_madgraphs(void) {
+  static const struct {
+    const char *process;
+    int factor;
+  } cases[] = {{"g g > g g g", 6},
+               {"u u~ > e+ e- e+ e-", 4},
+               {"u u~ > e+ e- mu+ mu-", 1},
+               {"e+ e- > z z, z > e+ e-", 2},
+               {"e+ e- > z z, z > e+ e-, z > e- e+", 2},
+               {"e+ e- > z z, z > e+ e-, z > mu+ mu-", 1},
+               {"u u~ > z e+ e-, z > e+ e-", 1},
+               {"z z > h h, h > z z", 8},
+               {"e+ e- > a z a z, z > ve ve~", 4},
+               {"e+ e- > z z, (z > w+ w-, w+ > u d~), (z > w+ w-, w+ > c s~)", 1}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    Process process;
+    CHECK_OK(process_parse(cases[k].process, &process, &error));
+    CHECK_MESSAGE(process.symmetry == cases[k].factor, "%s", cases[k].process);
+  }
+}
+
 static void faults_are_named_and_pointed_at(void) {
-  static const char *const cases[][2] = {{"g g > t tbar", "unknown particle 'tbar'"},
-                                         {"g g > t tbar", "\n  g g > t tbar\n          ^^^^"},
-                                         {"e+ e- > \u03bc+ mu-", "\n          ^^"},
-                                         {"g g t t~", "no '>'"},
-                                         {"", "no '>'"},
-                                         {"> t t~", "one or two incoming"},
-                                         {"g g g > t t~", "one or two incoming"},
-                                         {"u u~ > z", "at least two outgoing"},
-                                         {"u u~ > z > e+ e-", "required s-channel"},
-                                         {"p p > t t~", "multiparticle labels"},
-                                         {"g g > t t~ [QCD]", "loop corrections"},
-                                         {"e+ e- > z{0} h", "polarised"},
-                                         {"e+ e- > mu+ mu- $ z", "excluded s-channel"},
-                                         {"g g > t t", "electric charge"},
-                                         {"u u~ > e+ mu-", "electron number"},
-                                         {"u d > w+ d~ d~ d", "electric charge"},
-                                         {"u u > e+ d~", "baryon number"}};
+  static const char *const cases[][2] = {
+      {"g g > t tbar", "unknown particle 'tbar'"},
+      {"g g > t tbar", "\n  g g > t tbar\n          ^^^^"},
+      {"e+ e- > \u03bc+ mu-", "\n          ^^"},
+      {"g g t t~", "no '>'"},
+      {"", "no '>'"},
+      {"> t t~", "one or two incoming"},
+      {"g g g > t t~", "one or two incoming"},
+      {"u u~ > z", "at least two outgoing"},
+      {"u u~ > z > e+ e-", "required s-channel"},
+      {"p p > t t~", "multiparticle labels"},
+      {"g g > t t~ [QCD]", "loop corrections"},
+      {"e+ e- > z{0} h", "polarised"},
+      {"e+ e- > mu+ mu- $ z", "excluded s-channel"},
+      {"u u~ > t t~ QED^2<=4", "squared coupling orders"},
+      {"u u~ > t t~ NP=2", "unknown coupling order"},
+      {"u u~ > t t~ QED=-1", "whole number"},
+      {"u u~ > t t~ QED=0 QED=2", "given twice"},
+      {"e+ e- > mu+ mu- /", "to exclude"},
+      {"g g > t t~, t > b w+, w+ > e+ ve", "in parentheses"},
+      {"g g > t t~, (t > b w+, w+ > e+ ve", "')'"},
+      {"g g > t t~, t > b w+ @1 QED=2", "whole decay chain"},
+      {"g g > t t~, t > b w-", "'t > b w-' is forbidden"},
+      {"e+ e- > z h, z > e+ e-, z > u u~", "one for each"},
+      {"e+ e- > h h, h > b b~ z / z, h > b b~ z", "different orders"},
+      {"g g > t t", "electric charge"},
+      {"u u~ > e+ mu-", "electron number"},
+      {"u d > w+ d~ d~ d", "electric charge"},
+      {"u u > e+ d~", "baryon number"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     Process process;
     CHECK_FAILS(process_parse(cases[k][0], &process, &error), SK_ERROR_PROCESS, cases[k][1]);
@@ -41,14 +88,28 @@ static void limits_are_stated(void) {
   Process process;
   CHECK_FAILS(process_parse("g g > t t~ g g g g g g g g", &process, &error), SK_ERROR_LIMIT,
               "12 particles");
+  CHECK_FAILS(process_parse("g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
+                            &process, &error),
+              SK_ERROR_LIMIT, "9 particles");
+  sk_plan *plan;
+  CHECK_FAILS(
+      sk_plan_create("g g > t t~ g g g g", OPTIONS("backend=cuda", "arch=sm_90"), &plan, &error),
+      SK_ERROR_LIMIT, "about 721 KB of shared memory");
   char text[1000] = {0};
   memset(text, 'g', sizeof text - 1);
   CHECK_FAILS(process_parse(text, &process, &error), SK_ERROR_PROCESS, "longer than");
 }
 
 static void a_process_without_a_tree_is_refused(void) {
-  const char *const processes[] = {"g g > h h", "a a > a a",   "e+ e- > g g",
-                                   "h > e+ e-", "u u~ > u c~", "h > a a"};
+  const char *const processes[] = {"g g > h h",
+                                   "a a > a a",
+                                   "e+ e- > g g",
+                                   "h > e+ e-",
+                                   "u u~ > u c~",
+                                   "h > a a",
+                                   "u u~ > t t~ QED=1 QCD=1",
+                                   "e+ e- > mu+ mu- / a z",
+                                   "e+ e- > z h, h > g g"};
   for (size_t k = 0; k < LENGTH(processes); k++) {
     sk_plan *plan;
     CHECK_FAILS(sk_plan_create(processes[k], OPTIONS("backend=ref"), &plan, &error),
@@ -73,6 +134,8 @@ static void parameters_are_derived_as_in_madgraph(void) {
 
 int main(void) {
   RUN(spacing_and_case_do_not_matter);
+  RUN(options_and_decays_are_spelt_one_way);
+  RUN(symmetry_factors_are_madgraphs);
   RUN(faults_are_named_and_pointed_at);
   RUN(limits_are_stated);
   RUN(a_process_without_a_tree_is_refused);

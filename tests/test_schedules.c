@@ -1,6 +1,6 @@
 /* Every schedule and strategy gives the same values. */
 #include "requests.h"
-#include "sigmakin/plan.h"
+#include "sigmakin/cuts.h"
 
 static sk_error error;
 
@@ -15,7 +15,7 @@ static void check_interpreted(const ReferenceTable *table, const Request *reques
   void *scratch = malloc(program_scratch_bytes(program));
   CHECK(scratch);
   memset(scratch, 0xff, program_scratch_bytes(program)); /* NaNs, for a read before the write */
-  const long double value = program_interpret(program, arguments, momenta, scratch);
+  const long double value = program_interpret(program, arguments, momenta, scratch, NULL, NULL);
   CHECK_MESSAGE(fabsl(value / table->values[row] - 1) < table->tolerance,
                 "%s with cut %d, chunks %#x, recomputed %#x: %.17Lg instead of %.17g", table->name,
                 strategy->cut, strategy->chunk_legs, strategy->recomputed, value,
@@ -81,7 +81,7 @@ static void random_strategies_give_madgraphs_values(void) {
       const Request request =
           table_request(&table, try % 3 ? gpu_machine(32 * (try % 3)) : cpu, try % 2 ? 4 : 8);
       Strategy strategy = {.staged = try > 0, .spread_banks = 1, .block_threads = 128};
-      strategy.cut = try % plan_cut_count(&request);
+      strategy.cut = try % cut_count(&request.process);
       strategy.state_order = rand_r(&seed) % 24;
       strategy.chunk_legs = (unsigned)rand_r(&seed) % (1U << table.legs);
       strategy.recomputed = (unsigned)rand_r(&seed);

@@ -15,7 +15,8 @@
 enum { TASK_OPERATIONS = 400000 };
 
 typedef void KernelFunction(const void *momenta, void *values, const void *arguments,
-                            void *workspace, unsigned long pages);
+                            void *workspace, unsigned long pages, const void *alpha_s,
+                            void *details);
 
 typedef struct {
   const InstructionSet *instructions;
@@ -158,7 +159,7 @@ static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 e
     cpu->function((const char *)momenta.data + first * (u64)momenta.width * vector_bytes,
                   (char *)values.data + first * vector_bytes, kernel->rounded_arguments,
                   workspace_of_thread(&cpu->workspaces),
-                  pages - first < task ? pages - first : task);
+                  pages - first < task ? pages - first : task, NULL, NULL);
   return SK_OK;
 }
 

@@ -170,7 +170,9 @@ sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, 
     void *output = (char *)values.data + first * (u64)values.real_bytes;
     Launch launch = shape;
     launch.blocks = blocks_for(count, (u64)info->block_events, MAX_BLOCKS);
-    launch.arguments = (void *[]){&input, &output, &count, kernel->rounded_arguments};
+    void *absent = NULL;
+    launch.arguments =
+        (void *[]){&input, &output, &count, kernel->rounded_arguments, &absent, &absent};
     TRY(run(gpu, launch, error));
   }
   return SK_OK;

@@ -33,7 +33,7 @@ static sk_status ref_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 e
     for (int i = 0; i < momenta.width; i++)
       components[i] = paged_load(momenta, event, i);
     const long double value = program_interpret(kernel->program, kernel->arguments, components,
-                                                workspace_of_thread(kernel->state));
+                                                workspace_of_thread(kernel->state), NULL, NULL);
     paged_store(values, event, 0, (double)value);
   }
   return SK_OK;

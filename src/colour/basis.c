@@ -119,7 +119,7 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
   const int size = basis->amplitudes;
   long double *matrix = NEW(arena, long double, size *size);
   Table known = {0}; /* an entry depends on the gluons' relative order only */
-  ARRAY(long double) entries = {0};
+  long double *entries = NEW(arena, long double, basis->flows.count * basis->flows.count);
   for (int i = 0; i < basis->flows.count; i++) {
     const BasisFlow *a = &basis->flows.at[i];
     signed char name[MAX_LEGS];
@@ -128,12 +128,13 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
       const BasisFlow *b = &basis->flows.at[j];
       const Flow pair[2] = {flow_renamed(&a->flow, name, false),
                             flow_renamed(&b->flow, name, false)};
+      const int seen = known.keys.count;
       const int entry = table_intern(arena, &known, pair, sizeof pair);
-      if (entry == entries.count)
-        PUSH(arena, entries,
-             (only_gluons(basis->legs) ? contract_chains : contract_strings)(basis->legs, &pair[0],
-                                                                             &pair[1]));
-      matrix[a->amplitude * size + b->amplitude] += a->ratio * b->ratio * entries.at[entry];
+      if (entry == seen)
+        entries[entry] = (only_gluons(basis->legs) ? contract_chains : contract_strings)(
+            basis->legs, &pair[0], &pair[1]);
+      matrix[a->amplitude * size + b->amplitude] +=
+          factor_fraction_value(&a->ratio) * factor_fraction_value(&b->ratio) * entries[entry];
     }
   }
   return matrix;

@@ -13,12 +13,14 @@ typedef struct {
 typedef struct {
   Flow flow;
   int amplitude;
-  long double ratio;
+  Factor ratio; /* a plain fraction */
 } BasisFlow;
+
+typedef ARRAY(BasisFlow) BasisFlows;
 
 typedef struct {
   ColouredLegs legs;
-  ARRAY(BasisFlow) flows;
+  BasisFlows flows;
   int amplitudes;
 } ColourBasis;
 

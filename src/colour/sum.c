@@ -21,7 +21,7 @@ Value colour_sum_total(Graph *graph, ColourSum *sum) {
   return sum->closed;
 }
 
-static void add_square(Graph *graph, ColourSum *sum, Value pivot, Value y) {
+void colour_sum_add_square(Graph *graph, ColourSum *sum, Value pivot, Value y) {
   int k = 0;
   while (k < sum->open && sum->pivot[k] != pivot)
     k++;
@@ -47,7 +47,7 @@ static void add_leaf(Graph *graph, ColourSum *sum, const ColourBlock *block, con
           if ((rows[k * block->size + j] == 1) == ones)
             y[k] = graph_fma(graph, graph_constant(graph, rows[k * block->size + j]), x[j], y[k]);
     for (int k = 0; k < count; k++)
-      add_square(graph, sum, graph_constant(graph, block->pivot[first + k]), y[k]);
+      colour_sum_add_square(graph, sum, graph_constant(graph, block->pivot[first + k]), y[k]);
   }
 }
 

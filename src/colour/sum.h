@@ -17,6 +17,7 @@ typedef struct {
 /* Adds the share of `block`, which may be the root, for one part of all partial amplitudes. */
 void colour_sum_add(Graph *graph, ColourSum *sum, const ColourBlock *block,
                     const Value *amplitudes);
+void colour_sum_add_square(Graph *graph, ColourSum *sum, Value pivot, Value y);
 Value colour_sum_total(Graph *graph, ColourSum *sum);
 
 #endif

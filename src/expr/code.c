@@ -5,11 +5,12 @@
 #include <stdlib.h>
 
 static bool is_input(Op op) {
-  return op == OP_CONSTANT || op == OP_LOAD || op == OP_MOMENTUM || op == OP_ARGUMENT;
+  return op == OP_CONSTANT || op == OP_LOAD || op == OP_MOMENTUM || op == OP_ARGUMENT ||
+         op == OP_STRENGTH;
 }
 
 static bool has_effect(Op op) {
-  return op == OP_STORE || op == OP_RESULT;
+  return op == OP_STORE || op == OP_DETAIL || op == OP_RESULT;
 }
 
 /* Constants and arguments are operands in memory, on every machine. */

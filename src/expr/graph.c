@@ -92,6 +92,10 @@ void graph_store(Graph *graph, Value a, int column, int offset) {
   share(graph, (Node){OP_STORE, {a}, column, offset});
 }
 
+void graph_detail(Graph *graph, Value a, int column) {
+  share(graph, (Node){OP_DETAIL, {a}, column, 0});
+}
+
 void graph_result(Graph *graph, Value a) {
   share(graph, (Node){OP_RESULT, {a}, NO_COLUMN, 0});
 }

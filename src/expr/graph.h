@@ -18,6 +18,7 @@ typedef enum {
   OP_LOAD,     /* the real `offset` of the workspace object at `column` */
   OP_MOMENTUM, /* component `offset` of leg `column` */
   OP_ARGUMENT, /* the kernel's argument `column` */
+  OP_STRENGTH, /* the event's alpha_s over the parameter aS */
   OP_ADD,      /* a + b */
   OP_MULTIPLY, /* a * b */
   OP_FMA,      /* a * b + c */
@@ -26,6 +27,7 @@ typedef enum {
   OP_SELECT,   /* a < 0 ? b : c */
   OP_FLIP,     /* `column` ? -a : a */
   OP_STORE,    /* a goes where OP_LOAD would find it */
+  OP_DETAIL,   /* a is added to the event's detail `column` */
   OP_RESULT    /* a is added to the event's result */
 } Op;
 
@@ -48,7 +50,7 @@ Graph graph_create(Arena *arena);
 
 Value graph_constant(Graph *graph, long double number);
 
-/* `op` is OP_LOAD, OP_MOMENTUM or OP_ARGUMENT. */
+/* `op` is OP_LOAD, OP_MOMENTUM, OP_ARGUMENT or OP_STRENGTH. */
 Value graph_input(Graph *graph, Op op, int column, int offset);
 
 Value graph_add(Graph *graph, Value a, Value b);
@@ -62,6 +64,7 @@ Value graph_select(Graph *graph, Value test, Value if_negative, Value otherwise)
 Value graph_flip(Graph *graph, Value a, int column);
 
 void graph_store(Graph *graph, Value a, int column, int offset);
+void graph_detail(Graph *graph, Value a, int column);
 void graph_result(Graph *graph, Value a);
 void graph_note(Graph *graph, const char *text);
 

@@ -76,7 +76,7 @@ static External massive_column(Graph *graph, int state, const Value *p, Value ma
   return (External){column_spinor(state, complex_real(VALUE_ONE), b, scaled_mass), inverse};
 }
 
-static Wave dirac_adjoint(Wave column) {
+Wave dirac_adjoint(Wave column) {
   Wave row;
   for (int i = 0; i < 4; i++)
     row.c[i] = complex_conjugate(column.c[i ^ 2]);

@@ -27,6 +27,7 @@ int external_states(ExternalKind kind);
 External external_wave(Graph *graph, ExternalKind kind, Spin spin, int state,
                        const Value momentum[4], Value mass);
 
+Wave dirac_adjoint(Wave column);
 Wave external_normalised(Graph *graph, const External *external);
 
 #endif

@@ -71,7 +71,7 @@ static int turn_of(const Closing *closing, const Junction *junction, unsigned fi
 static void assign(Closing *closing, const Junction *junction, int field) {
   Arena *arena = closing->plan->arena;
   const int k = find_meeting(closing, junction->current[field]);
-  if (k == closing->meetings.count)
+  if (k >= closing->meetings.count)
     PUSH(arena, closing->meetings, (Meeting){.apart = junction->current[field]});
   PUSH(arena, closing->meetings.at[k].rest,
        term_for_field(junction->vertex, field, junction->current, junction->factor));
@@ -92,8 +92,8 @@ static Multiple amputated_current(const Closing *closing, const Meeting *meeting
   return current_sum(plan, key, order, meeting->rest, NULL);
 }
 
-Terms closing_terms(Plan *plan, const Junction *junctions, int count,
-                    const signed char order[MAX_LEGS]) {
+void closing_add_terms(Plan *plan, const Junction *junctions, int count,
+                       const signed char order[MAX_LEGS], Terms *terms) {
   Closing closing = {.plan = plan, .order = order};
   for (int turn = 0; turn < 3; turn++, closing.settled = closing.meetings.count)
     for (const Junction *junction = junctions; junction < junctions + count; junction++) {
@@ -101,7 +101,7 @@ Terms closing_terms(Plan *plan, const Junction *junctions, int count,
       if (turn_of(&closing, junction, fields) == turn)
         assign(&closing, junction, choose_field(&closing, junction, fields));
     }
-  Terms terms = {0};
+
   for (int k = 0; k < closing.meetings.count; k++) {
     const int apart = closing.meetings.at[k].apart;
     const Multiple rest = amputated_current(&closing, &closing.meetings.at[k]);
@@ -111,7 +111,6 @@ Terms closing_terms(Plan *plan, const Junction *junctions, int count,
     Term term = {rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, rest.factor};
     term.operand[spin != SPIN_ROW] = apart;
     term.operand[spin == SPIN_ROW] = rest.current;
-    PUSH(plan->arena, terms, term);
+    PUSH(plan->arena, *terms, term);
   }
-  return terms;
 }

@@ -8,8 +8,8 @@
 
 #include "sigmakin/recursion.h"
 
-/* The amplitude's terms, for junctions of one channel whose legs stand in `order`. */
-Terms closing_terms(Plan *plan, const Junction *junctions, int count,
-                    const signed char order[MAX_LEGS]);
+/* Adds the amplitude's terms, for junctions of one channel whose legs stand in `order`. */
+void closing_add_terms(Plan *plan, const Junction *junctions, int count,
+                       const signed char order[MAX_LEGS], Terms *terms);
 
 #endif

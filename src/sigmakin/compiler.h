@@ -30,6 +30,7 @@ typedef struct {
   int real_bytes;            /* 8 or 4 */
   int zero_spacelike_widths; /* 0 or 1 */
   ScheduleKind schedule;
+  int details;         /* 1 for true helicities, and a number for each and for each colour flow */
   uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
 } Request;
 
@@ -52,6 +53,7 @@ typedef struct {
   int helicities, nonzero_helicities, colour_structures;
   uint64_t operations; /* an event */
   int workspace_reals; /* an event; on a CPU each is a vector of page_events lanes */
+  int details;         /* reals an event: helicities + colour_structures if requested, else 0 */
   int arguments;       /* reals that the kernel takes from the host; at least 1 */
   int block_events;    /* GPU */
   int block_threads;   /* GPU */
@@ -78,20 +80,35 @@ void program_arguments(const Program *program, const Parameters *parameters,
 /* One self-contained source file, which the program owns. It includes no header and defines
  *
  *   CPU:  void sigmakin_kernel(const real *momenta, real *values, const real *arguments,
- *                              void *workspace, unsigned long pages);
- *         Momenta, values and workspace are aligned to a vector and hold whole pages.
+ *                              void *workspace, unsigned long pages, const real *alpha_s,
+ *                              real *details);
+ *         All arrays but the arguments are aligned to a vector and hold whole pages.
  *   GPU:  extern "C" __global__ void sigmakin_kernel(const real *momenta, real *values,
- *                              unsigned long long events, struct { real[arguments]; });
- *         Launch ceil(events / block_events) blocks. Nothing past `events` is read or written.
+ *                              unsigned long long events, struct { real[arguments]; },
+ *                              const real *alpha_s, real *details);
+ *         Launch ceil(events / block_events) blocks. Nothing past `events` is read or written,
+ *         but for the rest of the last page of `details`.
  *
- * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page. */
+ * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page.
+ * `alpha_s` has one for each event, or is NULL for the parameter aS. `details` is NULL unless they
+ * were requested. Then it must hold zeros, and detail d of event e is added at
+ * (e / page * info.details + d) * page + e % page. The details of the helicities are proportional
+ * to their shares of |M|^2, and those of the colour flows to their leading-colour weights. */
 sk_status program_source(Program *program, const char **source, sk_error *error);
 
 /* Bytes of scratch memory that one program_interpret call needs. */
 size_t program_scratch_bytes(const Program *program);
 
-/* |M|^2 of one event, [leg][E px py pz], in long double. Threads may share the program. */
+/* |M|^2 of one event, [leg][E px py pz], in long double. Threads may share the program. `alpha_s`
+ * and `details` are as for the kernel, with pages of one event. */
 long double program_interpret(const Program *program, const long double *arguments,
-                              const long double *momenta, void *scratch);
+                              const long double *momenta, void *scratch, const long double *alpha_s,
+                              long double *details);
+
+/* With details: each leg's helicity in a combination, a fermion's as -1 or 1. */
+void program_helicities(const Program *program, int combination, int *helicities);
+
+/* Each leg's colour and anticolour tag in a flow, as in Les Houches files. */
+void program_colour_flow(const Program *program, int flow, int tags[][2]);
 
 #endif

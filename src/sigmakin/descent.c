@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+/* Planning takes time in proportion to operations. Past this many, a strategy that fits will do. */
+enum { BUDGET = 250000000 };
+
 typedef struct {
   int threads, blocks;
 } BlockShape;
@@ -20,6 +23,7 @@ typedef struct {
   bool gpu;
   const Instances *instances[2]; /* by Strategy.uniform_states */
   int families;
+  uint64_t spent; /* operations of all schedules built */
   Table tried;
   ARRAY(Candidate) candidates;
 } Descent;
@@ -41,6 +45,7 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
     PUSH(plan->arena, descent->candidates,
          (Candidate){strategy, cost_of_schedule(descent->builds, schedule), bytes, fits});
+    descent->spent += schedule_operations(schedule);
     arena_clear(descent->builds);
   }
   return descent->candidates.at[number];
@@ -59,12 +64,12 @@ static bool keep_better(Candidate *best, Candidate other) {
 /* Tries each change of one setting. Returns whether any helped. */
 static bool sweep(Descent *descent, Candidate *best) {
   bool improved = false;
-  for (int family = 0; family < descent->families; family++) {
+  for (int family = 0; family < descent->families && descent->spent < BUDGET; family++) {
     Strategy strategy = best->strategy;
     strategy.recomputed ^= 1U << family;
     improved |= keep_better(best, evaluate(descent, strategy));
   }
-  if (!descent->gpu)
+  if (!descent->gpu || descent->spent >= BUDGET)
     return improved;
   for (size_t k = 0; k < sizeof block_shapes / sizeof *block_shapes; k++) {
     Strategy strategy = best->strategy;
@@ -85,7 +90,7 @@ static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) 
   const Candidate smallest = evaluate(descent, strategy);
   const bool hopeless = overall->fits && fmin(best.cost, smallest.cost) > 1.4 * overall->cost;
   keep_better(&best, smallest);
-  while (best.fits && !hopeless && sweep(descent, &best))
+  while (best.fits && !hopeless && descent->spent < BUDGET && sweep(descent, &best))
     continue;
   keep_better(overall, best);
 }
@@ -106,7 +111,10 @@ Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut) 
   for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
     const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
     strategy.chunk_legs = 0;
-    for (int count = 0; count + 2 < plan->leg_count; count++) {
+    for (int count = 0; count + 1 < plan->leg_count && (!best.fits || descent.spent < BUDGET);
+         count++) {
+      if (count + 2 == plan->leg_count && best.fits)
+        break; /* the smallest chunks are a last resort */
       try_chunks(&descent, strategy, &best);
       const unsigned rest = all & ~strategy.chunk_legs;
       strategy.chunk_legs |= 1U << lowest_bit(rest & first ? rest & first : rest);

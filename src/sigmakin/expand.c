@@ -26,6 +26,10 @@ static Value argument(const Expansion *expansion, int column) {
   return graph_input(expansion->graph, OP_ARGUMENT, expansion->uses[column].column, 0);
 }
 
+static Value fraction(Graph *graph, const Step *step) {
+  return graph_constant(graph, (long double)step->numerator / step->denominator);
+}
+
 static Value momentum(const Expansion *expansion, const Step *step, int mu) {
   return graph_input(expansion->graph, OP_MOMENTUM, expansion->uses[step->column[0]].column, mu);
 }
@@ -36,8 +40,9 @@ static Wave expand_external(Expansion *expansion, const Step *step) {
   Value p[4];
   for (int mu = 0; mu < 4; mu++)
     p[mu] = momentum(expansion, step, mu);
-  const External external = external_wave(graph, (ExternalKind)step->external, step->rule.spin,
-                                          step->number, p, argument(expansion, step->column[1]));
+  const External external =
+      plan_external(expansion->plan, graph, (ExternalKind)step->external, step->rule.spin,
+                    step->outgoing, step->number, p, argument(expansion, step->column[1]));
   if (!expansion->late_norms)
     return external_normalised(graph, &external);
   int k = 0;
@@ -84,9 +89,10 @@ static RuleSum *expand_term(const Expansion *expansion, const Step *step) {
   Graph *graph = expansion->graph;
   const Wave *waves = expansion->waves;
   const ColumnUse sign = expansion->uses[step->column[1]];
-  const Value size = step->column[0] == NO_COLUMN
-                         ? graph_constant(graph, (long double)step->numerator / step->denominator)
-                         : argument(expansion, step->column[0]);
+  Value size =
+      step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expansion, step->column[0]);
+  for (int power = 0; power < step->number; power++)
+    size = graph_multiply(graph, size, graph_input(graph, OP_STRENGTH, NO_COLUMN, 0));
   const RuleTerm term = {
       .rule = step->rule,
       .operand = {&waves[step->wave[0]], &waves[step->wave[1]], &waves[step->wave[2]]},
@@ -159,6 +165,18 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
     break;
   case STEP_COLOUR_SUM:
     expand_colour_sum(expansion, step);
+    break;
+  case STEP_SQUARE:
+    colour_sum_add_square(graph, &expansion->colour, fraction(graph, step),
+                          waves[step->wave[0]].c[0].re);
+    colour_sum_add_square(graph, &expansion->colour, fraction(graph, step),
+                          waves[step->wave[0]].c[0].im);
+    break;
+  case STEP_DETAIL:
+    graph_detail(graph, colour_sum_total(graph, &expansion->colour),
+                 expansion->uses[step->column[0]].column);
+    if (!step->number)
+      expansion->colour.closed = 0;
     break;
   }
 }

@@ -168,13 +168,16 @@ static Pattern external_pattern(Prober *prober, const Current *current, States s
   for (int mu = 0; mu < 4; mu++)
     momentum[mu] = graph_input(graph, OP_MOMENTUM, 0, mu);
   const Value mass = graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
-  const Leg *external = &prober->instances->plan->legs[leg];
+  const Plan *plan = prober->instances->plan;
+  const Leg *external = &plan->legs[leg];
+  const bool outgoing = leg >= plan->request->process.incoming;
   const bool uniform = prober->uniform_states && current->key.mass != PARAMETER_NONE;
   Pattern pattern = 0;
   for (int state = 0; state < external->states; state++)
     if (uniform || state == state_of(states, leg))
-      pattern |= wave_pattern(
-          external_wave(graph, external->kind, current->key.spin, state, momentum, mass).wave);
+      pattern |= wave_pattern(plan_external(plan, graph, external->kind, current->key.spin,
+                                            outgoing, state, momentum, mass)
+                                  .wave);
   return pattern;
 }
 

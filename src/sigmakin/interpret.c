@@ -10,6 +10,7 @@ typedef struct {
   long double *workspace;
   long double *values; /* of the nodes, mirrored: values[-k] = -values[k] */
   int block_events;
+  long double strength, *details;
   long double result;
 } Interpreter;
 
@@ -44,6 +45,8 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
     return machine->momenta[4 * column + node->offset];
   case OP_ARGUMENT:
     return machine->arguments[column];
+  case OP_STRENGTH:
+    return machine->strength;
   case OP_ADD:
     return x[in[0]] + x[in[1]];
   case OP_MULTIPLY:
@@ -60,6 +63,8 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
     return column ? -x[in[0]] : x[in[0]];
   case OP_STORE:
     return machine->workspace[place] = x[in[0]];
+  case OP_DETAIL:
+    return machine->details[column] += x[in[0]];
   case OP_RESULT:
     return machine->result += x[in[0]];
   default:
@@ -68,9 +73,15 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
 }
 
 long double program_interpret(const Program *program, const long double *arguments,
-                              const long double *momenta, void *scratch) {
+                              const long double *momenta, void *scratch, const long double *alpha_s,
+                              long double *details) {
   const Schedule *schedule = program->schedule;
-  Interpreter machine = {arguments, momenta, scratch, NULL, schedule->block_events, 0};
+  Interpreter machine = {.arguments = arguments,
+                         .momenta = momenta,
+                         .workspace = scratch,
+                         .block_events = schedule->block_events,
+                         .strength = alpha_s ? *alpha_s * arguments[INVERSE_ALPHA_S_ARGUMENT] : 1,
+                         .details = details};
   machine.values = machine.workspace + workspace_size(schedule) + most_nodes(schedule);
   machine.values[0] = 0;
   for (int phase = 0; phase < schedule->phases.count; phase++)
@@ -85,5 +96,6 @@ long double program_interpret(const Program *program, const long double *argumen
           machine.values[-index] = -value;
         }
     }
-  return arguments[NORMALISATION_ARGUMENT] * machine.result;
+  return arguments[NORMALISATION_ARGUMENT] * powl(machine.strength, schedule->strong_order) *
+         machine.result;
 }

@@ -1,55 +1,25 @@
 #include "sigmakin/plan.h"
 
+#include "helas/helicity.h"
 #include "sigmakin/closing.h"
+#include "sigmakin/cuts.h"
 #include "support/bits.h"
 
 #include <string.h>
 
-static int incoming_particle(const Process *process, int leg) {
-  const int particle = process->particle[leg];
-  return leg < process->incoming ? particle : particles[particle].antiparticle;
-}
+/* The terms of one colour structure's coefficient. */
+typedef struct {
+  Flow flow;
+  signed char order[MAX_LEGS];
+  Terms terms;
+} Coefficient;
 
-static unsigned legs_with_spin(const Process *process, Spin spin) {
-  unsigned legs = 0;
-  for (int leg = 0; leg < process->legs; leg++)
-    legs |= (unsigned)(particles[incoming_particle(process, leg)].spin == spin) << leg;
-  return legs;
-}
+typedef ARRAY(Coefficient) Coefficients;
 
 ParameterId plan_nonzero(const Plan *plan, ParameterId parameter) {
-  const bool zero =
-      parameter == PARAMETER_NONE ||
-      (parameter < PARAMETER_INPUTS && has_bit(plan->request->zero_parameters, parameter));
-  return zero ? PARAMETER_NONE : parameter;
-}
-
-/* Cut 0 has equal weights, which close trees at their centre. Each other cut makes a row and a
- * column leg of one family so heavy that trees close on the path between them. Returns the count.
- */
-static int cut_weights(const Process *process, int wanted, int *weight) {
-  const unsigned rows = legs_with_spin(process, SPIN_ROW);
-  const unsigned columns = legs_with_spin(process, SPIN_COLUMN);
-  const int legs = process->legs;
-  for (int leg = 0; leg < legs; leg++)
-    weight[leg] = 1;
-  int raised = rows ? lowest_bit(rows) : 0; /* makes the total odd */
-  int cuts = 1;
-  for (int row = 0; row < legs; row++)
-    for (int column = 0; column < legs && has_bit(rows, row); column++)
-      if (has_bit(columns, column) &&
-          particles[process->particle[row]].family == particles[process->particle[column]].family &&
-          cuts++ == wanted) {
-        weight[row] = weight[column] = legs;
-        raised = row;
-      }
-  weight[raised] += legs % 2 == 0;
-  return cuts;
-}
-
-int plan_cut_count(const Request *request) {
-  int weight[MAX_LEGS] = {0};
-  return cut_weights(&request->process, 0, weight);
+  const bool may_vanish = parameter != PARAMETER_NONE && parameter < PARAMETER_INPUTS;
+  return may_vanish && has_bit(plan->request->zero_parameters, parameter) ? PARAMETER_NONE
+                                                                          : parameter;
 }
 
 static ExternalKind external_kind(const Plan *plan, int leg) {
@@ -66,7 +36,13 @@ static ExternalKind external_kind(const Plan *plan, int leg) {
   return particle->spin == SPIN_COLUMN ? EXTERNAL_MASSIVE_FERMION : EXTERNAL_MASSIVE_ANTIFERMION;
 }
 
-static ColouredLegs coloured_legs(const Plan *plan) {
+External plan_external(const Plan *plan, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
+                       int state, const Value momentum[4], Value mass) {
+  return plan->request->details ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
+                                : external_wave(graph, kind, spin, state, momentum, mass);
+}
+
+ColouredLegs plan_coloured_legs(const Plan *plan) {
   unsigned of_spin[SPIN_ROW + 1] = {0};
   for (int leg = 0; leg < plan->leg_count; leg++) {
     const Particle *particle = &particles[plan->legs[leg].particle];
@@ -75,19 +51,44 @@ static ColouredLegs coloured_legs(const Plan *plan) {
   return (ColouredLegs){of_spin[SPIN_VECTOR], of_spin[SPIN_ROW], of_spin[SPIN_COLUMN]};
 }
 
-/* The incoming legs' states and colours, times n! for each n identical outgoing legs. */
+/* The incoming legs' states and colours, and the symmetry factor. */
 static int averaging_divisor(const Plan *plan) {
   const Process *process = &plan->request->process;
-  int divisor = 1;
+  int divisor = process->symmetry;
   for (int leg = 0; leg < process->incoming; leg++)
     divisor *= plan->legs[leg].states * particles[process->particle[leg]].colours;
-  for (int leg = process->incoming; leg < process->legs; leg++) {
-    int copies = 0;
-    for (int other = process->incoming; other <= leg; other++)
-      copies += process->particle[other] == process->particle[leg];
-    divisor *= copies;
-  }
   return divisor;
+}
+
+/* Of the structures that the colour sum needs, or with `kept` false, of the others. */
+static Coefficients find_coefficients(Plan *plan, Junctions junctions, bool kept) {
+  const ColouredLegs legs = plan_coloured_legs(plan);
+  Coefficients found = {0};
+  for (int first = 0, end = 0; first < junctions.count; first = end) {
+    end = junctions_run_end(junctions, first);
+    const Flow *flow = &junctions.at[first].channel.flow;
+    if (basis_keeps(legs, flow) != kept)
+      continue;
+    if (!found.count || memcmp(&found.at[found.count - 1].flow, flow, sizeof *flow) != 0)
+      PUSH(plan->arena, found, (Coefficient){.flow = *flow});
+    Coefficient *coefficient = &found.at[found.count - 1];
+    flow_order(flow, (1U << plan->leg_count) - 1, coefficient->order);
+    closing_add_terms(plan, junctions.at + first, end - first, coefficient->order,
+                      &coefficient->terms);
+  }
+  return found;
+}
+
+/* The couplings of a term with the fewest strong ones, so that other terms have more, not fewer. */
+static Factor common_couplings(Coefficients coefficients) {
+  const Factor *weakest = NULL;
+  for (int k = 0; k < coefficients.count; k++)
+    for (int t = 0; t < coefficients.at[k].terms.count; t++) {
+      const Factor *factor = &coefficients.at[k].terms.at[t].factor;
+      if (!weakest || factor->power[PARAMETER_GS] < weakest->power[PARAMETER_GS])
+        weakest = factor;
+    }
+  return weakest ? factor_magnitude(*weakest) : factor_fraction(1, 1);
 }
 
 static int amplitude_number(Plan *plan, int current) {
@@ -98,53 +99,48 @@ static int amplitude_number(Plan *plan, int current) {
   return plan->amplitudes.count - 1;
 }
 
-static void add_amplitudes(Plan *plan, Junctions junctions) {
+static void add_amplitudes(Plan *plan, Coefficients coefficients, Factor common) {
   const unsigned all = (1U << plan->leg_count) - 1;
   const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR, all, PARAMETER_NONE, PARAMETER_NONE};
-  ColourBasis basis = {.legs = coloured_legs(plan)};
-  /* MadGraph's default: the lowest QCD + 2 QED, which at tree level is the most strong couplings.
-   */
-  const int strong_order = (int)junctions.at[junctions.count - 1].channel.strong_order;
-  Factor common = {0};
-  for (int first = 0, end = 0; first < junctions.count; first = end) {
-    end = junctions_run_end(junctions, first);
-    const Channel *channel = &junctions.at[first].channel;
-    if (channel->strong_order != strong_order || !basis_keeps(basis.legs, &channel->flow))
-      continue;
-    signed char order[MAX_LEGS] = {0};
-    flow_order(&channel->flow, all, order);
-    const Terms terms = closing_terms(plan, junctions.at + first, end - first, order);
+  for (int k = 0; k < coefficients.count; k++) {
+    const Coefficient *coefficient = &coefficients.at[k];
     const Multiple amplitude =
-        current_sum(plan, key, order, terms, basis.flows.count ? &common : NULL);
-    if (amplitude.current == NO_CURRENT)
-      continue;
-    if (!basis.flows.count)
-      common = amplitude.factor;
-    const Factor ratio = factor_divide(amplitude.factor, common);
-    PUSH(plan->arena, basis.flows,
-         (BasisFlow){channel->flow, amplitude_number(plan, amplitude.current),
-                     factor_fraction_value(&ratio)});
+        current_sum(plan, key, coefficient->order, coefficient->terms, &common);
+    if (amplitude.current != NO_CURRENT)
+      PUSH(plan->arena, plan->flows,
+           (BasisFlow){coefficient->flow, amplitude_number(plan, amplitude.current),
+                       factor_divide(amplitude.factor, common)});
   }
-  if (!basis.flows.count)
-    return;
-  basis.amplitudes = plan->amplitudes.count;
-  plan->colour_structures = basis.flows.count;
-  plan->colour = colour_blocks(plan->arena, &basis);
-  plan->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(plan));
+}
+
+Plan *plan_of_legs(Arena *arena, const Request *request) {
+  const Process *process = &request->process;
+  Plan *plan = NEW(arena, Plan, 1);
+  *plan = (Plan){.arena = arena, .request = request, .leg_count = process->legs};
+  for (int leg = 0; leg < plan->leg_count; leg++) {
+    const int typed = process->particle[leg];
+    const int particle = leg < process->incoming ? typed : particles[typed].antiparticle;
+    const ExternalKind kind = external_kind(plan, leg);
+    plan->legs[leg] = (Leg){particle, kind, external_states(kind)};
+    plan->fermions |= (unsigned)spin_is_fermion(particles[particle].spin) << leg;
+  }
+  return plan;
 }
 
 Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
-  Plan *plan = NEW(arena, Plan, 1);
-  *plan = (Plan){.arena = arena, .request = request, .leg_count = request->process.legs};
-  for (int leg = 0; leg < plan->leg_count; leg++) {
-    const ExternalKind kind = external_kind(plan, leg);
-    plan->legs[leg] = (Leg){incoming_particle(&request->process, leg), kind, external_states(kind)};
-    plan->fermions |= (unsigned)spin_is_fermion(particles[plan->legs[leg].particle].spin) << leg;
-  }
-  int weight[MAX_LEGS] = {0};
+  Plan *plan = plan_of_legs(arena, request);
+  int weight[MAX_LEGS];
   cut_weights(&request->process, cut, weight);
   const Junctions junctions = recursion_run(plan, weight);
-  if (junctions.count)
-    add_amplitudes(plan, junctions);
+  const Coefficients coefficients = find_coefficients(plan, junctions, true);
+  const Factor common = common_couplings(coefficients);
+  add_amplitudes(plan, coefficients, common);
+  if (!plan->flows.count)
+    return plan;
+  const ColourBasis basis = {plan_coloured_legs(plan), plan->flows, plan->amplitudes.count};
+  plan->colour = colour_blocks(arena, &basis);
+  plan->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(plan));
+  if (request->details) /* every colour flow needs its weight */
+    add_amplitudes(plan, find_coefficients(plan, junctions, false), common);
   return plan;
 }

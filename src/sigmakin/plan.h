@@ -61,16 +61,22 @@ typedef struct {
   Table known;
   ARRAY(Current) currents;
   Integers amplitudes; /* the current of each partial amplitude */
-  int colour_structures;
+  BasisFlows flows;
   const ColourBlock *colour;
   Factor normalisation; /* couplings, averages and the symmetry factor */
 } Plan;
 
-/* How many ways to close the trees there are to choose from. */
-int plan_cut_count(const Request *request);
+/* A plan with its legs, and no currents yet. */
+Plan *plan_of_legs(Arena *arena, const Request *request);
 
 /* A process without a tree diagram gives a plan without amplitudes. */
 Plan *plan_for_cut(Arena *arena, const Request *request, int cut);
+
+ColouredLegs plan_coloured_legs(const Plan *plan);
+
+/* A leg's wavefunction, in the basis that the request needs. */
+External plan_external(const Plan *plan, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
+                       int state, const Value momentum[4], Value mass);
 
 /* The parameter, or PARAMETER_NONE if it is zero. */
 ParameterId plan_nonzero(const Plan *plan, ParameterId parameter);

@@ -1,6 +1,7 @@
 #include "sigmakin/print.h"
 
 #include "sigmakin/cost.h"
+#include "sigmakin/details.h"
 #include "sigmakin/print_codelet.h"
 #include "support/bits.h"
 
@@ -36,6 +37,8 @@ static void print_heading(Text *text, const Schedule *schedule) {
   }
   text_add(text, " */\n#define SCALAR_BYTES %d\n#define LEGS %d\n#define PAGE %d\n",
            request->real_bytes, request->process.legs, request->machine.page_events);
+  text_add(text, "#define STRONG_ORDER %d\n#define DETAILS %d\n", schedule->strong_order,
+           detail_count(schedule->instances->plan));
 }
 
 static void print_codelets(Text *text, const Schedule *schedule) {
@@ -106,7 +109,7 @@ static void print_gpu(Text *text, const Schedule *schedule) {
   text_add(text, "\n%s", embedded_target_gpu);
   print_codelets(text, schedule);
   if (!strategy->staged) {
-    text_add(text, "\nKERNEL {\n  run_fused(momenta, values, events, &arguments);\n}\n");
+    text_add(text, "\nKERNEL {\n  run_fused(LAUNCH);\n}\n");
     return;
   }
   print_agendas(text, schedule);
@@ -114,10 +117,8 @@ static void print_gpu(Text *text, const Schedule *schedule) {
   for (int k = 0; k < schedule->codelets.count; k++)
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
   text_add(text, "  }\n}\n\nKERNEL {\n");
-  text_add(
-      text,
-      "  run_staged(momenta, values, events, &arguments, agendas[threadIdx.x / WARP], %d);\n}\n",
-      schedule->phases.count);
+  text_add(text, "  run_staged(LAUNCH, agendas[threadIdx.x / WARP], %d);\n}\n",
+           schedule->phases.count);
 }
 
 const char *print_kernel(Arena *arena, const Schedule *schedule) {

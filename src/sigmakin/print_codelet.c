@@ -88,6 +88,9 @@ static void print_expression(const Printer *printer, const Node *node) {
   case OP_MOMENTUM:
     text_add(text, "MOMENTUM(%s, %d)", column_word(printer, node->column).text, node->offset);
     break;
+  case OP_STRENGTH:
+    text_add(text, "strength");
+    break;
   case OP_ADD:
     text_add(text, "%s", a.text);
     print_addend(printer, node->in[1]);
@@ -129,6 +132,9 @@ static void print_node(const Printer *printer, int index) {
     text_add(text, "  /* %s */\n", printer->codelet->code.notes[node->offset]);
   } else if (node->op == OP_STORE) {
     text_add(text, "  %s = %s;\n", workspace_word(printer, node).text,
+             value_word(printer, node->in[0]).text);
+  } else if (node->op == OP_DETAIL) {
+    text_add(text, "  DETAIL(%s) += %s;\n", column_word(printer, node->column).text,
              value_word(printer, node->in[0]).text);
   } else if (node->op == OP_RESULT) {
     text_add(text, "  *total += %s;\n", value_word(printer, node->in[0]).text);

@@ -1,5 +1,6 @@
 #include "sigmakin/program.h"
 
+#include "sigmakin/details.h"
 #include "sigmakin/print.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -12,7 +13,8 @@ static ProgramInfo describe(const Schedule *schedule) {
   ProgramInfo info = {.staged = strategy->staged,
                       .helicities = states_count(plan, (1U << plan->leg_count) - 1),
                       .nonzero_helicities = instances_nonzero_states(schedule->instances),
-                      .colour_structures = plan->colour_structures,
+                      .colour_structures = plan->flows.count,
+                      .details = detail_count(plan),
                       .operations = schedule_operations(schedule),
                       .workspace_reals = schedule->workspace_reals,
                       .arguments = schedule->arguments.keys.count};

@@ -1,5 +1,6 @@
 #include "sigmakin/recipe.h"
 
+#include "sigmakin/details.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -109,6 +110,8 @@ static int add_external(Recipe *recipe, CurrentKey key, States states) {
   step.rule.spin = key.spin;
   step.external = (int)recipe->instances->plan->legs[leg].kind;
   step.number = state_of(states, leg);
+  const Request *request = recipe->instances->plan->request;
+  step.outgoing = request->details && leg >= request->process.incoming;
   return add_step(recipe, &step);
 }
 
@@ -185,6 +188,7 @@ static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
 static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
+  step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
   const Factor size = factor_magnitude(term->factor);
   if (factor_is_fraction(&size)) {
     step.numerator = size.numerator;
@@ -320,16 +324,54 @@ bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
   return recipe->steps.count > 1;
 }
 
+static bool is_zero(const Recipe *recipe, int current, States states) {
+  return !recipe->instances->pattern[instance_of(recipe->instances, current, states)];
+}
+
+static void add_colour_sum(Recipe *recipe, States states) {
+  const Integers amplitudes = recipe->instances->plan->amplitudes;
+  for (int k = 0; k < amplitudes.count; k++)
+    if (!is_zero(recipe, amplitudes.at[k], states))
+      add_numbered(recipe, STEP_AMPLITUDE, k, fetch(recipe, amplitudes.at[k], states));
+  add_numbered(recipe, STEP_COLOUR_SUM, 1, 0);
+}
+
+static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
+  Step step = new_step(STEP_DETAIL);
+  step.column[0] = add_column(recipe, COLUMN_DETAIL, detail);
+  step.number = part_of_result;
+  add_step(recipe, &step);
+}
+
+void recipe_for_helicity(Recipe *recipe, States states) {
+  begin(recipe, leg_list(0));
+  add_colour_sum(recipe, states);
+  add_detail(recipe, detail_of_states(recipe->instances->plan, states), true);
+}
+
+void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
+  const Plan *plan = recipe->instances->plan;
+  const BasisFlow *structure = &plan->flows.at[flow];
+  const int amplitude = plan->amplitudes.at[structure->amplitude];
+  const Factor squared = factor_multiply(structure->ratio, structure->ratio);
+  begin(recipe, leg_list(0));
+  Step step = new_step(STEP_SQUARE);
+  step.numerator = squared.numerator;
+  step.denominator = squared.denominator;
+  for (int s = 0; s < states.count; s++)
+    if (!is_zero(recipe, amplitude, (States)states.at[s])) {
+      step.wave[0] = fetch(recipe, amplitude, (States)states.at[s]);
+      add_step(recipe, &step);
+    }
+  add_detail(recipe, detail_of_flow(plan, flow), false);
+}
+
 void recipe_for_process(Recipe *recipe, const LegList *legs) {
-  const Instances *instances = recipe->instances;
-  const Plan *plan = instances->plan;
+  const Plan *plan = recipe->instances->plan;
   begin(recipe, leg_list((1U << plan->leg_count) - 1));
   States states = 0;
   do {
-    for (int k = 0; k < plan->amplitudes.count; k++)
-      if (instances->pattern[instance_of(instances, plan->amplitudes.at[k], states)])
-        add_numbered(recipe, STEP_AMPLITUDE, k, fetch(recipe, plan->amplitudes.at[k], states));
-    if (states_contribute(instances, states))
-      add_numbered(recipe, STEP_COLOUR_SUM, 1, 0);
+    if (states_contribute(recipe->instances, states))
+      add_colour_sum(recipe, states);
   } while (states_next(plan, legs, &states));
 }

@@ -20,7 +20,9 @@ typedef enum {
   STEP_TOTAL,       /* of the sum `previous` */
   STEP_PROPAGATE,   /* wave[0] along line[0], with the constant column[0] */
   STEP_AMPLITUDE,   /* wave[0] is a partial amplitude */
-  STEP_COLOUR_SUM   /* of the partial amplitudes named since the last one */
+  STEP_COLOUR_SUM,  /* of the partial amplitudes named since the last one */
+  STEP_SQUARE,      /* adds |wave[0]|^2 times the fraction to the sum */
+  STEP_DETAIL       /* the sum so far goes to the detail column[0]; with `number`, and on */
 } StepKind;
 
 /* Steps refer to earlier steps by number. No padding. */
@@ -33,10 +35,11 @@ typedef struct {
   unsigned char transverse[2], carrier;
   Pattern pattern; /* of a load or a store */
   int external;    /* an ExternalKind */
-  int number;      /* an external's state, an amplitude's number, or the path to a colour block */
+  int outgoing;    /* an external with true helicities */
+  int number; /* a state, a term's power of alpha_s, an amplitude, or the path to a colour block */
 } Step;
 
-typedef enum { COLUMN_PLACE, COLUMN_LEG, COLUMN_ARGUMENT, COLUMN_SIGN } ColumnKind;
+typedef enum { COLUMN_PLACE, COLUMN_LEG, COLUMN_ARGUMENT, COLUMN_SIGN, COLUMN_DETAIL } ColumnKind;
 
 typedef enum {
   STORAGE_KEPT,      /* computed once, and kept in the workspace */
@@ -69,6 +72,12 @@ bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
 /* The share of one colour block for real (0) or imaginary (1) parts of stored amplitudes. `path`
  * is 1 for the root, and 2 path + k for child k. Returns false if all those parts are zero. */
 bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
+
+/* The whole colour sum for one combination of states, as a detail too. */
+void recipe_for_helicity(Recipe *recipe, States states);
+
+/* A colour flow's detail, from its stored amplitude in these combinations of states. */
+void recipe_for_flow(Recipe *recipe, int flow, Integers states);
 
 /* The whole process, with the states counted through in the order of `legs`. */
 void recipe_for_process(Recipe *recipe, const LegList *legs);

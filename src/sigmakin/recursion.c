@@ -18,8 +18,10 @@ typedef struct {
   Plan *plan;
   Vertices vertices;
   unsigned *vertex_particles; /* a bit for each particle of each vertex */
-  Branches *branches;         /* of each set of legs; none for a set that is too heavy */
+  ColouredLegs coloured;
+  Branches *branches; /* of each set of legs; none for a set that is too heavy */
   /* The set of legs in hand. */
+  int stage;
   bool closing;
   const Branch *chosen[MAX_FIELDS];
   int chosen_count;
@@ -53,12 +55,21 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
   }
   WeightedFlow colours[2];
   const int count = flow_through_vertex(vertex, junction.result, flows, colours);
-  for (int field = 0; field < vertex->fields && count; field++)
-    if (at[field])
+  if (!count)
+    return;
+  int stage_order = (int)vertex->coupling.power[PARAMETER_GS];
+  for (int field = 0; field < vertex->fields; field++)
+    if (at[field]) {
       junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
+      stage_order += at[field]->channel.stage_order;
+    }
+  junction.channel.stage_order = (signed char)stage_order;
   junction.channel.strong_order = junction.factor.power[PARAMETER_GS];
   const int sign = fermion_sign(recursion, at, vertex->fields);
   for (int k = 0; k < count; k++) {
+    if (recursion->closing && !recursion->plan->request->details &&
+        !basis_keeps(recursion->coloured, &colours[k].flow))
+      continue;
     Junction coloured = junction;
     coloured.channel.flow = colours[k].flow;
     coloured.factor =
@@ -100,23 +111,60 @@ static void choose_branches(Recursion *recursion, unsigned rest) {
     try_vertices(recursion);
     return;
   }
-  if (recursion->chosen_count + !recursion->closing == MAX_FIELDS)
-    return;
-  for (unsigned legs = rest; legs; legs = (legs - 1) & rest)
-    for (int k = 0; k < recursion->branches[legs].count && has_bit(legs, lowest_bit(rest)); k++) {
+
+  const bool last = recursion->chosen_count + !recursion->closing + 1 == MAX_FIELDS;
+  for (unsigned legs = rest; legs; legs = last ? 0 : (legs - 1) & rest) {
+    if (!has_bit(legs, lowest_bit(rest)) ||
+        process_stage_of(&recursion->plan->request->process, legs, true) != recursion->stage)
+      continue;
+    for (int k = 0; k < recursion->branches[legs].count; k++) {
       recursion->chosen[recursion->chosen_count++] = &recursion->branches[legs].at[k];
       choose_branches(recursion, rest & ~legs);
       recursion->chosen_count--;
     }
+  }
 }
 
 static int compare_channels(const void *a, const void *b) {
   return memcmp(a, b, sizeof(Channel));
 }
 
+/* Whether a junction may be part of the stage in hand or, if `complete`, all of it. */
+static bool suits_stage(const Recursion *recursion, const Channel *channel, bool complete) {
+  const Stage *stage = &recursion->plan->request->process.stages[recursion->stage];
+  if (!complete)
+    return !has_bit(stage->excluded, channel->particle) &&
+           stage->strong_orders >> channel->stage_order;
+  return has_bit(stage->strong_orders, channel->stage_order) &&
+         (recursion->closing || channel->particle == particles[stage->parent].antiparticle);
+}
+
+static void keep_suitable(Recursion *recursion, unsigned legs) {
+  const Stage *stage = &recursion->plan->request->process.stages[recursion->stage];
+  const bool complete = legs == stage->legs;
+  Junctions *junctions = &recursion->junctions;
+  int least_order = 0;
+  for (int k = 0; k < junctions->count && complete && stage->strongest_only; k++)
+    if (suits_stage(recursion, &junctions->at[k].channel, complete))
+      least_order = larger(least_order, junctions->at[k].channel.stage_order);
+  int kept = 0;
+  for (int k = 0; k < junctions->count; k++) {
+    Junction junction = junctions->at[k];
+    if (!suits_stage(recursion, &junction.channel, complete) ||
+        junction.channel.stage_order < least_order)
+      continue;
+    if (complete)
+      junction.channel.stage_order = 0;
+    junctions->at[kept++] = junction;
+  }
+  junctions->count = kept;
+}
+
 static void find_junctions(Recursion *recursion, unsigned legs) {
   recursion->junctions.count = 0;
+  recursion->stage = process_stage_of(&recursion->plan->request->process, legs, false);
   choose_branches(recursion, legs);
+  keep_suitable(recursion, legs);
   if (recursion->junctions.count)
     qsort(recursion->junctions.at, (size_t)recursion->junctions.count, sizeof(Junction),
           compare_channels);
@@ -171,6 +219,7 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
   Recursion recursion = {.plan = plan,
                          .vertices = vertices_list(plan->arena, plan->request->zero_parameters),
 
+                         .coloured = plan_coloured_legs(plan),
                          .branches = NEW(plan->arena, Branches, all + 1)};
   recursion.vertex_particles = NEW(plan->arena, unsigned, recursion.vertices.count);
   for (int k = 0; k < recursion.vertices.count; k++)
@@ -179,13 +228,13 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
 
   for (int leg = 0; leg < plan->leg_count; leg++) {
     const int particle = plan->legs[leg].particle;
-    const Branch branch = {{(signed char)particle, 0, flow_of_leg(leg, &particles[particle])},
+    const Branch branch = {{flow_of_leg(leg, &particles[particle]), (signed char)particle, 0, 0},
                            1U << leg,
                            {current_external(plan, leg), factor_fraction(1, 1)}};
     PUSH(plan->arena, recursion.branches[1U << leg], branch);
   }
   for (unsigned legs = 1; legs < all; legs++)
-    if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all))
+    if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all)) /* as all decays do */
       grow_branches(&recursion, legs);
   recursion.closing = true;
   find_junctions(&recursion, all);

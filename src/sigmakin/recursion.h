@@ -1,7 +1,8 @@
 /* The Berends-Giele recursion: currents on growing sets of legs, and the vertices that close them.
  *
  * Each leg has a weight, and the total is odd. Every tree then has exactly one vertex whose
- * branches all weigh less than half, so no heavier current is built. */
+ * branches all weigh less than half, so no heavier current is built. A decay is one forced current,
+ * which the stage around it uses like a leg: no other current splits its legs. */
 #ifndef SIGMAKIN_SIGMAKIN_RECURSION_H
 #define SIGMAKIN_SIGMAKIN_RECURSION_H
 
@@ -9,8 +10,9 @@
 
 /* What contributions must share to be summed. No padding. */
 typedef struct {
-  signed char particle, strong_order;
   Flow flow;
+  signed char particle;
+  signed char strong_order, stage_order; /* powers of g_s: in all, and without finished decays */
 } Channel;
 
 /* A vertex with a current on every field but `result`, or on all of them if it closes trees. */

@@ -3,7 +3,18 @@
 Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy) {
   Schedule *schedule = NEW(arena, Schedule, 1);
   *schedule = (Schedule){.instances = instances, .strategy = *strategy, .block_events = 1};
-  table_intern(arena, &schedule->arguments, &instances->plan->normalisation, sizeof(Factor));
+  const Plan *plan = instances->plan;
+  schedule->strong_order = plan->normalisation.power[PARAMETER_GS] / 2;
+  /* A process that no gluon can take part in must not need the parameter aS. */
+  bool strong = schedule->strong_order > 0;
+  for (int k = 0; k < plan->amplitudes.count; k++) {
+    const Current *amplitude = &plan->currents.at[plan->amplitudes.at[k]];
+    for (int t = 0; t < amplitude->term_count; t++)
+      strong |= amplitude->terms[t].factor.power[PARAMETER_GS] != 0;
+  }
+  const Factor inverse = factor_with(factor_fraction(strong, 1), PARAMETER_AS, -strong);
+  table_intern(arena, &schedule->arguments, &plan->normalisation, sizeof(Factor));
+  table_intern(arena, &schedule->arguments, &inverse, sizeof inverse);
   return schedule;
 }
 

@@ -7,7 +7,9 @@
 
 #include "sigmakin/codelet.h"
 
-enum { NORMALISATION_ARGUMENT = 0 }; /* multiplies the sum of the tasks' results */
+/* The sum of the tasks' results is multiplied by the normalisation, and by the event's alpha_s over
+ * the parameter aS to the power `strong_order`. */
+enum { NORMALISATION_ARGUMENT = 0, INVERSE_ALPHA_S_ARGUMENT = 1 };
 
 /* Consecutive tasks of one codelet. */
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
   Table arguments; /* of Factors */
   int workspace_reals;
   int block_events;
+  int strong_order;
 } Schedule;
 
 /* `scratch` is cleared. */

@@ -1,6 +1,8 @@
 /* Chooses a strategy: the cut by operation count, the schedule by live values, and then that
  * schedule's settings. Nothing is timed, so one request always gives one kernel. */
+#include "sigmakin/cuts.h"
 #include "sigmakin/descent.h"
+#include "sigmakin/limits.h"
 #include "sigmakin/schedule.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -8,7 +10,8 @@
 enum {
   MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
-  MOST_STATE_ORDERS = 24
+  MOST_STATE_ORDERS = 24,
+  CUT_BUDGET = 60000000 /* operations planned, after which no further cut is tried */
 };
 
 typedef struct {
@@ -23,15 +26,35 @@ typedef struct {
   uint64_t operations;
 } Cut;
 
-static Cut try_cut(Search *search, int number) {
+static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) {
   const Plan *plan = plan_for_cut(&search->plans, search->request, number);
-  Cut cut = {number, instances_create(&search->plans, plan, false), 0};
+  const Instances *instances = instances_create(&search->plans, plan, false);
+  if (!instances_nonzero_states(instances))
+    return FAIL(error, SK_ERROR_PROCESS,
+                "'%s' is forbidden: the Standard Model has no tree diagram for it",
+                search->request->process.text);
+  TRY(limits_check_currents(&search->builds, instances, error));
   const Strategy strategy = descent_start(number);
-  if (instances_nonzero_states(cut.instances))
-    cut.operations = schedule_operations(
-        schedule_staged(&search->builds, &search->scratch, cut.instances, &strategy));
+  const Schedule *schedule =
+      schedule_staged(&search->builds, &search->scratch, instances, &strategy);
+  *cut = (Cut){number, instances, schedule_operations(schedule)};
   arena_clear(&search->builds);
-  return cut;
+  return SK_OK;
+}
+
+/* The central cut has the smallest currents, so if it cannot fit, none can. */
+static sk_status choose_cut(Search *search, Cut *best, sk_error *error) {
+  TRY(limits_check_amplitudes(plan_of_legs(&search->plans, search->request), error));
+  TRY(try_cut(search, 0, best, error));
+  uint64_t spent = best->operations;
+  for (int number = 1; number < cut_count(&search->request->process); number++) {
+    Cut other;
+    if (spent > CUT_BUDGET || try_cut(search, number, &other, NULL) != SK_OK)
+      continue;
+    spent += other.operations;
+    *best = other.operations < best->operations ? other : *best;
+  }
+  return SK_OK;
 }
 
 /* Takes the order of states with the fewest live values, and returns their number. */
@@ -67,16 +90,10 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
   const char *process = request->process.text;
   if (setjmp(search->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", process);
-  Cut cut = try_cut(search, 0);
-  if (!cut.operations)
-    return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' is forbidden: it has no tree diagram in the Standard Model", process);
-  for (int number = 1; number < plan_cut_count(request); number++) {
-    const Cut other = try_cut(search, number);
-    cut = other.operations < cut.operations ? other : cut;
-  }
-
-  const bool forced = request->schedule == SCHEDULE_FUSED;
+  Cut cut;
+  TRY(choose_cut(search, &cut, error));
+  const ScheduleKind wanted = request->details ? SCHEDULE_STAGED : request->schedule;
+  const bool forced = wanted == SCHEDULE_FUSED;
   const Strategy fused = {
       .cut = cut.number, .block_threads = request->machine.warp, .processor_blocks = 1};
   *strategy = forced ? fused : descent_start(cut.number);
@@ -86,19 +103,17 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
     return FAIL(error, SK_ERROR_LIMIT,
                 "'%s' has about %llu operations, and the fused schedule takes at most %d", process,
                 (unsigned long long)cut.operations, MOST_FUSED_OPERATIONS);
-  if (forced || (request->schedule == SCHEDULE_AUTO && cut.operations <= WORTH_FUSING_OPERATIONS)) {
+  if (forced || (wanted == SCHEDULE_AUTO && cut.operations <= WORTH_FUSING_OPERATIONS)) {
     *strategy = fused;
     if (choose_state_order(search, cut.instances, strategy) <= most_fused_values(request) || forced)
       return SK_OK;
   }
   const Candidate best =
       descent_run(&search->builds, &search->scratch, cut.instances->plan, cut.number);
-  if (!best.fits)
-    return FAIL(error, SK_ERROR_LIMIT,
-                "'%s' needs %d bytes of shared memory an event, and this GPU gives a block %d",
-                process, best.bytes, request->machine.block_shared);
   *strategy = best.strategy;
-  return SK_OK;
+  return best.fits ? SK_OK
+                   : limits_check_bytes(
+                         request, larger(best.bytes, request->machine.block_shared + 1), error);
 }
 
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error) {

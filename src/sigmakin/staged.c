@@ -159,6 +159,17 @@ static void add_colour_sums(Stager *stager, Integers states) {
           add_task(stager, NO_CURRENT);
 }
 
+static void add_details(Stager *stager, Integers states) {
+  for (int s = 0; s < states.count; s++) {
+    recipe_for_helicity(&stager->recipe, (States)states.at[s]);
+    add_task(stager, NO_CURRENT);
+  }
+  for (int flow = 0; flow < stager->plan->flows.count; flow++) {
+    recipe_for_flow(&stager->recipe, flow, states);
+    add_task(stager, NO_CURRENT);
+  }
+}
+
 static void add_phases(Stager *stager) {
   const Plan *plan = stager->plan;
   int levels = 0;
@@ -179,7 +190,7 @@ static void add_phases(Stager *stager) {
     begin_phase(stager);
     add_amplitudes(stager, chunk, states);
     begin_phase(stager);
-    add_colour_sums(stager, states);
+    (plan->request->details ? add_details : add_colour_sums)(stager, states);
   } while (states_next(plan, &chunk_legs, &chunk));
 }
 

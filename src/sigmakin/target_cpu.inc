@@ -15,6 +15,7 @@ typedef scalar_bits bits __attribute__((vector_size(PAGE * SCALAR_BYTES)));
 #define ARGUMENT(k) K(arguments[k])
 #define MOMENTUM(leg, mu) momenta[4 * (leg) + (mu)]
 #define WORK(place, k) (work + (place))[k]
+#define DETAIL(k) details[k]
 #define ENTRY(table, entry) table[task][entry]
 
 static inline real if_negative(real test, real negative, real otherwise) {
@@ -36,21 +37,27 @@ static inline real square_root(real x) {
   return x;
 }
 
-#define EVENT_DATA const real *momenta, const scalar *arguments, real *work, real *total
+#define EVENT_DATA                                                                                 \
+  const real *momenta, const scalar *arguments, real strength, real *work, real *total,            \
+      real *details
 #define CODELET(name) static __attribute__((noinline)) void name(EVENT_DATA, int task)
 #define RUN(codelet, first, tasks)                                                                 \
   for (int task = (first); task < (first) + (tasks); task++)                                       \
-  codelet(momenta, arguments, work, total, task)
+  codelet(momenta, arguments, strength, work, total, details, task)
 #define PHASES static void run_phases(EVENT_DATA)
 
 PHASES;
 
-__attribute__((visibility("default"))) void sigmakin_kernel(const scalar *momenta, scalar *values,
-                                                            const scalar *arguments,
-                                                            void *workspace, unsigned long pages) {
+__attribute__((visibility("default"))) void
+sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, void *workspace,
+                unsigned long pages, const scalar *alpha_s, scalar *details) {
   for (unsigned long page = 0; page < pages; page++) {
+    const real strength = alpha_s ? ((const real *)alpha_s)[page] * ARGUMENT(1) : K(1);
     real total = {0};
-    run_phases((const real *)momenta + page * 4 * LEGS, arguments, workspace, &total);
+    run_phases((const real *)momenta + page * 4 * LEGS, arguments, strength, workspace, &total,
+               DETAILS ? (real *)details + page * DETAILS : 0);
+    for (int k = 0; k < STRONG_ORDER; k++)
+      total *= strength;
     ((real *)values)[page] = ARGUMENT(0) * total;
   }
 }

@@ -33,6 +33,7 @@ Run;
 #define MOMENTUM(leg, mu) __ldg(momenta + (4 * (leg) + (mu)) * PAGE)
 #define WORK(place, k) (work + place)[k]
 #define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * EVENTS].part[(k) % 2]
+#define DETAIL(k) details[(k)*PAGE]
 #define TABLE static __device__ const unsigned
 #define ENTRY(table, entry) (table[(entry) / 2][task] >> (entry) % 2 * 16 & 0xffff)
 #define AGENDAS static __device__ const Run
@@ -42,9 +43,10 @@ Run;
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
-  const real *momenta, const Arguments *arguments, real *work, real *total, unsigned task
+  const real *momenta, const Arguments *arguments, real strength, real *work, real *total,         \
+      real *details, unsigned task
 #define CODELET(name) INLINE void name(TASK_DATA)
-#define CALL(codelet) codelet(momenta, arguments, work, total, task)
+#define CALL(codelet) codelet(momenta, arguments, strength, work, total, details, task)
 #define DISPATCH INLINE void dispatch(TASK_DATA, unsigned codelet)
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
@@ -53,10 +55,27 @@ Run;
 #endif
 #define KERNEL                                                                                     \
   C_LINKAGE __global__ void LIMITS sigmakin_kernel(const real *momenta, real *values,              \
-                                                   count events, const Arguments arguments)
+                                                   count events, const Arguments arguments,        \
+                                                   const real *alpha_s, real *details)
+#define LAUNCH momenta, values, events, &arguments, alpha_s, details
+#define LAUNCH_DATA                                                                                \
+  const real *momenta, real *values, count events, const Arguments *arguments,                     \
+      const real *alpha_s, real *details
 
 INLINE const real *momenta_of(const real *momenta, count event) {
   return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
+}
+
+/* The event's alpha_s over the parameter's. Most codelets do not use it, so it is read twice rather
+ * than kept in registers. */
+INLINE real strength_of(const real *alpha_s, count event, const Arguments *arguments) {
+  return alpha_s ? alpha_s[event] * ARGUMENT(1) : K(1);
+}
+
+INLINE real normalised(real total, const real *alpha_s, count event, const Arguments *arguments) {
+  for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
+    total *= strength_of(alpha_s, event, arguments);
+  return ARGUMENT(0) * total;
 }
 
 #if !STAGED
@@ -74,14 +93,15 @@ INLINE void prefetch_page(const real *momenta, count event, count events) {
 #endif
 }
 
-INLINE void run_fused(const real *momenta, real *values, count events, const Arguments *arguments) {
+INLINE void run_fused(LAUNCH_DATA) {
   const count event = (count)blockIdx.x * THREADS + threadIdx.x;
   if (event >= events)
     return;
   prefetch_page(momenta, event, events);
   real total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
-  codelet0(momenta_of(momenta, event), arguments, 0, &total, 0);
-  values[event] = ARGUMENT(0) * total;
+  codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments), 0, &total,
+           details, 0);
+  values[event] = normalised(total, alpha_s, event, arguments);
 }
 #else
 DISPATCH;
@@ -106,12 +126,15 @@ INLINE real sum_over_threads(real total) {
   return total;
 }
 
-INLINE void run_staged(const real *momenta, real *values, count events, const Arguments *arguments,
-                       const Run *agenda, int phases) {
+INLINE void run_staged(LAUNCH_DATA, const Run *agenda, int phases) {
   const unsigned task_in_run = threadIdx.x % WARP / EVENTS;
   const count event = (count)blockIdx.x * EVENTS + threadIdx.x % EVENTS;
   /* Threads past the end repeat the last event, since all must reach the barriers. */
-  momenta = momenta_of(momenta, event < events ? event : events - 1);
+  const count source = event < events ? event : events - 1;
+  momenta = momenta_of(momenta, source);
+  const real strength = strength_of(alpha_s, source, arguments);
+  if (DETAILS)
+    details += event / PAGE * (DETAILS * PAGE) + event % PAGE;
   real *work = (real *)(shared_pairs + threadIdx.x % EVENTS);
   real total = 0;
   Run next = *agenda;
@@ -122,12 +145,13 @@ INLINE void run_staged(const real *momenta, real *values, count events, const Ar
       if (!run.tasks)
         break;
       if (task_in_run < run.tasks)
-        dispatch(momenta, arguments, work, &total, run.first_task + task_in_run, run.codelet);
+        dispatch(momenta, arguments, strength, work, &total, details, run.first_task + task_in_run,
+                 run.codelet);
     }
     __syncthreads();
   }
   total = sum_over_threads(total);
   if (threadIdx.x < EVENTS && event < events)
-    values[event] = ARGUMENT(0) * total;
+    values[event] = normalised(total, alpha_s, event, arguments);
 }
 #endif

@@ -1,0 +1,88 @@
+#include "helas/helicity.h"
+
+#include <string.h>
+
+enum { E, X, Y, Z };
+
+/* A light-like vector along the momentum, and the momentum's length. */
+typedef struct {
+  Value vector[4];
+  Value length;
+} Direction;
+
+int helicity_of_state(ExternalKind kind, int state) {
+  const int states = external_states(kind);
+  return states == 2 ? 2 * state - 1 : state - states / 2;
+}
+
+static Direction direction_of(Graph *graph, const Value *p, bool massive) {
+  Direction direction = {.length = p[E]};
+  memcpy(direction.vector, p, sizeof direction.vector);
+  if (!massive)
+    return direction;
+  Value squared = 0;
+  for (int i = X; i <= Z; i++)
+    squared = graph_fma(graph, p[i], p[i], squared);
+  direction.length = graph_sqrt(graph, squared);
+  direction.vector[E] = graph_select(graph, -squared, direction.length, VALUE_ONE);
+  direction.vector[Z] = graph_select(graph, -squared, p[Z], VALUE_ONE);
+  return direction;
+}
+
+/* (e1 + i h e2) / sqrt(2), for a right-handed triple of e1, e2 and the direction. */
+static External transverse_vector(Graph *graph, const Direction *direction, int helicity) {
+  External external = {.squared_norm = graph_constant(graph, 2)};
+  const Value *n = direction->vector;
+  const Wave e1 = external_wave(graph, EXTERNAL_MASSLESS_VECTOR, SPIN_VECTOR, 0, n, 0).wave;
+  const Wave e2 = external_wave(graph, EXTERNAL_MASSLESS_VECTOR, SPIN_VECTOR, 1, n, 0).wave;
+  for (int i = X; i <= Z; i++)
+    external.wave.c[i] =
+        (Complex){e1.c[i].re, helicity * graph_select(graph, n[Z], -e2.c[i].re, e2.c[i].re)};
+  return external;
+}
+
+static External longitudinal_vector(Graph *graph, const Direction *direction, Value energy,
+                                    Value mass) {
+  External external = {.squared_norm = graph_multiply(graph, mass, mass)};
+  const Value scale = graph_multiply(graph, energy, graph_inverse(graph, direction->vector[E]));
+  external.wave.c[E].re = direction->length;
+  for (int i = X; i <= Z; i++)
+    external.wave.c[i].re = graph_multiply(graph, scale, direction->vector[i]);
+  return external;
+}
+
+/* The massless spinor of the direction, times E + |p|, with m times it in the other half. */
+static External massive_column(Graph *graph, const Direction *direction, bool right_handed,
+                               Value energy, Value mass) {
+  const External massless = external_wave(graph, EXTERNAL_MASSLESS_FERMION, SPIN_COLUMN,
+                                          !right_handed, direction->vector, 0);
+  const Value large = graph_add(graph, energy, direction->length);
+  Wave swapped;
+  for (int i = 0; i < 4; i++)
+    swapped.c[i] = massless.wave.c[i ^ 2];
+  const Wave small = wave_scale(graph, complex_real(mass), &swapped);
+  const Value twice = graph_add(graph, direction->vector[E], direction->vector[E]);
+  const Value squared_length = graph_multiply(graph, twice, massless.squared_norm);
+  return (External){wave_fma(graph, complex_real(large), &massless.wave, small),
+                    graph_multiply(graph, large, squared_length)};
+}
+
+External helicity_wave(Graph *graph, ExternalKind kind, Spin spin, bool outgoing, int state,
+                       const Value momentum[4], Value mass) {
+  const int helicity = helicity_of_state(kind, state);
+  const bool antifermion = (spin == SPIN_COLUMN) == outgoing;
+  const bool right_handed = (helicity > 0) != antifermion;
+  if (kind == EXTERNAL_SCALAR || kind == EXTERNAL_PURE_GAUGE)
+    return external_wave(graph, kind, spin, state, momentum, mass);
+  if (kind == EXTERNAL_MASSLESS_FERMION)
+    return external_wave(graph, kind, spin, !right_handed, momentum, mass);
+  const Direction direction = direction_of(graph, momentum, kind != EXTERNAL_MASSLESS_VECTOR);
+  if (spin == SPIN_VECTOR)
+    return helicity ? transverse_vector(graph, &direction, outgoing ? -helicity : helicity)
+                    : longitudinal_vector(graph, &direction, momentum[E], mass);
+  External external =
+      massive_column(graph, &direction, right_handed, momentum[E], antifermion ? -mass : mass);
+  if (spin == SPIN_ROW)
+    external.wave = dirac_adjoint(external.wave);
+  return external;
+}

@@ -1,0 +1,61 @@
+#include "sigmakin/cuts.h"
+
+#include "model/particles.h"
+#include "support/bits.h"
+
+#include <string.h>
+
+typedef struct {
+  int count;
+  int leg[MAX_LEGS];
+  const Particle *incoming[MAX_LEGS];
+} Core;
+
+static Core core_particles(const Process *process) {
+  Core core = {0};
+  for (int leg = 0; leg < process->legs; core.count++) {
+    int particle = process->particle[leg];
+    int legs = 1;
+    for (int stage = process->stage_count - 1; stage > CORE_STAGE; stage--)
+      if (has_bit(process->stages[stage].legs, leg)) {
+        particle = process->stages[stage].parent;
+        legs = bit_count(process->stages[stage].legs);
+      }
+    core.leg[core.count] = leg;
+    core.incoming[core.count] =
+        &particles[leg < process->incoming ? particle : particles[particle].antiparticle];
+    leg += legs;
+  }
+  return core;
+}
+
+/* Cut 0 has equal weights, which close trees at their centre. Each other cut makes a row and a
+ * column of one family so heavy that trees close on the path between them. Returns the count. */
+static int list_cuts(const Process *process, int wanted, int *weight) {
+  const Core core = core_particles(process);
+  memset(weight, 0, sizeof(int) * MAX_LEGS);
+  int raised = 0; /* makes the total odd; a fermion, so that gluons stay alike */
+  for (int k = core.count - 1; k >= 0; k--) {
+    weight[core.leg[k]] = 1;
+    raised = core.incoming[k]->spin == SPIN_ROW ? k : raised;
+  }
+  int cuts = 1;
+  for (int row = 0; row < core.count; row++)
+    for (int column = 0; column < core.count; column++)
+      if (core.incoming[row]->spin == SPIN_ROW && core.incoming[column]->spin == SPIN_COLUMN &&
+          core.incoming[row]->family == core.incoming[column]->family && cuts++ == wanted) {
+        weight[core.leg[row]] = weight[core.leg[column]] = core.count;
+        raised = row;
+      }
+  weight[core.leg[raised]] += core.count % 2 == 0;
+  return cuts;
+}
+
+int cut_count(const Process *process) {
+  int weight[MAX_LEGS];
+  return list_cuts(process, 0, weight);
+}
+
+void cut_weights(const Process *process, int cut, int weight[MAX_LEGS]) {
+  list_cuts(process, cut, weight);
+}

@@ -1,0 +1,12 @@
+/* The ways to choose where trees are closed. */
+#ifndef SIGMAKIN_SIGMAKIN_CUTS_H
+#define SIGMAKIN_SIGMAKIN_CUTS_H
+
+#include "model/process.h"
+
+int cut_count(const Process *process);
+
+/* Weights with an odd total. A particle of the core that decays has its weight on its first leg. */
+void cut_weights(const Process *process, int cut, int weight[MAX_LEGS]);
+
+#endif
