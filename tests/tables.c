@@ -30,7 +30,7 @@ ReferenceTable table_read(const char *name) {
   const char tolerance_key[] = "# tolerance:";
   for (char line[1024]; fgets(line, sizeof line, file);) {
     Process process;
-    if (sscanf(line, "# process: %63[^\n]", table.process) == 1) {
+    if (sscanf(line, "# process: %255[^\n]", table.process) == 1) {
       CHECK_OK(process_parse(table.process, &process, &error));
       table.legs = process.legs;
     }

@@ -8,7 +8,7 @@
 enum { MAX_ROWS = 32 };
 
 typedef struct {
-  char name[64], process[64], card[64], widths[8];
+  char name[64], process[256], card[64], widths[8];
   double tolerance;
   int legs, rows;
   double momenta[MAX_ROWS * MAX_LEGS * 4];
