@@ -3,14 +3,18 @@
 # make test            the quick tests; CTESTFLAGS='-R rambo -V' selects some and shows their output
 # make test-long       every test
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
+# make gate            the regression gate: exact counts, then timing against a base commit
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
 OBJCOPY ?= objcopy
 CTESTFLAGS ?=
-PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3
+PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
+            g++ libbenchmark-dev git
 
 # Without contraction, RAMBO rounds alike on every CPU and GPU.
 ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS)
@@ -38,9 +42,10 @@ GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.c) $(BUILD)/gen/build_id.c
 LIBRARY_OBJECTS := $(call objects,$(filter %.c,$(LIBRARY_FILES))) $(GENERATED:.c=.o)
 LIBRARIES := $(BUILD)/lib/libsigmakin.a $(BUILD)/lib/libsigmakin.so
 PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
+BENCH := $(BUILD)/bin/sigmakin-bench
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all library deps test test-long test-sanitize test-programs clean FORCE
+.PHONY: all library deps test test-long test-sanitize test-programs bench gate clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -63,7 +68,8 @@ replace_if_changed = > $@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@
 
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
-	@printf '%s\n' '$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LDLIBS))' $(replace_if_changed)
+	@printf '%s\n' '$(subst ','\'',$(COMPILE) $(CXX) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS))' \
+	  $(replace_if_changed)
 
 $(BUILD)/gen/build_id.c: FORCE
 	@mkdir -p $(@D)
@@ -82,7 +88,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
--include $(wildcard $(BUILD)/obj/src/*/*.d $(BUILD)/obj/tests/*.d)
+-include $(wildcard $(BUILD)/obj/src/*/*.d $(BUILD)/obj/tests/*.d $(BUILD)/obj/tools/*/*.d)
 
 # ---- Libraries and programs
 
@@ -106,6 +112,23 @@ $(PROGRAMS): $(call objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
 check.exe: $(BUILD)/bin/check.exe
 	cp -f $< $@
 
+# ---- Benchmarks
+
+$(BUILD)/obj/%.o: %.cc $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CXX) $(CPPFLAGS) -std=c++17 -Wall -Wextra $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BENCH): $(addprefix $(BUILD)/obj/tools/bench/,benchmarks.o shim.o) $(BUILD)/lib/libsigmakin.a
+	@mkdir -p $(@D)
+	$(CXX) -fopenmp $(CXXFLAGS) $(LDFLAGS) $^ -lbenchmark $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+bench: $(BENCH)
+	$(BENCH) --benchmark_out=$(BUILD)/bench.json --benchmark_out_format=json
+
+gate: $(PROGRAMS)
+	tools/bench/gate.py counts --programs $(BUILD)/bin
+	tools/bench/gate.py timing --programs $(BUILD)/bin
+
 # ---- Tests
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(TEST_SUPPORT)) $(LIBRARY_OBJECTS)
@@ -115,6 +138,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(TEST_SUPPORT)) $(LIBRA
 OUTPUT := $(abspath $(BUILD))
 TEST_ENVIRONMENT := XDG_CACHE_HOME=$(OUTPUT)/cache;SIGMAKIN_CHECK=$(OUTPUT)/bin/check.exe
 TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_PROGRAM=$(OUTPUT)/bin/sigmakin
+TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_BENCH=$(abspath $(BENCH))
 
 $(BUILD)/CTestTestfile.cmake: FORCE
 	@mkdir -p $(@D)
@@ -130,7 +154,7 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 	       'WORKING_DIRECTORY "$(CURDIR)" ENVIRONMENT "$(TEST_ENVIRONMENT)")'; \
 	done > $@
 
-test-programs: library $(PROGRAMS) $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
+test-programs: library $(PROGRAMS) $(BENCH) $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
 
 test: test-programs
 	cd $(BUILD) && ctest --output-on-failure -E '^test_long_' $(CTESTFLAGS)

@@ -46,9 +46,9 @@ class Report:
             raise BenchError(f"{self.program} printed no line '{label}'")
         return self.lines[label]
 
-    def rate(self, label: str) -> float:
+    def number(self, label: str) -> float:
         try:
-            return float(self.text(label).strip("( ").split()[0])
+            return float(self.text(label).strip("([ ").split()[0])
         except (ValueError, IndexError):
             raise BenchError(f"{self.program} printed no number for '{label}'") from None
 
@@ -76,7 +76,7 @@ def our_command(args: argparse.Namespace, benchmark: Benchmark, backend: str) ->
 
 
 def median_rate(reports: list[Report], label: str) -> float:
-    return statistics.median(report.rate(label) for report in reports)
+    return statistics.median(report.number(label) for report in reports)
 
 
 def identify(peer: str, precision: str) -> Benchmark:
