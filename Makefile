@@ -3,6 +3,7 @@
 # make test            the quick tests; CTESTFLAGS='-R rambo -V' selects some and shows their output
 # make test-long       every test
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
 # make gate            the regression gate: exact counts, then timing against a base commit
 #
@@ -13,6 +14,8 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 OBJCOPY ?= objcopy
 CTESTFLAGS ?=
+FUZZ_CC ?= clang
+FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git
 
@@ -45,7 +48,7 @@ PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
 BENCH := $(BUILD)/bin/sigmakin-bench
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all library deps test test-long test-sanitize test-programs bench gate clean FORCE
+.PHONY: all library deps test test-long test-sanitize test-programs fuzz bench gate clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -167,3 +170,20 @@ test-sanitize:
 	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:$$ASAN_OPTIONS \
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
 	  CFLAGS='$(CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# ---- Fuzzing. tests/fuzz/<name>.c has its seeds in <name>/ and its keywords in <name>.dict.
+
+FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+FUZZED_FILES := $(filter src/model/% src/support/%,$(LIBRARY_FILES))
+
+$(FUZZERS): $(BUILD)/%: tests/%.c $(FUZZED_FILES) include/sigmakin.h
+	@mkdir -p $@-corpus
+	$(FUZZ_CC) $(ALL_CPPFLAGS) -UNDEBUG -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined \
+	  -fno-sanitize-recover=all $(filter %.c,$^) -lz -lm -o $@
+
+fuzz: $(FUZZERS)
+	for fuzzer in $^; do \
+	  source=tests/fuzz/$${fuzzer##*/}; \
+	  $$fuzzer -max_len=8192 -timeout=20 -dict=$$source.dict -artifact_prefix=$$fuzzer- \
+	    $(FUZZFLAGS) $$fuzzer-corpus $$source || exit; \
+	done
