@@ -20,29 +20,10 @@ static const double defaults[PARAMETER_INPUTS] = {
     [PARAMETER_YMB] = 4.7,       [PARAMETER_YMTAU] = 1.777,   [PARAMETER_WT] = 1.4915,
     [PARAMETER_WZ] = 2.441404,   [PARAMETER_WW] = 2.0476,     [PARAMETER_WH] = 6.382339e-3};
 
+#include "model/derive.inc"
+
 void parameters_derive(Parameters *parameters) {
-  long double *value = parameters->value;
-  const long double pi = acosl(-1);
-  const long double alpha = 1 / value[PARAMETER_AEWM1];
-  const long double mz2 = value[PARAMETER_MZ] * value[PARAMETER_MZ];
-  const long double mw2 =
-      mz2 / 2 + sqrtl(mz2 * mz2 / 4 - pi * alpha * mz2 / (sqrtl(2) * value[PARAMETER_GF]));
-  const long double sw2 = 1 - mw2 / mz2;
-  value[PARAMETER_MW] = sqrtl(mw2);
-  value[PARAMETER_AEW] = alpha;
-  value[PARAMETER_GS] = sqrtl(4 * pi * value[PARAMETER_AS]);
-  value[PARAMETER_EE] = sqrtl(4 * pi * alpha);
-  value[PARAMETER_SW] = sqrtl(sw2);
-  value[PARAMETER_CW] = sqrtl(1 - sw2);
-  value[PARAMETER_VEV] = 2 * value[PARAMETER_MW] * value[PARAMETER_SW] / value[PARAMETER_EE];
-  value[PARAMETER_LAMBDA] = powl(value[PARAMETER_MH] / value[PARAMETER_VEV], 2) / 2;
-  value[PARAMETER_GW] = value[PARAMETER_EE] / sqrtl(2 * sw2);
-  value[PARAMETER_ZL_UP] = 0.5L - 2 * sw2 / 3;
-  value[PARAMETER_ZL_DOWN] = -0.5L + sw2 / 3;
-  value[PARAMETER_ZL_LEPTON] = -0.5L + sw2;
-  for (int id = PARAMETER_INPUTS; id < PARAMETER_COUNT; id++)
-    if (!isnormal((double)value[id]))
-      value[id] = NAN;
+  derive(parameters->value);
 }
 
 uint32_t parameter_inputs(ParameterId id) {
