@@ -3,6 +3,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_COMPILER_H
 #define SIGMAKIN_SIGMAKIN_COMPILER_H
 
+#include "model/factor.h"
 #include "model/process.h"
 
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
@@ -72,6 +73,12 @@ const ProgramInfo *program_info(const Program *program);
 
 /* A bit for each ParameterId that the kernel's arguments or the legs' masses use. */
 uint64_t program_parameters(const Program *program);
+
+/* Argument 0 <= index < info.arguments, in terms of the parameters. */
+const Factor *program_argument(const Program *program, int index);
+
+/* The mass of a leg; PARAMETER_NONE if it is zero. */
+ParameterId program_leg_mass(const Program *program, int leg);
 
 /* The kernel's arguments, `info.arguments` of them, for parameters with the request's zeros. */
 void program_arguments(const Program *program, const Parameters *parameters,

@@ -67,16 +67,24 @@ const ProgramInfo *program_info(const Program *program) {
   return &program->info;
 }
 
-uint64_t program_parameters(const Program *program) {
+const Factor *program_argument(const Program *program, int index) {
+  return program->schedule->arguments.keys.at[index].data;
+}
+
+ParameterId program_leg_mass(const Program *program, int leg) {
   const Plan *plan = program->schedule->instances->plan;
+  return plan_nonzero(plan, particles[plan->legs[leg].particle].mass);
+}
+
+uint64_t program_parameters(const Program *program) {
   uint64_t used = 0;
   for (int k = 0; k < program->info.arguments; k++) {
-    const Factor *factor = program->schedule->arguments.keys.at[k].data;
+    const Factor *factor = program_argument(program, k);
     for (int id = 0; id < PARAMETER_COUNT; id++)
       used |= (uint64_t)(factor->power[id] != 0) << id;
   }
-  for (int leg = 0; leg < plan->leg_count; leg++) {
-    const ParameterId mass = plan_nonzero(plan, particles[plan->legs[leg].particle].mass);
+  for (int leg = 0; leg < program->request.process.legs; leg++) {
+    const ParameterId mass = program_leg_mass(program, leg);
     used |= mass == PARAMETER_NONE ? 0 : 1ULL << mass;
   }
   return used;
@@ -85,7 +93,7 @@ uint64_t program_parameters(const Program *program) {
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments) {
   for (int k = 0; k < program->info.arguments; k++)
-    arguments[k] = factor_value(program->schedule->arguments.keys.at[k].data, parameters);
+    arguments[k] = factor_value(program_argument(program, k), parameters);
 }
 
 sk_status program_source(Program *program, const char **source, sk_error *error) {
