@@ -97,6 +97,12 @@ SK_API double sk_plan_mass(const sk_plan *plan, int leg);
 /* The kernel's C, CUDA or HIP source, owned by the plan. The ref back end has none. */
 SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error);
 
+/* Writes the kernel of a cpu or cuda plan as NAME.h and NAME.c or NAME.cu, which need no part of
+ * this library and have the plan's parameters as defaults. `name` starts every symbol. Creates
+ * `folder` if need be, and fails if one of the files exists. Needs no compiler and no GPU. */
+SK_API sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder,
+                                sk_error *error);
+
 /* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
  * are zero is part of the plan, so a change to or from zero is refused: give it as an option. */
 SK_API sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value,

@@ -8,17 +8,22 @@
 
 const char program_name[] = "sigmakin";
 
-enum { FLAG_JSON = FLAG_FIRST_LONG };
+enum { FLAG_JSON = FLAG_FIRST_LONG, FLAG_NAME };
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
 static const Flag json_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
                                   {'h', "help", NULL, "print this text"},
                                   {0}};
+static const Flag export_flags[] = {
+    {FLAG_NAME, "name", "NAME", "of the files and functions (default: gg_ttx for g g > t t~)"},
+    {'h', "help", NULL, "print this text"},
+    {0}};
 
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
   const char *file; /* what its operand is; NULL if it takes none */
+  bool folder;      /* whether that is a folder */
   void (*run)(sk_plan *plan, const Arguments *arguments);
   void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
 } Command;
@@ -42,6 +47,14 @@ static const Command commands[] = {
      .details = "Prints the kernel's C, CUDA or HIP source. Needs no GPU.",
      .flags = plain_flags,
      .run = command_emit},
+    {.name = "export",
+     .summary = "write a process's kernel as source files that stand alone",
+     .details = "Writes NAME.h, and NAME.c for cpu or NAME.cu for cuda, into DIR. They need no\n"
+                "part of sigmakin and no compiler at run time. Files that exist are not replaced.",
+     .flags = export_flags,
+     .file = "a folder to write to",
+     .folder = true,
+     .run = command_export},
     {.name = "card",
      .summary = "print the parameters that a param card gives",
      .details = "Prints the inputs that --card FILE would use, and what is derived from them.\n"
@@ -64,8 +77,9 @@ static void print_overview(void) {
 }
 
 static void print_usage(const Command *command) {
+  const char *operand = command->folder ? " DIR" : " FILE";
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
-         command->run ? " --process P" : "", command->file ? " FILE" : "", command->details);
+         command->run ? " --process P" : "", command->file ? operand : "", command->details);
   if (command->run) {
     puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
     print_kernel_flags();
@@ -95,6 +109,9 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
       break;
     case FLAG_JSON:
       arguments->json = true;
+      break;
+    case FLAG_NAME:
+      arguments->name = text;
       break;
     case 'h':
       print_usage(command);

@@ -5,13 +5,15 @@
 #include "sigmakin.h"
 
 typedef struct {
-  const char *file;
+  const char *file; /* or folder */
+  const char *name; /* of an export; NULL if not given */
   bool json;
 } Arguments;
 
 void command_eval(sk_plan *plan, const Arguments *arguments);
 void command_explain(sk_plan *plan, const Arguments *arguments);
 void command_emit(sk_plan *plan, const Arguments *arguments);
+void command_export(sk_plan *plan, const Arguments *arguments);
 void command_card(const Arguments *arguments);
 
 #endif

@@ -1,0 +1,18 @@
+/* The command that writes a kernel as files that stand alone. */
+#include "label.h"
+#include "program.h"
+#include "sigmakin_commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void command_export(sk_plan *plan, const Arguments *arguments) {
+  const sk_plan_info *info = sk_plan_describe(plan);
+  char *label = process_label(info->process);
+  const char *name = arguments->name ? arguments->name : label;
+  sk_error error;
+  require(sk_plan_export(plan, name, arguments->file, &error), &error);
+  printf("%s/%s.h\n%s/%s.%s\n", arguments->file, name, arguments->file, name,
+         info->warp_threads ? "cu" : "c");
+  free(label);
+}

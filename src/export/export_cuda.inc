@@ -1,0 +1,96 @@
+#pragma nv_diag_suppress declared_but_not_referenced, unsigned_compare_with_zero
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+/* Every export has types of the same names. */
+namespace $name_code {
+
+$kernel;
+
+/* A chunk fills a GPU and bounds the memory of a call. */
+enum { CHUNK_EVENTS = 1 << 18, COPY_THREADS = 256, WIDTH = 4 * LEGS, SHARED_BYTES = $shared };
+
+/* One chunk in the GPU's memory, as the caller has it and as the kernel does. */
+struct Chunk {
+  double *momenta, *alpha_s, *values;
+  real *pages, *strengths, *results;
+  count events;
+};
+
+static __global__ void pack(const Chunk chunk) {
+  const count event = (count)blockIdx.x * COPY_THREADS + threadIdx.x;
+  if (event >= chunk.events)
+    return;
+  for (int k = 0; k < WIDTH; k++)
+    chunk.pages[(event / PAGE * WIDTH + k) * PAGE + event % PAGE] =
+        (real)chunk.momenta[event * WIDTH + k];
+  if (chunk.strengths)
+    chunk.strengths[event] = (real)chunk.alpha_s[event];
+}
+
+static __global__ void unpack(const Chunk chunk) {
+  const count event = (count)blockIdx.x * COPY_THREADS + threadIdx.x;
+  if (event < chunk.events)
+    chunk.values[event] = chunk.results[event];
+}
+
+#define TRY(call)                                                                                  \
+  do {                                                                                             \
+    const cudaError_t tried = (call);                                                              \
+    if (tried != cudaSuccess)                                                                      \
+      return tried;                                                                                \
+  } while (0)
+
+static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *momenta,
+                             const double *alpha_s, double *values) {
+  const size_t bytes = chunk.events * sizeof(double);
+  const unsigned copy_blocks = (unsigned)((chunk.events + COPY_THREADS - 1) / COPY_THREADS);
+  const unsigned blocks = (unsigned)((chunk.events + EVENTS - 1) / EVENTS);
+  real *details = NULL;
+  void *copying[] = {&chunk};
+  void *computing[] = {&chunk.pages, &chunk.results,   &chunk.events,
+                       &arguments,   &chunk.strengths, &details};
+  TRY(cudaMemcpy(chunk.momenta, momenta, WIDTH * bytes, cudaMemcpyDefault));
+  if (alpha_s)
+    TRY(cudaMemcpy(chunk.alpha_s, alpha_s, bytes, cudaMemcpyDefault));
+  TRY(cudaLaunchKernel((const void *)pack, copy_blocks, COPY_THREADS, copying, 0, 0));
+  TRY(cudaLaunchKernel((const void *)sigmakin_kernel, blocks, THREADS, computing, SHARED_BYTES, 0));
+  TRY(cudaLaunchKernel((const void *)unpack, copy_blocks, COPY_THREADS, copying, 0, 0));
+  TRY(cudaMemcpy(values, chunk.values, bytes, cudaMemcpyDefault));
+  return cudaStreamSynchronize(0);
+}
+
+static cudaError_t run_all(const Arguments &arguments, size_t events, const double *momenta,
+                           const double *alpha_s, double *values) {
+  TRY(cudaFuncSetAttribute((const void *)sigmakin_kernel,
+                           cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
+  const size_t room = events < CHUNK_EVENTS ? (events + PAGE - 1) / PAGE * PAGE : +CHUNK_EVENTS;
+  Chunk chunk;
+  TRY(cudaMalloc(&chunk.momenta, room * (WIDTH + 2) * (sizeof(double) + sizeof(real))));
+  chunk.alpha_s = chunk.momenta + room * WIDTH;
+  chunk.values = chunk.alpha_s + room;
+  chunk.pages = (real *)(chunk.values + room);
+  chunk.results = chunk.pages + room * WIDTH;
+  chunk.strengths = alpha_s ? chunk.results + room : NULL;
+  cudaError_t status = cudaSuccess;
+  for (size_t first = 0; first < events && status == cudaSuccess; first += room) {
+    chunk.events = events - first < room ? events - first : room;
+    status = run_chunk(chunk, arguments, momenta + first * WIDTH, alpha_s ? alpha_s + first : NULL,
+                       values + first);
+  }
+  const cudaError_t freed = cudaFree(chunk.momenta);
+  return status == cudaSuccess ? freed : status;
+}
+
+} // namespace $name_code
+
+const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
+                           const double *alpha_s, double *values) {
+  $name_code::Arguments arguments;
+  const char *problem = find_arguments(parameters, arguments.value);
+  if (problem || events == 0)
+    return problem;
+  if (!momenta || !values)
+    return "momenta or values is NULL";
+  const cudaError_t status = $name_code::run_all(arguments, events, momenta, alpha_s, values);
+  return status == cudaSuccess ? NULL : cudaGetErrorString(status);
+}

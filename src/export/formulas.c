@@ -1,0 +1,95 @@
+#include "export/formulas.h"
+
+#include "support/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The shortest that reads back as the same double. The thread's locale must be "C". */
+static void add_number(Text *text, double number) {
+  char digits[32] = "NAN";
+  for (int precision = 15; precision <= 17 && !isnan(number); precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, number);
+    if (strtod(digits, NULL) == number)
+      break;
+  }
+  text_add(text, "%s", digits);
+}
+
+const char *formulas_fields(Arena *arena, const Parameters *parameters) {
+  Text text = {.arena = arena};
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++) {
+    text_add(&text, "  double %s; /* ", parameter_name(id));
+    if (isnan(parameters->value[id]))
+      text_add(&text, "unknown, and not needed");
+    else
+      add_number(&text, (double)parameters->value[id]);
+    text_add(&text, " */\n");
+  }
+  return text.data;
+}
+
+const char *formulas_defaults(Arena *arena, const Parameters *parameters) {
+  Text text = {.arena = arena};
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++) {
+    text_add(&text, "  given.%s = ", parameter_name(id));
+    add_number(&text, (double)parameters->value[id]);
+    text_add(&text, ";\n");
+  }
+  return text.data;
+}
+
+const char *formulas_check_inputs(Arena *arena, const Parameters *parameters) {
+  Text text = {.arena = arena};
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++) {
+    const long double value = parameters->value[id];
+    const char *known = value == 0 ? "ZERO" : "POSITIVE";
+    text_add(&text, "  %s(%d, %s);\n", isnan(value) ? "UNUSED" : known, id, parameter_name(id));
+  }
+  return text.data;
+}
+
+const char *formulas_check_derived(Arena *arena, const Program *program) {
+  Text text = {.arena = arena};
+  const uint64_t used = program_parameters(program);
+  for (ParameterId id = PARAMETER_INPUTS; id < PARAMETER_COUNT; id++)
+    if (used >> id & 1)
+      text_add(&text, "  DERIVED(%d, %s);\n", id, parameter_name(id));
+  return text.data ? text.data : "";
+}
+
+const char *formulas_masses(Arena *arena, const Program *program, const Process *process) {
+  Text text = {.arena = arena};
+  for (int leg = 0; leg < process->legs; leg++) {
+    const ParameterId mass = program_leg_mass(program, leg);
+    if (mass == PARAMETER_NONE)
+      text_add(&text, "  masses[%d] = 0;\n", leg);
+    else
+      text_add(&text, "  masses[%d] = (double)value[%d]; /* %s */\n", leg, mass,
+               parameter_name(mass));
+  }
+  return text.data;
+}
+
+/* In the order of factor_value, so that an export rounds as the library does. */
+const char *formulas_arguments(Arena *arena, const Program *program) {
+  Text names = {.arena = arena}, formulas = {.arena = arena};
+  bool named[PARAMETER_COUNT] = {false};
+  for (int k = 0; k < program_info(program)->arguments; k++) {
+    const Factor *factor = program_argument(program, k);
+    text_add(&formulas, "  argument[%d] = %d.0L", k, factor->numerator);
+    if (factor->denominator != 1)
+      text_add(&formulas, " / %d", factor->denominator);
+    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
+      if (factor->power[id] && !named[id])
+        text_add(&names, "  const long double %s = value[%d];\n", parameter_name(id), id);
+      named[id] |= factor->power[id] != 0;
+      for (int times = 0; times < abs(factor->power[id]); times++)
+        text_add(&formulas, " %c %s", factor->power[id] > 0 ? '*' : '/', parameter_name(id));
+    }
+    text_add(&formulas, ";\n");
+  }
+  text_add(&names, "%s", formulas.data);
+  return names.data;
+}
