@@ -30,7 +30,7 @@ def split_chain(process: str) -> list[str]:
 def legs(process: str) -> tuple[list[str], list[str]]:
     """Incoming and outgoing particles, with each decay's products in their parent's place."""
     core, *decays = split_chain(process.lower())
-    before, after = re.sub(r"(/|@|\w+\s*[<=]?=).*", "", core).split(">")
+    before, after = re.sub(r"(/|@|qcd|qed|weighted).*", "", core).split(">")
     products: dict[str, list[list[str]]] = {}
     for (parent,), children in map(legs, decays):
         products.setdefault(parent, []).append(children)

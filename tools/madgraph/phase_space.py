@@ -64,12 +64,15 @@ def random_event(generator: random.Random, incoming: int, masses: list[float]) -
 
 
 def rotated(generator: random.Random, event: Event) -> Event:
-    axis, angle = direction(generator), generator.uniform(0, 2 * math.pi)
-    cosine, sine = math.cos(angle), math.sin(angle)
+    """By a uniform quaternion. A uniform angle would often leave a beam just off the -z axis,
+    where HELAS's spinors lose digits, and so inflate the tolerance."""
+    quaternion = [generator.gauss(0, 1) for _ in range(4)]
+    real, *axis = (x / math.hypot(*quaternion) for x in quaternion)
+
+    def cross(v: list[float]) -> list[float]:
+        return [axis[k - 2] * v[k - 1] - axis[k - 1] * v[k - 2] for k in range(3)]
 
     def turn(v: list[float]) -> list[float]:
-        cross = [axis[k - 2] * v[k - 1] - axis[k - 1] * v[k - 2] for k in range(3)]
-        along = dot(axis, v) * (1 - cosine)
-        return [v[k] * cosine + cross[k] * sine + axis[k] * along for k in range(3)]
+        return [x + 2 * (real * y + z) for x, y, z in zip(v, cross(v), cross(cross(v)))]
 
     return [[energy, *turn(vector)] for energy, *vector in event]
