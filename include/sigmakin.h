@@ -3,9 +3,13 @@
  * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
  * momenta, weights and values of a number of events where that back end computes.
  *
- * The library has no global state, and never prints or exits. A plan and its batches belong to one
- * thread at a time. Every call that can fail returns a status and, unless `error` is NULL, writes a
- * message there that names the cause. */
+ * The library has no global state, and never prints or exits. Every call that can fail returns a
+ * status and, unless `error` is NULL, writes a message there that names the cause.
+ *
+ * Any number of threads may make plans, and use one plan, at once; that includes its first use and
+ * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy
+ * must not overlap another call on the same plan or its batches. A batch belongs to one thread at a
+ * time, and so does an sk_error. */
 #ifndef SIGMAKIN_H
 #define SIGMAKIN_H
 
@@ -41,6 +45,14 @@ typedef struct sk_plan sk_plan;
 typedef struct sk_batch sk_batch;
 typedef struct sk_card sk_card;
 
+typedef enum { SK_HOST, SK_DEVICE } sk_place;
+
+/* The SK_VERSION of the library that is running. */
+SK_API const char *sk_version(void);
+
+/* What a status means in general; an sk_error has the particulars. Never NULL. */
+SK_API const char *sk_status_message(sk_status status);
+
 /* ---- Plans */
 
 /* Plans `process`, such as "g g > t t~", without compiling it. `options` is NULL, or a
@@ -63,10 +75,11 @@ SK_API void sk_plan_destroy(sk_plan *plan);
 /* Compiles the kernel, or takes it from the cache. Needs no GPU. */
 SK_API sk_status sk_plan_compile(sk_plan *plan, sk_error *error);
 
-/* Compiles if need be, and loads the kernel. Batches and sk_evaluate do so on first use. */
+/* Compiles if need be, and loads the kernel. Batches and evaluations do so on first use. */
 SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
 
-/* Owned by the plan, so that later versions can add fields at the end. */
+/* Owned by the plan, so that later versions can add fields at the end. Compiling and loading write
+ * compiler, device, registers and spill_bytes: among threads, read those after sk_plan_load. */
 typedef struct {
   const char *process;          /* as the planner spells it: "g g > t t~" */
   const char *backend;          /* "ref", "cpu", "cuda" or "hip" */
@@ -151,9 +164,60 @@ SK_API sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk
 SK_API sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
                              sk_error *error);
 
-/* ---- Batches. Each call returns when its work is done, so that a caller can time it. */
+/* RAMBO's events first_event, first_event + 1, ... of `seed`, the same as a batch's, in double and
+ * on the host for any plan. `weights`, which may be NULL, gets each weight and not its logarithm.
+ */
+SK_API sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
+                          size_t events, double *momenta, double *weights, sk_error *error);
 
-typedef enum { SK_HOST, SK_DEVICE } sk_place; /* for ref and cpu, both mean the host */
+/* ---- Jobs: events in host or device memory, with alpha_s, helicities and colour flows */
+
+typedef enum {
+  /* Every array holds doubles, and the momenta are [event][leg][E px py pz]. */
+  SK_PLAIN,
+  /* Every array holds the plan's precision, and the kernel reads the momenta in place. With page =
+   * page_events, they are [event / page][leg][E px py pz][event % page]. The last page must be
+   * whole, and its unused lanes may hold anything. For cpu, align them to page numbers; 64 bytes
+   * suffice. */
+  SK_AOSOA
+} sk_layout;
+
+/* Start from `sk_job job = {.size = sizeof job};`. Later versions add fields at the end, for which
+ * zero means what happens now. No array but AOSOA momenta is used past `events`, and no output may
+ * overlap another array. */
+typedef struct {
+  size_t size;
+  size_t events;
+  sk_place place; /* of all the arrays; SK_DEVICE needs a cuda or hip plan */
+  sk_layout layout;
+  const void *momenta;
+  const void *alpha_s; /* [event], or NULL for the parameter aS */
+  void *values;        /* [event]: |M|^2 */
+  void *helicities;    /* NULL, or [event][combination]: these add up to the event's value */
+  void *colour_flows;  /* NULL, or [event][flow]: leading-colour weights, which add up to 1 */
+  void *stream;        /* a cudaStream_t, CUstream or hipStream_t; NULL is the default stream */
+} sk_job;
+
+/* With host arrays, returns when the results are there. With device arrays, only enqueues the work
+ * on the stream, with the parameters of the moment; the arrays and the plan must outlive that work.
+ * The stream and the memory belong to the first visible GPU and its primary context, as the CUDA
+ * runtime's do. A plan's first job compiles and loads, which may wait for the GPU. */
+SK_API sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error);
+
+/* Helicities and colour flows come from a second kernel. This compiles and loads it, as the first
+ * job that asks for either would. */
+SK_API sk_status sk_plan_load_details(sk_plan *plan, sk_error *error);
+
+/* A job's helicity combinations as [combination][leg], a fermion's as -1 or 1, and its colour flows
+ * as [flow][leg][colour, anticolour], with the tags of Les Houches files. The lists are owned by
+ * the plan; pass NULL to get only the count. These plan the second kernel, but do not compile it.
+ */
+SK_API sk_status sk_plan_helicities(sk_plan *plan, int *count, const int **helicities,
+                                    sk_error *error);
+SK_API sk_status sk_plan_colour_flows(sk_plan *plan, int *count, const int **tags, sk_error *error);
+
+/* ---- Batches. Each call returns when its work is done, so that a caller can time it. For ref and
+ * cpu, both places mean the host. */
 
 typedef enum {
   SK_RANDOM,  /* 4 for each outgoing leg */

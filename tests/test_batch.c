@@ -1,6 +1,7 @@
 /* Batches on the host's back ends. */
 #include "api/batch.h"
 #include "backend/instruction_set.h"
+#include "backend/pool.h"
 #include "batch_checks.h"
 #include "fixture.h"
 
@@ -63,19 +64,20 @@ static void common_numbers_give_the_mean_of_madgraph4gpu(void) {
   sk_plan_destroy(plan);
 }
 
-static void a_long_list_goes_through_one_bounded_batch(void) {
+static void a_long_list_goes_through_bounded_memory(void) {
   const size_t events = 600001;
   sk_plan *plan = fixture_plan("e+ e- > mu+ mu-", NULL);
   double *momenta = fixture_momenta(plan, events), *values = fixture_numbers(events + 1);
   CHECK_OK(sk_evaluate(plan, events, momenta, values, &error));
-  CHECK(plan->scratch->capacity < events / 2 && values[events] == 0);
-  const void *memory = plan->scratch->storage[SK_MOMENTA][SK_HOST].array.data;
+  CHECK(plan->kernel.pool.idle->bytes < (size_t)plan->info.host_threads << 16 &&
+        values[events] == 0);
+  const void *memory = plan->kernel.pool.idle->memory;
   for (size_t event = 0; event < events; event += 1000) {
     double alone;
     CHECK_OK(sk_evaluate(plan, 1, momenta + 16 * event, &alone, &error));
     CHECK(alone > 0 && values[event] == alone);
   }
-  CHECK(plan->scratch->storage[SK_MOMENTA][SK_HOST].array.data == memory);
+  CHECK(plan->kernel.pool.idle->memory == memory);
   free(momenta);
   free(values);
   sk_plan_destroy(plan);
@@ -122,6 +124,6 @@ int main(void) {
   check_batches("backend=cpu", "precision=float");
   RUN(every_instruction_set_agrees_or_is_refused);
   RUN(common_numbers_give_the_mean_of_madgraph4gpu);
-  RUN(a_long_list_goes_through_one_bounded_batch);
+  RUN(a_long_list_goes_through_bounded_memory);
   RUN(the_layout_is_aosoa_with_64_bit_indices);
 }

@@ -64,7 +64,8 @@ static const char mock_runtime[] =
     "#define F(name) int hip##name(void) { return 2; }\n"
     "F(ModuleLoadData) F(ModuleUnload) F(ModuleGetFunction) F(FuncGetAttribute) F(Malloc) F(Free)\n"
     "F(ModuleLaunchKernel) F(StreamSynchronize) F(MemsetD8) F(HostMalloc) F(HostFree)\n"
-    "F(MemcpyHtoD) F(MemcpyDtoH)\n";
+    "F(MemcpyHtoD) F(MemcpyDtoH) F(MallocAsync) F(FreeAsync) F(MemsetD8Async)\n"
+    "F(MemcpyHtoDAsync) F(MemcpyDtoHAsync)\n";
 
 static void use_mock_runtime(void) {
   const Path source = fixture_file("mock.c", mock_runtime), library = fixture_path("mock.so");

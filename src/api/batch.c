@@ -33,14 +33,6 @@ static Paged buffer_layout(const Request *request, sk_buffer buffer) {
                  .real_bytes = always_double ? 8 : request->real_bytes};
 }
 
-static size_t event_bytes(Paged array) {
-  return (size_t)array.width * (size_t)array.real_bytes;
-}
-
-static size_t array_bytes(Paged array, size_t events) {
-  return round_up_to_page(events, array.page) * event_bytes(array);
-}
-
 /* The last page is filled up with further events, so that every SIMD lane has valid numbers. */
 static u64 padded_events(const sk_batch *batch) {
   return round_up_to_page(batch->events, batch->plan->info.page_events);
@@ -65,7 +57,7 @@ sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_err
   REQUIRE(plan, error);
   if (events == 0)
     return FAIL(error, SK_ERROR_ARGUMENT, "a batch needs at least one event");
-  sk_batch empty = {.plan = plan, .capacity = events, .events = events};
+  sk_batch empty = {.plan = plan, .events = events};
   size_t bytes_each = 0;
   for (sk_buffer buffer = SK_RANDOM; buffer <= SK_VALUES; buffer++) {
     const Paged layout = buffer_layout(&plan->kernel.request, buffer);
@@ -107,10 +99,10 @@ sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place, sk
   Paged *array = &storage_of(batch, buffer, place)->array;
   if (array->data)
     return SK_OK;
-  TRY(check_room(batch->plan, place_of(batch, place), batch->capacity, event_bytes(*array), error));
+  TRY(check_room(batch->plan, place_of(batch, place), batch->events, event_bytes(*array), error));
   void *memory;
   TRY(place_of(batch, place)
-          ->allocate(&batch->plan->kernel, array_bytes(*array, batch->capacity), &memory, error));
+          ->allocate(&batch->plan->kernel, array_bytes(*array, batch->events), &memory, error));
   array->data = memory;
   return SK_OK;
 }

@@ -14,8 +14,7 @@ typedef struct {
 
 struct sk_batch {
   sk_plan *plan;
-  size_t capacity;
-  size_t events;                    /* in use; below the capacity only in sk_evaluate's batch */
+  size_t events;
   Storage storage[BUFFER_COUNT][2]; /* by sk_buffer and sk_place; without a GPU, only SK_HOST */
 };
 

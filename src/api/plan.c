@@ -1,41 +1,9 @@
 #include "api/plan.h"
 
-#include "backend/cache.h"
+#include "api/details.h"
+#include "api/kernel.h"
 
-#include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* A checksum of the library's sources, which Make writes. */
-extern const char library_build_id[];
-
-static sk_status make_strategy(void *request, const char *folder, Bytes *payload, sk_error *error) {
-  (void)folder;
-  Strategy found = {0};
-  TRY(strategy_search(request, &found, error));
-  *payload = (Bytes){malloc(sizeof found), sizeof found};
-  if (!payload->data)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  memcpy(payload->data, &found, sizeof found);
-  return SK_OK;
-}
-
-/* A back end that compiles nothing also works where there is no cache. */
-static sk_status find_strategy(sk_plan *plan, Strategy *strategy, sk_error *error) {
-  Request *request = &plan->kernel.request;
-  if (!plan->backend->compile)
-    return strategy_search(request, strategy, error);
-  char key[sizeof *request + 32] = {0};
-  memcpy(key, request, sizeof *request);
-  snprintf(key + sizeof *request, sizeof key - sizeof *request, "%s", library_build_id);
-  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, request};
-  CacheEntry entry;
-  TRY(cache_obtain(&recipe, &entry, error));
-  memcpy(strategy, entry.payload.data, sizeof *strategy);
-  free(entry.payload.data);
-  return SK_OK;
-}
 
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
@@ -47,23 +15,16 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   request->schedule = options->schedule;
   request->gauge_legs = options->gauge_legs;
   plan->kernel.wavefront = options->wavefront;
-  TRY(plan->backend->target(&plan->kernel, options->arch, error));
-  if (options->max_registers)
-    request->machine.thread_registers = options->max_registers;
   return SK_OK;
 }
 
 void plan_update_arguments(sk_plan *plan) {
-  Kernel *kernel = &plan->kernel;
-  program_arguments(kernel->program, &plan->parameters, kernel->arguments);
-  for (int i = 0; i < program_info(kernel->program)->arguments; i++)
-    if (kernel->request.real_bytes == sizeof(float))
-      ((float *)kernel->rounded_arguments)[i] = (float)kernel->arguments[i];
-    else
-      ((double *)kernel->rounded_arguments)[i] = (double)kernel->arguments[i];
+  kernel_set_arguments(&plan->kernel, &plan->parameters);
+  if (plan->details)
+    kernel_set_arguments(&plan->details->kernel, &plan->parameters);
 }
 
-static void update_info(sk_plan *plan) {
+static void fill_info(sk_plan *plan) {
   const Kernel *kernel = &plan->kernel;
   const Request *request = &kernel->request;
   const ProgramInfo *program = program_info(kernel->program);
@@ -97,26 +58,16 @@ static void update_info(sk_plan *plan) {
 static sk_status build(sk_plan *plan, const char *process, const Options *options,
                        sk_error *error) {
   Kernel *kernel = &plan->kernel;
-  plan->backend = options->backend;
   plan->card = options->card;
   plan->parameters = options->parameters;
-  kernel->host_threads = omp_get_max_threads();
-  kernel->registers = kernel->spill_bytes = -1;
+  plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));
-  Strategy strategy = {0};
-  TRY(find_strategy(plan, &strategy, error));
-  Program *program;
-  TRY(program_build(&kernel->request, &strategy, &program, error));
-  kernel->program = program;
-  TRY(card_require(&plan->card, &plan->parameters, program_parameters(program),
+  TRY(kernel_plan(kernel, options->arch, options->max_registers, error));
+  TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
-  const size_t arguments = (size_t)program_info(program)->arguments;
-  kernel->arguments = calloc(arguments, sizeof(long double));
-  kernel->rounded_arguments = calloc(arguments, sizeof(double));
-  if (!kernel->arguments || !kernel->rounded_arguments)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   plan_update_arguments(plan);
-  update_info(plan);
+  fill_info(plan);
+  kernel->info = &plan->info;
   return SK_OK;
 }
 
@@ -125,6 +76,9 @@ sk_status plan_create(const char *process, const Options *options, sk_plan **pla
   sk_plan *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  created->backend = options->backend;
+  kernel_init(&created->kernel, options->backend);
+  pthread_mutex_init(&created->details_lock, NULL);
   const sk_status status = build(created, process, options, error);
   if (status == SK_OK)
     *plan = created;
@@ -146,39 +100,24 @@ sk_status sk_plan_create(const char *process, const char *const *options, sk_pla
 void sk_plan_destroy(sk_plan *plan) {
   if (!plan)
     return;
-  sk_batch_destroy(plan->scratch);
-  plan->backend->destroy(&plan->kernel);
-  if (plan->kernel.program)
-    program_destroy(plan->kernel.program);
-  free(plan->kernel.arguments);
-  free(plan->kernel.rounded_arguments);
+  details_destroy(plan->details);
+  kernel_destroy(&plan->kernel);
+  pthread_mutex_destroy(&plan->details_lock);
   free(plan);
 }
 
-static sk_status run_once(sk_plan *plan, sk_status (*step)(Kernel *, sk_error *), bool *done,
-                          sk_error *error) {
-  if (*done || !step)
-    return SK_OK;
-  TRY(step(&plan->kernel, error));
-  *done = true;
-  update_info(plan);
-  return SK_OK;
-}
-
 sk_status plan_connect(sk_plan *plan, sk_error *error) {
-  return run_once(plan, plan->backend->connect, &plan->connected, error);
+  return kernel_connect(&plan->kernel, error);
 }
 
 sk_status sk_plan_compile(sk_plan *plan, sk_error *error) {
   REQUIRE(plan, error);
-  return run_once(plan, plan->backend->compile, &plan->compiled, error);
+  return kernel_compile(&plan->kernel, error);
 }
 
 sk_status sk_plan_load(sk_plan *plan, sk_error *error) {
   REQUIRE(plan, error);
-  TRY(plan_connect(plan, error));
-  TRY(sk_plan_compile(plan, error));
-  return run_once(plan, plan->backend->load, &plan->loaded, error);
+  return kernel_load(&plan->kernel, error);
 }
 
 const sk_plan_info *sk_plan_describe(const sk_plan *plan) {
@@ -197,9 +136,7 @@ sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error) {
   if (!plan->backend->compile)
     return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end is an interpreter and has no source",
                 plan->backend->name);
-  if (plan->backend->source)
-    return plan->backend->source(&plan->kernel, source, error);
-  return program_source(plan->kernel.program, source, error);
+  return kernel_source(&plan->kernel, source, error);
 }
 
 sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, sk_error *error) {

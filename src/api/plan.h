@@ -5,14 +5,17 @@
 #include "api/options.h"
 #include "support/error.h"
 
+typedef struct Details Details;
+
 struct sk_plan {
   const Backend *backend;
   Kernel kernel;
   Card card;
   Parameters parameters;
-  bool connected, compiled, loaded;
+  bool arch_is_named;
   sk_plan_info info;
-  sk_batch *scratch; /* sk_evaluate's */
+  pthread_mutex_t details_lock;
+  Details *details; /* NULL until they are asked for */
 };
 
 /* Refuses a NULL argument of a public function. */
@@ -25,7 +28,7 @@ struct sk_plan {
 /* sk_plan_create, with the options parsed. */
 sk_status plan_create(const char *process, const Options *options, sk_plan **plan, sk_error *error);
 
-/* Computes the kernel's arguments from the plan's parameters. */
+/* Computes the kernels' arguments from the plan's parameters. */
 void plan_update_arguments(sk_plan *plan);
 
 /* The part of sk_plan_load that finds the device, which is quick. */

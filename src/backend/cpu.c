@@ -1,6 +1,7 @@
 /* The cpu back end: the host compiler makes a shared object, whose SIMD lanes are events. */
 #include "backend/cache.h"
 #include "backend/host.h"
+#include "backend/host_job.h"
 #include "backend/instruction_set.h"
 #include "backend/spawn.h"
 #include "support/error.h"
@@ -25,7 +26,6 @@ typedef struct {
   const char *source;
   void *library;
   KernelFunction *function;
-  Workspaces workspaces;
 } Cpu;
 
 static sk_status cpu_target(Kernel *kernel, const char *arch, sk_error *error) {
@@ -121,6 +121,16 @@ static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
+static size_t workspace_bytes(const Kernel *kernel) {
+  const Cpu *cpu = kernel->state;
+  return (size_t)program_info(kernel->program)->workspace_reals *
+         (size_t)cpu->instructions->vector_bytes;
+}
+
+static double page_nanoseconds(const Kernel *kernel) {
+  return 0.4 * (double)program_info(kernel->program)->operations;
+}
+
 static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   Cpu *cpu = kernel->state;
   /* The entry is checked again, as any time may have passed since compiling. */
@@ -134,9 +144,12 @@ static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   cpu->function = (KernelFunction *)dlsym(cpu->library, "sigmakin_kernel");
   if (!cpu->function)
     return FAIL(error, SK_ERROR_COMPILER, "cannot load the kernel: %s", dlerror());
-  const size_t reals = (size_t)program_info(kernel->program)->workspace_reals;
-  return workspaces_create(kernel, reals * (size_t)cpu->instructions->vector_bytes,
-                           &cpu->workspaces, error);
+  /* Allocated now, so that the first batch takes no longer than the others. */
+  Workspaces workspaces;
+  TRY(workspaces_take(kernel, workspace_bytes(kernel), host_team(kernel, INFINITY), &workspaces,
+                      error));
+  pool_give_back(kernel, workspaces.block);
+  return SK_OK;
 }
 
 static u64 task_pages(const Kernel *kernel, u64 pages) {
@@ -147,20 +160,32 @@ static u64 task_pages(const Kernel *kernel, u64 pages) {
 
 static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
                               sk_error *error) {
-  (void)error;
   const Cpu *cpu = kernel->state;
   const u64 pages = round_up_to_page(events, momenta.page) / (u64)momenta.page;
   const u64 task = task_pages(kernel, pages), vector_bytes = (u64)cpu->instructions->vector_bytes;
-  const double nanoseconds =
-      0.4 * (double)pages * (double)program_info(kernel->program)->operations;
-#pragma omp parallel for schedule(dynamic)                                                         \
-    num_threads(host_team(kernel, nanoseconds)) if (pages > task)
+  const int team = pages > task ? host_team(kernel, (double)pages * page_nanoseconds(kernel)) : 1;
+  Workspaces workspaces;
+  TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &workspaces, error));
+#pragma omp parallel for schedule(dynamic) num_threads(team)
   for (u64 first = 0; first < pages; first += task)
     cpu->function((const char *)momenta.data + first * (u64)momenta.width * vector_bytes,
                   (char *)values.data + first * vector_bytes, kernel->rounded_arguments,
-                  workspace_of_thread(&cpu->workspaces),
-                  pages - first < task ? pages - first : task, NULL, NULL);
+                  workspace_of_thread(&workspaces), pages - first < task ? pages - first : task,
+                  NULL, NULL);
+  pool_give_back(kernel, workspaces.block);
   return SK_OK;
+}
+
+static void compute_pages(const Kernel *kernel, const KernelArrays *arrays, void *workspace) {
+  const Cpu *cpu = kernel->state;
+  cpu->function(arrays->momenta.data, arrays->values.data, kernel->rounded_arguments, workspace,
+                arrays->events / (u64)arrays->momenta.page, arrays->alpha_s.data,
+                arrays->details.data);
+}
+
+static sk_status cpu_run(Kernel *kernel, const Job *job, sk_error *error) {
+  const HostKernel host = {compute_pages, workspace_bytes(kernel), page_nanoseconds(kernel)};
+  return host_run(kernel, host, job, error);
 }
 
 static void cpu_destroy(Kernel *kernel) {
@@ -169,7 +194,6 @@ static void cpu_destroy(Kernel *kernel) {
     return;
   if (cpu->library)
     dlclose(cpu->library);
-  free(cpu->workspaces.memory);
   free(cpu->compiler);
   free(cpu);
 }
@@ -180,5 +204,6 @@ const Backend cpu_backend = {.name = "cpu",
                              .compile = cpu_compile,
                              .load = cpu_load,
                              .evaluate = cpu_evaluate,
+                             .run = cpu_run,
                              .destroy = cpu_destroy,
                              .place = {&host_place, &host_place}};

@@ -82,6 +82,7 @@ const Backend cuda_backend = {.name = "cuda",
                               .compile = cuda_compile,
                               .load = gpu_load,
                               .evaluate = gpu_evaluate,
+                              .run = gpu_run,
                               .copy = gpu_copy,
                               .destroy = gpu_destroy,
                               .place = {[SK_HOST] = &pinned_place, [SK_DEVICE] = &gpu_place}};

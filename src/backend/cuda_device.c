@@ -50,6 +50,12 @@ static const Symbol driver_symbols[] = {
     {"cuMemFreeHost", offsetof(GpuDriver, pinned_free)},
     {"cuMemcpyHtoD_v2", offsetof(GpuDriver, copy_to_device)},
     {"cuMemcpyDtoH_v2", offsetof(GpuDriver, copy_to_host)},
+    {"cuMemAllocAsync", offsetof(GpuDriver, stream_allocate)},
+    {"cuMemFreeAsync", offsetof(GpuDriver, stream_free)},
+    {"cuMemsetD8Async", offsetof(GpuDriver, stream_fill)},
+    {"cuMemcpyHtoDAsync_v2", offsetof(GpuDriver, stream_to_device)},
+    {"cuMemcpyDtoHAsync_v2", offsetof(GpuDriver, stream_to_host)},
+    {"cuPointerGetAttribute", offsetof(GpuDriver, pointer_attribute)},
     {NULL, 0},
 };
 

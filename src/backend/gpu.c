@@ -32,33 +32,36 @@ sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_er
               "the GPU cannot %s: %s (error %d)", action, gpu_error_text(driver, code), code);
 }
 
-/* Work goes between enter and leave, so that the calling thread keeps its own context or device. */
-static sk_status enter(Gpu *gpu, sk_error *error) {
+sk_status gpu_enter(const Gpu *gpu, int *caller, sk_error *error) {
+  *caller = 0;
   const GpuDriver *driver = &gpu->driver;
-  int code = gpu->context ? driver->context_push(gpu->context)
-                          : driver->current_device(&gpu->callers_device);
+  int code = gpu->context ? driver->context_push(gpu->context) : driver->current_device(caller);
   if (!code && !gpu->context)
     code = driver->select_device(gpu->device);
   return gpu_check(driver, code, "enter its context", error);
 }
 
-static sk_status leave(const Gpu *gpu, int code, const char *action, sk_error *error) {
+sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk_error *error) {
   const GpuDriver *driver = &gpu->driver;
   void *context;
-  const int left =
-      gpu->context ? driver->context_pop(&context) : driver->select_device(gpu->callers_device);
+  const int left = gpu->context ? driver->context_pop(&context) : driver->select_device(caller);
   TRY(gpu_check(driver, code, action, error));
   return gpu_check(driver, left, "leave its context", error);
 }
 
+static int enqueue(const Gpu *gpu, Launch launch, void *stream) {
+  return gpu->driver.launch(launch.function, (unsigned)launch.blocks, 1, 1,
+                            (unsigned)launch.threads, 1, 1, (unsigned)launch.shared_bytes, stream,
+                            launch.arguments, NULL);
+}
+
 static sk_status run(Gpu *gpu, Launch launch, sk_error *error) {
-  TRY(enter(gpu, error));
-  int code =
-      gpu->driver.launch(launch.function, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads,
-                         1, 1, (unsigned)launch.shared_bytes, NULL, launch.arguments, NULL);
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  int code = enqueue(gpu, launch, NULL);
   if (!code)
     code = gpu->driver.synchronise(NULL);
-  return leave(gpu, code, launch.action, error);
+  return gpu_leave(gpu, caller, code, launch.action, error);
 }
 
 static u64 blocks_for(u64 events, u64 block_events, u64 most) {
@@ -97,6 +100,10 @@ static int load_functions(Gpu *gpu) {
     code = load_function(gpu, &gpu->batch, "sigmakin_rambo", &gpu->rambo);
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_tally", &gpu->tally);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_convert", &gpu->convert);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_share", &gpu->share);
   if (!code && !gpu->device_tallies)
     code = gpu->driver.device_allocate(&gpu->device_tallies, sizeof gpu->tallies);
   return code;
@@ -113,12 +120,13 @@ sk_status gpu_load(Kernel *kernel, sk_error *error) {
   Gpu *gpu = kernel->state;
   const GpuDriver *driver = &gpu->driver;
   const ProgramInfo *info = program_info(kernel->program);
-  TRY(enter(gpu, error));
-  TRY(leave(gpu, load_functions(gpu), "load the kernels (is the driver older than the compiler?)",
-            error));
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  TRY(gpu_leave(gpu, caller, load_functions(gpu),
+                "load the kernels (is the driver older than the compiler?)", error));
 
   int most_threads = 0;
-  TRY(enter(gpu, error));
+  TRY(gpu_enter(gpu, &caller, error));
   int code = 0;
   if (driver->function_set)
     code = driver->function_set(gpu->evaluate, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
@@ -126,7 +134,7 @@ sk_status gpu_load(Kernel *kernel, sk_error *error) {
     code = driver->function_get(&most_threads, FUNCTION_MAX_THREADS, gpu->evaluate);
   if (!code && kernel->registers < 0)
     code = ask_registers(kernel, gpu);
-  TRY(leave(gpu, code, "give the kernel its shared memory", error));
+  TRY(gpu_leave(gpu, caller, code, "give the kernel its shared memory", error));
   if (info->block_threads > most_threads)
     return FAIL(error, SK_ERROR_LIMIT,
                 "the kernel has %d threads a block, but its %d registers a thread allow only %d",
@@ -138,14 +146,15 @@ void gpu_destroy(Kernel *kernel) {
   Gpu *gpu = kernel->state;
   if (!gpu)
     return;
-  if (gpu->connected && enter(gpu, NULL) == SK_OK) {
+  int caller;
+  if (gpu->connected && gpu_enter(gpu, &caller, NULL) == SK_OK) {
     if (gpu->device_tallies)
       gpu->driver.device_free(gpu->device_tallies);
     if (gpu->process.handle)
       gpu->driver.module_unload(gpu->process.handle);
     if (gpu->batch.handle)
       gpu->driver.module_unload(gpu->batch.handle);
-    leave(gpu, 0, "", NULL);
+    gpu_leave(gpu, caller, 0, "", NULL);
   }
   if (gpu->context)
     gpu->driver.context_release(gpu->device);
@@ -156,26 +165,46 @@ void gpu_destroy(Kernel *kernel) {
 
 /* ---- Kernels */
 
-sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
-  Gpu *gpu = kernel->state;
+int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
+  const Gpu *gpu = kernel->state;
   const ProgramInfo *info = program_info(kernel->program);
   const u64 grid_events = (u64)MAX_BLOCKS * (u64)info->block_events;
-  const Launch shape = {.function = gpu->evaluate,
-                        .threads = info->block_threads,
-                        .shared_bytes = info->block_shared,
-                        .action = "evaluate the matrix elements"};
-  for (u64 first = 0; first < events; first += grid_events) {
-    u64 count = events - first < grid_events ? events - first : grid_events;
-    void *input = (char *)momenta.data + paged_index(momenta, first, 0) * (u64)momenta.real_bytes;
-    void *output = (char *)values.data + first * (u64)values.real_bytes;
-    Launch launch = shape;
-    launch.blocks = blocks_for(count, (u64)info->block_events, MAX_BLOCKS);
-    void *absent = NULL;
-    launch.arguments =
-        (void *[]){&input, &output, &count, kernel->rounded_arguments, &absent, &absent};
-    TRY(run(gpu, launch, error));
+  int code = 0;
+  for (u64 first = 0; first < arrays->events && !code; first += grid_events) {
+    u64 count = arrays->events - first < grid_events ? arrays->events - first : grid_events;
+    void *momenta = array_from(arrays->momenta, first).data;
+    void *values = array_from(arrays->values, first).data;
+    void *alpha_s = array_from(arrays->alpha_s, first).data;
+    void *details = array_from(arrays->details, first).data;
+    void *arguments[] = {&momenta, &values, &count, kernel->rounded_arguments, &alpha_s, &details};
+    const Launch launch = {.function = gpu->evaluate,
+                           .blocks = blocks_for(count, (u64)info->block_events, MAX_BLOCKS),
+                           .threads = info->block_threads,
+                           .shared_bytes = info->block_shared,
+                           .arguments = arguments};
+    code = enqueue(gpu, launch, stream);
   }
-  return SK_OK;
+  return code;
+}
+
+int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
+                           void *stream) {
+  const Launch launch = {.function = function,
+                         .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = arguments};
+  return enqueue(gpu, launch, stream);
+}
+
+sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  const KernelArrays arrays = {.events = events, .momenta = momenta, .values = values};
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  int code = gpu_enqueue_kernel(kernel, &arrays, NULL);
+  if (!code)
+    code = gpu->driver.synchronise(NULL);
+  return gpu_leave(gpu, caller, code, "evaluate the matrix elements", error);
 }
 
 static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
@@ -201,8 +230,8 @@ static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random
   return run(gpu, launch, error);
 }
 
-static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
-                           sk_error *error) {
+static sk_status tally_alone(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
+                             sk_error *error) {
   Gpu *gpu = kernel->state;
   const u64 thread_events = 16;
   void *arguments[] = {&numbers.data, &numbers.real_bytes, &events, &gpu->device_tallies};
@@ -221,27 +250,40 @@ static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tal
   return SK_OK;
 }
 
+/* The batches of a plan share one place for the blocks' tallies. */
+static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
+                           sk_error *error) {
+  pthread_mutex_lock(&kernel->lock);
+  const sk_status status = tally_alone(kernel, numbers, events, tally, error);
+  pthread_mutex_unlock(&kernel->lock);
+  return status;
+}
+
 /* ---- Memory */
 
 sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
                    sk_error *error) {
   Gpu *gpu = kernel->state;
-  TRY(enter(gpu, error));
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
   const int code = destination == SK_DEVICE ? gpu->driver.copy_to_device(to, from, bytes)
                                             : gpu->driver.copy_to_host(to, from, bytes);
-  return leave(gpu, code, "copy memory", error);
+  return gpu_leave(gpu, caller, code, "copy memory", error);
 }
 
 static sk_status gpu_available(Kernel *kernel, size_t *bytes, sk_error *error) {
   Gpu *gpu = kernel->state;
   size_t total;
-  TRY(enter(gpu, error));
-  return leave(gpu, gpu->driver.memory_info(bytes, &total), "tell its free memory", error);
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  return gpu_leave(gpu, caller, gpu->driver.memory_info(bytes, &total), "tell its free memory",
+                   error);
 }
 
 static sk_status gpu_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
   Gpu *gpu = kernel->state;
-  TRY(enter(gpu, error));
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
   int code = gpu->driver.device_allocate(memory, bytes);
   if (!code) {
     code = gpu->driver.device_fill(*memory, 0, bytes);
@@ -250,28 +292,31 @@ static sk_status gpu_allocate(Kernel *kernel, size_t bytes, void **memory, sk_er
     if (code)
       gpu->driver.device_free(*memory);
   }
-  return leave(gpu, code, "allocate memory for the batch", error);
+  return gpu_leave(gpu, caller, code, "allocate memory for the events", error);
 }
 
 static void gpu_release(Kernel *kernel, void *memory) {
   Gpu *gpu = kernel->state;
-  if (enter(gpu, NULL) == SK_OK)
-    leave(gpu, gpu->driver.device_free(memory), "free memory", NULL);
+  int caller;
+  if (gpu_enter(gpu, &caller, NULL) == SK_OK)
+    gpu_leave(gpu, caller, gpu->driver.device_free(memory), "free memory", NULL);
 }
 
 static sk_status pinned_allocate(Kernel *kernel, size_t bytes, void **memory, sk_error *error) {
   Gpu *gpu = kernel->state;
-  TRY(enter(gpu, error));
-  TRY(leave(gpu, gpu->driver.pinned_allocate(memory, bytes, 0), "pin host memory for the batch",
-            error));
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  TRY(gpu_leave(gpu, caller, gpu->driver.pinned_allocate(memory, bytes, 0),
+                "pin host memory for the batch", error));
   host_touch(kernel, *memory, bytes);
   return SK_OK;
 }
 
 static void pinned_release(Kernel *kernel, void *memory) {
   Gpu *gpu = kernel->state;
-  if (enter(gpu, NULL) == SK_OK)
-    leave(gpu, gpu->driver.pinned_free(memory), "free pinned memory", NULL);
+  int caller;
+  if (gpu_enter(gpu, &caller, NULL) == SK_OK)
+    gpu_leave(gpu, caller, gpu->driver.pinned_free(memory), "free pinned memory", NULL);
 }
 
 const Place gpu_place = {.name = "GPU",

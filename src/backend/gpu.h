@@ -16,11 +16,11 @@ typedef struct {
 /* A back end's state starts with this. The back end fills the driver, device and images. */
 typedef struct {
   GpuDriver driver;
-  int device, callers_device;
+  int device;
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;
-  void *evaluate, *random, *rambo, *tally; /* functions */
+  void *evaluate, *random, *rambo, *tally, *convert, *share; /* functions */
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
 } Gpu;
@@ -33,8 +33,20 @@ sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_er
 /* With CUDA, takes the device's primary context, which the application's own GPU code shares. */
 sk_status gpu_connect(Gpu *gpu, sk_error *error);
 
+/* Work goes between these two, so that the calling thread keeps its own context or device, which
+ * `caller` remembers. gpu_leave reports the work's `code` as gpu_check does. */
+sk_status gpu_enter(const Gpu *gpu, int *caller, sk_error *error);
+sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk_error *error);
+
+/* Launches, which return the driver's code without waiting: of the process's kernel, and of a
+ * function of gpu_batch.inc that has a thread for each event. */
+int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream);
+int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
+                           void *stream);
+
 sk_status gpu_load(Kernel *kernel, sk_error *error);
 sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);
+sk_status gpu_run(Kernel *kernel, const Job *job, sk_error *error);
 sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *from, size_t bytes,
                    sk_error *error);
 void gpu_destroy(Kernel *kernel);

@@ -1,5 +1,6 @@
-/* Random numbers, RAMBO and statistics on a GPU, a thread for each event. The host defines LEGS,
- * OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
+/* Random numbers, RAMBO, statistics and changes of layout on a GPU, a thread for each event. The
+ * host defines LEGS, OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
+#include "backend/reshape.inc"
 #include "backend/tally.h"
 #include "rambo/philox.h"
 #include "rambo/rambo.h"
@@ -26,6 +27,17 @@ KERNEL sigmakin_rambo(const RamboSetup setup, double *numbers, void *components,
   const Paged momenta = {components, 4 * LEGS, PAGE_EVENTS, REAL_BYTES};
   for (u64 event = grid_thread(); event < events; event += grid_threads())
     rambo_event(&setup, random, momenta, log_weights, event);
+}
+
+KERNEL sigmakin_convert(const Paged to, const Paged from, u64 events) {
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    convert_event(to, event, from, event);
+}
+
+KERNEL sigmakin_share(const Paged helicities, const Paged flows, const Paged details,
+                      const Paged values, u64 events) {
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    share_details(helicities, flows, details, values, event);
 }
 
 /* A tally for each block. The order of merging is fixed, so every run rounds alike. */

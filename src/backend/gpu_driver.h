@@ -6,7 +6,8 @@
 
 #include <stddef.h>
 
-enum { DRIVER_OUT_OF_MEMORY = 2 };
+enum { DRIVER_INVALID_VALUE = 1, DRIVER_OUT_OF_MEMORY = 2 };
+enum { POINTER_MEMORY_TYPE = 2 }; /* CUDA's */
 
 typedef enum {
   FUNCTION_MAX_THREADS = 0,
@@ -26,6 +27,7 @@ typedef struct {
   int (*context_push)(void *context);
   int (*context_pop)(void **context);
   int (*function_set)(void *function, FunctionAttribute attribute, int value);
+  int (*pointer_attribute)(void *value, int attribute, const void *memory);
 
   /* Only HIP's. Popping one of its contexts would not give the caller its device back. */
   const char *(*error_string)(int code);
@@ -50,6 +52,13 @@ typedef struct {
   int (*pinned_free)(void *memory);
   int (*copy_to_device)(void *to, const void *from, size_t bytes);
   int (*copy_to_host)(void *to, const void *from, size_t bytes);
+
+  /* Both, in a stream's order. */
+  int (*stream_allocate)(void **memory, size_t bytes, void *stream);
+  int (*stream_free)(void *memory, void *stream);
+  int (*stream_fill)(void *memory, unsigned char byte, size_t bytes, void *stream);
+  int (*stream_to_device)(void *to, const void *from, size_t bytes, void *stream);
+  int (*stream_to_host)(void *to, const void *from, size_t bytes, void *stream);
 } GpuDriver;
 
 #endif

@@ -120,6 +120,7 @@ const Backend hip_backend = {.name = "hip",
                              .compile = hip_compile,
                              .load = gpu_load,
                              .evaluate = gpu_evaluate,
+                             .run = gpu_run,
                              .copy = gpu_copy,
                              .destroy = hip_destroy,
                              .place = {[SK_HOST] = &pinned_place, [SK_DEVICE] = &gpu_place}};

@@ -14,7 +14,10 @@ enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 512 };
  * size in between, since OpenMP would end and start threads whenever the size changed. */
 int host_team(const Kernel *kernel, double nanoseconds) {
   const double worth_a_team = 250e3;
-  return nanoseconds < worth_a_team ? 1 : kernel->host_threads;
+  if (nanoseconds < worth_a_team)
+    return 1;
+  /* Inside the caller's parallel region there is no team to be had, and so none to allocate for. */
+  return omp_get_active_level() < omp_get_max_active_levels() ? kernel->host_threads : 1;
 }
 
 int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each) {
@@ -46,16 +49,14 @@ static void host_release(Kernel *kernel, void *memory) {
   free(memory);
 }
 
-sk_status workspaces_create(Kernel *kernel, size_t bytes, Workspaces *workspaces, sk_error *error) {
-  const size_t stride = (bytes / MEMORY_PAGE + 1) * MEMORY_PAGE;
-  void *memory;
-  TRY(host_allocate(kernel, stride * (size_t)kernel->host_threads, &memory, error));
-  *workspaces = (Workspaces){memory, stride};
-  return SK_OK;
+sk_status workspaces_take(Kernel *kernel, size_t bytes, int team, Workspaces *workspaces,
+                          sk_error *error) {
+  workspaces->stride = (bytes / MEMORY_PAGE + 1) * MEMORY_PAGE;
+  return pool_take(kernel, workspaces->stride * (size_t)team, &workspaces->block, error);
 }
 
 void *workspace_of_thread(const Workspaces *workspaces) {
-  return workspaces->memory + workspaces->stride * (size_t)omp_get_thread_num();
+  return (char *)workspaces->block->memory + workspaces->stride * (size_t)omp_get_thread_num();
 }
 
 sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,

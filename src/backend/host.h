@@ -2,7 +2,9 @@
 #ifndef SIGMAKIN_BACKEND_HOST_H
 #define SIGMAKIN_BACKEND_HOST_H
 
-#include "backend/backend.h"
+#include "backend/pool.h"
+
+enum { VECTOR_ALIGNMENT = 64 };
 
 /* The threads for work that takes one thread about `nanoseconds`: all, or only the caller. */
 int host_team(const Kernel *kernel, double nanoseconds);
@@ -25,11 +27,12 @@ void host_touch(const Kernel *kernel, void *memory, size_t bytes);
 
 /* Scratch memory for each thread, aligned for any vector. */
 typedef struct {
-  char *memory; /* to be freed */
+  Block *block; /* goes back to the pool */
   size_t stride;
 } Workspaces;
 
-sk_status workspaces_create(Kernel *kernel, size_t bytes, Workspaces *workspaces, sk_error *error);
+sk_status workspaces_take(Kernel *kernel, size_t bytes, int team, Workspaces *workspaces,
+                          sk_error *error);
 void *workspace_of_thread(const Workspaces *workspaces);
 
 #endif

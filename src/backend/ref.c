@@ -1,9 +1,9 @@
 /* The ref back end: the interpreter, in long double. */
 #include "backend/host.h"
+#include "backend/host_job.h"
 #include "support/error.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static sk_status ref_target(Kernel *kernel, const char *arch, sk_error *error) {
   if (*arch)
@@ -14,41 +14,44 @@ static sk_status ref_target(Kernel *kernel, const char *arch, sk_error *error) {
                 "precision=float does not apply to the ref back end, which uses long double");
   kernel->request.machine = (Machine){.kind = MACHINE_INTERPRETER, .page_events = 1};
   snprintf(kernel->arch, sizeof kernel->arch, "none");
-  kernel->state = calloc(1, sizeof(Workspaces));
-  return kernel->state ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return SK_OK;
 }
 
-static sk_status ref_load(Kernel *kernel, sk_error *error) {
-  return workspaces_create(kernel, program_scratch_bytes(kernel->program), kernel->state, error);
+/* The workspace holds an event's details, and then the interpreter's scratch memory. */
+static void interpret(const Kernel *kernel, const KernelArrays *arrays, void *workspace) {
+  long double *details = workspace;
+  const int detail_count = arrays->details.width;
+  for (u64 event = 0; event < arrays->events; event++) {
+    long double components[4 * MAX_LEGS];
+    for (int i = 0; i < arrays->momenta.width; i++)
+      components[i] = paged_load(arrays->momenta, event, i);
+    const long double alpha_s = arrays->alpha_s.data ? paged_load(arrays->alpha_s, event, 0) : 0;
+    for (int i = 0; i < detail_count; i++)
+      details[i] = 0;
+    const long double value =
+        program_interpret(kernel->program, kernel->arguments, components, details + detail_count,
+                          arrays->alpha_s.data ? &alpha_s : NULL, detail_count ? details : NULL);
+    paged_store(arrays->values, event, 0, (double)value);
+    for (int i = 0; i < detail_count; i++)
+      paged_store(arrays->details, event, i, (double)details[i]);
+  }
+}
+
+static sk_status ref_run(Kernel *kernel, const Job *job, sk_error *error) {
+  const ProgramInfo *info = program_info(kernel->program);
+  const size_t bytes =
+      (size_t)info->details * sizeof(long double) + program_scratch_bytes(kernel->program);
+  return host_run(kernel, (HostKernel){interpret, bytes, 5 * (double)info->operations}, job, error);
 }
 
 static sk_status ref_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
                               sk_error *error) {
-  (void)error;
-  const double nanoseconds = 5 * (double)events * (double)program_info(kernel->program)->operations;
-#pragma omp parallel for schedule(guided)                                                          \
-    num_threads(host_team(kernel, nanoseconds)) if (events > 1)
-  for (u64 event = 0; event < events; event++) {
-    long double components[4 * MAX_LEGS];
-    for (int i = 0; i < momenta.width; i++)
-      components[i] = paged_load(momenta, event, i);
-    const long double value = program_interpret(kernel->program, kernel->arguments, components,
-                                                workspace_of_thread(kernel->state), NULL, NULL);
-    paged_store(values, event, 0, (double)value);
-  }
-  return SK_OK;
-}
-
-static void ref_destroy(Kernel *kernel) {
-  Workspaces *workspaces = kernel->state;
-  if (workspaces)
-    free(workspaces->memory);
-  free(workspaces);
+  const Job job = {.events = events, .array = {[JOB_MOMENTA] = momenta, [JOB_VALUES] = values}};
+  return ref_run(kernel, &job, error);
 }
 
 const Backend ref_backend = {.name = "ref",
                              .target = ref_target,
-                             .load = ref_load,
                              .evaluate = ref_evaluate,
-                             .destroy = ref_destroy,
+                             .run = ref_run,
                              .place = {&host_place, &host_place}};

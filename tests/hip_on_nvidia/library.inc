@@ -58,6 +58,15 @@ FORWARD(hipHostMalloc, (void **memory, size_t bytes, unsigned flags), (memory, b
 FORWARD(hipHostFree, (void *memory), (memory))
 FORWARD(hipMemcpyHtoD, (hipDeviceptr_t to, void *from, size_t bytes), (to, from, bytes))
 FORWARD(hipMemcpyDtoH, (void *to, hipDeviceptr_t from, size_t bytes), (to, from, bytes))
+FORWARD(hipMallocAsync, (void **memory, size_t bytes, hipStream_t stream), (memory, bytes, stream))
+FORWARD(hipFreeAsync, (void *memory, hipStream_t stream), (memory, stream))
+FORWARD(hipMemsetD8Async,
+        (hipDeviceptr_t memory, unsigned char byte, size_t bytes, hipStream_t stream),
+        (memory, byte, bytes, stream))
+FORWARD(hipMemcpyHtoDAsync, (hipDeviceptr_t to, void *from, size_t bytes, hipStream_t stream),
+        (to, from, bytes, stream))
+FORWARD(hipMemcpyDtoHAsync, (void *to, hipDeviceptr_t from, size_t bytes, hipStream_t stream),
+        (to, from, bytes, stream))
 
 static const char *setting(const char *variable, const char *otherwise) {
   const char *value = getenv(variable);

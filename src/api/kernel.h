@@ -1,0 +1,25 @@
+/* A kernel's way from a request to loaded code. Any number of threads may ask for a step at once:
+ * one takes it, and the others wait. */
+#ifndef SIGMAKIN_API_KERNEL_H
+#define SIGMAKIN_API_KERNEL_H
+
+#include "backend/backend.h"
+
+void kernel_init(Kernel *kernel, const Backend *backend);
+
+/* Chooses the machine and builds the program, for a request that is otherwise filled. `arch` is as
+ * for Backend's target, and `max_registers` may be 0. Not for several threads at once. */
+sk_status kernel_plan(Kernel *kernel, const char *arch, int max_registers, sk_error *error);
+
+void kernel_set_arguments(Kernel *kernel, const Parameters *parameters);
+
+/* Each takes the steps that it needs and that are still to be taken. */
+sk_status kernel_connect(Kernel *kernel, sk_error *error);
+sk_status kernel_source(Kernel *kernel, const char **source, sk_error *error);
+sk_status kernel_compile(Kernel *kernel, sk_error *error);
+sk_status kernel_load(Kernel *kernel, sk_error *error);
+
+/* Safe after kernel_init and any step, also a failed one. */
+void kernel_destroy(Kernel *kernel);
+
+#endif

@@ -1,0 +1,52 @@
+/* Events in the caller's arrays, as a back end gets them. */
+#ifndef SIGMAKIN_BACKEND_JOB_H
+#define SIGMAKIN_BACKEND_JOB_H
+
+#include "rambo/layout.h"
+#include "sigmakin.h"
+
+/* The inputs come before JOB_VALUES. */
+enum { JOB_MOMENTA, JOB_ALPHA_S, JOB_VALUES, JOB_HELICITIES, JOB_FLOWS, JOB_ARRAYS };
+
+typedef struct {
+  u64 events;
+  sk_place place;
+  void *stream;
+  Paged array[JOB_ARRAYS]; /* one that is not wanted has its shape, but no data */
+} Job;
+
+/* What a kernel takes. The details must hold zeros. */
+typedef struct {
+  u64 events;
+  Paged momenta, alpha_s, values, details;
+} KernelArrays;
+
+static inline size_t event_bytes(Paged array) {
+  return (size_t)array.width * (size_t)array.real_bytes;
+}
+
+static inline size_t array_bytes(Paged array, u64 events) {
+  return round_up_to_page(events, array.page) * event_bytes(array);
+}
+
+static inline bool same_shape(Paged a, Paged b) {
+  return a.page == b.page && a.real_bytes == b.real_bytes;
+}
+
+/* The array from event `first` on, which starts a page. */
+static inline Paged array_from(Paged array, u64 first) {
+  if (array.data)
+    array.data = (char *)array.data + first * event_bytes(array);
+  return array;
+}
+
+/* At most `most` events from `first` on, which starts a page. */
+static inline Job job_part(const Job *job, u64 first, u64 most) {
+  Job part = *job;
+  part.events = job->events - first < most ? job->events - first : most;
+  for (int k = 0; k < JOB_ARRAYS; k++)
+    part.array[k] = array_from(job->array[k], first);
+  return part;
+}
+
+#endif
