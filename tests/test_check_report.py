@@ -17,6 +17,7 @@ from programs import (
     labelled,
     mean,
     number,
+    run,
     timers,
 )
 
@@ -140,6 +141,27 @@ class Report(ProgramTest):
     def test_error_of_the_mean_is_madgraph4gpus(self):
         report = labelled(self.on_cpu("--common", "-p", 2, 8, 1))
         self.assertEqual(report["MeanMatrixElemValue"], "( 1.189365e-02 +- 1.789356e-03 )  GeV^0")
+
+    def test_process_is_one_word(self):
+        for process, name, power in (
+            ("g g > t t~, t > b w+, t~ > b~ w-", "GG_TTX_T_BWP_TX_BXWM", -4),
+            ("e+ e- > z h, (h > z e+ e-, z > u u~)", "EPEM_ZH_H_ZEPEM_Z_UUX", -6),
+            ("u u~ > t t~ QED=2", "UUX_TTX_QED2", 0),
+            ("u u~ > t t~ QED==2", "UUX_TTX_QEDEQ2", 0),
+            ("u u~ > t t~ QED>0", "UUX_TTX_QEDGT0", 0),
+            ("e+ e- > mu+ mu- / z", "EPEM_MUPMUM_NO_Z", 0),
+        ):
+            with self.subTest(process):
+                output = self.output(CHECK, "--backend", "ref", "--process", process, "-p", 1)
+                self.assertEqual(awk(output, "Process", 3), f"SIGMA_SM_{name}_CPP")
+                self.assertTrue(labelled(output)["MeanMatrixElemValue"].endswith(f"GeV^{power}"))
+
+    def test_decay_is_at_rest(self):
+        flags = ("--backend", "ref", "-p", 1, "--process")
+        report = labelled(self.output(CHECK, *flags, "t > b e+ ve"))
+        self.assertEqual(report["Collision energy"], "173 GeV")
+        self.assert_fails(run(CHECK, *flags, "t > b w+", "--sqrts", 1500), "mass of t, 173 GeV")
+        self.assert_fails(run(CHECK, *flags, "g > u u~"), "mass of g is 0")
 
     def test_five_processes(self):
         names = ("EPEM_MUPMUM", "GG_TTX", "GG_TTXG", "GG_TTXGG", "GG_TTXGGG")

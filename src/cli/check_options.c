@@ -28,7 +28,7 @@ static const Flag flags[] = {
     {'v', "verbose", NULL, "print the parameters, and each event's momenta and value"},
     {'d', "debug", NULL, "say which back end runs, and why"},
     {'j', "json", NULL, "append to perf/data/JSONDATE-perf-test-runJSONRUN.json"},
-    {FLAG_SQRTS, "sqrts", "GEV", "the collision energy (default 1500)"},
+    {FLAG_SQRTS, "sqrts", "GEV", "the collision energy (default 1500; for a decay, the mass)"},
     {FLAG_SEED, "seed", "N", "the random seed (default 20200805)"},
     {FLAG_COMMON, "common", NULL, "draw madgraph4gpu's random numbers, on the host"},
     {FLAG_CURHST, "curhst", NULL, "draw Philox numbers on the host"},
@@ -115,7 +115,7 @@ static void set_numbers(Options *options, const uint64_t *numbers, int count) {
 }
 
 Options options_parse(int argc, char **argv) {
-  Options options = {.sqrts = 1500, .seed = 20200805, .blocks = 1, .threads = 32};
+  Options options = {.seed = 20200805, .blocks = 1, .threads = 32};
   uint64_t numbers[MAX_NUMBERS] = {0};
   int count = 0;
   const char *device_random_flag = NULL;

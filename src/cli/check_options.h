@@ -13,7 +13,7 @@ typedef struct {
   bool bridge;
   Where random, rambo;
   const char *device_flag; /* the name of a flag that put either on the device, or NULL */
-  double sqrts;
+  double sqrts;            /* 0 if not given */
   uint64_t seed;
   uint64_t blocks, threads, iterations, json_date, json_run;
 } Options;

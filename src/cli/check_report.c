@@ -1,9 +1,12 @@
 #include "check_report.h"
 
+#include "label.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -32,20 +35,11 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *label, 
   putchar('\n');
 }
 
-/* MadGraph's name for a process: "g g > t t~" is GG_TTX. */
 static void print_process_name(const char *process) {
-  for (const unsigned char *c = (const unsigned char *)process; *c; c++) {
-    if (isalnum(*c))
-      putchar(toupper(*c));
-    else if (*c == '~')
-      putchar('X');
-    else if (*c == '+')
-      putchar('P');
-    else if (*c == '-')
-      putchar('M');
-    else if (*c != ' ')
-      putchar('_');
-  }
+  char *label = process_label(process);
+  for (const char *c = label; *c; c++)
+    putchar(toupper((unsigned char)*c));
+  free(label);
 }
 
 static void print_grid(const Run *run) {
@@ -184,7 +178,7 @@ void print_timers(const Timers *timers) {
 void print_settings(const Run *run) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
-  print_line("Collision energy", "%.15g GeV", run->options->sqrts);
+  print_line("Collision energy", "%.15g GeV", run->sqrts);
   if (run->options->kernel.values[KERNEL_CARD])
     print_line("Param card", "%s", run->options->kernel.values[KERNEL_CARD]);
   print_line("Spacelike widths", "%s", info->spacelike_widths);

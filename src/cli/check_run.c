@@ -60,6 +60,14 @@ static void choose_places(Run *run) {
   run->random_place = place_or(options->random, run->rambo_place);
 }
 
+static double choose_sqrts(const Run *run) {
+  if (run->options->sqrts > 0)
+    return run->options->sqrts;
+  /* RAMBO itself says that a massless particle cannot decay. */
+  const double mass = sk_plan_mass(run->plan, 0);
+  return run->info->incoming == 1 && mass > 0 ? mass : 1500;
+}
+
 static void print_setup(const Run *run) {
   const sk_plan_info *info = run->info;
   if (run->on_gpu)
@@ -102,6 +110,7 @@ void run_open(Run *run, const Options *options) {
   require(kernel_plan(&kernel, &run->plan, error), error);
   print_plan_warnings(run->plan);
   run->info = sk_plan_describe(run->plan);
+  run->sqrts = choose_sqrts(run);
   choose_places(run);
   timers_lap(&run->timers, TIMER_PLAN);
   require(sk_plan_compile(run->plan, error), error);
@@ -141,7 +150,7 @@ void run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers)
     require(sk_batch_copy(batch, SK_RANDOM, run->rambo_place, error), error);
     timers_lap(timers, run->rambo_place == SK_DEVICE ? TIMER_RANDOM_UP : TIMER_RANDOM_DOWN);
   }
-  require(sk_batch_rambo(batch, run->rambo_place, options->sqrts, error), error);
+  require(sk_batch_rambo(batch, run->rambo_place, run->sqrts, error), error);
   timers_lap(timers, TIMER_RAMBO);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
   sk_batch *batch;
   size_t batch_events;
   bool on_gpu;
+  double sqrts;
   sk_place random_place, rambo_place;
   Timers timers;
   Range seconds_3, seconds_3a; /* of one iteration */

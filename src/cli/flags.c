@@ -15,7 +15,8 @@ static const struct {
   const char *name, *argument, *help;
   bool shapes_value; /* rather than only how it is computed */
 } kernel_flags[KERNEL_FLAG_COUNT] = {
-    [KERNEL_PROCESS] = {"process", "P", "the process, such as 'g g > t t~'", .shapes_value = true},
+    [KERNEL_PROCESS] = {"process", "P", "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
+                        .shapes_value = true},
     [KERNEL_CARD] = {"card", "FILE", "an SLHA param card, or an LHE file with one in its header",
                      .shapes_value = true},
     [KERNEL_BACKEND] = {"backend", "B",
