@@ -1,5 +1,7 @@
 # make                 ./check.exe, build/bin/sigmakin and build/lib/libsigmakin.{a,so}
 # make deps            install the Debian or Ubuntu packages that building and testing need
+# make install         into PREFIX (default /usr/local), also with DESTDIR and LIBDIR; make uninstall
+# make dist            the last commit as sigmakin-VERSION.tar.gz
 # make test            the quick tests; CTESTFLAGS='-R rambo -V' selects some and shows their output
 # make test-long       every test
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -14,10 +16,18 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 OBJCOPY ?= objcopy
 CTESTFLAGS ?=
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
 FUZZ_CC ?= clang
 FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
-            g++ libbenchmark-dev git
+            g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
+            python3-setuptools python3-wheel python3-venv
+
+VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
+# Before 1.0, a minor version may change the interface.
+MAJOR_MINOR := $(basename $(VERSION))
+SONAME := libsigmakin.so.$(if $(filter 0.%,$(VERSION)),$(MAJOR_MINOR),$(basename $(MAJOR_MINOR)))
 
 # Without contraction, RAMBO rounds alike on every CPU and GPU.
 ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS)
@@ -104,7 +114,8 @@ $(BUILD)/lib/libsigmakin.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) -shared $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	ln -sf $(@F) $(@D)/$(SONAME)
 
 $(BUILD)/bin/check.exe: $(call objects,$(CHECK_SOURCES))
 $(BUILD)/bin/sigmakin: $(call objects,$(SIGMAKIN_SOURCES))
@@ -114,6 +125,23 @@ $(PROGRAMS): $(call objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
 
 check.exe: $(BUILD)/bin/check.exe
 	cp -f $< $@
+
+# ---- Installing
+
+.PHONY: install uninstall dist
+
+# Paths travel in the environment, where spaces and quotes are safe.
+$(foreach name,PREFIX LIBDIR DESTDIR BUILD VERSION SONAME LIBRARY_LIBS, \
+  $(eval install uninstall: export $(name) := $$($(name))))
+
+install: all
+install uninstall:
+	@sh packaging/install.sh $@
+
+dist:
+	@test -e .git || { echo 'make dist needs a git checkout' >&2; exit 1; }
+	@git diff --quiet HEAD || echo 'make dist: uncommitted changes are left out' >&2
+	git archive --prefix=sigmakin-$(VERSION)/ -o sigmakin-$(VERSION).tar.gz HEAD
 
 # ---- Benchmarks
 

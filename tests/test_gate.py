@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import sys
 import unittest
 from pathlib import Path
@@ -180,6 +181,8 @@ class Timing(GateTest):
         self.assertIn("exited with 3", self.gate(1, "timing", "--base-check", "/bin/true"))
 
     def git(self, *arguments):
+        if not shutil.which("git"):
+            self.skipTest("git is not installed")
         identity = ("-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=0")
         done = run("git", "-C", self.repository, *identity, *arguments)
         self.assertEqual(done.returncode, 0, done.stderr)
