@@ -83,16 +83,35 @@ static bool sweep(Descent *descent, Candidate *best) {
   return keep_better(best, evaluate(descent, strategy)) || improved;
 }
 
-/* Descends with the chunks fixed, from keeping everything or from recomputing all that can be. */
+/* Descends with the chunks fixed, from keeping everything or from the strategy as it is. */
 static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) {
+  const Candidate recomputing = evaluate(descent, strategy);
+  strategy.recomputed = 0;
   Candidate best = evaluate(descent, strategy);
-  strategy.recomputed = (uint32_t)((1ULL << descent->families) - 1);
-  const Candidate smallest = evaluate(descent, strategy);
-  const bool hopeless = overall->fits && fmin(best.cost, smallest.cost) > 1.4 * overall->cost;
-  keep_better(&best, smallest);
+  const double most_gain = descent->gpu ? 1.4 : 1.05; /* a GPU also has block shapes to vary */
+  const bool hopeless =
+      overall->fits && fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
+  keep_better(&best, recomputing);
   while (best.fits && !hopeless && descent->spent < BUDGET && sweep(descent, &best))
     continue;
   keep_better(overall, best);
+}
+
+/* Chunks take ever more legs: fermions first, which no symmetry permutes, or bosons first. */
+static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best) {
+  const Plan *plan = descent->plan;
+  const unsigned all = (1U << plan->leg_count) - 1;
+  for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
+    const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
+    strategy.chunk_legs = 0;
+    for (int left = plan->leg_count; left > 1; left--) {
+      if (best->fits && (left == 2 || descent->spent >= BUDGET))
+        break;
+      try_chunks(descent, strategy, best);
+      const unsigned rest = all & ~strategy.chunk_legs;
+      strategy.chunk_legs |= 1U << lowest_bit(rest & first ? rest & first : rest);
+    }
+  }
 }
 
 Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut) {
@@ -102,23 +121,16 @@ Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut) 
                      .gpu = plan->request->machine.kind == MACHINE_GPU,
                      .instances = {instances_create(plan->arena, plan, false),
                                    instances_create(plan->arena, plan, true)}};
-  descent.families = families_find(plan->arena, descent.instances[0]).recomputable;
+  const Families families = families_find(plan->arena, descent.instances[0]);
+  descent.families = families.recomputable;
   Strategy strategy = descent_start(cut);
   strategy.uniform_states = descent.gpu;
   Candidate best = evaluate(&descent, strategy);
-  /* Chunks take ever more legs: fermions first, which no symmetry permutes, or bosons first. */
-  const unsigned all = (1U << plan->leg_count) - 1;
-  for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
-    const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
-    strategy.chunk_legs = 0;
-    for (int count = 0; count + 1 < plan->leg_count && (!best.fits || descent.spent < BUDGET);
-         count++) {
-      if (count + 2 == plan->leg_count && best.fits)
-        break; /* the smallest chunks are a last resort */
-      try_chunks(&descent, strategy, &best);
-      const unsigned rest = all & ~strategy.chunk_legs;
-      strategy.chunk_legs |= 1U << lowest_bit(rest & first ? rest & first : rest);
-    }
+  strategy.recomputed = families.amputated;
+  try_all_chunks(&descent, strategy, &best);
+  if (!best.fits) { /* recomputing currents with propagators is a last resort */
+    strategy.recomputed = (uint32_t)((1ULL << families.recomputable) - 1);
+    try_all_chunks(&descent, strategy, &best);
   }
   best.strategy.spread_banks = descent.gpu;
   return best;

@@ -5,8 +5,9 @@
 #include "support/bits.h"
 #include "support/error.h"
 
-/* With more chunks, the kernel would spend most of its time computing currents again. */
-enum { MOST_CHUNKS = 4 };
+/* With more chunks, or with more legs and no room for its longest currents, a kernel would spend
+ * nearly all its time computing currents again, and take many minutes to compile. */
+enum { MOST_CHUNKS = 4, MOST_LEGS_RECOMPUTING = 7 };
 
 sk_status limits_check_bytes(const Request *request, long long bytes, sk_error *error) {
   if (request->machine.kind != MACHINE_GPU || bytes <= request->machine.block_shared)
@@ -40,10 +41,13 @@ sk_status limits_check_currents(Arena *arena, const Instances *instances, sk_err
   const Families families = families_find(arena, instances);
   const int least_chunk_states = 4;
   long long reals = 2LL * least_chunk_states * plan->amplitudes.count;
-  for (int id = 0; id < plan->currents.count; id++)
-    if (families.of[id] >= families.recomputable &&
-        plan->currents.at[id].key.kind != CURRENT_AMPLITUDE)
-      for (int i = instances->first[id]; i < instances->first[id + 1]; i++)
-        reals += workspace_object_reals(plan->request, instances->pattern[i]);
+  for (int id = 0; id < plan->currents.count; id++) {
+    const CurrentKind kind = plan->currents.at[id].key.kind;
+    const bool kept = families.of[id] >= families.recomputable ||
+                      (kind == CURRENT_PROPAGATED && plan->leg_count > MOST_LEGS_RECOMPUTING);
+    for (int i = instances->first[id];
+         i < instances->first[id + 1] && kept && kind != CURRENT_AMPLITUDE; i++)
+      reals += workspace_object_reals(plan->request, instances->pattern[i]);
+  }
   return limits_check_bytes(plan->request, reals * plan->request->real_bytes, error);
 }

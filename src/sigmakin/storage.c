@@ -41,6 +41,10 @@ Families families_find(Arena *arena, const Instances *instances) {
       families.recomputable = smaller(known.keys.count, MAX_RECOMPUTABLE);
   }
   families.count = known.keys.count;
+  for (int id = 0; id < plan->currents.count; id++)
+    if (plan->currents.at[id].key.kind == CURRENT_AMPUTATED && families.of[id] != NO_FAMILY &&
+        families.of[id] < families.recomputable)
+      families.amputated |= 1U << families.of[id];
   return families;
 }
 

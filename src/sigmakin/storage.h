@@ -13,6 +13,7 @@ typedef struct {
   int *of; /* each current's; NO_FAMILY if it is not needed */
   /* Only amplitudes use the families below this number, so their tasks may recompute them. */
   int recomputable;
+  uint32_t amputated; /* a bit for each of those that has no propagator */
 } Families;
 
 Families families_find(Arena *arena, const Instances *instances);
