@@ -10,13 +10,14 @@ typedef struct {
 typedef struct {
   Plan *plan;
   const signed char *order;
-  ARRAY(Meeting) meetings;
+  Meeting *meetings; /* room for one for each junction */
+  int count;
   int settled; /* the meetings of earlier turns */
 } Closing;
 
 static int find_meeting(const Closing *closing, int current) {
   int k = 0;
-  while (k < closing->meetings.count && closing->meetings.at[k].apart != current)
+  while (k < closing->count && closing->meetings[k].apart != current)
     k++;
   return k;
 }
@@ -71,9 +72,9 @@ static int turn_of(const Closing *closing, const Junction *junction, unsigned fi
 static void assign(Closing *closing, const Junction *junction, int field) {
   Arena *arena = closing->plan->arena;
   const int k = find_meeting(closing, junction->current[field]);
-  if (k >= closing->meetings.count)
-    PUSH(arena, closing->meetings, (Meeting){.apart = junction->current[field]});
-  PUSH(arena, closing->meetings.at[k].rest,
+  if (k == closing->count)
+    closing->meetings[closing->count++].apart = junction->current[field];
+  PUSH(arena, closing->meetings[k].rest,
        term_for_field(junction->vertex, field, junction->current, junction->factor));
 }
 
@@ -94,17 +95,17 @@ static Multiple amputated_current(const Closing *closing, const Meeting *meeting
 
 void closing_add_terms(Plan *plan, const Junction *junctions, int count,
                        const signed char order[MAX_LEGS], Terms *terms) {
-  Closing closing = {.plan = plan, .order = order};
-  for (int turn = 0; turn < 3; turn++, closing.settled = closing.meetings.count)
+  Closing closing = {.plan = plan, .order = order, .meetings = NEW(plan->arena, Meeting, count)};
+  for (int turn = 0; turn < 3; turn++, closing.settled = closing.count)
     for (const Junction *junction = junctions; junction < junctions + count; junction++) {
       const unsigned fields = largest_branches(&closing, junction);
       if (turn_of(&closing, junction, fields) == turn)
         assign(&closing, junction, choose_field(&closing, junction, fields));
     }
 
-  for (int k = 0; k < closing.meetings.count; k++) {
-    const int apart = closing.meetings.at[k].apart;
-    const Multiple rest = amputated_current(&closing, &closing.meetings.at[k]);
+  for (int k = 0; k < closing.count; k++) {
+    const int apart = closing.meetings[k].apart;
+    const Multiple rest = amputated_current(&closing, &closing.meetings[k]);
     if (rest.current == NO_CURRENT)
       continue;
     const Spin spin = plan->currents.at[apart].key.spin;
