@@ -41,7 +41,7 @@ static const Symbol symbols[] = {{"cuDeviceGet", offsetof(Driver, device_get)},
 static Driver driver;
 static void *context, *streams[STREAMS];
 static int code;
-static sk_error error;
+static _Thread_local sk_error error;
 
 static void open_driver(void) {
   const char *failure = shared_library_bind("libcuda.so.1", symbols, &driver);
@@ -93,12 +93,19 @@ static void run_in_device_memory(sk_plan *plan, const sk_job *job, const size_t 
 static void jobs_agree_with_ref(void) {
   const char *const cases[][2] = {{"g g > t t~", "schedule=auto"},
                                   {"g g > t t~ g", "schedule=staged"}};
-  for (size_t k = 0; k < 2 * LENGTH(cases); k++) {
+  sk_plan *plans[2 * LENGTH(cases)];
+  /* Compiling takes most of the time. */
+#pragma omp parallel for
+  for (size_t k = 0; k < LENGTH(plans); k++) {
     const char *precision = k % 2 ? "precision=float" : "precision=double";
-    sk_plan *plan = fixture_plan(cases[k / 2][0], OPTIONS(CUDA, cases[k / 2][1], precision));
-    check_jobs(plan, run_in_host_memory);
-    check_jobs(plan, run_in_device_memory);
-    sk_plan_destroy(plan);
+    plans[k] = fixture_plan(cases[k / 2][0], OPTIONS(CUDA, cases[k / 2][1], precision));
+    CHECK_OK(sk_plan_load(plans[k], &error));
+    CHECK_OK(sk_plan_load_details(plans[k], &error));
+  }
+  for (size_t k = 0; k < LENGTH(plans); k++) {
+    check_jobs(plans[k], run_in_host_memory);
+    check_jobs(plans[k], run_in_device_memory);
+    sk_plan_destroy(plans[k]);
   }
 }
 
