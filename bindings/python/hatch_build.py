@@ -1,0 +1,27 @@
+"""Builds libsigmakin.so with Make, and puts it into the wheel."""
+
+import os
+import subprocess
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.folder = tempfile.TemporaryDirectory(prefix="sigmakin-")
+        library = Path(self.folder.name, "lib", "libsigmakin.so")
+        jobs = len(os.sched_getaffinity(0))
+        command = ["make", f"-j{jobs}", f"BUILD={self.folder.name}", str(library)]
+        subprocess.run(command, cwd=self.root, check=True)
+        build_data["force_include"][str(library.resolve())] = "sigmakin/libsigmakin.so"
+        build_data["pure_python"] = False
+        # Through ctypes, one wheel serves every Python 3.
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data["tag"] = f"py3-none-{platform}"
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.folder.cleanup()

@@ -1,0 +1,128 @@
+"""The shared library, and the parts of sigmakin.h that the package uses."""
+
+from __future__ import annotations
+
+import ctypes
+import enum
+import os
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+MESSAGE_BYTES = 2048
+
+
+class Status(enum.IntEnum):
+    """The kinds of failure, as in sk_status."""
+
+    ARGUMENT = 1
+    PROCESS = 2
+    KINEMATICS = 3
+    LIMIT = 4
+    MEMORY = 5
+    NO_DEVICE = 6
+    COMPILER = 7
+    DEVICE = 8
+    IO = 9
+
+
+class Error(Exception):
+    """A failure of the library, with its message."""
+
+    def __init__(self, message: str, status: Status) -> None:
+        super().__init__(message, status)
+        self.status = status
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Job(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("events", c_size_t),
+        ("place", c_int),
+        ("layout", c_int),
+        ("momenta", c_void_p),
+        ("alpha_s", c_void_p),
+        ("values", c_void_p),
+        ("helicities", c_void_p),
+        ("colour_flows", c_void_p),
+        ("stream", c_void_p),
+    )
+
+
+class PlanInfo(ctypes.Structure):
+    """The start of sk_plan_info."""
+
+    _fields_ = (
+        ("process", c_char_p),
+        ("backend", c_char_p),
+        ("precision", c_char_p),
+        ("spacelike_widths", c_char_p),
+        ("schedule", c_char_p),
+        ("arch", c_char_p),
+        ("compiler", c_char_p),
+        ("device", c_char_p),
+        ("legs", c_int),
+        ("incoming", c_int),
+    )
+
+
+# The arguments before the sk_error, of functions that return a status.
+FALLIBLE: dict[str, list[Any]] = {
+    "sk_plan_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
+    "sk_plan_set_parameter": [c_void_p, c_char_p, c_double],
+    "sk_plan_set_card": [c_void_p, c_void_p],
+    "sk_plan_helicities": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
+    "sk_plan_colour_flows": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
+    "sk_card_read": [c_char_p, POINTER(c_void_p)],
+    "sk_check_momenta": [c_void_p, c_void_p],
+    "sk_rambo": [c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_void_p, c_void_p],
+    "sk_evaluate_job": [c_void_p, POINTER(Job)],
+}
+
+# The result, and then the arguments.
+INFALLIBLE: dict[str, list[Any]] = {
+    "sk_version": [c_char_p],
+    "sk_plan_destroy": [None, c_void_p],
+    "sk_plan_describe": [POINTER(PlanInfo), c_void_p],
+    "sk_plan_mass": [c_double, c_void_p, c_int],
+    "sk_plan_parameter": [c_bool, c_void_p, c_int, POINTER(c_char_p), POINTER(c_double)],
+    "sk_plan_warning": [c_char_p, c_void_p, c_int],
+    "sk_card_destroy": [None, c_void_p],
+}
+
+
+def load() -> ctypes.CDLL:
+    path = os.environ.get("SIGMAKIN_LIBRARY") or str(Path(__file__).with_name("libsigmakin.so"))
+    try:
+        loaded = ctypes.CDLL(path)
+    except OSError as failure:
+        raise ImportError(
+            f"{failure}; install sigmakin with pip, or give libsigmakin.so in SIGMAKIN_LIBRARY"
+        ) from None
+    for name, arguments in FALLIBLE.items():
+        getattr(loaded, name).argtypes = [*arguments, c_char_p]
+    for name, (result, *arguments) in INFALLIBLE.items():
+        getattr(loaded, name).restype = result
+        getattr(loaded, name).argtypes = arguments
+    return loaded
+
+
+library = load()
+
+
+def call(function: Any, *arguments: object) -> None:
+    """Calls a function that takes an sk_error last, and raises its failure."""
+    error = ctypes.create_string_buffer(MESSAGE_BYTES)
+    status = function(*arguments, error)
+    if status:
+        raise Error(error.value.decode(errors="replace"), Status(status))
+
+
+def encode(text: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(text)
+    if b"\0" in encoded:
+        raise ValueError(f"{text!r} holds a null character")
+    return encoded

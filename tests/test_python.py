@@ -1,0 +1,112 @@
+"""The Python package, over the library that Make built."""
+
+import copy
+import importlib.util
+import os
+import pickle
+import sys
+import unittest
+from pathlib import Path
+
+from library import LIBRARY, gg_ttx, sanitized
+from programs import GGTT, ProgramTest, side_by_side, skip_all
+
+if not importlib.util.find_spec("numpy"):
+    skip_all("NumPy is not installed")
+if sanitized():
+    skip_all("Python cannot load a library that is built with AddressSanitizer")
+os.environ["SIGMAKIN_LIBRARY"] = str(LIBRARY)
+sys.path.insert(0, "bindings/python")
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import sigmakin
+
+CARD = Path("tests/reference/cards/default.dat")
+
+
+class Package(ProgramTest):
+    def setUp(self):
+        self.plan = sigmakin.Plan(GGTT, backend="ref", parameters={"WT": 0})
+        self.momenta = self.plan.rambo(590, 12, seed=2**63 + 1).momenta
+        self.expected = gg_ttx(self.momenta[:, 2, 3], 0.118)
+
+    def test_values_follow_the_formula(self):
+        assert_allclose(self.plan.evaluate(self.momenta), self.expected, 1e-12)
+        assert_allclose(self.plan.evaluate(self.momenta, 0.236), 4 * self.expected, 1e-12)
+        alpha_s = np.linspace(0.1, 0.2, 12)
+        expected = gg_ttx(self.momenta[:, 2, 3], alpha_s)
+        assert_allclose(self.plan.evaluate(self.momenta, alpha_s), expected, 1e-12)
+
+    def test_arrays_may_have_any_shape_order_and_real_type(self):
+        views = (
+            lambda x: x[3],
+            lambda x: x[::-2],
+            lambda x: x[:0],
+            lambda x: x[None],
+            np.asfortranarray,
+        )
+        for view in views:
+            values = self.plan.evaluate(view(self.momenta))
+            self.assertEqual(values.shape, view(self.expected).shape)
+            assert_allclose(values, view(self.expected), 1e-12)
+        assert_allclose(self.plan.evaluate(self.momenta.astype(">f4")), self.expected, 1e-5)
+
+    def test_details_add_up_and_have_labels(self):
+        details = self.plan.details(self.momenta)
+        assert_allclose(details.helicities.sum(axis=1), self.expected, 1e-12)
+        assert_allclose(details.colour_flows.sum(axis=1), 1, 1e-14)
+        self.assertEqual(len({tuple(row) for row in self.plan.helicities}), 16)
+        # The top takes the colour of the gluon that it follows more closely.
+        tags = self.plan.colour_flows[details.colour_flows.argmax(axis=1)]
+        assert_array_equal(tags[:, 0, 0] == tags[:, 2, 0], self.momenta[:, 2, 3] > 0)
+
+    def test_an_event_depends_on_its_seed_and_number(self):
+        later = self.plan.rambo(590, 2, seed=2**63 + 1, first_event=10)
+        assert_array_equal(later.momenta, self.momenta[10:])
+        assert_allclose(later.weights, np.pi / 2 * np.sqrt(1 - (173 / 295) ** 2), 1e-13)
+        self.plan.check_momenta(later.momenta)
+        with self.assertRaises(sigmakin.Error):
+            self.plan.check_momenta(later.momenta + 1)
+
+    def test_parameters_and_cards(self):
+        plan = sigmakin.Plan(GGTT, backend="ref", card=CARD, parameters={"MT": np.float32(170)})
+        assert_array_equal(plan.masses, [0, 0, 170, 170])
+        plan.set_parameter("aS", 0.1)
+        self.assertEqual(plan.parameters["aS"], 0.1)
+        card = self.folder() / "card.dat"
+        card.write_text(CARD.read_text() + "\nBlock mass\n  21 5.0\n")
+        with self.assertWarns(sigmakin.CardWarning):
+            plan.set_card(card)
+        self.assertEqual((plan.parameters["MT"], plan.parameters["aS"]), (173, 0.118))
+        self.assertEqual(plan.info[:3] + plan.info[-2:], (GGTT, "ref", "double", 4, 2))
+
+    def test_errors_carry_the_librarys_message(self):
+        with self.assertRaisesRegex(sigmakin.Error, "^'g g > t t~' is below threshold") as caught:
+            self.plan.rambo(300, 1)
+        from_a_worker = pickle.loads(pickle.dumps(caught.exception))
+        self.assertEqual(from_a_worker.status, sigmakin.Status.KINEMATICS)
+        with self.assertRaisesRegex(sigmakin.Error, "unknown schedule 'late'"):
+            sigmakin.Plan(GGTT, options={"schedule": "late"})
+
+    def test_what_c_would_misread_is_refused(self):
+        with self.assertRaisesRegex(ValueError, r"\(\.\.\., 4, 4\), not \(12, 3, 4\)"):
+            self.plan.evaluate(self.momenta[:, :3])
+        with self.assertRaisesRegex(ValueError, "alpha_s"):
+            self.plan.evaluate(self.momenta, [0.1, 0.2])
+        with self.assertRaises(TypeError):
+            self.plan.evaluate(self.momenta * 1j)
+        with self.assertRaisesRegex(ValueError, "seed"):
+            self.plan.rambo(590, 1, seed=2**64)
+        with self.assertRaisesRegex(ValueError, "null character"):
+            sigmakin.Plan(GGTT + "\0 g")
+
+    def test_threads_share_a_plan_that_outlives_its_original(self):
+        self.plan = copy.copy(self.plan)
+        for _, values in side_by_side(self.plan.evaluate, [self.momenta] * 8):
+            assert_allclose(values, self.expected, 1e-12)
+
+
+if __name__ == "__main__":
+    unittest.main()
