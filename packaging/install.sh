@@ -68,6 +68,7 @@ put() {
 put program "$BUILD/bin/check.exe" "$prefix/bin/check.exe"
 put program "$BUILD/bin/sigmakin" "$prefix/bin/sigmakin"
 put data include/sigmakin.h "$include/sigmakin.h"
+put data bindings/fortran/sigmakin.f90 "$include/sigmakin.f90"
 put data "$BUILD/lib/libsigmakin.a" "$libdir/libsigmakin.a"
 put program "$BUILD/lib/libsigmakin.so" "$libdir/libsigmakin.so.$VERSION"
 put link "libsigmakin.so.$VERSION" "$libdir/$SONAME"
@@ -79,7 +80,7 @@ done
 for page in packaging/man/*; do
   put template "$page" "$prefix/share/man/man${page##*.}/${page##*/}"
 done
-for file in LICENSE docs/*.md; do
+for file in LICENSE docs/*.md examples/example.*; do
   put data "$file" "$doc/$file"
 done
 
