@@ -32,7 +32,9 @@ class Install(InstallTest):
         folder = self.folder()
         prefix, packages = folder / "prefix", folder / "packages"
         self.succeed(*MAKE, "install", f"PREFIX={prefix}", cwd=source, env=env)
-        self.succeed(*PIP, "install", "--no-deps", "--target", packages, requirement, cwd=folder, env=env)
+        self.succeed(
+            *PIP, "install", "--no-deps", "--target", packages, requirement, cwd=folder, env=env
+        )
         shutil.rmtree(source)
 
         options = {"env": {"XDG_CACHE_HOME": str(folder / "cache"), "PYTHONPATH": str(packages)}}
