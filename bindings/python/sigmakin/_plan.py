@@ -47,7 +47,8 @@ class Details(NamedTuple):
 def reals(numbers: ArrayLike) -> Reals:
     """As the library reads them, copied only if need be."""
     array: Reals = np.require(
-        np.asarray(numbers).astype(np.float64, casting="same_kind", copy=False), requirements="CA"
+        np.asarray(numbers).astype(np.float64, casting="same_kind", copy=False),
+        requirements=["C", "A"],
     )
     return array
 
