@@ -102,7 +102,7 @@ def positive(text: str) -> int:
 def parse_arguments() -> argparse.Namespace:
     drawn = argparse.ArgumentParser(add_help=False)
     drawn.add_argument("--seed", type=int, default=1, help="of processes and events (default: 1)")
-    drawn.add_argument("--count", type=positive, default=200, help="processes (default: 200)")
+    drawn.add_argument("--count", type=positive, default=300, help="processes (default: 300)")
     theirs = argparse.ArgumentParser(add_help=False)
     theirs.add_argument("--madgraph", type=Path, required=True, help="the path of mg5_aMC")
     theirs.add_argument("folder", type=Path, help="a new or empty folder")
@@ -132,11 +132,7 @@ def parse_arguments() -> argparse.Namespace:
 
     mode = modes.add_parser("speed", parents=[theirs, ours], help="time both on one core")
     mode.add_argument("--process", action="append", help="in place of the four; may be repeated")
-    mode.add_argument(
-        "--fflags",
-        default="-O3 -march=native -ffast-math",
-        help="for MadGraph's code (default: %(default)s)",
-    )
+    mode.add_argument("--fflags", default="-O3", help="for MadGraph's code (default: -O3)")
     mode.add_argument("--repeats", type=positive, default=5, help="runs of each (default: 5)")
     mode.add_argument("--seconds", type=positive, default=1, help="of each run (default: 1)")
     mode.set_defaults(run=run_speed)
