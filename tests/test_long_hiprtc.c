@@ -60,7 +60,7 @@ static void three_gluons_in_double_are_refused(void) {
   sk_plan *plan;
   CHECK_FAILS(
       sk_plan_create("g g > t t~ g g g", OPTIONS("backend=hip", "arch=gfx90a"), &plan, &error),
-      SK_ERROR_LIMIT, "65536");
+      SK_ERROR_LIMIT, "limit is 64 KB");
 }
 
 int main(void) {
