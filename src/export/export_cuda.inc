@@ -2,7 +2,8 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 /* Every export has types of the same names. */
-namespace $name_code {
+#define CODE $name_code
+namespace CODE {
 
 $kernel;
 
@@ -81,16 +82,16 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
   return status == cudaSuccess ? freed : status;
 }
 
-} // namespace $name_code
+} // namespace CODE
 
 const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
                            const double *alpha_s, double *values) {
-  $name_code::Arguments arguments;
+  CODE::Arguments arguments;
   const char *problem = find_arguments(parameters, arguments.value);
   if (problem || events == 0)
     return problem;
   if (!momenta || !values)
     return "momenta or values is NULL";
-  const cudaError_t status = $name_code::run_all(arguments, events, momenta, alpha_s, values);
+  const cudaError_t status = CODE::run_all(arguments, events, momenta, alpha_s, values);
   return status == cudaSuccess ? NULL : cudaGetErrorString(status);
 }
