@@ -74,6 +74,8 @@ static void faults_are_named_and_pointed_at(void) {
       {"g g > t t~, t > b w-", "'t > b w-' is forbidden"},
       {"e+ e- > z h, z > e+ e-, z > u u~", "one for each"},
       {"e+ e- > h h, h > b b~ z / z, h > b b~ z", "different orders"},
+      {"h > b b~ / h", "excludes the particle that decays"},
+      {"g g > t t~, t~ > b~ w- / t", "excludes the particle that decays"},
       {"g g > t t", "electric charge"},
       {"u u~ > e+ mu-", "electron number"},
       {"u d > w+ d~ d~ d", "electric charge"},

@@ -73,6 +73,11 @@ static sk_status check_reaction(const Reaction *reaction, sk_error *error) {
     if (balance[k])
       return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: it does not conserve %s", alone.text,
                   names[k]);
+  const int first = reaction->particle[0];
+  if (reaction->incoming == 1 && (has_bit(reaction->excluded, first) ||
+                                  has_bit(reaction->excluded, particles[first].antiparticle)))
+    return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: it excludes the particle that decays",
+                alone.text);
   if (reaction->count < 3)
     return syntax_refuse(reaction->first, "a decay needs at least two products", error);
   return SK_OK;
