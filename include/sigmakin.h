@@ -3,8 +3,9 @@
  * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
  * momenta, weights and values of a number of events where that back end computes.
  *
- * The library has no global state, and never prints or exits. Every call that can fail returns a
- * status and, unless `error` is NULL, writes a message there that names the cause.
+ * The library has no global state but a fork handler, and never prints or exits. Every call that
+ * can fail returns a status and, unless `error` is NULL, writes a message there that names the
+ * cause.
  *
  * Any number of threads may make plans, and use one plan, at once; that includes its first use and
  * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy

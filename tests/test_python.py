@@ -90,6 +90,10 @@ class Package(ProgramTest):
         with self.assertRaisesRegex(sigmakin.Error, "unknown schedule 'late'"):
             sigmakin.Plan(GGTT, options={"schedule": "late"})
 
+    def test_a_plan_says_that_it_cannot_be_pickled(self):
+        for function in (pickle.dumps, copy.deepcopy):
+            self.assertRaisesRegex(TypeError, "make one in each process", function, self.plan)
+
     def test_what_c_would_misread_is_refused(self):
         with self.assertRaisesRegex(ValueError, r"\(\.\.\., 4, 4\), not \(12, 3, 4\)"):
             self.plan.evaluate(self.momenta[:, :3])

@@ -12,7 +12,20 @@
 /* A checksum of the library's sources, which Make writes. */
 extern const char library_build_id[];
 
+/* A child has none of its parent's threads, but libgomp would wait for them. Once they are ended,
+ * both processes start new ones. Only the host is paused: a device would lose the program's data.
+ */
+static void end_idle_threads(void) {
+  omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+}
+
+static void prepare_for_forks(void) {
+  pthread_atfork(end_idle_threads, NULL, NULL);
+}
+
 void kernel_init(Kernel *kernel, const Backend *backend) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, prepare_for_forks);
   *kernel = (Kernel){.backend = backend,
                      .host_threads = omp_get_max_threads(),
                      .pool = {.place = backend->place[SK_DEVICE]},

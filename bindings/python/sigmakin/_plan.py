@@ -9,7 +9,7 @@ import os
 import warnings
 import weakref
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -86,6 +86,13 @@ class Plan:
 
     def __repr__(self) -> str:
         return f"<sigmakin.Plan {self.info.process!r}, {self.info.backend}, {self.info.precision}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a sigmakin.Plan cannot be pickled: make one in each process")
+
+    def __copy__(self) -> Plan:
+        """Another name for the same plan. Without this, copy.copy would use __reduce__."""
+        return self
 
     @property
     def info(self) -> Info:
