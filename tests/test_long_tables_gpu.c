@@ -2,9 +2,7 @@
 #include "tables.h"
 
 int main(void) {
-  sk_error error;
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
-  tables_check("*", "cuda", NULL, 0);
+  const char *backend = fixture_gpu_backend() + strlen("backend=");
+  tables_check("*", backend, NULL, 0);
   return 0;
 }

@@ -2,9 +2,7 @@
 #include "tables.h"
 
 int main(void) {
-  sk_error error;
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
-  tables_check_benchmark("cuda");
+  const char *backend = fixture_gpu_backend() + strlen("backend=");
+  tables_check_benchmark(backend);
   return 0;
 }
