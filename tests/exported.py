@@ -146,6 +146,13 @@ class Checks:
             scaled = [value * (a / 0.118) ** power for value, a in zip(expected, alpha_s)]
             self.assert_all_close(exported.evaluate(momenta, alpha_s), scaled)
 
+    def test_refused_alpha_s(self):
+        momenta = table("gg_ttxg")[0][:3]
+        for bad in (-0.118, 0, float("nan"), float("inf")):
+            for alpha_s in ([bad, 0.1, 0.1], [0.1, 0.1, bad]):
+                with self.subTest(alpha_s), self.assertRaisesRegex(Refused, "alpha_s must be"):
+                    self.staged.evaluate(momenta, alpha_s)
+
     def test_changed_parameters(self):
         card = json.loads(self.output(SIGMAKIN, "card", OTHER_CARD, "--json"))
         changes = {name: card[name] for name in self.staged.inputs}

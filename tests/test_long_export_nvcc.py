@@ -24,6 +24,7 @@ class Compile(ProgramTest):
         for name in cases:
             exported = Exported(library, folder, name)
             self.assertEqual(exported.masses(MT=172.5), [0, 0, 172.5, 172.5])
+            self.assertIn("not in GPU or managed memory", (folder / f"{name}.h").read_text())
             self.assertRaisesRegex(Refused, "CUDA", exported.evaluate, table("gg_ttx")[0])
 
 

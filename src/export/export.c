@@ -96,6 +96,7 @@ static sk_status define_cpu(Form *form, const Kernel *kernel, const char *name, 
   text_add(blank(form, "compile"), "cc -O2 -ffp-contract=fast -fno-math-errno -c %s.c", name);
   define(form, "libraries", "-lm");
   define(form, "memory", "host memory");
+  define(form, "alpha_s_check", "checked");
   text_add(blank(form, "workspace"), "%d",
            larger(1, program_info(kernel->program)->workspace_reals));
   return SK_OK;
@@ -105,6 +106,7 @@ static void define_cuda(Form *form, const Kernel *kernel, const char *name) {
   text_add(blank(form, "compile"), "nvcc -O2 -arch=%s -c %s.cu", kernel->arch, name);
   define(form, "libraries", "nvcc");
   define(form, "memory", "host or GPU memory");
+  define(form, "alpha_s_check", "checked in host memory, but not in GPU or managed memory");
   text_add(blank(form, "shared"), "%d", program_info(kernel->program)->block_shared);
 }
 

@@ -45,6 +45,9 @@ const char *$name_evaluate(const $name_parameters *parameters, size_t events, co
     return problem;
   if (!momenta || !values)
     return "momenta or values is NULL";
+  problem = check_alpha_s(events, alpha_s);
+  if (problem)
+    return problem;
   void *workspace = aligned_alloc(VECTOR_BYTES, (size_t)WORKSPACE_VECTORS * VECTOR_BYTES);
   if (!workspace)
     return "out of memory";

@@ -82,6 +82,17 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
   return status == cudaSuccess ? freed : status;
 }
 
+/* Sets `problem` for a bad alpha_s in host memory. */
+static cudaError_t check_on_host(size_t events, const double *alpha_s, const char **problem) {
+  cudaPointerAttributes where;
+  TRY(cudaPointerGetAttributes(&where, alpha_s));
+  if (where.type == cudaMemoryTypeDevice || where.type == cudaMemoryTypeManaged)
+    return cudaSuccess;
+  TRY(cudaStreamSynchronize(0)); /* the caller's work may still be filling the array */
+  *problem = check_alpha_s(events, alpha_s);
+  return cudaSuccess;
+}
+
 } // namespace CODE
 
 const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
@@ -92,6 +103,8 @@ const char *$name_evaluate(const $name_parameters *parameters, size_t events, co
     return problem;
   if (!momenta || !values)
     return "momenta or values is NULL";
-  const cudaError_t status = CODE::run_all(arguments, events, momenta, alpha_s, values);
-  return status == cudaSuccess ? NULL : cudaGetErrorString(status);
+  cudaError_t status = alpha_s ? CODE::check_on_host(events, alpha_s, &problem) : cudaSuccess;
+  if (status == cudaSuccess && !problem)
+    status = CODE::run_all(arguments, events, momenta, alpha_s, values);
+  return status == cudaSuccess ? problem : cudaGetErrorString(status);
 }

@@ -40,7 +40,8 @@ const char *$name_masses(const $name_parameters *parameters, double masses[$name
  * ones, and divided by the symmetry factor. The arrays are in $memory.
  *
  *   momenta  [event][leg][E px py pz] in GeV, incoming legs first; they are not checked
- *   alpha_s  [event], or NULL for the parameter aS
+ *   alpha_s  [event], or NULL for the parameter aS; each must be positive and finite, which is
+ *            $alpha_s_check
  *   values   [event] */
 const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
                            const double *alpha_s, double *values);

@@ -51,4 +51,11 @@ static const char *find_arguments(const $name_parameters *parameters, $precision
   return NULL;
 }
 
+static const char *check_alpha_s(size_t events, const double *alpha_s) {
+  for (size_t event = 0; alpha_s && event < events; event++)
+    if (!(alpha_s[event] > 0 && isfinite(alpha_s[event])))
+      return "alpha_s must be positive and finite for every event";
+  return NULL;
+}
+
 #define sigmakin_kernel $name_kernel
