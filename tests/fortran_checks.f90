@@ -68,9 +68,33 @@ program checks
   call sk_evaluate(plan, p(:, :, 4), answer, error, alpha_s=2*0.118d0)
   call check(agree([answer], [4*values(4)]), "one event with its alpha_s")
   call sk_plan_destroy(plan)
+
+  call check(sk_plan_page_events(plan) == 0, "no page without a plan")
+  call sk_plan_create(plan, "g g > t t~", error, ["backend=cpu"])
+  call check_aosoa(sk_plan_page_events(plan))
+  call sk_plan_destroy(plan)
   print '(a)', "passed"
 
 contains
+
+  subroutine check_aosoa(page)
+    integer, intent(in) :: page
+    double precision, target :: room(16*(nevt + page) + 8)
+    double precision, pointer :: paged(:, :, :, :)
+    integer :: first, event
+    call check(page >= 2, "a page of SIMD lanes")
+    room = 0
+    first = 1 + int(modulo(-transfer(c_loc(room), 0_c_intptr_t), 64_c_intptr_t))/8
+    paged(1:page, 0:3, 1:4, 1:(nevt + page - 1)/page) => room(first:)
+    do event = 0, nevt - 1
+      paged(mod(event, page) + 1, :, :, event/page + 1) = p(:, :, event + 1)
+    end do
+    again = 0
+    job = sk_job(events=nevt, layout=SK_AOSOA, momenta=c_loc(room(first)), values=c_loc(again))
+    call sk_evaluate_job(plan, job, error)
+    call expect(SK_OK, "")
+    call check(agree(again, values), "an AOSOA job")
+  end subroutine
 
   logical function agree(found, expected)
     double precision, intent(in) :: found(:), expected(:)

@@ -10,6 +10,7 @@ module sigmakin
   public :: sk_plan_create, sk_plan_destroy, sk_plan_legs, sk_plan_mass, sk_plan_set_parameter
   public :: sk_plan_set_card, sk_plan_warning, sk_plan_helicities, sk_plan_colour_flows
   public :: sk_check_momenta, sk_evaluate, sk_evaluate_job, sk_rambo, sk_version
+  public :: sk_plan_page_events
 
   integer, parameter, public :: SK_OK = 0, SK_ERROR_ARGUMENT = 1, SK_ERROR_PROCESS = 2, &
     SK_ERROR_KINEMATICS = 3, SK_ERROR_LIMIT = 4, SK_ERROR_MEMORY = 5, SK_ERROR_NO_DEVICE = 6, &
@@ -38,7 +39,10 @@ module sigmakin
   ! The start of sk_plan_info.
   type, bind(c) :: plan_info
     type(c_ptr) :: names(8)
-    integer(c_int) :: legs
+    integer(c_int) :: legs, incoming, helicities, nonzero_helicities, colour_structures
+    integer(c_int64_t) :: operations
+    integer(c_size_t) :: workspace_bytes
+    integer(c_int) :: page_events
   end type
 
   interface sk_evaluate
@@ -232,6 +236,16 @@ contains
     if (.not. c_associated(plan%handle)) return
     call c_f_pointer(c_describe(plan%handle), info)
     sk_plan_legs = info%legs
+  end function
+
+  ! AOSOA momenta are p(page_events, 0:3, npar, npages). 0 for a plan that has not been created.
+  integer function sk_plan_page_events(plan)
+    type(sk_plan), intent(in) :: plan
+    type(plan_info), pointer :: info
+    sk_plan_page_events = 0
+    if (.not. c_associated(plan%handle)) return
+    call c_f_pointer(c_describe(plan%handle), info)
+    sk_plan_page_events = info%page_events
   end function
 
   ! In GeV, for 1 <= leg <= npar.
