@@ -68,6 +68,11 @@ class Install(InstallTest):
         self.succeed("cc", EXAMPLE, *flags, "-o", folder / "static")
         self.assert_shared_and_static(folder)
 
+    def test_pages_and_images_keep_their_places(self):
+        doc = self.prefix() / "share/doc/sigmakin"
+        self.assertEqual(files_in(doc / "docs"), files_in(Path("docs")))
+        self.assertEqual((doc / "README.md").read_text(), Path("README.md").read_text())
+
     def test_cmake_after_moving(self):
         folder = self.folder()
         prefix = shutil.move(self.prefix(), folder / "moved here")
