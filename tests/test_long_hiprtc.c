@@ -56,10 +56,10 @@ static void check_target(const char *name, int wavefront) {
   }
 }
 
-static void three_gluons_in_double_are_refused(void) {
+static void a_process_that_lds_cannot_hold_is_refused(void) {
   sk_plan *plan;
   CHECK_FAILS(
-      sk_plan_create("g g > t t~ g g g", OPTIONS("backend=hip", "arch=gfx90a"), &plan, &error),
+      sk_plan_create("w+ w- > w+ w- z z z", OPTIONS("backend=hip", "arch=gfx90a"), &plan, &error),
       SK_ERROR_LIMIT, "limit is 64 KB");
 }
 
@@ -67,5 +67,5 @@ int main(void) {
   check_target("gfx90a", 64);
   check_target("gfx1030", 32);
   check_target("gfx1030", 64);
-  RUN(three_gluons_in_double_are_refused);
+  RUN(a_process_that_lds_cannot_hold_is_refused);
 }

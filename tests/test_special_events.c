@@ -46,6 +46,52 @@ static void a_special_first_event_drops_no_helicity(void) {
   }
 }
 
+/* Two particles of mass m at an angle to the beam. With energy m, they are at rest. */
+static void pair_event(double *p, double energy, double m, double cosine) {
+  const double q = sqrt(energy * energy - m * m), x = q * sqrt(1 - cosine * cosine), z = q * cosine;
+  const double event[] = {energy, 0, 0, energy, energy, 0,  0, -energy,
+                          energy, x, 0, z,      energy, -x, 0, -z};
+  memcpy(p, event, sizeof event);
+}
+
+static void w_pairs_along_the_beam_and_at_rest_share_a_batch(void) {
+  enum { EVENTS = 5 };
+  sk_plan *plan = fixture_plan("e+ e- > w+ w-", NULL);
+  const double mw = sk_plan_mass(plan, 2);
+  const double energies[EVENTS] = {mw, 250, 250, 250, mw * (1 + 1e-14)};
+  const double cosines[EVENTS] = {1, 0.3, 1, -1, 0.3};
+  double momenta[EVENTS][16], together[EVENTS];
+  for (int event = 0; event < EVENTS; event++)
+    pair_event(momenta[event], energies[event], mw, cosines[event]);
+  CHECK_OK(sk_plan_load(plan, &error));
+  feclearexcept(FE_ALL_EXCEPT);
+  CHECK_OK(sk_evaluate(plan, EVENTS, momenta[0], together, &error));
+  for (int event = 0; event < EVENTS; event++) {
+    double alone = 0;
+    CHECK_OK(sk_evaluate(plan, 1, momenta[event], &alone, &error));
+    CHECK(isnormal(alone) && alone == together[event]);
+  }
+  CHECK(!fetestexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW));
+  CHECK_CLOSE(together[0], together[4], 1e-6);
+  sk_plan_destroy(plan);
+}
+
+/* In the first event, half of the helicities are 1e-15 of the others. */
+static void light_quarks_keep_their_helicities_after_a_collinear_event(void) {
+  const double cosines[] = {1 - 6e-8, 0.3, -0.9};
+  double momenta[LENGTH(cosines)][16], values[LENGTH(cosines)];
+  for (size_t k = 0; k < LENGTH(cosines); k++)
+    pair_event(momenta[k], 750, 0, cosines[k]);
+  sk_plan *plan = fixture_plan("g g > u u~", NULL);
+  CHECK_OK(sk_evaluate(plan, LENGTH(cosines), momenta[0], values, &error));
+  for (size_t k = 0; k < LENGTH(cosines); k++) {
+    const double strong = 4 * M_PI * 0.118, t = (1 - cosines[k]) / 2, u = 1 - t;
+    CHECK_CLOSE(values[k], strong * strong * (1 / (6 * t * u) - 3.0 / 8) * (t * t + u * u),
+                k ? 1e-13 : 1e-7);
+  }
+  sk_plan_destroy(plan);
+}
+
 static double top_pair(const char *const *options, const double *momenta) {
   sk_plan *plan = fixture_plan("g g > t t~", options);
   double value = 0;
@@ -126,6 +172,8 @@ int main(void) {
   omp_set_num_threads(1); /* floating-point exceptions belong to a thread */
   RUN(an_event_does_not_depend_on_its_neighbours);
   RUN(a_special_first_event_drops_no_helicity);
+  RUN(w_pairs_along_the_beam_and_at_rest_share_a_batch);
+  RUN(light_quarks_keep_their_helicities_after_a_collinear_event);
   RUN(the_width_convention_is_a_small_real_difference);
   RUN(fermions_near_the_axis_lose_no_digits);
   RUN(float_stays_in_range_at_low_and_high_energy);

@@ -138,7 +138,36 @@ static void the_order_of_the_legs_does_not_matter(void) {
   check_exchange("backend=ref", "u u~ > u u~ g", "u u~ > u g u~", 3, 4);
 }
 
+static double first_value(const char *process, const char *const *options, double sqrts) {
+  sk_plan *plan = fixture_plan(process, options);
+  sk_batch *batch = fixture_batch(plan, 1);
+  double value = 0;
+  CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
+  CHECK_OK(sk_batch_rambo(batch, SK_HOST, sqrts, &error));
+  CHECK_OK(sk_batch_evaluate(batch, &error));
+  CHECK_OK(sk_batch_read(batch, SK_VALUES, 0, 1, &value, &error));
+  sk_batch_destroy(batch);
+  sk_plan_destroy(plan);
+  return value;
+}
+
+/* The squared fractions of these couplings do not fit in 32 bits. */
+static void high_powers_of_couplings_are_exact(void) {
+  const char *const *ref = OPTIONS("backend=ref");
+  CHECK_CLOSE(first_value("u u~ > a a a a a a", ref, 1500) /
+                  first_value("d d~ > a a a a a a", ref, 1500),
+              4096, 1e-12);
+  CHECK(first_value("h h > h h h h h h", ref, 1500) > 0);
+}
+
+static void couplings_with_a_dimension_keep_float_in_range(void) {
+  CHECK_CLOSE(first_value("h h > h h h h", OPTIONS("precision=float"), 1e5),
+              first_value("h h > h h h h", OPTIONS("backend=ref"), 1e5), 1e-2);
+}
+
 int main(void) {
+  RUN(high_powers_of_couplings_are_exact);
+  RUN(couplings_with_a_dimension_keep_float_in_range);
   RUN(values_are_lorentz_invariant_at_zero_width);
   RUN(widths_keep_rotations_but_not_boosts);
   RUN(ward_identities_hold_at_zero_width);

@@ -50,6 +50,14 @@ Factor factor_magnitude(Factor factor) {
   return factor;
 }
 
+Factor factor_dimensionless(Factor factor) {
+  int masses = 0;
+  for (int id = 0; id < PARAMETER_INPUTS; id++) /* the only inputs in couplings are Yukawa masses */
+    masses += factor.power[id];
+  factor.power[PARAMETER_VEV] = (signed char)-masses;
+  return factor;
+}
+
 Factor factor_add(Factor a, Factor b) {
   return with_fraction(
       a, (long long)a.numerator * b.denominator + (long long)b.numerator * a.denominator,

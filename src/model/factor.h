@@ -1,5 +1,7 @@
 /* Coefficients that do not depend on the event: a fraction times powers of parameters. They are
- * exact, so that the planner can tell when two currents differ by a factor only. */
+ * exact, so that the planner can tell when two currents differ by a factor only. The fraction has
+ * room for the couplings of an amplitude, at most 12^6 with six vertices, but not for their square.
+ */
 #ifndef SIGMAKIN_MODEL_FACTOR_H
 #define SIGMAKIN_MODEL_FACTOR_H
 
@@ -21,6 +23,9 @@ Factor factor_multiply(Factor a, Factor b);
 Factor factor_scale(Factor factor, int numerator, int denominator);
 Factor factor_divide(Factor a, Factor b);
 Factor factor_magnitude(Factor factor);
+
+/* A product of couplings, over the power of vev that leaves it no mass dimension. */
+Factor factor_dimensionless(Factor factor);
 
 /* `a` and `b` must have the same powers. */
 Factor factor_add(Factor a, Factor b);

@@ -140,7 +140,11 @@ static sk_status read_order(Reader *reader, OrderBound *bound) {
   advance(reader);
   int number = 0;
   TRY(read_number(reader, &number));
-  *bound = (OrderBound){true, above ? number + 1 : exact ? number : 0, above ? ANY_ORDER : number};
+  *bound = (OrderBound){true,
+                        above   ? number + 1
+                        : exact ? number
+                                : 0,
+                        above ? 2 * ANY_ORDER : number};
   return SK_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Reads a process string into a tree of reactions, as it is written.
  *
  *   chain    = reaction {"," (reaction | "(" chain ")")}
- *   reaction = particle [particle] ">" particle particle {particle} {option}
+ *   reaction = particle [particle] ">" particle {particle} {option}
  *   option   = "/" particle {particle} | order ("=" | "<=" | "==" | ">") number | "@" number
  *   order    = "QCD" | "QED" | "WEIGHTED" */
 #ifndef SIGMAKIN_MODEL_SYNTAX_H

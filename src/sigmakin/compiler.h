@@ -36,7 +36,7 @@ typedef struct {
 } Request;
 
 /* The planner's decisions for a request. Searching for them takes up to seconds and building a
- * program from them milliseconds, so they are worth caching. No pointer and no padding. */
+ * program from them a fraction of one, so they are worth caching. No pointer and no padding. */
 typedef struct {
   int staged;           /* 0 or 1 */
   int cut;              /* which weights of the legs decide where trees are closed */

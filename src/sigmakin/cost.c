@@ -7,7 +7,6 @@
 #include <math.h>
 
 enum {
-
   REGISTERS_FOR_ADDRESSES = 36,
   RUN_CYCLES = 230,     /* to fetch a run's table entries and first operands */
   BARRIER_CYCLES = 490, /* to drain and refill the pipelines */

@@ -90,7 +90,8 @@ static bool leads(const Term *a, const Term *b) {
          llabs((long long)b->factor.numerator * a->factor.denominator);
 }
 
-/* Currents of gluons alone are conserved, and so is that of two massless external fermions. */
+/* The current of two massless external fermions is conserved. So is one of gluons alone, unless a
+ * decay inside it leaves it only some of its diagrams. */
 static bool is_conserved(const Plan *plan, CurrentKey key) {
   bool gluons = true;
   bool massless_pair = bit_count(key.legs) == 2;
@@ -99,6 +100,9 @@ static bool is_conserved(const Plan *plan, CurrentKey key) {
       gluons &= plan->legs[leg].particle == PARTICLE_GLUON;
       massless_pair &= plan->legs[leg].kind == EXTERNAL_MASSLESS_FERMION;
     }
+  const Process *process = &plan->request->process;
+  for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
+    gluons &= process->stages[stage].legs == key.legs || (process->stages[stage].legs & ~key.legs);
   return key.spin == SPIN_VECTOR && (gluons || massless_pair);
 }
 
@@ -111,7 +115,7 @@ Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEG
   for (int k = 1; k < count; k++)
     if (leads(&terms.at[k], lead))
       lead = &terms.at[k];
-  Factor scale = factor_magnitude(lead->factor);
+  Factor scale = factor_dimensionless(factor_magnitude(lead->factor));
   if (powers)
     memcpy(scale.power, powers->power, sizeof scale.power);
 

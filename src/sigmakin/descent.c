@@ -10,6 +10,9 @@
 /* Planning takes time in proportion to operations. Past this many, a strategy that fits will do. */
 enum { BUDGET = 250000000 };
 
+/* Past this many, compiling takes so long that size counts as cost. */
+enum { MANY_STATEMENTS = 100000 };
+
 typedef struct {
   int threads, blocks;
 } BlockShape;
@@ -44,8 +47,12 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
     const int bytes = schedule->workspace_reals * plan->request->real_bytes;
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
     PUSH(plan->arena, descent->candidates,
-         (Candidate){strategy, cost_of_schedule(descent->builds, schedule), bytes, fits});
-    descent->spent += schedule_operations(schedule);
+         (Candidate){strategy,
+                     cost_of_schedule(descent->builds, schedule) *
+                         fmax(1, (double)schedule_statements(schedule) / MANY_STATEMENTS),
+                     bytes, fits});
+    descent->spent +=
+        schedule_operations(schedule) + 30ULL * (unsigned)schedule_statements(schedule);
     arena_clear(descent->builds);
   }
   return descent->candidates.at[number];

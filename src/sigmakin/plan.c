@@ -79,7 +79,8 @@ static Coefficients find_coefficients(Plan *plan, Junctions junctions, bool kept
   return found;
 }
 
-/* The couplings of a term with the fewest strong ones, so that other terms have more, not fewer. */
+/* The couplings of a term with the fewest strong ones, so that other terms have more, not fewer.
+ * Fractions go to the colour matrix, where their squares cannot overflow. */
 static Factor common_couplings(Coefficients coefficients) {
   const Factor *weakest = NULL;
   for (int k = 0; k < coefficients.count; k++)
@@ -88,7 +89,10 @@ static Factor common_couplings(Coefficients coefficients) {
       if (!weakest || factor->power[PARAMETER_GS] < weakest->power[PARAMETER_GS])
         weakest = factor;
     }
-  return weakest ? factor_magnitude(*weakest) : factor_fraction(1, 1);
+  Factor common = factor_fraction(1, 1);
+  if (weakest)
+    memcpy(common.power, weakest->power, sizeof common.power);
+  return factor_dimensionless(common);
 }
 
 static int amplitude_number(Plan *plan, int current) {

@@ -353,7 +353,8 @@ void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
   const Plan *plan = recipe->instances->plan;
   const BasisFlow *structure = &plan->flows.at[flow];
   const int amplitude = plan->amplitudes.at[structure->amplitude];
-  const Factor squared = factor_multiply(structure->ratio, structure->ratio);
+  const Factor relative = factor_divide(structure->ratio, plan->flows.at[0].ratio);
+  const Factor squared = factor_multiply(relative, relative);
   begin(recipe, leg_list(0));
   Step step = new_step(STEP_SQUARE);
   step.numerator = squared.numerator;

@@ -218,7 +218,6 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
   const unsigned all = (1U << plan->leg_count) - 1;
   Recursion recursion = {.plan = plan,
                          .vertices = vertices_list(plan->arena, plan->request->zero_parameters),
-
                          .coloured = plan_coloured_legs(plan),
                          .branches = NEW(plan->arena, Branches, all + 1)};
   recursion.vertex_particles = NEW(plan->arena, unsigned, recursion.vertices.count);

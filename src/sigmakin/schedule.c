@@ -18,6 +18,13 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   return schedule;
 }
 
+int schedule_statements(const Schedule *schedule) {
+  int statements = 0;
+  for (int k = 0; k < schedule->codelets.count; k++)
+    statements += schedule->codelets.at[k].code.nodes.count;
+  return statements;
+}
+
 uint64_t schedule_operations(const Schedule *schedule) {
   uint64_t operations = 0;
   for (int k = 0; k < schedule->codelets.count; k++) {

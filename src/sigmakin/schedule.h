@@ -42,6 +42,9 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
 
 uint64_t schedule_operations(const Schedule *schedule);
 
+/* The statements of all codelets, which is what a compiler's time follows. */
+int schedule_statements(const Schedule *schedule);
+
 /* How many values Strategy.state_order has. */
 int fused_state_orders(const Plan *plan);
 

@@ -31,12 +31,14 @@ static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) 
   const Instances *instances = instances_create(&search->plans, plan, false);
   if (!instances_nonzero_states(instances))
     return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' is forbidden: the Standard Model has no tree diagram for it",
+                "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
+                "matrix, within any orders and exclusions given",
                 search->request->process.text);
   TRY(limits_check_currents(&search->builds, instances, error));
   const Strategy strategy = descent_start(number);
   const Schedule *schedule =
       schedule_staged(&search->builds, &search->scratch, instances, &strategy);
+  TRY(limits_check_statements(schedule, error));
   *cut = (Cut){number, instances, schedule_operations(schedule)};
   arena_clear(&search->builds);
   return SK_OK;

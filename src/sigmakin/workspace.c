@@ -12,6 +12,10 @@ int workspace_object_reals(const Request *request, Pattern pattern) {
   return request->machine.kind == MACHINE_GPU ? reals + reals % 2 : reals;
 }
 
+int workspace_staggered(int reals) {
+  return reals && reals % 4 == 0 ? reals + 2 : reals;
+}
+
 int workspace_block_bytes(const Request *request, const Strategy *strategy) {
   const Machine *machine = &request->machine;
   return smaller(machine->block_shared,
@@ -36,14 +40,13 @@ static int larger_first(const void *left, const void *right) {
   return region_reals(a) != region_reals(b) ? region_reals(b) - region_reals(a) : (int)(a - b);
 }
 
-/* The largest regions first, each at the lowest place that is free for its whole life. With
- * `staggered`, records are an odd number of pairs apart, and so start in different banks. */
+/* The largest regions first, each at the lowest place that is free for its whole life. */
 static int pack(Arena *scratch, Workspace *workspace, bool staggered) {
   const int count = workspace->regions.count;
   Region **regions = NEW(scratch, Region *, count);
   for (int k = 0; k < count; k++) {
     Region *region = regions[k] = &workspace->regions.at[k];
-    region->stride = region->record_reals + (staggered && region->record_reals % 4 == 0 ? 2 : 0);
+    region->stride = staggered ? workspace_staggered(region->record_reals) : region->record_reals;
   }
   qsort(regions, (size_t)count, sizeof(Region *), larger_first);
   int size = 0;

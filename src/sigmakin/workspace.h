@@ -27,6 +27,10 @@ typedef struct {
 /* The room of an instance. A GPU reads pairs of reals, so there objects start at even places. */
 int workspace_object_reals(const Request *request, Pattern pattern);
 
+/* The room of a record that is an odd number of pairs long, so that the next starts in other banks.
+ */
+int workspace_staggered(int reals);
+
 /* Sets the schedule's workspace and block size, and turns its place columns from twice a slot's
  * number, plus 1 for the slot's second real, into places. */
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule);

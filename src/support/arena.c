@@ -42,7 +42,6 @@ void arena_clear(Arena *arena) {
 }
 
 void *arena_grow(Arena *arena, void *items, int count, int *capacity, size_t item_bytes) {
-
   if (count > INT_MAX / 2)
     longjmp(*arena->exhausted, 1);
   *capacity = count < 4 ? 8 : 2 * count;
