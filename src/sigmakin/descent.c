@@ -95,7 +95,7 @@ static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) 
   const Candidate recomputing = evaluate(descent, strategy);
   strategy.recomputed = 0;
   Candidate best = evaluate(descent, strategy);
-  const double most_gain = descent->gpu ? 1.4 : 1.05; /* a GPU also has block shapes to vary */
+  const double most_gain = descent->gpu ? 1.4 : 1.15; /* a GPU also has block shapes to vary */
   const bool hopeless =
       overall->fits && fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
   keep_better(&best, recomputing);
