@@ -45,9 +45,9 @@ static void check_target(const char *name, int wavefront) {
   char arch_option[32], wavefront_option[32];
   snprintf(arch_option, sizeof arch_option, "arch=%s", name);
   snprintf(wavefront_option, sizeof wavefront_option, "wavefront=%d", wavefront);
-  const char *const cases[][2] = {
-      {"e+ e- > mu+ mu-", NULL}, {"g g > t t~", NULL},     {"g g > t t~", "precision=float"},
-      {"g g > t t~ g", NULL},    {"g g > t t~ g g", NULL}, {"g g > t t~ g g g", "precision=float"}};
+  const char *const cases[][2] = {{"e+ e- > mu+ mu-", NULL},         {"g g > t t~", NULL},
+                                  {"g g > t t~", "precision=float"}, {"g g > t t~ g", NULL},
+                                  {"g g > t t~ g g", NULL},          {"g g > t t~ g g g", NULL}};
   for (size_t i = 0; i < LENGTH(cases); i++) {
     sk_plan *plan = fixture_plan(
         cases[i][0], OPTIONS("backend=hip", arch_option, wavefront_option, cases[i][1]));
