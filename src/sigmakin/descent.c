@@ -11,7 +11,7 @@
 enum { BUDGET = 250000000 };
 
 /* Past this many, compiling takes so long that size counts as cost. */
-enum { MANY_STATEMENTS = 100000 };
+enum { MANY_CPU_STATEMENTS = 100000, MANY_GPU_STATEMENTS = 25000 };
 
 typedef struct {
   int threads, blocks;
@@ -46,11 +46,11 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
         descent->builds, descent->scratch, descent->instances[strategy.uniform_states], &strategy);
     const int bytes = schedule->workspace_reals * plan->request->real_bytes;
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
+    const double size = (double)schedule_statements(schedule) /
+                        (descent->gpu ? MANY_GPU_STATEMENTS : MANY_CPU_STATEMENTS);
     PUSH(plan->arena, descent->candidates,
-         (Candidate){strategy,
-                     cost_of_schedule(descent->builds, schedule) *
-                         fmax(1, (double)schedule_statements(schedule) / MANY_STATEMENTS),
-                     bytes, fits});
+         (Candidate){strategy, cost_of_schedule(descent->builds, schedule) * fmax(1, size * size),
+                     bytes, fits, size > 1});
     descent->spent +=
         schedule_operations(schedule) + 30ULL * (unsigned)schedule_statements(schedule);
     arena_clear(descent->builds);
@@ -99,7 +99,9 @@ static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) 
   const bool hopeless =
       overall->fits && fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
   keep_better(&best, recomputing);
-  while (best.fits && !hopeless && descent->spent < BUDGET && sweep(descent, &best))
+  /* Other chunks do more for a bulky candidate than small changes, so the budget is left to them.
+   */
+  while (best.fits && !best.bulky && !hopeless && descent->spent < BUDGET && sweep(descent, &best))
     continue;
   keep_better(overall, best);
 }

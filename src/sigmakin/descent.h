@@ -9,6 +9,7 @@ typedef struct {
   double cost;
   int bytes; /* of an event's workspace */
   bool fits;
+  bool bulky; /* slow to compile */
 } Candidate;
 
 /* A staged strategy that keeps every current and has one chunk. */
