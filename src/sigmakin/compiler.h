@@ -45,6 +45,7 @@ typedef struct {
   uint32_t recomputed;  /* staged: a bit for each family of currents that is not stored */
   int uniform_states;   /* staged: 1 to store some zeros, so that more tasks share a codelet */
   int spread_banks;     /* staged: 1 to order the workspace against bank conflicts */
+  int global_workspace; /* GPU, staged: 1 to keep in global memory what shared memory cannot hold */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
 } Strategy;

@@ -1,7 +1,8 @@
-/* The GPU's coefficients are fitted to timings of an sm_90 chip, and the CPU's to an AVX2 core. */
+/* The GPU's coefficients are fitted to timings of an sm_90 chip. */
 #include "sigmakin/cost.h"
 
 #include "sigmakin/banks.h"
+#include "sigmakin/cost_cpu.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -18,29 +19,6 @@ int cost_thread_registers(const Request *request, const Strategy *strategy) {
   const int share =
       request->machine.processor_registers / (strategy->block_threads * strategy->processor_blocks);
   return smaller(request->machine.thread_registers, share / 8 * 8);
-}
-
-static double cpu_task(const Request *request, const Code *code) {
-  const double size = code->operations + code->loads + code->stores;
-  const double spills = fmax(0, code->peak_live - request->machine.vector_registers);
-  return (10 + 0.5 * (code->operations + code->loads) + code->stores + 0.25 * code->flips +
-          spills) *
-         (1 + size / 10000);
-}
-
-static double cpu_schedule(const Schedule *schedule) {
-  const Request *request = schedule->instances->plan->request;
-  const double bytes =
-      (double)schedule->workspace_reals * request->real_bytes * request->machine.page_events;
-  const double first_cache = 32768;
-  const double miss_cycles = 0.2 * log2(1 + bytes / first_cache);
-  double cycles = 0;
-  for (int k = 0; k < schedule->codelets.count; k++) {
-    const Code *code = &schedule->codelets.at[k].code;
-    cycles += schedule->codelets.at[k].tasks *
-              (cpu_task(request, code) + miss_cycles * (code->loads + code->stores));
-  }
-  return cycles;
 }
 
 /* One warp's run of a codelet. */
@@ -64,7 +42,7 @@ static WarpCost gpu_task(const Request *request, const Strategy *strategy, int b
 double cost_of_tasks(const Request *request, const Strategy *strategy, int block_events,
                      const Code *code, int tasks) {
   if (request->machine.kind != MACHINE_GPU)
-    return tasks * cpu_task(request, code);
+    return tasks * cost_cpu_task(request, code);
   const int warp = request->machine.warp;
   const WarpCost cost = gpu_task(request, strategy, block_events, code);
   const int runs = divide_up(tasks * block_events, warp);
@@ -155,5 +133,5 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {
   const bool gpu = schedule->instances->plan->request->machine.kind == MACHINE_GPU;
-  return gpu ? gpu_schedule(arena, schedule) : cpu_schedule(schedule);
+  return gpu ? gpu_schedule(arena, schedule) : cost_cpu_schedule(schedule);
 }

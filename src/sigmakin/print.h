@@ -4,7 +4,15 @@
 #define SIGMAKIN_SIGMAKIN_PRINT_H
 
 #include "sigmakin/schedule.h"
+#include "support/text.h"
 
 const char *print_kernel(Arena *arena, const Schedule *schedule);
+
+/* What follows the heading. */
+void print_cpu(Text *text, const Schedule *schedule);
+void print_gpu(Text *text, const Schedule *schedule);
+
+/* One row of a table, in braces. */
+void print_row(Text *text, const unsigned *words, int count, bool hexadecimal);
 
 #endif

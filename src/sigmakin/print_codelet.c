@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 100 };
-
 typedef struct {
   Text *text;
   const Codelet *codelet;
@@ -145,34 +143,7 @@ static void print_node(const Printer *printer, int index) {
   }
 }
 
-/* A CPU reads a task's entries side by side. A warp reads one word for many tasks at once, so there
- * the tasks are side by side, and a word holds two entries. */
-static void print_table(const Printer *printer) {
-  Text *text = printer->text;
-  const Codelet *codelet = printer->codelet;
-  const int tasks = codelet->tasks;
-  const int rows = printer->gpu ? divide_up(codelet->entries, 2) : tasks;
-  const int width = printer->gpu ? tasks : codelet->entries;
-  text_add(text, "TABLE table%d[%d][%d] = {\n", printer->number, rows, width);
-  for (int row = 0; row < rows; row++) {
-    size_t line_start = text->length;
-    text_add(text, "  {");
-    for (int k = 0; k < width; k++) {
-      const int at = printer->gpu ? 2 * row * tasks + k : k * tasks + row;
-      unsigned word = (unsigned)codelet->table[at];
-      if (printer->gpu && 2 * row + 1 < codelet->entries)
-        word |= (unsigned)codelet->table[at + tasks] << 16;
-      if (text->length - line_start > LINE_WIDTH - 12) {
-        line_start = text->length;
-        text_add(text, "\n   ");
-      }
-      text_add(text, printer->gpu ? "0x%x%s" : "%u%s", word, k + 1 < width ? "," : "},\n");
-    }
-  }
-  text_add(text, "};\n");
-}
-
-static void print_title(Text *text, const Schedule *schedule, const Codelet *codelet) {
+void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *codelet) {
   static const char *const kinds[] = {[CURRENT_LINE] = "Momentum",
                                       [CURRENT_EXTERNAL] = "Wavefunction",
                                       [CURRENT_PROPAGATED] = "Current",
@@ -202,9 +173,6 @@ void print_codelet(Text *text, const Schedule *schedule, int number) {
   const Printer printer = {text, codelet, number,
                            schedule->instances->plan->request->machine.kind == MACHINE_GPU,
                            NEW(text->arena, bool, codelet->entries)};
-  print_title(text, schedule, codelet);
-  if (codelet->entries)
-    print_table(&printer);
   text_add(text, "CODELET(codelet%d) {\n", number);
   for (int index = 1; index < codelet->code.nodes.count; index++)
     print_node(&printer, index);

@@ -1,10 +1,13 @@
-/* Prints one codelet and its table. */
+/* Prints one codelet. */
 #ifndef SIGMAKIN_SIGMAKIN_PRINT_CODELET_H
 #define SIGMAKIN_SIGMAKIN_PRINT_CODELET_H
 
 #include "sigmakin/schedule.h"
 #include "support/text.h"
 
+void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *codelet);
+
+/* Its table, if it has entries, must come before as table<number>. */
 void print_codelet(Text *text, const Schedule *schedule, int number);
 
 #endif
