@@ -15,6 +15,8 @@
 /* A thread takes pages worth about this many vector operations at a time: 0.1 ms or so. */
 enum { TASK_OPERATIONS = 400000 };
 
+extern const char library_build_id[];
+
 typedef void KernelFunction(const void *momenta, void *values, const void *arguments,
                             void *workspace, unsigned long pages, const void *alpha_s,
                             void *details);
@@ -23,7 +25,8 @@ typedef struct {
   const InstructionSet *instructions;
   char *compiler; /* its name or path */
   Output version;
-  const char *source;
+  Program *program;
+  const char *source; /* in plain C */
   void *library;
   KernelFunction *function;
 } Cpu;
@@ -56,7 +59,10 @@ static sk_status cpu_connect(Kernel *kernel, sk_error *error) {
 
 static sk_status make_library(void *context, const char *folder, Bytes *library, sk_error *error) {
   const Cpu *cpu = context;
-  const Bytes source = {(void *)cpu->source, strlen(cpu->source)};
+  const char *text = cpu->source;
+  if (cpu->instructions->assembly)
+    TRY(program_assembly(cpu->program, &text, error));
+  const Bytes source = {(void *)text, strlen(text)};
   Path input, output;
   if (!path_format(&input, "%s/kernel.c", folder) ||
       !path_format(&output, "%s/kernel.so", folder) || !file_write(input.text, &source, 1))
@@ -90,6 +96,9 @@ static bool make_key(const Cpu *cpu, Bytes *key) {
   fprintf(stream, "%s\n%s\n", cpu->compiler, cpu->version.text);
   for (const char *const *flag = cpu->instructions->flags; *flag; flag++)
     fprintf(stream, "%s\n", *flag);
+  /* The assembly takes long to find, and follows from the C and the library's code. */
+  if (cpu->instructions->assembly)
+    fprintf(stream, "%s\n", library_build_id);
   const bool written = fputs(cpu->source, stream) >= 0;
   const bool closed = fclose(stream) == 0;
   key->data = text;
@@ -113,6 +122,7 @@ static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
   Cpu *cpu = kernel->state;
   TRY(spawn_compiler((const char *[]){cpu->compiler, "--version", NULL}, NULL, &cpu->version,
                      error));
+  cpu->program = kernel->program;
   TRY(program_source(kernel->program, &cpu->source, error));
   Path path;
   TRY(obtain_library(cpu, &path, error));

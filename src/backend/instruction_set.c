@@ -30,17 +30,18 @@ static const InstructionSet widest_first[] = {
     {"avx512",
      64,
      32,
+     true,
      has_avx512,
      {X86_FLAGS, "-mavx512f", "-mavx512dq", "-mavx512vl", "-mfma", "-mprefer-vector-width=512"}},
-    {"avx2", 32, 16, has_avx2, {X86_FLAGS, "-mavx2", "-mfma"}},
-    {"sse2", 16, 16, always, {X86_FLAGS}},
+    {"avx2", 32, 16, true, has_avx2, {X86_FLAGS, "-mavx2", "-mfma"}},
+    {"sse2", 16, 16, false, always, {X86_FLAGS}},
 };
 
 #elif defined(__aarch64__)
 
 static const char names[] = "neon";
 static const InstructionSet widest_first[] = {
-    {"neon", 16, 32, always, {COMMON_FLAGS, "-march=armv8-a"}},
+    {"neon", 16, 32, false, always, {COMMON_FLAGS, "-march=armv8-a"}},
 };
 
 #else

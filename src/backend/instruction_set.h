@@ -9,6 +9,7 @@ enum { MAX_FLAGS = 24 };
 typedef struct {
   const char *name;
   int vector_bytes, vector_registers;
+  bool assembly; /* whether codelets are printed as such */
   bool (*runs_here)(void);
   const char *flags[MAX_FLAGS]; /* up to a NULL */
 } InstructionSet;

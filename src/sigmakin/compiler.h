@@ -104,6 +104,10 @@ void program_arguments(const Program *program, const Parameters *parameters,
  * to their shares of |M|^2, and those of the colour flows to their leading-colour weights. */
 sk_status program_source(Program *program, const char **source, sk_error *error);
 
+/* The CPU's source with codelets in inline assembly for AVX2 or AVX-512, as the page's size says.
+ * Each call searches for a good order of the instructions, which takes up to seconds. */
+sk_status program_assembly(Program *program, const char **source, sk_error *error);
+
 /* Bytes of scratch memory that one program_interpret call needs. */
 size_t program_scratch_bytes(const Program *program);
 

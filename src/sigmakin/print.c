@@ -56,3 +56,10 @@ const char *print_kernel(Arena *arena, const Schedule *schedule) {
     print_cpu(&text, schedule);
   return text.data;
 }
+
+const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule) {
+  Text text = {.arena = arena};
+  print_heading(&text, schedule);
+  print_cpu_assembly(&text, scratch, schedule);
+  return text.data;
+}

@@ -37,6 +37,14 @@ static inline real square_root(real x) {
   return x;
 }
 
+enum { PREFETCH_PAGES = 2, CACHE_LINE = 64 };
+
+static inline void prefetch_page(const scalar *momenta) {
+#pragma GCC unroll 32
+  for (int k = 0; k < 4 * LEGS * PAGE; k += CACHE_LINE / SCALAR_BYTES)
+    __builtin_prefetch(momenta + k);
+}
+
 #define EVENT_DATA                                                                                 \
   const real *momenta, const scalar *arguments, real strength, real *work, real *total,            \
       real *details
@@ -54,6 +62,8 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
   for (unsigned long page = 0; page < pages; page++) {
     const real strength = alpha_s ? ((const real *)alpha_s)[page] * ARGUMENT(1) : K(1);
     real total = {0};
+    if (page + PREFETCH_PAGES < pages)
+      prefetch_page(momenta + (page + PREFETCH_PAGES) * 4 * LEGS * PAGE);
     run_phases((const real *)momenta + page * 4 * LEGS, arguments, strength, workspace, &total,
                DETAILS ? (real *)details + page * DETAILS : 0);
     for (int k = 0; k < STRONG_ORDER; k++)

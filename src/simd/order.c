@@ -1,0 +1,212 @@
+#include "simd/order.h"
+
+#include "support/bits.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_CANDIDATES = 64 };
+
+Dependencies dependencies_find(Arena *arena, const SimdNodes *nodes) {
+  Dependencies found = {nodes, NEW(arena, int, nodes->count + 1), NEW(arena, int, 3 * nodes->count),
+                        NEW(arena, int, nodes->count), NEW(arena, bool, nodes->count)};
+  for (int index = 1; index < nodes->count; index++)
+    for (int k = 0; k < 3; k++)
+      found.first_user[nodes->at[index].in[k]] += simd_new_input(&nodes->at[index], k);
+  for (int index = 0; index < nodes->count; index++)
+    found.first_user[index + 1] += found.first_user[index];
+  for (int index = nodes->count - 1; index > 0; index--) {
+    const SimdNode *node = &nodes->at[index];
+    found.height[index] += simd_latency(node->op);
+    found.before_division[index] |= node->op == SIMD_DIVIDE || node->op == SIMD_SQRT;
+    for (int k = 0; k < 3; k++) {
+      const int input = node->in[k];
+      if (!simd_new_input(node, k))
+        continue;
+      found.users[--found.first_user[input]] = index;
+      found.height[input] = larger(found.height[input], found.height[index]);
+      found.before_division[input] |= found.before_division[index];
+    }
+  }
+  return found;
+}
+
+Integers order_as_written(Arena *arena, const SimdNodes *nodes) {
+  Integers order = {0};
+  for (int index = 1; index < nodes->count; index++)
+    if (nodes->at[index].op != SIMD_LOAD)
+      PUSH(arena, order, index);
+  return order;
+}
+
+Integers order_by_stores(Arena *arena, const SimdNodes *nodes) {
+  Integers order = {0};
+  int *visited = NEW(arena, int, nodes->count); /* how many of its inputs */
+  int *path = NEW(arena, int, nodes->count);
+  for (int store = 1; store < nodes->count; store++) {
+    path[0] = store;
+    for (int depth = nodes->at[store].op == SIMD_STORE ? 0 : -1; depth >= 0;) {
+      const int index = path[depth];
+      if (visited[index] == 3) {
+        PUSH(arena, order, index);
+        depth--;
+        continue;
+      }
+      const int input = nodes->at[index].in[2 - visited[index]++];
+      if (input && !visited[input] && nodes->at[input].op != SIMD_LOAD)
+        path[++depth] = input;
+    }
+  }
+  return order;
+}
+
+typedef struct {
+  int uses_left, inputs_left;
+  int rank;    /* in the guide */
+  int touched; /* the step of its last use, while it is thought to be in a register; else 0 */
+  float ready; /* the cycle in which its inputs are */
+  float bias;  /* the part of its score that never changes */
+  float pull;  /* its part in its users' scores */
+} Progress;
+
+typedef struct {
+  const Dependencies *dependencies;
+  const float *weight;
+  Progress *progress;
+  Integers candidates; /* by falling rank */
+  int held[MOST_REGISTERS], held_count, registers;
+  int step;
+  float clock;
+} Scheduler;
+
+static void add_candidate(Scheduler *scheduler, int index) {
+  int *candidates = scheduler->candidates.at;
+  int k = scheduler->candidates.count++;
+  for (; k && scheduler->progress[candidates[k - 1]].rank < scheduler->progress[index].rank; k--)
+    candidates[k] = candidates[k - 1];
+  candidates[k] = index;
+}
+
+static void update_pull(const Scheduler *scheduler, Progress *value) {
+  const float *weight = scheduler->weight;
+  if (!value->touched)
+    value->pull = weight[TASTE_MISS];
+  else if (value->uses_left == 1)
+    value->pull = -weight[TASTE_RELEASE] - weight[TASTE_FINISH];
+  else
+    value->pull = -weight[TASTE_FINISH] / (float)larger(1, value->uses_left);
+}
+
+static void drop_held(Scheduler *scheduler, int k) {
+  Progress *value = &scheduler->progress[scheduler->held[k]];
+  value->touched = 0;
+  update_pull(scheduler, value);
+  scheduler->held[k] = scheduler->held[--scheduler->held_count];
+}
+
+/* The future is not known yet, so the registers are taken to hold the values used last. */
+static void touch(Scheduler *scheduler, int index) {
+  Progress *progress = scheduler->progress;
+  if (!progress[index].uses_left) {
+    for (int k = 0; k < scheduler->held_count && progress[index].touched; k++)
+      if (scheduler->held[k] == index)
+        drop_held(scheduler, k);
+    return;
+  }
+  if (!progress[index].touched && scheduler->held_count == scheduler->registers) {
+    int oldest = 0;
+    for (int k = 1; k < scheduler->held_count; k++)
+      if (progress[scheduler->held[k]].touched < progress[scheduler->held[oldest]].touched)
+        oldest = k;
+    drop_held(scheduler, oldest);
+  }
+  if (!progress[index].touched)
+    scheduler->held[scheduler->held_count++] = index;
+  progress[index].touched = scheduler->step;
+  update_pull(scheduler, &progress[index]);
+}
+
+static int take_candidate(Scheduler *scheduler) {
+  const Progress *progress = scheduler->progress;
+  Integers *candidates = &scheduler->candidates;
+  const float hidden = scheduler->clock + scheduler->weight[TASTE_SLACK];
+  int best = candidates->count - 1;
+  float least = INFINITY;
+  for (int k = best; k >= larger(0, candidates->count - MOST_CANDIDATES); k--) {
+    const Progress *candidate = &progress[candidates->at[k]];
+    const int *in = scheduler->dependencies->nodes->at[candidates->at[k]].in;
+    const float stall = candidate->ready > hidden ? candidate->ready - hidden : 0;
+    const float score = candidate->bias + scheduler->weight[TASTE_STALL] * stall +
+                        progress[in[0]].pull + progress[in[1]].pull + progress[in[2]].pull;
+    if (score < least) {
+      least = score;
+      best = k;
+    }
+  }
+  const int index = candidates->at[best];
+  memmove(candidates->at + best, candidates->at + best + 1,
+          sizeof(int) * (size_t)(--candidates->count - best));
+  return index;
+}
+
+static void run_node(Scheduler *scheduler, int index) {
+  const Dependencies *dependencies = scheduler->dependencies;
+  const SimdNode *node = &dependencies->nodes->at[index];
+  Progress *progress = scheduler->progress;
+  scheduler->step++;
+  for (int k = 0; k < 3; k++)
+    if (simd_new_input(node, k)) {
+      progress[node->in[k]].uses_left--;
+      touch(scheduler, node->in[k]);
+    }
+  touch(scheduler, index);
+  const float ready = progress[index].ready;
+  const float done =
+      (ready > scheduler->clock ? ready : scheduler->clock) + (float)simd_latency(node->op);
+  if (ready > scheduler->clock + scheduler->weight[TASTE_SLACK])
+    scheduler->clock = ready - scheduler->weight[TASTE_SLACK];
+  scheduler->clock += node->op == SIMD_MULTIPLY || node->op == SIMD_FMA ? 0.5F : 0.25F;
+  for (int k = dependencies->first_user[index]; k < dependencies->first_user[index + 1]; k++) {
+    Progress *user = &progress[dependencies->users[k]];
+    user->ready = done > user->ready ? done : user->ready;
+    if (!--user->inputs_left)
+      add_candidate(scheduler, dependencies->users[k]);
+  }
+}
+
+Integers order_by_taste(Arena *arena, const Dependencies *dependencies, Integers guide,
+                        const Tastes *tastes, int registers) {
+  const SimdNodes *nodes = dependencies->nodes;
+  const float *weight = tastes->weight;
+  Scheduler scheduler = {.dependencies = dependencies,
+                         .weight = weight,
+                         .progress = NEW(arena, Progress, nodes->count),
+                         .candidates.at = NEW(arena, int, guide.count),
+                         .registers = registers};
+  for (int index = 1; index < nodes->count; index++) {
+    Progress *value = &scheduler.progress[index];
+    value->uses_left = dependencies->first_user[index + 1] - dependencies->first_user[index];
+    update_pull(&scheduler, value);
+  }
+  for (int rank = guide.count - 1; rank >= 0; rank--) {
+    const int index = guide.at[rank];
+    const SimdNode *node = &nodes->at[index];
+    Progress *value = &scheduler.progress[index];
+    const float lead = dependencies->before_division[index] ? weight[TASTE_DIVIDE] : 0;
+    value->rank = rank - (int)lead;
+    value->bias =
+        weight[TASTE_GUIDE] * (float)value->rank -
+        weight[TASTE_HEIGHT] * (float)dependencies->height[index] +
+        weight[TASTE_START] * (float)((node->op == SIMD_MULTIPLY) - (node->op == SIMD_STORE));
+    for (int k = 0; k < 3; k++)
+      value->inputs_left += simd_new_input(node, k) && nodes->at[node->in[k]].op != SIMD_LOAD;
+    if (!value->inputs_left)
+      add_candidate(&scheduler, index);
+  }
+  Integers order = {NEW(arena, int, guide.count), guide.count, guide.count};
+  for (int step = 0; step < order.count; step++) {
+    order.at[step] = take_candidate(&scheduler);
+    run_node(&scheduler, order.at[step]);
+  }
+  return order;
+}

@@ -1,0 +1,109 @@
+#include "simd/pipeline.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+enum {
+  DISPATCH_WIDTH = 5,
+  WINDOW = 40, /* instructions that can wait for their inputs */
+  LOAD_CYCLES = 7,
+  FORWARD_CYCLES = 3, /* from a store until a load of it can start */
+  HORIZON = 4096,     /* more cycles than a full window of square roots takes */
+  SHORT_LISTING = 1000
+};
+
+typedef enum { PORT_MULTIPLY, PORT_ADD, PORT_DIVIDE, PORT_LOAD, PORT_STORE, PORT_COUNT } Port;
+
+typedef struct {
+  unsigned char busy[PORT_COUNT];
+  unsigned char started;
+} Cycle;
+
+typedef struct {
+  VectorUnit unit;
+  Cycle cycles[HORIZON]; /* a ring, from `now` on */
+  int now, dispatched, waiting;
+  int register_ready[MOST_REGISTERS];
+  int *slot_ready;
+} Core;
+
+static void tick(Core *core) {
+  Cycle *cycle = &core->cycles[core->now++ % HORIZON];
+  core->waiting -= cycle->started;
+  memset(cycle, 0, sizeof *cycle);
+  core->dispatched = 0;
+}
+
+/* The first cycle from `ready` on with the port free. */
+static int take_port(Core *core, Port port, int ready) {
+  const int width = port == PORT_DIVIDE || port == PORT_STORE ? 1 : 2;
+  while (core->cycles[ready % HORIZON].busy[port] >= width)
+    ready++;
+  core->cycles[ready % HORIZON].busy[port]++;
+  return ready;
+}
+
+static int start(Core *core, SimdOp op, int ready) {
+  switch (op) {
+  case SIMD_STORE:
+    return take_port(core, PORT_STORE, ready);
+  case SIMD_DIVIDE:
+  case SIMD_SQRT:
+    ready = take_port(core, PORT_DIVIDE, ready);
+    for (int k = 1; k < (core->unit.wide ? 16 : 5); k++)
+      take_port(core, PORT_DIVIDE, ready);
+    return ready;
+  case SIMD_MULTIPLY:
+  case SIMD_FMA:
+  case SIMD_BLEND:
+    return take_port(core, PORT_MULTIPLY, ready);
+  default:
+    return take_port(core, core->unit.wide ? PORT_MULTIPLY : PORT_ADD, ready);
+  }
+}
+
+static void dispatch(Core *core, const Instruction *instruction) {
+  while (core->dispatched == DISPATCH_WIDTH || core->waiting >= WINDOW)
+    tick(core);
+  core->dispatched++;
+  const Address address = instruction->address;
+  int *slot = address.base == BASE_FRAME ? &core->slot_ready[address.offset] : NULL;
+  int ready = core->now;
+  /* Loads run ahead of the queue in which vector instructions wait to be dispatched. */
+  if (address.base && instruction->op != SIMD_STORE)
+    ready = take_port(core, PORT_LOAD, larger(ready, slot ? *slot : 0));
+  if (address.base && instruction->op != SIMD_STORE)
+    ready = larger(ready + 2, slot ? *slot + LOAD_CYCLES : 0);
+  for (int k = 0; k < 3; k++)
+    if (instruction->in[k] >= 0)
+      ready = larger(ready, core->register_ready[instruction->in[k]]);
+  if (instruction->op != SIMD_LOAD && instruction->op != SIMD_COPY) {
+    ready = start(core, instruction->op, ready);
+    core->cycles[ready % HORIZON].started++;
+    core->waiting++;
+  }
+  if (instruction->op != SIMD_STORE)
+    core->register_ready[instruction->out] = ready + simd_latency(instruction->op);
+  else if (slot)
+    *slot = ready + FORWARD_CYCLES;
+}
+
+double pipeline_cycles(Arena *arena, const Listing *listing, VectorUnit unit) {
+  Core *core = NEW(arena, Core, 1);
+  core->unit = unit;
+  core->slot_ready = NEW(arena, int, listing->frame_vectors);
+  const int count = listing->instructions.count;
+  int begin = 0;
+  for (int run = 0; run < (count < SHORT_LISTING ? 2 : 1); run++) {
+    begin = core->now;
+    for (int k = 0; k < count; k++)
+      dispatch(core, &listing->instructions.at[k]);
+  }
+  /* What the model leaves out, such as fetching code and missing caches, grows with these. */
+  int accesses = 0;
+  for (int k = 0; k < count; k++)
+    accesses += (listing->instructions.at[k].address.base != BASE_NONE) +
+                (listing->instructions.at[k].op == SIMD_STORE);
+  return core->now - begin + 0.1 * (count + accesses);
+}
