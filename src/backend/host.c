@@ -1,14 +1,14 @@
 #include "backend/host.h"
 
 #include "backend/available_memory.h"
-#include "rambo/philox.h"
+#include "backend/host_vectors.h"
 #include "support/error.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 512 };
+enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 2048 };
 
 /* Waking threads costs tens of microseconds, and on a busy machine a time slice. No team is of a
  * size in between, since OpenMP would end and start threads whenever the size changed. */
@@ -59,23 +59,31 @@ void *workspace_of_thread(const Workspaces *workspaces) {
   return (char *)workspaces->block->memory + workspaces->stride * (size_t)omp_get_thread_num();
 }
 
+static u64 run_events(u64 first, u64 events) {
+  return events - first < RUN_EVENTS ? events - first : RUN_EVENTS;
+}
+
 sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
                       sk_error *error) {
   (void)error;
-#pragma omp parallel for schedule(static) firstprivate(random)                                     \
-    num_threads(host_team_for_numbers(kernel, random, events, 8))
-  for (u64 event = 0; event < events; event++)
-    philox_event(random, event, seed, first_event + event);
+  const HostVectors *vectors = host_vectors(kernel->arch);
+#pragma omp parallel for schedule(static)                                                          \
+    num_threads(host_team_for_numbers(kernel, random, events, 2))
+  for (u64 first = 0; first < events; first += RUN_EVENTS)
+    vectors_random(vectors, array_from(random, first), run_events(first, events), seed,
+                   first_event + first);
   return SK_OK;
 }
 
 sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                      double *log_weights, u64 events, sk_error *error) {
   (void)error;
-#pragma omp parallel for schedule(static) firstprivate(random, momenta)                            \
-    num_threads(host_team_for_numbers(kernel, random, events, 25))
-  for (u64 event = 0; event < events; event++)
-    rambo_event(setup, random, momenta, log_weights, event);
+  const HostVectors *vectors = host_vectors(kernel->arch);
+#pragma omp parallel for schedule(static)                                                          \
+    num_threads(host_team_for_numbers(kernel, random, events, 4))
+  for (u64 first = 0; first < events; first += RUN_EVENTS)
+    vectors_rambo(vectors, setup, array_from(random, first), array_from(momenta, first),
+                  log_weights + first, run_events(first, events));
   return SK_OK;
 }
 
@@ -83,13 +91,17 @@ sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Page
 sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error) {
   (void)error;
   const u64 runs = (events + TALLY_RUN - 1) / TALLY_RUN;
-  Tally parts[TALLY_PARTS] = {{0}};
-#pragma omp parallel for schedule(static) num_threads(host_team(kernel, 2 * (double)events))
-  for (u64 part = 0; part < TALLY_PARTS; part++)
+  const HostVectors *vectors = host_vectors(kernel->arch);
+  Tally parts[TALLY_PARTS];
+#pragma omp parallel for schedule(static) num_threads(host_team(kernel, (double)events))
+  for (u64 part = 0; part < TALLY_PARTS; part++) {
+    Tally sum = {0};
     for (u64 run = runs * part / TALLY_PARTS; run < runs * (part + 1) / TALLY_PARTS; run++) {
       const u64 first = run * TALLY_RUN, end = run + 1 < runs ? first + TALLY_RUN : events;
-      parts[part] = tally_merge(parts[part], tally_numbers(numbers, first, end, 1));
+      sum = tally_merge(sum, vectors->tally(numbers, first, end));
     }
+    parts[part] = sum;
+  }
   *tally = parts[0];
   for (int part = 1; part < TALLY_PARTS; part++)
     *tally = tally_merge(*tally, parts[part]);

@@ -35,4 +35,20 @@ PORTABLE void paged_store(Paged array, u64 event, int number, double value) {
     ((double *)array.data)[index] = value;
 }
 
+/* For the LANES events from `event` on, which lie in one page. */
+PORTABLE Lanes load_lanes(Paged array, u64 event, int number) {
+  const u64 index = paged_index(array, event, number);
+  if (array.real_bytes == 4)
+    return CONVERT_LANES(*(const FloatLanes *)((const float *)array.data + index), Lanes);
+  return *(const Lanes *)((const double *)array.data + index);
+}
+
+PORTABLE void store_lanes(Paged array, u64 event, int number, Lanes value) {
+  const u64 index = paged_index(array, event, number);
+  if (array.real_bytes == 4)
+    *(FloatLanes *)((float *)array.data + index) = CONVERT_LANES(value, FloatLanes);
+  else
+    *(Lanes *)((double *)array.data + index) = value;
+}
+
 #endif

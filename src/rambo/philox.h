@@ -5,17 +5,18 @@
 #include "rambo/layout.h"
 
 typedef struct {
-  u32 word[4];
+  LaneWord word[4];
 } PhiloxBlock;
 
 PORTABLE PhiloxBlock philox(PhiloxBlock block, u64 key) {
   u32 key_low = (u32)key, key_high = (u32)(key >> 32);
   UNROLLED_ON_HOST_TOO for (int round = 0; round < 10; round++) {
-    const u64 first = (u64)0xD2511F53U * block.word[0], second = (u64)0xCD9E8D57U * block.word[2];
-    block.word[0] = (u32)(second >> 32) ^ block.word[1] ^ key_low;
-    block.word[1] = (u32)second;
-    block.word[2] = (u32)(first >> 32) ^ block.word[3] ^ key_high;
-    block.word[3] = (u32)first;
+    const LaneBits first = word_product(0xD2511F53U, block.word[0]);
+    const LaneBits second = word_product(0xCD9E8D57U, block.word[2]);
+    block.word[0] = (LaneWord)(second >> 32) ^ block.word[1] ^ key_low;
+    block.word[1] = (LaneWord)second;
+    block.word[2] = (LaneWord)(first >> 32) ^ block.word[3] ^ key_high;
+    block.word[3] = (LaneWord)first;
     key_low += 0x9E3779B9U;
     key_high += 0xBB67AE85U;
   }
@@ -23,18 +24,21 @@ PORTABLE PhiloxBlock philox(PhiloxBlock block, u64 key) {
 }
 
 /* The midpoint of one of 2^52 equal parts of (0, 1): exact, and never 0 or 1. */
-PORTABLE double uniform_from_words(u32 low, u32 high) {
-  const long long part = (long long)((((u64)high << 32) | low) >> 12);
-  return ((double)part + 0.5) * (1.0 / 4503599627370496.0);
+PORTABLE Lanes uniform_from_words(LaneWord low, LaneWord high) {
+  const LaneBits part = ((LaneBits)high << 32 | (low & 0xFFFFFFFFU)) >> 12;
+  return lanes_from_bits(part | lanes_bits(every_lane(1))) - (1 - 1 / 9007199254740992.0);
 }
 
-/* Fills place `slot` of the array with the numbers of event `event` of `seed`. */
+/* Fills LANES places of the array from `slot` on with the numbers of `seed` from `event` on. */
 PORTABLE void philox_event(Paged random, u64 slot, u64 seed, u64 event) {
+  const LaneBits events = event + lane_numbers();
+  const LaneWord zero = {0};
   UNROLLED for (int pair = 0; pair < random.width / 2; pair++) {
-    const PhiloxBlock counter = {{(u32)event, (u32)(event >> 32), (u32)pair, 0}};
+    const PhiloxBlock counter = {
+        {(LaneWord)events, (LaneWord)(events >> 32), zero + (u32)pair, zero}};
     const PhiloxBlock bits = philox(counter, seed);
-    paged_store(random, slot, 2 * pair, uniform_from_words(bits.word[0], bits.word[1]));
-    paged_store(random, slot, 2 * pair + 1, uniform_from_words(bits.word[2], bits.word[3]));
+    store_lanes(random, slot, 2 * pair, uniform_from_words(bits.word[0], bits.word[1]));
+    store_lanes(random, slot, 2 * pair + 1, uniform_from_words(bits.word[2], bits.word[3]));
   }
 }
 

@@ -1,4 +1,4 @@
-/* One event of RAMBO (Kleiss, Stirling and Ellis, Comput. Phys. Commun. 40 (1986) 359).
+/* RAMBO (Kleiss, Stirling and Ellis, Comput. Phys. Commun. 40 (1986) 359).
  *
  * Isotropic massless momenta are boosted to their rest frame. Their three-momenta are then scaled
  * by one factor, so that the energies, with masses, add up to sqrt(s). All of this is in units of
@@ -23,22 +23,23 @@ typedef struct {
 } RamboSetup;
 
 typedef struct {
-  double e, x, y, z;
+  Lanes e, x, y, z;
 } Momentum;
 
 PORTABLE Momentum isotropic_momentum(Paged random, u64 event, int leg) {
-  const double cos_theta = 2 * paged_load(random, event, 4 * leg) - 1;
-  const double sin_theta = sqrt((1 - cos_theta) * (1 + cos_theta));
-  double sin_phi, cos_phi;
-  portable_sincos(paged_load(random, event, 4 * leg + 1), &sin_phi, &cos_phi);
-  const double e = -portable_log(paged_load(random, event, 4 * leg + 2) *
-                                 paged_load(random, event, 4 * leg + 3));
+  const Lanes cos_theta = 2 * load_lanes(random, event, 4 * leg) - 1;
+  const Lanes sin_theta = lanes_sqrt((1 - cos_theta) * (1 + cos_theta));
+  Lanes sin_phi, cos_phi;
+  portable_sincos(load_lanes(random, event, 4 * leg + 1), &sin_phi, &cos_phi);
+  const Lanes e = -portable_log(load_lanes(random, event, 4 * leg + 2) *
+                                load_lanes(random, event, 4 * leg + 3));
   const Momentum p = {e, e * sin_theta * sin_phi, e * sin_theta * cos_phi, e * cos_theta};
   return p;
 }
 
 PORTABLE Momentum total_momentum(const Momentum *p, int count) {
-  Momentum sum = {0, 0, 0, 0};
+  const Lanes zero = {0};
+  Momentum sum = {zero, zero, zero, zero};
   UNROLLED for (int i = 0; i < count; i++) {
     sum.e += p[i].e;
     sum.x += p[i].x;
@@ -50,12 +51,12 @@ PORTABLE Momentum total_momentum(const Momentum *p, int count) {
 
 PORTABLE void boost_to_rest(Momentum *p, int count) {
   const Momentum sum = total_momentum(p, count);
-  const double mass = sqrt(sum.e * sum.e - (sum.x * sum.x + sum.y * sum.y + sum.z * sum.z));
-  const double inverse_mass = 1 / mass, inverse_mass_plus_energy = 1 / (mass + sum.e);
+  const Lanes mass = lanes_sqrt(sum.e * sum.e - (sum.x * sum.x + sum.y * sum.y + sum.z * sum.z));
+  const Lanes inverse_mass = 1 / mass, inverse_mass_plus_energy = 1 / (mass + sum.e);
   UNROLLED for (int i = 0; i < count; i++) {
-    const double e =
+    const Lanes e =
         (sum.e * p[i].e - (sum.x * p[i].x + sum.y * p[i].y + sum.z * p[i].z)) * inverse_mass;
-    const double shift = (p[i].e + e) * inverse_mass_plus_energy;
+    const Lanes shift = (p[i].e + e) * inverse_mass_plus_energy;
     p[i].e = e;
     p[i].x -= shift * sum.x;
     p[i].y -= shift * sum.y;
@@ -67,45 +68,63 @@ PORTABLE void boost_to_rest(Momentum *p, int count) {
  * energies anew, makes even those events conserved and on shell to rounding. */
 PORTABLE void remove_boost_error(Momentum *p, int count) {
   const Momentum sum = total_momentum(p, count);
-  const double inverse_energy = 1 / sum.e;
+  const Lanes inverse_energy = 1 / sum.e;
   UNROLLED for (int i = 0; i < count; i++) {
-    const double share = p[i].e * inverse_energy;
+    const Lanes share = p[i].e * inverse_energy;
     p[i].x -= share * sum.x;
     p[i].y -= share * sum.y;
     p[i].z -= share * sum.z;
-    p[i].e = sqrt(p[i].x * p[i].x + p[i].y * p[i].y + p[i].z * p[i].z);
+    p[i].e = lanes_sqrt(p[i].x * p[i].x + p[i].y * p[i].y + p[i].z * p[i].z);
   }
 }
 
-/* The factor on massless momenta that gives the right total energy with masses. Newton's method
- * descends to it from above, as the energy is convex in it. Adding kinetic energies, k^2 / (E + m),
- * avoids cancellation near threshold. */
-PORTABLE double massive_scale(const RamboSetup *setup, const Momentum *p, int count,
-                              double massless_scale) {
-  double scale = setup->momentum_bound * massless_scale;
-  for (int iteration = 0; iteration < 64; iteration++) {
-    double kinetic_energy = 0, slope = 0;
-    UNROLLED for (int i = 0; i < count; i++) {
-      const double m = setup->mass[i], k = scale * p[i].e, e = sqrt(k * k + m * m);
-      const double ratio = k * k / (e * (e + m));
-      kinetic_energy += ratio * e;
-      slope += ratio * (e + m);
-    }
-    const double relative_step = (kinetic_energy - setup->kinetic_energy) / slope;
-    scale -= scale * relative_step;
-    if (!(relative_step > 1e-8)) /* the next step would be below rounding */
-      break;
+/* One step of Newton's method towards the factor on massless momenta that gives the right total
+ * energy with masses, relative to `scale`. It descends from above, as the energy is convex in the
+ * factor. Adding kinetic energies, k^2 / (E + m), avoids cancellation near threshold. */
+PORTABLE Lanes newton_step(const RamboSetup *setup, const Momentum *p, int count, Lanes scale) {
+  Lanes kinetic_energy = {0}, slope = {0};
+  UNROLLED for (int i = 0; i < count; i++) {
+    const double m = setup->mass[i];
+    const Lanes k = scale * p[i].e, e = lanes_sqrt(k * k + m * m);
+    const Lanes ratio = k * k / (e * (e + m));
+    kinetic_energy += ratio * e;
+    slope += ratio * (e + m);
   }
-  return scale;
+  return (kinetic_energy - setup->kinetic_energy) / slope;
+}
+
+/* LANES events in the making. */
+typedef struct {
+  Momentum p[RAMBO_MAX_OUTGOING];
+  Lanes scale, weight_factor;
+} Draft;
+
+/* An event that has converged stands still, so its bits do not depend on its neighbours. */
+PORTABLE void find_massive_scales(const RamboSetup *setup, Draft *group, int count) {
+  LaneMask moving[GROUP_VECTORS];
+  EACH_VECTOR {
+    group[v].scale *= setup->momentum_bound;
+    moving[v] = every_lane(1) > 0;
+  }
+  for (int iteration = 0, unfinished = 1; unfinished && iteration < 64; iteration++) {
+    unfinished = 0;
+    EACH_VECTOR {
+      const Lanes scale = group[v].scale, step = newton_step(setup, group[v].p, count, scale);
+      group[v].scale = lanes_choose(moving[v], scale - scale * step, scale);
+      moving[v] &= step > 1e-8; /* else the next step would be below rounding */
+      unfinished |= any_lane(moving[v]);
+    }
+  }
 }
 
 /* Puts the scaled momenta on their mass shells, and returns the factor on the weight. */
-PORTABLE double give_masses(const RamboSetup *setup, Momentum *p, int count, double scale) {
-  double sum_k = 0, sum_k_times_speed = 0, factor = 1;
+PORTABLE Lanes give_masses(const RamboSetup *setup, Momentum *p, int count, Lanes scale) {
+  Lanes sum_k = {0}, sum_k_times_speed = {0}, factor = every_lane(1);
   UNROLLED for (int i = 0; i < count; i++) {
-    const double m = setup->mass[i], k = scale * p[i].e;
-    p[i].e = sqrt(k * k + m * m);
-    const double speed = k / p[i].e;
+    const double m = setup->mass[i];
+    const Lanes k = scale * p[i].e;
+    p[i].e = lanes_sqrt(k * k + m * m);
+    const Lanes speed = k / p[i].e;
     sum_k += k;
     sum_k_times_speed += k * speed;
     factor *= speed;
@@ -117,40 +136,50 @@ PORTABLE double give_masses(const RamboSetup *setup, Momentum *p, int count, dou
 }
 
 PORTABLE void store_momentum(Paged momenta, u64 event, int leg, Momentum p) {
-  paged_store(momenta, event, 4 * leg, p.e);
-  paged_store(momenta, event, 4 * leg + 1, p.x);
-  paged_store(momenta, event, 4 * leg + 2, p.y);
-  paged_store(momenta, event, 4 * leg + 3, p.z);
+  store_lanes(momenta, event, 4 * leg, p.e);
+  store_lanes(momenta, event, 4 * leg + 1, p.x);
+  store_lanes(momenta, event, 4 * leg + 2, p.y);
+  store_lanes(momenta, event, 4 * leg + 3, p.z);
 }
 
-/* The widths of the arrays give the numbers of legs. */
-PORTABLE void rambo_event(const RamboSetup *setup, Paged random, Paged momenta, double *log_weights,
-                          u64 event) {
-  const int outgoing = random.width / 4, incoming = momenta.width / 4 - outgoing;
-  Momentum p[RAMBO_MAX_OUTGOING];
-  UNROLLED for (int i = 0; i < outgoing; i++) {
-    p[i] = isotropic_momentum(random, event, i);
-  }
-  boost_to_rest(p, outgoing);
-  remove_boost_error(p, outgoing);
+PORTABLE void store_draft(const RamboSetup *setup, const Draft *draft, int outgoing, Paged momenta,
+                          double *log_weights, u64 event) {
+  Lanes log_weight = every_lane(setup->massless_log_weight);
+  if (setup->massive)
+    log_weight += portable_log(draft->weight_factor);
+  *(Lanes *)(log_weights + event) = log_weight;
 
-  double scale = 1 / total_momentum(p, outgoing).e, log_weight = setup->massless_log_weight;
-  if (setup->massive) {
-    scale = massive_scale(setup, p, outgoing, scale);
-    log_weight += portable_log(give_masses(setup, p, outgoing, scale));
-  }
-  log_weights[event] = log_weight;
-
+  const int incoming = momenta.width / 4 - outgoing;
   UNROLLED for (int i = 0; i < incoming; i++) {
-    const Momentum beam = {setup->beam_energy[i], 0, 0, (1 - 2 * i) * setup->beam_momentum};
+    const Momentum beam = {every_lane(setup->beam_energy[i]), every_lane(0), every_lane(0),
+                           every_lane((1 - 2 * i) * setup->beam_momentum)};
     store_momentum(momenta, event, i, beam);
   }
-  const double to_gev = scale * setup->sqrts,
-               energy_to_gev = setup->massive ? setup->sqrts : to_gev;
+  const Lanes to_gev = draft->scale * setup->sqrts;
+  const Lanes energy_to_gev = setup->massive ? every_lane(setup->sqrts) : to_gev;
   UNROLLED for (int i = 0; i < outgoing; i++) {
-    const Momentum q = {energy_to_gev * p[i].e, to_gev * p[i].x, to_gev * p[i].y, to_gev * p[i].z};
+    const Momentum p = draft->p[i];
+    const Momentum q = {energy_to_gev * p.e, to_gev * p.x, to_gev * p.y, to_gev * p.z};
     store_momentum(momenta, event, incoming + i, q);
   }
+}
+
+/* GROUP_EVENTS events from `event` on. The widths of the arrays give the numbers of legs. */
+PORTABLE void rambo_event(const RamboSetup *setup, Paged random, Paged momenta, double *log_weights,
+                          u64 event) {
+  const int outgoing = random.width / 4;
+  Draft group[GROUP_VECTORS];
+  UNROLLED for (int i = 0; i < outgoing; i++) {
+    EACH_VECTOR group[v].p[i] = isotropic_momentum(random, event + (u64)v * LANES, i);
+  }
+  EACH_VECTOR boost_to_rest(group[v].p, outgoing);
+  EACH_VECTOR remove_boost_error(group[v].p, outgoing);
+  EACH_VECTOR group[v].scale = 1 / total_momentum(group[v].p, outgoing).e;
+  if (setup->massive) {
+    find_massive_scales(setup, group, outgoing);
+    EACH_VECTOR group[v].weight_factor = give_masses(setup, group[v].p, outgoing, group[v].scale);
+  }
+  EACH_VECTOR store_draft(setup, &group[v], outgoing, momenta, log_weights, event + (u64)v * LANES);
 }
 
 #endif
