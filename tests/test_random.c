@@ -17,9 +17,12 @@ static void philox_gives_the_published_answers(void) {
        0x299f31d0a4093822,
        {{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}}},
   };
-  for (size_t i = 0; i < LENGTH(known); i++)
-    for (int word = 0; word < 4; word++)
-      CHECK(philox(known[i].counter, known[i].key).word[word] == known[i].answer.word[word]);
+  for (size_t i = 0; i < LENGTH(known); i++) {
+    PhiloxBlock blocks[2] = {known[i].counter, known[i].counter};
+    philox(blocks, known[i].key);
+    for (int word = 0; word < 8; word++)
+      CHECK(blocks[word / 4].word[word % 4] == known[i].answer.word[word % 4]);
+  }
 }
 
 static void the_stream_follows_its_definition_in_random123(void) {

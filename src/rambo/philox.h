@@ -8,19 +8,23 @@ typedef struct {
   LaneWord word[4];
 } PhiloxBlock;
 
-PORTABLE PhiloxBlock philox(PhiloxBlock block, u64 key) {
-  u32 key_low = (u32)key, key_high = (u32)(key >> 32);
-  UNROLLED_ON_HOST_TOO for (int round = 0; round < 10; round++) {
-    const LaneBits first = word_product(0xD2511F53U, block.word[0]);
-    const LaneBits second = word_product(0xCD9E8D57U, block.word[2]);
-    block.word[0] = (LaneWord)(second >> 32) ^ block.word[1] ^ key_low;
-    block.word[1] = (LaneWord)second;
-    block.word[2] = (LaneWord)(first >> 32) ^ block.word[3] ^ key_high;
-    block.word[3] = (LaneWord)first;
-    key_low += 0x9E3779B9U;
-    key_high += 0xBB67AE85U;
+PORTABLE PhiloxBlock philox_round(PhiloxBlock block, u64 key, u32 round) {
+  const u32 key_low = (u32)key + round * 0x9E3779B9U;
+  const u32 key_high = (u32)(key >> 32) + round * 0xBB67AE85U;
+  const LaneBits first = word_product(0xD2511F53U, block.word[0]);
+  const LaneBits second = word_product(0xCD9E8D57U, block.word[2]);
+  const PhiloxBlock next = {{(LaneWord)(second >> 32) ^ (block.word[1] ^ key_low), (LaneWord)second,
+                             (LaneWord)(first >> 32) ^ (block.word[3] ^ key_high),
+                             (LaneWord)first}};
+  return next;
+}
+
+/* Two blocks at once, so that a CPU need not wait for the products of one. */
+PORTABLE void philox(PhiloxBlock blocks[2], u64 key) {
+  UNROLLED_ON_HOST_TOO for (u32 round = 0; round < 10; round++) {
+    blocks[0] = philox_round(blocks[0], key, round);
+    blocks[1] = philox_round(blocks[1], key, round);
   }
-  return block;
 }
 
 /* The midpoint of one of 2^52 equal parts of (0, 1): exact, and never 0 or 1. */
@@ -32,13 +36,15 @@ PORTABLE Lanes uniform_from_words(LaneWord low, LaneWord high) {
 /* Fills LANES places of the array from `slot` on with the numbers of `seed` from `event` on. */
 PORTABLE void philox_event(Paged random, u64 slot, u64 seed, u64 event) {
   const LaneBits events = event + lane_numbers();
-  const LaneWord zero = {0};
-  UNROLLED for (int pair = 0; pair < random.width / 2; pair++) {
-    const PhiloxBlock counter = {
-        {(LaneWord)events, (LaneWord)(events >> 32), zero + (u32)pair, zero}};
-    const PhiloxBlock bits = philox(counter, seed);
-    store_lanes(random, slot, 2 * pair, uniform_from_words(bits.word[0], bits.word[1]));
-    store_lanes(random, slot, 2 * pair + 1, uniform_from_words(bits.word[2], bits.word[3]));
+  const LaneWord low = (LaneWord)events, high = (LaneWord)(events >> 32), zero = {0};
+  UNROLLED for (int leg = 0; leg < random.width / 4; leg++) {
+    const LaneWord pair = zero + 2 * (u32)leg;
+    PhiloxBlock blocks[2] = {{{low, high, pair, zero}}, {{low, high, pair + 1, zero}}};
+    philox(blocks, seed);
+    UNROLLED_ON_HOST_TOO for (int k = 0; k < 4; k++) {
+      const LaneWord *words = blocks[k / 2].word + 2 * (k % 2);
+      store_lanes(random, slot, 4 * leg + k, uniform_from_words(words[0], words[1]));
+    }
   }
 }
 

@@ -13,6 +13,8 @@ from pathlib import Path
 
 KERNEL_RATE = "EvtsPerSec[MECalcOnly] (3a)"
 CHAIN_RATE = "EvtsPerSec[Rnd+Rmb+ME](123)"
+KERNEL_TITLE = "Matrix element (3a)"
+CHAIN_TITLE = "Whole chain (123)"
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,9 @@ def compare_on_cpu(args: argparse.Namespace) -> None:
         peer = str(path.absolute())
         peers[identify(peer, args.precision)].append(peer)
 
-    print(f"{KERNEL_RATE} in {args.precision} on core {core}, median of {args.repeats} runs.\n")
-    print_heading("Process", "Grid", "sigmakin", "Best peer", "Ratio")
+    print(f"Events/s in {args.precision} on core {core}, median of {args.repeats} runs.\n")
+    columns = ("Best peer", "Ratio")
+    print_heading("Process", "Grid", KERNEL_TITLE, *columns, CHAIN_TITLE, *columns)
     winners = []
     for benchmark, candidates in peers.items():
         if not candidates:
@@ -127,23 +130,26 @@ def compare_on_cpu(args: argparse.Namespace) -> None:
         commands = [our_command(args, benchmark, "cpu"), *([peer] for peer in candidates)]
         # Interleaved, so that a change in the machine's load meets every program.
         rounds = [[run(c, benchmark.cpu_grid) for c in commands] for _ in range(args.repeats)]
-        ours, *theirs = (median_rate(list(reports), KERNEL_RATE) for reports in zip(*rounds))
-        best, winner = max(zip(theirs, candidates))
-        cells = (f"{ours:.2e}", f"{best:.2e}", f"{ours / best:.1f}")
+        cells = []
+        for title, label in ((KERNEL_TITLE, KERNEL_RATE), (CHAIN_TITLE, CHAIN_RATE)):
+            ours, *theirs = (median_rate(list(reports), label) for reports in zip(*rounds))
+            best, winner = max(zip(theirs, candidates))
+            cells += [f"{ours:.2e}", f"{best:.2e}", f"{ours / best:.1f}"]
+            winners.append(f"- `{benchmark.process}`, {title.lower()}: {winner}")
         print_row(f"`{benchmark.process}`", f"`{benchmark.cpu_grid}`", *cells)
-        winners.append(f"- `{benchmark.process}`: {winner}")
     print("\nThe best peers:\n", *winners, sep="\n")
 
 
 def measure_gpu(args: argparse.Namespace) -> None:
     device = run(our_command(args, BENCHMARKS[0], "cuda"), "1 32 1").text("Back end")
     print(f"Events/s in {args.precision} on {device}, median of {args.repeats} runs.\n")
-    print_heading("Process", "Grid", "Matrix element (3a)", "Whole chain (123)")
+    print_heading("Process", "Grid", KERNEL_TITLE, CHAIN_TITLE, "Share")
     for benchmark in BENCHMARKS:
         command = our_command(args, benchmark, "cuda")
         reports = [run(command, benchmark.gpu_grid) for _ in range(args.repeats)]
-        rates = (f"{median_rate(reports, label):.2e}" for label in (KERNEL_RATE, CHAIN_RATE))
-        print_row(f"`{benchmark.process}`", f"`{benchmark.gpu_grid}`", *rates)
+        kernel, chain = (median_rate(reports, label) for label in (KERNEL_RATE, CHAIN_RATE))
+        cells = (f"{kernel:.2e}", f"{chain:.2e}", f"{chain / kernel:.0%}")
+        print_row(f"`{benchmark.process}`", f"`{benchmark.gpu_grid}`", *cells)
     print("\nThe whole chain leaves momenta, weights and values on the device.")
 
 
