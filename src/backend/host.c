@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEMORY_PAGE = 4096, TALLY_PARTS = 128, TALLY_RUN = 2048 };
+enum { MEMORY_PAGE = 4096, MOST_SHARES = 256, TALLY_PARTS = 128, TALLY_RUN = 2048 };
 
 /* Waking threads costs tens of microseconds, and on a busy machine a time slice. No team is of a
  * size in between, since OpenMP would end and start threads whenever the size changed. */
@@ -22,6 +22,32 @@ int host_team(const Kernel *kernel, double nanoseconds) {
 
 int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each) {
   return host_team(kernel, (double)events * array.width * nanoseconds_each);
+}
+
+/* The runs of one thread. CPUs fetch cache lines in pairs. */
+typedef struct {
+  _Alignas(128) atomic_ullong next;
+  u64 end;
+} Share;
+
+static bool take_run(Share *share, u64 *index) {
+  if (atomic_load_explicit(&share->next, memory_order_relaxed) >= share->end)
+    return false;
+  *index = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
+  return *index < share->end;
+}
+
+void host_share(int team, u64 items, u64 run, HostWork *work, const void *context) {
+  const u64 runs = (items + run - 1) / run, parts = team < MOST_SHARES ? (u64)team : MOST_SHARES;
+  Share shares[parts];
+  for (u64 part = 0; part < parts; part++) {
+    atomic_init(&shares[part].next, runs * part / parts);
+    shares[part].end = runs * (part + 1) / parts;
+  }
+#pragma omp parallel num_threads(team)
+  for (u64 step = 0, own = (u64)omp_get_thread_num(); step < parts; step++)
+    for (u64 index; take_run(&shares[(own + step) % parts], &index);)
+      work(context, index * run, items - index * run < run ? items - index * run : run);
 }
 
 sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error) {
@@ -59,31 +85,42 @@ void *workspace_of_thread(const Workspaces *workspaces) {
   return (char *)workspaces->block->memory + workspaces->stride * (size_t)omp_get_thread_num();
 }
 
-static u64 run_events(u64 first, u64 events) {
-  return events - first < RUN_EVENTS ? events - first : RUN_EVENTS;
+typedef struct {
+  const HostVectors *vectors;
+  Paged random, momenta;
+  u64 seed, first_event;
+  const RamboSetup *setup;
+  double *log_weights;
+} Sampling;
+
+static void random_run(const void *context, u64 first, u64 count) {
+  const Sampling *all = context;
+  vectors_random(all->vectors, array_from(all->random, first), count, all->seed,
+                 all->first_event + first);
 }
 
 sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
                       sk_error *error) {
   (void)error;
-  const HostVectors *vectors = host_vectors(kernel->arch);
-#pragma omp parallel for schedule(static)                                                          \
-    num_threads(host_team_for_numbers(kernel, random, events, 2))
-  for (u64 first = 0; first < events; first += RUN_EVENTS)
-    vectors_random(vectors, array_from(random, first), run_events(first, events), seed,
-                   first_event + first);
+  const Sampling all = {host_vectors(kernel->arch), random, .seed = seed,
+                        .first_event = first_event};
+  host_share(host_team_for_numbers(kernel, random, events, 2), events, RUN_EVENTS, random_run,
+             &all);
   return SK_OK;
+}
+
+static void rambo_run(const void *context, u64 first, u64 count) {
+  const Sampling *all = context;
+  vectors_rambo(all->vectors, all->setup, array_from(all->random, first),
+                array_from(all->momenta, first), all->log_weights + first, count);
 }
 
 sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                      double *log_weights, u64 events, sk_error *error) {
   (void)error;
-  const HostVectors *vectors = host_vectors(kernel->arch);
-#pragma omp parallel for schedule(static)                                                          \
-    num_threads(host_team_for_numbers(kernel, random, events, 4))
-  for (u64 first = 0; first < events; first += RUN_EVENTS)
-    vectors_rambo(vectors, setup, array_from(random, first), array_from(momenta, first),
-                  log_weights + first, run_events(first, events));
+  const Sampling all = {host_vectors(kernel->arch), random, momenta, .setup = setup,
+                        .log_weights = log_weights};
+  host_share(host_team_for_numbers(kernel, random, events, 4), events, RUN_EVENTS, rambo_run, &all);
   return SK_OK;
 }
 

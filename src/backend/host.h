@@ -12,6 +12,11 @@ int host_team(const Kernel *kernel, double nanoseconds);
 /* The same, for work on each number of an array's first `events`. */
 int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each);
 
+/* Calls `work` for runs of at most `run` of `items`, in a team of threads. Each thread starts on
+ * the part that a static schedule gives it, which is in its cache, and then helps the others. */
+typedef void HostWork(const void *context, u64 first, u64 count);
+void host_share(int team, u64 items, u64 run, HostWork *work, const void *context);
+
 extern const Place host_place;
 
 /* The parts of host_place that also serve a GPU's pinned memory. */

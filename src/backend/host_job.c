@@ -49,6 +49,21 @@ static void run_task(const Kernel *kernel, HostKernel host, const Job *task, voi
   }
 }
 
+typedef struct {
+  const Kernel *kernel;
+  HostKernel host;
+  const Job *job;
+  Workspaces workspaces;
+  size_t workspace_bytes; /* the scratch memory follows */
+} Tasks;
+
+static void run_part(const void *context, u64 first, u64 count) {
+  const Tasks *tasks = context;
+  const Job part = job_part(tasks->job, first, count);
+  char *memory = workspace_of_thread(&tasks->workspaces);
+  run_task(tasks->kernel, tasks->host, &part, memory, memory + tasks->workspace_bytes);
+}
+
 sk_status host_run(Kernel *kernel, HostKernel host, const Job *job, sk_error *error) {
   const KernelArrays shapes = kernel_shapes(kernel);
   const u64 page = (u64)shapes.momenta.page;
@@ -58,14 +73,9 @@ sk_status host_run(Kernel *kernel, HostKernel host, const Job *job, sk_error *er
   const double nanoseconds = (double)job->events / (double)page * host.page_nanoseconds;
   const int team = job->events > task ? host_team(kernel, nanoseconds) : 1;
   const size_t workspace = (host.workspace_bytes / VECTOR_ALIGNMENT + 1) * VECTOR_ALIGNMENT;
-  Workspaces workspaces;
-  TRY(workspaces_take(kernel, workspace + task * bytes_each, team, &workspaces, error));
-#pragma omp parallel for schedule(guided) num_threads(team)
-  for (u64 first = 0; first < job->events; first += task) {
-    const Job part = job_part(job, first, task);
-    char *memory = workspace_of_thread(&workspaces);
-    run_task(kernel, host, &part, memory, memory + workspace);
-  }
-  pool_give_back(kernel, workspaces.block);
+  Tasks tasks = {kernel, host, job, .workspace_bytes = workspace};
+  TRY(workspaces_take(kernel, workspace + task * bytes_each, team, &tasks.workspaces, error));
+  host_share(team, job->events, task, run_part, &tasks);
+  pool_give_back(kernel, tasks.workspaces.block);
   return SK_OK;
 }

@@ -63,7 +63,7 @@ PORTABLE LaneBits word_product(u32 factor, LaneWord word) {
 
 /* A CPU takes each step for a group of vectors, whose long chains of operations then overlap. */
 enum { GROUP_EVENTS = GROUP_VECTORS * LANES };
-#define EACH_VECTOR UNROLLED for (int v = 0; v < GROUP_VECTORS; v++)
+#define EACH_VECTOR UNROLLED_ON_HOST_TOO for (int v = 0; v < GROUP_VECTORS; v++)
 
 PORTABLE Lanes every_lane(double x) {
   const Lanes zero = {0};
