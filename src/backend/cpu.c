@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A thread takes pages worth about this many vector operations at a time: 0.1 ms or so. */
-enum { TASK_OPERATIONS = 400000 };
+/* A thread takes pages worth about this many vector operations at a time: 0.01 ms or so. */
+enum { TASK_OPERATIONS = 40000 };
 
 extern const char library_build_id[];
 
@@ -162,27 +162,30 @@ static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
-static u64 task_pages(const Kernel *kernel, u64 pages) {
-  const u64 worthwhile = TASK_OPERATIONS / (program_info(kernel->program)->operations + 1) + 1;
-  const u64 threads = (u64)kernel->host_threads, share = (pages + threads - 1) / threads;
-  return worthwhile < share ? worthwhile : share;
+typedef struct {
+  const Kernel *kernel;
+  Paged momenta, values;
+  Workspaces workspaces;
+} Evaluation;
+
+static void evaluate_pages(const void *context, u64 first, u64 pages) {
+  const Evaluation *all = context;
+  const Cpu *cpu = all->kernel->state;
+  const u64 event = first * (u64)all->momenta.page;
+  cpu->function(array_from(all->momenta, event).data, array_from(all->values, event).data,
+                all->kernel->rounded_arguments, workspace_of_thread(&all->workspaces), pages, NULL,
+                NULL);
 }
 
 static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
                               sk_error *error) {
-  const Cpu *cpu = kernel->state;
   const u64 pages = round_up_to_page(events, momenta.page) / (u64)momenta.page;
-  const u64 task = task_pages(kernel, pages), vector_bytes = (u64)cpu->instructions->vector_bytes;
+  const u64 task = TASK_OPERATIONS / (program_info(kernel->program)->operations + 1) + 1;
   const int team = pages > task ? host_team(kernel, (double)pages * page_nanoseconds(kernel)) : 1;
-  Workspaces workspaces;
-  TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &workspaces, error));
-#pragma omp parallel for schedule(dynamic) num_threads(team)
-  for (u64 first = 0; first < pages; first += task)
-    cpu->function((const char *)momenta.data + first * (u64)momenta.width * vector_bytes,
-                  (char *)values.data + first * vector_bytes, kernel->rounded_arguments,
-                  workspace_of_thread(&workspaces), pages - first < task ? pages - first : task,
-                  NULL, NULL);
-  pool_give_back(kernel, workspaces.block);
+  Evaluation all = {.kernel = kernel, .momenta = momenta, .values = values};
+  TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &all.workspaces, error));
+  host_share(team, pages, task, evaluate_pages, &all);
+  pool_give_back(kernel, all.workspaces.block);
   return SK_OK;
 }
 
