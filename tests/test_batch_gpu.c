@@ -84,6 +84,37 @@ static void statistics_have_the_same_bits_for_either_wavefront(void) {
   CHECK(fixture_same_bits(&weights[0], &weights[1], sizeof *weights));
 }
 
+/* The whole job runs in chunks on several streams, and each piece as one chunk on one. */
+static void a_large_job_equals_its_pieces(void) {
+  enum { EVENTS = 300001, PIECE = 1000, HELICITIES = 16, FLOWS = 2 };
+  sk_plan *plan = fixture_plan("g g > t t~", OPTIONS(backend));
+  double *momenta = fixture_momenta(plan, EVENTS), *alpha_s = fixture_numbers(EVENTS), *results[2];
+  for (int event = 0; event < EVENTS; event++)
+    alpha_s[event] = 0.1 + 1e-7 * event;
+  const size_t count = (size_t)EVENTS * (1 + HELICITIES + FLOWS);
+  for (int k = 0; k < 2; k++) {
+    double *values = results[k] = fixture_numbers(count), *helicities = values + EVENTS;
+    for (size_t first = 0, step = k ? PIECE : EVENTS; first < EVENTS; first += step) {
+      const sk_job job = {.size = sizeof job,
+                          .events = EVENTS - first < step ? EVENTS - first : step,
+                          .momenta = momenta + 16 * first,
+                          .alpha_s = alpha_s + first,
+                          .values = values + first,
+                          .helicities = helicities + HELICITIES * first,
+                          .colour_flows = helicities + (size_t)HELICITIES * EVENTS + FLOWS * first};
+      CHECK_OK(sk_evaluate_job(plan, &job, &error));
+    }
+  }
+  for (size_t i = 0; i < count; i++)
+    CHECK_CLOSE(results[0][i], results[1][i], 1e-13);
+  CHECK(results[0][EVENTS - 1] > 0);
+  free(momenta);
+  free(alpha_s);
+  free(results[0]);
+  free(results[1]);
+  sk_plan_destroy(plan);
+}
+
 int main(void) {
   backend = fixture_gpu_backend();
   /* A loaded plan keeps the context, which is slow to create, alive between the checks. */
@@ -95,5 +126,6 @@ int main(void) {
   RUN(a_missing_copy_is_an_error);
   RUN(a_plan_for_another_generation_is_refused);
   RUN(statistics_have_the_same_bits_for_either_wavefront);
+  RUN(a_large_job_equals_its_pieces);
   sk_plan_destroy(keeper);
 }

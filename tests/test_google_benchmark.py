@@ -7,7 +7,7 @@ import unittest
 from programs import NO_GPU, SIGMAKIN, ProgramTest, run
 
 BENCH = os.path.abspath(os.environ.get("SIGMAKIN_BENCH", "build/bin/sigmakin-bench"))
-STEPS = ("plan_cold", "plan_cached", "compile", "random", "rambo", "kernel")
+STEPS = ("plan_cold", "plan_cached", "compile", "random", "rambo", "kernel", "evaluate")
 NAMES = ("epem_mupmum", "gg_ttx", "gg_ttxg", "gg_ttxgg", "gg_ttxggg")
 
 

@@ -65,7 +65,7 @@ static const char mock_runtime[] =
     "F(ModuleLoadData) F(ModuleUnload) F(ModuleGetFunction) F(FuncGetAttribute) F(Malloc) F(Free)\n"
     "F(ModuleLaunchKernel) F(StreamSynchronize) F(MemsetD8) F(HostMalloc) F(HostFree)\n"
     "F(MemcpyHtoD) F(MemcpyDtoH) F(MallocAsync) F(FreeAsync) F(MemsetD8Async)\n"
-    "F(MemcpyHtoDAsync) F(MemcpyDtoHAsync)\n";
+    "F(MemcpyHtoDAsync) F(MemcpyDtoHAsync) F(StreamCreateWithFlags) F(StreamDestroy)\n";
 
 static void use_mock_runtime(void) {
   const Path source = fixture_file("mock.c", mock_runtime), library = fixture_path("mock.so");

@@ -41,6 +41,8 @@ static const Symbol driver_symbols[] = {
     {"cuFuncGetAttribute", offsetof(GpuDriver, function_get)},
     {"cuFuncSetAttribute", offsetof(GpuDriver, function_set)},
     {"cuLaunchKernel", offsetof(GpuDriver, launch)},
+    {"cuStreamCreate", offsetof(GpuDriver, stream_create)},
+    {"cuStreamDestroy_v2", offsetof(GpuDriver, stream_destroy)},
     {"cuStreamSynchronize", offsetof(GpuDriver, synchronise)},
     {"cuMemGetInfo_v2", offsetof(GpuDriver, memory_info)},
     {"cuMemAlloc_v2", offsetof(GpuDriver, device_allocate)},

@@ -150,6 +150,8 @@ void gpu_destroy(Kernel *kernel) {
   if (gpu->connected && gpu_enter(gpu, &caller, NULL) == SK_OK) {
     if (gpu->device_tallies)
       gpu->driver.device_free(gpu->device_tallies);
+    if (gpu->staging)
+      gpu->driver.pinned_free(gpu->staging);
     if (gpu->process.handle)
       gpu->driver.module_unload(gpu->process.handle);
     if (gpu->batch.handle)

@@ -23,6 +23,8 @@ typedef struct {
   void *evaluate, *random, *rambo, *tally, *convert, *share; /* functions */
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
+  void *staging; /* pinned memory for jobs with host arrays, made on first use */
+  atomic_bool staging_taken;
 } Gpu;
 
 const char *gpu_error_text(const GpuDriver *driver, int code);

@@ -8,6 +8,7 @@
 
 enum { DRIVER_INVALID_VALUE = 1, DRIVER_OUT_OF_MEMORY = 2 };
 enum { POINTER_MEMORY_TYPE = 2 }; /* CUDA's */
+enum { STREAM_NON_BLOCKING = 1 };
 
 typedef enum {
   FUNCTION_MAX_THREADS = 0,
@@ -43,6 +44,8 @@ typedef struct {
   int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                 unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,
                 void **arguments, void **extra);
+  int (*stream_create)(void **stream, unsigned flags);
+  int (*stream_destroy)(void *stream);
   int (*synchronise)(void *stream);
   int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
   int (*device_allocate)(void **memory, size_t bytes);

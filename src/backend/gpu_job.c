@@ -1,27 +1,18 @@
-/* A job on a GPU: a chain of copies and launches on the caller's stream, a chunk at a time. */
-#include "backend/gpu.h"
-#include "backend/pool.h"
+/* A job on a GPU: a chain of launches on the caller's stream, a chunk at a time. */
+#include "backend/gpu_job.h"
+
 #include "support/error.h"
 
 /* The scratch memory is enough to fill a GPU. The least chunk is a multiple of every page. */
 enum { SCRATCH_BYTES = 1 << 26, LEAST_CHUNK = 256 };
 
-/* The arrays that a job needs beside the caller's; the others have no data. */
-typedef struct {
-  char *memory; /* NULL while measuring */
-  u64 events;
-  size_t bytes_each;
-  Paged copy[JOB_ARRAYS]; /* of arrays in host memory */
-  KernelArrays arrays;
-} Scratch;
-
-static void carve(Scratch *scratch, Paged *array) {
+static void carve(JobScratch *scratch, Paged *array) {
   array->data = scratch->memory ? scratch->memory + scratch->events * scratch->bytes_each : NULL;
   scratch->bytes_each += event_bytes(*array);
 }
 
-static Scratch lay_out(const Kernel *kernel, const Job *job, void *memory, u64 events) {
-  Scratch scratch = {.memory = memory, .events = events, .arrays = kernel_shapes(kernel)};
+JobScratch gpu_job_scratch(const Kernel *kernel, const Job *job, void *memory, u64 events) {
+  JobScratch scratch = {.memory = memory, .events = events, .arrays = kernel_shapes(kernel)};
   KernelArrays *arrays = &scratch.arrays;
   for (int k = 0; k < JOB_ARRAYS; k++) {
     scratch.copy[k] = job->array[k];
@@ -40,9 +31,9 @@ static Scratch lay_out(const Kernel *kernel, const Job *job, void *memory, u64 e
 }
 
 /* A power of two, so that jobs of rising size seldom need a larger block. */
-static u64 chunk_events(u64 events, size_t bytes_each) {
+u64 gpu_job_chunk(u64 events, size_t bytes_each, size_t most_bytes) {
   u64 chunk = LEAST_CHUNK;
-  while (chunk < events && 2 * chunk * bytes_each <= SCRATCH_BYTES)
+  while (chunk < events && 2 * chunk * bytes_each <= most_bytes)
     chunk *= 2;
   return chunk;
 }
@@ -53,8 +44,7 @@ static int convert(const Gpu *gpu, Paged to, Paged from, u64 events, void *strea
   return gpu_enqueue_for_events(gpu, gpu->convert, (void *[]){&to, &from, &events}, events, stream);
 }
 
-/* `job` has its arrays on the device. The kernel uses those in place that `arrays` lacks. */
-static int enqueue_on_device(const Kernel *kernel, Job job, KernelArrays arrays) {
+int gpu_job_enqueue(const Kernel *kernel, Job job, KernelArrays arrays) {
   const Gpu *gpu = kernel->state;
   Paged *callers = job.array;
   arrays.events = job.events;
@@ -78,43 +68,22 @@ static int enqueue_on_device(const Kernel *kernel, Job job, KernelArrays arrays)
   return code;
 }
 
-static int enqueue_through_copies(const Kernel *kernel, Job job, const Scratch *scratch) {
-  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
-  Job copy = job;
-  for (int k = 0; k < JOB_ARRAYS; k++)
-    copy.array[k] = scratch->copy[k];
-  int code = 0;
-  for (int k = 0; k < JOB_VALUES && !code; k++)
-    if (job.array[k].data)
-      code = driver->stream_to_device(copy.array[k].data, job.array[k].data,
-                                      array_bytes(job.array[k], job.events), job.stream);
-  if (!code)
-    code = enqueue_on_device(kernel, copy, scratch->arrays);
-  for (int k = JOB_VALUES; k < JOB_ARRAYS && !code; k++)
-    if (job.array[k].data)
-      code = driver->stream_to_host(job.array[k].data, copy.array[k].data,
-                                    array_bytes(job.array[k], job.events), job.stream);
-  return code;
-}
-
 /* The stream's order lets every chunk use the same scratch memory. */
 static int enqueue_chunks(const Kernel *kernel, const Job *job, void *memory, u64 chunk) {
-  const Scratch scratch = lay_out(kernel, job, memory, chunk);
+  const JobScratch scratch = gpu_job_scratch(kernel, job, memory, chunk);
   int code = 0;
-  for (u64 first = 0; first < job->events && !code; first += chunk) {
-    const Job part = job_part(job, first, chunk);
-    code = job->place == SK_HOST ? enqueue_through_copies(kernel, part, &scratch)
-                                 : enqueue_on_device(kernel, part, scratch.arrays);
-  }
+  for (u64 first = 0; first < job->events && !code; first += chunk)
+    code = gpu_job_enqueue(kernel, job_part(job, first, chunk), scratch.arrays);
   return code;
 }
 
 /* The scratch memory comes and goes in the stream's order, so no other stream can be using it. */
-static int enqueue_job(const Kernel *kernel, const Job *job, size_t bytes_each) {
+static int enqueue_job(const Kernel *kernel, const Job *job) {
+  const size_t bytes_each = gpu_job_scratch(kernel, job, NULL, 0).bytes_each;
   if (bytes_each == 0)
-    return enqueue_on_device(kernel, *job, kernel_shapes(kernel));
+    return gpu_job_enqueue(kernel, *job, kernel_shapes(kernel));
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
-  const u64 chunk = chunk_events(job->events, bytes_each);
+  const u64 chunk = gpu_job_chunk(job->events, bytes_each, SCRATCH_BYTES);
   void *memory;
   int code = driver->stream_allocate(&memory, chunk * bytes_each, job->stream);
   if (code)
@@ -124,24 +93,26 @@ static int enqueue_job(const Kernel *kernel, const Job *job, size_t bytes_each) 
   return code ? code : freed;
 }
 
+bool gpu_is_pageable(const GpuDriver *driver, const void *memory) {
+  unsigned type;
+  return driver->pointer_attribute &&
+         driver->pointer_attribute(&type, POINTER_MEMORY_TYPE, memory) == DRIVER_INVALID_VALUE;
+}
+
 /* A kernel that met a host address would ruin the context for the whole application. */
 static bool has_host_address(const GpuDriver *driver, const Job *job) {
-  for (int k = 0; k < JOB_ARRAYS && driver->pointer_attribute; k++) {
-    unsigned type;
-    if (job->array[k].data && driver->pointer_attribute(&type, POINTER_MEMORY_TYPE,
-                                                        job->array[k].data) == DRIVER_INVALID_VALUE)
+  for (int k = 0; k < JOB_ARRAYS; k++)
+    if (job->array[k].data && gpu_is_pageable(driver, job->array[k].data))
       return true;
-  }
   return false;
 }
 
-static sk_status run_on_device(const Kernel *kernel, const Job *job, size_t bytes_each,
-                               sk_error *error) {
+static sk_status run_on_device(const Kernel *kernel, const Job *job, sk_error *error) {
   const Gpu *gpu = kernel->state;
   int caller;
   TRY(gpu_enter(gpu, &caller, error));
   const bool refused = has_host_address(&gpu->driver, job);
-  const int code = refused ? 0 : enqueue_job(kernel, job, bytes_each);
+  const int code = refused ? 0 : enqueue_job(kernel, job);
   TRY(gpu_leave(gpu, caller, code, "enqueue the job", error));
   if (refused)
     return FAIL(error, SK_ERROR_ARGUMENT,
@@ -149,25 +120,7 @@ static sk_status run_on_device(const Kernel *kernel, const Job *job, size_t byte
   return SK_OK;
 }
 
-static sk_status run_from_host(Kernel *kernel, const Job *job, size_t bytes_each, sk_error *error) {
-  const Gpu *gpu = kernel->state;
-  const u64 chunk = chunk_events(job->events, bytes_each);
-  Block *block;
-  TRY(pool_take(kernel, chunk * bytes_each, &block, error));
-  int caller;
-  sk_status status = gpu_enter(gpu, &caller, error);
-  if (status == SK_OK) {
-    const int code = enqueue_chunks(kernel, job, block->memory, chunk);
-    /* Also after a failure, since the next call gets the block. */
-    const int waited = gpu->driver.synchronise(job->stream);
-    status = gpu_leave(gpu, caller, code ? code : waited, "evaluate the matrix elements", error);
-  }
-  pool_give_back(kernel, block);
-  return status;
-}
-
 sk_status gpu_run(Kernel *kernel, const Job *job, sk_error *error) {
-  const size_t bytes_each = lay_out(kernel, job, NULL, 0).bytes_each;
-  return job->place == SK_HOST ? run_from_host(kernel, job, bytes_each, error)
-                               : run_on_device(kernel, job, bytes_each, error);
+  return job->place == SK_HOST ? gpu_run_from_host(kernel, job, error)
+                               : run_on_device(kernel, job, error);
 }

@@ -23,6 +23,8 @@ static const Symbol runtime_symbols[] = {
     {"hipModuleGetFunction", offsetof(Runtime, driver.module_function)},
     {"hipFuncGetAttribute", offsetof(Runtime, driver.function_get)},
     {"hipModuleLaunchKernel", offsetof(Runtime, driver.launch)},
+    {"hipStreamCreateWithFlags", offsetof(Runtime, driver.stream_create)},
+    {"hipStreamDestroy", offsetof(Runtime, driver.stream_destroy)},
     {"hipStreamSynchronize", offsetof(Runtime, driver.synchronise)},
     {"hipMemGetInfo", offsetof(Runtime, driver.memory_info)},
     {"hipMalloc", offsetof(Runtime, driver.device_allocate)},

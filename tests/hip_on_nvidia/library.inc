@@ -48,6 +48,8 @@ FORWARD(hipModuleLaunchKernel,
         (hipFunction_t function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
          unsigned bz, unsigned shared, hipStream_t stream, void **arguments, void **extra),
         (function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra))
+FORWARD(hipStreamCreateWithFlags, (hipStream_t * stream, unsigned flags), (stream, flags))
+FORWARD(hipStreamDestroy, (hipStream_t stream), (stream))
 FORWARD(hipStreamSynchronize, (hipStream_t stream), (stream))
 FORWARD(hipMemGetInfo, (size_t * unused, size_t *total), (unused, total))
 FORWARD(hipMalloc, (void **memory, size_t bytes), (memory, bytes))

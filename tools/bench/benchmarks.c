@@ -169,6 +169,32 @@ static void time_kernel(BenchState *state, const void *bench) {
   time_step(state, bench, sk_batch_evaluate);
 }
 
+/* ---- From the caller's momenta to its values, both in ordinary host memory */
+
+static void time_evaluate(BenchState *state, const void *argument) {
+  const Case *bench = argument;
+  sk_plan *plan = make_plan(state, bench);
+  if (!plan)
+    return;
+  const size_t events = bench->events, width = 4 * (size_t)sk_plan_describe(plan)->legs;
+  double *momenta = calloc(events, width * sizeof(double)),
+         *values = calloc(events, sizeof(double));
+  sk_error error;
+  if (!momenta || !values) {
+    bench_fail(state, "out of memory");
+  } else if (succeeded(state, sk_rambo(plan, SQRTS, SEED, 0, events, momenta, NULL, &error),
+                       &error) &&
+             succeeded(state, sk_evaluate(plan, events, momenta, values, &error), &error)) {
+    while (bench_next(state))
+      succeeded(state, sk_evaluate(plan, events, momenta, values, &error), &error);
+    bench_set_items(state, (int64_t)events);
+    bench_set_counter(state, "events", (double)events);
+  }
+  free(momenta);
+  free(values);
+  sk_plan_destroy(plan);
+}
+
 /* ---- The list */
 
 static void add_backend(const char *backend, Case cases[static COUNT(processes)]) {
@@ -177,7 +203,8 @@ static void add_backend(const char *backend, Case cases[static COUNT(processes)]
     BenchFunction *function;
   } steps[] = {{"plan_cold", time_plan_cold}, {"plan_cached", time_plan_cached},
                {"compile", time_compile},     {"random", time_random},
-               {"rambo", time_rambo},         {"kernel", time_kernel}};
+               {"rambo", time_rambo},         {"kernel", time_kernel},
+               {"evaluate", time_evaluate}};
   const bool on_cpu = strcmp(backend, "cpu") == 0;
   for (size_t p = 0; p < COUNT(processes); p++)
     cases[p] =
