@@ -7,6 +7,7 @@
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
+# make scaling         the speed-up from one thread to all, beside that of a plain FMA loop
 # make gate            the regression gate: exact counts, then timing against a base commit
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
@@ -56,9 +57,10 @@ LIBRARY_OBJECTS := $(call objects,$(filter %.c,$(LIBRARY_FILES))) $(GENERATED:.c
 LIBRARIES := $(BUILD)/lib/libsigmakin.a $(BUILD)/lib/libsigmakin.so
 PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
 BENCH := $(BUILD)/bin/sigmakin-bench
+SCALING := $(BUILD)/bin/sigmakin-scaling
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all library deps test test-long test-sanitize test-programs fuzz bench gate clean FORCE
+.PHONY: all library deps test test-long test-sanitize test-programs fuzz bench scaling gate clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -156,6 +158,13 @@ $(BENCH): $(addprefix $(BUILD)/obj/tools/bench/,benchmarks.o shim.o) $(BUILD)/li
 bench: $(BENCH)
 	$(BENCH) --benchmark_out=$(BUILD)/bench.json --benchmark_out_format=json
 
+$(SCALING): $(BUILD)/obj/tools/bench/scaling.o $(BUILD)/lib/libsigmakin.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+scaling: $(SCALING)
+	$(SCALING)
+
 gate: $(PROGRAMS)
 	tools/bench/gate.py counts --programs $(BUILD)/bin
 	tools/bench/gate.py timing --programs $(BUILD)/bin
@@ -185,7 +194,8 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 	       'WORKING_DIRECTORY "$(CURDIR)" ENVIRONMENT "$(TEST_ENVIRONMENT)")'; \
 	done > $@
 
-test-programs: library $(PROGRAMS) $(BENCH) $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
+test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(TEST_PROGRAMS) \
+               $(BUILD)/CTestTestfile.cmake
 
 test: test-programs
 	cd $(BUILD) && ctest --output-on-failure -E '^test_long_' $(CTESTFLAGS)
