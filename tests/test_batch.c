@@ -108,12 +108,13 @@ static int threads_after_a_batch(sk_plan *plan, size_t events) {
 
 /* It must run first, as OpenMP keeps its threads. */
 static void only_much_work_starts_threads(void) {
+  const int before = fixture_count_files("/proc/self/task", "*", NULL); /* QEMU has one too */
   const int threads = omp_get_max_threads();
   omp_set_num_threads(3);
   sk_plan *plan = fixture_plan("g g > t t~", NULL);
   omp_set_num_threads(threads);
-  CHECK(threads_after_a_batch(plan, 128) == 1);
-  CHECK(threads_after_a_batch(plan, 65536) == 3);
+  CHECK(threads_after_a_batch(plan, 128) == before);
+  CHECK(threads_after_a_batch(plan, 65536) == before + 2);
   sk_plan_destroy(plan);
 }
 
