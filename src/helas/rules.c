@@ -50,6 +50,8 @@ Rule rule_closing(Spin spin) {
 int rule_symmetry(Rule rule) {
   if (rule.kind == RULE_CUBIC)
     return -1;
+  if (rule.kind == RULE_COPY)
+    return 0;
   return rule.spin == (rule.kind == RULE_SCALE ? SPIN_SCALAR : SPIN_VECTOR);
 }
 
@@ -129,6 +131,10 @@ void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   else if (term->rule.kind == RULE_QUARTIC)
     add_vector(graph, sum, term, term->coefficient, dot(graph, term->operand[0], term->operand[1]),
                term->operand[2]);
+  else if (term->rule.kind == RULE_COPY)
+    for (int i = 0; i < 4; i++)
+      sum->direct.c[i] =
+          add_weighted(graph, term, term->coefficient, term->operand[0]->c[i], sum->direct.c[i]);
   else
     add_product(graph, sum, term);
 }

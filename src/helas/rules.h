@@ -14,7 +14,8 @@ typedef enum {
   RULE_CUBIC,    /* (a.b) (pa - pb) + b (2 pb + pa).a - a (2 pa + pb).b */
   RULE_QUARTIC,  /* (a.b) c */
   RULE_CONTRACT, /* a.b [c], for two vectors or a row and a column */
-  RULE_SCALE     /* a b [c], for a scalar b */
+  RULE_SCALE,    /* a b [c], for a scalar b */
+  RULE_COPY      /* a */
 } RuleKind;
 
 typedef struct {

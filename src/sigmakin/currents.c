@@ -45,8 +45,7 @@ static void sort_pair(Term *term, int k, int sign) {
   term->factor.numerator *= sign;
 }
 
-/* Puts operands that can trade places in one order, so that equal terms meet. */
-static void sort_operands(Term *term) {
+void term_sort_operands(Term *term) {
   const int symmetry = rule_symmetry(term->rule);
   const bool two_scalars = term->rule.kind == RULE_SCALE && term->rule.operands == 3;
   if (symmetry)
@@ -66,7 +65,7 @@ static int compare_terms(const void *left, const void *right) {
 
 static int merge_terms(Terms terms) {
   for (int k = 0; k < terms.count; k++)
-    sort_operands(&terms.at[k]);
+    term_sort_operands(&terms.at[k]);
   qsort(terms.at, (size_t)terms.count, sizeof *terms.at, compare_terms);
   int kept = 0;
   for (int k = 0; k < terms.count; k++) {
@@ -141,4 +140,18 @@ Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEG
   const int id = intern(plan, identity, bytes, &current);
   const int kept_sign = plan->currents.at[id].terms[0].factor.numerator < 0 ? -1 : 1;
   return (Multiple){id, factor_scale(scale, sign * kept_sign, 1)};
+}
+
+bool *currents_reachable(const Plan *plan) {
+  bool *reachable = NEW(plan->arena, bool, plan->currents.count);
+  for (int id = plan->currents.count - 1; id >= 0; id--) {
+    const Current *current = &plan->currents.at[id];
+    reachable[id] |= current->key.kind == CURRENT_AMPLITUDE;
+    if (reachable[id] && current->line != NO_CURRENT)
+      reachable[current->line] = true;
+    for (int t = 0; t < current->term_count && reachable[id]; t++)
+      for (int k = 0; k < current->terms[t].rule.operands; k++)
+        reachable[current->terms[t].operand[k]] = true;
+  }
+  return reachable;
 }

@@ -23,4 +23,10 @@ Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEG
 /* The term that a vertex adds to field `result`, given a current for each other field. */
 Term term_for_field(const Vertex *vertex, int result, const int current[MAX_FIELDS], Factor factor);
 
+/* Puts operands that can trade places in one order, so that equal terms meet. */
+void term_sort_operands(Term *term);
+
+/* Of each current, whether an amplitude uses it. Most belong to coupling orders that none keeps. */
+bool *currents_reachable(const Plan *plan);
+
 #endif

@@ -72,7 +72,8 @@ static void expand_note(const Expansion *expansion, const Step *step) {
   static const char *const names[] = {
       [RULE_SLASH] = "spinor and vector",   [RULE_BILINEAR] = "vector of two spinors",
       [RULE_CUBIC] = "three-vector vertex", [RULE_QUARTIC] = "four-vector vertex",
-      [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar"};
+      [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar",
+      [RULE_COPY] = "related current"};
   Text text = {.arena = expansion->notes};
   text_add(&text, "%s, legs", names[step->rule.kind]);
   for (int k = 0; k < step->rule.operands; k++) {

@@ -52,6 +52,10 @@ unsigned current_state_legs(const Current *current) {
   return current->key.kind == CURRENT_LINE ? 0 : current->key.legs;
 }
 
+bool current_has_propagator(const Current *current) {
+  return current->key.kind == CURRENT_PROPAGATED && !current_is_sum(current);
+}
+
 bool propagator_has_constant(const Current *current) {
   return current->key.mass != PARAMETER_NONE && current->key.spin != SPIN_SCALAR &&
          !current->transverse;
@@ -194,14 +198,14 @@ static Pattern find_pattern(Prober *prober, int id, int instance, States states)
     contributes[k] = pattern != 0;
     sum |= pattern;
   }
-  return current->key.kind == CURRENT_PROPAGATED ? propagated_pattern(prober, current, sum) : sum;
+  return current_has_propagator(current) ? propagated_pattern(prober, current, sum) : sum;
 }
 
 static void need_operands(const Instances *instances, int id, States states, bool *needed) {
   const Current *currents = instances->plan->currents.at;
   const Current *current = &currents[id];
   const int instance = instance_of(instances, id, states);
-  if (current->key.kind == CURRENT_PROPAGATED)
+  if (current_has_propagator(current))
     needed[instances->first[current->line]] = true;
   for (int t = 0; t < current->term_count; t++) {
     const Term *term = &current->terms[t];
@@ -230,19 +234,6 @@ static void drop_unneeded(Arena *arena, Instances *instances) {
   }
 }
 
-/* Most currents of a plan belong to coupling orders that no amplitude keeps. */
-static bool *find_reachable(Arena *arena, const Plan *plan) {
-  bool *reachable = NEW(arena, bool, plan->currents.count);
-  for (int id = plan->currents.count - 1; id >= 0; id--) {
-    const Current *current = &plan->currents.at[id];
-    reachable[id] |= current->key.kind == CURRENT_AMPLITUDE || current->key.kind == CURRENT_LINE;
-    for (int t = 0; t < current->term_count && reachable[id]; t++)
-      for (int k = 0; k < current->terms[t].rule.operands; k++)
-        reachable[current->terms[t].operand[k]] = true;
-  }
-  return reachable;
-}
-
 Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states) {
   const int currents = plan->currents.count;
   Instances *instances = NEW(arena, Instances, 1);
@@ -255,13 +246,12 @@ Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states)
     instances->count = instances->first[id + 1] = instances->first[id] + states;
   }
   instances->pattern = NEW(arena, Pattern, instances->count);
-  const bool *reachable = find_reachable(arena, plan);
   Prober prober = {
       .instances = instances, .uniform_states = uniform_states, .graph = graph_create(arena)};
   for (int id = 0; id < currents; id++) {
     const LegList legs = leg_list(current_state_legs(&plan->currents.at[id]));
     States states = 0;
-    for (int i = instances->first[id]; i < instances->first[id + 1] && reachable[id]; i++) {
+    for (int i = instances->first[id]; i < instances->first[id + 1]; i++) {
       instances->pattern[i] = find_pattern(&prober, id, i, states);
       states_next(plan, &legs, &states);
     }

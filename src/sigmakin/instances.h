@@ -38,6 +38,9 @@ int instances_nonzero_states(const Instances *instances);
 /* The legs on whose states a current depends. */
 unsigned current_state_legs(const Current *current);
 
+/* Whether the sum of its terms is still to be propagated. */
+bool current_has_propagator(const Current *current);
+
 /* Whether the numerator of the current's propagator holds its mass. */
 bool propagator_has_constant(const Current *current);
 

@@ -3,6 +3,7 @@
 #include "helas/helicity.h"
 #include "sigmakin/closing.h"
 #include "sigmakin/cuts.h"
+#include "sigmakin/relations.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -40,6 +41,11 @@ External plan_external(const Plan *plan, Graph *graph, ExternalKind kind, Spin s
                        int state, const Value momentum[4], Value mass) {
   return plan->request->details ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
                                 : external_wave(graph, kind, spin, state, momentum, mass);
+}
+
+int current_reals(const Plan *plan, const Current *current) {
+  const bool complex = (current->key.legs & plan->fermions) != 0;
+  return (complex ? 2 : 1) * (current->key.spin == SPIN_SCALAR ? 1 : 4);
 }
 
 ColouredLegs plan_coloured_legs(const Plan *plan) {
@@ -146,5 +152,6 @@ Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
   plan->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(plan));
   if (request->details) /* every colour flow needs its weight */
     add_amplitudes(plan, find_coefficients(plan, junctions, false), common);
+  relations_apply(plan);
   return plan;
 }

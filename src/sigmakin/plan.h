@@ -50,7 +50,12 @@ typedef struct {
   signed char order[MAX_LEGS]; /* its legs, as flow_order() lists them */
   Term *terms;
   int term_count;
+  /* A few related currents that stand side by side make a bundle, which one task computes. These
+   * count the other members. */
+  int before, after;
 } Current;
+
+typedef ARRAY(Current) Currents;
 
 typedef struct {
   Arena *arena;
@@ -59,7 +64,7 @@ typedef struct {
   Leg legs[MAX_LEGS];
   unsigned fermions; /* a bit for each such leg */
   Table known;
-  ARRAY(Current) currents;
+  Currents currents;
   Integers amplitudes; /* the current of each partial amplitude */
   BasisFlows flows;
   const ColourBlock *colour;
@@ -71,6 +76,14 @@ Plan *plan_of_legs(Arena *arena, const Request *request);
 
 /* A process without a tree diagram gives a plan without amplitudes. */
 Plan *plan_for_cut(Arena *arena, const Request *request, int cut);
+
+/* Whether the current is a combination of others with its key, which are propagated already. */
+static inline bool current_is_sum(const Current *current) {
+  return current->term_count && current->terms[0].rule.kind == RULE_COPY;
+}
+
+/* Roughly the reals of one of the current's states. */
+int current_reals(const Plan *plan, const Current *current);
 
 ColouredLegs plan_coloured_legs(const Plan *plan);
 

@@ -180,9 +180,7 @@ static int fetch(Recipe *recipe, int id, States states) {
 static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
   const Current *current = current_of(recipe, id);
   const Plan *plan = recipe->instances->plan;
-  const int reals = current->key.spin == SPIN_SCALAR ? 1 : 4;
-  const bool complex = (current->key.legs & plan->fermions) != 0;
-  return (complex ? 2 : 1) * reals * states_count(plan, current->key.legs & tile);
+  return current_reals(plan, current) * states_count(plan, current->key.legs & tile);
 }
 
 static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
@@ -197,8 +195,8 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
     step.column[0] = add_argument(recipe, size);
   }
   step.column[1] = add_column(recipe, COLUMN_SIGN, term->factor.numerator < 0);
-  step.carrier =
-      tile_reals(recipe, term->operand[1], tile) <= tile_reals(recipe, term->operand[0], tile);
+  step.carrier = term->rule.operands > 1 && tile_reals(recipe, term->operand[1], tile) <=
+                                                tile_reals(recipe, term->operand[0], tile);
   for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
     step.transverse[k] = current_of(recipe, term->operand[k])->transverse;
   return step;
@@ -248,7 +246,7 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   Step total = new_step(STEP_TOTAL);
   total.previous = sum;
   const int source = add_step(recipe, &total);
-  if (current->key.kind != CURRENT_PROPAGATED)
+  if (!current_has_propagator(current))
     return source;
   Step step = new_step(STEP_PROPAGATE);
   step.wave[0] = source;
@@ -299,7 +297,8 @@ static void compute(Recipe *recipe, int id, unsigned tile, States states) {
 bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states) {
   const Current *root = current_of(recipe, current);
   begin(recipe, leg_list_in_order(root->order, current_state_legs(root)));
-  compute(recipe, current, tile, states);
+  for (int id = current - root->before; id <= current + root->after; id++)
+    compute(recipe, id, tile, states);
   return recipe->outputs.count > 0;
 }
 

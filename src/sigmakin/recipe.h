@@ -65,8 +65,8 @@ typedef struct {
 Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *storage,
                      Table *arguments);
 
-/* Computes and stores a current for all states of the legs in `tile`; `states` has the others'.
- * Returns false if none of these instances is needed. */
+/* Computes and stores a current, and the rest of its bundle, for all states of the legs in `tile`;
+ * `states` has the others'. Returns false if none of these instances is needed. */
 bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
 
 /* The share of one colour block for real (0) or imaginary (1) parts of stored amplitudes. `path`

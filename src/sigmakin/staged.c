@@ -98,6 +98,8 @@ static void add_task(Stager *stager, int current) {
 
 static void add_current(Stager *stager, int id, States chunk) {
   const Current *current = &stager->plan->currents.at[id];
+  if (current->before) /* the first of its bundle brings it along */
+    return;
   const LegList legs = tiles_free_legs(current, stager->storage[id], &stager->schedule->strategy);
   const unsigned positions = stager->tiles.positions[stager->families.of[id]];
   const LegList others = leg_list_in_order(current->order, tiles_legs(&legs, ~positions));

@@ -3,12 +3,20 @@
 #include "support/bits.h"
 
 static bool is_needed(const Instances *instances, int id) {
-  for (int instance = instances->first[id]; instance < instances->first[id + 1]; instance++)
+  const Current *current = &instances->plan->currents.at[id];
+  const int end = instances->first[id + current->after + 1];
+  for (int instance = instances->first[id - current->before]; instance < end; instance++)
     if (instances->pattern[instance])
       return true;
   return false;
 }
 
+/* The first member stands for all. */
+static int bundle_of(const Plan *plan, int id) {
+  return id - plan->currents.at[id].before;
+}
+
+/* Of each bundle. */
 static bool *find_last_used(Arena *arena, const Instances *instances) {
   const Plan *plan = instances->plan;
   bool *last = NEW(arena, bool, plan->currents.count);
@@ -16,8 +24,11 @@ static bool *find_last_used(Arena *arena, const Instances *instances) {
     const Current *current = &plan->currents.at[id];
     last[id] = current->key.kind == CURRENT_PROPAGATED || current->key.kind == CURRENT_AMPUTATED;
     for (int t = 0; t < current->term_count && last[id] && is_needed(instances, id); t++)
-      for (int k = 0; k < current->terms[t].rule.operands; k++)
-        last[current->terms[t].operand[k]] = false;
+      for (int k = 0; k < current->terms[t].rule.operands; k++) {
+        const int operand = current->terms[t].operand[k];
+        if (operand < id - current->before)
+          last[bundle_of(plan, operand)] = false;
+      }
   }
   return last;
 }
@@ -29,10 +40,17 @@ Families families_find(Arena *arena, const Instances *instances) {
   Table known = {0};
   for (int pass = 1; pass >= 0; pass--) {
     for (int id = 0; id < plan->currents.count; id++) {
-      const CurrentKey key = plan->currents.at[id].key;
-      const int likeness[] = {pass, (int)key.kind, (int)key.spin, bit_count(key.legs),
-                              bit_count(key.legs & plan->fermions)};
-      if (last[id] == pass)
+      const Current *current = &plan->currents.at[id];
+      const CurrentKey key = current->key;
+      const int bundled = current->before + current->after;
+      const int likeness[] = {pass,
+                              (int)key.kind,
+                              (int)key.spin,
+                              bit_count(key.legs),
+                              bit_count(key.legs & plan->fermions),
+                              bundled,
+                              !bundled && current_is_sum(current)};
+      if (last[bundle_of(plan, id)] == pass)
         families.of[id] = is_needed(instances, id)
                               ? table_intern(arena, &known, likeness, sizeof likeness)
                               : NO_FAMILY;
@@ -77,12 +95,16 @@ int *storage_depths(Arena *arena, const Plan *plan, const Families *families,
   int *depth = NEW(arena, int, plan->currents.count);
   for (int id = 0; id < plan->currents.count; id++) {
     const Current *current = &plan->currents.at[id];
+    const int first = bundle_of(plan, id);
     for (int t = 0; t < current->term_count; t++)
       for (int k = 0; k < current->terms[t].rule.operands; k++) {
         const int operand = current->terms[t].operand[k];
-        if (families->of[operand] != NO_FAMILY)
-          depth[id] = larger(depth[id], depth[operand] + (storage[operand] != STORAGE_RECOMPUTED));
+        if (families->of[operand] != NO_FAMILY && operand < first)
+          depth[first] =
+              larger(depth[first], depth[operand] + (storage[operand] != STORAGE_RECOMPUTED));
       }
+    for (int member = first; member <= id; member++)
+      depth[member] = depth[first];
   }
   return depth;
 }

@@ -52,7 +52,7 @@ static unsigned choose_positions(Trial *trial, const Sample *sample) {
   if (current->key.kind == CURRENT_EXTERNAL)
     return 1; /* a leg's states share nearly all their work */
   recipe_for_tile(&trial->recipe, sample->current, 0, sample->states);
-  double least = try_recipe(trial, sample->instances);
+  double least = try_recipe(trial, sample->instances / trial->recipe.outputs.count);
   unsigned best = 0;
   for (unsigned positions = 0, grown = 0;; positions = grown) {
     double least_grown = INFINITY;
