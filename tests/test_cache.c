@@ -30,7 +30,7 @@ static sk_status make(void *context, const char *folder, Bytes *payload, sk_erro
 }
 
 static sk_status try_obtain(const char *key, Manner manner, Path *path) {
-  const Recipe recipe = {"test", {(void *)key, strlen(key)}, make, &manner};
+  const Recipe recipe = {"test", {(void *)key, strlen(key)}, make, &manner, NULL};
   CacheEntry entry;
   const sk_status status = cache_obtain(&recipe, &entry, &error);
   if (status != SK_OK)

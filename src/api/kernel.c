@@ -67,7 +67,7 @@ static sk_status find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
   char key[sizeof *request + 32] = {0};
   memcpy(key, request, sizeof *request);
   snprintf(key + sizeof *request, sizeof key - sizeof *request, "%s", library_build_id);
-  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, request};
+  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, request, NULL};
   CacheEntry entry;
   TRY(cache_obtain(&recipe, &entry, error));
   memcpy(strategy, entry.payload.data, sizeof *strategy);

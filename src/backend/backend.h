@@ -30,7 +30,8 @@ typedef struct {
   long double *arguments;
   void *rounded_arguments; /* the same, in the request's precision */
   int host_threads;
-  int wavefront; /* hip: as asked for, or 0 */
+  int wavefront;            /* hip: as asked for, or 0 */
+  const char *cache_folder; /* as in a Recipe, for the program's compiled code */
   Pool pool;
   pthread_mutex_t lock; /* held for each step up to loading, and for the use of `state`'s scratch */
   atomic_bool connected, compiled, loaded;

@@ -25,11 +25,6 @@ typedef struct {
   char magic[8];
 } Trailer;
 
-typedef struct {
-  Path path;
-  int file; /* -1 if not held */
-} Lock;
-
 static sk_status unusable(const char *folder, sk_error *error) {
   return FAIL(error, SK_ERROR_IO,
               "cannot use the kernel cache in '%s': %s; set XDG_CACHE_HOME to a writable folder",
@@ -99,8 +94,8 @@ static bool write_entry(const char *scratch, Bytes key, const CacheEntry *entry)
 }
 
 /* Locks the entry whose name `name` starts with, up to any dot. */
-static Lock lock_take(const char *work, const char *name, int operation) {
-  Lock lock = {.file = -1};
+static CacheLock lock_take(const char *work, const char *name, int operation) {
+  CacheLock lock = {.file = -1};
   if (!path_format(&lock.path, "%s/%.*s.lock", work, (int)strcspn(name, "."), name))
     return lock;
   while (lock.file < 0) {
@@ -121,7 +116,7 @@ static Lock lock_take(const char *work, const char *name, int operation) {
   return lock;
 }
 
-static void lock_drop(const Lock *lock) {
+static void lock_drop(const CacheLock *lock) {
   if (lock->file < 0)
     return;
   unlink(lock->path.text);
@@ -137,7 +132,7 @@ static void remove_abandoned(const char *work) {
   for (const struct dirent *item; (item = readdir(listing));) {
     if (item->d_name[0] == '.')
       continue;
-    const Lock lock = lock_take(work, item->d_name, LOCK_EX | LOCK_NB);
+    const CacheLock lock = lock_take(work, item->d_name, LOCK_EX | LOCK_NB);
     Path path;
     if (lock.file >= 0 && path_format(&path, "%s/%s", work, item->d_name) &&
         strcmp(path.text, lock.path.text) != 0)
@@ -164,7 +159,10 @@ static sk_status make_entry(const Recipe *recipe, const char *work, const char *
 
 sk_status cache_obtain(const Recipe *recipe, CacheEntry *entry, sk_error *error) {
   Path folder, work;
-  TRY(find_folder(&folder, error));
+  if (!recipe->folder)
+    TRY(find_folder(&folder, error));
+  else if (!path_format(&folder, "%s", recipe->folder))
+    return unusable(recipe->folder, error);
   char name[64];
   snprintf(name, sizeof name, "%016" PRIx64 "-%s", key_hash(recipe->key), recipe->kind);
   if (!path_format(&entry->path, "%s/%s", folder.text, name))
@@ -175,10 +173,28 @@ sk_status cache_obtain(const Recipe *recipe, CacheEntry *entry, sk_error *error)
   if (!path_format(&work, "%s/work", folder.text) || !folder_create(work.text))
     return unusable(folder.text, error);
   /* On a file system without locks, processes may repeat each other's work, which does no harm. */
-  const Lock lock = lock_take(work.text, name, LOCK_EX);
+  const CacheLock lock = lock_take(work.text, name, LOCK_EX);
   const sk_status status =
       read_entry(recipe->key, entry) ? SK_OK : make_entry(recipe, work.text, name, entry, error);
   lock_drop(&lock);
   remove_abandoned(work.text);
   return status;
+}
+
+sk_status cache_scratch_create(CacheScratch *scratch, sk_error *error) {
+  Path folder, work;
+  TRY(find_folder(&folder, error));
+  if (!path_format(&work, "%s/work", folder.text) || !folder_create(work.text) ||
+      !path_format(&scratch->folder, "%s/scratch-XXXXXX", work.text) ||
+      !mkdtemp(scratch->folder.text))
+    return unusable(folder.text, error);
+  /* Another process may remove the folder before it is locked. Its first entry makes it again. */
+  scratch->lock = lock_take(work.text, strrchr(scratch->folder.text, '/') + 1, LOCK_EX);
+  remove_abandoned(work.text);
+  return SK_OK;
+}
+
+void cache_scratch_remove(const CacheScratch *scratch) {
+  tree_remove(scratch->folder.text);
+  lock_drop(&scratch->lock);
 }

@@ -105,8 +105,10 @@ static bool make_key(const Cpu *cpu, Bytes *key) {
   return written && closed;
 }
 
-static sk_status obtain_library(Cpu *cpu, Path *path, sk_error *error) {
-  Recipe recipe = {.kind = "cpu", .make = make_library, .context = cpu};
+static sk_status obtain_library(const Kernel *kernel, Path *path, sk_error *error) {
+  Cpu *cpu = kernel->state;
+  Recipe recipe = {
+      .kind = "cpu", .make = make_library, .context = cpu, .folder = kernel->cache_folder};
   CacheEntry entry;
   const sk_status status = make_key(cpu, &recipe.key)
                                ? cache_obtain(&recipe, &entry, error)
@@ -125,7 +127,7 @@ static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
   cpu->program = kernel->program;
   TRY(program_source(kernel->program, &cpu->source, error));
   Path path;
-  TRY(obtain_library(cpu, &path, error));
+  TRY(obtain_library(kernel, &path, error));
   snprintf(kernel->compiler, sizeof kernel->compiler, "%.*s", (int)strcspn(cpu->version.text, "\n"),
            cpu->version.text);
   return SK_OK;
@@ -145,7 +147,7 @@ static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   Cpu *cpu = kernel->state;
   /* The entry is checked again, as any time may have passed since compiling. */
   Path path;
-  TRY(obtain_library(cpu, &path, error));
+  TRY(obtain_library(kernel, &path, error));
   if (!cpu->library)
     cpu->library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
   if (!cpu->library)

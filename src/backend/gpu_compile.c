@@ -54,7 +54,8 @@ sk_status gpu_compile(Kernel *kernel, const Rtc *rtc, const char *source, sk_err
     TRY(gpu_compile_batch_kernels(rtc, &kernel->request, &gpu->batch.image, &usage, error));
   char name[sizeof kernel->request.process.text + sizeof ".cu"];
   name_file(&kernel->request.process, name);
-  const RtcJob job = {.name = name, .source = source, .contract = true};
+  const RtcJob job = {
+      .name = name, .source = source, .contract = true, .cache_folder = kernel->cache_folder};
   TRY(rtc_compile(rtc, &job, &gpu->process.image, &usage, error));
   kernel->registers = usage.registers;
   kernel->spill_bytes = usage.spill_bytes;

@@ -96,7 +96,10 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
   for (int i = 0; i < RTC_MAX_OPTIONS; i++)
     if (rtc->options[i])
       compilation.options[compilation.option_count++] = rtc->options[i];
-  Recipe recipe = {.kind = rtc->cache_kind, .make = make_image, .context = &compilation};
+  Recipe recipe = {.kind = rtc->cache_kind,
+                   .make = make_image,
+                   .context = &compilation,
+                   .folder = job->cache_folder};
   CacheEntry entry;
   const sk_status status = make_key(&compilation, &recipe.key)
                                ? cache_obtain(&recipe, &entry, error)

@@ -42,7 +42,8 @@ typedef struct {
   const char *source;
   int header_count;
   const char *const *headers, *const *header_names;
-  bool contract; /* whether a * b + c may become one instruction */
+  bool contract;            /* whether a * b + c may become one instruction */
+  const char *cache_folder; /* as in a Recipe */
 } RtcJob;
 
 /* SK_OK for code 0; else the compiler's message. */
