@@ -3,9 +3,9 @@
  * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
  * momenta, weights and values of a number of events where that back end computes.
  *
- * The library has no global state but a fork handler, and never prints or exits. Every call that
- * can fail returns a status and, unless `error` is NULL, writes a message there that names the
- * cause.
+ * The library has no global state but a fork handler and a lock around hiprtc, and never prints or
+ * exits. Every call that can fail returns a status and, unless `error` is NULL, writes a message
+ * there that names the cause.
  *
  * Any number of threads may make plans, and use one plan, at once; that includes its first use and
  * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy
@@ -35,7 +35,7 @@ typedef enum {
   SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
   SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
   SK_ERROR_DEVICE,     /* the GPU reported a fault */
-  SK_ERROR_IO          /* a card cannot be read, or the kernel cache cannot be used */
+  SK_ERROR_IO          /* a card, a tuning file or the kernel cache cannot be used */
 } sk_status;
 
 typedef struct {
@@ -67,6 +67,8 @@ SK_API const char *sk_status_message(sk_status status);
  *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
  *   arch=gfxNNN                     hip: the same
  *   wavefront=32|64                 hip: default 32 where the architecture has both
+ *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
+ *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
  *   card=FILE                       all input parameters, as sk_card_read finds them
  *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
@@ -101,6 +103,7 @@ typedef struct {
   int registers, spill_bytes;      /* GPU: a thread's; -1 until compiled, and on the host */
   int warp_threads;                /* GPU: in a warp or wavefront; 0 on the host */
   int block_shared_bytes;          /* GPU: a block's shared memory or LDS */
+  const char *tuning;              /* the tuning file in use; empty if there is none */
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
@@ -131,6 +134,43 @@ SK_API sk_status sk_gpu_available(sk_error *error);
 
 /* The same for the back end `name`, "cuda" or "hip". */
 SK_API sk_status sk_gpu_backend_available(const char *name, sk_error *error);
+
+/* ---- Tuning */
+
+/* One kernel that sk_tune has tried. The strings last as long as the call that is given them. */
+typedef struct {
+  int number;           /* 0 for the default, then from 1 */
+  bool retimed;         /* one of the fastest, timed again after the search */
+  const char *settings; /* such as "staged cut=1 chunk_legs=0xc" */
+  const char *problem;  /* why it is skipped; NULL if it compiled, ran and gave the right values */
+  double rate;          /* events a second, on one core for cpu; 0 if it is skipped */
+  double speedup;       /* over the default, which is timed in turns with it */
+  double seconds;       /* since the start */
+} sk_trial;
+
+/* Start from `sk_tune_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  double seconds; /* for the search; 0 means 60. A compiler that is running is not interrupted */
+  int candidates; /* at most so many; 0 means no limit */
+  /* NULL, or called on the caller's thread. False ends the search, as running out of time does. */
+  bool (*progress)(const sk_trial *trial, void *context);
+  void *context;
+
+  /* Results. */
+  int tried, skipped;             /* candidates, without the default */
+  bool complete;                  /* whether the search ran out of candidates */
+  size_t events;                  /* in each timed batch */
+  double default_rate, best_rate; /* events a second; equal if the default wins */
+  char settings[256];             /* the winner's */
+  char file[4096];
+} sk_tune_job;
+
+/* Times kernels near the one that sk_plan_create would choose for the same arguments, checks their
+ * values against the ref back end, and stores the fastest in a file that later plans use. The
+ * default wins unless another is clearly faster. A failure leaves any older file as it was. */
+SK_API sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *job,
+                         sk_error *error);
 
 /* ---- Param cards */
 

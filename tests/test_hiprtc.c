@@ -57,6 +57,17 @@ static void the_register_cap_holds_and_each_target_has_its_cache_entries(void) {
   }
 }
 
+static void two_threads_may_compile_at_once(void) {
+  fixture_cache("threads");
+  const char *const processes[] = {"z > e+ e-", "w+ > e+ ve"};
+#pragma omp parallel for num_threads(2) private(error)
+  for (size_t i = 0; i < LENGTH(processes); i++) {
+    sk_plan *plan = fixture_plan(processes[i], OPTIONS("backend=hip", "arch=gfx90a"));
+    CHECK_OK(sk_plan_compile(plan, &error));
+    sk_plan_destroy(plan);
+  }
+}
+
 int main(void) {
   Rtc rtc;
   if (open_for("gfx90a", &rtc) != SK_OK && strstr(error.message, "cannot find"))
@@ -64,4 +75,5 @@ int main(void) {
   RUN(a_recent_architecture_compiles_or_is_refused);
   RUN(a_failure_shows_the_log);
   RUN(the_register_cap_holds_and_each_target_has_its_cache_entries);
+  RUN(two_threads_may_compile_at_once);
 }

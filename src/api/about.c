@@ -26,7 +26,7 @@ const char *sk_status_message(sk_status status) {
   case SK_ERROR_DEVICE:
     return "the GPU reported a fault";
   case SK_ERROR_IO:
-    return "a card cannot be read, or the kernel cache cannot be used";
+    return "a card, a tuning file or the kernel cache cannot be used";
   }
   return "not an sk_status";
 }

@@ -25,8 +25,11 @@ static sk_status build(const sk_plan *plan, Details *details, sk_error *error) {
   kernel->request.details = 1;
   kernel->host_threads = plan->kernel.host_threads;
   kernel->wavefront = plan->kernel.wavefront;
-  TRY(kernel_plan(kernel, plan->arch_is_named ? plan->kernel.arch : "",
-                  plan->kernel.request.machine.thread_registers, error));
+  TRY(kernel_target(kernel, plan->arch_is_named ? plan->kernel.arch : "",
+                    plan->kernel.request.machine.thread_registers, error));
+  Strategy strategy;
+  TRY(kernel_find_strategy(kernel, &strategy, error));
+  TRY(kernel_build(kernel, &strategy, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
   kernel_set_arguments(kernel, &plan->parameters);

@@ -60,7 +60,7 @@ static sk_status make_strategy(void *request, const char *folder, Bytes *payload
 }
 
 /* A back end that compiles nothing also works where there is no cache. */
-static sk_status find_strategy(Kernel *kernel, Strategy *strategy, sk_error *error) {
+sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *error) {
   Request *request = &kernel->request;
   if (!kernel->backend->compile)
     return strategy_search(request, strategy, error);
@@ -75,21 +75,35 @@ static sk_status find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
   return SK_OK;
 }
 
-sk_status kernel_plan(Kernel *kernel, const char *arch, int max_registers, sk_error *error) {
+sk_status kernel_target(Kernel *kernel, const char *arch, int max_registers, sk_error *error) {
   TRY(kernel->backend->target(kernel, arch, error));
   if (max_registers)
     kernel->request.machine.thread_registers = max_registers;
-  Strategy strategy = {0};
-  TRY(find_strategy(kernel, &strategy, error));
-  Program *program;
-  TRY(program_build(&kernel->request, &strategy, &program, error));
-  kernel->program = program;
-  const size_t arguments = (size_t)program_info(program)->arguments;
+  return SK_OK;
+}
+
+static sk_status allocate_arguments(Kernel *kernel, sk_error *error) {
+  const size_t arguments = (size_t)program_info(kernel->program)->arguments;
   kernel->arguments = calloc(arguments, sizeof(long double));
   kernel->rounded_arguments = calloc(arguments, sizeof(double));
   if (!kernel->arguments || !kernel->rounded_arguments)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   return SK_OK;
+}
+
+sk_status kernel_build(Kernel *kernel, const Strategy *strategy, sk_error *error) {
+  TRY(program_build(&kernel->request, strategy, &kernel->program, error));
+  return allocate_arguments(kernel, error);
+}
+
+/* The kernel's request stays as the user made it: only the program has the tuning's cap. */
+sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *error) {
+  TRY(tuning_build(&kernel->request, tuning, &kernel->program, error));
+  return allocate_arguments(kernel, error);
+}
+
+const char *kernel_precision_name(const Kernel *kernel) {
+  return kernel->request.real_bytes == sizeof(float) ? "float" : "double";
 }
 
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters) {

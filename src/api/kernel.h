@@ -4,12 +4,23 @@
 #define SIGMAKIN_API_KERNEL_H
 
 #include "backend/backend.h"
+#include "sigmakin/tuning.h"
 
 void kernel_init(Kernel *kernel, const Backend *backend);
 
-/* Chooses the machine and builds the program, for a request that is otherwise filled. `arch` is as
- * for Backend's target, and `max_registers` may be 0. Not for several threads at once. */
-sk_status kernel_plan(Kernel *kernel, const char *arch, int max_registers, sk_error *error);
+/* Chooses the machine, for a request that is otherwise filled. `arch` is as for Backend's target,
+ * and `max_registers` may be 0. This and the next three are not for several threads at once. */
+sk_status kernel_target(Kernel *kernel, const char *arch, int max_registers, sk_error *error);
+
+/* The planner's own choice. */
+sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *error);
+
+/* Builds the program from the planner's choice, or from a tuning, which may prove not valid. */
+sk_status kernel_build(Kernel *kernel, const Strategy *strategy, sk_error *error);
+sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *error);
+
+/* As the option spells it. Tuning files hold it, so no precision's name may change. */
+const char *kernel_precision_name(const Kernel *kernel);
 
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters);
 

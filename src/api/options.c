@@ -8,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_REGISTERS = 24, MOST_REGISTERS = 255, MAX_CHOICES = 4 };
+enum {
+  FEWEST_REGISTERS = FEWEST_THREAD_REGISTERS,
+  MOST_REGISTERS = GPU_THREAD_REGISTERS,
+  MAX_CHOICES = 4
+};
 
 typedef struct {
   const char *name;
@@ -81,7 +85,7 @@ static sk_status refuse_name(const char *option, sk_error *error) {
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, wavefront, card, or one of the parameters %s",
+              "maxrregcount, arch, wavefront, tunings, card, or one of the parameters %s",
               (int)strcspn(option, "="), option, inputs);
 }
 
@@ -110,6 +114,8 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
   } else if (strcmp(name, wavefront_choice.name) == 0) {
     TRY(choose(&wavefront_choice, value, &index, error));
     options->wavefront = index == 0 ? 32 : 64;
+  } else if (strcmp(name, "tunings") == 0) {
+    options->tunings = value;
   } else if (strcmp(name, "card") == 0) {
     TRY(card_read(value, &options->card, error));
     options->parameters = options->card.parameters;
@@ -124,6 +130,7 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
 sk_status options_parse(const char *const *list, Options *options, sk_error *error) {
   *options = (Options){.backend = &cpu_backend,
                        .arch = "",
+                       .tunings = "",
                        .real_bytes = sizeof(double),
                        .schedule = SCHEDULE_AUTO,
                        .parameters = parameters_default()};

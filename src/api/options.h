@@ -4,10 +4,12 @@
 
 #include "backend/backend.h"
 #include "model/card.h"
+#include "sigmakin/tuning.h"
 
 typedef struct {
   const Backend *backend;
-  const char *arch; /* points into the list; empty if not given */
+  const char *arch;    /* points into the list; empty if not given */
+  const char *tunings; /* the same */
   int real_bytes;
   int zero_spacelike_widths;
   ScheduleKind schedule;
@@ -15,6 +17,9 @@ typedef struct {
   Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
+  /* Only the tuner sets these: a candidate to build, and Kernel's cache_folder. */
+  const Tuning *candidate;
+  const char *cache_folder;
 } Options;
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);

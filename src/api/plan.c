@@ -2,6 +2,7 @@
 
 #include "api/details.h"
 #include "api/kernel.h"
+#include "api/tuning_file.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   request->schedule = options->schedule;
   request->gauge_legs = options->gauge_legs;
   plan->kernel.wavefront = options->wavefront;
+  plan->kernel.cache_folder = options->cache_folder;
   return SK_OK;
 }
 
@@ -31,7 +33,7 @@ static void fill_info(sk_plan *plan) {
   plan->info = (sk_plan_info){
       .process = request->process.text,
       .backend = plan->backend->name,
-      .precision = request->real_bytes == sizeof(float) ? "float" : "double",
+      .precision = kernel_precision_name(kernel),
       .spacelike_widths = request->zero_spacelike_widths ? "zero" : "kept",
       .schedule = program->staged ? "staged" : "fused",
       .arch = kernel->arch,
@@ -52,7 +54,32 @@ static void fill_info(sk_plan *plan) {
       .spill_bytes = kernel->spill_bytes,
       .warp_threads = request->machine.warp,
       .block_shared_bytes = program->block_shared,
+      .tuning = plan->tuning_file.text,
   };
+}
+
+/* The planner runs even where a file overrules it, as it is what refuses a process. */
+static sk_status build_program(sk_plan *plan, const Options *options, sk_error *error) {
+  Kernel *kernel = &plan->kernel;
+  if (options->candidate) {
+    plan->tuning = *options->candidate;
+    return kernel_build_tuned(kernel, &plan->tuning, error);
+  }
+  TRY(kernel_find_strategy(kernel, &plan->tuning.strategy, error));
+  TuningFile file;
+  TRY(tuning_file_find(kernel, options->tunings, &file, error));
+  if (tuning_file_exists(&file)) {
+    TRY(tuning_file_read(&file, error));
+    plan->tuning_file = file.path;
+  }
+  if (!file.has_tuning)
+    return kernel_build(kernel, &plan->tuning.strategy, error);
+  plan->tuning = file.tuning;
+  sk_error cause;
+  const sk_status status = kernel_build_tuned(kernel, &plan->tuning, &cause);
+  if (status == SK_ERROR_MEMORY)
+    return FAIL(error, status, "%s", cause.message);
+  return status == SK_OK ? SK_OK : tuning_file_refuse(&file, cause.message, error);
 }
 
 static sk_status build(sk_plan *plan, const char *process, const Options *options,
@@ -62,7 +89,8 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   plan->parameters = options->parameters;
   plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));
-  TRY(kernel_plan(kernel, options->arch, options->max_registers, error));
+  TRY(kernel_target(kernel, options->arch, options->max_registers, error));
+  TRY(build_program(plan, options, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
   plan_update_arguments(plan);

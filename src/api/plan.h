@@ -3,6 +3,7 @@
 #define SIGMAKIN_API_PLAN_H
 
 #include "api/options.h"
+#include "backend/files.h"
 #include "support/error.h"
 
 typedef struct Details Details;
@@ -13,6 +14,8 @@ struct sk_plan {
   Card card;
   Parameters parameters;
   bool arch_is_named;
+  Tuning tuning;    /* what the kernel is built from */
+  Path tuning_file; /* empty if none is in use */
   sk_plan_info info;
   pthread_mutex_t details_lock;
   Details *details; /* NULL until they are asked for */

@@ -96,13 +96,22 @@ static sk_status hip_source(Kernel *kernel, const char **source, sk_error *error
   return SK_OK;
 }
 
-static sk_status hip_compile(Kernel *kernel, sk_error *error) {
+static sk_status compile_alone(Kernel *kernel, sk_error *error) {
   const Hip *hip = kernel->state;
   Rtc rtc;
   const char *source;
   TRY(hiprtc_open(&rtc, &hip->arch, error));
   TRY(hip_source(kernel, &source, error));
   return gpu_compile(kernel, &rtc, source, error);
+}
+
+/* hiprtc 5.2 crashes when two threads compile at once. */
+static sk_status hip_compile(Kernel *kernel, sk_error *error) {
+  static pthread_mutex_t hiprtc_lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&hiprtc_lock);
+  const sk_status status = compile_alone(kernel, error);
+  pthread_mutex_unlock(&hiprtc_lock);
+  return status;
 }
 
 static void hip_destroy(Kernel *kernel) {

@@ -31,6 +31,7 @@ static const struct {
     [KERNEL_ARCH] = {"arch", "A", .help = "the instruction set, such as sm_90, gfx90a or avx2"},
     [KERNEL_WAVEFRONT] = {"wavefront", "N",
                           .help = "hip: 32 or 64 threads, where the GPU has both"},
+    [KERNEL_TUNINGS] = {"tunings", "DIR", .help = "where sigmakin tune keeps its files, or off"},
 };
 
 static Flag kernel_flag(int index) {
@@ -115,27 +116,50 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice) {
 }
 
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) {
-  KernelChoice other = {.values[KERNEL_BACKEND] = backend};
+  KernelChoice other = {
+      .values = {[KERNEL_BACKEND] = backend, [KERNEL_TUNINGS] = choice->values[KERNEL_TUNINGS]}};
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
     if (kernel_flags[index].shapes_value)
       other.values[index] = choice->values[index];
   return other;
 }
 
-sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error) {
-  char *options[KERNEL_FLAG_COUNT + 1] = {NULL};
+/* The library's options, which end with NULL. */
+typedef struct {
+  char *at[KERNEL_FLAG_COUNT + 1];
+} OptionList;
+
+static OptionList list_options(const KernelChoice *choice) {
+  OptionList options = {0};
   int count = 0;
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++) {
     const char *name = kernel_flags[index].name, *value = choice->values[index];
     if (!value || index == KERNEL_PROCESS)
       continue;
     const size_t size = strlen(name) + strlen(value) + sizeof "=";
-    options[count] = allocate(size, 1);
-    snprintf(options[count++], size, "%s=%s", name, value);
+    options.at[count] = allocate(size, 1);
+    snprintf(options.at[count++], size, "%s=%s", name, value);
   }
+  return options;
+}
+
+static void free_options(OptionList *options) {
+  for (char **option = options->at; *option; option++)
+    free(*option);
+}
+
+sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error) {
+  OptionList options = list_options(choice);
   const sk_status status =
-      sk_plan_create(choice->values[KERNEL_PROCESS], (const char *const *)options, plan, error);
-  while (count > 0)
-    free(options[--count]);
+      sk_plan_create(choice->values[KERNEL_PROCESS], (const char *const *)options.at, plan, error);
+  free_options(&options);
+  return status;
+}
+
+sk_status kernel_tune(const KernelChoice *choice, sk_tune_job *job, sk_error *error) {
+  OptionList options = list_options(choice);
+  const sk_status status =
+      sk_tune(choice->values[KERNEL_PROCESS], (const char *const *)options.at, job, error);
+  free_options(&options);
   return status;
 }

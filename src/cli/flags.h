@@ -25,6 +25,7 @@ typedef enum {
   KERNEL_MAXRREGCOUNT,
   KERNEL_ARCH,
   KERNEL_WAVEFRONT,
+  KERNEL_TUNINGS,
   KERNEL_FLAG_COUNT
 } KernelFlag;
 
@@ -66,5 +67,6 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice);
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);
 
 sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error);
+sk_status kernel_tune(const KernelChoice *choice, sk_tune_job *job, sk_error *error);
 
 #endif

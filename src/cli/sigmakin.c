@@ -8,7 +8,7 @@
 
 const char program_name[] = "sigmakin";
 
-enum { FLAG_JSON = FLAG_FIRST_LONG, FLAG_NAME };
+enum { FLAG_JSON = FLAG_FIRST_LONG, FLAG_NAME, FLAG_SECONDS, FLAG_CANDIDATES };
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
 static const Flag json_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
@@ -18,12 +18,19 @@ static const Flag export_flags[] = {
     {FLAG_NAME, "name", "NAME", "of the files and functions (default: gg_ttx for g g > t t~)"},
     {'h', "help", NULL, "print this text"},
     {0}};
+static const Flag tune_flags[] = {
+    {FLAG_SECONDS, "seconds", "S", "the time for the search (default 60)"},
+    {FLAG_CANDIDATES, "candidates", "N", "try at most N kernels beside the default"},
+    {FLAG_JSON, "json", NULL, "print one JSON object, and the progress on standard error"},
+    {'h', "help", NULL, "print this text"},
+    {0}};
 
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
   const char *file; /* what its operand is; NULL if it takes none */
   bool folder;      /* whether that is a folder */
+  bool untuned;     /* whether its plan ignores any tuning file */
   void (*run)(sk_plan *plan, const Arguments *arguments);
   void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
 } Command;
@@ -55,6 +62,15 @@ static const Command commands[] = {
      .file = "a folder to write to",
      .folder = true,
      .run = command_export},
+    {.name = "tune",
+     .summary = "time a process's kernels, and keep the fastest for later runs",
+     .details =
+         "Times kernels with other schedules, block shapes, chunks and register caps, checks\n"
+         "their values, and stores the fastest in a file. Later runs with the same kernel\n"
+         "flags use it. The machine should be otherwise idle.",
+     .flags = tune_flags,
+     .untuned = true,
+     .run = command_tune},
     {.name = "card",
      .summary = "print the parameters that a param card gives",
      .details = "Prints the inputs that --card FILE would use, and what is derived from them.\n"
@@ -113,6 +129,12 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     case FLAG_NAME:
       arguments->name = text;
       break;
+    case FLAG_SECONDS:
+      arguments->seconds = text;
+      break;
+    case FLAG_CANDIDATES:
+      arguments->candidates = text;
+      break;
     case 'h':
       print_usage(command);
       succeed();
@@ -152,6 +174,9 @@ int main(int argc, char **argv) {
   const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
   if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)
     kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
+  arguments.kernel = kernel;
+  if (command->untuned)
+    kernel.values[KERNEL_TUNINGS] = "off";
 
   sk_plan *plan;
   sk_error error;

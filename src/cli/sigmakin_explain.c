@@ -1,37 +1,33 @@
 /* The commands that show a kernel instead of running it. */
 #include "program.h"
 #include "sigmakin_commands.h"
+#include "sigmakin_json.h"
 
-#include <jansson.h>
 #include <stdio.h>
-
-static void add(json_t *facts, const char *key, json_t *value) {
-  if (json_object_set_new(facts, key, value) != 0)
-    die("cannot record the kernel's %s", key);
-}
 
 static json_t *gather_facts(const sk_plan_info *info, bool on_gpu) {
   json_t *facts = json_object();
-  add(facts, "process", json_string(info->process));
-  add(facts, "backend", json_string(info->backend));
-  add(facts, "arch", json_string(info->arch));
-  add(facts, "precision", json_string(info->precision));
-  add(facts, "spacelike_widths", json_string(info->spacelike_widths));
-  add(facts, "schedule", json_string(info->schedule));
-  add(facts, "helicities", json_integer(info->helicities));
-  add(facts, "nonzero_helicities", json_integer(info->nonzero_helicities));
-  add(facts, "colour_structures", json_integer(info->colour_structures));
-  add(facts, "operations", json_integer((json_int_t)info->operations));
-  add(facts, "workspace_bytes", json_integer((json_int_t)info->workspace_bytes));
-  add(facts, "page_events", json_integer(info->page_events));
+  add_fact(facts, "process", json_string(info->process));
+  add_fact(facts, "backend", json_string(info->backend));
+  add_fact(facts, "arch", json_string(info->arch));
+  add_fact(facts, "precision", json_string(info->precision));
+  add_fact(facts, "spacelike_widths", json_string(info->spacelike_widths));
+  add_fact(facts, "schedule", json_string(info->schedule));
+  add_fact(facts, "tuning", json_of_text(*info->tuning ? info->tuning : "none"));
+  add_fact(facts, "helicities", json_integer(info->helicities));
+  add_fact(facts, "nonzero_helicities", json_integer(info->nonzero_helicities));
+  add_fact(facts, "colour_structures", json_integer(info->colour_structures));
+  add_fact(facts, "operations", json_integer((json_int_t)info->operations));
+  add_fact(facts, "workspace_bytes", json_integer((json_int_t)info->workspace_bytes));
+  add_fact(facts, "page_events", json_integer(info->page_events));
   if (on_gpu) {
-    add(facts, "compiler", json_string(info->compiler));
-    add(facts, "warp_threads", json_integer(info->warp_threads));
-    add(facts, "block_threads", json_integer(info->block_threads));
-    add(facts, "block_events", json_integer(info->block_events));
-    add(facts, "block_shared_bytes", json_integer(info->block_shared_bytes));
-    add(facts, "registers", json_integer(info->registers));
-    add(facts, "spill_bytes", json_integer(info->spill_bytes));
+    add_fact(facts, "compiler", json_string(info->compiler));
+    add_fact(facts, "warp_threads", json_integer(info->warp_threads));
+    add_fact(facts, "block_threads", json_integer(info->block_threads));
+    add_fact(facts, "block_events", json_integer(info->block_events));
+    add_fact(facts, "block_shared_bytes", json_integer(info->block_shared_bytes));
+    add_fact(facts, "registers", json_integer(info->registers));
+    add_fact(facts, "spill_bytes", json_integer(info->spill_bytes));
   }
   return facts;
 }

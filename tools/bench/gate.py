@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -95,6 +96,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
+    os.environ["SIGMAKIN_TUNINGS"] = "off"  # the gate is about the planner's own choices
     try:
         sys.exit(0 if args.action(args) else 1)
     except (BenchError, OSError) as error:

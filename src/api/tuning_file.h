@@ -1,0 +1,35 @@
+/* The text files that keep what sk_tune has found, one for each kernel. */
+#ifndef SIGMAKIN_API_TUNING_FILE_H
+#define SIGMAKIN_API_TUNING_FILE_H
+
+#include "backend/backend.h"
+#include "backend/files.h"
+#include "sigmakin/tuning.h"
+
+enum { TUNING_KEYS = 9 };
+
+typedef struct {
+  Path folder, path;          /* empty if tunings are off, or have no folder */
+  char key[TUNING_KEYS][512]; /* what the kernel is for */
+  bool has_tuning;            /* false if the default won */
+  Tuning tuning;
+  bool too_new; /* after a failure to read */
+} TuningFile;
+
+/* The file for a kernel whose machine is chosen. `folder` is the option's value, or empty. */
+sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningFile *file,
+                           sk_error *error);
+
+bool tuning_file_exists(const TuningFile *file);
+sk_status tuning_file_read(TuningFile *file, sk_error *error);
+
+/* Fails with a message that names the file, its fault and the remedy. */
+sk_status tuning_file_refuse(const TuningFile *file, const char *fault, sk_error *error);
+
+/* Creates the folder, and fails unless it can be written to. */
+sk_status tuning_file_prepare(const TuningFile *file, sk_error *error);
+
+/* Replaces the file in one step. `remark` is one line, which goes in as a comment. */
+sk_status tuning_file_write(const TuningFile *file, const char *remark, sk_error *error);
+
+#endif

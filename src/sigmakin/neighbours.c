@@ -1,0 +1,264 @@
+/* The cost model ranks the moves of one kind and drops hopeless ones. It is least sure between
+ * kinds, so those take turns. */
+#include "sigmakin/neighbours.h"
+
+#include "sigmakin/cost.h"
+#include "sigmakin/cuts.h"
+#include "sigmakin/program.h"
+#include "sigmakin/storage.h"
+#include "support/bits.h"
+#include "support/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+enum {
+  WORTH_FUSING_OPERATIONS = 10000,
+  WORTH_FUSING_VALUES = 800, /* live at once; with more, compilers are slow and so is their code */
+  QUICK_STATEMENTS = 25000,  /* more than this, and than twice the centre's, compile too slowly */
+  STATE_ORDERS = 24,
+  FEWEST_USEFUL_REGISTERS = 40
+};
+
+static const double hopeless_cost = 4; /* times the centre's; the model is rough on spills */
+
+typedef enum {
+  MOVE_BLOCK,
+  MOVE_CHUNKS,
+  MOVE_RECOMPUTED,
+  MOVE_SWITCH,
+  MOVE_SCHEDULE,
+  MOVE_STATE_ORDER,
+  MOVE_REGISTERS,
+  MOVE_CUT
+} MoveKind;
+
+typedef struct {
+  Tuning tuning;
+  MoveKind kind;
+  double cost; /* infinite if it is not valid */
+  uint64_t operations;
+  int statements, families;
+  int fused_values;
+  int number, turn; /* in the order of listing, and by cost within its kind */
+} Move;
+
+typedef struct {
+  const Request *request;
+  Move centre;
+  int count;
+  Move at[MAX_NEIGHBOURS];
+} Moves;
+
+/* ---- Judging */
+
+static void judge_program(Program *program, Move *move) {
+  if (setjmp(program->exhausted))
+    return;
+  const Schedule *schedule = program->schedule;
+  const int spill_operations = 4;
+  move->operations = program->info.operations;
+  move->statements = schedule_statements(schedule);
+  move->families = families_find(&program->arena, schedule->instances).recomputable;
+  move->fused_values = schedule->strategy.staged ? 0 : schedule->codelets.at[0].code.peak_live;
+  move->cost = schedule->strategy.staged
+                   ? cost_of_schedule(&program->arena, schedule)
+                   : (double)program->info.operations + spill_operations * move->fused_values;
+}
+
+static sk_status judge(const Request *request, Move *move, sk_error *error) {
+  Tuning quick = move->tuning;
+  quick.strategy.spread_banks = 0; /* it is slow, and the model does not see it */
+  move->cost = INFINITY;
+  Program *program;
+  TRY(tuning_build(request, &quick, &program, error));
+  judge_program(program, move);
+  program_destroy(program);
+  return SK_OK;
+}
+
+/* ---- Listing */
+
+static void add_tuning(Moves *moves, MoveKind kind, Tuning tuning) {
+  if (moves->count == MAX_NEIGHBOURS || memcmp(&tuning, &moves->centre.tuning, sizeof tuning) == 0)
+    return;
+  moves->at[moves->count] = (Move){.tuning = tuning, .kind = kind, .number = moves->count};
+  moves->count++;
+}
+
+static void add(Moves *moves, MoveKind kind, Strategy strategy) {
+  add_tuning(moves, kind, (Tuning){strategy, moves->centre.tuning.register_cap});
+}
+
+static void add_other_schedule(Moves *moves, const Strategy *centre) {
+  if (moves->request->schedule != SCHEDULE_AUTO ||
+      (centre->staged && moves->centre.operations > WORTH_FUSING_OPERATIONS))
+    return;
+  Request other = *moves->request;
+  other.schedule = centre->staged ? SCHEDULE_FUSED : SCHEDULE_STAGED;
+  Tuning tuning = {0};
+  if (strategy_search(&other, &tuning.strategy, NULL) == SK_OK)
+    add_tuning(moves, MOVE_SCHEDULE, tuning);
+}
+
+static void add_cuts(Moves *moves, Strategy strategy) {
+  for (strategy.cut = 0; strategy.cut < cut_count(&moves->request->process); strategy.cut++)
+    add(moves, MOVE_CUT, strategy);
+}
+
+static void add_state_orders(Moves *moves, Strategy strategy) {
+  const int orders = fused_state_orders(&(Plan){.leg_count = moves->request->process.legs});
+  const int large_prime = 7919; /* spreads the tries over all orders */
+  for (int k = 1; k < smaller(orders, STATE_ORDERS); k++) {
+    strategy.state_order = (strategy.state_order + large_prime) % orders;
+    add(moves, MOVE_STATE_ORDER, strategy);
+  }
+}
+
+/* On a GPU, a chunk leg more makes room for more blocks, and one fewer needs a larger block. */
+static void add_chunks(Moves *moves, const Strategy *centre) {
+  const int legs = moves->request->process.legs;
+  for (int leg = 0; leg < legs; leg++) {
+    Strategy strategy = *centre;
+    strategy.chunk_legs ^= 1U << leg;
+    add(moves, MOVE_CHUNKS, strategy);
+    const bool more = has_bit(strategy.chunk_legs, leg);
+    if (more && centre->chunk_legs) {
+      Strategy swapped = strategy;
+      swapped.chunk_legs ^= 1U << lowest_bit(centre->chunk_legs);
+      add(moves, MOVE_CHUNKS, swapped);
+    }
+    if (moves->request->machine.kind != MACHINE_GPU)
+      continue;
+    strategy.block_threads = more ? centre->block_threads / 2 : centre->block_threads * 2;
+    strategy.processor_blocks = more ? centre->processor_blocks * 2 : centre->processor_blocks / 2;
+    add(moves, MOVE_CHUNKS, strategy);
+  }
+}
+
+static void add_storage(Moves *moves, const Strategy *centre) {
+  for (int family = 0; family < moves->centre.families; family++) {
+    Strategy strategy = *centre;
+    strategy.recomputed ^= 1U << family;
+    add(moves, MOVE_RECOMPUTED, strategy);
+  }
+  for (const Setting *setting = tuning_settings; setting < tuning_settings + SETTING_COUNT;
+       setting++) {
+    if (setting->kind != SETTING_SWITCH || setting->offset == offsetof(Tuning, strategy.staged) ||
+        (setting->gpu_only && moves->request->machine.kind != MACHINE_GPU))
+      continue;
+    Tuning tuning = moves->centre.tuning;
+    tuning_set(&tuning, setting, !tuning_get(&tuning, setting));
+    add_tuning(moves, MOVE_SWITCH, tuning);
+  }
+}
+
+static void add_blocks(Moves *moves, Strategy strategy) {
+  static const int staged[][2] = {{128, 1}, {192, 1}, {256, 1},  {320, 1}, {384, 1}, {512, 1},
+                                  {640, 1}, {768, 1}, {1024, 1}, {128, 2}, {192, 2}, {256, 2},
+                                  {384, 2}, {512, 2}, {96, 3},   {128, 3}, {192, 3}, {256, 3},
+                                  {64, 4},  {96, 4},  {128, 4},  {256, 4}, {64, 6},  {64, 8}};
+  static const int fused[][2] = {{128, 1}, {64, 1}, {256, 1}, {32, 1}};
+  const int(*shapes)[2] = strategy.staged ? staged : fused;
+  for (size_t k = 0; k < (strategy.staged ? LENGTH(staged) : LENGTH(fused)); k++) {
+    strategy.block_threads = shapes[k][0];
+    strategy.processor_blocks = shapes[k][1];
+    add(moves, MOVE_BLOCK, strategy);
+  }
+}
+
+/* Each cap lets one more group of four warps into a multiprocessor. */
+static void add_register_caps(Moves *moves) {
+  const Request *request = moves->request;
+  Tuning tuning = moves->centre.tuning;
+  tuning.register_cap = 0;
+  add_tuning(moves, MOVE_REGISTERS, tuning);
+  const int group_threads = 4 * request->machine.warp, most_caps = tuning.strategy.staged ? 2 : 8;
+  int last = cost_thread_registers(request, &tuning.strategy);
+  for (int groups = 1, caps = 0; caps < most_caps && last > FEWEST_USEFUL_REGISTERS; groups++) {
+    tuning.register_cap = request->machine.processor_registers / (groups * group_threads) / 8 * 8;
+    if (tuning.register_cap >= last)
+      continue;
+    add_tuning(moves, MOVE_REGISTERS, tuning);
+    last = tuning.register_cap;
+    caps++;
+  }
+}
+
+static void list_moves(Moves *moves) {
+  const Strategy *centre = &moves->centre.tuning.strategy;
+  add_other_schedule(moves, centre);
+  add_cuts(moves, *centre);
+  if (moves->request->machine.kind == MACHINE_GPU) {
+    add_blocks(moves, *centre);
+    add_register_caps(moves);
+  }
+  if (centre->staged) {
+    add_chunks(moves, centre);
+    add_storage(moves, centre);
+  } else {
+    add_state_orders(moves, *centre);
+  }
+}
+
+/* ---- Ranking */
+
+static bool is_promising(const Move *move, const Move *centre) {
+  if (!isfinite(move->cost) || move->statements > larger(QUICK_STATEMENTS, 2 * centre->statements))
+    return false;
+  /* The costs of the two schedules have no common unit. */
+  if (move->kind == MOVE_SCHEDULE)
+    return move->fused_values <= WORTH_FUSING_VALUES;
+  return move->cost <= hopeless_cost * centre->cost;
+}
+
+/* Chunks of legs that a symmetry exchanges give the same kernel in all but name. */
+static bool are_twins(const Move *a, const Move *b) {
+  return a->kind == MOVE_CHUNKS && a->cost == b->cost && a->statements == b->statements;
+}
+
+static int by_kind_and_cost(const void *left, const void *right) {
+  const Move *a = left, *b = right;
+  if (a->kind != b->kind)
+    return (int)a->kind - (int)b->kind;
+  return a->cost == b->cost ? a->number - b->number : a->cost < b->cost ? -1 : 1;
+}
+
+static int by_turn(const void *left, const void *right) {
+  const Move *a = left, *b = right;
+  return a->turn != b->turn ? a->turn - b->turn : (int)a->kind - (int)b->kind;
+}
+
+static void rank(Moves *moves) {
+  qsort(moves->at, (size_t)moves->count, sizeof(Move), by_kind_and_cost);
+  int kept = 0;
+  for (int k = 0; k < moves->count; k++) {
+    Move move = moves->at[k];
+    const Move *rival = kept && moves->at[kept - 1].kind == move.kind ? &moves->at[kept - 1] : NULL;
+    if (!is_promising(&move, &moves->centre) || are_twins(&move, &moves->centre) ||
+        (rival && are_twins(&move, rival)))
+      continue;
+    move.turn = rival ? rival->turn + 1 : 0;
+    moves->at[kept++] = move;
+  }
+  moves->count = kept;
+  qsort(moves->at, (size_t)kept, sizeof(Move), by_turn);
+}
+
+sk_status neighbours_find(const Request *request, const Tuning *centre, int threads,
+                          Neighbours *neighbours, sk_error *error) {
+  Moves moves = {.request = request, .centre = {.tuning = *centre}};
+  TRY(judge(request, &moves.centre, error));
+  list_moves(&moves);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (int k = 0; k < moves.count; k++)
+    judge(request, &moves.at[k], NULL);
+  rank(&moves);
+  neighbours->count = moves.count;
+  for (int k = 0; k < moves.count; k++)
+    neighbours->at[k] = moves.at[k].tuning;
+  return SK_OK;
+}

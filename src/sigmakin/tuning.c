@@ -1,0 +1,155 @@
+#include "sigmakin/tuning.h"
+
+#include "sigmakin/cost.h"
+#include "sigmakin/cuts.h"
+#include "sigmakin/descent.h"
+#include "sigmakin/program.h"
+#include "sigmakin/workspace.h"
+#include "support/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_BLOCK_THREADS = 1024, MOST_PROCESSOR_BLOCKS = 32 };
+
+/* Compilers take many minutes on more. */
+enum { MOST_FUSED_OPERATIONS = 50000, MOST_STATEMENTS = 400000 };
+
+#define OF_STRATEGY(field) #field, offsetof(Tuning, strategy.field)
+
+/* Users' files hold these names, and leave out what is 0. So a name must stay, and 0 in a new field
+ * must mean what happened without it. The search tries both values of each switch. */
+static const Setting settings[] = {
+    {OF_STRATEGY(staged), SETTING_SWITCH, false},
+    {OF_STRATEGY(cut), SETTING_NUMBER, false},
+    {OF_STRATEGY(state_order), SETTING_NUMBER, false},
+    {OF_STRATEGY(chunk_legs), SETTING_MASK, false},
+    {OF_STRATEGY(recomputed), SETTING_MASK, false},
+    {OF_STRATEGY(uniform_states), SETTING_SWITCH, false},
+    {OF_STRATEGY(spread_banks), SETTING_SWITCH, true},
+    {OF_STRATEGY(global_workspace), SETTING_SWITCH, true},
+    {OF_STRATEGY(block_threads), SETTING_NUMBER, true},
+    {OF_STRATEGY(processor_blocks), SETTING_NUMBER, true},
+    {"register_cap", offsetof(Tuning, register_cap), SETTING_NUMBER, true},
+};
+
+_Static_assert(sizeof settings / sizeof *settings == SETTING_COUNT,
+               "each field of Strategy needs a row in the table of settings");
+
+const Setting *const tuning_settings = settings;
+
+uint32_t tuning_get(const Tuning *tuning, const Setting *setting) {
+  uint32_t value;
+  memcpy(&value, (const char *)tuning + setting->offset, sizeof value);
+  return value;
+}
+
+void tuning_set(Tuning *tuning, const Setting *setting, uint32_t value) {
+  memcpy((char *)tuning + setting->offset, &value, sizeof value);
+}
+
+void tuning_describe(const Tuning *tuning, const Machine *machine, char *text, size_t size) {
+  snprintf(text, size, "%s", tuning->strategy.staged ? "staged" : "fused");
+  for (const Setting *setting = settings; setting < settings + SETTING_COUNT; setting++) {
+    const uint32_t value = tuning_get(tuning, setting);
+    if (!value || setting->offset == offsetof(Tuning, strategy.staged) ||
+        (setting->gpu_only && machine->kind != MACHINE_GPU))
+      continue;
+    const size_t length = strlen(text);
+    snprintf(text + length, size - length, setting->kind == SETTING_MASK ? " %s=%#x" : " %s=%u",
+             setting->name, value);
+  }
+}
+
+Request tuning_request(const Request *request, const Tuning *tuning) {
+  Request capped = *request;
+  if (tuning->register_cap)
+    capped.machine.thread_registers = tuning->register_cap;
+  return capped;
+}
+
+static sk_status check_range(const char *name, int value, int least, int most, sk_error *error) {
+  if (value >= least && value <= most)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT, "%s must be from %d to %d, not %u", name, least, most,
+              (unsigned)value);
+}
+
+static sk_status check_block(const Request *request, const Tuning *tuning, sk_error *error) {
+  const Strategy *strategy = &tuning->strategy;
+  const Machine *machine = &request->machine;
+  TRY(check_range("block_threads", strategy->block_threads, machine->warp, MOST_BLOCK_THREADS,
+                  error));
+  if (strategy->block_threads % machine->warp)
+    return FAIL(error, SK_ERROR_ARGUMENT, "block_threads must be a multiple of %d, not %d",
+                machine->warp, strategy->block_threads);
+  TRY(check_range("processor_blocks", strategy->processor_blocks, 1, MOST_PROCESSOR_BLOCKS, error));
+  if (tuning->register_cap)
+    TRY(check_range("register_cap", tuning->register_cap, FEWEST_THREAD_REGISTERS,
+                    machine->thread_registers, error));
+  if (cost_thread_registers(request, strategy) < FEWEST_THREAD_REGISTERS)
+    return FAIL(error, SK_ERROR_LIMIT, "%d blocks of %d threads leave too few registers a thread",
+                strategy->processor_blocks, strategy->block_threads);
+  return SK_OK;
+}
+
+static sk_status check_settings(const Request *request, const Tuning *tuning, sk_error *error) {
+  const Strategy *strategy = &tuning->strategy;
+  const int legs = request->process.legs;
+  for (const Setting *setting = settings; setting < settings + SETTING_COUNT; setting++)
+    if (setting->kind == SETTING_SWITCH)
+      TRY(check_range(setting->name, (int)tuning_get(tuning, setting), 0, 1, error));
+  if (request->schedule == (strategy->staged ? SCHEDULE_FUSED : SCHEDULE_STAGED))
+    return FAIL(error, SK_ERROR_ARGUMENT, "staged = %d is not the schedule that was asked for",
+                strategy->staged);
+  TRY(check_range("cut", strategy->cut, 0, cut_count(&request->process) - 1, error));
+  TRY(check_range("state_order", strategy->state_order, 0,
+                  fused_state_orders(&(Plan){.leg_count = legs}) - 1, error));
+  TRY(check_range("chunk_legs", (int)strategy->chunk_legs, 0, (1 << legs) - 1, error));
+  if (request->machine.kind == MACHINE_GPU)
+    return check_block(request, tuning, error);
+  return check_range("register_cap", tuning->register_cap, 0, 0, error);
+}
+
+/* The staged schedule tells the size of a process without expanding all of it. */
+static sk_status check_fusable(const Request *request, int cut, sk_error *error) {
+  const Strategy plain = descent_start(cut);
+  Program *program;
+  TRY(program_build(request, &plain, &program, error));
+  const uint64_t operations = program->info.operations;
+  program_destroy(program);
+  if (operations > MOST_FUSED_OPERATIONS)
+    return FAIL(error, SK_ERROR_LIMIT, "the fused schedule takes at most %d operations, not %llu",
+                MOST_FUSED_OPERATIONS, (unsigned long long)operations);
+  return SK_OK;
+}
+
+static sk_status check_fit(const Program *program, const Strategy *strategy, sk_error *error) {
+  const int statements = schedule_statements(program->schedule);
+  if (statements > MOST_STATEMENTS)
+    return FAIL(error, SK_ERROR_LIMIT, "the kernel would have %d statements, and the limit is %d",
+                statements, MOST_STATEMENTS);
+  if (program->request.machine.kind != MACHINE_GPU)
+    return SK_OK;
+  const int room = workspace_block_bytes(&program->request, strategy);
+  if (program->info.block_shared > room)
+    return FAIL(error, SK_ERROR_LIMIT, "a block needs %d bytes of shared memory, and may have %d",
+                program->info.block_shared, room);
+  return SK_OK;
+}
+
+sk_status tuning_build(const Request *request, const Tuning *tuning, Program **program,
+                       sk_error *error) {
+  TRY(check_settings(request, tuning, error));
+  if (!tuning->strategy.staged)
+    TRY(check_fusable(request, tuning->strategy.cut, error));
+  const Request capped = tuning_request(request, tuning);
+  Program *built;
+  TRY(program_build(&capped, &tuning->strategy, &built, error));
+  const sk_status status = check_fit(built, &tuning->strategy, error);
+  if (status == SK_OK)
+    *program = built;
+  else
+    program_destroy(built);
+  return status;
+}
