@@ -1,6 +1,7 @@
 /* The planner's passes that save arithmetic do save it. Other tests check the values. */
 #include "requests.h"
-#include "sigmakin/instances.h"
+#include "sigmakin/cuts.h"
+#include "sigmakin/schedule.h"
 #include "sigmakin/span.h"
 #include "support/bits.h"
 
@@ -48,8 +49,43 @@ static void gluon_currents_obey_kleiss_kuijf(void) {
   }
 }
 
+static int needed_amplitudes(const Plan *plan) {
+  const Instances *instances = instances_create(&arena, plan, false);
+  const int id = plan->amplitudes.at[0];
+  int count = 0;
+  for (int i = instances->first[id]; i < instances->first[id + 1]; i++)
+    count += instances->pattern[i] != 0;
+  return count;
+}
+
+static void the_mirror_halves_the_states_without_widths_or_chirality(void) {
+  const Plan *massless = plan_of("u u~ > g g g", 0);
+  CHECK(needed_amplitudes(massless) == 8);
+  CHECK(instances_nonzero_states(instances_create(&arena, massless, false)) == 16);
+  CHECK(plan_of("g g > t t~ g", 0)->mirror_leg == NO_LEG);
+  CHECK(plan_of("u d~ > w+ g", 0)->mirror_leg == NO_LEG);
+}
+
+static uint64_t operations(const Plan *plan) {
+  Arena scratch = {0};
+  const Strategy strategy = {0};
+  const Instances *instances = instances_create(&arena, plan, false);
+  return schedule_operations(schedule_fused(&arena, &scratch, instances, &strategy));
+}
+
+static void late_widths_keep_the_mirror_and_save_a_fifth(void) {
+  const Plan *early = plan_of("g g > t t~ g", 0);
+  const int late_cut = cut_count(&early->request->process) / 2;
+  const Plan *late = plan_of("g g > t t~ g", late_cut);
+  CHECK(late->late_widths && late->mirror_leg != NO_LEG);
+  CHECK(5 * operations(late) < 4 * operations(early));
+  CHECK(!plan_of("g g > t t~ z", late_cut)->late_widths);
+}
+
 int main(void) {
   RUN(a_span_finds_fractions);
   RUN(gluon_currents_obey_kleiss_kuijf);
+  RUN(the_mirror_halves_the_states_without_widths_or_chirality);
+  RUN(late_widths_keep_the_mirror_and_save_a_fifth);
   arena_clear(&arena);
 }

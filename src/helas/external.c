@@ -43,11 +43,19 @@ static Wave pure_gauge(Graph *graph, const Value *p) {
   return wave_scale(graph, complex_real(graph_inverse(graph, p[E])), &momentum);
 }
 
+Wave spinor_mirror(const Wave *spinor) {
+  Wave image;
+  for (int i = 0; i < 4; i++) {
+    const Complex opposite = complex_conjugate(spinor->c[3 - i]);
+    image.c[i] = i % 2 ? opposite : complex_negate(opposite);
+  }
+  return image;
+}
+
 /* State 0 has the right-handed half (a, b), and state 1 is its mirror image. */
 static Wave column_spinor(int state, Complex a, Complex b, Value mass) {
-  if (!state)
-    return (Wave){{{mass, 0}, {0, 0}, a, b}};
-  return (Wave){{complex_negate(complex_conjugate(b)), complex_conjugate(a), {0, 0}, {mass, 0}}};
+  const Wave spinor = {{{mass, 0}, {0, 0}, a, b}};
+  return state ? spinor_mirror(&spinor) : spinor;
 }
 
 static External massless_column(Graph *graph, int state, const Value *p) {

@@ -27,6 +27,9 @@ int external_states(ExternalKind kind);
 External external_wave(Graph *graph, ExternalKind kind, Spin spin, int state,
                        const Value momentum[4], Value mass);
 
+/* Takes a fermion's state 0 to its state 1, and commutes with the slash of a real vector. */
+Wave spinor_mirror(const Wave *spinor);
+
 Wave dirac_adjoint(Wave column);
 Wave external_normalised(Graph *graph, const External *external);
 

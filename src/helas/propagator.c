@@ -11,13 +11,13 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
   const Value real =
       wave_contract(graph, SPIN_VECTOR, &momentum, &momentum, complex_real(-squared_mass)).re;
   if (!mass_width) {
-    result.c[2].re = graph_inverse(graph, real);
+    result.c[LINE_DENOMINATOR].re = graph_inverse(graph, real);
     return result;
   }
   const Value squared = graph_fma(graph, mass_width, mass_width, graph_multiply(graph, real, real));
   const Value inverse = graph_inverse(graph, squared);
-  result.c[2].re = graph_multiply(graph, real, inverse);
-  result.c[2].im = graph_multiply(graph, -mass_width, inverse);
+  result.c[LINE_DENOMINATOR].re = graph_multiply(graph, real, inverse);
+  result.c[LINE_DENOMINATOR].im = graph_multiply(graph, -mass_width, inverse);
   return result;
 }
 
@@ -33,7 +33,7 @@ Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Va
     const Complex weight = complex_fma(graph, complex_real(-constant), along, (Complex){0});
     numerator = wave_fma(graph, weight, &momentum, numerator);
   }
-  return wave_scale(graph, line->c[2], &numerator);
+  return wave_scale(graph, line->c[LINE_DENOMINATOR], &numerator);
 }
 
 int propagator_sign(Spin spin) {

@@ -7,6 +7,8 @@
 
 #include "helas/wave.h"
 
+enum { LINE_DENOMINATOR = 2 };
+
 Wave line_momentum(const Wave *line);
 Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width);
 

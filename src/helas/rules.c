@@ -102,11 +102,11 @@ static void add_cubic(Graph *graph, RuleSum *sum, const RuleTerm *term) {
 static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   const Rule rule = term->rule;
   Wave in[2] = {*term->operand[0], *term->operand[1]};
-  for (int i = 0; i < 4; i++)
-    in[term->carrier].c[i] = flip(graph, in[term->carrier].c[i], term->flip);
   Complex factor = complex_real(term->coefficient);
   if (rule.operands == 3)
-    factor = complex_fma(graph, factor, term->operand[2]->c[0], (Complex){0});
+    factor = add_weighted(graph, term, term->coefficient, term->operand[2]->c[0], (Complex){0});
+  for (int i = 0; i < 4 && rule.operands < 3; i++)
+    in[term->carrier].c[i] = flip(graph, in[term->carrier].c[i], term->flip);
   const bool only_a_sign = abs(factor.re) == VALUE_ONE && !factor.im;
   if (rule.kind == RULE_BILINEAR) {
     const Wave current = wave_bilinear(graph, rule.chirality, &in[0], &in[1]);

@@ -109,7 +109,8 @@ void closing_add_terms(Plan *plan, const Junction *junctions, int count,
     if (rest.current == NO_CURRENT)
       continue;
     const Spin spin = plan->currents.at[apart].key.spin;
-    Term term = {rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, rest.factor};
+    Term term = {
+        rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, junctions->late, rest.factor};
     term.operand[spin != SPIN_ROW] = apart;
     term.operand[spin == SPIN_ROW] = rest.current;
     PUSH(plan->arena, *terms, term);

@@ -1,6 +1,7 @@
 #include "sigmakin/cuts.h"
 
 #include "model/particles.h"
+#include "sigmakin/plan.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -51,11 +52,30 @@ static int list_cuts(const Process *process, int wanted, int *weight) {
   return cuts;
 }
 
-int cut_count(const Process *process) {
+static int weightings(const Process *process) {
   int weight[MAX_LEGS];
   return list_cuts(process, 0, weight);
 }
 
+/* Late widths split currents by their denominators, which only short lines of unstable fermions
+ * repay. A tree has at most three propagators fewer than legs. */
+static bool may_delay_widths(const Process *process) {
+  bool unstable = false;
+  for (int leg = 0; leg < process->legs; leg++) {
+    const Particle *particle = &particles[process->particle[leg]];
+    unstable |= spin_is_fermion(particle->spin) && particle->width != PARAMETER_NONE;
+  }
+  return unstable && process->legs - 3 <= MAX_LATE_LINES;
+}
+
+int cut_count(const Process *process) {
+  return weightings(process) * (may_delay_widths(process) ? 2 : 1);
+}
+
+bool cut_has_late_widths(const Process *process, int cut) {
+  return cut >= weightings(process);
+}
+
 void cut_weights(const Process *process, int cut, int weight[MAX_LEGS]) {
-  list_cuts(process, cut, weight);
+  list_cuts(process, cut % weightings(process), weight);
 }

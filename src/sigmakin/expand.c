@@ -108,6 +108,24 @@ static RuleSum *expand_term(const Expansion *expansion, const Step *step) {
   return sum;
 }
 
+static Wave expand_propagator(const Expansion *expansion, const Step *step) {
+  graph_note(expansion->graph, "propagator");
+  Wave line = expansion->waves[step->line[0]];
+  if (step->number)
+    line.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
+  return propagate(expansion->graph, step->rule.spin, &expansion->waves[step->wave[0]], &line,
+                   argument(expansion, step->column[0]));
+}
+
+static Value expand_weight(const Expansion *expansion, const Step *step) {
+  _Static_assert((int)MAX_LATE_LINES <= MAX_OPERANDS, "a step names every late line");
+  Complex product = complex_real(VALUE_ONE);
+  for (int k = 0; k < MAX_LATE_LINES && step->wave[k] != NO_STEP; k++)
+    product = complex_fma(expansion->graph, product,
+                          expansion->waves[step->wave[k]].c[LINE_DENOMINATOR], (Complex){0});
+  return step->number ? product.im : product.re;
+}
+
 static const ColourBlock *block_at(const ColourBlock *root, int path) {
   return path == 1 ? root : block_at(root, path / 2)->child[path % 2];
 }
@@ -156,9 +174,13 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
     waves[number] = rule_total(graph, expansion->sums[step->previous]);
     break;
   case STEP_PROPAGATE:
-    graph_note(graph, "propagator");
-    waves[number] = propagate(graph, step->rule.spin, &waves[step->wave[0]], &waves[step->line[0]],
-                              argument(expansion, step->column[0]));
+    waves[number] = expand_propagator(expansion, step);
+    break;
+  case STEP_MIRROR:
+    waves[number] = spinor_mirror(&waves[step->wave[0]]);
+    break;
+  case STEP_WEIGHT:
+    waves[number].c[0].re = expand_weight(expansion, step);
     break;
   case STEP_AMPLITUDE:
     expansion->amplitudes[0][step->number] = waves[step->wave[0]].c[0].re;

@@ -1,6 +1,7 @@
 #include "sigmakin/instances.h"
 
 #include "helas/propagator.h"
+#include "sigmakin/mirror.h"
 #include "support/bits.h"
 
 int state_of(States states, int leg) {
@@ -72,6 +73,22 @@ int instance_of(const Instances *instances, int current, States states) {
   return instance;
 }
 
+unsigned operand_legs(const Plan *plan) {
+  const unsigned all = (1U << plan->leg_count) - 1;
+  return plan->mirror_leg == NO_LEG ? all : all & ~(1U << plan->mirror_leg);
+}
+
+States operand_states(const Plan *plan, States states) {
+  return plan->mirror_leg == NO_LEG ? states : states & ~(3U << 2 * plan->mirror_leg);
+}
+
+States source_states(const Instances *instances, int current, States states) {
+  if (instances->uniform_states)
+    return states;
+  const int leg = mirror_image_leg(instances->plan, &instances->plan->currents.at[current]);
+  return leg == NO_LEG ? states : states & ~(3U << 2 * leg);
+}
+
 static bool *contributions(const Instances *instances, int current, int instance) {
   return instances->contributes[current] + (ptrdiff_t)(instance - instances->first[current]) *
                                                instances->plan->currents.at[current].term_count;
@@ -90,19 +107,18 @@ bool states_contribute(const Instances *instances, States states) {
 }
 
 int instances_nonzero_states(const Instances *instances) {
-  const LegList legs = leg_list((1U << instances->plan->leg_count) - 1);
+  const LegList legs = leg_list(operand_legs(instances->plan));
   int count = 0;
   States states = 0;
   do
     count += states_contribute(instances, states);
   while (states_next(instances->plan, &legs, &states));
-  return count;
+  return instances->plan->mirror_leg == NO_LEG ? count : 2 * count;
 }
 
 /* Runs the Feynman rules on unknown operands, once for each combination of their zeros. */
 typedef struct {
   Instances *instances;
-  bool uniform_states;
   Graph graph;
   Table questions;
   Integers answers;
@@ -175,7 +191,8 @@ static Pattern external_pattern(Prober *prober, const Current *current, States s
   const Plan *plan = prober->instances->plan;
   const Leg *external = &plan->legs[leg];
   const bool outgoing = leg >= plan->request->process.incoming;
-  const bool uniform = prober->uniform_states && current->key.mass != PARAMETER_NONE;
+  const bool uniform = prober->instances->uniform_states && current->key.mass != PARAMETER_NONE &&
+                       leg != plan->mirror_leg;
   Pattern pattern = 0;
   for (int state = 0; state < external->states; state++)
     if (uniform || state == state_of(states, leg))
@@ -193,8 +210,11 @@ static Pattern find_pattern(Prober *prober, int id, int instance, States states)
     return external_pattern(prober, current, states);
   Pattern sum = 0;
   bool *contributes = contributions(prober->instances, id, instance);
+  const States real_part = operand_states(prober->instances->plan, states);
   for (int k = 0; k < current->term_count; k++) {
-    const Pattern pattern = term_pattern(prober, &current->terms[k], states);
+    if (states != real_part && !current->terms[k].late.count)
+      continue;
+    const Pattern pattern = term_pattern(prober, &current->terms[k], real_part);
     contributes[k] = pattern != 0;
     sum |= pattern;
   }
@@ -210,7 +230,9 @@ static void need_operands(const Instances *instances, int id, States states, boo
   for (int t = 0; t < current->term_count; t++) {
     const Term *term = &current->terms[t];
     for (int k = 0; k < term->rule.operands && term_contributes(instances, id, instance, t); k++) {
-      needed[instance_of(instances, term->operand[k], states)] = true;
+      const States source =
+          source_states(instances, term->operand[k], operand_states(instances->plan, states));
+      needed[instance_of(instances, term->operand[k], source)] = true;
       if (term->rule.kind == RULE_CUBIC)
         needed[instances->first[currents[term->operand[k]].line]] = true;
     }
@@ -238,6 +260,7 @@ Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states)
   const int currents = plan->currents.count;
   Instances *instances = NEW(arena, Instances, 1);
   instances->plan = plan;
+  instances->uniform_states = uniform_states;
   instances->first = NEW(arena, int, currents + 1);
   instances->contributes = NEW(arena, bool *, currents);
   for (int id = 0; id < currents; id++) {
@@ -246,8 +269,7 @@ Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states)
     instances->count = instances->first[id + 1] = instances->first[id] + states;
   }
   instances->pattern = NEW(arena, Pattern, instances->count);
-  Prober prober = {
-      .instances = instances, .uniform_states = uniform_states, .graph = graph_create(arena)};
+  Prober prober = {.instances = instances, .graph = graph_create(arena)};
   for (int id = 0; id < currents; id++) {
     const LegList legs = leg_list(current_state_legs(&plan->currents.at[id]));
     States states = 0;

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   const Plan *plan;
+  bool uniform_states;
   int count;
   int *first;         /* of each current, and one past the last */
   Pattern *pattern;   /* of each instance; 0 if it vanishes or is not needed */
@@ -28,6 +29,14 @@ Instances *instances_create(Arena *arena, const Plan *plan, bool uniform_states)
 /* The states of other legs are ignored. */
 int instance_of(const Instances *instances, int current, States states);
 bool term_contributes(const Instances *instances, int current, int instance, int term);
+
+/* Operands have the mirror leg in state 0: the other legs, and `states` with that change. */
+unsigned operand_legs(const Plan *plan);
+States operand_states(const Plan *plan, States states);
+
+/* The states in which a current is computed. If they are not `states`, users take its mirror image.
+ */
+States source_states(const Instances *instances, int current, States states);
 
 /* Whether any partial amplitude is non-zero. */
 bool states_contribute(const Instances *instances, States states);

@@ -3,6 +3,7 @@
 #include "helas/helicity.h"
 #include "sigmakin/closing.h"
 #include "sigmakin/cuts.h"
+#include "sigmakin/mirror.h"
 #include "sigmakin/relations.h"
 #include "support/bits.h"
 
@@ -126,7 +127,8 @@ static void add_amplitudes(Plan *plan, Coefficients coefficients, Factor common)
 Plan *plan_of_legs(Arena *arena, const Request *request) {
   const Process *process = &request->process;
   Plan *plan = NEW(arena, Plan, 1);
-  *plan = (Plan){.arena = arena, .request = request, .leg_count = process->legs};
+  *plan =
+      (Plan){.arena = arena, .request = request, .leg_count = process->legs, .mirror_leg = NO_LEG};
   for (int leg = 0; leg < plan->leg_count; leg++) {
     const int typed = process->particle[leg];
     const int particle = leg < process->incoming ? typed : particles[typed].antiparticle;
@@ -137,8 +139,9 @@ Plan *plan_of_legs(Arena *arena, const Request *request) {
   return plan;
 }
 
-Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
+static Plan *build_plan(Arena *arena, const Request *request, int cut, bool late_widths) {
   Plan *plan = plan_of_legs(arena, request);
+  plan->late_widths = late_widths;
   int weight[MAX_LEGS];
   cut_weights(&request->process, cut, weight);
   const Junctions junctions = recursion_run(plan, weight);
@@ -153,5 +156,14 @@ Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
   if (request->details) /* every colour flow needs its weight */
     add_amplitudes(plan, find_coefficients(plan, junctions, false), common);
   relations_apply(plan);
+  plan->mirror_leg = mirror_find_leg(plan);
+  if (plan->mirror_leg != NO_LEG)
+    plan->normalisation = factor_scale(plan->normalisation, 2, 1);
   return plan;
+}
+
+Plan *plan_for_cut(Arena *arena, const Request *request, int cut) {
+  Plan *plan = build_plan(arena, request, cut, cut_has_late_widths(&request->process, cut));
+  return plan->late_widths && plan->mirror_leg == NO_LEG ? build_plan(arena, request, cut, false)
+                                                         : plan;
 }

@@ -20,9 +20,18 @@ typedef struct {
   int states;
 } Leg;
 
+enum { MAX_LATE_LINES = 3 };
+
+/* Lines whose denominators are still to be applied, in ascending order. See mirror.h. */
+typedef struct {
+  int count;
+  int line[MAX_LATE_LINES];
+} LateLines;
+
 typedef struct {
   Rule rule;
   int operand[MAX_OPERANDS];
+  LateLines late; /* in a partial amplitude */
   Factor factor;
 } Term;
 
@@ -63,6 +72,8 @@ typedef struct {
   int leg_count;
   Leg legs[MAX_LEGS];
   unsigned fermions; /* a bit for each such leg */
+  bool late_widths;
+  int mirror_leg; /* or NO_LEG */
   Table known;
   Currents currents;
   Integers amplitudes; /* the current of each partial amplitude */

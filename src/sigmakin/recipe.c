@@ -141,10 +141,12 @@ static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
       ranks[k] = ranks_of(recipe, current_of(recipe, term->operand[k])->key.legs);
     const int symmetry = rule_symmetry(term->rule);
     const int swap = symmetry && ranks[0] > ranks[1];
-    ranked[t] = (RankedTerm){
-        {term->rule, {term->operand[swap], term->operand[!swap], term->operand[2]}, term->factor},
-        t,
-        {ranks[swap], ranks[!swap], ranks[2]}};
+    ranked[t] = (RankedTerm){{term->rule,
+                              {term->operand[swap], term->operand[!swap], term->operand[2]},
+                              term->late,
+                              term->factor},
+                             t,
+                             {ranks[swap], ranks[!swap], ranks[2]}};
     ranked[t].term.factor.numerator *= swap ? symmetry : 1;
   }
   qsort(ranked, (size_t)current->term_count, sizeof *ranked, compare_ranked);
@@ -169,6 +171,12 @@ static int fetch(Recipe *recipe, int id, States states) {
   const int instance = instance_of(recipe->instances, id, states);
   if (is_written(recipe, instance))
     return recipe->step_of[instance];
+  const States source = source_states(recipe->instances, id, states);
+  if (source != states) {
+    Step step = new_step(STEP_MIRROR);
+    step.wave[0] = fetch(recipe, id, source);
+    return remember(recipe, instance, add_step(recipe, &step));
+  }
   if (recipe->storage[id] != STORAGE_RECOMPUTED)
     return remember(recipe, instance,
                     add_load(recipe, 2 * instance, recipe->instances->pattern[instance]));
@@ -186,6 +194,7 @@ static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
 static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
+  step.rule.operands += term->late.count > 0;
   step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
   const Factor size = factor_magnitude(term->factor);
   if (factor_is_fraction(&size)) {
@@ -206,14 +215,34 @@ static bool is_due(const Recipe *recipe, int instance) {
   return recipe->instances->pattern[instance] && !is_written(recipe, instance);
 }
 
+/* The real or the imaginary part of a term's late denominators, which go by their legs' ranks. */
+static int add_weight(Recipe *recipe, const LateLines *late, int part) {
+  Step step = new_step(STEP_WEIGHT);
+  step.number = part;
+  for (int place = 0; place < MAX_LATE_LINES; place++) {
+    step.wave[place] = NO_STEP;
+    for (int k = 0; k < late->count; k++) {
+      const int ranks = ranks_of(recipe, current_of(recipe, late->line[k])->key.legs);
+      int lower = 0;
+      for (int i = 0; i < late->count; i++)
+        lower += ranks_of(recipe, current_of(recipe, late->line[i])->key.legs) < ranks;
+      if (lower == place)
+        step.wave[place] = fetch(recipe, late->line[k], 0);
+    }
+  }
+  return add_step(recipe, &step);
+}
+
 /* One term for the whole tile, so that its operands are done with before the next term's come. The
  * smaller operand's states run fastest, and stay in registers while the other's pass by. */
 static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned tile,
                      States states) {
+  const Plan *plan = recipe->instances->plan;
   const Term *term = &ranked->term;
   for (int k = 0; k < term->rule.operands && tile; k++)
     if (recipe->storage[term->operand[k]] == STORAGE_RECOMPUTED)
-      compute(recipe, term->operand[k], tile, states);
+      compute(recipe, term->operand[k], tile & operand_legs(plan),
+              source_states(recipe->instances, term->operand[k], operand_states(plan, states)));
   Step step = term_step(recipe, term, tile);
   Step note = new_step(STEP_NOTE);
   note.rule = term->rule;
@@ -227,7 +256,9 @@ static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned 
         !term_contributes(recipe->instances, id, instance, ranked->number))
       continue;
     for (int k = 0; k < term->rule.operands; k++)
-      step.wave[k] = fetch(recipe, term->operand[k], states);
+      step.wave[k] = fetch(recipe, term->operand[k], operand_states(plan, states));
+    if (term->late.count)
+      step.wave[2] = add_weight(recipe, &term->late, state_of(states, plan->mirror_leg));
     for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
       step.line[k] = fetch(recipe, current_of(recipe, term->operand[k])->line, states);
     if (!noted)
@@ -252,6 +283,7 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   step.wave[0] = source;
   step.line[0] = fetch(recipe, current->line, states);
   step.rule.spin = current->key.spin;
+  step.number = recipe->instances->plan->late_widths && current->key.width != PARAMETER_NONE;
   if (propagator_has_constant(current))
     step.column[0] = add_power(recipe, current->key.mass, spin_is_fermion(step.rule.spin) ? 1 : -2);
   return add_step(recipe, &step);

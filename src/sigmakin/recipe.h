@@ -18,7 +18,10 @@ typedef enum {
   STEP_NOTE,        /* describes the next terms: wave[] holds their operands' legs */
   STEP_TERM,        /* the sum `previous` plus a term with coefficient column[0], sign column[1] */
   STEP_TOTAL,       /* of the sum `previous` */
-  STEP_PROPAGATE,   /* wave[0] along line[0], with the constant column[0] */
+  STEP_PROPAGATE,   /* wave[0] along line[0], with the constant column[0]; with `number`, the
+                       numerator only */
+  STEP_MIRROR,      /* the mirror image of the spinor wave[0] */
+  STEP_WEIGHT,      /* part `number` of the product of the denominators of the lines wave[] */
   STEP_AMPLITUDE,   /* wave[0] is a partial amplitude */
   STEP_COLOUR_SUM,  /* of the partial amplitudes named since the last one */
   STEP_SQUARE,      /* adds |wave[0]|^2 times the fraction to the sum */

@@ -1,6 +1,7 @@
 #include "sigmakin/recursion.h"
 
 #include "helas/propagator.h"
+#include "sigmakin/mirror.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ typedef struct {
   Channel channel;
   unsigned legs;
   Multiple multiple;
+  LateLines late;
 } Branch;
 
 typedef ARRAY(Branch) Branches;
@@ -62,6 +64,8 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
     if (at[field]) {
       junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
       stage_order += at[field]->channel.stage_order;
+      for (int k = 0; k < at[field]->late.count; k++)
+        late_lines_add(&junction.late, at[field]->late.line[k]);
     }
   junction.channel.stage_order = (signed char)stage_order;
   junction.channel.strong_order = junction.factor.power[PARAMETER_GS];
@@ -125,8 +129,11 @@ static void choose_branches(Recursion *recursion, unsigned rest) {
   }
 }
 
-static int compare_channels(const void *a, const void *b) {
-  return memcmp(a, b, sizeof(Channel));
+static int compare_channels(const void *left, const void *right) {
+  const Junction *a = left;
+  const Junction *b = right;
+  const int order = memcmp(&a->channel, &b->channel, sizeof a->channel);
+  return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
 }
 
 /* Whether a junction may be part of the stage in hand or, if `complete`, all of it. */
@@ -196,14 +203,19 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
     terms.count = 0;
     for (const Junction *j = junctions.at + first; j < junctions.at + end; j++)
       PUSH(plan->arena, terms, term_for_field(j->vertex, j->result, j->current, j->factor));
-    Branch branch = {.channel = junctions.at[first].channel, .legs = legs};
+    Branch branch = {
+        .channel = junctions.at[first].channel, .legs = legs, .late = junctions.at[first].late};
     const Particle *particle = &particles[branch.channel.particle];
     signed char order[MAX_LEGS] = {0};
     flow_order(&branch.channel.flow, legs, order);
     branch.multiple = current_sum(plan, propagated_key(plan, particle, legs), order, terms, NULL);
     branch.multiple.factor.numerator *= propagator_sign(particle->spin);
-    if (branch.multiple.current != NO_CURRENT)
-      PUSH(plan->arena, recursion->branches[legs], branch);
+    if (branch.multiple.current == NO_CURRENT)
+      continue;
+    const Current *current = &plan->currents.at[branch.multiple.current];
+    if (plan->late_widths && current->key.width != PARAMETER_NONE)
+      late_lines_add(&branch.late, current->line);
+    PUSH(plan->arena, recursion->branches[legs], branch);
   }
 }
 
@@ -227,9 +239,10 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]) {
 
   for (int leg = 0; leg < plan->leg_count; leg++) {
     const int particle = plan->legs[leg].particle;
-    const Branch branch = {{flow_of_leg(leg, &particles[particle]), (signed char)particle, 0, 0},
-                           1U << leg,
-                           {current_external(plan, leg), factor_fraction(1, 1)}};
+    const Branch branch = {
+        .channel = {flow_of_leg(leg, &particles[particle]), (signed char)particle, 0, 0},
+        .legs = 1U << leg,
+        .multiple = {current_external(plan, leg), factor_fraction(1, 1)}};
     PUSH(plan->arena, recursion.branches[1U << leg], branch);
   }
   for (unsigned legs = 1; legs < all; legs++)

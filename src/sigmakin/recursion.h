@@ -18,6 +18,7 @@ typedef struct {
 /* A vertex with a current on every field but `result`, or on all of them if it closes trees. */
 typedef struct {
   Channel channel;
+  LateLines late; /* of all its branches; contributions must share these too */
   const Vertex *vertex;
   int result;
   int current[MAX_FIELDS];
@@ -29,7 +30,7 @@ typedef ARRAY(Junction) Junctions;
 /* Adds the currents to the plan. Returns the closing junctions, sorted by channel. */
 Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]);
 
-/* The end of the run of junctions that share the channel of number `first`. */
+/* The end of the run of junctions that share the channel and late lines of number `first`. */
 int junctions_run_end(Junctions junctions, int first);
 
 #endif

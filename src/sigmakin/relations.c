@@ -176,9 +176,12 @@ static void move_operands(Renumbering *renumbering, int id) {
   Current *current = &renumbering->relations->plan->currents.at[id];
   if (current->line != NO_CURRENT)
     current->line = move(renumbering, current->line);
-  for (Term *term = current->terms; term < current->terms + current->term_count; term++)
+  for (Term *term = current->terms; term < current->terms + current->term_count; term++) {
     for (int k = 0; k < term->rule.operands; k++)
       term->operand[k] = move(renumbering, term->operand[k]);
+    for (int k = 0; k < term->late.count; k++)
+      term->late.line[k] = move(renumbering, term->late.line[k]);
+  }
 }
 
 /* Operands go first, and a bundle's members side by side. Returns the new number. */
