@@ -1,16 +1,17 @@
 /* Runs a GPU kernel's own text on the CPU. Each thread of a block is a coroutine that runs from one
  * barrier to the next. In forward and in backward order, a race between threads gives two results.
- * The compiler's flags define KERNEL_FILE and SHARED_BYTES. */
+ * The compiler's flags define KERNEL_FILE, SHARED_BYTES and GLOBAL_BYTES, a block's. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
 
-static struct { unsigned x; } threadIdx, blockIdx;
+static struct { unsigned x; } threadIdx, blockIdx, gridDim;
 
 #define __global__ static
 #define __device__
 #define __shared__
+#define __constant__
 #define __forceinline__ inline
 #define __launch_bounds__(threads, blocks)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -30,11 +31,30 @@ typedef union {
 
 static void __syncthreads(void);
 
+/* Only where all threads of the block do so. */
+static double __shfl_xor_sync(unsigned mask, double x, int bit) {
+  static double offered[1024];
+  offered[threadIdx.x] = x;
+  __syncthreads();
+  x = offered[threadIdx.x ^ bit];
+  __syncthreads();
+  return x;
+}
+
+static unsigned __brev(unsigned word) {
+  unsigned reversed = 0;
+  for (int bit = 0; bit < 32; bit++)
+    reversed |= (word >> bit & 1) << (31 - bit);
+  return reversed;
+}
+
 #include KERNEL_FILE
 
-enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14 };
+enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14, GLOBAL_BLOCKS = 2 };
 
 Pair shared_pairs[SHARED_BYTES / sizeof(Pair) + GUARD_PAIRS];
+
+static Pair global_pairs[GLOBAL_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS];
 
 static ucontext_t block, threads[THREADS];
 static int finished;
@@ -50,12 +70,14 @@ static void __syncthreads(void) {
 }
 
 static void run_thread(void) {
-  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, NULL, NULL);
+  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, NULL, NULL,
+                  global_pairs);
   finished++;
 }
 
 static const char *run_block(char *stacks, int backward) {
   memset(shared_pairs, 0xff, sizeof shared_pairs); /* NaNs */
+  memset(global_pairs, 0xff, sizeof global_pairs);
   for (int t = 0; t < THREADS; t++) {
     getcontext(&threads[t]);
     threads[t].uc_stack = (stack_t){.ss_sp = stacks + t * STACK_BYTES, .ss_size = STACK_BYTES};
@@ -70,6 +92,10 @@ static const char *run_block(char *stacks, int backward) {
   for (size_t at = SHARED_BYTES; at < sizeof shared_pairs; at++)
     if (((unsigned char *)shared_pairs)[at] != 0xff)
       return "a write past the block's shared memory";
+  for (size_t at = 0; at < sizeof global_pairs; at++)
+    if (at - blockIdx.x * (size_t)GLOBAL_BYTES >= GLOBAL_BYTES &&
+        ((unsigned char *)global_pairs)[at] != 0xff)
+      return "a write outside the block's global workspace";
   return finished == THREADS ? NULL : "a barrier that not all threads reach";
 }
 
@@ -88,7 +114,9 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
   launch.momenta = paged, launch.values = results, launch.events = events;
   for (int k = 0; k < ARGUMENTS; k++)
     launch.arguments.value[k] = arguments[k];
-  for (blockIdx.x = 0; blockIdx.x * EVENTS < events && !fault; blockIdx.x++)
+  gridDim.x = (events + EVENTS - 1) / EVENTS;
+  gridDim.x = GLOBAL_BYTES && gridDim.x > GLOBAL_BLOCKS ? GLOBAL_BLOCKS : gridDim.x;
+  for (blockIdx.x = 0; blockIdx.x < gridDim.x && !fault; blockIdx.x++)
     fault = run_block(stacks, backward);
   for (int e = 0; e < room && !fault; e++)
     if (e < events)

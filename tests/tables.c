@@ -61,26 +61,18 @@ sk_plan *table_plan(const ReferenceTable *table, const char *backend, const char
   snprintf(backend_option, sizeof backend_option, "backend=%s", backend);
   snprintf(widths_option, sizeof widths_option, "spacelike-widths=%s", table->widths);
   sk_plan *plan;
-  const sk_status created =
-      sk_plan_create(table->process, OPTIONS(backend_option, widths_option, option), &plan, &error);
-  if (created == SK_ERROR_LIMIT && strcmp(backend, "hip") == 0) {
-    printf("skipped %s: %s\n", table->name, error.message);
-    return NULL;
-  }
-  CHECK_OK(created);
+  CHECK_OK(sk_plan_create(table->process, OPTIONS(backend_option, widths_option, option), &plan,
+                          &error));
   CHECK_OK(sk_plan_load(plan, &error));
   if (strcmp(table->card, "cards/default.dat") != 0)
     apply_card(plan, table->card);
   return plan;
 }
 
-/* False if the table is skipped. */
-static bool check_table(const char *name, const char *backend, const char *option,
+static void check_table(const char *name, const char *backend, const char *option,
                         double tolerance) {
   const ReferenceTable table = table_read(name);
   sk_plan *plan = table_plan(&table, backend, option);
-  if (!plan)
-    return false;
   double values[MAX_ROWS];
   CHECK_OK(sk_evaluate(plan, (size_t)table.rows, table.momenta, values, &error));
   for (int row = 0; row < table.rows; row++)
@@ -89,7 +81,6 @@ static bool check_table(const char *name, const char *backend, const char *optio
                   "%s on %s, row %d: %.17g instead of %.17g", name, backend, row + 1, values[row],
                   table.values[row]);
   sk_plan_destroy(plan);
-  return true;
 }
 
 int tables_check(const char *pattern, const char *backend, const char *option, double tolerance) {
@@ -98,13 +89,11 @@ int tables_check(const char *pattern, const char *backend, const char *option, d
   glob_t found;
   CHECK_MESSAGE(glob(path.text, GLOB_BRACE, NULL, &found) == 0, "no table is like %s", pattern);
   const int count = (int)found.gl_pathc;
-  int checked = 0;
   for (int k = 0; k < count; k++) {
     *strrchr(found.gl_pathv[k], '.') = '\0';
-    checked += check_table(strrchr(found.gl_pathv[k], '/') + 1, backend, option, tolerance);
+    check_table(strrchr(found.gl_pathv[k], '/') + 1, backend, option, tolerance);
   }
   globfree(&found);
-  CHECK_MESSAGE(checked > 0, "every table like %s was skipped", pattern);
   return count;
 }
 

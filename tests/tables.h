@@ -18,8 +18,7 @@ typedef struct {
 /* `name` is without folder and suffix. */
 ReferenceTable table_read(const char *name);
 
-/* A plan with the table's conventions, whose parameters are set from its card after compiling.
- * On hip alone, a process too large for 64 KB of LDS gives NULL, and the reason is printed. */
+/* A plan with the table's conventions, whose parameters are set from its card after compiling. */
 sk_plan *table_plan(const ReferenceTable *table, const char *backend, const char *option);
 
 /* Checks the tables whose names match a shell pattern, and returns their number. A `tolerance` of 0

@@ -13,28 +13,24 @@ static void *compile(Program *program) {
   static int compiled;
   const char *source;
   CHECK_OK(program_source(program, &source, &error));
-  Path name, file_flag, shared_flag;
+  Path name, file_flag, shared_flag, global_flag;
   CHECK(path_format(&name, "kernel%d.so", compiled++));
   const Path library = fixture_path(name.text);
   CHECK(path_format(&file_flag, "-DKERNEL_FILE=\"%s\"", fixture_file("kernel.cu", source).text));
   CHECK(path_format(&shared_flag, "-DSHARED_BYTES=%d", program_info(program)->block_shared));
+  CHECK(path_format(&global_flag, "-DGLOBAL_BYTES=%zu", program_info(program)->block_global));
   Output log;
-  CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", file_flag.text, shared_flag.text, "-xc",
-                                  "tests/gpu_on_cpu.inc", "-lm", "-o", library.text),
+  CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", file_flag.text, shared_flag.text,
+                                  global_flag.text, "-xc", "tests/gpu_on_cpu.inc", "-lm", "-o",
+                                  library.text),
                           NULL, &log, &error));
   void *handle = dlopen(library.text, RTLD_NOW);
   CHECK_MESSAGE(handle, "%s", dlerror());
   return handle;
 }
 
-/* With `threads` 0, the planner's own block shape. */
-static void check(const char *name, int warp, int real_bytes, ScheduleKind schedule, int threads) {
-  const ReferenceTable table = table_read(name);
-  Request request = table_request(&table, gpu_machine(warp), real_bytes);
-  request.schedule = schedule;
-  Strategy strategy;
-  CHECK_OK(strategy_search(&request, &strategy, &error));
-  strategy.block_threads = threads ? threads : strategy.block_threads;
+static void check_strategy(const ReferenceTable table, const Request request,
+                           const Strategy strategy) {
   Program *program;
   CHECK_OK(program_build(&request, &strategy, &program, &error));
   CHECK(program_info(program)->block_shared <= request.machine.block_shared);
@@ -48,14 +44,53 @@ static void check(const char *name, int warp, int real_bytes, ScheduleKind sched
   double values[2][MAX_ROWS];
   for (int backward = 0; backward < 2; backward++) {
     const char *fault = run(table.momenta, values[backward], events, arguments, backward);
-    CHECK_MESSAGE(!fault, "%s at warp %d: %s", name, warp, fault);
+    CHECK_MESSAGE(!fault, "%s at warp %d: %s", table.name, request.machine.warp, fault);
   }
   for (int row = 0; row < events; row++) {
     CHECK(values[0][row] == values[1][row]);
-    CHECK_CLOSE(values[0][row], table.values[row], real_bytes == 8 ? table.tolerance : 2e-4);
+    CHECK_CLOSE(values[0][row], table.values[row],
+                request.real_bytes == 8 ? table.tolerance : 2e-4);
   }
   dlclose(library);
   program_destroy(program);
+}
+
+/* With `threads` 0, the planner's own block shape. */
+static void check(const char *name, int warp, int real_bytes, ScheduleKind schedule, int threads) {
+  const ReferenceTable table = table_read(name);
+  Request request = table_request(&table, gpu_machine(warp), real_bytes);
+  request.schedule = schedule;
+  Strategy strategy;
+  CHECK_OK(strategy_search(&request, &strategy, &error));
+  strategy.block_threads = threads ? threads : strategy.block_threads;
+  check_strategy(table, request, strategy);
+}
+
+static void every_layout_of_the_workspace_is_right(void) {
+  const ReferenceTable table = table_read("uux_ttxg");
+  for (int k = 0; k < 12; k++) {
+    const Strategy strategy = {.staged = 1,
+                               .chunk_legs = k % 4,
+                               .spread_banks = 1,
+                               .global_workspace = k % 3 == 2,
+                               .block_events = 1 << k / 2,
+                               .adjacent_events = k % 2,
+                               .block_threads = 128,
+                               .processor_blocks = 1};
+    check_strategy(
+        table, table_request(&table, gpu_machine(k % 5 > 1 || k > 6 ? 32 : 64), k % 4 == 3 ? 4 : 8),
+        strategy);
+  }
+}
+
+static void what_shared_memory_cannot_hold_goes_to_global_memory(void) {
+  const ReferenceTable table = table_read("gg_ttxgg");
+  Request request = table_request(&table, gpu_machine(32), 8);
+  request.machine.block_shared = 4096;
+  Strategy strategy;
+  CHECK_OK(strategy_search(&request, &strategy, &error));
+  CHECK(strategy.global_workspace);
+  check_strategy(table, request, strategy);
 }
 
 static void the_benchmark_kernels_are_right_at_both_widths(void) {
@@ -80,5 +115,7 @@ static void other_block_sizes_precisions_and_processes_are_right(void) {
 int main(void) {
   RUN(the_benchmark_kernels_are_right_at_both_widths);
   RUN(other_block_sizes_precisions_and_processes_are_right);
+  RUN(every_layout_of_the_workspace_is_right);
+  RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
   return 0;
 }

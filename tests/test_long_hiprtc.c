@@ -56,16 +56,16 @@ static void check_target(const char *name, int wavefront) {
   }
 }
 
-static void a_process_that_lds_cannot_hold_is_refused(void) {
-  sk_plan *plan;
-  CHECK_FAILS(
-      sk_plan_create("w+ w- > w+ w- z z z", OPTIONS("backend=hip", "arch=gfx90a"), &plan, &error),
-      SK_ERROR_LIMIT, "limit is 64 KB");
+static void a_process_that_lds_cannot_hold_compiles(void) {
+  sk_plan *plan = fixture_plan("w+ w- > w+ w- z z z", OPTIONS("backend=hip", "arch=gfx90a"));
+  CHECK(program_info(plan->kernel.program)->block_global > 65536);
+  CHECK_OK(sk_plan_compile(plan, &error));
+  sk_plan_destroy(plan);
 }
 
 int main(void) {
   check_target("gfx90a", 64);
   check_target("gfx1030", 32);
   check_target("gfx1030", 64);
-  RUN(a_process_that_lds_cannot_hold_is_refused);
+  RUN(a_process_that_lds_cannot_hold_compiles);
 }

@@ -93,10 +93,6 @@ static void limits_are_stated(void) {
   CHECK_FAILS(process_parse("g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
                             &process, &error),
               SK_ERROR_LIMIT, "9 particles");
-  sk_plan *plan;
-  CHECK_FAILS(
-      sk_plan_create("g g > t t~ g g g g", OPTIONS("backend=cuda", "arch=sm_90"), &plan, &error),
-      SK_ERROR_LIMIT, "about 721 KB of shared memory");
   char text[1000] = {0};
   memset(text, 'g', sizeof text - 1);
   CHECK_FAILS(process_parse(text, &process, &error), SK_ERROR_PROCESS, "longer than");

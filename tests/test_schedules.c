@@ -61,14 +61,6 @@ static void the_planner_fuses_only_what_fits(void) {
               SK_ERROR_LIMIT, "the fused schedule takes at most");
 }
 
-static void a_workspace_that_cannot_fit_is_refused(void) {
-  const ReferenceTable table = table_read("gg_ttxgg");
-  Request request = table_request(&table, gpu_machine(32), 8);
-  request.machine.block_shared = 4096;
-  Strategy strategy;
-  CHECK_FAILS(strategy_search(&request, &strategy, &error), SK_ERROR_LIMIT, "shared memory");
-}
-
 static void random_strategies_give_madgraphs_values(void) {
   const char *const names[] = {"gg_ttxg",     "gg_ttxgg",  "uux_ttxddx", "epem_mumvmxudx",
                                "epem_wpwmz",  "gg_ggg",    "uux_uuxg",   "epem_zhh",
@@ -86,6 +78,8 @@ static void random_strategies_give_madgraphs_values(void) {
       strategy.chunk_legs = (unsigned)rand_r(&seed) % (1U << table.legs);
       strategy.recomputed = (unsigned)rand_r(&seed);
       strategy.uniform_states = rand_r(&seed) % 2;
+      strategy.global_workspace = try % 3 && rand_r(&seed) % 3 == 0;
+      strategy.block_events = rand_r(&seed) % 2 * (1 << rand_r(&seed) % 6);
       strategy.processor_blocks = 1 + rand_r(&seed) % 4;
       check_interpreted(&table, &request, &strategy, try);
     }
@@ -96,7 +90,7 @@ int main(void) {
   RUN(fused_agrees_with_staged_on_the_interpreter);
   RUN(both_schedules_compile_for_the_cpu);
   RUN(the_planner_fuses_only_what_fits);
-  RUN(a_workspace_that_cannot_fit_is_refused);
+
   RUN(random_strategies_give_madgraphs_values);
   return 0;
 }

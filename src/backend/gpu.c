@@ -167,8 +167,8 @@ void gpu_destroy(Kernel *kernel) {
 
 /* ---- Kernels */
 
-int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
-  const Gpu *gpu = kernel->state;
+static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, void *workspace,
+                         void *stream) {
   const ProgramInfo *info = program_info(kernel->program);
   const u64 grid_events = (u64)MAX_BLOCKS * (u64)info->block_events;
   int code = 0;
@@ -178,15 +178,34 @@ int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *s
     void *values = array_from(arrays->values, first).data;
     void *alpha_s = array_from(arrays->alpha_s, first).data;
     void *details = array_from(arrays->details, first).data;
-    void *arguments[] = {&momenta, &values, &count, kernel->rounded_arguments, &alpha_s, &details};
-    const Launch launch = {.function = gpu->evaluate,
-                           .blocks = blocks_for(count, (u64)info->block_events, MAX_BLOCKS),
+    void *arguments[] = {&momenta, &values,  &count,    kernel->rounded_arguments,
+                         &alpha_s, &details, &workspace};
+    const Launch launch = {.function = ((const Gpu *)kernel->state)->evaluate,
+                           .blocks =
+                               blocks_for(count, (u64)info->block_events, (u64)info->most_blocks),
                            .threads = info->block_threads,
                            .shared_bytes = info->block_shared,
                            .arguments = arguments};
-    code = enqueue(gpu, launch, stream);
+    code = enqueue(kernel->state, launch, stream);
   }
   return code;
+}
+
+/* A global workspace comes and goes in the stream's order, so no other stream can be using it. */
+int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
+  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
+  const ProgramInfo *info = program_info(kernel->program);
+  const u64 bytes = info->block_global *
+                    blocks_for(arrays->events, (u64)info->block_events, (u64)info->most_blocks);
+  if (!bytes)
+    return enqueue_grids(kernel, arrays, NULL, stream);
+  void *workspace;
+  int code = driver->stream_allocate(&workspace, bytes, stream);
+  if (code)
+    return code;
+  code = enqueue_grids(kernel, arrays, workspace, stream);
+  const int freed = driver->stream_free(workspace, stream);
+  return code ? code : freed;
 }
 
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,

@@ -119,6 +119,7 @@ sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error) {
   snprintf(rtc->target_option, sizeof rtc->target_option, "--gpu-architecture=%s_%d",
            machine_code ? "sm" : "compute", target);
   rtc->options[count++] = "--generate-line-info";
+  rtc->options[count++] = "--jump-table-density=0"; /* a tree of branches to a codelet is slower */
   if (machine_code) {
     rtc->options[count++] = "--ptxas-options=-v";
   } else {

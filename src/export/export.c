@@ -108,6 +108,7 @@ static void define_cuda(Form *form, const Kernel *kernel, const char *name) {
   define(form, "memory", "host or GPU memory");
   define(form, "alpha_s_check", "checked in host memory, but not in GPU or managed memory");
   text_add(blank(form, "shared"), "%d", program_info(kernel->program)->block_shared);
+  text_add(blank(form, "blocks"), "%d", program_info(kernel->program)->most_blocks);
 }
 
 static sk_status write_files(Form *form, const Kernel *kernel, const Parameters *parameters,

@@ -8,14 +8,26 @@ namespace CODE {
 $kernel;
 
 /* A chunk fills a GPU and bounds the memory of a call. */
-enum { CHUNK_EVENTS = 1 << 18, COPY_THREADS = 256, WIDTH = 4 * LEGS, SHARED_BYTES = $shared };
+enum {
+  CHUNK_EVENTS = 1 << 18,
+  COPY_THREADS = 256,
+  WIDTH = 4 * LEGS,
+  SHARED_BYTES = $shared,
+  MOST_BLOCKS = $blocks
+};
 
 /* One chunk in the GPU's memory, as the caller has it and as the kernel does. */
 struct Chunk {
   double *momenta, *alpha_s, *values;
   real *pages, *strengths, *results;
+  Pair *workspace;
   count events;
 };
+
+static unsigned blocks_for(count events) {
+  const count blocks = (events + EVENTS - 1) / EVENTS;
+  return blocks < MOST_BLOCKS ? (unsigned)blocks : +MOST_BLOCKS;
+}
 
 static __global__ void pack(const Chunk chunk) {
   const count event = (count)blockIdx.x * COPY_THREADS + threadIdx.x;
@@ -45,11 +57,11 @@ static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *mom
                              const double *alpha_s, double *values) {
   const size_t bytes = chunk.events * sizeof(double);
   const unsigned copy_blocks = (unsigned)((chunk.events + COPY_THREADS - 1) / COPY_THREADS);
-  const unsigned blocks = (unsigned)((chunk.events + EVENTS - 1) / EVENTS);
+  const unsigned blocks = blocks_for(chunk.events);
   real *details = NULL;
   void *copying[] = {&chunk};
-  void *computing[] = {&chunk.pages, &chunk.results,   &chunk.events,
-                       &arguments,   &chunk.strengths, &details};
+  void *computing[] = {&chunk.pages,     &chunk.results, &chunk.events,   &arguments,
+                       &chunk.strengths, &details,       &chunk.workspace};
   TRY(cudaMemcpy(chunk.momenta, momenta, WIDTH * bytes, cudaMemcpyDefault));
   if (alpha_s)
     TRY(cudaMemcpy(chunk.alpha_s, alpha_s, bytes, cudaMemcpyDefault));
@@ -66,7 +78,10 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
                            cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
   const size_t room = events < CHUNK_EVENTS ? (events + PAGE - 1) / PAGE * PAGE : +CHUNK_EVENTS;
   Chunk chunk;
-  TRY(cudaMalloc(&chunk.momenta, room * (WIDTH + 2) * (sizeof(double) + sizeof(real))));
+  const size_t pairs = (size_t)blocks_for(room) * (GLOBAL_WORKSPACE * EVENT_REALS / 2 * EVENTS);
+  TRY(cudaMalloc(&chunk.workspace,
+                 pairs * sizeof(Pair) + room * (WIDTH + 2) * (sizeof(double) + sizeof(real))));
+  chunk.momenta = (double *)(chunk.workspace + pairs);
   chunk.alpha_s = chunk.momenta + room * WIDTH;
   chunk.values = chunk.alpha_s + room;
   chunk.pages = (real *)(chunk.values + room);
@@ -78,7 +93,7 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
     status = run_chunk(chunk, arguments, momenta + first * WIDTH, alpha_s ? alpha_s + first : NULL,
                        values + first);
   }
-  const cudaError_t freed = cudaFree(chunk.momenta);
+  const cudaError_t freed = cudaFree(chunk.workspace);
   return status == cudaSuccess ? freed : status;
 }
 

@@ -2,152 +2,159 @@
 
 #include "support/bits.h"
 
-enum { BANK_BYTES = 128, MOST_BANKS = 16, MOST_SWEEPS = 12 };
+enum { TRIES_AN_OBJECT = 400, SEED = 1 };
 
-/* A record is read together with `other`, in conflict if its bank is the other's plus `shift`. */
+/* An object that is read together with this one, in conflict if their banks are equal modulo the
+ * period. */
 typedef struct {
   int other;
-  short shift, weight;
+  short period, weight;
 } Neighbour;
 
 typedef struct {
   int bank;
-  int conflicts[MOST_BANKS]; /* if it began in each bank, with the others where they are */
+  int conflicts[MOST_BANKS]; /* if it lay in each bank, with the others where they are */
   ARRAY(Neighbour) neighbours;
-} Record;
+} Site;
 
 typedef struct {
   Arena *arena;
   Workspace *workspace;
-  int banks; /* each a pair wide for all the block's events; a power of two */
-  int *first_record;
-  Record *records;
+  Lanes lanes;
+  Site *sites; /* of each object */
 } Spreader;
 
-int banks_tasks_at_once(const Request *request, int block_events) {
-  if (request->machine.kind != MACHINE_GPU)
-    return 1;
-  return larger(1, BANK_BYTES / (2 * request->real_bytes * block_events));
+static void link_objects(Spreader *spreader, int object, Neighbour neighbour) {
+  Site *site = &spreader->sites[object];
+  for (int k = 0; k < site->neighbours.count; k++) {
+    Neighbour *known = &site->neighbours.at[k];
+    if (known->other == neighbour.other && known->period == neighbour.period) {
+      known->weight = (short)smaller(known->weight + neighbour.weight, 1 << 14);
+      return;
+    }
+  }
+  PUSH(spreader->arena, site->neighbours, neighbour);
 }
 
-static int bank_at(const Spreader *spreader, const Region *region, int position) {
-  return (region->start + position * region->stride) / 2 % spreader->banks;
-}
-
-static void link_slots(Spreader *spreader, const int *slots, int count, int weight) {
+/* Tasks that read one object share the access. */
+static void link_group(Spreader *spreader, const int *values, int stride, Group group, int weight) {
+  int objects[4 * MOST_BANKS];
+  int count = 0;
+  for (int task = 0; task < group.tasks; task++) {
+    objects[count] = spreader->workspace->slots.at[values[(ptrdiff_t)task * stride] / 2].object;
+    int known = 0;
+    while (objects[known] != objects[count])
+      known++;
+    count += known == count;
+  }
   for (int i = 0; i < count; i++)
-    for (int j = 0; j < count; j++) {
-      const Slot a = spreader->workspace->slots.at[slots[i]];
-      const Slot b = spreader->workspace->slots.at[slots[j]];
-      const int record = spreader->first_record[a.region] + a.record;
-      const int other = spreader->first_record[b.region] + b.record;
-      const int shift = (b.offset / 2 - a.offset / 2) & (spreader->banks - 1);
-      if (record != other)
-        PUSH(spreader->arena, spreader->records[record].neighbours,
-             (Neighbour){other, (short)shift, (short)weight});
-    }
+    for (int j = 0; j < count; j++)
+      if (i != j)
+        link_objects(spreader, objects[i],
+                     (Neighbour){objects[j], (short)group.period, (short)weight});
 }
 
-/* Tasks that read one slot share the access. */
 static void link_run(Spreader *spreader, const Codelet *codelet, Run run, const Step *step) {
-  for (int first = 0; first < run.tasks; first += spreader->banks) {
-    int slots[MOST_BANKS];
-    int count = 0;
-    for (int task = first; task < smaller(first + spreader->banks, run.tasks); task++) {
-      slots[count] =
-          codelet->values.at[(run.first_task + task) * codelet->column_count + step->column[0]] / 2;
-      int known = 0;
-      while (slots[known] != slots[count])
-        known++;
-      count += known == count;
-    }
-    link_slots(spreader, slots, count, divide_up(bit_count(step->pattern), 2));
+  const Lanes lanes = spreader->lanes;
+  const int stride = codelet->column_count;
+  const int reals = bit_count(step->pattern);
+  for (int first = 0; first < run.tasks; first += lanes.tasks) {
+    const int tasks = smaller(lanes.tasks, run.tasks - first);
+    const int *values =
+        codelet->values.at + (ptrdiff_t)(run.first_task + first) * stride + step->column[0];
+    const bool shared = step->kind == STEP_LOAD && lanes_share(lanes, values, stride, tasks);
+    const Group group = lanes_group(lanes, shared, reals == 1);
+    for (int task = 0; task < tasks; task += group.tasks)
+      link_group(spreader, values + (ptrdiff_t)task * stride, stride,
+                 (Group){smaller(group.tasks, tasks - task), group.period}, divide_up(reals, 2));
   }
 }
 
-static void link_records(Spreader *spreader, const Schedule *schedule) {
+static void link_schedule(Spreader *spreader, const Schedule *schedule) {
   for (int phase = 0; phase < schedule->phases.count; phase++)
     for (int k = 0; k < schedule->phases.at[phase].count; k++) {
       const Run run = schedule->phases.at[phase].at[k];
       const Codelet *codelet = &schedule->codelets.at[run.codelet];
-      for (int s = 0; s < codelet->step_count && codelet->current != NO_CURRENT; s++)
+      for (int s = 0; s < codelet->step_count; s++)
         if (codelet->steps[s].kind == STEP_LOAD || codelet->steps[s].kind == STEP_STORE)
           link_run(spreader, codelet, run, &codelet->steps[s]);
     }
 }
 
-/* Adds (1) or removes (-1) what a record means for its neighbours. */
-static void announce(Spreader *spreader, const Record *record, int sign) {
-  for (int k = 0; k < record->neighbours.count; k++) {
-    const Neighbour neighbour = record->neighbours.at[k];
-    const int bank = (record->bank - neighbour.shift) & (spreader->banks - 1);
-    spreader->records[neighbour.other].conflicts[bank] += sign * neighbour.weight;
+/* Adds (1) or removes (-1) what an object means for its neighbours. */
+static void announce(Spreader *spreader, const Site *site, int sign) {
+  for (int k = 0; k < site->neighbours.count; k++) {
+    const Neighbour neighbour = site->neighbours.at[k];
+    for (int bank = site->bank & (neighbour.period - 1); bank < spreader->lanes.banks;
+         bank += neighbour.period)
+      spreader->sites[neighbour.other].conflicts[bank] += sign * neighbour.weight;
   }
 }
 
-/* Returns by how much the conflicts fall. */
-static int move(Spreader *spreader, Record *record, int bank) {
-  const int gain = record->conflicts[record->bank] - record->conflicts[bank];
-  announce(spreader, record, -1);
-  record->bank = bank;
-  announce(spreader, record, 1);
-  return gain;
+static void move(Spreader *spreader, Site *site, int bank) {
+  announce(spreader, site, -1);
+  site->bank = bank;
+  announce(spreader, site, 1);
 }
 
-/* Lets a record trade places with the one that promises most. Returns whether that helped. */
-static bool trade(Spreader *spreader, Region *region, Record *records, int own) {
-  Record *record = &records[own];
-  const int home = record->bank;
-  int partner = own;
-  int most = 0;
-  for (int other = 0; other < region->records && record->conflicts[home]; other++) {
-    const int bank = records[other].bank;
-    const int gain = record->conflicts[home] - record->conflicts[bank] +
-                     records[other].conflicts[bank] - records[other].conflicts[home];
-    if (gain > most) {
-      most = gain;
-      partner = other;
-    }
+/* By how much the conflicts would rise if two objects traded places. */
+static int trade_cost(const Spreader *spreader, int first, int second) {
+  const Site *a = &spreader->sites[first];
+  const Site *b = &spreader->sites[second];
+  int cost =
+      a->conflicts[b->bank] - a->conflicts[a->bank] + b->conflicts[a->bank] - b->conflicts[b->bank];
+  for (int k = 0; k < a->neighbours.count; k++) /* neighbours stay as far apart as they were */
+    if (a->neighbours.at[k].other == second && (a->bank - b->bank) % a->neighbours.at[k].period)
+      cost -= 2 * a->neighbours.at[k].weight;
+  return cost;
+}
+
+static void trade(Spreader *spreader, int first, int second) {
+  Object *objects = spreader->workspace->objects.at;
+  const int place = objects[first].place;
+  const int bank = spreader->sites[first].bank;
+  objects[first].place = objects[second].place;
+  objects[second].place = place;
+  move(spreader, &spreader->sites[first], spreader->sites[second].bank);
+  move(spreader, &spreader->sites[second], bank);
+}
+
+static int total_weight(const Site *site) {
+  int total = 0;
+  for (int k = 0; k < site->neighbours.count; k++)
+    total += site->neighbours.at[k].weight;
+  return total;
+}
+
+/* Annealing: a trade may make things worse by a margin, which shrinks to nothing. */
+static void anneal(Spreader *spreader, Integers members) {
+  double weight = 0;
+  for (int k = 0; k < members.count; k++)
+    weight += total_weight(&spreader->sites[members.at[k]]);
+  const double first_margin = 0.03 * weight / members.count;
+  const int tries = TRIES_AN_OBJECT * members.count;
+  unsigned random = SEED;
+  for (int try = 0; try < tries && weight > 0; try++) {
+    random = random * 1664525U + 1013904223U;
+    const int first = members.at[try % members.count];
+    const int second = members.at[(uint64_t)random * (unsigned)members.count >> 32];
+    if (spreader->sites[first].bank != spreader->sites[second].bank &&
+        trade_cost(spreader, first, second) < first_margin * (tries - try) / tries)
+      trade(spreader, first, second);
   }
-  if (partner == own)
-    return false;
-  const int away = records[partner].bank;
-  const int gain = move(spreader, record, away);
-  if (gain + move(spreader, &records[partner], home) <= 0) { /* the two are neighbours */
-    move(spreader, record, home);
-    move(spreader, &records[partner], away);
-    return false;
-  }
-  const int position = region->position[own];
-  region->position[own] = region->position[partner];
-  region->position[partner] = position;
-  return true;
 }
 
 void banks_spread(Arena *scratch, Workspace *workspace, const Schedule *schedule) {
-  const int regions = workspace->regions.count;
-  Spreader spreader = {
-      .arena = scratch,
-      .workspace = workspace,
-      .banks = banks_tasks_at_once(schedule->instances->plan->request, schedule->block_events),
-      .first_record = NEW(scratch, int, regions + 1)};
-  for (int r = 0; r < regions; r++)
-    spreader.first_record[r + 1] = spreader.first_record[r] + workspace->regions.at[r].records;
-  spreader.records = NEW(scratch, Record, spreader.first_record[regions]);
-  link_records(&spreader, schedule);
-  for (int r = 0; r < regions; r++)
-    for (int k = 0; k < workspace->regions.at[r].records; k++) {
-      Record *record = &spreader.records[spreader.first_record[r] + k];
-      record->bank = bank_at(&spreader, &workspace->regions.at[r], k);
-      announce(&spreader, record, 1);
-    }
-  bool improved = true;
-  for (int sweep = 0; sweep < MOST_SWEEPS && improved; sweep++) {
-    improved = false;
-    for (int r = 0; r < regions; r++) {
-      Region *region = &workspace->regions.at[r];
-      for (int k = 0; k < region->records && !region->in_order; k++)
-        improved |= trade(&spreader, region, spreader.records + spreader.first_record[r], k);
-    }
+  const int count = workspace->objects.count;
+  Spreader spreader = {scratch, workspace, schedule->lanes, NEW(scratch, Site, count)};
+  link_schedule(&spreader, schedule);
+  Integers *classes = NEW(scratch, Integers, count);
+  for (int k = 0; k < count; k++) {
+    PUSH(scratch, classes[workspace->objects.at[k].class], k);
+    spreader.sites[k].bank = workspace->objects.at[k].place / 2 % spreader.lanes.banks;
+    announce(&spreader, &spreader.sites[k], 1);
   }
+  for (int k = 0; k < count; k++)
+    if (classes[k].count > 1)
+      anneal(&spreader, classes[k]);
 }

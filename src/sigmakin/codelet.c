@@ -1,5 +1,6 @@
 #include "sigmakin/codelet.h"
 
+#include "expr/signs.h"
 #include "sigmakin/expand.h"
 
 Codelet codelet_create(Arena *arena, const Recipe *recipe, int current) {
@@ -73,6 +74,8 @@ void codelet_finish(Arena *arena, Arena *scratch, const Plan *plan, bool late_no
   Graph graph = graph_create(scratch);
   expand_steps(&graph, arena, plan, codelet->steps, codelet->step_count, uses, late_norms);
   codelet->code = code_from_graph(arena, &graph);
+  if (plan->request->machine.kind == MACHINE_GPU)
+    signs_absorb(scratch, &codelet->code);
   arena_clear(scratch);
 }
 

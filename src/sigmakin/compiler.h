@@ -45,7 +45,9 @@ typedef struct {
   uint32_t recomputed;  /* staged: a bit for each family of currents that is not stored */
   int uniform_states;   /* staged: 1 to store some zeros, so that more tasks share a codelet */
   int spread_banks;     /* staged: 1 to order the workspace against bank conflicts */
-  int global_workspace; /* GPU, staged: 1 to keep in global memory what shared memory cannot hold */
+  int global_workspace; /* GPU, staged: 1 for a workspace in global memory, not in shared */
+  int block_events;     /* GPU, staged: a power of two up to the warp, or 0 for the most that fit */
+  int adjacent_events;  /* GPU, staged: 1 if neighbouring threads differ in event, not in task */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
 } Strategy;
@@ -60,11 +62,13 @@ typedef struct {
   int block_events;    /* GPU */
   int block_threads;   /* GPU */
   int block_shared;    /* GPU: bytes of dynamic shared memory */
+  size_t block_global; /* GPU: bytes of a block's workspace in global memory, or 0 */
+  int most_blocks;     /* GPU: in one launch */
 } ProgramInfo;
 
 typedef struct Program Program;
 
-/* Fails for a process without a tree diagram, and for one whose workspace cannot fit. */
+/* Fails for a process without a tree diagram, and for one whose kernel would be too long. */
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
 
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
@@ -93,9 +97,10 @@ void program_arguments(const Program *program, const Parameters *parameters,
  *         All arrays but the arguments are aligned to a vector and hold whole pages.
  *   GPU:  extern "C" __global__ void sigmakin_kernel(const real *momenta, real *values,
  *                              unsigned long long events, struct { real[arguments]; },
- *                              const real *alpha_s, real *details);
- *         Launch ceil(events / block_events) blocks. Nothing past `events` is read or written,
- *         but for the rest of the last page of `details`.
+ *                              const real *alpha_s, real *details, void *workspace);
+ *         Launch ceil(events / block_events) blocks or, with a workspace, any fewer. It has
+ * block_global bytes for each. Nothing past `events` is read or written, but for the rest
+ *         of the last page of `details`.
  *
  * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page.
  * `alpha_s` has one for each event, or is NULL for the parameter aS. `details` is NULL unless they

@@ -1,7 +1,6 @@
 /* The GPU's coefficients are fitted to timings of an sm_90 chip. */
 #include "sigmakin/cost.h"
 
-#include "sigmakin/banks.h"
 #include "sigmakin/cost_cpu.h"
 #include "support/bits.h"
 
@@ -27,39 +26,54 @@ typedef struct {
   double throughput; /* its share of a busy one */
 } WarpCost;
 
-static WarpCost gpu_task(const Request *request, const Strategy *strategy, int block_events,
-                         const Code *code) {
+static WarpCost gpu_task(const Request *request, const Strategy *strategy, const Codelet *codelet,
+                         int shared_loads) {
+  const Code *code = &codelet->code;
   const int words = request->real_bytes / 4;
-  const double conflicts = banks_tasks_at_once(request, block_events) > 1 ? 1.2 : 1;
-  const double accesses = words * (code->loads + code->stores) * conflicts;
+  const double accesses = words * (code->loads - 0.5 * shared_loads + code->stores) * 1.2;
   const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(request, strategy));
   const double spills = excess * (12 + excess / 10);
-  return (WarpCost){RUN_CYCLES + (1.5 + words) * code->operations + 4 * spills,
-                    0.25 * words * code->operations + 0.7 * accesses + spills};
+  const double waits = strategy->global_workspace ? 25 * words * code->loads : 0;
+  return (WarpCost){RUN_CYCLES + (1.5 + words) * code->operations + 4 * spills + waits,
+                    0.25 * words * code->operations +
+                        (strategy->global_workspace ? 2.5 : 0.7) * accesses + spills};
 }
 
-double cost_of_tasks(const Request *request, const Strategy *strategy, int block_events,
-                     const Code *code, int tasks) {
+double cost_of_tasks(const Request *request, const Strategy *strategy, Lanes lanes,
+                     const Codelet *codelet, int shared_loads, int tasks) {
   if (request->machine.kind != MACHINE_GPU)
-    return tasks * cost_cpu_task(request, code);
+    return tasks * cost_cpu_task(request, &codelet->code);
   const int warp = request->machine.warp;
-  const WarpCost cost = gpu_task(request, strategy, block_events, code);
-  const int runs = divide_up(tasks * block_events, warp);
+  const WarpCost cost = gpu_task(request, strategy, codelet, shared_loads);
+  const int runs = divide_up(tasks, lanes.tasks);
   return hypot(divide_up(runs, strategy->block_threads / warp) * cost.latency,
                strategy->processor_blocks * runs * cost.throughput);
 }
 
+/* As the run's first warp has them. */
+static int shared_loads(Lanes lanes, const Codelet *codelet, Run run) {
+  const int *values = codelet->values.at + (ptrdiff_t)run.first_task * codelet->column_count;
+  int reals = 0;
+  for (const Step *step = codelet->steps; step < codelet->steps + codelet->step_count; step++)
+    if (step->kind == STEP_LOAD &&
+        lanes_share(lanes, values + step->column[0], codelet->column_count,
+                    smaller(lanes.tasks, run.tasks)))
+      reals += bit_count(step->pattern);
+  return reals;
+}
+
 static WarpCost run_cost(const Schedule *schedule, Run run) {
-  return gpu_task(schedule->instances->plan->request, &schedule->strategy, schedule->block_events,
-                  &schedule->codelets.at[run.codelet].code);
+  const Codelet *codelet = &schedule->codelets.at[run.codelet];
+  return gpu_task(schedule->instances->plan->request, &schedule->strategy, codelet,
+                  shared_loads(schedule->lanes, codelet, run));
 }
 
 /* The longest runs go first, each to the warp with the least to do. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   const int warp = schedule->instances->plan->request->machine.warp;
   const int warps = schedule->strategy.block_threads / warp;
-  const int tasks_at_once = warp / schedule->block_events;
+  const int tasks_at_once = schedule->lanes.tasks;
   Runs *shares = NEW(arena, Runs, warps);
   double *busy = NEW(arena, double, warps);
   double *latency = NEW(arena, double, phase.count);
@@ -128,7 +142,7 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
     throughput += cost.throughput;
   }
   const int blocks = schedule->strategy.processor_blocks;
-  return hypot(alone, sqrt(blocks * blocks - 1) * throughput) / (blocks * schedule->block_events);
+  return hypot(alone, sqrt(blocks * blocks - 1) * throughput) / (blocks * schedule->lanes.events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {

@@ -4,9 +4,10 @@
 
 #include "sigmakin/schedule.h"
 
-/* A phase that holds nothing but `tasks` tasks of this code. */
-double cost_of_tasks(const Request *request, const Strategy *strategy, int block_events,
-                     const Code *code, int tasks);
+/* A phase that holds nothing but `tasks` tasks like the codelet's first. `shared_loads` are the
+ * reals that neighbouring threads read together. */
+double cost_of_tasks(const Request *request, const Strategy *strategy, Lanes lanes,
+                     const Codelet *codelet, int shared_loads, int tasks);
 
 /* An event of a staged schedule. */
 double cost_of_schedule(Arena *arena, const Schedule *schedule);

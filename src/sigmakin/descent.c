@@ -7,8 +7,11 @@
 
 #include <math.h>
 
-/* Planning takes time in proportion to operations. Past this many, a strategy that fits will do. */
+/* Planning takes time in proportion to operations. Past this many, the best so far will do. */
 enum { BUDGET = 250000000 };
+
+/* With more, a kernel spends most of its time computing currents again. */
+enum { MOST_CHUNKS = 16 };
 
 /* Past this many, compiling takes so long that size counts as cost. */
 enum { MANY_CPU_STATEMENTS = 100000, MANY_GPU_STATEMENTS = 25000 };
@@ -19,6 +22,13 @@ typedef struct {
 
 static const BlockShape block_shapes[] = {{256, 1}, {384, 1}, {512, 1}, {128, 2}, {192, 2},
                                           {256, 2}, {128, 3}, {64, 4},  {128, 4}};
+
+typedef struct {
+  Strategy strategy;
+  double cost; /* infinite if it does not fit */
+  int bytes;   /* of shared memory, for one event a block */
+  bool bulky;  /* slow to compile */
+} Candidate;
 
 typedef struct {
   Arena *builds, *scratch;
@@ -44,13 +54,17 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
   if (number == descent->candidates.count) {
     const Schedule *schedule = schedule_staged(
         descent->builds, descent->scratch, descent->instances[strategy.uniform_states], &strategy);
-    const int bytes = schedule->workspace_reals * plan->request->real_bytes;
+    const int bytes = descent->gpu ? workspace_shared_bytes(plan->request, &strategy,
+                                                            schedule->workspace_reals, 1)
+                                   : 0;
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
     const double size = (double)schedule_statements(schedule) /
                         (descent->gpu ? MANY_GPU_STATEMENTS : MANY_CPU_STATEMENTS);
     PUSH(plan->arena, descent->candidates,
-         (Candidate){strategy, cost_of_schedule(descent->builds, schedule) * fmax(1, size * size),
-                     bytes, fits, size > 1});
+         (Candidate){strategy,
+                     fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
+                          : INFINITY,
+                     bytes, size > 1});
     descent->spent +=
         schedule_operations(schedule) + 30ULL * (unsigned)schedule_statements(schedule);
     arena_clear(descent->builds);
@@ -58,14 +72,24 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
   return descent->candidates.at[number];
 }
 
-/* Among candidates that do not fit, the smaller is the better. */
 static bool keep_better(Candidate *best, Candidate other) {
-  const bool better = other.fits != best->fits ? other.fits
-                      : other.fits             ? other.cost < best->cost
-                                               : other.bytes < best->bytes;
+  const bool better = other.cost < best->cost;
   if (better)
     *best = other;
   return better;
+}
+
+static bool sweep_blocks(Descent *descent, Candidate *best) {
+  bool improved = false;
+  for (size_t k = 0; k < sizeof block_shapes / sizeof *block_shapes && descent->spent < BUDGET;
+       k++) {
+    Strategy strategy = best->strategy;
+    strategy.block_threads = block_shapes[k].threads;
+    strategy.processor_blocks = block_shapes[k].blocks;
+    if (best->bytes <= workspace_block_bytes(descent->plan->request, &strategy))
+      improved |= keep_better(best, evaluate(descent, strategy));
+  }
+  return improved;
 }
 
 /* Tries each change of one setting. Returns whether any helped. */
@@ -78,13 +102,7 @@ static bool sweep(Descent *descent, Candidate *best) {
   }
   if (!descent->gpu || descent->spent >= BUDGET)
     return improved;
-  for (size_t k = 0; k < sizeof block_shapes / sizeof *block_shapes; k++) {
-    Strategy strategy = best->strategy;
-    strategy.block_threads = block_shapes[k].threads;
-    strategy.processor_blocks = block_shapes[k].blocks;
-    if (best->bytes <= workspace_block_bytes(descent->plan->request, &strategy))
-      improved |= keep_better(best, evaluate(descent, strategy));
-  }
+  improved |= sweep_blocks(descent, best);
   Strategy strategy = best->strategy;
   strategy.uniform_states ^= 1;
   return keep_better(best, evaluate(descent, strategy)) || improved;
@@ -96,12 +114,12 @@ static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) 
   strategy.recomputed = 0;
   Candidate best = evaluate(descent, strategy);
   const double most_gain = descent->gpu ? 1.4 : 1.15; /* a GPU also has block shapes to vary */
-  const bool hopeless =
-      overall->fits && fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
+  const bool hopeless = fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
   keep_better(&best, recomputing);
   /* Other chunks do more for a bulky candidate than small changes, so the budget is left to them.
    */
-  while (best.fits && !best.bulky && !hopeless && descent->spent < BUDGET && sweep(descent, &best))
+  while (isfinite(best.cost) && !best.bulky && !hopeless && descent->spent < BUDGET &&
+         sweep(descent, &best))
     continue;
   keep_better(overall, best);
 }
@@ -114,7 +132,9 @@ static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best)
     const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
     strategy.chunk_legs = 0;
     for (int left = plan->leg_count; left > 1; left--) {
-      if (best->fits && (left == 2 || descent->spent >= BUDGET))
+      if (descent->spent >= BUDGET ||
+          (isfinite(best->cost) ? left == 2
+                                : states_count(plan, strategy.chunk_legs) > MOST_CHUNKS))
         break;
       try_chunks(descent, strategy, best);
       const unsigned rest = all & ~strategy.chunk_legs;
@@ -123,24 +143,62 @@ static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best)
   }
 }
 
-Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut) {
-  Descent descent = {.builds = builds,
-                     .scratch = scratch,
-                     .plan = plan,
-                     .gpu = plan->request->machine.kind == MACHINE_GPU,
-                     .instances = {instances_create(plan->arena, plan, false),
-                                   instances_create(plan->arena, plan, true)}};
-  const Families families = families_find(plan->arena, descent.instances[0]);
-  descent.families = families.recomputable;
-  Strategy strategy = descent_start(cut);
-  strategy.uniform_states = descent.gpu;
-  Candidate best = evaluate(&descent, strategy);
-  strategy.recomputed = families.amputated;
-  try_all_chunks(&descent, strategy, &best);
-  if (!best.fits) { /* recomputing currents with propagators is a last resort */
-    strategy.recomputed = (uint32_t)((1ULL << families.recomputable) - 1);
-    try_all_chunks(&descent, strategy, &best);
+/* The currents that no strategy recomputes, beside the amplitudes of the smallest chunk. */
+static bool may_fit_shared(const Instances *instances, const Families *families) {
+  const Plan *plan = instances->plan;
+  long long reals = 0;
+  for (int id = 0; id < plan->currents.count; id++) {
+    const CurrentKind kind = plan->currents.at[id].key.kind;
+    for (int i = instances->first[id]; i < instances->first[id + 1] && kind != CURRENT_AMPUTATED;
+         i++)
+      reals += (long long)workspace_object_reals(plan->request, instances->pattern[i]) *
+               (kind == CURRENT_AMPLITUDE       ? 1
+                : families->of[id] == NO_FAMILY ? 0
+                                                : MOST_CHUNKS);
   }
-  best.strategy.spread_banks = descent.gpu;
-  return best;
+  return reals / MOST_CHUNKS * plan->request->real_bytes <= plan->request->machine.block_shared;
+}
+
+/* Global memory is slower, but has room for enough events to fill the warps. Chunks keep the
+ * amplitudes in its caches. */
+static void try_global(Descent *descent, Strategy strategy, Candidate *overall) {
+  const Plan *plan = descent->plan;
+  Candidate best = {.cost = INFINITY};
+  strategy.global_workspace = 1;
+  for (unsigned rest = plan->fermions | 3U << (plan->leg_count - 2);
+       bit_count(strategy.chunk_legs) < plan->leg_count - 6; rest &= rest - 1)
+    strategy.chunk_legs |= 1U << lowest_bit(rest);
+  descent->spent = 0;
+  for (strategy.block_events = 2; strategy.block_events <= 32; strategy.block_events *= 4)
+    if (!keep_better(&best, evaluate(descent, strategy)) || best.cost > 2 * overall->cost)
+      break;
+  while (best.cost < 1.4 * overall->cost && descent->spent < BUDGET &&
+         (sweep_blocks(descent, &best) || sweep(descent, &best)))
+    continue;
+  keep_better(overall, best);
+}
+
+Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int cut) {
+  const Plan *plan = instances->plan;
+  const bool gpu = plan->request->machine.kind == MACHINE_GPU;
+  Descent descent = {
+      .builds = builds,
+      .scratch = scratch,
+      .plan = plan,
+      .gpu = gpu,
+      .instances = {instances, gpu ? instances_create(plan->arena, plan, true) : NULL}};
+  const Families families = families_find(plan->arena, instances);
+  descent.families = families.recomputable;
+  Strategy start = descent_start(cut);
+  start.uniform_states = gpu;
+  Candidate best = {.cost = INFINITY};
+  if (!gpu || may_fit_shared(instances, &families)) {
+    Strategy recomputing = start;
+    recomputing.recomputed = families.amputated;
+    try_all_chunks(&descent, recomputing, &best);
+  }
+  if (gpu)
+    try_global(&descent, start, &best);
+  best.strategy.spread_banks = gpu && !best.strategy.global_workspace;
+  return best.strategy;
 }

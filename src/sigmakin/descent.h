@@ -2,21 +2,13 @@
 #ifndef SIGMAKIN_SIGMAKIN_DESCENT_H
 #define SIGMAKIN_SIGMAKIN_DESCENT_H
 
-#include "sigmakin/plan.h"
-
-typedef struct {
-  Strategy strategy;
-  double cost;
-  int bytes; /* of an event's workspace */
-  bool fits;
-  bool bulky; /* slow to compile */
-} Candidate;
+#include "sigmakin/instances.h"
 
 /* A staged strategy that keeps every current and has one chunk. */
 Strategy descent_start(int cut);
 
-/* The best candidate that fits, or if none does, one that comes close. `builds` and `scratch` are
- * cleared; the plan's arena grows. */
-Candidate descent_run(Arena *builds, Arena *scratch, const Plan *plan, int cut);
+/* Always fits, if need be with its workspace in global memory. `instances` are without uniform
+ * states. `builds` and `scratch` are cleared; the plan's arena grows. */
+Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int cut);
 
 #endif

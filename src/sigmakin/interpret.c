@@ -9,7 +9,7 @@ typedef struct {
   const long double *arguments, *momenta;
   long double *workspace;
   long double *values; /* of the nodes, mirrored: values[-k] = -values[k] */
-  int block_events;
+  const Schedule *schedule;
   long double strength, *details;
   long double result;
 } Interpreter;
@@ -21,13 +21,10 @@ static int most_nodes(const Schedule *schedule) {
   return most;
 }
 
-static size_t workspace_size(const Schedule *schedule) {
-  return (size_t)schedule->workspace_reals * (size_t)schedule->block_events;
-}
-
 size_t program_scratch_bytes(const Program *program) {
   const Schedule *schedule = program->schedule;
-  return sizeof(long double) * (workspace_size(schedule) + 2 * (size_t)most_nodes(schedule));
+  return sizeof(long double) *
+         ((size_t)schedule_places(schedule) + 2 * (size_t)most_nodes(schedule));
 }
 
 static long double run_node(Interpreter *machine, const Codelet *codelet, const Node *node,
@@ -35,7 +32,7 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
   const long double *x = machine->values;
   const Value *in = node->in;
   const int column = node->column == NO_COLUMN ? 0 : codelet_column(codelet, node->column, task);
-  const int place = column + node->offset / 2 * 2 * machine->block_events + node->offset % 2;
+  const int place = schedule_place(machine->schedule, column, node->offset);
   switch (node->op) {
   case OP_CONSTANT:
     return codelet->code.constants[node->offset];
@@ -79,10 +76,10 @@ long double program_interpret(const Program *program, const long double *argumen
   Interpreter machine = {.arguments = arguments,
                          .momenta = momenta,
                          .workspace = scratch,
-                         .block_events = schedule->block_events,
+                         .schedule = schedule,
                          .strength = alpha_s ? *alpha_s * arguments[INVERSE_ALPHA_S_ARGUMENT] : 1,
                          .details = details};
-  machine.values = machine.workspace + workspace_size(schedule) + most_nodes(schedule);
+  machine.values = machine.workspace + schedule_places(schedule) + most_nodes(schedule);
   machine.values[0] = 0;
   for (int phase = 0; phase < schedule->phases.count; phase++)
     for (int k = 0; k < schedule->phases.at[phase].count; k++) {

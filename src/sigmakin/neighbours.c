@@ -33,7 +33,8 @@ typedef enum {
   MOVE_SCHEDULE,
   MOVE_STATE_ORDER,
   MOVE_REGISTERS,
-  MOVE_CUT
+  MOVE_CUT,
+  MOVE_WORKSPACE
 } MoveKind;
 
 typedef struct {
@@ -170,6 +171,16 @@ static void add_blocks(Moves *moves, Strategy strategy) {
   }
 }
 
+/* Shared memory takes as many events as fit, and global memory any number. */
+static void add_workspaces(Moves *moves, Strategy strategy) {
+  const int most = moves->request->machine.warp;
+  for (int events = 0; events <= most; events = larger(2, 2 * events)) {
+    strategy.global_workspace = events > 0;
+    strategy.block_events = events;
+    add(moves, MOVE_WORKSPACE, strategy);
+  }
+}
+
 /* Each cap lets one more group of four warps into a multiprocessor. */
 static void add_register_caps(Moves *moves) {
   const Request *request = moves->request;
@@ -199,6 +210,8 @@ static void list_moves(Moves *moves) {
   if (centre->staged) {
     add_chunks(moves, centre);
     add_storage(moves, centre);
+    if (moves->request->machine.kind == MACHINE_GPU)
+      add_workspaces(moves, *centre);
   } else {
     add_state_orders(moves, *centre);
   }

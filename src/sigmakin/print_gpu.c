@@ -4,19 +4,25 @@
 #include "sigmakin/print_codelet.h"
 #include "support/bits.h"
 
+#include <limits.h>
+
 extern const char embedded_target_gpu[];
 
-/* A warp reads one word for many tasks at once, so the tasks are side by side. A word holds two
- * entries. */
-static void print_table(Text *text, const Codelet *codelet, int number) {
+static int entries_a_word(const Schedule *schedule) {
+  return schedule_places(schedule) > USHRT_MAX ? 1 : 2;
+}
+
+/* A warp reads one word for many tasks at once, so the tasks are side by side. A word holds
+ * `packed` entries. */
+static void print_table(Text *text, const Codelet *codelet, int number, int packed) {
   const int tasks = codelet->tasks;
-  const int rows = divide_up(codelet->entries, 2);
+  const int rows = divide_up(codelet->entries, packed);
   text_add(text, "TABLE table%d[%d][%d] = {\n", number, rows, tasks);
   for (int row = 0; row < rows; row++) {
     unsigned *words = NEW(text->arena, unsigned, tasks);
-    for (int entry = 2 * row; entry < smaller(2 * row + 2, codelet->entries); entry++)
+    for (int entry = packed * row; entry < smaller(packed * (row + 1), codelet->entries); entry++)
       for (int task = 0; task < tasks; task++)
-        words[task] |= (unsigned)codelet->table[entry * tasks + task] << entry % 2 * 16;
+        words[task] |= (unsigned)codelet->table[entry * tasks + task] << entry % packed * 16;
     print_row(text, words, tasks, true);
   }
   text_add(text, "};\n");
@@ -27,39 +33,44 @@ static void print_codelets(Text *text, const Schedule *schedule) {
     const Codelet *codelet = &schedule->codelets.at[k];
     print_codelet_title(text, schedule, codelet);
     if (codelet->entries)
-      print_table(text, codelet, k);
+      print_table(text, codelet, k, entries_a_word(schedule));
     print_codelet(text, schedule, k);
   }
 }
 
-/* Each warp has a list of runs, in which an empty run stands for the barrier that ends a phase. */
+/* Each warp has a list of runs, with at least one, which may be empty, for each phase. */
+static void print_agenda(Text *text, const Schedule *schedule, Runs *const *shares, int warp) {
+  text_add(text, "  {");
+  for (int phase = 0; phase < schedule->phases.count; phase++) {
+    const Runs runs = shares[phase][warp];
+    const bool last = phase + 1 == schedule->phases.count;
+    for (int k = 0; k < larger(1, runs.count); k++) {
+      const Run run = runs.count ? runs.at[k] : (Run){0};
+      text_add(text, "RUN(%d, %d, %d, %s", run.codelet, run.first_task, run.tasks,
+               k + 1 < runs.count ? "GO_ON), "
+               : last             ? "END)},\n"
+                                  : "BARRIER),\n   ");
+    }
+  }
+}
+
 static void print_agendas(Text *text, const Schedule *schedule) {
   const int warps =
       schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
-  Runs *agendas = NEW(text->arena, Runs, warps);
+  Runs **shares = NEW(text->arena, Runs *, schedule->phases.count);
+  int *lengths = NEW(text->arena, int, warps);
   int longest = 0;
   for (int phase = 0; phase < schedule->phases.count; phase++) {
-    const Runs *shares = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
-    for (int w = 0; w < warps; w++) {
-      for (int k = 0; k < shares[w].count; k++)
-        PUSH(text->arena, agendas[w], shares[w].at[k]);
-      PUSH(text->arena, agendas[w], (Run){0});
-      longest = larger(longest, agendas[w].count);
+    shares[phase] = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
+    for (int warp = 0; warp < warps; warp++) {
+      lengths[warp] += larger(1, shares[phase][warp].count);
+      longest = larger(longest, lengths[warp]);
     }
   }
-  text_add(text,
-           "\n/* Each warp's runs, a line for each phase: {codelet, tasks, first task}. */\n");
+  text_add(text, "\n/* Each warp's runs, a line for each phase. */\n");
   text_add(text, "AGENDAS agendas[%d][%d] = {\n", warps, longest + 1);
-  for (int w = 0; w < warps; w++) {
-    text_add(text, "  {");
-    for (int k = 0; k < agendas[w].count; k++) {
-      const Run run = agendas[w].at[k];
-      if (run.tasks)
-        text_add(text, "{%d, %d, %d}, ", run.codelet, run.tasks, run.first_task);
-      else
-        text_add(text, k + 1 < agendas[w].count ? "BARRIER,\n   " : "BARRIER},\n");
-    }
-  }
+  for (int warp = 0; warp < warps; warp++)
+    print_agenda(text, schedule, shares, warp);
   text_add(text, "};\n");
 }
 
@@ -71,7 +82,12 @@ void print_gpu(Text *text, const Schedule *schedule) {
            "EVENTS %d\n",
            strategy->staged, schedule->arguments.keys.count, request->machine.warp,
            strategy->block_threads,
-           strategy->staged ? schedule->block_events : strategy->block_threads);
+           strategy->staged ? schedule->lanes.events : strategy->block_threads);
+  text_add(text, "#define EVENT_REALS %d\n#define GLOBAL_WORKSPACE %d\n#define PAIR_STRIDE %d\n",
+           schedule->workspace_reals, strategy->staged && strategy->global_workspace,
+           schedule->pair_stride);
+  text_add(text, "#define ADJACENT_TASKS %d\n#define ENTRIES_A_WORD %d\n", schedule->lanes.adjacent,
+           entries_a_word(schedule));
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
   if (request->machine.thread_registers < GPU_THREAD_REGISTERS)
     text_add(text, "#define LIMITS __maxnreg__(%d)\n", cost_thread_registers(request, strategy));
@@ -87,7 +103,6 @@ void print_gpu(Text *text, const Schedule *schedule) {
   text_add(text, "\nDISPATCH {\n  switch (codelet) {\n");
   for (int k = 0; k < schedule->codelets.count; k++)
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
-  text_add(text, "  }\n}\n\nKERNEL {\n");
-  text_add(text, "  run_staged(LAUNCH, agendas[threadIdx.x / WARP], %d);\n}\n",
-           schedule->phases.count);
+  text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
+  text_add(text, "  run_staged(LAUNCH, agendas[threadIdx.x / WARP]);\n}\n");
 }

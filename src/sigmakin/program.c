@@ -2,10 +2,17 @@
 
 #include "sigmakin/details.h"
 #include "sigmakin/print.h"
+#include "sigmakin/workspace.h"
 #include "support/bits.h"
 #include "support/error.h"
 
 #include <stdlib.h>
+
+enum {
+  MOST_BLOCKS = 1 << 21,     /* below every maker's limit on a grid, and a multiple of every page */
+  MOST_GLOBAL_BLOCKS = 2048, /* several turns for each multiprocessor, so that few end idle */
+  MOST_GLOBAL_BYTES = 2000000000
+};
 
 static ProgramInfo describe(const Schedule *schedule) {
   const Plan *plan = schedule->instances->plan;
@@ -22,10 +29,17 @@ static ProgramInfo describe(const Schedule *schedule) {
   if (plan->request->machine.kind != MACHINE_GPU)
     return info;
   info.block_threads = strategy->block_threads;
-  info.block_events = strategy->staged ? schedule->block_events : strategy->block_threads;
-  if (strategy->staged) /* the threads' sums reuse the workspace */
-    info.block_shared = plan->request->real_bytes *
-                        larger(info.block_events * info.workspace_reals, info.block_threads);
+  info.block_events = strategy->staged ? schedule->lanes.events : strategy->block_threads;
+  info.most_blocks = MOST_BLOCKS;
+  if (!strategy->staged)
+    return info;
+  const int bytes = plan->request->real_bytes * info.block_events * info.workspace_reals;
+  info.block_shared =
+      workspace_shared_bytes(plan->request, strategy, info.workspace_reals, info.block_events);
+  if (strategy->global_workspace) {
+    info.block_global = (size_t)bytes;
+    info.most_blocks = larger(1, smaller(MOST_GLOBAL_BLOCKS, MOST_GLOBAL_BYTES / bytes));
+  }
   return info;
 }
 

@@ -359,12 +359,18 @@ static bool is_zero(const Recipe *recipe, int current, States states) {
   return !recipe->instances->pattern[instance_of(recipe->instances, current, states)];
 }
 
-static void add_colour_sum(Recipe *recipe, States states) {
+static void add_colour_sum(Recipe *recipe, int path, States states) {
   const Integers amplitudes = recipe->instances->plan->amplitudes;
   for (int k = 0; k < amplitudes.count; k++)
     if (!is_zero(recipe, amplitudes.at[k], states))
       add_numbered(recipe, STEP_AMPLITUDE, k, fetch(recipe, amplitudes.at[k], states));
-  add_numbered(recipe, STEP_COLOUR_SUM, 1, 0);
+  add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
+}
+
+void recipe_for_colours(Recipe *recipe, int path, const int *states, int count) {
+  begin(recipe, leg_list(0));
+  for (int s = 0; s < count; s++)
+    add_colour_sum(recipe, path, (States)states[s]);
 }
 
 static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
@@ -376,7 +382,7 @@ static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
 
 void recipe_for_helicity(Recipe *recipe, States states) {
   begin(recipe, leg_list(0));
-  add_colour_sum(recipe, states);
+  add_colour_sum(recipe, 1, states);
   add_detail(recipe, detail_of_states(recipe->instances->plan, states), true);
 }
 
@@ -404,6 +410,6 @@ void recipe_for_process(Recipe *recipe, const LegList *legs) {
   States states = 0;
   do {
     if (states_contribute(recipe->instances, states))
-      add_colour_sum(recipe, states);
+      add_colour_sum(recipe, 1, states);
   } while (states_next(plan, legs, &states));
 }

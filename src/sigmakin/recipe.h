@@ -76,6 +76,9 @@ bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
  * is 1 for the root, and 2 path + k for child k. Returns false if all those parts are zero. */
 bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 
+/* The same for both parts, in several combinations of states. */
+void recipe_for_colours(Recipe *recipe, int path, const int *states, int count);
+
 /* The whole colour sum for one combination of states, as a detail too. */
 void recipe_for_helicity(Recipe *recipe, States states);
 

@@ -2,8 +2,9 @@
 
 Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy) {
   Schedule *schedule = NEW(arena, Schedule, 1);
-  *schedule = (Schedule){.instances = instances, .strategy = *strategy, .block_events = 1};
+  *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
   const Plan *plan = instances->plan;
+  schedule->lanes = lanes_create(plan->request, strategy, 1);
   schedule->strong_order = plan->normalisation.power[PARAMETER_GS] / 2;
   /* A process that no gluon can take part in must not need the parameter aS. */
   bool strong = schedule->strong_order > 0;
@@ -16,6 +17,11 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   table_intern(arena, &schedule->arguments, &plan->normalisation, sizeof(Factor));
   table_intern(arena, &schedule->arguments, &inverse, sizeof inverse);
   return schedule;
+}
+
+int schedule_places(const Schedule *schedule) {
+  return schedule->workspace_reals *
+         (schedule->strategy.global_workspace ? schedule->pair_stride : 1);
 }
 
 int schedule_statements(const Schedule *schedule) {

@@ -6,6 +6,7 @@
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_H
 
 #include "sigmakin/codelet.h"
+#include "sigmakin/lanes.h"
 
 /* The sum of the tasks' results is multiplied by the normalisation, and by the event's alpha_s over
  * the parameter aS to the power `strong_order`. */
@@ -18,8 +19,6 @@ typedef struct {
 
 typedef ARRAY(Run) Runs;
 
-/* On a GPU, the events of a block are interleaved pair of reals by pair of reals. So real k of the
- * object at `place` is at place + k / 2 * 2 * block_events + k % 2, from the event's first. */
 typedef struct {
   const Instances *instances;
   Strategy strategy;
@@ -27,7 +26,8 @@ typedef struct {
   ARRAY(Runs) phases;
   Table arguments; /* of Factors */
   int workspace_reals;
-  int block_events;
+  int pair_stride; /* an object has a pair of reals every so many pairs */
+  Lanes lanes;
   int strong_order;
 } Schedule;
 
@@ -39,6 +39,14 @@ Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instanc
 
 /* A schedule without phases. */
 Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy);
+
+/* Where real `k` of the object at `place` is. */
+static inline int schedule_place(const Schedule *schedule, int place, int k) {
+  return place + k / 2 * 2 * schedule->pair_stride + k % 2;
+}
+
+/* One more than the largest place. In global memory, a block's events lie between an event's. */
+int schedule_places(const Schedule *schedule);
 
 uint64_t schedule_operations(const Schedule *schedule);
 

@@ -2,7 +2,6 @@
  * schedule's settings. Nothing is timed, so one request always gives one kernel. */
 #include "sigmakin/cuts.h"
 #include "sigmakin/descent.h"
-#include "sigmakin/limits.h"
 #include "sigmakin/schedule.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -10,6 +9,7 @@
 enum {
   MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
+  MOST_STATEMENTS = 300000, /* and on so many in all */
   MOST_STATE_ORDERS = 24,
   CUT_BUDGET = 60000000 /* operations planned, after which no further cut is tried */
 };
@@ -26,6 +26,19 @@ typedef struct {
   uint64_t operations;
 } Cut;
 
+/* The plainest schedule of a process with the most legs must be short enough to compile. */
+static sk_status check_statements(const Schedule *plain, sk_error *error) {
+  const Request *request = plain->instances->plan->request;
+  const int statements = schedule_statements(plain);
+  if (request->machine.kind == MACHINE_INTERPRETER || request->process.legs < MAX_LEGS ||
+      statements <= MOST_STATEMENTS)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_LIMIT,
+              "the kernel of '%s' would have about %d statements, and the limit with %d legs is "
+              "%d; the ref back end has no such limit",
+              request->process.text, statements, MAX_LEGS, MOST_STATEMENTS);
+}
+
 static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) {
   const Plan *plan = plan_for_cut(&search->plans, search->request, number);
   const Instances *instances = instances_create(&search->plans, plan, false);
@@ -34,19 +47,18 @@ static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) 
                 "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
                 "matrix, within any orders and exclusions given",
                 search->request->process.text);
-  TRY(limits_check_currents(&search->builds, instances, error));
+
   const Strategy strategy = descent_start(number);
   const Schedule *schedule =
       schedule_staged(&search->builds, &search->scratch, instances, &strategy);
-  TRY(limits_check_statements(schedule, error));
+  TRY(check_statements(schedule, error));
   *cut = (Cut){number, instances, schedule_operations(schedule)};
   arena_clear(&search->builds);
   return SK_OK;
 }
 
-/* The central cut has the smallest currents, so if it cannot fit, none can. */
 static sk_status choose_cut(Search *search, Cut *best, sk_error *error) {
-  TRY(limits_check_amplitudes(plan_of_legs(&search->plans, search->request), error));
+
   TRY(try_cut(search, 0, best, error));
   uint64_t spent = best->operations;
   for (int number = 1; number < cut_count(&search->request->process); number++) {
@@ -110,12 +122,8 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
     if (choose_state_order(search, cut.instances, strategy) <= most_fused_values(request) || forced)
       return SK_OK;
   }
-  const Candidate best =
-      descent_run(&search->builds, &search->scratch, cut.instances->plan, cut.number);
-  *strategy = best.strategy;
-  return best.fits ? SK_OK
-                   : limits_check_bytes(
-                         request, larger(best.bytes, request->machine.block_shared + 1), error);
+  *strategy = descent_run(&search->builds, &search->scratch, cut.instances, cut.number);
+  return SK_OK;
 }
 
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error) {

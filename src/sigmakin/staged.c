@@ -8,7 +8,7 @@
 
 /* Where a codelet's tasks go in the latest phase that has any. */
 typedef struct {
-  int phase, run, region;
+  int phase, run;
 } Opening;
 
 typedef struct {
@@ -37,13 +37,13 @@ static void begin_phase(Stager *stager) {
     PUSH(stager->arena, stager->schedule->phases, (Runs){0});
 }
 
-static int add_region(Stager *stager, int records, int record_reals) {
-  PUSH(stager->arena, stager->workspace.regions,
-       (Region){.records = records,
-                .record_reals = record_reals,
+static int add_object(Stager *stager, int reals, bool follows) {
+  PUSH(stager->arena, stager->workspace.objects,
+       (Object){.reals = reals,
                 .first_phase = phase_now(stager),
-                .last_phase = phase_now(stager)});
-  return stager->workspace.regions.count - 1;
+                .last_phase = phase_now(stager),
+                .follows = follows});
+  return stager->workspace.objects.count - 1;
 }
 
 static void add_slot(Stager *stager, int instance, Slot slot) {
@@ -51,17 +51,14 @@ static void add_slot(Stager *stager, int instance, Slot slot) {
   PUSH(stager->arena, stager->workspace.slots, slot);
 }
 
-/* The task's results go side by side in a record. */
-static void add_record(Stager *stager, int region) {
+static void add_outputs(Stager *stager) {
   const Recipe *recipe = &stager->recipe;
-  Slot slot = {region, stager->workspace.regions.at[region].records++, 0};
   for (int k = 0; k < recipe->outputs.count; k++) {
     const int instance = recipe->values.at[recipe->outputs.at[k]] / 2;
-    add_slot(stager, instance, slot);
-    slot.offset +=
+    const int reals =
         workspace_object_reals(stager->plan->request, stager->instances->pattern[instance]);
+    add_slot(stager, instance, (Slot){add_object(stager, reals, k > 0), 0});
   }
-  stager->workspace.regions.at[region].record_reals = slot.offset;
 }
 
 /* Adds the task in the recipe to the phase in hand. */
@@ -79,17 +76,17 @@ static void add_task(Stager *stager, int current) {
   Runs *runs = &schedule->phases.at[phase_now(stager)];
   Opening *opening = &stager->openings.at[shape];
   if (opening->phase != phase_now(stager)) {
-    *opening = (Opening){phase_now(stager), runs->count, add_region(stager, 0, 0)};
+    *opening = (Opening){phase_now(stager), runs->count};
     PUSH(arena, *runs, (Run){shape, codelet->tasks, 0});
   }
   runs->at[opening->run].tasks++;
   if (current != NO_CURRENT && stager->plan->currents.at[current].key.kind != CURRENT_AMPLITUDE)
-    add_record(stager, opening->region);
+    add_outputs(stager);
   for (int column = 0; column < recipe->values.count; column++)
     if (recipe->kinds.at[column] == COLUMN_PLACE) {
       int *value = &recipe->values.at[column];
       const int slot = stager->slot_of[*value / 2];
-      stager->workspace.regions.at[stager->workspace.slots.at[slot].region].last_phase =
+      stager->workspace.objects.at[stager->workspace.slots.at[slot].object].last_phase =
           phase_now(stager);
       *value = 2 * slot + *value % 2;
     }
@@ -101,11 +98,11 @@ static void add_current(Stager *stager, int id, States chunk) {
   if (current->before) /* the first of its bundle brings it along */
     return;
   const LegList legs = tiles_free_legs(current, stager->storage[id], &stager->schedule->strategy);
-  const unsigned positions = stager->tiles.positions[stager->families.of[id]];
-  const LegList others = leg_list_in_order(current->order, tiles_legs(&legs, ~positions));
+  const Tile tile = stager->tiles.of[stager->families.of[id]];
+  const LegList others = tiles_other_legs(&legs, tile);
   States states = chunk;
   do {
-    if (recipe_for_tile(&stager->recipe, id, tiles_legs(&legs, positions), states))
+    if (recipe_for_tile(&stager->recipe, id, tiles_legs(&legs, tile.positions), states))
       add_task(stager, id);
   } while (states_next(stager->plan, &others, &states));
 }
@@ -130,7 +127,8 @@ static Integers states_in_chunk(const Stager *stager, States chunk) {
   return found;
 }
 
-/* Amplitudes are stored as [colour][states], so that colour sums need no table to find them. */
+/* Amplitudes lie at fixed distances, so that colour sums need no table to find them: as one object,
+ * [colour][states], or in shared memory as an object for each pair of reals, [colour]. */
 static void add_amplitudes(Stager *stager, States chunk, Integers states) {
   const Integers amplitudes = stager->plan->amplitudes;
   const Instances *instances = stager->instances;
@@ -141,24 +139,31 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
           parts,
           bit_count(
               instances->pattern[instance_of(instances, amplitudes.at[k], (States)states.at[s])]));
-  const int region = add_region(stager, amplitudes.count, divide_up(states.count * parts, 2) * 2);
-  stager->workspace.regions.at[region].in_order = true;
+  const int reals = divide_up(states.count * parts, 2) * 2;
+  const int width =
+      workspace_is_shared(stager->plan->request, &stager->schedule->strategy) ? 2 : reals;
+  const int first = stager->workspace.objects.count;
+  for (int k = 0; k < reals / width; k++)
+    add_object(stager, width * amplitudes.count, k > 0);
   for (int k = 0; k < amplitudes.count; k++)
     for (int s = 0; s < states.count; s++)
       add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),
-               (Slot){region, k, s * parts});
+               (Slot){first + s * parts / width, k * width + s * parts % width});
   for (int k = 0; k < amplitudes.count; k++)
     if (stager->families.of[amplitudes.at[k]] != NO_FAMILY)
       add_current(stager, amplitudes.at[k], chunk);
 }
 
-static void add_colour_sums(Stager *stager, Integers states) {
-  const Integers paths = stager->tiles.colour_paths;
-  for (int k = 0; k < paths.count; k++)
-    for (int s = 0; s < states.count; s++)
-      for (int part = 0; part < 2; part++)
-        if (recipe_for_colour(&stager->recipe, paths.at[k], part, (States)states.at[s]))
-          add_task(stager, NO_CURRENT);
+static void add_colour_sums(Stager *stager, int path, Integers states) {
+  const int joined = stager->tiles.colour_states;
+  for (int s = 0; s < states.count && joined; s += joined) {
+    recipe_for_colours(&stager->recipe, path, states.at + s, smaller(joined, states.count - s));
+    add_task(stager, NO_CURRENT);
+  }
+  for (int s = 0; s < states.count && !joined; s++)
+    for (int part = 0; part < 2; part++)
+      if (recipe_for_colour(&stager->recipe, path, part, (States)states.at[s]))
+        add_task(stager, NO_CURRENT);
 }
 
 static void add_details(Stager *stager, Integers states) {
@@ -192,7 +197,10 @@ static void add_phases(Stager *stager) {
     begin_phase(stager);
     add_amplitudes(stager, chunk, states);
     begin_phase(stager);
-    (plan->request->details ? add_details : add_colour_sums)(stager, states);
+    if (plan->request->details)
+      add_details(stager, states);
+    for (int k = 0; k < stager->tiles.colour_paths.count && !plan->request->details; k++)
+      add_colour_sums(stager, stager->tiles.colour_paths.at[k], states);
   } while (states_next(plan, &chunk_legs, &chunk));
 }
 

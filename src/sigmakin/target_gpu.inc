@@ -1,5 +1,6 @@
 /* On a GPU, a block of THREADS threads computes EVENTS events. Fused, each thread has an event.
- * Staged, thread t works on event t % EVENTS, and the currents are in shared memory. */
+ * Staged, a thread's number counts through ADJACENT_TASKS tasks, then the events, and then further
+ * tasks. The currents are in shared memory, or with GLOBAL_WORKSPACE in global memory. */
 #if SCALAR_BYTES == 8
 typedef double real;
 #define square_root sqrt
@@ -22,24 +23,39 @@ typedef struct __align__(2 * SCALAR_BYTES) {
 }
 Pair;
 
+/* A warp's tasks of one codelet, and what follows them. Narrower fields would be unpacked as soon
+ * as they are asked for, which would wait for them. */
 typedef struct __align__(8) {
-  unsigned short codelet, tasks;
-  unsigned first_task;
+  unsigned packed, first_task;
 }
 Run;
 
+enum { GO_ON, BARRIER = 1 << 8, END = 1 << 9 };
+
 #define K(number) ((real)(number))
 #define ARGUMENT(k) arguments->value[k]
-#define MOMENTUM(leg, mu) __ldg(momenta + (4 * (leg) + (mu)) * PAGE)
+#define MOMENTUM(leg, mu) __ldg(momenta + (count)(leg) * (4 * PAGE) + (mu)*PAGE)
 #define WORK(place, k) (work + place)[k]
-#define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * EVENTS].part[(k) % 2]
+#define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
 #define DETAIL(k) details[(k)*PAGE]
 #define TABLE static __device__ const unsigned
+#if ENTRIES_A_WORD == 2
 #define ENTRY(table, entry) (table[(entry) / 2][task] >> (entry) % 2 * 16 & 0xffff)
+#else
+#define ENTRY(table, entry) table[entry][task]
+#endif
 #define AGENDAS static __device__ const Run
-#define BARRIER                                                                                    \
-  { 0, 0, 0 }
+#define RUN(codelet, first_task, tasks, then)                                                      \
+  { (codelet) << 16 | (then) | (tasks), first_task }
+#define CONSTANTS static __constant__ real
+#define UNREACHABLE __builtin_unreachable()
 #define if_negative(test, negative, otherwise) ((test) < 0 ? (negative) : (otherwise))
+
+#ifdef __AMDGCN__
+#define of_other_lane(x, bit) __shfl_xor(x, bit)
+#else
+#define of_other_lane(x, bit) __shfl_xor_sync(0xffffffff, x, bit)
+#endif
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
@@ -54,13 +70,35 @@ Run;
 #define C_LINKAGE
 #endif
 #define KERNEL                                                                                     \
-  C_LINKAGE __global__ void LIMITS sigmakin_kernel(const real *momenta, real *values,              \
-                                                   count events, const Arguments arguments,        \
-                                                   const real *alpha_s, real *details)
-#define LAUNCH momenta, values, events, &arguments, alpha_s, details
+  C_LINKAGE __global__ void LIMITS sigmakin_kernel(                                                \
+      const real *momenta, real *values, count events, const Arguments arguments,                  \
+      const real *alpha_s, real *details, Pair *workspace)
+#define LAUNCH momenta, values, events, &arguments, alpha_s, details, workspace
 #define LAUNCH_DATA                                                                                \
   const real *momenta, real *values, count events, const Arguments *arguments,                     \
-      const real *alpha_s, real *details
+      const real *alpha_s, real *details, Pair *workspace
+
+#ifdef __CUDA_ARCH__
+/* Division branches to a subroutine for subnormal numbers, which keeps the compiler from moving
+ * anything past it. For all others, the hardware's estimate and a step of third order are good to
+ * the last bit or so. */
+INLINE real inverse(real x) {
+  real estimate;
+#if SCALAR_BYTES == 8
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+  const real error = fma(-x, estimate, 1.0);
+  return fma(estimate, fma(error, error, error), estimate);
+#else
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+  return estimate;
+#endif
+}
+
+/* A number that the compiler must keep, rather than derive it again before each run. */
+#define kept(number) __shfl_sync(0xffffffff, number, threadIdx.x % WARP)
+#else
+#define inverse(x) (K(1) / (x))
+#endif
 
 INLINE const real *momenta_of(const real *momenta, count event) {
   return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
@@ -108,50 +146,75 @@ DISPATCH;
 
 extern __shared__ Pair shared_pairs[];
 
-/* In two steps and a fixed order. The first EVENTS threads return their events' sums. */
-INLINE real sum_over_threads(real total) {
-  enum { MIDDLE = 8 * EVENTS < THREADS ? 8 * EVENTS : THREADS };
-  real *sums = (real *)shared_pairs;
-  const unsigned thread = threadIdx.x;
-  sums[thread] = total;
-  __syncthreads();
-  if (thread < MIDDLE && MIDDLE < THREADS) {
-    for (unsigned k = MIDDLE; k < THREADS; k += MIDDLE)
-      total += thread + k < THREADS ? sums[thread + k] : 0;
-    sums[thread] = total;
-  }
-  __syncthreads();
-  for (unsigned k = EVENTS; k < MIDDLE && thread < EVENTS; k += EVENTS)
-    total += sums[thread + k];
+enum {
+  BANKS = 128 / (2 * SCALAR_BYTES),
+  EVENT_PAIRS = GLOBAL_WORKSPACE ? 0 : ((EVENT_REALS / 2 + BANKS - 1) / BANKS + 1) * BANKS
+};
+
+/* In global memory, a block's events are interleaved. In shared memory, any two, four or eight
+ * consecutive events start in banks that are evenly spaced. */
+INLINE real *workspace_of(Pair *workspace, unsigned event) {
+  if (GLOBAL_WORKSPACE)
+    return (real *)(workspace + (count)blockIdx.x * (EVENT_REALS / 2 * EVENTS) + event);
+  return (real *)(shared_pairs + event * EVENT_PAIRS + __brev(event) / (0x80000000 / BANKS * 2));
+}
+
+/* Returns the sum of the warp's threads that have this thread's event. */
+INLINE real sum_over_warp(real total) {
+  for (int bit = 1; bit < WARP; bit *= 2)
+    if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
+      total += of_other_lane(total, bit);
   return total;
 }
 
-INLINE void run_staged(LAUNCH_DATA, const Run *agenda, int phases) {
-  const unsigned task_in_run = threadIdx.x % WARP / EVENTS;
-  const count event = (count)blockIdx.x * EVENTS + threadIdx.x % EVENTS;
-  /* Threads past the end repeat the last event, since all must reach the barriers. */
-  const count source = event < events ? event : events - 1;
-  momenta = momenta_of(momenta, source);
-  const real strength = strength_of(alpha_s, source, arguments);
-  if (DETAILS)
-    details += event / PAGE * (DETAILS * PAGE) + event % PAGE;
-  real *work = (real *)(shared_pairs + threadIdx.x % EVENTS);
-  real total = 0;
-  Run next = *agenda;
-  for (int phase = 0; phase < phases; phase++) {
-    for (;;) {
-      const Run run = next;
-      next = *++agenda; /* arrives while this run computes */
-      if (!run.tasks)
-        break;
-      if (task_in_run < run.tasks)
-        dispatch(momenta, arguments, strength, work, &total, details, run.first_task + task_in_run,
-                 run.codelet);
-    }
-    __syncthreads();
+INLINE void run_agenda(TASK_DATA, const Run *agenda) {
+  Run run = *agenda;
+  for (;;) {
+    const Run next = *++agenda; /* arrives while this run computes */
+    if (task < (run.packed & 0xff))
+      dispatch(momenta, arguments, strength, work, total, details, run.first_task + task,
+               run.packed >> 16);
+    if (run.packed & END)
+      return;
+    if (run.packed & BARRIER)
+      __syncthreads();
+    run = next;
   }
-  total = sum_over_threads(total);
-  if (threadIdx.x < EVENTS && event < events)
-    values[event] = normalised(total, alpha_s, event, arguments);
+}
+
+INLINE void run_staged(LAUNCH_DATA, const Run *agenda) {
+  const unsigned lane = threadIdx.x % WARP;
+  const unsigned own = lane / ADJACENT_TASKS % EVENTS;
+  unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
+  real *work = workspace_of(workspace, own);
+  real *sums = (real *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
+#ifdef __CUDA_ARCH__
+  task = kept(task);
+  if (!GLOBAL_WORKSPACE)
+    work = (real *)__cvta_shared_to_generic(kept((unsigned)__cvta_generic_to_shared(work)));
+#endif
+  count event = (count)blockIdx.x * EVENTS + own;
+  do {
+    /* Threads past the end repeat the last event, since all must reach the barriers. */
+    const count source = event < events ? event : events - 1;
+    const real *own_momenta = momenta_of(momenta, source);
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(own_momenta));
+#endif
+    real total = 0;
+    run_agenda(own_momenta, arguments, strength_of(alpha_s, source, arguments), work, &total,
+               DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, task,
+               agenda);
+    total = sum_over_warp(total);
+    if (task == 0)
+      sums[threadIdx.x / WARP * EVENTS] = total;
+    __syncthreads();
+    if (threadIdx.x < WARP && task == 0 && event < events) {
+      for (int warp = 1; warp < THREADS / WARP; warp++)
+        total += sums[warp * EVENTS];
+      values[event] = normalised(total, alpha_s, event, arguments);
+    }
+    event += (count)gridDim.x * EVENTS;
+  } while (GLOBAL_WORKSPACE && event - own < events);
 }
 #endif

@@ -6,9 +6,16 @@
 #include "sigmakin/schedule.h"
 #include "sigmakin/storage.h"
 
+/* Legs are named by their positions among a current's free legs. */
 typedef struct {
-  unsigned *positions;   /* of each family: which of a current's free legs make its tile */
+  unsigned positions; /* the legs whose states one task takes */
+  LegList quad;       /* the legs whose states vary fastest from task to task */
+} Tile;
+
+typedef struct {
+  Tile *of;              /* each family */
   Integers colour_paths; /* the colour blocks that are tasks of their own */
+  int colour_states; /* the combinations of states that such a task takes; 0 for one part of one */
 } Tiles;
 
 /* Tries the choices on one member of each family. */
@@ -20,5 +27,8 @@ LegList tiles_free_legs(const Current *current, Storage storage, const Strategy 
 
 /* The legs at `positions` of the list. */
 unsigned tiles_legs(const LegList *legs, unsigned positions);
+
+/* The legs outside the tile, in the order in which tasks count through their states. */
+LegList tiles_other_legs(const LegList *legs, Tile tile);
 
 #endif

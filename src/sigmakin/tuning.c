@@ -28,6 +28,8 @@ static const Setting settings[] = {
     {OF_STRATEGY(uniform_states), SETTING_SWITCH, false},
     {OF_STRATEGY(spread_banks), SETTING_SWITCH, true},
     {OF_STRATEGY(global_workspace), SETTING_SWITCH, true},
+    {OF_STRATEGY(block_events), SETTING_NUMBER, true},
+    {OF_STRATEGY(adjacent_events), SETTING_SWITCH, true},
     {OF_STRATEGY(block_threads), SETTING_NUMBER, true},
     {OF_STRATEGY(processor_blocks), SETTING_NUMBER, true},
     {"register_cap", offsetof(Tuning, register_cap), SETTING_NUMBER, true},
@@ -83,6 +85,10 @@ static sk_status check_block(const Request *request, const Tuning *tuning, sk_er
   if (strategy->block_threads % machine->warp)
     return FAIL(error, SK_ERROR_ARGUMENT, "block_threads must be a multiple of %d, not %d",
                 machine->warp, strategy->block_threads);
+  TRY(check_range("block_events", strategy->block_events, 0, machine->warp, error));
+  if (strategy->block_events & (strategy->block_events - 1))
+    return FAIL(error, SK_ERROR_ARGUMENT, "block_events must be a power of two, not %d",
+                strategy->block_events);
   TRY(check_range("processor_blocks", strategy->processor_blocks, 1, MOST_PROCESSOR_BLOCKS, error));
   if (tuning->register_cap)
     TRY(check_range("register_cap", tuning->register_cap, FEWEST_THREAD_REGISTERS,
@@ -108,6 +114,7 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
   TRY(check_range("chunk_legs", (int)strategy->chunk_legs, 0, (1 << legs) - 1, error));
   if (request->machine.kind == MACHINE_GPU)
     return check_block(request, tuning, error);
+  TRY(check_range("global_workspace", strategy->global_workspace, 0, 0, error));
   return check_range("register_cap", tuning->register_cap, 0, 0, error);
 }
 

@@ -7,13 +7,21 @@
 
 enum { DRIVER_BYTES_PER_BLOCK = 1024 };
 
+/* Objects that follow each other, as they are placed. */
+typedef struct {
+  int reals, first_phase, last_phase;
+  int first_object, objects;
+} Record;
+
+typedef ARRAY(Record) Records;
+
 int workspace_object_reals(const Request *request, Pattern pattern) {
   const int reals = bit_count(pattern);
   return request->machine.kind == MACHINE_GPU ? reals + reals % 2 : reals;
 }
 
-int workspace_staggered(int reals) {
-  return reals && reals % 4 == 0 ? reals + 2 : reals;
+bool workspace_is_shared(const Request *request, const Strategy *strategy) {
+  return request->machine.kind == MACHINE_GPU && !strategy->global_workspace;
 }
 
 int workspace_block_bytes(const Request *request, const Strategy *strategy) {
@@ -22,81 +30,120 @@ int workspace_block_bytes(const Request *request, const Strategy *strategy) {
                  machine->processor_shared / strategy->processor_blocks - DRIVER_BYTES_PER_BLOCK);
 }
 
+/* Each event starts in a bank of its own, so its room is whole rows of banks and one more. */
+int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals,
+                           int events) {
+  const int row = 2 * lanes_create(request, strategy, events).banks;
+  const int room = strategy->global_workspace ? 0 : (divide_up(reals, row) + 1) * row;
+  return events * (room + strategy->block_threads / request->machine.warp) * request->real_bytes;
+}
+
 int workspace_block_events(const Request *request, const Strategy *strategy, int reals) {
+  if (strategy->block_events || !workspace_is_shared(request, strategy))
+    return larger(1, strategy->block_events);
   int events = 1;
-  while (request->machine.kind == MACHINE_GPU && events < request->machine.warp &&
-         2LL * events * reals * request->real_bytes <= workspace_block_bytes(request, strategy))
+  while (events < request->machine.warp &&
+         workspace_shared_bytes(request, strategy, reals, 2 * events) <=
+             workspace_block_bytes(request, strategy))
     events *= 2;
   return events;
 }
 
-static int region_reals(const Region *region) {
-  return region->records * region->stride;
-}
-
-static int larger_first(const void *left, const void *right) {
-  const Region *a = *(const Region *const *)left;
-  const Region *b = *(const Region *const *)right;
-  return region_reals(a) != region_reals(b) ? region_reals(b) - region_reals(a) : (int)(a - b);
-}
-
-/* The largest regions first, each at the lowest place that is free for its whole life. */
-static int pack(Arena *scratch, Workspace *workspace, bool staggered) {
-  const int count = workspace->regions.count;
-  Region **regions = NEW(scratch, Region *, count);
-  for (int k = 0; k < count; k++) {
-    Region *region = regions[k] = &workspace->regions.at[k];
-    region->stride = staggered ? workspace_staggered(region->record_reals) : region->record_reals;
+static Records list_records(Arena *scratch, const Workspace *workspace, bool joined) {
+  Records records = {0};
+  for (int k = 0; k < workspace->objects.count; k++) {
+    const Object *object = &workspace->objects.at[k];
+    if (!records.count || !joined || !object->follows)
+      PUSH(scratch, records, (Record){.first_phase = object->first_phase, .first_object = k});
+    Record *record = &records.at[records.count - 1];
+    record->reals += object->reals;
+    record->last_phase = larger(record->last_phase, object->last_phase);
+    record->objects++;
   }
-  qsort(regions, (size_t)count, sizeof(Region *), larger_first);
-  int size = 0;
-  for (int placed = 0; placed < count; placed++) { /* those before it are sorted by place */
-    Region *region = regions[placed];
-    region->start = 0;
-    for (int k = 0; k < placed && regions[k]->start < region->start + region_reals(region); k++)
-      if (regions[k]->first_phase <= region->last_phase &&
-          region->first_phase <= regions[k]->last_phase)
-        region->start = larger(region->start, regions[k]->start + region_reals(regions[k]));
-    int at = placed;
-    for (; at > 0 && regions[at - 1]->start > region->start; at--)
-      regions[at] = regions[at - 1];
-    regions[at] = region;
-    size = larger(size, region->start + region_reals(region));
-  }
-  return size;
+  return records;
 }
 
-static int place_of(const Workspace *workspace, int value, int block_events) {
-  const Slot slot = workspace->slots.at[value / 2];
-  const Region *region = &workspace->regions.at[slot.region];
-  const int real =
-      region->start + region->position[slot.record] * region->stride + slot.offset + value % 2;
-  return real / 2 * 2 * block_events + real % 2;
+/* Long lives go to the bottom, so that few holes are left. */
+static int compare_classes(const Record *a, const Record *b) {
+  const int longer = (b->last_phase - b->first_phase) - (a->last_phase - a->first_phase);
+  return longer                 ? longer
+         : a->reals != b->reals ? b->reals - a->reals
+                                : a->first_phase - b->first_phase;
+}
+
+static int compare_records(const void *left, const void *right) {
+  const Record *a = left;
+  const Record *b = right;
+  const int order = compare_classes(a, b);
+  return order ? order : a->first_object - b->first_object;
+}
+
+/* Stacks one class, each record on the lowest column. `heights` is [phase][column]. */
+static void stack_class(Workspace *workspace, const Record *records, int count, int columns,
+                        int *heights) {
+  int top[MOST_BANKS] = {0};
+  for (int at = records->first_phase * columns; at < (records->last_phase + 1) * columns; at++)
+    top[at % columns] = larger(top[at % columns], heights[at]);
+  for (const Record *record = records; record < records + count; record++) {
+    int lowest = 0;
+    for (int column = 1; column < columns; column++)
+      lowest = top[column] < top[lowest] ? column : lowest;
+    for (int k = 0; k < record->objects; k++) {
+      Object *object = &workspace->objects.at[record->first_object + k];
+      object->place = top[lowest] * columns + 2 * lowest;
+      object->class = records->first_object;
+      top[lowest] += object->reals;
+    }
+  }
+  for (int at = records->first_phase * columns; at < (records->last_phase + 1) * columns; at++)
+    heights[at] = top[at % columns];
+}
+
+/* With several columns, each object lies within one, and is placed by itself. */
+static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int columns) {
+  const Records records = list_records(scratch, workspace, columns == 1);
+  if (records.count)
+    qsort(records.at, (size_t)records.count, sizeof(Record), compare_records);
+  int *heights = NEW(scratch, int, schedule->phases.count *columns);
+  for (int first = 0, end = 0; first < records.count; first = end) {
+    while (end < records.count && !compare_classes(&records.at[first], &records.at[end]))
+      end++;
+    stack_class(workspace, records.at + first, end - first, columns, heights);
+  }
+  schedule->workspace_reals = 0;
+  for (int at = 0; at < schedule->phases.count * columns; at++)
+    schedule->workspace_reals = larger(schedule->workspace_reals, heights[at] * columns);
+  const Request *request = schedule->instances->plan->request;
+  schedule->lanes =
+      lanes_create(request, &schedule->strategy,
+                   workspace_block_events(request, &schedule->strategy, schedule->workspace_reals));
+  schedule->pair_stride = columns;
+}
+
+static bool can_conflict(Lanes lanes) {
+  return lanes.banks > 1 && lanes_group(lanes, lanes.quad_bits > 0, false).tasks > 1;
 }
 
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) {
-  const Request *request = schedule->instances->plan->request;
-  schedule->workspace_reals = pack(scratch, workspace, false);
-  schedule->block_events =
-      workspace_block_events(request, &schedule->strategy, schedule->workspace_reals);
-  for (int r = 0; r < workspace->regions.count; r++) {
-    Region *region = &workspace->regions.at[r];
-    region->position = NEW(scratch, int, region->records);
-    for (int k = 0; k < region->records; k++)
-      region->position[k] = k;
-  }
-  /* Enough interleaved events fill all the banks by themselves. */
-  if (banks_tasks_at_once(request, schedule->block_events) > 1) {
-    schedule->workspace_reals = pack(scratch, workspace, true);
-    schedule->block_events =
-        workspace_block_events(request, &schedule->strategy, schedule->workspace_reals);
+  pack(scratch, workspace, schedule, 1);
+  if (can_conflict(schedule->lanes)) {
+    pack(scratch, workspace, schedule, schedule->lanes.banks);
     if (schedule->strategy.spread_banks)
       banks_spread(scratch, workspace, schedule);
+  }
+  if (schedule->strategy.global_workspace) {
+    schedule->pair_stride = schedule->lanes.events;
+    for (int k = 0; k < workspace->objects.count; k++)
+      workspace->objects.at[k].place *= schedule->pair_stride;
   }
   for (int k = 0; k < schedule->codelets.count; k++) {
     const Codelet *codelet = &schedule->codelets.at[k];
     for (int i = 0; i < codelet->values.count; i++)
-      if (codelet->kinds[i % codelet->column_count] == COLUMN_PLACE)
-        codelet->values.at[i] = place_of(workspace, codelet->values.at[i], schedule->block_events);
+      if (codelet->kinds[i % codelet->column_count] == COLUMN_PLACE) {
+        int *value = &codelet->values.at[i];
+        const Slot slot = workspace->slots.at[*value / 2];
+        *value = schedule_place(schedule, workspace->objects.at[slot.object].place,
+                                slot.offset + *value % 2);
+      }
   }
 }
