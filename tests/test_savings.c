@@ -82,10 +82,53 @@ static void late_widths_keep_the_mirror_and_save_a_fifth(void) {
   CHECK(!plan_of("g g > t t~ z", late_cut)->late_widths);
 }
 
+static long double sum_by_blocks(const ColourBlock *block, const long double *parent) {
+  long double *x = NEW(&arena, long double, block->size);
+  for (int i = 0; i < block->size; i++) {
+    x[i] = block->parent ? 0 : parent[i];
+    for (int k = 0; block->parent && k < block->elements[i].count; k++)
+      x[i] += block->elements[i].weight[k] * parent[block->elements[i].element[k]];
+  }
+  if (block->child[0])
+    return sum_by_blocks(block->child[0], x) + sum_by_blocks(block->child[1], x);
+  long double sum = 0;
+  for (int row = 0; row < block->rank; row++) {
+    long double y = 0;
+    for (int i = 0; i < block->size; i++)
+      y += block->rows[row * block->size + i] * x[i];
+    sum += block->pivot[row] * y * y;
+  }
+  return sum;
+}
+
+/* Swaps alone leave 1,390 operations for five gluons and over 20,000 for six. */
+static void triples_shorten_the_colour_sum_and_keep_its_value(void) {
+  const struct {
+    const char *process;
+    int most_operations;
+  } cases[] = {
+      {"g g > t t~ g g g", 1200}, {"g g > g g g g g", 1200}, {"g g > u u~ g g g g", 15500}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    const Plan *plan = plan_of(cases[k].process, 0);
+    const int size = plan->amplitudes.count;
+    const long double *matrix =
+        basis_matrix(&arena, &(ColourBasis){plan_coloured_legs(plan), plan->flows, size});
+    long double *x = NEW(&arena, long double, size);
+    for (int i = 0; i < size; i++)
+      x[i] = sinl(i * i + 1);
+    long double expected = 0;
+    for (int i = 0; i < size * size; i++)
+      expected += x[i / size] * matrix[i] * x[i % size];
+    CHECK_CLOSE(sum_by_blocks(plan->colour, x), expected, 1e-15);
+    CHECK(colour_block_operations(plan->colour) <= cases[k].most_operations);
+  }
+}
+
 int main(void) {
   RUN(a_span_finds_fractions);
   RUN(gluon_currents_obey_kleiss_kuijf);
   RUN(the_mirror_halves_the_states_without_widths_or_chirality);
   RUN(late_widths_keep_the_mirror_and_save_a_fifth);
+  RUN(triples_shorten_the_colour_sum_and_keep_its_value);
   arena_clear(&arena);
 }

@@ -141,10 +141,10 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
 }
 
 static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed char *name,
-                          bool reversed, Permutations *found) {
+                          unsigned swapped, Symmetries *found) {
   int *image = NEW(arena, int, basis->amplitudes);
   for (int i = 0; i < basis->flows.count; i++) {
-    const Flow renamed = flow_renamed(&basis->flows.at[i].flow, name, reversed);
+    const Flow renamed = flow_renamed(&basis->flows.at[i].flow, name, !swapped);
     int j = 0;
     while (j < basis->flows.count &&
            memcmp(&basis->flows.at[j].flow, &renamed, sizeof renamed) != 0)
@@ -153,7 +153,7 @@ static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed c
       return;
     image[basis->flows.at[i].amplitude] = basis->flows.at[j].amplitude;
   }
-  PUSH(arena, *found, image);
+  PUSH(arena, *found, (Symmetry){swapped, image});
 }
 
 static void swap_names(signed char *name, int a, int b) {
@@ -161,9 +161,9 @@ static void swap_names(signed char *name, int a, int b) {
   name[b] = (signed char)a;
 }
 
-Permutations basis_symmetries(Arena *arena, const ColourBasis *basis) {
+Symmetries basis_symmetries(Arena *arena, const ColourBasis *basis) {
   const ColouredLegs legs = basis->legs;
-  Permutations found = {0};
+  Symmetries found = {0};
   signed char name[MAX_LEGS];
   keep_names(name); /* charge conjugation */
   for (unsigned rows = legs.rows, columns = legs.columns; rows && columns;
@@ -171,7 +171,7 @@ Permutations basis_symmetries(Arena *arena, const ColourBasis *basis) {
     swap_names(name, lowest_bit(rows), lowest_bit(columns));
   if (only_gluons(legs))
     swap_names(name, lowest_bit(legs.gluons), highest_bit(legs.gluons));
-  add_if_closed(arena, basis, name, true, &found);
+  add_if_closed(arena, basis, name, 0, &found);
   const unsigned alike[] = {legs.gluons, legs.rows, legs.columns};
   for (size_t kind = 0; kind < sizeof alike / sizeof *alike; kind++)
     for (int a = 0; a < MAX_LEGS; a++)
@@ -179,7 +179,7 @@ Permutations basis_symmetries(Arena *arena, const ColourBasis *basis) {
         if (has_bit(alike[kind], a) && has_bit(alike[kind], b)) {
           keep_names(name);
           swap_names(name, a, b);
-          add_if_closed(arena, basis, name, false, &found);
+          add_if_closed(arena, basis, name, 1U << a | 1U << b, &found);
         }
   return found;
 }

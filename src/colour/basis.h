@@ -31,9 +31,14 @@ bool basis_keeps(ColouredLegs legs, const Flow *flow);
 /* The matrix C of the partial amplitudes, so that the colour sum is A* C A. */
 long double *basis_matrix(Arena *arena, const ColourBasis *basis);
 
-typedef ARRAY(const int *) Permutations;
+typedef struct {
+  unsigned legs; /* the two that trade places; none for charge conjugation */
+  const int *image;
+} Symmetry;
+
+typedef ARRAY(Symmetry) Symmetries;
 
 /* Permutations of the partial amplitudes that may leave the matrix as it is. */
-Permutations basis_symmetries(Arena *arena, const ColourBasis *basis);
+Symmetries basis_symmetries(Arena *arena, const ColourBasis *basis);
 
 #endif

@@ -1,23 +1,27 @@
 /* The colour matrix, factored so that the colour sum is a short sum of squares.
  *
  * A symmetry that swaps amplitudes in pairs splits the matrix in two: one block for the pairs' sums
- * and one for their differences. Blocks that no longer split are factored as L D L^T. */
+ * and one for their differences. Three like legs split it further (triples.h). Blocks that no
+ * longer split are factored as L D L^T. */
 #ifndef SIGMAKIN_COLOUR_BLOCKS_H
 #define SIGMAKIN_COLOUR_BLOCKS_H
 
 #include "colour/basis.h"
 
-/* An element of a block: the parent's element `first`, plus `sign` times its `second`. */
+enum { MAX_MIXED = 3 };
+
+/* A weighted sum of a block's elements. */
 typedef struct {
-  int first, second;
-  int sign; /* 0 for an element that the symmetry leaves in place */
-} Butterfly;
+  int count;
+  int element[MAX_MIXED];
+  long double weight[MAX_MIXED];
+} Mixture;
 
 typedef struct ColourBlock {
   const struct ColourBlock *parent;
   const struct ColourBlock *child[2]; /* both or neither */
   int size;
-  Butterfly *elements; /* the root's elements are the partial amplitudes */
+  Mixture *elements; /* of the parent's; the root's are the partial amplitudes */
   /* Without children, the block's sum is that of pivot[k] (row k . elements)^2. */
   int rank;
   long double *pivot;
@@ -25,5 +29,8 @@ typedef struct ColourBlock {
 } ColourBlock;
 
 const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis);
+
+/* Of the colour sum for one part of the amplitudes, if no two pivots are equal. */
+int colour_block_operations(const ColourBlock *block);
 
 #endif

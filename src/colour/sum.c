@@ -5,13 +5,29 @@
 /* Independent chains of multiply-adds that advance together, to hide their latency. */
 enum { ROWS_AT_ONCE = 8 };
 
+/* `parts` has a value for each of the mixture's elements. */
+static Value mix(Graph *graph, const Mixture *mixture, const Value *parts) {
+  Value sum = 0;
+  for (int k = 0; k < mixture->count; k++)
+    sum = graph_fma(graph, graph_constant(graph, mixture->weight[k]), parts[k], sum);
+  return sum;
+}
+
 static Value element_of(Graph *graph, const ColourBlock *block, int i, const Value *amplitudes) {
   if (!block->parent)
     return amplitudes[i];
-  const Butterfly pair = block->elements[i];
-  const Value first = element_of(graph, block->parent, pair.first, amplitudes);
-  const Value second = element_of(graph, block->parent, pair.second, amplitudes);
-  return graph_add(graph, first, pair.sign * second);
+  const Mixture *mixture = &block->elements[i];
+  Value parts[MAX_MIXED] = {0};
+  for (int k = 0; k < mixture->count; k++)
+    parts[k] = element_of(graph, block->parent, mixture->element[k], amplitudes);
+  return mix(graph, mixture, parts);
+}
+
+static int least_element(const Mixture *mixture) {
+  int least = mixture->element[0];
+  for (int k = 1; k < mixture->count; k++)
+    least = smaller(least, mixture->element[k]);
+  return least;
 }
 
 Value colour_sum_total(Graph *graph, ColourSum *sum) {
@@ -62,9 +78,12 @@ static void add_block(Graph *graph, ColourSum *sum, const ColourBlock *block, co
   for (int i = 0; i < block->size; i++)
     for (int side = 0; side < 2; side++) {
       const ColourBlock *half = block->child[side];
-      if (done[side] < half->size && half->elements[done[side]].first == i) {
-        const Butterfly pair = half->elements[done[side]];
-        halves[side][done[side]++] = graph_add(graph, x[i], pair.sign * x[pair.second]);
+      while (done[side] < half->size && least_element(&half->elements[done[side]]) <= i) {
+        const Mixture *mixture = &half->elements[done[side]];
+        Value parts[MAX_MIXED] = {0};
+        for (int k = 0; k < mixture->count; k++)
+          parts[k] = x[mixture->element[k]];
+        halves[side][done[side]++] = mix(graph, mixture, parts);
       }
     }
   for (int side = 0; side < 2; side++)
