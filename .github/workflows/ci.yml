@@ -19,7 +19,7 @@ jobs:
       matrix:
         include:
           - name: Lint and tests
-            steps: deps format scripts warnings test sanitize fuzz tidy hip
+            steps: deps format scripts warnings test sanitize fuzz tidy hip aarch64
           - name: Regression gate
             steps: deps gate
     steps:
