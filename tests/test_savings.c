@@ -82,6 +82,13 @@ static void late_widths_keep_the_mirror_and_save_a_fifth(void) {
   CHECK(!plan_of("g g > t t~ z", late_cut)->late_widths);
 }
 
+/* The Z, with its own couplings and denominator, adds no product of the two currents. */
+static void a_photon_and_a_z_share_their_products(void) {
+  const uint64_t photon = operations(plan_of("e+ e- > mu+ mu- / z", 0));
+  const uint64_t product = 16, helicities = 4;
+  CHECK(operations(plan_of("e+ e- > mu+ mu-", 0)) < photon + helicities * product);
+}
+
 static long double sum_by_blocks(const ColourBlock *block, const long double *parent) {
   long double *x = NEW(&arena, long double, block->size);
   for (int i = 0; i < block->size; i++) {
@@ -129,6 +136,7 @@ int main(void) {
   RUN(gluon_currents_obey_kleiss_kuijf);
   RUN(the_mirror_halves_the_states_without_widths_or_chirality);
   RUN(late_widths_keep_the_mirror_and_save_a_fifth);
+  RUN(a_photon_and_a_z_share_their_products);
   RUN(triples_shorten_the_colour_sum_and_keep_its_value);
   arena_clear(&arena);
 }

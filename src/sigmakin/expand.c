@@ -2,10 +2,14 @@
 
 #include "colour/sum.h"
 #include "helas/propagator.h"
+#include "helas/scaled.h"
 #include "support/bits.h"
 #include "support/text.h"
 
 #include <string.h>
+
+/* With more, scaling a wave once costs less than scaling each of its products. */
+enum { MOST_LATE_PRODUCTS = 2 };
 
 typedef struct {
   Graph *graph;
@@ -14,6 +18,8 @@ typedef struct {
   const ColumnUse *uses;
   bool late_norms;
   Wave *waves;    /* of each step */
+  Scaled *scaled; /* the same, where it has that form */
+  int *products;  /* of each step: its uses in contractions; too many if it has another use */
   RuleSum **sums; /* of each term's step */
   Value *amplitudes[2];
   ColourSum colour;
@@ -86,7 +92,26 @@ static void expand_note(const Expansion *expansion, const Step *step) {
   graph_note(expansion->graph, text.data);
 }
 
-static RuleSum *expand_term(const Expansion *expansion, const Step *step) {
+static int *count_products(Arena *arena, const Step *steps, int count) {
+  int *products = NEW(arena, int, count);
+  for (const Step *step = steps; step < steps + count; step++) {
+    const int operands = step->kind == STEP_TERM
+                             ? step->rule.operands
+                             : step->kind == STEP_STORE || step->kind == STEP_MIRROR;
+    const bool contracts = step->kind == STEP_TERM && step->rule.kind == RULE_CONTRACT;
+    for (int k = 0; k < operands; k++)
+      products[step->wave[k]] += contracts ? 1 : MOST_LATE_PRODUCTS + 1;
+  }
+  return products;
+}
+
+/* NULL unless the step's scale is better left to its products. */
+static const Scaled *late_operand(const Expansion *expansion, int number) {
+  const Scaled *scaled = &expansion->scaled[number];
+  return scaled_exists(scaled) && expansion->products[number] <= MOST_LATE_PRODUCTS ? scaled : NULL;
+}
+
+static RuleSum *expand_term(const Expansion *expansion, const Step *step, int number) {
   Graph *graph = expansion->graph;
   const Wave *waves = expansion->waves;
   const ColumnUse sign = expansion->uses[step->column[1]];
@@ -104,17 +129,29 @@ static RuleSum *expand_term(const Expansion *expansion, const Step *step) {
       .carrier = step->carrier};
   RuleSum *sum =
       step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expansion->sums[step->previous];
-  rule_add(graph, sum, &term);
+  const Scaled *const late[2] = {late_operand(expansion, step->wave[0]),
+                                 late_operand(expansion, step->wave[1])};
+  if (term.rule.kind == RULE_CONTRACT && (late[0] || late[1]))
+    scaled_add_contraction(graph, sum, term, late);
+  else
+    rule_add(graph, sum, &term);
+  if (step->previous == NO_STEP)
+    expansion->scaled[number] = scaled_term(graph, &term);
   return sum;
 }
 
-static Wave expand_propagator(const Expansion *expansion, const Step *step) {
+static Wave expand_propagator(const Expansion *expansion, const Step *step, int number) {
   graph_note(expansion->graph, "propagator");
   Wave line = expansion->waves[step->line[0]];
   if (step->number)
     line.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
-  return propagate(expansion->graph, step->rule.spin, &expansion->waves[step->wave[0]], &line,
-                   argument(expansion, step->column[0]));
+  Scaled source = expansion->scaled[step->wave[0]];
+  if (!scaled_exists(&source))
+    source = (Scaled){complex_real(VALUE_ONE), expansion->waves[step->wave[0]]};
+  const Scaled result = scaled_propagate(expansion->graph, step->rule.spin, &source, &line,
+                                         argument(expansion, step->column[0]));
+  expansion->scaled[number] = result;
+  return wave_scale(expansion->graph, result.scale, &result.bare);
 }
 
 static Value expand_weight(const Expansion *expansion, const Step *step) {
@@ -166,15 +203,16 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
     expand_note(expansion, step);
     break;
   case STEP_TERM:
-    expansion->sums[number] = expand_term(expansion, step);
+    expansion->sums[number] = expand_term(expansion, step, number);
     break;
   case STEP_TOTAL:
     if (expansion->sums[step->previous]->waiting.count)
       graph_note(graph, "vectors times their weights");
     waves[number] = rule_total(graph, expansion->sums[step->previous]);
+    expansion->scaled[number] = expansion->scaled[step->previous];
     break;
   case STEP_PROPAGATE:
-    waves[number] = expand_propagator(expansion, step);
+    waves[number] = expand_propagator(expansion, step, number);
     break;
   case STEP_MIRROR:
     waves[number] = spinor_mirror(&waves[step->wave[0]]);
@@ -213,6 +251,8 @@ void expand_steps(Graph *graph, Arena *notes, const Plan *plan, const Step *step
                          .uses = uses,
                          .late_norms = late_norms,
                          .waves = NEW(arena, Wave, count),
+                         .scaled = NEW(arena, Scaled, count),
+                         .products = count_products(arena, steps, count),
                          .sums = NEW(arena, RuleSum *, count),
                          .amplitudes = {NEW(arena, Value, plan->amplitudes.count),
                                         NEW(arena, Value, plan->amplitudes.count)}};
