@@ -1,5 +1,6 @@
 #include "sigmakin/print_x86.h"
 
+#include "sigmakin/x86_pointers.h"
 #include "support/bits.h"
 
 #include <stdio.h>
@@ -13,18 +14,15 @@ static const char *const base_names[] = {[BASE_FRAME] = "frame",
                                          [BASE_ARGUMENTS] = "arguments",
                                          [BASE_CONSTANTS] = "constants"};
 
-/* A general register that holds a base plus an entry. */
-typedef struct {
-  int entry, next_use;
-} Pointer;
+/* The first few, like the frame's rax, make shorter instructions. */
+static const char *const pointer_names[] = {"rbx", "rcx", "rdx", "rsi", "rdi", "r8",
+                                            "r9",  "r10", "r11", "r14", "r15"};
 
 typedef struct {
   Text *text;
   int lanes, real_bytes;
   bool wide;
   char type; /* as in vaddpd and vaddps */
-  Pointer pointers[GENERAL_REGISTERS];
-  int pointer_count;
 } Printer;
 
 typedef struct {
@@ -37,34 +35,30 @@ static Operand register_operand(const Printer *printer, int reg) {
   return operand;
 }
 
-/* Loads the entry, unless a pointer has it, in place of the one that is needed last. */
-static int pointer_to(Printer *printer, Address address, int next_use) {
-  Pointer *pointers = printer->pointers;
-  int best = 0;
-  for (int k = 1; k < printer->pointer_count && pointers[best].entry != address.entry; k++)
-    if (pointers[k].entry == address.entry || pointers[k].next_use > pointers[best].next_use)
-      best = k;
-  if (pointers[best].entry != address.entry)
-    text_add(printer->text, "    \"movl %d(%%[row]), %%k[p%d]; addq %%[%s], %%[p%d]\\n\"\n",
-             4 * address.entry, best, base_names[address.base], best);
-  pointers[best] = (Pointer){address.entry, next_use};
-  return best;
+static void set_pointer(const Printer *printer, Address address, Access access) {
+  const char *pointer = pointer_names[access.pointer];
+  const char *base = base_names[address.base];
+  if (address.entry == NO_ENTRY)
+    text_add(printer->text, "    \"leaq %d(%%[%s]), %%%%%s\\n\"\n", access.origin, base, pointer);
+  else
+    text_add(printer->text,
+             "    \"movslq %d(%%[row]), %%%%%s; leaq %d(%%[%s], %%%%%s), %%%%%s\\n\"\n",
+             4 * address.entry, pointer, access.origin, base, pointer, pointer);
 }
 
-static Operand memory_operand(Printer *printer, const Instruction *instruction, int next_use) {
-  const Address address = instruction->address;
-  const bool scalar = base_is_scalar(address.base);
-  const int bytes = address.offset * printer->real_bytes * (scalar ? 1 : printer->lanes);
-  const char *spread = !scalar || instruction->op == SIMD_LOAD ? ""
-                       : printer->lanes == 8                   ? "%{1to8%}"
-                                                               : "%{1to16%}";
-  Operand operand;
-  if (address.entry == NO_ENTRY)
-    snprintf(operand.text, sizeof operand.text, "%d(%%[%s])%s", bytes, base_names[address.base],
-             spread);
-  else
-    snprintf(operand.text, sizeof operand.text, "%d(%%[p%d])%s", bytes,
-             pointer_to(printer, address, next_use), spread);
+static Operand memory_operand(const Printer *printer, const Instruction *instruction,
+                              Access access) {
+  const Base base = instruction->address.base;
+  const char *spread = !base_is_scalar(base) || instruction->op == SIMD_LOAD ? ""
+                       : printer->lanes == 8                                 ? "%{1to8%}"
+                                                                             : "%{1to16%}";
+  Operand operand = {""};
+  if (access.pointer != NO_POINTER)
+    snprintf(operand.text, sizeof operand.text, "%d(%%%%%s)%s", access.displacement,
+             pointer_names[access.pointer], spread);
+  else if (base)
+    snprintf(operand.text, sizeof operand.text, "%d(%%[%s])%s", access.displacement,
+             base_names[base], spread);
   return operand;
 }
 
@@ -102,15 +96,17 @@ static void print_masked(const Printer *printer, SimdOp op, const Operand *in, c
     text_add(text, "vblendvp%c %s, %s, %s, %s", type, in[0].text, in[1].text, in[2].text, out);
 }
 
-static void print_instruction(Printer *printer, const Instruction *instruction, int next_use) {
+static void print_instruction(const Printer *printer, const Instruction *instruction,
+                              Access access) {
   static const char *const names[] = {
       [SIMD_LOAD] = "mova", [SIMD_COPY] = "mova",    [SIMD_STORE] = "mova",   [SIMD_SQRT] = "sqrt",
       [SIMD_ADD] = "add",   [SIMD_SUBTRACT] = "sub", [SIMD_MULTIPLY] = "mul", [SIMD_DIVIDE] = "div",
       [SIMD_XOR] = "xor",   [SIMD_AND] = "and",      [SIMD_AND_NOT] = "andn"};
   Text *text = printer->text;
   const SimdOp op = instruction->op;
-  const Operand memory =
-      instruction->address.base ? memory_operand(printer, instruction, next_use) : (Operand){""};
+  if (access.fresh)
+    set_pointer(printer, instruction->address, access);
+  const Operand memory = memory_operand(printer, instruction, access);
   const Operand out = op == SIMD_STORE ? memory : register_operand(printer, instruction->out);
   Operand in[3];
   for (int k = 0; k < 3; k++)
@@ -131,45 +127,33 @@ static void print_instruction(Printer *printer, const Instruction *instruction, 
   text_add(text, "\\n\"\n");
 }
 
-static void print_constraints(const Printer *printer, unsigned bases, int entries) {
+static void print_constraints(const Printer *printer, unsigned bases, int entries, int pointers) {
   Text *text = printer->text;
-  text_add(text, "    :");
-  for (int k = 0; k < printer->pointer_count; k++)
-    text_add(text, "%s [p%d] \"=&r\"((long){0})", k ? "," : "", k);
-  text_add(text, "\n    : [frame] \"r\"(frame)%s", entries ? ", [row] \"r\"(row)" : "");
+  text_add(text, "    :\n    : [frame] \"a\"(frame)%s", entries ? ", [row] \"r\"(row)" : "");
   for (int base = BASE_FRAME + 1; base < BASE_COUNT; base++)
     if (has_bit(bases, base))
       text_add(text, ", [%s] \"r\"(%s)", base_names[base], base_names[base]);
-  text_add(text, "\n    : \"memory\", \"cc\"%s", printer->wide ? ", \"k1\"" : "");
+  text_add(text, "\n    : \"memory\"%s", printer->wide ? ", \"k1\"" : "");
+  for (int k = 0; k < pointers; k++)
+    text_add(text, ", \"%s\"", pointer_names[k]);
   for (int reg = 0; reg < (printer->wide ? 32 : 16); reg++)
     text_add(text, ", \"xmm%d\"", reg);
 }
 
 void print_x86(Text *text, const Listing *listing, int entries, int lanes, int real_bytes) {
-  const int count = listing->instructions.count;
-  int *next_use = NEW(text->arena, int, count);
-  int *steps_from_end = NEW(text->arena, int, entries);
-  unsigned bases = 1U << BASE_NONE | 1U << BASE_FRAME;
-  for (int k = count - 1; k >= 0; k--) {
-    const Address address = listing->instructions.at[k].address;
-    bases |= 1U << address.base;
-    if (address.base && address.entry != NO_ENTRY) {
-      next_use[k] = count - steps_from_end[address.entry];
-      steps_from_end[address.entry] = count - k;
-    }
-  }
-  Printer printer = {.text = text,
-                     .lanes = lanes,
-                     .real_bytes = real_bytes,
-                     .wide = lanes * real_bytes == 64,
-                     .type = real_bytes == sizeof(double) ? 'd' : 's',
-                     /* BASE_NONE counts for `row` */
-                     .pointer_count = smaller(entries, GENERAL_REGISTERS - bit_count(bases))};
-  for (int k = 0; k < printer.pointer_count; k++)
-    printer.pointers[k] = (Pointer){NO_ENTRY, count};
+  const Printer printer = {text, lanes, real_bytes, lanes * real_bytes == 64,
+                           real_bytes == sizeof(double) ? 'd' : 's'};
+  unsigned bases = 1U << BASE_NONE | 1U << BASE_FRAME; /* the first counts for `row` */
+  for (int k = 0; k < listing->instructions.count; k++)
+    bases |= 1U << listing->instructions.at[k].address.base;
+  const Access *accesses =
+      x86_accesses(text->arena, listing, GENERAL_REGISTERS - bit_count(bases), lanes, real_bytes);
+  int pointers = 0;
   text_add(text, "  __asm__ volatile(\n");
-  for (int k = 0; k < count; k++)
-    print_instruction(&printer, &listing->instructions.at[k], next_use[k]);
-  print_constraints(&printer, bases, entries);
+  for (int k = 0; k < listing->instructions.count; k++) {
+    print_instruction(&printer, &listing->instructions.at[k], accesses[k]);
+    pointers = larger(pointers, accesses[k].pointer + 1);
+  }
+  print_constraints(&printer, bases, entries, pointers);
   text_add(text, ");\n");
 }

@@ -52,7 +52,7 @@ static inline void prefetch_page(const scalar *momenta) {
 #define RUN(codelet, first, tasks)                                                                 \
   for (int task = (first); task < (first) + (tasks); task++)                                       \
   codelet(momenta, arguments, strength, work, total, details, task)
-#define PHASES static void run_phases(EVENT_DATA)
+#define PHASES static inline __attribute__((always_inline)) void run_phases(EVENT_DATA)
 
 PHASES;
 

@@ -3,18 +3,20 @@
 #include "simd/allocate.h"
 #include "simd/order.h"
 #include "simd/pipeline.h"
+#include "support/bits.h"
 
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
 
 static const Tastes usual_tastes = {{[TASTE_MISS] = 1,
+                                     [TASTE_LOAD] = 1,
                                      [TASTE_RELEASE] = 1,
                                      [TASTE_FINISH] = 0.5F,
-                                     [TASTE_STALL] = 0.7F,
+                                     [TASTE_STALL] = 0.4F,
                                      [TASTE_SLACK] = 3,
                                      [TASTE_GUIDE] = 0.03F,
-                                     [TASTE_HEIGHT] = 0.01F,
+                                     [TASTE_HEIGHT] = 0.02F,
                                      [TASTE_DIVIDE] = 60,
                                      [TASTE_START] = 0.3F}};
 
@@ -71,24 +73,46 @@ static void try_tastes(Search *search, Lead *lead, Tastes tastes) {
     *lead = (Lead){lead->guide, tastes, cycles};
 }
 
+/* Stores that share inputs and fit in the registers are best computed together. Changes the mask
+ * that groups them one bit at a time, from a single group and from one for each store. */
+static Lead choose_guide(Arena *arena, Search *search, int tries) {
+  const SimdNodes *nodes = search->dependencies.nodes;
+  unsigned all = 0;
+  for (int index = 1, stores = 0; index < nodes->count; index++)
+    all |= nodes->at[index].op == SIMD_STORE ? (unsigned)stores++ : 0;
+  const int bits = bit_count(all);
+  Lead best = {.cycles = INFINITY};
+  for (int start = 0; start < (all ? 2 : 1); start++) {
+    unsigned mask = start ? 0 : all;
+    Lead lead = {.cycles = INFINITY};
+    for (int k = 0; k <= smaller(2 * bits, tries / 2); k++) {
+      const unsigned changed = k ? mask ^ 1U << (k - 1) % bits : mask;
+      Lead other = {order_by_groups(search->scratch, nodes, changed), usual_tastes, INFINITY};
+      try_tastes(search, &other, usual_tastes);
+      mask = other.cycles < lead.cycles ? changed : mask;
+      lead.cycles = fmin(lead.cycles, other.cycles);
+    }
+    if (lead.cycles < best.cycles)
+      best = (Lead){order_by_groups(arena, nodes, mask), usual_tastes, lead.cycles};
+  }
+  return best;
+}
+
 Listing arrange(Arena *arena, Arena *scratch, const SimdNodes *nodes, VectorUnit unit, int tries) {
   Search search = {.scratch = scratch,
                    .dependencies = dependencies_find(arena, nodes),
                    .unit = unit,
-                   .best = order_as_written(arena, nodes),
+                   .best = order_by_groups(arena, nodes, 0),
                    .least = INFINITY};
-  Lead leads[] = {{order_as_written(arena, nodes), usual_tastes, INFINITY},
-                  {order_by_stores(arena, nodes), usual_tastes, INFINITY}};
-  try_order(&search, leads[0].guide);
-  for (int k = 0; k < tries / 3 + 2; k++)
-    try_tastes(&search, &leads[k % 2], vary(&search, usual_tastes, k < 2 ? 0 : 1, 4));
-  Lead *lead = &leads[leads[1].cycles < leads[0].cycles];
-  for (int k = 0; k < tries / 3; k++)
-    try_tastes(&search, lead, vary(&search, lead->tastes, 0.4F, 1));
+  Lead lead = choose_guide(arena, &search, tries / 2);
+  for (int k = 0; k < tries / 4; k++)
+    try_tastes(&search, &lead, vary(&search, usual_tastes, 1, 4));
+  for (int k = 0; k < tries / 4; k++)
+    try_tastes(&search, &lead, vary(&search, lead.tastes, 0.4F, 1));
   /* The best order guides the last tries, which therefore change it only here and there. */
-  Lead polish = {search.best, lead->tastes, search.least};
-  for (int k = 0; k < tries / 3; k++) {
-    Tastes tastes = vary(&search, lead->tastes, 1, 3);
+  Lead polish = {search.best, lead.tastes, search.least};
+  for (int k = 0; k < tries / 4; k++) {
+    Tastes tastes = vary(&search, lead.tastes, 1, 3);
     tastes.weight[TASTE_GUIDE] *= 1 + 20 * draw(&search);
     tastes.weight[TASTE_DIVIDE] *= draw(&search) < 0.8F ? 0 : 0.3F;
     try_tastes(&search, &polish, tastes);

@@ -31,32 +31,25 @@ Dependencies dependencies_find(Arena *arena, const SimdNodes *nodes) {
   return found;
 }
 
-Integers order_as_written(Arena *arena, const SimdNodes *nodes) {
-  Integers order = {0};
+Integers order_by_groups(Arena *arena, const SimdNodes *nodes, unsigned mask) {
+  int *group = NEW(arena, int, nodes->count); /* the first that needs the node */
+  int stores = 0;
+  for (int index = 1; index < nodes->count; index++)
+    group[index] = nodes->at[index].op == SIMD_STORE ? (int)(stores++ & mask) : nodes->count - 1;
+  int *next_place = NEW(arena, int, nodes->count + 1);
+  for (int index = nodes->count - 1; index > 0; index--) {
+    const SimdNode *node = &nodes->at[index];
+    next_place[group[index] + 1] += node->op != SIMD_LOAD;
+    for (int k = 0; k < 3; k++)
+      group[node->in[k]] = smaller(group[node->in[k]], group[index]);
+  }
+  for (int k = 0; k < nodes->count; k++)
+    next_place[k + 1] += next_place[k];
+  const int count = next_place[nodes->count];
+  Integers order = {NEW(arena, int, count), count, count};
   for (int index = 1; index < nodes->count; index++)
     if (nodes->at[index].op != SIMD_LOAD)
-      PUSH(arena, order, index);
-  return order;
-}
-
-Integers order_by_stores(Arena *arena, const SimdNodes *nodes) {
-  Integers order = {0};
-  int *visited = NEW(arena, int, nodes->count); /* how many of its inputs */
-  int *path = NEW(arena, int, nodes->count);
-  for (int store = 1; store < nodes->count; store++) {
-    path[0] = store;
-    for (int depth = nodes->at[store].op == SIMD_STORE ? 0 : -1; depth >= 0;) {
-      const int index = path[depth];
-      if (visited[index] == 3) {
-        PUSH(arena, order, index);
-        depth--;
-        continue;
-      }
-      const int input = nodes->at[index].in[2 - visited[index]++];
-      if (input && !visited[input] && nodes->at[input].op != SIMD_LOAD)
-        path[++depth] = input;
-    }
-  }
+      order.at[next_place[group[index]]++] = index;
   return order;
 }
 
@@ -136,8 +129,11 @@ static int take_candidate(Scheduler *scheduler) {
     const Progress *candidate = &progress[candidates->at[k]];
     const int *in = scheduler->dependencies->nodes->at[candidates->at[k]].in;
     const float stall = candidate->ready > hidden ? candidate->ready - hidden : 0;
+    const int misses =
+        !progress[in[0]].touched + !progress[in[1]].touched + !progress[in[2]].touched;
     const float score = candidate->bias + scheduler->weight[TASTE_STALL] * stall +
-                        progress[in[0]].pull + progress[in[1]].pull + progress[in[2]].pull;
+                        scheduler->weight[TASTE_LOAD] * (float)(misses > 1) + progress[in[0]].pull +
+                        progress[in[1]].pull + progress[in[2]].pull;
     if (score < least) {
       least = score;
       best = k;
@@ -183,6 +179,7 @@ Integers order_by_taste(Arena *arena, const Dependencies *dependencies, Integers
                          .progress = NEW(arena, Progress, nodes->count),
                          .candidates.at = NEW(arena, int, guide.count),
                          .registers = registers};
+  scheduler.progress[0].touched = 1; /* no input is no miss */
   for (int index = 1; index < nodes->count; index++) {
     Progress *value = &scheduler.progress[index];
     value->uses_left = dependencies->first_user[index + 1] - dependencies->first_user[index];

@@ -7,6 +7,7 @@
 /* What the list scheduler weighs when it picks the next node. */
 typedef enum {
   TASTE_MISS,    /* against each input that is not in a register */
+  TASTE_LOAD,    /* against more such inputs than the one that can be an operand */
   TASTE_RELEASE, /* for each register that the node frees */
   TASTE_FINISH,  /* for inputs that have few uses left */
   TASTE_STALL,   /* against each cycle that the node would wait */
@@ -32,10 +33,9 @@ typedef struct {
 
 Dependencies dependencies_find(Arena *arena, const SimdNodes *nodes);
 
-Integers order_as_written(Arena *arena, const SimdNodes *nodes);
-
-/* One store after another, each after just what it needs. */
-Integers order_by_stores(Arena *arena, const SimdNodes *nodes);
+/* The stores, numbered as written, form groups by the bits of `mask`. Group after group takes the
+ * nodes that it needs, in their written order. */
+Integers order_by_groups(Arena *arena, const SimdNodes *nodes, unsigned mask);
 
 Integers order_by_taste(Arena *arena, const Dependencies *dependencies, Integers guide,
                         const Tastes *tastes, int registers);

@@ -1,3 +1,4 @@
+/* The numbers are fitted to timings of a Zen 3 core. */
 #include "simd/pipeline.h"
 
 #include "support/bits.h"
@@ -6,7 +7,9 @@
 
 enum {
   DISPATCH_WIDTH = 5,
-  WINDOW = 40, /* instructions that can wait for their inputs */
+  WINDOW = 40,     /* instructions that can wait for their inputs */
+  IN_FLIGHT = 140, /* instructions from the oldest that is not finished to the newest */
+  RETIRE_CYCLES = 6,
   LOAD_CYCLES = 7,
   FORWARD_CYCLES = 3, /* from a store until a load of it can start */
   HORIZON = 4096,     /* more cycles than a full window of square roots takes */
@@ -26,6 +29,8 @@ typedef struct {
   int now, dispatched, waiting;
   int register_ready[MOST_REGISTERS];
   int *slot_ready;
+  int retired[IN_FLIGHT]; /* a ring of the cycles in which the latest instructions leave */
+  int newest;
 } Core;
 
 static void tick(Core *core) {
@@ -64,17 +69,19 @@ static int start(Core *core, SimdOp op, int ready) {
 }
 
 static void dispatch(Core *core, const Instruction *instruction) {
-  while (core->dispatched == DISPATCH_WIDTH || core->waiting >= WINDOW)
+  const int place = (core->newest + 1) % IN_FLIGHT;
+  while (core->dispatched == DISPATCH_WIDTH || core->waiting >= WINDOW ||
+         core->now < core->retired[place])
     tick(core);
   core->dispatched++;
   const Address address = instruction->address;
   int *slot = address.base == BASE_FRAME ? &core->slot_ready[address.offset] : NULL;
   int ready = core->now;
   /* Loads run ahead of the queue in which vector instructions wait to be dispatched. */
-  if (address.base && instruction->op != SIMD_STORE)
-    ready = take_port(core, PORT_LOAD, larger(ready, slot ? *slot : 0));
-  if (address.base && instruction->op != SIMD_STORE)
-    ready = larger(ready + 2, slot ? *slot + LOAD_CYCLES : 0);
+  if (address.base && instruction->op != SIMD_STORE) {
+    const int stored = slot ? *slot : 0;
+    ready = larger(take_port(core, PORT_LOAD, larger(ready, stored)) + 2, stored + LOAD_CYCLES);
+  }
   for (int k = 0; k < 3; k++)
     if (instruction->in[k] >= 0)
       ready = larger(ready, core->register_ready[instruction->in[k]]);
@@ -83,8 +90,11 @@ static void dispatch(Core *core, const Instruction *instruction) {
     core->cycles[ready % HORIZON].started++;
     core->waiting++;
   }
+  const int done = ready + simd_latency(instruction->op);
+  core->retired[place] = larger(core->retired[core->newest], done + RETIRE_CYCLES);
+  core->newest = place;
   if (instruction->op != SIMD_STORE)
-    core->register_ready[instruction->out] = ready + simd_latency(instruction->op);
+    core->register_ready[instruction->out] = done;
   else if (slot)
     *slot = ready + FORWARD_CYCLES;
 }
@@ -100,10 +110,10 @@ double pipeline_cycles(Arena *arena, const Listing *listing, VectorUnit unit) {
     for (int k = 0; k < count; k++)
       dispatch(core, &listing->instructions.at[k]);
   }
-  /* What the model leaves out, such as fetching code and missing caches, grows with these. */
-  int accesses = 0;
+  /* Accesses cost more than their ports show. */
+  double cycles = core->now - begin;
   for (int k = 0; k < count; k++)
-    accesses += (listing->instructions.at[k].address.base != BASE_NONE) +
-                (listing->instructions.at[k].op == SIMD_STORE);
-  return core->now - begin + 0.1 * (count + accesses);
+    if (listing->instructions.at[k].address.base)
+      cycles += listing->instructions.at[k].op == SIMD_STORE ? 0.28 : 0.15;
+  return cycles + 0.02 * count;
 }
