@@ -50,11 +50,11 @@ static unsigned __brev(unsigned word) {
 
 #include KERNEL_FILE
 
-enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14, GLOBAL_BLOCKS = 2 };
+enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14, MOST_BLOCKS = 2 };
 
 Pair shared_pairs[SHARED_BYTES / sizeof(Pair) + GUARD_PAIRS];
 
-static Pair global_pairs[GLOBAL_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS];
+static Pair global_pairs[MOST_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS];
 
 static ucontext_t block, threads[THREADS];
 static int finished;
@@ -115,7 +115,7 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
   for (int k = 0; k < ARGUMENTS; k++)
     launch.arguments.value[k] = arguments[k];
   gridDim.x = (events + EVENTS - 1) / EVENTS;
-  gridDim.x = GLOBAL_BYTES && gridDim.x > GLOBAL_BLOCKS ? GLOBAL_BLOCKS : gridDim.x;
+  gridDim.x = STAGED && gridDim.x > MOST_BLOCKS ? MOST_BLOCKS : gridDim.x;
   for (blockIdx.x = 0; blockIdx.x < gridDim.x && !fault; blockIdx.x++)
     fault = run_block(stacks, backward);
   for (int e = 0; e < room && !fault; e++)

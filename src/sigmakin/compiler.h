@@ -98,7 +98,7 @@ void program_arguments(const Program *program, const Parameters *parameters,
  *   GPU:  extern "C" __global__ void sigmakin_kernel(const real *momenta, real *values,
  *                              unsigned long long events, struct { real[arguments]; },
  *                              const real *alpha_s, real *details, void *workspace);
- *         Launch ceil(events / block_events) blocks or, with a workspace, any fewer. It has
+ *         Launch ceil(events / block_events) blocks or, if staged, any fewer. The workspace has
  * block_global bytes for each. Nothing past `events` is read or written, but for the rest
  *         of the last page of `details`.
  *

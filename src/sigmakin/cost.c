@@ -136,7 +136,7 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const double fetch = fetch_cycles(schedule);
   double alone = BLOCK_CYCLES;
   double throughput = 0;
-  for (int phase = 0; phase < schedule->phases.count; phase++) {
+  for (int phase = 1; phase < schedule->phases.count; phase++) {
     const WarpCost cost = phase_cost(arena, schedule, schedule->phases.at[phase], fetch);
     alone += hypot(cost.latency, cost.throughput);
     throughput += cost.throughput;

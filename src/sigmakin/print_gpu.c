@@ -38,39 +38,50 @@ static void print_codelets(Text *text, const Schedule *schedule) {
   }
 }
 
-/* Each warp has a list of runs, with at least one, which may be empty, for each phase. */
-static void print_agenda(Text *text, const Schedule *schedule, Runs *const *shares, int warp) {
-  text_add(text, "  {");
-  for (int phase = 0; phase < schedule->phases.count; phase++) {
-    const Runs runs = shares[phase][warp];
-    const bool last = phase + 1 == schedule->phases.count;
-    for (int k = 0; k < larger(1, runs.count); k++) {
-      const Run run = runs.count ? runs.at[k] : (Run){0};
-      text_add(text, "RUN(%d, %d, %d, %s", run.codelet, run.first_task, run.tasks,
-               k + 1 < runs.count ? "GO_ON), "
-               : last             ? "END)},\n"
-                                  : "BARRIER),\n   ");
-    }
+/* A warp has at least one run, which may be empty, in each phase. */
+static int run_count(Runs runs) {
+  return larger(1, runs.count);
+}
+
+static void print_runs(Text *text, Runs runs, int count, const char *then) {
+  for (int k = 0; k < count; k++) {
+    const Run run = runs.count ? runs.at[k] : (Run){0};
+    text_add(text, "RUN(%d, %d, %d, %s),%s", run.codelet, run.first_task, run.tasks,
+             k + 1 < run_count(runs) ? "GO_ON" : then, k + 1 < count ? " " : "\n   ");
   }
+}
+
+/* Each list ends with the run that follows it, the first of phase 1. */
+static void print_agenda(Text *text, Runs *const *shares, int first, int end, int warp) {
+  text_add(text, "  {");
+  for (int phase = first; phase < end; phase++)
+    print_runs(text, shares[phase][warp], run_count(shares[phase][warp]),
+               phase + 1 < end ? "BARRIER" : "END");
+  print_runs(text, shares[1][warp], 1, "BARRIER");
+  text_add(text, "},\n");
 }
 
 static void print_agendas(Text *text, const Schedule *schedule) {
   const int warps =
       schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
-  Runs **shares = NEW(text->arena, Runs *, schedule->phases.count);
+  const int phases = schedule->phases.count;
+  Runs **shares = NEW(text->arena, Runs *, phases);
   int *lengths = NEW(text->arena, int, warps);
   int longest = 0;
-  for (int phase = 0; phase < schedule->phases.count; phase++) {
+  for (int phase = 0; phase < phases; phase++) {
     shares[phase] = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
     for (int warp = 0; warp < warps; warp++) {
-      lengths[warp] += larger(1, shares[phase][warp].count);
+      lengths[warp] += run_count(shares[phase][warp]);
       longest = larger(longest, lengths[warp]);
     }
   }
-  text_add(text, "\n/* Each warp's runs, a line for each phase. */\n");
-  text_add(text, "AGENDAS agendas[%d][%d] = {\n", warps, longest + 1);
-  for (int warp = 0; warp < warps; warp++)
-    print_agenda(text, schedule, shares, warp);
+  text_add(text,
+           "\n/* Each warp's runs, a line for each phase: for its start, and for each group. */\n");
+  text_add(text, "AGENDAS agendas[%d][%d] = {\n", 2 * warps, longest + 1);
+  for (int warp = 0; warp < warps; warp++) {
+    print_agenda(text, shares, 0, 1, warp);
+    print_agenda(text, shares, 1, phases, warp);
+  }
   text_add(text, "};\n");
 }
 
@@ -104,5 +115,5 @@ void print_gpu(Text *text, const Schedule *schedule) {
   for (int k = 0; k < schedule->codelets.count; k++)
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
   text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
-  text_add(text, "  run_staged(LAUNCH, agendas[threadIdx.x / WARP]);\n}\n");
+  text_add(text, "  run_staged(LAUNCH, agendas[0], sizeof *agendas / sizeof(Run));\n}\n");
 }

@@ -10,7 +10,7 @@
 
 enum {
   MOST_BLOCKS = 1 << 21,     /* below every maker's limit on a grid, and a multiple of every page */
-  MOST_GLOBAL_BLOCKS = 2048, /* several turns for each multiprocessor, so that few end idle */
+  MOST_STAGED_BLOCKS = 4224, /* many turns for each multiprocessor, so that few end idle */
   MOST_GLOBAL_BYTES = 2000000000
 };
 
@@ -36,9 +36,10 @@ static ProgramInfo describe(const Schedule *schedule) {
   const int bytes = plan->request->real_bytes * info.block_events * info.workspace_reals;
   info.block_shared =
       workspace_shared_bytes(plan->request, strategy, info.workspace_reals, info.block_events);
+  info.most_blocks = MOST_STAGED_BLOCKS;
   if (strategy->global_workspace) {
     info.block_global = (size_t)bytes;
-    info.most_blocks = larger(1, smaller(MOST_GLOBAL_BLOCKS, MOST_GLOBAL_BYTES / bytes));
+    info.most_blocks = larger(1, smaller(MOST_STAGED_BLOCKS / 4, MOST_GLOBAL_BYTES / bytes));
   }
   return info;
 }

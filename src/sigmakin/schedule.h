@@ -1,7 +1,10 @@
 /* A schedule: codelets, and the phases in which their tasks run.
  *
  * The tasks of a phase read only what earlier phases wrote, so they can run in any order or at
- * once. The fused schedule is the case of one task and no workspace. */
+ * once. The fused schedule is the case of one task and no workspace.
+ *
+ * A GPU's block takes one group of events after another. Its last phase also has the tasks of the
+ * first, for the next group, since those mostly wait for momenta. Only they read momenta. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_H
 

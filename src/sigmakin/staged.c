@@ -204,6 +204,15 @@ static void add_phases(Stager *stager) {
   } while (states_next(plan, &chunk_legs, &chunk));
 }
 
+static void overlap_groups(Stager *stager) {
+  Runs *phases = stager->schedule->phases.at;
+  for (int k = 0; k < phases[0].count; k++)
+    PUSH(stager->arena, phases[phase_now(stager)], phases[0].at[k]);
+  Object *objects = stager->workspace.objects.at;
+  for (int k = 0; k < stager->workspace.objects.count && !objects[k].first_phase; k++)
+    objects[k].last_phase = phase_now(stager);
+}
+
 Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instances,
                           const Strategy *strategy) {
   const Plan *plan = instances->plan;
@@ -219,6 +228,8 @@ Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instanc
   stager.tiles = tiles_choose(arena, scratch, schedule, &stager.families, stager.storage);
   stager.recipe = recipe_create(arena, instances, stager.storage, &schedule->arguments);
   add_phases(&stager);
+  if (plan->request->machine.kind == MACHINE_GPU)
+    overlap_groups(&stager);
   workspace_settle(scratch, &stager.workspace, schedule);
   for (int k = 0; k < schedule->codelets.count; k++)
     codelet_finish(arena, scratch, plan, false, &schedule->codelets.at[k]);

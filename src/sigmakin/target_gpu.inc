@@ -167,54 +167,65 @@ INLINE real sum_over_warp(real total) {
   return total;
 }
 
-INLINE void run_agenda(TASK_DATA, const Run *agenda) {
-  Run run = *agenda;
+/* Does `run` and those after it in the agenda. Returns the one past the end. */
+INLINE Run run_agenda(TASK_DATA, Run run, const Run *agenda) {
   for (;;) {
     const Run next = *++agenda; /* arrives while this run computes */
     if (task < (run.packed & 0xff))
       dispatch(momenta, arguments, strength, work, total, details, run.first_task + task,
                run.packed >> 16);
     if (run.packed & END)
-      return;
+      return next;
     if (run.packed & BARRIER)
       __syncthreads();
     run = next;
   }
 }
 
-INLINE void run_staged(LAUNCH_DATA, const Run *agenda) {
+/* Ends with the sum in the last warp. */
+INLINE real sum_over_block(real total, unsigned own, unsigned task) {
+  real *sums = (real *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
+  total = sum_over_warp(total);
+  if (task == 0)
+    sums[threadIdx.x / WARP * EVENTS] = total;
+  __syncthreads();
+  if (threadIdx.x >= THREADS - WARP)
+    for (int warp = 0; warp < THREADS / WARP - 1; warp++)
+      total += sums[warp * EVENTS];
+  return total;
+}
+
+/* Each turn finishes a group of events and begins the next. The first only begins. */
+INLINE void run_staged(LAUNCH_DATA, const Run *agendas, unsigned length) {
   const unsigned lane = threadIdx.x % WARP;
   const unsigned own = lane / ADJACENT_TASKS % EVENTS;
   unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
   real *work = workspace_of(workspace, own);
-  real *sums = (real *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
 #ifdef __CUDA_ARCH__
   task = kept(task);
   if (!GLOBAL_WORKSPACE)
     work = (real *)__cvta_shared_to_generic(kept((unsigned)__cvta_generic_to_shared(work)));
 #endif
-  count event = (count)blockIdx.x * EVENTS + own;
-  do {
+  agendas += threadIdx.x / WARP * 2 * length;
+  Run run = *agendas;
+  for (unsigned next = blockIdx.x, group = next;; group = next, next += gridDim.x) {
+    const unsigned started = next != group;
+    const count event = (count)group * EVENTS + own, begun = (count)next * EVENTS + own;
+    if (event - own >= events)
+      return;
     /* Threads past the end repeat the last event, since all must reach the barriers. */
-    const count source = event < events ? event : events - 1;
-    const real *own_momenta = momenta_of(momenta, source);
+    const real *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
 #ifdef __CUDA_ARCH__
     asm("" : "+l"(own_momenta));
 #endif
     real total = 0;
-    run_agenda(own_momenta, arguments, strength_of(alpha_s, source, arguments), work, &total,
-               DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, task,
-               agenda);
-    total = sum_over_warp(total);
-    if (task == 0)
-      sums[threadIdx.x / WARP * EVENTS] = total;
-    __syncthreads();
-    if (threadIdx.x < WARP && task == 0 && event < events) {
-      for (int warp = 1; warp < THREADS / WARP; warp++)
-        total += sums[warp * EVENTS];
+    run = run_agenda(own_momenta, arguments,
+                     strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
+                     DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, task,
+                     run, agendas + started * length);
+    total = sum_over_block(total, own, task);
+    if (started && threadIdx.x >= THREADS - WARP && task == 0 && event < events)
       values[event] = normalised(total, alpha_s, event, arguments);
-    }
-    event += (count)gridDim.x * EVENTS;
-  } while (GLOBAL_WORKSPACE && event - own < events);
+  }
 }
 #endif
