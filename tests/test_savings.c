@@ -49,6 +49,13 @@ static void gluon_currents_obey_kleiss_kuijf(void) {
   }
 }
 
+/* Unlike quarks have one relation, since a gluon with the unit matrix has no three-gluon vertex. */
+static void dependent_amplitudes_are_folded_into_the_colour_matrix(void) {
+  const Plan *plan = plan_of("u u~ > t t~ g", 0);
+  CHECK(plan->flows.count == 4 && plan->amplitudes.count == 3 && plan->colour->size == 3);
+  CHECK(plan_of("u u~ > u u~ g", 0)->amplitudes.count == 4);
+}
+
 static int needed_amplitudes(const Plan *plan) {
   const Instances *instances = instances_create(&arena, plan, false);
   const int id = plan->amplitudes.at[0];
@@ -134,6 +141,7 @@ static void triples_shorten_the_colour_sum_and_keep_its_value(void) {
 int main(void) {
   RUN(a_span_finds_fractions);
   RUN(gluon_currents_obey_kleiss_kuijf);
+  RUN(dependent_amplitudes_are_folded_into_the_colour_matrix);
   RUN(the_mirror_halves_the_states_without_widths_or_chirality);
   RUN(late_widths_keep_the_mirror_and_save_a_fifth);
   RUN(a_photon_and_a_z_share_their_products);

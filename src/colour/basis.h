@@ -16,6 +16,7 @@ typedef struct {
   Factor ratio; /* a plain fraction */
 } BasisFlow;
 
+/* A structure that stands more than once has the sum as its coefficient. */
 typedef ARRAY(BasisFlow) BasisFlows;
 
 typedef struct {

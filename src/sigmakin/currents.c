@@ -144,9 +144,10 @@ Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEG
 
 bool *currents_reachable(const Plan *plan) {
   bool *reachable = NEW(plan->arena, bool, plan->currents.count);
+  for (int k = 0; k < plan->amplitudes.count; k++)
+    reachable[plan->amplitudes.at[k]] = true;
   for (int id = plan->currents.count - 1; id >= 0; id--) {
     const Current *current = &plan->currents.at[id];
-    reachable[id] |= current->key.kind == CURRENT_AMPLITUDE;
     if (reachable[id] && current->line != NO_CURRENT)
       reachable[current->line] = true;
     for (int t = 0; t < current->term_count && reachable[id]; t++)

@@ -11,6 +11,8 @@
  * their own, which only many of them repay. */
 enum { MOST_BUNDLE_REALS = 24, FEWEST_SEPARATE_SUMS = 12 };
 
+enum { TERM_OPERATIONS = 4 }; /* at least, for one part of an amplitude */
+
 typedef struct {
   int id, term_count;
   signed char order[MAX_LEGS];
@@ -207,12 +209,67 @@ static int move(Renumbering *renumbering, int id) {
   return renumbering->moved_to[id] - 1;
 }
 
+/* The flows in terms of the independent amplitudes, which `number` counts through. */
+static BasisFlows fold_flows(const Relations *relations, const int *number) {
+  const Plan *plan = relations->plan;
+  BasisFlows parts = {0};
+  for (int k = 0; k < plan->flows.count; k++) {
+    const BasisFlow flow = plan->flows.at[k];
+    const int id = plan->amplitudes.at[flow.amplitude];
+    const Terms sum = relations->sums[id];
+    if (!sum.count)
+      PUSH(relations->arena, parts, (BasisFlow){flow.flow, number[id], flow.ratio});
+    for (int t = 0; t < sum.count; t++)
+      PUSH(relations->arena, parts,
+           (BasisFlow){flow.flow, number[sum.at[t].operand[0]],
+                       factor_multiply(flow.ratio, sum.at[t].factor)});
+  }
+  return parts;
+}
+
+/* Folds dependent partial amplitudes into the colour matrix, unless that loses more in its
+ * symmetries than it saves in terms. */
+static void relate_amplitudes(Relations *relations) {
+  Plan *plan = relations->plan;
+  Arena *arena = relations->arena;
+  Member *members = NEW(arena, Member, plan->amplitudes.count);
+  for (int k = 0; k < plan->amplitudes.count; k++)
+    members[k] = member_of(plan, plan->amplitudes.at[k]);
+  qsort(members, (size_t)plan->amplitudes.count, sizeof *members, compare_members);
+  find_sums(relations, (Members){members, plan->amplitudes.count, plan->amplitudes.count});
+  int *number = NEW(arena, int, plan->currents.count);
+  Integers kept = {0};
+  int saved_terms = 0;
+  for (int k = 0; k < plan->amplitudes.count; k++) {
+    const int id = plan->amplitudes.at[k];
+    number[id] = relations->sums[id].count ? NO_CURRENT : kept.count;
+    if (number[id] == NO_CURRENT)
+      saved_terms += plan->currents.at[id].term_count;
+    else
+      PUSH(arena, kept, id);
+  }
+  if (!saved_terms)
+    return;
+  const ColourBasis basis = {plan_coloured_legs(plan), fold_flows(relations, number), kept.count};
+  const ColourBlock *colour = colour_blocks(arena, &basis);
+  if (colour_block_operations(colour) - colour_block_operations(plan->colour) >=
+      TERM_OPERATIONS * saved_terms)
+    return;
+  for (int k = 0; k < plan->flows.count; k++)
+    plan->flows.at[k].amplitude = number[plan->amplitudes.at[plan->flows.at[k].amplitude]];
+  plan->amplitudes = kept;
+  plan->colour = colour;
+}
+
 void relations_apply(Plan *plan) {
   Arena *arena = plan->arena;
   const int count = plan->currents.count;
-  const bool *reachable = currents_reachable(plan);
   Relations relations = {plan, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
-  relate_all(&relations, reachable);
+  relate_all(&relations, currents_reachable(plan));
+  /* With fewer quark lines, the colour basis has no more structures than it needs. */
+  if (bit_count(plan_coloured_legs(plan).rows) > 1 && !plan->request->details)
+    relate_amplitudes(&relations);
+  const bool *reachable = currents_reachable(plan);
   Renumbering renumbering = {.relations = &relations, .moved_to = NEW(arena, int, count)};
   for (int id = 0; id < count; id++)
     if (reachable[id])

@@ -7,7 +7,8 @@
 
 #include "sigmakin/plan.h"
 
-/* Drops the currents that no amplitude uses and renumbers the rest, so none can be added later. */
+/* Drops the currents that no amplitude uses and renumbers the rest, so none can be added later.
+ * Without details, dependent partial amplitudes may go too, and their flows name NO_CURRENT. */
 void relations_apply(Plan *plan);
 
 #endif
