@@ -45,6 +45,12 @@ def sigmakin_rate(check: Path, process: str, iterations: int) -> float:
     return float(rate[1]) / share
 
 
+def iterations_for(check: Path, process: str, seconds: float) -> int:
+    # The first run may compile the kernel, the second sizes the timed ones.
+    sigmakin_rate(check, process, 1)
+    return max(1, round(seconds * sigmakin_rate(check, process, 1) / BATCH))
+
+
 def measure(
     check: Path, process: str, code: Standalone, repeats: int, seconds: float
 ) -> tuple[float, float]:
@@ -52,9 +58,7 @@ def measure(
     generator, masses = random.Random(process), code.masses()
     incoming = len(legs(process)[0])
     events = [random_event(generator, incoming, masses) for _ in range(MADGRAPH_EVENTS)]
-    # The first run may compile the kernel, the second sizes the timed ones.
-    sigmakin_rate(check, process, 1)
-    iterations = max(1, round(seconds * sigmakin_rate(check, process, 1) / BATCH))
+    iterations = iterations_for(check, process, seconds)
     # Interleaved, so that a change in the machine's load meets both programs.
     rounds = [
         (sigmakin_rate(check, process, iterations), code.rate(events, seconds))
