@@ -134,13 +134,15 @@ static Value lower_node(Lowering *lowering, const Node *node, int wish) {
                                 load(lowering, address_of(lowering, BASE_CONSTANTS, node)));
   case OP_STORE:
     store(lowering, in[0], address_of(lowering, BASE_WORK, node));
-    return 0;
+    break;
   case OP_RESULT:
     store(lowering, lower_add(lowering, load(lowering, total), in[0], 1), total);
-    return 0;
-  default:
-    return 0;
+    break;
+  case OP_NOTE:
+  case OP_DETAIL: /* see lower_accepts */
+    break;
   }
+  return 0;
 }
 
 static bool has_free_sign(const Code *code, Value value) {

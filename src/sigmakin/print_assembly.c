@@ -56,7 +56,7 @@ static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedu
   if (codelet->entries)
     print_offsets(text, request, codelet, number);
   text_add(text, "%s TASKS(codelet%d) {\n  BEGIN(%d);\n",
-           codelet->tasks == 1 ? "INLINE" : "SEPARATE", number, listing.frame_vectors);
+           schedule->codelets.count == 1 ? "INLINE" : "SEPARATE", number, listing.frame_vectors);
   if (codelet->entries)
     text_add(text, "  EACH_ROW(offsets%d)\n", number);
   else
