@@ -29,6 +29,10 @@ static bool *find_needed(const Graph *graph) {
   return needed;
 }
 
+static bool is_long(long double constant) {
+  return (double)constant != (float)constant;
+}
+
 static void count_costs(Code *code) {
   for (int index = 1; index < code->nodes.count; index++) {
     const Op op = code->nodes.at[index].op;
@@ -38,6 +42,8 @@ static void count_costs(Code *code) {
     code->stores += op == OP_STORE;
     code->momenta += op == OP_MOMENTUM;
     code->flips += op == OP_FLIP;
+    code->long_constants +=
+        op == OP_CONSTANT && is_long(code->constants[code->nodes.at[index].offset]);
   }
   code->operations += SLOW_OPERATION * code->slow_operations;
 }

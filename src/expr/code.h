@@ -13,8 +13,8 @@ typedef struct {
   int operations;      /* an add, a multiply or a multiply-add counts 1 */
   int slow_operations; /* divisions and square roots, which are in `operations` too */
   int loads, stores;   /* reals from and to the workspace */
-  int momenta, flips;
-  int peak_live; /* the most values that are computed and still needed */
+  int momenta, flips, long_constants; /* those that need all of a double's digits */
+  int peak_live;                      /* the most values that are computed and still needed */
 } Code;
 
 /* Drops unused nodes, and moves each input to just before its first use. */

@@ -2,6 +2,9 @@
 
 #include "expr/signs.h"
 #include "sigmakin/expand.h"
+#include "support/bits.h"
+
+#include <limits.h>
 
 Codelet codelet_create(Arena *arena, const Recipe *recipe, int current) {
   return (Codelet){
@@ -42,6 +45,21 @@ static Column fold_column(Arena *scratch, const Codelet *codelet, int column, Ta
   return folded;
 }
 
+/* Moves the least offset of an entry's columns into the table, which saves an addition. */
+static void rebase_entries(Arena *scratch, Codelet *codelet) {
+  int *least = NEW(scratch, int, codelet->entries);
+  for (int entry = 0; entry < codelet->entries; entry++)
+    least[entry] = INT_MAX;
+  Column *const end = codelet->columns + codelet->column_count;
+  for (const Column *column = codelet->columns; column < end; column++)
+    if (column->entry != NO_COLUMN)
+      least[column->entry] = smaller(least[column->entry], column->offset);
+  for (Column *column = codelet->columns; column < end; column++)
+    column->offset -= column->entry == NO_COLUMN ? 0 : least[column->entry];
+  for (int at = 0; at < codelet->entries * codelet->tasks; at++)
+    codelet->table[at] += least[at / codelet->tasks];
+}
+
 void codelet_finish(Arena *arena, Arena *scratch, const Plan *plan, bool late_norms,
                     Codelet *codelet) {
   Table entries = {0};
@@ -70,6 +88,8 @@ void codelet_finish(Arena *arena, Arena *scratch, const Plan *plan, bool late_no
     for (int task = 0; task < codelet->tasks; task++)
       codelet->table[entry * codelet->tasks + task] =
           ((const int *)entries.keys.at[entry].data)[task];
+
+  rebase_entries(scratch, codelet);
 
   Graph graph = graph_create(scratch);
   expand_steps(&graph, arena, plan, codelet->steps, codelet->step_count, uses, late_norms);

@@ -7,11 +7,15 @@
 #include <math.h>
 
 enum {
-  REGISTERS_FOR_ADDRESSES = 36,
-  RUN_CYCLES = 230,     /* to fetch a run's table entries and first operands */
-  BARRIER_CYCLES = 490, /* to drain and refill the pipelines */
-  BLOCK_CYCLES = 1800,  /* to start a block, fetch its momenta and sum its result */
-  CACHED_INSTRUCTIONS = 5000
+  REGISTERS_FOR_ADDRESSES = 28,
+  RUN_CYCLES = 220,      /* to reach a run's code, and fetch its first entries and operands */
+  RUN_INSTRUCTIONS = 50, /* of the same */
+  MOMENTA_CYCLES = 160,
+  BARRIER_CYCLES = 155,
+  TURN_CYCLES = 400, /* to sum a group's results and begin the next */
+  CACHED_INSTRUCTIONS = 1500,
+  CACHED_BYTES = 200000, /* of global memory, in a multiprocessor */
+  SCHEDULERS = 4         /* each has every fourth warp, and a quarter of the arithmetic */
 };
 
 int cost_thread_registers(const Request *request, const Strategy *strategy) {
@@ -22,33 +26,53 @@ int cost_thread_registers(const Request *request, const Strategy *strategy) {
 
 /* One warp's run of a codelet. */
 typedef struct {
-  double latency;    /* on an idle multiprocessor */
-  double throughput; /* its share of a busy one */
+  double latency; /* on an idle multiprocessor */
+  double issue;   /* its share of a scheduler */
+  double memory;  /* its share of the path to shared memory and the first cache */
 } WarpCost;
 
-static WarpCost gpu_task(const Request *request, const Strategy *strategy, const Codelet *codelet,
-                         int shared_loads) {
+/* Those that are not arithmetic. */
+static double other_instructions(const Codelet *codelet) {
   const Code *code = &codelet->code;
-  const int words = request->real_bytes / 4;
-  const double accesses = words * (code->loads - 0.5 * shared_loads + code->stores) * 1.2;
-  const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
-                                    cost_thread_registers(request, strategy));
-  const double spills = excess * (12 + excess / 10);
-  const double waits = strategy->global_workspace ? 25 * words * code->loads : 0;
-  return (WarpCost){RUN_CYCLES + (1.5 + words) * code->operations + 4 * spills + waits,
-                    0.25 * words * code->operations +
-                        (strategy->global_workspace ? 2.5 : 0.7) * accesses + spills};
+  return 0.5 * (code->loads + code->stores) + code->flips + 2 * codelet->entries +
+         2 * code->long_constants + 2 * code->momenta;
 }
 
-double cost_of_tasks(const Request *request, const Strategy *strategy, Lanes lanes,
-                     const Codelet *codelet, int shared_loads, int tasks) {
-  if (request->machine.kind != MACHINE_GPU)
-    return tasks * cost_cpu_task(request, &codelet->code);
-  const int warp = request->machine.warp;
-  const WarpCost cost = gpu_task(request, strategy, codelet, shared_loads);
-  const int runs = divide_up(tasks, lanes.tasks);
-  return hypot(divide_up(runs, strategy->block_threads / warp) * cost.latency,
-               strategy->processor_blocks * runs * cost.throughput);
+static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_loads) {
+  const Code *code = &codelet->code;
+  const Strategy *strategy = venue->strategy;
+  const int events = venue->lanes.events;
+  const int words = venue->request->real_bytes / 4;
+  const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
+                                    cost_thread_registers(venue->request, strategy));
+  const double scatter = strategy->global_workspace ? 0.4 + 2.1 / events : events == 1 ? 0.9 : 0.62;
+  const double memory = words * (code->loads - 0.5 * shared_loads + code->stores) * scatter +
+                        0.5 * codelet->entries + excess * (8 + 0.62 * excess);
+  /* Half of the multiply-adds in double wait a cycle for their third register. */
+  const double arithmetic = code->operations * (words == 1 ? 1.2 : 2.45);
+  const double others = other_instructions(codelet);
+  const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
+  const double waits =
+      strategy->global_workspace * code->loads * (1.2 + 27 * log2(1 + bytes / CACHED_BYTES));
+  return (WarpCost){RUN_CYCLES + (code->momenta ? MOMENTA_CYCLES : 0) + 0.25 * arithmetic +
+                        6.1 * others + 2 * memory + waits,
+                    RUN_INSTRUCTIONS + arithmetic + 0.57 * others, memory};
+}
+
+/* Limits that overlap imperfectly add in quadrature. */
+static double overlapped(double a, double b, double c) {
+  return sqrt(a * a + b * b + c * c);
+}
+
+double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_loads, int tasks) {
+  if (venue->request->machine.kind != MACHINE_GPU)
+    return tasks * cost_cpu_task(venue->request, &codelet->code);
+  const WarpCost cost = gpu_task(venue, codelet, shared_loads);
+  const int runs = divide_up(tasks, venue->lanes.tasks);
+  const int blocks = venue->strategy->processor_blocks;
+  const int warps = venue->strategy->block_threads / venue->request->machine.warp;
+  return overlapped(divide_up(runs, warps) * cost.latency,
+                    divide_up(blocks * runs, SCHEDULERS) * cost.issue, blocks * runs * cost.memory);
 }
 
 /* As the run's first warp has them. */
@@ -65,8 +89,9 @@ static int shared_loads(Lanes lanes, const Codelet *codelet, Run run) {
 
 static WarpCost run_cost(const Schedule *schedule, Run run) {
   const Codelet *codelet = &schedule->codelets.at[run.codelet];
-  return gpu_task(schedule->instances->plan->request, &schedule->strategy, codelet,
-                  shared_loads(schedule->lanes, codelet, run));
+  const Venue venue = {schedule->instances->plan->request, &schedule->strategy, schedule->lanes,
+                       schedule->workspace_reals};
+  return gpu_task(&venue, codelet, shared_loads(schedule->lanes, codelet, run));
 }
 
 /* The longest runs go first, each to the warp with the least to do. */
@@ -77,8 +102,10 @@ Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   Runs *shares = NEW(arena, Runs, warps);
   double *busy = NEW(arena, double, warps);
   double *latency = NEW(arena, double, phase.count);
-  for (int k = 0; k < phase.count; k++)
-    latency[k] = run_cost(schedule, phase.at[k]).latency;
+  for (int k = 0; k < phase.count; k++) {
+    const WarpCost cost = run_cost(schedule, phase.at[k]);
+    latency[k] = cost.latency + cost.issue;
+  }
   for (int done = 0; done < phase.count; done++) {
     int longest = 0;
     for (int k = 1; k < phase.count; k++)
@@ -98,51 +125,58 @@ Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
 }
 
 static double instructions(const Codelet *codelet) {
-  const Code *code = &codelet->code;
-  return 20 + code->operations + 0.5 * (code->loads + code->stores) + code->flips +
-         2 * codelet->entries + 20 * code->slow_operations;
+  return 20 + codelet->code.operations + other_instructions(codelet);
 }
 
-/* A kernel that outgrows the instruction cache waits for every instruction of every block. */
+/* Of each instruction in a phase. Blocks that are out of step evict each other's code. */
 static double fetch_cycles(const Schedule *schedule) {
   double total = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
     total += instructions(&schedule->codelets.at[k]);
-  return fmin(3, fmax(0, (total - CACHED_INSTRUCTIONS) / 1000));
+  const double rate = schedule->strategy.processor_blocks > 1 ? 0.53e-3 : 0.27e-3;
+  return fmin(14, fmax(0, total - CACHED_INSTRUCTIONS) * rate);
 }
 
-static WarpCost phase_cost(Arena *arena, const Schedule *schedule, Runs phase, double fetch) {
+/* Returns the phase's time for a block that is alone, and adds its work to `total`. */
+static double phase_cycles(Arena *arena, const Schedule *schedule, Runs phase, double fetch,
+                           WarpCost *total) {
   const int warp = schedule->instances->plan->request->machine.warp;
   const Runs *shares = cost_share_phase(arena, schedule, phase);
-  WarpCost cost = {0};
-  for (int w = 0; w < schedule->strategy.block_threads / warp; w++) {
-    double busy = BARRIER_CYCLES;
-    for (int k = 0; k < shares[w].count; k++) {
-      const WarpCost run = run_cost(schedule, shares[w].at[k]);
-      busy += run.latency;
-      cost.throughput += run.throughput;
-    }
-    cost.latency = fmax(cost.latency, busy);
-  }
+  WarpCost *costs = NEW(arena, WarpCost, schedule->codelets.count);
   double fetched = 0;
-  for (int k = 0; k < phase.count; k++)
+  for (int k = 0; k < phase.count; k++) {
+    costs[phase.at[k].codelet] = run_cost(schedule, phase.at[k]);
     fetched += instructions(&schedule->codelets.at[phase.at[k].codelet]);
-  cost.latency = hypot(cost.latency, fetch * fetched);
-  return cost;
+  }
+  WarpCost most = {0};
+  double issue[SCHEDULERS] = {0};
+  for (int w = 0; w < schedule->strategy.block_threads / warp; w++) {
+    double latency = 0;
+    for (int k = 0; k < shares[w].count; k++) {
+      const WarpCost run = costs[shares[w].at[k].codelet];
+      latency += run.latency;
+      issue[w % SCHEDULERS] += run.issue;
+      most.memory += run.memory;
+      total->issue += run.issue;
+    }
+    most.latency = fmax(most.latency, latency);
+    most.issue = fmax(most.issue, issue[w % SCHEDULERS]);
+  }
+  total->memory += most.memory;
+  return BARRIER_CYCLES + overlapped(hypot(most.latency, fetch * fetched), most.issue, most.memory);
 }
 
-/* Two limits that overlap imperfectly add in quadrature. Other blocks fill a block's waits. */
+/* Other blocks fill a block's waits. The first phase is part of the last. */
 static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const double fetch = fetch_cycles(schedule);
-  double alone = BLOCK_CYCLES;
-  double throughput = 0;
-  for (int phase = 1; phase < schedule->phases.count; phase++) {
-    const WarpCost cost = phase_cost(arena, schedule, schedule->phases.at[phase], fetch);
-    alone += hypot(cost.latency, cost.throughput);
-    throughput += cost.throughput;
-  }
+  double alone = TURN_CYCLES;
+  WarpCost total = {0};
+  for (int phase = 1; phase < schedule->phases.count; phase++)
+    alone += phase_cycles(arena, schedule, schedule->phases.at[phase], fetch, &total);
   const int blocks = schedule->strategy.processor_blocks;
-  return hypot(alone, sqrt(blocks * blocks - 1) * throughput) / (blocks * schedule->lanes.events);
+  const double others = sqrt(blocks * blocks - 1);
+  return overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /
+         (blocks * schedule->lanes.events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {

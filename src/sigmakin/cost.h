@@ -4,10 +4,17 @@
 
 #include "sigmakin/schedule.h"
 
+/* Where tasks run. */
+typedef struct {
+  const Request *request;
+  const Strategy *strategy;
+  Lanes lanes;
+  int workspace_reals;
+} Venue;
+
 /* A phase that holds nothing but `tasks` tasks like the codelet's first. `shared_loads` are the
  * reals that neighbouring threads read together. */
-double cost_of_tasks(const Request *request, const Strategy *strategy, Lanes lanes,
-                     const Codelet *codelet, int shared_loads, int tasks);
+double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_loads, int tasks);
 
 /* An event of a staged schedule. */
 double cost_of_schedule(Arena *arena, const Schedule *schedule);

@@ -2,19 +2,16 @@
 
 #include "support/bits.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { FEW_CONSTANTS = 8, MOST_CONSTANTS = 6000 }; /* constant memory has 64 KB */
 
 typedef struct {
   Text *text;
   const Codelet *codelet;
   int number;
   bool gpu;
-  bool listed_constants;
+
   bool *declared; /* of each entry of the table */
 } Printer;
 
@@ -34,13 +31,6 @@ static Word constant_word(long double number) {
   return word;
 }
 
-/* Whether a GPU's instruction can hold the number, which leaves it the upper half of a double. */
-static bool is_short(long double number) {
-  int exponent;
-  const double digits = ldexp(frexp((double)number, &exponent), 21);
-  return digits == floor(digits);
-}
-
 static Word column_word(const Printer *printer, int column) {
   const Column *folded = &printer->codelet->columns[column];
   Word word;
@@ -56,13 +46,10 @@ static Word column_word(const Printer *printer, int column) {
 static Word magnitude_word(const Printer *printer, Value value) {
   const Code *code = &printer->codelet->code;
   const Node *node = &code->nodes.at[abs(value)];
-  Word word;
-  if (value && node->op == OP_CONSTANT && printer->listed_constants &&
-      !is_short(code->constants[node->offset]))
-    snprintf(word.text, sizeof word.text, "constants%d[%d]", printer->number, node->offset);
-  else if (!value || node->op == OP_CONSTANT)
+  if (!value || node->op == OP_CONSTANT)
     return constant_word(value ? code->constants[node->offset] : 0);
-  else if (node->op == OP_ARGUMENT)
+  Word word;
+  if (node->op == OP_ARGUMENT)
     snprintf(word.text, sizeof word.text, "ARGUMENT(%.32s)",
              column_word(printer, node->column).text);
   else
@@ -182,44 +169,13 @@ void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *co
            codelet->code.peak_live);
 }
 
-static int count_constants(const Code *code) {
-  int count = 0;
-  for (int index = 1; index < code->nodes.count; index++)
-    if (code->nodes.at[index].op == OP_CONSTANT)
-      count = larger(count, code->nodes.at[index].offset + 1);
-  return count;
-}
-
-/* A GPU takes one instruction to fetch a double from constant memory, and two to spell it out. */
-static bool lists_constants(const Schedule *schedule, int number) {
-  const Request *request = schedule->instances->plan->request;
-  if (request->machine.kind != MACHINE_GPU || request->real_bytes != sizeof(double) ||
-      count_constants(&schedule->codelets.at[number].code) < FEW_CONSTANTS)
-    return false;
-  int total = 0;
-  for (int k = 0; k < schedule->codelets.count; k++)
-    total += count_constants(&schedule->codelets.at[k].code);
-  return total <= MOST_CONSTANTS;
-}
-
-static void print_constants(const Printer *printer) {
-  const Code *code = &printer->codelet->code;
-  text_add(printer->text, "CONSTANTS constants%d[] = {", printer->number);
-  for (int k = 0, count = count_constants(code); k < count; k++)
-    text_add(printer->text, "%s%s,", k % 3 ? " " : "\n  ", constant_word(code->constants[k]).text);
-  text_add(printer->text, "};\n");
-}
-
 void print_codelet(Text *text, const Schedule *schedule, int number) {
   const Codelet *codelet = &schedule->codelets.at[number];
-  const Printer printer = {text,
-                           codelet,
-                           number,
+  const Printer printer = {text, codelet, number,
                            schedule->instances->plan->request->machine.kind == MACHINE_GPU,
-                           lists_constants(schedule, number),
+
                            NEW(text->arena, bool, codelet->entries)};
-  if (printer.listed_constants)
-    print_constants(&printer);
+
   text_add(text, "CODELET(codelet%d) {\n", number);
   for (int index = 1; index < codelet->code.nodes.count; index++)
     print_node(&printer, index);

@@ -2,6 +2,7 @@
  * of states at a time. */
 #include "sigmakin/schedule.h"
 
+#include "sigmakin/sequence.h"
 #include "sigmakin/tiles.h"
 #include "sigmakin/workspace.h"
 #include "support/bits.h"
@@ -19,6 +20,7 @@ typedef struct {
   Families families;
   const Storage *storage;
   const int *depth;
+  const int *sequence; /* the currents, in the order of their tasks */
   Tiles tiles;
   Recipe recipe;
   Table shapes;
@@ -109,11 +111,13 @@ static void add_current(Stager *stager, int id, States chunk) {
 
 /* The needed currents of one storage, amplitudes apart, at a depth; with -1, at any. */
 static void add_currents(Stager *stager, Storage storage, int depth, States chunk) {
-  for (int id = 0; id < stager->plan->currents.count; id++)
+  for (int k = 0; k < stager->plan->currents.count; k++) {
+    const int id = stager->sequence[k];
     if (stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
         stager->plan->currents.at[id].key.kind != CURRENT_AMPLITUDE &&
         (depth < 0 || stager->depth[id] == depth))
       add_current(stager, id, chunk);
+  }
 }
 
 static Integers states_in_chunk(const Stager *stager, States chunk) {
@@ -149,9 +153,12 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
     for (int s = 0; s < states.count; s++)
       add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),
                (Slot){first + s * parts / width, k * width + s * parts % width});
-  for (int k = 0; k < amplitudes.count; k++)
-    if (stager->families.of[amplitudes.at[k]] != NO_FAMILY)
-      add_current(stager, amplitudes.at[k], chunk);
+  for (int k = 0; k < stager->plan->currents.count; k++) {
+    const int id = stager->sequence[k];
+    if (stager->families.of[id] != NO_FAMILY &&
+        stager->plan->currents.at[id].key.kind == CURRENT_AMPLITUDE)
+      add_current(stager, id, chunk);
+  }
 }
 
 static void add_colour_sums(Stager *stager, int path, Integers states) {
@@ -222,6 +229,7 @@ Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instanc
                    .instances = instances,
                    .plan = plan,
                    .families = families_find(arena, instances),
+                   .sequence = sequence_of_currents(arena, plan),
                    .slot_of = NEW(arena, int, instances->count)};
   stager.storage = storage_choose(arena, plan, &stager.families, strategy);
   stager.depth = storage_depths(arena, plan, &stager.families, stager.storage);

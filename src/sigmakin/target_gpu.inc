@@ -23,14 +23,18 @@ typedef struct __align__(2 * SCALAR_BYTES) {
 }
 Pair;
 
-/* A warp's tasks of one codelet, and what follows them. Narrower fields would be unpacked as soon
- * as they are asked for, which would wait for them. */
-typedef struct __align__(8) {
-  unsigned packed, first_task;
+/* A warp's agenda is a list of runs, each of some rows, which have a packet for each task. */
+typedef struct __align__(16) {
+  unsigned word[4];
 }
-Run;
+Packet;
 
-enum { GO_ON, BARRIER = 1 << 8, END = 1 << 9 };
+/* A run's first word has these flags, its rows and its codelet. The tasks' entries follow. */
+enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW = WARP / EVENTS };
+
+#if CODELETS > 1 << 14
+#error "too many codelets"
+#endif
 
 #define K(number) ((real)(number))
 #define ARGUMENT(k) arguments->value[k]
@@ -38,16 +42,13 @@ enum { GO_ON, BARRIER = 1 << 8, END = 1 << 9 };
 #define WORK(place, k) (work + place)[k]
 #define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
 #define DETAIL(k) details[(k)*PAGE]
-#define TABLE static __device__ const unsigned
+#define AGENDAS static __device__ const __align__(128) unsigned
+#define WORD(k) ((k) < 4 ? head.word[(k) % 4] : packets[(k) / 4 * ROW].word[(k) % 4])
 #if ENTRIES_A_WORD == 2
-#define ENTRY(table, entry) (table[(entry) / 2][task] >> (entry) % 2 * 16 & 0xffff)
+#define ENTRY(table, entry) (WORD((entry) / 2 + 1) >> (entry) % 2 * 16 & 0xffff)
 #else
-#define ENTRY(table, entry) table[entry][task]
+#define ENTRY(table, entry) WORD((entry) + 1)
 #endif
-#define AGENDAS static __device__ const Run
-#define RUN(codelet, first_task, tasks, then)                                                      \
-  { (codelet) << 16 | (then) | (tasks), first_task }
-#define CONSTANTS static __constant__ real
 #define UNREACHABLE __builtin_unreachable()
 #define if_negative(test, negative, otherwise) ((test) < 0 ? (negative) : (otherwise))
 
@@ -60,9 +61,9 @@ enum { GO_ON, BARRIER = 1 << 8, END = 1 << 9 };
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
   const real *momenta, const Arguments *arguments, real strength, real *work, real *total,         \
-      real *details, unsigned task
+      real *details, const Packet head, const Packet *packets
 #define CODELET(name) INLINE void name(TASK_DATA)
-#define CALL(codelet) codelet(momenta, arguments, strength, work, total, details, task)
+#define CALL(codelet) codelet(momenta, arguments, strength, work, total, details, head, packets)
 #define DISPATCH INLINE void dispatch(TASK_DATA, unsigned codelet)
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
@@ -136,9 +137,10 @@ INLINE void run_fused(LAUNCH_DATA) {
   if (event >= events)
     return;
   prefetch_page(momenta, event, events);
+  const Packet none = {{0}};
   real total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
   codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments), 0, &total,
-           details, 0);
+           details, none, 0);
   values[event] = normalised(total, alpha_s, event, arguments);
 }
 #else
@@ -167,18 +169,21 @@ INLINE real sum_over_warp(real total) {
   return total;
 }
 
-/* Does `run` and those after it in the agenda. Returns the one past the end. */
-INLINE Run run_agenda(TASK_DATA, Run run, const Run *agenda) {
-  for (;;) {
-    const Run next = *++agenda; /* arrives while this run computes */
-    if (task < (run.packed & 0xff))
-      dispatch(momenta, arguments, strength, work, total, details, run.first_task + task,
-               run.packed >> 16);
-    if (run.packed & END)
+/* Returns the packet that follows the last run. */
+INLINE Packet run_agenda(TASK_DATA) {
+  for (Packet run = head;;) {
+    const unsigned order = run.word[0];
+    const Packet *following = packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
+    const Packet next = *following; /* arrives while this run computes */
+    if (order & ACTIVE)
+      dispatch(momenta, arguments, strength, work, total, details, run, packets,
+               order >> CODELET_SHIFT);
+    if (order & END)
       return next;
-    if (run.packed & BARRIER)
+    if (order & BARRIER)
       __syncthreads();
     run = next;
+    packets = following;
   }
 }
 
@@ -196,18 +201,16 @@ INLINE real sum_over_block(real total, unsigned own, unsigned task) {
 }
 
 /* Each turn finishes a group of events and begins the next. The first only begins. */
-INLINE void run_staged(LAUNCH_DATA, const Run *agendas, unsigned length) {
+INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, unsigned start_rows) {
   const unsigned lane = threadIdx.x % WARP;
   const unsigned own = lane / ADJACENT_TASKS % EVENTS;
-  unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
+  const unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
   real *work = workspace_of(workspace, own);
 #ifdef __CUDA_ARCH__
-  task = kept(task);
   if (!GLOBAL_WORKSPACE)
     work = (real *)__cvta_shared_to_generic(kept((unsigned)__cvta_generic_to_shared(work)));
 #endif
-  agendas += threadIdx.x / WARP * 2 * length;
-  Run run = *agendas;
+  Packet head = agenda[task];
   for (unsigned next = blockIdx.x, group = next;; group = next, next += gridDim.x) {
     const unsigned started = next != group;
     const count event = (count)group * EVENTS + own, begun = (count)next * EVENTS + own;
@@ -219,10 +222,10 @@ INLINE void run_staged(LAUNCH_DATA, const Run *agendas, unsigned length) {
     asm("" : "+l"(own_momenta));
 #endif
     real total = 0;
-    run = run_agenda(own_momenta, arguments,
-                     strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
-                     DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, task,
-                     run, agendas + started * length);
+    head = run_agenda(own_momenta, arguments,
+                      strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
+                      DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, head,
+                      agenda + (task + started * start_rows * ROW));
     total = sum_over_block(total, own, task);
     if (started && threadIdx.x >= THREADS - WARP && task == 0 && event < events)
       values[event] = normalised(total, alpha_s, event, arguments);

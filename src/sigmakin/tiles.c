@@ -12,9 +12,8 @@ enum { MOST_TILE_STATES = 32, MOST_COLOUR_STATES = 8, MOST_JOINED_AMPLITUDES = 1
 typedef struct {
   Arena *arena, *scratch;
   const Plan *plan;
-  const Strategy *strategy;
   Recipe recipe;
-  Lanes lanes;
+  Venue venue;
 } Trial;
 
 /* The member that stands for a family, and how many instances the family has in one phase. */
@@ -78,14 +77,14 @@ static int choose_quad(Trial *trial, const Sample *sample, const LegList *legs,
                        const Codelet *codelet, Tile *tile) {
   unsigned *marks = NEW(trial->arena, unsigned, codelet->column_count);
   const unsigned tiled = tiles_legs(legs, tile->positions);
-  for (int k = 0; k < legs->count && trial->lanes.quad_bits; k++)
+  for (int k = 0; k < legs->count && trial->venue.lanes.quad_bits; k++)
     if (!has_bit(tile->positions, k) && trial->plan->legs[legs->leg[k]].states == 2 &&
         recipe_for_tile(&trial->recipe, sample->current, tiled,
                         states_only(sample->states, ~tiled & 0xff) ^ 1U << 2 * legs->leg[k]))
       mark_common(&trial->recipe, codelet, 1U << k, marks);
   int most = 0;
   for (int a = 0; a < legs->count; a++)
-    for (int b = a; b < (trial->lanes.quad_bits > 1 ? legs->count : a + 1); b++) {
+    for (int b = a; b < (trial->venue.lanes.quad_bits > 1 ? legs->count : a + 1); b++) {
       const int reals = marked_loads(codelet, marks, 1U << a | 1U << b);
       const bool useful =
           marked_loads(codelet, marks, 1U << a) && marked_loads(codelet, marks, 1U << b);
@@ -113,8 +112,7 @@ static Choice try_tile(Trial *trial, const Sample *sample, const LegList *legs,
   const int tasks = (int)ceil(sample->instances / trial->recipe.outputs.count);
   const Codelet codelet = expand_recipe(trial);
   const int shared_loads = choose_quad(trial, sample, legs, &codelet, &choice.tile);
-  choice.cost = cost_of_tasks(trial->plan->request, trial->strategy, trial->lanes, &codelet,
-                              shared_loads, tasks);
+  choice.cost = cost_of_tasks(&trial->venue, &codelet, shared_loads, tasks);
   return choice;
 }
 
@@ -127,7 +125,7 @@ static Choice cheaper(Choice a, Choice b) {
 static Tile choose_tile(Trial *trial, const Sample *sample) {
   const Current *current = &trial->plan->currents.at[sample->current];
   const LegList legs =
-      tiles_free_legs(current, trial->recipe.storage[sample->current], trial->strategy);
+      tiles_free_legs(current, trial->recipe.storage[sample->current], trial->venue.strategy);
   if (current->key.kind == CURRENT_EXTERNAL)
     return (Tile){.positions = 1}; /* a leg's states share nearly all their work */
   Choice best = try_tile(trial, sample, &legs, 0);
@@ -138,7 +136,7 @@ static Tile choose_tile(Trial *trial, const Sample *sample) {
       if (!has_bit(positions, k))
         grown = cheaper(grown, try_tile(trial, sample, &legs, positions | 1U << k));
   }
-  const unsigned positions = trial->lanes.quad_bits ? best.tile.positions : 0;
+  const unsigned positions = trial->venue.lanes.quad_bits ? best.tile.positions : 0;
   for (int out = 0; out < legs.count; out++)
     for (int in = 0; in < legs.count && has_bit(positions, out); in++)
       if (!has_bit(positions, in))
@@ -197,8 +195,7 @@ static Integers sample_states(const Trial *trial) {
 
 static double try_colour_tasks(Trial *trial, double tasks) {
   const Codelet codelet = expand_recipe(trial);
-  return cost_of_tasks(trial->plan->request, trial->strategy, trial->lanes, &codelet, 0,
-                       (int)ceil(tasks));
+  return cost_of_tasks(&trial->venue, &codelet, 0, (int)ceil(tasks));
 }
 
 /* Large colour sums are split into blocks, and small ones are joined. */
@@ -238,13 +235,14 @@ Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const
   Sample *samples = NEW(arena, Sample, families->count);
   const int reals = take_samples(schedule, families, storage, samples);
   Table arguments = {0};
+  const Strategy *strategy = &schedule->strategy;
+  const Lanes lanes =
+      lanes_create(plan->request, strategy, workspace_block_events(plan->request, strategy, reals));
   Trial trial = {arena,
                  scratch,
                  plan,
-                 &schedule->strategy,
                  recipe_create(arena, schedule->instances, storage, &arguments),
-                 lanes_create(plan->request, &schedule->strategy,
-                              workspace_block_events(plan->request, &schedule->strategy, reals))};
+                 {plan->request, strategy, lanes, reals}};
   Tiles tiles = {.of = NEW(arena, Tile, families->count)};
   for (int family = 0; family < families->count; family++) {
     if (samples[family].instances == 0)

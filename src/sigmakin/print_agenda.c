@@ -1,0 +1,108 @@
+/* An agenda is a list of rows, each with a packet of four words for every task that a warp can
+ * hold. A run's first word says what to do, and its other words are the tasks' entries. So one load
+ * brings the next run and its first entries, while the present one computes. */
+#include "sigmakin/print_agenda.h"
+
+#include "sigmakin/cost.h"
+#include "sigmakin/print.h"
+#include "support/bits.h"
+
+#include <limits.h>
+
+/* The first word, as target_gpu.inc reads it. */
+enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18 };
+
+enum { PACKET_WORDS = 4 };
+
+typedef ARRAY(unsigned) Words;
+
+typedef struct {
+  Arena *arena;
+  const Schedule *schedule;
+  int row_words;
+  Words words;
+} Agenda;
+
+int agenda_entries_a_word(const Schedule *schedule) {
+  return schedule_places(schedule) > USHRT_MAX ? 1 : 2;
+}
+
+static int rows_of(const Schedule *schedule, Run run) {
+  const int entries = run.tasks ? schedule->codelets.at[run.codelet].entries : 0;
+  return divide_up(1 + divide_up(entries, agenda_entries_a_word(schedule)), PACKET_WORDS);
+}
+
+static unsigned entries_word(const Schedule *schedule, Run run, int task, int word) {
+  const Codelet *codelet = &schedule->codelets.at[run.codelet];
+  const int packed = agenda_entries_a_word(schedule);
+  unsigned bits = 0;
+  for (int k = 0; k < packed && word * packed + k < codelet->entries && task < run.tasks; k++)
+    bits |= (unsigned)codelet->table[(word * packed + k) * codelet->tasks + run.first_task + task]
+            << 16 * k;
+  return bits;
+}
+
+static void add_run(Agenda *agenda, Run run, int rows, unsigned flags) {
+  const unsigned head =
+      (unsigned)run.codelet << CODELET_SHIFT | (unsigned)rows << ROWS_SHIFT | flags;
+  for (int row = 0; row < rows; row++)
+    for (int k = 0; k < agenda->row_words; k++) {
+      const int task = k / PACKET_WORDS;
+      const int word = row * PACKET_WORDS + k % PACKET_WORDS;
+      PUSH(agenda->arena, agenda->words,
+           word ? entries_word(agenda->schedule, run, task, word - 1)
+                : head | (task < run.tasks ? ACTIVE : 0));
+    }
+}
+
+/* A warp has at least one run, which may be empty. With `end_row`, the last is padded up to it. */
+static void add_phase(Agenda *agenda, Runs runs, unsigned ending, int end_row) {
+  for (int k = 0; k + 1 < runs.count; k++)
+    add_run(agenda, runs.at[k], rows_of(agenda->schedule, runs.at[k]), 0);
+  const Run last = runs.count ? runs.at[runs.count - 1] : (Run){0};
+  add_run(
+      agenda, last,
+      larger(rows_of(agenda->schedule, last), end_row - agenda->words.count / agenda->row_words),
+      ending);
+}
+
+static int most_rows(const Schedule *schedule, const Runs *shares, int warps) {
+  int most = 1;
+  for (int warp = 0; warp < warps; warp++) {
+    int rows = 0;
+    for (int k = 0; k < shares[warp].count; k++)
+      rows += rows_of(schedule, shares[warp].at[k]);
+    most = larger(most, rows);
+  }
+  return most;
+}
+
+void print_agendas(Text *text, const Schedule *schedule) {
+  const int warps =
+      schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
+  const int row_words = PACKET_WORDS * schedule->lanes.tasks;
+  Agenda *agendas = NEW(text->arena, Agenda, warps);
+  for (int warp = 0; warp < warps; warp++)
+    agendas[warp] = (Agenda){text->arena, schedule, row_words, {0}};
+  int start_rows = 0;
+  for (int phase = 0; phase < schedule->phases.count; phase++) {
+    const Runs *shares = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
+    start_rows = phase ? start_rows : most_rows(schedule, shares, warps);
+    for (int warp = 0; warp < warps; warp++)
+      add_phase(&agendas[warp], shares[warp],
+                phase && phase + 1 < schedule->phases.count ? BARRIER : END, start_rows);
+  }
+  int longest = 0;
+  for (Agenda *agenda = agendas; agenda < agendas + warps; agenda++) {
+    for (int k = 0; k < row_words; k++) { /* the next turn's first run */
+      const unsigned word = agenda->words.at[start_rows * row_words + k];
+      PUSH(text->arena, agenda->words, word);
+    }
+    longest = larger(longest, agenda->words.count);
+  }
+  text_add(text, "\n#define START_ROWS %d\nAGENDAS agendas[%d][%d] = {\n", start_rows, warps,
+           longest);
+  for (int warp = 0; warp < warps; warp++)
+    print_row(text, agendas[warp].words.at, agendas[warp].words.count, true);
+  text_add(text, "};\n");
+}
