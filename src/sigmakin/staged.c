@@ -146,13 +146,16 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
   const int reals = divide_up(states.count * parts, 2) * 2;
   const int width =
       workspace_is_shared(stager->plan->request, &stager->schedule->strategy) ? 2 : reals;
+  /* A colour sum reads one real of each amplitude, and these must spread over a cache's sets. */
+  const bool cpu = stager->plan->request->machine.kind == MACHINE_CPU;
+  const int stride = cpu && width % 4 == 0 ? width + 2 : width;
   const int first = stager->workspace.objects.count;
   for (int k = 0; k < reals / width; k++)
-    add_object(stager, width * amplitudes.count, k > 0);
+    add_object(stager, stride * amplitudes.count, k > 0);
   for (int k = 0; k < amplitudes.count; k++)
     for (int s = 0; s < states.count; s++)
       add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),
-               (Slot){first + s * parts / width, k * width + s * parts % width});
+               (Slot){first + s * parts / width, k * stride + s * parts % width});
   for (int k = 0; k < stager->plan->currents.count; k++) {
     const int id = stager->sequence[k];
     if (stager->families.of[id] != NO_FAMILY &&
