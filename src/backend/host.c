@@ -39,7 +39,7 @@ static bool take_run(Share *share, u64 *index) {
 
 void host_share(int team, u64 items, u64 run, HostWork *work, const void *context) {
   const u64 runs = (items + run - 1) / run, parts = team < MOST_SHARES ? (u64)team : MOST_SHARES;
-  Share shares[parts];
+  Share shares[MOST_SHARES];
   for (u64 part = 0; part < parts; part++) {
     atomic_init(&shares[part].next, runs * part / parts);
     shares[part].end = runs * (part + 1) / parts;
