@@ -18,16 +18,16 @@ static struct { unsigned x; } threadIdx, blockIdx, gridDim;
 #define __ldg(address) (*(address))
 
 typedef union {
-  double wide;
-  float narrow;
+  double as_double;
+  float as_float;
   int words[2];
 } Bits;
 
-#define __double2loint(x) ((Bits){.wide = (x)}).words[0]
-#define __double2hiint(x) ((Bits){.wide = (x)}).words[1]
-#define __hiloint2double(high, low) ((Bits){.words = {low, high}}).wide
-#define __float_as_int(x) ((Bits){.narrow = (x)}).words[0]
-#define __int_as_float(word) ((Bits){.words = {word}}).narrow
+#define __double2loint(x) ((Bits){.as_double = (x)}).words[0]
+#define __double2hiint(x) ((Bits){.as_double = (x)}).words[1]
+#define __hiloint2double(high, low) ((Bits){.words = {low, high}}).as_double
+#define __float_as_int(x) ((Bits){.as_float = (x)}).words[0]
+#define __int_as_float(word) ((Bits){.words = {word}}).as_float
 
 static void __syncthreads(void);
 
@@ -59,8 +59,8 @@ static Pair global_pairs[MOST_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS
 static ucontext_t block, threads[THREADS];
 static int finished;
 static struct {
-  const real *momenta;
-  real *values;
+  const wide *momenta;
+  wide *values;
   count events;
   Arguments arguments;
 } launch;
@@ -103,7 +103,7 @@ static const char *run_block(char *stacks, int backward) {
 const char *run_on_cpu(const double *momenta, double *values, int events,
                        const long double *arguments, int backward) {
   const int room = events + PAGE + EVENTS;
-  real *paged = malloc(sizeof(real) * 4 * LEGS * room), *results = malloc(sizeof(real) * room);
+  wide *paged = malloc(sizeof(wide) * 4 * LEGS * room), *results = malloc(sizeof(wide) * room);
   char *stacks = malloc(THREADS * STACK_BYTES);
   const char *fault = paged && results && stacks ? NULL : "no memory";
   for (int e = 0; e < room && !fault; e++)

@@ -45,7 +45,7 @@ static void fill_info(sk_plan *plan) {
       .nonzero_helicities = program->nonzero_helicities,
       .colour_structures = program->colour_structures,
       .operations = program->operations,
-      .workspace_bytes = (size_t)program->workspace_reals * (size_t)request->real_bytes,
+      .workspace_bytes = (size_t)program->workspace_reals * (size_t)request_current_bytes(request),
       .page_events = request->machine.page_events,
       .host_threads = kernel->host_threads,
       .block_events = program->block_events,

@@ -34,9 +34,9 @@ typedef struct {
 static sk_status cpu_target(Kernel *kernel, const char *arch, sk_error *error) {
   const InstructionSet *set;
   TRY(instruction_set_find(arch, &set, error));
-  kernel->request.machine = (Machine){.kind = MACHINE_CPU,
-                                      .page_events = set->vector_bytes / kernel->request.real_bytes,
-                                      .vector_registers = set->vector_registers};
+  const int lanes = set->vector_bytes / request_current_bytes(&kernel->request);
+  kernel->request.machine = (Machine){
+      .kind = MACHINE_CPU, .page_events = lanes, .vector_registers = set->vector_registers};
   snprintf(kernel->arch, sizeof kernel->arch, "%s", set->name);
   Cpu *cpu = kernel->state = calloc(1, sizeof *cpu);
   if (!cpu)

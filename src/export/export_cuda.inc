@@ -19,7 +19,7 @@ enum {
 /* One chunk in the GPU's memory, as the caller has it and as the kernel does. */
 struct Chunk {
   double *momenta, *alpha_s, *values;
-  real *pages, *strengths, *results;
+  wide *pages, *strengths, *results;
   Pair *workspace;
   count events;
 };
@@ -35,9 +35,9 @@ static __global__ void pack(const Chunk chunk) {
     return;
   for (int k = 0; k < WIDTH; k++)
     chunk.pages[(event / PAGE * WIDTH + k) * PAGE + event % PAGE] =
-        (real)chunk.momenta[event * WIDTH + k];
+        (wide)chunk.momenta[event * WIDTH + k];
   if (chunk.strengths)
-    chunk.strengths[event] = (real)chunk.alpha_s[event];
+    chunk.strengths[event] = (wide)chunk.alpha_s[event];
 }
 
 static __global__ void unpack(const Chunk chunk) {
@@ -58,7 +58,7 @@ static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *mom
   const size_t bytes = chunk.events * sizeof(double);
   const unsigned copy_blocks = (unsigned)((chunk.events + COPY_THREADS - 1) / COPY_THREADS);
   const unsigned blocks = blocks_for(chunk.events);
-  real *details = NULL;
+  wide *details = NULL;
   void *copying[] = {&chunk};
   void *computing[] = {&chunk.pages,     &chunk.results, &chunk.events,   &arguments,
                        &chunk.strengths, &details,       &chunk.workspace};
@@ -80,11 +80,11 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
   Chunk chunk;
   const size_t pairs = (size_t)blocks_for(room) * (GLOBAL_WORKSPACE * EVENT_REALS / 2 * EVENTS);
   TRY(cudaMalloc(&chunk.workspace,
-                 pairs * sizeof(Pair) + room * (WIDTH + 2) * (sizeof(double) + sizeof(real))));
+                 pairs * sizeof(Pair) + room * (WIDTH + 2) * (sizeof(double) + sizeof(wide))));
   chunk.momenta = (double *)(chunk.workspace + pairs);
   chunk.alpha_s = chunk.momenta + room * WIDTH;
   chunk.values = chunk.alpha_s + room;
-  chunk.pages = (real *)(chunk.values + room);
+  chunk.pages = (wide *)(chunk.values + room);
   chunk.results = chunk.pages + room * WIDTH;
   chunk.strengths = alpha_s ? chunk.results + room : NULL;
   cudaError_t status = cudaSuccess;

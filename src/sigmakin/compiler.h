@@ -9,6 +9,9 @@
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
 typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
 
+/* What is float, though the kernel's arrays are double. */
+typedef enum { NARROW_NOTHING, NARROW_COLOUR_SUM, NARROW_CURRENTS } Narrowed;
+
 enum { GPU_THREAD_REGISTERS = 255 }; /* without a cap */
 
 /* What the planner knows of the machine. */
@@ -27,13 +30,19 @@ typedef struct {
 typedef struct {
   Process process;
   Machine machine;
-  uint32_t zero_parameters;  /* parameters_zeros() */
-  int real_bytes;            /* 8 or 4 */
+  uint32_t zero_parameters; /* parameters_zeros() */
+  int real_bytes;           /* of the numbers in the kernel's arrays: 8 or 4 */
+  Narrowed narrowed;
   int zero_spacelike_widths; /* 0 or 1 */
   ScheduleKind schedule;
   int details;         /* 1 for true helicities, and a number for each and for each colour flow */
   uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
 } Request;
+
+/* The bytes of one real of a current, and so of the workspace. */
+static inline int request_current_bytes(const Request *request) {
+  return request->narrowed == NARROW_CURRENTS ? (int)sizeof(float) : request->real_bytes;
+}
 
 /* The planner's decisions for a request. Searching for them takes up to seconds and building a
  * program from them a fraction of one, so they are worth caching. No pointer and no padding. */

@@ -42,7 +42,7 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   const Code *code = &codelet->code;
   const Strategy *strategy = venue->strategy;
   const int events = venue->lanes.events;
-  const int words = venue->request->real_bytes / 4;
+  const int words = request_current_bytes(venue->request) / 4;
   const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(venue->request, strategy));
   const double scatter = strategy->global_workspace ? 0.4 + 2.1 / events : events == 1 ? 0.9 : 0.62;

@@ -13,8 +13,8 @@ double cost_cpu_task(const Request *request, const Code *code) {
 
 double cost_cpu_schedule(const Schedule *schedule) {
   const Request *request = schedule->instances->plan->request;
-  const double bytes =
-      (double)schedule->workspace_reals * request->real_bytes * request->machine.page_events;
+  const double bytes = (double)schedule->workspace_reals * request_current_bytes(request) *
+                       request->machine.page_events;
   const double first_cache = 32768;
   const double miss_cycles = 0.1 * log2(1 + bytes / first_cache);
   const double fetch_cycles = 0.4; /* for each node in the first task of a run */

@@ -156,7 +156,8 @@ static bool may_fit_shared(const Instances *instances, const Families *families)
                 : families->of[id] == NO_FAMILY ? 0
                                                 : MOST_CHUNKS);
   }
-  return reals / MOST_CHUNKS * plan->request->real_bytes <= plan->request->machine.block_shared;
+  return reals / MOST_CHUNKS * request_current_bytes(plan->request) <=
+         plan->request->machine.block_shared;
 }
 
 /* Global memory is slower, but has room for enough events to fill the warps. Chunks keep the

@@ -11,7 +11,7 @@ Lanes lanes_create(const Request *request, const Strategy *strategy, int block_e
   lanes.events = block_events;
   lanes.tasks = request->machine.warp / block_events;
   if (!strategy->global_workspace) {
-    lanes.banks = BANK_ROW_BYTES / (2 * request->real_bytes);
+    lanes.banks = BANK_ROW_BYTES / (2 * request_current_bytes(request));
     lanes.adjacent = strategy->adjacent_events ? 1 : smaller(QUAD, lanes.tasks);
   }
   lanes.quad_bits = lowest_bit((unsigned)larger(lanes.adjacent, QUAD / block_events));

@@ -33,7 +33,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   info.most_blocks = MOST_BLOCKS;
   if (!strategy->staged)
     return info;
-  const int bytes = plan->request->real_bytes * info.block_events * info.workspace_reals;
+  const int bytes = request_current_bytes(plan->request) * info.block_events * info.workspace_reals;
   info.block_shared =
       workspace_shared_bytes(plan->request, strategy, info.workspace_reals, info.block_events);
   info.most_blocks = MOST_STAGED_BLOCKS;

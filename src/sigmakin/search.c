@@ -96,7 +96,7 @@ static int choose_state_order(Search *search, const Instances *instances, Strate
 static int most_fused_values(const Request *request) {
   if (request->machine.kind != MACHINE_GPU)
     return 512;
-  return GPU_THREAD_REGISTERS * 4 / request->real_bytes * 5 / 4;
+  return GPU_THREAD_REGISTERS * 4 / request_current_bytes(request) * 5 / 4;
 }
 
 static sk_status run_search(Search *search, Strategy *strategy, sk_error *error) {

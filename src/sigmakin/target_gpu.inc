@@ -1,24 +1,43 @@
 /* On a GPU, a block of THREADS threads computes EVENTS events. Fused, each thread has an event.
  * Staged, a thread's number counts through ADJACENT_TASKS tasks, then the events, and then further
  * tasks. The currents are in shared memory, or with GLOBAL_WORKSPACE in global memory. */
+
+/* Currents are `real`. The arrays, and the sum of the tasks' results, are `wide`. */
 #if SCALAR_BYTES == 8
+typedef double wide;
+#else
+typedef float wide;
+#endif
+#define double_flip(x, negate)                                                                     \
+  __hiloint2double(__double2hiint(x) ^ ((negate) << 31), __double2loint(x))
+#if CURRENT_BYTES == 8
 typedef double real;
 #define square_root sqrt
-#define flip(x, negate) __hiloint2double(__double2hiint(x) ^ ((negate) << 31), __double2loint(x))
+#define flip double_flip
+#define inverse double_inverse
 #else
 typedef float real;
 #define square_root sqrtf
 #define flip(x, negate) __int_as_float(__float_as_int(x) ^ ((negate) << 31))
+#define inverse float_inverse
 #endif
+
+/* Where a kernel has both types. Two floats are packed into the room of a double. */
+#define narrow(x) ((float)(x))
+#define widen(x, half) ((double)(x))
+#define pack_floats(low, high) __hiloint2double(__float_as_int(high), __float_as_int(low))
+#define unpack_float(x, half) __int_as_float((half) ? __double2hiint(x) : __double2loint(x))
+#define DOUBLE_K(number) ((double)(number))
+#define FLOAT_K(number) ((float)(number))
 
 typedef unsigned long long count;
 
 typedef struct {
-  real value[ARGUMENTS];
+  wide value[ARGUMENTS];
 } Arguments;
 
 /* The alignment lets one instruction move both. */
-typedef struct __align__(2 * SCALAR_BYTES) {
+typedef struct __align__(2 * CURRENT_BYTES) {
   real part[2];
 }
 Pair;
@@ -60,8 +79,8 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
-  const real *momenta, const Arguments *arguments, real strength, real *work, real *total,         \
-      real *details, const Packet head, const Packet *packets
+  const wide *momenta, const Arguments *arguments, real strength, real *work, wide *total,         \
+      wide *details, const Packet head, const Packet *packets
 #define CODELET(name) INLINE void name(TASK_DATA)
 #define CALL(codelet) codelet(momenta, arguments, strength, work, total, details, head, packets)
 #define DISPATCH INLINE void dispatch(TASK_DATA, unsigned codelet)
@@ -72,46 +91,48 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #endif
 #define KERNEL                                                                                     \
   C_LINKAGE __global__ void LIMITS sigmakin_kernel(                                                \
-      const real *momenta, real *values, count events, const Arguments arguments,                  \
-      const real *alpha_s, real *details, Pair *workspace)
+      const wide *momenta, wide *values, count events, const Arguments arguments,                  \
+      const wide *alpha_s, wide *details, Pair *workspace)
 #define LAUNCH momenta, values, events, &arguments, alpha_s, details, workspace
 #define LAUNCH_DATA                                                                                \
-  const real *momenta, real *values, count events, const Arguments *arguments,                     \
-      const real *alpha_s, real *details, Pair *workspace
+  const wide *momenta, wide *values, count events, const Arguments *arguments,                     \
+      const wide *alpha_s, wide *details, Pair *workspace
 
 #ifdef __CUDA_ARCH__
 /* Division branches to a subroutine for subnormal numbers, which keeps the compiler from moving
  * anything past it. For all others, the hardware's estimate and a step of third order are good to
  * the last bit or so. */
-INLINE real inverse(real x) {
-  real estimate;
-#if SCALAR_BYTES == 8
+INLINE double double_inverse(double x) {
+  double estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
-  const real error = fma(-x, estimate, 1.0);
+  const double error = fma(-x, estimate, 1.0);
   return fma(estimate, fma(error, error, error), estimate);
-#else
+}
+
+INLINE float float_inverse(float x) {
+  float estimate;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
   return estimate;
-#endif
 }
 
 /* A number that the compiler must keep, rather than derive it again before each run. */
 #define kept(number) __shfl_sync(0xffffffff, number, threadIdx.x % WARP)
 #else
-#define inverse(x) (K(1) / (x))
+#define double_inverse(x) (1.0 / (x))
+#define float_inverse(x) (1.0f / (x))
 #endif
 
-INLINE const real *momenta_of(const real *momenta, count event) {
+INLINE const wide *momenta_of(const wide *momenta, count event) {
   return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
 }
 
 /* The event's alpha_s over the parameter's. Most codelets do not use it, so it is read twice rather
  * than kept in registers. */
-INLINE real strength_of(const real *alpha_s, count event, const Arguments *arguments) {
+INLINE wide strength_of(const wide *alpha_s, count event, const Arguments *arguments) {
   return alpha_s ? alpha_s[event] * ARGUMENT(1) : K(1);
 }
 
-INLINE real normalised(real total, const real *alpha_s, count event, const Arguments *arguments) {
+INLINE wide normalised(wide total, const wide *alpha_s, count event, const Arguments *arguments) {
   for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
     total *= strength_of(alpha_s, event, arguments);
   return ARGUMENT(0) * total;
@@ -122,10 +143,10 @@ CODELET(codelet0);
 
 /* Few warps fit beside so many registers, too few to hide the wait for memory. So each warp asks
  * the cache for the page of one that starts later. */
-INLINE void prefetch_page(const real *momenta, count event, count events) {
+INLINE void prefetch_page(const wide *momenta, count event, count events) {
 #ifdef __CUDA_ARCH__
   enum { EVENTS_AHEAD = 1280 * PAGE, LINE = 128 / SCALAR_BYTES };
-  const real *page = momenta_of(momenta, event / PAGE * PAGE + EVENTS_AHEAD);
+  const wide *page = momenta_of(momenta, event / PAGE * PAGE + EVENTS_AHEAD);
   for (unsigned at = event % PAGE * LINE; at < 4 * LEGS * PAGE; at += PAGE * LINE)
     if (event + EVENTS_AHEAD < events)
       asm volatile("prefetch.global.L2 [%0];" ::"l"(page + at));
@@ -138,7 +159,7 @@ INLINE void run_fused(LAUNCH_DATA) {
     return;
   prefetch_page(momenta, event, events);
   const Packet none = {{0}};
-  real total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
+  wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
   codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments), 0, &total,
            details, none, 0);
   values[event] = normalised(total, alpha_s, event, arguments);
@@ -149,7 +170,7 @@ DISPATCH;
 extern __shared__ Pair shared_pairs[];
 
 enum {
-  BANKS = 128 / (2 * SCALAR_BYTES),
+  BANKS = 128 / (2 * CURRENT_BYTES),
   EVENT_PAIRS = GLOBAL_WORKSPACE ? 0 : ((EVENT_REALS / 2 + BANKS - 1) / BANKS + 1) * BANKS
 };
 
@@ -162,7 +183,7 @@ INLINE real *workspace_of(Pair *workspace, unsigned event) {
 }
 
 /* Returns the sum of the warp's threads that have this thread's event. */
-INLINE real sum_over_warp(real total) {
+INLINE wide sum_over_warp(wide total) {
   for (int bit = 1; bit < WARP; bit *= 2)
     if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
       total += of_other_lane(total, bit);
@@ -188,8 +209,8 @@ INLINE Packet run_agenda(TASK_DATA) {
 }
 
 /* Ends with the sum in the last warp. */
-INLINE real sum_over_block(real total, unsigned own, unsigned task) {
-  real *sums = (real *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
+INLINE wide sum_over_block(wide total, unsigned own, unsigned task) {
+  wide *sums = (wide *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
   total = sum_over_warp(total);
   if (task == 0)
     sums[threadIdx.x / WARP * EVENTS] = total;
@@ -217,11 +238,11 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, unsigned start_rows) {
     if (event - own >= events)
       return;
     /* Threads past the end repeat the last event, since all must reach the barriers. */
-    const real *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
+    const wide *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
 #ifdef __CUDA_ARCH__
     asm("" : "+l"(own_momenta));
 #endif
-    real total = 0;
+    wide total = 0;
     head = run_agenda(own_momenta, arguments,
                       strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
                       DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, head,

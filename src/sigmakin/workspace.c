@@ -35,7 +35,8 @@ int workspace_shared_bytes(const Request *request, const Strategy *strategy, int
                            int events) {
   const int row = 2 * lanes_create(request, strategy, events).banks;
   const int room = strategy->global_workspace ? 0 : (divide_up(reals, row) + 1) * row;
-  return events * (room + strategy->block_threads / request->machine.warp) * request->real_bytes;
+  const int sums = strategy->block_threads / request->machine.warp;
+  return events * (room * request_current_bytes(request) + sums * request->real_bytes);
 }
 
 int workspace_block_events(const Request *request, const Strategy *strategy, int reals) {
