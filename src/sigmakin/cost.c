@@ -7,13 +7,14 @@
 #include <math.h>
 
 enum {
-  REGISTERS_FOR_ADDRESSES = 28,
-  RUN_CYCLES = 220,      /* to reach a run's code, and fetch its first entries and operands */
-  RUN_INSTRUCTIONS = 50, /* of the same */
-  MOMENTA_CYCLES = 160,
-  BARRIER_CYCLES = 155,
-  TURN_CYCLES = 400, /* to sum a group's results and begin the next */
-  CACHED_INSTRUCTIONS = 1500,
+  REGISTERS_FOR_ADDRESSES = 31,
+  RUN_CYCLES = 160,      /* to reach a run's code, and fetch its first entries and operands */
+  RUN_INSTRUCTIONS = 40, /* of the same */
+  MOMENTA_CYCLES = 350,
+  BARRIER_CYCLES = 350,
+  TURN_CYCLES = 310, /* to sum a group's results and begin the next */
+  CODE_CYCLES = 1,
+  CACHED_INSTRUCTIONS = 6400,
   CACHED_BYTES = 200000, /* of global memory, in a multiprocessor */
   SCHEDULERS = 4         /* each has every fourth warp, and a quarter of the arithmetic */
 };
@@ -45,18 +46,20 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   const int words = request_current_bytes(venue->request) / 4;
   const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(venue->request, strategy));
-  const double scatter = strategy->global_workspace ? 0.4 + 2.1 / events : events == 1 ? 0.9 : 0.62;
+  const double scatter = strategy->global_workspace ? 0.5 + 1.0 / events : events == 1 ? 1 : 0.6;
+  /* Beside a workspace in shared memory, the cache has no room for spills. */
+  const double spills = excess * (8.4 + 0.24 * excess) * (strategy->global_workspace ? 0.4 : 1);
   const double memory = words * (code->loads - 0.5 * shared_loads + code->stores) * scatter +
-                        0.5 * codelet->entries + excess * (8 + 0.62 * excess);
+                        0.5 * codelet->entries + spills;
   /* Half of the multiply-adds in double wait a cycle for their third register. */
   const double arithmetic = code->operations * (words == 1 ? 1.2 : 2.45);
   const double others = other_instructions(codelet);
   const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
   const double waits =
-      strategy->global_workspace * code->loads * (1.2 + 27 * log2(1 + bytes / CACHED_BYTES));
-  return (WarpCost){RUN_CYCLES + (code->momenta ? MOMENTA_CYCLES : 0) + 0.25 * arithmetic +
-                        6.1 * others + 2 * memory + waits,
-                    RUN_INSTRUCTIONS + arithmetic + 0.57 * others, memory};
+      strategy->global_workspace * code->loads * (1.4 + 30 * log2(1 + bytes / CACHED_BYTES));
+  return (WarpCost){RUN_CYCLES + (code->momenta ? MOMENTA_CYCLES : 0) + 0.6 * arithmetic +
+                        2.5 * others - 3.2 * code->long_constants + 0.3 * memory + spills + waits,
+                    RUN_INSTRUCTIONS + arithmetic + 0.8 * others, memory};
 }
 
 /* Limits that overlap imperfectly add in quadrature. */
@@ -73,6 +76,14 @@ double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_load
   const int warps = venue->strategy->block_threads / venue->request->machine.warp;
   return overlapped(divide_up(runs, warps) * cost.latency,
                     divide_up(blocks * runs, SCHEDULERS) * cost.issue, blocks * runs * cost.memory);
+}
+
+static double instructions(const Codelet *codelet) {
+  return 20 + codelet->code.operations + other_instructions(codelet);
+}
+
+double cost_of_code(const Venue *venue, const Codelet *codelet) {
+  return venue->request->machine.kind == MACHINE_GPU ? CODE_CYCLES * instructions(codelet) : 0;
 }
 
 /* As the run's first warp has them. */
@@ -94,22 +105,20 @@ static WarpCost run_cost(const Schedule *schedule, Run run) {
   return gpu_task(&venue, codelet, shared_loads(schedule->lanes, codelet, run));
 }
 
-/* The longest runs go first, each to the warp with the least to do. */
+/* The longest runs go first, each to the warp that has the least to do and to wait for. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   const int warp = schedule->instances->plan->request->machine.warp;
   const int warps = schedule->strategy.block_threads / warp;
   const int tasks_at_once = schedule->lanes.tasks;
   Runs *shares = NEW(arena, Runs, warps);
   double *busy = NEW(arena, double, warps);
-  double *latency = NEW(arena, double, phase.count);
-  for (int k = 0; k < phase.count; k++) {
-    const WarpCost cost = run_cost(schedule, phase.at[k]);
-    latency[k] = cost.latency + cost.issue;
-  }
+  WarpCost *costs = NEW(arena, WarpCost, phase.count);
+  for (int k = 0; k < phase.count; k++)
+    costs[k] = run_cost(schedule, phase.at[k]);
   for (int done = 0; done < phase.count; done++) {
     int longest = 0;
     for (int k = 1; k < phase.count; k++)
-      longest = latency[k] > latency[longest] ? k : longest;
+      longest = costs[k].latency > costs[longest].latency ? k : longest;
     const Run run = phase.at[longest];
     for (int first = 0; first < run.tasks; first += tasks_at_once) {
       int idlest = 0;
@@ -117,15 +126,13 @@ Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
         idlest = busy[w] < busy[idlest] ? w : idlest;
       PUSH(arena, shares[idlest],
            (Run){run.codelet, run.first_task + first, smaller(tasks_at_once, run.tasks - first)});
-      busy[idlest] += latency[longest];
+      busy[idlest] += costs[longest].latency;
+      for (int w = idlest % SCHEDULERS; w < warps; w += SCHEDULERS)
+        busy[w] += 0.3 * costs[longest].issue;
     }
-    latency[longest] = 0;
+    costs[longest].latency = -1;
   }
   return shares;
-}
-
-static double instructions(const Codelet *codelet) {
-  return 20 + codelet->code.operations + other_instructions(codelet);
 }
 
 /* Of each instruction in a phase. Blocks that are out of step evict each other's code. */
@@ -133,8 +140,8 @@ static double fetch_cycles(const Schedule *schedule) {
   double total = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
     total += instructions(&schedule->codelets.at[k]);
-  const double rate = schedule->strategy.processor_blocks > 1 ? 0.53e-3 : 0.27e-3;
-  return fmin(14, fmax(0, total - CACHED_INSTRUCTIONS) * rate);
+  const double rate = schedule->strategy.processor_blocks > 1 ? 1.1e-3 : 0.6e-3;
+  return fmin(3, fmax(0, total - CACHED_INSTRUCTIONS) * rate);
 }
 
 /* Returns the phase's time for a block that is alone, and adds its work to `total`. */

@@ -16,6 +16,9 @@ typedef struct {
  * reals that neighbouring threads read together. */
 double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_loads, int tasks);
 
+/* What a further codelet adds to such a phase by its size. */
+double cost_of_code(const Venue *venue, const Codelet *codelet);
+
 /* An event of a staged schedule. */
 double cost_of_schedule(Arena *arena, const Schedule *schedule);
 

@@ -45,3 +45,54 @@ int *sequence_of_currents(Arena *arena, const Plan *plan) {
     sequence[k] = entries[k].id;
   return sequence;
 }
+
+static LegList legs_by_work(const Instances *instances, const Storage *storage, unsigned legs) {
+  const Plan *plan = instances->plan;
+  long long work[MAX_LEGS] = {0};
+  for (int id = 0; id < plan->currents.count; id++) {
+    const Current *current = &plan->currents.at[id];
+    for (int i = instances->first[id];
+         i < instances->first[id + 1] && storage[id] == STORAGE_CHUNKED; i++)
+      for (unsigned rest = current->key.legs & legs; rest && instances->pattern[i];
+           rest &= rest - 1)
+        work[lowest_bit(rest)] += current->term_count;
+  }
+  LegList list = {0};
+  while (legs) {
+    int least = lowest_bit(legs);
+    for (unsigned rest = legs; rest; rest &= rest - 1)
+      least = work[lowest_bit(rest)] < work[least] ? lowest_bit(rest) : least;
+    list.leg[list.count++] = (signed char)least;
+    legs &= ~(1U << least);
+  }
+  return list;
+}
+
+static bool chunk_contributes(const Instances *instances, unsigned chunk_legs, States states) {
+  const LegList others = leg_list(((1U << instances->plan->leg_count) - 1) & ~chunk_legs);
+  do
+    if (states_contribute(instances, states))
+      return true;
+  while (states_next(instances->plan, &others, &states));
+  return false;
+}
+
+/* A Gray code: each leg counts up and down in turn. */
+Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
+                            unsigned chunk_legs) {
+  const Plan *plan = instances->plan;
+  const LegList legs = legs_by_work(instances, storage, chunk_legs);
+  Integers chunks = {0};
+  for (int number = 0; number < states_count(plan, chunk_legs); number++) {
+    States states = 0;
+    for (int k = 0, rest = number; k < legs.count; k++) {
+      const int count = plan->legs[legs.leg[k]].states;
+      const int digit = rest % count;
+      rest /= count;
+      states |= (States)(rest % 2 ? count - 1 - digit : digit) << 2 * legs.leg[k];
+    }
+    if (chunk_contributes(instances, chunk_legs, states))
+      PUSH(arena, chunks, (int)states);
+  }
+  return chunks;
+}

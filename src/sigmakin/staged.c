@@ -109,13 +109,14 @@ static void add_current(Stager *stager, int id, States chunk) {
   } while (states_next(stager->plan, &others, &states));
 }
 
-/* The needed currents of one storage, amplitudes apart, at a depth; with -1, at any. */
-static void add_currents(Stager *stager, Storage storage, int depth, States chunk) {
+/* The needed currents of one storage, amplitudes apart, that have a leg in `legs`, at a depth; with
+ * -1, at any. */
+static void add_currents(Stager *stager, Storage storage, int depth, unsigned legs, States chunk) {
   for (int k = 0; k < stager->plan->currents.count; k++) {
     const int id = stager->sequence[k];
     if (stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
         stager->plan->currents.at[id].key.kind != CURRENT_AMPLITUDE &&
-        (depth < 0 || stager->depth[id] == depth))
+        stager->plan->currents.at[id].key.legs & legs && (depth < 0 || stager->depth[id] == depth))
       add_current(stager, id, chunk);
   }
 }
@@ -187,6 +188,13 @@ static void add_details(Stager *stager, Integers states) {
   }
 }
 
+static unsigned legs_that_differ(States a, States b) {
+  unsigned legs = 0;
+  for (int leg = 0; leg < MAX_LEGS; leg++)
+    legs |= (unsigned)(state_of(a, leg) != state_of(b, leg)) << leg;
+  return legs;
+}
+
 static void add_phases(Stager *stager) {
   const Plan *plan = stager->plan;
   int levels = 0;
@@ -194,24 +202,25 @@ static void add_phases(Stager *stager) {
     levels = larger(levels, stager->depth[plan->amplitudes.at[k]]);
   for (int depth = 0; depth < levels; depth++) {
     begin_phase(stager);
-    add_currents(stager, STORAGE_KEPT, depth, 0);
+    add_currents(stager, STORAGE_KEPT, depth, ~0U, 0);
   }
   /* A chunk's own currents share a phase with the last level or the previous colour sums. */
-  const LegList chunk_legs = leg_list(stager->schedule->strategy.chunk_legs);
-  States chunk = 0;
-  do {
+  const Integers chunks = sequence_of_chunks(stager->arena, stager->instances, stager->storage,
+                                             stager->schedule->strategy.chunk_legs);
+  for (int k = 0; k < chunks.count; k++) {
+    const States chunk = (States)chunks.at[k];
     const Integers states = states_in_chunk(stager, chunk);
-    if (!states.count)
-      continue;
-    add_currents(stager, STORAGE_CHUNKED, -1, chunk);
+    /* A current stays for as long as its own legs keep their states. */
+    add_currents(stager, STORAGE_CHUNKED, -1,
+                 k ? legs_that_differ(chunk, (States)chunks.at[k - 1]) : ~0U, chunk);
     begin_phase(stager);
     add_amplitudes(stager, chunk, states);
     begin_phase(stager);
     if (plan->request->details)
       add_details(stager, states);
-    for (int k = 0; k < stager->tiles.colour_paths.count && !plan->request->details; k++)
-      add_colour_sums(stager, stager->tiles.colour_paths.at[k], states);
-  } while (states_next(plan, &chunk_legs, &chunk));
+    for (int p = 0; p < stager->tiles.colour_paths.count && !plan->request->details; p++)
+      add_colour_sums(stager, stager->tiles.colour_paths.at[p], states);
+  }
 }
 
 static void overlap_groups(Stager *stager) {

@@ -241,6 +241,8 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, unsigned start_rows) {
     const wide *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
 #ifdef __CUDA_ARCH__
     asm("" : "+l"(own_momenta));
+    for (unsigned k = threadIdx.x / WARP * ROW + task; k < 4 * LEGS; k += THREADS / EVENTS)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(own_momenta + k * PAGE));
 #endif
     wide total = 0;
     head = run_agenda(own_momenta, arguments,

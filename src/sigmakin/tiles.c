@@ -112,7 +112,8 @@ static Choice try_tile(Trial *trial, const Sample *sample, const LegList *legs,
   const int tasks = (int)ceil(sample->instances / trial->recipe.outputs.count);
   const Codelet codelet = expand_recipe(trial);
   const int shared_loads = choose_quad(trial, sample, legs, &codelet, &choice.tile);
-  choice.cost = cost_of_tasks(&trial->venue, &codelet, shared_loads, tasks);
+  choice.cost = cost_of_tasks(&trial->venue, &codelet, shared_loads, tasks) +
+                cost_of_code(&trial->venue, &codelet);
   return choice;
 }
 
@@ -193,9 +194,10 @@ static Integers sample_states(const Trial *trial) {
   return found;
 }
 
-static double try_colour_tasks(Trial *trial, double tasks) {
+static double try_colour_tasks(Trial *trial, int paths, double tasks) {
   const Codelet codelet = expand_recipe(trial);
-  return cost_of_tasks(&trial->venue, &codelet, 0, (int)ceil(tasks));
+  return cost_of_tasks(&trial->venue, &codelet, 0, (int)ceil(paths * tasks)) +
+         paths * cost_of_code(&trial->venue, &codelet);
 }
 
 /* Large colour sums are split into blocks, and small ones are joined. */
@@ -219,7 +221,7 @@ static void choose_colour_tasks(Trial *trial, const Sample *amplitude, Tiles *ti
       else
         recipe_for_colour(&trial->recipe, paths.at[0], lowest_bit(parts), amplitude->states);
       const double cost =
-          try_colour_tasks(trial, sums * paths.count * (joined ? 1.0 / joined : bit_count(parts)));
+          try_colour_tasks(trial, paths.count, sums * (joined ? 1.0 / joined : bit_count(parts)));
       if (cost < least) {
         least = cost;
         tiles->colour_paths = paths;
