@@ -141,7 +141,7 @@ static double fetch_cycles(const Schedule *schedule) {
   for (int k = 0; k < schedule->codelets.count; k++)
     total += instructions(&schedule->codelets.at[k]);
   const double rate = schedule->strategy.processor_blocks > 1 ? 1.1e-3 : 0.6e-3;
-  return fmin(3, fmax(0, total - CACHED_INSTRUCTIONS) * rate);
+  return fmin(3, (0.2 * total + fmax(0, total - CACHED_INSTRUCTIONS)) * rate);
 }
 
 /* Returns the phase's time for a block that is alone, and adds its work to `total`. */

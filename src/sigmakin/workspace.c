@@ -3,6 +3,7 @@
 #include "sigmakin/banks.h"
 #include "support/bits.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum { DRIVER_BYTES_PER_BLOCK = 1024 };
@@ -14,6 +15,13 @@ typedef struct {
 } Record;
 
 typedef ARRAY(Record) Records;
+
+/* A stretch of one column, for some phases. */
+typedef struct {
+  int start, end, first_phase, last_phase;
+} Span;
+
+typedef ARRAY(Span) Spans;
 
 int workspace_object_reals(const Request *request, Pattern pattern) {
   const int reals = bit_count(pattern);
@@ -79,25 +87,60 @@ static int compare_records(const void *left, const void *right) {
   return order ? order : a->first_object - b->first_object;
 }
 
-/* Stacks one class, each record on the lowest column. `heights` is [phase][column]. */
-static void stack_class(Workspace *workspace, const Record *records, int count, int columns,
-                        int *heights) {
+/* The lowest gap of `reals` that is free for the record's life. A column's spans ascend. */
+static Span find_gap(Spans column, const Record *record, int reals) {
+  Span gap = {0, INT_MAX, record->first_phase, record->last_phase};
+  for (const Span *span = column.at; span < column.at + column.count && gap.end == INT_MAX;
+       span++) {
+    if (span->first_phase > gap.last_phase || span->last_phase < gap.first_phase)
+      continue;
+    if (span->start - gap.start >= reals)
+      gap.end = span->start;
+    else
+      gap.start = larger(gap.start, span->end);
+  }
+  return gap;
+}
+
+static void add_span(Arena *scratch, Spans *column, Span span) {
+  PUSH(scratch, *column, span);
+  int at = column->count - 1;
+  for (; at > 0 && column->at[at - 1].start > span.start; at--)
+    column->at[at] = column->at[at - 1];
+  column->at[at] = span;
+}
+
+/* Each column offers a gap for its share of the class, and each record takes the lowest. Returns
+ * the greatest height reached. */
+static int place_class(Arena *scratch, Workspace *workspace, const Record *records, int count,
+                       int columns, Spans *taken) {
+  Span gaps[MOST_BANKS] = {0};
   int top[MOST_BANKS] = {0};
-  for (int at = records->first_phase * columns; at < (records->last_phase + 1) * columns; at++)
-    top[at % columns] = larger(top[at % columns], heights[at]);
+  for (int column = 0; column < columns; column++) {
+    gaps[column] = find_gap(taken[column], records, divide_up(count, columns) * records->reals);
+    top[column] = gaps[column].start;
+  }
+  int height = 0;
   for (const Record *record = records; record < records + count; record++) {
     int lowest = 0;
     for (int column = 1; column < columns; column++)
-      lowest = top[column] < top[lowest] ? column : lowest;
+      if (gaps[lowest].end - top[lowest] < record->reals ||
+          (top[column] < top[lowest] && gaps[column].end - top[column] >= record->reals))
+        lowest = column;
     for (int k = 0; k < record->objects; k++) {
       Object *object = &workspace->objects.at[record->first_object + k];
       object->place = top[lowest] * columns + 2 * lowest;
       object->class = records->first_object;
       top[lowest] += object->reals;
     }
+    height = larger(height, top[lowest]);
   }
-  for (int at = records->first_phase * columns; at < (records->last_phase + 1) * columns; at++)
-    heights[at] = top[at % columns];
+  for (int column = 0; column < columns; column++) {
+    gaps[column].end = top[column];
+    if (top[column] > gaps[column].start)
+      add_span(scratch, &taken[column], gaps[column]);
+  }
+  return height;
 }
 
 /* With several columns, each object lies within one, and is placed by itself. */
@@ -105,15 +148,15 @@ static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int c
   const Records records = list_records(scratch, workspace, columns == 1);
   if (records.count)
     qsort(records.at, (size_t)records.count, sizeof(Record), compare_records);
-  int *heights = NEW(scratch, int, schedule->phases.count *columns);
+  Spans taken[MOST_BANKS] = {0};
+  schedule->workspace_reals = 0;
   for (int first = 0, end = 0; first < records.count; first = end) {
     while (end < records.count && !compare_classes(&records.at[first], &records.at[end]))
       end++;
-    stack_class(workspace, records.at + first, end - first, columns, heights);
+    const int height =
+        place_class(scratch, workspace, records.at + first, end - first, columns, taken);
+    schedule->workspace_reals = larger(schedule->workspace_reals, height * columns);
   }
-  schedule->workspace_reals = 0;
-  for (int at = 0; at < schedule->phases.count * columns; at++)
-    schedule->workspace_reals = larger(schedule->workspace_reals, heights[at] * columns);
   const Request *request = schedule->instances->plan->request;
   schedule->lanes =
       lanes_create(request, &schedule->strategy,
