@@ -40,7 +40,9 @@ static void compare_events(const sk_batch *batch, size_t events, const sk_batch 
     double *ours = fixture_read(batch, buffer, events, widths[buffer]);
     double *theirs = fixture_numbers(events * widths[buffer]);
     CHECK_OK(sk_batch_read(expected, buffer, offset, events, theirs, &error));
-    const double tolerance = buffer != SK_VALUES ? 0 : in_float() ? 1e-3 : 1e-11;
+    const double tolerance = buffer != SK_VALUES ? 0
+                             : in_float()        ? 1e-3
+                                                 : fixture_tolerance(plan, 1e-11);
     for (size_t i = 0; i < events * widths[buffer]; i++)
       CHECK_CLOSE(ours[i], buffer == SK_MOMENTA ? rounded(theirs[i]) : theirs[i], tolerance);
     free(ours);

@@ -62,6 +62,14 @@ double *fixture_momenta(sk_plan *plan, size_t events) {
   return momenta;
 }
 
+double fixture_tolerance(const sk_plan *plan, double in_double) {
+  const char *precision = sk_plan_describe(plan)->precision;
+  return strcmp(precision, "float") == 0            ? 2e-3
+         : strcmp(precision, "float-currents") == 0 ? 2e-4
+         : strcmp(precision, "mixed") == 0          ? 5e-6
+                                                    : in_double;
+}
+
 bool fixture_same_bits(const void *a, const void *b, size_t bytes) {
   return memcmp(a, b, bytes) == 0;
 }

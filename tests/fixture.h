@@ -23,6 +23,9 @@ double *fixture_read(const sk_batch *batch, sk_buffer buffer, size_t events, siz
 /* RAMBO momenta at 1500 GeV, made on the host, which the caller frees. */
 double *fixture_momenta(sk_plan *plan, size_t events);
 
+/* For ordinary events: `in_double`, or what the plan's floats allow. */
+double fixture_tolerance(const sk_plan *plan, double in_double);
+
 bool fixture_same_bits(const void *a, const void *b, size_t bytes);
 
 /* `name` inside a folder of this program's own, which is removed when the program ends. */

@@ -113,7 +113,7 @@ static void set_masses(sk_plan *plan, double z_mass) {
 void check_jobs(sk_plan *plan, JobRunner *runner) {
   const sk_plan_info *info = sk_plan_describe(plan);
   printf("  %s: %s, %s, %s\n", info->process, info->backend, info->precision, info->schedule);
-  const double tolerance = strcmp(info->precision, "float") == 0 ? 2e-3 : 1e-10;
+  const double tolerance = fixture_tolerance(plan, 1e-10);
   sk_plan *ref = fixture_plan(info->process, OPTIONS("backend=ref"));
   double *momenta = fixture_momenta(ref, EVENTS), *alpha_s = varied_alpha_s(EVENTS);
   /* In the second round, both kernels exist before the parameters change. */

@@ -101,4 +101,6 @@ void tables_check_benchmark(const char *backend) {
 #define BENCHMARK "{epem_mupmum,gg_ttx,gg_ttxg,gg_ttxgg,gg_ttxggg}"
   CHECK(tables_check("{,edge_}" BENCHMARK "{,_tzero,_alt1}", backend, NULL, 0) == 16);
   CHECK(tables_check(BENCHMARK, backend, "precision=float", 2e-4) == 5);
+  CHECK(tables_check(BENCHMARK, backend, "precision=float-currents", 2e-5) == 5);
+  CHECK(tables_check(BENCHMARK, backend, "precision=mixed", 1e-6) == 5);
 }

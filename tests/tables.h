@@ -25,7 +25,8 @@ sk_plan *table_plan(const ReferenceTable *table, const char *backend, const char
  * means each table's own. `option` may be NULL. */
 int tables_check(const char *pattern, const char *backend, const char *option, double tolerance);
 
-/* All tables of the five benchmark processes in double, and the ordinary ones in float. */
+/* All tables of the five benchmark processes in double, and the ordinary ones in each other
+ * precision. */
 void tables_check_benchmark(const char *backend);
 
 #endif

@@ -10,7 +10,7 @@ static void bad_options_are_refused_with_the_valid_ones(void) {
     const char *options[3], *words;
   } cases[] = {
       {{"backend=gpu"}, "cpu, cuda, hip, ref"},
-      {{"precision=half"}, "double, float"},
+      {{"precision=half"}, "double, mixed, float-currents, float"},
       {{"spacelike-widths=0"}, "kept, zero"},
       {{"schedule=Fused"}, "auto, fused, staged"},
       {{"colour=3"}, "unknown option 'colour': use backend"},

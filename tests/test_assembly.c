@@ -95,9 +95,9 @@ static void listings_compute_their_nodes(void) {
   for (size_t k = 0; k < LENGTH(names); k++) {
     Program *program = cpu_program(names[k]);
     for (int number = 0; number < program->schedule->codelets.count; number++) {
-      Constants constants = constants_create(&arena);
-      const SimdNodes nodes =
-          lower_codelet(&arena, &program->schedule->codelets.at[number], &constants);
+      Constants constants = constants_create(&arena, &program->request);
+      const SimdNodes nodes = lower_codelet(&arena, &program->request,
+                                            &program->schedule->codelets.at[number], &constants);
       for (size_t u = 0; u < LENGTH(units); u++) {
         const Listing listing = arrange(&arena, &scratch, &nodes, units[u], 4);
         check_listing(&arena, &nodes, &listing, units[u]);
@@ -111,8 +111,9 @@ static void listings_compute_their_nodes(void) {
 static void the_search_beats_the_written_order(void) {
   Arena arena = {.exhausted = &exhausted}, scratch = arena;
   Program *program = cpu_program("epem_mupmum");
-  Constants constants = constants_create(&arena);
-  const SimdNodes nodes = lower_codelet(&arena, &program->schedule->codelets.at[0], &constants);
+  Constants constants = constants_create(&arena, &program->request);
+  const SimdNodes nodes =
+      lower_codelet(&arena, &program->request, &program->schedule->codelets.at[0], &constants);
   const Listing written =
       allocate_registers(&arena, &nodes, order_by_groups(&arena, &nodes, 0), units[0]);
   const Listing found = arrange(&arena, &scratch, &nodes, units[0], 100);
@@ -125,10 +126,11 @@ static void the_search_beats_the_written_order(void) {
 static void every_instruction_set_assembles(void) {
 #ifdef __x86_64__
   const char *const sets[] = {"arch=avx2", "arch=avx512"};
-  const char *const precisions[] = {"precision=double", "precision=float"};
-  for (int k = 0; k < 4; k++) {
+  const char *const precisions[] = {"precision=double", "precision=mixed",
+                                    "precision=float-currents", "precision=float"};
+  for (int k = 0; k < 8; k++) {
     sk_plan *plan = fixture_plan(
-        "u u~ > t t~ g", OPTIONS("backend=cpu", "schedule=staged", sets[k / 2], precisions[k % 2]));
+        "u u~ > t t~ g", OPTIONS("backend=cpu", "schedule=staged", sets[k / 4], precisions[k % 4]));
     CHECK_OK(sk_plan_compile(plan, &error));
     sk_plan_destroy(plan);
   }

@@ -123,6 +123,7 @@ int main(void) {
   check_batches("backend=ref", "precision=double");
   check_batches("backend=cpu", "precision=double");
   check_batches("backend=cpu", "precision=float");
+  check_batches("backend=cpu", "precision=float-currents");
   RUN(every_instruction_set_agrees_or_is_refused);
   RUN(common_numbers_give_the_mean_of_madgraph4gpu);
   RUN(a_long_list_goes_through_bounded_memory);

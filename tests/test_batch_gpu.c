@@ -122,6 +122,7 @@ int main(void) {
   CHECK_OK(sk_plan_load(keeper, &error));
   check_batches(backend, "precision=double");
   check_batches(backend, "precision=float");
+  check_batches(backend, "precision=float-currents");
   RUN(other_leg_counts_and_register_caps_agree_with_the_host);
   RUN(a_missing_copy_is_an_error);
   RUN(a_plan_for_another_generation_is_refused);

@@ -49,7 +49,9 @@ static void check_strategy(const ReferenceTable table, const Request request,
   for (int row = 0; row < events; row++) {
     CHECK(values[0][row] == values[1][row]);
     CHECK_CLOSE(values[0][row], table.values[row],
-                request.real_bytes == 8 ? table.tolerance : 2e-4);
+                request.real_bytes == 4 ? 2e-4
+                : request.narrowed      ? 2e-5
+                                        : table.tolerance);
   }
   dlclose(library);
   program_destroy(program);
@@ -112,9 +114,24 @@ static void other_block_sizes_precisions_and_processes_are_right(void) {
   check("epem_mumvmxudx", 64, 8, SCHEDULE_STAGED, 0);
 }
 
+static void kernels_with_both_types_are_right(void) {
+  const char *const names[] = {"gg_ttx", "gg_ttxg", "gg_ggg"};
+  for (int k = 0; k < 6; k++) {
+    const ReferenceTable table = table_read(names[k / 2]);
+    Request request = table_request(&table, gpu_machine(k % 3 ? 32 : 64), 8);
+    request.narrowed = k % 2 ? NARROW_CURRENTS : NARROW_COLOUR_SUM;
+    request.schedule = k < 2 ? SCHEDULE_FUSED : SCHEDULE_STAGED;
+    Strategy strategy;
+    CHECK_OK(strategy_search(&request, &strategy, &error));
+    strategy.global_workspace = k >= 4;
+    check_strategy(table, request, strategy);
+  }
+}
+
 int main(void) {
   RUN(the_benchmark_kernels_are_right_at_both_widths);
   RUN(other_block_sizes_precisions_and_processes_are_right);
+  RUN(kernels_with_both_types_are_right);
   RUN(every_layout_of_the_workspace_is_right);
   RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
   return 0;

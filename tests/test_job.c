@@ -5,9 +5,13 @@
 static sk_error error;
 
 static void jobs_agree_with_ref(void) {
-  const char *const cases[][3] = {{"e+ e- > mu+ mu-", "backend=ref"},
+  const char *const cases[][4] = {{"e+ e- > mu+ mu-", "backend=ref"},
                                   {"g g > t t~", "backend=cpu"},
                                   {"g g > t t~", "precision=float"},
+                                  {"g g > t t~", "precision=mixed"},
+                                  {"g g > t t~", "precision=mixed", "backend=ref"},
+                                  {"g g > t t~", "precision=float-currents"},
+                                  {"u u~ > u u~", "precision=float-currents", "schedule=staged"},
                                   {"g g > t t~ g", "schedule=staged"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     sk_plan *plan = fixture_plan(cases[k][0], &cases[k][1]);

@@ -93,12 +93,13 @@ static void run_in_device_memory(sk_plan *plan, const sk_job *job, const size_t 
 static void jobs_agree_with_ref(void) {
   const char *const cases[][2] = {{"g g > t t~", "schedule=auto"},
                                   {"g g > t t~ g", "schedule=staged"}};
-  sk_plan *plans[2 * LENGTH(cases)];
+  const char *const precisions[] = {"precision=double", "precision=mixed",
+                                    "precision=float-currents", "precision=float"};
+  sk_plan *plans[4 * LENGTH(cases)];
   /* Compiling takes most of the time. */
 #pragma omp parallel for
   for (size_t k = 0; k < LENGTH(plans); k++) {
-    const char *precision = k % 2 ? "precision=float" : "precision=double";
-    plans[k] = fixture_plan(cases[k / 2][0], OPTIONS(CUDA, cases[k / 2][1], precision));
+    plans[k] = fixture_plan(cases[k / 4][0], OPTIONS(CUDA, cases[k / 4][1], precisions[k % 4]));
     CHECK_OK(sk_plan_load(plans[k], &error));
     CHECK_OK(sk_plan_load_details(plans[k], &error));
   }

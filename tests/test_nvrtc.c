@@ -66,6 +66,17 @@ static void the_register_cap_holds_and_is_cached(void) {
   CHECK(spill_bytes[0] >= 0 && spill_bytes[0] == spill_bytes[1]);
 }
 
+static void kernels_with_both_types_compile(void) {
+  const char *const precisions[] = {"precision=mixed", "precision=float-currents"};
+  const char *const schedules[] = {"schedule=fused", "schedule=staged"};
+  for (int k = 0; k < 4; k++) {
+    sk_plan *plan = fixture_plan(
+        "g g > t t~", OPTIONS("backend=cuda", "arch=sm_90", precisions[k / 2], schedules[k % 2]));
+    CHECK_OK(sk_plan_compile(plan, &error));
+    sk_plan_destroy(plan);
+  }
+}
+
 int main(void) {
   RUN(the_log_gives_registers_and_spills);
   if (nvrtc_open(&nvrtc, 90, &error) != SK_OK)
@@ -73,5 +84,6 @@ int main(void) {
   RUN(batch_kernels_use_no_local_memory);
   RUN(the_architecture_decides_between_machine_code_and_ptx);
   RUN(a_failure_shows_the_log);
+  RUN(kernels_with_both_types_compile);
   RUN(the_register_cap_holds_and_is_cached);
 }

@@ -63,8 +63,9 @@ static sk_status check_array(const Kernel *kernel, const Job *job, int index, sk
   if (job->events > PTRDIFF_MAX / 2 / event_bytes(array))
     return FAIL(error, SK_ERROR_ARGUMENT, "no memory can hold the %s of %llu events",
                 array_names[index], job->events);
-  const bool vectors = kernel->request.machine.kind == MACHINE_CPU;
-  const int alignment = array.real_bytes * (vectors ? array.page : 1);
+  const bool vectors = kernel->request.machine.kind == MACHINE_CPU && array.page > 1;
+  const int alignment =
+      vectors ? array.page * request_current_bytes(&kernel->request) : array.real_bytes;
   if ((uintptr_t)array.data % (uintptr_t)alignment)
     return FAIL(error, SK_ERROR_ARGUMENT, "the job's %s must be aligned to %d bytes",
                 array_names[index], alignment);

@@ -102,10 +102,6 @@ sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *err
   return allocate_arguments(kernel, error);
 }
 
-const char *kernel_precision_name(const Kernel *kernel) {
-  return kernel->request.real_bytes == sizeof(float) ? "float" : "double";
-}
-
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters) {
   program_arguments(kernel->program, parameters, kernel->arguments);
   for (int i = 0; i < program_info(kernel->program)->arguments; i++)

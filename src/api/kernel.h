@@ -19,9 +19,6 @@ sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
 sk_status kernel_build(Kernel *kernel, const Strategy *strategy, sk_error *error);
 sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *error);
 
-/* As the option spells it. Tuning files hold it, so no precision's name may change. */
-const char *kernel_precision_name(const Kernel *kernel);
-
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters);
 
 /* Each takes the steps that it needs and that are still to be taken. */

@@ -21,7 +21,11 @@ typedef struct {
 
 static const Choice backend_choice = {"backend", {"cpu", "cuda", "hip", "ref"}};
 static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &hip_backend, &ref_backend};
-static const Choice precision_choice = {"precision", {"double", "float"}};
+static const Choice precision_choice = {"precision",
+                                        {[PRECISION_DOUBLE] = "double",
+                                         [PRECISION_MIXED] = "mixed",
+                                         [PRECISION_FLOAT_CURRENTS] = "float-currents",
+                                         [PRECISION_FLOAT] = "float"}};
 static const Choice widths_choice = {"spacelike-widths", {"kept", "zero"}};
 static const Choice wavefront_choice = {"wavefront", {"32", "64"}};
 static const Choice schedule_choice = {
@@ -44,6 +48,21 @@ static sk_status choose(const Choice *choice, const char *value, int *index, sk_
   }
   return FAIL(error, SK_ERROR_ARGUMENT, "unknown %s '%s': use one of %s", choice->name, value,
               valid);
+}
+
+const char *precision_name(const Request *request) {
+  const Precision precision = request->real_bytes == sizeof(float)     ? PRECISION_FLOAT
+                              : request->narrowed == NARROW_CURRENTS   ? PRECISION_FLOAT_CURRENTS
+                              : request->narrowed == NARROW_COLOUR_SUM ? PRECISION_MIXED
+                                                                       : PRECISION_DOUBLE;
+  return precision_choice.choices[precision];
+}
+
+void precision_apply(Precision precision, Request *request) {
+  request->real_bytes = precision == PRECISION_FLOAT ? sizeof(float) : sizeof(double);
+  request->narrowed = precision == PRECISION_FLOAT_CURRENTS ? NARROW_CURRENTS
+                      : precision == PRECISION_MIXED        ? NARROW_COLOUR_SUM
+                                                            : NARROW_NOTHING;
 }
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error) {
@@ -101,7 +120,7 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
     TRY(backend_find(value, &options->backend, error));
   } else if (strcmp(name, precision_choice.name) == 0) {
     TRY(choose(&precision_choice, value, &index, error));
-    options->real_bytes = index == 0 ? sizeof(double) : sizeof(float);
+    options->precision = (Precision)index;
   } else if (strcmp(name, widths_choice.name) == 0) {
     TRY(choose(&widths_choice, value, &options->zero_spacelike_widths, error));
   } else if (strcmp(name, schedule_choice.name) == 0) {
@@ -131,7 +150,7 @@ sk_status options_parse(const char *const *list, Options *options, sk_error *err
   *options = (Options){.backend = &cpu_backend,
                        .arch = "",
                        .tunings = "",
-                       .real_bytes = sizeof(double),
+                       .precision = PRECISION_DOUBLE,
                        .schedule = SCHEDULE_AUTO,
                        .parameters = parameters_default()};
   for (; list && *list; list++)

@@ -6,11 +6,18 @@
 #include "model/card.h"
 #include "sigmakin/tuning.h"
 
+typedef enum {
+  PRECISION_DOUBLE,
+  PRECISION_MIXED,
+  PRECISION_FLOAT_CURRENTS,
+  PRECISION_FLOAT
+} Precision;
+
 typedef struct {
   const Backend *backend;
   const char *arch;    /* points into the list; empty if not given */
   const char *tunings; /* the same */
-  int real_bytes;
+  Precision precision;
   int zero_spacelike_widths;
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
@@ -21,6 +28,10 @@ typedef struct {
   const Tuning *candidate;
   const char *cache_folder;
 } Options;
+
+/* As the option spells it. Tuning files hold it, so no precision's name may change. */
+const char *precision_name(const Request *request);
+void precision_apply(Precision precision, Request *request);
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);
 

@@ -11,7 +11,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   Request *request = &plan->kernel.request;
   TRY(process_parse(process, &request->process, error));
   request->zero_parameters = parameters_zeros(&options->parameters);
-  request->real_bytes = options->real_bytes;
+  precision_apply(options->precision, request);
   request->zero_spacelike_widths = options->zero_spacelike_widths;
   request->schedule = options->schedule;
   request->gauge_legs = options->gauge_legs;
@@ -33,7 +33,7 @@ static void fill_info(sk_plan *plan) {
   plan->info = (sk_plan_info){
       .process = request->process.text,
       .backend = plan->backend->name,
-      .precision = kernel_precision_name(kernel),
+      .precision = precision_name(request),
       .spacelike_widths = request->zero_spacelike_widths ? "zero" : "kept",
       .schedule = program->staged ? "staged" : "fused",
       .arch = kernel->arch,

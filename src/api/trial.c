@@ -19,7 +19,10 @@ static const double turn_seconds = 0.01;
 
 /* How far a right kernel's value may be from the interpreter's. */
 static double tolerance(const sk_plan *plan) {
-  return strcmp(plan->info.precision, "double") == 0 ? 1e-9 : 2e-3;
+  const Request *request = &plan->kernel.request;
+  if (request_current_bytes(request) == sizeof(float))
+    return 2e-3;
+  return request->narrowed == NARROW_COLOUR_SUM ? 2e-5 : 1e-9;
 }
 
 /* ---- Values */

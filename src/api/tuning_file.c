@@ -3,7 +3,7 @@
  * spelling of the key is part of the format. */
 #include "api/tuning_file.h"
 
-#include "api/kernel.h"
+#include "api/options.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -36,7 +36,7 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   snprintf(file->key[PROCESS], size, "%s", request->process.text);
   snprintf(file->key[BACKEND], size, "%s", kernel->backend->name);
   snprintf(file->key[ARCH], size, "%s", kernel->arch);
-  snprintf(file->key[PRECISION], size, "%s", kernel_precision_name(kernel));
+  snprintf(file->key[PRECISION], size, "%s", precision_name(&kernel->request));
   snprintf(file->key[WARP], size, "%d", request->machine.warp);
   snprintf(file->key[WIDTHS], size, "%s", request->zero_spacelike_widths ? "zero" : "kept");
   char *zeros = file->key[ZEROS];

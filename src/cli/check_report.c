@@ -66,7 +66,7 @@ static const char *place_tag(bool on_device) {
 static void print_workflow(const Run *run, const Summary *summary) {
   const Options *options = run->options;
   print_line("Workflow summary", "%.3s:%s+NON:%s%s+RMB%s+%s%s/%s+NAVBRK", run_platform(run),
-             summary->is_float ? "FLT" : "DBL", options->common ? "COMMON" : "PHX",
+             summary->precision_tag, options->common ? "COMMON" : "PHX",
              options->common ? "" : place_tag(run->random_place == SK_DEVICE),
              place_tag(run->rambo_place == SK_DEVICE), options->bridge ? "BRD" : "MES",
              place_tag(run->on_gpu), simd_tag(run));

@@ -18,12 +18,18 @@ static Moments moments(const sk_statistics *statistics) {
 }
 
 Summary summarise(const Run *run) {
-  const bool is_float = strcmp(run->info->precision, "float") == 0;
+  const bool is_mixed = strcmp(run->info->precision, "mixed") == 0;
+  const bool is_float = !is_mixed && strcmp(run->info->precision, "double") != 0;
   Summary summary = {.events = run->batch_events * run->options->iterations,
                      .values = moments(&run->values),
                      .weights = moments(&run->weights),
                      .is_float = is_float,
-                     .precision = is_float ? "FLOAT" : "DOUBLE",
+                     .precision = is_float   ? "FLOAT"
+                                  : is_mixed ? "MIXED"
+                                             : "DOUBLE",
+                     .precision_tag = is_float   ? "FLT"
+                                      : is_mixed ? "MIX"
+                                                 : "DBL",
                      .complex_type = "NONE"};
   for (Total total = 0; total < TOTAL_COUNT; total++) {
     summary.seconds[total] = timers_total(&run->timers, total);

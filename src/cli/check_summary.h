@@ -13,8 +13,8 @@ typedef struct {
   uint64_t events;
   double seconds[TOTAL_COUNT], events_per_second[TOTAL_COUNT];
   Moments values, weights;
-  bool is_float;
-  const char *precision, *complex_type;
+  bool is_float; /* the currents are */
+  const char *precision, *precision_tag, *complex_type;
   char random_layout[32], momenta_layout[32], generator[48];
 } Summary;
 

@@ -36,7 +36,10 @@ static bool is_long(long double constant) {
 static void count_costs(Code *code) {
   for (int index = 1; index < code->nodes.count; index++) {
     const Op op = code->nodes.at[index].op;
-    code->operations += op == OP_ADD || op == OP_MULTIPLY || op == OP_FMA;
+    const bool arithmetic = op == OP_ADD || op == OP_MULTIPLY || op == OP_FMA;
+    code->operations += arithmetic;
+    code->float_operations += arithmetic && code->nodes.at[index].type == TYPE_FLOAT;
+    code->conversions += op == OP_NARROW || op == OP_WIDEN;
     code->slow_operations += op == OP_INVERSE || op == OP_SQRT;
     code->loads += op == OP_LOAD;
     code->stores += op == OP_STORE;

@@ -10,9 +10,11 @@ typedef struct {
   ARRAY(Node) nodes; /* values index these; node 0 stands for zero */
   const long double *constants;
   const char *const *notes;
-  int operations;      /* an add, a multiply or a multiply-add counts 1 */
-  int slow_operations; /* divisions and square roots, which are in `operations` too */
-  int loads, stores;   /* reals from and to the workspace */
+  int operations;       /* an add, a multiply or a multiply-add counts 1 */
+  int slow_operations;  /* divisions and square roots, which are in `operations` too */
+  int float_operations; /* of the adds, multiplies and multiply-adds */
+  int conversions;      /* between float and double */
+  int loads, stores;    /* reals from and to the workspace */
   int momenta, flips, long_constants; /* those that need all of a double's digits */
   int peak_live;                      /* the most values that are computed and still needed */
 } Code;

@@ -44,6 +44,11 @@ static inline int request_current_bytes(const Request *request) {
   return request->narrowed == NARROW_CURRENTS ? (int)sizeof(float) : request->real_bytes;
 }
 
+/* A CPU's vector of floats has the events of two vectors of doubles. */
+static inline int request_halves(const Request *request) {
+  return request->narrowed == NARROW_CURRENTS && request->machine.kind == MACHINE_CPU ? 2 : 1;
+}
+
 /* The planner's decisions for a request. Searching for them takes up to seconds and building a
  * program from them a fraction of one, so they are worth caching. No pointer and no padding. */
 typedef struct {

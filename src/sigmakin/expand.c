@@ -15,9 +15,11 @@ typedef struct {
   Graph *graph;
   Arena *notes;
   const Plan *plan;
+  const Step *steps;
   const ColumnUse *uses;
   bool late_norms;
   Wave *waves;    /* of each step */
+  Wave *lines[2]; /* the same for lines, in the arrays' type, half by half */
   Scaled *scaled; /* the same, where it has that form */
   int *products;  /* of each step: its uses in contractions; too many if it has another use */
   RuleSum **sums; /* of each term's step */
@@ -26,18 +28,53 @@ typedef struct {
   Integers norms; /* the distinct squared norms that the result is still to be divided by */
 } Expansion;
 
-static Value argument(const Expansion *expansion, int column) {
+/* Returns the type that the graph had. */
+static Type use_type(Graph *graph, Type type) {
+  const Type before = graph->type;
+  graph->type = type;
+  return before;
+}
+
+static Type use_array_type(const Expansion *expansion) {
+  const bool single = expansion->plan->request->real_bytes == sizeof(float);
+  return use_type(expansion->graph, single ? TYPE_FLOAT : TYPE_DOUBLE);
+}
+
+static int halves(const Expansion *expansion) {
+  return request_halves(expansion->plan->request);
+}
+
+static bool has_vectors(const Expansion *expansion) {
+  return expansion->plan->request->machine.kind == MACHINE_CPU;
+}
+
+/* From the halves of a number in the arrays' type. */
+static Value in_current_type(const Expansion *expansion, Value low, Value high) {
+  if (expansion->plan->request->narrowed != NARROW_CURRENTS)
+    return low;
+  return graph_narrow(expansion->graph, low, has_vectors(expansion) ? high : 0);
+}
+
+static Value array_input(const Expansion *expansion, Op op, int column, int offset) {
   if (column == NO_COLUMN)
     return 0;
-  return graph_input(expansion->graph, OP_ARGUMENT, expansion->uses[column].column, 0);
+  const Type before = use_array_type(expansion);
+  const Value value = graph_input(expansion->graph, op, expansion->uses[column].column, offset);
+  use_type(expansion->graph, before);
+  return value;
+}
+
+static Value argument(const Expansion *expansion, int column) {
+  const Value value = array_input(expansion, OP_ARGUMENT, column, 0);
+  return in_current_type(expansion, value, value);
 }
 
 static Value fraction(Graph *graph, const Step *step) {
   return graph_constant(graph, (long double)step->numerator / step->denominator);
 }
 
-static Value momentum(const Expansion *expansion, const Step *step, int mu) {
-  return graph_input(expansion->graph, OP_MOMENTUM, expansion->uses[step->column[0]].column, mu);
+static Value momentum(const Expansion *expansion, const Step *step, int mu, int half) {
+  return array_input(expansion, OP_MOMENTUM, step->column[0], mu * halves(expansion) + half);
 }
 
 static Wave expand_external(Expansion *expansion, const Step *step) {
@@ -45,7 +82,8 @@ static Wave expand_external(Expansion *expansion, const Step *step) {
   graph_note(graph, "external wavefunction");
   Value p[4];
   for (int mu = 0; mu < 4; mu++)
-    p[mu] = momentum(expansion, step, mu);
+    p[mu] = in_current_type(expansion, momentum(expansion, step, mu, 0),
+                            momentum(expansion, step, mu, halves(expansion) - 1));
   const External external =
       plan_external(expansion->plan, graph, (ExternalKind)step->external, step->rule.spin,
                     step->outgoing, step->number, p, argument(expansion, step->column[1]));
@@ -59,18 +97,40 @@ static Wave expand_external(Expansion *expansion, const Step *step) {
   return external.wave;
 }
 
-static Wave expand_momentum(const Expansion *expansion, const Step *step) {
+static Wave expand_momentum(const Expansion *expansion, const Step *step, int half) {
   Graph *graph = expansion->graph;
   Wave line = {0};
   if (step->previous == NO_STEP)
     graph_note(graph, "momentum of a line");
   else
-    line = expansion->waves[step->previous];
+    line = expansion->lines[half][step->previous];
   const ColumnUse sign = expansion->uses[step->column[1]];
   for (int mu = 0; mu < 4; mu++) {
-    const Value p = graph_flip(graph, momentum(expansion, step, mu), sign.column);
+    const Value p = graph_flip(graph, momentum(expansion, step, mu, half), sign.column);
     *wave_real(&line, mu) = graph_add(graph, *wave_real(&line, mu), sign.negated ? -p : p);
   }
+  return line;
+}
+
+static Wave expand_denominator(const Expansion *expansion, const Step *step, int half) {
+  graph_note(expansion->graph, "denominator");
+  return line_with_denominator(expansion->graph, &expansion->lines[half][step->previous],
+                               array_input(expansion, OP_ARGUMENT, step->column[0], 0),
+                               array_input(expansion, OP_ARGUMENT, step->column[1], 0));
+}
+
+/* Sums of momenta cancel in their squares, so lines keep the arrays' type until they are used. */
+static Wave expand_line(const Expansion *expansion, const Step *step, int number) {
+  const Type before = use_array_type(expansion);
+  for (int half = 0; half < halves(expansion); half++)
+    expansion->lines[half][number] = step->kind == STEP_MOMENTUM
+                                         ? expand_momentum(expansion, step, half)
+                                         : expand_denominator(expansion, step, half);
+  use_type(expansion->graph, before);
+  Wave line;
+  for (int k = 0; k < WAVE_REALS; k++)
+    *wave_real(&line, k) = in_current_type(expansion, *wave_real(&expansion->lines[0][number], k),
+                                           *wave_real(&expansion->lines[1][number], k));
   return line;
 }
 
@@ -167,14 +227,103 @@ static const ColourBlock *block_at(const ColourBlock *root, int path) {
   return path == 1 ? root : block_at(root, path / 2)->child[path % 2];
 }
 
+/* One vector has both parts as its halves, and counts as the real part. */
+static Complex narrow_amplitude(const Expansion *expansion, Complex z) {
+  Graph *graph = expansion->graph;
+  if (has_vectors(expansion))
+    return complex_real(graph_narrow(graph, z.re, z.im));
+  const Value re = graph_narrow(graph, z.re, 0);
+  return (Complex){re, graph_narrow(graph, z.im, 0)};
+}
+
+static void store_narrowed(const Expansion *expansion, const Step *step) {
+  const Complex z = narrow_amplitude(expansion, expansion->waves[step->wave[0]].c[0]);
+  graph_store(expansion->graph, graph_pack(expansion->graph, z.re, z.im),
+              expansion->uses[step->column[0]].column, 0);
+}
+
+/* The step's operand, in the type of the colour sum. */
+static Complex amplitude(const Expansion *expansion, const Step *step) {
+  const Complex z = expansion->waves[step->wave[0]].c[0];
+  const Step *source = &expansion->steps[step->wave[0]];
+  if (!plan_narrows_amplitudes(expansion->plan))
+    return z;
+  if (source->kind != STEP_LOAD)
+    return narrow_amplitude(expansion, z);
+  const Pattern parts = has_vectors(expansion) ? 1 : source->pattern;
+  const Value re = has_bit(parts, 0) ? graph_unpack(expansion->graph, z.re, 0) : 0;
+  return (Complex){re, has_bit(parts, 1) ? graph_unpack(expansion->graph, z.re, 1) : 0};
+}
+
+static void expand_amplitude(const Expansion *expansion, const Step *step) {
+  const Complex z = amplitude(expansion, step);
+  expansion->amplitudes[0][step->number] = z.re;
+  expansion->amplitudes[1][step->number] = z.im;
+}
+
+static Type use_colour_type(const Expansion *expansion) {
+  Graph *graph = expansion->graph;
+  return use_type(graph, plan_narrows_amplitudes(expansion->plan) ? TYPE_FLOAT : graph->type);
+}
+
+static void expand_square(Expansion *expansion, const Step *step) {
+  Graph *graph = expansion->graph;
+  const Complex z = amplitude(expansion, step);
+  const Type before = use_colour_type(expansion);
+  colour_sum_add_square(graph, &expansion->colour, fraction(graph, step), z.re);
+  colour_sum_add_square(graph, &expansion->colour, fraction(graph, step), z.im);
+  use_type(graph, before);
+}
+
+/* One half of the colour sum so far. Leaves the graph in the arrays' type, which the sum has. */
+static Value colour_total(Expansion *expansion, int half) {
+  Graph *graph = expansion->graph;
+  const Plan *plan = expansion->plan;
+  const bool both_parts = plan_narrows_amplitudes(plan) && has_vectors(expansion);
+  const bool narrowed = plan_narrows_amplitudes(plan) || plan->request->narrowed == NARROW_CURRENTS;
+  use_type(graph, narrowed ? TYPE_FLOAT : graph->type);
+  const Value total = colour_sum_total(graph, &expansion->colour);
+  use_array_type(expansion);
+  if (!narrowed)
+    return total;
+  const Value widened = graph_widen(graph, total, half);
+  return graph_add(graph, widened, both_parts ? graph_widen(graph, total, 1) : 0);
+}
+
+static void expand_detail(Expansion *expansion, const Step *step) {
+  const Type before = expansion->graph->type;
+  for (int half = 0; half < halves(expansion); half++)
+    graph_detail(expansion->graph, colour_total(expansion, half),
+                 expansion->uses[step->column[0]].column, half);
+  use_type(expansion->graph, before);
+  if (!step->number)
+    expansion->colour.closed = 0;
+}
+
+static void expand_result(Expansion *expansion, int half) {
+  Graph *graph = expansion->graph;
+  const Value total = colour_total(expansion, half);
+  if (!total)
+    return;
+  graph_note(graph, "the spinors' norms");
+  Value norm = VALUE_ONE;
+  for (int k = 0; k < expansion->norms.count; k++)
+    norm = graph_multiply(graph, norm, expansion->norms.at[k]);
+  const Value result = graph_multiply(graph, total, graph_inverse(graph, norm));
+  graph_note(graph, "result");
+  graph_result(graph, result, half);
+}
+
 static void expand_colour_sum(Expansion *expansion, const Step *step) {
   const Plan *plan = expansion->plan;
+  const Type before = use_colour_type(expansion);
   graph_note(expansion->graph, "colour sum");
   for (int part = 0; part < 2; part++) {
     colour_sum_add(expansion->graph, &expansion->colour, block_at(plan->colour, step->number),
                    expansion->amplitudes[part]);
     memset(expansion->amplitudes[part], 0, sizeof(Value) * (size_t)plan->amplitudes.count);
   }
+  use_type(expansion->graph, before);
 }
 
 static void expand_step(Expansion *expansion, const Step *step, int number) {
@@ -182,22 +331,22 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
   Wave *waves = expansion->waves;
   switch (step->kind) {
   case STEP_LOAD:
-    waves[number] = wave_load(graph, step->pattern, expansion->uses[step->column[0]].column);
+    waves[number] =
+        wave_load(graph, step->number ? 1 : step->pattern, expansion->uses[step->column[0]].column);
     break;
   case STEP_STORE:
-    wave_store(graph, waves[step->wave[0]], step->pattern, expansion->uses[step->column[0]].column);
+    if (step->number)
+      store_narrowed(expansion, step);
+    else
+      wave_store(graph, waves[step->wave[0]], step->pattern,
+                 expansion->uses[step->column[0]].column);
     break;
   case STEP_EXTERNAL:
     waves[number] = expand_external(expansion, step);
     break;
   case STEP_MOMENTUM:
-    waves[number] = expand_momentum(expansion, step);
-    break;
   case STEP_DENOMINATOR:
-    graph_note(graph, "denominator");
-    waves[number] =
-        line_with_denominator(graph, &waves[step->previous], argument(expansion, step->column[0]),
-                              argument(expansion, step->column[1]));
+    waves[number] = expand_line(expansion, step, number);
     break;
   case STEP_NOTE:
     expand_note(expansion, step);
@@ -221,23 +370,16 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
     waves[number].c[0].re = expand_weight(expansion, step);
     break;
   case STEP_AMPLITUDE:
-    expansion->amplitudes[0][step->number] = waves[step->wave[0]].c[0].re;
-    expansion->amplitudes[1][step->number] = waves[step->wave[0]].c[0].im;
+    expand_amplitude(expansion, step);
     break;
   case STEP_COLOUR_SUM:
     expand_colour_sum(expansion, step);
     break;
   case STEP_SQUARE:
-    colour_sum_add_square(graph, &expansion->colour, fraction(graph, step),
-                          waves[step->wave[0]].c[0].re);
-    colour_sum_add_square(graph, &expansion->colour, fraction(graph, step),
-                          waves[step->wave[0]].c[0].im);
+    expand_square(expansion, step);
     break;
   case STEP_DETAIL:
-    graph_detail(graph, colour_sum_total(graph, &expansion->colour),
-                 expansion->uses[step->column[0]].column);
-    if (!step->number)
-      expansion->colour.closed = 0;
+    expand_detail(expansion, step);
     break;
   }
 }
@@ -248,24 +390,19 @@ void expand_steps(Graph *graph, Arena *notes, const Plan *plan, const Step *step
   Expansion expansion = {.graph = graph,
                          .notes = notes,
                          .plan = plan,
+                         .steps = steps,
                          .uses = uses,
                          .late_norms = late_norms,
                          .waves = NEW(arena, Wave, count),
+                         .lines = {NEW(arena, Wave, count), NEW(arena, Wave, count)},
                          .scaled = NEW(arena, Scaled, count),
                          .products = count_products(arena, steps, count),
                          .sums = NEW(arena, RuleSum *, count),
                          .amplitudes = {NEW(arena, Value, plan->amplitudes.count),
                                         NEW(arena, Value, plan->amplitudes.count)}};
+  use_type(graph, request_current_type(plan->request));
   for (int number = 0; number < count; number++)
     expand_step(&expansion, &steps[number], number);
-  const Value total = colour_sum_total(graph, &expansion.colour);
-  if (!total)
-    return;
-  graph_note(graph, "the spinors' norms");
-  Value norm = VALUE_ONE;
-  for (int k = 0; k < expansion.norms.count; k++)
-    norm = graph_multiply(graph, norm, expansion.norms.at[k]);
-  const Value result = graph_multiply(graph, total, graph_inverse(graph, norm));
-  graph_note(graph, "result");
-  graph_result(graph, result);
+  for (int half = 0; half < halves(&expansion); half++)
+    expand_result(&expansion, half);
 }

@@ -23,6 +23,13 @@ static LegList permuted_legs(const Plan *plan, int order) {
   return legs;
 }
 
+/* Spinors without their norms would take a float out of its range, unless they are few. */
+static bool has_range_for_late_norms(const Plan *plan) {
+  enum { MOST_LEGS_IN_FLOAT = 4 };
+  return request_current_bytes(plan->request) == sizeof(double) &&
+         (!plan_narrows_amplitudes(plan) || plan->leg_count <= MOST_LEGS_IN_FLOAT);
+}
+
 Schedule *schedule_fused(Arena *arena, Arena *scratch, const Instances *instances,
                          const Strategy *strategy) {
   const Plan *plan = instances->plan;
@@ -35,8 +42,7 @@ Schedule *schedule_fused(Arena *arena, Arena *scratch, const Instances *instance
   recipe_for_process(&recipe, &legs);
   Codelet codelet = codelet_create(arena, &recipe, NO_CURRENT);
   codelet_add_task(arena, &codelet, &recipe);
-  /* Spinors without their norms would take float out of its range. */
-  codelet_finish(arena, scratch, plan, plan->request->real_bytes == sizeof(double), &codelet);
+  codelet_finish(arena, scratch, plan, has_range_for_late_norms(plan), &codelet);
   PUSH(arena, schedule->codelets, codelet);
   Runs runs = {0};
   PUSH(arena, runs, (Run){0, 0, 1});

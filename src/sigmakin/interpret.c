@@ -1,4 +1,5 @@
-/* Runs a schedule in long double, one event at a time, with no compiler. */
+/* Runs a schedule in long double, one event at a time, with no compiler. What a precision has in
+ * float beside double is rounded to float. */
 #include "sigmakin/program.h"
 
 #include "support/bits.h"
@@ -26,6 +27,11 @@ size_t program_scratch_bytes(const Program *program) {
   return sizeof(long double) *
          ((size_t)schedule_places(schedule) + 2 * (size_t)most_nodes(schedule));
 }
+
+typedef union {
+  double both;
+  float half[2];
+} Packed;
 
 static long double run_node(Interpreter *machine, const Codelet *codelet, const Node *node,
                             int task) {
@@ -58,6 +64,13 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
     return x[in[0]] < 0 ? x[in[1]] : x[in[2]];
   case OP_FLIP:
     return column ? -x[in[0]] : x[in[0]];
+  case OP_NARROW:
+  case OP_WIDEN:
+    return x[in[0]];
+  case OP_PACK:
+    return (Packed){.half = {(float)x[in[0]], (float)x[in[1]]}}.both;
+  case OP_UNPACK:
+    return (Packed){.both = (double)x[in[0]]}.half[node->offset];
   case OP_STORE:
     return machine->workspace[place] = x[in[0]];
   case OP_DETAIL:
@@ -87,8 +100,10 @@ long double program_interpret(const Program *program, const long double *argumen
       const Codelet *codelet = &schedule->codelets.at[run.codelet];
       for (int task = run.first_task; task < run.first_task + run.tasks; task++)
         for (int index = 1; index < codelet->code.nodes.count; index++) {
-          const long double value =
-              run_node(&machine, codelet, &codelet->code.nodes.at[index], task);
+          const Node *node = &codelet->code.nodes.at[index];
+          long double value = run_node(&machine, codelet, node, task);
+          if (node->type == TYPE_FLOAT)
+            value = (float)value;
           machine.values[index] = value;
           machine.values[-index] = -value;
         }

@@ -5,17 +5,19 @@
 #include "sigmakin/codelet.h"
 #include "simd/simd.h"
 
-/* The array at BASE_CONSTANTS. A sign's entry picks one of the first two, 0 and -0. */
+/* The array at BASE_CONSTANTS. A sign's entry picks 0 or the -0 after it. */
 typedef struct {
   Arena *arena;
-  Table numbers; /* of doubles */
+  Table numbers;  /* of doubles; beside those, a float is there twice in the bits of one */
+  bool of_floats; /* whether the array is */
 } Constants;
 
-Constants constants_create(Arena *arena);
+Constants constants_create(Arena *arena, const Request *request);
 
 /* False for code that only the C printer can express. */
 bool lower_accepts(const Code *code);
 
-SimdNodes lower_codelet(Arena *arena, const Codelet *codelet, Constants *constants);
+SimdNodes lower_codelet(Arena *arena, const Request *request, const Codelet *codelet,
+                        Constants *constants);
 
 #endif

@@ -93,6 +93,16 @@ static inline bool current_is_sum(const Current *current) {
   return current->term_count && current->terms[0].rule.kind == RULE_COPY;
 }
 
+static inline Type request_current_type(const Request *request) {
+  return request_current_bytes(request) == sizeof(float) ? TYPE_FLOAT : TYPE_DOUBLE;
+}
+
+/* Whether amplitudes become floats, both parts in the room of one real. A lone amplitude has no
+ * colour sum that could repay the conversion. */
+static inline bool plan_narrows_amplitudes(const Plan *plan) {
+  return plan->request->narrowed == NARROW_COLOUR_SUM && plan->amplitudes.count > 1;
+}
+
 /* Roughly the reals of one of the current's states. */
 int current_reals(const Plan *plan, const Current *current);
 

@@ -14,11 +14,16 @@ enum { SEARCH_BUDGET = 1500000, MOST_TRIES = 300 };
 
 extern const char embedded_target_assembly[];
 
+static Sizes sizes_of(const Request *request) {
+  return (Sizes){request_current_bytes(request) * request->machine.page_events,
+                 request->real_bytes};
+}
+
 static int entry_bytes(const Request *request, ColumnKind kind) {
-  const int vector = request->real_bytes * request->machine.page_events;
+  const Sizes sizes = sizes_of(request);
   if (kind == COLUMN_LEG)
-    return 4 * vector;
-  return kind == COLUMN_PLACE ? vector : request->real_bytes;
+    return 4 * request_halves(request) * sizes.vector;
+  return kind == COLUMN_PLACE ? sizes.vector : sizes.scalar;
 }
 
 static void print_offsets(Text *text, const Request *request, const Codelet *codelet, int number) {
@@ -49,9 +54,8 @@ static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedu
                               Constants *constants) {
   const Request *request = schedule->instances->plan->request;
   const Codelet *codelet = &schedule->codelets.at[number];
-  const int lanes = request->machine.page_events;
-  const VectorUnit unit = {request->machine.vector_registers, lanes * request->real_bytes == 64};
-  const SimdNodes nodes = lower_codelet(text->arena, codelet, constants);
+  const VectorUnit unit = {request->machine.vector_registers, sizes_of(request).vector == 64};
+  const SimdNodes nodes = lower_codelet(text->arena, request, codelet, constants);
   const Listing listing = arrange(text->arena, scratch, &nodes, unit, tries_for(schedule, codelet));
   if (codelet->entries)
     print_offsets(text, request, codelet, number);
@@ -61,7 +65,7 @@ static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedu
     text_add(text, "  EACH_ROW(offsets%d)\n", number);
   else
     text_add(text, "  while (tasks--)\n");
-  print_x86(text, &listing, codelet->entries, lanes, request->real_bytes);
+  print_x86(text, &listing, codelet->entries, sizes_of(request));
   text_add(text, "  END;\n}\n");
 }
 
@@ -80,7 +84,7 @@ static void print_constants(Text *text, const Constants *constants) {
 
 void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule) {
   Text codelets = {.arena = text->arena};
-  Constants constants = constants_create(text->arena);
+  Constants constants = constants_create(text->arena, schedule->instances->plan->request);
   bool *looping = NEW(text->arena, bool, schedule->codelets.count);
   for (int k = 0; k < schedule->codelets.count; k++) {
     looping[k] = lower_accepts(&schedule->codelets.at[k].code);

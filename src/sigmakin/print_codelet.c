@@ -11,7 +11,7 @@ typedef struct {
   const Codelet *codelet;
   int number;
   bool gpu;
-
+  Type real;      /* the currents' */
   bool *declared; /* of each entry of the table */
 } Printer;
 
@@ -20,14 +20,21 @@ typedef struct {
   char text[64];
 } Word;
 
-static Word constant_word(long double number) {
+/* The prelude's names are plain for the currents' type, and begin with that of any other. */
+static const char *prefix(const Printer *printer, Type type, const char *of_double,
+                          const char *of_float) {
+  return type == printer->real ? "" : type == TYPE_DOUBLE ? of_double : of_float;
+}
+
+static Word constant_word(const char *type, long double number) {
   Word digits;
   snprintf(digits.text, sizeof digits.text, "%.17g", (double)number);
   /* The caller's locale may have another decimal point. */
   const int whole = (int)strspn(digits.text, "0123456789");
   const char *rest = digits.text + whole + strcspn(digits.text + whole, "0123456789e");
   Word word;
-  snprintf(word.text, sizeof word.text, "K(%.*s.%s)", whole, digits.text, *rest ? rest : "0");
+  snprintf(word.text, sizeof word.text, "%sK(%.*s.%s)", type, whole, digits.text,
+           *rest ? rest : "0");
   return word;
 }
 
@@ -43,11 +50,12 @@ static Word column_word(const Printer *printer, int column) {
   return word;
 }
 
-static Word magnitude_word(const Printer *printer, Value value) {
+static Word magnitude_word(const Printer *printer, const Node *user, Value value) {
   const Code *code = &printer->codelet->code;
   const Node *node = &code->nodes.at[abs(value)];
   if (!value || node->op == OP_CONSTANT)
-    return constant_word(value ? code->constants[node->offset] : 0);
+    return constant_word(prefix(printer, node_operand_type(user), "DOUBLE_", "FLOAT_"),
+                         value ? code->constants[node->offset] : 0);
   Word word;
   if (node->op == OP_ARGUMENT)
     snprintf(word.text, sizeof word.text, "ARGUMENT(%.32s)",
@@ -57,10 +65,10 @@ static Word magnitude_word(const Printer *printer, Value value) {
   return word;
 }
 
-static Word value_word(const Printer *printer, Value value) {
+static Word value_word(const Printer *printer, const Node *user, Value value) {
   Word word;
   snprintf(word.text, sizeof word.text, "%s%.60s", value < 0 ? "-" : "",
-           magnitude_word(printer, value).text);
+           magnitude_word(printer, user, value).text);
   return word;
 }
 
@@ -72,14 +80,16 @@ static Word workspace_word(const Printer *printer, const Node *node) {
   return word;
 }
 
-static void print_addend(const Printer *printer, Value value) {
+static void print_addend(const Printer *printer, const Node *user, Value value) {
   if (value)
-    text_add(printer->text, " %c %s", value < 0 ? '-' : '+', magnitude_word(printer, value).text);
+    text_add(printer->text, " %c %s", value < 0 ? '-' : '+',
+             magnitude_word(printer, user, value).text);
 }
 
 static void print_expression(const Printer *printer, const Node *node) {
   Text *text = printer->text;
-  const Word a = value_word(printer, node->in[0]);
+  const Word a = value_word(printer, node, node->in[0]);
+  const char *type = prefix(printer, node->type, "double_", "float_");
   switch (node->op) {
   case OP_LOAD:
     text_add(text, "%s", workspace_word(printer, node).text);
@@ -92,24 +102,41 @@ static void print_expression(const Printer *printer, const Node *node) {
     break;
   case OP_ADD:
     text_add(text, "%s", a.text);
-    print_addend(printer, node->in[1]);
+    print_addend(printer, node, node->in[1]);
     break;
   case OP_INVERSE:
-    text_add(text, printer->gpu ? "inverse(%s)" : "K(1.0) / %s", a.text);
+    text_add(text, "%sinverse(%s)", type, a.text);
     break;
   case OP_SQRT:
     text_add(text, "square_root(%s)", a.text);
     break;
   case OP_SELECT:
-    text_add(text, "if_negative(%s, %s, %s)", a.text, value_word(printer, node->in[1]).text,
-             value_word(printer, node->in[2]).text);
+    text_add(text, "if_negative(%s, %s, %s)", a.text, value_word(printer, node, node->in[1]).text,
+             value_word(printer, node, node->in[2]).text);
     break;
   case OP_FLIP:
-    text_add(text, "flip(%s, %s)", a.text, column_word(printer, node->column).text);
+    text_add(text, "%sflip(%s, %s)", type, a.text, column_word(printer, node->column).text);
+    break;
+  case OP_NARROW:
+    if (printer->gpu)
+      text_add(text, "narrow(%s)", a.text);
+    else
+      text_add(text, "narrow(%s, %s)", a.text, value_word(printer, node, node->in[1]).text);
+    break;
+  case OP_PACK:
+    if (printer->gpu)
+      text_add(text, "pack_floats(%s, %s)", a.text, value_word(printer, node, node->in[1]).text);
+    else
+      text_add(text, "pack_floats(%s)", a.text);
+    break;
+  case OP_WIDEN:
+  case OP_UNPACK:
+    text_add(text, "%s(%s, %d)", node->op == OP_WIDEN ? "widen" : "unpack_float", a.text,
+             node->offset);
     break;
   default:
-    text_add(text, "%s * %s", a.text, value_word(printer, node->in[1]).text);
-    print_addend(printer, node->in[2]);
+    text_add(text, "%s * %s", a.text, value_word(printer, node, node->in[1]).text);
+    print_addend(printer, node, node->in[2]);
   }
 }
 
@@ -131,14 +158,19 @@ static void print_node(const Printer *printer, int index) {
     text_add(text, "  /* %s */\n", printer->codelet->code.notes[node->offset]);
   } else if (node->op == OP_STORE) {
     text_add(text, "  %s = %s;\n", workspace_word(printer, node).text,
-             value_word(printer, node->in[0]).text);
+             value_word(printer, node, node->in[0]).text);
   } else if (node->op == OP_DETAIL) {
-    text_add(text, "  DETAIL(%s) += %s;\n", column_word(printer, node->column).text,
-             value_word(printer, node->in[0]).text);
+    text_add(text, "  DETAIL(%s, %d) += %s;\n", column_word(printer, node->column).text,
+             node->offset, value_word(printer, node, node->in[0]).text);
   } else if (node->op == OP_RESULT) {
-    text_add(text, "  *total += %s;\n", value_word(printer, node->in[0]).text);
+    text_add(text, "  total[%d] += %s;\n", node->offset,
+             value_word(printer, node, node->in[0]).text);
   } else if (node->op != OP_CONSTANT && node->op != OP_ARGUMENT) {
-    text_add(text, "  const real x%d = ", index);
+    text_add(text, "  const %s x%d = ",
+             node->type == printer->real ? "real"
+             : node->type == TYPE_DOUBLE ? "wide"
+                                         : "floats",
+             index);
     print_expression(printer, node);
     text_add(text, ";\n");
   }
@@ -171,11 +203,13 @@ void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *co
 
 void print_codelet(Text *text, const Schedule *schedule, int number) {
   const Codelet *codelet = &schedule->codelets.at[number];
-  const Printer printer = {text, codelet, number,
-                           schedule->instances->plan->request->machine.kind == MACHINE_GPU,
-
+  const Request *request = schedule->instances->plan->request;
+  const Printer printer = {text,
+                           codelet,
+                           number,
+                           request->machine.kind == MACHINE_GPU,
+                           request_current_type(request),
                            NEW(text->arena, bool, codelet->entries)};
-
   text_add(text, "CODELET(codelet%d) {\n", number);
   for (int index = 1; index < codelet->code.nodes.count; index++)
     print_node(&printer, index);

@@ -25,6 +25,8 @@ void print_cpu_codelet(Text *text, const Schedule *schedule, int number) {
 }
 
 void print_cpu_prelude(Text *text, const Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  text_add(text, "#define BOTH_TYPES %d\n", request->narrowed != NARROW_NOTHING);
   text_add(text, "#define TABLE static const unsigned%s\n\n%s",
            schedule->workspace_reals > USHRT_MAX ? "" : " short", embedded_target_cpu);
 }

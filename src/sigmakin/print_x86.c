@@ -1,6 +1,5 @@
 #include "sigmakin/print_x86.h"
 
-#include "sigmakin/x86_pointers.h"
 #include "support/bits.h"
 
 #include <stdio.h>
@@ -20,9 +19,8 @@ static const char *const pointer_names[] = {"rbx", "rcx", "rdx", "rsi", "rdi", "
 
 typedef struct {
   Text *text;
-  int lanes, real_bytes;
   bool wide;
-  char type; /* as in vaddpd and vaddps */
+  char scalar_type, type; /* as in vaddpd and vaddps; the second is the instruction's in hand */
 } Printer;
 
 typedef struct {
@@ -50,7 +48,7 @@ static Operand memory_operand(const Printer *printer, const Instruction *instruc
                               Access access) {
   const Base base = instruction->address.base;
   const char *spread = !base_is_scalar(base) || instruction->op == SIMD_LOAD ? ""
-                       : printer->lanes == 8                                 ? "%{1to8%}"
+                       : printer->type == 'd'                                ? "%{1to8%}"
                                                                              : "%{1to16%}";
   Operand operand = {""};
   if (access.pointer != NO_POINTER)
@@ -60,6 +58,23 @@ static Operand memory_operand(const Printer *printer, const Instruction *instruc
     snprintf(operand.text, sizeof operand.text, "%d(%%[%s])%s", access.displacement,
              base_names[base], spread);
   return operand;
+}
+
+/* These have one operand of half the length. */
+static void print_conversion(const Printer *printer, const Instruction *instruction) {
+  Text *text = printer->text;
+  const char whole = printer->wide ? 'z' : 'y', half = printer->wide ? 'y' : 'x';
+  const char *lanes = printer->wide ? "64x4" : "128";
+  const int a = instruction->in[0], b = instruction->in[1], out = instruction->out;
+  if (instruction->op == SIMD_NARROW)
+    text_add(text, "vcvtpd2ps %%%%%cmm%d, %%%%%cmm%d", whole, a, half, out);
+  else if (instruction->op == SIMD_WIDEN)
+    text_add(text, "vcvtps2pd %%%%%cmm%d, %%%%%cmm%d", half, a, whole, out);
+  else if (instruction->op == SIMD_UPPER_HALF)
+    text_add(text, "vextractf%s $1, %%%%%cmm%d, %%%%%cmm%d", lanes, whole, a, half, out);
+  else
+    text_add(text, "vinsertf%s $1, %%%%%cmm%d, %%%%%cmm%d, %%%%%cmm%d", lanes, half, b, whole, a,
+             whole, out);
 }
 
 /* Of the three forms, the one that overwrites the right input and has memory last. */
@@ -117,8 +132,10 @@ static void print_instruction(const Printer *printer, const Instruction *instruc
     print_fma(printer, instruction, in, out.text);
   else if (op == SIMD_LESS || op == SIMD_BLEND)
     print_masked(printer, op, in, out.text);
+  else if (op == SIMD_NARROW || op == SIMD_WIDEN || op == SIMD_UPPER_HALF || op == SIMD_JOIN)
+    print_conversion(printer, instruction);
   else if (op == SIMD_LOAD && base_is_scalar(instruction->address.base))
-    text_add(text, "vbroadcasts%c %s, %s", printer->type, memory.text, out.text);
+    text_add(text, "vbroadcasts%c %s, %s", printer->scalar_type, memory.text, out.text);
   else if (instruction->in[1] == NO_OPERAND)
     text_add(text, "v%sp%c %s, %s", names[op], printer->type, in[0].text, out.text);
   else
@@ -140,17 +157,18 @@ static void print_constraints(const Printer *printer, unsigned bases, int entrie
     text_add(text, ", \"xmm%d\"", reg);
 }
 
-void print_x86(Text *text, const Listing *listing, int entries, int lanes, int real_bytes) {
-  const Printer printer = {text, lanes, real_bytes, lanes * real_bytes == 64,
-                           real_bytes == sizeof(double) ? 'd' : 's'};
+void print_x86(Text *text, const Listing *listing, int entries, Sizes sizes) {
+  Printer printer = {text, sizes.vector == 64,
+                     .scalar_type = sizes.scalar == sizeof(double) ? 'd' : 's'};
   unsigned bases = 1U << BASE_NONE | 1U << BASE_FRAME; /* the first counts for `row` */
   for (int k = 0; k < listing->instructions.count; k++)
     bases |= 1U << listing->instructions.at[k].address.base;
   const Access *accesses =
-      x86_accesses(text->arena, listing, GENERAL_REGISTERS - bit_count(bases), lanes, real_bytes);
+      x86_accesses(text->arena, listing, GENERAL_REGISTERS - bit_count(bases), sizes);
   int pointers = 0;
   text_add(text, "  __asm__ volatile(\n");
   for (int k = 0; k < listing->instructions.count; k++) {
+    printer.type = listing->instructions.at[k].on_floats ? 's' : 'd';
     print_instruction(&printer, &listing->instructions.at[k], accesses[k]);
     pointers = larger(pointers, accesses[k].pointer + 1);
   }

@@ -2,10 +2,10 @@
 #ifndef SIGMAKIN_SIGMAKIN_PRINT_X86_H
 #define SIGMAKIN_SIGMAKIN_PRINT_X86_H
 
-#include "simd/simd.h"
+#include "sigmakin/x86_pointers.h"
 #include "support/text.h"
 
 /* The statement names the bases as variables, and the task's entries, in bytes, as `row`. */
-void print_x86(Text *text, const Listing *listing, int entries, int lanes, int real_bytes);
+void print_x86(Text *text, const Listing *listing, int entries, Sizes sizes);
 
 #endif

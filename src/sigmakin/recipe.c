@@ -61,8 +61,14 @@ static int add_power(Recipe *recipe, ParameterId parameter, int power) {
   return add_argument(recipe, factor_with(factor_fraction(1, 1), parameter, power));
 }
 
-static int add_load(Recipe *recipe, int place, Pattern pattern) {
+static bool is_narrowed(const Recipe *recipe, int id) {
+  return current_of(recipe, id)->key.kind == CURRENT_AMPLITUDE &&
+         plan_narrows_amplitudes(recipe->instances->plan);
+}
+
+static int add_load(Recipe *recipe, int place, Pattern pattern, bool narrowed) {
   Step step = new_step(STEP_LOAD);
+  step.number = narrowed;
   step.column[0] = add_column(recipe, COLUMN_PLACE, place);
   step.pattern = pattern;
   return add_step(recipe, &step);
@@ -179,7 +185,8 @@ static int fetch(Recipe *recipe, int id, States states) {
   }
   if (recipe->storage[id] != STORAGE_RECOMPUTED)
     return remember(recipe, instance,
-                    add_load(recipe, 2 * instance, recipe->instances->pattern[instance]));
+                    add_load(recipe, 2 * instance, recipe->instances->pattern[instance],
+                             is_narrowed(recipe, id)));
   compute(recipe, id, 0, states);
   return recipe->step_of[instance];
 }
@@ -289,8 +296,9 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   return add_step(recipe, &step);
 }
 
-static void add_store(Recipe *recipe, int instance) {
+static void add_store(Recipe *recipe, int instance, bool narrowed) {
   Step step = new_step(STEP_STORE);
+  step.number = narrowed;
   step.wave[0] = recipe->step_of[instance];
   step.column[0] = add_column(recipe, COLUMN_PLACE, 2 * instance);
   step.pattern = recipe->instances->pattern[instance];
@@ -322,7 +330,7 @@ static void compute(Recipe *recipe, int id, unsigned tile, States states) {
       continue;
     remember(recipe, instance, finish(recipe, current, recipe->step_of[instance], states));
     if (recipe->storage[id] != STORAGE_RECOMPUTED)
-      add_store(recipe, instance);
+      add_store(recipe, instance, is_narrowed(recipe, id));
   } while (states_next(plan, &legs, &states));
 }
 
@@ -349,7 +357,7 @@ bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
     const Pattern pattern = instances->pattern[instance];
     if (has_bit(pattern, part))
       add_numbered(recipe, STEP_AMPLITUDE, k,
-                   add_load(recipe, 2 * instance + (part && has_bit(pattern, 0)), 1));
+                   add_load(recipe, 2 * instance + (part && has_bit(pattern, 0)), 1, false));
   }
   add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
   return recipe->steps.count > 1;

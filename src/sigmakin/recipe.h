@@ -10,8 +10,8 @@
 enum { NO_STEP = -1 };
 
 typedef enum {
-  STEP_LOAD,        /* from the place column[0] */
-  STEP_STORE,       /* wave[0] to the place column[0] */
+  STEP_LOAD,        /* from the place column[0]; with `number`, a narrowed amplitude */
+  STEP_STORE,       /* wave[0] to the place column[0]; with `number`, narrowed */
   STEP_EXTERNAL,    /* of leg column[0], with the mass column[1] */
   STEP_MOMENTUM,    /* `previous` plus the momentum of leg column[0] with the sign column[1] */
   STEP_DENOMINATOR, /* for the line `previous`, with m^2 column[0] and m width column[1] */

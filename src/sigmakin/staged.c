@@ -138,7 +138,7 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
   const Integers amplitudes = stager->plan->amplitudes;
   const Instances *instances = stager->instances;
   int parts = 1;
-  for (int k = 0; k < amplitudes.count; k++)
+  for (int k = 0; k < amplitudes.count && !plan_narrows_amplitudes(stager->plan); k++)
     for (int s = 0; s < states.count; s++)
       parts = larger(
           parts,

@@ -1,12 +1,15 @@
-/* A codelet in assembly runs several tasks. Its frame holds the total, the strength and spills. */
+/* A codelet in assembly runs several tasks. Its frame holds the strength, the total and spills. */
 #define INLINE static inline __attribute__((always_inline))
 #define SEPARATE static __attribute__((noinline))
 #define TASKS(name) void name(EVENT_DATA, int first, int tasks)
 #define BEGIN(vectors)                                                                             \
   real frame[vectors];                                                                             \
-  frame[0] = *total;                                                                               \
-  frame[1] = strength
+  frame[0] = strength;                                                                             \
+  for (int half = 0; half < HALVES; half++)                                                        \
+  frame[1 + half] = (real)total[half]
 #define EACH_ROW(offsets) for (__auto_type row = (offsets) + first; tasks--; row++)
-#define END *total = frame[0]
+#define END                                                                                        \
+  for (int half = 0; half < HALVES; half++)                                                        \
+  total[half] = (wide)frame[1 + half]
 #define RUN_TASKS(codelet, first, tasks)                                                           \
   codelet(momenta, arguments, strength, work, total, details, first, tasks)

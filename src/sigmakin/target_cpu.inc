@@ -1,22 +1,33 @@
-/* On a CPU, a real is a vector whose lanes are the events of one page. */
+/* On a CPU, a real is a vector whose lanes are the events of one page. The arrays hold scalars; a
+ * `wide` is a vector of those, so beside currents in float it has only half of a page. */
 #if SCALAR_BYTES == 8
 typedef double scalar;
-typedef long long scalar_bits;
-#define SCALAR_SQRT __builtin_sqrt
 #else
 typedef float scalar;
-typedef int scalar_bits;
-#define SCALAR_SQRT __builtin_sqrtf
 #endif
-typedef scalar real __attribute__((vector_size(PAGE * SCALAR_BYTES), may_alias));
-typedef scalar_bits bits __attribute__((vector_size(PAGE * SCALAR_BYTES)));
+#if CURRENT_BYTES == 8
+typedef double lane;
+typedef long long lane_bits;
+#define LANE_SQRT __builtin_sqrt
+#else
+typedef float lane;
+typedef int lane_bits;
+#define LANE_SQRT __builtin_sqrtf
+#endif
 
-#define K(number) ((scalar)(number) - (real){0}) /* in every lane */
-#define ARGUMENT(k) K(arguments[k])
-#define MOMENTUM(leg, mu) momenta[4 * (leg) + (mu)]
+enum { VECTOR_BYTES = PAGE * CURRENT_BYTES, HALVES = SCALAR_BYTES / CURRENT_BYTES };
+
+typedef lane real __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef lane_bits bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar wide __attribute__((vector_size(VECTOR_BYTES), may_alias));
+
+#define K(number) ((lane)(number) - (real){0}) /* in every lane */
+#define ARGUMENT(k) (arguments[k] - (wide){0})
+#define MOMENTUM(leg, k) momenta[4 * HALVES * (leg) + (k)]
 #define WORK(place, k) (work + (place))[k]
-#define DETAIL(k) details[k]
+#define DETAIL(k, half) details[HALVES * (k) + (half)]
 #define ENTRY(table, entry) table[task][entry]
+#define inverse(x) (K(1) / (x))
 
 static inline real if_negative(real test, real negative, real otherwise) {
   const bits mask = (bits)(test < 0);
@@ -25,17 +36,43 @@ static inline real if_negative(real test, real negative, real otherwise) {
 
 static inline real flip(real x, unsigned negate) {
   static const union {
-    scalar lanes[PAGE];
+    lane lanes[PAGE];
     bits all;
   } signs[2] = {{{0}}, {{[0 ... PAGE - 1] = -0.0}}};
   return (real)((bits)x ^ signs[negate].all);
 }
 
 static inline real square_root(real x) {
-  for (int lane = 0; lane < PAGE; lane++)
-    x[lane] = SCALAR_SQRT(x[lane]);
+  for (int k = 0; k < PAGE; k++)
+    x[k] = LANE_SQRT(x[k]);
   return x;
 }
+
+#if BOTH_TYPES
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef long long wide_bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef double doubles __attribute__((vector_size(2 * VECTOR_BYTES)));
+typedef union {
+  wide half[2];
+  doubles all;
+} Halves;
+
+#define DOUBLE_K(number) ((double)(number) - (wide){0})
+#define FLOAT_K(number) ((float)(number) - (floats){0})
+#define double_inverse(x) (DOUBLE_K(1) / (x))
+#define double_flip(x, negate)                                                                     \
+  ((wide)((wide_bits)(x) ^ (long long)((unsigned long long)(negate) << 63)))
+#define pack_floats(x) ((wide)(x))
+#define unpack_float(x, half) ((floats)(x))
+
+static inline floats narrow(wide low, wide high) {
+  return __builtin_convertvector(((Halves){{low, high}}).all, floats);
+}
+
+static inline wide widen(floats x, int half) {
+  return (Halves){.all = __builtin_convertvector(x, doubles)}.half[half];
+}
+#endif
 
 enum { PREFETCH_PAGES = 2, CACHE_LINE = 64 };
 
@@ -46,8 +83,8 @@ static inline void prefetch_page(const scalar *momenta) {
 }
 
 #define EVENT_DATA                                                                                 \
-  const real *momenta, const scalar *arguments, real strength, real *work, real *total,            \
-      real *details
+  const wide *momenta, const scalar *arguments, real strength, real *work, wide *total,            \
+      wide *details
 #define CODELET(name) static __attribute__((noinline)) void name(EVENT_DATA, int task)
 #define RUN(codelet, first, tasks)                                                                 \
   for (int task = (first); task < (first) + (tasks); task++)                                       \
@@ -60,14 +97,23 @@ __attribute__((visibility("default"))) void
 sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, void *workspace,
                 unsigned long pages, const scalar *alpha_s, scalar *details) {
   for (unsigned long page = 0; page < pages; page++) {
-    const real strength = alpha_s ? ((const real *)alpha_s)[page] * ARGUMENT(1) : K(1);
-    real total = {0};
+    wide strengths[HALVES], total[HALVES] = {{0}};
+    for (int half = 0; half < HALVES; half++)
+      strengths[half] =
+          alpha_s ? ((const wide *)alpha_s)[page * HALVES + half] * ARGUMENT(1) : (wide){0} + 1;
+#if SCALAR_BYTES == CURRENT_BYTES
+    const real strength = strengths[0];
+#else
+    const real strength = narrow(strengths[0], strengths[1]);
+#endif
     if (page + PREFETCH_PAGES < pages)
       prefetch_page(momenta + (page + PREFETCH_PAGES) * 4 * LEGS * PAGE);
-    run_phases((const real *)momenta + page * 4 * LEGS, arguments, strength, workspace, &total,
-               DETAILS ? (real *)details + page * DETAILS : 0);
-    for (int k = 0; k < STRONG_ORDER; k++)
-      total *= strength;
-    ((real *)values)[page] = ARGUMENT(0) * total;
+    run_phases((const wide *)(momenta + page * 4 * LEGS * PAGE), arguments, strength, workspace,
+               total, DETAILS ? (wide *)(details + page * DETAILS * PAGE) : 0);
+    for (int half = 0; half < HALVES; half++) {
+      for (int k = 0; k < STRONG_ORDER; k++)
+        total[half] *= strengths[half];
+      ((wide *)values)[page * HALVES + half] = ARGUMENT(0) * total[half];
+    }
   }
 }

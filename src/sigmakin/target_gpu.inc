@@ -23,6 +23,7 @@ typedef float real;
 #endif
 
 /* Where a kernel has both types. Two floats are packed into the room of a double. */
+typedef float floats;
 #define narrow(x) ((float)(x))
 #define widen(x, half) ((double)(x))
 #define pack_floats(low, high) __hiloint2double(__float_as_int(high), __float_as_int(low))
@@ -60,7 +61,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define MOMENTUM(leg, mu) __ldg(momenta + (count)(leg) * (4 * PAGE) + (mu)*PAGE)
 #define WORK(place, k) (work + place)[k]
 #define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
-#define DETAIL(k) details[(k)*PAGE]
+#define DETAIL(k, half) details[(k)*PAGE]
 #define AGENDAS static __device__ const __align__(128) unsigned
 #define WORD(k) ((k) < 4 ? head.word[(k) % 4] : packets[(k) / 4 * ROW].word[(k) % 4])
 #if ENTRIES_A_WORD == 2

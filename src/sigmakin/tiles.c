@@ -215,7 +215,8 @@ static void choose_colour_tasks(Trial *trial, const Sample *amplitude, Tiles *ti
       return;
     previous_count = paths.count;
     const int most = smaller(states.count, MOST_JOINED_AMPLITUDES / trial->plan->amplitudes.count);
-    for (int joined = 0; joined <= most; joined = larger(1, 2 * joined)) {
+    const int fewest = plan_narrows_amplitudes(trial->plan); /* whose parts lie together */
+    for (int joined = fewest; joined <= larger(fewest, most); joined = larger(1, 2 * joined)) {
       if (joined)
         recipe_for_colours(&trial->recipe, paths.at[0], states.at, joined);
       else

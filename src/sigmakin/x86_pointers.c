@@ -11,14 +11,13 @@ typedef struct {
 } Pointer;
 
 /* Sets each origin, and returns what a pointer would hold, as a number for each instruction. */
-static int *find_targets(Arena *arena, const Listing *listing, int lanes, int real_bytes,
-                         Access *accesses) {
-  const bool wide = lanes * real_bytes == 64;
+static int *find_targets(Arena *arena, const Listing *listing, Sizes sizes, Access *accesses) {
+  const bool wide = sizes.vector == 64;
   int *targets = NEW(arena, int, listing->instructions.count);
   Table known = {0};
   for (int k = 0; k < listing->instructions.count; k++) {
     const Address address = listing->instructions.at[k].address;
-    const int element = real_bytes * (base_is_scalar(address.base) ? 1 : lanes);
+    const int element = base_is_scalar(address.base) ? sizes.scalar : sizes.vector;
     const int bytes = address.offset * element;
     const int window = wide ? 256 * element : 256; /* AVX-512 scales the byte */
     const int start = bytes / window * window;
@@ -52,11 +51,10 @@ static int choose_pointer(const Pointer *held, int pointers, int target) {
   return best;
 }
 
-Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, int lanes,
-                     int real_bytes) {
+Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, Sizes sizes) {
   const int count = listing->instructions.count;
   Access *accesses = NEW(arena, Access, count);
-  const int *targets = find_targets(arena, listing, lanes, real_bytes, accesses);
+  const int *targets = find_targets(arena, listing, sizes, accesses);
   const int *next_use = find_next_uses(arena, targets, count);
   Pointer held[MOST_POINTERS];
   for (int k = 0; k < MOST_POINTERS; k++)

@@ -6,6 +6,11 @@
 
 enum { NO_POINTER = -1 };
 
+/* In bytes, of the elements of the bases. */
+typedef struct {
+  int vector, scalar;
+} Sizes;
+
 /* How one instruction forms its address. */
 typedef struct {
   int pointer; /* NO_POINTER for the base's own register */
@@ -14,6 +19,6 @@ typedef struct {
 } Access;
 
 /* One for each instruction. Pointers with lower numbers are used more. */
-Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, int lanes, int real_bytes);
+Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, Sizes sizes);
 
 #endif

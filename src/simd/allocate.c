@@ -31,6 +31,10 @@ static int emit(Allocator *allocator, Instruction instruction) {
 static bool takes_memory(SimdOp op, int k) {
   switch (op) {
   case SIMD_STORE:
+  case SIMD_NARROW:
+  case SIMD_JOIN:
+  case SIMD_UPPER_HALF:
+  case SIMD_WIDEN:
     return false;
   case SIMD_SUBTRACT:
   case SIMD_DIVIDE:
@@ -83,8 +87,10 @@ static void spill(Allocator *allocator, Whereabouts *value) {
   const int slot = slots->count ? slots->at[--slots->count] : allocator->listing.frame_vectors++;
   value->home = (Address){BASE_FRAME, NO_ENTRY, slot};
   value->spilled = true;
-  emit(allocator,
-       (Instruction){SIMD_STORE, 0, NO_OPERAND, {value->reg, NO_OPERAND, NO_OPERAND}, value->home});
+  emit(
+      allocator,
+      (Instruction){
+          SIMD_STORE, 0, NO_OPERAND, {value->reg, NO_OPERAND, NO_OPERAND}, .address = value->home});
 }
 
 /* An empty register, or the one whose value is needed last. One that needs no store goes sooner. */
@@ -119,7 +125,8 @@ static void load(Allocator *allocator, int node) {
   value->reg = reg;
   value->load =
       emit(allocator,
-           (Instruction){SIMD_LOAD, 0, reg, {IN_MEMORY, NO_OPERAND, NO_OPERAND}, value->home});
+           (Instruction){
+               SIMD_LOAD, 0, reg, {IN_MEMORY, NO_OPERAND, NO_OPERAND}, .address = value->home});
 }
 
 /* Of the inputs in memory that are not needed again, one is left there. An FMA overwrites a factor
@@ -212,7 +219,8 @@ static void retire_inputs(Allocator *allocator, const SimdNode *node, int user) 
 
 static void allocate_node(Allocator *allocator, const SimdNode *node, int index,
                           const int *next_uses) {
-  Instruction instruction = {node->op, node->negations, NO_OPERAND, .address = node->address};
+  Instruction instruction = {node->op, node->negations, NO_OPERAND, .address = node->address,
+                             .on_floats = node->on_floats};
   fetch_inputs(allocator, node, next_uses, &instruction);
   if (node->op != SIMD_STORE)
     instruction.out = choose_output(allocator, node);

@@ -18,9 +18,13 @@ typedef enum {
   SIMD_SQRT,
   SIMD_XOR,
   SIMD_AND,
-  SIMD_AND_NOT, /* ~a & b */
-  SIMD_LESS,    /* all ones if a < b */
-  SIMD_BLEND    /* a ? b : c */
+  SIMD_AND_NOT,    /* ~a & b */
+  SIMD_LESS,       /* all ones if a < b */
+  SIMD_BLEND,      /* a ? b : c */
+  SIMD_NARROW,     /* doubles to floats, in the lower half */
+  SIMD_JOIN,       /* the lower halves of a and b */
+  SIMD_UPPER_HALF, /* moved to the lower */
+  SIMD_WIDEN       /* the floats of the lower half to doubles */
 } SimdOp;
 
 typedef enum {
@@ -33,7 +37,8 @@ typedef enum {
   BASE_COUNT
 } Base;
 
-enum { NO_ENTRY = -1, FRAME_TOTAL = 0, FRAME_STRENGTH = 1, FRAME_SPILLS = 2 };
+/* The total can have two halves. */
+enum { NO_ENTRY = -1, FRAME_STRENGTH = 0, FRAME_TOTAL = 1, FRAME_SPILLS = 3 };
 
 /* Element `offset` of an array, counted from where an entry of the task's table says. */
 typedef struct {
@@ -53,6 +58,7 @@ typedef struct {
   int in[3];       /* earlier nodes; 0 for none */
   int negations;   /* of an FMA */
   Address address; /* of a load or a store; no store overwrites what a later node may load */
+  int on_floats;   /* 0 or 1, for arithmetic */
 } SimdNode;
 
 typedef ARRAY(SimdNode) SimdNodes; /* node 0 is not used */
@@ -64,6 +70,7 @@ typedef struct {
   int negations;
   int out, in[3]; /* registers; at most one input is IN_MEMORY */
   Address address;
+  bool on_floats;
 } Instruction;
 
 typedef struct {
@@ -80,7 +87,11 @@ static inline int simd_latency(SimdOp op) {
   switch (op) {
   case SIMD_ADD:
   case SIMD_SUBTRACT:
+  case SIMD_UPPER_HALF:
     return 3;
+  case SIMD_NARROW:
+  case SIMD_WIDEN:
+    return 6;
   case SIMD_MULTIPLY:
   case SIMD_FMA:
     return 4;
