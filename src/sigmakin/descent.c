@@ -143,6 +143,20 @@ static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best)
   }
 }
 
+/* When memory is full, a family can only be stored in another's place. */
+static bool swap_families(Descent *descent, Candidate *best) {
+  for (int stored = 0; stored < descent->families; stored++)
+    for (int other = 0; other < descent->families && descent->spent < BUDGET; other++) {
+      Strategy strategy = best->strategy;
+      if (has_bit(strategy.recomputed, stored) || !has_bit(strategy.recomputed, other))
+        continue;
+      strategy.recomputed ^= 1U << stored | 1U << other;
+      if (keep_better(best, evaluate(descent, strategy)))
+        return true;
+    }
+  return false;
+}
+
 /* The currents that no strategy recomputes, beside the amplitudes of the smallest chunk. */
 static bool may_fit_shared(const Instances *instances, const Families *families) {
   const Plan *plan = instances->plan;
@@ -198,6 +212,9 @@ Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, 
     recomputing.recomputed = families.amputated;
     try_all_chunks(&descent, recomputing, &best);
   }
+  while (gpu && isfinite(best.cost) && !best.bulky &&
+         (swap_families(&descent, &best) || sweep(&descent, &best)))
+    continue;
   if (gpu)
     try_global(&descent, start, &best);
   best.strategy.spread_banks = gpu && !best.strategy.global_workspace;
