@@ -104,6 +104,7 @@ typedef struct {
   int warp_threads;                /* GPU: in a warp or wavefront; 0 on the host */
   int block_shared_bytes;          /* GPU: a block's shared memory or LDS */
   const char *tuning;              /* the tuning file in use; empty if there is none */
+  const char *workspace; /* "registers", "cache", "shared" or "global": where the currents are */
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);

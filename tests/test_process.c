@@ -93,6 +93,9 @@ static void limits_are_stated(void) {
   CHECK_FAILS(process_parse("g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
                             &process, &error),
               SK_ERROR_LIMIT, "9 particles");
+  sk_plan *plan;
+  CHECK_FAILS(sk_plan_create("u u~ > u u~ u u~ u u~ QED=9", NULL, &plan, &error), SK_ERROR_LIMIT,
+              "statements, and the limit with 8 legs is 300000");
   char text[1000] = {0};
   memset(text, 'g', sizeof text - 1);
   CHECK_FAILS(process_parse(text, &process, &error), SK_ERROR_PROCESS, "longer than");

@@ -26,6 +26,14 @@ void plan_update_arguments(sk_plan *plan) {
     kernel_set_arguments(&plan->details->kernel, &plan->parameters);
 }
 
+static const char *workspace_name(const Request *request, const ProgramInfo *program) {
+  if (!program->staged)
+    return "registers";
+  if (request->machine.kind != MACHINE_GPU)
+    return "cache";
+  return program->block_global ? "global" : "shared";
+}
+
 static void fill_info(sk_plan *plan) {
   const Kernel *kernel = &plan->kernel;
   const Request *request = &kernel->request;
@@ -55,6 +63,7 @@ static void fill_info(sk_plan *plan) {
       .warp_threads = request->machine.warp,
       .block_shared_bytes = program->block_shared,
       .tuning = plan->tuning_file.text,
+      .workspace = workspace_name(request, program),
   };
 }
 

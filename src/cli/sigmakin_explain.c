@@ -18,6 +18,7 @@ static json_t *gather_facts(const sk_plan_info *info, bool on_gpu) {
   add_fact(facts, "nonzero_helicities", json_integer(info->nonzero_helicities));
   add_fact(facts, "colour_structures", json_integer(info->colour_structures));
   add_fact(facts, "operations", json_integer((json_int_t)info->operations));
+  add_fact(facts, "workspace", json_string(info->workspace));
   add_fact(facts, "workspace_bytes", json_integer((json_int_t)info->workspace_bytes));
   add_fact(facts, "page_events", json_integer(info->page_events));
   if (on_gpu) {

@@ -124,7 +124,7 @@ static void add_amplitudes(Plan *plan, Coefficients coefficients, Factor common)
   }
 }
 
-Plan *plan_of_legs(Arena *arena, const Request *request) {
+static Plan *plan_of_legs(Arena *arena, const Request *request) {
   const Process *process = &request->process;
   Plan *plan = NEW(arena, Plan, 1);
   *plan =

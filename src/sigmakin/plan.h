@@ -82,9 +82,6 @@ typedef struct {
   Factor normalisation; /* couplings, averages and the symmetry factor */
 } Plan;
 
-/* A plan with its legs, and no currents yet. */
-Plan *plan_of_legs(Arena *arena, const Request *request);
-
 /* A process without a tree diagram gives a plan without amplitudes. */
 Plan *plan_for_cut(Arena *arena, const Request *request, int cut);
 

@@ -40,6 +40,12 @@ Schedule *schedule_fused(Arena *arena, Arena *scratch, const Instances *instance
 Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instances,
                           const Strategy *strategy);
 
+/* schedule_staged in two steps. The second expands the codelets and returns their statements; past
+ * `most` it leaves the schedule unfinished, and returns an estimate. */
+Schedule *schedule_outline(Arena *arena, Arena *scratch, const Instances *instances,
+                           const Strategy *strategy);
+long long schedule_finish(Arena *arena, Arena *scratch, Schedule *schedule, long long most);
+
 /* A schedule without phases. */
 Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy);
 

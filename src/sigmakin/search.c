@@ -6,6 +6,8 @@
 #include "support/bits.h"
 #include "support/error.h"
 
+#include <limits.h>
+
 enum {
   MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
@@ -27,14 +29,16 @@ typedef struct {
 } Cut;
 
 /* The plainest schedule of a process with the most legs must be short enough to compile. */
-static sk_status check_statements(const Schedule *plain, sk_error *error) {
-  const Request *request = plain->instances->plan->request;
-  const int statements = schedule_statements(plain);
-  if (request->machine.kind == MACHINE_INTERPRETER || request->process.legs < MAX_LEGS ||
-      statements <= MOST_STATEMENTS)
+static sk_status finish_if_short(Search *search, Schedule *plain, sk_error *error) {
+  const Request *request = search->request;
+  const bool limited =
+      request->machine.kind != MACHINE_INTERPRETER && request->process.legs == MAX_LEGS;
+  const long long most = limited ? MOST_STATEMENTS : LLONG_MAX;
+  const long long statements = schedule_finish(&search->builds, &search->scratch, plain, most);
+  if (statements <= most)
     return SK_OK;
   return FAIL(error, SK_ERROR_LIMIT,
-              "the kernel of '%s' would have about %d statements, and the limit with %d legs is "
+              "the kernel of '%s' would have about %lld statements, and the limit with %d legs is "
               "%d; the ref back end has no such limit",
               request->process.text, statements, MAX_LEGS, MOST_STATEMENTS);
 }
@@ -49,9 +53,8 @@ static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) 
                 search->request->process.text);
 
   const Strategy strategy = descent_start(number);
-  const Schedule *schedule =
-      schedule_staged(&search->builds, &search->scratch, instances, &strategy);
-  TRY(check_statements(schedule, error));
+  Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
+  TRY(finish_if_short(search, schedule, error));
   *cut = (Cut){number, instances, schedule_operations(schedule)};
   arena_clear(&search->builds);
   return SK_OK;

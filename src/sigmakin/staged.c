@@ -7,6 +7,8 @@
 #include "sigmakin/workspace.h"
 #include "support/bits.h"
 
+#include <limits.h>
+
 /* Where a codelet's tasks go in the latest phase that has any. */
 typedef struct {
   int phase, run;
@@ -232,8 +234,8 @@ static void overlap_groups(Stager *stager) {
     objects[k].last_phase = phase_now(stager);
 }
 
-Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instances,
-                          const Strategy *strategy) {
+Schedule *schedule_outline(Arena *arena, Arena *scratch, const Instances *instances,
+                           const Strategy *strategy) {
   const Plan *plan = instances->plan;
   Schedule *schedule = schedule_create(arena, instances, strategy);
   Stager stager = {.arena = arena,
@@ -251,7 +253,25 @@ Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instanc
   if (plan->request->machine.kind == MACHINE_GPU)
     overlap_groups(&stager);
   workspace_settle(scratch, &stager.workspace, schedule);
+  return schedule;
+}
+
+long long schedule_finish(Arena *arena, Arena *scratch, Schedule *schedule, long long most) {
+  long long all_steps = 0, steps = 0, statements = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
-    codelet_finish(arena, scratch, plan, false, &schedule->codelets.at[k]);
+    all_steps += schedule->codelets.at[k].step_count;
+  for (int k = 0; k < schedule->codelets.count && statements <= most; k++) {
+    Codelet *codelet = &schedule->codelets.at[k];
+    codelet_finish(arena, scratch, schedule->instances->plan, false, codelet);
+    steps += codelet->step_count;
+    statements += codelet->code.nodes.count;
+  }
+  return steps < all_steps && steps ? statements * all_steps / steps : statements;
+}
+
+Schedule *schedule_staged(Arena *arena, Arena *scratch, const Instances *instances,
+                          const Strategy *strategy) {
+  Schedule *schedule = schedule_outline(arena, scratch, instances, strategy);
+  schedule_finish(arena, scratch, schedule, LLONG_MAX);
   return schedule;
 }
