@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Workspace *workspace;
-  Lanes lanes;
+  Seating seating;
   Site *sites; /* of each object */
 } Spreader;
 
@@ -55,15 +55,15 @@ static void link_group(Spreader *spreader, const int *values, int stride, Group 
 }
 
 static void link_run(Spreader *spreader, const Codelet *codelet, Run run, const Step *step) {
-  const Lanes lanes = spreader->lanes;
+  const Seating seating = spreader->seating;
   const int stride = codelet->column_count;
   const int reals = bit_count(step->pattern);
-  for (int first = 0; first < run.tasks; first += lanes.tasks) {
-    const int tasks = smaller(lanes.tasks, run.tasks - first);
+  for (int first = 0; first < run.tasks; first += seating.tasks) {
+    const int tasks = smaller(seating.tasks, run.tasks - first);
     const int *values =
         codelet->values.at + (ptrdiff_t)(run.first_task + first) * stride + step->column[0];
-    const bool shared = step->kind == STEP_LOAD && lanes_share(lanes, values, stride, tasks);
-    const Group group = lanes_group(lanes, shared, reals == 1);
+    const bool shared = step->kind == STEP_LOAD && seating_share(seating, values, stride, tasks);
+    const Group group = seating_group(seating, shared, reals == 1);
     for (int task = 0; task < tasks; task += group.tasks)
       link_group(spreader, values + (ptrdiff_t)task * stride, stride,
                  (Group){smaller(group.tasks, tasks - task), group.period}, divide_up(reals, 2));
@@ -85,7 +85,7 @@ static void link_schedule(Spreader *spreader, const Schedule *schedule) {
 static void announce(Spreader *spreader, const Site *site, int sign) {
   for (int k = 0; k < site->neighbours.count; k++) {
     const Neighbour neighbour = site->neighbours.at[k];
-    for (int bank = site->bank & (neighbour.period - 1); bank < spreader->lanes.banks;
+    for (int bank = site->bank & (neighbour.period - 1); bank < spreader->seating.banks;
          bank += neighbour.period)
       spreader->sites[neighbour.other].conflicts[bank] += sign * neighbour.weight;
   }
@@ -146,12 +146,12 @@ static void anneal(Spreader *spreader, Integers members) {
 
 void banks_spread(Arena *scratch, Workspace *workspace, const Schedule *schedule) {
   const int count = workspace->objects.count;
-  Spreader spreader = {scratch, workspace, schedule->lanes, NEW(scratch, Site, count)};
+  Spreader spreader = {scratch, workspace, schedule->seating, NEW(scratch, Site, count)};
   link_schedule(&spreader, schedule);
   Integers *classes = NEW(scratch, Integers, count);
   for (int k = 0; k < count; k++) {
     PUSH(scratch, classes[workspace->objects.at[k].class], k);
-    spreader.sites[k].bank = workspace->objects.at[k].place / 2 % spreader.lanes.banks;
+    spreader.sites[k].bank = workspace->objects.at[k].place / 2 % spreader.seating.banks;
     announce(&spreader, &spreader.sites[k], 1);
   }
   for (int k = 0; k < count; k++)

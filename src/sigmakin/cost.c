@@ -42,7 +42,7 @@ static double other_instructions(const Codelet *codelet) {
 static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_loads) {
   const Code *code = &codelet->code;
   const Strategy *strategy = venue->strategy;
-  const int events = venue->lanes.events;
+  const int events = venue->seating.events;
   const int words = request_current_bytes(venue->request) / 4;
   const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(venue->request, strategy));
@@ -71,7 +71,7 @@ double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_load
   if (venue->request->machine.kind != MACHINE_GPU)
     return tasks * cost_cpu_task(venue->request, &codelet->code);
   const WarpCost cost = gpu_task(venue, codelet, shared_loads);
-  const int runs = divide_up(tasks, venue->lanes.tasks);
+  const int runs = divide_up(tasks, venue->seating.tasks);
   const int blocks = venue->strategy->processor_blocks;
   const int warps = venue->strategy->block_threads / venue->request->machine.warp;
   return overlapped(divide_up(runs, warps) * cost.latency,
@@ -87,29 +87,29 @@ double cost_of_code(const Venue *venue, const Codelet *codelet) {
 }
 
 /* As the run's first warp has them. */
-static int shared_loads(Lanes lanes, const Codelet *codelet, Run run) {
+static int shared_loads(Seating seating, const Codelet *codelet, Run run) {
   const int *values = codelet->values.at + (ptrdiff_t)run.first_task * codelet->column_count;
   int reals = 0;
   for (const Step *step = codelet->steps; step < codelet->steps + codelet->step_count; step++)
     if (step->kind == STEP_LOAD &&
-        lanes_share(lanes, values + step->column[0], codelet->column_count,
-                    smaller(lanes.tasks, run.tasks)))
+        seating_share(seating, values + step->column[0], codelet->column_count,
+                      smaller(seating.tasks, run.tasks)))
       reals += bit_count(step->pattern);
   return reals;
 }
 
 static WarpCost run_cost(const Schedule *schedule, Run run) {
   const Codelet *codelet = &schedule->codelets.at[run.codelet];
-  const Venue venue = {schedule->instances->plan->request, &schedule->strategy, schedule->lanes,
+  const Venue venue = {schedule->instances->plan->request, &schedule->strategy, schedule->seating,
                        schedule->workspace_reals};
-  return gpu_task(&venue, codelet, shared_loads(schedule->lanes, codelet, run));
+  return gpu_task(&venue, codelet, shared_loads(schedule->seating, codelet, run));
 }
 
 /* The longest runs go first, each to the warp that has the least to do and to wait for. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   const int warp = schedule->instances->plan->request->machine.warp;
   const int warps = schedule->strategy.block_threads / warp;
-  const int tasks_at_once = schedule->lanes.tasks;
+  const int tasks_at_once = schedule->seating.tasks;
   Runs *shares = NEW(arena, Runs, warps);
   double *busy = NEW(arena, double, warps);
   WarpCost *costs = NEW(arena, WarpCost, phase.count);
@@ -183,7 +183,7 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const int blocks = schedule->strategy.processor_blocks;
   const double others = sqrt(blocks * blocks - 1);
   return overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /
-         (blocks * schedule->lanes.events);
+         (blocks * schedule->seating.events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {

@@ -8,7 +8,7 @@
 typedef struct {
   const Request *request;
   const Strategy *strategy;
-  Lanes lanes;
+  Seating seating;
   int workspace_reals;
 } Venue;
 

@@ -80,7 +80,7 @@ static int most_rows(const Schedule *schedule, const Runs *shares, int warps) {
 void print_agendas(Text *text, const Schedule *schedule) {
   const int warps =
       schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
-  const int row_words = PACKET_WORDS * schedule->lanes.tasks;
+  const int row_words = PACKET_WORDS * schedule->seating.tasks;
   Agenda *agendas = NEW(text->arena, Agenda, warps);
   for (int warp = 0; warp < warps; warp++)
     agendas[warp] = (Agenda){text->arena, schedule, row_words, {0}};

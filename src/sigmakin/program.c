@@ -29,7 +29,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   if (plan->request->machine.kind != MACHINE_GPU)
     return info;
   info.block_threads = strategy->block_threads;
-  info.block_events = strategy->staged ? schedule->lanes.events : strategy->block_threads;
+  info.block_events = strategy->staged ? schedule->seating.events : strategy->block_threads;
   info.most_blocks = MOST_BLOCKS;
   if (!strategy->staged)
     return info;

@@ -4,7 +4,7 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   Schedule *schedule = NEW(arena, Schedule, 1);
   *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
   const Plan *plan = instances->plan;
-  schedule->lanes = lanes_create(plan->request, strategy, 1);
+  schedule->seating = seating_create(plan->request, strategy, 1);
   schedule->strong_order = plan->normalisation.power[PARAMETER_GS] / 2;
   /* A process that no gluon can take part in must not need the parameter aS. */
   bool strong = schedule->strong_order > 0;

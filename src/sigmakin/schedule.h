@@ -9,7 +9,7 @@
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_H
 
 #include "sigmakin/codelet.h"
-#include "sigmakin/lanes.h"
+#include "sigmakin/seating.h"
 
 /* The sum of the tasks' results is multiplied by the normalisation, and by the event's alpha_s over
  * the parameter aS to the power `strong_order`. */
@@ -30,7 +30,7 @@ typedef struct {
   Table arguments; /* of Factors */
   int workspace_reals;
   int pair_stride; /* an object has a pair of reals every so many pairs */
-  Lanes lanes;
+  Seating seating;
   int strong_order;
 } Schedule;
 

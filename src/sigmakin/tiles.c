@@ -77,14 +77,14 @@ static int choose_quad(Trial *trial, const Sample *sample, const LegList *legs,
                        const Codelet *codelet, Tile *tile) {
   unsigned *marks = NEW(trial->arena, unsigned, codelet->column_count);
   const unsigned tiled = tiles_legs(legs, tile->positions);
-  for (int k = 0; k < legs->count && trial->venue.lanes.quad_bits; k++)
+  for (int k = 0; k < legs->count && trial->venue.seating.quad_bits; k++)
     if (!has_bit(tile->positions, k) && trial->plan->legs[legs->leg[k]].states == 2 &&
         recipe_for_tile(&trial->recipe, sample->current, tiled,
                         states_only(sample->states, ~tiled & 0xff) ^ 1U << 2 * legs->leg[k]))
       mark_common(&trial->recipe, codelet, 1U << k, marks);
   int most = 0;
   for (int a = 0; a < legs->count; a++)
-    for (int b = a; b < (trial->venue.lanes.quad_bits > 1 ? legs->count : a + 1); b++) {
+    for (int b = a; b < (trial->venue.seating.quad_bits > 1 ? legs->count : a + 1); b++) {
       const int reals = marked_loads(codelet, marks, 1U << a | 1U << b);
       const bool useful =
           marked_loads(codelet, marks, 1U << a) && marked_loads(codelet, marks, 1U << b);
@@ -137,7 +137,7 @@ static Tile choose_tile(Trial *trial, const Sample *sample) {
       if (!has_bit(positions, k))
         grown = cheaper(grown, try_tile(trial, sample, &legs, positions | 1U << k));
   }
-  const unsigned positions = trial->venue.lanes.quad_bits ? best.tile.positions : 0;
+  const unsigned positions = trial->venue.seating.quad_bits ? best.tile.positions : 0;
   for (int out = 0; out < legs.count; out++)
     for (int in = 0; in < legs.count && has_bit(positions, out); in++)
       if (!has_bit(positions, in))
@@ -239,13 +239,13 @@ Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const
   const int reals = take_samples(schedule, families, storage, samples);
   Table arguments = {0};
   const Strategy *strategy = &schedule->strategy;
-  const Lanes lanes =
-      lanes_create(plan->request, strategy, workspace_block_events(plan->request, strategy, reals));
+  const Seating seating = seating_create(plan->request, strategy,
+                                         workspace_block_events(plan->request, strategy, reals));
   Trial trial = {arena,
                  scratch,
                  plan,
                  recipe_create(arena, schedule->instances, storage, &arguments),
-                 {plan->request, strategy, lanes, reals}};
+                 {plan->request, strategy, seating, reals}};
   Tiles tiles = {.of = NEW(arena, Tile, families->count)};
   for (int family = 0; family < families->count; family++) {
     if (samples[family].instances == 0)

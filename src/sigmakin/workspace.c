@@ -41,7 +41,7 @@ int workspace_block_bytes(const Request *request, const Strategy *strategy) {
 /* Each event starts in a bank of its own, so its room is whole rows of banks and one more. */
 int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals,
                            int events) {
-  const int row = 2 * lanes_create(request, strategy, events).banks;
+  const int row = 2 * seating_create(request, strategy, events).banks;
   const int room = strategy->global_workspace ? 0 : (divide_up(reals, row) + 1) * row;
   const int sums = strategy->block_threads / request->machine.warp;
   return events * (room * request_current_bytes(request) + sums * request->real_bytes);
@@ -158,25 +158,25 @@ static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int c
     schedule->workspace_reals = larger(schedule->workspace_reals, height * columns);
   }
   const Request *request = schedule->instances->plan->request;
-  schedule->lanes =
-      lanes_create(request, &schedule->strategy,
-                   workspace_block_events(request, &schedule->strategy, schedule->workspace_reals));
+  schedule->seating = seating_create(
+      request, &schedule->strategy,
+      workspace_block_events(request, &schedule->strategy, schedule->workspace_reals));
   schedule->pair_stride = columns;
 }
 
-static bool can_conflict(Lanes lanes) {
-  return lanes.banks > 1 && lanes_group(lanes, lanes.quad_bits > 0, false).tasks > 1;
+static bool can_conflict(Seating seating) {
+  return seating.banks > 1 && seating_group(seating, seating.quad_bits > 0, false).tasks > 1;
 }
 
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) {
   pack(scratch, workspace, schedule, 1);
-  if (can_conflict(schedule->lanes)) {
-    pack(scratch, workspace, schedule, schedule->lanes.banks);
+  if (can_conflict(schedule->seating)) {
+    pack(scratch, workspace, schedule, schedule->seating.banks);
     if (schedule->strategy.spread_banks)
       banks_spread(scratch, workspace, schedule);
   }
   if (schedule->strategy.global_workspace) {
-    schedule->pair_stride = schedule->lanes.events;
+    schedule->pair_stride = schedule->seating.events;
     for (int k = 0; k < workspace->objects.count; k++)
       workspace->objects.at[k].place *= schedule->pair_stride;
   }

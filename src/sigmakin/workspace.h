@@ -28,8 +28,8 @@ int workspace_object_reals(const Request *request, Pattern pattern);
 
 bool workspace_is_shared(const Request *request, const Strategy *strategy);
 
-/* Sets the schedule's workspace and lanes, and turns its place columns from twice a slot's number,
- * plus 1 for the slot's second real, into places. */
+/* Sets the schedule's workspace and seating, and turns its place columns from twice a slot's
+ * number, plus 1 for the slot's second real, into places. */
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule);
 
 /* The strategy's events a block or, if it leaves them open, the most that fit: at least 1, even if

@@ -3,8 +3,8 @@
  * Shared memory serves a warp's access in groups of threads. If every thread reads what its
  * neighbour does, or what its second neighbour does, the groups are twice as large. So the four
  * threads of a quad take four tasks of one event that have operands in common. */
-#ifndef SIGMAKIN_SIGMAKIN_LANES_H
-#define SIGMAKIN_SIGMAKIN_LANES_H
+#ifndef SIGMAKIN_SIGMAKIN_SEATING_H
+#define SIGMAKIN_SIGMAKIN_SEATING_H
 
 #include "sigmakin/compiler.h"
 
@@ -16,19 +16,19 @@ typedef struct {
   int adjacent;
   int quad_bits; /* how many of the lowest bits of a task's number vary within a quad */
   int banks;     /* of shared memory, each a pair of reals wide; 1 for any other memory */
-} Lanes;
+} Seating;
 
 /* Tasks that are served together. Their pairs conflict if they lie a multiple of `period` apart. */
 typedef struct {
   int tasks, period;
 } Group;
 
-Lanes lanes_create(const Request *request, const Strategy *strategy, int block_events);
+Seating seating_create(const Request *request, const Strategy *strategy, int block_events);
 
 /* Whether a warp's tasks share their reads with a neighbour. `places` has a task every `stride`. */
-bool lanes_share(Lanes lanes, const int *places, int stride, int tasks);
+bool seating_share(Seating seating, const int *places, int stride, int tasks);
 
 /* Reading single reals, not pairs, doubles a group as sharing does. */
-Group lanes_group(Lanes lanes, bool shared, bool single);
+Group seating_group(Seating seating, bool shared, bool single);
 
 #endif
