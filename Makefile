@@ -8,6 +8,7 @@
 # make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
 # make scaling         the speed-up from one thread to all, beside that of a plain FMA loop
+# make precision       the error of each precision against long double; PRECISIONFLAGS=--help
 # make gate            the regression gate: exact counts, then timing against a base commit
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
@@ -58,9 +59,11 @@ LIBRARIES := $(BUILD)/lib/libsigmakin.a $(BUILD)/lib/libsigmakin.so
 PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
 BENCH := $(BUILD)/bin/sigmakin-bench
 SCALING := $(BUILD)/bin/sigmakin-scaling
+PRECISION := $(BUILD)/bin/sigmakin-precision
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 .PHONY: all library deps test test-long test-sanitize test-programs fuzz bench scaling gate clean FORCE
+.PHONY: precision
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -158,12 +161,17 @@ $(BENCH): $(addprefix $(BUILD)/obj/tools/bench/,benchmarks.o shim.o) $(BUILD)/li
 bench: $(BENCH)
 	$(BENCH) --benchmark_out=$(BUILD)/bench.json --benchmark_out_format=json
 
-$(SCALING): $(BUILD)/obj/tools/bench/scaling.o $(BUILD)/lib/libsigmakin.a
+$(SCALING): $(BUILD)/obj/tools/bench/scaling.o
+$(PRECISION): $(BUILD)/obj/tools/precision/errors.o
+$(SCALING) $(PRECISION): $(BUILD)/lib/libsigmakin.a
 	@mkdir -p $(@D)
-	$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
 scaling: $(SCALING)
 	$(SCALING)
+
+precision: $(PRECISION)
+	$(PRECISION) $(PRECISIONFLAGS)
 
 gate: $(PROGRAMS)
 	tools/bench/gate.py counts --programs $(BUILD)/bin
@@ -195,7 +203,7 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 	       'WORKING_DIRECTORY "$(CURDIR)" ENVIRONMENT "$(TEST_ENVIRONMENT)")'; \
 	done > $@
 
-test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(TEST_PROGRAMS) \
+test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(TEST_PROGRAMS) \
                $(BUILD)/CTestTestfile.cmake
 
 test: test-programs
