@@ -60,7 +60,9 @@ SK_API const char *sk_status_message(sk_status status);
  * NULL-terminated list of "name=value" strings:
  *
  *   backend=cpu|cuda|hip|ref        default cpu
- *   precision=double|float          default double
+ *   precision=double|mixed|float-currents|float
+ *                                   default double; mixed has the colour sum in float, and
+ *                                   float-currents all but momenta, invariants and final sums
  *   spacelike-widths=kept|zero      default kept
  *   schedule=auto|fused|staged      default auto
  *   maxrregcount=N                  cuda, hip: at most N registers a thread
@@ -86,7 +88,7 @@ SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
 typedef struct {
   const char *process;          /* as the planner spells it: "g g > t t~" */
   const char *backend;          /* "ref", "cpu", "cuda" or "hip" */
-  const char *precision;        /* "double" or "float" */
+  const char *precision;        /* as the option spells it */
   const char *spacelike_widths; /* "kept" or "zero" */
   const char *schedule;         /* "fused" or "staged" */
   const char *arch;             /* instruction set: "avx2", "avx512", "neon", "sm_90", ... */
@@ -217,10 +219,10 @@ SK_API sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint
 typedef enum {
   /* Every array holds doubles, and the momenta are [event][leg][E px py pz]. */
   SK_PLAIN,
-  /* Every array holds the plan's precision, and the kernel reads the momenta in place. With page =
-   * page_events, they are [event / page][leg][E px py pz][event % page]. The last page must be
-   * whole, and its unused lanes may hold anything. For cpu, align them to page numbers; 64 bytes
-   * suffice. */
+  /* Every array holds floats if the precision is "float", and else doubles. The kernel reads the
+   * momenta in place. With page = page_events, they are [event / page][leg][E px py pz][event %
+   * page]. The last page must be whole, and its unused lanes may hold anything. For cpu, align them
+   * to a vector; 64 bytes suffice. */
   SK_AOSOA
 } sk_layout;
 

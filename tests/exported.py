@@ -106,6 +106,8 @@ class Checks:
             "fused": ("u u~ > e+ e- g", "--schedule", "fused"),
             "staged": (GGTTG, "--schedule", "staged"),
             "single": ("e+ e- > z h", "--precision", "float"),
+            "mixed": ("g g > t t~", "--precision", "mixed"),
+            "currents": ("g g > t t~", "--precision", "float-currents"),
         }
         side_by_side(
             lambda name: export(cls.exports, name, *cases[name], "--backend", cls.backend),
@@ -113,7 +115,8 @@ class Checks:
         )
         cls.link(cls.exports, list(cases))
         library = ctypes.CDLL(str(cls.exports / "exports.so"))
-        cls.fused, cls.staged, cls.single = (Exported(library, cls.exports, n) for n in cases)
+        for name in cases:
+            setattr(cls, name, Exported(library, cls.exports, name))
 
     def assert_all_close(self, values, expected, tolerance=1e-11):
         self.assertEqual(len(values), len(expected))
@@ -125,6 +128,8 @@ class Checks:
             (self.fused, "uux_epemg", 1e-11),
             (self.staged, "gg_ttxg", 1e-11),
             (self.single, "epem_zh", 1e-3),
+            (self.mixed, "gg_ttx", 1e-6),
+            (self.currents, "gg_ttx", 1e-5),
         ):
             with self.subTest(name):
                 momenta, expected = table(name)

@@ -237,6 +237,15 @@ class Report(ProgramTest):
                 self.assertIn(workflow, report["Workflow summary"])
                 self.assertEqual(report["Random number generation"], generator)
 
+    def test_report_names_the_precision(self):
+        bits = set()
+        for precision, name, tag in (("mixed", "MIXED", "MIX"), ("float-currents", "FLOAT", "FLT")):
+            report = labelled(self.on_cpu("--precision", precision, "-p", 1))
+            self.assertEqual(report["FP precision"], f"{name} (NaN/abnormal=0, zero=0)")
+            self.assertIn(f":{tag}+", report["Workflow summary"])
+            bits.add(report["Internal loops fptype_sv"].split(", ")[-1])
+        self.assertEqual(len(bits), 1)
+
     def test_interpreter_is_scalar(self):
         report = labelled(self.output(CHECK, "--backend", "ref", "-p", 1))
         self.assertEqual(report["Momenta memory layout"], "AOSOA[1] == AOS")

@@ -49,7 +49,7 @@ class Kernels(Checks, ProgramTest):
     def test_only_prefixed_symbols(self):
         symbols = self.output("nm", "-D", "--defined-only", self.exports / "exports.so")
         prefixes = {line.split()[-1].partition("_")[0] for line in symbols.splitlines()}
-        self.assertEqual(prefixes, {"fused", "staged", "single"})
+        self.assertEqual(prefixes, {"fused", "staged", "single", "mixed", "currents"})
 
     def alone(self, *flags):
         folder = self.folder()

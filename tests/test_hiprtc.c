@@ -68,6 +68,17 @@ static void two_threads_may_compile_at_once(void) {
   }
 }
 
+static void kernels_with_both_types_compile(void) {
+  const char *const precisions[] = {"precision=mixed", "precision=float-currents"};
+  const char *const schedules[] = {"schedule=fused", "schedule=staged"};
+  for (int k = 0; k < 4; k++) {
+    sk_plan *plan = fixture_plan(
+        "g g > t t~", OPTIONS("backend=hip", "arch=gfx90a", precisions[k / 2], schedules[k % 2]));
+    CHECK_OK(sk_plan_compile(plan, &error));
+    sk_plan_destroy(plan);
+  }
+}
+
 int main(void) {
   Rtc rtc;
   if (open_for("gfx90a", &rtc) != SK_OK && strstr(error.message, "cannot find"))
@@ -75,5 +86,6 @@ int main(void) {
   RUN(a_recent_architecture_compiles_or_is_refused);
   RUN(a_failure_shows_the_log);
   RUN(the_register_cap_holds_and_each_target_has_its_cache_entries);
+  RUN(kernels_with_both_types_compile);
   RUN(two_threads_may_compile_at_once);
 }

@@ -1,15 +1,21 @@
 /* The largest processes. */
-#include "api/plan.h"
-#include "fixture.h"
+#include "requests.h"
 #include "sigmakin/program.h"
+
+#include <sys/resource.h>
 
 static sk_error error;
 
 /* Recomputing every amputated current gives one codelet of 60,000 statements. */
 static void many_diagrams_still_give_a_short_kernel(void) {
-  sk_plan *plan = fixture_plan("w+ w- > w+ w- z z z", OPTIONS("backend=cuda", "arch=sm_90"));
-  CHECK(schedule_statements(plan->kernel.program->schedule) < 25000);
-  sk_plan_destroy(plan);
+  const ReferenceTable table = {.process = "w+ w- > w+ w- z z z"};
+  const Request request = table_request(&table, gpu_machine(32), 8);
+  Strategy strategy;
+  Program *program;
+  CHECK_OK(strategy_search(&request, &strategy, &error));
+  CHECK_OK(program_build(&request, &strategy, &program, &error));
+  CHECK(schedule_statements(program->schedule) < 25000);
+  program_destroy(program);
 }
 
 static void eight_legs_run_on_the_cpu(void) {
@@ -29,7 +35,34 @@ static void eight_legs_run_on_the_cpu(void) {
   }
 }
 
+/* A compiler's time and memory follow the length of its input. The cache is new, so that it runs.
+ */
+static void more_gluons_do_not_exhaust_the_compiler(void) {
+  fixture_cache("gluons");
+  const char *const processes[] = {"g g > t t~ g g g", "g g > t t~ g g g g"};
+  const int most_statements[] = {25000, 70000};
+  const size_t most_bytes[] = {2000000, 20000000}; /* tables included */
+  const long most_kilobytes[] = {200000, 1000000};
+  for (size_t k = 0; k < LENGTH(processes); k++) {
+    sk_plan *plan = fixture_plan(processes[k], OPTIONS("backend=cpu"));
+    const char *source;
+    CHECK_OK(sk_plan_source(plan, &source, &error));
+    CHECK_OK(sk_plan_compile(plan, &error));
+    struct rusage own, compiler;
+    CHECK(getrusage(RUSAGE_SELF, &own) == 0 && getrusage(RUSAGE_CHILDREN, &compiler) == 0);
+    int statements = 0;
+    for (const char *c = source; *c; c++)
+      statements += *c == ';';
+    printf("  %s: %d statements, %zu bytes; %ld kB to plan, %ld kB to compile\n", processes[k],
+           statements, strlen(source), own.ru_maxrss, compiler.ru_maxrss);
+    CHECK(statements < most_statements[k] && strlen(source) < most_bytes[k]);
+    CHECK(own.ru_maxrss < most_kilobytes[k] && compiler.ru_maxrss < most_kilobytes[k]);
+    sk_plan_destroy(plan);
+  }
+}
+
 int main(void) {
+  RUN(more_gluons_do_not_exhaust_the_compiler); /* first, since it reads the peak of memory */
   RUN(many_diagrams_still_give_a_short_kernel);
   RUN(eight_legs_run_on_the_cpu);
   return 0;

@@ -145,29 +145,6 @@ static void fermions_near_the_axis_lose_no_digits(void) {
   }
 }
 
-static void float_stays_in_range_at_low_and_high_energy(void) {
-  enum { EVENTS = 16 };
-  const char *const precisions[] = {"precision=double", "precision=float"};
-  const double energies[] = {400, 1e5};
-  for (size_t k = 0; k < LENGTH(energies); k++) {
-    double *values[2];
-    for (int i = 0; i < 2; i++) {
-      sk_plan *plan = fixture_plan("g g > t t~ g g g", OPTIONS(precisions[i]));
-      sk_batch *batch = fixture_batch(plan, EVENTS);
-      CHECK_OK(sk_batch_random(batch, SK_HOST, 1, 0, &error));
-      CHECK_OK(sk_batch_rambo(batch, SK_HOST, energies[k], &error));
-      CHECK_OK(sk_batch_evaluate(batch, &error));
-      values[i] = fixture_read(batch, SK_VALUES, EVENTS, 1);
-      sk_batch_destroy(batch);
-      sk_plan_destroy(plan);
-    }
-    for (int event = 0; event < EVENTS; event++)
-      CHECK_CLOSE(values[1][event], values[0][event], 1e-3);
-    free(values[0]);
-    free(values[1]);
-  }
-}
-
 int main(void) {
   omp_set_num_threads(1); /* floating-point exceptions belong to a thread */
   RUN(an_event_does_not_depend_on_its_neighbours);
@@ -176,6 +153,5 @@ int main(void) {
   RUN(light_quarks_keep_their_helicities_after_a_collinear_event);
   RUN(the_width_convention_is_a_small_real_difference);
   RUN(fermions_near_the_axis_lose_no_digits);
-  RUN(float_stays_in_range_at_low_and_high_energy);
   return 0;
 }

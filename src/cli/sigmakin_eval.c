@@ -39,9 +39,10 @@ static void print_values(const Rows *rows, sk_plan *plan, Block *block) {
   require(sk_evaluate(plan, block->events, block->momenta, block->values, &error), &error);
   for (size_t event = 0; event < block->events; event++) {
     if (!isfinite(block->values[event]))
-      rows_die(rows, block->lines[event],
-               "|M|^2 is not finite: the event lies on a pole, or outside the range of a %s",
-               sk_plan_describe(plan)->precision);
+      rows_die(
+          rows, block->lines[event],
+          "|M|^2 is not finite: the event lies on a pole, or outside the range of precision %s",
+          sk_plan_describe(plan)->precision);
     printf("%.16e\n", block->values[event]);
   }
   flush_output();

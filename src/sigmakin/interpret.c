@@ -108,6 +108,9 @@ long double program_interpret(const Program *program, const long double *argumen
           machine.values[-index] = -value;
         }
     }
+  if (plan_checks_underflow(schedule->instances->plan) &&
+      machine.result < powl(10, LEAST_FLOAT_EXPONENT))
+    return NAN;
   return arguments[NORMALISATION_ARGUMENT] * powl(machine.strength, schedule->strong_order) *
          machine.result;
 }

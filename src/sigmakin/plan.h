@@ -100,6 +100,17 @@ static inline bool plan_narrows_amplitudes(const Plan *plan) {
   return plan->request->narrowed == NARROW_COLOUR_SUM && plan->amplitudes.count > 1;
 }
 
+/* A float below 10 to this power has lost all but three digits. */
+enum { LEAST_FLOAT_EXPONENT = -42 };
+
+/* |M|^2 falls as E^(8 - 2 legs), so with many legs a float can sink that low. The kernel then gives
+ * NaN, since a zero would pass for a result. */
+static inline bool plan_checks_underflow(const Plan *plan) {
+  const bool floats =
+      request_current_type(plan->request) == TYPE_FLOAT || plan_narrows_amplitudes(plan);
+  return floats && plan->leg_count >= 7;
+}
+
 /* Roughly the reals of one of the current's states. */
 int current_reals(const Plan *plan, const Current *current);
 

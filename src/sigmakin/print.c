@@ -32,6 +32,8 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, " */\n#define SCALAR_BYTES %d\n#define LEGS %d\n#define PAGE %d\n",
            request->real_bytes, request->process.legs, request->machine.page_events);
   text_add(text, "#define CURRENT_BYTES %d\n", request_current_bytes(request));
+  if (plan_checks_underflow(schedule->instances->plan))
+    text_add(text, "#define LEAST_FLOAT 1e%d\n", LEAST_FLOAT_EXPONENT);
   text_add(text, "#define STRONG_ORDER %d\n#define DETAILS %d\n", schedule->strong_order,
            detail_count(schedule->instances->plan));
 }

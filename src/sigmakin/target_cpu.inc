@@ -111,9 +111,16 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
     run_phases((const wide *)(momenta + page * 4 * LEGS * PAGE), arguments, strength, workspace,
                total, DETAILS ? (wide *)(details + page * DETAILS * PAGE) : 0);
     for (int half = 0; half < HALVES; half++) {
+      wide value = total[half];
       for (int k = 0; k < STRONG_ORDER; k++)
-        total[half] *= strengths[half];
-      ((wide *)values)[page * HALVES + half] = ARGUMENT(0) * total[half];
+        value *= strengths[half];
+      value *= ARGUMENT(0);
+#ifdef LEAST_FLOAT
+      for (int k = 0; k < PAGE / HALVES; k++)
+        if (total[half][k] < LEAST_FLOAT || (SCALAR_BYTES == 4 && value[k] < LEAST_FLOAT))
+          value[k] = __builtin_nanf("");
+#endif
+      ((wide *)values)[page * HALVES + half] = value;
     }
   }
 }

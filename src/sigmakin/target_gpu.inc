@@ -134,9 +134,15 @@ INLINE wide strength_of(const wide *alpha_s, count event, const Arguments *argum
 }
 
 INLINE wide normalised(wide total, const wide *alpha_s, count event, const Arguments *arguments) {
+  wide value = total;
   for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
-    total *= strength_of(alpha_s, event, arguments);
-  return ARGUMENT(0) * total;
+    value *= strength_of(alpha_s, event, arguments);
+  value *= ARGUMENT(0);
+#ifdef LEAST_FLOAT
+  if (total < (wide)LEAST_FLOAT || (SCALAR_BYTES == 4 && value < (wide)LEAST_FLOAT))
+    return __int_as_float(0x7fc00000); /* NaN */
+#endif
+  return value;
 }
 
 #if !STAGED

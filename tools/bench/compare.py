@@ -167,7 +167,7 @@ def parse_arguments() -> argparse.Namespace:
         default=Path(__file__).resolve().parents[2] / "check.exe",
         help="sigmakin's check.exe (default: the one in this checkout)",
     )
-    shared.add_argument("--precision", choices=("double", "float"), default="double")
+    shared.add_argument("--precision", choices=("double", "mixed", "float"), default="double")
     shared.add_argument("--repeats", type=positive, default=5, help="runs of each (default: 5)")
 
     parser = argparse.ArgumentParser(description=__doc__)

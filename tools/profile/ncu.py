@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from profiles import MATRIX_ELEMENT, Kernel, Profile, ProfileError, measured, quotient
+from profiles import (
+    MATRIX_ELEMENT,
+    Kernel,
+    Profile,
+    ProfileError,
+    arithmetic_of,
+    measured,
+    quotient,
+)
 from workload import ROOT, Workload, output, run
 
 WARP = 32
@@ -107,7 +115,7 @@ def summarise(launch: Launch, events: int, facts: Mapping[str, Any]) -> Kernel:
     """`facts` are explain's. The other kernels compute in double whatever the precision."""
     c = launch.counters
     own = facts if launch.kernel == MATRIX_ELEMENT else {}
-    precision = own.get("precision", "double")
+    precision = arithmetic_of(own.get("precision", "double"))
     if own:  # a very large batch takes several launches
         events = min(events, int(c["blocks"]) * own["block_events"])
     add, multiply, fused = ARITHMETIC[precision]

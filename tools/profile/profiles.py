@@ -50,6 +50,11 @@ class ProfileError(Exception):
     """Something that the user can mend; the message says how."""
 
 
+def arithmetic_of(precision: str) -> str:
+    """The type of a precision's currents, which are most of its work."""
+    return "float" if precision.startswith("float") else "double"
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str

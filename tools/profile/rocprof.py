@@ -13,7 +13,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from profiles import MATRIX_ELEMENT, Kernel, Profile, ProfileError, measured, quotient
+from profiles import (
+    MATRIX_ELEMENT,
+    Kernel,
+    Profile,
+    ProfileError,
+    arithmetic_of,
+    measured,
+    quotient,
+)
 from survey import survey, survey_parser
 from workload import Workload, device_name, positive, run, run_command
 
@@ -61,7 +69,7 @@ def parse(tables: Iterable[str]) -> dict[str, dict[str, float]]:
 def summarise(name: str, c: Mapping[str, float], events: int, facts: Mapping[str, Any]) -> Kernel:
     """A counter that the card lacks leaves its figures out."""
     own = facts if name == MATRIX_ELEMENT else {}
-    precision = own.get("precision", "double")
+    precision = arithmetic_of(own.get("precision", "double"))
     if own:  # a very large batch takes several dispatches
         events = min(events, int(c["Grid_Size"] / c["Workgroup_Size"]) * own["block_events"])
     bits = 64 if precision == "double" else 32

@@ -1,0 +1,10 @@
+/* The error bounds that docs/precision.md states. */
+#ifndef SIGMAKIN_TESTS_PRECISION_CHECKS_H
+#define SIGMAKIN_TESTS_PRECISION_CHECKS_H
+
+#include <stddef.h>
+
+/* Each precision on the CPU against double, on the same RAMBO events. None may be lost. */
+void check_precisions(const char *process, double sqrts, size_t events);
+
+#endif
