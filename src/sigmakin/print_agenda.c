@@ -66,17 +66,19 @@ static void add_phase(Agenda *agenda, Runs runs, unsigned ending, int end_row) {
       ending);
 }
 
-static int most_rows(const Schedule *schedule, const Runs *shares, int warps) {
-  int most = 1;
+static int most_rows(const Agenda *agendas, const Runs *shares, int warps) {
+  int most = 0;
   for (int warp = 0; warp < warps; warp++) {
-    int rows = 0;
+    int rows = agendas[warp].words.count / agendas[warp].row_words + !shares[warp].count;
     for (int k = 0; k < shares[warp].count; k++)
-      rows += rows_of(schedule, shares[warp].at[k]);
+      rows += rows_of(agendas->schedule, shares[warp].at[k]);
     most = larger(most, rows);
   }
   return most;
 }
 
+/* A block starts with phase 0, and then goes through the others for each group of events. Both
+ * parts are equally long for all warps. */
 void print_agendas(Text *text, const Schedule *schedule) {
   const int warps =
       schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
@@ -84,25 +86,23 @@ void print_agendas(Text *text, const Schedule *schedule) {
   Agenda *agendas = NEW(text->arena, Agenda, warps);
   for (int warp = 0; warp < warps; warp++)
     agendas[warp] = (Agenda){text->arena, schedule, row_words, {0}};
-  int start_rows = 0;
+  int start_rows = 0, end_row = 0;
   for (int phase = 0; phase < schedule->phases.count; phase++) {
     const Runs *shares = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
-    start_rows = phase ? start_rows : most_rows(schedule, shares, warps);
+    const bool ends = phase == 0 || phase + 1 == schedule->phases.count;
+    end_row = ends ? most_rows(agendas, shares, warps) : 0;
+    start_rows = phase ? start_rows : end_row;
     for (int warp = 0; warp < warps; warp++)
-      add_phase(&agendas[warp], shares[warp],
-                phase && phase + 1 < schedule->phases.count ? BARRIER : END, start_rows);
+      add_phase(&agendas[warp], shares[warp], ends ? END : BARRIER, end_row);
   }
-  int longest = 0;
+  text_add(text, "\n#define TURN_ROWS %d\nAGENDAS agendas[%d][%d] = {\n", end_row - start_rows,
+           warps, (end_row + 1) * row_words);
   for (Agenda *agenda = agendas; agenda < agendas + warps; agenda++) {
     for (int k = 0; k < row_words; k++) { /* the next turn's first run */
       const unsigned word = agenda->words.at[start_rows * row_words + k];
       PUSH(text->arena, agenda->words, word);
     }
-    longest = larger(longest, agenda->words.count);
+    print_row(text, agenda->words.at, agenda->words.count, true);
   }
-  text_add(text, "\n#define START_ROWS %d\nAGENDAS agendas[%d][%d] = {\n", start_rows, warps,
-           longest);
-  for (int warp = 0; warp < warps; warp++)
-    print_row(text, agendas[warp].words.at, agendas[warp].words.count, true);
   text_add(text, "};\n");
 }

@@ -73,9 +73,11 @@ static Word value_word(const Printer *printer, const Node *user, Value value) {
 }
 
 static Word workspace_word(const Printer *printer, const Node *node) {
-  const bool paired = printer->gpu && printer->codelet->columns[node->column].even;
+  const Column *column = &printer->codelet->columns[node->column];
   Word word;
-  snprintf(word.text, sizeof word.text, "%s(%.32s, %d)", paired ? "PAIRED" : "WORK",
+  snprintf(word.text, sizeof word.text, "%s(%s%.32s, %d)",
+           printer->gpu && column->even ? "PAIRED" : "WORK",
+           printer->gpu && column->entry == NO_COLUMN ? "work + " : "",
            column_word(printer, node->column).text, node->offset);
   return word;
 }
@@ -146,8 +148,11 @@ static void declare_entry(const Printer *printer, const Node *node) {
   if (entry == NO_COLUMN || printer->declared[entry])
     return;
   printer->declared[entry] = true;
-  text_add(printer->text, "  const unsigned c%d = ENTRY(table%d, %d);\n", entry, printer->number,
-           entry);
+  if (printer->gpu && printer->codelet->columns[node->column].kind == COLUMN_PLACE)
+    text_add(printer->text, "  real *const c%d = PLACE(%d);\n", entry, entry);
+  else
+    text_add(printer->text, "  const unsigned c%d = ENTRY(table%d, %d);\n", entry, printer->number,
+             entry);
 }
 
 static void print_node(const Printer *printer, int index) {

@@ -45,5 +45,5 @@ void print_gpu(Text *text, const Schedule *schedule) {
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
   text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
   text_add(text,
-           "  run_staged(LAUNCH, (const Packet *)agendas[threadIdx.x / WARP], START_ROWS);\n}\n");
+           "  run_staged(LAUNCH, (const Packet *)agendas[threadIdx.x / WARP], TURN_ROWS);\n}\n");
 }

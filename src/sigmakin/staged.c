@@ -9,6 +9,8 @@
 
 #include <limits.h>
 
+enum { MANY_COLOURS = 48, COLOUR_GROUPS = 4 };
+
 /* Where a codelet's tasks go in the latest phase that has any. */
 typedef struct {
   int phase, run;
@@ -134,9 +136,16 @@ static Integers states_in_chunk(const Stager *stager, States chunk) {
   return found;
 }
 
-/* Amplitudes lie at fixed distances, so that colour sums need no table to find them: as one object,
- * [colour][states], or in shared memory as an object for each pair of reals, [colour]. */
-static void add_amplitudes(Stager *stager, States chunk, Integers states) {
+static bool is_amplitude(const Plan *plan, int id) {
+  for (int k = 0; k < plan->amplitudes.count && plan->currents.at[id].key.kind == CURRENT_AMPLITUDE;
+       k++)
+    if (plan->amplitudes.at[k] == id)
+      return true;
+  return false;
+}
+
+/* The reals that an amplitude takes. */
+static int amplitude_parts(const Stager *stager, Integers states) {
   const Integers amplitudes = stager->plan->amplitudes;
   const Instances *instances = stager->instances;
   int parts = 1;
@@ -146,23 +155,35 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
           parts,
           bit_count(
               instances->pattern[instance_of(instances, amplitudes.at[k], (States)states.at[s])]));
+  return parts;
+}
+
+/* Amplitudes lie at fixed distances, so that colour sums need few entries to find them: as one
+ * object, [colour][states]. In shared memory each pair of reals is an object, [colour], with its
+ * own bank; or several, so that consecutive colours can be written together. */
+static void add_amplitudes(Stager *stager, States chunk, Integers states) {
+  const Plan *plan = stager->plan;
+  const bool shared = workspace_is_shared(plan->request, &stager->schedule->strategy);
+  const int parts = amplitude_parts(stager, states);
   const int reals = divide_up(states.count * parts, 2) * 2;
-  const int width =
-      workspace_is_shared(stager->plan->request, &stager->schedule->strategy) ? 2 : reals;
+  const int width = shared ? 2 : reals;
   /* A colour sum reads one real of each amplitude, and these must spread over a cache's sets. */
-  const bool cpu = stager->plan->request->machine.kind == MACHINE_CPU;
-  const int stride = cpu && width % 4 == 0 ? width + 2 : width;
+  const int stride =
+      plan->request->machine.kind == MACHINE_CPU && width % 4 == 0 ? width + 2 : width;
+  const int groups = shared && plan->amplitudes.count > MANY_COLOURS ? COLOUR_GROUPS : 1;
   const int first = stager->workspace.objects.count;
-  for (int k = 0; k < reals / width; k++)
-    add_object(stager, stride * amplitudes.count, k > 0);
-  for (int k = 0; k < amplitudes.count; k++)
-    for (int s = 0; s < states.count; s++)
-      add_slot(stager, instance_of(instances, amplitudes.at[k], (States)states.at[s]),
-               (Slot){first + s * parts / width, k * stride + s * parts % width});
-  for (int k = 0; k < stager->plan->currents.count; k++) {
+  for (int k = 0; k < reals / width * groups; k++)
+    add_object(stager, stride * divide_up(plan->amplitudes.count, groups), k > 0);
+  for (int k = 0, colour = 0; k < plan->currents.count; k++) {
     const int id = stager->sequence[k];
-    if (stager->families.of[id] != NO_FAMILY &&
-        stager->plan->currents.at[id].key.kind == CURRENT_AMPLITUDE)
+    if (!is_amplitude(plan, id))
+      continue;
+    for (int s = 0; s < states.count; s++)
+      add_slot(stager, instance_of(stager->instances, id, (States)states.at[s]),
+               (Slot){first + s * parts / width * groups + colour % groups,
+                      colour / groups * stride + s * parts % width});
+    colour++;
+    if (stager->families.of[id] != NO_FAMILY)
       add_current(stager, id, chunk);
   }
 }

@@ -59,8 +59,8 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define K(number) ((real)(number))
 #define ARGUMENT(k) arguments->value[k]
 #define MOMENTUM(leg, mu) __ldg(momenta + (count)(leg) * (4 * PAGE) + (mu)*PAGE)
-#define WORK(place, k) (work + place)[k]
-#define PAIRED(place, k) ((Pair *)(work + place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
+#define WORK(place, k) (place)[k]
+#define PAIRED(place, k) ((Pair *)(place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
 #define DETAIL(k, half) details[(k)*PAGE]
 #define AGENDAS static __device__ const __align__(128) unsigned
 #define WORD(k) ((k) < 4 ? head.word[(k) % 4] : packets[(k) / 4 * ROW].word[(k) % 4])
@@ -68,6 +68,15 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define ENTRY(table, entry) (WORD((entry) / 2 + 1) >> (entry) % 2 * 16 & 0xffff)
 #else
 #define ENTRY(table, entry) WORD((entry) + 1)
+#endif
+#if defined __CUDA_ARCH__ && ENTRIES_A_WORD == 2 && !GLOBAL_WORKSPACE
+/* One instruction takes an entry from its word, scales it and adds the base. */
+#define PLACE(entry)                                                                               \
+  (real *)__cvta_shared_to_generic(__dp2a_lo(WORD((entry) / 2 + 1),                                \
+                                             (unsigned)CURRENT_BYTES << (entry) % 2 * 8,           \
+                                             (unsigned)__cvta_generic_to_shared(work)))
+#else
+#define PLACE(entry) (work + ENTRY(, entry))
 #endif
 #define UNREACHABLE __builtin_unreachable()
 #define if_negative(test, negative, otherwise) ((test) < 0 ? (negative) : (otherwise))
@@ -197,21 +206,24 @@ INLINE wide sum_over_warp(wide total) {
   return total;
 }
 
-/* Returns the packet that follows the last run. */
-INLINE Packet run_agenda(TASK_DATA) {
-  for (Packet run = head;;) {
-    const unsigned order = run.word[0];
-    const Packet *following = packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
-    const Packet next = *following; /* arrives while this run computes */
+/* Where a thread is in its agenda. */
+typedef struct {
+  Packet run;
+  const Packet *packets;
+} Cursor;
+
+INLINE Cursor run_agenda(TASK_DATA) {
+  for (Cursor now = {head, packets}, next;; now = next) {
+    const unsigned order = now.run.word[0];
+    next.packets = now.packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
+    next.run = *next.packets; /* arrives while this run computes */
     if (order & ACTIVE)
-      dispatch(momenta, arguments, strength, work, total, details, run, packets,
+      dispatch(momenta, arguments, strength, work, total, details, now.run, now.packets,
                order >> CODELET_SHIFT);
     if (order & END)
       return next;
     if (order & BARRIER)
       __syncthreads();
-    run = next;
-    packets = following;
   }
 }
 
@@ -229,7 +241,7 @@ INLINE wide sum_over_block(wide total, unsigned own, unsigned task) {
 }
 
 /* Each turn finishes a group of events and begins the next. The first only begins. */
-INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, unsigned start_rows) {
+INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, int turn_rows) {
   const unsigned lane = threadIdx.x % WARP;
   const unsigned own = lane / ADJACENT_TASKS % EVENTS;
   const unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
@@ -238,27 +250,30 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, unsigned start_rows) {
   if (!GLOBAL_WORKSPACE)
     work = (real *)__cvta_shared_to_generic(kept((unsigned)__cvta_generic_to_shared(work)));
 #endif
-  Packet head = agenda[task];
-  for (unsigned next = blockIdx.x, group = next;; group = next, next += gridDim.x) {
-    const unsigned started = next != group;
-    const count event = (count)group * EVENTS + own, begun = (count)next * EVENTS + own;
-    if (event - own >= events)
-      return;
+  Cursor cursor = {agenda[task], agenda + task};
+  for (unsigned group = blockIdx.x;; group += gridDim.x) {
+    const count begun = (count)group * EVENTS + own;
+    count event = begun - (count)gridDim.x * EVENTS;
     /* Threads past the end repeat the last event, since all must reach the barriers. */
     const wide *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
 #ifdef __CUDA_ARCH__
     asm("" : "+l"(own_momenta));
-    for (unsigned k = threadIdx.x / WARP * ROW + task; k < 4 * LEGS; k += THREADS / EVENTS)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(own_momenta + k * PAGE));
 #endif
     wide total = 0;
-    head = run_agenda(own_momenta, arguments,
-                      strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
-                      DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0, head,
-                      agenda + (task + started * start_rows * ROW));
+    cursor = run_agenda(own_momenta, arguments,
+                        strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
+                        DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0,
+                        cursor.run, cursor.packets);
     total = sum_over_block(total, own, task);
-    if (started && threadIdx.x >= THREADS - WARP && task == 0 && event < events)
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(group)); /* what follows from it then takes no registers meanwhile */
+#endif
+    event = ((count)group - gridDim.x) * EVENTS + own; /* past all events in the first turn */
+    cursor.packets -= group == blockIdx.x ? 0 : turn_rows * ROW;
+    if (threadIdx.x >= THREADS - WARP && task == 0 && event < events)
       values[event] = normalised(total, alpha_s, event, arguments);
+    if ((count)group * EVENTS >= events)
+      return;
   }
 }
 #endif
