@@ -2,7 +2,7 @@
 
 #include "support/bits.h"
 
-enum { TRIES_AN_OBJECT = 400, SEED = 1 };
+enum { SWEEPS = 1000, SEED = 1 };
 
 /* An object that is read together with this one, in conflict if their banks are equal modulo the
  * period. */
@@ -126,21 +126,47 @@ static int total_weight(const Site *site) {
   return total;
 }
 
+/* The best other bank that has members, searching from `start`. */
+static int best_bank(const Spreader *spreader, const Site *site, const Integers *residents,
+                     int start) {
+  int best = site->bank;
+  for (int k = 0; k < spreader->seating.banks; k++) {
+    const int bank = (start + k) & (spreader->seating.banks - 1);
+    if (bank != site->bank && residents[bank].count &&
+        (best == site->bank || site->conflicts[bank] < site->conflicts[best]))
+      best = bank;
+  }
+  return best;
+}
+
 /* Annealing: a trade may make things worse by a margin, which shrinks to nothing. */
 static void anneal(Spreader *spreader, Integers members) {
+  Integers residents[MOST_BANKS] = {0};
   double weight = 0;
-  for (int k = 0; k < members.count; k++)
+  for (int k = 0; k < members.count; k++) {
     weight += total_weight(&spreader->sites[members.at[k]]);
-  const double first_margin = 0.03 * weight / members.count;
-  const int tries = TRIES_AN_OBJECT * members.count;
+    PUSH(spreader->arena, residents[spreader->sites[members.at[k]].bank], members.at[k]);
+  }
   unsigned random = SEED;
-  for (int try = 0; try < tries && weight > 0; try++) {
-    random = random * 1664525U + 1013904223U;
-    const int first = members.at[try % members.count];
-    const int second = members.at[(uint64_t)random * (unsigned)members.count >> 32];
-    if (spreader->sites[first].bank != spreader->sites[second].bank &&
-        trade_cost(spreader, first, second) < first_margin * (tries - try) / tries)
-      trade(spreader, first, second);
+  for (int sweep = SWEEPS; sweep > 0; sweep--) {
+    const double margin = 0.04 * weight / members.count * sweep / SWEEPS;
+    for (int home = 0; home < spreader->seating.banks; home++)
+      for (int *first = residents[home].at; first < residents[home].at + residents[home].count;
+           first++) {
+        const Site *site = &spreader->sites[*first];
+        if (!site->conflicts[home])
+          continue;
+        random = random * 1664525U + 1013904223U;
+        const Integers others =
+            residents[best_bank(spreader, site, residents, (int)(random >> 12 & 15))];
+        int *second = others.at + ((uint64_t)random * (unsigned)others.count >> 32);
+        if (others.at == residents[home].at || trade_cost(spreader, *first, *second) >= margin)
+          continue;
+        trade(spreader, *first, *second);
+        const int moved = *first;
+        *first = *second;
+        *second = moved;
+      }
   }
 }
 
