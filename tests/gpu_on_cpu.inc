@@ -30,14 +30,14 @@ typedef union {
 #define __int_as_float(word) ((Bits){.words = {word}}).as_float
 
 static void __syncthreads(void);
+static void wait_for_warp(void);
 
-/* Only where all threads of the block do so. */
 static double __shfl_xor_sync(unsigned mask, double x, int bit) {
   static double offered[1024];
   offered[threadIdx.x] = x;
-  __syncthreads();
+  wait_for_warp();
   x = offered[threadIdx.x ^ bit];
-  __syncthreads();
+  wait_for_warp();
   return x;
 }
 
@@ -57,7 +57,7 @@ Pair shared_pairs[SHARED_BYTES / sizeof(Pair) + GUARD_PAIRS];
 static Pair global_pairs[MOST_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS];
 
 static ucontext_t block, threads[THREADS];
-static int finished;
+static int finished, waits_for_warp;
 static struct {
   const wide *momenta;
   wide *values;
@@ -67,6 +67,11 @@ static struct {
 
 static void __syncthreads(void) {
   swapcontext(&threads[threadIdx.x], &block);
+}
+
+static void wait_for_warp(void) {
+  waits_for_warp = 1;
+  __syncthreads();
 }
 
 static void run_thread(void) {
@@ -87,7 +92,9 @@ static const char *run_block(char *stacks, int backward) {
   for (finished = 0; !finished;)
     for (int t = 0; t < THREADS; t++) {
       threadIdx.x = backward ? THREADS - 1 - t : t;
+      waits_for_warp = 0;
       swapcontext(&block, &threads[threadIdx.x]);
+      t -= waits_for_warp && t % WARP == WARP - 1 ? WARP : 0; /* the same warp again */
     }
   for (size_t at = SHARED_BYTES; at < sizeof shared_pairs; at++)
     if (((unsigned char *)shared_pairs)[at] != 0xff)

@@ -158,11 +158,12 @@ static void anneal(Spreader *spreader, Integers members) {
           continue;
         random = random * 1664525U + 1013904223U;
         const int any = (int)(random >> 12) & (spreader->seating.banks - 1);
-        const Integers others = residents[sweep % 2 ? any : best_bank(spreader, site, residents, any)];
+        const Integers others =
+            residents[sweep % 2 ? any : best_bank(spreader, site, residents, any)];
         if (!others.count || others.at == residents[home].at)
- continue;
- int *second = others.at + ((uint64_t)random * (unsigned)others.count >> 32);
- if (trade_cost(spreader, *first, *second) >= margin)
+          continue;
+        int *second = others.at + ((uint64_t)random * (unsigned)others.count >> 32);
+        if (trade_cost(spreader, *first, *second) >= margin)
           continue;
         trade(spreader, *first, *second);
         const int moved = *first;

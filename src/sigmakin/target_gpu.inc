@@ -70,11 +70,13 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define ENTRY(table, entry) WORD((entry) + 1)
 #endif
 #if defined __CUDA_ARCH__ && ENTRIES_A_WORD == 2 && !GLOBAL_WORKSPACE
-/* One instruction takes an entry from its word, scales it and adds the base. */
+/* One instruction takes an entry from its word, scales it and adds the base. The compiler splits a
+ * pair that it finds at the very address, which the detour of a megabyte prevents. */
 #define PLACE(entry)                                                                               \
-  (real *)__cvta_shared_to_generic(__dp2a_lo(WORD((entry) / 2 + 1),                                \
-                                             (unsigned)CURRENT_BYTES << (entry) % 2 * 8,           \
-                                             (unsigned)__cvta_generic_to_shared(work)))
+  ((real *)__cvta_shared_to_generic(                                                               \
+       __dp2a_lo(WORD((entry) / 2 + 1), (unsigned)CURRENT_BYTES << (entry) % 2 * 8,                \
+                 (unsigned)__cvta_generic_to_shared(work) + (1 << 20))) -                          \
+   (1 << 20) / CURRENT_BYTES)
 #else
 #define PLACE(entry) (work + ENTRY(, entry))
 #endif
@@ -92,8 +94,6 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
   const wide *momenta, const Arguments *arguments, real strength, real *work, wide *total,         \
       wide *details, const Packet head, const Packet *packets
 #define CODELET(name) INLINE void name(TASK_DATA)
-#define CALL(codelet) codelet(momenta, arguments, strength, work, total, details, head, packets)
-#define DISPATCH INLINE void dispatch(TASK_DATA, unsigned codelet)
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
 #else
@@ -181,8 +181,6 @@ INLINE void run_fused(LAUNCH_DATA) {
   values[event] = normalised(total, alpha_s, event, arguments);
 }
 #else
-DISPATCH;
-
 extern __shared__ Pair shared_pairs[];
 
 enum {
@@ -198,82 +196,91 @@ INLINE real *workspace_of(Pair *workspace, unsigned event) {
   return (real *)(shared_pairs + event * EVENT_PAIRS + __brev(event) / (0x80000000 / BANKS * 2));
 }
 
-/* Returns the sum of the warp's threads that have this thread's event. */
-INLINE wide sum_over_warp(wide total) {
+/* Of a thread's number. */
+#define EVENT_IN_BLOCK (threadIdx.x % WARP / ADJACENT_TASKS % EVENTS)
+#define TASK_IN_RUN                                                                                \
+  (threadIdx.x % ADJACENT_TASKS + threadIdx.x % WARP / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS)
+
+/* Few runs need their event's number, so it is derived where it is used, and takes no registers. */
+INLINE count event_in(unsigned group) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(group));
+#endif
+  return (count)group * EVENTS + EVENT_IN_BLOCK;
+}
+
+/* Threads past the end repeat the last event, since all must reach the barriers. */
+INLINE const wide *momenta_in(const wide *momenta, count event, count events) {
+  momenta = momenta_of(momenta, event < events ? event : events - 1);
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(momenta));
+#endif
+  return momenta;
+}
+
+/* The group before `begun` is being finished. */
+#define DISPATCH                                                                                   \
+  INLINE void dispatch(LAUNCH_DATA, real *work, wide *total, const Packet head,                    \
+                       const Packet *packets, unsigned begun, unsigned codelet)
+#define CALL(codelet)                                                                              \
+  {                                                                                                \
+    const count event = event_in(begun - gridDim.x);                                               \
+    codelet(momenta_in(momenta, event_in(begun), events), arguments,                               \
+            strength_of(alpha_s, event < events ? event : 0, arguments), work, total,              \
+            DETAILS ? details + event / PAGE *(DETAILS * PAGE) + event % PAGE : 0, head, packets); \
+  }
+DISPATCH;
+
+/* One warp adds up all threads' sums, while the others go on. */
+INLINE void write_values(LAUNCH_DATA, const wide *sums, unsigned group) {
+  wide total = sums[threadIdx.x % WARP];
+  for (int warp = 1; warp < THREADS / WARP; warp++)
+    total += sums[warp * WARP + threadIdx.x % WARP];
   for (int bit = 1; bit < WARP; bit *= 2)
     if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
       total += of_other_lane(total, bit);
-  return total;
+  const count event = event_in(group);
+  if (TASK_IN_RUN == 0 && event < events)
+    values[event] = normalised(total, alpha_s, event, arguments);
 }
 
-/* Where a thread is in its agenda. */
-typedef struct {
-  Packet run;
-  const Packet *packets;
-} Cursor;
-
-INLINE Cursor run_agenda(TASK_DATA) {
-  for (Cursor now = {head, packets}, next;; now = next) {
-    const unsigned order = now.run.word[0];
-    next.packets = now.packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
-    next.run = *next.packets; /* arrives while this run computes */
-    if (order & ACTIVE)
-      dispatch(momenta, arguments, strength, work, total, details, now.run, now.packets,
-               order >> CODELET_SHIFT);
-    if (order & END)
-      return next;
-    if (order & BARRIER)
-      __syncthreads();
-  }
-}
-
-/* Ends with the sum in the last warp. */
-INLINE wide sum_over_block(wide total, unsigned own, unsigned task) {
-  wide *sums = (wide *)(shared_pairs + EVENTS * EVENT_PAIRS) + own;
-  total = sum_over_warp(total);
-  if (task == 0)
-    sums[threadIdx.x / WARP * EVENTS] = total;
-  __syncthreads();
-  if (threadIdx.x >= THREADS - WARP)
-    for (int warp = 0; warp < THREADS / WARP - 1; warp++)
-      total += sums[warp * EVENTS];
-  return total;
-}
-
-/* Each turn finishes a group of events and begins the next. The first only begins. */
-INLINE void run_staged(LAUNCH_DATA, const Packet *agenda, int turn_rows) {
-  const unsigned lane = threadIdx.x % WARP;
-  const unsigned own = lane / ADJACENT_TASKS % EVENTS;
-  const unsigned task = lane % ADJACENT_TASKS + lane / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS;
-  real *work = workspace_of(workspace, own);
+/* Each turn through the agenda finishes a group of events and begins the next. The first only
+ * begins. */
+INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int turn_rows) {
+  wide *sums = (wide *)(shared_pairs + EVENTS * EVENT_PAIRS);
+  real *work = workspace_of(workspace, EVENT_IN_BLOCK);
 #ifdef __CUDA_ARCH__
   if (!GLOBAL_WORKSPACE)
     work = (real *)__cvta_shared_to_generic(kept((unsigned)__cvta_generic_to_shared(work)));
 #endif
-  Cursor cursor = {agenda[task], agenda + task};
-  for (unsigned group = blockIdx.x;; group += gridDim.x) {
-    const count begun = (count)group * EVENTS + own;
-    count event = begun - (count)gridDim.x * EVENTS;
-    /* Threads past the end repeat the last event, since all must reach the barriers. */
-    const wide *own_momenta = momenta_of(momenta, begun < events ? begun : events - 1);
-#ifdef __CUDA_ARCH__
-    asm("" : "+l"(own_momenta));
-#endif
-    wide total = 0;
-    cursor = run_agenda(own_momenta, arguments,
-                        strength_of(alpha_s, event < events ? event : 0, arguments), work, &total,
-                        DETAILS ? details + event / PAGE * (DETAILS * PAGE) + event % PAGE : 0,
-                        cursor.run, cursor.packets);
-    total = sum_over_block(total, own, task);
-#ifdef __CUDA_ARCH__
-    asm volatile("" : "+r"(group)); /* what follows from it then takes no registers meanwhile */
-#endif
-    event = ((count)group - gridDim.x) * EVENTS + own; /* past all events in the first turn */
-    cursor.packets -= group == blockIdx.x ? 0 : turn_rows * ROW;
-    if (threadIdx.x >= THREADS - WARP && task == 0 && event < events)
-      values[event] = normalised(total, alpha_s, event, arguments);
-    if ((count)group * EVENTS >= events)
+  packets += TASK_IN_RUN;
+  Packet run = *packets;
+  wide total = 0;
+  for (unsigned begun = blockIdx.x;;) {
+    const unsigned order = run.word[0];
+    const Packet *following = packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
+    const Packet next = *following; /* arrives while this run computes */
+    if (order & ACTIVE)
+      dispatch(momenta, values, events, arguments, alpha_s, details, workspace, work, &total, run,
+               packets, begun, order >> CODELET_SHIFT);
+    run = next;
+    packets = following;
+    if (order & BARRIER)
+      __syncthreads();
+    if (!(order & END))
+      continue;
+    sums[threadIdx.x] = total;
+    total = 0;
+    __syncthreads();
+    if (begun != blockIdx.x) {
+      packets -= turn_rows * ROW;
+      if (threadIdx.x >= THREADS - WARP)
+        write_values(momenta, values, events, arguments, alpha_s, details, workspace, sums,
+                     begun - gridDim.x);
+    }
+    if ((count)begun * EVENTS >= events)
       return;
+    begun += gridDim.x;
   }
 }
 #endif

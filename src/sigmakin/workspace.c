@@ -43,8 +43,8 @@ int workspace_shared_bytes(const Request *request, const Strategy *strategy, int
                            int events) {
   const int row = 2 * seating_create(request, strategy, events).banks;
   const int room = strategy->global_workspace ? 0 : (divide_up(reals, row) + 1) * row;
-  const int sums = strategy->block_threads / request->machine.warp;
-  return events * (room * request_current_bytes(request) + sums * request->real_bytes);
+  return events * room * request_current_bytes(request) +
+         strategy->block_threads * request->real_bytes;
 }
 
 int workspace_block_events(const Request *request, const Strategy *strategy, int reals) {

@@ -36,7 +36,7 @@ void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule);
  * that does not. */
 int workspace_block_events(const Request *request, const Strategy *strategy, int reals);
 
-/* GPU: the shared memory of a block, with its warps' sums. */
+/* GPU: the shared memory of a block, with its threads' sums. */
 int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals, int events);
 
 /* GPU: the bytes of shared memory that each of a strategy's blocks may use. */
