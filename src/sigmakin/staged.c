@@ -166,6 +166,8 @@ static void add_amplitudes(Stager *stager, States chunk, Integers states) {
   const bool shared = workspace_is_shared(plan->request, &stager->schedule->strategy);
   const int parts = amplitude_parts(stager, states);
   const int reals = divide_up(states.count * parts, 2) * 2;
+  if (!reals)
+    return;
   const int width = shared ? 2 : reals;
   /* A colour sum reads one real of each amplitude, and these must spread over a cache's sets. */
   const int stride =

@@ -12,8 +12,9 @@ enum { CHUNK_EVENTS = 1 << 16, MOST_EVENTS = 100000000, MOST_DEFAULT_EVENTS = 40
 
 static const char usage[] =
     "usage: sigmakin-precision [--backend B] [--sqrts GEV] [--seed N] [--events N | --operations N]"
-    " [PROCESS...]\n"
-    "Without --events, each process gets 4 million, or as many as take --operations (4e9) in all.\n"
+    " [--reference B] [PROCESS...]\n"
+    "The reference is ref, in long double; another back end's double is quicker.\n"
+    "Without --events, each process gets 4 million, or as many as take --operations (1e9) in all.\n"
     "Without a process, the five benchmark processes are measured.\n";
 
 static const char *const benchmark[] = {"e+ e- > mu+ mu-", "g g > t t~", "g g > t t~ g",
@@ -26,7 +27,7 @@ static const char *const row_names[ROWS] = {"double", "mixed", "float-currents",
                                             "momenta in float"};
 
 typedef struct {
-  const char *backend;
+  const char *backend, *reference;
   double sqrts, seed, events, operations;
 } Settings;
 
@@ -87,7 +88,7 @@ static void print_row(const char *name, double *values, const double *exact, siz
 }
 
 static void measure(const char *process, const Settings *settings) {
-  sk_plan *ref = create_plan(process, "ref", "double"), *plans[PRECISIONS];
+  sk_plan *ref = create_plan(process, settings->reference, "double"), *plans[PRECISIONS];
   for (int k = 0; k < PRECISIONS; k++)
     plans[k] = create_plan(process, settings->backend, row_names[k]);
   const sk_plan_info *info = sk_plan_describe(ref);
@@ -108,7 +109,8 @@ static void measure(const char *process, const Settings *settings) {
       momenta[k] = (float)momenta[k];
     require(sk_evaluate(plans[DOUBLE], count, momenta, values + ROUNDED * events + first, &error));
   }
-  printf("`%s`, %zu events at %g GeV:\n\n", info->process, events, sqrts);
+  printf("`%s`, %zu events at %g GeV on %s, against %s:\n\n", info->process, events, sqrts,
+         settings->backend, settings->reference);
   puts("| Precision | Median | 99% | 99.99% | Worst | Of the mean | Lost |");
   puts("|---|---|---|---|---|---|---|");
   for (size_t row = 0; row < ROWS; row++)
@@ -135,17 +137,18 @@ static double parse_number(const char *flag, double least, double most, bool who
 }
 
 static Settings parse_flags(int argc, char **argv) {
-  static const struct option flags[] = {{"backend", required_argument, NULL, 'b'},
-                                        {"sqrts", required_argument, NULL, 'q'},
-                                        {"seed", required_argument, NULL, 's'},
-                                        {"events", required_argument, NULL, 'e'},
-                                        {"operations", required_argument, NULL, 'o'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
-  Settings settings = {.backend = "cpu", .sqrts = 1500, .seed = 1, .operations = 4e9};
+  static const struct option flags[] = {
+      {"backend", required_argument, NULL, 'b'}, {"reference", required_argument, NULL, 'r'},
+      {"sqrts", required_argument, NULL, 'q'},   {"seed", required_argument, NULL, 's'},
+      {"events", required_argument, NULL, 'e'},  {"operations", required_argument, NULL, 'o'},
+      {"help", no_argument, NULL, 'h'},          {0}};
+  Settings settings = {
+      .backend = "cpu", .reference = "ref", .sqrts = 1500, .seed = 1, .operations = 1e9};
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;)
     if (flag == 'b') {
       settings.backend = optarg;
+    } else if (flag == 'r') {
+      settings.reference = optarg;
     } else if (flag == 'q') {
       settings.sqrts = parse_number("--sqrts", 1e-6, 1e12, false);
     } else if (flag == 's') {
