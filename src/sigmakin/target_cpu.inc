@@ -98,9 +98,11 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
                 unsigned long pages, const scalar *alpha_s, scalar *details) {
   for (unsigned long page = 0; page < pages; page++) {
     wide strengths[HALVES], total[HALVES] = {{0}};
-    for (int half = 0; half < HALVES; half++)
-      strengths[half] =
-          alpha_s ? ((const wide *)alpha_s)[page * HALVES + half] * ARGUMENT(1) : (wide){0} + 1;
+    for (int half = 0; half < HALVES; half++) {
+      strengths[half] = (wide){0} + 1;
+      if (__builtin_expect(alpha_s != 0, 0))
+        strengths[half] = ((const wide *)alpha_s)[page * HALVES + half] * ARGUMENT(1);
+    }
 #if SCALAR_BYTES == CURRENT_BYTES
     const real strength = strengths[0];
 #else
@@ -108,7 +110,7 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
 #endif
     if (page + PREFETCH_PAGES < pages)
       prefetch_page(momenta + (page + PREFETCH_PAGES) * 4 * LEGS * PAGE);
-    run_phases((const wide *)(momenta + page * 4 * LEGS * PAGE), arguments, strength, workspace,
+    run_phases((const wide *)momenta + page * 4 * LEGS * HALVES, arguments, strength, workspace,
                total, DETAILS ? (wide *)(details + page * DETAILS * PAGE) : 0);
     for (int half = 0; half < HALVES; half++) {
       wide value = total[half];
