@@ -94,7 +94,7 @@ static const char *run_block(char *stacks, int backward) {
       threadIdx.x = backward ? THREADS - 1 - t : t;
       waits_for_warp = 0;
       swapcontext(&block, &threads[threadIdx.x]);
-      t -= waits_for_warp && t % WARP == WARP - 1 ? WARP : 0; /* the same warp again */
+      t -= waits_for_warp && t % 32 == 31 ? 32 : 0; /* the same 32 threads again */
     }
   for (size_t at = SHARED_BYTES; at < sizeof shared_pairs; at++)
     if (((unsigned char *)shared_pairs)[at] != 0xff)

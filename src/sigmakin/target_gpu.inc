@@ -231,16 +231,20 @@ INLINE const wide *momenta_in(const wide *momenta, count event, count events) {
   }
 DISPATCH;
 
-/* One warp adds up all threads' sums, while the others go on. */
+/* The last SUMMERS threads add up all threads' sums, while the others go on. No shuffle goes
+ * further than 16 lanes, so a plan for wavefronts of 64 also runs on warps of 32. */
+enum { SUMMERS = ADJACENT_TASKS * EVENTS > 32 ? ADJACENT_TASKS *EVENTS : 32 };
+
 INLINE void write_values(LAUNCH_DATA, const wide *sums, unsigned group) {
-  wide total = sums[threadIdx.x % WARP];
-  for (int warp = 1; warp < THREADS / WARP; warp++)
-    total += sums[warp * WARP + threadIdx.x % WARP];
-  for (int bit = 1; bit < WARP; bit *= 2)
+  const unsigned column = threadIdx.x % SUMMERS;
+  wide total = sums[column];
+  for (int row = 1; row < THREADS / SUMMERS; row++)
+    total += sums[row * SUMMERS + column];
+  for (int bit = 1; bit < SUMMERS; bit *= 2)
     if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
       total += of_other_lane(total, bit);
   const count event = event_in(group);
-  if (TASK_IN_RUN == 0 && event < events)
+  if (column == EVENT_IN_BLOCK * ADJACENT_TASKS && event < events)
     values[event] = normalised(total, alpha_s, event, arguments);
 }
 
@@ -274,7 +278,7 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int turn_rows) {
     __syncthreads();
     if (begun != blockIdx.x) {
       packets -= turn_rows * ROW;
-      if (threadIdx.x >= THREADS - WARP)
+      if (threadIdx.x >= THREADS - SUMMERS)
         write_values(momenta, values, events, arguments, alpha_s, details, workspace, sums,
                      begun - gridDim.x);
     }
