@@ -46,7 +46,12 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   const int words = request_current_bytes(venue->request) / 4;
   const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(venue->request, strategy));
-  const double scatter = strategy->global_workspace ? 0.5 + 1.0 / events : events == 1 ? 1 : 0.6;
+  /* The more of a global workspace a multiprocessor has, the less of it is in the caches. */
+  const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
+  const double misses = log2(1 + bytes / CACHED_BYTES);
+  const double scatter = strategy->global_workspace ? 0.3 + 2.0 / events + 1.2 * misses
+                         : events == 1              ? 1
+                                                    : 0.6;
   /* Beside a workspace in shared memory, the cache has no room for spills. */
   const double spills = excess * (8.4 + 0.24 * excess) * (strategy->global_workspace ? 0.4 : 1);
   const double memory = words * (code->loads - 0.5 * shared_loads + code->stores) * scatter +
@@ -54,9 +59,7 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   /* Half of the multiply-adds in double wait a cycle for their third register. */
   const double arithmetic = code->operations * (words == 1 ? 1.2 : 2.45);
   const double others = other_instructions(codelet);
-  const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
-  const double waits =
-      strategy->global_workspace * code->loads * (1.4 + 30 * log2(1 + bytes / CACHED_BYTES));
+  const double waits = strategy->global_workspace * code->loads * (1.4 + 10 * misses);
   return (WarpCost){RUN_CYCLES + (code->momenta ? MOMENTA_CYCLES : 0) + 0.6 * arithmetic +
                         2.5 * others - 3.2 * code->long_constants + 0.3 * memory + spills + waits,
                     RUN_INSTRUCTIONS + arithmetic + 0.8 * others, memory};

@@ -11,6 +11,7 @@
 enum {
   MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
+  LONG_FUSED_OPERATIONS = 2000,
   MOST_STATEMENTS = 300000, /* and on so many in all */
   MOST_STATE_ORDERS = 24,
   CUT_BUDGET = 60000000 /* operations planned, after which no further cut is tried */
@@ -94,12 +95,12 @@ static int choose_state_order(Search *search, const Instances *instances, Strate
   return fewest;
 }
 
-/* A GPU thread spills slowly, so its values must nearly fit; a CPU spills to its first cache. A
+/* Spills must stay in the first cache, which on a GPU is about as large as the registers. A
  * user's register cap is meant to be felt, so it does not change the schedule. */
 static int most_fused_values(const Request *request) {
   if (request->machine.kind != MACHINE_GPU)
     return 512;
-  return GPU_THREAD_REGISTERS * 4 / request_current_bytes(request) * 5 / 4;
+  return GPU_THREAD_REGISTERS * 4 / request_current_bytes(request) * 9 / 4;
 }
 
 static sk_status run_search(Search *search, Strategy *strategy, sk_error *error) {
@@ -122,7 +123,10 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
                 (unsigned long long)cut.operations, MOST_FUSED_OPERATIONS);
   if (forced || (wanted == SCHEDULE_AUTO && cut.operations <= WORTH_FUSING_OPERATIONS)) {
     *strategy = fused;
-    if (choose_state_order(search, cut.instances, strategy) <= most_fused_values(request) || forced)
+    const int live = choose_state_order(search, cut.instances, strategy);
+    if (request->machine.kind == MACHINE_GPU && cut.operations > LONG_FUSED_OPERATIONS)
+      strategy->block_threads = 128; /* warps that start together share their fetches of code */
+    if (live <= most_fused_values(request) || forced)
       return SK_OK;
   }
   *strategy = descent_run(&search->builds, &search->scratch, cut.instances, cut.number);
