@@ -44,7 +44,8 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   const Strategy *strategy = venue->strategy;
   const int events = venue->seating.events;
   const int words = request_current_bytes(venue->request) / 4;
-  const double excess = fmax(0, code->peak_live * words + REGISTERS_FOR_ADDRESSES -
+  const int value_words = 2 * code->float_operations > code->operations ? 1 : words;
+  const double excess = fmax(0, code->peak_live * value_words + REGISTERS_FOR_ADDRESSES -
                                     cost_thread_registers(venue->request, strategy));
   /* The more of a global workspace a multiprocessor has, the less of it is in the caches. */
   const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
@@ -57,7 +58,7 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
   const double memory = words * (code->loads - 0.5 * shared_loads + code->stores) * scatter +
                         0.5 * codelet->entries + spills;
   /* Half of the multiply-adds in double wait a cycle for their third register. */
-  const double arithmetic = code->operations * (words == 1 ? 1.2 : 2.45);
+  const double arithmetic = code->operations * (value_words == 1 ? 1.2 : 2.45);
   const double others = other_instructions(codelet);
   const double waits = strategy->global_workspace * code->loads * (1.4 + 10 * misses);
   return (WarpCost){RUN_CYCLES + (code->momenta ? MOMENTA_CYCLES : 0) + 0.6 * arithmetic +

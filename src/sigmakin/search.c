@@ -12,6 +12,7 @@ enum {
   MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
   LONG_FUSED_OPERATIONS = 2000,
+  CACHED_FUSED_OPERATIONS = 6500,
   MOST_STATEMENTS = 300000, /* and on so many in all */
   MOST_STATE_ORDERS = 24,
   CUT_BUDGET = 60000000 /* operations planned, after which no further cut is tried */
@@ -95,12 +96,17 @@ static int choose_state_order(Search *search, const Instances *instances, Strate
   return fewest;
 }
 
-/* Spills must stay in the first cache, which on a GPU is about as large as the registers. A
- * user's register cap is meant to be felt, so it does not change the schedule. */
-static int most_fused_values(const Request *request) {
-  if (request->machine.kind != MACHINE_GPU)
+/* A GPU thread spills slowly, so its values must nearly fit, and its code must fit the cache. With
+ * fermions alone, compilers were found to spill a third as much. A user's register cap is meant to
+ * be felt, so it does not change the schedule. A CPU spills to its first cache. */
+static int most_fused_values(const Cut *cut) {
+  const Plan *plan = cut->instances->plan;
+  if (plan->request->machine.kind != MACHINE_GPU)
     return 512;
-  return GPU_THREAD_REGISTERS * 4 / request_current_bytes(request) * 9 / 4;
+  const int fitting = GPU_THREAD_REGISTERS * 4 / request_current_bytes(plan->request);
+  if (cut->operations > CACHED_FUSED_OPERATIONS)
+    return fitting;
+  return bit_count(plan->fermions) == plan->leg_count ? 2 * fitting : fitting * 7 / 5;
 }
 
 static sk_status run_search(Search *search, Strategy *strategy, sk_error *error) {
@@ -126,7 +132,7 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
     const int live = choose_state_order(search, cut.instances, strategy);
     if (request->machine.kind == MACHINE_GPU && cut.operations > LONG_FUSED_OPERATIONS)
       strategy->block_threads = 128; /* warps that start together share their fetches of code */
-    if (live <= most_fused_values(request) || forced)
+    if (live <= most_fused_values(&cut) || forced)
       return SK_OK;
   }
   *strategy = descent_run(&search->builds, &search->scratch, cut.instances, cut.number);
