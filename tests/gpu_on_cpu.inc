@@ -59,8 +59,8 @@ static Pair global_pairs[MOST_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS
 static ucontext_t block, threads[THREADS];
 static int finished, waits_for_warp;
 static struct {
-  const wide *momenta;
-  wide *values;
+  const wide *momenta, *alpha_s;
+  wide *values, *details;
   count events;
   Arguments arguments;
 } launch;
@@ -75,8 +75,8 @@ static void wait_for_warp(void) {
 }
 
 static void run_thread(void) {
-  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, NULL, NULL,
-                  global_pairs);
+  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, launch.alpha_s,
+                  launch.details, global_pairs);
   finished++;
 }
 
@@ -106,18 +106,25 @@ static const char *run_block(char *stacks, int backward) {
   return finished == THREADS ? NULL : "a barrier that not all threads reach";
 }
 
-/* Momenta are [event][leg][4]. Returns what went wrong, or NULL. */
+/* Momenta are [event][leg][4], and details [event][detail]. `alpha_s` may be NULL. Returns what
+ * went wrong, or NULL. */
 const char *run_on_cpu(const double *momenta, double *values, int events,
-                       const long double *arguments, int backward) {
+                       const long double *arguments, int backward, const double *alpha_s,
+                       double *details) {
   const int room = events + PAGE + EVENTS;
   wide *paged = malloc(sizeof(wide) * 4 * LEGS * room), *results = malloc(sizeof(wide) * room);
+  wide *strengths = malloc(sizeof(wide) * events),
+       *parts = calloc(DETAILS * room + 1, sizeof(wide));
   char *stacks = malloc(THREADS * STACK_BYTES);
-  const char *fault = paged && results && stacks ? NULL : "no memory";
+  const char *fault = paged && results && strengths && parts && stacks ? NULL : "no memory";
   for (int e = 0; e < room && !fault; e++)
     results[e] = -1;
   for (int e = 0; e < events && !fault; e++)
     for (int k = 0; k < 4 * LEGS; k++)
       paged[(e / PAGE * 4 * LEGS + k) * PAGE + e % PAGE] = momenta[e * 4 * LEGS + k];
+  for (int e = 0; e < events && alpha_s && !fault; e++)
+    strengths[e] = alpha_s[e];
+  launch.alpha_s = alpha_s ? strengths : NULL, launch.details = DETAILS ? parts : NULL;
   launch.momenta = paged, launch.values = results, launch.events = events;
   for (int k = 0; k < ARGUMENTS; k++)
     launch.arguments.value[k] = arguments[k];
@@ -130,6 +137,9 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
       values[e] = results[e];
     else if (results[e] != -1)
       fault = "a write past the last event";
-  free(paged), free(results), free(stacks);
+  for (int e = 0; e < events && !fault; e++)
+    for (int k = 0; k < DETAILS; k++)
+      details[e * DETAILS + k] = parts[(e / PAGE * DETAILS + k) * PAGE + e % PAGE];
+  free(paged), free(results), free(strengths), free(parts), free(stacks);
   return fault;
 }

@@ -5,7 +5,8 @@
 #include <dlfcn.h>
 
 typedef const char *RunOnCpu(const double *momenta, double *values, int events,
-                             const long double *arguments, int backward);
+                             const long double *arguments, int backward, const double *alpha_s,
+                             double *details);
 
 static sk_error error;
 
@@ -43,7 +44,8 @@ static void check_strategy(const ReferenceTable table, const Request request,
   const int events = table.rows - 1 + table.rows % 2; /* odd, so that a block is left part empty */
   double values[2][MAX_ROWS];
   for (int backward = 0; backward < 2; backward++) {
-    const char *fault = run(table.momenta, values[backward], events, arguments, backward);
+    const char *fault =
+        run(table.momenta, values[backward], events, arguments, backward, NULL, NULL);
     CHECK_MESSAGE(!fault, "%s at warp %d: %s", table.name, request.machine.warp, fault);
   }
   for (int row = 0; row < events; row++) {
@@ -128,11 +130,68 @@ static void kernels_with_both_types_are_right(void) {
   }
 }
 
+static Program *build(const Request *request, long double arguments[MAX_ARGUMENTS]) {
+  Strategy strategy;
+  Program *program;
+  CHECK_OK(strategy_search(request, &strategy, &error));
+  strategy.block_events = 2; /* so that each block takes many turns */
+  CHECK_OK(program_build(request, &strategy, &program, &error));
+  default_arguments(program, arguments);
+  return program;
+}
+
+/* A turn has the momenta of one group of events, but alpha_s and the details of the group before.
+ */
+static void check_alpha_s_and_details(const char *name, int warp) {
+  enum { EVENTS = 11, MOST_DETAILS = 128 };
+  const ReferenceTable table = table_read(name);
+  Request request = table_request(&table, gpu_machine(warp), 8);
+  request.details = 1;
+  long double arguments[2][MAX_ARGUMENTS];
+  Program *program = build(&request, arguments[0]);
+  request.machine = (Machine){.kind = MACHINE_INTERPRETER, .page_events = 1};
+  Program *reference = build(&request, arguments[1]);
+  const int count = program_info(program)->details, width = 4 * request.process.legs;
+  CHECK(table.rows >= EVENTS && count <= MOST_DETAILS);
+
+  double alpha_s[EVENTS], values[EVENTS], details[EVENTS * MOST_DETAILS];
+  for (int event = 0; event < EVENTS; event++)
+    alpha_s[event] = 0.1 + 0.01 * event;
+  void *library = compile(program), *scratch = malloc(program_scratch_bytes(reference));
+  RunOnCpu *run = (RunOnCpu *)dlsym(library, "run_on_cpu");
+  CHECK(run && scratch);
+  const char *fault = run(table.momenta, values, EVENTS, arguments[0], 0, alpha_s, details);
+  CHECK_MESSAGE(!fault, "%s: %s", name, fault);
+  for (int event = 0; event < EVENTS; event++) {
+    long double momenta[4 * MAX_LEGS], parts[MOST_DETAILS] = {0}, sum = 0;
+    for (int k = 0; k < width; k++)
+      momenta[k] = table.momenta[event * width + k];
+    const long double strong = alpha_s[event];
+    const double value =
+        (double)program_interpret(reference, arguments[1], momenta, scratch, &strong, parts);
+    CHECK_CLOSE(values[event], value, table.tolerance);
+    for (int k = 0; k < count; k++)
+      sum += parts[k];
+    for (int k = 0; k < count; k++)
+      CHECK(fabsl(details[event * count + k] - parts[k]) < table.tolerance * sum);
+  }
+  free(scratch);
+  dlclose(library);
+  program_destroy(reference);
+  program_destroy(program);
+}
+
+static void each_event_has_its_own_alpha_s_and_details(void) {
+  check_alpha_s_and_details("gg_ttxg", 32);
+  check_alpha_s_and_details("ud_ud_QED2", 64);
+}
+
 int main(void) {
   RUN(the_benchmark_kernels_are_right_at_both_widths);
   RUN(other_block_sizes_precisions_and_processes_are_right);
   RUN(kernels_with_both_types_are_right);
   RUN(every_layout_of_the_workspace_is_right);
   RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
+  RUN(each_event_has_its_own_alpha_s_and_details);
   return 0;
 }

@@ -113,7 +113,7 @@ void program_arguments(const Program *program, const Parameters *parameters,
  *                              unsigned long long events, struct { real[arguments]; },
  *                              const real *alpha_s, real *details, void *workspace);
  *         Launch ceil(events / block_events) blocks or, if staged, any fewer. The workspace has
- * block_global bytes for each. Nothing past `events` is read or written, but for the rest
+ *         block_global bytes for each. Nothing past `events` is read or written, but for the rest
  *         of the last page of `details`.
  *
  * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page.

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-  MOST_BLOCKS = 1 << 21,     /* below every maker's limit on a grid, and a multiple of every page */
+  MOST_BLOCKS = 1 << 21,     /* below every maker's limit on a grid */
   MOST_STAGED_BLOCKS = 4224, /* many turns for each multiprocessor, so that few end idle */
   MOST_GLOBAL_BYTES = 2000000000
 };

@@ -15,6 +15,8 @@
  * the parameter aS to the power `strong_order`. */
 enum { NORMALISATION_ARGUMENT = 0, INVERSE_ALPHA_S_ARGUMENT = 1 };
 
+enum { MOST_FUSED_OPERATIONS = 50000 }; /* compilers take minutes on longer straight-line code */
+
 /* Consecutive tasks of one codelet. */
 typedef struct {
   int codelet, first_task, tasks;

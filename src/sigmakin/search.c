@@ -9,11 +9,10 @@
 #include <limits.h>
 
 enum {
-  MOST_FUSED_OPERATIONS = 50000, /* compilers take minutes on longer straight-line code */
   WORTH_FUSING_OPERATIONS = 10000,
   LONG_FUSED_OPERATIONS = 2000,
   CACHED_FUSED_OPERATIONS = 6500,
-  MOST_STATEMENTS = 300000, /* and on so many in all */
+  MOST_STATEMENTS = 300000, /* compilers take minutes on more */
   MOST_STATE_ORDERS = 24,
   CUT_BUDGET = 60000000 /* operations planned, after which no further cut is tried */
 };
@@ -63,7 +62,6 @@ static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) 
 }
 
 static sk_status choose_cut(Search *search, Cut *best, sk_error *error) {
-
   TRY(try_cut(search, 0, best, error));
   uint64_t spent = best->operations;
   for (int number = 1; number < cut_count(&search->request->process); number++) {

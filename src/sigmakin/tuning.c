@@ -13,7 +13,7 @@
 enum { MOST_BLOCK_THREADS = 1024, MOST_PROCESSOR_BLOCKS = 32 };
 
 /* Compilers take many minutes on more. */
-enum { MOST_FUSED_OPERATIONS = 50000, MOST_STATEMENTS = 400000 };
+enum { MOST_STATEMENTS = 400000 };
 
 #define OF_STRATEGY(field) #field, offsetof(Tuning, strategy.field)
 
