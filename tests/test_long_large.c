@@ -61,9 +61,18 @@ static void more_gluons_do_not_exhaust_the_compiler(void) {
   }
 }
 
+static void eight_legs_get_a_workspace_in_global_memory(void) {
+  sk_plan *plan = fixture_plan("g g > t t~ g g g g", OPTIONS("backend=cuda", "arch=sm_90"));
+  const ProgramInfo *info = program_info(plan->kernel.program);
+  CHECK(strcmp(sk_plan_describe(plan)->workspace, "global") == 0);
+  CHECK(info->block_global * (size_t)info->most_blocks <= 2000000000 && info->most_blocks > 132);
+  sk_plan_destroy(plan);
+}
+
 int main(void) {
   RUN(more_gluons_do_not_exhaust_the_compiler); /* first, since it reads the peak of memory */
   RUN(many_diagrams_still_give_a_short_kernel);
   RUN(eight_legs_run_on_the_cpu);
+  RUN(eight_legs_get_a_workspace_in_global_memory);
   return 0;
 }

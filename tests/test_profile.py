@@ -139,6 +139,12 @@ class Parsers(ProgramTest):
         self.assert_figures(tally, microseconds=5, vector_pipe=10)
         self.assertNotIn("gflops", tally.figures)
 
+    def test_a_block_may_take_many_groups_of_events(self):
+        counters = rocprof.parse([recorded("rocprof_invented.csv")])["sigmakin_kernel"]
+        facts = {**DOUBLE, **FACTS[GGTT], "block_events": 2}
+        kernel = rocprof.summarise("sigmakin_kernel", counters, 65536, facts)
+        self.assert_figures(kernel, fp64_instructions=1000)
+
     def test_faulty_rocprof_output(self):
         text = recorded("rocprof_invented.csv")
         for faulty, pattern in (

@@ -61,6 +61,7 @@ static sk_status cuda_connect(Kernel *kernel, sk_error *error) {
     return FAIL(error, SK_ERROR_NO_DEVICE, "the plan is for sm_%d, but the GPU, %s, is sm_%d",
                 planned, device.name, present);
   cuda->gpu.device = device.handle;
+  cuda->gpu.processors = device.processors;
   TRY(gpu_connect(&cuda->gpu, error));
   snprintf(kernel->device, sizeof kernel->device, "%s", device.name);
   return SK_OK;

@@ -18,6 +18,7 @@ static const CudaArch known_archs[] = {
 };
 
 enum {
+  ATTRIBUTE_PROCESSORS = 16,
   ATTRIBUTE_MAJOR = 75,
   ATTRIBUTE_MINOR = 76,
   ATTRIBUTE_PROCESSOR_SHARED = 81,
@@ -83,6 +84,7 @@ static int describe(const GpuDriver *driver, CudaDevice *device) {
     int attribute, *value;
   } queries[] = {{ATTRIBUTE_MAJOR, &major},
                  {ATTRIBUTE_MINOR, &minor},
+                 {ATTRIBUTE_PROCESSORS, &device->processors},
                  {ATTRIBUTE_BLOCK_SHARED, &device->arch.block_shared},
                  {ATTRIBUTE_PROCESSOR_SHARED, &device->arch.processor_shared}};
   int code = driver->device_name(device->name, sizeof device->name, device->handle);

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   int handle;
   CudaArch arch;
+  int processors;
   char name[256];
 } CudaDevice;
 

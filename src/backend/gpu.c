@@ -167,6 +167,15 @@ void gpu_destroy(Kernel *kernel) {
 
 /* ---- Kernels */
 
+/* Staged blocks share the events equally, so a last wave that is not full would leave
+ * multiprocessors idle for as long as a whole wave takes. */
+static u64 kernel_blocks(const Kernel *kernel, u64 events) {
+  const ProgramInfo *info = program_info(kernel->program);
+  const int wave = ((const Gpu *)kernel->state)->processors * info->processor_blocks;
+  const int idle = info->staged && wave && wave < info->most_blocks ? info->most_blocks % wave : 0;
+  return blocks_for(events, (u64)info->block_events, (u64)(info->most_blocks - idle));
+}
+
 static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, void *workspace,
                          void *stream) {
   const ProgramInfo *info = program_info(kernel->program);
@@ -181,8 +190,7 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, void 
     void *arguments[] = {&momenta, &values,  &count,    kernel->rounded_arguments,
                          &alpha_s, &details, &workspace};
     const Launch launch = {.function = ((const Gpu *)kernel->state)->evaluate,
-                           .blocks =
-                               blocks_for(count, (u64)info->block_events, (u64)info->most_blocks),
+                           .blocks = kernel_blocks(kernel, count),
                            .threads = info->block_threads,
                            .shared_bytes = info->block_shared,
                            .arguments = arguments};
@@ -195,8 +203,7 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, void 
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
   const ProgramInfo *info = program_info(kernel->program);
-  const u64 bytes = info->block_global *
-                    blocks_for(arrays->events, (u64)info->block_events, (u64)info->most_blocks);
+  const u64 bytes = info->block_global * kernel_blocks(kernel, arrays->events);
   if (!bytes)
     return enqueue_grids(kernel, arrays, NULL, stream);
   void *workspace;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   GpuDriver driver;
   int device;
+  int processors; /* multiprocessors; 0 with HIP */
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;

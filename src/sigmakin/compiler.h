@@ -69,15 +69,16 @@ typedef struct {
 typedef struct {
   int staged;
   int helicities, nonzero_helicities, colour_structures;
-  uint64_t operations; /* an event */
-  int workspace_reals; /* an event; on a CPU each is a vector of page_events lanes */
-  int details;         /* reals an event: helicities + colour_structures if requested, else 0 */
-  int arguments;       /* reals that the kernel takes from the host; at least 1 */
-  int block_events;    /* GPU */
-  int block_threads;   /* GPU */
-  int block_shared;    /* GPU: bytes of dynamic shared memory */
-  size_t block_global; /* GPU: bytes of a block's workspace in global memory, or 0 */
-  int most_blocks;     /* GPU: in one launch */
+  uint64_t operations;  /* an event */
+  int workspace_reals;  /* an event; on a CPU each is a vector of page_events lanes */
+  int details;          /* reals an event: helicities + colour_structures if requested, else 0 */
+  int arguments;        /* reals that the kernel takes from the host; at least 1 */
+  int block_events;     /* GPU */
+  int block_threads;    /* GPU */
+  int block_shared;     /* GPU: bytes of dynamic shared memory */
+  size_t block_global;  /* GPU: bytes of a block's workspace in global memory, or 0 */
+  int most_blocks;      /* GPU: in one launch */
+  int processor_blocks; /* GPU: that share a multiprocessor */
 } ProgramInfo;
 
 typedef struct Program Program;

@@ -48,6 +48,13 @@ Strategy descent_start(int cut) {
                     .processor_blocks = block_shapes[0].blocks};
 }
 
+/* The most legs need more code, however it is arranged. */
+static int many_statements(const Descent *descent) {
+  if (!descent->gpu)
+    return MANY_CPU_STATEMENTS;
+  return descent->plan->leg_count == MAX_LEGS ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
+}
+
 static Candidate evaluate(Descent *descent, Strategy strategy) {
   const Plan *plan = descent->plan;
   const int number = table_intern(plan->arena, &descent->tried, &strategy, sizeof strategy);
@@ -58,8 +65,7 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
                                                             schedule->workspace_reals, 1)
                                    : 0;
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
-    const double size = (double)schedule_statements(schedule) /
-                        (descent->gpu ? MANY_GPU_STATEMENTS : MANY_CPU_STATEMENTS);
+    const double size = (double)schedule_statements(schedule) / many_statements(descent);
     PUSH(plan->arena, descent->candidates,
          (Candidate){strategy,
                      fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
@@ -187,6 +193,11 @@ static void try_global(Descent *descent, Strategy strategy, Candidate *overall) 
   for (strategy.block_events = 2; strategy.block_events <= 32; strategy.block_events *= 4)
     if (!keep_better(&best, evaluate(descent, strategy)) || best.cost > 2 * overall->cost)
       break;
+  strategy = best.strategy;
+  if (bit_count(strategy.chunk_legs) > 1) {
+    strategy.chunk_legs = 1U << lowest_bit(strategy.chunk_legs);
+    keep_better(&best, evaluate(descent, strategy));
+  }
   while (best.cost < 1.4 * overall->cost && descent->spent < BUDGET &&
          (sweep_blocks(descent, &best) || sweep(descent, &best)))
     continue;

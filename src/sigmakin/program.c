@@ -31,6 +31,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   info.block_threads = strategy->block_threads;
   info.block_events = strategy->staged ? schedule->seating.events : strategy->block_threads;
   info.most_blocks = MOST_BLOCKS;
+  info.processor_blocks = strategy->processor_blocks;
   if (!strategy->staged)
     return info;
   const int bytes = request_current_bytes(plan->request) * info.block_events * info.workspace_reals;

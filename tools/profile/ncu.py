@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from profiles import (
+    LAUNCH_GROUPS,
     MATRIX_ELEMENT,
     Kernel,
     Profile,
@@ -28,7 +29,6 @@ ARITHMETIC = {"double": ("dadd", "dmul", "dfma"), "float": ("fadd", "fmul", "ffm
 
 METRICS = {
     "nanoseconds": "gpu__time_duration.sum",
-    "blocks": "launch__grid_size",
     "block_threads": "launch__block_size",
     "registers": "launch__registers_per_thread",
     "static_shared": "launch__shared_mem_per_block_static",
@@ -117,7 +117,7 @@ def summarise(launch: Launch, events: int, facts: Mapping[str, Any]) -> Kernel:
     own = facts if launch.kernel == MATRIX_ELEMENT else {}
     precision = arithmetic_of(own.get("precision", "double"))
     if own:  # a very large batch takes several launches
-        events = min(events, int(c["blocks"]) * own["block_events"])
+        events = min(events, LAUNCH_GROUPS * own["block_events"])
     add, multiply, fused = ARITHMETIC[precision]
     instructions = c[add] + c[multiply] + c[fused]
     flops = instructions + c[fused]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+LAUNCH_GROUPS = 1 << 21  # of a block's events, in one launch; a staged block takes many in turn
 MATRIX_ELEMENT = "sigmakin_kernel"
 TOP_STALLS = 3
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from profiles import (
+    LAUNCH_GROUPS,
     MATRIX_ELEMENT,
     Kernel,
     Profile,
@@ -71,7 +72,7 @@ def summarise(name: str, c: Mapping[str, float], events: int, facts: Mapping[str
     own = facts if name == MATRIX_ELEMENT else {}
     precision = arithmetic_of(own.get("precision", "double"))
     if own:  # a very large batch takes several dispatches
-        events = min(events, int(c["Grid_Size"] / c["Workgroup_Size"]) * own["block_events"])
+        events = min(events, LAUNCH_GROUPS * own["block_events"])
     bits = 64 if precision == "double" else 32
     counts = [c.get(f"SQ_INSTS_VALU_{kind}_F{bits}") for kind in ARITHMETIC]
     add, multiply, fused = counts
