@@ -93,7 +93,11 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define TASK_DATA                                                                                  \
   const wide *momenta, const Arguments *arguments, real strength, real *work, wide *total,         \
       wide *details, const Packet head, const Packet *packets
+#if defined __AMDGCN__ && CODELETS > 100 /* as one function, AMD's compiler takes many minutes */
+#define CODELET(name) static __device__ __attribute__((noinline)) void name(TASK_DATA)
+#else
 #define CODELET(name) INLINE void name(TASK_DATA)
+#endif
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
 #else
