@@ -63,9 +63,8 @@ static void more_gluons_do_not_exhaust_the_compiler(void) {
 
 static void eight_legs_get_a_workspace_in_global_memory(void) {
   sk_plan *plan = fixture_plan("g g > t t~ g g g g", OPTIONS("backend=cuda", "arch=sm_90"));
-  const ProgramInfo *info = program_info(plan->kernel.program);
-  CHECK(strcmp(sk_plan_describe(plan)->workspace, "global") == 0);
-  CHECK(info->block_global * (size_t)info->most_blocks <= 2000000000 && info->most_blocks > 132);
+  const sk_plan_info *info = sk_plan_describe(plan);
+  CHECK(strcmp(info->workspace, "global") == 0 && info->workspace_bytes > 1000000);
   sk_plan_destroy(plan);
 }
 

@@ -98,7 +98,7 @@ void print_agendas(Text *text, const Schedule *schedule) {
   text_add(text, "\n#define TURN_ROWS %d\nAGENDAS agendas[%d][%d] = {\n", end_row - start_rows,
            warps, (end_row + 1) * row_words);
   for (Agenda *agenda = agendas; agenda < agendas + warps; agenda++) {
-    for (int k = 0; k < row_words; k++) { /* the next turn's first run */
+    for (int k = 0; k < row_words && agenda->words.at; k++) { /* the next turn's first run */
       const unsigned word = agenda->words.at[start_rows * row_words + k];
       PUSH(text->arena, agenda->words, word);
     }
