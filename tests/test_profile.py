@@ -111,7 +111,8 @@ class Parsers(ProgramTest):
 
     def test_a_batch_of_several_launches(self):
         kernel = summaries("ncu_gg_ttx.csv", GGTT, 2**27)["sigmakin_kernel"]
-        self.assert_figures(kernel, fp64_instructions=1241)
+        # A launch has at most 2^26 of these events, and the recording is of 2^22.
+        self.assert_figures(kernel, fp64_instructions=1241 / 16)
 
     def test_separators_and_messages_do_not_matter(self):
         text = recorded("ncu_gg_ttx.csv")

@@ -16,7 +16,9 @@ static void check_interpreted(const ReferenceTable *table, const Request *reques
   CHECK(scratch);
   memset(scratch, 0xff, program_scratch_bytes(program)); /* NaNs, for a read before the write */
   const long double value = program_interpret(program, arguments, momenta, scratch, NULL, NULL);
-  CHECK_MESSAGE(fabsl(value / table->values[row] - 1) < table->tolerance,
+  const double tolerance =
+      request->real_bytes == 8 ? table->tolerance : 2e-4; /* it rounds floats */
+  CHECK_MESSAGE(fabsl(value / table->values[row] - 1) < tolerance,
                 "%s with cut %d, chunks %#x, recomputed %#x: %.17Lg instead of %.17g", table->name,
                 strategy->cut, strategy->chunk_legs, strategy->recomputed, value,
                 table->values[row]);
@@ -68,10 +70,10 @@ static void random_strategies_give_madgraphs_values(void) {
   unsigned seed = 1;
   for (size_t k = 0; k < LENGTH(names); k++) {
     const ReferenceTable table = table_read(names[k]);
-    for (int try = 0; try < 12; try++) {
+    for (int try = 0; try < 16; try++) {
       const Machine cpu = {.kind = MACHINE_CPU, .page_events = 4, .vector_registers = 16};
       const Request request =
-          table_request(&table, try % 3 ? gpu_machine(32 * (try % 3)) : cpu, try % 2 ? 4 : 8);
+          table_request(&table, try % 3 ? gpu_machine(32 * (try % 3)) : cpu, try > 11 ? 4 : 8);
       Strategy strategy = {.staged = try > 0, .spread_banks = 1, .block_threads = 128};
       strategy.cut = try % cut_count(&request.process);
       strategy.state_order = rand_r(&seed) % 24;
