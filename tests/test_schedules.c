@@ -88,11 +88,31 @@ static void random_strategies_give_madgraphs_values(void) {
   }
 }
 
+/* A chunk in which a fermion has state 1 reads currents in state 0, whichever chunk comes first. */
+static void chunks_may_take_mirrored_legs(void) {
+  const char *const names[] = {"gg_ttxg", "uux_ttxg"};
+  for (size_t k = 0; k < LENGTH(names); k++) {
+    const ReferenceTable table = table_read(names[k]);
+    const Request request = table_request(&table, gpu_machine(32), 8);
+    for (unsigned legs = 0; legs < 1U << table.legs; legs++)
+      for (int cut = 0; cut < cut_count(&request.process); cut++) {
+        const Strategy strategy = {.staged = 1,
+                                   .cut = cut,
+                                   .chunk_legs = legs,
+                                   .uniform_states = (int)(legs + (unsigned)cut) % 3 == 0,
+                                   .block_threads = 128,
+                                   .processor_blocks = 1};
+        check_interpreted(&table, &request, &strategy, 0);
+      }
+  }
+}
+
 int main(void) {
   RUN(fused_agrees_with_staged_on_the_interpreter);
   RUN(both_schedules_compile_for_the_cpu);
   RUN(the_planner_fuses_only_what_fits);
 
   RUN(random_strategies_give_madgraphs_values);
+  RUN(chunks_may_take_mirrored_legs);
   return 0;
 }

@@ -113,15 +113,36 @@ static void add_current(Stager *stager, int id, States chunk) {
   } while (states_next(stager->plan, &others, &states));
 }
 
-/* The needed currents of one storage, amplitudes apart, that have a leg in `legs`, at a depth; with
- * -1, at any. */
-static void add_currents(Stager *stager, Storage storage, int depth, unsigned legs, States chunk) {
+static bool is_stored_as(const Stager *stager, int id, Storage storage) {
+  return stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
+         stager->plan->currents.at[id].key.kind != CURRENT_AMPLITUDE;
+}
+
+static void add_level(Stager *stager, int depth) {
   for (int k = 0; k < stager->plan->currents.count; k++) {
     const int id = stager->sequence[k];
-    if (stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
-        stager->plan->currents.at[id].key.kind != CURRENT_AMPLITUDE &&
-        stager->plan->currents.at[id].key.legs & legs && (depth < 0 || stager->depth[id] == depth))
-      add_current(stager, id, chunk);
+    if (is_stored_as(stager, id, STORAGE_KEPT) && stager->depth[id] == depth)
+      add_current(stager, id, 0);
+  }
+}
+
+/* The states in which a chunk reads a current. They are not its own where it takes a mirror image.
+ */
+static States states_read(const Stager *stager, int id, int chunk) {
+  const States read =
+      source_states(stager->instances, id, operand_states(stager->plan, (States)chunk));
+  return states_only(read, stager->plan->currents.at[id].key.legs);
+}
+
+/* A current stays for as long as the chunks read it in the same states. */
+static void add_chunk_currents(Stager *stager, Integers chunks, int number) {
+  for (int k = 0; k < stager->plan->currents.count; k++) {
+    const int id = stager->sequence[k];
+    if (!is_stored_as(stager, id, STORAGE_CHUNKED))
+      continue;
+    const States states = states_read(stager, id, chunks.at[number]);
+    if (!number || states != states_read(stager, id, chunks.at[number - 1]))
+      add_current(stager, id, states);
   }
 }
 
@@ -213,13 +234,6 @@ static void add_details(Stager *stager, Integers states) {
   }
 }
 
-static unsigned legs_that_differ(States a, States b) {
-  unsigned legs = 0;
-  for (int leg = 0; leg < MAX_LEGS; leg++)
-    legs |= (unsigned)(state_of(a, leg) != state_of(b, leg)) << leg;
-  return legs;
-}
-
 static void add_phases(Stager *stager) {
   const Plan *plan = stager->plan;
   int levels = 0;
@@ -227,7 +241,7 @@ static void add_phases(Stager *stager) {
     levels = larger(levels, stager->depth[plan->amplitudes.at[k]]);
   for (int depth = 0; depth < levels; depth++) {
     begin_phase(stager);
-    add_currents(stager, STORAGE_KEPT, depth, ~0U, 0);
+    add_level(stager, depth);
   }
   /* A chunk's own currents share a phase with the last level or the previous colour sums. */
   const Integers chunks = sequence_of_chunks(stager->arena, stager->instances, stager->storage,
@@ -235,9 +249,7 @@ static void add_phases(Stager *stager) {
   for (int k = 0; k < chunks.count; k++) {
     const States chunk = (States)chunks.at[k];
     const Integers states = states_in_chunk(stager, chunk);
-    /* A current stays for as long as its own legs keep their states. */
-    add_currents(stager, STORAGE_CHUNKED, -1,
-                 k ? legs_that_differ(chunk, (States)chunks.at[k - 1]) : ~0U, chunk);
+    add_chunk_currents(stager, chunks, k);
     begin_phase(stager);
     add_amplitudes(stager, chunk, states);
     begin_phase(stager);
