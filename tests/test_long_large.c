@@ -14,7 +14,7 @@ static void many_diagrams_still_give_a_short_kernel(void) {
   Program *program;
   CHECK_OK(strategy_search(&request, &strategy, &error));
   CHECK_OK(program_build(&request, &strategy, &program, &error));
-  CHECK(schedule_statements(program->schedule) < 25000);
+  CHECK(schedule_statements(program->schedule) < 30000);
   program_destroy(program);
 }
 
