@@ -23,7 +23,7 @@ import reference
 import speed
 from commands import ValidationError
 from phase_space import Event, random_event
-from validate import PROGRAMS, positive
+from validate import add_programs_flag, positive
 
 DEFAULT_CARD = Path(__file__).resolve().parents[2] / "tests/reference" / reference.DEFAULT_CARD
 MODEL = "no_top_width"
@@ -146,12 +146,7 @@ def parse_arguments() -> argparse.Namespace:
         default="recurrence",
         help="pyamplicol's (default: recurrence)",
     )
-    shared.add_argument(
-        "--programs",
-        type=Path,
-        default=PROGRAMS,
-        help="the folder of sigmakin and check.exe (default: build/bin in this checkout)",
-    )
+    add_programs_flag(shared)
 
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)

@@ -99,6 +99,15 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def add_programs_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--programs",
+        type=Path,
+        default=PROGRAMS,
+        help="the folder of sigmakin and check.exe (default: build/bin in this checkout)",
+    )
+
+
 def parse_arguments() -> argparse.Namespace:
     drawn = argparse.ArgumentParser(add_help=False)
     drawn.add_argument("--seed", type=int, default=1, help="of processes and events (default: 1)")
@@ -107,12 +116,7 @@ def parse_arguments() -> argparse.Namespace:
     theirs.add_argument("--madgraph", type=Path, required=True, help="the path of mg5_aMC")
     theirs.add_argument("folder", type=Path, help="a new or empty folder")
     ours = argparse.ArgumentParser(add_help=False)
-    ours.add_argument(
-        "--programs",
-        type=Path,
-        default=PROGRAMS,
-        help="the folder of sigmakin and check.exe (default: build/bin in this checkout)",
-    )
+    add_programs_flag(ours)
 
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)
