@@ -35,7 +35,8 @@ typedef enum {
   SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
   SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
   SK_ERROR_DEVICE,     /* the GPU reported a fault */
-  SK_ERROR_IO          /* a card, a tuning file or the kernel cache cannot be used */
+  SK_ERROR_IO,         /* a file or the kernel cache cannot be read or written */
+  SK_ERROR_STOPPED     /* the caller's progress function ended the job, or its broadcast failed */
 } sk_status;
 
 typedef struct {
@@ -313,6 +314,36 @@ typedef struct {
 /* Adds the weights or values at `place` to `statistics`, reducing them where they are. */
 SK_API sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
                                      sk_statistics *statistics, sk_error *error);
+
+/* ---- Cross sections and unweighted events */
+
+typedef struct sk_collision sk_collision;
+
+/* Owned by the collision, so that later versions can add fields at the end. */
+typedef struct {
+  const char *process, *backend, *precision, *spacelike_widths;
+  const char *pdf;  /* the set's name; empty for beams of fixed energy */
+  const char *cuts; /* "ptj=20 drjj=0.4"; empty if there are none */
+  double beams[2];  /* GeV */
+  double scale;     /* GeV; 0 for ht/2 */
+  double alpha_s;   /* 0 if it runs with the scale */
+  int subprocesses; /* with each order of the beams */
+  int kernels;
+} sk_collision_info;
+
+/* Processes that share a job, such as MPI's. Each makes the same calls with the same arguments.
+ * All zeros is a lone process. */
+typedef struct {
+  int rank, count;
+  /* As MPI_Bcast, on the caller's thread. Returns false if it fails. */
+  bool (*broadcast)(void *data, size_t bytes, int root, void *context);
+  void *context;
+} sk_ranks;
+
+typedef struct {
+  const char *stage; /* "compiling", "adapting", "integrating", "generating" or "writing" */
+  double done;       /* of the stage, from 0 to 1 */
+} sk_progress;
 
 #ifdef __cplusplus
 }

@@ -123,7 +123,7 @@ static void a_later_versions_job_runs_unless_it_uses_a_new_field(void) {
 }
 
 static void every_status_has_its_own_message(void) {
-  for (sk_status status = SK_OK; status <= SK_ERROR_IO + 1; status++)
+  for (sk_status status = SK_OK; status <= SK_ERROR_STOPPED + 1; status++)
     for (sk_status other = SK_OK; other < status; other++)
       CHECK(strcmp(sk_status_message(status), sk_status_message(other)) != 0);
   CHECK(strcmp(sk_version(), SK_VERSION) == 0);

@@ -14,7 +14,7 @@ module sigmakin
 
   integer, parameter, public :: SK_OK = 0, SK_ERROR_ARGUMENT = 1, SK_ERROR_PROCESS = 2, &
     SK_ERROR_KINEMATICS = 3, SK_ERROR_LIMIT = 4, SK_ERROR_MEMORY = 5, SK_ERROR_NO_DEVICE = 6, &
-    SK_ERROR_COMPILER = 7, SK_ERROR_DEVICE = 8, SK_ERROR_IO = 9
+    SK_ERROR_COMPILER = 7, SK_ERROR_DEVICE = 8, SK_ERROR_IO = 9, SK_ERROR_STOPPED = 10
   integer(c_int), parameter, public :: SK_HOST = 0, SK_DEVICE = 1, SK_PLAIN = 0, SK_AOSOA = 1
 
   integer, parameter :: message_bytes = 2048

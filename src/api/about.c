@@ -26,7 +26,9 @@ const char *sk_status_message(sk_status status) {
   case SK_ERROR_DEVICE:
     return "the GPU reported a fault";
   case SK_ERROR_IO:
-    return "a card, a tuning file or the kernel cache cannot be used";
+    return "a file or the kernel cache cannot be read or written";
+  case SK_ERROR_STOPPED:
+    return "the caller ended the job";
   }
   return "not an sk_status";
 }

@@ -5,9 +5,6 @@
 
 #include "rambo/portable.h"
 
-/* 2^52 + n has the whole number n in its lowest bits. */
-#define TWO_TO_52 4503599627370496.0
-
 /* For positive, normal x; NaN for a NaN. The mantissa's logarithm is the series of
  * 2 artanh((m - 1) / (m + 1)). */
 PORTABLE Lanes portable_log(Lanes x) {
@@ -26,8 +23,7 @@ PORTABLE Lanes portable_log(Lanes x) {
 /* Of the angle 2 pi `turns`, for turns in [0, 1]: Taylor series about the nearest quarter turn. */
 PORTABLE void portable_sincos(Lanes turns, Lanes *sine, Lanes *cosine) {
   const Lanes above = lanes_choose((turns >= 0) & (turns <= 1), 4 * turns + 0.5, every_lane(0));
-  const Lanes nearest = above + TWO_TO_52 - TWO_TO_52;
-  const Lanes quarter = nearest - lanes_choose(nearest > above, every_lane(1), every_lane(0));
+  const Lanes quarter = lanes_floor(above);
   const Lanes x = (turns - 0.25 * quarter) * 6.2831853071795865, z = x * x;
   Lanes s = -1. / 1307674368000 + z * (1. / 355687428096000);
   s = 1. / 362880 + z * (-1. / 39916800 + z * (1. / 6227020800 + z * s));

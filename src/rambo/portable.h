@@ -59,6 +59,15 @@ PORTABLE LaneBits word_product(u32 factor, LaneWord word) {
   return (u64)factor * word;
 }
 
+PORTABLE Lanes gather(const double *table, LaneBits index) {
+  return table[index];
+}
+
+/* `bits` where the mask holds, and else 0. */
+PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
+  return mask ? bits : 0;
+}
+
 #endif
 
 /* A CPU takes each step for a group of vectors, whose long chains of operations then overlap. */
@@ -85,6 +94,33 @@ PORTABLE Lanes lanes_from_bits(LaneBits bits) {
   LaneView view;
   view.bits = bits;
   return view.number;
+}
+
+/* 2^52 + n has the whole number n in its lowest bits. */
+#define TWO_TO_52 4503599627370496.0
+
+/* These two are for whole numbers in [0, 2^52). */
+PORTABLE LaneBits lanes_to_index(Lanes whole) {
+  return lanes_bits(whole + TWO_TO_52) & ((1ULL << 52) - 1);
+}
+
+PORTABLE Lanes lanes_from_index(LaneBits index) {
+  return lanes_from_bits(index | lanes_bits(every_lane(TWO_TO_52))) - TWO_TO_52;
+}
+
+/* These two give `b` for a NaN. */
+PORTABLE Lanes lanes_min(Lanes a, Lanes b) {
+  return lanes_choose(a < b, a, b);
+}
+
+PORTABLE Lanes lanes_max(Lanes a, Lanes b) {
+  return lanes_choose(a > b, a, b);
+}
+
+/* For x in [0, 2^52). */
+PORTABLE Lanes lanes_floor(Lanes x) {
+  const Lanes nearest = x + TWO_TO_52 - TWO_TO_52;
+  return nearest - lanes_choose(nearest > x, every_lane(1), every_lane(0));
 }
 
 #endif

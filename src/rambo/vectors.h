@@ -25,6 +25,18 @@ PORTABLE Lanes lanes_choose(LaneMask mask, Lanes chosen, Lanes otherwise) {
   return (Lanes)((mask & (LaneMask)chosen) | (~mask & (LaneMask)otherwise));
 }
 
+PORTABLE Lanes gather(const double *table, LaneBits index) {
+  Lanes numbers = {0};
+  UNROLLED_ON_HOST_TOO for (int lane = 0; lane < LANES; lane++) {
+    numbers[lane] = table[index[lane]];
+  }
+  return numbers;
+}
+
+PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
+  return (LaneBits)mask & bits;
+}
+
 /* What C's operators cannot say. */
 #if defined(__aarch64__)
 #include <arm_neon.h>

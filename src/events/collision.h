@@ -1,0 +1,49 @@
+/* Two beams, and the subprocesses that they sum over. */
+#ifndef SIGMAKIN_EVENTS_COLLISION_H
+#define SIGMAKIN_EVENTS_COLLISION_H
+
+#include "api/plan.h"
+#include "phasespace/kinematics.h"
+
+_Static_assert((int)MOST_LEGS == (int)MAX_LEGS, "the sampler takes every process");
+
+typedef struct Pdf Pdf;
+
+typedef struct {
+  double energy;
+  int hadron; /* 1 for a proton, -1 for an antiproton, 0 for a particle of fixed energy */
+} Beam;
+
+/* One term of the sum, with its legs in the order of its group's. */
+typedef struct {
+  int particle[MAX_LEGS];
+  bool swapped; /* leg 0 comes from the second beam */
+} Subprocess;
+
+/* Subprocesses with the same |M|^2, helicities, colour flows, masses and cuts. */
+typedef struct {
+  sk_plan **plans; /* one for each of the collision's devices */
+  ARRAY(Subprocess) subprocesses;
+  ARRAY(Pole) poles; /* no two are equal */
+  double mass[MAX_LEGS];
+  Cuts cuts;
+} Group;
+
+struct sk_collision {
+  Arena arena;
+  Beam beams[2];
+  Pdf *pdf;    /* NULL unless a beam is a hadron */
+  bool rambo;  /* phase-space=rambo */
+  int devices; /* 1 on the host */
+  ARRAY(Group) groups;
+  sk_collision_info info; /* its scale and alpha_s are those to use */
+};
+
+/* Compiles and loads the groups' kernels side by side; with `details`, their second kernels too. */
+sk_status collision_load(sk_collision *collision, bool details, sk_error *error);
+
+/* Adds to sk_collision_warning's list, unless the same text is there. */
+void collision_warn(sk_collision *collision, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,12 @@
+/* The resonance lines of an event. */
+#ifndef SIGMAKIN_EVENTS_RESONANCES_H
+#define SIGMAKIN_EVENTS_RESONANCES_H
+
+#include "events/collision.h"
+#include "events/event.h"
+
+/* Fills them in for an event whose outgoing legs are complete and in its group's order. `random`,
+ * in (0, 1), decides between lines that exclude each other. */
+void resonances_choose(const Group *group, double random, Event *event);
+
+#endif

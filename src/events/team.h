@@ -1,0 +1,41 @@
+/* The threads of all ranks, at work on numbered tasks. Results are taken in the tasks' order, so
+ * they do not depend on who made them. Every rank makes the same calls. */
+#ifndef SIGMAKIN_EVENTS_TEAM_H
+#define SIGMAKIN_EVENTS_TEAM_H
+
+#include "backend/files.h"
+#include "sigmakin.h"
+
+typedef struct {
+  sk_ranks ranks;
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+  int threads; /* of this rank */
+  int workers; /* the ranks times the most threads that one has */
+} Team;
+
+/* For a team whose first three fields are filled. */
+sk_status team_start(Team *team, sk_error *error);
+
+/* Gives every rank the first failure that any has, with its message; or SK_OK. */
+sk_status team_agree(const Team *team, sk_status status, sk_error *error);
+
+/* The first rank's bytes, for all. */
+sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error);
+
+/* Calls the progress function. Fails on all ranks if one asks to stop. */
+sk_status team_report(const Team *team, const char *stage, double done, sk_error *error);
+
+typedef struct {
+  uint64_t count;
+  /* On any thread of one rank. Allocates the result with malloc. */
+  sk_status (*work)(void *context, uint64_t task, int thread, Bytes *result, sk_error *error);
+  /* On the caller's thread of every rank. */
+  sk_status (*take)(void *context, uint64_t task, Bytes result, sk_error *error);
+  void *context;
+} Tasks;
+
+/* Holds all the tasks' results at once. A failure on one rank is one on all. */
+sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* A file that appears whole or not at all. It is gzipped if its name ends in ".gz". */
+#ifndef SIGMAKIN_LHE_OUTPUT_H
+#define SIGMAKIN_LHE_OUTPUT_H
+
+#include "sigmakin.h"
+
+typedef struct Output Output;
+
+/* Refuses a path that is the same file as one of `inputs`, a NULL-terminated list. */
+sk_status output_open(const char *path, const char *const *inputs, Output **output,
+                      sk_error *error);
+sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error);
+
+/* With `status` SK_OK, puts the file in place. Else, or if that fails, leaves what was there
+ * before. Frees the output, which may be NULL, and returns the first failure. */
+sk_status output_close(Output *output, sk_status status, sk_error *error);
+
+#endif
