@@ -11,6 +11,7 @@ typedef enum { FAMILY_NONE, FAMILY_QUARK, FAMILY_ELECTRON, FAMILY_MUON, FAMILY_T
 
 typedef struct {
   const char *name;
+  int pdg;
   int antiparticle;
   Spin spin;
   int colours; /* 1, 3 or 8 */
@@ -21,6 +22,7 @@ typedef struct {
 
 /* After the bosons come the six weak doublets: upper, its antiparticle, lower, its antiparticle. */
 enum {
+  NO_PARTICLE = -1,
   PARTICLE_GLUON,
   PARTICLE_PHOTON,
   PARTICLE_Z,
@@ -33,6 +35,9 @@ enum {
 };
 
 extern const Particle particles[PARTICLE_COUNT];
+
+/* NO_PARTICLE if the model has none with this code. */
+int particle_of_pdg(int pdg);
 
 static inline bool spin_is_fermion(Spin spin) {
   return spin == SPIN_COLUMN || spin == SPIN_ROW;

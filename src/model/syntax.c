@@ -11,7 +11,7 @@
 #define BLANKS " \t\r\n"
 #define MARKS "><=,/$@()[]{}^"
 
-enum { NO_PARTICLE = -1, ANY_ORDER = 99 };
+enum { ANY_ORDER = 99 };
 
 const char *const order_names[ORDER_KINDS] = {"QCD", "QED", "WEIGHTED"};
 
