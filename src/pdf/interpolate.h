@@ -1,0 +1,91 @@
+/* Parton densities and alpha_s as LHAPDF 6 interpolates them (Buckley et al., Eur. Phys. J. C 75
+ * (2015) 132): cubics in log x and log Q^2, whose slopes are means of finite differences. That is
+ * a weighted sum of 4 x 4 values, and the weights serve all flavours. */
+#ifndef SIGMAKIN_PDF_INTERPOLATE_H
+#define SIGMAKIN_PDF_INTERPOLATE_H
+
+#include "pdf/grid.h"
+#include "rambo/elementary.h"
+
+typedef struct {
+  LaneBits corner; /* of the 4 x 4 values */
+  Lanes x_weight[4], q_weight[4];
+  LaneMask outside; /* the grid, or NaN: the densities are those at its edge */
+} PdfPoint;
+
+typedef struct {
+  LaneBits record;
+  Lanes position; /* from 0 to 1 */
+} PdfCell;
+
+/* A knot belongs to the cell above it, which decides the side at a flavour threshold. */
+PORTABLE PdfCell pdf_find_cell(const PdfAxis *axis, const double *table, Lanes value) {
+  const Lanes inside = lanes_min(lanes_max(value, every_lane(axis->least)), every_lane(axis->most));
+  LaneBits number = {0};
+  for (unsigned step = axis->half; step; step /= 2)
+    number += bits_if(gather(table + axis->edges + step, number) <= inside, step);
+  PdfCell cell;
+  cell.record = axis->records + number * PDF_CELL_NUMBERS;
+  cell.position = (portable_log(inside) - gather(table + PDF_CELL_LOG, cell.record)) *
+                  gather(table + PDF_CELL_INVERSE_WIDTH, cell.record);
+  return cell;
+}
+
+/* A straight line, plus what the neighbouring cells' slopes add to it. */
+PORTABLE void pdf_weights(Lanes t, Lanes below, Lanes above, Lanes *weight) {
+  const Lanes zero = {0}, u = 1 - t, lower_slope = t * u * u, upper_slope = -t * t * u;
+  const Lanes rise = t - 0.5 * (lanes_choose(below > 0, lower_slope, zero) +
+                                lanes_choose(above > 0, upper_slope, zero));
+  weight[0] = -below * lower_slope;
+  weight[3] = above * upper_slope;
+  weight[1] = 1 - rise - weight[0];
+  weight[2] = rise - weight[3];
+}
+
+PORTABLE PdfPoint pdf_locate(const PdfGrid *grid, const double *table, Lanes x, Lanes q2) {
+  const PdfCell in_x = pdf_find_cell(&grid->x, table, x);
+  const PdfCell in_q = pdf_find_cell(&grid->q2, table, q2);
+  const Lanes below = gather(table + PDF_CELL_BELOW, in_q.record);
+  const Lanes above = gather(table + PDF_CELL_ABOVE, in_q.record);
+  /* A subgrid with only two knots in Q is linear in log x too. */
+  const Lanes cubic = lanes_choose(below + above > 0, every_lane(1), every_lane(0));
+  PdfPoint point;
+  pdf_weights(in_q.position, below, above, point.q_weight);
+  pdf_weights(in_x.position, cubic * gather(table + PDF_CELL_BELOW, in_x.record),
+              cubic * gather(table + PDF_CELL_ABOVE, in_x.record), point.x_weight);
+  point.corner = lanes_to_index(gather(table + PDF_CELL_OFFSET, in_x.record) +
+                                gather(table + PDF_CELL_OFFSET, in_q.record));
+  point.outside = ((x >= grid->x.least) & (x <= grid->x.most) & (q2 >= grid->q2.least) &
+                   (q2 <= grid->q2.most)) == 0;
+  return point;
+}
+
+/* x f(x, Q^2); 0 for a flavour that the set lacks. */
+PORTABLE Lanes pdf_xf(const PdfGrid *grid, const double *table, const PdfPoint *point, int pdg) {
+  Lanes sum = {0};
+  if (pdg < -PDF_MOST_CODE || pdg > PDF_MOST_CODE || !grid->column[pdg + PDF_MOST_CODE])
+    return sum;
+  const double *row = table + grid->values + (grid->column[pdg + PDF_MOST_CODE] - 1);
+  UNROLLED_ON_HOST_TOO for (int i = 0; i < 4; i++) {
+    Lanes along_q = point->q_weight[0] * gather(row, point->corner);
+    UNROLLED_ON_HOST_TOO for (u64 j = 1; j < 4; j++) {
+      along_q += point->q_weight[j] * gather(row + j * grid->q_stride, point->corner);
+    }
+    sum += point->x_weight[i] * along_q;
+    row += grid->x_stride;
+  }
+  return lanes_max(sum, every_lane(grid->least_value));
+}
+
+/* For a set that has alpha_s. */
+PORTABLE Lanes pdf_alpha_s(const PdfGrid *grid, const double *table, Lanes q2) {
+  const PdfCell cell = pdf_find_cell(&grid->alpha_s, table, q2);
+  Lanes c[4];
+  UNROLLED_ON_HOST_TOO for (int i = 0; i < 4; i++) {
+    c[i] = gather(table + PDF_CELL_DATA + i, cell.record);
+  }
+  const Lanes t = cell.position;
+  return c[0] + t * (c[1] + t * (c[2] + t * c[3]));
+}
+
+#endif

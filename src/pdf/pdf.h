@@ -1,0 +1,27 @@
+/* One member of an LHAPDF 6 grid set, read into the table that interpolate.h uses. */
+#ifndef SIGMAKIN_PDF_PDF_H
+#define SIGMAKIN_PDF_PDF_H
+
+#include "pdf/grid.h"
+#include "sigmakin.h"
+
+typedef struct Pdf Pdf;
+
+struct Pdf {
+  PdfGrid grid;
+  double *table;
+  size_t table_count;
+  char name[256]; /* NAME, or NAME/MEMBER for another than the central one */
+  int lhapdf_id;  /* SetIndex + member, or 0 */
+  int particle;   /* the hadron's PDG code; 2212 unless the set says otherwise */
+  bool has_alpha_s;
+  double least_x, most_x, least_q, most_q; /* Q in GeV */
+};
+
+/* `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, a set's folder, or a grid file. */
+sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error);
+void pdf_destroy(Pdf *pdf);
+
+bool pdf_has(const Pdf *pdf, int pdg);
+
+#endif
