@@ -69,6 +69,16 @@ bool file_write(const char *path, const Bytes *parts, int count) {
   return fclose(file) == 0 && written;
 }
 
+bool file_append(int file, const void *data, size_t bytes) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t written = write(file, (const char *)data + done, bytes - done);
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
 bool file_replace(const char *path, Bytes contents) {
   Path draft;
   const int file = path_format(&draft, "%s.XXXXXX", path) ? mkostemp(draft.text, O_CLOEXEC) : -1;

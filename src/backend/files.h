@@ -23,6 +23,9 @@ bool file_read(const char *path, size_t limit, Bytes *contents);
 /* Creates or replaces a file with the parts, one after the other. */
 bool file_write(const char *path, const Bytes *parts, int count);
 
+/* Writes all the bytes at an open file's position. */
+bool file_append(int file, const void *data, size_t bytes);
+
 /* Creates or replaces a file in one step, so that readers and crashes leave the old or the new. */
 bool file_replace(const char *path, Bytes contents);
 

@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all. It is gzipped if its name ends in ".gz". */
+/* A file that appears whole or not at all. It is gzipped if its name ends in ".gz". Symbolic links
+ * are followed; a device, a pipe or /dev/stdout is written as the data come. */
 #ifndef SIGMAKIN_LHE_OUTPUT_H
 #define SIGMAKIN_LHE_OUTPUT_H
 
@@ -10,6 +11,9 @@ typedef struct Output Output;
 sk_status output_open(const char *path, const char *const *inputs, Output **output,
                       sk_error *error);
 sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error);
+
+/* The file that will be made or replaced; NULL for a device or a pipe. */
+const char *output_target(const Output *output);
 
 /* With `status` SK_OK, puts the file in place. Else, or if that fails, leaves what was there
  * before. Frees the output, which may be NULL, and returns the first failure. */

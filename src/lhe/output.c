@@ -1,0 +1,218 @@
+#include "lhe/output.h"
+
+#include "lhe/gzip.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 1 << 16, MOST_LINKS = 40 };
+
+struct Output {
+  Path path;            /* as given */
+  Path target, partial; /* empty for a stream */
+  bool partial_exists;
+  int file;
+  Gzip *gzip;
+  size_t buffered;
+  char buffer[BUFFER_BYTES];
+};
+
+static sk_status refuse(const Output *output, sk_error *error) {
+  return FAIL(error, errno == ENOMEM ? SK_ERROR_MEMORY : SK_ERROR_IO, "cannot write %s: %s",
+              output->path.text, strerror(errno));
+}
+
+static Path folder_of(Path path) {
+  Path folder;
+  path_format(&folder, "%s", dirname(path.text));
+  return folder;
+}
+
+static Path descriptor_path(int file) {
+  Path path;
+  path_format(&path, "/proc/self/fd/%d", file);
+  return path;
+}
+
+/* Also to a file that is not there yet. A link in /proc, where /dev/stdout leads, stands for a file
+ * that is open already and must not be replaced: it leaves the path empty. */
+static bool follow_links(Path *path) {
+  struct stat link, proc;
+  for (int links = 0; lstat(path->text, &link) == 0 && S_ISLNK(link.st_mode); links++) {
+    if (stat("/proc/self/fd", &proc) == 0 && proc.st_dev == link.st_dev) {
+      *path->text = '\0';
+      return true;
+    }
+    Path next = {0};
+    const Path folder = folder_of(*path);
+    errno = ELOOP;
+    if (links == MOST_LINKS || readlink(path->text, next.text, sizeof next.text - 1) < 0 ||
+        !(*next.text == '/' ? path_format(path, "%s", next.text)
+                            : path_format(path, "%s/%s", folder.text, next.text)))
+      return false;
+  }
+  return true;
+}
+
+/* A file without a name leaves nothing behind a kill. NFS has none. */
+static bool open_unnamed(Output *output) {
+  output->file = open(folder_of(output->target).text, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (output->file >= 0 && access(descriptor_path(output->file).text, F_OK) != 0) {
+    close(output->file);
+    output->file = -1;
+  }
+  return output->file >= 0;
+}
+
+static sk_status open_partial(Output *output, sk_error *error) {
+  output->file = open(output->partial.text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (output->file < 0 && errno == ENOENT)
+    return FAIL(error, SK_ERROR_IO, "cannot write %s: the folder %s does not exist",
+                output->path.text, folder_of(output->target).text);
+  if (output->file < 0)
+    return refuse(output, error);
+  if (flock(output->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    return FAIL(error, SK_ERROR_IO, "another run is writing %s", output->path.text);
+  output->partial_exists = true;
+  return ftruncate(output->file, 0) == 0 ? SK_OK : refuse(output, error);
+}
+
+static sk_status refuse_inputs(const char *path, const struct stat *old, const char *const *inputs,
+                               sk_error *error) {
+  struct stat input;
+  for (; inputs && *inputs; inputs++)
+    if (stat(*inputs, &input) == 0 && input.st_dev == old->st_dev && input.st_ino == old->st_ino)
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "the output %s is the same file as the input %s: choose another name", path,
+                  *inputs);
+  return SK_OK;
+}
+
+static sk_status open_file(Output *output, const char *const *inputs, sk_error *error) {
+  const char *path = output->path.text;
+  struct stat old;
+  const bool exists = stat(path, &old) == 0;
+  if ((exists && S_ISDIR(old.st_mode)) || path[strlen(path) - 1] == '/')
+    return FAIL(error, SK_ERROR_IO, "cannot write %s: it names a folder, not a file", path);
+  if (exists && !S_ISCHR(old.st_mode))
+    TRY(refuse_inputs(path, &old, inputs, error));
+  if (!exists || S_ISREG(old.st_mode))
+    output->target = output->path;
+  if ((exists && access(path, W_OK) != 0) || !follow_links(&output->target))
+    return refuse(output, error);
+  if (!*output->target.text) {
+    output->file = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    return output->file >= 0 ? SK_OK : refuse(output, error);
+  }
+  /* A name that is too long should show now, not after the work. */
+  if (!path_format(&output->partial, "%s.sigmakin-partial", output->target.text) ||
+      (access(output->partial.text, F_OK) != 0 && errno == ENAMETOOLONG))
+    return refuse(output, error);
+  if (!open_unnamed(output))
+    TRY(open_partial(output, error));
+  if (exists)
+    fchmod(output->file, old.st_mode & 0777);
+  return SK_OK;
+}
+
+sk_status output_open(const char *path, const char *const *inputs, Output **output,
+                      sk_error *error) {
+  *output = NULL;
+  if (!*path)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the name of the file to write is empty");
+  Output *opened = calloc(1, sizeof *opened);
+  if (!opened)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  opened->file = -1;
+  sk_status status =
+      path_format(&opened->path, "%s", path)
+          ? open_file(opened, inputs, error)
+          : FAIL(error, SK_ERROR_IO, "cannot write %.80s...: %s", path, strerror(ENAMETOOLONG));
+  const char *suffix = strrchr(path, '.');
+  if (status == SK_OK && suffix && strcmp(suffix, ".gz") == 0) {
+    opened->gzip = gzip_create(opened->file);
+    status = opened->gzip ? SK_OK : refuse(opened, error);
+  }
+  if (status != SK_OK) {
+    output_close(opened, status, error);
+    return status;
+  }
+  *output = opened;
+  return SK_OK;
+}
+
+const char *output_target(const Output *output) {
+  return *output->target.text ? output->target.text : NULL;
+}
+
+static bool flush(Output *output) {
+  const size_t bytes = output->buffered;
+  output->buffered = 0;
+  return file_append(output->file, output->buffer, bytes);
+}
+
+static bool write_plain(Output *output, const void *data, size_t bytes) {
+  if (output->buffered + bytes > BUFFER_BYTES && !flush(output))
+    return false;
+  if (bytes > BUFFER_BYTES)
+    return file_append(output->file, data, bytes);
+  memcpy(output->buffer + output->buffered, data, bytes);
+  output->buffered += bytes;
+  return true;
+}
+
+sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error) {
+  if (bytes == 0 ||
+      (output->gzip ? gzip_write(output->gzip, data, bytes) : write_plain(output, data, bytes)))
+    return SK_OK;
+  return refuse(output, error);
+}
+
+static bool put_in_place(Output *output) {
+  if (fsync(output->file) != 0)
+    return false;
+  /* A link cannot replace a file, so it goes by way of the partial name. */
+  if (!output->partial_exists) {
+    unlink(output->partial.text);
+    if (linkat(AT_FDCWD, descriptor_path(output->file).text, AT_FDCWD, output->partial.text,
+               AT_SYMLINK_FOLLOW) != 0)
+      return false;
+    output->partial_exists = true;
+  }
+  if (rename(output->partial.text, output->target.text) != 0)
+    return false;
+  output->partial_exists = false;
+  const int folder = open(folder_of(output->target).text, O_RDONLY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+  return true;
+}
+
+static bool finish(Output *output) {
+  return (output->gzip ? gzip_finish(output->gzip) : flush(output)) &&
+         (!output_target(output) || put_in_place(output));
+}
+
+sk_status output_close(Output *output, sk_status status, sk_error *error) {
+  if (!output)
+    return status;
+  if (status == SK_OK && !finish(output))
+    status = refuse(output, error);
+  if (output->partial_exists)
+    unlink(output->partial.text);
+  if (output->file >= 0)
+    close(output->file);
+  gzip_destroy(output->gzip);
+  free(output);
+  return status;
+}
