@@ -70,6 +70,7 @@ SK_API const char *sk_status_message(sk_status status);
  *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
  *   arch=gfxNNN                     hip: the same
  *   wavefront=32|64                 hip: default 32 where the architecture has both
+ *   device=N                        cuda, hip: the GPU's number among the visible ones; default 0
  *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
  *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
  *   card=FILE                       all input parameters, as sk_card_read finds them
@@ -138,6 +139,9 @@ SK_API sk_status sk_gpu_available(sk_error *error);
 
 /* The same for the back end `name`, "cuda" or "hip". */
 SK_API sk_status sk_gpu_backend_available(const char *name, sk_error *error);
+
+/* The GPUs that "cuda" or "hip" sees, which the option `device` numbers from 0. Fails if none. */
+SK_API sk_status sk_gpu_count(const char *name, int *count, sk_error *error);
 
 /* ---- Tuning */
 
@@ -245,7 +249,7 @@ typedef struct {
 
 /* With host arrays, returns when the results are there. With device arrays, only enqueues the work
  * on the stream, with the parameters of the moment; the arrays and the plan must outlive that work.
- * The stream and the memory belong to the first visible GPU and its primary context, as the CUDA
+ * The stream and the memory belong to the plan's GPU and its primary context, as the CUDA
  * runtime's do. A plan's first job compiles and loads, which may wait for the GPU. */
 SK_API sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error);
 

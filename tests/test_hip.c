@@ -56,10 +56,10 @@ static const char mock_runtime[] =
     "int hipGetDeviceCount(int *count) { *count = 4; return 0; }\n"
     "const char *hipGetErrorString(int code) { return code == 2 ? \"mock is full\" : 0; }\n"
     "int hipGetDeviceProperties(char *properties, int device) {\n"
-    "  strcpy(properties, \"Mock\");\n"
+    "  strcpy(properties, device == 2 ? \"Third\" : \"Mock\");\n"
     "  *(size_t *)(properties + 264) = 32768;\n"
     "  strcpy(properties + 396, getenv(\"MOCK_ARCH\"));\n"
-    "  return device;\n"
+    "  return 0;\n"
     "}\n"
     "#define F(name) int hip##name(void) { return 2; }\n"
     "F(ModuleLoadData) F(ModuleUnload) F(ModuleGetFunction) F(FuncGetAttribute) F(Malloc) F(Free)\n"
@@ -109,6 +109,26 @@ static void the_caller_keeps_its_device(void) {
   sk_plan_destroy(plan);
 }
 
+static void a_plan_works_on_the_gpu_that_it_names(void) {
+  int count;
+  CHECK_OK(sk_gpu_count("hip", &count, &error));
+  CHECK(count == 4);
+  CHECK_FAILS(sk_gpu_count("cpu", &count, &error), SK_ERROR_ARGUMENT, "runs on the host");
+  sk_plan *plan = fixture_plan(PROCESS, OPTIONS("backend=hip", "device=2"));
+  CHECK_OK(plan_connect(plan, &error));
+  size_t bytes;
+  CHECK_OK(gpu_place.available(&plan->kernel, &bytes, &error));
+  CHECK(bytes == 102 && strcmp(sk_plan_describe(plan)->device, "Third") == 0);
+  sk_plan_destroy(plan);
+
+  CHECK_FAILS(sk_plan_create(PROCESS, OPTIONS("backend=hip", "device=4"), &plan, &error),
+              SK_ERROR_NO_DEVICE, "there is no GPU 4: the HIP runtime sees 4");
+  CHECK_FAILS(sk_plan_create(PROCESS, OPTIONS("backend=hip", "device=-1"), &plan, &error),
+              SK_ERROR_ARGUMENT, "one GPU's number");
+  CHECK_FAILS(sk_plan_create(PROCESS, OPTIONS("device=0"), &plan, &error), SK_ERROR_ARGUMENT,
+              "not to cpu");
+}
+
 /* Two kernels. The first has an argument with a name that is also a key. */
 static const char metadata[] = "\x81\256amdhsa.kernels\x92"
                                "\xde\x00\x05\xa5.args\x91\x81\xa5.name\xab.vgpr_count"
@@ -149,4 +169,5 @@ int main(void) {
   use_mock_runtime();
   RUN(the_gpu_at_hand_decides_the_plan);
   RUN(the_caller_keeps_its_device);
+  RUN(a_plan_works_on_the_gpu_that_it_names);
 }

@@ -24,6 +24,7 @@ static sk_status build(const sk_plan *plan, Details *details, sk_error *error) {
   kernel->request = plan->kernel.request;
   kernel->request.details = 1;
   kernel->host_threads = plan->kernel.host_threads;
+  kernel->gpu = plan->kernel.gpu;
   kernel->wavefront = plan->kernel.wavefront;
   TRY(kernel_target(kernel, plan->arch_is_named ? plan->kernel.arch : "",
                     plan->kernel.request.machine.thread_registers, error));

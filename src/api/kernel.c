@@ -27,6 +27,7 @@ void kernel_init(Kernel *kernel, const Backend *backend) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, prepare_for_forks);
   *kernel = (Kernel){.backend = backend,
+                     .gpu = ANY_GPU,
                      .host_threads = omp_get_max_threads(),
                      .pool = {.place = backend->place[SK_DEVICE]},
                      .registers = -1,

@@ -3,6 +3,7 @@
 #include "support/error.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,6 +85,16 @@ static sk_status parse_registers(const char *value, int *registers, sk_error *er
   return SK_OK;
 }
 
+static sk_status parse_device(const char *value, int *gpu, sk_error *error) {
+  char *end;
+  const long number = strtol(value, &end, 10);
+  if (!isdigit((unsigned char)*value) || *end || number > INT_MAX)
+    return FAIL(error, SK_ERROR_ARGUMENT, "device must be one GPU's number, from 0, not '%s'",
+                value);
+  *gpu = (int)number;
+  return SK_OK;
+}
+
 static sk_status parse_parameter(const char *name, const char *value, Parameters *parameters,
                                  sk_error *error) {
   /* The application's locale may write 172,5. */
@@ -104,7 +115,7 @@ static sk_status refuse_name(const char *option, sk_error *error) {
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, wavefront, tunings, card, or one of the parameters %s",
+              "maxrregcount, arch, wavefront, device, tunings, card, or one of the parameters %s",
               (int)strcspn(option, "="), option, inputs);
 }
 
@@ -133,6 +144,8 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
   } else if (strcmp(name, wavefront_choice.name) == 0) {
     TRY(choose(&wavefront_choice, value, &index, error));
     options->wavefront = index == 0 ? 32 : 64;
+  } else if (strcmp(name, "device") == 0) {
+    TRY(parse_device(value, &options->gpu, error));
   } else if (strcmp(name, "tunings") == 0) {
     options->tunings = value;
   } else if (strcmp(name, "card") == 0) {
@@ -149,6 +162,7 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
 sk_status options_parse(const char *const *list, Options *options, sk_error *error) {
   *options = (Options){.backend = &cpu_backend,
                        .arch = "",
+                       .gpu = ANY_GPU,
                        .tunings = "",
                        .precision = PRECISION_DOUBLE,
                        .schedule = SCHEDULE_AUTO,
@@ -159,6 +173,9 @@ sk_status options_parse(const char *const *list, Options *options, sk_error *err
       options->backend != &hip_backend)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "maxrregcount applies to the cuda and hip back ends, not to %s",
+                options->backend->name);
+  if (options->gpu != ANY_GPU && !options->backend->count)
+    return FAIL(error, SK_ERROR_ARGUMENT, "device applies to the cuda and hip back ends, not to %s",
                 options->backend->name);
   if (options->wavefront && options->backend != &hip_backend)
     return FAIL(error, SK_ERROR_ARGUMENT, "wavefront applies to the hip back end, not to %s",

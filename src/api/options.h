@@ -21,6 +21,7 @@ typedef struct {
   int zero_spacelike_widths;
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
+  int gpu;                      /* ANY_GPU if not given */
   Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */

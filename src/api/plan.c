@@ -15,6 +15,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   request->zero_spacelike_widths = options->zero_spacelike_widths;
   request->schedule = options->schedule;
   request->gauge_legs = options->gauge_legs;
+  plan->kernel.gpu = options->gpu;
   plan->kernel.wavefront = options->wavefront;
   plan->kernel.cache_folder = options->cache_folder;
   return SK_OK;
@@ -205,11 +206,25 @@ sk_status sk_gpu_available(sk_error *error) {
   return cuda_backend.available(error);
 }
 
+static sk_status find_gpu_backend(const char *name, const Backend **backend, sk_error *error) {
+  TRY(backend_find(name, backend, error));
+  if (!(*backend)->available)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end runs on the host", name);
+  return SK_OK;
+}
+
 sk_status sk_gpu_backend_available(const char *name, sk_error *error) {
   REQUIRE(name, error);
   const Backend *backend;
-  TRY(backend_find(name, &backend, error));
-  if (!backend->available)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end runs on the host", name);
+  TRY(find_gpu_backend(name, &backend, error));
   return backend->available(error);
+}
+
+sk_status sk_gpu_count(const char *name, int *count, sk_error *error) {
+  REQUIRE(count, error);
+  *count = 0;
+  REQUIRE(name, error);
+  const Backend *backend;
+  TRY(find_gpu_backend(name, &backend, error));
+  return backend->count(count, error);
 }

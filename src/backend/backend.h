@@ -10,6 +10,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* The first GPU, or for planning none at all. */
+enum { ANY_GPU = -1 };
+
 typedef struct Backend Backend;
 typedef struct Place Place;
 typedef struct Block Block;
@@ -30,6 +33,7 @@ typedef struct {
   long double *arguments;
   void *rounded_arguments; /* the same, in the request's precision */
   int host_threads;
+  int gpu;                  /* cuda, hip: the GPU's number as asked for, or ANY_GPU */
   int wavefront;            /* hip: as asked for, or 0 */
   const char *cache_folder; /* as in a Recipe, for the program's compiled code */
   Pool pool;
@@ -64,6 +68,8 @@ struct Backend {
   const char *name;
   /* Whether the machine at hand has the device and the compiler. */
   sk_status (*available)(sk_error *error);
+  /* The visible GPUs. Fails if there is none. */
+  sk_status (*count)(int *count, sk_error *error);
   /* Chooses the machine: the one named `arch` or, if that is empty, the one at hand. */
   sk_status (*target)(Kernel *kernel, const char *arch, sk_error *error);
   /* Makes sure that the kernel could run here, before time goes into compiling it. */

@@ -19,16 +19,21 @@ static sk_status cuda_available(sk_error *error) {
   GpuDriver driver;
   CudaDevice device;
   Rtc rtc;
-  TRY(cuda_device_open(&driver, &device, error));
+  TRY(cuda_device_open(&driver, ANY_GPU, &device, error));
   return nvrtc_open(&rtc, device.arch.capability, error);
 }
 
-static sk_status choose_arch(Cuda *cuda, const char *name, sk_error *error) {
+static sk_status cuda_count(int *count, sk_error *error) {
+  GpuDriver driver;
+  return cuda_driver_open(&driver, count, error);
+}
+
+static sk_status choose_arch(Cuda *cuda, const char *name, int gpu, sk_error *error) {
   if (*name)
     return cuda_arch_find(name, &cuda->arch, error);
   CudaDevice device;
-  const sk_status status = cuda_device_open(&cuda->gpu.driver, &device, error);
-  if (status == SK_ERROR_NO_DEVICE) /* the kernel can still be explained and printed */
+  const sk_status status = cuda_device_open(&cuda->gpu.driver, gpu, &device, error);
+  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU) /* it can still be explained and printed */
     return cuda_arch_find("sm_90", &cuda->arch, error);
   TRY(status);
   cuda->arch = device.arch;
@@ -39,7 +44,7 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
   Cuda *cuda = kernel->state = calloc(1, sizeof *cuda);
   if (!cuda)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  TRY(choose_arch(cuda, arch, error));
+  TRY(choose_arch(cuda, arch, kernel->gpu, error));
   kernel->request.machine = (Machine){.kind = MACHINE_GPU,
                                       .page_events = WARP,
                                       .warp = WARP,
@@ -54,7 +59,7 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
 static sk_status cuda_connect(Kernel *kernel, sk_error *error) {
   Cuda *cuda = kernel->state;
   CudaDevice device;
-  TRY(cuda_device_open(&cuda->gpu.driver, &device, error));
+  TRY(cuda_device_open(&cuda->gpu.driver, kernel->gpu, &device, error));
   /* Machine code runs within its major version, from its minor version on. */
   const int planned = cuda->arch.capability, present = device.arch.capability;
   if (present / 10 != planned / 10 || present < planned)
@@ -78,6 +83,7 @@ static sk_status cuda_compile(Kernel *kernel, sk_error *error) {
 
 const Backend cuda_backend = {.name = "cuda",
                               .available = cuda_available,
+                              .count = cuda_count,
                               .target = cuda_target,
                               .connect = cuda_connect,
                               .compile = cuda_compile,

@@ -29,6 +29,7 @@ enum {
 static const Symbol driver_symbols[] = {
     {"cuGetErrorString", offsetof(GpuDriver, error_text)},
     {"cuInit", offsetof(GpuDriver, initialise)},
+    {"cuDeviceGetCount", offsetof(GpuDriver, device_count)},
     {"cuDeviceGet", offsetof(GpuDriver, device_get)},
     {"cuDeviceGetName", offsetof(GpuDriver, device_name)},
     {"cuDeviceGetAttribute", offsetof(GpuDriver, device_attribute)},
@@ -94,15 +95,30 @@ static int describe(const GpuDriver *driver, CudaDevice *device) {
   return code;
 }
 
-sk_status cuda_device_open(GpuDriver *driver, CudaDevice *device, sk_error *error) {
+sk_status cuda_driver_open(GpuDriver *driver, int *count, sk_error *error) {
   const char *failure = shared_library_bind("libcuda.so.1", driver_symbols, driver);
   if (failure)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: cannot load NVIDIA's driver (%s)", failure);
   int code = driver->initialise(0);
   if (!code)
-    code = driver->device_get(&device->handle, 0);
+    code = driver->device_count(count);
   if (code)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: NVIDIA's driver reports '%s' (error %d)",
                 gpu_error_text(driver, code), code);
-  return gpu_check(driver, describe(driver, device), "describe itself", error);
+  if (*count == 0)
+    return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: NVIDIA's driver sees none");
+  return SK_OK;
+}
+
+sk_status cuda_device_open(GpuDriver *driver, int number, CudaDevice *device, sk_error *error) {
+  int count;
+  TRY(cuda_driver_open(driver, &count, error));
+  if (number >= count)
+    return FAIL(error, SK_ERROR_NO_DEVICE,
+                "there is no GPU %d: NVIDIA's driver sees %d, and the first is number 0", number,
+                count);
+  int code = driver->device_get(&device->handle, number == ANY_GPU ? 0 : number);
+  if (!code)
+    code = describe(driver, device);
+  return gpu_check(driver, code, "describe itself", error);
 }

@@ -20,7 +20,11 @@ typedef struct {
 /* Looks up a name such as "sm_90". */
 sk_status cuda_arch_find(const char *name, CudaArch *arch, sk_error *error);
 
-/* Loads the driver and describes the first visible GPU, or gives SK_ERROR_NO_DEVICE. */
-sk_status cuda_device_open(GpuDriver *driver, CudaDevice *device, sk_error *error);
+/* Loads the driver and counts the visible GPUs. None is SK_ERROR_NO_DEVICE. */
+sk_status cuda_driver_open(GpuDriver *driver, int *count, sk_error *error);
+
+/* Loads the driver and describes GPU `number`, which may be ANY_GPU, or gives SK_ERROR_NO_DEVICE.
+ */
+sk_status cuda_device_open(GpuDriver *driver, int number, CudaDevice *device, sk_error *error);
 
 #endif

@@ -37,6 +37,7 @@ typedef struct {
 
   /* Both. */
   int (*initialise)(unsigned flags);
+  int (*device_count)(int *count);
   int (*module_load)(void **module, const void *image);
   int (*module_unload)(void *module);
   int (*module_function)(void **function, void *module, const char *name);

@@ -34,17 +34,17 @@ static sk_status hip_available(sk_error *error) {
   HipDevice device;
   HipArch arch;
   Rtc rtc;
-  TRY(hip_device_open(&driver, &device, error));
+  TRY(hip_device_open(&driver, ANY_GPU, &device, error));
   TRY(arch_of_device(&device, 0, &arch, error));
   return hiprtc_open(&rtc, &arch, error);
 }
 
-static sk_status choose_arch(Hip *hip, const char *name, int wavefront, sk_error *error) {
+static sk_status choose_arch(Hip *hip, const char *name, int gpu, int wavefront, sk_error *error) {
   if (*name)
     return hip_arch_find(name, wavefront, &hip->arch, error);
   HipDevice device;
-  const sk_status status = hip_device_open(&hip->gpu.driver, &device, error);
-  if (status == SK_ERROR_NO_DEVICE) /* the kernel can still be explained and printed */
+  const sk_status status = hip_device_open(&hip->gpu.driver, gpu, &device, error);
+  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU) /* it can still be explained and printed */
     return hip_arch_find(wavefront == 32 ? "gfx1030" : "gfx90a", wavefront, &hip->arch, error);
   TRY(status);
   return arch_of_device(&device, wavefront, &hip->arch, error);
@@ -54,7 +54,7 @@ static sk_status hip_target(Kernel *kernel, const char *name, sk_error *error) {
   Hip *hip = kernel->state = calloc(1, sizeof *hip);
   if (!hip)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  TRY(choose_arch(hip, name, kernel->wavefront, error));
+  TRY(choose_arch(hip, name, kernel->gpu, kernel->wavefront, error));
   const HipArch *arch = &hip->arch;
   kernel->request.machine = (Machine){.kind = MACHINE_GPU,
                                       .page_events = arch->wavefront,
@@ -70,7 +70,7 @@ static sk_status hip_target(Kernel *kernel, const char *name, sk_error *error) {
 static sk_status hip_connect(Kernel *kernel, sk_error *error) {
   Hip *hip = kernel->state;
   HipDevice device;
-  TRY(hip_device_open(&hip->gpu.driver, &device, error));
+  TRY(hip_device_open(&hip->gpu.driver, kernel->gpu, &device, error));
   if (strcmp(device.arch, hip->arch.name) != 0)
     return FAIL(error, SK_ERROR_NO_DEVICE, "the plan is for %s, but the GPU, %s, is %s",
                 hip->arch.name, device.name, device.arch);
@@ -123,6 +123,7 @@ static void hip_destroy(Kernel *kernel) {
 
 const Backend hip_backend = {.name = "hip",
                              .available = hip_available,
+                             .count = hip_device_count,
                              .target = hip_target,
                              .connect = hip_connect,
                              .source = hip_source,

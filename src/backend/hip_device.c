@@ -9,7 +9,6 @@
 
 typedef struct {
   GpuDriver driver;
-  int (*device_count)(int *count);
   int (*properties)(HipProperties *properties, int device);
 } Runtime;
 
@@ -39,15 +38,16 @@ static const Symbol runtime_symbols[] = {
     {"hipMemsetD8Async", offsetof(Runtime, driver.stream_fill)},
     {"hipMemcpyHtoDAsync", offsetof(Runtime, driver.stream_to_device)},
     {"hipMemcpyDtoHAsync", offsetof(Runtime, driver.stream_to_host)},
-    {"hipGetDeviceCount", offsetof(Runtime, device_count)},
+    {"hipGetDeviceCount", offsetof(Runtime, driver.device_count)},
     {"hipGetDeviceProperties", offsetof(Runtime, properties)},
     {NULL, 0},
 };
 
-static sk_status describe(const Runtime *runtime, HipDevice *device, sk_error *error) {
+static sk_status describe(const Runtime *runtime, int number, HipDevice *device, sk_error *error) {
   HipProperties properties = {0};
-  TRY(gpu_check(&runtime->driver, runtime->properties(&properties, 0), "describe itself", error));
-  *device = (HipDevice){.handle = 0, .block_shared = (int)properties.block_shared};
+  TRY(gpu_check(&runtime->driver, runtime->properties(&properties, number), "describe itself",
+                error));
+  *device = (HipDevice){.handle = number, .block_shared = (int)properties.block_shared};
   snprintf(device->name, sizeof device->name, "%.255s", properties.name);
   /* Code that names no feature, such as xnack, runs with either setting of it. */
   snprintf(device->arch, sizeof device->arch, "%.*s", (int)strcspn(properties.arch, ":"),
@@ -55,7 +55,7 @@ static sk_status describe(const Runtime *runtime, HipDevice *device, sk_error *e
   return SK_OK;
 }
 
-sk_status hip_device_open(GpuDriver *driver, HipDevice *device, sk_error *error) {
+static sk_status open_runtime(Runtime *runtime, int *count, sk_error *error) {
   static const char *const files[] = {"libamdhip64.so.7",
                                       "libamdhip64.so.6",
                                       "libamdhip64.so.5",
@@ -64,18 +64,34 @@ sk_status hip_device_open(GpuDriver *driver, HipDevice *device, sk_error *error)
                                       NULL};
   static const LibrarySearch search = {"libamdhip64.so, the HIP runtime", "ROCm 5.2 or later",
                                        "SIGMAKIN_HIP", files};
-  Runtime runtime = {0};
   sk_error missing;
-  if (!shared_library_find(&search, runtime_symbols, &runtime, &missing))
+  if (!shared_library_find(&search, runtime_symbols, runtime, &missing))
     return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: %s", missing.message);
-  *driver = runtime.driver;
-  int count = 0, code = runtime.device_count(&count);
-  if (!code && count == 0)
+  const GpuDriver *driver = &runtime->driver;
+  int code = driver->device_count(count);
+  if (!code && *count == 0)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: the HIP runtime sees none");
   if (!code)
     code = driver->initialise(0);
   if (code)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: the HIP runtime reports '%s' (error %d)",
                 gpu_error_text(driver, code), code);
-  return describe(&runtime, device, error);
+  return SK_OK;
+}
+
+sk_status hip_device_count(int *count, sk_error *error) {
+  Runtime runtime = {0};
+  return open_runtime(&runtime, count, error);
+}
+
+sk_status hip_device_open(GpuDriver *driver, int number, HipDevice *device, sk_error *error) {
+  Runtime runtime = {0};
+  int count = 0;
+  TRY(open_runtime(&runtime, &count, error));
+  *driver = runtime.driver;
+  if (number >= count)
+    return FAIL(error, SK_ERROR_NO_DEVICE,
+                "there is no GPU %d: the HIP runtime sees %d, and the first is number 0", number,
+                count);
+  return describe(&runtime, number == ANY_GPU ? 0 : number, device, error);
 }

@@ -21,7 +21,11 @@ typedef struct {
   int block_shared;
 } HipDevice;
 
-/* Loads the runtime and describes the first visible GPU, or gives SK_ERROR_NO_DEVICE. */
-sk_status hip_device_open(GpuDriver *driver, HipDevice *device, sk_error *error);
+/* Loads the runtime and counts the visible GPUs. None is SK_ERROR_NO_DEVICE. */
+sk_status hip_device_count(int *count, sk_error *error);
+
+/* Loads the runtime and describes GPU `number`, which may be ANY_GPU, or gives SK_ERROR_NO_DEVICE.
+ */
+sk_status hip_device_open(GpuDriver *driver, int number, HipDevice *device, sk_error *error);
 
 #endif

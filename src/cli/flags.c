@@ -32,6 +32,7 @@ static const struct {
     [KERNEL_ARCH] = {"arch", "A", .help = "the instruction set, such as sm_90, gfx90a or avx2"},
     [KERNEL_WAVEFRONT] = {"wavefront", "N",
                           .help = "hip: 32 or 64 threads, where the GPU has both"},
+    [KERNEL_DEVICE] = {"device", "N", .help = "cuda, hip: the GPU's number, from 0"},
     [KERNEL_TUNINGS] = {"tunings", "DIR", .help = "where sigmakin tune keeps its files, or off"},
 };
 
@@ -107,6 +108,7 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice) {
   } signs[] = {{KERNEL_ARCH, "sm_", "cuda"},
                {KERNEL_ARCH, "gfx", "hip"},
                {KERNEL_WAVEFRONT, "", "hip"},
+               {KERNEL_DEVICE, "", NULL},
                {KERNEL_MAXRREGCOUNT, "", NULL}};
   for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
     const char *value = choice->values[signs[i].flag];
