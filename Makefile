@@ -12,11 +12,13 @@
 # make gate            the regression gate: exact counts, then timing against a base commit
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
+# The programs use the MPI of MPICC (default mpicc) if there is one; MPI=0 never, MPI=1 or fail.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 OBJCOPY ?= objcopy
+MPICC ?= mpicc
 CTESTFLAGS ?=
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -24,7 +26,7 @@ FUZZ_CC ?= clang
 FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
-            python3-venv python3-matplotlib
+            python3-venv python3-matplotlib libopenmpi-dev openmpi-bin
 
 VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
 # Before 1.0, a minor version may change the interface.
@@ -108,6 +110,22 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 -include $(wildcard $(BUILD)/obj/src/*/*.d $(BUILD)/obj/tests/*.d $(BUILD)/obj/tools/*/*.d)
 
+# ---- MPI, which only the programs link
+
+FIND_MPI = $(if $(filter 0,$(MPI)),,$(shell sh packaging/mpi-flags.sh '$(MPICC)' $(CC) $(LDFLAGS)))
+# Looked for once, and only if a program is built.
+MPI_FLAGS = $(eval MPI_FLAGS := $$(FIND_MPI))$(MPI_FLAGS)
+MPI_CPPFLAGS = $(if $(MPI_FLAGS),-DWITH_MPI $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS))))
+MPI_LIBS = $(filter-out -I%,$(MPI_FLAGS))
+
+$(BUILD)/mpi-flags: FORCE
+	$(if $(MPI_FLAGS),,$(if $(filter 1,$(MPI)),$(error MPI=1, but $(CC) cannot link the MPI of $(MPICC))))
+	@mkdir -p $(@D)
+	@echo '$(MPI_FLAGS)' $(replace_if_changed)
+
+$(BUILD)/obj/src/cli/ranks_mpi.o: $(BUILD)/mpi-flags
+$(BUILD)/obj/src/cli/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
+
 # ---- Libraries and programs
 
 # An archive ignores visibility, so its members are merged and the hidden symbols made local.
@@ -126,7 +144,7 @@ $(BUILD)/bin/check.exe: $(call objects,$(CHECK_SOURCES))
 $(BUILD)/bin/sigmakin: $(call objects,$(SIGMAKIN_SOURCES))
 $(PROGRAMS): $(call objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -ljansson $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -ljansson $(MPI_LIBS) $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
 check.exe: $(BUILD)/bin/check.exe
 	cp -f $< $@

@@ -3,6 +3,7 @@
 #include "check_json.h"
 #include "check_report.h"
 #include "program.h"
+#include "ranks.h"
 
 #include <inttypes.h>
 
@@ -15,6 +16,7 @@ static void require_finite(const sk_statistics *statistics, const char *what) {
 }
 
 int main(int argc, char **argv) {
+  ranks_start();
   const Options options = options_parse(argc, argv);
   if (options.json)
     results_prepare(&options);

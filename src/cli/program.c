@@ -1,19 +1,26 @@
 #include "program.h"
 
+#include "ranks.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void die(const char *format, ...) {
+void print_failure(const char *message) {
   fflush(stdout); /* on a terminal, the message comes last */
-  fprintf(stderr, "%s: ", program_name);
+  fprintf(stderr, "%s: %s\n", program_name, message);
+}
+
+void die(const char *format, ...) {
+  char message[16384];
   va_list arguments;
   va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
+  vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  fputc('\n', stderr);
+  ranks_fail(message);
+  print_failure(message);
   exit(EXIT_FAILURE);
 }
 
@@ -23,7 +30,8 @@ void require(sk_status status, const sk_error *error) {
 }
 
 void print_warning(const char *text) {
-  fprintf(stderr, "%s: warning: %s\n", program_name, text);
+  if (ranks_world().rank == 0)
+    fprintf(stderr, "%s: warning: %s\n", program_name, text);
 }
 
 void print_plan_warnings(const sk_plan *plan) {
@@ -46,6 +54,7 @@ void flush_output(void) {
 
 void succeed(void) {
   flush_output();
+  ranks_finish();
   exit(EXIT_SUCCESS);
 }
 

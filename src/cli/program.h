@@ -9,6 +9,9 @@ extern const char program_name[];
 
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The line that `die` prints. */
+void print_failure(const char *message);
+
 /* Dies with the library's message unless `status` is SK_OK. */
 void require(sk_status status, const sk_error *error);
 

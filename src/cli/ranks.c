@@ -1,0 +1,96 @@
+#include "ranks.h"
+
+#include "program.h"
+#include "ranks_mpi.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static sk_ranks world = {.count = 1}, node = {.count = 1};
+static bool connected;
+
+/* The rank and count that a launcher has put in the environment. */
+static sk_ranks launched(void) {
+  static const struct {
+    const char *rank, *count;
+  } launchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                   {"PMI_RANK", "PMI_SIZE"},
+                   {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}};
+  for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+    const char *rank = getenv(launchers[i].rank), *count = getenv(launchers[i].count);
+    if (rank && count)
+      return (sk_ranks){.rank = (int)strtol(rank, NULL, 10), .count = (int)strtol(count, NULL, 10)};
+  }
+  return (sk_ranks){.count = 1};
+}
+
+/* The others end well, or the launcher could stop the first before it has said why. */
+_Noreturn static void refuse(sk_ranks expected, const char *reason) {
+  if (expected.rank != 0)
+    exit(EXIT_SUCCESS);
+  die("started as %d ranks, but %s", expected.count, reason);
+}
+
+static bool broadcast(void *data, size_t bytes, int root, void *context) {
+  (void)context;
+  ranks_broadcast(data, bytes, root);
+  return true;
+}
+
+void ranks_start(void) {
+  const sk_ranks expected = launched();
+  if (expected.count <= 1)
+    return;
+  if (!mpi)
+    refuse(expected, "built without MPI: install it and run make again, or start one process");
+  mpi->start(&world, &node);
+  if (world.count == 1) {
+    mpi->finish();
+    refuse(expected,
+           "they cannot reach each other: use the mpirun of the MPI that it is built with");
+  }
+  connected = true;
+  world.broadcast = broadcast;
+  if (world.rank != 0 && !freopen("/dev/null", "w", stdout))
+    die("cannot open /dev/null");
+  const int threads = omp_get_num_procs() / mpi->ranks_on_own_cores();
+  if (!getenv("OMP_NUM_THREADS"))
+    omp_set_num_threads(threads > 1 ? threads : 1);
+}
+
+sk_ranks ranks_world(void) {
+  return world;
+}
+
+sk_ranks ranks_node(void) {
+  return node;
+}
+
+void ranks_broadcast(void *data, size_t bytes, int root) {
+  if (connected)
+    mpi->broadcast(data, bytes, root);
+}
+
+void ranks_barrier(void) {
+  if (connected)
+    mpi->barrier();
+}
+
+void ranks_poll(void) {
+  if (connected)
+    mpi->poll();
+}
+
+void ranks_finish(void) {
+  if (!connected)
+    return;
+  mpi->barrier();
+  connected = false;
+  mpi->finish();
+}
+
+void ranks_fail(const char *message) {
+  if (connected)
+    mpi->fail(message);
+}
