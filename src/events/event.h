@@ -28,4 +28,7 @@ typedef struct {
   Resonance resonances[MAX_RESONANCES]; /* each before those that come from it */
 } Event;
 
+/* The summed momentum of the legs that have a bit in `legs`. Returns its mass. */
+double event_sum(const Event *event, unsigned legs, double momentum[4]);
+
 #endif

@@ -234,6 +234,26 @@ sk_status card_read(const char *path, Card *card, sk_error *error) {
   return status;
 }
 
+static void print_entry(Text *text, const Parameters *parameters, ParameterId id, Place place) {
+  if (isnan(parameters->value[id]))
+    return;
+  text_add(text, "%-5s %2d ", place.block == BLOCK_DECAY ? "DECAY" : "", place.key);
+  text_add_exact(text, (double)parameters->value[id]);
+  text_add(text, " # %s%s\n", parameter_name(id), id < PARAMETER_INPUTS ? "" : ", derived");
+}
+
+void card_print(Text *text, const Parameters *parameters) {
+  for (CardBlock block = BLOCK_SMINPUTS; block <= BLOCK_DECAY; block++) {
+    if (block != BLOCK_DECAY)
+      text_add(text, "%s\n", card_block_title(block));
+    for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
+      if (places[id].block == block)
+        print_entry(text, parameters, id, places[id]);
+    if (block == BLOCK_MASS)
+      print_entry(text, parameters, PARAMETER_MW, (Place){BLOCK_MASS, KEY_W});
+  }
+}
+
 const char *card_warning(const Card *card, int index) {
   return index >= 0 && index < card->warning_count ? card->warnings[index] : NULL;
 }

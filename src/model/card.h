@@ -3,6 +3,7 @@
 #define SIGMAKIN_MODEL_CARD_H
 
 #include "model/parameters.h"
+#include "support/compose.h"
 
 enum { CARD_NAME_BYTES = 256, CARD_NOTE_BYTES = 160, CARD_WARNINGS = 24 };
 
@@ -20,6 +21,9 @@ typedef struct sk_card {
 
 /* Fails only if the file is unreadable or malformed. A value that it does not give is unknown. */
 sk_status card_read(const char *path, Card *card, sk_error *error);
+
+/* For a composer: the card that reads back as the same inputs. It leaves unknown ones out. */
+void card_print(Text *text, const Parameters *parameters);
 
 /* NULL past the last. */
 const char *card_warning(const Card *card, int index);

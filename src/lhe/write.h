@@ -1,0 +1,34 @@
+/* The text of a Les Houches event file, version 3.0. The mean weight is the cross section. */
+#ifndef SIGMAKIN_LHE_WRITE_H
+#define SIGMAKIN_LHE_WRITE_H
+
+#include "events/event.h"
+
+typedef struct {
+  int pdg;
+  int lhapdf_id; /* 0 if there is none */
+  double energy;
+} BeamLine;
+
+typedef struct {
+  const char *commands;           /* MadGraph's define and generate lines */
+  const char *settings, *results; /* lines of the form "name = value" */
+  const Parameters *parameters;
+  BeamLine beams[2];
+  double sigma, error, largest_weight; /* pb */
+} Preamble;
+
+/* All that precedes the first event. The caller frees it. */
+sk_status write_preamble(const Preamble *preamble, char **text, sk_error *error);
+
+enum {
+  MOST_LINE_BYTES = 192,
+  MOST_EVENT_BYTES = (MAX_LEGS + MAX_RESONANCES + 2) * MOST_LINE_BYTES
+};
+
+/* Returns the length of the text, which has no NUL. `unit` is in pb. */
+size_t write_event(const Event *event, double unit, double alpha_qed, char text[MOST_EVENT_BYTES]);
+
+#define LHE_ENDING "</LesHouchesEvents>\n"
+
+#endif
