@@ -25,6 +25,7 @@ typedef struct {
   Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
+  bool one_product;    /* to take a 2 > 1; no option sets it */
   /* Only the tuner sets these: a candidate to build, and Kernel's cache_folder. */
   const Tuning *candidate;
   const char *cache_folder;

@@ -9,7 +9,7 @@
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
   Request *request = &plan->kernel.request;
-  TRY(process_parse(process, &request->process, error));
+  TRY(process_read(process, options->one_product, &request->process, error));
   request->zero_parameters = parameters_zeros(&options->parameters);
   precision_apply(options->precision, request);
   request->zero_spacelike_widths = options->zero_spacelike_widths;

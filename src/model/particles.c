@@ -40,3 +40,14 @@ int particle_of_pdg(int pdg) {
       return id;
   return NO_PARTICLE;
 }
+
+double particle_mass(int particle, const Parameters *parameters) {
+  const ParameterId mass = particles[particle].mass;
+  return mass == NONE ? 0 : (double)parameters->value[mass];
+}
+
+double particle_width(int particle, const Parameters *parameters) {
+  const ParameterId width = particles[particle].width;
+  const bool none = width == NONE || particle_mass(particle, parameters) == 0;
+  return none ? 0 : (double)parameters->value[width];
+}

@@ -39,6 +39,10 @@ extern const Particle particles[PARTICLE_COUNT];
 /* NO_PARTICLE if the model has none with this code. */
 int particle_of_pdg(int pdg);
 
+/* In GeV. A massless particle has no width. */
+double particle_mass(int particle, const Parameters *parameters);
+double particle_width(int particle, const Parameters *parameters);
+
 static inline bool spin_is_fermion(Spin spin) {
   return spin == SPIN_COLUMN || spin == SPIN_ROW;
 }

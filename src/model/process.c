@@ -1,12 +1,9 @@
 #include "model/process.h"
 
 #include "model/particles.h"
-#include "model/syntax.h"
-#include "support/bits.h"
+#include "model/reaction.h"
 #include "support/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -14,74 +11,6 @@ typedef struct {
   int decay[MAX_STAGES][MAX_LEGS]; /* the reaction of each outgoing particle, or NO_REACTION */
   Process *process;
 } Builder;
-
-__attribute__((format(printf, 2, 3))) static void spell(Process *process, const char *format, ...) {
-  const size_t used = strlen(process->text);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(process->text + used, sizeof process->text - used, format, arguments);
-  va_end(arguments);
-}
-
-static void spell_reaction(Process *process, const Reaction *reaction) {
-  for (int k = 0; k < reaction->count; k++) {
-    const char *before = k == reaction->incoming ? " > " : " ";
-    spell(process, "%s%s", k ? before : "", particles[reaction->particle[k]].name);
-  }
-  spell(process, "%s", reaction->excluded ? " /" : "");
-  for (unsigned rest = reaction->excluded; rest; rest &= rest - 1)
-    spell(process, " %s", particles[lowest_bit(rest)].name);
-  for (int kind = 0; kind < ORDER_KINDS; kind++) {
-    const OrderBound bound = reaction->order[kind];
-    if (bound.given && !bound.least)
-      spell(process, " %s<=%d", order_names[kind], bound.most);
-    else if (bound.given && bound.least == bound.most)
-      spell(process, " %s==%d", order_names[kind], bound.most);
-    else if (bound.given)
-      spell(process, " %s>%d", order_names[kind], bound.least - 1);
-  }
-}
-
-static void spell_chain(Process *process, const Syntax *syntax, int number) {
-  spell_reaction(process, &syntax->reactions[number]);
-  for (int decay = number + 1; decay < syntax->count; decay++)
-    if (syntax->reactions[decay].owner == number) {
-      const bool nested = decay + 1 < syntax->count && syntax->reactions[decay + 1].owner == decay;
-      spell(process, "%s", nested ? ", (" : ", ");
-      spell_chain(process, syntax, decay);
-      spell(process, "%s", nested ? ")" : "");
-    }
-}
-
-static sk_status check_reaction(const Reaction *reaction, sk_error *error) {
-  static const char *const names[] = {[FAMILY_NONE] = "electric charge",
-                                      [FAMILY_QUARK] = "baryon number",
-                                      [FAMILY_ELECTRON] = "electron number",
-                                      [FAMILY_MUON] = "muon number",
-                                      [FAMILY_TAU] = "tau number"};
-  int balance[sizeof names / sizeof *names] = {0};
-  for (int k = 0; k < reaction->count; k++) {
-    const Particle *particle = &particles[reaction->particle[k]];
-    const int direction = k < reaction->incoming ? 1 : -1;
-    balance[FAMILY_NONE] += direction * particle->charge;
-    if (particle->family != FAMILY_NONE)
-      balance[particle->family] += particle->spin == SPIN_COLUMN ? direction : -direction;
-  }
-  Process alone = {0};
-  spell_reaction(&alone, reaction);
-  for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-    if (balance[k])
-      return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: it does not conserve %s", alone.text,
-                  names[k]);
-  const int first = reaction->particle[0];
-  if (reaction->incoming == 1 && (has_bit(reaction->excluded, first) ||
-                                  has_bit(reaction->excluded, particles[first].antiparticle)))
-    return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: it excludes the particle that decays",
-                alone.text);
-  if (reaction->count < 3)
-    return syntax_refuse(reaction->first, "a decay needs at least two products", error);
-  return SK_OK;
-}
 
 /* Lists the decays that `owner` gives for a particle. */
 static int decays_of(const Syntax *syntax, int owner, int particle, int *decays) {
@@ -110,10 +39,7 @@ static sk_status assign_decays(Builder *builder, sk_error *error) {
     const int parents = outgoing_copies(owner, decay->particle[0], owner->count);
     const int given = decays_of(syntax, decay->owner, decay->particle[0], decays);
     if (!parents)
-      return syntax_refuse(decay->first,
-                           "the process has no such outgoing particle; the decay of a decay "
-                           "product goes in parentheses, as in '(t > b w+, w+ > e+ ve)'",
-                           error);
+      return reaction_refuse_orphan(decay, error);
     if (given != 1 && given != parents)
       return syntax_refuse(decay->first,
                            "give one decay for all of these particles, or one for each", error);
@@ -137,27 +63,6 @@ static int count_products(const Builder *builder, int number) {
     count += decay == NO_REACTION ? 1 : count_products(builder, decay);
   }
   return count;
-}
-
-/* A tree on n legs has n - 2 couplings, each strong or electroweak. MadGraph's default is the
- * lowest QCD + 2 QED, except that a process with one incoming particle keeps all orders. */
-static Stage stage_of_reaction(const Reaction *reaction) {
-  Stage stage = {.parent = reaction->particle[0],
-                 .strongest_only = reaction->incoming == 2 || reaction->owner != NO_REACTION};
-  const int couplings = reaction->count - 2;
-  for (int strong = 0; strong <= couplings; strong++) {
-    const int order[ORDER_KINDS] = {strong, couplings - strong, 2 * couplings - strong};
-    bool allowed = true;
-    for (int kind = 0; kind < ORDER_KINDS; kind++) {
-      const OrderBound bound = reaction->order[kind];
-      allowed &= !bound.given || (bound.least <= order[kind] && order[kind] <= bound.most);
-      stage.strongest_only &= !bound.given;
-    }
-    stage.strong_orders |= (unsigned)allowed << strong;
-  }
-  for (unsigned rest = reaction->excluded; rest; rest &= rest - 1)
-    stage.excluded |= 1U << lowest_bit(rest) | 1U << particles[lowest_bit(rest)].antiparticle;
-  return stage;
 }
 
 static bool same_product(const Builder *builder, int a, int in_a, int b, int in_b);
@@ -192,8 +97,8 @@ static bool alike_but_for_options(const Builder *builder, int number, int a, int
   const int y = builder->decay[number][b];
   if (x == y || !same_product(builder, number, a, number, b))
     return false;
-  const Stage stages[] = {stage_of_reaction(&builder->syntax.reactions[x]),
-                          stage_of_reaction(&builder->syntax.reactions[y])};
+  const Stage stages[] = {reaction_stage(&builder->syntax.reactions[x]),
+                          reaction_stage(&builder->syntax.reactions[y])};
   return memcmp(&stages[0], &stages[1], sizeof *stages) != 0;
 }
 
@@ -201,7 +106,7 @@ static sk_status add_stage(Builder *builder, int number, sk_error *error) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   Process *process = builder->process;
   Stage *stage = &process->stages[process->stage_count++];
-  *stage = stage_of_reaction(reaction);
+  *stage = reaction_stage(reaction);
   const unsigned earlier_legs = number ? (1U << process->legs) - 1 : 0;
   for (int k = reaction->incoming; k < reaction->count; k++) {
     for (int other = reaction->incoming; other < k; other++)
@@ -219,24 +124,28 @@ static sk_status add_stage(Builder *builder, int number, sk_error *error) {
   return SK_OK;
 }
 
-sk_status process_parse(const char *text, Process *process, sk_error *error) {
+sk_status process_read(const char *text, bool one_product, Process *process, sk_error *error) {
   *process = (Process){.symmetry = 1};
   Builder builder = {.process = process};
-  TRY(syntax_read(text, &builder.syntax, error));
+  TRY(syntax_read(text, NULL, &builder.syntax, error));
   for (int number = 0; number < builder.syntax.count; number++)
-    TRY(check_reaction(&builder.syntax.reactions[number], error));
+    TRY(reaction_check(&builder.syntax.reactions[number], error));
   TRY(assign_decays(&builder, error));
   const Reaction *core = &builder.syntax.reactions[0];
   const int products = count_products(&builder, 0);
-  if (products < 2)
+  if (products < 2 && !one_product)
     return syntax_refuse(core->first, "the process needs at least two outgoing particles", error);
   if (core->incoming + products > MAX_LEGS)
     return syntax_refuse_legs(core->incoming + products, error);
   process->legs = process->incoming = core->incoming;
   memcpy(process->particle, core->particle, sizeof(int) * (size_t)core->incoming);
   TRY(add_stage(&builder, 0, error));
-  spell_chain(process, &builder.syntax, 0);
+  reaction_spell_chain(&builder.syntax, 0, process->text);
   return SK_OK;
+}
+
+sk_status process_parse(const char *text, Process *process, sk_error *error) {
+  return process_read(text, false, process, error);
 }
 
 int process_stage_of(const Process *process, unsigned legs, bool strictly) {

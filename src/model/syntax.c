@@ -17,6 +17,7 @@ const char *const order_names[ORDER_KINDS] = {"QCD", "QED", "WEIGHTED"};
 
 typedef struct {
   Token token;
+  const Labels *labels;
   Syntax *syntax;
   sk_error *error;
   bool numbered; /* past an "@" */
@@ -77,6 +78,20 @@ static int particle_at(const Reader *reader) {
   return NO_PARTICLE;
 }
 
+static const Label *label_at(const Reader *reader, const Labels *labels) {
+  for (int k = 0; labels && k < labels->count; k++)
+    if (is_at(reader, labels->at[k].name))
+      return &labels->at[k];
+  return NULL;
+}
+
+/* A bit for each particle that the token names. */
+static unsigned particles_at(const Reader *reader) {
+  const Label *label = label_at(reader, reader->labels);
+  const int particle = particle_at(reader);
+  return label ? label->particles : particle == NO_PARTICLE ? 0 : 1U << particle;
+}
+
 /* Names the MadGraph syntax that the token starts, or says what was expected. */
 static sk_status refuse_token(const Reader *reader, const char *expected) {
   static const char *const unsupported[][2] = {{"$", "excluded s-channel particles ($)"},
@@ -84,18 +99,18 @@ static sk_status refuse_token(const Reader *reader, const char *expected) {
                                                {"{", "polarised particles"},
                                                {"^", "squared coupling orders"},
                                                {">", "required s-channel particles"}};
-  static const char *const labels[] = {"p", "p~", "j", "l+", "l-", "vl", "vl~", "all"};
   const Token token = reader->token;
-  char reason[2 * MAX_PROCESS_TEXT];
+  char reason[2 * MAX_PROCESS_TEXT + MAX_LABELS * LABEL_NAME_BYTES];
   for (size_t k = 0; k < sizeof unsupported / sizeof *unsupported; k++)
     if (is_at(reader, unsupported[k][0])) {
       snprintf(reason, sizeof reason, "%s are not supported", unsupported[k][1]);
       return refuse(reader, reason);
     }
-  for (size_t k = 0; k < sizeof labels / sizeof *labels; k++)
-    if (is_at(reader, labels[k]))
-      return refuse(reader, "multiparticle labels are not supported: name one subprocess");
-  if (strchr(MARKS, token.text[token.start]) || particle_at(reader) != NO_PARTICLE)
+  const Labels usual = labels_default(0);
+  if (!reader->labels && label_at(reader, &usual))
+    return refuse(reader, "multiparticle labels stand for a sum of subprocesses, which only xsec "
+                          "and generate take: name one subprocess");
+  if (strchr(MARKS, token.text[token.start]) || particles_at(reader))
     return refuse(reader, expected);
   Reader next = *reader;
   advance(&next);
@@ -105,15 +120,32 @@ static sk_status refuse_token(const Reader *reader, const char *expected) {
       (size_t)snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:", (int)token.length,
                        token.text + token.start);
   for (int id = 0; id < PARTICLE_COUNT; id++)
-    used += (size_t)snprintf(reason + used, sizeof reason - used, " %s%s", particles[id].name,
-                             id + 1 < PARTICLE_COUNT ? "" : ")");
+    used += (size_t)snprintf(reason + used, sizeof reason - used, " %s", particles[id].name);
+  for (int k = 0; reader->labels && k < reader->labels->count; k++)
+    used +=
+        (size_t)snprintf(reason + used, sizeof reason - used, " %s", reader->labels->at[k].name);
+  snprintf(reason + used, sizeof reason - used, ")");
   return refuse(reader, reason);
 }
 
 static void read_particles(Reader *reader, Reaction *reaction) {
-  for (; particle_at(reader) != NO_PARTICLE; advance(reader), reaction->count++)
-    if (reaction->count < MAX_LEGS)
+  for (; particles_at(reader); advance(reader), reaction->count++)
+    if (reaction->count < MAX_LEGS) {
       reaction->particle[reaction->count] = particle_at(reader);
+      reaction->label[reaction->count] = label_at(reader, reader->labels);
+    }
+}
+
+static sk_status read_set(Reader *reader, const char *expected, unsigned *set) {
+  if (!particles_at(reader))
+    return refuse_token(reader, expected);
+  for (; particles_at(reader); advance(reader))
+    *set |= particles_at(reader);
+  return SK_OK;
+}
+
+static sk_status read_excluded(Reader *reader, unsigned *set) {
+  return read_set(reader, "the particles to exclude must follow '/'", set);
 }
 
 static sk_status read_number(Reader *reader, int *number) {
@@ -160,10 +192,7 @@ static sk_status read_options(Reader *reader, Reaction *reaction) {
       TRY(read_number(reader, &ignored));
       reader->numbered = true;
     } else if (accept(reader, "/")) {
-      if (particle_at(reader) == NO_PARTICLE)
-        return refuse_token(reader, "the particles to exclude must follow '/'");
-      for (; particle_at(reader) != NO_PARTICLE; advance(reader))
-        reaction->excluded |= 1U << particle_at(reader);
+      TRY(read_excluded(reader, &reaction->excluded));
     } else {
       return SK_OK;
     }
@@ -205,17 +234,44 @@ static sk_status read_chain(Reader *reader, int owner) {
   return SK_OK;
 }
 
-sk_status syntax_read(const char *text, Syntax *syntax, sk_error *error) {
+static sk_status start(Reader *reader, const char *text) {
   if (strlen(text) > MAX_PROCESS_TEXT)
-    return FAIL(error, SK_ERROR_PROCESS, "the process is longer than %d characters",
+    return FAIL(reader->error, SK_ERROR_PROCESS, "the process is longer than %d characters",
                 MAX_PROCESS_TEXT);
+  reader->token = (Token){text, 0, 0};
+  advance(reader);
+  return SK_OK;
+}
+
+sk_status syntax_read(const char *text, const Labels *labels, Syntax *syntax, sk_error *error) {
   syntax->count = 0;
-  Reader reader = {.token = {text, 0, 0}, .syntax = syntax, .error = error};
-  advance(&reader);
+  Reader reader = {.labels = labels, .syntax = syntax, .error = error};
+  TRY(start(&reader, text));
   TRY(read_chain(&reader, NO_REACTION));
   if (accept(&reader, "@")) { /* after a closing parenthesis */
     int ignored = 0;
     TRY(read_number(&reader, &ignored));
   }
   return reader.token.length ? refuse_token(&reader, "the process should end here") : SK_OK;
+}
+
+sk_status syntax_read_label(const char *text, const Labels *labels, Label *label, sk_error *error) {
+  Reader reader = {.labels = labels, .error = error};
+  TRY(start(&reader, text));
+  const Token name = reader.token;
+  if (strchr(MARKS, text[name.start]) || name.length >= sizeof label->name ||
+      particle_at(&reader) != NO_PARTICLE)
+    return refuse(&reader, "this cannot be the name of a label");
+  *label = (Label){0};
+  memcpy(label->name, text + name.start, name.length);
+  advance(&reader);
+  accept(&reader, "=");
+  TRY(read_set(&reader, "the label's particles must stand here", &label->particles));
+  unsigned excluded = 0;
+  if (accept(&reader, "/"))
+    TRY(read_excluded(&reader, &excluded));
+  if (reader.token.length)
+    return refuse_token(&reader, "the definition should end here");
+  label->particles &= ~excluded;
+  return label->particles ? SK_OK : syntax_refuse(name, "this label has no particle", error);
 }

@@ -3,11 +3,13 @@
  *   chain    = reaction {"," (reaction | "(" chain ")")}
  *   reaction = particle [particle] ">" particle {particle} {option}
  *   option   = "/" particle {particle} | order ("=" | "<=" | "==" | ">") number | "@" number
- *   order    = "QCD" | "QED" | "WEIGHTED" */
+ *   order    = "QCD" | "QED" | "WEIGHTED"
+ *
+ * A label may stand wherever a particle does. */
 #ifndef SIGMAKIN_MODEL_SYNTAX_H
 #define SIGMAKIN_MODEL_SYNTAX_H
 
-#include "model/process.h"
+#include "model/labels.h"
 
 enum { MAX_PROCESS_TEXT = 400, NO_REACTION = -1 };
 
@@ -28,6 +30,7 @@ typedef struct {
   int owner; /* the reaction whose product decays here; NO_REACTION for the core */
   int count, incoming;
   int particle[MAX_LEGS];
+  const Label *label[MAX_LEGS]; /* NULL, or what stands in place of the particle */
   OrderBound order[ORDER_KINDS];
   unsigned excluded; /* as written, without antiparticles */
 } Reaction;
@@ -39,7 +42,17 @@ typedef struct {
 
 extern const char *const order_names[ORDER_KINDS];
 
-sk_status syntax_read(const char *text, Syntax *syntax, sk_error *error);
+/* `labels` must outlive the syntax. With NULL, labels are refused. */
+sk_status syntax_read(const char *text, const Labels *labels, Syntax *syntax, sk_error *error);
+
+/* Reads `name ["="] particle {particle} ["/" particle {particle}]`. */
+sk_status syntax_read_label(const char *text, const Labels *labels, Label *label, sk_error *error);
+
+/* A bit for each particle that may stand at a place of the reaction. */
+static inline unsigned syntax_choices(const Reaction *reaction, int place) {
+  const Label *label = reaction->label[place];
+  return label ? label->particles : 1U << reaction->particle[place];
+}
 
 /* Fails with the reason, and under it the string with carets at the token. */
 sk_status syntax_refuse(Token token, const char *reason, sk_error *error);

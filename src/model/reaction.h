@@ -1,0 +1,20 @@
+/* One step of a process string: the core, or a decay. */
+#ifndef SIGMAKIN_MODEL_REACTION_H
+#define SIGMAKIN_MODEL_REACTION_H
+
+#include "model/syntax.h"
+
+/* These append to `text`, which has PROCESS_TEXT_BYTES, with standard names and single spaces. */
+void reaction_spell(const Reaction *reaction, char *text);
+void reaction_spell_chain(const Syntax *syntax, int number, char *text);
+
+/* Refuses one without labels that breaks a conservation law, or is no possible decay. */
+sk_status reaction_check(const Reaction *reaction, sk_error *error);
+
+/* All but the stage's legs. */
+Stage reaction_stage(const Reaction *reaction);
+
+/* Fails for a decay of a particle that its owner does not make. */
+sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error);
+
+#endif
