@@ -319,6 +319,31 @@ typedef struct {
 SK_API sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
                                      sk_statistics *statistics, sk_error *error);
 
+/* ---- Parton densities */
+
+typedef struct sk_pdf sk_pdf;
+
+/* Reads one member of an LHAPDF 6 grid set. `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, the
+ * set's folder, or a grid file, which needs no .info. Threads may share the result. */
+SK_API sk_status sk_pdf_open(const char *set, sk_pdf **pdf, sk_error *error);
+SK_API void sk_pdf_destroy(sk_pdf *pdf);
+
+/* Owned by the set, so that later versions can add fields at the end. */
+typedef struct {
+  const char *name;
+  int lhapdf_id; /* 0 if it has none */
+  bool has_alpha_s;
+  double x[2], q[2]; /* the grid's range; Q in GeV */
+} sk_pdf_info;
+
+SK_API const sk_pdf_info *sk_pdf_describe(const sk_pdf *pdf);
+
+/* x f(x, Q) for a PDG code, 0 if the set lacks it. Outside the grid, the value at its edge. */
+SK_API sk_status sk_pdf_xf(const sk_pdf *pdf, int pdg, size_t count, const double *x,
+                           const double *q, double *values, sk_error *error);
+SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q, double *values,
+                                sk_error *error);
+
 /* ---- Cross sections and unweighted events */
 
 typedef struct sk_collision sk_collision;

@@ -26,13 +26,14 @@ typedef enum {
   PDF_ALPHA_S_ANALYTIC /* a cell for each number of flavours, with log(Lambda^2) and the betas */
 } PdfAlphaS;
 
-enum { PDF_MOST_CODE = 25 };
+enum { PDF_MOST_CODE = 25, PDF_MOST_FLAVOURS = 255 };
 
 typedef struct {
   PdfAxis x, q2, alpha_s;
   /* The values are [x][Q][flavour], with a border of zeros in x and Q. */
   unsigned values, x_stride, q_stride;
   int alpha_s_kind;     /* a PdfAlphaS */
+  int alpha_s_loops;    /* of the analytic form */
   double alpha_s_power; /* of Q^2, below the first knot */
   double least_value;   /* from ForcePositive */
   /* 1 + the flavour's place, by PDG code + PDF_MOST_CODE; 0 if the set lacks it. */

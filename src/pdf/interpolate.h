@@ -77,7 +77,34 @@ PORTABLE Lanes pdf_xf(const PdfGrid *grid, const double *table, const PdfPoint *
   return lanes_max(sum, every_lane(grid->least_value));
 }
 
-/* For a set that has alpha_s. */
+/* exp(z) as the 256th power of a short series, to 13 digits for |z| < 20. */
+PORTABLE Lanes pdf_exp(Lanes z) {
+  const Lanes small = lanes_min(lanes_max(z, every_lane(-20)), every_lane(20)) * (1. / 256);
+  Lanes power = every_lane(1);
+  for (int order = 10; order > 0; order--)
+    power = 1 + small * power / (double)order;
+  for (int i = 0; i < 8; i++)
+    power *= power;
+  return power;
+}
+
+/* The Particle Data Group's expansion in 1 / log(Q^2 / Lambda^2). `b` is 1 / beta_0, and then
+ * beta_i / beta_0^(i + 1). */
+PORTABLE Lanes pdf_analytic_alpha_s(int loops, Lanes logarithm, const Lanes *b) {
+  const Lanes y = 1 / logarithm, l = portable_log(logarithm);
+  Lanes sum = every_lane(1);
+  if (loops >= 2)
+    sum -= y * b[1] * l;
+  if (loops >= 3)
+    sum += y * y * (b[1] * b[1] * (l * l - l - 1) + b[2]);
+  if (loops >= 4)
+    sum -= y * y * y *
+           (b[1] * b[1] * b[1] * (((l - 2.5) * l - 2) * l + 0.5) + 3 * b[1] * b[2] * l - b[3] / 2);
+  return b[0] * y * sum;
+}
+
+/* For a set that has alpha_s. Above the last knot it is constant, and below the first a power of
+ * Q^2, as in LHAPDF. */
 PORTABLE Lanes pdf_alpha_s(const PdfGrid *grid, const double *table, Lanes q2) {
   const PdfCell cell = pdf_find_cell(&grid->alpha_s, table, q2);
   Lanes c[4];
@@ -85,7 +112,14 @@ PORTABLE Lanes pdf_alpha_s(const PdfGrid *grid, const double *table, Lanes q2) {
     c[i] = gather(table + PDF_CELL_DATA + i, cell.record);
   }
   const Lanes t = cell.position;
-  return c[0] + t * (c[1] + t * (c[2] + t * c[3]));
+  if (grid->alpha_s_kind == PDF_ALPHA_S_ANALYTIC)
+    return pdf_analytic_alpha_s(grid->alpha_s_loops, t, c);
+  const Lanes cubic = c[0] + t * (c[1] + t * (c[2] + t * c[3]));
+  const LaneMask below = q2 < grid->alpha_s.least;
+  if (!any_lane(below))
+    return cubic;
+  const Lanes ratio = lanes_max(q2 / grid->alpha_s.least, every_lane(1e-30));
+  return lanes_choose(below, cubic * pdf_exp(grid->alpha_s_power * portable_log(ratio)), cubic);
 }
 
 #endif

@@ -1,0 +1,19 @@
+/* Where the files of a set are. */
+#ifndef SIGMAKIN_PDF_FIND_H
+#define SIGMAKIN_PDF_FIND_H
+
+#include "sigmakin.h"
+
+#include <limits.h>
+
+typedef struct {
+  char grid[PATH_MAX];
+  char info[PATH_MAX]; /* empty for a lone grid file */
+  char name[NAME_MAX + 1];
+  int member;
+} PdfFiles;
+
+/* `set` as for pdf_open. */
+sk_status pdf_find(const char *set, PdfFiles *files, sk_error *error);
+
+#endif

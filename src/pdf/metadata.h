@@ -1,0 +1,40 @@
+/* The YAML of a set's .info file, and of a member's header, which overrides it. */
+#ifndef SIGMAKIN_PDF_METADATA_H
+#define SIGMAKIN_PDF_METADATA_H
+
+#include "sigmakin.h"
+#include "support/arena.h"
+
+#include <yaml.h>
+
+typedef ARRAY(double) Numbers;
+
+/* Start from all zeros. */
+typedef struct {
+  int count;
+  yaml_document_t documents[2];
+  const char *paths[2];
+} Metadata;
+
+/* `text` is the start of the file at `path`, which must outlive `metadata`. */
+sk_status metadata_add(Metadata *metadata, const char *path, const char *text, size_t length,
+                       sk_error *error);
+void metadata_free(Metadata *metadata);
+
+bool metadata_has(Metadata *metadata, const char *key);
+
+/* These leave the result as it is if the key is absent. */
+sk_status metadata_number(Metadata *metadata, const char *key, double *number, sk_error *error);
+sk_status metadata_positive(Metadata *metadata, const char *key, double *number, sk_error *error);
+sk_status metadata_integer(Metadata *metadata, const char *key, int least, int most, int *integer,
+                           sk_error *error);
+sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, Numbers *numbers,
+                           sk_error *error);
+/* The place of the value, in any case, among `words`, such as "ipol, ode, analytic". */
+sk_status metadata_choice(Metadata *metadata, const char *key, const char *words, int *choice,
+                          sk_error *error);
+
+/* Writes "FILE, line N: KEY FAULT" for a key that is there, and returns SK_ERROR_ARGUMENT. */
+sk_status metadata_refuse(Metadata *metadata, const char *key, const char *fault, sk_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+#include "pdf/pdf.h"
+
+#include "pdf/alpha_s.h"
+#include "pdf/axis.h"
+#include "pdf/find.h"
+#include "pdf/subgrids.h"
+
+#include <float.h>
+#include <locale.h>
+
+/* All that must be freed after reading, whether that succeeds or not. */
+typedef struct {
+  PdfFiles files;
+  PdfSource info, member;
+  Metadata metadata;
+  Arena arena;
+  jmp_buf exhausted;
+} Reader;
+
+static void add_densities(const Subgrids *subgrids, Arena *arena, Numbers *table, PdfGrid *grid) {
+  const int flavours = subgrids->flavours.count;
+  for (int i = 0; i < flavours; i++)
+    if (subgrids->flavours.at[i] >= -PDF_MOST_CODE && subgrids->flavours.at[i] <= PDF_MOST_CODE)
+      grid->column[(int)subgrids->flavours.at[i] + PDF_MOST_CODE] = (unsigned char)(i + 1);
+  grid->q_stride = (unsigned)flavours;
+  grid->x_stride = grid->q_stride * (unsigned)(subgrids->q.count + 2);
+  grid->x = axis_add_knots(arena, table, subgrids->x, grid->x_stride);
+  grid->q2 = axis_add_knots(arena, table, squares_of(arena, subgrids->q), grid->q_stride);
+  grid->values = table_extend(arena, table, (size_t)grid->x_stride * (subgrids->x.count + 2));
+  for (int p = 0; p < subgrids->parts.count; p++) {
+    const Subgrid *part = &subgrids->parts.at[p];
+    const size_t row = (size_t)part->q_count * flavours;
+    double *first = table->at + grid->values + (size_t)(part->first_q + 1) * flavours;
+    for (size_t i = 0; i < (size_t)subgrids->x.count; i++)
+      memcpy(first + (i + 1) * grid->x_stride, part->values.at + i * row, row * sizeof(double));
+  }
+}
+
+static sk_status apply_settings(Metadata *metadata, int member, Pdf *pdf, sk_error *error) {
+  static const double least_values[] = {-DBL_MAX, 0, 1e-10};
+  int interpolator, positive = 0, index = 0;
+  TRY(metadata_choice(metadata, "Interpolator", "logcubic", &interpolator, error));
+  TRY(metadata_integer(metadata, "ForcePositive", 0, 2, &positive, error));
+  pdf->grid.least_value = least_values[positive];
+  TRY(metadata_integer(metadata, "SetIndex", -INT_MAX, INT_MAX / 2, &index, error));
+  pdf->lhapdf_id = index > 0 ? index + member : 0;
+  pdf->particle = 2212;
+  return metadata_integer(metadata, "Particle", -INT_MAX, INT_MAX, &pdf->particle, error);
+}
+
+static sk_status read_set(Reader *reader, Pdf *pdf, sk_error *error) {
+  const PdfFiles *files = &reader->files;
+  if (*files->info) {
+    TRY(pdf_source_read(&reader->info, files->info, error));
+    TRY(metadata_add(&reader->metadata, files->info, reader->info.text, strlen(reader->info.text),
+                     error));
+  }
+  Subgrids subgrids = {0};
+  TRY(pdf_source_read(&reader->member, files->grid, error));
+  TRY(subgrids_read(&reader->member, &reader->arena, &reader->metadata, &subgrids, error));
+  if (*files->info && !metadata_has(&reader->metadata, "Flavors"))
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off or malformed: it lists no Flavors",
+                files->info);
+  TRY(apply_settings(&reader->metadata, files->member, pdf, error));
+  Numbers table = {0};
+  TRY(alpha_s_add(&reader->metadata, &reader->arena, &table, &pdf->grid, error));
+  add_densities(&subgrids, &reader->arena, &table, &pdf->grid);
+
+  pdf->table_count = (size_t)table.count;
+  pdf->table = malloc(pdf->table_count * sizeof(double));
+  if (!pdf->table)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  memcpy(pdf->table, table.at, pdf->table_count * sizeof(double));
+  snprintf(pdf->name, sizeof pdf->name, files->member ? "%.250s/%d" : "%s", files->name,
+           files->member);
+  pdf->has_alpha_s = pdf->grid.alpha_s_kind != PDF_NO_ALPHA_S;
+  pdf->least_x = pdf->grid.x.least;
+  pdf->most_x = pdf->grid.x.most;
+  pdf->least_q = subgrids.q.at[0];
+  pdf->most_q = subgrids.q.at[subgrids.q.count - 1];
+  return SK_OK;
+}
+
+static sk_status read_guarded(Reader *reader, Pdf *pdf, sk_error *error) {
+  reader->arena.exhausted = &reader->exhausted;
+  if (setjmp(reader->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return read_set(reader, pdf, error);
+}
+
+/* The application's locale may write 0,118. */
+static sk_status read_in_c_locale(Reader *reader, Pdf *pdf, sk_error *error) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  locale_t previous = uselocale(plain);
+  const sk_status status = read_guarded(reader, pdf, error);
+  uselocale(previous);
+  freelocale(plain);
+  return status;
+}
+
+sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error) {
+  *pdf = NULL;
+  Reader reader = {0};
+  TRY(pdf_find(set, &reader.files, error));
+  Pdf *opened = calloc(1, sizeof *opened);
+  if (!opened)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  const sk_status status = read_in_c_locale(&reader, opened, error);
+  arena_clear(&reader.arena);
+  metadata_free(&reader.metadata);
+  pdf_source_free(&reader.member);
+  pdf_source_free(&reader.info);
+  if (status == SK_OK)
+    *pdf = opened;
+  else
+    pdf_destroy(opened);
+  return status;
+}
+
+void pdf_destroy(Pdf *pdf) {
+  if (pdf)
+    free(pdf->table);
+  free(pdf);
+}
+
+bool pdf_has(const Pdf *pdf, int pdg) {
+  return pdg >= -PDF_MOST_CODE && pdg <= PDF_MOST_CODE && pdf->grid.column[pdg + PDF_MOST_CODE];
+}

@@ -1,0 +1,26 @@
+/* The running of alpha_s in the MS-bar scheme. */
+#ifndef SIGMAKIN_PDF_RUNNING_H
+#define SIGMAKIN_PDF_RUNNING_H
+
+#include "pdf/metadata.h"
+
+enum { QUARKS = 6, MOST_LOOPS = 5 };
+
+typedef struct {
+  int loops;
+  int fewest_flavours, most_flavours;
+  double mass[QUARKS + 1], threshold[QUARKS + 1]; /* in GeV, by PDG code */
+} Running;
+
+/* In d alpha_s / d log Q^2 = -(beta_0 alpha_s^2 + beta_1 alpha_s^3 + ...). */
+double running_beta(int index, int flavours);
+
+/* A quark counts above its threshold, not at it. */
+int running_flavours(const Running *running, double q);
+
+/* alpha_s at rising knots in Q, from its value at `reference_q`. At a repeated knot it jumps by the
+ * decoupling of a quark. Infinite where it has grown past 2. */
+Numbers running_solve(const Running *running, double reference_q, double reference_alpha_s,
+                      Numbers knots, Arena *arena);
+
+#endif

@@ -1,0 +1,28 @@
+/* The text of a set's file, which may be gzipped, and the numbers in it. Needs the C locale. */
+#ifndef SIGMAKIN_PDF_SOURCE_H
+#define SIGMAKIN_PDF_SOURCE_H
+
+#include "support/error.h"
+
+typedef struct {
+  const char *path;
+  char *text; /* every line ends in \n, and every byte outside ASCII is a question mark */
+  char *rest; /* from the next line on */
+  int line;   /* the number of the last one taken */
+} PdfSource;
+
+/* `path` must outlive `source`, which needs pdf_source_free even after a failure. */
+sk_status pdf_source_read(PdfSource *source, const char *path, sk_error *error);
+void pdf_source_free(PdfSource *source);
+
+/* The next line that is neither blank nor a comment, without outer blanks. NULL after the last. */
+char *pdf_source_line(PdfSource *source);
+
+/* A finite decimal number, with an E or a Fortran D exponent. */
+bool pdf_parse_number(const char *word, size_t length, double *number);
+
+#define FAIL_IN_SOURCE(source, error, format, ...)                                                 \
+  FAIL(error, SK_ERROR_ARGUMENT, "%s, line %d: " format, (source)->path, (source)->line,           \
+       __VA_ARGS__)
+
+#endif
