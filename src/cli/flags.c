@@ -127,12 +127,7 @@ KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) 
   return other;
 }
 
-/* The library's options, which end with NULL. */
-typedef struct {
-  char *at[KERNEL_FLAG_COUNT + 1];
-} OptionList;
-
-static OptionList list_options(const KernelChoice *choice) {
+OptionList kernel_options(const KernelChoice *choice) {
   OptionList options = {0};
   int count = 0;
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++) {
@@ -152,7 +147,7 @@ static void free_options(OptionList *options) {
 }
 
 sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error) {
-  OptionList options = list_options(choice);
+  OptionList options = kernel_options(choice);
   const sk_status status =
       sk_plan_create(choice->values[KERNEL_PROCESS], (const char *const *)options.at, plan, error);
   free_options(&options);
@@ -160,7 +155,7 @@ sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *erro
 }
 
 sk_status kernel_tune(const KernelChoice *choice, sk_tune_job *job, sk_error *error) {
-  OptionList options = list_options(choice);
+  OptionList options = kernel_options(choice);
   const sk_status status =
       sk_tune(choice->values[KERNEL_PROCESS], (const char *const *)options.at, job, error);
   free_options(&options);

@@ -67,6 +67,13 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice);
 /* The same matrix element on another back end, with that back end's own tuning. */
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);
 
+/* The library's options, which end with NULL. The caller frees each. */
+typedef struct {
+  char *at[KERNEL_FLAG_COUNT + 1];
+} OptionList;
+
+OptionList kernel_options(const KernelChoice *choice);
+
 sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error);
 sk_status kernel_tune(const KernelChoice *choice, sk_tune_job *job, sk_error *error);
 

@@ -3,6 +3,7 @@
 #include "program.h"
 #include "sigmakin_commands.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -110,6 +111,20 @@ static const Command *find_command(const char *name) {
   die("unknown command '%s'; 'sigmakin --help' lists the commands", name);
 }
 
+static const char *flag_name(const Command *command, int id) {
+  const Flag *flag = command->flags;
+  while (flag->id != id)
+    flag++;
+  return flag->name;
+}
+
+const char *flag_value(const Arguments *arguments, const char *name) {
+  for (int k = arguments->setting_count - 1; k >= 0; k--)
+    if (strcmp(arguments->settings[k].name, name) == 0)
+      return arguments->settings[k].value;
+  return NULL;
+}
+
 /* `argv` starts at the command's name. */
 static KernelChoice parse(const Command *command, int argc, char **argv, Arguments *arguments) {
   CommandLine line;
@@ -126,20 +141,13 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     case FLAG_JSON:
       arguments->json = true;
       break;
-    case FLAG_NAME:
-      arguments->name = text;
-      break;
-    case FLAG_SECONDS:
-      arguments->seconds = text;
-      break;
-    case FLAG_CANDIDATES:
-      arguments->candidates = text;
-      break;
     case 'h':
       print_usage(command);
       succeed();
-    default:
+    case FLAG_BAD:
       die("%s; 'sigmakin %s --help' lists the flags", line.problem, command->name);
+    default:
+      arguments->settings[arguments->setting_count++] = (Setting){flag_name(command, id), text};
     }
   }
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
@@ -164,8 +172,10 @@ int main(int argc, char **argv) {
     print_version();
     succeed();
   }
+  signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes gets a message, as a full disk does */
   const Command *command = find_command(argv[1]);
-  Arguments arguments = {0};
+  Setting settings[argc];
+  Arguments arguments = {.settings = settings};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
   if (!command->run) {
     command->run_without_plan(&arguments);

@@ -4,13 +4,21 @@
 
 #include "flags.h"
 
+/* One of a command's own flags that takes a value, as typed. */
 typedef struct {
-  const char *file;                 /* or folder */
-  const char *name;                 /* of an export; NULL if not given */
-  const char *seconds, *candidates; /* of tune, as typed; NULL if not given */
+  const char *name, *value;
+} Setting;
+
+typedef struct {
+  const char *file; /* or folder */
+  Setting *settings;
+  int setting_count;
   bool json;
   KernelChoice kernel;
 } Arguments;
+
+/* The last value of the flag with this long name, or NULL. */
+const char *flag_value(const Arguments *arguments, const char *name);
 
 void command_eval(sk_plan *plan, const Arguments *arguments);
 void command_explain(sk_plan *plan, const Arguments *arguments);

@@ -105,10 +105,12 @@ void command_tune(sk_plan *plan, const Arguments *arguments) {
                        .stream = arguments->json ? stderr : stdout,
                        .trials = json_array()};
   sk_tune_job job = {.size = sizeof job, .progress = show, .context = &progress};
-  if (arguments->seconds)
-    job.seconds = parse_seconds(arguments->seconds);
-  if (arguments->candidates)
-    job.candidates = parse_candidates(arguments->candidates);
+  const char *seconds = flag_value(arguments, "seconds");
+  const char *candidates = flag_value(arguments, "candidates");
+  if (seconds)
+    job.seconds = parse_seconds(seconds);
+  if (candidates)
+    job.candidates = parse_candidates(candidates);
   sk_error error;
   require(kernel_tune(&arguments->kernel, &job, &error), &error);
   if (arguments->json)

@@ -15,7 +15,7 @@ void plot_add(Plot *plot, const Event *event);
 
 typedef struct {
   const char *process;
-  double sqrts, sigma, error;
+  double beams[2], sigma, error;
   uint64_t events;
 } PlotTitle;
 

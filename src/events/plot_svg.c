@@ -132,12 +132,12 @@ static void draw_sheet(Text *svg, const void *context) {
            "<text x='%d' y='28' text-anchor='middle' font-size='20'>",
            width, height, width, height, width, height, width / 2);
   text_add_escaped(svg, title->process);
-  text_add(
-      svg,
-      "</text>\n<text x='%d' y='52' text-anchor='middle' font-size='14'>&#8730;s = %.6g GeV, " SIGMA
-      " = %.5g &#177; %.2g pb, %" PRIu64 " events; the bars are statistical errors"
-      "</text>\n",
-      width / 2, title->sqrts, title->sigma, title->error, title->events);
+  text_add(svg,
+           "</text>\n<text x='%d' y='52' text-anchor='middle' font-size='14'>beams of %.6g and "
+           "%.6g GeV, " SIGMA " = %.5g &#177; %.2g pb, %" PRIu64
+           " events; the bars are statistical errors"
+           "</text>\n",
+           width / 2, title->beams[0], title->beams[1], title->sigma, title->error, title->events);
   for (int index = 0; index < sheet->count; index++)
     draw_panel(svg, sheet, index);
   text_add(svg, "</svg>\n");

@@ -153,6 +153,14 @@ const char *output_target(const Output *output) {
   return *output->target.text ? output->target.text : NULL;
 }
 
+bool output_is_same(const Output *a, const Output *b) {
+  Path first = a->target, second = b->target;
+  struct stat one, other;
+  return output_target(a) && output_target(b) && stat(folder_of(first).text, &one) == 0 &&
+         stat(folder_of(second).text, &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino && strcmp(basename(first.text), basename(second.text)) == 0;
+}
+
 static bool flush(Output *output) {
   const size_t bytes = output->buffered;
   output->buffered = 0;

@@ -15,6 +15,9 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
 /* The file that will be made or replaced; NULL for a device or a pipe. */
 const char *output_target(const Output *output);
 
+/* Whether one would replace the other. */
+bool output_is_same(const Output *a, const Output *b);
+
 /* With `status` SK_OK, puts the file in place. Else, or if that fails, leaves what was there
  * before. Frees the output, which may be NULL, and returns the first failure. */
 sk_status output_close(Output *output, sk_status status, sk_error *error);
