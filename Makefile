@@ -50,7 +50,7 @@ TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/*.c))
 TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
-PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox rambo) \
+PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo) \
                     src/pdf/grid.h src/pdf/interpolate.h src/backend/tally.h
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 

@@ -71,6 +71,7 @@ SK_API const char *sk_status_message(sk_status status);
  *   arch=gfxNNN                     hip: the same
  *   wavefront=32|64                 hip: default 32 where the architecture has both
  *   device=N                        cuda, hip: the GPU's number among the visible ones; default 0
+ *   rng=philox|xorwow|xorwow-full   of the plan's batches; default philox
  *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
  *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
  *   card=FILE                       all input parameters, as sk_card_read finds them
@@ -109,6 +110,7 @@ typedef struct {
   int block_shared_bytes;          /* GPU: a block's shared memory or LDS */
   const char *tuning;              /* the tuning file in use; empty if there is none */
   const char *workspace; /* "registers", "cache", "shared" or "global": where the currents are */
+  const char *rng;       /* as the option spells it */
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
@@ -213,8 +215,9 @@ SK_API sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk
 SK_API sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
                              sk_error *error);
 
-/* RAMBO's events first_event, first_event + 1, ... of `seed`, the same as a batch's, in double and
- * on the host for any plan. `weights`, which may be NULL, gets each weight and not its logarithm.
+/* RAMBO's events first_event, first_event + 1, ... of `seed`, as a batch's with Philox, in double
+ * and on the host for any plan. `weights`, which may be NULL, gets each weight and not its
+ * logarithm.
  */
 SK_API sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
                           size_t events, double *momenta, double *weights, sk_error *error);
@@ -283,9 +286,16 @@ SK_API void sk_batch_destroy(sk_batch *batch);
 SK_API sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place,
                                   sk_error *error);
 
-/* Philox4x32-10 numbers for events first_event, first_event + 1, ... of `seed`. */
+/* Numbers for events first_event, first_event + 1, ... of `seed`, from the plan's `rng`. Those of
+ * Philox4x32-10 depend on nothing else. With xorwow, the batch's event i reads on in cuRAND's
+ * subsequence i, so first_event must be a multiple of the batch's events. */
 SK_API sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed,
                                  uint64_t first_event, sk_error *error);
+
+/* Sets up xorwow's states for that call, which else does so itself unless it continues the last
+ * one. Philox has none. */
+SK_API sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                               sk_error *error);
 
 /* On the host, the numbers that madgraph4gpu's --common draws for a batch from `seed`. */
 SK_API sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error);
@@ -318,6 +328,9 @@ typedef struct {
 /* Adds the weights or values at `place` to `statistics`, reducing them where they are. */
 SK_API sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
                                      sk_statistics *statistics, sk_error *error);
+
+/* Adds the statistics of other numbers, such as another GPU's. */
+SK_API void sk_statistics_merge(sk_statistics *statistics, const sk_statistics *more);
 
 /* ---- Parton densities */
 

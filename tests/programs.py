@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -78,6 +79,16 @@ def number(output, label):
 
 def mean(output):
     return number(output, "MeanMatrixElemValue")
+
+
+def statistics(output):
+    """The report's counts, and its lines about values and weights."""
+    lines = labelled(output).items()
+    found = {
+        label: text for label, text in lines if re.search("Value|Weight|Events|Num[MI]", label)
+    }
+    assert len(found) == 9, output
+    return found
 
 
 def events(output):

@@ -40,6 +40,28 @@ static void other_leg_counts_and_register_caps_agree_with_the_host(void) {
   compare_with_host("g g > t t~ g", NULL, 400);
 }
 
+/* More events than one upload of states. */
+static void xorwow_gives_the_same_numbers_in_both_places(void) {
+  const size_t events = 300001, width = 8;
+  const char *const forms[] = {"rng=xorwow", "rng=xorwow-full"};
+  for (size_t i = 0; i < LENGTH(forms); i++) {
+    sk_plan *plan = fixture_plan("g g > t t~", OPTIONS(backend, forms[i]));
+    sk_batch *batch = fixture_batch(plan, events);
+    for (size_t first = 5 * events; first < 7 * events; first += events) {
+      CHECK_OK(sk_batch_random(batch, SK_HOST, 3, first, &error));
+      double *on_host = fixture_read(batch, SK_RANDOM, events, width);
+      CHECK_OK(sk_batch_random(batch, SK_DEVICE, 3, first, &error));
+      CHECK_OK(sk_batch_copy(batch, SK_RANDOM, SK_HOST, &error));
+      double *on_gpu = fixture_read(batch, SK_RANDOM, events, width);
+      CHECK(fixture_same_bits(on_gpu, on_host, events * width * sizeof(double)));
+      free(on_host);
+      free(on_gpu);
+    }
+    sk_batch_destroy(batch);
+    sk_plan_destroy(plan);
+  }
+}
+
 static void a_missing_copy_is_an_error(void) {
   sk_plan *plan = fixture_plan("g g > t t~", OPTIONS(backend));
   sk_batch *batch = fixture_batch(plan, 5);
@@ -124,6 +146,7 @@ int main(void) {
   check_batches(backend, "precision=float");
   check_batches(backend, "precision=float-currents");
   RUN(other_leg_counts_and_register_caps_agree_with_the_host);
+  RUN(xorwow_gives_the_same_numbers_in_both_places);
   RUN(a_missing_copy_is_an_error);
   RUN(a_plan_for_another_generation_is_refused);
   RUN(statistics_have_the_same_bits_for_either_wavefront);

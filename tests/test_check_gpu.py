@@ -17,6 +17,7 @@ from programs import (
     run,
     side_by_side,
     skip_all_without_gpu,
+    statistics,
     timers,
 )
 
@@ -85,6 +86,18 @@ class Gpu(ProgramTest):
         cases = [("--process", GGTT, "-v", *flags) for flags in shapes]
         for arguments, output in side_by_side(lambda case: self.on_gpu(*case), cases):
             self.assertEqual(events(output), events(self.on_cpu(*arguments)))
+
+    def test_xorwow_gives_the_cpus_events_on_any_number_of_workers(self):
+        arguments = ("-p", 7, 99, 5)
+        cases = [("--rng", "xorwow"), ("--rng", "xorwow-full"), ("--rng", "xorwow", "--curhst")]
+        cases += [("--rng", "xorwow", "--device", devices) for devices in ("all", "0,0,0")]
+        runs = side_by_side(lambda flags: self.on_gpu(*flags, *arguments), cases)
+        self.assert_close(mean(runs[0][1]), mean(self.on_cpu(*cases[0], *arguments)), 1e-6)
+        for flags, output in runs:
+            self.assertEqual(statistics(output), statistics(runs[0][1]), flags)
+
+    def test_a_gpu_that_is_not_there(self):
+        self.assert_fails(run(CHECK, "--device", 999, 1), "there is no GPU 999")
 
     def test_1024_threads_a_block(self):
         arguments = ("--process", GGTTG, "-p", 2, 1024, 1)

@@ -82,6 +82,9 @@ void sk_batch_destroy(sk_batch *batch) {
       if (batch->storage[buffer][place].array.data)
         place_of(batch, place)
             ->release(&batch->plan->kernel, batch->storage[buffer][place].array.data);
+  for (sk_place place = SK_HOST; place <= SK_DEVICE; place++)
+    if (batch->streams[place].memory)
+      place_of(batch, place)->release(&batch->plan->kernel, batch->streams[place].memory);
   free(batch);
 }
 
@@ -133,13 +136,68 @@ static sk_status record(sk_batch *batch, sk_buffer buffer, sk_place place, sk_st
 
 /* ---- From random numbers to statistics */
 
+static XorwowStates states_at(const sk_batch *batch, sk_place place) {
+  void *memory = batch->streams[storage_index(batch, place)].memory;
+  const bool full = batch->plan->rng == RNG_XORWOW_FULL;
+  return (XorwowStates){memory, memory, full ? sizeof(XorwowFull) : sizeof(Xorwow)};
+}
+
+static sk_status reserve_states(sk_batch *batch, sk_place place, sk_error *error) {
+  const XorwowStates states = states_at(batch, place);
+  if (states.to)
+    return SK_OK;
+  const Place *work = place_of(batch, place);
+  TRY(check_room(batch->plan, work, batch->events, (size_t)states.bytes, error));
+  void *memory;
+  TRY(work->allocate(&batch->plan->kernel, padded_events(batch) * (u64)states.bytes, &memory,
+                     error));
+  batch->streams[storage_index(batch, place)].memory = memory;
+  return SK_OK;
+}
+
+sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                        sk_error *error) {
+  REQUIRE(batch, error);
+  TRY(check_selection(SK_RANDOM, place, error));
+  if (batch->events - 1 > UINT64_MAX - first_event)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the batch would pass the last event, 2^64 - 1");
+  if (batch->plan->rng == RNG_PHILOX)
+    return SK_OK;
+  if (first_event % batch->events)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "with rng=%s, the first event must be a multiple of the batch's %zu events",
+                batch->plan->info.rng, batch->events);
+  const sk_place index = storage_index(batch, place);
+  Streams *streams = &batch->streams[index];
+  const u64 before = first_event / batch->events;
+  if (streams->ready && streams->seed == seed && streams->batches_before == before)
+    return SK_OK;
+  TRY(reserve_states(batch, place, error));
+  const sk_status status =
+      batch_seed_states(batch->plan, states_at(batch, place), index == SK_DEVICE,
+                        padded_events(batch), seed, before, error);
+  *streams = (Streams){streams->memory, status == SK_OK, seed, before};
+  return status;
+}
+
+static sk_status draw_xorwow(sk_batch *batch, sk_place place, Paged random, sk_error *error) {
+  const sk_status status = place_of(batch, place)
+                               ->xorwow(&batch->plan->kernel, random, padded_events(batch),
+                                        states_at(batch, place), error);
+  Streams *streams = &batch->streams[storage_index(batch, place)];
+  streams->batches_before++;
+  streams->ready = status == SK_OK && streams->batches_before != 0;
+  return status;
+}
+
 sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
                           sk_error *error) {
   REQUIRE(batch, error);
-  if (batch->events - 1 > UINT64_MAX - first_event)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the batch would pass the last event, 2^64 - 1");
+  TRY(sk_batch_seed(batch, place, seed, first_event, error));
   Paged random;
   TRY(take_output(batch, SK_RANDOM, place, &random, error));
+  if (batch->plan->rng != RNG_PHILOX)
+    return record(batch, SK_RANDOM, place, draw_xorwow(batch, place, random, error));
   const Place *work = place_of(batch, place);
   return record(
       batch, SK_RANDOM, place,
@@ -196,6 +254,19 @@ sk_status sk_batch_evaluate(sk_batch *batch, sk_error *error) {
                 plan->backend->evaluate(&plan->kernel, momenta, values, batch->events, error));
 }
 
+static Tally tally_of(const sk_statistics *s) {
+  return (Tally){s->count, s->abnormal, s->zeros, s->mean, s->min, s->max, s->squared_deviations};
+}
+
+static sk_statistics statistics_of(Tally t) {
+  return (sk_statistics){t.count, t.abnormal, t.zeros, t.mean, t.min, t.max, t.squared_deviations};
+}
+
+void sk_statistics_merge(sk_statistics *statistics, const sk_statistics *more) {
+  if (statistics && more)
+    *statistics = statistics_of(tally_merge(tally_of(statistics), tally_of(more)));
+}
+
 sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
                               sk_statistics *statistics, sk_error *error) {
   REQUIRE(batch, error);
@@ -206,16 +277,7 @@ sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
   Tally added;
   TRY(take_input(batch, buffer, place, &numbers, error));
   TRY(place_of(batch, place)->tally(&batch->plan->kernel, numbers, batch->events, &added, error));
-  const Tally before = {statistics->count,
-                        statistics->abnormal,
-                        statistics->zeros,
-                        statistics->mean,
-                        statistics->min,
-                        statistics->max,
-                        statistics->squared_deviations};
-  const Tally sum = tally_merge(before, added);
-  *statistics = (sk_statistics){sum.count, sum.abnormal,          sum.zeros, sum.mean, sum.min,
-                                sum.max,   sum.squared_deviations};
+  *statistics = statistics_of(tally_merge(tally_of(statistics), added));
   return SK_OK;
 }
 

@@ -29,6 +29,8 @@ static const Choice precision_choice = {"precision",
                                          [PRECISION_FLOAT] = "float"}};
 static const Choice widths_choice = {"spacelike-widths", {"kept", "zero"}};
 static const Choice wavefront_choice = {"wavefront", {"32", "64"}};
+static const Choice rng_choice = {
+    "rng", {[RNG_PHILOX] = "philox", [RNG_XORWOW] = "xorwow", [RNG_XORWOW_FULL] = "xorwow-full"}};
 static const Choice schedule_choice = {
     "schedule",
     {[SCHEDULE_AUTO] = "auto", [SCHEDULE_FUSED] = "fused", [SCHEDULE_STAGED] = "staged"}};
@@ -64,6 +66,10 @@ void precision_apply(Precision precision, Request *request) {
   request->narrowed = precision == PRECISION_FLOAT_CURRENTS ? NARROW_CURRENTS
                       : precision == PRECISION_MIXED        ? NARROW_COLOUR_SUM
                                                             : NARROW_NOTHING;
+}
+
+const char *rng_name(Rng rng) {
+  return rng_choice.choices[rng];
 }
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error) {
@@ -113,10 +119,11 @@ static sk_status refuse_name(const char *option, sk_error *error) {
   char inputs[256] = "";
   for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
     append_to_list(inputs, sizeof inputs, parameter_name(id));
-  return FAIL(error, SK_ERROR_ARGUMENT,
-              "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, wavefront, device, tunings, card, or one of the parameters %s",
-              (int)strcspn(option, "="), option, inputs);
+  return FAIL(
+      error, SK_ERROR_ARGUMENT,
+      "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
+      "maxrregcount, arch, wavefront, device, rng, tunings, card, or one of the parameters %s",
+      (int)strcspn(option, "="), option, inputs);
 }
 
 static sk_status parse_option(const char *option, Options *options, sk_error *error) {
@@ -146,6 +153,9 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
     options->wavefront = index == 0 ? 32 : 64;
   } else if (strcmp(name, "device") == 0) {
     TRY(parse_device(value, &options->gpu, error));
+  } else if (strcmp(name, rng_choice.name) == 0) {
+    TRY(choose(&rng_choice, value, &index, error));
+    options->rng = (Rng)index;
   } else if (strcmp(name, "tunings") == 0) {
     options->tunings = value;
   } else if (strcmp(name, "card") == 0) {

@@ -13,6 +13,8 @@ typedef enum {
   PRECISION_FLOAT
 } Precision;
 
+typedef enum { RNG_PHILOX, RNG_XORWOW, RNG_XORWOW_FULL } Rng;
+
 typedef struct {
   const Backend *backend;
   const char *arch;    /* points into the list; empty if not given */
@@ -22,6 +24,7 @@ typedef struct {
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
   int gpu;                      /* ANY_GPU if not given */
+  Rng rng;
   Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
@@ -34,6 +37,8 @@ typedef struct {
 /* As the option spells it. Tuning files hold it, so no precision's name may change. */
 const char *precision_name(const Request *request);
 void precision_apply(Precision precision, Request *request);
+
+const char *rng_name(Rng rng);
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);
 

@@ -65,6 +65,7 @@ static void fill_info(sk_plan *plan) {
       .block_shared_bytes = program->block_shared,
       .tuning = plan->tuning_file.text,
       .workspace = workspace_name(request, program),
+      .rng = rng_name(plan->rng),
   };
 }
 
@@ -97,6 +98,7 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   Kernel *kernel = &plan->kernel;
   plan->card = options->card;
   plan->parameters = options->parameters;
+  plan->rng = options->rng;
   plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));
   TRY(kernel_target(kernel, options->arch, options->max_registers, error));

@@ -14,6 +14,7 @@ struct sk_plan {
   Card card;
   Parameters parameters;
   bool arch_is_named;
+  Rng rng;
   Tuning tuning;    /* what the kernel is built from */
   Path tuning_file; /* empty if none is in use */
   sk_plan_info info;

@@ -5,6 +5,7 @@
 #include "backend/job.h"
 #include "backend/tally.h"
 #include "rambo/rambo.h"
+#include "rambo/xorwow.h"
 #include "sigmakin/compiler.h"
 
 #include <pthread.h>
@@ -57,6 +58,8 @@ struct Place {
   sk_status (*allocate)(Kernel *kernel, size_t bytes, void **memory, sk_error *error);
   void (*release)(Kernel *kernel, void *memory);
   sk_status (*random)(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
+                      sk_error *error);
+  sk_status (*xorwow)(Kernel *kernel, Paged random, u64 events, XorwowStates states,
                       sk_error *error);
   sk_status (*rambo)(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                      double *log_weights, u64 events, sk_error *error);

@@ -97,6 +97,8 @@ static int load_functions(Gpu *gpu) {
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_random", &gpu->random);
   if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_xorwow", &gpu->xorwow);
+  if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_rambo", &gpu->rambo);
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_tally", &gpu->tally);
@@ -246,6 +248,17 @@ static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, 
   return run(gpu, launch, error);
 }
 
+static sk_status gpu_xorwow(Kernel *kernel, Paged random, u64 events, XorwowStates states,
+                            sk_error *error) {
+  Gpu *gpu = kernel->state;
+  const Launch launch = {.function = gpu->xorwow,
+                         .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = (void *[]){&random.data, &events, &states},
+                         .action = "draw random numbers"};
+  return run(gpu, launch, error);
+}
+
 static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                            double *log_weights, u64 events, sk_error *error) {
   Gpu *gpu = kernel->state;
@@ -352,6 +365,7 @@ const Place gpu_place = {.name = "GPU",
                          .allocate = gpu_allocate,
                          .release = gpu_release,
                          .random = gpu_random,
+                         .xorwow = gpu_xorwow,
                          .rambo = gpu_rambo,
                          .tally = gpu_tally};
 
@@ -360,5 +374,6 @@ const Place pinned_place = {.name = "host",
                             .allocate = pinned_allocate,
                             .release = pinned_release,
                             .random = host_random,
+                            .xorwow = host_xorwow,
                             .rambo = host_rambo,
                             .tally = host_tally};

@@ -21,7 +21,7 @@ typedef struct {
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;
-  void *evaluate, *random, *rambo, *tally, *convert, *share; /* functions */
+  void *evaluate, *random, *xorwow, *rambo, *tally, *convert, *share; /* functions */
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
   void *staging; /* pinned memory for jobs with host arrays, made on first use */

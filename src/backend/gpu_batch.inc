@@ -4,6 +4,7 @@
 #include "backend/tally.h"
 #include "rambo/philox.h"
 #include "rambo/rambo.h"
+#include "rambo/xorwow.h"
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
 
@@ -19,6 +20,12 @@ KERNEL sigmakin_random(double *numbers, u64 events, u64 seed, u64 first_event) {
   const Paged random = {numbers, 4 * OUTGOING, PAGE_EVENTS, 8};
   for (u64 event = grid_thread(); event < events; event += grid_threads())
     philox_event(random, event, seed, first_event + event);
+}
+
+KERNEL sigmakin_xorwow(double *numbers, u64 events, const XorwowStates states) {
+  const Paged random = {numbers, 4 * OUTGOING, PAGE_EVENTS, 8};
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    xorwow_event(random, event, states);
 }
 
 KERNEL sigmakin_rambo(const RamboSetup setup, double *numbers, void *components,

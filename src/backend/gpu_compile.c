@@ -9,7 +9,7 @@
 
 extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
     embedded_elementary[], embedded_philox[], embedded_rambo[], embedded_tally[],
-    embedded_reshape[];
+    embedded_reshape[], embedded_xorwow[];
 
 sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void **image,
                                     GpuUsage *usage, sk_error *error) {
@@ -20,11 +20,12 @@ sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void
            request->process.legs, request->process.legs - request->process.incoming,
            request->real_bytes, request->machine.page_events, BATCH_BLOCK_THREADS);
   static const char *const names[] = {
-      "backend/gpu_batch.inc", "backend/tally.h",  "rambo/elementary.h", "rambo/layout.h",
-      "rambo/philox.h",        "rambo/portable.h", "rambo/rambo.h",      "backend/reshape.inc"};
-  static const char *const headers[] = {embedded_gpu_batch, embedded_tally,  embedded_elementary,
-                                        embedded_layout,    embedded_philox, embedded_portable,
-                                        embedded_rambo,     embedded_reshape};
+      "backend/gpu_batch.inc", "backend/tally.h",     "rambo/elementary.h",
+      "rambo/layout.h",        "rambo/philox.h",      "rambo/portable.h",
+      "rambo/rambo.h",         "backend/reshape.inc", "rambo/xorwow.h"};
+  static const char *const headers[] = {embedded_gpu_batch, embedded_tally,   embedded_elementary,
+                                        embedded_layout,    embedded_philox,  embedded_portable,
+                                        embedded_rambo,     embedded_reshape, embedded_xorwow};
   const RtcJob job = {.name = "sigmakin_batch.cu",
                       .source = source,
                       .header_count = sizeof names / sizeof *names,

@@ -91,6 +91,7 @@ typedef struct {
   u64 seed, first_event;
   const RamboSetup *setup;
   double *log_weights;
+  XorwowStates states;
 } Sampling;
 
 static void random_run(const void *context, u64 first, u64 count) {
@@ -105,6 +106,21 @@ sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 fi
   const Sampling all = {host_vectors(kernel->arch), random, .seed = seed,
                         .first_event = first_event};
   host_share(host_team_for_numbers(kernel, random, events, 2), events, RUN_EVENTS, random_run,
+             &all);
+  return SK_OK;
+}
+
+static void xorwow_run(const void *context, u64 first, u64 count) {
+  const Sampling all = *(const Sampling *)context;
+  for (u64 event = first; event < first + count; event++)
+    xorwow_event(all.random, event, all.states);
+}
+
+sk_status host_xorwow(Kernel *kernel, Paged random, u64 events, XorwowStates states,
+                      sk_error *error) {
+  (void)error;
+  const Sampling all = {.random = random, .states = states};
+  host_share(host_team_for_numbers(kernel, random, events, 3), events, RUN_EVENTS, xorwow_run,
              &all);
   return SK_OK;
 }
@@ -150,5 +166,6 @@ const Place host_place = {.name = "host",
                           .allocate = host_allocate,
                           .release = host_release,
                           .random = host_random,
+                          .xorwow = host_xorwow,
                           .rambo = host_rambo,
                           .tally = host_tally};

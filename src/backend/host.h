@@ -23,6 +23,8 @@ extern const Place host_place;
 sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error);
 sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
                       sk_error *error);
+sk_status host_xorwow(Kernel *kernel, Paged random, u64 events, XorwowStates states,
+                      sk_error *error);
 sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                      double *log_weights, u64 events, sk_error *error);
 sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);

@@ -2,6 +2,7 @@
 #include "check_compare.h"
 #include "check_json.h"
 #include "check_report.h"
+#include "check_workers.h"
 #include "program.h"
 #include "ranks.h"
 
@@ -18,12 +19,16 @@ static void require_finite(const sk_statistics *statistics, const char *what) {
 int main(int argc, char **argv) {
   ranks_start();
   const Options options = options_parse(argc, argv);
-  if (options.json)
+  const bool reports = ranks_world().rank == 0;
+  if (options.json && reports)
     results_prepare(&options);
 
   Run run;
-  run_open(&run, &options);
-  run_iterations(&run);
+  workers_run(&run, &options);
+  if (!reports) {
+    run_close(&run);
+    succeed();
+  }
   const Summary summary = summarise(&run);
   timers_lap(&run.timers, TIMER_SUMMARY);
 
@@ -40,7 +45,8 @@ int main(int argc, char **argv) {
   require_finite(&run.values, "matrix elements");
   require_finite(&run.weights, "weights");
 
-  if (options.performance && run.on_gpu && !options.kernel.values[KERNEL_BACKEND])
+  if (options.performance && run.on_gpu && run.workers == 1 &&
+      !options.kernel.values[KERNEL_BACKEND])
     print_comparison(&run);
   run_close(&run);
   succeed();

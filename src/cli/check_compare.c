@@ -41,7 +41,7 @@ static void share_momenta(Comparison *comparison) {
   Run *run = comparison->run;
   sk_error *error = &run->error;
   Timers unreported = {0};
-  run_generate(run, comparison->gpu, 0, &unreported);
+  require_for_comparison(run_generate(run, comparison->gpu, 0, &unreported), error);
   const sk_place other_place = run->rambo_place == SK_DEVICE ? SK_HOST : SK_DEVICE;
   require_for_comparison(sk_batch_copy(comparison->gpu, SK_MOMENTA, other_place, error), error);
   double *momenta = comparison->slices[0];

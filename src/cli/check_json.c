@@ -1,6 +1,7 @@
 #include "check_json.h"
 
 #include "program.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,7 +119,7 @@ static void set_throughput(json_t *entry, const Run *run, const Summary *summary
   set_seconds(entry, "TotalTime[RndNumGen] (1)", seconds[TOTAL_1]);
   set_seconds(entry, "TotalTime[Rambo] (2)", seconds[TOTAL_2]);
   set_seconds(entry, "TotalTime[MatrixElems] (3)", seconds[TOTAL_3]);
-  set_seconds(entry, "MeanTimeInMatrixElems", seconds[TOTAL_3] / (double)run->options->iterations);
+  set_seconds(entry, "MeanTimeInMatrixElems", seconds[TOTAL_3] / (double)run->timed_iterations);
   set_seconds(entry, "MinTimeInMatrixElems", run->seconds_3.min);
   set_seconds(entry, "MaxTimeInMatrixElems", run->seconds_3.max);
   set_count(entry, "TotalEventsComputed", summary->events);
@@ -147,6 +148,17 @@ static void set_timers(json_t *entry, const Timers *timers) {
       set_seconds(entry, total_key(total), timers_total(timers, total));
 }
 
+/* A lone worker's entry has madgraph4gpu's keys only. */
+static void set_workers(json_t *entry, const Run *run) {
+  if (run->workers == 1)
+    return;
+  set_count(entry, "MPI ranks", (uint64_t)ranks_world().count);
+  if (run->on_gpu) {
+    set_count(entry, "Devices", (uint64_t)run->workers);
+    set(entry, "GPUs", json_string(run->device_numbers));
+  }
+}
+
 void results_prepare(const Options *options) {
   Results results;
   results_open(&results, options);
@@ -164,6 +176,7 @@ void results_append(Run *run, const Summary *summary) {
   set_statistics(entry, run, &summary->values);
   timers_lap(&run->timers, TIMER_JSON);
   set_timers(entry, &run->timers);
+  set_workers(entry, run);
   results_save(&results);
   results_close(&results);
 }

@@ -31,8 +31,8 @@ static const Flag flags[] = {
     {FLAG_SQRTS, "sqrts", "GEV", "the collision energy (default 1500; for a decay, the mass)"},
     {FLAG_SEED, "seed", "N", "the random seed (default 20200805)"},
     {FLAG_COMMON, "common", NULL, "draw madgraph4gpu's random numbers, on the host"},
-    {FLAG_CURHST, "curhst", NULL, "draw Philox numbers on the host"},
-    {FLAG_CURDEV, "curdev", NULL, "draw Philox numbers on the GPU"},
+    {FLAG_CURHST, "curhst", NULL, "draw the random numbers on the host"},
+    {FLAG_CURDEV, "curdev", NULL, "draw the random numbers on the GPU"},
     {FLAG_HIRHST, "hirhst", NULL, "the same as --curhst"},
     {FLAG_HIRDEV, "hirdev", NULL, "the same as --curdev"},
     {FLAG_RMBHST, "rmbhst", NULL, "run RAMBO on the host"},
@@ -185,6 +185,8 @@ Options options_parse(int argc, char **argv) {
   if (options.common && (options.seed < 1 || options.seed > COMMON_SEEDS))
     die("--common takes a seed from 1 to %d", COMMON_SEEDS);
   options.kernel = line.kernel;
+  if (options.common && options.kernel.values[KERNEL_RNG])
+    die("--common and --rng each choose the generator: give one of them");
   if (!options.kernel.values[KERNEL_PROCESS])
     options.kernel.values[KERNEL_PROCESS] = "e+ e- > mu+ mu-";
   if (options.random == WHERE_DEVICE)

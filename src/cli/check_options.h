@@ -9,7 +9,7 @@ typedef enum { WHERE_DEFAULT, WHERE_HOST, WHERE_DEVICE } Where;
 typedef struct {
   KernelChoice kernel;
   bool verbose, debug, performance, json;
-  bool common; /* madgraph4gpu's random numbers instead of Philox */
+  bool common; /* madgraph4gpu's random numbers instead of the plan's */
   bool bridge;
   Where random, rambo;
   const char *device_flag; /* the name of a flag that put either on the device, or NULL */

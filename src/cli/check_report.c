@@ -1,6 +1,7 @@
 #include "check_report.h"
 
 #include "label.h"
+#include "ranks.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -66,7 +67,7 @@ static const char *place_tag(bool on_device) {
 static void print_workflow(const Run *run, const Summary *summary) {
   const Options *options = run->options;
   print_line("Workflow summary", "%.3s:%s+NON:%s%s+RMB%s+%s%s/%s+NAVBRK", run_platform(run),
-             summary->precision_tag, options->common ? "COMMON" : "PHX",
+             summary->precision_tag, summary->generator_tag,
              options->common ? "" : place_tag(run->random_place == SK_DEVICE),
              place_tag(run->rambo_place == SK_DEVICE), options->bridge ? "BRD" : "MES",
              place_tag(run->on_gpu), simd_tag(run));
@@ -91,7 +92,7 @@ static void print_configuration(const Run *run, const Summary *summary) {
              run->values.abnormal, run->values.zeros);
   print_line("Complex type", "%s", summary->complex_type);
   print_line("RanNumb memory layout", "%s [%s FOR REPRODUCIBILITY]", summary->random_layout,
-             run->options->common ? "HARDCODED" : "COUNTER-BASED");
+             summary->reproducible_by);
   print_line("Momenta memory layout", "%s", summary->momenta_layout);
   if (!run->on_gpu)
     print_simd(run, summary);
@@ -106,7 +107,7 @@ static void print_seconds(const char *label, double seconds) {
 }
 
 static void print_times(const Run *run, const Summary *summary) {
-  const double *seconds = summary->seconds, iterations = (double)run->options->iterations;
+  const double *seconds = summary->seconds, iterations = (double)run->timed_iterations;
   print_line("NumberOfEntries", "%" PRIu64, run->options->iterations);
   print_seconds("TotalTime[Rnd+Rmb+ME] (123)", seconds[TOTAL_123]);
   print_seconds("TotalTime[Rambo+ME]    (23)", seconds[TOTAL_23]);
@@ -188,5 +189,9 @@ void print_settings(const Run *run) {
   else
     print_line("Back end", "%s", info->backend);
   print_line("Schedule", "%s (%" PRIu64 " operations an event)", info->schedule, info->operations);
+  if (run->workers > 1)
+    print_line("MPI ranks", "%d", ranks_world().count);
+  if (run->workers > 1 && run->on_gpu)
+    print_line("Devices", "%d (GPUs %s)", run->workers, run->device_numbers);
   print_rule('*');
 }

@@ -1,11 +1,18 @@
 #include "check_run.h"
 
-#include "check_events.h"
 #include "program.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define TRY(call)                                                                                  \
+  do {                                                                                             \
+    const sk_status status_ = (call);                                                              \
+    if (status_ != SK_OK)                                                                          \
+      return status_;                                                                              \
+  } while (0)
 
 /* `wanted`, or if that is NULL cuda or hip, provided that it can run; else NULL. */
 static const char *find_gpu(const char *wanted, sk_error *error) {
@@ -21,11 +28,10 @@ static const char *find_gpu(const char *wanted, sk_error *error) {
   return NULL;
 }
 
-/* The back end's name: the user's, or else a GPU's if there is one and cpu if not. */
-static const char *choose_backend(Run *run) {
+const char *run_choose_backend(Run *run) {
   const Options *options = run->options;
   const char *named = options->kernel.values[KERNEL_BACKEND];
-  if (named && strcmp(named, "cuda") != 0 && strcmp(named, "hip") != 0)
+  if (named && !is_gpu_backend(named))
     return named;
   const GpuFlag kernel_flag = kernel_gpu_flag(&options->kernel);
   const char *found = find_gpu(named ? named : kernel_flag.backend, &run->error);
@@ -98,17 +104,31 @@ static void reserve_buffers(Run *run) {
   }
 }
 
-void run_open(Run *run, const Options *options) {
+void run_start(Run *run, const Options *options) {
   *run = (Run){.options = options,
                .batch_events = options->blocks * options->threads,
                .seconds_3.min = INFINITY,
                .seconds_3a.min = INFINITY};
-  sk_error *error = &run->error;
   timers_start(&run->timers);
+}
+
+static void seed_generator(Run *run, uint64_t iteration) {
+  const Options *options = run->options;
+  if (strcmp(run->info->rng, "philox") == 0 || iteration == options->iterations)
+    return;
+  require(sk_batch_seed(run->batch, run->random_place, options->seed, iteration * run->batch_events,
+                        &run->error),
+          &run->error);
+  timers_lap(&run->timers, TIMER_SEED);
+}
+
+void run_open(Run *run, const char *backend, const char *device, uint64_t first_iteration) {
+  const Options *options = run->options;
+  sk_error *error = &run->error;
   KernelChoice kernel = options->kernel;
-  kernel.values[KERNEL_BACKEND] = choose_backend(run);
+  kernel.values[KERNEL_BACKEND] = backend;
+  kernel.values[KERNEL_DEVICE] = device;
   require(kernel_plan(&kernel, &run->plan, error), error);
-  print_plan_warnings(run->plan);
   run->info = sk_plan_describe(run->plan);
   run->sqrts = choose_sqrts(run);
   choose_places(run);
@@ -121,6 +141,7 @@ void run_open(Run *run, const Options *options) {
   timers_lap(&run->timers, TIMER_BATCH);
   reserve_buffers(run);
   timers_lap(&run->timers, TIMER_FIRST_TOUCH);
+  seed_generator(run, first_iteration);
   if (options->debug)
     print_setup(run);
 }
@@ -134,40 +155,42 @@ const char *run_platform(const Run *run) {
 void run_close(Run *run) {
   sk_batch_destroy(run->batch);
   sk_plan_destroy(run->plan);
+  free(run->device_numbers);
 }
 
-void run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
+sk_status run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
   const Options *options = run->options;
   sk_error *error = &run->error;
   if (options->common)
-    require(sk_batch_random_common(batch, options->seed + iteration, error), error);
+    TRY(sk_batch_random_common(batch, options->seed + iteration, error));
   else
-    require(sk_batch_random(batch, run->random_place, options->seed, iteration * run->batch_events,
-                            error),
-            error);
+    TRY(sk_batch_random(batch, run->random_place, options->seed, iteration * run->batch_events,
+                        error));
   timers_lap(timers, TIMER_RANDOM);
   if (run->random_place != run->rambo_place) {
-    require(sk_batch_copy(batch, SK_RANDOM, run->rambo_place, error), error);
+    TRY(sk_batch_copy(batch, SK_RANDOM, run->rambo_place, error));
     timers_lap(timers, run->rambo_place == SK_DEVICE ? TIMER_RANDOM_UP : TIMER_RANDOM_DOWN);
   }
-  require(sk_batch_rambo(batch, run->rambo_place, run->sqrts, error), error);
+  TRY(sk_batch_rambo(batch, run->rambo_place, run->sqrts, error));
   timers_lap(timers, TIMER_RAMBO);
+  return SK_OK;
 }
 
-static void copy(Run *run, sk_buffer buffer, sk_place destination) {
-  require(sk_batch_copy(run->batch, buffer, destination, &run->error), &run->error);
+static sk_status copy(Run *run, sk_buffer buffer, sk_place destination) {
+  return sk_batch_copy(run->batch, buffer, destination, &run->error);
 }
 
 /* The copies that count in (2). The bridge's upload counts in (3a). */
-static void deliver_momenta(Run *run) {
+static sk_status deliver_momenta(Run *run) {
   const Options *options = run->options;
   if (run->rambo_place == SK_DEVICE && (options->verbose || options->bridge)) {
-    copy(run, SK_MOMENTA, SK_HOST);
+    TRY(copy(run, SK_MOMENTA, SK_HOST));
     timers_lap(&run->timers, TIMER_MOMENTA_DOWN);
   } else if (run->rambo_place == SK_HOST && run->on_gpu && !options->bridge) {
-    copy(run, SK_MOMENTA, SK_DEVICE);
+    TRY(copy(run, SK_MOMENTA, SK_DEVICE));
     timers_lap(&run->timers, TIMER_MOMENTA_UP);
   }
+  return SK_OK;
 }
 
 static void widen(Range *range, double value) {
@@ -175,52 +198,38 @@ static void widen(Range *range, double value) {
   range->max = fmax(range->max, value);
 }
 
-/* Returns the seconds of (3). */
-static double evaluate(Run *run) {
+static sk_status evaluate(Run *run, double *seconds) {
   const Options *options = run->options;
   if (options->bridge)
-    copy(run, SK_MOMENTA, SK_DEVICE);
-  require(sk_batch_evaluate(run->batch, &run->error), &run->error);
+    TRY(copy(run, SK_MOMENTA, SK_DEVICE));
+  TRY(sk_batch_evaluate(run->batch, &run->error));
   if (options->bridge)
-    copy(run, SK_VALUES, SK_HOST);
-  double seconds = timers_lap(&run->timers, TIMER_KERNEL);
-  widen(&run->seconds_3a, seconds);
+    TRY(copy(run, SK_VALUES, SK_HOST));
+  *seconds = timers_lap(&run->timers, TIMER_KERNEL);
+  widen(&run->seconds_3a, *seconds);
   if (run->on_gpu && options->verbose && !options->bridge) {
-    copy(run, SK_VALUES, SK_HOST);
-    seconds += timers_lap(&run->timers, TIMER_VALUES_DOWN);
+    TRY(copy(run, SK_VALUES, SK_HOST));
+    *seconds += timers_lap(&run->timers, TIMER_VALUES_DOWN);
   }
-  widen(&run->seconds_3, seconds);
-  return seconds;
+  widen(&run->seconds_3, *seconds);
+  return SK_OK;
 }
 
-static void update_statistics(Run *run) {
+static sk_status update_statistics(Run *run, uint64_t iteration) {
   sk_error *error = &run->error;
+  Part part = {.first = iteration, .iterations = 1};
   /* The bridge's values are summed where they arrive, so that the mean vouches for the copy. */
   const sk_place values_place = run->options->bridge ? SK_HOST : SK_DEVICE;
-  require(sk_batch_accumulate(run->batch, SK_VALUES, values_place, &run->values, error), error);
-  require(sk_batch_accumulate(run->batch, SK_WEIGHTS, run->rambo_place, &run->weights, error),
-          error);
+  TRY(sk_batch_accumulate(run->batch, SK_VALUES, values_place, &part.values, error));
+  TRY(sk_batch_accumulate(run->batch, SK_WEIGHTS, run->rambo_place, &part.weights, error));
+  parts_add(&run->parts, part);
   timers_lap(&run->timers, TIMER_STATISTICS);
+  return SK_OK;
 }
 
-void run_iterations(Run *run) {
-  const Options *options = run->options;
-  const bool dots = !options->verbose && !options->debug && !options->performance;
-  if (options->verbose)
-    print_parameters(run);
-  timers_start(&run->timers);
-  for (uint64_t iteration = 0; iteration < options->iterations; iteration++) {
-    run_generate(run, run->batch, iteration, &run->timers);
-    deliver_momenta(run);
-    const double seconds = evaluate(run);
-    update_statistics(run);
-    if (options->verbose)
-      print_events(run, iteration, seconds);
-    if (dots)
-      putchar('.');
-    flush_output();
-    timers_lap(&run->timers, TIMER_PRINT_EVENTS);
-  }
-  if (dots)
-    putchar('\n');
+sk_status run_iteration(Run *run, uint64_t iteration, double *seconds) {
+  TRY(run_generate(run, run->batch, iteration, &run->timers));
+  TRY(deliver_momenta(run));
+  TRY(evaluate(run, seconds));
+  return update_statistics(run, iteration);
 }

@@ -1,8 +1,9 @@
-/* One run of the benchmark: set-up, then random numbers, RAMBO and |M|^2 for each iteration. */
+/* The benchmark on one device: set-up, then random numbers, RAMBO and |M|^2 for each iteration. */
 #ifndef SIGMAKIN_CLI_CHECK_RUN_H
 #define SIGMAKIN_CLI_CHECK_RUN_H
 
 #include "check_options.h"
+#include "check_parts.h"
 #include "check_timers.h"
 
 typedef struct {
@@ -20,13 +21,28 @@ typedef struct {
   sk_place random_place, rambo_place;
   Timers timers;
   Range seconds_3, seconds_3a; /* of one iteration */
-  sk_statistics values, weights;
+  Parts parts;
   sk_error error;
+
+  /* Of all workers, once they are done. */
+  int workers;
+  char *device_numbers;      /* "0,1,0,1": each one's GPU, on its node */
+  uint64_t timed_iterations; /* those of the slowest, which the timers hold */
+  sk_statistics values, weights;
 } Run;
 
-/* Chooses the back end, compiles and loads the kernel, and touches the batch's memory. */
-void run_open(Run *run, const Options *options);
-void run_iterations(Run *run);
+void run_start(Run *run, const Options *options);
+
+/* The back end's name: the user's, or else a GPU's if there is one and cpu if not. */
+const char *run_choose_backend(Run *run);
+
+/* Compiles and loads the kernel, touches the batch's memory, and sets up the generator for the
+ * first iteration. `device` is the library's option, or NULL. */
+void run_open(Run *run, const char *backend, const char *device, uint64_t first_iteration);
+
+/* On any thread. `seconds` gets the iteration's (3), and `run->error` a failure. */
+sk_status run_iteration(Run *run, uint64_t iteration, double *seconds);
+
 void run_close(Run *run);
 
 /* "CUDA", "HIP" or "CPP", as madgraph4gpu calls its builds. */
@@ -34,6 +50,6 @@ const char *run_platform(const Run *run);
 
 /* Fills a batch of the run's plan with an iteration's momenta, at `run->rambo_place`. A smaller
  * batch than the run's gets the first of them. */
-void run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers);
+sk_status run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers);
 
 #endif

@@ -41,8 +41,16 @@ Summary summarise(const Run *run) {
            common ? COMMON_PAGE_EVENTS : page);
   snprintf(summary.momenta_layout, sizeof summary.momenta_layout, "AOSOA[%d]%s", page,
            page == 1 ? " == AOS" : "");
-  snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)",
-           common ? "COMMON RANDOM" : "PHILOX", run->random_place == SK_DEVICE ? "DEVICE" : "HOST",
+  const bool philox = strcmp(run->info->rng, "philox") == 0;
+  const bool full = strcmp(run->info->rng, "xorwow-full") == 0;
+  const char *generator = common   ? "COMMON RANDOM"
+                          : philox ? "PHILOX"
+                          : full   ? "XORWOW-FULL"
+                                   : "XORWOW";
+  summary.generator_tag = common ? "COMMON" : philox ? "PHX" : full ? "XWF" : "XOW";
+  summary.reproducible_by = common ? "HARDCODED" : philox ? "COUNTER-BASED" : "SUBSEQUENCES";
+  snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)", generator,
+           run->random_place == SK_DEVICE ? "DEVICE" : "HOST",
            run->on_gpu ? run_platform(run) : "C");
   return summary;
 }

@@ -15,6 +15,7 @@ typedef struct {
   Moments values, weights;
   bool is_float; /* the currents are */
   const char *precision, *precision_tag, *complex_type;
+  const char *generator_tag, *reproducible_by;
   char random_layout[32], momenta_layout[32], generator[48];
 } Summary;
 

@@ -4,15 +4,15 @@
 
 static const char *const timer_keys[TIMER_COUNT] = {
     [TIMER_GPU_INIT] = "00 GpuInit",      [TIMER_PLAN] = "0a ProcInit",
-    [TIMER_BATCH] = "0b MemAlloc",        [TIMER_COMPILE] = "0f Compile ",
-    [TIMER_LOAD] = "0g LoadKern",         [TIMER_FIRST_TOUCH] = "0h MemTouch",
-    [TIMER_RANDOM] = "1b GenRnGen",       [TIMER_RANDOM_DOWN] = "1c CpDTHrnd",
-    [TIMER_RANDOM_UP] = "1c CpHTDrnd",    [TIMER_RAMBO] = "2b RamboFin",
-    [TIMER_MOMENTA_DOWN] = "2d CpDTHmom", [TIMER_MOMENTA_UP] = "2d CpHTDmom",
-    [TIMER_KERNEL] = "3a SigmaKin",       [TIMER_VALUES_DOWN] = "3b CpDTHmes",
-    [TIMER_STATISTICS] = "4@ UpdtStat",   [TIMER_PRINT_EVENTS] = "4a DumpLoop",
-    [TIMER_SUMMARY] = "8a CompStat",      [TIMER_PRINT_REPORT] = "9a DumpScrn",
-    [TIMER_JSON] = "9b DumpJson",
+    [TIMER_BATCH] = "0b MemAlloc",        [TIMER_SEED] = "0c GenCreat",
+    [TIMER_COMPILE] = "0f Compile ",      [TIMER_LOAD] = "0g LoadKern",
+    [TIMER_FIRST_TOUCH] = "0h MemTouch",  [TIMER_RANDOM] = "1b GenRnGen",
+    [TIMER_RANDOM_DOWN] = "1c CpDTHrnd",  [TIMER_RANDOM_UP] = "1c CpHTDrnd",
+    [TIMER_RAMBO] = "2b RamboFin",        [TIMER_MOMENTA_DOWN] = "2d CpDTHmom",
+    [TIMER_MOMENTA_UP] = "2d CpHTDmom",   [TIMER_KERNEL] = "3a SigmaKin",
+    [TIMER_VALUES_DOWN] = "3b CpDTHmes",  [TIMER_STATISTICS] = "4@ UpdtStat",
+    [TIMER_PRINT_EVENTS] = "4a DumpLoop", [TIMER_SUMMARY] = "8a CompStat",
+    [TIMER_PRINT_REPORT] = "9a DumpScrn", [TIMER_JSON] = "9b DumpJson",
 };
 
 /* Each total is the sum of a range of timers. */

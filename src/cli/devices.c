@@ -51,8 +51,7 @@ Devices devices_choose(const char *flag, const char *backend) {
 
 void devices_spread(KernelChoice *choice) {
   const char *backend = choice->values[KERNEL_BACKEND], *flag = choice->values[KERNEL_DEVICE];
-  const bool on_gpu = backend && (strcmp(backend, "cuda") == 0 || strcmp(backend, "hip") == 0);
-  if (!on_gpu || ranks_node().count == 1)
+  if (!is_gpu_backend(backend) || ranks_node().count == 1)
     return;
   if (flag && (strcmp(flag, "all") != 0 || all_devices(backend).count > ranks_node().count))
     return;

@@ -32,7 +32,10 @@ static const struct {
     [KERNEL_ARCH] = {"arch", "A", .help = "the instruction set, such as sm_90, gfx90a or avx2"},
     [KERNEL_WAVEFRONT] = {"wavefront", "N",
                           .help = "hip: 32 or 64 threads, where the GPU has both"},
-    [KERNEL_DEVICE] = {"device", "N", .help = "cuda, hip: the GPU's number, from 0"},
+    [KERNEL_DEVICE] = {"device", "N",
+                       .help = "cuda, hip: the GPU, from 0; for several, all or (check.exe) N,M"},
+    [KERNEL_RNG] = {"rng", "R",
+                    .help = "check.exe's generator: philox (default), xorwow or xorwow-full"},
     [KERNEL_TUNINGS] = {"tunings", "DIR", .help = "where sigmakin tune keeps its files, or off"},
 };
 
@@ -116,6 +119,10 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice) {
       return (GpuFlag){kernel_flags[signs[i].flag].name, signs[i].backend};
   }
   return (GpuFlag){0};
+}
+
+bool is_gpu_backend(const char *name) {
+  return name && (strcmp(name, "cuda") == 0 || strcmp(name, "hip") == 0);
 }
 
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend) {

@@ -26,6 +26,7 @@ typedef enum {
   KERNEL_ARCH,
   KERNEL_WAVEFRONT,
   KERNEL_DEVICE,
+  KERNEL_RNG,
   KERNEL_TUNINGS,
   KERNEL_FLAG_COUNT
 } KernelFlag;
@@ -63,6 +64,9 @@ typedef struct {
 } GpuFlag;
 
 GpuFlag kernel_gpu_flag(const KernelChoice *choice);
+
+/* False for NULL. */
+bool is_gpu_backend(const char *name);
 
 /* The same matrix element on another back end, with that back end's own tuning. */
 KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);
