@@ -198,19 +198,24 @@ static sk_status add_analytic(const Builder *builder, sk_error *error) {
   bool fixed;
   TRY(read_running(metadata, &running, &fixed, error));
   double lambda[QUARKS + 1] = {0};
-  int fewest = 0, most = 0;
-  for (int flavours = 3; flavours <= smaller(5, running.most_flavours); flavours++) {
-    if (!metadata_has(metadata, lambda_keys[flavours]))
-      continue;
+  int fewest = QUARKS, most = 0;
+  for (int flavours = 3; flavours <= 5; flavours++) {
     TRY(metadata_positive(metadata, lambda_keys[flavours], &lambda[flavours], error));
-    fewest = fewest && !fixed ? fewest : flavours;
-    most = flavours;
+    if (lambda[flavours] > 0) {
+      fewest = smaller(fewest, flavours);
+      most = smaller(flavours, running.most_flavours);
+    }
   }
-  if (most == 0 || (fixed && most != running.most_flavours))
-    return metadata_refuse(metadata, TYPE,
-                           "analytic needs AlphaS_Lambda3, 4 or 5 for the set's flavours", error);
-  if (metadata_has(metadata, lambda_keys[5]) || metadata_has(metadata, lambda_keys[4]))
-    most = smaller(running.most_flavours, metadata_has(metadata, lambda_keys[5]) ? 5 : 4);
+  if (most == 0)
+    return metadata_refuse(metadata, TYPE, "analytic needs AlphaS_Lambda3, 4 or 5", error);
+  if (fixed ? lambda[running.most_flavours] == 0 : most < fewest) {
+    char fault[64];
+    snprintf(fault, sizeof fault, "is given, but the set's flavours need AlphaS_Lambda%d",
+             running.most_flavours);
+    return metadata_refuse(metadata, lambda_keys[fewest], fault, error);
+  }
+  if (fixed)
+    fewest = most;
 
   /* The expansion has a pole at Lambda. */
   Numbers edges = {0};

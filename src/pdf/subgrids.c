@@ -43,10 +43,10 @@ static sk_status add_numbers(const PdfSource *source, const char *line, Arena *a
 static sk_status read_numbers(PdfSource *source, const char *what, Arena *arena, Numbers *numbers,
                               sk_error *error) {
   const char *line = pdf_source_line(source);
+  if (line && strcmp(line, SEPARATOR) == 0)
+    return FAIL_IN_SOURCE(source, error, "the subgrid ends without %s", what);
   if (!line || !*source->rest)
     return refuse_end(source, what, error);
-  if (strcmp(line, SEPARATOR) == 0)
-    return FAIL_IN_SOURCE(source, error, "the subgrid ends without %s", what);
   return add_numbers(source, line, arena, numbers, error);
 }
 
@@ -115,13 +115,13 @@ static sk_status read_values(PdfSource *source, long long rows, int flavours, Ar
                              Numbers *values, sk_error *error) {
   for (long long row = 0; row < rows; row++) {
     const int before = values->count;
-    TRY(read_numbers(source, "all its values and a line '" SEPARATOR "'", arena, values, error));
+    TRY(read_numbers(source, "all its values", arena, values, error));
     if (values->count - before != flavours)
       return FAIL_IN_SOURCE(source, error, "%d values for %d flavours", values->count - before,
                             flavours);
   }
   const char *line = pdf_source_line(source);
-  if (!line)
+  if (!line || (!*source->rest && strcmp(line, SEPARATOR) != 0))
     return refuse_end(source, "a line '" SEPARATOR "'", error);
   if (strcmp(line, SEPARATOR) != 0)
     return FAIL_IN_SOURCE(source, error, "expected '" SEPARATOR "' after the subgrid's %lld rows",
