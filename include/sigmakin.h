@@ -361,6 +361,20 @@ SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q
 
 typedef struct sk_collision sk_collision;
 
+/* Plans every subprocess of `process`, which may have the labels p, p~, j, l+ and l-, without
+ * compiling. Refuses one that diverges with the given cuts. `options` are a plan's, and:
+ *
+ *   sqrts=E or beams=E1,E2          in GeV; one of the two is needed
+ *   pdf=SET                         an LHAPDF 6 set by name or folder, or a lone grid file
+ *   scale=GEV|ht/2                  of the parton densities and of the set's alpha_s; default MZ
+ *   alphas=X                        for every event; default the set's, or else the card's
+ *   cut=NAME=VALUE                  any number of them; none by default
+ *   phase-space=channels|rambo      default channels
+ *   device=N|all                    cuda, hip: which GPUs */
+SK_API sk_status sk_collision_create(const char *process, const char *const *options,
+                                     sk_collision **collision, sk_error *error);
+SK_API void sk_collision_destroy(sk_collision *collision);
+
 /* Owned by the collision, so that later versions can add fields at the end. */
 typedef struct {
   const char *process, *backend, *precision, *spacelike_widths;
@@ -372,6 +386,11 @@ typedef struct {
   int subprocesses; /* with each order of the beams */
   int kernels;
 } sk_collision_info;
+
+SK_API const sk_collision_info *sk_collision_describe(const sk_collision *collision);
+
+/* As sk_plan_warning; sk_xsec and sk_generate may add to the list. */
+SK_API const char *sk_collision_warning(const sk_collision *collision, int index);
 
 /* Processes that share a job, such as MPI's. Each makes the same calls with the same arguments.
  * All zeros is a lone process. */

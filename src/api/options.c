@@ -101,32 +101,39 @@ static sk_status parse_device(const char *value, int *gpu, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status parse_parameter(const char *name, const char *value, Parameters *parameters,
-                                 sk_error *error) {
+sk_status options_number(const char *name, const char *value, double *number, sk_error *error) {
   /* The application's locale may write 172,5. */
   locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
   if (!plain)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   char *end;
-  const double number = strtod_l(value, &end, plain);
+  *number = strtod_l(value, &end, plain);
   freelocale(plain);
-  if (end == value || *end || isspace((unsigned char)*value) || !isfinite(number))
+  if (end == value || *end || isspace((unsigned char)*value) || !isfinite(*number))
     return FAIL(error, SK_ERROR_ARGUMENT, "%s must be a finite number, not '%s'", name, value);
+  return SK_OK;
+}
+
+static sk_status parse_parameter(const char *name, const char *value, Parameters *parameters,
+                                 sk_error *error) {
+  double number;
+  TRY(options_number(name, value, &number, error));
   return parameters_set(parameters, name, number, error);
 }
 
-static sk_status refuse_name(const char *option, sk_error *error) {
+static sk_status refuse_name(const char *option, const char *others, sk_error *error) {
   char inputs[256] = "";
   for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(
       error, SK_ERROR_ARGUMENT,
-      "unknown option '%.*s': use backend, precision, spacelike-widths, schedule, "
+      "unknown option '%.*s': use %sbackend, precision, spacelike-widths, schedule, "
       "maxrregcount, arch, wavefront, device, rng, tunings, card, or one of the parameters %s",
-      (int)strcspn(option, "="), option, inputs);
+      (int)strcspn(option, "="), option, others, inputs);
 }
 
-static sk_status parse_option(const char *option, Options *options, sk_error *error) {
+static sk_status parse_option(const char *option, const char *others, Options *options,
+                              sk_error *error) {
   const char *equals = strchr(option, '=');
   if (!equals || !equals[1])
     return FAIL(error, SK_ERROR_ARGUMENT, "the option '%s' is not of the form name=value", option);
@@ -164,12 +171,17 @@ static sk_status parse_option(const char *option, Options *options, sk_error *er
   } else if (parameter_find(name) != PARAMETER_NONE) {
     TRY(parse_parameter(name, value, &options->parameters, error));
   } else {
-    return refuse_name(option, error);
+    return refuse_name(option, others, error);
   }
   return SK_OK;
 }
 
 sk_status options_parse(const char *const *list, Options *options, sk_error *error) {
+  return options_parse_among(list, "", options, error);
+}
+
+sk_status options_parse_among(const char *const *list, const char *others, Options *options,
+                              sk_error *error) {
   *options = (Options){.backend = &cpu_backend,
                        .arch = "",
                        .gpu = ANY_GPU,
@@ -178,7 +190,7 @@ sk_status options_parse(const char *const *list, Options *options, sk_error *err
                        .schedule = SCHEDULE_AUTO,
                        .parameters = parameters_default()};
   for (; list && *list; list++)
-    TRY(parse_option(*list, options, error));
+    TRY(parse_option(*list, others, options, error));
   if (options->max_registers && options->backend != &cuda_backend &&
       options->backend != &hip_backend)
     return FAIL(error, SK_ERROR_ARGUMENT,

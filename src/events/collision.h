@@ -3,11 +3,15 @@
 #define SIGMAKIN_EVENTS_COLLISION_H
 
 #include "api/plan.h"
+#include "model/trees.h"
 #include "phasespace/kinematics.h"
 
 _Static_assert((int)MOST_LEGS == (int)MAX_LEGS, "the sampler takes every process");
 
+enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
+
 typedef struct Pdf Pdf;
+typedef struct Candidates Candidates;
 
 typedef struct {
   double energy;
@@ -27,16 +31,23 @@ typedef struct {
   ARRAY(Pole) poles; /* no two are equal */
   double mass[MAX_LEGS];
   Cuts cuts;
+  Process process; /* the first subprocess, which the plans compute */
+  const Trees *trees;
+  const Candidates *candidates; /* for resonance lines */
 } Group;
 
 struct sk_collision {
-  Arena arena;
+  Arena arena; /* takes no allocation once the collision stands */
   Beam beams[2];
-  Pdf *pdf;    /* NULL unless a beam is a hadron */
-  bool rambo;  /* phase-space=rambo */
-  int devices; /* 1 on the host */
+  double sqrts; /* of the beams */
+  Pdf *pdf;     /* NULL unless a beam is a hadron */
+  bool rambo;   /* phase-space=rambo */
+  int devices;  /* 1 on the host */
   ARRAY(Group) groups;
   sk_collision_info info; /* its scale and alpha_s are those to use */
+  char process_text[PROCESS_TEXT_BYTES], *cuts_text;
+  int warning_count;
+  char warnings[MAX_WARNINGS][1024];
 };
 
 /* Compiles and loads the groups' kernels side by side; with `details`, their second kernels too. */

@@ -1,0 +1,180 @@
+#include "events/collision.h"
+
+#include "events/collision_beams.h"
+#include "events/collision_groups.h"
+#include "events/divergence.h"
+#include "model/reaction.h"
+#include "pdf/pdf.h"
+#include "support/compose.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Plans */
+
+typedef sk_status PlanTask(sk_collision *collision, int group, int device, const void *context,
+                           sk_error *error);
+
+/* Side by side. Of several failures, the first in the order of the plans is told. */
+static sk_status for_each_plan(sk_collision *collision, PlanTask *task, const void *context,
+                               sk_error *error) {
+  const int groups = collision->groups.count, count = groups * collision->devices;
+  int first_failure = count;
+  sk_status result = SK_OK;
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+  for (int k = 0; k < count; k++) {
+    bool wanted;
+#pragma omp critical(sigmakin_collision)
+    wanted = k < first_failure;
+    sk_error own;
+    const sk_status status =
+        wanted ? task(collision, k % groups, k / groups, context, &own) : SK_OK;
+#pragma omp critical(sigmakin_collision)
+    if (status != SK_OK && k < first_failure) {
+      first_failure = k;
+      result = FAIL(error, status, "%s", own.message);
+    }
+  }
+  return result;
+}
+
+static sk_status make_plan(sk_collision *collision, int number, int device, const void *context,
+                           sk_error *error) {
+  const CollisionOptions *given = context;
+  Options options = given->plan;
+  options.one_product = true;
+  if (given->all_devices)
+    options.gpu = device;
+  Group *group = &collision->groups.at[number];
+  return plan_create(group->process.text, &options, &group->plans[device], error);
+}
+
+static sk_status load_plan(sk_collision *collision, int number, int device, const void *details,
+                           sk_error *error) {
+  sk_plan *plan = collision->groups.at[number].plans[device];
+  TRY(sk_plan_load(plan, error));
+  return *(const bool *)details ? sk_plan_load_details(plan, error) : SK_OK;
+}
+
+sk_status collision_load(sk_collision *collision, bool details, sk_error *error) {
+  return for_each_plan(collision, load_plan, &details, error);
+}
+
+static sk_status make_plans(sk_collision *collision, const CollisionOptions *options,
+                            sk_error *error) {
+  collision->devices = 1;
+  if (options->all_devices)
+    TRY(sk_gpu_count(options->plan.backend->name, &collision->devices, error));
+  for (int k = 0; k < collision->groups.count; k++)
+    collision->groups.at[k].plans = NEW(&collision->arena, sk_plan *, collision->devices);
+  TRY(for_each_plan(collision, make_plan, options, error));
+  const sk_plan_info *plan = sk_plan_describe(collision->groups.at[0].plans[0]);
+  collision->info.backend = plan->backend;
+  collision->info.precision = plan->precision;
+  collision->info.spacelike_widths = plan->spacelike_widths;
+  return SK_OK;
+}
+
+/* ---- Creating */
+
+/* What is needed only until the collision stands. */
+typedef struct {
+  jmp_buf exhausted;
+  Arena scratch;
+  CollisionOptions options;
+  Labels labels;
+  Processes processes;
+} Creation;
+
+static void spell_cuts(Text *text, const void *context) {
+  const NamedCuts *cuts = context;
+  text_add(text, "%s", "");
+  for (int cut = 0; cut < CUT_NAMES; cut++)
+    if (cuts->value[cut] > 0)
+      text_add(text, "%s%s=%.15g", text->length ? " " : "", cut_name(cut), cuts->value[cut]);
+}
+
+static sk_status build(sk_collision *collision, Creation *creation, const char *process,
+                       const char *const *list, sk_error *error) {
+  if (setjmp(creation->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  CollisionOptions *options = &creation->options;
+  TRY(collision_options_parse(&collision->arena, list, options, error));
+  collision->rambo = options->rambo;
+  for (int k = 0; card_warning(&options->plan.card, k); k++)
+    collision_warn(collision, "%s", card_warning(&options->plan.card, k));
+  TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
+  collision->info.cuts = collision->cuts_text;
+
+  const uint32_t zeros = parameters_zeros(&options->plan.parameters);
+  creation->labels = labels_default(zeros);
+  Syntax syntax;
+  TRY(syntax_read(process, &creation->labels, &syntax, error));
+  reaction_spell_chain(&syntax, 0, collision->process_text);
+  collision->info.process = collision->process_text;
+  TRY(labels_expand(process, &creation->labels, zeros, &creation->processes, error));
+  TRY(beams_choose(collision, &syntax.reactions[0], options, error));
+  TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
+  TRY(divergence_check(collision, options, error));
+  TRY(beams_choose_scale(collision, options, error));
+  return make_plans(collision, options, error);
+}
+
+sk_status sk_collision_create(const char *process, const char *const *options,
+                              sk_collision **collision, sk_error *error) {
+  REQUIRE(collision, error);
+  *collision = NULL;
+  REQUIRE(process, error);
+  sk_collision *created = calloc(1, sizeof *created);
+  if (!created)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  Creation creation = {0};
+  created->arena.exhausted = creation.scratch.exhausted = &creation.exhausted;
+  const sk_status status = build(created, &creation, process, options, error);
+  created->arena.exhausted = NULL;
+  arena_clear(&creation.scratch);
+  free(creation.processes.at);
+  if (status == SK_OK)
+    *collision = created;
+  else
+    sk_collision_destroy(created);
+  return status;
+}
+
+void sk_collision_destroy(sk_collision *collision) {
+  if (!collision)
+    return;
+  for (int k = 0; k < collision->groups.count; k++)
+    for (int device = 0; collision->groups.at[k].plans && device < collision->devices; device++)
+      sk_plan_destroy(collision->groups.at[k].plans[device]);
+  pdf_destroy(collision->pdf);
+  free(collision->cuts_text);
+  arena_clear(&collision->arena);
+  free(collision);
+}
+
+const sk_collision_info *sk_collision_describe(const sk_collision *collision) {
+  return collision ? &collision->info : NULL;
+}
+
+/* ---- Warnings */
+
+const char *sk_collision_warning(const sk_collision *collision, int index) {
+  const bool listed = collision && index >= 0 && index < collision->warning_count;
+  return listed ? collision->warnings[index] : NULL;
+}
+
+void collision_warn(sk_collision *collision, const char *format, ...) {
+  char text[sizeof *collision->warnings];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  for (int k = 0; k < collision->warning_count; k++)
+    if (strcmp(collision->warnings[k], text) == 0)
+      return;
+  if (collision->warning_count < MAX_WARNINGS)
+    memcpy(collision->warnings[collision->warning_count++], text, strlen(text) + 1);
+}

@@ -1,0 +1,19 @@
+/* What a collision's beams are, and the scale and alpha_s of its events. */
+#ifndef SIGMAKIN_EVENTS_COLLISION_BEAMS_H
+#define SIGMAKIN_EVENTS_COLLISION_BEAMS_H
+
+#include "events/collision.h"
+#include "events/collision_options.h"
+#include "model/syntax.h"
+
+/* Opens the parton densities, and fills in the beams and sqrts. */
+sk_status beams_choose(sk_collision *collision, const Reaction *core,
+                       const CollisionOptions *options, sk_error *error);
+
+/* Refuses a subprocess that the beams cannot make at any energy. */
+sk_status beams_check(const sk_collision *collision, const Process *process, sk_error *error);
+
+/* Fills in the info's scale and alpha_s for the groups, and gives the plans' parameters an aS. */
+sk_status beams_choose_scale(sk_collision *collision, CollisionOptions *options, sk_error *error);
+
+#endif

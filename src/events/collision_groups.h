@@ -1,0 +1,16 @@
+/* Sorts a collision's subprocesses into groups. */
+#ifndef SIGMAKIN_EVENTS_COLLISION_GROUPS_H
+#define SIGMAKIN_EVENTS_COLLISION_GROUPS_H
+
+#include "events/collision.h"
+#include "events/collision_options.h"
+#include "model/labels.h"
+
+enum { MAX_GROUPS = 500 };
+
+/* Fills in all of the groups but their plans. Leaves out the subprocesses that are below threshold,
+ * and fails if all are. `scratch` is cleared. */
+sk_status groups_create(sk_collision *collision, Arena *scratch, Processes processes,
+                        const CollisionOptions *options, sk_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "events/collision_options.h"
+
+#include "support/error.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* In GeV. Far beyond any collider, and far within the range of doubles. */
+static const double most_energy = 1e12;
+
+static sk_status parse_positive(const char *name, const char *value, double most, double *number,
+                                sk_error *error) {
+  TRY(options_number(name, value, number, error));
+  if (*number <= 0 || *number > most)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s must be positive and at most %g, not '%s'", name,
+                most, value);
+  return SK_OK;
+}
+
+static sk_status parse_beams(Arena *arena, const char *value, double *beams, sk_error *error) {
+  char *first = arena_copy(arena, value, strlen(value) + 1);
+  char *comma = strchr(first, ',');
+  if (!comma || strchr(comma + 1, ','))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "beams takes two energies in GeV, as in 6500,6500, not '%s'", value);
+  *comma = '\0';
+  const char *second = comma + 1 + strspn(comma + 1, " ");
+  TRY(parse_positive("a beam's energy", first, most_energy, &beams[0], error));
+  return parse_positive("a beam's energy", second, most_energy, &beams[1], error);
+}
+
+static sk_status parse_scale(const char *value, CollisionOptions *options, sk_error *error) {
+  options->dynamic_scale = strcasecmp(value, "ht/2") == 0;
+  if (options->dynamic_scale ||
+      parse_positive("scale", value, most_energy, &options->scale, NULL) == SK_OK)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT, "scale must be a positive number of GeV or ht/2, not '%s'",
+              value);
+}
+
+static sk_status parse_phase_space(const char *value, bool *rambo, sk_error *error) {
+  *rambo = strcmp(value, "rambo") == 0;
+  if (*rambo || strcmp(value, "channels") == 0)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT, "unknown phase-space '%s': use one of channels, rambo",
+              value);
+}
+
+/* NULL unless the option has this name and a value. */
+static const char *value_of(const char *option, const char *name) {
+  const size_t length = strlen(name);
+  const bool named = strncmp(option, name, length) == 0 && option[length] == '=';
+  return named && option[length + 1] ? option + length + 1 : NULL;
+}
+
+/* Sets `*passed` to what the plans get in the option's place, if anything. */
+static sk_status parse_option(Arena *arena, const char *option, CollisionOptions *options,
+                              const char **passed, sk_error *error) {
+  if (value_of(option, "sqrts"))
+    return parse_positive("sqrts", value_of(option, "sqrts"), most_energy, &options->sqrts, error);
+  if (value_of(option, "beams"))
+    return parse_beams(arena, value_of(option, "beams"), options->beams, error);
+  if (value_of(option, "scale"))
+    return parse_scale(value_of(option, "scale"), options, error);
+  if (value_of(option, "alphas"))
+    return parse_positive("alphas", value_of(option, "alphas"), 10, &options->alpha_s, error);
+  if (value_of(option, "cut"))
+    return cuts_set(&options->cuts, value_of(option, "cut"), error);
+  if (value_of(option, "phase-space"))
+    return parse_phase_space(value_of(option, "phase-space"), &options->rambo, error);
+  if (value_of(option, "pdf")) {
+    options->pdf = value_of(option, "pdf");
+  } else if (value_of(option, "device")) {
+    options->all_devices = strcmp(option, "device=all") == 0;
+    *passed = options->all_devices ? "device=0" : option;
+  } else {
+    *passed = option;
+  }
+  return SK_OK;
+}
+
+sk_status collision_options_parse(Arena *arena, const char *const *list, CollisionOptions *options,
+                                  sk_error *error) {
+  *options = (CollisionOptions){0};
+  ARRAY(const char *) for_plans = {0};
+  for (; list && *list; list++) {
+    const char *passed = NULL;
+    TRY(parse_option(arena, *list, options, &passed, error));
+    if (passed)
+      PUSH(arena, for_plans, passed);
+  }
+  PUSH(arena, for_plans, NULL);
+  TRY(options_parse_among(for_plans.at, "sqrts, beams, pdf, scale, alphas, cut, phase-space, ",
+                          &options->plan, error));
+  if ((options->sqrts > 0) == (options->beams[0] > 0))
+    return FAIL(error, SK_ERROR_ARGUMENT, "give the energy either as sqrts or as beams%s",
+                options->sqrts > 0 ? ", not as both" : "");
+  return SK_OK;
+}

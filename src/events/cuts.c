@@ -1,0 +1,149 @@
+#include "events/cuts.h"
+
+#include "api/options.h"
+#include "model/particles.h"
+#include "support/error.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum { NO_CLASS, JET, BOTTOM, PHOTON, LEPTON } Class;
+typedef enum { CUT_PT, CUT_RAPIDITY, CUT_DISTANCE, CUT_MASS, CUT_WINDOW } Quantity;
+
+typedef struct {
+  const char *name;
+  Quantity quantity;
+  Class first, second;
+} Rule;
+
+static const Rule rules[] = {{"ptj", CUT_PT, JET, NO_CLASS},
+                             {"ptb", CUT_PT, BOTTOM, NO_CLASS},
+                             {"pta", CUT_PT, PHOTON, NO_CLASS},
+                             {"ptl", CUT_PT, LEPTON, NO_CLASS},
+                             {"etaj", CUT_RAPIDITY, JET, NO_CLASS},
+                             {"etab", CUT_RAPIDITY, BOTTOM, NO_CLASS},
+                             {"etaa", CUT_RAPIDITY, PHOTON, NO_CLASS},
+                             {"etal", CUT_RAPIDITY, LEPTON, NO_CLASS},
+                             {"drjj", CUT_DISTANCE, JET, JET},
+                             {"drbb", CUT_DISTANCE, BOTTOM, BOTTOM},
+                             {"draa", CUT_DISTANCE, PHOTON, PHOTON},
+                             {"drll", CUT_DISTANCE, LEPTON, LEPTON},
+                             {"drbj", CUT_DISTANCE, BOTTOM, JET},
+                             {"draj", CUT_DISTANCE, PHOTON, JET},
+                             {"drjl", CUT_DISTANCE, JET, LEPTON},
+                             {"drab", CUT_DISTANCE, PHOTON, BOTTOM},
+                             {"drbl", CUT_DISTANCE, BOTTOM, LEPTON},
+                             {"dral", CUT_DISTANCE, PHOTON, LEPTON},
+                             {"mmjj", CUT_MASS, JET, JET},
+                             {"mmbb", CUT_MASS, BOTTOM, BOTTOM},
+                             {"mmaa", CUT_MASS, PHOTON, PHOTON},
+                             {"mmll", CUT_MASS, LEPTON, LEPTON},
+                             {"bwcutoff", CUT_WINDOW, NO_CLASS, NO_CLASS}};
+_Static_assert(sizeof rules / sizeof *rules == CUT_NAMES, "each cut has a rule");
+
+enum { BWCUTOFF = CUT_NAMES - 1, USUAL_BWCUTOFF = 15 };
+
+const char *cut_name(int cut) {
+  return rules[cut].name;
+}
+
+static sk_status refuse_name(const char *setting, sk_error *error) {
+  char names[CUT_NAMES * 10] = "";
+  for (size_t cut = 0, used = 0; cut < CUT_NAMES; cut++)
+    used += (size_t)snprintf(names + used, sizeof names - used, " %s", rules[cut].name);
+  return FAIL(error, SK_ERROR_ARGUMENT, "unknown cut '%.*s': use one of%s",
+              (int)strcspn(setting, "="), setting, names);
+}
+
+sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error) {
+  const size_t length = strcspn(setting, "=");
+  if (!setting[length])
+    return FAIL(error, SK_ERROR_ARGUMENT, "the cut '%s' is not of the form NAME=VALUE", setting);
+  const Rule *rule = rules;
+  while (strlen(rule->name) != length || strncasecmp(setting, rule->name, length) != 0)
+    if (++rule == rules + CUT_NAMES)
+      return refuse_name(setting, error);
+  const char *text = setting + length + 1;
+  double value;
+  TRY(options_number(rule->name, text, &value, error));
+  if (rule->quantity == CUT_RAPIDITY && value <= 0 && value != -1)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "no particle passes %s=%s: give a positive bound, or -1 for none", rule->name,
+                text);
+  if (rule->quantity != CUT_RAPIDITY && value < 0)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s must be positive, or 0 for no cut, not '%s'",
+                rule->name, text);
+  cuts->value[rule - rules] = value > 0 ? value : 0;
+  return SK_OK;
+}
+
+double cut_mild_value(int cut) {
+  const Quantity quantity = rules[cut].quantity;
+  return quantity == CUT_WINDOW ? USUAL_BWCUTOFF : quantity == CUT_RAPIDITY ? 1 : 1e-6;
+}
+
+double cuts_resonance_range(const NamedCuts *cuts) {
+  return cuts->value[BWCUTOFF] > 0 ? cuts->value[BWCUTOFF] : USUAL_BWCUTOFF;
+}
+
+static Class class_of(int id, const Parameters *parameters) {
+  const Particle *particle = &particles[id];
+  if (particle->mass == PARAMETER_MB)
+    return particle_mass(id, parameters) > 0 ? BOTTOM : JET;
+  if (particle->colours > 1)
+    return particle->mass == PARAMETER_MT ? NO_CLASS : JET;
+  if (id == PARTICLE_PHOTON)
+    return PHOTON;
+  return particle->family != FAMILY_NONE && particle->charge ? LEPTON : NO_CLASS;
+}
+
+static bool add_windows(double widths, const Process *process, const Parameters *parameters,
+                        Cuts *cuts) {
+  for (int number = CORE_STAGE + 1; number < process->stage_count; number++) {
+    const Stage *stage = &process->stages[number];
+    const double mass = particle_mass(stage->parent, parameters);
+    const double range = widths * particle_width(stage->parent, parameters);
+    if (range > 0)
+      cuts->windows[cuts->window_count++] =
+          (MassWindow){stage->legs, fmax(0, mass - range), mass + range};
+  }
+  return cuts->window_count > 0;
+}
+
+static bool apply(const Rule *rule, double value, const Process *process,
+                  const Parameters *parameters, Cuts *cuts) {
+  if (rule->quantity == CUT_WINDOW)
+    return add_windows(value, process, parameters, cuts);
+  bool acts = false;
+  for (int i = process->incoming; i < process->legs; i++) {
+    if (class_of(process->particle[i], parameters) != rule->first)
+      continue;
+    if (rule->second == NO_CLASS) {
+      (rule->quantity == CUT_PT ? cuts->least_pt : cuts->most_rapidity)[i] = value;
+      acts = true;
+      continue;
+    }
+    const bool needs_antiparticle = rule->quantity == CUT_MASS && rule->first == LEPTON;
+    double(*table)[MOST_LEGS] =
+        rule->quantity == CUT_MASS ? cuts->least_mass : cuts->least_distance;
+    for (int j = process->incoming; j < process->legs; j++)
+      if (j != i && class_of(process->particle[j], parameters) == rule->second &&
+          (!needs_antiparticle ||
+           process->particle[j] == particles[process->particle[i]].antiparticle)) {
+        table[i][j] = table[j][i] = value;
+        acts = true;
+      }
+  }
+  return acts;
+}
+
+unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parameters *parameters,
+                    Cuts *cuts) {
+  memset(cuts, 0, sizeof *cuts);
+  unsigned acting = 0;
+  for (int cut = 0; cut < CUT_NAMES; cut++)
+    if (named->value[cut] > 0)
+      acting |= (unsigned)apply(&rules[cut], named->value[cut], process, parameters, cuts) << cut;
+  return acting;
+}

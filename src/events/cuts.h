@@ -1,0 +1,30 @@
+/* Cuts under the names of MadGraph's run card. */
+#ifndef SIGMAKIN_EVENTS_CUTS_H
+#define SIGMAKIN_EVENTS_CUTS_H
+
+#include "model/process.h"
+#include "phasespace/kinematics.h"
+
+enum { CUT_NAMES = 23 };
+
+/* Zero is no cut. */
+typedef struct {
+  double value[CUT_NAMES];
+} NamedCuts;
+
+const char *cut_name(int cut);
+
+/* Takes "ptj=20". */
+sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error);
+
+/* A value that takes away little but a singular region. */
+double cut_mild_value(int cut);
+
+/* Fills the table of a subprocess. Returns a bit for each cut that acts on it. */
+unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parameters *parameters,
+                    Cuts *cuts);
+
+/* In widths: how far from its mass a particle still counts as a resonance. */
+double cuts_resonance_range(const NamedCuts *cuts);
+
+#endif

@@ -1,0 +1,140 @@
+#include "events/divergence.h"
+
+#include "events/divergence_limits.h"
+#include "support/bits.h"
+#include "support/text.h"
+
+/* A limit that events reach. */
+typedef struct {
+  const Group *group;
+  Limit limit;
+  unsigned remedies; /* a bit for each cut that would keep them from it */
+} Need;
+
+typedef ARRAY(Need) Needs;
+
+static void find_remedies(const sk_collision *collision, const CollisionOptions *options,
+                          Need *needs, int count) {
+  const Parameters *parameters = &options->plan.parameters;
+  for (int cut = 0; cut < CUT_NAMES && count; cut++) {
+    NamedCuts named = options->cuts;
+    const double given = named.value[cut];
+    named.value[cut] = given > 0 ? fmin(given, cut_mild_value(cut)) : cut_mild_value(cut);
+    Cuts cuts;
+    if (!has_bit(cuts_apply(&named, &needs->group->process, parameters, &cuts), cut))
+      continue;
+    const Reach reach = reach_find(collision, needs->group, &cuts);
+    for (int k = 0; k < count; k++)
+      needs[k].remedies |= (unsigned)!limit_is_reached(&needs[k].limit, &reach, parameters) << cut;
+  }
+}
+
+static void describe(Text *text, const Group *group, const Limit *limit) {
+  static const char *const words[][2] = {[LIMIT_SOFT] = {"soft", ""},
+                                         [LIMIT_COLLINEAR] = {"collinear", ""},
+                                         [LIMIT_BEAM] = {"massless", " along a beam"},
+                                         [LIMIT_FORWARD] = {"forward scattering of", ""},
+                                         [LIMIT_NO_ENERGY] = {"vanishing mass of", ""}};
+  text_add(text, "%s", words[limit->kind][0]);
+  for (unsigned rest = limit->legs; rest; rest &= rest - 1)
+    text_add(text, " %s", process_leg_name(&group->process, lowest_bit(rest)));
+  text_add(text, "%s", words[limit->kind][1]);
+}
+
+static sk_status refuse_on_shell(const Group *group, const Limit *limit, sk_error *error) {
+  const Particle *particle = &particles[limit->particle];
+  const char *process = group->process.text;
+  if (limit->kind == LIMIT_EXCHANGE)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "'%s' diverges: the incoming %s can decay, which puts the exchanged %s on its mass "
+                "shell, where it has no width",
+                process, process_leg_name(&group->process, limit->beam), particle->name);
+  if (particle->width == PARAMETER_NONE)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "'%s' diverges: %s can be on its mass shell, and has no width in this model; cut "
+                "that region out, or exclude it with '/ %s'",
+                process, particle->name, particle->name);
+  return FAIL(error, SK_ERROR_PROCESS,
+              "'%s' diverges: %s can be on its mass shell, so its width %s must not be zero",
+              process, particle->name, parameter_name(particle->width));
+}
+
+/* Whether a cut that meets another need must meet this one too. */
+static bool is_implied(Needs needs, int number) {
+  const unsigned own = needs.at[number].remedies;
+  for (int k = 0; k < needs.count; k++) {
+    const unsigned other = needs.at[k].remedies;
+    if (!(other & ~own) && (other != own || k < number))
+      return true;
+  }
+  return false;
+}
+
+static void list_remedies(Text *text, unsigned remedies) {
+  for (unsigned rest = remedies; rest; rest &= rest - 1) {
+    const char *before = rest == remedies ? "" : bit_count(rest) > 1 ? ", " : " or ";
+    text_add(text, "%s%s", before, cut_name(lowest_bit(rest)));
+  }
+}
+
+static sk_status refuse(sk_collision *collision, Needs needs, sk_error *error) {
+  Text text = {.arena = &collision->arena};
+  text_add(&text, "'%s' diverges", collision->info.process);
+  const char *before = ": it needs a cut on ";
+  for (int k = 0; k < needs.count; k++) {
+    const Need *need = &needs.at[k];
+    if (is_implied(needs, k))
+      continue;
+    text_add(&text, "%s", need->remedies ? before : ", and no cut can prevent it");
+    list_remedies(&text, need->remedies);
+    text_add(&text, " (");
+    describe(&text, need->group, &need->limit);
+    text_add(&text, ")");
+    before = ", and one on ";
+  }
+  return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
+}
+
+static void warn_of_damping(sk_collision *collision, const CollisionOptions *options, Need need) {
+  find_remedies(collision, options, &need, 1);
+  Text text = {.arena = &collision->arena};
+  describe(&text, need.group, &need.limit);
+  text_add(&text, " finite, so the result is not physical without a cut on ");
+  list_remedies(&text, need.remedies);
+  collision_warn(collision, "only the width %s keeps the rate of %s",
+                 parameter_name(particles[need.limit.particle].width), text.data);
+}
+
+static sk_status check_group(sk_collision *collision, const CollisionOptions *options,
+                             const Group *group, Needs *needs, sk_error *error) {
+  const Limits limits = limits_find(&collision->arena, group, &options->plan);
+  const Reach reach = reach_find(collision, group, &group->cuts);
+  const int first = needs->count;
+  for (const Limit *limit = limits.at; limit && limit < limits.at + limits.count; limit++) {
+    if (!limit_is_reached(limit, &reach, &options->plan.parameters))
+      continue;
+    if (limit->kind == LIMIT_EXCHANGE && (collision->pdf || group->process.legs > 4))
+      collision_warn(
+          collision,
+          "the incoming %s can decay, so an exchanged particle may be on its mass shell, "
+          "where the cross section diverges",
+          process_leg_name(&group->process, limit->beam));
+    else if (limit->kind == LIMIT_EXCHANGE || limit->kind == LIMIT_ON_SHELL)
+      return refuse_on_shell(group, limit, error);
+    else if (!limit->damped)
+      PUSH(&collision->arena, *needs, (Need){group, *limit, 0});
+    else
+      warn_of_damping(collision, options, (Need){group, *limit, 0});
+  }
+  if (needs->count > first)
+    find_remedies(collision, options, needs->at + first, needs->count - first);
+  return SK_OK;
+}
+
+sk_status divergence_check(sk_collision *collision, const CollisionOptions *options,
+                           sk_error *error) {
+  Needs needs = {0};
+  for (int k = 0; k < collision->groups.count; k++)
+    TRY(check_group(collision, options, &collision->groups.at[k], &needs, error));
+  return needs.count ? refuse(collision, needs, error) : SK_OK;
+}
