@@ -29,7 +29,8 @@ class Ranks(ProgramTest):
                 alone = self.output(CHECK, *flags, *ON_HOST, 7)
                 self.assertEqual(statistics(output), statistics(alone))
                 self.assertEqual(output.count("MeanMatrixElemValue"), 1)
-                self.assertEqual(labelled(output).keys() - labelled(alone).keys(), {"MPI ranks"})
+                added = labelled(output).keys() - labelled(alone).keys()
+                self.assertEqual(added, {"MPI ranks", "Rate by the wall clock"})
                 self.assertEqual(labelled(output)["MPI ranks"], str(ranks))
                 [entry] = json.loads(next(folder.glob("perf/data/*")).read_text())
                 self.assertEqual((entry["MPI ranks"], entry["TotalEventsComputed"]), (ranks, 231))
@@ -103,6 +104,8 @@ class Devices(ProgramTest):
         self.assertEqual((done.returncode, found), (0, launches), done.stderr)
         self.assertEqual(statistics(done.stdout), statistics(alone.stdout))
         self.assertEqual(labelled(done.stdout).get("Devices"), devices)
+        shared = bool(devices) and int(devices.split()[0]) > len(launches)
+        self.assertEqual("Shared GPU" in labelled(done.stdout), shared)
 
     def test_devices_share_the_iterations(self):
         self.assert_shared([], {0: 7}, None)

@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
     results_append(&run, &summary);
   if (options.performance) {
     print_timers(&run.timers);
-    print_settings(&run);
+    print_settings(&run, &summary);
   }
   flush_output();
   require_finite(&run.values, "matrix elements");

@@ -149,7 +149,7 @@ static void set_timers(json_t *entry, const Timers *timers) {
 }
 
 /* A lone worker's entry has madgraph4gpu's keys only. */
-static void set_workers(json_t *entry, const Run *run) {
+static void set_workers(json_t *entry, const Run *run, const Summary *summary) {
   if (run->workers == 1)
     return;
   set_count(entry, "MPI ranks", (uint64_t)ranks_world().count);
@@ -157,6 +157,7 @@ static void set_workers(json_t *entry, const Run *run) {
     set_count(entry, "Devices", (uint64_t)run->workers);
     set(entry, "GPUs", json_string(run->device_numbers));
   }
+  set_rate(entry, "Rate by the wall clock", summary->wall_clock_rate);
 }
 
 void results_prepare(const Options *options) {
@@ -176,7 +177,7 @@ void results_append(Run *run, const Summary *summary) {
   set_statistics(entry, run, &summary->values);
   timers_lap(&run->timers, TIMER_JSON);
   set_timers(entry, &run->timers);
-  set_workers(entry, run);
+  set_workers(entry, run, summary);
   results_save(&results);
   results_close(&results);
 }

@@ -176,7 +176,16 @@ void print_timers(const Timers *timers) {
   print_rule('*');
 }
 
-void print_settings(const Run *run) {
+static void print_workers(const Run *run, const Summary *summary) {
+  print_line("MPI ranks", "%d", ranks_world().count);
+  if (run->on_gpu)
+    print_line("Devices", "%d (GPUs %s)", run->workers, run->device_numbers);
+  print_line("Rate by the wall clock", "%.6e sec^-1", summary->wall_clock_rate);
+  if (run->shares_gpu)
+    print_line("Shared GPU", "yes, so only the rate by the wall clock is reliable");
+}
+
+void print_settings(const Run *run, const Summary *summary) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
   print_line("Collision energy", "%.15g GeV", run->sqrts);
@@ -190,8 +199,6 @@ void print_settings(const Run *run) {
     print_line("Back end", "%s", info->backend);
   print_line("Schedule", "%s (%" PRIu64 " operations an event)", info->schedule, info->operations);
   if (run->workers > 1)
-    print_line("MPI ranks", "%d", ranks_world().count);
-  if (run->workers > 1 && run->on_gpu)
-    print_line("Devices", "%d (GPUs %s)", run->workers, run->device_numbers);
+    print_workers(run, summary);
   print_rule('*');
 }

@@ -13,6 +13,6 @@ void print_report(const Run *run, const Summary *summary);
 void print_timers(const Timers *timers);
 
 /* What madgraph4gpu fixes when it is built, and therefore has no label for. */
-void print_settings(const Run *run);
+void print_settings(const Run *run, const Summary *summary);
 
 #endif

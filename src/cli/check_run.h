@@ -26,7 +26,9 @@ typedef struct {
 
   /* Of all workers, once they are done. */
   int workers;
-  char *device_numbers;      /* "0,1,0,1": each one's GPU, on its node */
+  char *device_numbers; /* "0,1,0,1": each one's GPU, on its node */
+  bool shares_gpu;
+  double wall_seconds;       /* from the first iteration's start to the last one's end */
   uint64_t timed_iterations; /* those of the slowest, which the timers hold */
   sk_statistics values, weights;
 } Run;

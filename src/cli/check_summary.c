@@ -35,6 +35,7 @@ Summary summarise(const Run *run) {
     summary.seconds[total] = timers_total(&run->timers, total);
     summary.events_per_second[total] = (double)summary.events / summary.seconds[total];
   }
+  summary.wall_clock_rate = (double)summary.events / run->wall_seconds;
   const bool common = run->options->common;
   const int page = run->info->page_events;
   snprintf(summary.random_layout, sizeof summary.random_layout, "AOSOA[%d]",

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   uint64_t events;
   double seconds[TOTAL_COUNT], events_per_second[TOTAL_COUNT];
+  double wall_clock_rate;
   Moments values, weights;
   bool is_float; /* the currents are */
   const char *precision, *precision_tag, *complex_type;

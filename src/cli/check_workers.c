@@ -5,6 +5,7 @@
 #include "program.h"
 #include "ranks.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <omp.h>
@@ -50,6 +51,7 @@ static void count_workers(Workers *workers, const char *backend) {
     workers->before += rank < world.rank ? workers->counts[rank] : 0;
     workers->total += workers->counts[rank];
   }
+  assert(workers->total > 0);
   if (workers->total > 1 && workers->options->verbose)
     die("-v prints the events of one process on one device; they are the same with more");
 }
@@ -78,6 +80,7 @@ static void open_workers(Workers *workers, Run *first) {
   const bool numbered = is_gpu_backend(backend) && (flag || ranks_node().count > 1);
   const Devices devices = numbered ? devices_choose(flag, backend) : (Devices){.count = 1};
   workers->count = devices.count;
+  first->shares_gpu = devices.shared;
   count_workers(workers, backend);
 
   /* A plan takes its number of host threads when it is made. */
@@ -207,7 +210,10 @@ void workers_run(Run *first, const Options *options) {
   if (options->verbose)
     print_parameters(first);
   ranks_barrier();
+  const double start = clock_seconds();
   work_side_by_side(&workers);
+  ranks_barrier();
+  first->wall_seconds = clock_seconds() - start;
   gather(&workers, first);
   ranks_finish();
   if (prints_dots(options)) {

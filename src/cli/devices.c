@@ -3,6 +3,7 @@
 #include "program.h"
 #include "ranks.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
@@ -12,6 +13,8 @@
 static void add(Devices *devices, int number) {
   if (devices->count == MAX_DEVICES)
     die("--device takes at most %d GPUs", MAX_DEVICES);
+  for (int index = 0; index < devices->count; index++)
+    devices->shared |= devices->numbers[index] == number;
   devices->numbers[devices->count++] = number;
 }
 
@@ -41,8 +44,9 @@ static Devices parse_list(const char *flag) {
 
 Devices devices_choose(const char *flag, const char *backend) {
   const Devices named = flag && strcmp(flag, "all") != 0 ? parse_list(flag) : all_devices(backend);
+  assert(named.count > 0);
   const sk_ranks node = ranks_node();
-  Devices own = {0};
+  Devices own = {.shared = named.shared || node.count > named.count};
   add(&own, named.numbers[node.rank % named.count]);
   for (int index = node.rank + node.count; flag && index < named.count; index += node.count)
     add(&own, named.numbers[index]);

@@ -9,6 +9,7 @@ enum { MAX_DEVICES = 64 };
 typedef struct {
   int count;
   int numbers[MAX_DEVICES];
+  bool shared; /* a number comes twice among the node's ranks */
 } Devices;
 
 /* This rank's share of the GPUs of `backend` that --device names: N, a list N,M,... or all. The
