@@ -74,6 +74,8 @@ static void files_are_read_as_people_save_them(void) {
                 "\xEF\xBB\xBF# from a fit\r\n--- \r\n 1D-3\t1.d-2 .1 +1 \r\n\r\n1 4\r1 0\r"
                 "# x f\n1 2\n3 4\n5 0.6E+01\n7 8\n9 10\n11 12\n1e-400 0\n0 0\n---"),
       "s", 7, 6);
+  check_set(write_set(INFO, "---\n1e-2 1e-2 0.1 1\n1 1e4\n21\n0\n0\n6\n6\n1\n1\n0\n0\n---\n"), "s",
+            700, 6);
   check_set(write_set(INFO, GRID "\n# the end\n\n"), "s", 700, 6);
 
   fixture_file("z/z.info", INFO);
@@ -100,7 +102,7 @@ static void malformed_grids_are_refused(void) {
       {"text\n---\n" LOW, "line 1: expected 'Key: value'"},
       {HEADER "0.01 0.1 1\n1 4\n", "line 4: a subgrid needs at least 4 knots in x"},
       {HEADER "0 0.01 0.1 1\n1 4\n", "line 4: the knots in x must be positive and rise"},
-      {HEADER X "1 4 4\n21\n", "line 5: the knots in Q must be positive and rise, but number 3"},
+      {HEADER X "1 4 3\n21\n", "line 5: the knots in Q must be positive and rise, but number 3"},
       {HEADER X "1 4\n0 21\n" ROWS, "line 6: flavour 21 is listed twice"},
       {HEADER X "1 4\n1.5 21\n" ROWS, "line 6: 1.5 is not a flavour's PDG code"},
       {HEADER X "1 4\n1 2 21\n" ROWS, "line 7: 2 values for 3 flavours"},

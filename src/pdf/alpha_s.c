@@ -27,13 +27,10 @@ typedef struct {
 
 static sk_status read_knots(const Builder *builder, Numbers *knots, sk_error *error) {
   TRY(metadata_numbers(builder->metadata, KNOTS, builder->arena, knots, error));
-  bool valid = knots->count >= 2 && knots->at[0] < knots->at[knots->count - 1];
-  for (int i = 0; valid && i < knots->count; i++)
-    valid = knot_in_range(knots->at[i]) && (i == 0 || knots->at[i] == knots->at[i - 1] ||
-                                            knots_rise(knots->at[i - 1], knots->at[i]));
-  return valid ? SK_OK
-               : metadata_refuse(builder->metadata, KNOTS,
-                                 "must be two or more positive numbers that rise", error);
+  if (knots->count < 2 || first_bad_knot(*knots) >= 0)
+    return metadata_refuse(builder->metadata, KNOTS,
+                           "must be two or more positive numbers that rise", error);
+  return SK_OK;
 }
 
 static void add_cubics(const Builder *builder, Numbers knots, const double *values) {
@@ -47,7 +44,7 @@ static void add_cubics(const Builder *builder, Numbers knots, const double *valu
     double *record = axis_record(&grid->alpha_s, *builder->table, cell);
     if (cell++ == 0)
       grid->alpha_s_power =
-          portable_log(values[i + 1] / values[0]) * record[PDF_CELL_INVERSE_WIDTH];
+          portable_log(values[i + 1] / values[i]) * record[PDF_CELL_INVERSE_WIDTH];
     const double below = record[PDF_CELL_BELOW], above = record[PDF_CELL_ABOVE];
     const double rise = values[i + 1] - values[i];
     const double lower = below > 0 ? rise / 2 + below * (values[i] - values[i - 1]) : rise;

@@ -2,6 +2,14 @@
 
 #include "rambo/elementary.h"
 
+int first_bad_knot(Numbers knots) {
+  for (int i = 0; i < knots.count; i++)
+    if (!knot_in_range(knots.at[i]) ||
+        (i > 0 && knots.at[i] != knots.at[i - 1] && !knots_rise(knots.at[i - 1], knots.at[i])))
+      return i;
+  return knots.at[0] < knots.at[knots.count - 1] ? -1 : knots.count - 1;
+}
+
 unsigned table_extend(Arena *arena, Numbers *table, size_t count) {
   const unsigned start = (unsigned)table->count;
   for (size_t i = 0; i < count; i++)

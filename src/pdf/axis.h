@@ -5,7 +5,7 @@
 #include "pdf/grid.h"
 #include "pdf/metadata.h"
 
-/* With such knots, squares are normal numbers and no cell's logarithmic width is zero. */
+/* With such knots, squares are normal numbers, and different knots have different logarithms. */
 static inline bool knot_in_range(double knot) {
   return knot >= 1e-100 && knot <= 1e100;
 }
@@ -13,6 +13,10 @@ static inline bool knot_in_range(double knot) {
 static inline bool knots_rise(double lower, double upper) {
   return upper > lower * (1 + 1e-12);
 }
+
+/* The first of one or more knots that is out of range or out of order, or -1. Knots may repeat, as
+ * the first in x does in CT14qed, but not all be the same. */
+int first_bad_knot(Numbers knots);
 
 /* Appends zeros, and returns where they start. */
 unsigned table_extend(Arena *arena, Numbers *table, size_t count);

@@ -54,11 +54,11 @@ static sk_status check_knots(const PdfSource *source, const char *name, Numbers 
                              sk_error *error) {
   if (knots.count < fewest)
     return FAIL_IN_SOURCE(source, error, "a subgrid needs at least %d knots in %s", fewest, name);
-  for (int i = 0; i < knots.count; i++)
-    if (!knot_in_range(knots.at[i]) || (i > 0 && !knots_rise(knots.at[i - 1], knots.at[i])))
-      return FAIL_IN_SOURCE(source, error,
-                            "the knots in %s must be positive and rise, but number %d is %.9g",
-                            name, i + 1, knots.at[i]);
+  const int bad = first_bad_knot(knots);
+  if (bad >= 0)
+    return FAIL_IN_SOURCE(source, error,
+                          "the knots in %s must be positive and rise, but number %d is %.9g", name,
+                          bad + 1, knots.at[bad]);
   return SK_OK;
 }
 
