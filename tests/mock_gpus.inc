@@ -76,7 +76,7 @@ int hipMemcpyDtoH(void *to, const void *from, size_t bytes) {
 }
 
 int hipModuleLoadData(void **module, const void *image) {
-  return hipMalloc(module, 0);
+  return hipMalloc(module, 1);
 }
 
 int hipModuleUnload(void *module) {
