@@ -75,7 +75,18 @@ SK_API const char *sk_status_message(sk_status status);
  *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
  *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
  *   card=FILE                       all input parameters, as sk_card_read finds them
- *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card */
+ *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card
+ *
+ * The design switches, for cuda and hip, change a kernel's speed but not its values. One that only
+ * one schedule serves selects it. A plan with any takes no tuning, and cannot be exported.
+ *
+ *   layout=aos|soa|aosoa:N          of momenta and random numbers; N is a power of two up to 256
+ *   wavefunctions=registers|shared|global
+ *   max-private=N                   fused: keep at most N values a thread in registers
+ *   parameters=literal|constant|global    with literal, the plan's parameters cannot change
+ *   tables=shared|constant|global   staged: where the tasks' operands are listed
+ *   split=on|off                    staged: a kernel for each phase
+ *   graph=on|off                    cuda: a batch replays its launches as a graph */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
 SK_API void sk_plan_destroy(sk_plan *plan);
@@ -85,6 +96,13 @@ SK_API sk_status sk_plan_compile(sk_plan *plan, sk_error *error);
 
 /* Compiles if need be, and loads the kernel. Batches and evaluations do so on first use. */
 SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
+
+/* Where a fused GPU kernel keeps the values that one kind of step hands to later steps. */
+typedef struct {
+  const char *step;                  /* "external wavefunction", "propagator", ... */
+  int private_values, private_reads; /* in registers */
+  int stored_values, stored_reads;   /* in the workspace */
+} sk_placement;
 
 /* Owned by the plan, so that later versions can add fields at the end. Compiling and loading write
  * compiler, device, registers and spill_bytes: among threads, read those after sk_plan_load. */
@@ -111,6 +129,13 @@ typedef struct {
   const char *tuning;              /* the tuning file in use; empty if there is none */
   const char *workspace; /* "registers", "cache", "shared" or "global": where the currents are */
   const char *rng;       /* as the option spells it */
+  const char *switches;  /* those that are set, as "layout=soa split=on"; empty if none is */
+  const char *layout;    /* of a batch: "aos", "soa" or "aosoa:32" */
+  const char *parameters, *tables; /* GPU: where they are, as the options spell it; else empty */
+  int kernels;                     /* launches of an evaluation: 1, or with split the phases */
+  int max_private;                 /* GPU, fused: the budget of values a thread */
+  int placement_count;             /* GPU, fused */
+  const sk_placement *placements;
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);

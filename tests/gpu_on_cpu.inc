@@ -1,12 +1,13 @@
 /* Runs a GPU kernel's own text on the CPU. Each thread of a block is a coroutine that runs from one
  * barrier to the next. In forward and in backward order, a race between threads gives two results.
- * The compiler's flags define KERNEL_FILE, SHARED_BYTES and GLOBAL_BYTES, a block's. */
+ * The compiler's flags define KERNEL_FILE, SHARED_BYTES and GLOBAL_BYTES, a block's; and for a
+ * split kernel KERNELS, its phases. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
 
-static struct { unsigned x; } threadIdx, blockIdx, gridDim;
+static struct { unsigned x, y; } threadIdx, blockIdx, gridDim;
 
 #define __global__ static
 #define __device__
@@ -50,6 +51,14 @@ static unsigned __brev(unsigned word) {
 
 #include KERNEL_FILE
 
+#ifndef KERNELS
+#define KERNELS sigmakin_kernel
+#endif
+
+typedef void Function(MOMENTA, wide *, count, KERNEL_ARGUMENTS, const wide *, wide *, Pair *);
+
+static Function *const functions[] = {KERNELS};
+
 enum { STACK_BYTES = 1 << 17, GUARD_PAIRS = 1 << 14, MOST_BLOCKS = 2 };
 
 Pair shared_pairs[SHARED_BYTES / sizeof(Pair) + GUARD_PAIRS];
@@ -59,10 +68,17 @@ static Pair global_pairs[MOST_BLOCKS * GLOBAL_BYTES / sizeof(Pair) + GUARD_PAIRS
 static ucontext_t block, threads[THREADS];
 static int finished, waits_for_warp;
 static struct {
-  const wide *momenta, *alpha_s;
+  Function *function;
+  MOMENTA momenta;
+  const wide *alpha_s;
   wide *values, *details;
   count events;
+#ifdef PARAMETERS_GLOBAL
+  const Arguments *arguments;
+#else
   Arguments arguments;
+#endif
+  Pair *workspace;
 } launch;
 
 static void __syncthreads(void) {
@@ -75,14 +91,13 @@ static void wait_for_warp(void) {
 }
 
 static void run_thread(void) {
-  sigmakin_kernel(launch.momenta, launch.values, launch.events, launch.arguments, launch.alpha_s,
-                  launch.details, global_pairs);
+  launch.function(launch.momenta, launch.values, launch.events, launch.arguments, launch.alpha_s,
+                  launch.details, launch.workspace);
   finished++;
 }
 
 static const char *run_block(char *stacks, int backward) {
   memset(shared_pairs, 0xff, sizeof shared_pairs); /* NaNs */
-  memset(global_pairs, 0xff, sizeof global_pairs);
   for (int t = 0; t < THREADS; t++) {
     getcontext(&threads[t]);
     threads[t].uc_stack = (stack_t){.ss_sp = stacks + t * STACK_BYTES, .ss_size = STACK_BYTES};
@@ -99,11 +114,33 @@ static const char *run_block(char *stacks, int backward) {
   for (size_t at = SHARED_BYTES; at < sizeof shared_pairs; at++)
     if (((unsigned char *)shared_pairs)[at] != 0xff)
       return "a write past the block's shared memory";
+  return finished == THREADS ? NULL : "a barrier that not all threads reach";
+}
+
+/* As a driver's launch of the kernel `number`. Returns what went wrong, or NULL. */
+const char *launch_on_cpu(int number, unsigned blocks, void **arguments) {
+  launch.function = functions[number];
+#define TAKE(k, field) memcpy(&launch.field, arguments[k], sizeof launch.field)
+  TAKE(0, momenta), TAKE(1, values), TAKE(2, events), TAKE(3, arguments);
+  TAKE(4, alpha_s), TAKE(5, details), TAKE(6, workspace);
+  char *stacks = malloc(THREADS * STACK_BYTES);
+  const char *fault = stacks ? NULL : "no memory";
+  gridDim.x = blocks;
+  for (blockIdx.x = 0; blockIdx.x < blocks && !fault; blockIdx.x++)
+    fault = run_block(stacks, (blockIdx.x + number) % 2);
+  free(stacks);
+  return fault;
+}
+
+#if !defined LAYOUT_SOA && !defined PARAMETERS_GLOBAL
+static const char *run_block_alone(char *stacks, int backward) {
+  memset(global_pairs, 0xff, sizeof global_pairs);
+  const char *fault = run_block(stacks, backward);
   for (size_t at = 0; at < sizeof global_pairs; at++)
     if (at - blockIdx.x * (size_t)GLOBAL_BYTES >= GLOBAL_BYTES &&
         ((unsigned char *)global_pairs)[at] != 0xff)
       return "a write outside the block's global workspace";
-  return finished == THREADS ? NULL : "a barrier that not all threads reach";
+  return fault;
 }
 
 /* Momenta are [event][leg][4], and details [event][detail]. `alpha_s` may be NULL. Returns what
@@ -125,13 +162,14 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
   for (int e = 0; e < events && alpha_s && !fault; e++)
     strengths[e] = alpha_s[e];
   launch.alpha_s = alpha_s ? strengths : NULL, launch.details = DETAILS ? parts : NULL;
+  launch.function = functions[0], launch.workspace = global_pairs;
   launch.momenta = paged, launch.values = results, launch.events = events;
   for (int k = 0; k < ARGUMENTS; k++)
     launch.arguments.value[k] = arguments[k];
   gridDim.x = (events + EVENTS - 1) / EVENTS;
   gridDim.x = STAGED && gridDim.x > MOST_BLOCKS ? MOST_BLOCKS : gridDim.x;
   for (blockIdx.x = 0; blockIdx.x < gridDim.x && !fault; blockIdx.x++)
-    fault = run_block(stacks, backward);
+    fault = run_block_alone(stacks, backward);
   for (int e = 0; e < room && !fault; e++)
     if (e < events)
       values[e] = results[e];
@@ -143,3 +181,4 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
   free(paged), free(results), free(strengths), free(parts), free(stacks);
   return fault;
 }
+#endif

@@ -1,5 +1,5 @@
 /* The GPU's kernels, compiled for the CPU by gpu_on_cpu.inc, at both warp widths. */
-#include "backend/spawn.h"
+#include "emulator.h"
 #include "requests.h"
 
 #include <dlfcn.h>
@@ -10,26 +10,6 @@ typedef const char *RunOnCpu(const double *momenta, double *values, int events,
 
 static sk_error error;
 
-static void *compile(Program *program) {
-  static int compiled;
-  const char *source;
-  CHECK_OK(program_source(program, &source, &error));
-  Path name, file_flag, shared_flag, global_flag;
-  CHECK(path_format(&name, "kernel%d.so", compiled++));
-  const Path library = fixture_path(name.text);
-  CHECK(path_format(&file_flag, "-DKERNEL_FILE=\"%s\"", fixture_file("kernel.cu", source).text));
-  CHECK(path_format(&shared_flag, "-DSHARED_BYTES=%d", program_info(program)->block_shared));
-  CHECK(path_format(&global_flag, "-DGLOBAL_BYTES=%zu", program_info(program)->block_global));
-  Output log;
-  CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", file_flag.text, shared_flag.text,
-                                  global_flag.text, "-xc", "tests/gpu_on_cpu.inc", "-lm", "-o",
-                                  library.text),
-                          NULL, &log, &error));
-  void *handle = dlopen(library.text, RTLD_NOW);
-  CHECK_MESSAGE(handle, "%s", dlerror());
-  return handle;
-}
-
 static void check_strategy(const ReferenceTable table, const Request request,
                            const Strategy strategy) {
   Program *program;
@@ -37,7 +17,7 @@ static void check_strategy(const ReferenceTable table, const Request request,
   CHECK(program_info(program)->block_shared <= request.machine.block_shared);
   long double arguments[MAX_ARGUMENTS];
   default_arguments(program, arguments);
-  void *library = compile(program);
+  void *library = emulator_compile(program);
   RunOnCpu *run = (RunOnCpu *)dlsym(library, "run_on_cpu");
   CHECK(run);
 
@@ -157,7 +137,7 @@ static void check_alpha_s_and_details(const char *name, int warp) {
   double alpha_s[EVENTS], values[EVENTS], details[EVENTS * MOST_DETAILS];
   for (int event = 0; event < EVENTS; event++)
     alpha_s[event] = 0.1 + 0.01 * event;
-  void *library = compile(program), *scratch = malloc(program_scratch_bytes(reference));
+  void *library = emulator_compile(program), *scratch = malloc(program_scratch_bytes(reference));
   RunOnCpu *run = (RunOnCpu *)dlsym(library, "run_on_cpu");
   CHECK(run && scratch);
   const char *fault = run(table.momenta, values, EVENTS, arguments[0], 0, alpha_s, details);

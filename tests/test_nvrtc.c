@@ -77,6 +77,24 @@ static void kernels_with_both_types_compile(void) {
   }
 }
 
+static int registers_with(const char *process, const char *first, const char *second) {
+  sk_plan *plan = fixture_plan(process, OPTIONS("backend=cuda", "arch=sm_90", first, second));
+  CHECK_OK(sk_plan_compile(plan, &error));
+  const int registers = sk_plan_describe(plan)->registers;
+  sk_plan_destroy(plan);
+  return registers;
+}
+
+static void design_switches_compile_and_free_registers(void) {
+  const char *const fused = "g g > t t~", *const small = "e+ e- > mu+ mu-";
+  const int usual = registers_with(fused, "parameters=literal", "layout=soa");
+  CHECK(registers_with(fused, "max-private=32", "parameters=global") < usual * 3 / 4);
+  CHECK(registers_with(fused, "wavefunctions=global", "layout=aos") < usual / 2);
+  CHECK(registers_with(small, "tables=shared", "layout=soa") > 32);
+  CHECK(registers_with(small, "tables=constant", "maxrregcount=32") <= 32);
+  CHECK(registers_with(small, "split=on", "maxrregcount=32") <= 32);
+}
+
 int main(void) {
   RUN(the_log_gives_registers_and_spills);
   if (nvrtc_open(&nvrtc, 90, &error) != SK_OK)
@@ -85,5 +103,6 @@ int main(void) {
   RUN(the_architecture_decides_between_machine_code_and_ptx);
   RUN(a_failure_shows_the_log);
   RUN(kernels_with_both_types_compile);
+  RUN(design_switches_compile_and_free_registers);
   RUN(the_register_cap_holds_and_is_cached);
 }

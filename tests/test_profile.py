@@ -36,10 +36,14 @@ STAND_INS = {
 print("Back end = cuda (Card, sm_90)")
 rate = 1e6 * int(after("--maxrregcount")) if "--maxrregcount" in args else 1e9
 print(f"EvtsPerSec[MECalcOnly] (3a) = ( {rate:e} ) sec^-1")
+events = int(args[-3]) * int(args[-2])
+print(f"[Min,Max]TimeInMECalcOnly = [ {events / rate:e} ,  1 ] sec")
 """,
     "sigmakin": f"""
 if "--help" in args:
     os.execv({SIGMAKIN!r}, ["sigmakin", *args])
+if "--split" in args:
+    sys.exit("sigmakin: split needs the staged schedule, not schedule=fused")
 facts = {{"process": after("--process"), **{DOUBLE!r}, **{FACTS!r}[after("--process")]}}
 print(json.dumps(facts) if args[0] == "explain" else "the source")
 """,
@@ -171,7 +175,7 @@ class Commands(ProgramTest):
         return [call[1:] for call in calls if call[0] == name and "--help" not in call]
 
     def tool(self, name, *arguments):
-        if name in ("nsight", "sweep", "rocprof"):
+        if name in ("nsight", "sweep", "rocprof", "experiments"):
             arguments = ("--programs", self.programs, "-o", self.results, *arguments)
         nowhere = str(self.programs / "absent")
         env = {"PATH": str(self.programs), "CUDA_HOME": nowhere, "ROCM_PATH": nowhere}
@@ -268,6 +272,20 @@ class Commands(ProgramTest):
         self.assertEqual(found, [("64", 64e6, 62), ("128", 128e6, 62)])
         order = [call[call.index("--maxrregcount") + 1] for call in self.calls("check.exe")]
         self.assertEqual(order[:6], ["64", "128"] * 3)
+
+    def test_a_sweep_of_a_flag_without_a_value(self):
+        self.succeed("sweep", "--no-plot", "--repeats", 1, "--vary", "graph", "default", "on")
+        for program in ("check.exe", "sigmakin"):
+            given = ["--graph" in call for call in self.calls(program)]
+            self.assertEqual(given[-2:], [False, True])
+
+    def test_experiments(self):
+        self.succeed("experiments", "--switch", "maxrregcount", "split", "--process", GGTT)
+        caps, split = (self.results / f"{name}.md" for name in ("maxrregcount", "split"))
+        self.assertIn(f"| `{GGTT}` | 1.00e9 | 0.064 | 0.096 | 0.13 | 0.17 |", caps.read_text())
+        self.assertIn("spill bytes | 254, 80 |", caps.read_text())
+        self.assertIn(f"| `{GGTT}` | 1.00e9 | 1.00 | refused |", split.read_text())
+        self.assertEqual(len(self.calls("check.exe")), 6)  # the default runs once
 
     def test_sweeps_of_the_real_programs(self):
         self.programs = Path(SIGMAKIN).parent

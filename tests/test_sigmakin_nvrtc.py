@@ -25,6 +25,17 @@ class Explain(ProgramTest):
         self.assertIn(plan["registers"], range(1, 65))
         self.assertGreater(plan["spill_bytes"], 0)
 
+    def test_explain_shows_where_the_values_went(self):
+        plan = self.explain("--max-private", 32, "--parameters", "global")
+        self.assertEqual(plan["switches"], "max-private=32 parameters=global")
+        self.assertEqual((plan["max_private"], plan["workspace"]), (32, "shared"))
+        waves = plan["placement"]["external wavefunction"]
+        self.assertGreater(waves["private_values"] * waves["stored_values"], 0)
+
+    def test_flags_without_a_value_reach_the_kernel(self):
+        source = self.output(SIGMAKIN, "emit", "--process", EEMUMU, "--split", "--graph")
+        self.assertIn("KERNEL_NAMED(sigmakin_phase1)", source)
+
 
 if __name__ == "__main__":
     message = run(SIGMAKIN, "explain", "--process", EEMUMU, "--arch", "sm_90").stderr

@@ -24,12 +24,14 @@ static Storage *storage_of(sk_batch *batch, sk_buffer buffer, sk_place place) {
 }
 
 /* Random numbers and weights are double in any precision, so that the events are the same. */
-static Paged buffer_layout(const Request *request, sk_buffer buffer) {
+static Paged buffer_layout(const Request *request, sk_buffer buffer, size_t events) {
   const int legs = request->process.legs, outgoing = legs - request->process.incoming;
   const int widths[BUFFER_COUNT] = {4 * outgoing, 4 * legs, 1, 1};
   const bool always_double = buffer == SK_RANDOM || buffer == SK_WEIGHTS;
+  const int page = request->machine.page_events;
+  const bool soa = request->switches.layout == LAYOUT_SOA && buffer <= SK_MOMENTA;
   return (Paged){.width = widths[buffer],
-                 .page = request->machine.page_events,
+                 .page = soa ? page_for_all(round_up_to_page(events, page)) : page,
                  .real_bytes = always_double ? 8 : request->real_bytes};
 }
 
@@ -57,10 +59,12 @@ sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_err
   REQUIRE(plan, error);
   if (events == 0)
     return FAIL(error, SK_ERROR_ARGUMENT, "a batch needs at least one event");
+  if (plan->kernel.request.switches.layout == LAYOUT_SOA && events > (size_t)1 << 30)
+    return FAIL(error, SK_ERROR_LIMIT, "with layout=soa, a batch has at most 2^30 events");
   sk_batch empty = {.plan = plan, .events = events};
   size_t bytes_each = 0;
   for (sk_buffer buffer = SK_RANDOM; buffer <= SK_VALUES; buffer++) {
-    const Paged layout = buffer_layout(&plan->kernel.request, buffer);
+    const Paged layout = buffer_layout(&plan->kernel.request, buffer, events);
     empty.storage[buffer][SK_HOST].array = empty.storage[buffer][SK_DEVICE].array = layout;
     bytes_each += event_bytes(layout);
   }

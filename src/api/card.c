@@ -52,6 +52,7 @@ const char *sk_plan_warning(const sk_plan *plan, int index) {
 sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {
   REQUIRE(plan, error);
   REQUIRE(card, error);
+  TRY(plan_allow_new_parameters(plan, error));
   const Kernel *kernel = &plan->kernel;
   TRY(card_require(card, &card->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));

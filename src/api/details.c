@@ -23,6 +23,7 @@ static sk_status build(const sk_plan *plan, Details *details, sk_error *error) {
   Kernel *kernel = &details->kernel;
   kernel->request = plan->kernel.request;
   kernel->request.details = 1;
+  kernel->request.switches = (Switches){0};
   kernel->host_threads = plan->kernel.host_threads;
   kernel->gpu = plan->kernel.gpu;
   kernel->wavefront = plan->kernel.wavefront;

@@ -2,6 +2,7 @@
 
 #include "backend/cache.h"
 #include "backend/pool.h"
+#include "sigmakin/switches.h"
 #include "support/error.h"
 
 #include <omp.h>
@@ -62,13 +63,13 @@ static sk_status make_strategy(void *request, const char *folder, Bytes *payload
 
 /* A back end that compiles nothing also works where there is no cache. */
 sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *error) {
-  Request *request = &kernel->request;
+  Request request = switches_for_search(&kernel->request);
   if (!kernel->backend->compile)
-    return strategy_search(request, strategy, error);
-  char key[sizeof *request + 32] = {0};
-  memcpy(key, request, sizeof *request);
-  snprintf(key + sizeof *request, sizeof key - sizeof *request, "%s", library_build_id);
-  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, request, NULL};
+    return strategy_search(&request, strategy, error);
+  char key[sizeof request + 32] = {0};
+  memcpy(key, &request, sizeof request);
+  snprintf(key + sizeof request, sizeof key - sizeof request, "%s", library_build_id);
+  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, &request, NULL};
   CacheEntry entry;
   TRY(cache_obtain(&recipe, &entry, error));
   memcpy(strategy, entry.payload.data, sizeof *strategy);
@@ -89,6 +90,7 @@ static sk_status allocate_arguments(Kernel *kernel, sk_error *error) {
   kernel->rounded_arguments = calloc(arguments, sizeof(double));
   if (!kernel->arguments || !kernel->rounded_arguments)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  program_set_literals(kernel->program, kernel->arguments);
   return SK_OK;
 }
 
@@ -104,6 +106,7 @@ sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *err
 }
 
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters) {
+  kernel->parameter_changes++;
   program_arguments(kernel->program, parameters, kernel->arguments);
   for (int i = 0; i < program_info(kernel->program)->arguments; i++)
     if (kernel->request.real_bytes == sizeof(float))

@@ -1,5 +1,6 @@
 #include "api/options.h"
 
+#include "api/switch_options.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -125,11 +126,11 @@ static sk_status refuse_name(const char *option, const char *others, sk_error *e
   char inputs[256] = "";
   for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
     append_to_list(inputs, sizeof inputs, parameter_name(id));
-  return FAIL(
-      error, SK_ERROR_ARGUMENT,
-      "unknown option '%.*s': use %sbackend, precision, spacelike-widths, schedule, "
-      "maxrregcount, arch, wavefront, device, rng, tunings, card, or one of the parameters %s",
-      (int)strcspn(option, "="), option, others, inputs);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "unknown option '%.*s': use %sbackend, precision, spacelike-widths, schedule, "
+              "maxrregcount, arch, wavefront, device, rng, tunings, card, layout, wavefunctions, "
+              "max-private, parameters, tables, split, graph, or one of the parameters %s",
+              (int)strcspn(option, "="), option, others, inputs);
 }
 
 static sk_status parse_option(const char *option, const char *others, Options *options,
@@ -163,6 +164,8 @@ static sk_status parse_option(const char *option, const char *others, Options *o
   } else if (strcmp(name, rng_choice.name) == 0) {
     TRY(choose(&rng_choice, value, &index, error));
     options->rng = (Rng)index;
+  } else if (is_switch(name)) {
+    TRY(switch_parse(name, value, &options->switches, error));
   } else if (strcmp(name, "tunings") == 0) {
     options->tunings = value;
   } else if (strcmp(name, "card") == 0) {
@@ -202,5 +205,5 @@ sk_status options_parse_among(const char *const *list, const char *others, Optio
   if (options->wavefront && options->backend != &hip_backend)
     return FAIL(error, SK_ERROR_ARGUMENT, "wavefront applies to the hip back end, not to %s",
                 options->backend->name);
-  return SK_OK;
+  return switches_check_backend(&options->switches, options->backend, error);
 }

@@ -25,6 +25,7 @@ typedef struct {
   int max_registers, wavefront; /* 0 if not given */
   int gpu;                      /* ANY_GPU if not given */
   Rng rng;
+  Switches switches;
   Card card;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */

@@ -3,6 +3,7 @@
 #include "api/details.h"
 #include "api/kernel.h"
 #include "api/tuning_file.h"
+#include "sigmakin/switches.h"
 
 #include <stdlib.h>
 
@@ -14,11 +15,20 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   precision_apply(options->precision, request);
   request->zero_spacelike_widths = options->zero_spacelike_widths;
   request->schedule = options->schedule;
+  request->switches = options->switches;
   request->gauge_legs = options->gauge_legs;
   plan->kernel.gpu = options->gpu;
   plan->kernel.wavefront = options->wavefront;
   plan->kernel.cache_folder = options->cache_folder;
   return SK_OK;
+}
+
+sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error) {
+  if (plan->kernel.request.switches.parameters != MEMORY_LITERAL)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "with parameters=literal the parameters are part of the kernel: make a new plan with "
+              "the new ones as options");
 }
 
 void plan_update_arguments(sk_plan *plan) {
@@ -28,7 +38,7 @@ void plan_update_arguments(sk_plan *plan) {
 }
 
 static const char *workspace_name(const Request *request, const ProgramInfo *program) {
-  if (!program->staged)
+  if (!program->staged && !program->workspace_reals)
     return "registers";
   if (request->machine.kind != MACHINE_GPU)
     return "cache";
@@ -39,6 +49,9 @@ static void fill_info(sk_plan *plan) {
   const Kernel *kernel = &plan->kernel;
   const Request *request = &kernel->request;
   const ProgramInfo *program = program_info(kernel->program);
+  const int layout = request->switches.layout;
+  plan->switches = switches_text(&request->switches);
+  plan->layout = layout_text(layout ? layout : request->machine.page_events);
   plan->info = (sk_plan_info){
       .process = request->process.text,
       .backend = plan->backend->name,
@@ -66,7 +79,28 @@ static void fill_info(sk_plan *plan) {
       .tuning = plan->tuning_file.text,
       .workspace = workspace_name(request, program),
       .rng = rng_name(plan->rng),
+      .switches = plan->switches.text,
+      .layout = plan->layout.text,
+      .parameters = memory_name(program->parameters),
+      .tables = memory_name(program->tables),
+      .kernels = program->split_kernels ? program->split_kernels : 1,
+      .max_private = program->max_private,
+      .placement_count = program->placement_count,
+      .placements = program->placements,
   };
+}
+
+static sk_status build_switched(sk_plan *plan, sk_error *error) {
+  Kernel *kernel = &plan->kernel;
+  const char *fusing = switch_needing(&kernel->request.switches, SCHEDULE_FUSED);
+  TRY(switches_resolve(&kernel->request, error));
+  sk_error cause;
+  const sk_status status = kernel_find_strategy(kernel, &plan->tuning.strategy, &cause);
+  if (status == SK_ERROR_LIMIT && fusing)
+    return FAIL(error, status, "%s needs the fused schedule: %.1900s", fusing, cause.message);
+  if (status != SK_OK)
+    return FAIL(error, status, "%s", cause.message);
+  return kernel_build(kernel, &plan->tuning.strategy, error);
 }
 
 /* The planner runs even where a file overrules it, as it is what refuses a process. */
@@ -76,6 +110,8 @@ static sk_status build_program(sk_plan *plan, const Options *options, sk_error *
     plan->tuning = *options->candidate;
     return kernel_build_tuned(kernel, &plan->tuning, error);
   }
+  if (switches_any(&options->switches))
+    return build_switched(plan, error);
   TRY(kernel_find_strategy(kernel, &plan->tuning.strategy, error));
   TuningFile file;
   TRY(tuning_file_find(kernel, options->tunings, &file, error));
@@ -182,6 +218,7 @@ sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error) {
 sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, sk_error *error) {
   REQUIRE(plan, error);
   REQUIRE(name, error);
+  TRY(plan_allow_new_parameters(plan, error));
   Parameters changed = plan->parameters;
   TRY(parameters_set(&changed, name, value, error));
   if (parameters_zeros(&changed) != plan->kernel.request.zero_parameters)

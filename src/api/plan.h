@@ -3,6 +3,7 @@
 #define SIGMAKIN_API_PLAN_H
 
 #include "api/options.h"
+#include "api/switch_options.h"
 #include "backend/files.h"
 #include "support/error.h"
 
@@ -18,6 +19,7 @@ struct sk_plan {
   Tuning tuning;    /* what the kernel is built from */
   Path tuning_file; /* empty if none is in use */
   sk_plan_info info;
+  SwitchText switches, layout; /* for `info` */
   pthread_mutex_t details_lock;
   Details *details; /* NULL until they are asked for */
 };
@@ -31,6 +33,9 @@ struct sk_plan {
 
 /* sk_plan_create, with the options parsed. */
 sk_status plan_create(const char *process, const Options *options, sk_plan **plan, sk_error *error);
+
+/* Refuses a plan whose parameters are part of its code. */
+sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error);
 
 /* Computes the kernels' arguments from the plan's parameters. */
 void plan_update_arguments(sk_plan *plan);

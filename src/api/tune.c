@@ -332,6 +332,7 @@ sk_status tune_run(const char *process, const Options *options, TrialHooks hooks
   if (!options->backend->compile)
     return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end is an interpreter and has no tuning",
                 options->backend->name);
+  TRY(switches_refuse(&options->switches, "tuning", error));
   Tuner *tuner = calloc(1, sizeof *tuner);
   if (!tuner)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");

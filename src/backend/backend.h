@@ -33,6 +33,7 @@ typedef struct {
   Program *program;
   long double *arguments;
   void *rounded_arguments; /* the same, in the request's precision */
+  unsigned long long parameter_changes;
   int host_threads;
   int gpu;                  /* cuda, hip: the GPU's number as asked for, or ANY_GPU */
   int wavefront;            /* hip: as asked for, or 0 */

@@ -60,6 +60,12 @@ static const Symbol driver_symbols[] = {
     {"cuMemcpyHtoDAsync_v2", offsetof(GpuDriver, stream_to_device)},
     {"cuMemcpyDtoHAsync_v2", offsetof(GpuDriver, stream_to_host)},
     {"cuPointerGetAttribute", offsetof(GpuDriver, pointer_attribute)},
+    {"cuStreamBeginCapture_v2", offsetof(GpuDriver, capture_begin)},
+    {"cuStreamEndCapture", offsetof(GpuDriver, capture_end)},
+    {"cuGraphDestroy", offsetof(GpuDriver, graph_destroy)},
+    {"cuGraphInstantiateWithFlags", offsetof(GpuDriver, graph_instantiate)},
+    {"cuGraphLaunch", offsetof(GpuDriver, instance_launch)},
+    {"cuGraphExecDestroy", offsetof(GpuDriver, instance_destroy)},
     {NULL, 0},
 };
 

@@ -1,8 +1,10 @@
 #include "backend/gpu.h"
 
 #include "backend/host.h"
+#include "support/bits.h"
 #include "support/error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Below every maker's limit on a grid, and a multiple of every page. */
@@ -92,8 +94,20 @@ static int load_function(const Gpu *gpu, GpuModule *module, const char *name, vo
   return gpu->driver.module_function(function, module->handle, name);
 }
 
-static int load_functions(Gpu *gpu) {
-  int code = load_function(gpu, &gpu->process, "sigmakin_kernel", &gpu->evaluate);
+static int load_process(Gpu *gpu, int split_kernels) {
+  if (!split_kernels)
+    return load_function(gpu, &gpu->process, "sigmakin_kernel", &gpu->evaluate);
+  int code = 0;
+  for (int k = 0; k < split_kernels && !code; k++) {
+    char name[32];
+    snprintf(name, sizeof name, "sigmakin_phase%d", k);
+    code = load_function(gpu, &gpu->process, name, &gpu->phases[k]);
+  }
+  return code;
+}
+
+static int load_functions(Gpu *gpu, int split_kernels) {
+  int code = load_process(gpu, split_kernels);
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_random", &gpu->random);
   if (!code)
@@ -112,30 +126,28 @@ static int load_functions(Gpu *gpu) {
 }
 
 /* Code that the driver compiles as it loads has no log to tell its registers. */
-static int ask_registers(Kernel *kernel, const Gpu *gpu) {
-  const int code = gpu->driver.function_get(&kernel->registers, FUNCTION_REGISTERS, gpu->evaluate);
-  return code ? code
-              : gpu->driver.function_get(&kernel->spill_bytes, FUNCTION_LOCAL_BYTES, gpu->evaluate);
+static int ask_registers(Kernel *kernel, const GpuDriver *driver, void *function) {
+  int registers = 0, bytes = 0;
+  int code = driver->function_get(&registers, FUNCTION_REGISTERS, function);
+  if (!code)
+    code = driver->function_get(&bytes, FUNCTION_LOCAL_BYTES, function);
+  kernel->registers = larger(kernel->registers, registers);
+  kernel->spill_bytes = larger(kernel->spill_bytes, bytes);
+  return code;
 }
 
-sk_status gpu_load(Kernel *kernel, sk_error *error) {
-  Gpu *gpu = kernel->state;
+static sk_status prepare_function(Kernel *kernel, void *function, bool has_log, sk_error *error) {
+  const Gpu *gpu = kernel->state;
   const GpuDriver *driver = &gpu->driver;
   const ProgramInfo *info = program_info(kernel->program);
-  int caller;
+  int caller, most_threads = 0, code = 0;
   TRY(gpu_enter(gpu, &caller, error));
-  TRY(gpu_leave(gpu, caller, load_functions(gpu),
-                "load the kernels (is the driver older than the compiler?)", error));
-
-  int most_threads = 0;
-  TRY(gpu_enter(gpu, &caller, error));
-  int code = 0;
   if (driver->function_set)
-    code = driver->function_set(gpu->evaluate, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
+    code = driver->function_set(function, FUNCTION_MAX_DYNAMIC_SHARED, info->block_shared);
   if (!code)
-    code = driver->function_get(&most_threads, FUNCTION_MAX_THREADS, gpu->evaluate);
-  if (!code && kernel->registers < 0)
-    code = ask_registers(kernel, gpu);
+    code = driver->function_get(&most_threads, FUNCTION_MAX_THREADS, function);
+  if (!code && !has_log)
+    code = ask_registers(kernel, driver, function);
   TRY(gpu_leave(gpu, caller, code, "give the kernel its shared memory", error));
   if (info->block_threads > most_threads)
     return FAIL(error, SK_ERROR_LIMIT,
@@ -144,12 +156,30 @@ sk_status gpu_load(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
+sk_status gpu_load(Kernel *kernel, sk_error *error) {
+  Gpu *gpu = kernel->state;
+  const int split_kernels = program_info(kernel->program)->split_kernels;
+  if (split_kernels && !gpu->phases)
+    gpu->phases = calloc((size_t)split_kernels, sizeof *gpu->phases);
+  if (split_kernels && !gpu->phases)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  TRY(gpu_leave(gpu, caller, load_functions(gpu, split_kernels),
+                "load the kernels (is the driver older than the compiler?)", error));
+  const bool has_log = kernel->registers >= 0;
+  for (int k = 0; k < split_kernels; k++)
+    TRY(prepare_function(kernel, gpu->phases[k], has_log, error));
+  return split_kernels ? SK_OK : prepare_function(kernel, gpu->evaluate, has_log, error);
+}
+
 void gpu_destroy(Kernel *kernel) {
   Gpu *gpu = kernel->state;
   if (!gpu)
     return;
   int caller;
   if (gpu->connected && gpu_enter(gpu, &caller, NULL) == SK_OK) {
+    gpu_forget_replay(gpu);
     if (gpu->device_tallies)
       gpu->driver.device_free(gpu->device_tallies);
     if (gpu->staging)
@@ -162,60 +192,13 @@ void gpu_destroy(Kernel *kernel) {
   }
   if (gpu->context)
     gpu->driver.context_release(gpu->device);
+  free(gpu->phases);
   free(gpu->process.image);
   free(gpu->batch.image);
   free(gpu);
 }
 
 /* ---- Kernels */
-
-/* Staged blocks share the events equally, so a last wave that is not full would leave
- * multiprocessors idle for as long as a whole wave takes. */
-static u64 kernel_blocks(const Kernel *kernel, u64 events) {
-  const ProgramInfo *info = program_info(kernel->program);
-  const int wave = ((const Gpu *)kernel->state)->processors * info->processor_blocks;
-  const int idle = info->staged && wave && wave < info->most_blocks ? info->most_blocks % wave : 0;
-  return blocks_for(events, (u64)info->block_events, (u64)(info->most_blocks - idle));
-}
-
-static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, void *workspace,
-                         void *stream) {
-  const ProgramInfo *info = program_info(kernel->program);
-  const u64 grid_events = (u64)MAX_BLOCKS * (u64)info->block_events;
-  int code = 0;
-  for (u64 first = 0; first < arrays->events && !code; first += grid_events) {
-    u64 count = arrays->events - first < grid_events ? arrays->events - first : grid_events;
-    void *momenta = array_from(arrays->momenta, first).data;
-    void *values = array_from(arrays->values, first).data;
-    void *alpha_s = array_from(arrays->alpha_s, first).data;
-    void *details = array_from(arrays->details, first).data;
-    void *arguments[] = {&momenta, &values,  &count,    kernel->rounded_arguments,
-                         &alpha_s, &details, &workspace};
-    const Launch launch = {.function = ((const Gpu *)kernel->state)->evaluate,
-                           .blocks = kernel_blocks(kernel, count),
-                           .threads = info->block_threads,
-                           .shared_bytes = info->block_shared,
-                           .arguments = arguments};
-    code = enqueue(kernel->state, launch, stream);
-  }
-  return code;
-}
-
-/* A global workspace comes and goes in the stream's order, so no other stream can be using it. */
-int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
-  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
-  const ProgramInfo *info = program_info(kernel->program);
-  const u64 bytes = info->block_global * kernel_blocks(kernel, arrays->events);
-  if (!bytes)
-    return enqueue_grids(kernel, arrays, NULL, stream);
-  void *workspace;
-  int code = driver->stream_allocate(&workspace, bytes, stream);
-  if (code)
-    return code;
-  code = enqueue_grids(kernel, arrays, workspace, stream);
-  const int freed = driver->stream_free(workspace, stream);
-  return code ? code : freed;
-}
 
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
                            void *stream) {
@@ -224,17 +207,6 @@ int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64
                          .threads = BATCH_BLOCK_THREADS,
                          .arguments = arguments};
   return enqueue(gpu, launch, stream);
-}
-
-sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
-  const Gpu *gpu = kernel->state;
-  const KernelArrays arrays = {.events = events, .momenta = momenta, .values = values};
-  int caller;
-  TRY(gpu_enter(gpu, &caller, error));
-  int code = gpu_enqueue_kernel(kernel, &arrays, NULL);
-  if (!code)
-    code = gpu->driver.synchronise(NULL);
-  return gpu_leave(gpu, caller, code, "evaluate the matrix elements", error);
 }
 
 static sk_status gpu_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,

@@ -13,6 +13,15 @@ typedef struct {
   void *handle;
 } GpuModule;
 
+/* What a batch's evaluation keeps for the next, if that has the same arrays and parameters. */
+typedef struct {
+  KernelArrays arrays; /* without events, if nothing is kept */
+  unsigned long long parameter_changes;
+  void *scratch; /* the global workspace and parameters, if the kernel has either */
+  size_t scratch_bytes;
+  void *graph;
+} Replay;
+
 /* A back end's state starts with this. The back end fills the driver, device and images. */
 typedef struct {
   GpuDriver driver;
@@ -22,6 +31,8 @@ typedef struct {
   void *context; /* NULL with HIP */
   GpuModule process, batch;
   void *evaluate, *random, *xorwow, *rambo, *tally, *convert, *share; /* functions */
+  void **phases; /* with split, in place of `evaluate` */
+  Replay replay;
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
   void *staging; /* pinned memory for jobs with host arrays, made on first use */
@@ -46,6 +57,9 @@ sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream);
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
                            void *stream);
+
+/* Between gpu_enter and gpu_leave. */
+void gpu_forget_replay(Gpu *gpu);
 
 sk_status gpu_load(Kernel *kernel, sk_error *error);
 sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);

@@ -13,12 +13,14 @@ extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
 
 sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void **image,
                                     GpuUsage *usage, sk_error *error) {
-  char source[256];
+  char page[32] = "page_for_all(events)", source[256]; /* each kernel has all of a batch's events */
+  if (request->switches.layout != LAYOUT_SOA)
+    snprintf(page, sizeof page, "%d", request->machine.page_events);
   snprintf(source, sizeof source,
-           "#define LEGS %d\n#define OUTGOING %d\n#define REAL_BYTES %d\n#define PAGE_EVENTS %d\n"
+           "#define LEGS %d\n#define OUTGOING %d\n#define REAL_BYTES %d\n#define PAGE_EVENTS %s\n"
            "#define BLOCK_THREADS %d\n#include \"backend/gpu_batch.inc\"\n",
            request->process.legs, request->process.legs - request->process.incoming,
-           request->real_bytes, request->machine.page_events, BATCH_BLOCK_THREADS);
+           request->real_bytes, page, BATCH_BLOCK_THREADS);
   static const char *const names[] = {
       "backend/gpu_batch.inc", "backend/tally.h",     "rambo/elementary.h",
       "rambo/layout.h",        "rambo/philox.h",      "rambo/portable.h",

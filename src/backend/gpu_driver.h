@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 enum { DRIVER_INVALID_VALUE = 1, DRIVER_OUT_OF_MEMORY = 2 };
-enum { POINTER_MEMORY_TYPE = 2 }; /* CUDA's */
+enum { POINTER_MEMORY_TYPE = 2, CAPTURE_RELAXED = 2 }; /* CUDA's */
 enum { STREAM_NON_BLOCKING = 1 };
 
 typedef enum {
@@ -29,6 +29,12 @@ typedef struct {
   int (*context_pop)(void **context);
   int (*function_set)(void *function, FunctionAttribute attribute, int value);
   int (*pointer_attribute)(void *value, int attribute, const void *memory);
+  int (*capture_begin)(void *stream, int mode);
+  int (*capture_end)(void *stream, void **graph);
+  int (*graph_destroy)(void *graph);
+  int (*graph_instantiate)(void **instance, void *graph, unsigned long long flags);
+  int (*instance_launch)(void *instance, void *stream);
+  int (*instance_destroy)(void *instance);
 
   /* Only HIP's. Popping one of its contexts would not give the caller its device back. */
   const char *(*error_string)(int code);

@@ -33,10 +33,10 @@ static inline bool same_shape(Paged a, Paged b) {
   return a.page == b.page && a.real_bytes == b.real_bytes;
 }
 
-/* The array from event `first` on, which starts a page. */
+/* The array from event `first` on. Unless that starts a page, the result ends with its page. */
 static inline Paged array_from(Paged array, u64 first) {
   if (array.data)
-    array.data = (char *)array.data + first * event_bytes(array);
+    array.data = (char *)array.data + paged_index(array, first, 0) * (u64)array.real_bytes;
   return array;
 }
 

@@ -109,6 +109,8 @@ static void set_configuration(json_t *entry, const Run *run, const Summary *summ
   set(entry, "RanNumb memory layout", json_string(summary->random_layout));
   set(entry, "Momenta memory layout", json_string(summary->momenta_layout));
   set(entry, "Random generation", json_string(summary->generator));
+  if (*run->info->switches)
+    set(entry, "Switches", json_string(run->info->switches));
 }
 
 static void set_throughput(json_t *entry, const Run *run, const Summary *summary) {

@@ -47,8 +47,9 @@ static void print_grid(const Run *run) {
   print_label("Process");
   fputs("SIGMA_SM_", stdout);
   print_process_name(run->info->process);
-  printf("_%s [%s] [inlineHel=0] [hardcodePARAM=0]\n", run_platform(run),
-         *run->info->compiler ? run->info->compiler : "interpreter");
+  printf("_%s [%s] [inlineHel=0] [hardcodePARAM=%d]\n", run_platform(run),
+         *run->info->compiler ? run->info->compiler : "interpreter",
+         strcmp(run->info->parameters, "literal") == 0);
   print_line("NumBlocksPerGrid", "%" PRIu64, run->options->blocks);
   print_line("NumThreadsPerBlock", "%" PRIu64, run->options->threads);
   print_line("NumIterations", "%" PRIu64, run->options->iterations);
@@ -198,6 +199,8 @@ void print_settings(const Run *run, const Summary *summary) {
   else
     print_line("Back end", "%s", info->backend);
   print_line("Schedule", "%s (%" PRIu64 " operations an event)", info->schedule, info->operations);
+  if (*info->switches)
+    print_line("Switches", "%s", info->switches);
   if (run->workers > 1)
     print_workers(run, summary);
   print_rule('*');

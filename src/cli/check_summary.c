@@ -42,6 +42,11 @@ Summary summarise(const Run *run) {
            common ? COMMON_PAGE_EVENTS : page);
   snprintf(summary.momenta_layout, sizeof summary.momenta_layout, "AOSOA[%d]%s", page,
            page == 1 ? " == AOS" : "");
+  if (strcmp(run->info->layout, "soa") == 0) {
+    snprintf(summary.momenta_layout, sizeof summary.momenta_layout, "SOA");
+    if (!common)
+      snprintf(summary.random_layout, sizeof summary.random_layout, "SOA");
+  }
   const bool philox = strcmp(run->info->rng, "philox") == 0;
   const bool full = strcmp(run->info->rng, "xorwow-full") == 0;
   const char *generator = common   ? "COMMON RANDOM"

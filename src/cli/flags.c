@@ -10,7 +10,8 @@
 /* Above the ids of any program's own flags. */
 enum { FIRST_KERNEL_ID = 1024 };
 
-/* Apart from --process, each flag is the library's option of the same name. */
+/* Apart from --process, each flag is the library's option of the same name. One without an
+ * argument sets it to on. */
 static const struct {
   const char *name, *argument, *help;
   bool shapes_value; /* rather than only how it is computed */
@@ -37,6 +38,17 @@ static const struct {
     [KERNEL_RNG] = {"rng", "R",
                     .help = "check.exe's generator: philox (default), xorwow or xorwow-full"},
     [KERNEL_TUNINGS] = {"tunings", "DIR", .help = "where sigmakin tune keeps its files, or off"},
+    [KERNEL_LAYOUT] = {"layout", "L", .help = "cuda, hip: momenta as aos, soa or aosoa:N"},
+    [KERNEL_WAVEFUNCTIONS] = {"wavefunctions", "M",
+                              .help = "cuda, hip: in registers, shared or global memory"},
+    [KERNEL_MAX_PRIVATE] = {"max-private", "N",
+                            .help = "cuda, hip, fused: at most N values a thread in registers"},
+    [KERNEL_PARAMETERS] = {"parameters", "M",
+                           .help = "cuda, hip: couplings as literal, constant or global"},
+    [KERNEL_TABLES] = {"tables", "M",
+                       .help = "cuda, hip, staged: operands in shared, constant or global"},
+    [KERNEL_SPLIT] = {"split", NULL, .help = "cuda, hip, staged: a kernel for each phase"},
+    [KERNEL_GRAPH] = {"graph", NULL, .help = "cuda: replay the launches as a graph"},
 };
 
 static Flag kernel_flag(int index) {
@@ -69,7 +81,7 @@ int command_line_next(CommandLine *line, const char **text) {
     if (id == FLAG_END) {
       line->only_operands = true;
     } else if (id >= FIRST_KERNEL_ID) {
-      line->kernel.values[id - FIRST_KERNEL_ID] = optarg;
+      line->kernel.values[id - FIRST_KERNEL_ID] = optarg ? optarg : "on";
     } else if (id == '?' || id == ':') {
       snprintf(line->problem, sizeof line->problem,
                id == ':' ? "%s needs a value" : "unknown flag '%s'", word);
@@ -108,11 +120,12 @@ GpuFlag kernel_gpu_flag(const KernelChoice *choice) {
   static const struct {
     KernelFlag flag;
     const char *prefix, *backend;
-  } signs[] = {{KERNEL_ARCH, "sm_", "cuda"},
-               {KERNEL_ARCH, "gfx", "hip"},
-               {KERNEL_WAVEFRONT, "", "hip"},
-               {KERNEL_DEVICE, "", NULL},
-               {KERNEL_MAXRREGCOUNT, "", NULL}};
+  } signs[] = {{KERNEL_ARCH, "sm_", "cuda"},     {KERNEL_ARCH, "gfx", "hip"},
+               {KERNEL_WAVEFRONT, "", "hip"},    {KERNEL_GRAPH, "", "cuda"},
+               {KERNEL_DEVICE, "", NULL},        {KERNEL_LAYOUT, "", NULL},
+               {KERNEL_WAVEFUNCTIONS, "", NULL}, {KERNEL_MAX_PRIVATE, "", NULL},
+               {KERNEL_PARAMETERS, "", NULL},    {KERNEL_TABLES, "", NULL},
+               {KERNEL_SPLIT, "", NULL},         {KERNEL_MAXRREGCOUNT, "", NULL}};
   for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
     const char *value = choice->values[signs[i].flag];
     if (value && strncmp(value, signs[i].prefix, strlen(signs[i].prefix)) == 0)

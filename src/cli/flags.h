@@ -28,6 +28,13 @@ typedef enum {
   KERNEL_DEVICE,
   KERNEL_RNG,
   KERNEL_TUNINGS,
+  KERNEL_LAYOUT,
+  KERNEL_WAVEFUNCTIONS,
+  KERNEL_MAX_PRIVATE,
+  KERNEL_PARAMETERS,
+  KERNEL_TABLES,
+  KERNEL_SPLIT,
+  KERNEL_GRAPH,
   KERNEL_FLAG_COUNT
 } KernelFlag;
 
@@ -36,7 +43,7 @@ typedef struct {
   const char *values[KERNEL_FLAG_COUNT];
 } KernelChoice;
 
-enum { MAX_FLAGS = 48 };
+enum { MAX_FLAGS = 64 };
 
 typedef struct {
   int argc;

@@ -15,6 +15,14 @@ PORTABLE u64 round_up_to_page(u64 events, int page) {
   return (events + (u64)(page - 1)) & ~(u64)(page - 1);
 }
 
+/* SOA is one page for all events, of which there may be up to 2^30. */
+PORTABLE int page_for_all(u64 events) {
+  int page = 1;
+  for (int shift = 16; shift; shift /= 2)
+    page <<= (u64)page << shift < events ? shift : 0;
+  return (u64)page < events ? 2 * page : page;
+}
+
 PORTABLE u64 paged_index(Paged array, u64 event, int number) {
   const u64 lane = event & (u64)(array.page - 1);
   return (event - lane) * (u64)array.width + (u64)number * (u64)array.page + lane;

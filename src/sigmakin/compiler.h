@@ -26,6 +26,25 @@ typedef struct {
   int processor_registers; /* GPU: the 32-bit registers in a multiprocessor */
 } Machine;
 
+typedef enum {
+  MEMORY_DEFAULT,
+  MEMORY_REGISTERS,
+  MEMORY_LITERAL,
+  MEMORY_CONSTANT,
+  MEMORY_SHARED,
+  MEMORY_GLOBAL
+} Memory;
+
+enum { LAYOUT_SOA = -1, MOST_PAGE_EVENTS = 256 };
+
+/* A GPU kernel's departures from the planner's design; all zeros for none. See switches.h. */
+typedef struct {
+  int layout; /* the events in a page, or LAYOUT_SOA */
+  Memory wavefunctions, parameters, tables;
+  int has_max_private, max_private;
+  int split, graph; /* 0 or 1 */
+} Switches;
+
 /* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */
 typedef struct {
   Process process;
@@ -37,6 +56,7 @@ typedef struct {
   ScheduleKind schedule;
   int details;         /* 1 for true helicities, and a number for each and for each colour flow */
   uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
+  Switches switches;
 } Request;
 
 /* The bytes of one real of a current, and so of the workspace. */
@@ -79,6 +99,13 @@ typedef struct {
   size_t block_global;  /* GPU: bytes of a block's workspace in global memory, or 0 */
   int most_blocks;      /* GPU: in one launch */
   int processor_blocks; /* GPU: that share a multiprocessor */
+  int blocks_loop;      /* GPU: 1 if a block takes one group of events after another */
+  int split_kernels;    /* GPU: the phases, if each is a kernel; else 0 */
+  Memory parameters;    /* GPU */
+  Memory tables;        /* GPU, staged */
+  int max_private;      /* GPU, fused */
+  int placement_count;  /* GPU, fused */
+  const sk_placement *placements;
 } ProgramInfo;
 
 typedef struct Program Program;
@@ -86,6 +113,7 @@ typedef struct Program Program;
 /* Fails for a process without a tree diagram, and for one whose kernel would be too long. */
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
 
+/* Fails if what a switch asks for does not fit. */
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
                         sk_error *error);
 void program_destroy(Program *program);
@@ -104,6 +132,9 @@ ParameterId program_leg_mass(const Program *program, int leg);
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments);
 
+/* The arguments that a source with literal parameters spells out. They must outlive the program. */
+void program_set_literals(Program *program, const long double *arguments);
+
 /* One self-contained source file, which the program owns. It includes no header and defines
  *
  *   CPU:  void sigmakin_kernel(const real *momenta, real *values, const real *arguments,
@@ -115,7 +146,8 @@ void program_arguments(const Program *program, const Parameters *parameters,
  *                              const real *alpha_s, real *details, void *workspace);
  *         Launch ceil(events / block_events) blocks or, if staged, any fewer. The workspace has
  *         block_global bytes for each. Nothing past `events` is read or written, but for the rest
- *         of the last page of `details`.
+ *         of the last page of `details`. target_switches.inc and target_split.inc say how the
+ *         switches change this.
  *
  * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page.
  * `alpha_s` has one for each event, or is NULL for the parameter aS. `details` is NULL unless they

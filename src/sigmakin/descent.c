@@ -218,7 +218,8 @@ Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, 
   Strategy start = descent_start(cut);
   start.uniform_states = gpu;
   Candidate best = {.cost = INFINITY};
-  if (!gpu || may_fit_shared(instances, &families)) {
+  const Memory wanted = plan->request->switches.wavefunctions;
+  if (!gpu || (wanted != MEMORY_GLOBAL && may_fit_shared(instances, &families))) {
     Strategy recomputing = start;
     recomputing.recomputed = families.amputated;
     try_all_chunks(&descent, recomputing, &best);
@@ -226,7 +227,7 @@ Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, 
   while (gpu && isfinite(best.cost) && !best.bulky &&
          (swap_families(&descent, &best) || sweep(&descent, &best)))
     continue;
-  if (gpu)
+  if (gpu && (wanted != MEMORY_SHARED || !isfinite(best.cost)))
     try_global(&descent, start, &best);
   best.strategy.spread_banks = gpu && !best.strategy.global_workspace;
   return best.strategy;

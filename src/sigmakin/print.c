@@ -50,11 +50,11 @@ void print_row(Text *text, const unsigned *words, int count, bool hexadecimal) {
   }
 }
 
-const char *print_kernel(Arena *arena, const Schedule *schedule) {
+const char *print_kernel(Arena *arena, const Schedule *schedule, const long double *literals) {
   Text text = {.arena = arena};
   print_heading(&text, schedule);
   if (schedule->instances->plan->request->machine.kind == MACHINE_GPU)
-    print_gpu(&text, schedule);
+    print_gpu(&text, schedule, literals);
   else
     print_cpu(&text, schedule);
   return text.data;

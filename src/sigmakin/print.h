@@ -6,7 +6,8 @@
 #include "sigmakin/schedule.h"
 #include "support/text.h"
 
-const char *print_kernel(Arena *arena, const Schedule *schedule);
+/* `literals` are the arguments, which only parameters=literal needs. */
+const char *print_kernel(Arena *arena, const Schedule *schedule, const long double *literals);
 
 /* The same for AVX2 or AVX-512, with codelets in inline assembly. `scratch` is cleared. */
 const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule);
@@ -14,7 +15,7 @@ const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *
 /* What follows the heading. */
 void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule);
 void print_cpu(Text *text, const Schedule *schedule);
-void print_gpu(Text *text, const Schedule *schedule);
+void print_gpu(Text *text, const Schedule *schedule, const long double *literals);
 
 /* The parts of a CPU's kernel. A `looping` codelet has its own loop over tasks. */
 void print_cpu_prelude(Text *text, const Schedule *schedule);

@@ -9,7 +9,7 @@
 
 #include <limits.h>
 
-/* The first word, as target_gpu.inc reads it. */
+/* The first word, as target_gpu.inc has it. */
 enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18 };
 
 enum { PACKET_WORDS = 4 };
@@ -77,32 +77,49 @@ static int most_rows(const Agenda *agendas, const Runs *shares, int warps) {
   return most;
 }
 
+typedef struct {
+  Agenda *of_warp;
+  int warps;
+  int *first_rows; /* of the phases that follow an end, and past the last */
+} Agendas;
+
 /* A block starts with phase 0, and then goes through the others for each group of events. Both
- * parts are equally long for all warps. */
-void print_agendas(Text *text, const Schedule *schedule) {
-  const int warps =
-      schedule->strategy.block_threads / schedule->instances->plan->request->machine.warp;
-  const int row_words = PACKET_WORDS * schedule->seating.tasks;
-  Agenda *agendas = NEW(text->arena, Agenda, warps);
+ * parts are equally long for all warps, and so is each phase that is a kernel of its own. */
+static Agendas create_agendas(Arena *arena, const Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  const int warps = schedule->strategy.block_threads / request->machine.warp;
+  const int row_words = PACKET_WORDS * schedule->seating.tasks, phases = schedule->phases.count;
+  Agenda *agendas = NEW(arena, Agenda, warps);
+  int *first_rows = NEW(arena, int, phases + 1);
   for (int warp = 0; warp < warps; warp++)
-    agendas[warp] = (Agenda){text->arena, schedule, row_words, {0}};
-  int start_rows = 0, end_row = 0;
-  for (int phase = 0; phase < schedule->phases.count; phase++) {
-    const Runs *shares = cost_share_phase(text->arena, schedule, schedule->phases.at[phase]);
-    const bool ends = phase == 0 || phase + 1 == schedule->phases.count;
-    end_row = ends ? most_rows(agendas, shares, warps) : 0;
-    start_rows = phase ? start_rows : end_row;
+    agendas[warp] = (Agenda){arena, schedule, row_words, {0}};
+  for (int phase = 0; phase < phases; phase++) {
+    const Runs *shares = cost_share_phase(arena, schedule, schedule->phases.at[phase]);
+    const bool ends = phase == 0 || phase + 1 == phases || request->switches.split;
+    first_rows[phase + 1] = ends ? most_rows(agendas, shares, warps) : 0;
     for (int warp = 0; warp < warps; warp++)
-      add_phase(&agendas[warp], shares[warp], ends ? END : BARRIER, end_row);
+      add_phase(&agendas[warp], shares[warp], ends ? END : BARRIER, first_rows[phase + 1]);
   }
-  text_add(text, "\n#define TURN_ROWS %d\nAGENDAS agendas[%d][%d] = {\n", end_row - start_rows,
-           warps, (end_row + 1) * row_words);
-  for (Agenda *agenda = agendas; agenda < agendas + warps; agenda++) {
+  for (Agenda *agenda = agendas; agenda < agendas + warps; agenda++)
     for (int k = 0; k < row_words && agenda->words.at; k++) { /* the next turn's first run */
-      const unsigned word = agenda->words.at[start_rows * row_words + k];
-      PUSH(text->arena, agenda->words, word);
+      const unsigned word = agenda->words.at[first_rows[1] * row_words + k];
+      PUSH(arena, agenda->words, word);
     }
-    print_row(text, agenda->words.at, agenda->words.count, true);
-  }
+  return (Agendas){agendas, warps, first_rows};
+}
+
+int agenda_bytes(Arena *arena, const Schedule *schedule) {
+  const Agendas agendas = create_agendas(arena, schedule);
+  return agendas.warps * agendas.of_warp->words.count * (int)sizeof(unsigned);
+}
+
+const int *print_agendas(Text *text, const Schedule *schedule) {
+  const Agendas agendas = create_agendas(text->arena, schedule);
+  text_add(text, "\n#define TURN_ROWS %d\nAGENDAS agendas[%d][%d] = {\n",
+           agendas.first_rows[schedule->phases.count] - agendas.first_rows[1], agendas.warps,
+           agendas.of_warp->words.count);
+  for (int warp = 0; warp < agendas.warps; warp++)
+    print_row(text, agendas.of_warp[warp].words.at, agendas.of_warp[warp].words.count, true);
   text_add(text, "};\n");
+  return agendas.first_rows;
 }

@@ -8,6 +8,10 @@
 /* How many entries a 32-bit word of the table holds. */
 int agenda_entries_a_word(const Schedule *schedule);
 
-void print_agendas(Text *text, const Schedule *schedule);
+/* Of all warps. */
+int agenda_bytes(Arena *arena, const Schedule *schedule);
+
+/* Returns each phase's first row, which is the same for all warps only with split. */
+const int *print_agendas(Text *text, const Schedule *schedule);
 
 #endif

@@ -26,16 +26,25 @@ static const char *prefix(const Printer *printer, Type type, const char *of_doub
   return type == printer->real ? "" : type == TYPE_DOUBLE ? of_double : of_float;
 }
 
-static Word constant_word(const char *type, long double number) {
+static Word number_word(long double number) {
   Word digits;
   snprintf(digits.text, sizeof digits.text, "%.17g", (double)number);
   /* The caller's locale may have another decimal point. */
-  const int whole = (int)strspn(digits.text, "0123456789");
+  const int whole = (int)strspn(digits.text, "-0123456789");
   const char *rest = digits.text + whole + strcspn(digits.text + whole, "0123456789e");
   Word word;
-  snprintf(word.text, sizeof word.text, "%sK(%.*s.%s)", type, whole, digits.text,
-           *rest ? rest : "0");
+  snprintf(word.text, sizeof word.text, "%.*s.%s", whole, digits.text, *rest ? rest : "0");
   return word;
+}
+
+static Word constant_word(const char *type, long double number) {
+  Word word;
+  snprintf(word.text, sizeof word.text, "%sK(%.32s)", type, number_word(number).text);
+  return word;
+}
+
+void print_number(Text *text, long double number) {
+  text_add(text, "%s", number_word(number).text);
 }
 
 static Word column_word(const Printer *printer, int column) {
@@ -73,8 +82,13 @@ static Word value_word(const Printer *printer, const Node *user, Value value) {
 }
 
 static Word workspace_word(const Printer *printer, const Node *node) {
-  const Column *column = &printer->codelet->columns[node->column];
   Word word;
+  if (node->column == NO_COLUMN) { /* see placement.h */
+    snprintf(word.text, sizeof word.text, "%s(%d)", node->op == OP_LOAD ? "LOADED" : "STORED",
+             node->offset);
+    return word;
+  }
+  const Column *column = &printer->codelet->columns[node->column];
   snprintf(word.text, sizeof word.text, "%s(%s%.32s, %d)",
            printer->gpu && column->even ? "PAIRED" : "WORK",
            printer->gpu && column->entry == NO_COLUMN ? "work + " : "",

@@ -5,6 +5,9 @@
 #include "sigmakin/schedule.h"
 #include "support/text.h"
 
+/* As a double, with a decimal point in any locale. */
+void print_number(Text *text, long double number);
+
 void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *codelet);
 
 /* Its table, if it has entries, must come before as table<number>. */

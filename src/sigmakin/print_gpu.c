@@ -3,8 +3,9 @@
 #include "sigmakin/cost.h"
 #include "sigmakin/print_agenda.h"
 #include "sigmakin/print_codelet.h"
+#include "sigmakin/print_switches.h"
 
-extern const char embedded_target_gpu[];
+extern const char embedded_target_gpu[], embedded_target_gpu_run[], embedded_target_turns[];
 
 static void print_codelets(Text *text, const Schedule *schedule) {
   for (int k = 0; k < schedule->codelets.count; k++) {
@@ -13,7 +14,7 @@ static void print_codelets(Text *text, const Schedule *schedule) {
   }
 }
 
-void print_gpu(Text *text, const Schedule *schedule) {
+void print_gpu(Text *text, const Schedule *schedule, const long double *literals) {
   const Request *request = schedule->instances->plan->request;
   const Strategy *strategy = &schedule->strategy;
   text_add(text,
@@ -34,16 +35,21 @@ void print_gpu(Text *text, const Schedule *schedule) {
   else
     text_add(text, "#define LIMITS __launch_bounds__(THREADS, %d)\n", strategy->processor_blocks);
   text_add(text, "\n%s", embedded_target_gpu);
+  print_switches(text, schedule, literals);
+  text_add(text, "\n%s", embedded_target_gpu_run);
   print_codelets(text, schedule);
   if (!strategy->staged) {
     text_add(text, "\nKERNEL {\n  run_fused(LAUNCH);\n}\n");
     return;
   }
-  print_agendas(text, schedule);
-  text_add(text, "\nDISPATCH {\n  switch (codelet) {\n");
+  const int *first_rows = print_agendas(text, schedule);
+  if (request->switches.split) {
+    print_phase_kernels(text, schedule, first_rows);
+    return;
+  }
+  text_add(text, "\n%s\nDISPATCH {\n  switch (codelet) {\n", embedded_target_turns);
   for (int k = 0; k < schedule->codelets.count; k++)
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
   text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
-  text_add(text,
-           "  run_staged(LAUNCH, (const Packet *)agendas[threadIdx.x / WARP], TURN_ROWS);\n}\n");
+  text_add(text, "  run_staged(LAUNCH, AGENDA_OF_WARP, TURN_ROWS);\n}\n");
 }

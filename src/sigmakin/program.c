@@ -1,18 +1,14 @@
 #include "sigmakin/program.h"
 
+#include "sigmakin/adapt.h"
 #include "sigmakin/details.h"
 #include "sigmakin/print.h"
-#include "sigmakin/workspace.h"
 #include "support/bits.h"
 #include "support/error.h"
 
 #include <stdlib.h>
 
-enum {
-  MOST_BLOCKS = 1 << 21,     /* below every maker's limit on a grid */
-  MOST_STAGED_BLOCKS = 4224, /* many turns for each multiprocessor, so that few end idle */
-  MOST_GLOBAL_BYTES = 2000000000
-};
+enum { MOST_STAGED_BLOCKS = 4224 }; /* many turns for each multiprocessor, so that few end idle */
 
 static ProgramInfo describe(const Schedule *schedule) {
   const Plan *plan = schedule->instances->plan;
@@ -35,8 +31,6 @@ static ProgramInfo describe(const Schedule *schedule) {
   if (!strategy->staged)
     return info;
   const int bytes = request_current_bytes(plan->request) * info.block_events * info.workspace_reals;
-  info.block_shared =
-      workspace_shared_bytes(plan->request, strategy, info.workspace_reals, info.block_events);
   info.most_blocks = MOST_STAGED_BLOCKS;
   if (strategy->global_workspace) {
     info.block_global = (size_t)bytes;
@@ -45,30 +39,32 @@ static ProgramInfo describe(const Schedule *schedule) {
   return info;
 }
 
-static bool build(Program *program, const Strategy *strategy) {
+static sk_status build(Program *program, const Strategy *strategy, sk_error *error) {
   if (setjmp(program->exhausted))
-    return false;
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'",
+                program->request.process.text);
   const Plan *plan = plan_for_cut(&program->arena, &program->request, strategy->cut);
   const Instances *instances = instances_create(&program->arena, plan, strategy->uniform_states);
-  program->schedule = (strategy->staged ? schedule_staged : schedule_fused)(
-      &program->arena, &program->scratch, instances, strategy);
+  program->schedule = adapted_schedule(&program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);
-  return true;
+  if (program->request.machine.kind != MACHINE_GPU)
+    return SK_OK;
+  return adapt_description(&program->scratch, program->schedule, &program->info, error);
 }
 
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
                         sk_error *error) {
   Program *built = calloc(1, sizeof *built);
-  if (built) {
-    built->arena.exhausted = built->scratch.exhausted = &built->exhausted;
-    built->request = *request;
-  }
-  if (!built || !build(built, strategy)) {
-    program_destroy(built);
+  if (!built)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", request->process.text);
-  }
-  *program = built;
-  return SK_OK;
+  built->arena.exhausted = built->scratch.exhausted = &built->exhausted;
+  built->request = *request;
+  const sk_status status = build(built, strategy, error);
+  if (status == SK_OK)
+    *program = built;
+  else
+    program_destroy(built);
+  return status;
 }
 
 void program_destroy(Program *program) {
@@ -112,12 +108,16 @@ void program_arguments(const Program *program, const Parameters *parameters,
     arguments[k] = factor_value(program_argument(program, k), parameters);
 }
 
+void program_set_literals(Program *program, const long double *arguments) {
+  program->literals = arguments;
+}
+
 sk_status program_source(Program *program, const char **source, sk_error *error) {
   if (setjmp(program->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while printing the kernel of '%s'",
                 program->request.process.text);
   if (!program->source)
-    program->source = print_kernel(&program->arena, program->schedule);
+    program->source = print_kernel(&program->arena, program->schedule, program->literals);
   *source = program->source;
   return SK_OK;
 }

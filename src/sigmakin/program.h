@@ -10,6 +10,7 @@ struct Program {
   Request request;
   const Schedule *schedule;
   ProgramInfo info;
+  const long double *literals;
   const char *source; /* NULL until it is asked for */
 };
 

@@ -17,6 +17,9 @@ enum { NORMALISATION_ARGUMENT = 0, INVERSE_ALPHA_S_ARGUMENT = 1 };
 
 enum { MOST_FUSED_OPERATIONS = 50000 }; /* compilers take minutes on longer straight-line code */
 
+/* Of a GPU's launch. The blocks are below every maker's limit on a grid. */
+enum { MOST_BLOCKS = 1 << 21, MOST_GLOBAL_BYTES = 2000000000 };
+
 /* Consecutive tasks of one codelet. */
 typedef struct {
   int codelet, first_task, tasks;
@@ -34,6 +37,8 @@ typedef struct {
   int pair_stride; /* an object has a pair of reals every so many pairs */
   Seating seating;
   int strong_order;
+  int max_private; /* GPU, fused: see placement.h */
+  ARRAY(sk_placement) placements;
 } Schedule;
 
 /* `scratch` is cleared. */

@@ -29,8 +29,9 @@ def vary(workload: Workload, name: str, value: str) -> Workload:
         return replace(workload, process=value)
     if name == "backend":
         return replace(workload, backend=value)
+    added = {"default": (), "on": (f"--{name}",)}.get(value, (f"--{name}", value))
     # One grid for all values, although the default one follows the kernel's cost.
-    return replace(workload, flags=(*workload.flags, f"--{name}", value), grid=workload.shape)
+    return replace(workload, flags=(*workload.flags, *added), grid=workload.shape)
 
 
 def time_all(workloads: list[Workload], repeats: int, iterations: int) -> list[dict[str, object]]:
@@ -60,7 +61,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         nargs="+",
         required=True,
         metavar=("NAME", "VALUE"),
-        help="a flag of check.exe without its dashes, or grid; then the values",
+        help="a flag of check.exe without its dashes, or grid; then the values, of which default "
+        "leaves the flag out, and on gives it alone",
     )
     parser.add_argument("--process", default="g g > t t~", help="default: %(default)s")
     parser.add_argument("--backend", default="cuda", help="default: %(default)s")

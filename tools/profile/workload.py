@@ -63,11 +63,15 @@ class Workload:
     def sigmakin(self, command: str, *arguments: str) -> str:
         """Runs a command of sigmakin with the flags that it shares with check.exe."""
         program = self.program("sigmakin")
-        shared = re.findall(r"(--[a-z-]+) [A-Z]\b", output([program, command, "--help"]))
+        usage = output([program, command, "--help"])
+        shared = re.findall(r"(--[a-z-]+) [A-Z]\b", usage)
+        bare = set(re.findall(r"^ +(--[a-z-]+)  ", usage, re.MULTILINE)) - {"--json"}
         flags = ["--backend", self.backend, "--process", self.process]
         for flag, following in zip(self.flags, [*self.flags[1:], ""]):
             if flag.partition("=")[0] in shared:
                 flags += [flag] if "=" in flag else [flag, following]
+            elif flag in bare:
+                flags.append(flag)
         return output([program, command, *flags, *arguments])
 
     @cached_property
@@ -122,7 +126,9 @@ def grid(text: str) -> tuple[int, int]:
     return positive(blocks), positive(threads)
 
 
-def make_parser(description: str | None, folder: str) -> argparse.ArgumentParser:
+def make_parser(
+    description: str | None, folder: str, draws: bool = True
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description,
         epilog="Any other flag, such as --precision float, goes to check.exe.",
@@ -146,7 +152,10 @@ def make_parser(description: str | None, folder: str) -> argparse.ArgumentParser
         metavar="FOLDER",
         help="where check.exe and sigmakin are (default: this checkout's build/bin)",
     )
-    parser.add_argument("--no-plot", action="store_true", help="draw nothing: needs no matplotlib")
+    if draws:
+        parser.add_argument(
+            "--no-plot", action="store_true", help="draw nothing: needs no matplotlib"
+        )
     return parser
 
 

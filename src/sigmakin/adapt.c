@@ -1,0 +1,118 @@
+#include "sigmakin/adapt.h"
+
+#include "sigmakin/cost.h"
+#include "sigmakin/placement.h"
+#include "sigmakin/print_agenda.h"
+#include "sigmakin/workspace.h"
+#include "support/bits.h"
+#include "support/error.h"
+
+enum { CONSTANT_BYTES = 1 << 16 };
+
+static int shared_bytes(Arena *scratch, const Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  const Strategy *strategy = &schedule->strategy;
+  if (!strategy->staged)
+    return strategy->global_workspace ? 0
+                                      : strategy->block_threads * schedule->workspace_reals *
+                                            request_current_bytes(request);
+  return workspace_shared_bytes(request, strategy, schedule->workspace_reals,
+                                schedule->seating.events) +
+         (request->switches.tables == MEMORY_SHARED ? agenda_bytes(scratch, schedule) : 0);
+}
+
+static bool overflows(Arena *scratch, const Schedule *schedule) {
+  return shared_bytes(scratch, schedule) > schedule->instances->plan->request->machine.block_shared;
+}
+
+/* Without max-private, registers have all the values or, if another memory is named, none. */
+static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  const Switches *switches = &request->switches;
+  const bool stores = switches->has_max_private || switches->wavefunctions == MEMORY_SHARED ||
+                      switches->wavefunctions == MEMORY_GLOBAL;
+  schedule->max_private =
+      stores ? switches->max_private : cost_thread_registers(request, &schedule->strategy);
+  placement_apply(arena, scratch, schedule, stores ? switches->max_private : NO_BUDGET);
+  schedule->strategy.global_workspace = switches->wavefunctions == MEMORY_GLOBAL;
+  if (overflows(scratch, schedule))
+    schedule->strategy.block_threads = request->machine.warp;
+}
+
+Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
+                           const Strategy *strategy) {
+  const Request *request = instances->plan->request;
+  Schedule *schedule =
+      (strategy->staged ? schedule_staged : schedule_fused)(arena, scratch, instances, strategy);
+  if (request->machine.kind == MACHINE_GPU && !strategy->staged)
+    place_values(arena, scratch, schedule);
+  if (request->switches.split) /* a block has no next group to begin */
+    schedule->phases.at[schedule->phases.count - 1].count -= schedule->phases.at[0].count;
+  while (request->switches.tables == MEMORY_SHARED && !strategy->global_workspace &&
+         schedule->seating.events > 1 && overflows(scratch, schedule)) {
+    Strategy fewer = *strategy;
+    fewer.block_events = schedule->seating.events / 2;
+    schedule = schedule_staged(arena, scratch, instances, &fewer);
+  }
+  arena_clear(scratch);
+  return schedule;
+}
+
+/* Where each block has one group of events, a launch's blocks bound the workspace. Their events are
+ * a power of two, and whole pages. */
+static int blocks_of_one_turn(const ProgramInfo *info) {
+  int blocks = divide_up(MOST_PAGE_EVENTS, info->block_events);
+  while (2 * (size_t)blocks * info->block_global <= MOST_GLOBAL_BYTES && blocks < MOST_BLOCKS)
+    blocks *= 2;
+  return blocks;
+}
+
+static sk_status check_fit(Arena *scratch, const Schedule *schedule, int shared, sk_error *error) {
+  const Request *request = schedule->instances->plan->request;
+  const char *process = request->process.text;
+  const int room = request->machine.block_shared;
+  if (request->switches.wavefunctions == MEMORY_SHARED && schedule->strategy.global_workspace)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "wavefunctions=shared does not fit: one event of '%s' needs more than a block's %d "
+                "bytes of shared memory",
+                process, room);
+  if (request->switches.tables == MEMORY_CONSTANT &&
+      agenda_bytes(scratch, schedule) > CONSTANT_BYTES)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "tables=constant does not fit: '%s' has %d bytes of them, and constant memory %d",
+                process, agenda_bytes(scratch, schedule), CONSTANT_BYTES);
+  if (shared > room && request->switches.tables == MEMORY_SHARED)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "tables=shared does not fit: with them a block of '%s' needs %d bytes of shared "
+                "memory, and may have %d",
+                process, shared, room);
+  if (shared > room && !schedule->strategy.staged)
+    return FAIL(
+        error, SK_ERROR_LIMIT,
+        "%s does not fit: the stored values of '%s' take %d bytes of shared memory a block, "
+        "which may have %d; use wavefunctions=global",
+        request->switches.has_max_private ? "max-private" : "wavefunctions=shared", process, shared,
+        room);
+  return SK_OK;
+}
+
+sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
+                            sk_error *error) {
+  const Request *request = schedule->instances->plan->request;
+  const Switches *switches = &request->switches;
+  const Strategy *strategy = &schedule->strategy;
+  info->parameters = switches->parameters ? switches->parameters : MEMORY_CONSTANT;
+  info->tables = switches->tables || !strategy->staged ? switches->tables : MEMORY_GLOBAL;
+  info->max_private = schedule->max_private;
+  info->placements = schedule->placements.at;
+  info->placement_count = schedule->placements.count;
+  info->block_shared = shared_bytes(scratch, schedule);
+  info->split_kernels = switches->split ? schedule->phases.count : 0;
+  info->blocks_loop = strategy->staged && !switches->split;
+  if (strategy->global_workspace && !info->blocks_loop) {
+    info->block_global = (size_t)request_current_bytes(request) * (size_t)info->block_events *
+                         (size_t)info->workspace_reals;
+    info->most_blocks = blocks_of_one_turn(info);
+  }
+  return check_fit(scratch, schedule, info->block_shared, error);
+}

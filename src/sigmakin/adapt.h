@@ -1,0 +1,15 @@
+/* Fits a finished schedule to the design switches. */
+#ifndef SIGMAKIN_SIGMAKIN_ADAPT_H
+#define SIGMAKIN_SIGMAKIN_ADAPT_H
+
+#include "sigmakin/schedule.h"
+
+/* The strategy's schedule, changed as the switches say. `scratch` is cleared. */
+Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
+                           const Strategy *strategy);
+
+/* Amends a GPU kernel's description, and refuses what does not fit. */
+sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
+                            sk_error *error);
+
+#endif

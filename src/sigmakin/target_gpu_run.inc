@@ -1,0 +1,88 @@
+/* Which event and workspace a thread has, and how its result becomes a value. */
+
+/* The event's alpha_s over the parameter's. Most codelets do not use it, so it is read twice rather
+ * than kept in registers. */
+INLINE wide strength_of(const wide *alpha_s, count event, const Arguments *arguments) {
+  return alpha_s ? alpha_s[event] * ARGUMENT(1) : K(1);
+}
+
+INLINE wide normalised(wide total, const wide *alpha_s, count event, const Arguments *arguments) {
+  wide value = total;
+  for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
+    value *= strength_of(alpha_s, event, arguments);
+  value *= ARGUMENT(0);
+#ifdef LEAST_FLOAT
+  if (total < (wide)LEAST_FLOAT || (SCALAR_BYTES == 4 && value < (wide)LEAST_FLOAT))
+    return __int_as_float(0x7fc00000); /* NaN */
+#endif
+  return value;
+}
+
+#if !STAGED
+CODELET(codelet0);
+
+INLINE void run_fused(LAUNCH_DATA) {
+  const count event = (count)blockIdx.x * THREADS + threadIdx.x;
+  if (event >= events)
+    return;
+  prefetch_page(momenta, event, events);
+  const Packet none = {{0}};
+  wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
+  codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments),
+           THREAD_WORK, &total, details, none, 0);
+  values[event] = normalised(total, alpha_s, event, arguments);
+}
+#else
+enum {
+  BANKS = 128 / (2 * CURRENT_BYTES),
+  EVENT_PAIRS = GLOBAL_WORKSPACE ? 0 : ((EVENT_REALS / 2 + BANKS - 1) / BANKS + 1) * BANKS
+};
+
+/* In global memory, a block's events are interleaved. In shared memory, any two, four or eight
+ * consecutive events start in banks that are evenly spaced. */
+INLINE real *workspace_of(Pair *workspace, unsigned event) {
+  if (GLOBAL_WORKSPACE)
+    return (real *)(workspace + (count)blockIdx.x * (EVENT_REALS / 2 * EVENTS) + event);
+  return (real *)(shared_pairs + event * EVENT_PAIRS + __brev(event) / (0x80000000 / BANKS * 2));
+}
+
+/* Of a thread's number. */
+#define EVENT_IN_BLOCK (threadIdx.x % WARP / ADJACENT_TASKS % EVENTS)
+#define TASK_IN_RUN                                                                                \
+  (threadIdx.x % ADJACENT_TASKS + threadIdx.x % WARP / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS)
+
+/* Few runs need their event's number, so it is derived where it is used, and takes no registers. */
+INLINE count event_in(unsigned group) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(group));
+#endif
+  return (count)group * EVENTS + EVENT_IN_BLOCK;
+}
+
+/* Threads past the end repeat the last event, since all must reach the barriers. */
+INLINE MOMENTA momenta_in(MOMENTA momenta, count event, count events) {
+  momenta = momenta_of(momenta, event < events ? event : events - 1);
+#ifdef __CUDA_ARCH__
+  KEEP_ADDRESS(momenta);
+#endif
+  return momenta;
+}
+
+/* SUMMERS threads add up all threads' sums. No shuffle goes
+ * further than 16 lanes, so a plan for wavefronts of 64 also runs on warps of 32. */
+enum { SUMMERS = ADJACENT_TASKS * EVENTS > 32 ? ADJACENT_TASKS *EVENTS : 32 };
+
+#define WRITES_VALUE(event)                                                                        \
+  (threadIdx.x % SUMMERS == EVENT_IN_BLOCK * ADJACENT_TASKS && event < events)
+
+INLINE wide sum_of_event(const wide *sums) {
+  const unsigned column = threadIdx.x % SUMMERS;
+  wide total = sums[column];
+  for (int row = 1; row < THREADS / SUMMERS; row++)
+    total += sums[row * SUMMERS + column];
+  for (int bit = 1; bit < SUMMERS; bit *= 2)
+    if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
+      total += of_other_lane(total, bit);
+  return total;
+}
+#endif
