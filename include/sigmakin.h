@@ -431,6 +431,25 @@ typedef struct {
   double done;       /* of the stage, from 0 to 1 */
 } sk_progress;
 
+/* Start from `sk_xsec_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  uint64_t seed;
+  double accuracy; /* the relative error to reach; 0 means 1e-3 */
+  sk_ranks ranks;
+  /* NULL, or called on the caller's thread. False ends the job with SK_ERROR_STOPPED. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+
+  /* Results. */
+  double sigma_pb, error_pb;
+  uint64_t events;          /* the points that enter the result, with those that fail the cuts */
+  uint64_t matrix_elements; /* those of them that pass */
+} sk_xsec_job;
+
+/* One seed gives the same result for any number of threads, GPUs and ranks. */
+SK_API sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,7 @@
 #define SIGMAKIN_BACKEND_BACKEND_H
 
 #include "backend/job.h"
+#include "backend/rtc.h"
 #include "backend/tally.h"
 #include "rambo/rambo.h"
 #include "rambo/xorwow.h"
@@ -81,6 +82,8 @@ struct Backend {
   /* The text to compile, where that is more than the program's. */
   sk_status (*source)(Kernel *kernel, const char **source, sk_error *error);
   sk_status (*compile)(Kernel *kernel, sk_error *error);
+  /* GPU: other source for the same machine. The caller frees the image. */
+  sk_status (*compile_other)(Kernel *kernel, const RtcJob *job, void **image, sk_error *error);
   sk_status (*load)(Kernel *kernel, sk_error *error);
   /* For a batch, whose arrays are the kernel's own. Returns when the work is done. */
   sk_status (*evaluate)(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);

@@ -81,12 +81,22 @@ static sk_status cuda_compile(Kernel *kernel, sk_error *error) {
   return gpu_compile(kernel, &rtc, source, error);
 }
 
+static sk_status cuda_compile_other(Kernel *kernel, const RtcJob *job, void **image,
+                                    sk_error *error) {
+  const Cuda *cuda = kernel->state;
+  Rtc rtc;
+  GpuUsage usage;
+  TRY(nvrtc_open(&rtc, cuda->arch.capability, error));
+  return rtc_compile(&rtc, job, image, &usage, error);
+}
+
 const Backend cuda_backend = {.name = "cuda",
                               .available = cuda_available,
                               .count = cuda_count,
                               .target = cuda_target,
                               .connect = cuda_connect,
                               .compile = cuda_compile,
+                              .compile_other = cuda_compile_other,
                               .load = gpu_load,
                               .evaluate = gpu_evaluate,
                               .run = gpu_run,

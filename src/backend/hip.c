@@ -106,10 +106,24 @@ static sk_status compile_alone(Kernel *kernel, sk_error *error) {
 }
 
 /* hiprtc 5.2 crashes when two threads compile at once. */
+static pthread_mutex_t hiprtc_lock = PTHREAD_MUTEX_INITIALIZER;
+
 static sk_status hip_compile(Kernel *kernel, sk_error *error) {
-  static pthread_mutex_t hiprtc_lock = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&hiprtc_lock);
   const sk_status status = compile_alone(kernel, error);
+  pthread_mutex_unlock(&hiprtc_lock);
+  return status;
+}
+
+static sk_status hip_compile_other(Kernel *kernel, const RtcJob *job, void **image,
+                                   sk_error *error) {
+  const Hip *hip = kernel->state;
+  Rtc rtc;
+  GpuUsage usage;
+  pthread_mutex_lock(&hiprtc_lock);
+  sk_status status = hiprtc_open(&rtc, &hip->arch, error);
+  if (status == SK_OK)
+    status = rtc_compile(&rtc, job, image, &usage, error);
   pthread_mutex_unlock(&hiprtc_lock);
   return status;
 }
@@ -128,6 +142,7 @@ const Backend hip_backend = {.name = "hip",
                              .connect = hip_connect,
                              .source = hip_source,
                              .compile = hip_compile,
+                             .compile_other = hip_compile_other,
                              .load = gpu_load,
                              .evaluate = gpu_evaluate,
                              .run = gpu_run,

@@ -6,15 +6,10 @@
 #include "events/collision.h"
 #include "events/event.h"
 #include "events/team.h"
-
-/* Of a cross section, in pb. Those of one generator's rounds have equal weight in their mean. */
-typedef struct {
-  double sigma, variance;
-  uint64_t trials, passed; /* all points, and those that pass the cuts */
-} Estimate;
+#include "events/weight_sums.h"
 
 typedef struct {
-  Estimate estimate;
+  Estimate estimate; /* those of one generator have equal weight in their mean */
   uint64_t count;
   Event events[];
 } Round;

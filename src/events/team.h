@@ -14,7 +14,8 @@ typedef struct {
   int workers; /* the ranks times the most threads that one has */
 } Team;
 
-/* For a team whose first three fields are filled. */
+/* For a team whose first three fields are filled. It keeps `threads` if that is more than OpenMP's.
+ */
 sk_status team_start(Team *team, sk_error *error);
 
 /* Gives every rank the first failure that any has, with its message; or SK_OK. */

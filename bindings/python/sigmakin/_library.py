@@ -24,6 +24,7 @@ class Status(enum.IntEnum):
     COMPILER = 7
     DEVICE = 8
     IO = 9
+    STOPPED = 10
 
 
 class Error(Exception):

@@ -1,0 +1,54 @@
+/* Whether a point passes the cuts. */
+#ifndef SIGMAKIN_PHASESPACE_ACCEPTANCE_H
+#define SIGMAKIN_PHASESPACE_ACCEPTANCE_H
+
+#include "phasespace/splitting.h"
+
+PORTABLE Lanes rapidity(Momentum p, double mass) {
+  const Lanes forward = p.e + magnitude(p.z);
+  const Lanes size =
+      0.5 * portable_log(forward * forward / positive(mass * mass + p.x * p.x + p.y * p.y));
+  return lanes_choose(p.z < 0, -size, size);
+}
+
+PORTABLE Lanes azimuth_between(Momentum a, Momentum b) {
+  const Lanes along = a.x * b.x + a.y * b.y;
+  const Lanes acute = arc_tangent(magnitude(a.x * b.y - a.y * b.x), magnitude(along));
+  return lanes_choose(along < 0, PI - acute, acute);
+}
+
+PORTABLE LaneMask passes_window(MassWindow window, const Momentum *p, int legs) {
+  Momentum sum = {every_lane(0), every_lane(0), every_lane(0), every_lane(0)};
+  UNROLLED for (int i = 2; i < legs; i++) {
+    sum = momentum_plus(sum, every_lane(window.legs >> i & 1), p[i]);
+  }
+  const Lanes s = minkowski(sum, sum);
+  return (s >= window.least * window.least) & (s <= window.most * window.most);
+}
+
+/* The momenta are in a frame that has rapidity `boost` in the laboratory. */
+PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const Momentum *p, int legs,
+                              Lanes boost) {
+  LaneMask passes = every_lane(1) > 0;
+  Lanes y[MOST_LEGS];
+  UNROLLED for (int i = 2; i < legs; i++) {
+    y[i] = rapidity(p[i], mass[i]);
+    passes &= p[i].x * p[i].x + p[i].y * p[i].y >= cuts->least_pt[i] * cuts->least_pt[i];
+    if (cuts->most_rapidity[i] > 0)
+      passes &= magnitude(y[i] + boost) <= cuts->most_rapidity[i];
+    UNROLLED for (int j = 2; j < i; j++) {
+      const double distance = cuts->least_distance[i][j], least = cuts->least_mass[i][j];
+      if (distance > 0)
+        passes &=
+            squared(y[i] - y[j]) + squared(azimuth_between(p[i], p[j])) >= distance * distance;
+      if (least > 0)
+        passes &=
+            mass[i] * mass[i] + mass[j] * mass[j] + 2 * minkowski(p[i], p[j]) >= least * least;
+    }
+  }
+  for (int k = 0; k < cuts->window_count; k++)
+    passes &= passes_window(cuts->windows[k], p, legs);
+  return passes;
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* The density of all channels together at one point. Each node's is the sum over its splits of
+ * their chance times the densities of the split and of its parts, so every split is visited once.
+ */
+#ifndef SIGMAKIN_PHASESPACE_DENSITY_H
+#define SIGMAKIN_PHASESPACE_DENSITY_H
+
+#include "phasespace/splitting.h"
+
+/* A GPU's kernel is compiled for the numbers that it needs. */
+#ifndef MOST_SETS
+#define MOST_SETS (1 << MOST_OUTGOING)
+#define MOST_NODES 1024
+#endif
+
+/* By set of outgoing legs. */
+typedef struct {
+  Lanes s[MOST_SETS], mass[MOST_SETS];
+  Lanes t[MOST_SETS]; /* (leg 0 - set)^2 */
+} Invariants;
+
+PORTABLE void find_invariants(const double *masses, const Momentum *legs, int outgoing,
+                              Invariants *sets) {
+  sets->s[0] = sets->mass[0] = every_lane(0);
+  sets->t[0] = every_lane(masses[0] * masses[0]);
+  UNROLLED for (int last = 0; last < outgoing; last++) {
+    const Momentum p = legs[2 + last];
+    const Lanes own = every_lane(masses[2 + last] * masses[2 + last]);
+    const Lanes on_leg0 = 2 * minkowski(p, legs[0]);
+    Lanes on_earlier[MOST_OUTGOING];
+    UNROLLED for (int leg = 0; leg < last; leg++) {
+      on_earlier[leg] = 2 * minkowski(p, legs[2 + leg]);
+    }
+    for (int others = 0; others < 1 << last; others++) {
+      Lanes added = own;
+      UNROLLED for (int leg = 0; leg < last; leg++) {
+        if (others >> leg & 1)
+          added += on_earlier[leg];
+      }
+      const int set = others | 1 << last;
+      sets->s[set] = sets->s[others] + added;
+      sets->mass[set] = lanes_sqrt(lanes_max(sets->s[set], every_lane(0)));
+      sets->t[set] = sets->t[others] + added - on_leg0;
+    }
+  }
+}
+
+/* The inverse of the density, in Lorentz-invariant phase space with its factors of 2 pi. */
+PORTABLE Lanes split_volume(const double *node, const double *split, const double *first,
+                            const double *second, const Invariants *sets) {
+  const int legs = (int)node[NODE_LEGS], before = (int)node[NODE_BEFORE];
+  const int first_legs = (int)first[NODE_LEGS], second_legs = legs ^ first_legs;
+  const Lanes s = sets->s[legs], mass = sets->mass[legs];
+  const Lanes masses = mass_volume(first, GRID_AT(split, GRID_FIRST_MASS),
+                                   squared(mass - sqrt(second[NODE_LEAST])), sets->s[first_legs]) *
+                       mass_volume(second, GRID_AT(split, GRID_SECOND_MASS),
+                                   squared(mass - sets->mass[first_legs]), sets->s[second_legs]);
+  const int near = split[SPLIT_REVERSED] > 0 ? second_legs : first_legs;
+  const Lanes q_squared = sets->t[before];
+  const Scattering angle =
+      scattering(s, sets->s[near], sets->s[legs ^ near], q_squared,
+                 0.5 * (s + q_squared - sets->t[before | legs]), every_lane(split[SPLIT_POLE]));
+  const Lanes v = clamped((angle.t_most - sets->t[before | near]) / angle.t_range, every_lane(0),
+                          every_lane(1));
+  return masses * falling_volume(GRID_AT(split, GRID_ANGLE), every_lane(1), angle.spread, v) *
+         angle.momentum / (8 * PI * positive(s));
+}
+
+/* Of every node but the collision. */
+PORTABLE void node_densities(Channels channels, const double *table, const Invariants *sets,
+                             Lanes *density) {
+  for (int number = 0; number < channels.nodes - 1; number++) {
+    const double *node = table + NODE_AT(number);
+    const double *split = table + SPLIT_AT(channels, (int)node[NODE_FIRST_SPLIT]);
+    const int splits = (int)node[NODE_SPLITS];
+    Lanes sum = every_lane(splits ? 0 : 1);
+    for (int k = 0; k < splits; k++, split += SPLIT_FIELDS) {
+      if (split[SPLIT_CHANCE] == 0)
+        continue;
+      const int first = (int)split[SPLIT_FIRST], second = (int)split[SPLIT_SECOND];
+      const Lanes volume =
+          split_volume(node, split, table + NODE_AT(first), table + NODE_AT(second), sets);
+      sum += split[SPLIT_CHANCE] * density[first] * density[second] / positive(volume);
+    }
+    density[number] = lanes_min(sum, every_lane(1e100));
+  }
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* The sampler in a CPU's vectors. Every width gives the same bits. */
+#ifndef SIGMAKIN_PHASESPACE_HOST_SAMPLER_H
+#define SIGMAKIN_PHASESPACE_HOST_SAMPLER_H
+
+#include "phasespace/sampler.h"
+
+/* The arrays have pages of this many points, which fills a vector of any width. */
+enum { SAMPLER_PAGE = 8 };
+
+typedef struct {
+  /* Stores those of `count` trials from `first` on that pass the cuts, and returns how many. The
+   * last is repeated to the end of its page. `count` is a multiple of the page. */
+  u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
+              u32 *trials);
+  void (*weigh)(SamplerTables tables, Points points, Factors factors, u32 count);
+} HostSampler;
+
+extern const HostSampler host_sampler_64, host_sampler_128, host_sampler_256, host_sampler_512;
+
+#endif

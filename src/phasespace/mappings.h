@@ -1,0 +1,102 @@
+/* Laws of one variable. Each has a way from the unit interval, and the density of what it gives. */
+#ifndef SIGMAKIN_PHASESPACE_MAPPINGS_H
+#define SIGMAKIN_PHASESPACE_MAPPINGS_H
+
+#include "phasespace/channels.h"
+#include "phasespace/functions.h"
+
+/* ---- A VEGAS grid: the edges of bins that are equally likely */
+
+PORTABLE Lanes grid_draw(const double *table, LaneBits grid, Lanes uniform) {
+  const Lanes position = uniform * (double)GRID_BINS, bin = lanes_floor(position);
+  const LaneBits edge = grid + lanes_to_index(bin);
+  const Lanes low = gather(table, edge);
+  return low + (position - bin) * (gather(table, edge + 1) - low);
+}
+
+PORTABLE Lanes grid_bin_width(const double *edges, Lanes x) {
+  LaneBits bin = {0};
+  UNROLLED_ON_HOST_TOO for (unsigned step = GRID_BINS / 2; step; step /= 2) {
+    bin += bits_if(gather(edges + step, bin) <= x, step);
+  }
+  return gather(edges + 1, bin) - gather(edges, bin);
+}
+
+/* ---- The law 1 / (x + spread), on [0, range] */
+
+PORTABLE Lanes falling_log(Lanes x, Lanes spread) {
+  return portable_log(1 + x / spread);
+}
+
+PORTABLE Lanes falling_draw(Lanes range, Lanes spread, Lanes fraction) {
+  return spread * (exponential(fraction * falling_log(range, spread)) - 1);
+}
+
+/* The inverse of the density, with that of the grid. */
+PORTABLE Lanes falling_volume(const double *edges, Lanes range, Lanes spread, Lanes x) {
+  const Lanes whole = positive(falling_log(range, spread));
+  const Lanes width = grid_bin_width(edges, falling_log(x, spread) / whole);
+  return (double)GRID_BINS * width * whole * (x + spread);
+}
+
+/* ---- A node's squared mass, which the rest of the event keeps below `most` */
+
+PORTABLE Lanes mass_draw(const double *table, LaneBits node, Lanes most, Lanes fraction) {
+  const Lanes least = gather(table + NODE_LEAST, node), peak = gather(table + NODE_PEAK, node);
+  const Lanes spread = gather(table + NODE_SPREAD, node);
+  most = clamped(most, least, gather(table + NODE_MOST, node));
+  Lanes s = least;
+  if (any_lane((peak == 0) & (most > least)))
+    s += falling_draw(most - least, spread, fraction);
+  if (any_lane(peak > 0)) {
+    const Lanes low = arc_tangent(least - peak, spread), high = arc_tangent(most - peak, spread);
+    s = lanes_choose(peak > 0, peak + spread * tangent(low + fraction * (high - low)), s);
+  }
+  return clamped(s, least, most);
+}
+
+/* The inverse of the density in s / 2 pi; 1 for a leg. */
+PORTABLE Lanes mass_volume(const double *node, const double *edges, Lanes most, Lanes s) {
+  const Lanes least = every_lane(node[NODE_LEAST]), spread = every_lane(node[NODE_SPREAD]);
+  const double peak = node[NODE_PEAK];
+  if (node[NODE_LEAST] == node[NODE_MOST])
+    return every_lane(1);
+  most = clamped(most, least, every_lane(node[NODE_MOST]));
+  s = clamped(s, least, most);
+  if (peak == 0)
+    return falling_volume(edges, most - least, spread, s - least) * (0.5 / PI);
+  const Lanes low = arc_tangent(least - peak, spread);
+  const Lanes whole = positive(arc_tangent(most - peak, spread) - low);
+  const Lanes width = grid_bin_width(edges, (arc_tangent(s - peak, spread) - low) / whole);
+  return width * whole * (squared(s - peak) + spread * spread) *
+         (GRID_BINS * 0.5 / PI / node[NODE_SPREAD]);
+}
+
+/* ---- The angle between a node's near part and the momentum q that enters the node, in the node's
+ * rest frame. With v = sin^2(angle / 2), (q - near)^2 is t_most - v t_range. */
+
+typedef struct {
+  Lanes momentum; /* of either part, times twice the node's mass */
+  Lanes t_most, t_range;
+  Lanes spread; /* of v's falling law */
+} Scattering;
+
+PORTABLE Lanes kallen_root(Lanes s, Lanes first, Lanes second) {
+  return lanes_sqrt(positive(squared(s - first - second) - 4 * first * second));
+}
+
+PORTABLE Scattering scattering(Lanes s, Lanes s_near, Lanes s_far, Lanes q_squared, Lanes q_on_node,
+                               Lanes pole) {
+  const Lanes inverse_s = 1 / positive(s);
+  Scattering angle;
+  angle.momentum = kallen_root(s, s_near, s_far);
+  angle.t_range = positive(2 * lanes_sqrt(positive(squared(q_on_node) - s * q_squared)) *
+                           angle.momentum * inverse_s);
+  angle.t_most =
+      q_squared + s_near - q_on_node * (s + s_near - s_far) * inverse_s + 0.5 * angle.t_range;
+  /* Rounding hides a peak that is narrower, and a wider one is flat anyway. */
+  angle.spread = clamped((pole - angle.t_most) / angle.t_range, every_lane(1e-12), every_lane(1e3));
+  return angle;
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* A trial's channel and uniform numbers, which follow from its number alone. */
+#ifndef SIGMAKIN_PHASESPACE_PATH_H
+#define SIGMAKIN_PHASESPACE_PATH_H
+
+#include "phasespace/channels.h"
+#include "rambo/philox.h"
+
+/* Numbered trials that share no random number with those of another series or seed. */
+typedef struct {
+  u64 seed;
+  u32 stream; /* what the trials are for */
+  u32 group;  /* below 2^24 */
+  u32 task;
+} Series;
+
+/* What a trial's numbers are for: its steps come first. */
+enum { USE_RAMBO = MOST_OUTGOING, USE_EVENT = USE_RAMBO + MOST_OUTGOING, USES = 128 };
+
+PORTABLE void series_blocks(Series series, LaneBits trials, u32 use, PhiloxBlock blocks[2]) {
+  const LaneWord zero = {0};
+  UNROLLED_ON_HOST_TOO for (u32 k = 0; k < 2; k++) {
+    const PhiloxBlock counter = {{(LaneWord)trials, zero + series.task,
+                                  zero + (2 * (series.group * USES + use) + k),
+                                  zero + series.stream}};
+    blocks[k] = counter;
+  }
+  philox(blocks, series.seed);
+}
+
+/* Four numbers in (0, 1). */
+PORTABLE void series_uniforms(Series series, LaneBits trials, u32 use, Lanes *uniform) {
+  PhiloxBlock blocks[2];
+  series_blocks(series, trials, use, blocks);
+  UNROLLED_ON_HOST_TOO for (int k = 0; k < 4; k++) {
+    const LaneWord *words = blocks[k / 2].word + 2 * (k % 2);
+    uniform[k] = uniform_from_words(words[0], words[1]);
+  }
+}
+
+/* Nodes and splits are by number. */
+typedef struct {
+  LaneBits node, split;
+  Lanes uniform[SPLIT_GRID_COUNT], azimuth;
+} Step;
+
+/* The collision's step, and then one fewer than there are outgoing legs. */
+typedef struct {
+  Step step[MOST_OUTGOING];
+} ChannelPath;
+
+PORTABLE LaneBits choose_split(Channels channels, const double *table, LaneBits node,
+                               Lanes uniform) {
+  const Lanes first = gather(table + NODE_FIRST_SPLIT, NODE_AT(node));
+  const Lanes last = first + gather(table + NODE_SPLITS, NODE_AT(node)) - 1;
+  Lanes split = first;
+  for (int step = channels.widest / 2; step; step /= 2) {
+    const Lanes later = lanes_min(split + (double)step, last);
+    const LaneBits at = SPLIT_AT(channels, lanes_to_index(later));
+    split = lanes_choose(gather(table + SPLIT_CHANCE_BELOW, at) <= uniform, later, split);
+  }
+  return lanes_to_index(split);
+}
+
+/* The angles get 52 bits, and the other three numbers 32. */
+PORTABLE Step draw_step(Channels channels, const double *table, Series series, LaneBits trials,
+                        u32 number, Lanes node) {
+  PhiloxBlock blocks[2];
+  series_blocks(series, trials, number, blocks);
+  const LaneWord *fine = blocks[0].word, *coarse = blocks[1].word;
+  Step step;
+  step.node = lanes_to_index(node);
+  step.split = choose_split(channels, table, step.node, uniform_from_words(coarse[3], coarse[0]));
+  step.uniform[GRID_FIRST_MASS] = uniform_from_words(coarse[3], coarse[1]);
+  step.uniform[GRID_SECOND_MASS] = uniform_from_words(coarse[3], coarse[2]);
+  step.uniform[GRID_ANGLE] = uniform_from_words(fine[0], fine[1]);
+  step.azimuth = uniform_from_words(fine[2], fine[3]);
+  return step;
+}
+
+PORTABLE void draw_path(Channels channels, const double *table, int steps, Series series,
+                        LaneBits trials, ChannelPath *path) {
+  path->step[0] = draw_step(channels, table, series, trials, 0, every_lane(channels.nodes - 1));
+  Lanes waiting[MOST_OUTGOING]; /* the node in each slot */
+  waiting[0] = gather(table + SPLIT_FIRST, SPLIT_AT(channels, path->step[0].split));
+  UNROLLED for (int slot = 1; slot < steps; slot++) {
+    waiting[slot] = every_lane(slot);
+  }
+  UNROLLED for (int number = 1; number < steps; number++) {
+    Lanes node = waiting[0];
+    UNROLLED for (int slot = 1; slot < steps; slot++) {
+      node = lanes_max(node, waiting[slot]);
+    }
+    path->step[number] = draw_step(channels, table, series, trials, (u32)number, node);
+    UNROLLED for (int field = SPLIT_FIRST; field <= SPLIT_SECOND; field++) {
+      const Lanes part = gather(table + field, SPLIT_AT(channels, path->step[number].split));
+      const Lanes its_slot = gather(table + NODE_SLOT, NODE_AT(lanes_to_index(part)));
+      UNROLLED for (int slot = 0; slot < steps; slot++) {
+        waiting[slot] = lanes_choose(its_slot == (double)slot, part, waiting[slot]);
+      }
+    }
+  }
+}
+
+#endif
