@@ -27,9 +27,18 @@ static sk_status refuse_end(const PdfSource *source, const char *missing, sk_err
   return FAIL_IN_SOURCE(source, error, "the file is cut off: it ends without %s", missing);
 }
 
+/* Columns of fixed width may touch, as in 1.0e+00-2.0e+00 and, in CT14qed, 0.0e+000.0e+00. */
+static size_t number_length(const char *text) {
+  const size_t word = strcspn(text, " "), mantissa = strcspn(text, " eEdD");
+  const size_t end = mantissa + strlen("e+00");
+  if (end + 1 >= word || !strchr("+-", text[mantissa + 1]))
+    return word;
+  return text[end] == '-' || text[end + 1] == '.' ? end : word;
+}
+
 static sk_status add_numbers(const PdfSource *source, const char *line, Arena *arena,
                              Numbers *numbers, sk_error *error) {
-  for (size_t length; (length = strcspn(line, " ")); line += length + strspn(line + length, " ")) {
+  for (size_t length; (length = number_length(line)); line += length + strspn(line + length, " ")) {
     double number;
     if (!pdf_parse_number(line, length, &number) || fabs(number) > largest_value)
       return FAIL_IN_SOURCE(source, error, "'%.*s' is not a usable number",
