@@ -450,6 +450,36 @@ typedef struct {
 /* One seed gives the same result for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error);
 
+/* Start from `sk_generate_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  uint64_t seed;
+  double accuracy; /* of the cross section; 0 means whatever the events give */
+  sk_ranks ranks;  /* only the first touches files */
+  /* NULL, or called on the caller's thread. False ends the job with SK_ERROR_STOPPED. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+  uint64_t events;
+  const char *output; /* a Les Houches file; gzipped if the name ends in .gz */
+  const char *plot;   /* NULL, or an SVG file for distributions of pT, rapidity and mass */
+
+  /* Results. */
+  double sigma_pb, error_pb;
+  uint64_t trials;            /* the points that enter the cross section */
+  uint64_t matrix_elements;   /* those of them that pass the cuts */
+  double unit_weight_pb;      /* of an ordinary event; the mean weight is the cross section */
+  uint64_t overweight_events; /* which keep their larger weight */
+  double overweight_share;    /* of the cross section, in their weight above the unit */
+  double largest_weight;      /* in units */
+  uint64_t negative_events;   /* from negative parton densities */
+  uint64_t resumed_events;    /* from the checkpoint of an earlier call */
+} sk_generate_job;
+
+/* Writes exactly that many unweighted events. The file appears whole or not at all. Until then the
+ * events are in OUTPUT.checkpoint, from which the same job resumes after a failure or a kill. One
+ * seed gives the same file for any number of threads, GPUs and ranks. */
+SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,6 +1,7 @@
-/* sigmakin: evaluates a process on given momenta, or shows the kernel that would. */
+/* sigmakin: its commands, and their flags. */
 #include "flags.h"
 #include "program.h"
+#include "ranks.h"
 #include "sigmakin_commands.h"
 
 #include <signal.h>
@@ -9,7 +10,23 @@
 
 const char program_name[] = "sigmakin";
 
-enum { FLAG_JSON = FLAG_FIRST_LONG, FLAG_NAME, FLAG_SECONDS, FLAG_CANDIDATES };
+enum {
+  FLAG_JSON = FLAG_FIRST_LONG,
+  FLAG_NAME,
+  FLAG_SECONDS,
+  FLAG_CANDIDATES,
+  FLAG_SQRTS,
+  FLAG_BEAMS,
+  FLAG_PDF,
+  FLAG_SCALE,
+  FLAG_ALPHAS,
+  FLAG_CUT,
+  FLAG_PHASE_SPACE,
+  FLAG_ACCURACY,
+  FLAG_SEED,
+  FLAG_EVENTS,
+  FLAG_PLOT
+};
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
 static const Flag json_flags[] = {{FLAG_JSON, "json", NULL, "print one JSON object"},
@@ -26,17 +43,57 @@ static const Flag tune_flags[] = {
     {'h', "help", NULL, "print this text"},
     {0}};
 
+/* xsec takes those after the first three. */
+static const Flag generate_flags[] = {
+    {FLAG_EVENTS, "events", "N", "how many, such as 10000 or 1e6"},
+    {'o', "output", "FILE", "a Les Houches file, gzipped if the name ends in .gz"},
+    {FLAG_PLOT, "plot", "FILE", "an SVG file with distributions of pT, rapidity and mass"},
+    {FLAG_SQRTS, "sqrts", "E", "the energy of both beams together, in GeV"},
+    {FLAG_BEAMS, "beams", "E1,E2", "or that of each; the first moves along +z"},
+    {FLAG_PDF, "pdf", "SET", "parton densities: an LHAPDF set, its folder, or a grid file"},
+    {FLAG_SCALE, "scale", "GEV|ht/2", "of the densities and their alpha_s (default MZ)"},
+    {FLAG_ALPHAS, "alphas", "X", "a fixed alpha_s (default: the set's, or else the card's)"},
+    {FLAG_CUT, "cut", "NAME=VALUE", "such as ptj=20, as in MadGraph's run card; may be repeated"},
+    {FLAG_ACCURACY, "accuracy", "X", "the cross section's relative error (xsec: default 1e-3)"},
+    {FLAG_SEED, "seed", "S", "from 0 to 2^64 - 1 (default 1)"},
+    {FLAG_PHASE_SPACE, "phase-space", "M", "channels (default), or rambo as a cross-check"},
+    {FLAG_JSON, "json", NULL, "print one JSON object"},
+    {'h', "help", NULL, "print this text"},
+    {0}};
+
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
   const char *file; /* what its operand is; NULL if it takes none */
   bool folder;      /* whether that is a folder */
   bool untuned;     /* whether its plan ignores any tuning file */
+  bool collides;    /* whether it takes the kernel flags without a plan, and runs on all ranks */
   void (*run)(sk_plan *plan, const Arguments *arguments);
   void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
 } Command;
 
+#define CUT_NAMES                                                                                  \
+  "The cuts are ptj, etaj, drjj, mmjj, pta, etaa, dral, ptl, etal, drll, drjl and mmll.\n"
+
 static const Command commands[] = {
+    {.name = "xsec",
+     .summary = "integrate a cross section",
+     .details =
+         "Prints the cross section in pb. The process may have the labels p, p~, j, l+ and "
+         "l-.\n" CUT_NAMES "It runs on all ranks of mpirun, and with --device all on every GPU.",
+     .flags = generate_flags + 3,
+     .collides = true,
+     .run_without_plan = command_xsec},
+    {.name = "generate",
+     .summary = "write unweighted events to a Les Houches file",
+     .details =
+         "Writes --events N unweighted events to -o FILE, which appears whole or not at all.\n"
+         "A run that was stopped resumes from FILE.checkpoint. The other flags are "
+         "xsec's.\n" CUT_NAMES
+         "It runs on all ranks of mpirun, and with --device all on every GPU.",
+     .flags = generate_flags,
+     .collides = true,
+     .run_without_plan = command_generate},
     {.name = "eval",
      .summary = "print |M|^2 for each row of momenta in a file",
      .details = "Prints |M|^2 for each row of FILE, which is - for standard input. A row holds\n"
@@ -86,18 +143,23 @@ static void print_overview(void) {
        "       sigmakin card FILE [--json]\n"
        "       sigmakin --help | --version\n"
        "\n"
-       "Squared matrix elements of tree-level Standard Model processes.\n");
+       "Cross sections, events and matrix elements of tree-level Standard Model processes.\n");
   for (const Command *command = commands; command->name; command++)
     printf("  %-9s %s\n", command->name, command->summary);
   puts("\n'sigmakin COMMAND --help' lists a command's flags.\n"
        "Example: sigmakin explain --process 'g g > t t~ g'");
 }
 
+static bool takes_process(const Command *command) {
+  return command->run || command->collides;
+}
+
 static void print_usage(const Command *command) {
   const char *operand = command->folder ? " DIR" : " FILE";
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
-         command->run ? " --process P" : "", command->file ? operand : "", command->details);
-  if (command->run) {
+         takes_process(command) ? " --process P" : "", command->file ? operand : "",
+         command->details);
+  if (takes_process(command)) {
     puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
     print_kernel_flags();
   }
@@ -135,7 +197,7 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     case FLAG_OPERAND:
       if (!command->file || arguments->file)
         die("unexpected argument '%s'%s", text,
-            command->run ? "; a process needs quotes, as in --process 'g g > t t~'" : "");
+            takes_process(command) ? "; a process needs quotes, as in --process 'g g > t t~'" : "");
       arguments->file = text;
       break;
     case FLAG_JSON:
@@ -151,10 +213,10 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     }
   }
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
-    if (!command->run && line.kernel.values[index])
+    if (!takes_process(command) && line.kernel.values[index])
       die("%s takes no kernel flag; 'sigmakin %s --help' lists the flags", command->name,
           command->name);
-  if (command->run && !line.kernel.values[KERNEL_PROCESS])
+  if (takes_process(command) && !line.kernel.values[KERNEL_PROCESS])
     die("%s needs a process, as in --process 'g g > t t~'", command->name);
   if (command->file && !arguments->file)
     die("%s needs %s", command->name, command->file);
@@ -174,17 +236,19 @@ int main(int argc, char **argv) {
   }
   signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes gets a message, as a full disk does */
   const Command *command = find_command(argv[1]);
+  if (command->collides)
+    ranks_start();
   Setting settings[argc];
   Arguments arguments = {.settings = settings};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
-  if (!command->run) {
-    command->run_without_plan(&arguments);
-    succeed();
-  }
   const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
   if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)
     kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
   arguments.kernel = kernel;
+  if (!command->run) {
+    command->run_without_plan(&arguments);
+    succeed();
+  }
   if (command->untuned)
     kernel.values[KERNEL_TUNINGS] = "off";
 

@@ -26,5 +26,7 @@ void command_emit(sk_plan *plan, const Arguments *arguments);
 void command_export(sk_plan *plan, const Arguments *arguments);
 void command_tune(sk_plan *plan, const Arguments *arguments);
 void command_card(const Arguments *arguments);
+void command_xsec(const Arguments *arguments);
+void command_generate(const Arguments *arguments);
 
 #endif

@@ -182,7 +182,7 @@ static void add_histogram(Plot *plot, Observable observable) {
   if (count == 0 || plot->count == MOST_HISTOGRAMS)
     return;
   const bool is_rapidity = observable.quantity == RAPIDITY || observable.quantity == TOTAL_RAPIDITY;
-  double least = values[is_rapidity ? tail : 0], most = values[count - 1 - tail];
+  double least = values[observable.quantity == PT ? 0 : tail], most = values[count - 1 - tail];
   if (most - least < 1e-6 * fmax(most, 1)) {
     if (observable.quantity == TOTAL_RAPIDITY)
       return;

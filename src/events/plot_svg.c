@@ -25,15 +25,18 @@ double round_step(double least) {
 }
 
 static Panel make_panel(const Sheet *sheet, const Histogram *histogram) {
-  Panel panel = {histogram, sheet->title.sigma / sheet->total_weight / histogram->width,
-                 .logarithmic = histogram->in_gev};
+  Panel panel = {.histogram = histogram,
+                 .density = sheet->title.sigma / sheet->total_weight / histogram->width};
   double lowest = INFINITY, highest = panel.density;
   for (int bin = 0; bin < histogram->bins; bin++) {
     const double sum = histogram->sum[bin];
     lowest = sum > 0 ? fmin(lowest, sum * panel.density) : lowest;
     highest = fmax(highest, (sum + sqrt(histogram->squares[bin])) * panel.density);
   }
-  panel.logarithmic = panel.logarithmic && highest > 20 * lowest;
+  int low_bins = 0;
+  for (int bin = 0; bin < histogram->bins; bin++)
+    low_bins += histogram->sum[bin] > 0 && histogram->sum[bin] * panel.density < highest / 20;
+  panel.logarithmic = histogram->in_gev && low_bins > histogram->bins / 4;
   panel.bottom = panel.logarithmic ? log10(lowest / 2) : 0;
   panel.top = panel.logarithmic ? log10(highest * 2) : highest * 1.15;
   return panel;

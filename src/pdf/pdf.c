@@ -108,6 +108,7 @@ sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error) {
   if (!opened)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   const sk_status status = read_in_c_locale(&reader, opened, error);
+  opened->files = reader.files;
   arena_clear(&reader.arena);
   metadata_free(&reader.metadata);
   pdf_source_free(&reader.member);

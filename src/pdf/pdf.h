@@ -2,6 +2,7 @@
 #ifndef SIGMAKIN_PDF_PDF_H
 #define SIGMAKIN_PDF_PDF_H
 
+#include "pdf/find.h"
 #include "pdf/grid.h"
 #include "sigmakin.h"
 
@@ -16,6 +17,7 @@ struct Pdf {
   int particle;   /* the hadron's PDG code; 2212 unless the set says otherwise */
   bool has_alpha_s;
   double least_x, most_x, least_q, most_q; /* Q in GeV */
+  PdfFiles files;
 };
 
 /* `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, a set's folder, or a grid file. */

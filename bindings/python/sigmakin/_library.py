@@ -70,6 +70,55 @@ class PlanInfo(ctypes.Structure):
     )
 
 
+class ProgressState(ctypes.Structure):
+    _fields_ = (("stage", c_char_p), ("done", c_double))
+
+
+class Ranks(ctypes.Structure):
+    _fields_ = (("rank", c_int), ("count", c_int), ("broadcast", c_void_p), ("context", c_void_p))
+
+
+PROGRESS = ctypes.CFUNCTYPE(c_bool, POINTER(ProgressState), c_void_p)
+
+COLLISION_JOB_START = (
+    ("size", c_size_t),
+    ("seed", c_uint64),
+    ("accuracy", c_double),
+    ("ranks", Ranks),
+    ("progress", PROGRESS),
+    ("context", c_void_p),
+)
+
+
+class XsecJob(ctypes.Structure):
+    _fields_ = (
+        *COLLISION_JOB_START,
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+        ("events", c_uint64),
+        ("matrix_elements", c_uint64),
+    )
+
+
+class GenerateJob(ctypes.Structure):
+    _fields_ = (
+        *COLLISION_JOB_START,
+        ("events", c_uint64),
+        ("output", c_char_p),
+        ("plot", c_char_p),
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+        ("trials", c_uint64),
+        ("matrix_elements", c_uint64),
+        ("unit_weight_pb", c_double),
+        ("overweight_events", c_uint64),
+        ("overweight_share", c_double),
+        ("largest_weight", c_double),
+        ("negative_events", c_uint64),
+        ("resumed_events", c_uint64),
+    )
+
+
 # The arguments before the sk_error, of functions that return a status.
 FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
@@ -81,6 +130,9 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_check_momenta": [c_void_p, c_void_p],
     "sk_rambo": [c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_void_p, c_void_p],
     "sk_evaluate_job": [c_void_p, POINTER(Job)],
+    "sk_collision_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
+    "sk_xsec": [c_void_p, POINTER(XsecJob)],
+    "sk_generate": [c_void_p, POINTER(GenerateJob)],
 }
 
 # The result, and then the arguments.
@@ -92,6 +144,8 @@ INFALLIBLE: dict[str, list[Any]] = {
     "sk_plan_parameter": [c_bool, c_void_p, c_int, POINTER(c_char_p), POINTER(c_double)],
     "sk_plan_warning": [c_char_p, c_void_p, c_int],
     "sk_card_destroy": [None, c_void_p],
+    "sk_collision_warning": [c_char_p, c_void_p, c_int],
+    "sk_collision_destroy": [None, c_void_p],
 }
 
 

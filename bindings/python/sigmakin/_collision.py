@@ -1,0 +1,150 @@
+"""Cross sections and unweighted events."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import itertools
+import operator
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ._library import GenerateJob, XsecJob, call, encode, library
+from ._progress import Progress, run_job
+
+
+class CollisionWarning(UserWarning):
+    """Something in the card, the cuts or the parton densities that the result depends on."""
+
+
+class CrossSection(NamedTuple):
+    sigma_pb: float
+    error_pb: float
+    events: int  # the points that enter the result
+    matrix_elements: int  # those of them that pass the cuts
+
+
+class Sample(NamedTuple):
+    sigma_pb: float
+    error_pb: float
+    events: int
+    trials: int
+    matrix_elements: int
+    unit_weight_pb: float
+    overweight_events: int
+    overweight_share: float  # of the cross section, in their weight above the unit
+    largest_weight: float  # in units
+    negative_events: int
+    resumed_events: int
+
+
+def whole(name: str, number: float) -> int:
+    """Also from a float such as 1e6. ctypes would wrap a number that is out of range."""
+    is_whole_float = isinstance(number, float) and number.is_integer() and number < 2**53
+    value = int(number) if is_whole_float else operator.index(number)  # type: ignore[arg-type]
+    if not 0 <= value < 2**64:
+        raise ValueError(f"{name} must be from 0 to 2**64 - 1, not {number}")
+    return value
+
+
+def option_words(
+    named: Mapping[str, str | float | os.PathLike[str] | None],
+    beams: tuple[float, float] | None,
+    cuts: Mapping[str, float] | None,
+    parameters: Mapping[str, float] | None,
+) -> list[str]:
+    words = [
+        f"{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
+        for name, value in named.items()
+        if value is not None
+    ]
+    words += [] if beams is None else ["beams=" + ",".join(repr(float(e)) for e in beams)]
+    words += [f"cut={name}={float(value)!r}" for name, value in (cuts or {}).items()]
+    return words + [f"{name}={float(value)!r}" for name, value in (parameters or {}).items()]
+
+
+@contextlib.contextmanager
+def collision(process: str, words: list[str]) -> Iterator[ctypes.c_void_p]:
+    handle = ctypes.c_void_p()
+    terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
+    call(library.sk_collision_create, encode(process), terminated, ctypes.byref(handle))
+    try:
+        yield handle
+    finally:
+        listed = (library.sk_collision_warning(handle, index) for index in itertools.count())
+        texts = list(itertools.takewhile(bool, listed))
+        library.sk_collision_destroy(handle)
+        for text in texts:
+            warnings.warn(text.decode(errors="replace"), CollisionWarning, stacklevel=4)
+
+
+def xsec(
+    process: str,
+    *,
+    sqrts: float | None = None,
+    beams: tuple[float, float] | None = None,
+    pdf: str | os.PathLike[str] | None = None,
+    scale: float | str | None = None,
+    alphas: float | None = None,
+    cuts: Mapping[str, float] | None = None,
+    accuracy: float = 1e-3,
+    seed: int = 1,
+    backend: str = "cpu",
+    precision: str = "double",
+    card: str | os.PathLike[str] | None = None,
+    parameters: Mapping[str, float] | None = None,
+    options: Mapping[str, str | int] | None = None,
+    progress: Progress | None = None,
+) -> CrossSection:
+    """What `sigmakin xsec` gives for the flags of the same names; `cuts` is like {"ptj": 20}.
+
+    `parameters` and `options` are as for a Plan. `progress(stage, done)` is called now and then.
+    """
+    job = XsecJob(size=ctypes.sizeof(XsecJob), seed=whole("seed", seed), accuracy=accuracy)
+    named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
+    named = {**named, "backend": backend, "precision": precision, **(options or {})}
+    with collision(process, option_words(named, beams, cuts, parameters)) as handle:
+        run_job(library.sk_xsec, handle, job=job, progress=progress)
+    return CrossSection._make(getattr(job, name) for name in CrossSection._fields)
+
+
+def generate(
+    process: str,
+    *,
+    events: float,
+    output: str | os.PathLike[str],
+    plot: str | os.PathLike[str] | None = None,
+    sqrts: float | None = None,
+    beams: tuple[float, float] | None = None,
+    pdf: str | os.PathLike[str] | None = None,
+    scale: float | str | None = None,
+    alphas: float | None = None,
+    cuts: Mapping[str, float] | None = None,
+    accuracy: float | None = None,
+    seed: int = 1,
+    backend: str = "cpu",
+    precision: str = "double",
+    card: str | os.PathLike[str] | None = None,
+    parameters: Mapping[str, float] | None = None,
+    options: Mapping[str, str | int] | None = None,
+    progress: Progress | None = None,
+) -> Sample:
+    """Writes the file that `sigmakin generate` does. The other arguments are those of `xsec`.
+
+    After an exception or a kill, the same call resumes from its checkpoint.
+    """
+    job = GenerateJob(
+        size=ctypes.sizeof(GenerateJob),
+        seed=whole("seed", seed),
+        accuracy=accuracy or 0,
+        events=whole("events", events),
+        output=encode(output),
+        plot=None if plot is None else encode(plot),
+    )
+    named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
+    named = {**named, "backend": backend, "precision": precision, **(options or {})}
+    with collision(process, option_words(named, beams, cuts, parameters)) as handle:
+        run_job(library.sk_generate, handle, job=job, progress=progress)
+    return Sample._make(getattr(job, name) for name in Sample._fields)

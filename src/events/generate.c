@@ -1,0 +1,174 @@
+/* sk_generate. The header needs sums over all events, so they go first to the checkpoint, and from
+ * there to the file. */
+#include "events/generate_files.h"
+#include "events/generate_totals.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { WRITTEN_BY_A_WORKER = 256, MOST_WRITTEN = 1 << 14 }; /* events, at once */
+
+typedef struct {
+  sk_collision *collision;
+  sk_generate_job *job;
+  Team team;
+  RunFiles files;
+  Totals totals;      /* the same on all ranks */
+  bool may_hold_work; /* the checkpoint */
+} Run;
+
+static bool has_files(const Run *run) {
+  return run->team.ranks.rank == 0;
+}
+
+static sk_status open_and_restore(Run *run, sk_error *error) {
+  TRY(files_open(&run->files, run->collision, run->job, error));
+  run->may_hold_work = true;
+  const Round *round;
+  TRY(checkpoint_read(run->files.checkpoint, &round, error));
+  if (round)
+    run->totals.survey = round->estimate;
+  while (round && !totals_are_full(&run->totals)) {
+    TRY(checkpoint_read(run->files.checkpoint, &round, error));
+    if (round)
+      totals_add(&run->totals, round);
+  }
+  run->may_hold_work = run->totals.events > 0;
+  return SK_OK;
+}
+
+/* Equal surveys show that this is the generator that made the earlier rounds. */
+static sk_status take_survey(Run *run, Estimate survey, sk_error *error) {
+  const Estimate *old = &run->totals.survey;
+  if (run->totals.events > 0)
+    return old->trials == survey.trials &&
+                   fabs(old->sigma - survey.sigma) <= 1e-9 * fabs(old->sigma)
+               ? SK_OK
+               : FAIL(error, SK_ERROR_ARGUMENT,
+                      "the checkpoint of %s comes from a version of sigmakin, or a machine, that "
+                      "makes other events: finish the run with that, or remove the checkpoint",
+                      run->job->output);
+  run->totals = (Totals){.wanted = run->totals.wanted, .survey = survey};
+  if (!has_files(run))
+    return SK_OK;
+  checkpoint_rewind(run->files.checkpoint);
+  return checkpoint_write(run->files.checkpoint, &(Round){.estimate = survey}, error);
+}
+
+static sk_status take_round(void *context, const Round *round, sk_error *error) {
+  Run *run = context;
+  if (totals_are_full(&run->totals))
+    return SK_OK;
+  if (has_files(run))
+    TRY(checkpoint_write(run->files.checkpoint, round, error));
+  totals_add(&run->totals, round);
+  run->may_hold_work = run->totals.events > 0;
+  return SK_OK;
+}
+
+static sk_status make_rounds(Run *run, Generator *generator, sk_error *error) {
+  const Totals *totals = &run->totals;
+  TRY(team_agree(&run->team, take_survey(run, generator_survey(generator), error), error));
+  for (;;) {
+    TRY(team_report(&run->team, "generating", (double)totals->events / (double)totals->wanted,
+                    error));
+    if (totals_are_full(totals))
+      return SK_OK;
+    TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events, take_round, run,
+                      error));
+  }
+}
+
+static sk_status make_events(Run *run, sk_error *error) {
+  const GeneratorRequest request = {run->job->seed, run->job->events, run->job->accuracy};
+  Generator *generator;
+  TRY(generator_create(run->collision, &run->team, request, &generator, error));
+  const sk_status status = make_rounds(run, generator, error);
+  generator_destroy(generator);
+  return status;
+}
+
+static sk_status give_results(const Totals *totals, sk_generate_job *job, sk_error *error) {
+  const Estimate estimate = totals_estimate(totals);
+  job->sigma_pb = estimate.sigma;
+  job->error_pb = sqrt(estimate.variance);
+  job->trials = estimate.trials;
+  job->matrix_elements = estimate.passed;
+  job->unit_weight_pb = estimate.sigma * ((double)totals->events / totals->weight_sum);
+  job->overweight_events = totals->overweight;
+  job->overweight_share = totals->excess_sum / totals->size_sum;
+  job->largest_weight = totals->largest;
+  job->negative_events = totals->negative;
+  if (!isfinite(job->unit_weight_pb) || job->unit_weight_pb <= 0)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "the weights of %" PRIu64 " events, %" PRIu64 " of them negative, cannot have the "
+                "cross section %g pb as their mean: ask for more, or use other parton densities",
+                totals->events, totals->negative, estimate.sigma);
+  return SK_OK;
+}
+
+static sk_status write_files(Run *run, sk_error *error) {
+  const Team *team = &run->team;
+  const uint64_t events = run->job->events;
+  const int for_all = WRITTEN_BY_A_WORKER * team->workers;
+  const uint64_t step = for_all < MOST_WRITTEN ? (uint64_t)for_all : MOST_WRITTEN;
+  sk_status status = SK_OK;
+  if (has_files(run))
+    status = files_start(&run->files, run->collision, run->job, step, error);
+  for (uint64_t done = 0; done < events; done += step) {
+    TRY(team_agree(team, status, error));
+    TRY(team_report(team, "writing", (double)done / (double)events, error));
+    if (has_files(run))
+      status = files_copy(&run->files, events - done < step ? events - done : step, error);
+  }
+  if (has_files(run) && status == SK_OK)
+    status = files_finish(&run->files, run->collision, run->job, error);
+  return team_agree(team, status, error);
+}
+
+static sk_status generate(Run *run, sk_error *error) {
+  TRY(team_start(&run->team, error));
+  TRY(team_agree(&run->team, has_files(run) ? open_and_restore(run, error) : SK_OK, error));
+  TRY(team_share(&run->team, &run->totals, sizeof run->totals, error));
+  run->job->resumed_events = run->totals.events;
+  if (!totals_are_full(&run->totals))
+    TRY(make_events(run, error));
+  const sk_status status = give_results(&run->totals, run->job, error);
+  run->may_hold_work = status == SK_OK;
+  return status == SK_OK ? write_files(run, error) : status;
+}
+
+static sk_status check_job(const sk_generate_job *job, sk_error *error) {
+  if (job->size != sizeof *job)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the job's size is %zu: set it to sizeof(sk_generate_job)", job->size);
+  if (job->events == 0)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job must ask for at least one event");
+  if (!job->output)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job names no output file");
+  if (!isfinite(job->accuracy) || job->accuracy < 0)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the accuracy must be a positive number, not %g",
+                job->accuracy);
+  return SK_OK;
+}
+
+sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error) {
+  REQUIRE(collision, error);
+  REQUIRE(job, error);
+  TRY(check_job(job, error));
+  sk_error cause = {""};
+  Run run = {.collision = collision,
+             .job = job,
+             .team = {.ranks = job->ranks, .progress = job->progress, .context = job->context},
+             .totals = {.wanted = job->events}};
+  const sk_status status = generate(&run, &cause);
+  const bool keep = status != SK_OK && run.may_hold_work;
+  const char *kept = keep && run.files.checkpoint ? checkpoint_path(run.files.checkpoint) : NULL;
+  if (kept)
+    error_write(error, "%s; %" PRIu64 " events are kept in %s, from which the same run resumes",
+                cause.message, run.totals.events, kept);
+  else if (status != SK_OK)
+    error_write(error, "%s", cause.message);
+  files_close(&run.files, keep);
+  return status;
+}
