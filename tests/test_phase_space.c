@@ -89,8 +89,8 @@ typedef struct {
 } Drawn;
 
 static void draw(const Case *c, const HostSampler *with, u32 task, Drawn *drawn) {
-  drawn->points = (Points){{drawn->momenta, 4 * c->sampler.legs, SAMPLER_PAGE, 8},
-                           {drawn->frames, FRAME_NUMBERS, SAMPLER_PAGE, 8}};
+  drawn->points = (Points){{drawn->momenta, 4 * c->sampler.legs, MOST_LANES, 8},
+                           {drawn->frames, FRAME_NUMBERS, MOST_LANES, 8}};
   drawn->kept =
       with->draw(tables_of(c), (Series){7, 0, 0, task}, 0, BLOCK, drawn->points, drawn->trials);
   with->weigh(tables_of(c), drawn->points, (Factors){drawn->factor, drawn->alpha_s, drawn->outside},
@@ -229,7 +229,8 @@ static void every_width_gives_the_same_points(void) {
         continue;
       draw(c, widths[k], 0, &vector);
       CHECK(vector.kept == plain.kept);
-      CHECK(fixture_same_bits(vector.momenta, plain.momenta, sizeof plain.momenta));
+      const size_t whole_pages = plain.kept / MOST_LANES * MOST_LANES * 4 * (size_t)c->sampler.legs;
+      CHECK(fixture_same_bits(vector.momenta, plain.momenta, whole_pages * sizeof(double)));
       CHECK(fixture_same_bits(vector.factor, plain.factor, plain.kept * sizeof(double)));
     }
   }

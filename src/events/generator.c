@@ -33,7 +33,7 @@ static sk_status size_rounds(Generator *generator, const double *ceilings, uint6
     return FAIL(error, SK_ERROR_LIMIT, "%llu events are more than one run of '%s' can make",
                 (u64)events, integrator->collision->info.process);
   for (int k = 0; k < integrator->count; k++)
-    generator->trials[k] = (u32)ceil(ceilings[k] / generator->unit / SAMPLER_PAGE) * SAMPLER_PAGE;
+    generator->trials[k] = (u32)ceil(ceilings[k] / generator->unit / MOST_LANES) * MOST_LANES;
   return SK_OK;
 }
 

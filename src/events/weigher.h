@@ -11,7 +11,7 @@ typedef struct {
   u32 passed;
 } Weights;
 
-/* `count` is a multiple of SAMPLER_PAGE, up to the kind's most_trials. */
+/* `count` is a multiple of MOST_LANES, up to the kind's most_trials. */
 typedef struct {
   Series series; /* its group is the integrand's number */
   u32 first, count;

@@ -26,15 +26,15 @@ static void host_stop(Weigher *weigher) {
   free(weigher->state);
 }
 
-static const HostSampler *choose_sampler(const Integrand *integrand, const char *arch) {
-  if (integrand->sampler.rambo)
+/* The points have the kernel's pages, each of which holds whole vectors. */
+static const HostSampler *choose_sampler(const Integrand *integrand, const Kernel *kernel) {
+  if (integrand->sampler.rambo || kernel->request.machine.page_events == 1)
     return &host_sampler_64;
 #if defined(__x86_64__)
-  const HostVectors *vectors = host_vectors(arch);
+  const HostVectors *vectors = host_vectors(kernel->arch);
   if (vectors != &host_vectors_128)
     return vectors == &host_vectors_512 ? &host_sampler_512 : &host_sampler_256;
 #endif
-  (void)arch;
   return &host_sampler_128;
 }
 
@@ -42,11 +42,12 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
                             sk_error *error) {
   const Integrand *integrand = &weigher->integrands[trials.series.group];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
-  const HostSampler *sampler = choose_sampler(integrand, kernel->arch);
+  const HostSampler *sampler = choose_sampler(integrand, kernel);
   const SamplerTables tables = integrand_tables(integrand);
   Station *station = (Station *)weigher->state + thread;
-  const Points points = {{station->momenta, 4 * integrand->sampler.legs, SAMPLER_PAGE, 8},
-                         {station->frames, FRAME_NUMBERS, SAMPLER_PAGE, 8}};
+  const int page = kernel->request.machine.page_events;
+  const Points points = {{station->momenta, 4 * integrand->sampler.legs, page, 8},
+                         {station->frames, FRAME_NUMBERS, page, 8}};
   *weights = (Weights){memset(station->weights, 0, trials.count * sizeof(double)),
                        memset(station->trial_outside, 0, trials.count), 0};
   for (u32 done = 0; done < trials.count; done += BLOCK) {

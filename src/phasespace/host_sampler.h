@@ -4,12 +4,12 @@
 
 #include "phasespace/sampler.h"
 
-/* The arrays have pages of this many points, which fills a vector of any width. */
-enum { SAMPLER_PAGE = 8 };
+enum { MOST_LANES = 8 };
 
 typedef struct {
   /* Stores those of `count` trials from `first` on that pass the cuts, and returns how many. The
-   * last is repeated to the end of its page. `count` is a multiple of the page. */
+   * last is repeated to the end of its vector. `count` is a multiple of MOST_LANES, and a page of
+   * the points holds whole vectors. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
   void (*weigh)(SamplerTables tables, Points points, Factors factors, u32 count);

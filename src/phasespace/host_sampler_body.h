@@ -36,7 +36,7 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
       trials[kept++] = trial + lane;
     }
   }
-  for (u32 slot = kept; slot % SAMPLER_PAGE; slot++)
+  for (u32 slot = kept; slot % LANES; slot++)
     copy_point(points, slot, points, kept - 1);
   return kept;
 }
