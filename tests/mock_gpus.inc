@@ -1,7 +1,7 @@
 /* A HIP runtime and compiler with three GPUs, whose memory is the host's. Its only kernel gives an
  * event's last momentum component squared, so it serves check.exe --bridge. Memory and modules of
  * another GPU than the thread's are a fault. Each launch adds the GPU's number to the file
- * $MOCK_LOG, and fails if that number is in $MOCK_FAULTY. */
+ * $MOCK_LOG. It fails if that number is in $MOCK_FAULTY, and loading fails on GPU $MOCK_FULL. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,7 +76,8 @@ int hipMemcpyDtoH(void *to, const void *from, size_t bytes) {
 }
 
 int hipModuleLoadData(void **module, const void *image) {
-  return hipMalloc(module, 1);
+  const char *full = getenv("MOCK_FULL");
+  return full && *full == '0' + current ? FAULT : hipMalloc(module, 1);
 }
 
 int hipModuleUnload(void *module) {

@@ -2,7 +2,7 @@
 
 import unittest
 
-from programs import CHECK, ProgramTest, labelled, number, run, statistics, timers
+from programs import CHECK, EEMUMU, SIGMAKIN, ProgramTest, labelled, number, run, statistics, timers
 
 ON_HOST = ("--backend", "ref", "-p", 3, 11)
 
@@ -22,6 +22,8 @@ class Generators(ProgramTest):
     def test_refusals(self):
         self.assert_fails(run(CHECK, "--rng", "mt", *ON_HOST, 1), "philox, xorwow, xorwow-full")
         self.assert_fails(run(CHECK, "--rng", "xorwow", "--common", 1), "give one of them")
+        collision = ("xsec", "--process", EEMUMU, "--sqrts", 100, "--rng", "xorwow")
+        self.assert_fails(run(SIGMAKIN, *collision), "collisions use Philox")
 
 
 if __name__ == "__main__":

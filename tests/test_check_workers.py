@@ -1,4 +1,4 @@
-"""check.exe on several ranks and on several mock GPUs."""
+"""The programs on several ranks and on several mock GPUs."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from programs import CHECK, ProgramTest, labelled, run, statistics
+from programs import CHECK, EEMUMU, SIGMAKIN, ProgramTest, labelled, run, statistics
 from ranks import built_with_mpi, messages, mpirun, needs_mpi
 
 ON_HOST = ("--backend", "ref", "-p", 3, 11)
@@ -58,6 +58,13 @@ class Ranks(ProgramTest):
                 self.assertNotEqual(done.returncode, 0)
                 [message] = messages(done)
                 self.assertRegex(message, pattern)
+
+    @needs_mpi
+    def test_a_command_for_one_process_does_not_run_as_copies(self):
+        done = mpirun("-n", 2, SIGMAKIN, "explain", "--process", EEMUMU)
+        [message] = messages(done, "sigmakin")
+        self.assertEqual(done.stdout, "")
+        self.assertIn("explain runs as one process", message)
 
     def test_ranks_that_cannot_meet_do_not_run_as_copies(self):
         """With MPI, this is how the launcher of another MPI looks."""
@@ -118,6 +125,13 @@ class Devices(ProgramTest):
         self.assert_shared([], {0: 4, 1: 3}, "2 (GPUs 0,1)", ranks=2)
         self.assert_shared(["--device", "all"], {0: 3, 2: 2, 1: 2}, "3 (GPUs 0,2,1)", ranks=2)
         self.assert_shared(["--device", "2,1"], {2: 5, 1: 2}, "3 (GPUs 2,1,2)", ranks=3)
+
+    @needs_mpi
+    def test_the_ranks_of_xsec_spread_too(self):
+        command = (SIGMAKIN, "xsec", "--process", EEMUMU, "--sqrts", 100, "--backend", "hip")
+        done = mpirun("-n", 3, *command, env={**self.mock, "MOCK_FULL": "2"})
+        [message] = messages(done, "sigmakin")
+        self.assertRegex(message, "cannot load .*mock fault")
 
     def test_a_failing_gpu_ends_the_run(self):
         done, _ = self.on_mock("--device", "all", faulty="1", iterations=10**12)

@@ -1,4 +1,5 @@
 /* sigmakin: its commands, and their flags. */
+#include "devices.h"
 #include "flags.h"
 #include "program.h"
 #include "ranks.h"
@@ -236,14 +237,16 @@ int main(int argc, char **argv) {
   }
   signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes gets a message, as a full disk does */
   const Command *command = find_command(argv[1]);
-  if (command->collides)
-    ranks_start();
+  ranks_start();
+  if (!command->collides && ranks_world().count > 1)
+    die("%s runs as one process: start it without mpirun", command->name);
   Setting settings[argc];
   Arguments arguments = {.settings = settings};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
   const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
   if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)
     kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
+  devices_spread(&kernel);
   arguments.kernel = kernel;
   if (!command->run) {
     command->run_without_plan(&arguments);

@@ -92,6 +92,9 @@ sk_status collision_options_parse(Arena *arena, const char *const *list, Collisi
   PUSH(arena, for_plans, NULL);
   TRY(options_parse_among(for_plans.at, "sqrts, beams, pdf, scale, alphas, cut, phase-space, ",
                           &options->plan, error));
+  if (options->plan.rng != RNG_PHILOX)
+    return FAIL(error, SK_ERROR_ARGUMENT, "rng=%s serves only batches: collisions use Philox",
+                rng_name(options->plan.rng));
   if ((options->sqrts > 0) == (options->beams[0] > 0))
     return FAIL(error, SK_ERROR_ARGUMENT, "give the energy either as sqrts or as beams%s",
                 options->sqrts > 0 ? ", not as both" : "");
