@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { PROTON_CODE = 2212 };
+
 static sk_status choose_kind(sk_collision *collision, const Reaction *core, int side,
                              sk_error *error) {
   const Label *label = core->label[side];
@@ -50,7 +52,7 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
   collision->sqrts =
       sqrts > 0 ? sqrts
                 : sqrt(mass[0] * mass[0] + mass[1] * mass[1] + 2 * (products[0] + products[1]));
-  if (products[1] == 0 && collision->info.beams[0] + collision->info.beams[1] <= mass[0] + mass[1])
+  if (collision->info.beams[0] == mass[0] && collision->info.beams[1] == mass[1])
     return FAIL(error, SK_ERROR_KINEMATICS, "both beams are at rest");
   return SK_OK;
 }
@@ -64,6 +66,10 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
   if (options->pdf)
     TRY(pdf_open(options->pdf, &collision->pdf, error));
   collision->info.pdf = collision->pdf ? collision->pdf->name : "";
+  if (collision->pdf && collision->pdf->particle != PROTON_CODE)
+    collision_warn(collision,
+                   "%s describes the hadron with PDG code %d, which takes the proton's place",
+                   collision->pdf->name, collision->pdf->particle);
   double mass[2] = {0};
   for (int side = 0; side < 2; side++) {
     TRY(choose_kind(collision, core, side, error));

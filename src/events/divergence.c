@@ -95,16 +95,6 @@ static sk_status refuse(sk_collision *collision, Needs needs, sk_error *error) {
   return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
 }
 
-static void warn_of_damping(sk_collision *collision, const CollisionOptions *options, Need need) {
-  find_remedies(collision, options, &need, 1);
-  Text text = {.arena = &collision->arena};
-  describe(&text, need.group, &need.limit);
-  text_add(&text, " finite, so the result is not physical without a cut on ");
-  list_remedies(&text, need.remedies);
-  collision_warn(collision, "only the width %s keeps the rate of %s",
-                 parameter_name(particles[need.limit.particle].width), text.data);
-}
-
 static sk_status check_group(sk_collision *collision, const CollisionOptions *options,
                              const Group *group, Needs *needs, sk_error *error) {
   const Limits limits = limits_find(&collision->arena, group, &options->plan);
@@ -121,10 +111,8 @@ static sk_status check_group(sk_collision *collision, const CollisionOptions *op
           process_leg_name(&group->process, limit->beam));
     else if (limit->kind == LIMIT_EXCHANGE || limit->kind == LIMIT_ON_SHELL)
       return refuse_on_shell(group, limit, error);
-    else if (!limit->damped)
-      PUSH(&collision->arena, *needs, (Need){group, *limit, 0});
     else
-      warn_of_damping(collision, options, (Need){group, *limit, 0});
+      PUSH(&collision->arena, *needs, (Need){group, *limit, 0});
   }
   if (needs->count > first)
     find_remedies(collision, options, needs->at + first, needs->count - first);

@@ -43,7 +43,7 @@ static void add(Search *search, Limit limit) {
   for (int k = 0; k < search->limits.count; k++) {
     const Limit *known = &search->limits.at[k];
     if (known->kind == limit.kind && known->legs == limit.legs && known->beam == limit.beam &&
-        known->particle == limit.particle && known->damped == limit.damped)
+        known->particle == limit.particle)
       return;
   }
   PUSH(search->arena, search->limits, limit);
@@ -54,17 +54,16 @@ static bool has_width(const Search *search, int particle, bool spacelike) {
          !(spacelike && search->options->zero_spacelike_widths);
 }
 
+/* An external particle counts as stable: its width would damp the soft limit, but only by breaking
+ * gauge invariance. */
 static void add_soft_limits(Search *search, const Fork *fork) {
   for (int soft = 0; soft < fork->fields && fork->fields == 3; soft++) {
     if (particles[fork->particle[soft]].spin != SPIN_VECTOR || !is_light(search, fork, soft) ||
         (fork->legs[soft] & BEAM_LEGS))
       continue;
     for (int hard = 0; hard < fork->fields; hard++)
-      if (hard != soft && bit_count(fork->legs[hard]) == 1) {
-        const bool damped = has_width(search, fork->particle[hard], fork->legs[hard] & BEAM_LEGS);
-        add(search, (Limit){LIMIT_SOFT, fork->legs[soft], 0,
-                            damped ? fork->particle[hard] : NO_PARTICLE, damped});
-      }
+      if (hard != soft && bit_count(fork->legs[hard]) == 1)
+        add(search, (Limit){.kind = LIMIT_SOFT, .legs = fork->legs[soft]});
   }
 }
 
@@ -78,7 +77,7 @@ static void add_exchanges(Search *search, unsigned legs, int beam) {
     add(search, (Limit){.kind = LIMIT_FORWARD, .legs = legs});
   for (unsigned rest = lines; rest; rest &= rest - 1)
     if (group->mass[beam] > 0 && !has_width(search, lowest_bit(rest), true))
-      add(search, (Limit){LIMIT_EXCHANGE, legs, beam, lowest_bit(rest), false});
+      add(search, (Limit){LIMIT_EXCHANGE, legs, beam, lowest_bit(rest)});
 }
 
 Limits limits_find(Arena *arena, const Group *group, const Options *options) {
@@ -105,8 +104,7 @@ Limits limits_find(Arena *arena, const Group *group, const Options *options) {
       add(&search, (Limit){.kind = LIMIT_COLLINEAR, .legs = legs});
     for (unsigned rest = group->trees->lines[legs] & ~search.massless; rest; rest &= rest - 1)
       if (!has_width(&search, lowest_bit(rest), false))
-        add(&search,
-            (Limit){LIMIT_ON_SHELL, legs, 0, particles[lowest_bit(rest)].antiparticle, false});
+        add(&search, (Limit){LIMIT_ON_SHELL, legs, 0, particles[lowest_bit(rest)].antiparticle});
   }
   return search.limits;
 }

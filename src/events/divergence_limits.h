@@ -18,8 +18,7 @@ typedef struct {
   LimitKind kind;
   unsigned legs; /* outgoing ones */
   int beam;      /* that they come from, where that matters */
-  int particle;  /* the propagator on its shell; for a soft limit, the one that radiates */
-  bool damped;   /* a soft limit in which that particle's width keeps the integral finite */
+  int particle;  /* the propagator that is on its shell, for the last two kinds */
 } Limit;
 
 typedef ARRAY(Limit) Limits;

@@ -1,9 +1,35 @@
-/* libFuzzer target: any string gives a message, or a process whose own spelling parses to it. */
-#include "model/process.h"
+/* libFuzzer target: any string gives a message, or a process whose own spelling parses to it. With
+ * labels, it gives a message or subprocesses with diagrams. Text after a ';' defines a label. */
+#include "model/labels.h"
+#include "model/trees.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void expand(char *text) {
+  const Parameters parameters = parameters_default();
+  const uint32_t zeros = parameters_zeros(&parameters);
+  Labels labels = labels_default(zeros);
+  sk_error error = {""};
+  char *definition = strchr(text, ';');
+  if (definition) {
+    *definition++ = '\0';
+    if (labels_define(&labels, definition, &error) != SK_OK)
+      assert(*error.message);
+  }
+  Processes found;
+  if (labels_expand(text, &labels, zeros, &found, &error) != SK_OK) {
+    assert(*error.message && !found.at);
+    return;
+  }
+  assert(found.count > 0 && found.count <= MAX_SUBPROCESSES);
+  Arena arena = {0};
+  const Interactions *interactions = interactions_create(&arena, zeros);
+  assert(trees_find(&arena, interactions, &found.at[found.count - 1])->forks.count > 0);
+  arena_clear(&arena);
+  free(found.at);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *text = strndup((const char *)data, size);
@@ -19,6 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   } else {
     assert(*error.message);
   }
+  expand(text);
   free(text);
   return 0;
 }
