@@ -60,7 +60,7 @@ static void lines_follow_masses_charges_and_colours(void) {
        "-6:38:0,501"},
       /* A soft gluon leaves both tops near their mass, but only one can be on its shell. */
       {"e+ e- > t t~ g, t~ > b~ w-",
-       "sqrts=500",
+       "sqrts=500 cut=ptj=1",
        {mt, 88, 85, 1},
        {{501, 0}, {0, 502}, {0}, {502, 501}},
        "-6:18:0,502"},

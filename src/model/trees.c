@@ -55,6 +55,7 @@ typedef struct {
   const Interactions *interactions;
   const Process *process;
   unsigned all, crown; /* every leg, and all but the root */
+  int stage;           /* of the set in hand */
   unsigned grown[LEG_SETS];
   unsigned char orders[LEG_SETS][PARTICLE_COUNT], wanted[LEG_SETS][PARTICLE_COUNT];
   Trees *trees;
@@ -99,7 +100,8 @@ static void close_fork(Growth *growth, Fork *fork, unsigned allowed) {
   }
 }
 
-/* Covers the legs in `rest` with the fields from number `field` on, in every way. */
+/* Covers the legs in `rest` with the fields from number `field` on, in every way. A decay
+ * comes only as a whole. */
 static void add_branches(Growth *growth, Fork *fork, int field, unsigned rest, unsigned allowed) {
   if (field == fork->fields) {
     close_fork(growth, fork, allowed);
@@ -108,7 +110,8 @@ static void add_branches(Growth *growth, Fork *fork, int field, unsigned rest, u
   const unsigned usable = fork->fields == 3 ? ~0U : (1U << BOSONS) - 1;
   const bool last = field + 1 == fork->fields;
   for (unsigned legs = rest; legs; legs = last ? 0 : (legs - 1) & rest) {
-    if (!has_bit(legs, lowest_bit(rest)) || (!last && legs == rest))
+    if (!has_bit(legs, lowest_bit(rest)) || (!last && legs == rest) || !growth->grown[legs] ||
+        process_stage_of(growth->process, legs, true) != growth->stage)
       continue;
     fork->legs[field] = legs;
     for (unsigned lines = growth->grown[legs] & usable; lines; lines &= lines - 1) {
@@ -118,22 +121,13 @@ static void add_branches(Growth *growth, Fork *fork, int field, unsigned rest, u
   }
 }
 
-static bool splits_a_decay(const Process *process, unsigned legs) {
-  for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++) {
-    const unsigned held = process->stages[stage].legs;
-    if ((legs & held) && (legs & ~held) && (held & ~legs))
-      return true;
-  }
-  return false;
-}
-
 static bool completes_stage(const Growth *growth, unsigned legs, int stage) {
   return legs == (growth->process->stages[stage].legs & growth->crown);
 }
 
 static void grow(Growth *growth, unsigned legs) {
   const Process *process = growth->process;
-  const int number = process_stage_of(process, legs, false);
+  const int number = growth->stage = process_stage_of(process, legs, false);
   const Stage *stage = &process->stages[number];
   const bool complete = completes_stage(growth, legs, number);
   const int stem = number == CORE_STAGE ? process->particle[process->incoming - 1] : stage->parent;
@@ -192,7 +186,7 @@ const Trees *trees_find(Arena *arena, const Interactions *interactions, const Pr
                    .crown = all & ~(1U << (process->incoming - 1)),
                    .trees = NEW(arena, Trees, 1)};
   for (unsigned legs = 1; legs <= growth.crown; legs++) {
-    if ((legs & ~growth.crown) || splits_a_decay(process, legs))
+    if (legs & ~growth.crown)
       continue;
     if (bit_count(legs) > 1) {
       grow(&growth, legs);
