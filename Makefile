@@ -26,7 +26,7 @@ FUZZ_CC ?= clang
 FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
-            python3-venv python3-matplotlib libyaml-dev libopenmpi-dev openmpi-bin
+            python3-venv python3-matplotlib libexpat1-dev libyaml-dev libopenmpi-dev openmpi-bin
 
 VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
 # Before 1.0, a minor version may change the interface.
@@ -37,7 +37,7 @@ SONAME := libsigmakin.so.$(if $(filter 0.%,$(VERSION)),$(MAJOR_MINOR),$(basename
 ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -Wall -Wextra -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off \
               -fno-math-errno $(CFLAGS)
-LIBRARY_LIBS := -lyaml -lz -ldl -lm
+LIBRARY_LIBS := -lexpat -lyaml -lz -ldl -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 
@@ -241,7 +241,8 @@ test-sanitize:
 # ---- Fuzzing. tests/fuzz/<name>.c has its seeds in <name>/ and its keywords in <name>.dict.
 
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-FUZZED_FILES := $(filter src/model/% src/pdf/% src/support/%,$(LIBRARY_FILES))
+FUZZED_FILES := $(filter src/model/% src/pdf/% src/support/% src/lhe/read% src/lhe/weights% \
+                  src/events/reweight_legs% src/events/reweight_match%,$(LIBRARY_FILES))
 
 $(FUZZERS): $(BUILD)/%: tests/%.c $(FUZZED_FILES) include/sigmakin.h
 	@mkdir -p $@-corpus

@@ -480,6 +480,43 @@ typedef struct {
  * seed gives the same file for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
 
+/* ---- Reweighting */
+
+typedef struct {
+  char id[32];         /* in the file: "sigmakin_1" */
+  double ratio, error; /* of the new cross section to the old; NaN if the old weights add up to 0 */
+} sk_new_weight;
+
+/* Start from `sk_reweight_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  const char *const *cards; /* the paths of the new cards; NULL ends the list */
+  const char *from;         /* the old card; NULL for the one in the input's header */
+  /* Each is NULL, or called on the caller's thread. The stages are "compiling" and "reweighting",
+   * and false ends the job with SK_ERROR_STOPPED. Show the warnings to the user. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void (*warning)(const char *text, void *context);
+  void *context;
+
+  /* Results. */
+  sk_new_weight *weights; /* NULL, or the caller's array with one for each card */
+  uint64_t events;
+  int subprocesses;             /* with different matrix elements */
+  double sigma_pb;              /* as the input states it */
+  const char *spacelike_widths; /* "kept" or "zero" */
+} sk_reweight_job;
+
+/* Copies a Les Houches event file, and gives each event one more weight for each card: its own,
+ * times the ratio of that card's matrix element to the old card's. The input may be gzipped, and
+ * the output is if its name ends in ".gz". A failure leaves any older output as it was. `options`
+ * are a plan's, without card and parameters, and:
+ *
+ *   spacelike-widths=kept|zero      default as the input's banner shows, or else kept
+ *   helicities=given|summed         default given, which sums only those that an event lacks
+ *   process=P[;P]...                in place of the banner's generate and add process lines */
+SK_API sk_status sk_reweight(const char *input, const char *output, const char *const *options,
+                             sk_reweight_job *job, sk_error *error);
+
 #ifdef __cplusplus
 }
 #endif

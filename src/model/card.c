@@ -207,10 +207,11 @@ static void interpret(Card *card, const CardEntries *entries) {
   check_fixed_zeros(card, entries, BLOCK_DECAY, "width");
 }
 
-static sk_status read_file(const char *path, Card *card, sk_error *error) {
+static sk_status read_file(CardSource source, Card *card, sk_error *error) {
+  const char *path = source.path;
   CardEntries entries = {0};
   CardLines lines;
-  TRY(card_lines_open(&lines, path, error));
+  TRY(card_lines_open(&lines, source, error));
   const sk_status status = card_entries_read(&lines, &entries, error);
   card_lines_close(&lines);
   TRY(status);
@@ -223,12 +224,16 @@ static sk_status read_file(const char *path, Card *card, sk_error *error) {
 }
 
 sk_status card_read(const char *path, Card *card, sk_error *error) {
+  return card_read_source((CardSource){.path = path}, card, error);
+}
+
+sk_status card_read_source(CardSource source, Card *card, sk_error *error) {
   /* The application's locale may write 172,5, or have another capital for i. */
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
   if (!plain)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   locale_t previous = uselocale(plain);
-  const sk_status status = read_file(path, card, error);
+  const sk_status status = read_file(source, card, error);
   uselocale(previous);
   freelocale(plain);
   return status;

@@ -22,6 +22,14 @@ typedef struct sk_card {
 /* Fails only if the file is unreadable or malformed. A value that it does not give is unknown. */
 sk_status card_read(const char *path, Card *card, sk_error *error);
 
+typedef struct {
+  const char *path;
+  const char *text; /* NULL, or the start of the file, which is then not opened: it may be a pipe */
+  size_t bytes;
+} CardSource;
+
+sk_status card_read_source(CardSource source, Card *card, sk_error *error);
+
 /* For a composer: the card that reads back as the same inputs. It leaves unknown ones out. */
 void card_print(Text *text, const Parameters *parameters);
 

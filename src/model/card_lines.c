@@ -5,14 +5,29 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define BLANKS " \t\v\f"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-sk_status card_lines_open(CardLines *lines, const char *path, sk_error *error) {
-  *lines = (CardLines){.file = gzopen(path, "rbe"), .name = path};
+static gzFile open_text(CardSource source) {
+  const int file = memfd_create("card", MFD_CLOEXEC);
+  if (file < 0)
+    return NULL;
+  gzFile opened = pwrite(file, source.text, source.bytes, 0) == (ssize_t)source.bytes
+                      ? gzdopen(file, "rb")
+                      : NULL;
+  if (!opened)
+    close(file);
+  return opened;
+}
+
+sk_status card_lines_open(CardLines *lines, CardSource source, sk_error *error) {
+  *lines = (CardLines){.file = source.text ? open_text(source) : gzopen(source.path, "rbe"),
+                       .name = source.path};
   if (!lines->file)
-    return FAIL(error, SK_ERROR_IO, "cannot open the card %s: %s", path, strerror(errno));
+    return FAIL(error, SK_ERROR_IO, "cannot open the card %s: %s", source.path, strerror(errno));
   return SK_OK;
 }
 

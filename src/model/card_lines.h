@@ -3,7 +3,7 @@
 #ifndef SIGMAKIN_MODEL_CARD_LINES_H
 #define SIGMAKIN_MODEL_CARD_LINES_H
 
-#include "sigmakin.h"
+#include "model/card.h"
 
 #include <zlib.h>
 
@@ -20,8 +20,8 @@ typedef struct {
   char buffer[CARD_LINE_BYTES + 1];
 } CardLines;
 
-/* `path` must outlive `lines`. */
-sk_status card_lines_open(CardLines *lines, const char *path, sk_error *error);
+/* The source's path must outlive `lines`. */
+sk_status card_lines_open(CardLines *lines, CardSource source, sk_error *error);
 void card_lines_close(CardLines *lines);
 
 /* The next line that is not blank, without its comment and outer blanks. NULL after the last. */

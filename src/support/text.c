@@ -4,6 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+static void grow(Text *text, size_t needed) {
+  text->capacity = 2 * (text->length + needed + 1);
+  char *larger = arena_allocate(text->arena, text->capacity);
+  text->data = text->data ? memcpy(larger, text->data, text->length) : larger;
+}
+
 void text_add(Text *text, const char *format, ...) {
   for (;;) {
     const size_t room = text->capacity - text->length;
@@ -16,8 +22,14 @@ void text_add(Text *text, const char *format, ...) {
       text->length += needed;
       return;
     }
-    text->capacity = 2 * (text->length + needed + 1);
-    char *larger = arena_allocate(text->arena, text->capacity);
-    text->data = text->data ? memcpy(larger, text->data, text->length) : larger;
+    grow(text, needed);
   }
+}
+
+void text_add_bytes(Text *text, const char *data, size_t bytes) {
+  if (!text->data || bytes >= text->capacity - text->length)
+    grow(text, bytes);
+  memcpy(text->data + text->length, data, bytes);
+  text->length += bytes;
+  text->data[text->length] = '\0';
 }

@@ -12,5 +12,6 @@ typedef struct {
 } Text;
 
 void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_add_bytes(Text *text, const char *data, size_t bytes);
 
 #endif

@@ -59,6 +59,12 @@ class Standalone:
     def values(self, events: list[Event]) -> list[float]:
         return self.run(events, "values")
 
+    def helicity_values(self, events: list[Event]) -> list[dict[tuple[int, ...], float]]:
+        rows = self.search(r"DATA \(NHEL\(I, *\d+\),I=1,\d+\) /([^/]+)/")
+        combinations = [tuple(map(int, row.split(","))) for row in rows]
+        values = iter(self.run(events, "helicities", str(len(combinations))))
+        return [{combination: next(values) for combination in combinations} for _ in events]
+
     def rate(self, events: list[Event], seconds: float) -> float:
         return self.run(events, "rate", str(seconds))[0]
 

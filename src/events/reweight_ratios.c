@@ -1,0 +1,242 @@
+/* Each term of each event waits in the queue of its subprocess, so that kernels get whole batches.
+ */
+#include "events/reweight_ratios.h"
+
+#include "support/bits.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A share of the sum over helicities that only rounding can give. */
+static const double negligible_share = 1e-18;
+
+typedef struct {
+  int event, older;
+  Helicities helicities;
+  double momenta[MAX_LEGS][4];
+} Entry;
+
+struct Ratios {
+  RatioTask *task;
+  Arena *arena;
+  bool changes_alpha_s;
+  Kinds kinds;
+  ARRAY(Entry) entries;
+  ARRAY(double) sums, old_totals; /* [event][card]; [event], over all helicities */
+  Sample sample;
+};
+
+Ratios *ratios_create(RatioTask *task) {
+  const Theories *theories = &task->theories;
+  Ratios *ratios = NEW(theories->arena, Ratios, 1);
+  ratios->task = task;
+  ratios->arena = theories->arena;
+  ratios->kinds = kinds_create(task);
+  const long double old = theories->cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  for (int card = 0; card < theories->card_count; card++)
+    ratios->changes_alpha_s |=
+        fabsl(theories->cards[card].parameters.value[PARAMETER_AS] - old) > 0;
+  return ratios;
+}
+
+void ratios_destroy(Ratios *ratios) {
+  for (int k = 0; ratios && k < ratios->kinds.subprocesses.count; k++)
+    amplitude_destroy(&ratios->task->theories, &ratios->kinds.subprocesses.at[k].amplitude);
+}
+
+int ratios_subprocesses(const Ratios *ratios) {
+  int count = 0;
+  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
+    count +=
+        ratios->kinds.subprocesses.at[k].loaded[0] || ratios->kinds.subprocesses.at[k].loaded[1];
+  return count;
+}
+
+/* ---- Events */
+
+/* How many of the way's decays the event has as resonance lines. */
+static int agreement(const Way *way, const Legs *legs) {
+  int count = 0;
+  for (int branch = 1; branch < way->count; branch++)
+    for (int k = 0; k < legs->resonance_count; k++)
+      count += legs->resonances[k].legs == way->branches[branch].legs &&
+               legs->resonances[k].particle == way->branches[branch].parent;
+  return count;
+}
+
+static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term *term,
+                         sk_error *error) {
+  const RatioTask *task = ratios->task;
+  Entry entry = {.event = event};
+  for (int leg = 0; leg < legs->flavours.legs; leg++) {
+    const int from = term->leg[leg];
+    memcpy(entry.momenta[leg], legs->momentum[from], sizeof entry.momenta[leg]);
+    if (!task->sum_helicities && legs->helicity[from] != ANY_HELICITY)
+      helicities_give(&entry.helicities, leg, legs->helicity[from]);
+  }
+  const bool polarised = entry.helicities.given != 0;
+  if (term->way.line->polarised && !polarised)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "its process has polarised particles, so it needs the event's helicities");
+  if (task->banner.other_frame && polarised)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "its helicities are defined in the run card's me_frame, and only the partons' rest "
+                "frame is supported; unpolarised events can have their helicities summed");
+  int *queue = &ratios->kinds.subprocesses.at[term->subprocess].queue[polarised];
+  entry.older = *queue;
+  *queue = ratios->entries.count;
+  PUSH(ratios->arena, ratios->entries, entry);
+  return SK_OK;
+}
+
+static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
+  const LheEvent *event = &block->events.at[number];
+  Legs legs;
+  TRY(legs_read(block->particles.at + event->first, event->count, &legs, error));
+  const Kind *kind;
+  TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
+  TRY(legs_settle(&legs, kind->mass, error));
+  int best = 0;
+  for (int k = 0; k < kind->terms.count; k++)
+    best = larger(best, agreement(&kind->terms.at[k].way, &legs));
+  for (int k = 0; k < kind->terms.count; k++)
+    if (agreement(&kind->terms.at[k].way, &legs) == best)
+      TRY(enqueue(ratios, number, &legs, &kind->terms.at[k], error));
+  if (ratios->changes_alpha_s && event->alpha_s > 0) {
+    ratios->changes_alpha_s = false;
+    listener_warn(ratios->task->listener,
+                  "the cards differ in aS, which has no effect: each event keeps its own alpha_s");
+  }
+  return SK_OK;
+}
+
+static sk_status refuse_event(const Ratios *ratios, const LheEvent *event, sk_status status,
+                              const char *reason, sk_error *error) {
+  return FAIL(error, status, "%s, line %" PRIu64 ": event %" PRIu64 " cannot be reweighted: %s",
+              ratios->task->file, event->line, event->number, reason);
+}
+
+/* ---- Queues */
+
+static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
+  return subprocess->queue[polarised] != NO_ENTRY && !subprocess->loaded[polarised];
+}
+
+static sk_status load_subprocess(const Theories *theories, ReweightedProcess *subprocess,
+                                 sk_error *error) {
+  for (int polarised = 0; polarised < 2; polarised++)
+    if (awaits_kernel(subprocess, polarised)) {
+      TRY(amplitude_load(theories, &subprocess->amplitude, polarised, error));
+      subprocess->loaded[polarised] = true;
+    }
+  return SK_OK;
+}
+
+static sk_status load_kernels(Ratios *ratios, sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  ReweightedProcess *subprocesses = ratios->kinds.subprocesses.at;
+  const int count = ratios->kinds.subprocesses.count;
+  bool needed = false;
+  for (int k = 0; k < count; k++) {
+    if (!awaits_kernel(&subprocesses[k], false) && !awaits_kernel(&subprocesses[k], true))
+      continue;
+    needed = true;
+    for (int card = 0; card < theories->card_count; card++)
+      if (subprocesses[k].amplitude.variants[card].vanishes)
+        listener_warn(ratios->task->listener, "with %s, '%s' has no diagram: its weights are 0",
+                      theories->cards[card].name, subprocesses[k].amplitude.process.text);
+  }
+  if (!needed)
+    return SK_OK;
+  TRY(listener_report(ratios->task->listener, "compiling", 0, error));
+  int failed = count;
+  sk_status status = SK_OK;
+#pragma omp parallel for schedule(dynamic)
+  for (int k = 0; k < count; k++) {
+    sk_error cause;
+    const sk_status own = load_subprocess(theories, &subprocesses[k], &cause);
+#pragma omp critical(reweight_failure)
+    if (own != SK_OK && k < failed) {
+      failed = k;
+      status = FAIL(error, own, "%s", cause.message);
+    }
+  }
+  return status;
+}
+
+static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,
+                           bool polarised, sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  const Amplitude *amplitude = &subprocess->amplitude;
+  const int reals = 4 * amplitude->process.legs;
+  Sample *sample = &ratios->sample;
+  sample->polarised = polarised;
+  for (int *queue = &subprocess->queue[polarised]; *queue != NO_ENTRY;) {
+    int events[BATCH_EVENTS];
+    int count = 0;
+    for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
+      const Entry *entry = &ratios->entries.at[*queue];
+      memcpy(sample->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
+      sample->alpha_s[count] = block->events.at[entry->event].alpha_s;
+      sample->helicities[count] = entry->helicities;
+      events[count] = entry->event;
+      *queue = entry->older;
+    }
+    sample->events = count;
+    for (int card = 0; card < theories->card_count; card++) {
+      if (amplitude->variants[card].vanishes)
+        continue;
+      TRY(amplitude_evaluate(theories, amplitude, card, sample, error));
+      for (int k = 0; k < count; k++)
+        ratios->sums.at[events[k] * theories->card_count + card] += sample->values[k];
+      for (int k = 0; k < count && card == OLD_CARD; k++)
+        ratios->old_totals.at[events[k]] += sample->all_helicities[k];
+    }
+  }
+  return SK_OK;
+}
+
+static sk_status divide(const Theories *theories, double *sums, double old_total, sk_error *error) {
+  const double old = sums[OLD_CARD];
+  if (isfinite(old_total) && old_total > 0 && old <= negligible_share * old_total)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "with the old card, its helicities have a matrix element of zero, so they are not "
+                "those that it was made with; sum over helicities to ignore them");
+  if (!isfinite(old) || old <= 0)
+    return FAIL(error, SK_ERROR_KINEMATICS, "with the old card, its matrix element is %s",
+                old == 0 ? "zero" : "not finite");
+  for (int card = 0; card < theories->card_count; card++) {
+    sums[card] /= old;
+    if (!isfinite(sums[card]))
+      return FAIL(error, SK_ERROR_KINEMATICS, "with %s, its matrix element is not finite",
+                  theories->cards[card].name);
+  }
+  return SK_OK;
+}
+
+sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
+                         sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  ratios->entries.count = ratios->sums.count = ratios->old_totals.count = 0;
+  sk_error cause;
+  for (int event = 0; event < block->events.count; event++) {
+    const sk_status status = add_event(ratios, block, event, &cause);
+    if (status != SK_OK)
+      return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
+    PUSH(ratios->arena, ratios->old_totals, 0);
+    for (int card = 0; card < theories->card_count; card++)
+      PUSH(ratios->arena, ratios->sums, 0);
+  }
+  TRY(load_kernels(ratios, error));
+  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
+    for (int polarised = 0; polarised < 2; polarised++)
+      TRY(run_queue(ratios, block, &ratios->kinds.subprocesses.at[k], polarised, error));
+  for (int event = 0; event < block->events.count; event++) {
+    const sk_status status = divide(theories, ratios->sums.at + event * theories->card_count,
+                                    ratios->old_totals.at[event], &cause);
+    if (status != SK_OK)
+      return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
+  }
+  *values = ratios->sums.at;
+  return SK_OK;
+}

@@ -1,0 +1,142 @@
+#include "lhe/read_numbers.h"
+
+#include "support/error.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LENGTH(array) (int)(sizeof(array) / sizeof(array)[0])
+
+enum { LONGEST_NUMBER = 60 };
+
+typedef struct {
+  const char *name; /* as in the Les Houches accord */
+  bool whole;
+} Field;
+
+static bool ends_word(char byte) {
+  return (unsigned char)byte <= ' ' || byte == '<' || byte == '#';
+}
+
+static void skip_blanks(Numbers *numbers) {
+  while (*numbers->text == ' ' || *numbers->text == '\t')
+    numbers->text++;
+}
+
+static void skip_empty_lines(Numbers *numbers) {
+  for (;; numbers->text++) {
+    skip_blanks(numbers);
+    if (*numbers->text == '#')
+      numbers->text += strcspn(numbers->text, "\r\n");
+    if (*numbers->text != '\r' && *numbers->text != '\n')
+      return;
+    numbers->line += *numbers->text == '\n' || numbers->text[1] != '\n';
+  }
+}
+
+/* Fortran also writes 1.5D+02, and 1.5-100 where the exponent has three digits. */
+static double read_real(const char *text, const char **rest) {
+  char *end;
+  double value = strtod(text, &end);
+  *rest = end;
+  if (ends_word(*end) || end == text || end - text > LONGEST_NUMBER || !strchr("Dd+-", *end))
+    return value;
+  const char *digits = end + (*end == 'D' || *end == 'd');
+  if (ends_word(*digits))
+    return value;
+  const long exponent = strtol(digits, &end, 10);
+  char usual[2 * LONGEST_NUMBER], *stop;
+  snprintf(usual, sizeof usual, "%.*se%ld", (int)(*rest - text), text, exponent);
+  value = strtod(usual, &stop);
+  *rest = *stop ? text : end;
+  return value;
+}
+
+static bool read_number(Numbers *numbers, bool whole, double *value) {
+  const char *rest = numbers->text;
+  if (whole) {
+    char *end;
+    *value = (double)strtol(numbers->text, &end, 10);
+    rest = end;
+  }
+  if (!ends_word(*rest))
+    *value = read_real(numbers->text, &rest);
+  if (!ends_word(*rest) || !isfinite(*value) ||
+      (whole && (fabs(*value) >= INT_MAX || *value != (int)*value)))
+    return false;
+  numbers->text = rest;
+  return true;
+}
+
+/* As Fortran does, it ignores the rest of the line. */
+static sk_status read_line(Numbers *numbers, const char *what, const Field *fields, int count,
+                           double *values, sk_error *error) {
+  skip_empty_lines(numbers);
+  for (int k = 0; k < count; k++) {
+    skip_blanks(numbers);
+    if (ends_word(*numbers->text))
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "%s, line %" PRIu64 ": %s needs a line of %d numbers, and this one has %d",
+                  numbers->name, numbers->line, what, count, k);
+    if (!read_number(numbers, fields[k].whole, &values[k])) {
+      const size_t length = strcspn(numbers->text, " \t\r\n<");
+      return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": %s is '%.*s', not a %s number",
+                  numbers->name, numbers->line, fields[k].name,
+                  length < LONGEST_NUMBER ? (int)length : LONGEST_NUMBER, numbers->text,
+                  fields[k].whole ? "whole" : "finite");
+    }
+  }
+  numbers->text += strcspn(numbers->text, "\r\n<");
+  return SK_OK;
+}
+
+sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
+  static const Field beams[] = {
+      {"IDBMUP", true}, {"IDBMUP", true}, {"EBMUP", false}, {"EBMUP", false}, {"PDFGUP", true},
+      {"PDFGUP", true}, {"PDFSUP", true}, {"PDFSUP", true}, {"IDWTUP", true}, {"NPRUP", true}};
+  static const Field process[] = {
+      {"XSECUP", false}, {"XERRUP", false}, {"XMAXUP", false}, {"LPRUP", true}};
+  double values[LENGTH(beams)];
+  TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
+  head->weighting = (int)values[8];
+  for (int left = (int)values[9]; left > 0; left--) {
+    TRY(read_line(numbers, "each process of <init>", process, LENGTH(process), values, error));
+    head->sigma_pb += values[0];
+  }
+  return SK_OK;
+}
+
+sk_status numbers_read_event(Numbers *numbers, Arena *arena, LheBlock *block, LheEvent *event,
+                             sk_error *error) {
+  static const Field common[] = {{"NUP", true},     {"IDPRUP", true},  {"XWGTUP", false},
+                                 {"SCALUP", false}, {"AQEDUP", false}, {"AQCDUP", false}};
+  static const Field particle[] = {
+      {"IDUP", true},   {"ISTUP", true},   {"MOTHUP", true}, {"MOTHUP", true}, {"ICOLUP", true},
+      {"ICOLUP", true}, {"px", false},     {"py", false},    {"pz", false},    {"E", false},
+      {"m", false},     {"VTIMUP", false}, {"SPINUP", false}};
+  double x[LENGTH(particle)];
+  TRY(read_line(numbers, "an event", common, LENGTH(common), x, error));
+  event->first = block->particles.count;
+  event->count = (int)x[0];
+  event->process = (int)x[1];
+  event->weight = x[2];
+  event->alpha_s = x[5];
+  if (event->count < 1)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": the event has %d particles",
+                numbers->name, numbers->line, event->count);
+  for (int k = 0; k < event->count; k++) {
+    TRY(read_line(numbers, "each of the event's particles", particle, LENGTH(particle), x, error));
+    PUSH(arena, block->particles,
+         (LheParticle){.pdg = (int)x[0],
+                       .status = (int)x[1],
+                       .mother = x[2] >= 1 && x[2] <= event->count ? (int)x[2] - 1 : -1,
+                       .momentum = {x[9], x[6], x[7], x[8]},
+                       .mass = x[10],
+                       .spin = x[12]});
+  }
+  return SK_OK;
+}

@@ -1,0 +1,129 @@
+#include "lhe/read_process.h"
+
+#include "model/particles.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t"
+#define MARKS "><=,/$@()[]{}^|"
+
+typedef struct {
+  const char *text;
+  int length; /* 0 at the end */
+} Word;
+
+static Word first_word(const char *text) {
+  text += strspn(text, BLANKS);
+  size_t length = strcspn(text, BLANKS MARKS);
+  if (!length && *text)
+    length = strchr("<=>", text[0]) && text[1] == '=' ? 2 : 1;
+  return (Word){text, strncmp(text, "--", 2) == 0 ? 0 : (int)length}; /* flags end the line */
+}
+
+static Word next_word(Word word) {
+  return first_word(word.text + word.length);
+}
+
+static bool is(Word word, const char *name) {
+  return (int)strlen(name) == word.length && !strncasecmp(word.text, name, strlen(name));
+}
+
+static bool is_label(const Labels *labels, Word word) {
+  for (int k = 0; k < labels->count; k++)
+    if (is(word, labels->at[k].name))
+      return true;
+  return false;
+}
+
+static bool comes_before_number(Word word) {
+  return is(word, "@") || is(word, "QCD") || is(word, "QED") || is(word, "EW") ||
+         is(word, "WEIGHTED");
+}
+
+/* As sigmakin spells it. A number is taken for a PDG code. */
+static void spell_word(Text *text, const Labels *labels, Word word) {
+  char *end;
+  const long number = strtol(word.text, &end, 10);
+  const Word rest = {end, word.length - (int)(end - word.text)};
+  const int particle =
+      word.length <= 3 && !rest.length ? particle_of_pdg((int)number) : NO_PARTICLE;
+  if (particle != NO_PARTICLE) {
+    text_add(text, " %s", particles[particle].name);
+  } else if (number > 0 && number <= MAX_LEGS && rest.length > 0 && !is_label(labels, word)) {
+    for (int copy = 0; copy < number; copy++)
+      text_add(text, " %.*s", rest.length, rest.text);
+  } else if (is(word, "EW")) {
+    text_add(text, " QED");
+  } else {
+    text_add(text, " %.*s", word.length, word.text);
+  }
+}
+
+/* The rest of the parser's message shows the new spelling, which the user has not seen. */
+static sk_status keep_first_line(sk_status status, sk_error *error) {
+  if (status != SK_OK && error)
+    error->message[strcspn(error->message, "\n")] = '\0';
+  return status;
+}
+
+sk_status label_line_read(Arena *arena, Labels *labels, const char *text, sk_error *error) {
+  Text spelt = {.arena = arena};
+  const Word name = first_word(text);
+  text_add(&spelt, "%.*s", name.length, name.text);
+  for (Word word = next_word(name); word.length; word = next_word(word))
+    if (!is(word, "|"))
+      spell_word(&spelt, labels, word);
+  return keep_first_line(labels_define(labels, spelt.data, error), error);
+}
+
+/* "u u~ > z > e+ e-" is the one diagram of "u u~ > z, z > e+ e-", which any orders and exclusions
+ * have let through. */
+static sk_status check_s_channel(Syntax *syntax, sk_error *error) {
+  Reaction *decay = &syntax->reactions[1];
+  if (syntax->count != 2 || syntax->reactions[0].count != 3 || decay->count != 3 || decay->label[0])
+    return FAIL(error, SK_ERROR_PROCESS,
+                "required s-channel particles are not supported, except a single one in a 2 > 2");
+  memset(decay->order, 0, sizeof decay->order);
+  decay->excluded = 0;
+  return SK_OK;
+}
+
+sk_status process_line_read(Arena *arena, const Labels *labels, const char *text, int number,
+                            ProcessLine *line, sk_error *error) {
+  *line = (ProcessLine){.number = number};
+  Text spelt = {.arena = arena};
+  text_add(&spelt, " ");
+  bool awaits_number = false, s_channel = false;
+  int arrows = 0;
+  for (Word word = first_word(text), last = word; word.length;
+       last = word, word = next_word(word)) {
+    if (is(word, "{") && strchr(word.text, '}')) {
+      line->polarised = true;
+      word.text = strchr(word.text, '}');
+    } else if (awaits_number) {
+      awaits_number = !isdigit((unsigned char)*word.text);
+      text_add(&spelt, " %.*s", word.length, word.text);
+    } else if (!is(word, "|")) {
+      arrows = is(word, ",") ? 0 : arrows + is(word, ">");
+      if (is(word, ">") && arrows == 2) {
+        s_channel = true;
+        text_add(&spelt, ",");
+        spell_word(&spelt, labels, last);
+      }
+      if (is(word, "@"))
+        line->number = (int)strtol(word.text + 1, NULL, 10);
+      awaits_number = comes_before_number(word);
+      spell_word(&spelt, labels, word);
+    }
+  }
+  const Labels *kept = arena_copy(arena, labels, sizeof *labels);
+  TRY(keep_first_line(syntax_read(spelt.data, kept, &line->syntax, error), error));
+  if (line->polarised && line->syntax.count > 1)
+    return FAIL(error, SK_ERROR_PROCESS, "polarised particles are not supported in a decay chain");
+  return s_channel ? check_s_channel(&line->syntax, error) : SK_OK;
+}
