@@ -77,17 +77,6 @@ PORTABLE Lanes pdf_xf(const PdfGrid *grid, const double *table, const PdfPoint *
   return lanes_max(sum, every_lane(grid->least_value));
 }
 
-/* exp(z) as the 256th power of a short series, to 13 digits for |z| < 20. */
-PORTABLE Lanes pdf_exp(Lanes z) {
-  const Lanes small = lanes_min(lanes_max(z, every_lane(-20)), every_lane(20)) * (1. / 256);
-  Lanes power = every_lane(1);
-  for (int order = 10; order > 0; order--)
-    power = 1 + small * power / (double)order;
-  for (int i = 0; i < 8; i++)
-    power *= power;
-  return power;
-}
-
 /* The Particle Data Group's expansion in 1 / log(Q^2 / Lambda^2). `b` is 1 / beta_0, and then
  * beta_i / beta_0^(i + 1). */
 PORTABLE Lanes pdf_analytic_alpha_s(int loops, Lanes logarithm, const Lanes *b) {
@@ -119,7 +108,9 @@ PORTABLE Lanes pdf_alpha_s(const PdfGrid *grid, const double *table, Lanes q2) {
   if (!any_lane(below))
     return cubic;
   const Lanes ratio = lanes_max(q2 / grid->alpha_s.least, every_lane(1e-30));
-  return lanes_choose(below, cubic * pdf_exp(grid->alpha_s_power * portable_log(ratio)), cubic);
+  const Lanes growth = grid->alpha_s_power * portable_log(ratio);
+  const Lanes bounded = lanes_min(lanes_max(growth, every_lane(-100)), every_lane(100));
+  return lanes_choose(below, cubic * exponential(bounded), cubic);
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* Logarithm, sine and cosine to a few units in the last place. Those of the host's and the GPU's
- * libraries differ in their last bits, which would give each its own events. */
+/* Logarithm, exponential, sine and cosine to a few units in the last place. Those of the host's and
+ * the GPU's libraries differ in their last bits, which would give each its own events. */
 #ifndef SIGMAKIN_RAMBO_ELEMENTARY_H
 #define SIGMAKIN_RAMBO_ELEMENTARY_H
 
@@ -18,6 +18,16 @@ PORTABLE Lanes portable_log(Lanes x) {
   const Lanes odd = 2. / 3 + z2 * (2. / 7 + z2 * (2. / 11 + z2 * (2. / 15 + z2 * (2. / 19))));
   const Lanes even = 2. / 5 + z2 * (2. / 9 + z2 * (2. / 13 + z2 * (2. / 17 + z2 * (2. / 21))));
   return exponent * 0.69314718055994531 + (2 * s + s * z * (odd + z * even));
+}
+
+/* For |x| < 700: Taylor's series about the nearest power of two. */
+PORTABLE Lanes exponential(Lanes x) {
+  const Lanes biased = lanes_floor(x * 1.4426950408889634 + 1023.5), power = biased - 1023;
+  const Lanes r = x - power * 0.693145751953125 - power * 1.4286068203094172e-6;
+  Lanes sum = 1. / 39916800 + r * (1. / 479001600 + r * (1. / 6227020800));
+  sum = 1. / 5040 + r * (1. / 40320 + r * (1. / 362880 + r * (1. / 3628800 + r * sum)));
+  sum = 1. / 6 + r * (1. / 24 + r * (1. / 120 + r * (1. / 720 + r * sum)));
+  return (1 + r * (1 + r * (0.5 + r * sum))) * lanes_from_bits(lanes_to_index(biased) << 52);
 }
 
 /* Of the angle 2 pi `turns`, for turns in [0, 1]: Taylor series about the nearest quarter turn. */

@@ -7,6 +7,7 @@ knots in x and between them. The first file also carries each kind of alpha_s an
 from __future__ import annotations
 
 import argparse
+import bisect
 import ctypes
 import importlib
 import math
@@ -14,6 +15,7 @@ import random
 import sys
 import tempfile
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -120,6 +122,7 @@ class Comparison:
 
     def densities(self, grid: Path, force_positive: int) -> None:
         ours, theirs = self.open(grid, {**IPOL, "ForcePositive": force_positive})
+        unclipped = self.open(grid, IPOL)[1] if force_positive else theirs
         parts = subgrids(grid)
         xs = knots_and_between([float(word) for word in parts[0][0].split()])
         q_knots = sorted({float(word) for part in parts for word in part[1].split()})
@@ -136,9 +139,10 @@ class Comparison:
                         continue
                     scale = abs(expected[i])
                     if abs(value - expected[i]) > 1e-12 * scale:  # else it is not worth the time
-                        near = [r for r in (q / 1.3, q, q * 1.3) if q_knots[0] <= r <= q_knots[-1]]
-                        around = xs[max(0, i - 3) : i + 4]
-                        largest = max(abs(theirs.xfxQ(pdg, x, r)) for x in around for r in near)
+                        j = bisect.bisect(q_knots, q)
+                        around = product(xs[max(0, i - 4) : i + 5], q_knots[max(0, j - 2) : j + 2])
+                        nearby = (abs(unclipped.xfxQ(pdg, *point)) for point in around)
+                        largest = max(filter(math.isfinite, nearby))
                         scale = max(scale, SMALLEST_SHARE_OF_NEIGHBOURS * largest)
                     differences.append(abs(value - expected[i]) / scale if scale else math.inf)
         suffix = f", ForcePositive {force_positive}" if force_positive else ""
