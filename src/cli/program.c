@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 void print_failure(const char *message) {
   fflush(stdout); /* on a terminal, the message comes last */
@@ -45,6 +47,16 @@ void *allocate(size_t count, size_t size) {
   if (!memory)
     die("out of memory");
   return memory;
+}
+
+const char *output_path(const char *flag) {
+  return flag && strcmp(flag, "-") == 0 ? "/dev/stdout" : flag;
+}
+
+bool is_standard_output(const char *path) {
+  struct stat file, output;
+  return path && stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         file.st_dev == output.st_dev && file.st_ino == output.st_ino && !S_ISCHR(file.st_mode);
 }
 
 void flush_output(void) {

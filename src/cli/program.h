@@ -22,6 +22,10 @@ void print_plan_warnings(const sk_plan *plan);
 /* Zeroed memory, or death. */
 void *allocate(size_t count, size_t size);
 
+/* The file that a flag names, where - is standard output. Both take NULL. */
+const char *output_path(const char *flag);
+bool is_standard_output(const char *path);
+
 /* Dies if anything printed so far did not reach standard output. */
 void flush_output(void);
 

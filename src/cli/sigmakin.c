@@ -26,7 +26,12 @@ enum {
   FLAG_ACCURACY,
   FLAG_SEED,
   FLAG_EVENTS,
-  FLAG_PLOT
+  FLAG_PLOT,
+  FLAG_CARD,
+  FLAG_FROM,
+  FLAG_HELICITIES,
+  FLAG_PROCESS,
+  FLAG_WIDTHS
 };
 
 static const Flag plain_flags[] = {{'h', "help", NULL, "print this text"}, {0}};
@@ -62,13 +67,26 @@ static const Flag generate_flags[] = {
     {'h', "help", NULL, "print this text"},
     {0}};
 
+/* Those with the name of a kernel flag take its place. */
+static const Flag reweight_flags[] = {
+    {FLAG_CARD, "card", "FILE", "a param card to reweight to; may be repeated"},
+    {FLAG_FROM, "from", "FILE", "the card that made the events (default: the banner's)"},
+    {'o', "output", "FILE", "a Les Houches file, gzipped if the name ends in .gz"},
+    {FLAG_HELICITIES, "helicities", "H", "given (default): each event's own; or summed"},
+    {FLAG_PROCESS, "process", "P[;P]...", "in place of the banner's process lines"},
+    {FLAG_WIDTHS, "spacelike-widths", "W", "kept or zero (default: as the banner shows, or kept)"},
+    {FLAG_JSON, "json", NULL, "print one JSON object"},
+    {'h', "help", NULL, "print this text"},
+    {0}};
+
 typedef struct {
   const char *name, *summary, *details;
   const Flag *flags;
-  const char *file; /* what its operand is; NULL if it takes none */
-  bool folder;      /* whether that is a folder */
-  bool untuned;     /* whether its plan ignores any tuning file */
-  bool collides;    /* whether it takes the kernel flags without a plan, and runs on all ranks */
+  const char *file;  /* what its operand is; NULL if it takes none */
+  bool folder;       /* whether that is a folder */
+  bool reads_events; /* whether it takes the kernel flags, and finds the processes in its file */
+  bool untuned;      /* whether its plan ignores any tuning file */
+  bool collides;     /* whether it takes the kernel flags without a plan, and runs on all ranks */
   void (*run)(sk_plan *plan, const Arguments *arguments);
   void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
 } Command;
@@ -95,6 +113,16 @@ static const Command commands[] = {
      .flags = generate_flags,
      .collides = true,
      .run_without_plan = command_generate},
+    {.name = "reweight",
+     .summary = "add weights for other param cards to a Les Houches file",
+     .details =
+         "Copies FILE to -o FILE, and gives each event one more weight for each --card: its\n"
+         "own, times the ratio of matrix elements. It also takes the kernel flags that\n"
+         "'sigmakin eval --help' lists, such as --backend.",
+     .flags = reweight_flags,
+     .file = "a Les Houches event file",
+     .reads_events = true,
+     .run_without_plan = command_reweight},
     {.name = "eval",
      .summary = "print |M|^2 for each row of momenta in a file",
      .details = "Prints |M|^2 for each row of FILE, which is - for standard input. A row holds\n"
@@ -141,6 +169,7 @@ static const Command commands[] = {
 
 static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
+       "       sigmakin reweight FILE --card FILE... -o FILE [FLAG]...\n"
        "       sigmakin card FILE [--json]\n"
        "       sigmakin --help | --version\n"
        "\n"
@@ -214,7 +243,7 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     }
   }
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
-    if (!takes_process(command) && line.kernel.values[index])
+    if (!takes_process(command) && !command->reads_events && line.kernel.values[index])
       die("%s takes no kernel flag; 'sigmakin %s --help' lists the flags", command->name,
           command->name);
   if (takes_process(command) && !line.kernel.values[KERNEL_PROCESS])

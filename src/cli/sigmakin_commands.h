@@ -28,5 +28,6 @@ void command_tune(sk_plan *plan, const Arguments *arguments);
 void command_card(const Arguments *arguments);
 void command_xsec(const Arguments *arguments);
 void command_generate(const Arguments *arguments);
+void command_reweight(const Arguments *arguments);
 
 #endif

@@ -6,18 +6,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static const char *path_of(const char *flag) {
-  return flag && strcmp(flag, "-") == 0 ? "/dev/stdout" : flag;
-}
-
-static bool is_standard_output(const char *path) {
-  struct stat file, output;
-  return path && stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-         file.st_dev == output.st_dev && file.st_ino == output.st_ino && !S_ISCHR(file.st_mode);
-}
 
 static void print_summary(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
   print_cross_section(stream, run, job->seed, job->sigma_pb, job->error_pb);
@@ -68,8 +56,8 @@ void command_generate(const Arguments *arguments) {
                          .progress = progress_show,
                          .context = &run.bar,
                          .events = parse_whole("events", events, 1),
-                         .output = path_of(flag_value(arguments, "output")),
-                         .plot = path_of(flag_value(arguments, "plot"))};
+                         .output = output_path(flag_value(arguments, "output")),
+                         .plot = output_path(flag_value(arguments, "plot"))};
   if (!job.output)
     die("generate needs a file to write, as in -o events.lhe.gz");
   const bool is_taken =

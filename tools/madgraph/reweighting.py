@@ -45,7 +45,7 @@ CASES = {
     "s_channel": ("d d~ > z > e+ e-", "couplings"),
 }
 # The parent and the legs of each decay, in MadGraph's order of the legs.
-RESONANCES = {
+RESONANCES: dict[str, list[tuple[int, tuple[int, ...]]]] = {
     "chain_zz_alike": [(23, (2, 3)), (23, (4, 5))],
     "chain_zh_alike": [(23, (2, 3)), (25, (4, 5))],
     "chain_nested": [(6, (2, 3, 4)), (24, (3, 4))],
@@ -53,7 +53,9 @@ RESONANCES = {
 CODES = dict(zip(("d", "u", "s", "c", "b", "t"), range(1, 7)))
 CODES |= dict(zip(("e-", "ve", "mu-", "vm", "ta-", "vt"), range(11, 17)))
 CODES |= dict(zip(("g", "a", "z", "w+", "h"), range(21, 26)))
-CODES |= {notation.anti(name): -code for name, code in CODES.items() if code not in (21, 22, 23, 25)}
+CODES |= {
+    notation.anti(name): -code for name, code in CODES.items() if code not in (21, 22, 23, 25)
+}
 
 
 def edited(card: str, changes: Mapping[str, float]) -> str:
@@ -99,7 +101,9 @@ def event_text(generator: random.Random, lines: list[Line], event: Event, weight
         total = [math.fsum(event[leg][mu] for leg in line.legs) for mu in range(4)]
         energy, px, py, pz = boosted(total, rapidity)
         owners = [(len(x.legs), k + 1) for k, x in enumerate(lines) if {*line.legs} < {*x.legs}]
-        mothers = (0, 0) if line.status == -1 else (min(owners)[1],) * 2 if owners else (1, incoming)
+        mothers = (
+            (0, 0) if line.status == -1 else (min(owners)[1],) * 2 if owners else (1, incoming)
+        )
         numbers = " ".join(map(repr, (px, flip * py, flip * pz, energy, line.mass)))
         text += f"{line.pdg} {line.status} {mothers[0]} {mothers[1]} 0 0 {numbers} 0 {line.spin}\n"
     return text + f"<rwgt>\n<wgt id='madgraph'> {weight!r} </wgt>\n</rwgt>\n</event>\n"
@@ -175,7 +179,7 @@ def report(name: str, ours: list[float], theirs: list[float], tolerance: float) 
 
 def run_compare(args: argparse.Namespace) -> bool:
     verdicts = []
-    for path in sorted(args.folder.glob("*.lhe")):
+    for path in sorted(args.folder.glob(f"{args.only}.lhe")):
         text = path.read_text()
         card = args.folder / re.findall(r"<!-- card: (\S+)", text)[0]
         ours = reweighted(args, path, "--from", args.folder / "old.dat", "--card", card)
@@ -245,11 +249,14 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(required=True, dest="mode")
-    mode = modes.add_parser("generate", parents=[theirs], help="write events with MadGraph's ratios")
+    mode = modes.add_parser(
+        "generate", parents=[theirs], help="write events with MadGraph's ratios"
+    )
     mode.add_argument("--events", type=positive, default=6, help="of each process (default: 6)")
     mode.set_defaults(run=run_generate)
     mode = modes.add_parser("compare", parents=[ours], help="run sigmakin on such events")
     mode.add_argument("folder", type=Path, help="what 'generate' wrote")
+    mode.add_argument("--only", default="*", metavar="PATTERN", help="files, such as 'chain_*'")
     mode.set_defaults(run=run_compare)
     mode = modes.add_parser("file", parents=[theirs, ours], help="run both on a file of your own")
     mode.add_argument("file", type=Path, help="plain LHE of the model sm, with default orders")

@@ -3,6 +3,7 @@
 from ._collision import CollisionWarning, CrossSection, Sample, generate, xsec
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
+from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
 
 __all__ = [
     "CardWarning",
@@ -12,10 +13,14 @@ __all__ = [
     "Error",
     "Events",
     "Info",
+    "NewWeight",
     "Plan",
+    "ReweightWarning",
+    "Reweighted",
     "Sample",
     "Status",
     "generate",
+    "reweight",
     "xsec",
 ]
 __version__: str = library.sk_version().decode()

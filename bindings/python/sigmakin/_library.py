@@ -119,6 +119,29 @@ class GenerateJob(ctypes.Structure):
     )
 
 
+WARNING = ctypes.CFUNCTYPE(None, c_char_p, c_void_p)
+
+
+class NewWeightResult(ctypes.Structure):
+    _fields_ = (("id", ctypes.c_char * 32), ("ratio", c_double), ("error", c_double))
+
+
+class ReweightJob(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("cards", POINTER(c_char_p)),
+        ("old_card", c_char_p),
+        ("progress", PROGRESS),
+        ("warning", WARNING),
+        ("context", c_void_p),
+        ("weights", POINTER(NewWeightResult)),
+        ("events", c_uint64),
+        ("subprocesses", c_int),
+        ("sigma_pb", c_double),
+        ("spacelike_widths", c_char_p),
+    )
+
+
 # The arguments before the sk_error, of functions that return a status.
 FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
@@ -133,6 +156,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_collision_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
     "sk_xsec": [c_void_p, POINTER(XsecJob)],
     "sk_generate": [c_void_p, POINTER(GenerateJob)],
+    "sk_reweight": [c_char_p, c_char_p, POINTER(c_char_p), POINTER(ReweightJob)],
 }
 
 # The result, and then the arguments.

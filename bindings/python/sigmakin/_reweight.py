@@ -1,0 +1,76 @@
+"""Weights for other param cards, added to a Les Houches event file."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ._library import WARNING, NewWeightResult, ReweightJob, encode, library
+from ._progress import Progress, run_job
+
+
+class ReweightWarning(UserWarning):
+    """Something in the cards or the events that the new weights depend on."""
+
+
+class NewWeight(NamedTuple):
+    id: str  # in the file
+    card: str
+    sigma_pb: float
+    ratio: float  # to the old cross section; NaN if the old weights add up to 0
+    ratio_error: float
+
+
+class Reweighted(NamedTuple):
+    events: int
+    subprocesses: int
+    spacelike_widths: str
+    sigma_pb: float  # as the input states it
+    weights: tuple[NewWeight, ...]
+
+
+def reweight(
+    file: str | os.PathLike[str],
+    *,
+    cards: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    from_card: str | os.PathLike[str] | None = None,
+    helicities: str = "given",
+    process: str | None = None,
+    backend: str = "cpu",
+    precision: str = "double",
+    options: Mapping[str, str | int] | None = None,
+    progress: Progress | None = None,
+) -> Reweighted:
+    """Writes the file that `sigmakin reweight` does, with one more weight for each of `cards`.
+
+    `options` are as for a Plan. `progress(stage, done)` is called now and then.
+    """
+    paths = [os.fspath(x) for x in ([cards] if isinstance(cards, (str, os.PathLike)) else cards)]
+    named = {"helicities": helicities, "backend": backend, "precision": precision}
+    chosen = {**named, "process": process, **(options or {})}
+    words = [encode(f"{name}={value}") for name, value in chosen.items() if value is not None]
+    results = (NewWeightResult * len(paths))()
+    texts: list[bytes] = []
+    job = ReweightJob(
+        size=ctypes.sizeof(ReweightJob),
+        cards=(ctypes.c_char_p * (len(paths) + 1))(*map(encode, paths)),
+        old_card=None if from_card is None else encode(from_card),
+        warning=WARNING(lambda text, _context: texts.append(text)),
+        weights=results,
+    )
+    arguments = (encode(file), encode(output), (ctypes.c_char_p * (len(words) + 1))(*words))
+    try:
+        run_job(library.sk_reweight, *arguments, job=job, progress=progress)
+    finally:
+        for text in texts:
+            warnings.warn(text.decode(errors="replace"), ReweightWarning, stacklevel=2)
+    weights = tuple(
+        NewWeight(x.id.decode(), path, job.sigma_pb * x.ratio, x.ratio, x.error)
+        for x, path in zip(results, paths)
+    )
+    widths = job.spacelike_widths.decode()
+    return Reweighted(job.events, job.subprocesses, widths, job.sigma_pb, weights)
