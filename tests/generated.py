@@ -54,7 +54,9 @@ def parse_event(text):
 
 
 def total(particles):
-    return [sum(parts) for parts in zip(*(particle.momentum for particle in particles), strict=True)]
+    return [
+        sum(parts) for parts in zip(*(particle.momentum for particle in particles), strict=True)
+    ]
 
 
 def open_tags(incoming, outgoing):

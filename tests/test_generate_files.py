@@ -7,14 +7,16 @@ import pty
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 import toy_pdf
-from ranks import messages, mpirun, needs_mpi
 from programs import EEMUMU, SIGMAKIN, ProgramTest, run
+from ranks import messages, mpirun, needs_mpi
 
 GENERATE = ("generate", "--process", EEMUMU, "--sqrts", "500")
 MANY = (*GENERATE, "--events", "30000")
@@ -52,12 +54,12 @@ class Files(ProgramTest):
 
     def start_and_freeze(self):
         """A run that has some of its events, and all the writing before it."""
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # an ignored one is inherited
         child = subprocess.Popen(
-            [SIGMAKIN, *MANY, "-o", self.events],
+            ["nice", "-n", "5", SIGMAKIN, *MANY, "-o", self.events],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
-            preexec_fn=lambda: (signal.signal(signal.SIGINT, signal.SIG_DFL), os.nice(10)),
         )
         self.addCleanup(child.communicate)
         self.addCleanup(child.kill)
@@ -102,6 +104,18 @@ class Files(ProgramTest):
         self.assertTrue(self.checkpoint.read_bytes() == before)
         self.assert_resumes()
         self.assert_fails(run(SIGMAKIN, *GENERATE, "--events", 9, "-o", "/dev/full"), "No space")
+
+    def test_another_generators_events_are_not_continued(self):
+        self.fill_the_disk()
+        data = bytearray(self.checkpoint.read_bytes())
+        settings = data.index(b"\n") + 1
+        survey = settings + 12 + struct.unpack_from("<Q", data, settings)[0]
+        (sigma,) = struct.unpack_from("<d", data, survey + 16)
+        struct.pack_into("<d", data, survey + 16, sigma * 1.000001)
+        struct.pack_into("<I", data, survey + 48, zlib.crc32(data[survey : survey + 48]))
+        self.checkpoint.write_bytes(data)
+        self.assert_fails(run(SIGMAKIN, *MANY, "-o", self.events), "makes other events")
+        self.assertTrue(self.checkpoint.read_bytes() == data)
 
     @needs_mpi
     def test_ranks_resume_and_fail_together(self):

@@ -36,7 +36,7 @@ static void put_identity(unsigned char **at, int pdg, const int tags[2]) {
 }
 
 static size_t particle_bytes(const Event *event) {
-  return (size_t)(event->leg_count * LEG_BYTES + event->resonance_count * RESONANCE_BYTES);
+  return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * RESONANCE_BYTES;
 }
 
 static void put_event(unsigned char **at, const Event *event) {

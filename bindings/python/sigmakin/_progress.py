@@ -21,7 +21,7 @@ def run_job(function: Any, *arguments: object, job: Any, progress: Progress | No
         try:
             if progress and not raised:
                 progress(state.contents.stage.decode(), state.contents.done)
-        except BaseException as failure:  # noqa: BLE001  # it cannot pass through C
+        except BaseException as failure:  # it cannot pass through C
             raised.append(failure)
         return not raised
 
