@@ -109,8 +109,13 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
   fprintf(stream, "cuts              %s\n", *info->cuts ? info->cuts : "none");
   fprintf(stream, "spacelike widths  %s\n", info->spacelike_widths);
   fprintf(stream, "seed              %" PRIu64 "\n", seed);
-  fprintf(stream, "cross section     %.6g +- %.2g pb (%.2g%%)\n", sigma, error,
-          100 * error / fabs(sigma));
+  const double decimals = 1 - floor(log10(error)); /* for two digits of the error */
+  if (decimals <= 9)
+    fprintf(stream, "cross section     %.*f +- %.*f pb", (int)fmax(decimals, 0), sigma,
+            (int)fmax(decimals, 0), error);
+  else
+    fprintf(stream, "cross section     %.6e +- %.1e pb", sigma, error);
+  fprintf(stream, " (%.2g%%)\n", 100 * error / fabs(sigma));
 }
 
 json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma, double error) {

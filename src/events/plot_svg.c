@@ -7,7 +7,7 @@
 
 /* In pixels. A cell holds a frame with its labels. */
 enum { COLUMNS = 3, TITLE_HEIGHT = 64, CELL_WIDTH = 400, CELL_HEIGHT = 290, TICK = 5 };
-enum { FRAME_LEFT = 80, FRAME_TOP = 12, FRAME_WIDTH = 300, FRAME_HEIGHT = 220 };
+enum { FRAME_LEFT = 84, FRAME_TOP = 12, FRAME_WIDTH = 300, FRAME_HEIGHT = 220 };
 
 #define SIGMA "&#963;"
 #define INK "#1f5fa8"
@@ -87,7 +87,7 @@ static void draw_y_axis(Text *svg, const Panel *panel) {
   text_add(svg,
            "<text transform='translate(%d %d) rotate(-90)' text-anchor='middle' font-size='14'>"
            "d" SIGMA "/d%s [pb%s]</text>\n",
-           20 - FRAME_LEFT, FRAME_HEIGHT / 2,
+           18 - FRAME_LEFT, FRAME_HEIGHT / 2,
            !histogram->in_gev          ? "y"
            : *histogram->symbol == 'm' ? "m"
                                        : histogram->symbol,
