@@ -92,7 +92,7 @@ typedef struct {
 } Command;
 
 #define CUT_NAMES                                                                                  \
-  "The cuts are ptj, etaj, drjj, mmjj, pta, etaa, dral, ptl, etal, drll, drjl and mmll.\n"
+  "Cuts include ptj, etaj, drjj, mmjj, pta, etaa, dral, ptl, etal, drll, drjl and mmll.\n"
 
 static const Command commands[] = {
     {.name = "xsec",
@@ -189,11 +189,13 @@ static void print_usage(const Command *command) {
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
          takes_process(command) ? " --process P" : "", command->file ? operand : "",
          command->details);
-  if (takes_process(command)) {
+  if (takes_process(command))
     puts("The default back end is cpu, or cuda or hip with a flag that only a GPU takes.\n");
+  print_flags(command->flags);
+  if (takes_process(command)) {
+    puts("\nThe process and its kernel:");
     print_kernel_flags();
   }
-  print_flags(command->flags);
 }
 
 static const Command *find_command(const char *name) {
