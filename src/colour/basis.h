@@ -14,6 +14,7 @@ typedef struct {
   Flow flow;
   int amplitude;
   Factor ratio; /* a plain fraction */
+  bool leading; /* whether some diagram gives it without a factor 1 / N */
 } BasisFlow;
 
 /* A structure that stands more than once has the sum as its coefficient. */

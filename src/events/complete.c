@@ -1,5 +1,6 @@
 #include "events/complete.h"
 
+#include "api/details.h"
 #include "events/resonances.h"
 #include "model/particles.h"
 
@@ -10,6 +11,7 @@ enum { CHOICE_FLAVOURS, CHOICE_HELICITIES, CHOICE_FLOW, CHOICE_RESONANCES, CHOIC
 
 /* What the second kernel needs and gives, for some events. */
 typedef struct {
+  const Program *program;
   int helicity_count, flow_count;
   const int *helicity_labels, *flow_tags;
   double *momenta, *alpha_s, *values, *helicities, *flows;
@@ -55,6 +57,18 @@ static int choose_share(const double *shares, int count, double uniform) {
   return chosen;
 }
 
+/* A shower works with many colours, so flows that are suppressed by 1 / N count only where there is
+ * no other, as in MadEvent. */
+static int choose_flow(const Choices *block, size_t slot, double uniform) {
+  double *shares = block->flows + slot * (size_t)block->flow_count;
+  const int any = choose_share(shares, block->flow_count, uniform);
+  for (int k = 0; k < block->flow_count; k++)
+    if (!program_flow_is_leading(block->program, k))
+      shares[k] = 0;
+  const int leading = choose_share(shares, block->flow_count, uniform);
+  return leading < 0 ? any : leading;
+}
+
 /* Light-cone components keep a beam's parton on its axis and its shell. With swapped beams, the
  * event is turned about the x axis, which changes no helicity. */
 static void to_laboratory(Momentum p, double boost, bool swapped, double *momentum) {
@@ -96,8 +110,7 @@ static sk_status finish_event(const Integrand *integrand, Series series, KeptTri
   series_uniforms(series, kept.trial, USE_CHOICES, uniform);
   const int helicities = choose_share(block->helicities + slot * (size_t)block->helicity_count,
                                       block->helicity_count, uniform[CHOICE_HELICITIES]);
-  const int flow = choose_share(block->flows + slot * (size_t)block->flow_count, block->flow_count,
-                                uniform[CHOICE_FLOW]);
+  const int flow = choose_flow(block, slot, uniform[CHOICE_FLOW]);
   if (helicities < 0 || flow < 0)
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "an event of '%s' has no finite helicity amplitudes: it needs tighter cuts, or a "
@@ -143,7 +156,9 @@ sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series seri
                           const KeptTrial *kept, size_t count, sk_error *error) {
   if (count == 0)
     return SK_OK;
-  Choices block;
+  Details *details;
+  TRY(plan_details(plan, &details, error));
+  Choices block = {.program = details->kernel.program};
   TRY(sk_plan_helicities(plan, &block.helicity_count, &block.helicity_labels, error));
   TRY(sk_plan_colour_flows(plan, &block.flow_count, &block.flow_tags, error));
   const size_t width = 4 * MAX_LEGS + 3 + (size_t)block.helicity_count + (size_t)block.flow_count;

@@ -175,4 +175,7 @@ void program_helicities(const Program *program, int combination, int *helicities
 /* Each leg's colour and anticolour tag in a flow, as in Les Houches files. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]);
 
+/* Whether some diagram gives the flow without a factor 1 / N. */
+bool program_flow_is_leading(const Program *program, int flow);
+
 #endif

@@ -41,3 +41,7 @@ void program_colour_flow(const Program *program, int flow, int tags[][2]) {
       tags[leg][leg < incoming] = tags[next][next >= incoming] = tag++;
   }
 }
+
+bool program_flow_is_leading(const Program *program, int flow) {
+  return program->schedule->instances->plan->flows.at[flow].leading;
+}

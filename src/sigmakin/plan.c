@@ -14,6 +14,7 @@ typedef struct {
   Flow flow;
   signed char order[MAX_LEGS];
   Terms terms;
+  bool leading;
 } Coefficient;
 
 typedef ARRAY(Coefficient) Coefficients;
@@ -79,6 +80,7 @@ static Coefficients find_coefficients(Plan *plan, Junctions junctions, bool kept
     if (!found.count || memcmp(&found.at[found.count - 1].flow, flow, sizeof *flow) != 0)
       PUSH(plan->arena, found, (Coefficient){.flow = *flow});
     Coefficient *coefficient = &found.at[found.count - 1];
+    coefficient->leading |= !junctions_are_subleading(junctions, first, end);
     flow_order(flow, (1U << plan->leg_count) - 1, coefficient->order);
     closing_add_terms(plan, junctions.at + first, end - first, coefficient->order,
                       &coefficient->terms);
@@ -120,7 +122,7 @@ static void add_amplitudes(Plan *plan, Coefficients coefficients, Factor common)
     if (amplitude.current != NO_CURRENT)
       PUSH(plan->arena, plan->flows,
            (BasisFlow){coefficient->flow, amplitude_number(plan, amplitude.current),
-                       factor_divide(amplitude.factor, common)});
+                       factor_divide(amplitude.factor, common), coefficient->leading});
   }
 }
 

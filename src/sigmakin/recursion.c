@@ -12,6 +12,7 @@ typedef struct {
   unsigned legs;
   Multiple multiple;
   LateLines late;
+  bool subleading;
 } Branch;
 
 typedef ARRAY(Branch) Branches;
@@ -64,6 +65,7 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
     if (at[field]) {
       junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
       stage_order += at[field]->channel.stage_order;
+      junction.subleading |= at[field]->subleading;
       for (int k = 0; k < at[field]->late.count; k++)
         late_lines_add(&junction.late, at[field]->late.line[k]);
     }
@@ -76,6 +78,7 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
       continue;
     Junction coloured = junction;
     coloured.channel.flow = colours[k].flow;
+    coloured.subleading |= colours[k].denominator % COLOURS == 0;
     coloured.factor =
         factor_scale(junction.factor, sign * colours[k].numerator, colours[k].denominator);
     PUSH(recursion->plan->arena, recursion->junctions, coloured);
@@ -184,6 +187,12 @@ int junctions_run_end(Junctions junctions, int first) {
   return end;
 }
 
+bool junctions_are_subleading(Junctions junctions, int first, int end) {
+  while (first < end && junctions.at[first].subleading)
+    first++;
+  return first == end;
+}
+
 static CurrentKey propagated_key(const Plan *plan, const Particle *particle, unsigned legs) {
   CurrentKey key = {CURRENT_PROPAGATED, particle->spin, legs, plan_nonzero(plan, particle->mass),
                     plan_nonzero(plan, particle->width)};
@@ -203,8 +212,10 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
     terms.count = 0;
     for (const Junction *j = junctions.at + first; j < junctions.at + end; j++)
       PUSH(plan->arena, terms, term_for_field(j->vertex, j->result, j->current, j->factor));
-    Branch branch = {
-        .channel = junctions.at[first].channel, .legs = legs, .late = junctions.at[first].late};
+    Branch branch = {.channel = junctions.at[first].channel,
+                     .legs = legs,
+                     .late = junctions.at[first].late,
+                     .subleading = junctions_are_subleading(junctions, first, end)};
     const Particle *particle = &particles[branch.channel.particle];
     signed char order[MAX_LEGS] = {0};
     flow_order(&branch.channel.flow, legs, order);

@@ -22,7 +22,8 @@ typedef struct {
   const Vertex *vertex;
   int result;
   int current[MAX_FIELDS];
-  Factor factor; /* coupling, colour, fermion sign and the currents' own factors */
+  Factor factor;   /* coupling, colour, fermion sign and the currents' own factors */
+  bool subleading; /* each of its trees has the 1 / N part of some gluon */
 } Junction;
 
 typedef ARRAY(Junction) Junctions;
@@ -32,5 +33,7 @@ Junctions recursion_run(Plan *plan, const int weight[MAX_LEGS]);
 
 /* The end of the run of junctions that share the channel and late lines of number `first`. */
 int junctions_run_end(Junctions junctions, int first);
+
+bool junctions_are_subleading(Junctions junctions, int first, int end);
 
 #endif

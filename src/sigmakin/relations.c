@@ -218,11 +218,11 @@ static BasisFlows fold_flows(const Relations *relations, const int *number) {
     const int id = plan->amplitudes.at[flow.amplitude];
     const Terms sum = relations->sums[id];
     if (!sum.count)
-      PUSH(relations->arena, parts, (BasisFlow){flow.flow, number[id], flow.ratio});
+      PUSH(relations->arena, parts, (BasisFlow){flow.flow, number[id], flow.ratio, flow.leading});
     for (int t = 0; t < sum.count; t++)
       PUSH(relations->arena, parts,
            (BasisFlow){flow.flow, number[sum.at[t].operand[0]],
-                       factor_multiply(flow.ratio, sum.at[t].factor)});
+                       factor_multiply(flow.ratio, sum.at[t].factor), flow.leading});
   }
   return parts;
 }
