@@ -47,6 +47,14 @@ static void check_job(sk_plan *plan, sk_plan *ref, sk_job job) {
   free(values);
 }
 
+static void set_parameters(sk_plan *plan, sk_plan *ref, double alpha_s, double z_mass) {
+  sk_plan *const both[] = {plan, ref};
+  for (int k = 0; k < 2 && strcmp(sk_plan_describe(plan)->parameters, "literal") != 0; k++) {
+    CHECK_OK(sk_plan_set_parameter(both[k], "aS", alpha_s, &error));
+    CHECK_OK(sk_plan_set_parameter(both[k], "MZ", z_mass, &error));
+  }
+}
+
 void check_switched_plan(sk_plan *plan, size_t events, sk_place place) {
   const sk_plan_info *info = sk_plan_describe(plan);
   sk_plan *ref = fixture_plan(info->process, OPTIONS("backend=ref"));
@@ -56,16 +64,11 @@ void check_switched_plan(sk_plan *plan, size_t events, sk_place place) {
   const sk_job few = {.size = sizeof few, .events = 3, .momenta = momenta};
   sk_batch *small = filled_batch(plan, few.events, place),
            *large = filled_batch(plan, events, place);
+  set_parameters(plan, ref, 0.1, 91);
   check_batch(plan, ref, small, few);
   check_batch(plan, ref, large, all);
-  if (strcmp(info->parameters, "literal") != 0) {
-    sk_plan *both[] = {plan, ref};
-    for (int k = 0; k < 2; k++) {
-      CHECK_OK(sk_plan_set_parameter(both[k], "aS", 0.2, &error));
-      CHECK_OK(sk_plan_set_parameter(both[k], "MZ", 120, &error));
-    }
-    check_batch(plan, ref, large, all);
-  }
+  set_parameters(plan, ref, 0.2, 120);
+  check_batch(plan, ref, large, all);
   check_job(plan, ref, all);
   sk_batch_destroy(small);
   sk_batch_destroy(large);

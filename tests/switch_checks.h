@@ -4,8 +4,8 @@
 
 #include "sigmakin.h"
 
-/* Two batches, whose events are made at `place`, and a job with alpha_s, against ref. Unless the
- * parameters are literal, the first batch is evaluated again after they change. */
+/* Two batches, whose events are made at `place`, and a job with alpha_s, against ref. The
+ * second batch is evaluated again after the parameters change, unless they are literal. */
 void check_switched_plan(sk_plan *plan, size_t events, sk_place place);
 
 #endif

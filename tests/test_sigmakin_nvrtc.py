@@ -24,6 +24,7 @@ class Explain(ProgramTest):
         self.assertEqual((plan["backend"], plan["arch"]), ("cuda", "sm_80"))
         self.assertIn(plan["registers"], range(1, 65))
         self.assertGreater(plan["spill_bytes"], 0)
+        self.assertEqual(plan["switches"], "maxrregcount=64")
 
     def test_explain_shows_where_the_values_went(self):
         plan = self.explain("--max-private", 32, "--parameters", "global")

@@ -50,7 +50,7 @@ static void fill_info(sk_plan *plan) {
   const Request *request = &kernel->request;
   const ProgramInfo *program = program_info(kernel->program);
   const int layout = request->switches.layout;
-  plan->switches = switches_text(&request->switches);
+  plan->switches = switches_and_cap_text(request);
   plan->layout = layout_text(layout ? layout : request->machine.page_events);
   plan->info = (sk_plan_info){
       .process = request->process.text,

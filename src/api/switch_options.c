@@ -116,7 +116,7 @@ SwitchText layout_text(int layout) {
   return name;
 }
 
-SwitchText switches_text(const Switches *switches) {
+static SwitchText switches_text(const Switches *switches) {
   SwitchText list = {""};
   for (const Switch *which = all; which->name; which++) {
     int setting;
@@ -134,6 +134,16 @@ SwitchText switches_text(const Switches *switches) {
     snprintf(list.text + length, sizeof list.text - length, "%s%s=%.16s", length ? " " : "",
              which->name, value.text);
   }
+  return list;
+}
+
+SwitchText switches_and_cap_text(const Request *request) {
+  SwitchText list = switches_text(&request->switches);
+  const size_t length = strlen(list.text);
+  const int cap = request->machine.thread_registers;
+  if (cap && cap < GPU_THREAD_REGISTERS)
+    snprintf(list.text + length, sizeof list.text - length, "%smaxrregcount=%d", length ? " " : "",
+             cap);
   return list;
 }
 

@@ -17,8 +17,8 @@ sk_status switches_check_backend(const Switches *switches, const Backend *backen
 /* Refuses any switch, for a `job` such as "an export". */
 sk_status switches_refuse(const Switches *switches, const char *job, sk_error *error);
 
-/* Those that are set, as "layout=soa split=on". */
-SwitchText switches_text(const Switches *switches);
+/* Those that are set, and any register cap, as "layout=soa split=on maxrregcount=64". */
+SwitchText switches_and_cap_text(const Request *request);
 
 /* For Switches.layout, or a page's events. */
 SwitchText layout_text(int layout);
