@@ -110,6 +110,20 @@ static void a_switch_selects_the_schedule_that_serves_it(void) {
   }
 }
 
+static void small_tables_leave_global_memory_where_that_costs_no_room(void) {
+  static const struct {
+    const char *process, *options[3], *tables;
+  } cases[] = {{"g g > t t~ g", {CUDA}, "constant"},
+               {"g g > g g g", {CUDA}, "shared"},
+               {"u u~ > t t~ g g", {CUDA}, "global"},
+               {"g g > t t~ g", {"backend=hip", "arch=gfx90a"}, "global"}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    sk_plan *plan = fixture_plan(cases[k].process, cases[k].options);
+    CHECK(strcmp(plan->info.tables, cases[k].tables) == 0);
+    sk_plan_destroy(plan);
+  }
+}
+
 static void what_cannot_be_served_is_refused_by_name(void) {
   static const struct {
     const char *options[5], *words;
@@ -163,6 +177,7 @@ int main(void) {
   RUN(a_graph_is_recorded_once_and_then_replayed);
   RUN(the_values_that_are_read_most_get_the_registers);
   RUN(a_switch_selects_the_schedule_that_serves_it);
+  RUN(small_tables_leave_global_memory_where_that_costs_no_room);
   RUN(what_cannot_be_served_is_refused_by_name);
   RUN(literal_parameters_stay_and_switches_are_neither_tuned_nor_exported);
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { WARP = 32, PROCESSOR_REGISTERS = 65536 };
+enum { CONSTANT_TABLES = 3 << 10, SHARED_TABLES = 16 << 10 }; /* measured on sm_90 */
 
 typedef struct {
   Gpu gpu;
@@ -51,7 +52,9 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
                                       .thread_registers = GPU_THREAD_REGISTERS,
                                       .block_shared = cuda->arch.block_shared,
                                       .processor_shared = cuda->arch.processor_shared,
-                                      .processor_registers = PROCESSOR_REGISTERS};
+                                      .processor_registers = PROCESSOR_REGISTERS,
+                                      .constant_tables = CONSTANT_TABLES,
+                                      .shared_tables = SHARED_TABLES};
   snprintf(kernel->arch, sizeof kernel->arch, "sm_%d", cuda->arch.capability);
   return SK_OK;
 }

@@ -18,7 +18,7 @@ static int shared_bytes(Arena *scratch, const Schedule *schedule) {
                                             request_current_bytes(request);
   return workspace_shared_bytes(request, strategy, schedule->workspace_reals,
                                 schedule->seating.events) +
-         (request->switches.tables == MEMORY_SHARED ? agenda_bytes(scratch, schedule) : 0);
+         (schedule->tables == MEMORY_SHARED ? agenda_bytes(scratch, schedule) : 0);
 }
 
 static bool overflows(Arena *scratch, const Schedule *schedule) {
@@ -39,21 +39,44 @@ static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
     schedule->strategy.block_threads = request->machine.warp;
 }
 
+/* Only kernels in double with a workspace in shared memory were measured. No table gains as much
+ * as a block or an event fewer loses. */
+static Memory fastest_tables(Arena *scratch, const Schedule *schedule) {
+  const Request *request = schedule->instances->plan->request;
+  const Strategy *strategy = &schedule->strategy;
+  if (strategy->global_workspace || request_current_bytes(request) != sizeof(double))
+    return MEMORY_GLOBAL;
+  const int bytes = agenda_bytes(scratch, schedule);
+  const int spare = workspace_block_bytes(request, strategy) - shared_bytes(scratch, schedule);
+  if (bytes <= request->machine.constant_tables)
+    return MEMORY_CONSTANT;
+  return bytes <= smaller(request->machine.shared_tables, spare) ? MEMORY_SHARED : MEMORY_GLOBAL;
+}
+
+/* Tables that must be in shared memory take the room of as many events as they need. */
+static Schedule *adapt_staged(Arena *arena, Arena *scratch, Schedule *schedule) {
+  const Switches *switches = &schedule->instances->plan->request->switches;
+  if (switches->split) /* a block has no next group to begin */
+    schedule->phases.at[schedule->phases.count - 1].count -= schedule->phases.at[0].count;
+  schedule->tables = switches->tables ? switches->tables : fastest_tables(scratch, schedule);
+  Strategy fewer = schedule->strategy;
+  fewer.block_events = schedule->seating.events / 2;
+  if (switches->tables != MEMORY_SHARED || fewer.global_workspace || !fewer.block_events ||
+      !overflows(scratch, schedule))
+    return schedule;
+  return adapt_staged(arena, scratch, schedule_staged(arena, scratch, schedule->instances, &fewer));
+}
+
 Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
                            const Strategy *strategy) {
-  const Request *request = instances->plan->request;
   Schedule *schedule =
       (strategy->staged ? schedule_staged : schedule_fused)(arena, scratch, instances, strategy);
-  if (request->machine.kind == MACHINE_GPU && !strategy->staged)
+  if (instances->plan->request->machine.kind != MACHINE_GPU)
+    return schedule;
+  if (strategy->staged)
+    schedule = adapt_staged(arena, scratch, schedule);
+  else
     place_values(arena, scratch, schedule);
-  if (request->switches.split) /* a block has no next group to begin */
-    schedule->phases.at[schedule->phases.count - 1].count -= schedule->phases.at[0].count;
-  while (request->switches.tables == MEMORY_SHARED && !strategy->global_workspace &&
-         schedule->seating.events > 1 && overflows(scratch, schedule)) {
-    Strategy fewer = *strategy;
-    fewer.block_events = schedule->seating.events / 2;
-    schedule = schedule_staged(arena, scratch, instances, &fewer);
-  }
   arena_clear(scratch);
   return schedule;
 }
@@ -102,7 +125,7 @@ sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInf
   const Switches *switches = &request->switches;
   const Strategy *strategy = &schedule->strategy;
   info->parameters = switches->parameters ? switches->parameters : MEMORY_CONSTANT;
-  info->tables = switches->tables || !strategy->staged ? switches->tables : MEMORY_GLOBAL;
+  info->tables = schedule->tables;
   info->max_private = schedule->max_private;
   info->placements = schedule->placements.at;
   info->placement_count = schedule->placements.count;

@@ -1,4 +1,4 @@
-/* Fits a finished schedule to the design switches. */
+/* Fits a finished schedule to the design switches, and chooses their defaults. */
 #ifndef SIGMAKIN_SIGMAKIN_ADAPT_H
 #define SIGMAKIN_SIGMAKIN_ADAPT_H
 

@@ -24,6 +24,8 @@ typedef struct {
   int block_shared;        /* GPU: the most bytes of shared memory that a block may ask for */
   int processor_shared;    /* GPU: the bytes of shared memory in a multiprocessor */
   int processor_registers; /* GPU: the 32-bit registers in a multiprocessor */
+  int constant_tables;     /* GPU: tables of up to so many bytes are fastest in constant memory, */
+  int shared_tables;       /* and then of up to so many in spare shared memory; 0 if not measured */
 } Machine;
 
 typedef enum {

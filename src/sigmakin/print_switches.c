@@ -20,7 +20,7 @@ void print_switches(Text *text, const Schedule *schedule, const long double *lit
   const Request *request = schedule->instances->plan->request;
   const Switches *switches = &request->switches;
   const Strategy *strategy = &schedule->strategy;
-  if (!switches_any(switches))
+  if (!switches_any(switches) && (!strategy->staged || schedule->tables == MEMORY_GLOBAL))
     return;
   text_add(text, "\n");
   if (switches->layout == LAYOUT_SOA)
@@ -33,9 +33,9 @@ void print_switches(Text *text, const Schedule *schedule, const long double *lit
     text_add(text, "#define PARAMETERS_LITERAL\n");
     print_literals(text, schedule, literals);
   }
-  if (switches->tables == MEMORY_CONSTANT)
+  if (schedule->tables == MEMORY_CONSTANT)
     text_add(text, "#define TABLES_CONSTANT\n");
-  if (switches->tables == MEMORY_SHARED)
+  if (schedule->tables == MEMORY_SHARED)
     text_add(text, "#define TABLES_SHARED_AT %d\n",
              workspace_shared_bytes(request, strategy, schedule->workspace_reals,
                                     schedule->seating.events));

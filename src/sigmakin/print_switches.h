@@ -5,7 +5,7 @@
 #include "sigmakin/schedule.h"
 #include "support/text.h"
 
-/* Replaces macros of target_gpu.inc. Prints nothing for a kernel without switches. */
+/* Replaces macros of target_gpu.inc. Prints nothing for a kernel that needs none replaced. */
 void print_switches(Text *text, const Schedule *schedule, const long double *literals);
 
 /* With split, in place of the one kernel. `first_rows` has each phase's, in the agendas. */

@@ -37,6 +37,7 @@ typedef struct {
   int pair_stride; /* an object has a pair of reals every so many pairs */
   Seating seating;
   int strong_order;
+  Memory tables;   /* GPU, staged */
   int max_private; /* GPU, fused: see placement.h */
   ARRAY(sk_placement) placements;
 } Schedule;
