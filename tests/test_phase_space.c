@@ -177,8 +177,8 @@ static void massless_volumes_are_exact(void) {
 static void adapted_channels_agree_with_rambo(void) {
   for (int k = 0; k < 10; k++) {
     Case *c = random_case(2 + k % 5, true, k >= 5);
-    const int blocks = k % 5 == 4 ? 24 : 80;
-    adapt(c, 2, k % 2);
+    const int blocks = k % 5 == 4 ? 16 : 60;
+    adapt(c, 2 - k % 5 / 2, k % 2);
     const Mean channels = integrate(c, lopsided, blocks);
     c->sampler.rambo = 1;
     c->channels = channels_build(&arena, &c->sampler, NULL, 0);

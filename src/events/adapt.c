@@ -11,6 +11,9 @@ enum { MOST_BLIND_TRIALS = 1 << 23, MOST_BLIND_POINTS = 1 << 12 };
 /* An iteration counts if its weights amount to so many equal ones. */
 enum { LEAST_EFFECTIVE = 30 };
 
+/* These follow the weights, and the later ones their squares. */
+enum { STEADY_ITERATIONS = 4 };
+
 typedef struct {
   int iterations; /* that have counted */
   double spent;   /* trials */
@@ -35,7 +38,7 @@ static int steps_of(const Adaptation *adaptation, Trials trials) {
 }
 
 static bool uses_squares(const Course *course) {
-  return course->iterations >= 4;
+  return course->iterations >= STEADY_ITERATIONS;
 }
 
 static sk_status trace_task(void *context, int thread, Trials trials, Bytes *result,
@@ -79,7 +82,8 @@ static double most_trials(const Integrand *integrand) {
   return 200 * first_trials(integrand);
 }
 
-/* Sets the size of the integrand's next iteration, and returns how far it has come. */
+/* Sets the size of the integrand's next iteration, and returns how far it has come. Adapting is
+ * worth half as many trials as the goal then needs. */
 static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   Integrator *integrator = adaptation->integrator;
   const WeightSums *sums = &integrator->sums[k];
@@ -99,7 +103,8 @@ static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   course->iterations++;
   const double worth =
       fmin(0.5 * integrator_need(integrator, goal, k), most_trials(&integrator->integrands[k]));
-  const double done = fmin(course->iterations / 5.0, course->spent / fmax(worth, 1));
+  const double done =
+      fmin(course->iterations / (STEADY_ITERATIONS + 1.0), course->spent / fmax(worth, 1));
   *wanted = done < 1 ? 1.25 * *wanted : 0;
   return fmin(done, 1);
 }

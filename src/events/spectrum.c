@@ -63,8 +63,8 @@ void spectra_ceilings(const Spectrum *spectra, const WeightSums *sums, int count
     absolute += sums[k].absolute / fmax(sums[k].trials, 1);
   while (set_ceilings(spectra, sums, count, share, ceilings) > excess * absolute && share > 1e-15)
     share *= 0.8;
-  /* Where the weights have an end not far above, a sample with no overweight event is worth it. */
+  /* Where the weights end not far above, a sample with no overweight event is worth its price. */
   for (int k = 0; k < count; k++)
-    if (sums[k].largest < 2 * ceilings[k])
+    if (sums[k].largest * sums[k].trials < 8 * sums[k].absolute)
       ceilings[k] = 1.25 * sums[k].largest;
 }

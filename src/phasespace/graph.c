@@ -103,12 +103,13 @@ static void add_decaying(Graph *graph, unsigned legs) {
       continue;
     /* The margin keeps out a leg's own pole, which is at the very threshold. */
     const double peak = squared(pole->mass);
-    if (varies && pole->width > 0 && peak > graph->bounds.least[legs] * (1 + 1e-9) &&
-        parts->count < MOST_LAWS - 1)
+    const bool peaks = varies && pole->width > 0 && parts->count < MOST_LAWS - 1 &&
+                       peak > graph->bounds.least[legs] * (1 + 1e-9);
+    if (peaks)
       parts->node[parts->count++] =
           add_node(graph, legs, 0, peak, pole->mass * pole->width, splits);
-    else
-      spread = fmin(spread, spread_above(graph, legs, pole));
+    /* A matrix element's tails can be far heavier than a peak's, so a smooth law goes with it. */
+    spread = fmin(spread, peaks ? peak : spread_above(graph, legs, pole));
   }
   if (spread < INFINITY)
     parts->node[parts->count++] = add_node(graph, legs, 0, 0, spread, splits);

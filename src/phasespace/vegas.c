@@ -3,14 +3,9 @@
 enum { BIN_BITS = 5 };
 _Static_assert(GRID_BINS == 1 << BIN_BITS, "a step's word has its bins below its split");
 
-#include <stdlib.h>
-/* Of each node's and each grid's trials, this share is spread evenly, so that a region that a
- * sample has missed can still be found. */
-#define EVEN_CHANCE 0.02
-#define EVEN_GRID 0.005
-
-/* A sample of this many equal weights moves a grid half of the way. */
-#define HALF_TRUST 64.0
+/* No split and no stretch of a grid gets less than this part of an even share, so that a region
+ * that one sample has missed can still be found. */
+static const double LEAST_CHANCE = 0.02, LEAST_GRID_DENSITY = 0.03;
 
 static void sum_chances(double *split, int count) {
   double below = 0;
@@ -63,11 +58,11 @@ void vegas_tally(SplitTally *tallies, const u32 *steps, int step_count, double v
  * the mean of all are counted in, so that a few trials change little. */
 static double gain(BinTally tally, double mean, double doubt, int squares) {
   const double ratio = (tally.sum / mean + doubt) / (tally.trials + doubt);
-  return squares ? pow(ratio, 0.5) : ratio;
+  return squares ? sqrt(ratio) : ratio;
 }
 
-/* The trials that one of the mean's size stands for, where a few large weights carry the sum. */
-static double trials_a_weight(BinTally all, double squares) {
+/* The trials for each one that counts, where a few large values carry the sum. */
+static double trials_per_effective(BinTally all, double squares) {
   return all.trials * (squares / all.sum) / all.sum;
 }
 
@@ -86,15 +81,14 @@ static void move_edges(double *edges, const double *shares, double total) {
 static void adapt_grid(double *edges, const SplitTally *tally, int grid, int squares) {
   const BinTally *bins = tally->bins[grid];
   const double mean = tally->all.sum / tally->all.trials;
-  const double doubt = HALF_TRUST / GRID_BINS * trials_a_weight(tally->all, tally->squares);
+  const double doubt = trials_per_effective(tally->all, tally->squares);
   double shares[GRID_BINS], total = 0;
   for (int bin = 0; bin < GRID_BINS; bin++) {
     const BinTally below = bins[bin ? bin - 1 : 0], above = bins[bin + (bin < GRID_BINS - 1)];
-    const double w = 0.25;
-    const BinTally smooth = {(1 - 2 * w) * bins[bin].trials + w * (below.trials + above.trials),
-                             (1 - 2 * w) * bins[bin].sum + w * (below.sum + above.sum)};
+    const BinTally smooth = {(below.trials + 2 * bins[bin].trials + above.trials) / 4,
+                             (below.sum + 2 * bins[bin].sum + above.sum) / 4};
     shares[bin] = fmax(gain(smooth, mean, doubt, squares),
-                       EVEN_GRID * GRID_BINS * (edges[bin + 1] - edges[bin]));
+                       LEAST_GRID_DENSITY * GRID_BINS * (edges[bin + 1] - edges[bin]));
     total += shares[bin];
   }
   move_edges(edges, shares, total);
@@ -110,11 +104,11 @@ static void adapt_chances(double *first, const SplitTally *tallies, int count, i
   }
   if (!(all_squares > 0))
     return;
-  const double doubt = 2 * trials_a_weight(all, all_squares);
+  const double doubt = trials_per_effective(all, all_squares);
   for (int k = 0; k < count; k++) {
     double *chance = first + k * SPLIT_FIELDS + SPLIT_CHANCE;
     *chance = fmax(*chance * gain(tallies[k].all, all.sum / all.trials, doubt, squares),
-                   EVEN_CHANCE / count);
+                   LEAST_CHANCE / count);
     total += *chance;
   }
   for (int k = 0; k < count; k++)
