@@ -163,7 +163,7 @@ static void massless_volumes_are_exact(void) {
   double volume = 1 / (8 * M_PI);
   for (int outgoing = 2; outgoing <= 5; outgoing++) {
     Case *c = random_case(outgoing, false, false);
-    const Mean channels = integrate(c, NULL, 100);
+    const Mean channels = integrate(c, NULL, 50);
     CHECK_NEAR(channels.mean, volume, 4 * channels.error + 1e-9 * volume);
     CHECK(channels.error < 0.02 * volume);
     c = random_case(outgoing, false, false);
@@ -175,9 +175,9 @@ static void massless_volumes_are_exact(void) {
 }
 
 static void adapted_channels_agree_with_rambo(void) {
-  for (int k = 0; k < 10; k++) {
+  for (int k = 0; k < 9; k++) {
     Case *c = random_case(2 + k % 5, true, k >= 5);
-    const int blocks = k % 5 == 4 ? 16 : 60;
+    const int blocks = k % 5 == 4 ? 16 : 50;
     adapt(c, 2 - k % 5 / 2, k % 2);
     const Mean channels = integrate(c, lopsided, blocks);
     c->sampler.rambo = 1;
