@@ -13,7 +13,7 @@ class Long(ReweightTest):
         self.assert_round_trip("e+ e- > z z, z > e+ e-", card(WZ=3, aEWM1=128), "--sqrts", 400)
 
     def test_spacelike_widths(self):
-        flags = ("--beams", "400,100", "--spacelike-widths", "zero")
+        flags = ("--beams", "800,200", "--spacelike-widths", "zero")
         self.assert_round_trip("g g > t t~ h", card(WT=100, ymt=100), *flags)
         self.assertEqual(self.report["spacelike_widths"], "zero")
 

@@ -137,6 +137,11 @@ class Writing(ReweightTest):
         self.assertEqual(weights(twice, "sigmakin_9"), [0.25] * 3)
         self.assertEqual(weights(twice, "sigmakin_10"), weights(twice, "sigmakin_8"))
 
+    def test_weights_do_not_end_a_remark(self):
+        once = self.reweight(PLAIN.replace("</event>", "# a remark</event>"))
+        self.assertIn("# a remark\n<rwgt>\n", once)
+        self.assert_consistent(self.reweight(once))
+
     def test_card_names_are_escaped(self):
         odd = self.file("a<b>&'\"\x01\n\udcff.dat", card(WZ=4, ymt=150))
         root = self.assert_consistent(self.reweight(PLAIN, "--card", odd, cards=[]))

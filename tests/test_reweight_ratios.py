@@ -160,7 +160,7 @@ class Banners(ReweightTest):
             ("define v = 22 | h", "generate p p > l+ l\\", "- / v --no_warning=duplicate"): only_z,
             ("define q = p / g", "generate q q > 11 -11 /a QCD=0 @3"): only_z,
             ("generate p p > z > l+ l- QED==2",): only_z,
-            ("generate p p > z, z > l+ l-",): only_z,
+            ("generate p p > z, z > all all",): only_z,
             ("generate p p > l+ l- / z", "generate p p > l+ l-"): full,
             ("generate p p > l+ l- 2j", "add process p p > l+ l- / a"): only_z,
             ("import model heft", "import model sm", "generate p p > l+ l-"): full,
@@ -243,7 +243,7 @@ class Events(ReweightTest):
         row = good.splitlines(keepends=True)[-2]
         cases = {
             event(LEGS, spins=(1, 1, 1, 1)): "its helicities have a matrix element of zero",
-            event((2, -4, 11, -11)): "no tree diagram",
+            event((2, -2, 1, -3)): r"'u u~ > d s~' has no tree diagram",
             event((2, -2, 11, -13)): "does not conserve electron number",
             event((2, -2, 1000022, 1000022)): "no particle with PDG code 1000022",
             event((21, 21, 21, 21), cosine=1): "its matrix element is not finite",

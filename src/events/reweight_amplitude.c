@@ -41,8 +41,8 @@ static sk_status pin_orders(Amplitude *amplitude, const unsigned *orders, sk_err
   return SK_OK;
 }
 
-sk_status amplitude_create(Theories *theories, const char *process, uint32_t massless,
-                           Amplitude *amplitude, sk_error *error) {
+sk_status amplitude_create(Theories *theories, const char *process, const char *name,
+                           uint32_t massless, Amplitude *amplitude, sk_error *error) {
   Variant *variants = amplitude->variants = NEW(theories->arena, Variant, theories->card_count);
   bool same_zeros = true;
   for (int card = 0; card < theories->card_count; card++) {
@@ -55,6 +55,8 @@ sk_status amplitude_create(Theories *theories, const char *process, uint32_t mas
       variant->owner++;
     same_zeros &= variant->owner == OLD_CARD;
   }
+  TRY(process_read(name, true, &amplitude->process, error));
+  memcpy(amplitude->name, amplitude->process.text, sizeof amplitude->name);
   TRY(process_read(process, true, &amplitude->process, error));
   memcpy(amplitude->planned, amplitude->process.text, sizeof amplitude->planned);
   unsigned orders[MAX_STAGES];
@@ -62,7 +64,7 @@ sk_status amplitude_create(Theories *theories, const char *process, uint32_t mas
     return FAIL(error, SK_ERROR_PROCESS,
                 "with the old card, '%s' has no tree diagram in the Standard Model with a unit CKM "
                 "matrix",
-                amplitude->process.text);
+                amplitude->name);
   if (same_zeros)
     return SK_OK;
   TRY(pin_orders(amplitude, orders, error));
@@ -97,7 +99,7 @@ sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool he
     }
     TRY(card_require(&theories->cards[card], &variant->parameters,
                      program_parameters(variants[variant->owner].plan->kernel.program),
-                     amplitude->process.text, error));
+                     amplitude->name, error));
   }
   for (int card = 0; card < theories->card_count; card++)
     if (variants[card].plan)

@@ -24,14 +24,15 @@ typedef struct {
 
 typedef struct {
   Process process;
+  char name[PROCESS_TEXT_BYTES]; /* for messages */
   char planned[PROCESS_TEXT_BYTES];
   Variant *variants; /* one for each card */
 } Amplitude;
 
-/* Plans nothing yet. `massless` has a bit for each mass to take as zero in all cards. Fails if the
- * old card gives no diagram. */
-sk_status amplitude_create(Theories *theories, const char *process, uint32_t massless,
-                           Amplitude *amplitude, sk_error *error);
+/* Plans nothing yet. `name` is the same process, or its twin of another generation. `massless` has
+ * a bit for each mass to take as zero in all cards. Fails if the old card gives no diagram. */
+sk_status amplitude_create(Theories *theories, const char *process, const char *name,
+                           uint32_t massless, Amplitude *amplitude, sk_error *error);
 void amplitude_destroy(const Theories *theories, Amplitude *amplitude);
 
 /* Plans and compiles. Threads may load different amplitudes at once. */

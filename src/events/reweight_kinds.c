@@ -61,7 +61,7 @@ static sk_status check_card_masses(const Theories *theories, int particle, sk_er
   return SK_OK;
 }
 
-static int find_subprocess(Kinds *kinds, const char *text, uint32_t massless) {
+static int find_subprocess(Kinds *kinds, const char *text, const char *name, uint32_t massless) {
   char key[PROCESS_TEXT_BYTES + 16];
   snprintf(key, sizeof key, "%" PRIx32 " %s", massless, text);
   const int number = table_intern(kinds->arena, &kinds->subprocess_keys, key, strlen(key));
@@ -70,7 +70,8 @@ static int find_subprocess(Kinds *kinds, const char *text, uint32_t massless) {
   PUSH(kinds->arena, kinds->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
   ReweightedProcess *subprocess = &kinds->subprocesses.at[number];
   sk_error cause;
-  if (amplitude_create(&kinds->task->theories, text, massless, &subprocess->amplitude, &cause))
+  if (amplitude_create(&kinds->task->theories, text, name, massless, &subprocess->amplitude,
+                       &cause))
     subprocess->obstacle = arena_copy(kinds->arena, &cause, sizeof cause);
   return number;
 }
@@ -98,7 +99,9 @@ static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_er
   const sk_error *obstacle = NULL;
   for (int k = 0; k < ways.count; k++) {
     const SpeltWay spelt = way_spell(&ways.at[k], flavours, kinds->twins);
-    Term term = {ways.at[k], .subprocess = find_subprocess(kinds, spelt.text, key->massless)};
+    const SpeltWay literal = way_spell(&ways.at[k], flavours, (Twins){0});
+    Term term = {ways.at[k],
+                 .subprocess = find_subprocess(kinds, spelt.text, literal.text, key->massless)};
     memcpy(term.leg, spelt.leg, sizeof term.leg);
     obstacle = kinds->subprocesses.at[term.subprocess].obstacle;
     if (!obstacle)

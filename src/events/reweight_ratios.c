@@ -144,7 +144,7 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
     for (int card = 0; card < theories->card_count; card++)
       if (subprocesses[k].amplitude.variants[card].vanishes)
         listener_warn(ratios->task->listener, "with %s, '%s' has no diagram: its weights are 0",
-                      theories->cards[card].name, subprocesses[k].amplitude.process.text);
+                      theories->cards[card].name, subprocesses[k].amplitude.name);
   }
   if (!needed)
     return SK_OK;

@@ -100,6 +100,7 @@ static sk_status open_element(LheReader *reader, Element element, const char **a
     if (reader->head.header.kind == SLOT_ABSENT)
       reader->head.header.at = tag_start(reader);
     start_content(reader, PART_INIT);
+    XML_SetCharacterDataHandler(reader->parser, NULL); /* numbers are read from the file's bytes */
   } else if (part == PART_EVENTS && element == ELEMENT_EVENT) {
     start_content(reader, PART_EVENT);
     reader->event = (LheEvent){.number = reader->event.number + 1, .line = reader->content_line};

@@ -1,5 +1,6 @@
 #include "lhe/read_banner.h"
 
+#include "model/particles.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -173,6 +174,7 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
                        .banner = banner,
                        .labels = labels_default(zeros),
                        .replaced = processes != NULL};
+  state.labels.at[state.labels.count++] = (Label){"all", (1U << PARTICLE_COUNT) - 1};
   if (head->commands)
     TRY(run_commands(&state, head->commands, file, error));
   if (head->settings)

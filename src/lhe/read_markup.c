@@ -2,7 +2,6 @@
 
 #include "support/bits.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static const char *const names[ELEMENT_OTHER] = {
@@ -14,7 +13,7 @@ const char *element_name(Element element) {
 }
 
 static bool starts(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
+  return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 Element element_at(const char *text) {
@@ -35,6 +34,13 @@ static bool follows_words(const char *start, const char *text) {
   while (text > start && (text[-1] == ' ' || text[-1] == '\t' || text[-1] & 0x80))
     text--;
   return text > start && !strchr("\r\n>.0123456789", text[-1]);
+}
+
+bool markup_is_prose(const char *start, const char *text) {
+  for (const char *at = text; at > start && at[-1] != '\n' && at[-1] != '\r'; at--)
+    if (at[-1] == '#')
+      return true;
+  return follows_words(start, text);
 }
 
 /* Whether the < at `text` is markup. `remark` says that a # comes before it on its line. */

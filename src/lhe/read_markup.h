@@ -4,6 +4,7 @@
 #ifndef SIGMAKIN_LHE_READ_MARKUP_H
 #define SIGMAKIN_LHE_READ_MARKUP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -34,6 +35,9 @@ const char *element_name(Element element);
 
 /* The element whose whole name starts `text`. */
 Element element_at(const char *text);
+
+/* Whether a tag at `text` would be in a sentence or a remark. It looks back as far as `start`. */
+bool markup_is_prose(const char *start, const char *text);
 
 /* `text` is whole lines, and a zero byte comes somewhere after it. */
 void markup_mask(Markup *markup, const char *text, size_t bytes, char *masked);

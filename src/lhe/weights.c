@@ -1,5 +1,6 @@
 #include "lhe/weights.h"
 
+#include "lhe/read_markup.h"
 #include "support/compose.h"
 
 #include <ctype.h>
@@ -28,7 +29,7 @@ static void copy_until(WeightWriter *writer, size_t end) {
 }
 
 /* Copies up to the place for more content of the element `name`, and makes the element if need be.
- * Returns what ends each new line: nothing, unless a line starts there. */
+ * Returns what ends each new line: nothing, if tags run on in one line there. */
 static const char *open_slot(WeightWriter *writer, LheSlot slot, const char *name) {
   const char *data = writer->block->data;
   size_t line = slot.at;
@@ -36,10 +37,13 @@ static const char *open_slot(WeightWriter *writer, LheSlot slot, const char *nam
     line--;
   const bool starts_line =
       slot.kind != SLOT_EMPTY && line > 0 && (data[line - 1] == '\n' || data[line - 1] == '\r');
-  const char *end = starts_line || slot.kind == SLOT_EMPTY ? writer->line_end : "";
+  const bool ends_prose = markup_is_prose(data + writer->copied, data + slot.at);
+  const char *end = starts_line || ends_prose || slot.kind == SLOT_EMPTY ? writer->line_end : "";
   copy_until(writer, starts_line ? line : slot.at);
   if (slot.kind == SLOT_EMPTY)
     text_add(&writer->text, ">%s", end);
+  else if (ends_prose)
+    text_add(&writer->text, "%s", end);
   if (slot.kind == SLOT_ABSENT)
     text_add(&writer->text, "<%s>%s", name, end);
   return end;
