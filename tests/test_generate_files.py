@@ -105,7 +105,7 @@ class Files(ProgramTest):
         self.assert_resumes()
         self.assert_fails(run(SIGMAKIN, *GENERATE, "--events", 9, "-o", "/dev/full"), "No space")
 
-    def test_another_generators_events_are_not_continued(self):
+    def test_another_generators_events_are_continued_with_a_warning(self):
         self.fill_the_disk()
         data = bytearray(self.checkpoint.read_bytes())
         settings = data.index(b"\n") + 1
@@ -114,8 +114,11 @@ class Files(ProgramTest):
         struct.pack_into("<d", data, survey + 16, sigma * 1.000001)
         struct.pack_into("<I", data, survey + 48, zlib.crc32(data[survey : survey + 48]))
         self.checkpoint.write_bytes(data)
-        self.assert_fails(run(SIGMAKIN, *MANY, "-o", self.events), "makes other events")
-        self.assertTrue(self.checkpoint.read_bytes() == data)
+        done = run(SIGMAKIN, *MANY, "-o", self.events)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("makes other events", done.stderr)
+        self.assertRegex(done.stdout, "resumed +[1-9]")
+        self.assertFalse(self.checkpoint.exists())
 
     @needs_mpi
     def test_ranks_resume_and_fail_together(self):

@@ -45,7 +45,7 @@ static void parton_densities_enter_as_in_a_quadrature(void) {
                   POINTS * xf(pdf, 2, x);
   }
   sk_pdf_destroy(pdf);
-  const char *const *options = OPTIONS(xsec_toy_pdf(), "beams=2500,100", "spacelike-widths=zero");
+  const char *options = "toy beams=2500,100 spacelike-widths=zero";
   const struct {
     const char *process;
     double sigma;
@@ -62,7 +62,7 @@ static void parton_densities_enter_as_in_a_quadrature(void) {
 static void pulls_have_unit_width(void) {
   enum { SEEDS = 100 };
   sk_error error;
-  sk_collision *collision = xsec_collision(CPU, "e+ e- > w+ w-", OPTIONS("sqrts=500"));
+  sk_collision *collision = xsec_collision(CPU, "e+ e- > w+ w-", "sqrts=500");
   double sum = 0, squares = 0;
   for (uint64_t seed = 0; seed < SEEDS; seed++) {
     sk_xsec_job job = {.size = sizeof job, .seed = seed << 32, .accuracy = 1e-2};
@@ -83,7 +83,7 @@ static bool stop_at(const sk_progress *progress, void *stage) {
 
 static void faults_are_named(void) {
   sk_error error;
-  sk_collision *collision = xsec_collision(CPU, "e+ e- > mu+ mu-", OPTIONS("sqrts=500"));
+  sk_collision *collision = xsec_collision(CPU, "e+ e- > mu+ mu-", "sqrts=500");
   sk_xsec_job job = {0};
   CHECK_FAILS(sk_xsec(collision, &job, &error), SK_ERROR_ARGUMENT, "size");
   job = (sk_xsec_job){.size = sizeof job, .accuracy = NAN};
@@ -100,8 +100,7 @@ static void faults_are_named(void) {
   sk_collision_destroy(collision);
 
   /* The two muons are back to back, at rapidities of opposite sign. */
-  collision =
-      xsec_collision(CPU, "e+ e- > mu+ mu-", OPTIONS("sqrts=500", "cut=etal=1", "cut=drll=4"));
+  collision = xsec_collision(CPU, "e+ e- > mu+ mu-", "sqrts=500 cut=etal=1 cut=drll=4");
   job = (sk_xsec_job){.size = sizeof job};
   CHECK_FAILS(sk_xsec(collision, &job, &error), SK_ERROR_KINEMATICS, "passes the cuts");
   sk_collision_destroy(collision);
@@ -110,9 +109,9 @@ static void faults_are_named(void) {
 static void a_cross_section_outside_the_grid_draws_a_warning(void) {
   sk_error error;
   for (int low = 0; low < 2; low++) {
-    sk_collision *collision = xsec_collision(
-        CPU, "u u~ > e+ e-",
-        OPTIONS(xsec_toy_pdf(), "sqrts=2000", "scale=ht/2", low ? "cut=ptl=1" : "cut=ptl=2"));
+    sk_collision *collision = xsec_collision(CPU, "u u~ > e+ e-",
+                                             low ? "toy sqrts=2000 scale=ht/2 cut=ptl=1"
+                                                 : "toy sqrts=2000 scale=ht/2 cut=ptl=2");
     sk_xsec_job job = {.size = sizeof job, .accuracy = 0.1};
     CHECK_OK(sk_xsec(collision, &job, &error));
     const char *warning = sk_collision_warning(collision, 0);

@@ -20,12 +20,13 @@ static void compare_weights(const char *process, const char *option, double tole
   enum { TRIALS = 4088 };
   sk_error error;
   Integrator sides[2];
-  const char *const *options =
-      OPTIONS(xsec_toy_pdf(), "beams=3000,2000", "scale=ht/2", "cut=ptj=20", "cut=etaj=3", option);
-  for (int k = 0; k < 2; k++)
-    CHECK_OK(integrator_start(&sides[k],
-                              xsec_collision(k ? backend : "backend=cpu", process, options),
-                              &(Team){0}, 5, false, &error));
+  char options[256];
+  snprintf(options, sizeof options, "toy beams=3000,2000 scale=ht/2 cut=ptj=20 cut=etaj=3 %s",
+           option);
+  for (int k = 0; k < 2; k++) {
+    sk_collision *collision = xsec_collision(k ? backend : "backend=cpu", process, options);
+    CHECK_OK(integrator_start(&sides[k], collision, &(Team){0}, 5, false, &error));
+  }
   for (u32 group = 0; group < (u32)sides[0].count; group++) {
     Weights weights[2];
     WeightSums sums;

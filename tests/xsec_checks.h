@@ -2,15 +2,15 @@
 #ifndef SIGMAKIN_TESTS_XSEC_CHECKS_H
 #define SIGMAKIN_TESTS_XSEC_CHECKS_H
 
-#include "fixture.h"
+#include "collisions.h"
 
-/* "pdf=..." for the toy set. */
-const char *xsec_toy_pdf(void);
+/* The options are two strings as for collisions_make, the first with the back end. */
+sk_collision *xsec_collision(const char *first, const char *process, const char *options);
+sk_xsec_job xsec_of(const char *first, const char *process, const char *options, double accuracy);
 
-/* The options go with `backend`, such as "backend=cpu". */
-sk_collision *xsec_collision(const char *backend, const char *process, const char *const *options);
-sk_xsec_job xsec_of(const char *backend, const char *process, const char *const *options,
-                    double accuracy);
+/* The channels agree with RAMBO. */
+void xsec_check_rambo(const char *backend, const char *process, const char *options,
+                      double accuracy);
 
 /* MadGraph's values at fixed energy, for processes with at most so many legs. */
 void xsec_check_references(const char *backend, int most_legs, double accuracy);

@@ -37,17 +37,17 @@ static sk_status open_and_restore(Run *run, sk_error *error) {
   return SK_OK;
 }
 
-/* Equal surveys show that this is the generator that made the earlier rounds. */
+/* Equal surveys show that this is the generator that made the earlier rounds. Another can still go
+ * on from them, since each round is a fair sample with random numbers of its own. */
 static sk_status take_survey(Run *run, Estimate survey, sk_error *error) {
   const Estimate *old = &run->totals.survey;
-  if (run->totals.events > 0)
-    return old->trials == survey.trials &&
-                   fabs(old->sigma - survey.sigma) <= 1e-9 * fabs(old->sigma)
-               ? SK_OK
-               : FAIL(error, SK_ERROR_ARGUMENT,
-                      "the checkpoint of %s comes from a version of sigmakin, or a machine, that "
-                      "makes other events: finish the run with that, or remove the checkpoint",
-                      run->job->output);
+  if (run->totals.events > 0) {
+    if (old->trials != survey.trials || fabs(old->sigma - survey.sigma) > 1e-9 * fabs(old->sigma))
+      collision_warn(run->collision,
+                     "the checkpoint comes from a version of sigmakin, or a machine, that makes "
+                     "other events: the sample is sound, but its seed will not give it again");
+    return SK_OK;
+  }
   run->totals = (Totals){.wanted = run->totals.wanted, .survey = survey};
   if (!has_files(run))
     return SK_OK;
