@@ -77,7 +77,7 @@ static void files_are_read_as_people_save_them(void) {
   check_set(write_set(INFO, "---\n1e-2 1e-2 0.1 1\n1 1e4\n21\n0\n0\n6\n6\n1\n1\n0\n0\n---\n"), "s",
             700, 6);
   check_set(write_set(INFO, "---\n" X "1 1e4\n1 21\n1e+00-2e+00\n3e+000 4e-100\n5.0e+006.0e+00\n7 "
-                                      "8\n9 10\n11 12\n0 0\n0 0\n---\n"),
+                            "8\n9 10\n11 12\n0 0\n0 0\n---\n"),
             "s", 700, 6);
   check_set(write_set(INFO, GRID "\n# the end\n\n"), "s", 700, 6);
 
