@@ -27,9 +27,9 @@ typedef struct {
   Arena *arena;
   Table addresses;
   ARRAY(Hash) contents;
-} Memory;
+} Cells;
 
-static Hash *cell(Memory *memory, Address address) {
+static Hash *cell(Cells *memory, Address address) {
   const int index = table_intern(memory->arena, &memory->addresses, &address, sizeof address);
   if (index == memory->contents.count)
     PUSH(memory->arena, memory->contents,
@@ -37,8 +37,8 @@ static Hash *cell(Memory *memory, Address address) {
   return &memory->contents.at[index];
 }
 
-static Memory run_listing(Arena *arena, const Listing *listing, VectorUnit unit) {
-  Memory memory = {.arena = arena};
+static Cells run_listing(Arena *arena, const Listing *listing, VectorUnit unit) {
+  Cells memory = {.arena = arena};
   Hash registers[MOST_REGISTERS] = {0};
   for (int step = 0; step < listing->instructions.count; step++) {
     const Instruction *at = &listing->instructions.at[step];
@@ -66,8 +66,8 @@ static Memory run_listing(Arena *arena, const Listing *listing, VectorUnit unit)
 
 static void check_listing(Arena *arena, const SimdNodes *nodes, const Listing *listing,
                           VectorUnit unit) {
-  Memory before = {.arena = arena};
-  Memory after = run_listing(arena, listing, unit);
+  Cells before = {.arena = arena};
+  Cells after = run_listing(arena, listing, unit);
   Hash *values = NEW(arena, Hash, nodes->count);
   for (int index = 1; index < nodes->count; index++) {
     const SimdNode *node = &nodes->at[index];
