@@ -6,6 +6,7 @@
 #include "model/reaction.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
+#include "support/side_by_side.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,52 +15,35 @@
 
 /* ---- Plans */
 
-typedef sk_status PlanTask(sk_collision *collision, int group, int device, const void *context,
-                           sk_error *error);
+/* Plans are numbered by device, and then by group. */
+typedef struct {
+  const sk_collision *collision;
+  const CollisionOptions *options; /* for making them */
+  bool details;                    /* for loading them */
+} PlanJobs;
 
-/* Side by side. Of several failures, the first in the order of the plans is told. */
-static sk_status for_each_plan(sk_collision *collision, PlanTask *task, const void *context,
-                               sk_error *error) {
-  const int groups = collision->groups.count, count = groups * collision->devices;
-  int first_failure = count;
-  sk_status result = SK_OK;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-  for (int k = 0; k < count; k++) {
-    bool wanted;
-#pragma omp critical(sigmakin_collision)
-    wanted = k < first_failure;
-    sk_error own;
-    const sk_status status =
-        wanted ? task(collision, k % groups, k / groups, context, &own) : SK_OK;
-#pragma omp critical(sigmakin_collision)
-    if (status != SK_OK && k < first_failure) {
-      first_failure = k;
-      result = FAIL(error, status, "%s", own.message);
-    }
-  }
-  return result;
-}
-
-static sk_status make_plan(sk_collision *collision, int number, int device, const void *context,
-                           sk_error *error) {
-  const CollisionOptions *given = context;
-  Options options = given->plan;
+static sk_status make_plan(const void *context, int number, sk_error *error) {
+  const PlanJobs *jobs = context;
+  const int device = number / jobs->collision->groups.count;
+  Options options = jobs->options->plan;
   options.one_product = true;
-  if (given->all_devices)
+  if (jobs->options->all_devices)
     options.gpu = device;
-  Group *group = &collision->groups.at[number];
+  Group *group = &jobs->collision->groups.at[number % jobs->collision->groups.count];
   return plan_create(group->process.text, &options, &group->plans[device], error);
 }
 
-static sk_status load_plan(sk_collision *collision, int number, int device, const void *details,
-                           sk_error *error) {
-  sk_plan *plan = collision->groups.at[number].plans[device];
+static sk_status load_plan(const void *context, int number, sk_error *error) {
+  const PlanJobs *jobs = context;
+  const int groups = jobs->collision->groups.count;
+  sk_plan *plan = jobs->collision->groups.at[number % groups].plans[number / groups];
   TRY(sk_plan_load(plan, error));
-  return *(const bool *)details ? sk_plan_load_details(plan, error) : SK_OK;
+  return jobs->details ? sk_plan_load_details(plan, error) : SK_OK;
 }
 
 sk_status collision_load(sk_collision *collision, bool details, sk_error *error) {
-  return for_each_plan(collision, load_plan, &details, error);
+  const PlanJobs jobs = {.collision = collision, .details = details};
+  return side_by_side(collision->groups.count * collision->devices, load_plan, &jobs, error);
 }
 
 static sk_status make_plans(sk_collision *collision, const CollisionOptions *options,
@@ -69,7 +53,8 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
     TRY(sk_gpu_count(options->plan.backend->name, &collision->devices, error));
   for (int k = 0; k < collision->groups.count; k++)
     collision->groups.at[k].plans = NEW(&collision->arena, sk_plan *, collision->devices);
-  TRY(for_each_plan(collision, make_plan, options, error));
+  const PlanJobs jobs = {.collision = collision, .options = options};
+  TRY(side_by_side(collision->groups.count * collision->devices, make_plan, &jobs, error));
   const sk_plan_info *plan = sk_plan_describe(collision->groups.at[0].plans[0]);
   collision->info.backend = plan->backend;
   collision->info.precision = plan->precision;

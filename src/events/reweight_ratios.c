@@ -3,6 +3,7 @@
 #include "events/reweight_ratios.h"
 
 #include "support/bits.h"
+#include "support/side_by_side.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -122,8 +123,10 @@ static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
   return subprocess->queue[polarised] != NO_ENTRY && !subprocess->loaded[polarised];
 }
 
-static sk_status load_subprocess(const Theories *theories, ReweightedProcess *subprocess,
-                                 sk_error *error) {
+static sk_status load_subprocess(const void *context, int number, sk_error *error) {
+  const Ratios *ratios = context;
+  const Theories *theories = &ratios->task->theories;
+  ReweightedProcess *subprocess = &ratios->kinds.subprocesses.at[number];
   for (int polarised = 0; polarised < 2; polarised++)
     if (awaits_kernel(subprocess, polarised)) {
       TRY(amplitude_load(theories, &subprocess->amplitude, polarised, error));
@@ -149,19 +152,7 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
   if (!needed)
     return SK_OK;
   TRY(listener_report(ratios->task->listener, "compiling", 0, error));
-  int failed = count;
-  sk_status status = SK_OK;
-#pragma omp parallel for schedule(dynamic)
-  for (int k = 0; k < count; k++) {
-    sk_error cause;
-    const sk_status own = load_subprocess(theories, &subprocesses[k], &cause);
-#pragma omp critical(reweight_failure)
-    if (own != SK_OK && k < failed) {
-      failed = k;
-      status = FAIL(error, own, "%s", cause.message);
-    }
-  }
-  return status;
+  return side_by_side(count, load_subprocess, ratios, error);
 }
 
 static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,
