@@ -36,6 +36,11 @@ class Ranks(ProgramTest):
                 self.assertEqual((entry["MPI ranks"], entry["TotalEventsComputed"]), (ranks, 231))
 
     @needs_mpi
+    def test_ranks_share_a_single_iteration(self):
+        alone = self.output(CHECK, *ON_HOST, 1)
+        self.assertEqual(statistics(self.together(4, *ON_HOST, 1)), statistics(alone))
+
+    @needs_mpi
     def test_idle_ranks_draw_a_warning(self):
         done = mpirun("-n", 3, CHECK, "--backend", "ref", "--rng", "xorwow", 2)
         self.assertEqual((done.returncode, done.stdout), (0, "..\n"))
@@ -105,9 +110,9 @@ class Devices(ProgramTest):
         done = mpirun("-n", ranks, *command, env=env) if ranks else run(*command, env=env)
         return done, Counter(map(int, log.read_text()))
 
-    def assert_shared(self, flags, launches, devices, ranks=None):
-        alone, _ = self.on_mock("--rng", "xorwow")
-        done, found = self.on_mock("--rng", "xorwow", *flags, ranks=ranks)
+    def assert_shared(self, flags, launches, devices, ranks=None, rng="xorwow", iterations=7):
+        alone, _ = self.on_mock("--rng", rng, iterations=iterations)
+        done, found = self.on_mock("--rng", rng, *flags, ranks=ranks, iterations=iterations)
         self.assertEqual((done.returncode, found), (0, launches), done.stderr)
         self.assertEqual(statistics(done.stdout), statistics(alone.stdout))
         self.assertEqual(labelled(done.stdout).get("Devices"), devices)
@@ -119,6 +124,12 @@ class Devices(ProgramTest):
         self.assert_shared(["--device", 2], {2: 7}, None)
         self.assert_shared(["--device", "all"], {0: 3, 1: 2, 2: 2}, "3 (GPUs 0,1,2)")
         self.assert_shared(["--device", "2,0,2"], {2: 5, 0: 2}, "3 (GPUs 2,0,2)")
+
+    def test_devices_share_the_events_of_too_few_iterations(self):
+        flags, devices = ["--device", "0,1,2,1"], "4 (GPUs 0,1,2,1)"
+        for iterations in (1, 3):
+            launches = {0: 1, 1: 2, 2: 1}
+            self.assert_shared(flags, launches, devices, rng="philox", iterations=iterations)
 
     @needs_mpi
     def test_ranks_spread_over_the_gpus(self):

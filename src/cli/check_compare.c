@@ -130,7 +130,7 @@ void print_comparison(Run *run) {
   comparison.slices[0] = allocate(SLICE_EVENTS, (size_t)cpu->legs * 4 * sizeof(double));
   comparison.slices[1] = allocate(SLICE_EVENTS, sizeof(double));
 
-  const size_t limit = smaller(run->batch_events, MAX_EVENTS);
+  const size_t limit = smaller(run->share.batch_events, MAX_EVENTS);
   const size_t probe = (size_t)cpu->host_threads * (size_t)cpu->page_events * PROBE_PAGES;
   measure(&comparison, smaller(probe, limit));
   const size_t affordable = smaller((size_t)(comparison.cpu_rate * cpu_budget_seconds), limit);

@@ -29,7 +29,7 @@ void print_events(Run *run, uint64_t iteration, double seconds) {
 
   sk_error *error = &run->error;
   double(*momenta)[4] = allocate((size_t)run->info->legs, sizeof *momenta);
-  for (size_t event = 0; event < run->batch_events; event++) {
+  for (size_t event = 0; event < run->share.batch_events; event++) {
     double value;
     require(sk_batch_read(run->batch, SK_MOMENTA, event, 1, (double *)momenta, error), error);
     require(sk_batch_read(run->batch, SK_VALUES, event, 1, &value, error), error);

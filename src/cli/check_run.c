@@ -105,26 +105,23 @@ static void reserve_buffers(Run *run) {
 }
 
 void run_start(Run *run, const Options *options) {
-  *run = (Run){.options = options,
-               .batch_events = options->blocks * options->threads,
-               .seconds_3.min = INFINITY,
-               .seconds_3a.min = INFINITY};
+  *run = (Run){.options = options, .seconds_3.min = INFINITY, .seconds_3a.min = INFINITY};
   timers_start(&run->timers);
 }
 
-static void seed_generator(Run *run, uint64_t iteration) {
-  const Options *options = run->options;
-  if (strcmp(run->info->rng, "philox") == 0 || iteration == options->iterations)
+static void seed_generator(Run *run) {
+  if (strcmp(run->info->rng, "philox") == 0 || run->share.first == run->share.end)
     return;
-  require(sk_batch_seed(run->batch, run->random_place, options->seed, iteration * run->batch_events,
+  require(sk_batch_seed(run->batch, run->random_place, run->options->seed, run->share.first_event,
                         &run->error),
           &run->error);
   timers_lap(&run->timers, TIMER_SEED);
 }
 
-void run_open(Run *run, const char *backend, const char *device, uint64_t first_iteration) {
+void run_open(Run *run, const char *backend, const char *device, Share share) {
   const Options *options = run->options;
   sk_error *error = &run->error;
+  run->share = share;
   KernelChoice kernel = options->kernel;
   kernel.values[KERNEL_BACKEND] = backend;
   kernel.values[KERNEL_DEVICE] = device;
@@ -137,11 +134,11 @@ void run_open(Run *run, const char *backend, const char *device, uint64_t first_
   timers_lap(&run->timers, TIMER_COMPILE);
   require(sk_plan_load(run->plan, error), error);
   timers_lap(&run->timers, TIMER_LOAD);
-  require(sk_batch_create(run->plan, run->batch_events, &run->batch, error), error);
+  require(sk_batch_create(run->plan, share.batch_events, &run->batch, error), error);
   timers_lap(&run->timers, TIMER_BATCH);
   reserve_buffers(run);
   timers_lap(&run->timers, TIMER_FIRST_TOUCH);
-  seed_generator(run, first_iteration);
+  seed_generator(run);
   if (options->debug)
     print_setup(run);
 }
@@ -161,11 +158,13 @@ void run_close(Run *run) {
 sk_status run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
   const Options *options = run->options;
   sk_error *error = &run->error;
+  const Share *share = &run->share;
+  const uint64_t first_event =
+      share->first_event + (iteration - share->first) * share->batch_events;
   if (options->common)
     TRY(sk_batch_random_common(batch, options->seed + iteration, error));
   else
-    TRY(sk_batch_random(batch, run->random_place, options->seed, iteration * run->batch_events,
-                        error));
+    TRY(sk_batch_random(batch, run->random_place, options->seed, first_event, error));
   timers_lap(timers, TIMER_RANDOM);
   if (run->random_place != run->rambo_place) {
     TRY(sk_batch_copy(batch, SK_RANDOM, run->rambo_place, error));

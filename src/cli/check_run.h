@@ -4,6 +4,7 @@
 
 #include "check_options.h"
 #include "check_parts.h"
+#include "check_share.h"
 #include "check_timers.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
   sk_plan *plan;
   const sk_plan_info *info;
   sk_batch *batch;
-  size_t batch_events;
+  Share share;
   bool on_gpu;
   double sqrts;
   sk_place random_place, rambo_place;
@@ -39,10 +40,10 @@ void run_start(Run *run, const Options *options);
 const char *run_choose_backend(Run *run);
 
 /* Compiles and loads the kernel, touches the batch's memory, and sets up the generator for the
- * first iteration. `device` is the library's option, or NULL. */
-void run_open(Run *run, const char *backend, const char *device, uint64_t first_iteration);
+ * share's first batch. `device` is the library's option, or NULL. */
+void run_open(Run *run, const char *backend, const char *device, Share share);
 
-/* On any thread. `seconds` gets the iteration's (3), and `run->error` a failure. */
+/* One of the share's batches, on any thread. `seconds` gets its (3), and `run->error` a failure. */
 sk_status run_iteration(Run *run, uint64_t iteration, double *seconds);
 
 void run_close(Run *run);

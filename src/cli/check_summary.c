@@ -20,7 +20,8 @@ static Moments moments(const sk_statistics *statistics) {
 Summary summarise(const Run *run) {
   const bool is_mixed = strcmp(run->info->precision, "mixed") == 0;
   const bool is_float = !is_mixed && strcmp(run->info->precision, "double") != 0;
-  Summary summary = {.events = run->batch_events * run->options->iterations,
+  const Options *options = run->options;
+  Summary summary = {.events = options->blocks * options->threads * options->iterations,
                      .values = moments(&run->values),
                      .weights = moments(&run->weights),
                      .is_float = is_float,
@@ -36,7 +37,7 @@ Summary summarise(const Run *run) {
     summary.events_per_second[total] = (double)summary.events / summary.seconds[total];
   }
   summary.wall_clock_rate = (double)summary.events / run->wall_seconds;
-  const bool common = run->options->common;
+  const bool common = options->common;
   const int page = run->info->page_events;
   snprintf(summary.random_layout, sizeof summary.random_layout, "AOSOA[%d]",
            common ? COMMON_PAGE_EVENTS : page);

@@ -6,7 +6,6 @@
 #include "ranks.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
@@ -17,9 +16,8 @@
 
 typedef struct {
   Run *run;
-  atomic_bool *stop;   /* set when one of the rank's workers fails */
-  uint64_t first, end; /* its iterations */
-  bool leads;          /* it is on the main thread, which prints and listens to other ranks */
+  atomic_bool *stop; /* set when one of the rank's workers fails */
+  bool leads;        /* it is on the main thread, which prints and listens to other ranks */
   int device;
   pthread_t thread;
   sk_status status;
@@ -56,24 +54,6 @@ static void count_workers(Workers *workers, const char *backend) {
     die("-v prints the events of one process on one device; they are the same with more");
 }
 
-/* The first workers take one more each, so the very first is never idle. */
-static uint64_t first_iteration(const Workers *workers, int worker) {
-  const uint64_t iterations = workers->options->iterations, total = (uint64_t)workers->total;
-  const uint64_t before = (uint64_t)worker, extra = iterations % total;
-  return iterations / total * before + (before < extra ? before : extra);
-}
-
-static void warn_of_idle_workers(const Workers *workers) {
-  const uint64_t iterations = workers->options->iterations;
-  if (iterations >= (uint64_t)workers->total)
-    return;
-  char text[160];
-  snprintf(text, sizeof text,
-           "only %" PRIu64 " of %d ranks or devices can work, as each takes whole iterations",
-           iterations, workers->total);
-  print_warning(text);
-}
-
 static void open_workers(Workers *workers, Run *first) {
   const Options *options = workers->options;
   const char *backend = run_choose_backend(first), *flag = options->kernel.values[KERNEL_DEVICE];
@@ -90,8 +70,6 @@ static void open_workers(Workers *workers, Run *first) {
     Worker *worker = &workers->at[index];
     *worker = (Worker){.run = index == 0 ? first : allocate(1, sizeof(Run)),
                        .stop = &workers->stop,
-                       .first = first_iteration(workers, workers->before + index),
-                       .end = first_iteration(workers, workers->before + index + 1),
                        .leads = index == 0,
                        .device = devices.numbers[index]};
     if (index > 0)
@@ -99,12 +77,13 @@ static void open_workers(Workers *workers, Run *first) {
     char number[16];
     snprintf(number, sizeof number, "%d", worker->device);
     /* The library refuses a device for a back end on the host. */
-    run_open(worker->run, backend, numbered || flag ? number : NULL, worker->first);
+    run_open(worker->run, backend, numbered || flag ? number : NULL,
+             share_of_worker(options, workers->before + index, workers->total));
     if (index == 0)
       print_plan_warnings(first->plan);
   }
   omp_set_num_threads(threads);
-  warn_of_idle_workers(workers);
+  warn_of_idle_workers(options, workers->total);
 }
 
 /* ---- Working */
@@ -117,7 +96,8 @@ static void *work(void *context) {
   Worker *worker = context;
   Run *run = worker->run;
   timers_start(&run->timers);
-  for (uint64_t iteration = worker->first; iteration < worker->end && !*worker->stop; iteration++) {
+  for (uint64_t iteration = run->share.first; iteration < run->share.end && !*worker->stop;
+       iteration++) {
     double seconds;
     worker->status = run_iteration(run, iteration, &seconds);
     if (worker->status != SK_OK) {
@@ -161,9 +141,12 @@ typedef struct {
 
 static Result result_of(const Worker *worker) {
   const Run *run = worker->run;
-  return (Result){
-      run->parts,    run->timers, run->seconds_3, run->seconds_3a, worker->end - worker->first,
-      worker->device};
+  return (Result){run->parts,
+                  run->timers,
+                  run->seconds_3,
+                  run->seconds_3a,
+                  run->share.end - run->share.first,
+                  worker->device};
 }
 
 static Range both(Range a, Range b) {
@@ -217,7 +200,7 @@ void workers_run(Run *first, const Options *options) {
   gather(&workers, first);
   ranks_finish();
   if (prints_dots(options)) {
-    for (uint64_t others = workers.at[0].end; others < options->iterations; others++)
+    for (uint64_t others = first->share.end; others < options->iterations; others++)
       putchar('.');
     putchar('\n');
   }
