@@ -90,6 +90,21 @@ static void the_values_that_are_read_most_get_the_registers(void) {
   sk_plan_destroy(usual);
 }
 
+static void a_forced_fused_kernel_keeps_the_default_budget_if_the_rest_fits(void) {
+  const char *const process = "g g > t t~ g";
+  sk_plan *usual = fixture_plan(process, OPTIONS(CUDA, "schedule=fused"));
+  sk_plan *named = fixture_plan(process, OPTIONS(CUDA, "max-private=255"));
+  const char *usual_text, *named_text;
+  CHECK_OK(sk_plan_source(usual, &usual_text, &error));
+  CHECK_OK(sk_plan_source(named, &named_text, &error));
+  CHECK(all_steps(&usual->info).stored_values > 0 && strcmp(usual_text, named_text) == 0);
+  sk_plan *cramped = fixture_plan(process, OPTIONS("backend=hip", "arch=gfx90a", "schedule=fused"));
+  CHECK(all_steps(&cramped->info).stored_values == 0 && cramped->info.block_shared_bytes == 0);
+  sk_plan_destroy(cramped);
+  sk_plan_destroy(named);
+  sk_plan_destroy(usual);
+}
+
 static void a_switch_selects_the_schedule_that_serves_it(void) {
   static const struct {
     const char *process, *option, *schedule, *workspace;
@@ -176,6 +191,7 @@ int main(void) {
   RUN(a_batch_beyond_one_launchs_workspace_takes_several);
   RUN(a_graph_is_recorded_once_and_then_replayed);
   RUN(the_values_that_are_read_most_get_the_registers);
+  RUN(a_forced_fused_kernel_keeps_the_default_budget_if_the_rest_fits);
   RUN(a_switch_selects_the_schedule_that_serves_it);
   RUN(small_tables_leave_global_memory_where_that_costs_no_room);
   RUN(what_cannot_be_served_is_refused_by_name);

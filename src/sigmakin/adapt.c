@@ -1,6 +1,5 @@
 #include "sigmakin/adapt.h"
 
-#include "sigmakin/cost.h"
 #include "sigmakin/placement.h"
 #include "sigmakin/print_agenda.h"
 #include "sigmakin/workspace.h"
@@ -25,18 +24,40 @@ static bool overflows(Arena *scratch, const Schedule *schedule) {
   return shared_bytes(scratch, schedule) > schedule->instances->plan->request->machine.block_shared;
 }
 
-/* Without max-private, registers have all the values or, if another memory is named, none. */
+static void apply_budget(Arena *arena, Arena *scratch, Schedule *schedule, int budget) {
+  placement_apply(arena, scratch, schedule, budget);
+  if (overflows(scratch, schedule))
+    schedule->strategy.block_threads = schedule->instances->plan->request->machine.warp;
+}
+
+/* The default budget yields where shared memory cannot hold the rest, which the compiler spills. */
+static void apply_default_budget(Arena *arena, Arena *scratch, Schedule *schedule) {
+  const Schedule plain = *schedule;
+  const Code code = schedule->codelets.at[0].code;
+  apply_budget(arena, scratch, schedule, schedule->max_private);
+  if (!overflows(scratch, schedule))
+    return;
+  *schedule = plain;
+  schedule->codelets.at[0].code = code;
+  apply_budget(arena, scratch, schedule, NO_BUDGET);
+}
+
+/* Without max-private, a memory that is named has all the values. The planner itself fuses only
+ * what does best in registers. */
 static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
   const Request *request = schedule->instances->plan->request;
   const Switches *switches = &request->switches;
   const bool stores = switches->has_max_private || switches->wavefunctions == MEMORY_SHARED ||
                       switches->wavefunctions == MEMORY_GLOBAL;
-  schedule->max_private =
-      stores ? switches->max_private : cost_thread_registers(request, &schedule->strategy);
-  placement_apply(arena, scratch, schedule, stores ? switches->max_private : NO_BUDGET);
+  const int share = request->machine.processor_registers / schedule->strategy.block_threads;
+  schedule->max_private = stores ? switches->max_private : smaller(share, GPU_THREAD_REGISTERS);
   schedule->strategy.global_workspace = switches->wavefunctions == MEMORY_GLOBAL;
-  if (overflows(scratch, schedule))
-    schedule->strategy.block_threads = request->machine.warp;
+  if (stores)
+    apply_budget(arena, scratch, schedule, switches->max_private);
+  else if (request->schedule == SCHEDULE_FUSED && !switches->wavefunctions)
+    apply_default_budget(arena, scratch, schedule);
+  else
+    apply_budget(arena, scratch, schedule, NO_BUDGET);
 }
 
 /* Only kernels in double with a workspace in shared memory were measured. No table gains as much

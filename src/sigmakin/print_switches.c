@@ -20,12 +20,14 @@ void print_switches(Text *text, const Schedule *schedule, const long double *lit
   const Request *request = schedule->instances->plan->request;
   const Switches *switches = &request->switches;
   const Strategy *strategy = &schedule->strategy;
-  if (!switches_any(switches) && (!strategy->staged || schedule->tables == MEMORY_GLOBAL))
+  const bool stores_values = !strategy->staged && schedule->workspace_reals;
+  const bool moves_tables = strategy->staged && schedule->tables != MEMORY_GLOBAL;
+  if (!switches_any(switches) && !stores_values && !moves_tables)
     return;
   text_add(text, "\n");
   if (switches->layout == LAYOUT_SOA)
     text_add(text, "#define LAYOUT_SOA\n");
-  if (!strategy->staged && schedule->workspace_reals)
+  if (stores_values)
     text_add(text, "#define VALUES_IN_%s\n", strategy->global_workspace ? "GLOBAL" : "SHARED");
   if (switches->parameters == MEMORY_GLOBAL)
     text_add(text, "#define PARAMETERS_GLOBAL\n");
