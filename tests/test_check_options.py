@@ -39,6 +39,7 @@ class Options(ProgramTest):
             ("--fast 1", "unknown flag '--fast'"),
             ("-5", "unknown flag '-5'"),
             ("1 --process", "--process needs a value"),
+            ("--split=on 1", "--split takes no value"),
             ("1e3", "'1e3'"),
             ("0x10", "'0x10'"),
             ("09", "octal"),
@@ -92,6 +93,11 @@ class Failures(ProgramTest):
         self.assert_no_report(["--backend", "cuda", 1], "GPU|CUDA", env=NO_GPU)
         for flag in ("--curdev", "--hirdev", "--rmbdev", "--maxrregcount=128", "--arch=sm_90"):
             self.assert_no_report([flag, 1], flag.partition("=")[0] + " needs a GPU", env=NO_GPU)
+
+    def test_a_faulty_switch_is_named_without_a_gpu(self):
+        self.assert_no_report(["--layout", "aosoa:3", 1], "unknown layout 'aosoa:3'", env=NO_GPU)
+        flags = ["--backend", "cuda", "--split", "--schedule", "fused", 1]
+        self.assert_no_report(flags, "split needs the staged schedule", env=NO_GPU)
 
     def test_no_amd_gpu(self):
         self.assert_no_report(["--backend", "hip", 1], "no AMD GPU: .*HIP runtime", env=NO_GPU)

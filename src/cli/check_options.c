@@ -50,9 +50,9 @@ static void print_usage(void) {
          "\n"
          "Times |M|^2 on random events. An iteration has BLOCKS x THREADS events.\n"
          "A lone number means iterations, of 1 x 32 events each. A leading 0 means octal.\n"
-         "The default process is 'e+ e- > mu+ mu-', on a GPU if there is one and else on cpu.\n"
+         "The default process is '%s', on a GPU if there is one and else on cpu.\n"
          "\n",
-         program_name, program_name);
+         program_name, program_name, DEFAULT_PROCESS);
   print_flags(flags);
   puts("\nThe kernel:");
   print_kernel_flags();
@@ -188,7 +188,7 @@ Options options_parse(int argc, char **argv) {
   if (options.common && options.kernel.values[KERNEL_RNG])
     die("--common and --rng each choose the generator: give one of them");
   if (!options.kernel.values[KERNEL_PROCESS])
-    options.kernel.values[KERNEL_PROCESS] = "e+ e- > mu+ mu-";
+    options.kernel.values[KERNEL_PROCESS] = DEFAULT_PROCESS;
   if (options.random == WHERE_DEVICE)
     options.device_flag = device_random_flag;
   else if (options.rambo == WHERE_DEVICE)

@@ -4,6 +4,8 @@
 
 #include "flags.h"
 
+#define DEFAULT_PROCESS "e+ e- > mu+ mu-"
+
 typedef enum { WHERE_DEFAULT, WHERE_HOST, WHERE_DEVICE } Where;
 
 typedef struct {

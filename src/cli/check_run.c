@@ -28,17 +28,33 @@ static const char *find_gpu(const char *wanted, sk_error *error) {
   return NULL;
 }
 
+/* A plan needs no GPU, so a faulty switch is named on any machine. A small process plans at once.
+ */
+static void check_kernel_flags(const Options *options, const char *backend) {
+  KernelChoice kernel = options->kernel;
+  kernel.values[KERNEL_PROCESS] = DEFAULT_PROCESS;
+  kernel.values[KERNEL_BACKEND] = backend ? backend : "cuda";
+  kernel.values[KERNEL_CARD] = kernel.values[KERNEL_DEVICE] = NULL;
+  sk_plan *plan;
+  sk_error error;
+  if (kernel_plan(&kernel, &plan, &error) == SK_ERROR_ARGUMENT)
+    die("%s", error.message);
+  sk_plan_destroy(plan);
+}
+
 const char *run_choose_backend(Run *run) {
   const Options *options = run->options;
   const char *named = options->kernel.values[KERNEL_BACKEND];
   if (named && !is_gpu_backend(named))
     return named;
   const GpuFlag kernel_flag = kernel_gpu_flag(&options->kernel);
-  const char *found = find_gpu(named ? named : kernel_flag.backend, &run->error);
+  const char *wanted = named ? named : kernel_flag.backend, *found = find_gpu(wanted, &run->error);
   if (found) {
     timers_lap(&run->timers, TIMER_GPU_INIT);
     return found;
   }
+  if (kernel_flag.name)
+    check_kernel_flags(options, wanted);
   if (named)
     die("%s", run->error.message);
   const char *gpu_flag = kernel_flag.name ? kernel_flag.name : options->device_flag;

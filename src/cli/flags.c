@@ -74,6 +74,17 @@ void command_line_start(CommandLine *line, int argc, char **argv, const Flag *ow
     accept_flag(line, count++, kernel_flag(index));
 }
 
+/* getopt_long sets optopt for a long flag only if it knows that flag. */
+static void explain_problem(CommandLine *line, int id, const char *word) {
+  if (id == ':')
+    snprintf(line->problem, sizeof line->problem, "%s needs a value", word);
+  else if (optopt && strncmp(word, "--", 2) == 0)
+    snprintf(line->problem, sizeof line->problem, "%.*s takes no value", (int)strcspn(word, "="),
+             word);
+  else
+    snprintf(line->problem, sizeof line->problem, "unknown flag '%s'", word);
+}
+
 int command_line_next(CommandLine *line, const char **text) {
   while (!line->only_operands) {
     const char *word = line->argv[optind];
@@ -83,8 +94,7 @@ int command_line_next(CommandLine *line, const char **text) {
     } else if (id >= FIRST_KERNEL_ID) {
       line->kernel.values[id - FIRST_KERNEL_ID] = optarg ? optarg : "on";
     } else if (id == '?' || id == ':') {
-      snprintf(line->problem, sizeof line->problem,
-               id == ':' ? "%s needs a value" : "unknown flag '%s'", word);
+      explain_problem(line, id, word);
       return FLAG_BAD;
     } else {
       *text = optarg;
