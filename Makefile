@@ -17,6 +17,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
+NM ?= nm
 OBJCOPY ?= objcopy
 MPICC ?= mpicc
 CTESTFLAGS ?=
@@ -121,6 +122,7 @@ MPI_CPPFLAGS = $(if $(MPI_FLAGS),-DWITH_MPI $(patsubst -I%,-isystem %,$(filter -
 MPI_LIBS = $(filter-out -I%,$(MPI_FLAGS))
 
 $(BUILD)/mpi-flags: FORCE
+	$(if $(and $(filter command,$(origin MPI)),$(filter-out 0 1,$(MPI))),$(error MPI must be 0 or 1))
 	$(if $(MPI_FLAGS),,$(if $(filter 1,$(MPI)),$(error MPI=1, but $(CC) cannot link the MPI of $(MPICC))))
 	@mkdir -p $(@D)
 	@echo '$(MPI_FLAGS)' $(replace_if_changed)
@@ -130,16 +132,19 @@ $(BUILD)/obj/src/cli/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
 
 # ---- Libraries and programs
 
-# An archive ignores visibility, so its members are merged and the hidden symbols made local.
+# An archive ignores visibility, so the internal symbols get a prefix. Its members stay apart, so
+# that only programs with event files or parton densities need expat and libyaml.
 $(BUILD)/lib/libsigmakin.a: $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
-	$(LD) -r $^ -o $(BUILD)/obj/sigmakin.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/obj/sigmakin.o
-	rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/sigmakin.o
+	rm -f $@ && $(AR) qcs $@ $^
+	$(NM) -g --defined-only $@ | \
+	  awk 'NF == 3 && $$3 !~ /^sk_/ && !seen[$$3]++ { print $$3, "sk_private_" $$3 }' > $(BUILD)/renames
+	test -s $(BUILD)/renames && $(OBJCOPY) --redefine-syms=$(BUILD)/renames $@
 
-$(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS)
+$(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS) packaging/exports.map
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,packaging/exports.map $(LIBRARY_OBJECTS) \
+	  $(LIBRARY_LIBS) $(LDLIBS) -o $@
 	ln -sf $(@F) $(@D)/$(SONAME)
 
 $(BUILD)/bin/check.exe: $(call objects,$(CHECK_SOURCES))

@@ -26,13 +26,14 @@ libdir=$(folder LIBDIR "${LIBDIR-}")
 readonly prefix libdir root="${DESTDIR-}"
 readonly include="$prefix/include" cmake="$libdir/cmake/sigmakin" doc="$prefix/share/doc/sigmakin"
 
-# GCC's OpenMP runtime is named, so that another compiler can link the archive too.
+# The OpenMP runtime is named, so that another compiler can link the archive too.
 static_libs() {
-  if objdump -p "$BUILD/lib/libsigmakin.so" | grep -q 'NEEDED.*libgomp'; then
-    echo "-lgomp -pthread $LIBRARY_LIBS"
-  else
-    echo "-fopenmp $LIBRARY_LIBS"
-  fi
+  openmp=$(objdump -p "$BUILD/lib/libsigmakin.so" | awk '
+    $1 == "NEEDED" && $2 ~ /^libgomp/ { gnu = 1 }
+    $1 == "NEEDED" && $2 ~ /^libi?omp/ { other = "-l:" $2 }
+    $1 ~ /^R(UN)?PATH$/ { folders = "-L" $2 " "; gsub(/:/, " -L", folders) }
+    END { print gnu ? "-lgomp" : other ? folders other : "-fopenmp" }')
+  echo "$openmp -pthread $LIBRARY_LIBS"
 }
 
 for_pkg_config() {

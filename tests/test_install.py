@@ -68,6 +68,12 @@ class Install(InstallTest):
         self.succeed("cc", EXAMPLE, *flags, "-o", folder / "static")
         self.assert_shared_and_static(folder)
 
+    def test_matrix_elements_link_without_expat_and_libyaml(self):
+        libraries = ["-fopenmp", "-lz", "-ldl", "-lm"]
+        compiler = (BUILD / "flags").read_text().split()[0]
+        program, archive = self.folder() / "example", BUILD / "lib/libsigmakin.a"
+        self.succeed(compiler, "-Iinclude", EXAMPLE, archive, *libraries, "-o", program)
+
     def test_pages_and_images_keep_their_places(self):
         doc = self.prefix() / "share/doc/sigmakin"
         self.assertEqual(files_in(doc / "docs"), files_in(Path("docs")))

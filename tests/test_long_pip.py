@@ -9,7 +9,7 @@ from pathlib import Path
 from library import EXAMPLE_OUTPUT
 from programs import ProgramTest, run, skip_all
 
-PARTS = ("pyproject.toml", "Makefile", "LICENSE", "include", "src", "bindings")
+PARTS = ("pyproject.toml", "Makefile", "LICENSE", "packaging", "include", "src", "bindings")
 
 
 class Pip(ProgramTest):
