@@ -27,7 +27,8 @@ def steps():
 
 
 def words(text):
-    return re.sub(NUMBER, "", text).split()
+    """Without the numbers, and the plural that follows from them."""
+    return re.sub(NUMBER, "", text).replace("events", "event").split()
 
 
 class Tutorial(ProgramTest):

@@ -197,7 +197,7 @@ static void search_line(Search *search, const ProcessLine *line) {
         (has_bit(sets[0], particle[last]) && has_bit(sets[1], particle[0]))))
     return;
   extend(search,
-         (Attempt){.way = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}},
+         (Attempt){.way = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}, {0}},
                    .filled = {core->incoming},
                    .free_legs = (1U << flavours->legs) - (1U << flavours->incoming)},
          CORE_STAGE);
