@@ -23,7 +23,15 @@ done
 probe=$(mktemp) || exit
 trap 'rm -f "$probe"' EXIT
 # shellcheck disable=SC2086 # the flags are several words
-if printf '#include <mpi.h>\nint main(void) { return MPI_Ibarrier(MPI_COMM_WORLD, 0); }\n' |
-  "$@" -x c - $flags -o "$probe" 2>/dev/null; then
-  printf '%s\n' "${flags# }"
+printf '#include <mpi.h>\nint main(int n, char **w) { return n > 1 && MPI_Ibarrier(MPI_COMM_WORLD, 0); }\n' |
+  "$@" -x c - $flags -o "$probe" 2>/dev/null || exit 0
+
+# Some wrappers leave the loader to LD_LIBRARY_PATH, but the programs must also start without it.
+if ! env -u LD_LIBRARY_PATH "$probe" 2>/dev/null; then
+  for word in $flags; do
+    case $word in
+    -L*) flags="$flags -Wl,-rpath,${word#-L}" ;;
+    esac
+  done
 fi
+printf '%s\n' "${flags# }"

@@ -74,6 +74,17 @@ class Install(InstallTest):
         program, archive = self.folder() / "example", BUILD / "lib/libsigmakin.a"
         self.succeed(compiler, "-Iinclude", EXAMPLE, archive, *libraries, "-o", program)
 
+    def test_an_mpi_off_the_loaders_path_gets_a_run_path(self):
+        folder = self.folder()
+        (folder / "mpi.h").write_text("enum { MPI_COMM_WORLD };\nint MPI_Ibarrier(int, int);\n")
+        (folder / "mpi.c").write_text("int MPI_Ibarrier(int a, int b) { return 0; }\n")
+        self.succeed("cc", "-shared", "-fPIC", "mpi.c", "-o", "libtoy_mpi.so", cwd=folder)
+        flags, wrapper = f"-I{folder} -L{folder} -ltoy_mpi", folder / "mpicc"
+        wrapper.write_text(f"#!/bin/sh\necho cc {flags}\n")
+        wrapper.chmod(0o755)
+        found = self.succeed("sh", "packaging/mpi-flags.sh", wrapper, "cc")
+        self.assertEqual(found, f"{flags} -Wl,-rpath,{folder}\n")
+
     def test_pages_and_images_keep_their_places(self):
         doc = self.prefix() / "share/doc/sigmakin"
         self.assertEqual(files_in(doc / "docs"), files_in(Path("docs")))

@@ -183,7 +183,7 @@ static void print_workers(const Run *run, const Summary *summary) {
     print_line("Devices", "%d (GPUs %s)", run->workers, run->device_numbers);
   print_line("Rate by the wall clock", "%.6e sec^-1", summary->wall_clock_rate);
   if (run->shares_gpu)
-    print_line("Shared GPU", "yes, so only the rate by the wall clock is reliable");
+    print_line("Shared GPU", "by number; on one card, trust only the wall clock");
 }
 
 void print_settings(const Run *run, const Summary *summary) {
