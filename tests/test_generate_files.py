@@ -137,7 +137,8 @@ class Files(ProgramTest):
         self.assertEqual(text[text.index("<event>") :], (RECORDED / "version1.txt").read_text())
 
     def test_bad_paths_are_refused_before_the_work(self):
-        card = Path(shutil.copy("tests/reference/cards/default.dat", self.folder()))
+        card = self.folder() / ("long" * 60 + ".dat")  # messages shorten such a path
+        shutil.copy("tests/reference/cards/default.dat", card)
         grid = toy_pdf.write(self.folder()) / "toy_0000.dat"
         before = card.read_bytes(), grid.read_bytes()
         here = self.events.parent
@@ -150,6 +151,7 @@ class Files(ProgramTest):
             (("-o", "a.lhe", "--plot", "none/a.svg"), "does not exist"),
             (("-o", "a.lhe", "--plot", "a.png"), "SVG: name it a.svg"),
             (("-o", "a", "--plot", "./a"), "cannot both"),
+            (("-o", "-", "--plot", "-"), "cannot both"),
         ):
             self.assert_fails(run(SIGMAKIN, *MANY, *flags, cwd=here, env=no_compiler), reason)
             self.assert_only()

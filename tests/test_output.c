@@ -73,6 +73,12 @@ static void bad_paths_are_refused(void) {
   CHECK_FAILS(output_open(fixture_path("bad").text, NULL, &output, &error), SK_ERROR_IO, "folder");
   CHECK_FAILS(output_open(fixture_path("none/out").text, NULL, &output, &error), SK_ERROR_IO,
               "none does not exist");
+  const Path partial = fixture_file("bad/out.sigmakin-partial", "old");
+  CHECK_FAILS(output_open(fixture_path("bad/out").text, OPTIONS(partial.text), &output, &error),
+              SK_ERROR_ARGUMENT, "same file");
+  check_holds(partial.text, "old", 3);
+  CHECK_FAILS(output_open(fixture_path("out.lhe.xz").text, NULL, &output, &error),
+              SK_ERROR_ARGUMENT, "the only compression is .gz");
   CHECK_FAILS(output_open("", NULL, &output, &error), SK_ERROR_ARGUMENT, "empty");
 }
 

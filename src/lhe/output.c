@@ -85,11 +85,15 @@ static sk_status open_partial(Output *output, sk_error *error) {
   return ftruncate(output->file, 0) == 0 ? SK_OK : refuse(output, error);
 }
 
+static bool is_one_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static sk_status refuse_inputs(const char *path, const struct stat *old, const char *const *inputs,
                                sk_error *error) {
   struct stat input;
   for (; inputs && *inputs; inputs++)
-    if (stat(*inputs, &input) == 0 && input.st_dev == old->st_dev && input.st_ino == old->st_ino)
+    if (stat(*inputs, &input) == 0 && is_one_file(&input, old))
       return FAIL(error, SK_ERROR_ARGUMENT,
                   "the output %s is the same file as the input %s: choose another name", path,
                   *inputs);
@@ -116,6 +120,9 @@ static sk_status open_file(Output *output, const char *const *inputs, sk_error *
   if (!path_format(&output->partial, "%s.sigmakin-partial", output->target.text) ||
       (access(output->partial.text, F_OK) != 0 && errno == ENAMETOOLONG))
     return refuse(output, error);
+  struct stat partial;
+  if (stat(output->partial.text, &partial) == 0)
+    TRY(refuse_inputs(output->partial.text, &partial, inputs, error));
   if (!open_unnamed(output))
     TRY(open_partial(output, error));
   if (exists)
@@ -123,11 +130,22 @@ static sk_status open_file(Output *output, const char *const *inputs, sk_error *
   return SK_OK;
 }
 
+static bool names_other_compression(const char *suffix) {
+  static const char *const suffixes[] = {".bz2", ".xz", ".zip", ".zst"};
+  for (size_t k = 0; suffix && k < sizeof suffixes / sizeof *suffixes; k++)
+    if (strcmp(suffix, suffixes[k]) == 0)
+      return true;
+  return false;
+}
+
 sk_status output_open(const char *path, const char *const *inputs, Output **output,
                       sk_error *error) {
   *output = NULL;
   if (!*path)
     return FAIL(error, SK_ERROR_ARGUMENT, "the name of the file to write is empty");
+  const char *suffix = strrchr(path, '.');
+  if (names_other_compression(suffix))
+    return FAIL(error, SK_ERROR_ARGUMENT, "cannot write %s: the only compression is .gz", path);
   Output *opened = calloc(1, sizeof *opened);
   if (!opened)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
@@ -136,7 +154,6 @@ sk_status output_open(const char *path, const char *const *inputs, Output **outp
       path_format(&opened->path, "%s", path)
           ? open_file(opened, inputs, error)
           : FAIL(error, SK_ERROR_IO, "cannot write %.80s...: %s", path, strerror(ENAMETOOLONG));
-  const char *suffix = strrchr(path, '.');
   if (status == SK_OK && suffix && strcmp(suffix, ".gz") == 0) {
     opened->gzip = gzip_create(opened->file);
     status = opened->gzip ? SK_OK : refuse(opened, error);
@@ -156,9 +173,11 @@ const char *output_target(const Output *output) {
 bool output_is_same(const Output *a, const Output *b) {
   Path first = a->target, second = b->target;
   struct stat one, other;
-  return output_target(a) && output_target(b) && stat(folder_of(first).text, &one) == 0 &&
-         stat(folder_of(second).text, &other) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino && strcmp(basename(first.text), basename(second.text)) == 0;
+  if (!output_target(a) || !output_target(b))
+    return stat(a->path.text, &one) == 0 && stat(b->path.text, &other) == 0 &&
+           is_one_file(&one, &other) && !S_ISCHR(one.st_mode);
+  return stat(folder_of(first).text, &one) == 0 && stat(folder_of(second).text, &other) == 0 &&
+         is_one_file(&one, &other) && strcmp(basename(first.text), basename(second.text)) == 0;
 }
 
 static bool flush(Output *output) {

@@ -15,7 +15,7 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
 /* The file that will be made or replaced; NULL for a device or a pipe. */
 const char *output_target(const Output *output);
 
-/* Whether one would replace the other. */
+/* Whether one would replace the other, or mix with it. */
 bool output_is_same(const Output *a, const Output *b);
 
 /* With `status` SK_OK, puts the file in place. Else, or if that fails, leaves what was there
