@@ -65,7 +65,10 @@ static void alpha_s_comes_from_the_option_the_set_or_the_card(void) {
     sk_collision *collision = collisions_make("u u~ > t t~", cases[k].options);
     CHECK(collision->info.scale == cases[k].scale);
     CHECK_CLOSE(collision->info.alpha_s, cases[k].alpha_s, 1e-3);
-    CHECK(cases[k].alpha_s == 0 || plan_alpha_s(collision) == collision->info.alpha_s);
+    if (cases[k].alpha_s == 0)
+      CHECK_CLOSE(plan_alpha_s(collision), toy_pdf_alpha_s(91.1876), 1e-3);
+    else
+      CHECK(plan_alpha_s(collision) == collision->info.alpha_s);
     sk_collision_destroy(collision);
   }
 }
@@ -151,6 +154,27 @@ static void warnings_are_listed_once(void) {
   sk_collision_destroy(collision);
 }
 
+static void doubtful_numbers_get_a_warning(void) {
+  static const char *const tau = "e+ e- > ta+ ta-, ta- > vt e- ve~", *const higgs =
+                                                                         "e+ e- > z h, h > b b~";
+  const char *const cases[][3] = {
+      {"ve e- > ve e-", "sqrts=100", "ve is averaged over two helicities"},
+      {"p p > e+ e-", "toy beams=400,0.938 cut=mmll=4", "sqrt(s) is 38.74 GeV"},
+      {"p p > e+ e-", "toy sqrts=15 cut=mmll=4", NULL},
+      {tau, "sqrts=91 WTau=2.27e-12", NULL},
+      {tau, "sqrts=1000 WTau=2.27e-12", "WTau = 2.27e-12 GeV gives a peak that rounding blurs"},
+      {higgs, "sqrts=3000 backend=cpu precision=float", NULL},
+      {higgs, "sqrts=7000 backend=cpu precision=float", "use a wider precision"},
+      {higgs, "sqrts=7000 backend=cpu precision=float-currents", NULL},
+      {higgs, "sqrts=200 WH=1e-20", NULL}};
+  for (size_t k = 0; k < LENGTH(cases); k++) {
+    sk_collision *collision = collisions_make(cases[k][0], cases[k][1]);
+    const char *warning = sk_collision_warning(collision, 0);
+    CHECK(cases[k][2] ? warning && strstr(warning, cases[k][2]) : !warning);
+    sk_collision_destroy(collision);
+  }
+}
+
 static void the_card_is_checked_and_its_warnings_pass_on(void) {
   const Path card = fixture_file("card.dat", "Block mass\n 6 173\n 23 91.188\n 24 70\n 25 125\n"
                                              "Block sminputs\n 1 132.507\n 2 1.16639e-5\n"
@@ -200,6 +224,7 @@ static void faults_are_named(void) {
       {"u u~ > e+ mu-", "sqrts=500", SK_ERROR_PROCESS, "electron number"},
       {"p p > h h", "toy sqrts=500", SK_ERROR_PROCESS, "no tree diagram"},
       {"p p > j j j j j j QED=6", "toy sqrts=500", SK_ERROR_LIMIT, "more than 500 kernels"},
+      {"e+ e- > z h, h > b b~", "sqrts=250 WH=1e-20", SK_ERROR_KINEMATICS, "lost in rounding"},
       {"p p > j", "toy sqrts=500", SK_ERROR_KINEMATICS, "must be heavier"},
       {"g g > t t~", "sqrts=300", SK_ERROR_KINEMATICS, "below threshold"},
       {"g g > t t~", "sqrts=346", SK_ERROR_KINEMATICS, "add up to 346 GeV"},
@@ -257,6 +282,7 @@ int main(void) {
   RUN(cuts_act_on_their_classes);
   RUN(windows_surround_the_parents);
   RUN(warnings_are_listed_once);
+  RUN(doubtful_numbers_get_a_warning);
   RUN(the_card_is_checked_and_its_warnings_pass_on);
   RUN(faults_are_named);
   RUN(subprocesses_below_threshold_are_left_out);

@@ -93,7 +93,7 @@ static void a_resonance_needs_its_width(void) {
       {"p p > e+ e-", LHC "WZ=0 cut=ptl=45", "WZ", "cut=ptl=46"},
       {"e+ e- > mu+ mu-", "sqrts=91.188 WZ=0", "WZ", "sqrts=91.2"},
       {"e+ e- > t t~, t > b w+", "sqrts=350 WT=0", "WT", "sqrts=340"},
-      {"e+ e- > ta+ vt e- ve~", "sqrts=500 cut=ptl=10", "WTau", "WTau=2e-12"},
+      {"e+ e- > ta+ vt e- ve~", "sqrts=500 cut=ptl=10", "WTau", "WTau=2e-9"},
       {"e+ e- > c~ s e+ ve", "sqrts=500 cut=ptl=10 MC=1.5", "exclude it with '/ c'", NULL}};
   check_cases(cases, LENGTH(cases));
 }

@@ -72,6 +72,24 @@ class Events(GenerateTest):
             self.assert_close(event.scale, leptons[0].pt, 1e-9)
             self.assert_close(event.alpha_s, toy_pdf.alpha_s(event.scale), 1e-2)
 
+    def test_negative_densities(self):
+        def flags(down):
+            """Every x f(x) is 1 but the d quark's, so d u~ and s c~ are as `down` to 1."""
+            grid, rows = self.folder() / "flat.dat", f"1 1 1 1 {down} 1 1 1 1\n" * 16
+            knots = "1e-7 1e-3 0.1 1\n1 10 100 1000\n-4 -3 -2 -1 1 2 3 4 21\n"
+            grid.write_text(f"Format: lhagrid1\n---\n{knots}{rows}---\n")
+            return "--sqrts", 500, "--pdf", grid, "--backend", "ref", "--accuracy", 0.01
+
+        summary, file = self.generate("p p > w-", *flags(-0.5), "--events", 600)
+        downs = [1 in (p.pdg for p in event.particles) for event in file.events]
+        self.assertEqual([event.weight < 0 for event in file.events], downs)
+        self.assertEqual(summary["negative_events"], sum(downs))
+        self.assert_fraction(sum(downs), 600, 1 / 3)
+        self.assert_close(statistics.fmean(e.weight for e in file.events), file.sigma, 1e-10)
+        done = run(SIGMAKIN, "xsec", "--process", "p p > w-", *flags(-2), "--json")
+        self.assert_close(json.loads(done.stdout)["sigma_pb"], -2 * file.sigma, 0.01)
+        self.assertIn("flat are negative here, and give 100% of all weight", done.stderr)
+
     def test_tight_cuts_give_every_event(self):
         _, file = self.generate(EEMUMU, "--sqrts", 500, "--cut", "ptl=249.9", "--events", 1000)
         self.assertEqual(len(file.events), 1000)

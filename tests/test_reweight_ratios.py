@@ -146,6 +146,20 @@ class Masses(ReweightTest):
         result = self.reweight(lhe([text], header), cards=[new], warning="b has another mass")
         self.assert_all_close(weights(result), [0.25], 1e-9)
 
+    def test_a_peak_that_the_digits_cannot_show(self):
+        line = "\n23 2 1 2 0 0 0 0 0 91.188 91.188 0 9\n</event>"
+        for digits, old, new, warning in (
+            (7, 1e-2, 2e-2, None),
+            (7, 1e-9, 1e-9, None),
+            (7, 1e-9, 2e-9, "peak of z is too narrow for the digits of the file"),
+            (16, 1e-9, 2e-9, None),
+            (16, 2, 0, "z has no width"),
+        ):
+            text = event(LEGS, 91.187, rapidity=1, digits=digits).replace(" 1 1 2 ", " 1 5 5 ")
+            text = text.replace("<event>\n4", "<event>\n5").replace("\n</event>", line)
+            content = lhe([text], banner(old=card(WZ=old)))
+            self.reweight(content, cards=[card(WZ=new)], warning=warning)
+
 
 class Banners(ReweightTest):
     def ratio(self, *commands, flags=(), legs=LEGS, **options):

@@ -3,6 +3,7 @@
 #include "events/collision_beams.h"
 #include "events/collision_groups.h"
 #include "events/divergence.h"
+#include "events/resolution.h"
 #include "model/reaction.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
@@ -88,6 +89,8 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   CollisionOptions *options = &creation->options;
   TRY(collision_options_parse(&collision->arena, list, options, error));
   collision->rambo = options->rambo;
+  if (options->card)
+    collision->card_path = arena_copy(&collision->arena, options->card, strlen(options->card) + 1);
   for (int k = 0; card_warning(&options->plan.card, k); k++)
     collision_warn(collision, "%s", card_warning(&options->plan.card, k));
   TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
@@ -103,6 +106,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(beams_choose(collision, &syntax.reactions[0], options, error));
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
   TRY(divergence_check(collision, options, error));
+  TRY(resolution_check(collision, &options->plan, error));
   TRY(beams_choose_scale(collision, options, error));
   return make_plans(collision, options, error);
 }

@@ -39,10 +39,11 @@ typedef struct {
 struct sk_collision {
   Arena arena; /* takes no allocation once the collision stands */
   Beam beams[2];
-  double sqrts; /* of the beams */
-  Pdf *pdf;     /* NULL unless a beam is a hadron */
-  bool rambo;   /* phase-space=rambo */
-  int devices;  /* 1 on the host */
+  double sqrts;          /* of the beams */
+  Pdf *pdf;              /* NULL unless a beam is a hadron */
+  const char *card_path; /* NULL without a card */
+  bool rambo;            /* phase-space=rambo */
+  int devices;           /* 1 on the host */
   ARRAY(Group) groups;
   sk_collision_info info; /* its scale and alpha_s are those to use */
   char process_text[PROCESS_TEXT_BYTES], *cuts_text;

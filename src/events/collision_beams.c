@@ -8,6 +8,9 @@
 
 enum { PROTON_CODE = 2212 };
 
+/* In GeV. Below the second, a proton's mass changes s by more than 0.2%. */
+static const double usual_mz = 91.1876, slow_hadron = 10;
+
 static sk_status choose_kind(sk_collision *collision, const Reaction *core, int side,
                              sk_error *error) {
   const Label *label = core->label[side];
@@ -26,6 +29,11 @@ static sk_status choose_kind(sk_collision *collision, const Reaction *core, int 
   else if (pdf && photon)
     collision_warn(collision, "%s has no photon, so the incoming one is a beam of fixed energy",
                    pdf->name);
+  if (particle->family != FAMILY_NONE && !particle->charge)
+    collision_warn(collision,
+                   "the incoming %s is averaged over two helicities, as in MadGraph: a real beam "
+                   "has only one, and twice the cross section",
+                   particle->name);
   return SK_OK;
 }
 
@@ -54,6 +62,12 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
                 : sqrt(mass[0] * mass[0] + mass[1] * mass[1] + 2 * (products[0] + products[1]));
   if (collision->info.beams[0] == mass[0] && collision->info.beams[1] == mass[1])
     return FAIL(error, SK_ERROR_KINEMATICS, "both beams are at rest");
+  for (int side = 0; side < 2 && sqrts == 0; side++)
+    if (collision->beams[side].hadron && collision->beams[side].energy < slow_hadron)
+      collision_warn(collision,
+                     "the hadron of %.9g GeV is taken as massless, so sqrt(s) is %.4g GeV; for a "
+                     "fixed target, its energy should be half its mass",
+                     collision->beams[side].energy, collision->sqrts);
   return SK_OK;
 }
 
@@ -137,8 +151,8 @@ sk_status beams_choose_scale(sk_collision *collision, CollisionOptions *options,
                 "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
                 pdf->name, pdf->least_q, pdf->most_q);
   double alpha_s = from_card ? (double)parameters->value[PARAMETER_AS] : options->alpha_s;
-  if (from_set) { /* where it runs, each event's value replaces this one */
-    const double at = scale > 0 ? scale : pdf->most_q;
+  if (from_set) { /* where it runs, each event has its own, and only the header shows this one */
+    const double at = scale > 0 ? scale : usual_mz;
     alpha_s = pdf_alpha_s(&pdf->grid, pdf->table, at * at);
   }
   collision->info.scale = scale;

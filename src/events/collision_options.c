@@ -74,6 +74,8 @@ static sk_status parse_option(Arena *arena, const char *option, CollisionOptions
     options->all_devices = strcmp(option, "device=all") == 0;
     *passed = options->all_devices ? "device=0" : option;
   } else {
+    if (value_of(option, "card"))
+      options->card = value_of(option, "card");
     *passed = option;
   }
   return SK_OK;

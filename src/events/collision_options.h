@@ -11,7 +11,7 @@ typedef struct {
   double sqrts, beams[2]; /* 0 if not given, as are the scale and alpha_s */
   double scale, alpha_s;
   bool dynamic_scale, rambo, all_devices;
-  const char *pdf; /* points into the list; NULL if not given */
+  const char *pdf, *card; /* point into the list; NULL if not given */
   NamedCuts cuts;
 } CollisionOptions;
 

@@ -10,8 +10,8 @@
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error) {
   const Pdf *pdf = collision->pdf;
-  const char *const inputs[] = {first_plan(collision)->card.name, pdf ? pdf->files.grid : NULL,
-                                pdf ? pdf->files.info : NULL, NULL};
+  const char *const inputs[] = {collision->card_path ? collision->card_path : "",
+                                pdf ? pdf->files.grid : NULL, pdf ? pdf->files.info : NULL, NULL};
   if (job->plot)
     TRY(plot_check_name(job->plot, error));
   TRY(output_open(job->output, inputs, &files->events, error));

@@ -95,6 +95,8 @@ static void read_resonances(const LheParticle *lines, const int *line_of, Legs *
       legs->resonance_count = larger(legs->resonance_count, k + 1);
       legs->resonances[k].particle = particle_of_pdg(lines[line].pdg);
       legs->resonances[k].legs |= 1U << leg;
+      legs->resonances[k].blur +=
+          fabs(squared(legs->momentum[leg]) - legs->mass[leg] * legs->mass[leg]);
     }
 }
 

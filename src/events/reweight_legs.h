@@ -9,6 +9,7 @@ enum { ANY_HELICITY = 9, MOST_RESONANCE_LINES = 2 * MAX_LEGS };
 typedef struct {
   int particle;  /* NO_PARTICLE if the model lacks it */
   unsigned legs; /* a bit for each that comes from it */
+  double blur;   /* of its squared mass: how far the file's digits leave those legs off shell */
 } ResonanceLine;
 
 /* The arrays of legs are in the order of `flavours`. */

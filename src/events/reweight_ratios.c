@@ -2,6 +2,8 @@
  */
 #include "events/reweight_ratios.h"
 
+#include "events/resolution.h"
+#include "model/particles.h"
 #include "support/bits.h"
 #include "support/side_by_side.h"
 
@@ -21,6 +23,7 @@ struct Ratios {
   RatioTask *task;
   Arena *arena;
   bool changes_alpha_s;
+  unsigned doubtful_peaks; /* a bit for each particle that has had its warning */
   Kinds kinds;
   ARRAY(Entry) entries;
   ARRAY(double) sums, old_totals; /* [event][card]; [event], over all helicities */
@@ -90,6 +93,38 @@ static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term
   return SK_OK;
 }
 
+/* Warns of a card that changes a peak which the event's numbers cannot show. */
+static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
+  const int particle = line.particle;
+  if (particle == NO_PARTICLE || has_bit(ratios->doubtful_peaks, particle))
+    return;
+  const Theories *theories = &ratios->task->theories;
+  const Parameters *old = &theories->cards[OLD_CARD].parameters;
+  const double old_mass = particle_mass(particle, old), old_width = particle_width(particle, old);
+  double energy = 0;
+  for (unsigned rest = line.legs; rest; rest &= rest - 1)
+    energy += legs->momentum[lowest_bit(rest)][0];
+  const double rounding = resolution_blur(&theories->options, energy);
+  for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
+    const double mass = particle_mass(particle, &card->parameters);
+    const double width = particle_width(particle, &card->parameters);
+    if (!(old_width > 0 && (mass != old_mass || width != old_width) &&
+          mass * fmin(width, old_width) <= fmax(line.blur, rounding)))
+      continue;
+    ratios->doubtful_peaks |= 1U << particle;
+    if (width == 0)
+      listener_warn(ratios->task->listener,
+                    "with %s, the resonance %s has no width: a cross section that includes its "
+                    "peak is infinite, whatever the weights add up to",
+                    card->name, particles[particle].name);
+    else
+      listener_warn(ratios->task->listener,
+                    "the peak of %s is too narrow for %s, so some weights for %s are wrong",
+                    particles[particle].name,
+                    line.blur > rounding ? "the digits of the file" : "this precision", card->name);
+  }
+}
+
 static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
   const LheEvent *event = &block->events.at[number];
   Legs legs;
@@ -97,6 +132,8 @@ static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk
   const Kind *kind;
   TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
   TRY(legs_settle(&legs, kind->mass, error));
+  for (int k = 0; k < legs.resonance_count; k++)
+    check_peak(ratios, &legs, legs.resonances[k]);
   int best = 0;
   for (int k = 0; k < kind->terms.count; k++)
     best = larger(best, agreement(&kind->terms.at[k].way, &legs));

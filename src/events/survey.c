@@ -111,6 +111,17 @@ static void warn_of_grid(const Integrator *integrator) {
                    100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
 }
 
+static void warn_of_negative_densities(const Integrator *integrator) {
+  double all = 0;
+  for (int k = 0; k < integrator->count; k++)
+    all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  const double negative = (1 - integrator_estimate(integrator).sigma / all) / 2;
+  if (negative > 0.01 && integrator->collision->pdf)
+    collision_warn(integrator->collision,
+                   "the densities of %s are negative here, and give %.0f%% of all weight that sign",
+                   integrator->collision->pdf->name, 100 * negative);
+}
+
 static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {
   Integrator *integrator = survey->integrator;
   for (int k = 0; k < integrator->count && ceilings; k++)
@@ -125,6 +136,7 @@ static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_erro
   if (ceilings)
     spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
   warn_of_grid(integrator);
+  warn_of_negative_densities(integrator);
   return SK_OK;
 }
 
