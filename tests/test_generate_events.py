@@ -72,6 +72,21 @@ class Events(GenerateTest):
             self.assert_close(event.scale, leptons[0].pt, 1e-9)
             self.assert_close(event.alpha_s, toy_pdf.alpha_s(event.scale), 1e-2)
 
+    def test_each_order_of_the_beams_has_its_boost_and_helicities(self):
+        flags = ("--beams", "7000,1000", "--pdf", toy_pdf.write(self.folder()), "--backend", "ref")
+        _, file = self.generate("p p > ve e+", *flags, "--events", 1000)
+        rapidities = {True: [], False: []}
+        for event in file.events:
+            for fermion in event.with_status(-1) + event.with_status(1):
+                self.assertEqual(fermion.helicity, -math.copysign(1, fermion.pdg))
+            energy, *_, pz = total(event.with_status(1))
+            rapidities[event.particles[0].pdg > 0].append(math.atanh(pz / energy) - math.log(7) / 2)
+        # In the protons' rest frame the two orders mirror each other, and the quark is the harder.
+        self.assert_fraction(len(rapidities[True]), 1000, 1 / 2)
+        forward, backward = (statistics.fmean(rapidities[first]) for first in (True, False))
+        self.assertLess(abs(forward + backward), 0.6)
+        self.assertGreater(forward - backward, 0.5)
+
     def test_negative_densities(self):
         def flags(down):
             """Every x f(x) is 1 but the d quark's, so d u~ and s c~ are as `down` to 1."""

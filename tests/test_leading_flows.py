@@ -28,6 +28,18 @@ class LeadingFlows(GenerateTest):
         self.assertEqual(self.flows("u u~ > t t~ QCD=0"), {"12 34"})
         self.assertEqual(self.flows("u u~ > t t~ QED=2"), {"12 34", "13 24"})
 
+    def test_flows_follow_the_angle(self):
+        """The quark takes the first gluon's colour with the chance u² / (t² + u²)."""
+        flags = ("--sqrts", 500, "--backend", "ref", "--cut", "ptj=100", "--events", 1000)
+        _, file = self.generate("g g > u u~", *flags)
+        count = expected = 0
+        for event in file.events:
+            first, second, quark, _ = event.particles
+            cosine = quark.momentum[3] / quark.momentum[0]
+            count += quark.tags[0] == (first if cosine > 0 else second).tags[0]
+            expected += (1 + abs(cosine)) ** 2 / (2 + 2 * cosine**2)
+        self.assert_fraction(count, 1000, expected / 1000)
+
 
 if __name__ == "__main__":
     unittest.main()
