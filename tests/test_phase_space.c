@@ -124,7 +124,7 @@ static Mean integrate(const Case *c, double (*function)(const Momentum *, int), 
   for (int block = 0; block < blocks; block++) {
     draw(c, sampler_for(c), (u32)block, &drawn);
     for (u32 slot = 0; slot < drawn.kept; slot++) {
-      Momentum p[MOST_LEGS];
+      Momentum p[MOST_LEGS] = {{0}};
       read_point(c, &drawn, slot, p);
       const double flux = 4 * p[0].z * SQRTS;
       const double weight =
@@ -219,7 +219,7 @@ static void every_width_gives_the_same_points(void) {
     draw(c, &host_sampler_64, 0, &plain);
     CHECK(plain.kept > 0 && plain.kept < BLOCK + (outgoing == 2));
     for (u32 slot = 0; slot < plain.kept; slot++) {
-      Momentum p[MOST_LEGS];
+      Momentum p[MOST_LEGS] = {{0}};
       read_point(c, &plain, slot, p);
       check_point(c, p);
     }
@@ -272,7 +272,7 @@ static void cuts_are_as_defined_and_imply_the_bounds(void) {
       CHECK(passes == passes_cuts(&sampler->cuts, sampler->mass, p, sampler->legs, 0.3));
       passed += passes;
       failed += !passes;
-      Invariants sets;
+      Invariants sets = {0};
       find_invariants(sampler->mass, p, outgoing, &sets);
       for (int set = 1; set < 1 << outgoing && passes; set++)
         CHECK(sets.s[set] >= bounds.least[set] && sets.s[set] <= bounds.most[set]);

@@ -188,8 +188,9 @@ static sk_status check_not_all_vanish(const Integrator *integrator, sk_error *er
 sk_status adapt_channels(Integrator *integrator, Goal goal, sk_error *error) {
   Adaptation adaptation = {.integrator = integrator};
   Arena arena = {0};
-  sk_status status = team_agree(&integrator->team, prepare(&adaptation, &arena, error), error);
-  for (double done = 0; done < 1 && status == SK_OK;)
+  const sk_status own = prepare(&adaptation, &arena, error);
+  sk_status status = team_agree(&integrator->team, own, error);
+  for (double done = 0; done < 1 && own == SK_OK && status == SK_OK;)
     status = iterate(&adaptation, goal, &done, error);
   arena_clear(&arena);
   TRY(status);

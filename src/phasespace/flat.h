@@ -11,7 +11,7 @@ PORTABLE double draw_flat(const double *mass, int outgoing, double s, Series ser
   RamboSetup setup = {0};
   setup.sqrts = sqrt(s);
   double volume = 1 / (8 * PI), masses = 0;
-  double random[4 * MOST_OUTGOING], momenta[4 * MOST_OUTGOING], log_weight;
+  double random[4 * MOST_OUTGOING] = {0}, momenta[4 * MOST_OUTGOING] = {0}, log_weight;
   UNROLLED for (int i = 0; i < outgoing; i++) {
     series_uniforms(series, trial, USE_RAMBO + (u32)i, random + 4 * i);
     setup.mass[i] = mass[i] / setup.sqrts;
