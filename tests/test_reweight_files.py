@@ -41,6 +41,9 @@ DIALECTS = {
     "tabs and indents": re.sub(r"(?m)^(?=[-\d<])", "\t ", PLAIN).replace(" 0 ", "\t0\t"),
     "D exponents": re.sub(r"(?<=\d)e(?=[-+])", "D", PLAIN),
     "exponents without a letter": re.sub(r"(?<=\d{9})e([-+])", r"\g<1>0", PLAIN),
+    "NaN where no weight needs it": PLAIN.replace(" 91 0.0075 0.118", " NaN -nan nan").replace(
+        "5 0.1 1 1", "5 NaN Infinity 1"
+    ),
     "remarks in events": PLAIN.replace("\n</event>", "\n# a < b & c <event>\n#rwgt 1 2\n</event>"),
     "remarks before numbers": PLAIN.replace("<event>\n", "<event>\n\n# first\n"),
     "text after the end": PLAIN + " #Random number generator < exit & values\n",

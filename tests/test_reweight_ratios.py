@@ -74,9 +74,9 @@ class Values(ReweightTest):
         self.assert_all_close(weights(self.reweight(lhe(events))), expected)
 
     def test_alpha_s(self):
-        events = [TOPS, TOPS.replace(" 0.118\n", " -1\n")]
+        events = [TOPS.replace(" 0.118\n", f" {x}\n") for x in (0.118, -1, "nan", "Infinity")]
         result = self.reweight(lhe(events), cards=[card(aS=0.236)], warning="differ in aS")
-        self.assert_all_close(weights(result), [0.25, 1])
+        self.assert_all_close(weights(result), [0.25, 1, 1, 1])
 
     def test_one_outgoing_particle(self):
         rows = "5 -1 0 0 0 0 0 0 62.323030 62.5 4.7 0 1\n-5 -1 0 0 0 0 0 0 -62.323030 62.5 4.7 0 1"

@@ -13,9 +13,12 @@
 
 enum { LONGEST_NUMBER = 60 };
 
+/* An optional number need not be finite: MadEvent's alpha_s is NaN at a very low scale. */
+typedef enum { WHOLE, REAL, OPTIONAL } Sort;
+
 typedef struct {
   const char *name; /* as in the Les Houches accord */
-  bool whole;
+  Sort sort;
 } Field;
 
 static bool ends_word(char byte) {
@@ -56,7 +59,8 @@ static double read_real(const char *text, const char **rest) {
   return value;
 }
 
-static bool read_number(Numbers *numbers, bool whole, double *value) {
+static bool read_number(Numbers *numbers, Sort sort, double *value) {
+  const bool whole = sort == WHOLE;
   const char *rest = numbers->text;
   if (whole) {
     char *end;
@@ -65,7 +69,7 @@ static bool read_number(Numbers *numbers, bool whole, double *value) {
   }
   if (!ends_word(*rest))
     *value = read_real(numbers->text, &rest);
-  if (!ends_word(*rest) || !isfinite(*value) ||
+  if (!ends_word(*rest) || (sort != OPTIONAL && !isfinite(*value)) ||
       (whole && (fabs(*value) >= INT_MAX || *value != (int)*value)))
     return false;
   numbers->text = rest;
@@ -82,12 +86,12 @@ static sk_status read_line(Numbers *numbers, const char *what, const Field *fiel
       return FAIL(error, SK_ERROR_ARGUMENT,
                   "%s, line %" PRIu64 ": %s needs a line of %d numbers, and this one has %d",
                   numbers->name, numbers->line, what, count, k);
-    if (!read_number(numbers, fields[k].whole, &values[k])) {
+    if (!read_number(numbers, fields[k].sort, &values[k])) {
       const size_t length = strcspn(numbers->text, " \t\r\n<");
       return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": %s is '%.*s', not a %s number",
                   numbers->name, numbers->line, fields[k].name,
                   length < LONGEST_NUMBER ? (int)length : LONGEST_NUMBER, numbers->text,
-                  fields[k].whole ? "whole" : "finite");
+                  fields[k].sort == WHOLE ? "whole" : "finite");
     }
   }
   numbers->text += strcspn(numbers->text, "\r\n<");
@@ -96,10 +100,10 @@ static sk_status read_line(Numbers *numbers, const char *what, const Field *fiel
 
 sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
   static const Field beams[] = {
-      {"IDBMUP", true}, {"IDBMUP", true}, {"EBMUP", false}, {"EBMUP", false}, {"PDFGUP", true},
-      {"PDFGUP", true}, {"PDFSUP", true}, {"PDFSUP", true}, {"IDWTUP", true}, {"NPRUP", true}};
+      {"IDBMUP", WHOLE}, {"IDBMUP", WHOLE}, {"EBMUP", REAL},   {"EBMUP", REAL},   {"PDFGUP", WHOLE},
+      {"PDFGUP", WHOLE}, {"PDFSUP", WHOLE}, {"PDFSUP", WHOLE}, {"IDWTUP", WHOLE}, {"NPRUP", WHOLE}};
   static const Field process[] = {
-      {"XSECUP", false}, {"XERRUP", false}, {"XMAXUP", false}, {"LPRUP", true}};
+      {"XSECUP", REAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
   double values[LENGTH(beams)];
   TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
   head->weighting = (int)values[8];
@@ -112,19 +116,20 @@ sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
 
 sk_status numbers_read_event(Numbers *numbers, Arena *arena, LheBlock *block, LheEvent *event,
                              sk_error *error) {
-  static const Field common[] = {{"NUP", true},     {"IDPRUP", true},  {"XWGTUP", false},
-                                 {"SCALUP", false}, {"AQEDUP", false}, {"AQCDUP", false}};
-  static const Field particle[] = {
-      {"IDUP", true},   {"ISTUP", true},   {"MOTHUP", true}, {"MOTHUP", true}, {"ICOLUP", true},
-      {"ICOLUP", true}, {"px", false},     {"py", false},    {"pz", false},    {"E", false},
-      {"m", false},     {"VTIMUP", false}, {"SPINUP", false}};
+  static const Field common[] = {{"NUP", WHOLE},       {"IDPRUP", WHOLE},    {"XWGTUP", REAL},
+                                 {"SCALUP", OPTIONAL}, {"AQEDUP", OPTIONAL}, {"AQCDUP", OPTIONAL}};
+  static const Field particle[] = {{"IDUP", WHOLE},   {"ISTUP", WHOLE},  {"MOTHUP", WHOLE},
+                                   {"MOTHUP", WHOLE}, {"ICOLUP", WHOLE}, {"ICOLUP", WHOLE},
+                                   {"px", REAL},      {"py", REAL},      {"pz", REAL},
+                                   {"E", REAL},       {"m", REAL},       {"VTIMUP", OPTIONAL},
+                                   {"SPINUP", REAL}};
   double x[LENGTH(particle)];
   TRY(read_line(numbers, "an event", common, LENGTH(common), x, error));
   event->first = block->particles.count;
   event->count = (int)x[0];
   event->process = (int)x[1];
   event->weight = x[2];
-  event->alpha_s = x[5];
+  event->alpha_s = isfinite(x[5]) ? x[5] : -1;
   if (event->count < 1)
     return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": the event has %d particles",
                 numbers->name, numbers->line, event->count);
