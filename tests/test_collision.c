@@ -144,6 +144,20 @@ static void windows_surround_the_parents(void) {
   sk_collision_destroy(collision);
 }
 
+static void decay_products_can_be_spared(void) {
+  static const char *const options[] = {"sqrts=500 cut=ptj=20 cut=drjj=1 cut=cut_decays=T",
+                                        "sqrts=500 cut=ptj=20 cut=drjj=1 cut=Cut_Decays=False"};
+  for (int spared = 0; spared < 2; spared++) {
+    sk_collision *collision = collisions_make("u d~ > g g w+, w+ > c s~", options[spared]);
+    const Cuts *cuts = &collision->groups.at[0].cuts;
+    CHECK(cuts->least_pt[2] == 20 && cuts->least_distance[2][3] == 1);
+    CHECK(cuts->least_pt[4] == (spared ? 0 : 20) && cuts->least_pt[5] == cuts->least_pt[4]);
+    CHECK(cuts->least_distance[2][4] == !spared && cuts->least_distance[4][5] == !spared);
+    CHECK(!strstr(collision->info.cuts, "cut_decays=False") == !spared);
+    sk_collision_destroy(collision);
+  }
+}
+
 static void warnings_are_listed_once(void) {
   sk_collision *collision = collisions_make("e+ e- > b b~", "sqrts=500 cut=ptj=20 cut=ptb=20");
   collision_warn(collision, "number %d", 1);
@@ -213,6 +227,7 @@ static void faults_are_named(void) {
       {"g g > t t~", "sqrts=500 cut=ptj", SK_ERROR_ARGUMENT, "NAME=VALUE"},
       {"g g > t t~", "sqrts=500 cut=ptj=20GeV", SK_ERROR_ARGUMENT, "finite number"},
       {"g g > t t~", "sqrts=500 cut=ptj=-20", SK_ERROR_ARGUMENT, "0 for no cut"},
+      {"g g > t t~", "sqrts=500 cut=cut_decays=2", SK_ERROR_ARGUMENT, "True or False"},
       {"g g > t t~", "sqrts=500 cut=etaj=0", SK_ERROR_ARGUMENT, "-1 for none"},
       {"g g > t t~", "toy sqrts=500 scale=1", SK_ERROR_ARGUMENT, "outside the range of toy"},
       {"p p > t t~", "sqrts=500", SK_ERROR_ARGUMENT, "needs parton densities"},
@@ -281,6 +296,7 @@ int main(void) {
   RUN(a_lone_grid_has_no_alpha_s_and_may_lack_flavours);
   RUN(cuts_act_on_their_classes);
   RUN(windows_surround_the_parents);
+  RUN(decay_products_can_be_spared);
   RUN(warnings_are_listed_once);
   RUN(doubtful_numbers_get_a_warning);
   RUN(the_card_is_checked_and_its_warnings_pass_on);

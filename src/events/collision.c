@@ -80,6 +80,8 @@ static void spell_cuts(Text *text, const void *context) {
   for (int cut = 0; cut < CUT_NAMES; cut++)
     if (cuts->value[cut] > 0)
       text_add(text, "%s%s=%.15g", text->length ? " " : "", cut_name(cut), cuts->value[cut]);
+  if (cuts->spares_decays && text->length)
+    text_add(text, " cut_decays=False");
 }
 
 static sk_status build(sk_collision *collision, Creation *creation, const char *process,

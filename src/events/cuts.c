@@ -2,6 +2,7 @@
 
 #include "api/options.h"
 #include "model/particles.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -52,19 +53,32 @@ static sk_status refuse_name(const char *setting, sk_error *error) {
   char names[CUT_NAMES * 10] = "";
   for (size_t cut = 0, used = 0; cut < CUT_NAMES; cut++)
     used += (size_t)snprintf(names + used, sizeof names - used, " %s", rules[cut].name);
-  return FAIL(error, SK_ERROR_ARGUMENT, "unknown cut '%.*s': use one of%s",
+  return FAIL(error, SK_ERROR_ARGUMENT, "unknown cut '%.*s': use one of%s cut_decays",
               (int)strcspn(setting, "="), setting, names);
+}
+
+/* As a run card spells it, or as a number. */
+static sk_status set_cut_decays(NamedCuts *cuts, const char *text, sk_error *error) {
+  static const char *const words[] = {"false", "true", "f", "t", "0", "1", "0.0", "1.0"};
+  for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+    if (strcasecmp(text, words[k]) == 0) {
+      cuts->spares_decays = k % 2 == 0;
+      return SK_OK;
+    }
+  return FAIL(error, SK_ERROR_ARGUMENT, "cut_decays must be True or False, not '%s'", text);
 }
 
 sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error) {
   const size_t length = strcspn(setting, "=");
   if (!setting[length])
     return FAIL(error, SK_ERROR_ARGUMENT, "the cut '%s' is not of the form NAME=VALUE", setting);
+  const char *text = setting + length + 1;
+  if (strncasecmp(setting, "cut_decays=", length + 1) == 0)
+    return set_cut_decays(cuts, text, error);
   const Rule *rule = rules;
   while (strlen(rule->name) != length || strncasecmp(setting, rule->name, length) != 0)
     if (++rule == rules + CUT_NAMES)
       return refuse_name(setting, error);
-  const char *text = setting + length + 1;
   double value;
   TRY(options_number(rule->name, text, &value, error));
   if (rule->quantity == CUT_RAPIDITY && value <= 0 && value != -1)
@@ -111,13 +125,11 @@ static bool add_windows(double widths, const Process *process, const Parameters 
   return cuts->window_count > 0;
 }
 
-static bool apply(const Rule *rule, double value, const Process *process,
-                  const Parameters *parameters, Cuts *cuts) {
-  if (rule->quantity == CUT_WINDOW)
-    return add_windows(value, process, parameters, cuts);
+static bool apply(const Rule *rule, double value, const Process *process, const Class *classes,
+                  Cuts *cuts) {
   bool acts = false;
   for (int i = process->incoming; i < process->legs; i++) {
-    if (class_of(process->particle[i], parameters) != rule->first)
+    if (classes[i] != rule->first)
       continue;
     if (rule->second == NO_CLASS) {
       (rule->quantity == CUT_PT ? cuts->least_pt : cuts->most_rapidity)[i] = value;
@@ -128,7 +140,7 @@ static bool apply(const Rule *rule, double value, const Process *process,
     double(*table)[MOST_LEGS] =
         rule->quantity == CUT_MASS ? cuts->least_mass : cuts->least_distance;
     for (int j = process->incoming; j < process->legs; j++)
-      if (j != i && class_of(process->particle[j], parameters) == rule->second &&
+      if (j != i && classes[j] == rule->second &&
           (!needs_antiparticle ||
            process->particle[j] == particles[process->particle[i]].antiparticle)) {
         table[i][j] = table[j][i] = value;
@@ -141,9 +153,17 @@ static bool apply(const Rule *rule, double value, const Process *process,
 unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parameters *parameters,
                     Cuts *cuts) {
   memset(cuts, 0, sizeof *cuts);
-  unsigned acting = 0;
-  for (int cut = 0; cut < CUT_NAMES; cut++)
-    if (named->value[cut] > 0)
-      acting |= (unsigned)apply(&rules[cut], named->value[cut], process, parameters, cuts) << cut;
+  unsigned spared = 0, acting = 0;
+  for (int stage = CORE_STAGE + 1; stage < process->stage_count && named->spares_decays; stage++)
+    spared |= process->stages[stage].legs;
+  Class classes[MAX_LEGS] = {NO_CLASS};
+  for (int leg = process->incoming; leg < process->legs; leg++)
+    classes[leg] = has_bit(spared, leg) ? NO_CLASS : class_of(process->particle[leg], parameters);
+  for (int cut = 0; cut < CUT_NAMES; cut++) {
+    const double value = named->value[cut];
+    if (value > 0 && (cut == BWCUTOFF ? add_windows(value, process, parameters, cuts)
+                                      : apply(&rules[cut], value, process, classes, cuts)))
+      acting |= 1U << cut;
+  }
   return acting;
 }

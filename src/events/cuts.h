@@ -10,6 +10,7 @@ enum { CUT_NAMES = 23 };
 /* Zero is no cut. */
 typedef struct {
   double value[CUT_NAMES];
+  bool spares_decays; /* cut_decays=False */
 } NamedCuts;
 
 const char *cut_name(int cut);

@@ -77,7 +77,8 @@ static void list_remedies(Text *text, unsigned remedies) {
   }
 }
 
-static sk_status refuse(sk_collision *collision, Needs needs, sk_error *error) {
+static sk_status refuse(sk_collision *collision, Needs needs, const NamedCuts *cuts,
+                        sk_error *error) {
   Text text = {.arena = &collision->arena};
   text_add(&text, "'%s' diverges", collision->info.process);
   const char *before = ": it needs a cut on ";
@@ -92,6 +93,8 @@ static sk_status refuse(sk_collision *collision, Needs needs, sk_error *error) {
     text_add(&text, ")");
     before = ", and one on ";
   }
+  if (cuts->spares_decays)
+    text_add(&text, "; with cut_decays=False, no cut acts on decay products");
   return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
 }
 
@@ -124,5 +127,5 @@ sk_status divergence_check(sk_collision *collision, const CollisionOptions *opti
   Needs needs = {0};
   for (int k = 0; k < collision->groups.count; k++)
     TRY(check_group(collision, options, &collision->groups.at[k], &needs, error));
-  return needs.count ? refuse(collision, needs, error) : SK_OK;
+  return needs.count ? refuse(collision, needs, &options->cuts, error) : SK_OK;
 }
