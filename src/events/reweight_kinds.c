@@ -81,7 +81,9 @@ static sk_status refuse_flavours(const Flavours *flavours, sk_error *error) {
   for (int leg = 0; leg < flavours->legs; leg++)
     sprintf(strchr(text, '\0'), "%s %s", leg == flavours->incoming ? " >" : "",
             particles[flavours->particle[leg]].name);
-  return FAIL(error, SK_ERROR_PROCESS, "'%s' is none of the processes that are named for the file",
+  return FAIL(error, SK_ERROR_PROCESS,
+              "'%s' is none of the processes that are named for the file; if it was decayed "
+              "afterwards, as by MadSpin, give the whole chain with --process",
               text + 1);
 }
 
