@@ -24,6 +24,8 @@ SETTINGS = ["Beams:frameType = 4", "LesHouches:matchInOut = off", "Next:numberCo
 FAULT = re.compile(
     r"Abort|colou?r|momentum|charge|Les ?Houches|LHEF|ProcessLevel|ProcessCont", re.I
 )
+# Pythia's own rounding, in about one event of some thousands. The file's balance is checked apart.
+ROUNDING = "energy-momentum not quite conserved"
 HADRONIC = [
     CASES["ttj"],
     CASES["ttjj"],
@@ -66,7 +68,7 @@ def check_file(path: Path, events: int) -> bool:
         raise ValidationError(f"Pythia printed: {log}")
     messages = re.findall(r"^ \| +(\d+) +((?:Abort|Error|Warning).*?) *\| *$", log, re.MULTILINE)
     messages = [(times, text) for times, text in messages if "reached end of" not in text]
-    faults = [text for _, text in messages if FAULT.search(text)]
+    faults = [text for _, text in messages if FAULT.search(text) and ROUNDING not in text]
     print(f"  pylhe read {count}, balanced to {worst:.0e}; Pythia showered {found[1]}")
     for times, text in messages:
         print(f"  {times:>5} {text}{'  FAULT' if text in faults else ''}")
