@@ -238,6 +238,7 @@ static void faults_are_named(void) {
       {"u u~ > z", "sqrts=91.188", SK_ERROR_PROCESS, "needs a hadron beam"},
       {"u u~ > e+ mu-", "sqrts=500", SK_ERROR_PROCESS, "electron number"},
       {"p p > h h", "toy sqrts=500", SK_ERROR_PROCESS, "no tree diagram"},
+      {"p p > t j", "toy sqrts=500", SK_ERROR_PROCESS, "hold b only if MB is 0"},
       {"p p > j j j j j j QED=6", "toy sqrts=500", SK_ERROR_LIMIT, "more than 500 kernels"},
       {"e+ e- > z h, h > b b~", "sqrts=250 WH=1e-20", SK_ERROR_KINEMATICS, "lost in rounding"},
       {"p p > j", "toy sqrts=500", SK_ERROR_KINEMATICS, "must be heavier"},

@@ -133,17 +133,18 @@ static sk_status choose_particles(Expansion *expansion, const Reaction *written,
 }
 
 static sk_status refuse_empty(const Reaction *written, sk_error *error) {
-  bool labelled = false;
+  unsigned labelled = 0; /* a bit for each particle that a label holds */
   for (int k = 0; k < written->count; k++)
-    labelled |= written->label[k] != NULL;
+    labelled |= written->label[k] ? written->label[k]->particles : 0;
   if (!labelled)
     TRY(reaction_check(written, error));
+  const bool lacks_b = has_bit(labelled, PARTICLE_GLUON) && !has_bit(labelled, particle_of_pdg(5));
   char text[PROCESS_TEXT_BYTES] = "";
   reaction_spell(written, text);
   return FAIL(error, SK_ERROR_PROCESS,
               "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
-              "matrix, within any orders and exclusions given",
-              text);
+              "matrix, within any orders and exclusions given%s",
+              text, lacks_b ? "; p and j hold b only if MB is 0" : "");
 }
 
 static sk_status list_reactions(Expansion *expansion, const Reaction *written) {
