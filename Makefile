@@ -21,6 +21,7 @@ NM ?= nm
 OBJCOPY ?= objcopy
 MPICC ?= mpicc
 CTESTFLAGS ?=
+LEFT_OUT ?= long_
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 FUZZ_CC ?= clang
@@ -204,7 +205,11 @@ gate: $(PROGRAMS)
 
 # ---- Tests
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(TEST_SUPPORT)) $(LIBRARY_OBJECTS)
+# Unlike the installed archive, this one keeps the names of the internal functions.
+$(BUILD)/obj/internals.a: $(call objects,$(TEST_SUPPORT)) $(LIBRARY_OBJECTS)
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/internals.a
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
@@ -231,8 +236,12 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(TEST_PROGRAMS) \
                $(BUILD)/CTestTestfile.cmake
 
+# Tests run side by side, and spinning OpenMP threads would starve each other.
+test test-long: export CTEST_PARALLEL_LEVEL ?= 2
+test test-long: export OMP_WAIT_POLICY ?= passive
+
 test: test-programs
-	cd $(BUILD) && ctest --output-on-failure -E '^test_long_' $(CTESTFLAGS)
+	cd $(BUILD) && ctest --output-on-failure -E '^test_($(LEFT_OUT))' $(CTESTFLAGS)
 
 test-long: test-programs
 	cd $(BUILD) && ctest --output-on-failure $(CTESTFLAGS)
@@ -241,7 +250,7 @@ test-long: test-programs
 test-sanitize:
 	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:$$ASAN_OPTIONS \
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
-	  CFLAGS='$(CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
+	  CFLAGS='$(CFLAGS) -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ---- Fuzzing. tests/fuzz/<name>.c has its seeds in <name>/ and its keywords in <name>.dict.
 
