@@ -82,7 +82,7 @@ static void a_lone_grid_has_no_alpha_s_and_may_lack_flavours(void) {
   const char *const *options = OPTIONS("backend=ref", "sqrts=1000", option);
   sk_collision *collision;
   CHECK_FAILS(sk_collision_create("g g > t t~", options, &collision, &error), SK_ERROR_ARGUMENT,
-              "with alphas");
+              "with the option alphas");
   CHECK_FAILS(sk_collision_create("p p > z h", options, &collision, &error), SK_ERROR_ARGUMENT,
               "no density of d");
   CHECK_OK(sk_collision_create("a u > z u h",
@@ -180,11 +180,24 @@ static void doubtful_numbers_get_a_warning(void) {
       {higgs, "sqrts=3000 backend=cpu precision=float", NULL},
       {higgs, "sqrts=7000 backend=cpu precision=float", "use a wider precision"},
       {higgs, "sqrts=7000 backend=cpu precision=float-currents", NULL},
-      {higgs, "sqrts=200 WH=1e-20", NULL}};
+      {higgs, "sqrts=200 WH=1e-20", NULL},
+      {"e+ e- > e+ ve w-", "sqrts=500 cut=etal=7", "use spacelike-widths zero"},
+      {"e- e+ > e- ve~ w+", "sqrts=500 Me=0.000511", "use spacelike-widths zero"},
+      {"e+ e- > e+ ve w-", "sqrts=500 cut=etal=4", NULL},
+      {"e+ e- > e+ ve w-", "sqrts=500 cut=ptl=10", NULL},
+      {"e+ e- > e+ ve w-", "sqrts=500 cut=etal=7 spacelike-widths=zero", NULL},
+      {"e+ e- > e+ ve u~ d", "sqrts=500 cut=etal=7", NULL},
+      {"e+ e- > e+ ve u~ d", "sqrts=500 cut=etal=7 spacelike-widths=zero", "widths kept"},
+      {"e+ e- > e+ e- t t~", "sqrts=500 Me=0.000511", "WT breaks gauge invariance"},
+      {"e+ e- > e+ e- z", "sqrts=500 Me=0.000511 spacelike-widths=zero", NULL},
+      {"g g > t t~", "sqrts=1000 scale=ht/2", "alpha_s is the card's at every scale"},
+      {"g g > t t~", "sqrts=1000 scale=1000 alphas=0.09", NULL},
+      {"e+ e- > t t~", "sqrts=1000 scale=1000", NULL}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     sk_collision *collision = collisions_make(cases[k][0], cases[k][1]);
     const char *warning = sk_collision_warning(collision, 0);
-    CHECK(cases[k][2] ? warning && strstr(warning, cases[k][2]) : !warning);
+    CHECK_MESSAGE(cases[k][2] ? warning && strstr(warning, cases[k][2]) : !warning,
+                  "%s with %s: %s", cases[k][0], cases[k][1], warning ? warning : "no warning");
     sk_collision_destroy(collision);
   }
 }
@@ -211,8 +224,8 @@ static void faults_are_named(void) {
     sk_status status;
     const char *words;
   } cases[] = {
-      {"g g > t t~", "", SK_ERROR_ARGUMENT, "either as sqrts or as beams"},
-      {"g g > t t~", "sqrts=500 beams=1,2", SK_ERROR_ARGUMENT, "not as both"},
+      {"g g > t t~", "", SK_ERROR_ARGUMENT, "the option sqrts or beams"},
+      {"g g > t t~", "sqrts=500 beams=1,2", SK_ERROR_ARGUMENT, "not with both"},
       {"g g > t t~", "sqrts=1,5", SK_ERROR_ARGUMENT, "sqrts must be a finite number"},
       {"g g > t t~", "sqrts=-500", SK_ERROR_ARGUMENT, "must be positive"},
       {"g g > t t~", "sqrts=", SK_ERROR_ARGUMENT, "name=value"},
@@ -238,6 +251,7 @@ static void faults_are_named(void) {
       {"u u~ > z", "sqrts=91.188", SK_ERROR_PROCESS, "needs a hadron beam"},
       {"u u~ > e+ mu-", "sqrts=500", SK_ERROR_PROCESS, "electron number"},
       {"p p > h h", "toy sqrts=500", SK_ERROR_PROCESS, "no tree diagram"},
+      {"e+ e- > z h, h > mu+ mu-", "sqrts=250", SK_ERROR_PROCESS, "ymm is 0"},
       {"p p > t j", "toy sqrts=500", SK_ERROR_PROCESS, "hold b only if MB is 0"},
       {"p p > j j j j j j QED=6", "toy sqrts=500", SK_ERROR_LIMIT, "more than 500 kernels"},
       {"e+ e- > z h, h > b b~", "sqrts=250 WH=1e-20", SK_ERROR_KINEMATICS, "lost in rounding"},

@@ -116,6 +116,9 @@ static void a_process_without_a_tree_is_refused(void) {
     CHECK_FAILS(sk_plan_create(processes[k], OPTIONS("backend=ref"), &plan, &error),
                 SK_ERROR_PROCESS, "no tree diagram");
   }
+  sk_plan *plan;
+  CHECK_FAILS(sk_plan_create("e+ e- > z h, h > mu+ mu-", OPTIONS("backend=ref"), &plan, &error),
+              SK_ERROR_PROCESS, "ymm is 0");
 }
 
 static void parameters_are_derived_as_in_madgraph(void) {

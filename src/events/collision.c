@@ -3,6 +3,7 @@
 #include "events/collision_beams.h"
 #include "events/collision_groups.h"
 #include "events/divergence.h"
+#include "events/gauge.h"
 #include "events/resolution.h"
 #include "model/reaction.h"
 #include "pdf/pdf.h"
@@ -109,6 +110,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
   TRY(divergence_check(collision, options, error));
   TRY(resolution_check(collision, &options->plan, error));
+  gauge_check(collision, &options->plan);
   TRY(beams_choose_scale(collision, options, error));
   return make_plans(collision, options, error);
 }

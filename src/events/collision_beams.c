@@ -20,8 +20,8 @@ static sk_status choose_kind(sk_collision *collision, const Reaction *core, int 
     return FAIL(error, SK_ERROR_PROCESS, "'%s' cannot be a beam: name one particle", label->name);
   if (label && !pdf)
     return FAIL(error, SK_ERROR_ARGUMENT,
-                "an incoming '%s' needs parton densities: name a set with pdf, or name the partons "
-                "for beams of fixed energy",
+                "an incoming '%s' needs parton densities: name a set with the option pdf, or name "
+                "the partons for beams of fixed energy",
                 label->name);
   const bool photon = particle == &particles[PARTICLE_PHOTON];
   if (pdf && (particle->colours > 1 || (photon && pdf_has(pdf, particle->pdg))))
@@ -96,10 +96,11 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
     mass[side] = particle_mass(particle, &options->plan.parameters);
   }
   if (collision->pdf && !collision->beams[0].hadron && !collision->beams[1].hadron)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "no incoming particle of '%s' is a parton of %s: leave out pdf for beams of fixed "
-                "energy",
-                collision->info.process, collision->pdf->name);
+    return FAIL(
+        error, SK_ERROR_ARGUMENT,
+        "no incoming particle of '%s' is a parton of %s: leave out the option pdf for beams "
+        "of fixed energy",
+        collision->info.process, collision->pdf->name);
   return choose_energies(collision, mass, options, error);
 }
 
@@ -137,9 +138,12 @@ sk_status beams_choose_scale(sk_collision *collision, CollisionOptions *options,
     return FAIL(
         error, SK_ERROR_ARGUMENT,
         "%s does not give alpha_s, which '%s' needs: give the value that belongs to the set "
-        "with alphas",
+        "with the option alphas",
         pdf->name, collision->info.process);
   const bool at_mz = !options->dynamic_scale && options->scale == 0;
+  if (from_card && !at_mz && needs_alpha_s(collision))
+    collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
+                              "the option alphas gives another");
   TRY(card_require(&options->plan.card, parameters,
                    (uint64_t)from_card << PARAMETER_AS | (uint64_t)at_mz << PARAMETER_MZ,
                    collision->info.process, error));

@@ -98,7 +98,7 @@ sk_status collision_options_parse(Arena *arena, const char *const *list, Collisi
     return FAIL(error, SK_ERROR_ARGUMENT, "rng=%s serves only batches: collisions use Philox",
                 rng_name(options->plan.rng));
   if ((options->sqrts > 0) == (options->beams[0] > 0))
-    return FAIL(error, SK_ERROR_ARGUMENT, "give the energy either as sqrts or as beams%s",
-                options->sqrts > 0 ? ", not as both" : "");
+    return FAIL(error, SK_ERROR_ARGUMENT, "give the energy with the option sqrts or beams%s",
+                options->sqrts > 0 ? ", not with both" : "");
   return SK_OK;
 }

@@ -117,7 +117,7 @@ static void draw_panel(Text *svg, const Sheet *sheet, int index) {
   draw_bins(svg, &panel);
   draw_x_axis(svg, panel.histogram);
   if (panel.histogram->outside > 0)
-    text_add(svg, "<text x='%d' y='14' text-anchor='end' fill='#606060'>%.2g%% outside</text>\n",
+    text_add(svg, "<text x='%d' y='14' text-anchor='end' fill='#606060'>%.3g%% outside</text>\n",
              FRAME_WIDTH - 6, 100 * panel.histogram->outside / sheet->total_weight);
   text_add(svg, "<rect width='%d' height='%d' fill='none' stroke='black'/>\n</g>\n", FRAME_WIDTH,
            FRAME_HEIGHT);

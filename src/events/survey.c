@@ -106,7 +106,7 @@ static void warn_of_grid(const Integrator *integrator) {
   const Pdf *pdf = integrator->collision->pdf;
   if (outside > 1e-4 * all)
     collision_warn(integrator->collision,
-                   "%.2g%% of the cross section lies outside the grid of %s, which has x from %g "
+                   "%.3g%% of the cross section lies outside the grid of %s, which has x from %g "
                    "and Q from %g to %g GeV",
                    100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
 }

@@ -132,19 +132,16 @@ static sk_status choose_particles(Expansion *expansion, const Reaction *written,
   return SK_OK;
 }
 
-static sk_status refuse_empty(const Reaction *written, sk_error *error) {
-  unsigned labelled = 0; /* a bit for each particle that a label holds */
+static sk_status refuse_empty(const Expansion *expansion, const Reaction *written) {
+  unsigned named = 0, labelled = 0;
   for (int k = 0; k < written->count; k++)
-    labelled |= written->label[k] ? written->label[k]->particles : 0;
+    *(written->label[k] ? &labelled : &named) |= syntax_choices(written, k);
   if (!labelled)
-    TRY(reaction_check(written, error));
-  const bool lacks_b = has_bit(labelled, PARTICLE_GLUON) && !has_bit(labelled, particle_of_pdg(5));
+    TRY(reaction_check(written, expansion->error));
   char text[PROCESS_TEXT_BYTES] = "";
   reaction_spell(written, text);
-  return FAIL(error, SK_ERROR_PROCESS,
-              "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
-              "matrix, within any orders and exclusions given%s",
-              text, lacks_b ? "; p and j hold b only if MB is 0" : "");
+  return reaction_refuse_empty(text, named, labelled, expansion->interactions->zero_parameters,
+                               expansion->error);
 }
 
 static sk_status list_reactions(Expansion *expansion, const Reaction *written) {
@@ -154,7 +151,7 @@ static sk_status list_reactions(Expansion *expansion, const Reaction *written) {
   Reaction chosen = *written;
   memset((void *)chosen.label, 0, sizeof chosen.label);
   TRY(choose_particles(expansion, written, &chosen, 0));
-  return expansion->reactions.count ? SK_OK : refuse_empty(written, expansion->error);
+  return expansion->reactions.count ? SK_OK : refuse_empty(expansion, written);
 }
 
 /* ---- Decays */

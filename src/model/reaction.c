@@ -105,3 +105,20 @@ sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error) {
                        "product goes in parentheses, as in '(t > b w+, w+ > e+ ve)'",
                        error);
 }
+
+sk_status reaction_refuse_empty(const char *text, unsigned named, unsigned labelled,
+                                uint32_t zero_parameters, sk_error *error) {
+  char hint[64] = "";
+  if (has_bit(labelled, PARTICLE_GLUON) && !has_bit(labelled, particle_of_pdg(5)))
+    snprintf(hint, sizeof hint, "; p and j hold b only if MB is 0");
+  for (unsigned rest = named | labelled; rest && has_bit(named, PARTICLE_HIGGS); rest &= rest - 1) {
+    const ParameterId yukawa = particles[lowest_bit(rest)].yukawa_mass;
+    if (yukawa != PARAMETER_NONE && has_bit(zero_parameters, yukawa))
+      snprintf(hint, sizeof hint, "; %s is 0, which removes that Higgs vertex",
+               parameter_name(yukawa));
+  }
+  return FAIL(error, SK_ERROR_PROCESS,
+              "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
+              "matrix, within any orders and exclusions given%s",
+              text, hint);
+}

@@ -1,5 +1,6 @@
 /* Chooses a strategy: the cut by operation count, the schedule by live values, and then that
  * schedule's settings. Nothing is timed, so one request always gives one kernel. */
+#include "model/reaction.h"
 #include "sigmakin/cuts.h"
 #include "sigmakin/descent.h"
 #include "sigmakin/schedule.h"
@@ -44,14 +45,21 @@ static sk_status finish_if_short(Search *search, Schedule *plain, sk_error *erro
               request->process.text, statements, MAX_LEGS, MOST_STATEMENTS);
 }
 
+static sk_status refuse_empty(const Request *request, sk_error *error) {
+  const Process *process = &request->process;
+  unsigned named = 0;
+  for (int leg = 0; leg < process->legs; leg++)
+    named |= 1U << process->particle[leg];
+  for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
+    named |= 1U << process->stages[stage].parent;
+  return reaction_refuse_empty(process->text, named, 0, request->zero_parameters, error);
+}
+
 static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) {
   const Plan *plan = plan_for_cut(&search->plans, search->request, number);
   const Instances *instances = instances_create(&search->plans, plan, false);
   if (!instances_nonzero_states(instances))
-    return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
-                "matrix, within any orders and exclusions given",
-                search->request->process.text);
+    return refuse_empty(search->request, error);
 
   const Strategy strategy = descent_start(number);
   Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
