@@ -146,8 +146,21 @@ class Masses(ReweightTest):
         result = self.reweight(lhe([text], header), cards=[new], warning="b has another mass")
         self.assert_all_close(weights(result), [0.25], 1e-9)
 
-    def test_a_peak_that_the_digits_cannot_show(self):
+    def reweight_peak(self, digits, old_width, new, warning):
         line = "\n23 2 1 2 0 0 0 0 0 91.188 91.188 0 9\n</event>"
+        text = event(LEGS, 91.187, rapidity=1, digits=digits).replace(" 1 1 2 ", " 1 5 5 ")
+        text = text.replace("<event>\n4", "<event>\n5").replace("\n</event>", line)
+        self.reweight(lhe([text], banner(old=card(WZ=old_width))), cards=[new], warning=warning)
+
+    def test_a_peak_that_leaves_the_sample(self):
+        warning = "peak of z lies where the sample has few events"
+        self.reweight_peak(16, 0.1, card(WZ=0.1, MZ=91.4), None)
+        self.reweight_peak(16, 0.1, card(WZ=0.1, MZ=91.6), warning)
+        self.reweight_peak(16, 0.1, card(WZ=0.1, MZ=90.8), warning)
+        self.reweight_peak(16, 0.1, card(WZ=0.9), None)
+        self.reweight_peak(16, 0.1, card(WZ=1.1), warning)
+
+    def test_a_peak_that_the_digits_cannot_show(self):
         for digits, old, new, warning in (
             (7, 1e-2, 2e-2, None),
             (7, 1e-9, 1e-9, None),
@@ -155,10 +168,7 @@ class Masses(ReweightTest):
             (16, 1e-9, 2e-9, None),
             (16, 2, 0, "z has no width"),
         ):
-            text = event(LEGS, 91.187, rapidity=1, digits=digits).replace(" 1 1 2 ", " 1 5 5 ")
-            text = text.replace("<event>\n4", "<event>\n5").replace("\n</event>", line)
-            content = lhe([text], banner(old=card(WZ=old)))
-            self.reweight(content, cards=[card(WZ=new)], warning=warning)
+            self.reweight_peak(digits, old, card(WZ=new), warning)
 
 
 class Banners(ReweightTest):

@@ -13,6 +13,9 @@
 /* A share of the sum over helicities that only rounding can give. */
 static const double negligible_share = 1e-18;
 
+/* In old widths: how far a peak may move, and how wide it may get, within the sample's reach. */
+static const double most_shift = 3, most_width = 10;
+
 typedef struct {
   int event, older;
   Helicities helicities;
@@ -93,7 +96,7 @@ static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term
   return SK_OK;
 }
 
-/* Warns of a card that changes a peak which the event's numbers cannot show. */
+/* Warns of a card that changes a peak which the sample, or the event's numbers, cannot show. */
 static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
   const int particle = line.particle;
   if (particle == NO_PARTICLE || has_bit(ratios->doubtful_peaks, particle))
@@ -108,14 +111,22 @@ static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
   for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
     const double mass = particle_mass(particle, &card->parameters);
     const double width = particle_width(particle, &card->parameters);
-    if (!(old_width > 0 && (mass != old_mass || width != old_width) &&
-          mass * fmin(width, old_width) <= fmax(line.blur, rounding)))
+    const bool blurred = (mass != old_mass || width != old_width) &&
+                         mass * fmin(width, old_width) <= fmax(line.blur, rounding);
+    const bool unsampled =
+        fabs(mass - old_mass) > most_shift * old_width || width > most_width * old_width;
+    if (!(old_width > 0 && (blurred || unsampled)))
       continue;
     ratios->doubtful_peaks |= 1U << particle;
     if (width == 0)
       listener_warn(ratios->task->listener,
                     "with %s, the resonance %s has no width: a cross section that includes its "
                     "peak is infinite, whatever the weights add up to",
+                    card->name, particles[particle].name);
+    else if (unsampled)
+      listener_warn(ratios->task->listener,
+                    "with %s, much of the peak of %s lies where the sample has few events or none, "
+                    "so the new cross section can be far too low, whatever its error",
                     card->name, particles[particle].name);
     else
       listener_warn(ratios->task->listener,
