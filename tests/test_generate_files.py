@@ -143,17 +143,18 @@ class Files(ProgramTest):
         before = card.read_bytes(), grid.read_bytes()
         here = self.events.parent
         no_compiler = {"SIGMAKIN_CC": "false", "XDG_CACHE_HOME": str(self.folder())}
+        tops = ("generate", "--process", "g g > t t~", "--sqrts", 500, "--events", 30000)
         for flags, reason in (
             (("-o", "none/events.lhe"), "the folder none does not exist"),
             (("-o", "."), "folder"),
             (("-o", card, "--card", card), "same file"),
-            (("-o", grid, "--pdf", grid.parent, "--process", "g g > t t~"), "same file"),
+            (("-o", grid, "--pdf", grid.parent), "same file"),
             (("-o", "a.lhe", "--plot", "none/a.svg"), "does not exist"),
             (("-o", "a.lhe", "--plot", "a.png"), "SVG: name it a.svg"),
             (("-o", "a", "--plot", "./a"), "cannot both"),
             (("-o", "-", "--plot", "-"), "cannot both"),
         ):
-            self.assert_fails(run(SIGMAKIN, *MANY, *flags, cwd=here, env=no_compiler), reason)
+            self.assert_fails(run(SIGMAKIN, *tops, *flags, cwd=here, env=no_compiler), reason)
             self.assert_only()
         self.assertEqual((card.read_bytes(), grid.read_bytes()), before)
 

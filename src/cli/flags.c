@@ -93,6 +93,7 @@ int command_line_next(CommandLine *line, const char **text) {
       line->only_operands = true;
     } else if (id >= FIRST_KERNEL_ID) {
       line->kernel.values[id - FIRST_KERNEL_ID] = optarg ? optarg : "on";
+      line->process_flags += id - FIRST_KERNEL_ID == KERNEL_PROCESS;
     } else if (id == '?' || id == ':') {
       explain_problem(line, id, word);
       return FLAG_BAD;

@@ -52,6 +52,7 @@ typedef struct {
   char short_flags[2 * MAX_FLAGS + 3];
   bool only_operands; /* getopt_long has met "--" or the end */
   KernelChoice kernel;
+  int process_flags; /* how often --process came; the last counts */
   char problem[256]; /* what was wrong, after FLAG_BAD */
 } CommandLine;
 

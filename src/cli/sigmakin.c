@@ -169,7 +169,7 @@ static const Command commands[] = {
 
 static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
-       "       sigmakin reweight FILE --card FILE... -o FILE [FLAG]...\n"
+       "       sigmakin reweight FILE --card FILE [--card FILE]... -o FILE [FLAG]...\n"
        "       sigmakin card FILE [--json]\n"
        "       sigmakin --help | --version\n"
        "\n"
@@ -219,17 +219,25 @@ const char *flag_value(const Arguments *arguments, const char *name) {
   return NULL;
 }
 
+/* What a user who typed one word too many most likely meant. */
+static const char *hint_for_extra(const Command *command, int previous_flag, const char *word) {
+  if (command->reads_events)
+    return "; each card needs its own --card";
+  if (previous_flag == FLAG_CUT && strchr(word, '='))
+    return "; each cut needs its own --cut";
+  return takes_process(command) ? "; a process needs quotes, as in --process 'g g > t t~'" : "";
+}
+
 /* `argv` starts at the command's name. */
 static KernelChoice parse(const Command *command, int argc, char **argv, Arguments *arguments) {
   CommandLine line;
   command_line_start(&line, argc, argv, command->flags);
   const char *text = NULL;
-  for (int id; (id = command_line_next(&line, &text)) != FLAG_END;) {
+  for (int id, previous = 0; (id = command_line_next(&line, &text)) != FLAG_END; previous = id) {
     switch (id) {
     case FLAG_OPERAND:
       if (!command->file || arguments->file)
-        die("unexpected argument '%s'%s", text,
-            takes_process(command) ? "; a process needs quotes, as in --process 'g g > t t~'" : "");
+        die("unexpected argument '%s'%s", text, hint_for_extra(command, previous, text));
       arguments->file = text;
       break;
     case FLAG_JSON:
@@ -241,6 +249,8 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     case FLAG_BAD:
       die("%s; 'sigmakin %s --help' lists the flags", line.problem, command->name);
     default:
+      if (id == FLAG_PROCESS && flag_value(arguments, "process"))
+        die("%s takes one --process: join several processes with ';'", command->name);
       arguments->settings[arguments->setting_count++] = (Setting){flag_name(command, id), text};
     }
   }
@@ -250,6 +260,9 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
           command->name);
   if (takes_process(command) && !line.kernel.values[KERNEL_PROCESS])
     die("%s needs a process, as in --process 'g g > t t~'", command->name);
+  if (command->collides && line.process_flags > 1)
+    die("%s takes one --process: sum with labels such as j and l+, or run each by itself",
+        command->name);
   if (command->file && !arguments->file)
     die("%s needs %s", command->name, command->file);
   return line.kernel;
