@@ -140,8 +140,9 @@ static sk_status refuse_empty(const Expansion *expansion, const Reaction *writte
     TRY(reaction_check(written, expansion->error));
   char text[PROCESS_TEXT_BYTES] = "";
   reaction_spell(written, text);
-  return reaction_refuse_empty(text, named, labelled, expansion->interactions->zero_parameters,
-                               expansion->error);
+  reaction_explain_empty(text, named, labelled, expansion->interactions->zero_parameters,
+                         expansion->error);
+  return SK_ERROR_PROCESS;
 }
 
 static sk_status list_reactions(Expansion *expansion, const Reaction *written) {
@@ -174,7 +175,8 @@ static unsigned sources_of(const Expansion *expansion, const Assembly *assembly,
         sources |= (unsigned)(expansion->chains[decay].at[k].parent == particle) << decay;
   unsigned copies = 0;
   for (int k = reaction->incoming; k < reaction->count; k++)
-    copies |= (unsigned)(reaction->particle[k] == particle) << k;
+    if (reaction->particle[k] == particle)
+      copies |= 1U << k;
   if (bit_count(copies) != bit_count(sources))
     return sources;
   for (; lowest_bit(copies) != place; copies &= copies - 1)

@@ -106,8 +106,8 @@ sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error) {
                        error);
 }
 
-sk_status reaction_refuse_empty(const char *text, unsigned named, unsigned labelled,
-                                uint32_t zero_parameters, sk_error *error) {
+void reaction_explain_empty(const char *text, unsigned named, unsigned labelled,
+                            uint32_t zero_parameters, sk_error *error) {
   char hint[64] = "";
   if (has_bit(labelled, PARTICLE_GLUON) && !has_bit(labelled, particle_of_pdg(5)))
     snprintf(hint, sizeof hint, "; p and j hold b only if MB is 0");
@@ -117,7 +117,7 @@ sk_status reaction_refuse_empty(const char *text, unsigned named, unsigned label
       snprintf(hint, sizeof hint, "; %s is 0, which removes that Higgs vertex",
                parameter_name(yukawa));
   }
-  return FAIL(error, SK_ERROR_PROCESS,
+  error_write(error,
               "'%s' is forbidden: it has no tree diagram in the Standard Model with a unit CKM "
               "matrix, within any orders and exclusions given%s",
               text, hint);

@@ -14,10 +14,10 @@ sk_status reaction_check(const Reaction *reaction, sk_error *error);
 /* All but the stage's legs. */
 Stage reaction_stage(const Reaction *reaction);
 
-/* Fails for a process without a diagram, and names any zero of the card that may be the cause.
+/* Says that a process has no diagram, and names any zero of the card that may be the cause.
  * `named` and `labelled` have a bit for each particle that it has by name, and through labels. */
-sk_status reaction_refuse_empty(const char *text, unsigned named, unsigned labelled,
-                                uint32_t zero_parameters, sk_error *error);
+void reaction_explain_empty(const char *text, unsigned named, unsigned labelled,
+                            uint32_t zero_parameters, sk_error *error);
 
 /* Fails for a decay of a particle that its owner does not make. */
 sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error);

@@ -52,7 +52,8 @@ static sk_status refuse_empty(const Request *request, sk_error *error) {
     named |= 1U << process->particle[leg];
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
     named |= 1U << process->stages[stage].parent;
-  return reaction_refuse_empty(process->text, named, 0, request->zero_parameters, error);
+  reaction_explain_empty(process->text, named, 0, request->zero_parameters, error);
+  return SK_ERROR_PROCESS;
 }
 
 static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) {
