@@ -45,7 +45,7 @@ static sk_status finish_if_short(Search *search, Schedule *plain, sk_error *erro
               request->process.text, statements, MAX_LEGS, MOST_STATEMENTS);
 }
 
-static sk_status refuse_empty(const Request *request, sk_error *error) {
+static void explain_empty(const Request *request, sk_error *error) {
   const Process *process = &request->process;
   unsigned named = 0;
   for (int leg = 0; leg < process->legs; leg++)
@@ -53,14 +53,15 @@ static sk_status refuse_empty(const Request *request, sk_error *error) {
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
     named |= 1U << process->stages[stage].parent;
   reaction_explain_empty(process->text, named, 0, request->zero_parameters, error);
-  return SK_ERROR_PROCESS;
 }
 
 static sk_status try_cut(Search *search, int number, Cut *cut, sk_error *error) {
   const Plan *plan = plan_for_cut(&search->plans, search->request, number);
   const Instances *instances = instances_create(&search->plans, plan, false);
-  if (!instances_nonzero_states(instances))
-    return refuse_empty(search->request, error);
+  if (!instances_nonzero_states(instances)) {
+    explain_empty(search->request, error);
+    return SK_ERROR_PROCESS;
+  }
 
   const Strategy strategy = descent_start(number);
   Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
