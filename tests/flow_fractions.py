@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-import numpy as np
-import test_python  # skips where the package cannot be loaded, and puts it on the path
 from programs import GGTTGG
+from test_python import np, sigmakin  # skips where they cannot be loaded
 
 
 def renumbered(tags):
@@ -24,7 +23,7 @@ def chi_square(seen, labels, chances):
 def check_fractions(test, backend):
     cuts = ("--cut", "ptj=20", "--cut", "drjj=0.4")
     _, file = test.generate(GGTTGG, "--sqrts", 1500, *cuts, "--events", 3000, "--backend", backend)
-    plan = test_python.sigmakin.Plan(GGTTGG)
+    plan = sigmakin.Plan(GGTTGG)
     legs = [event.with_status(-1) + event.with_status(1) for event in file.events]
     test.assertEqual({tuple(p.pdg for p in event) for event in legs}, {(21, 21, 6, -6, 21, 21)})
     details = plan.details([[p.momentum for p in event] for event in legs])
