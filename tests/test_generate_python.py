@@ -5,10 +5,9 @@ import os
 import signal
 import unittest
 
-import test_python  # skips where the package cannot be loaded, and puts it on the path
 from programs import EEMUMU, SIGMAKIN, ProgramTest
+from test_python import CARD, sigmakin  # skips where the package cannot be loaded
 
-sigmakin = test_python.sigmakin
 FLAGS = ("--process", EEMUMU, "--beams", "300,200", "--cut", "ptl=20", "--json")
 SETTINGS = {"beams": (300, 200), "cuts": {"ptl": 20}}
 
@@ -63,7 +62,7 @@ class Jobs(ProgramTest):
         with self.assertRaises(TypeError):
             sigmakin.generate(EEMUMU, **SETTINGS, events=1.5, output=output)
         card = self.folder() / "card.dat"
-        card.write_text(test_python.CARD.read_text() + "Block MASS\n 1 0.5\n")
+        card.write_text(CARD.read_text() + "Block MASS\n 1 0.5\n")
         with self.assertWarnsRegex(sigmakin.CollisionWarning, "ignored") as caught:
             sigmakin.xsec(EEMUMU, **SETTINGS, card=card)
         self.assertEqual(caught.filename, __file__)

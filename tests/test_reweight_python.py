@@ -2,10 +2,9 @@
 
 import unittest
 
-import test_python  # skips where the package cannot be loaded, and puts it on the path
 from reweighted import OLD_CARD, WIDE, ReweightTest, card, event, lhe
+from test_python import sigmakin  # skips where the package cannot be loaded
 
-sigmakin = test_python.sigmakin
 EVENTS = [event((2, -2, 11, -11), energy) for energy in (80, 91)]
 
 
