@@ -256,7 +256,8 @@ test-sanitize:
 
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZED_FILES := $(filter src/model/% src/pdf/% src/support/% src/lhe/read% src/lhe/weights% \
-                  src/events/reweight_legs% src/events/reweight_match%,$(LIBRARY_FILES))
+                  src/events/reweight_legs% src/events/reweight_match% src/rambo/reshuffle%, \
+                  $(LIBRARY_FILES))
 
 $(FUZZERS): $(BUILD)/%: tests/%.c $(FUZZED_FILES) include/sigmakin.h
 	@mkdir -p $@-corpus

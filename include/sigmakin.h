@@ -30,7 +30,7 @@ typedef enum {
   SK_ERROR_ARGUMENT,   /* an option, parameter or argument is not valid */
   SK_ERROR_PROCESS,    /* the process is misspelt, unsupported or forbidden */
   SK_ERROR_KINEMATICS, /* below threshold, off shell or not conserved */
-  SK_ERROR_LIMIT,      /* past a stated limit of legs or workspace */
+  SK_ERROR_LIMIT,      /* past a stated limit of legs, workspace or the size of a file's parts */
   SK_ERROR_MEMORY,     /* host or device memory does not suffice */
   SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
   SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
@@ -236,14 +236,19 @@ SK_API sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *
 /* Checks that one event is finite, on shell and conserved, as far as six digits can show. */
 SK_API sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk_error *error);
 
+/* Makes the same check, and then removes the rounding of printed numbers, which gauge cancellations
+ * can magnify until it spoils |M|^2. The event keeps its frame, and the particles that decay in a
+ * chain keep their masses. An event that has full precision, or that is refused, stays as it is. */
+SK_API sk_status sk_put_on_shell(const sk_plan *plan, double *momenta, sk_error *error);
+
 /* |M|^2 of any number of events. The momenta are not checked: a NaN in gives a NaN out. */
 SK_API sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
                              sk_error *error);
 
 /* RAMBO's events first_event, first_event + 1, ... of `seed`, as a batch's with Philox, in double
  * and on the host for any plan. `weights`, which may be NULL, gets each weight and not its
- * logarithm.
- */
+ * logarithm. With n outgoing legs, a weight times (2 pi)^(4 - 3n) is the Lorentz-invariant phase
+ * space. */
 SK_API sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
                           size_t events, double *momenta, double *weights, sk_error *error);
 
@@ -361,8 +366,9 @@ SK_API void sk_statistics_merge(sk_statistics *statistics, const sk_statistics *
 
 typedef struct sk_pdf sk_pdf;
 
-/* Reads one member of an LHAPDF 6 grid set. `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, the
- * set's folder, or a grid file, which needs no .info. Threads may share the result. */
+/* Reads one member of an LHAPDF 6 grid set. `set` is NAME, NAME/MEMBER or an LHAPDF ID in
+ * $LHAPDF_DATA_PATH or $LHAPATH, the set's folder, or a grid file, which needs no .info. Threads
+ * may share the result. */
 SK_API sk_status sk_pdf_open(const char *set, sk_pdf **pdf, sk_error *error);
 SK_API void sk_pdf_destroy(sk_pdf *pdf);
 
@@ -376,7 +382,9 @@ typedef struct {
 
 SK_API const sk_pdf_info *sk_pdf_describe(const sk_pdf *pdf);
 
-/* x f(x, Q) for a PDG code, 0 if the set lacks it. Outside the grid, the value at its edge. */
+/* x f(x, Q) for a PDG code, 0 if the set lacks it. Outside the grid, the set's Extrapolator rules
+ * as in LHAPDF: "continuation" by default, "nearest" for the value at the edge, or "error" to fail.
+ */
 SK_API sk_status sk_pdf_xf(const sk_pdf *pdf, int pdg, size_t count, const double *x,
                            const double *q, double *values, sk_error *error);
 SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q, double *values,
@@ -390,7 +398,7 @@ typedef struct sk_collision sk_collision;
  * compiling. Refuses one that diverges with the given cuts. `options` are a plan's, and:
  *
  *   sqrts=E or beams=E1,E2          in GeV; one of the two is needed
- *   pdf=SET                         an LHAPDF 6 set by name or folder, or a lone grid file
+ *   pdf=SET                         an LHAPDF 6 set by name, ID or folder, or a lone grid file
  *   scale=GEV|ht/2                  of the parton densities and of the set's alpha_s; default MZ
  *   alphas=X                        for every event; default the set's, or else the card's
  *   cut=NAME=VALUE                  any number of them; none by default
@@ -501,8 +509,10 @@ typedef struct {
   /* Results. */
   sk_new_weight *weights; /* NULL, or the caller's array with one for each card */
   uint64_t events;
-  int subprocesses;             /* with different matrix elements */
-  double sigma_pb;              /* as the input states it */
+  int subprocesses; /* with different matrix elements */
+  /* As the input states it. If it has a placeholder such as -1, what the events' weights give, or
+   * NaN if they do not tell. */
+  double sigma_pb;
   const char *spacelike_widths; /* "kept" or "zero" */
 } sk_reweight_job;
 

@@ -30,6 +30,10 @@ program checks
   call expect(SK_OK, "")
   call sk_check_momenta(plan, p(:, :, 2) + 1, error)
   call expect(SK_ERROR_KINEMATICS, "")
+  p(:, :, 2) = real(p(:, :, 2))
+  call sk_put_on_shell(plan, p(:, :, 2), error)
+  call expect(SK_OK, "")
+  call check(abs(p(0, 3, 2) - norm2(p(1:3, 3, 2))) < 1d-12, "a rounded leg gets back on shell")
 
   call sk_plan_helicities(plan, nhel, error)
   call sk_plan_colour_flows(plan, icolup, error)

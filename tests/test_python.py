@@ -70,6 +70,23 @@ class Package(ProgramTest):
         with self.assertRaises(sigmakin.Error):
             self.plan.check_momenta(later.momenta + 1)
 
+    def test_rambos_weights_lack_the_factors_of_two_pi(self):
+        plan = sigmakin.Plan("e+ e- > mu+ mu- / z", backend="ref")
+        momenta, weights = plan.rambo(100, 2000)
+        sigma = np.mean(plan.evaluate(momenta) * weights) * (2 * np.pi) ** -2 / (2 * 100**2)
+        assert_allclose(sigma, 4 * np.pi / plan.parameters["aEWM1"] ** 2 / (3 * 100**2), 2e-2)
+        weights = sigmakin.Plan("e+ e- > a a a", backend="ref").rambo(100, 1).weights
+        assert_allclose(weights * (2 * np.pi) ** -5, 100**2 / (256 * np.pi**3), 1e-13)
+
+    def test_rounded_events_get_back_on_shell(self):
+        assert_array_equal(self.plan.put_on_shell(self.momenta), self.momenta)
+        rounded = self.momenta.round(4)
+        tops = self.plan.put_on_shell(rounded)[:, 2:]
+        assert_allclose(tops[..., 0] ** 2 - (tops[..., 1:] ** 2).sum(axis=-1), 173**2, 1e-13)
+        assert_array_equal(rounded, self.momenta.round(4))
+        with self.assertRaises(sigmakin.Error):
+            self.plan.put_on_shell(rounded + 1)
+
     def test_parameters_and_cards(self):
         plan = sigmakin.Plan(GGTT, backend="ref", card=CARD, parameters={"MT": np.float32(170)})
         assert_array_equal(plan.masses, [0, 0, 170, 170])

@@ -10,7 +10,7 @@ module sigmakin
   public :: sk_plan_create, sk_plan_destroy, sk_plan_legs, sk_plan_mass, sk_plan_set_parameter
   public :: sk_plan_set_card, sk_plan_warning, sk_plan_helicities, sk_plan_colour_flows
   public :: sk_check_momenta, sk_evaluate, sk_evaluate_job, sk_rambo, sk_version
-  public :: sk_plan_page_events
+  public :: sk_plan_page_events, sk_put_on_shell
 
   integer, parameter, public :: SK_OK = 0, SK_ERROR_ARGUMENT = 1, SK_ERROR_PROCESS = 2, &
     SK_ERROR_KINEMATICS = 3, SK_ERROR_LIMIT = 4, SK_ERROR_MEMORY = 5, SK_ERROR_NO_DEVICE = 6, &
@@ -111,6 +111,12 @@ module sigmakin
       import
       type(c_ptr), value :: plan
       real(c_double), intent(in) :: p(*)
+      character(kind=c_char) :: text(*)
+    end function
+    integer(c_int) function c_put_on_shell(plan, p, text) bind(c, name="sk_put_on_shell")
+      import
+      type(c_ptr), value :: plan
+      real(c_double), intent(inout) :: p(*)
       character(kind=c_char) :: text(*)
     end function
     integer(c_int) function c_evaluate(plan, job, text) bind(c, name="sk_evaluate_job")
@@ -326,7 +332,19 @@ contains
     if (error%status == SK_OK) call report(error, c_check(plan%handle, p, text), text)
   end subroutine
 
-  ! Events first_event, first_event + 1, ... of `seed`; the first of all is event 0.
+  ! Removes the rounding from an event that was printed, which can spoil |M|^2.
+  subroutine sk_put_on_shell(plan, p, error)
+    type(sk_plan), intent(in) :: plan
+    real(c_double), intent(inout) :: p(0:, :)
+    type(sk_error), intent(out) :: error
+    character(message_bytes) :: text
+    call check_plan(error, plan)
+    call check_shape(error, "p", shape(p), [4, sk_plan_legs(plan)])
+    if (error%status == SK_OK) call report(error, c_put_on_shell(plan%handle, p, text), text)
+  end subroutine
+
+  ! Events first_event, first_event + 1, ... of `seed`; the first of all is event 0. With n outgoing
+  ! legs, a weight times (2 pi)**(4 - 3 n) is the Lorentz-invariant phase space.
   subroutine sk_rambo(plan, sqrts, seed, first_event, p, weights, error)
     type(sk_plan), intent(in) :: plan
     real(c_double), intent(in) :: sqrts

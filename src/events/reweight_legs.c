@@ -1,6 +1,7 @@
 #include "events/reweight_legs.h"
 
 #include "model/particles.h"
+#include "rambo/reshuffle.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -10,19 +11,8 @@
 /* Of an energy or its square. It allows for files with six digits. */
 static const double tolerance = 1e-4;
 
-static double space_squared(const double *p) {
-  return p[1] * p[1] + p[2] * p[2] + p[3] * p[3];
-}
-
-static double squared(const double *p) {
-  return p[0] * p[0] - space_squared(p);
-}
-
 static void add_up(const Legs *legs, unsigned set, double *sum) {
-  memset(sum, 0, 4 * sizeof *sum);
-  for (; set; set &= set - 1)
-    for (int mu = 0; mu < 4; mu++)
-      sum[mu] += legs->momentum[lowest_bit(set)][mu];
+  momenta_add_up(legs->momentum, set, sum);
 }
 
 static unsigned incoming_legs(const Legs *legs) {
@@ -96,7 +86,7 @@ static void read_resonances(const LheParticle *lines, const int *line_of, Legs *
       legs->resonances[k].particle = particle_of_pdg(lines[line].pdg);
       legs->resonances[k].legs |= 1U << leg;
       legs->resonances[k].blur +=
-          fabs(squared(legs->momentum[leg]) - legs->mass[leg] * legs->mass[leg]);
+          fabs(mass_squared(legs->momentum[leg]) - legs->mass[leg] * legs->mass[leg]);
     }
 }
 
@@ -104,7 +94,7 @@ static sk_status check_momenta(const Legs *legs, sk_error *error) {
   static const char *const names[4] = {"E", "px", "py", "pz"};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const double *p = legs->momentum[leg], mass = legs->mass[leg];
-    if (!(p[0] > 0 && fabs(squared(p) - mass * mass) <= tolerance * p[0] * p[0]))
+    if (!(p[0] > 0 && fabs(mass_squared(p) - mass * mass) <= tolerance * p[0] * p[0]))
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "its %s is off shell: E is %.7g GeV, |p| is %.7g GeV and the mass is %.7g GeV",
                   particles[legs->flavours.particle[leg]].name, p[0], sqrt(space_squared(p)), mass);
@@ -142,97 +132,19 @@ sk_status legs_read(const LheParticle *lines, int count, Legs *legs, sk_error *e
 
 /* ---- Settling */
 
-/* With `direction` 1, out of the rest frame of `frame`; with -1, into it. */
-static void boost(Legs *legs, unsigned set, const double *frame, double direction) {
-  const double mass = sqrt(squared(frame));
-  for (; set; set &= set - 1) {
-    double *p = legs->momentum[lowest_bit(set)];
-    const double along = direction * (frame[1] * p[1] + frame[2] * p[2] + frame[3] * p[3]);
-    const double energy = (frame[0] * p[0] + along) / mass;
-    const double shift = direction * (p[0] + energy) / (frame[0] + mass);
-    for (int mu = 1; mu < 4; mu++)
-      p[mu] += shift * frame[mu];
-    p[0] = energy;
-  }
-}
-
-/* A leg, or a resonance. */
-typedef struct {
-  unsigned legs;
-  double momentum[4], mass;
-} Part;
-
-/* The largest resonance that is a proper part of `set` and lies in `rest` with its first leg. */
-static Part next_part(const Legs *legs, unsigned set, unsigned rest, const double *mass) {
-  const int leg = lowest_bit(rest);
-  Part part = {.legs = 1U << leg, .mass = mass[leg]};
-  for (int k = 0; k < legs->resonance_count; k++) {
-    const unsigned held = legs->resonances[k].legs;
-    if (!has_bit(held, leg) || held & ~rest || held == set ||
-        bit_count(held) <= bit_count(part.legs))
-      continue;
-    double sum[4];
-    add_up(legs, held, sum);
-    if (squared(sum) > tolerance * sum[0] * sum[0]) /* else its mass is too uncertain to keep */
-      part = (Part){.legs = held, .mass = sqrt(squared(sum))};
-  }
-  add_up(legs, part.legs, part.momentum);
-  return part;
-}
-
-/* The factor on all three-momenta that gives this energy, by Newton's method; NaN if none does. */
-static double find_scale(const Part *parts, int count, double energy) {
-  double scale = 1;
-  for (int step = 0; step < 100 && scale > 0; step++) {
-    double excess = -energy, slope = 0;
-    for (int k = 0; k < count; k++) {
-      const double p2 = space_squared(parts[k].momentum);
-      const double own = sqrt(parts[k].mass * parts[k].mass + scale * scale * p2);
-      excess += own;
-      slope += scale * p2 / own;
-    }
-    if (fabs(excess) <= 2e-15 * energy)
-      return scale;
-    scale -= excess / slope;
-  }
-  return NAN;
-}
-
-/* Gives the legs of `set` their masses and this sum. */
-static bool reshuffle(Legs *legs, unsigned set, const double *sum, const double *mass) {
-  if (bit_count(set) == 1) {
-    memcpy(legs->momentum[lowest_bit(set)], sum, 4 * sizeof *sum);
-    return true;
-  }
-  double old_sum[4];
-  add_up(legs, set, old_sum);
-  boost(legs, set, old_sum, -1);
-  Part parts[MAX_LEGS];
-  int count = 0;
-  for (unsigned rest = set; rest; rest &= ~parts[count++].legs)
-    parts[count] = next_part(legs, set, rest, mass);
-  const double scale = find_scale(parts, count, sqrt(squared(sum)));
-  for (int k = 0; k < count; k++) {
-    double *p = parts[k].momentum;
-    for (int mu = 1; mu < 4; mu++)
-      p[mu] *= scale;
-    p[0] = sqrt(parts[k].mass * parts[k].mass + space_squared(p));
-    if (isnan(scale) || !reshuffle(legs, parts[k].legs, p, mass))
-      return false;
-  }
-  boost(legs, set, sum, 1);
-  return true;
-}
-
 sk_status legs_settle(Legs *legs, const double *mass, sk_error *error) {
+  unsigned resonances[MOST_RESONANCE_LINES];
+  for (int k = 0; k < legs->resonance_count; k++)
+    resonances[k] = legs->resonances[k].legs;
+  const Kinematics event = {legs->momentum, mass, resonances, legs->resonance_count};
   double sum[4];
   add_up(legs, incoming_legs(legs), sum);
   const int lone = legs->flavours.incoming == 1 ? 0 : 2; /* in a decay, or in a 2 > 1 */
   const bool has_lone = lone == 0 || legs->flavours.legs == 3;
-  const double at_rest[4] = {has_lone ? mass[lone] : sqrt(squared(sum))};
-  boost(legs, incoming_legs(legs) | outgoing_legs(legs), sum, -1);
-  if (!reshuffle(legs, incoming_legs(legs), at_rest, mass) ||
-      !reshuffle(legs, outgoing_legs(legs), at_rest, mass))
+  const double at_rest[4] = {has_lone ? mass[lone] : sqrt(mass_squared(sum))};
+  momenta_enter_rest_frame(legs->momentum, incoming_legs(legs) | outgoing_legs(legs), sum);
+  if (isnan(reshuffle(&event, incoming_legs(legs), at_rest)) ||
+      isnan(reshuffle(&event, outgoing_legs(legs), at_rest)))
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "its energy does not suffice for the old card's masses");
   return SK_OK;

@@ -137,7 +137,10 @@ class Plan:
         self._warn()
 
     def rambo(self, sqrts: float, events: int, *, seed: int = 0, first_event: int = 0) -> Events:
-        """Flat phase space at `sqrts` GeV. An event depends only on the seed and its number."""
+        """Flat phase space at `sqrts` GeV. An event depends only on the seed and its number.
+
+        With n outgoing legs, a weight times (2 pi)^(4 - 3n) is the Lorentz-invariant phase space.
+        """
         numbers = {"seed": seed, "first_event": first_event, "events": events}
         for name, number in numbers.items():
             if not 0 <= operator.index(number) < 2**64:  # ctypes would wrap it around
@@ -151,6 +154,16 @@ class Plan:
         """Raises Error for the first event that is not finite, on shell and conserved."""
         for event in self._momenta(momenta).reshape(-1, 4 * self.info.legs):
             call(library.sk_check_momenta, self._handle, event.ctypes.data)
+
+    def put_on_shell(self, momenta: ArrayLike) -> Reals:
+        """A copy without the rounding of printed or float32 numbers, which can spoil |M|^2.
+
+        Events that have full precision stay as they are. Raises Error as `check_momenta` does.
+        """
+        exact = self._momenta(momenta).copy()
+        for event in exact.reshape(-1, 4 * self.info.legs):
+            call(library.sk_put_on_shell, self._handle, event.ctypes.data)
+        return exact
 
     def evaluate(self, momenta: ArrayLike, alpha_s: ArrayLike | None = None) -> Reals:
         """|M|^2 for momenta [..., leg, (E, px, py, pz)] in GeV, incoming legs first.
