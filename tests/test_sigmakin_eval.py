@@ -1,12 +1,13 @@
 """sigmakin eval reads rows as people save them, and names the line of any that it cannot use."""
 
+import gzip
 import os
 import pty
 import select
 import subprocess
 import unittest
 
-from programs import GGTT, NO_GPU, SIGMAKIN, ProgramTest, peak_kib, run
+from programs import EEMUMU, GGTT, NO_GPU, SIGMAKIN, ProgramTest, peak_kib, run
 
 # Two g g > t t~ events, and MadGraph's values.
 BEAMS = [750, 0, 0, 750, 750, 0, 0, -750]
@@ -17,6 +18,8 @@ TOPS = (
 EVENTS = [[*BEAMS, 750, *top, 750, *(-x for x in top)] for top in TOPS]
 VALUES = [8.91705425539993768e-01, 4.08497145461186406e00]
 
+NAMES = [f"{name}{leg}" for leg in range(1, 5) for name in ("E", "px", "py", "pz")]
+
 EVAL = (SIGMAKIN, "eval", "--process", GGTT)
 
 
@@ -26,6 +29,11 @@ def row(event, separator=" ", form="{:.17e}"):
 
 def table(end="\n", **style):
     return "".join(row(event, **style) + end for event in EVENTS)
+
+
+def indexed(separator=",", first=0, form="{}"):
+    numbered = enumerate(EVENTS, first)
+    return "".join(f"{form.format(k)}{separator}{row(event, separator)}\n" for k, event in numbered)
 
 
 def changed(column, text):
@@ -78,8 +86,90 @@ class Eval(ProgramTest):
             with self.subTest(name):
                 self.assert_values(self.output(*EVAL, "-", stdin=text))
 
+    def test_headings_and_index_columns(self):
+        names, numbers = ",".join(NAMES) + "\n", row(range(16), ",", "{}") + "\n"
+        commas = table(separator=",")
+        tables = {
+            "names": " ".join(NAMES) + "\n" + table(),
+            "names with units": row(NAMES, ",", '"{} [GeV]"') + "\n" + commas,
+            "title and units": f"Run 3 at 1500 GeV,,\n\n{names}{'(GeV),' * 16}\n{commas}",
+            "joined files": "".join(names + line for line in commas.splitlines(True)),
+            "pandas": "," + names + indexed(),
+            "pandas with tabs": "\t" + "\t".join(NAMES) + "\n" + indexed("\t"),
+            "pandas without names": "," + numbers + indexed(),
+            "pandas without names or index": numbers + commas,
+            "pandas without a header": indexed(first=750),
+            "pandas with a named index": "event," + numbers + indexed(),
+            "R": '"",' + row(NAMES, ",", '"{}"') + "\n" + indexed(first=1, form='"{}"'),
+        }
+        for name, text in tables.items():
+            with self.subTest(name):
+                self.assert_values(self.output(*EVAL, "-", stdin=text))
+
+    def test_a_faulty_first_row_is_no_heading(self):
+        cases = (
+            (changed(1, "E"), "'E' in column 1"),
+            ("nan " * 16, "'nan' in column 1"),
+            ("NA," * 16, "'NA' in column 1"),
+            ("Err:502," * 16, "'Err:502' in column 1"),
+            (row(EVENTS[0], form="{}GeV"), "'750GeV' in column 1"),
+            (row([*EVENTS[0], VALUES[0]]), "expected 16 numbers .* found 17"),
+            ("0" + "," * 16, "expected 16 numbers .* found 1"),
+        )
+        for text, pattern in cases:
+            with self.subTest(pattern):
+                self.assert_fails(run(*EVAL, "-", stdin=f"{text}\n{table()}"), "line 1: " + pattern)
+        self.assert_fails(
+            run(*EVAL, "-", stdin=indexed() + table()), "line 3: .*an index.*found 16"
+        )
+
+    def test_gzip(self):
+        packed = gzip.compress(table().encode())
+        path = self.folder() / "momenta.txt.gz"
+        path.write_bytes(packed)
+        self.assert_values(self.output(*EVAL, path))
+        self.assert_values(self.output(*EVAL, "-", stdin=packed))
+        for lost in (4, 20):
+            self.assert_fails(run(*EVAL, "-", stdin=packed[:-lost]), "gzip data .* cut off")
+
     def test_six_digits_are_enough(self):
-        self.assert_values(self.output(*EVAL, "-", stdin=table(form="{:.6g}")), 1e-4)
+        self.assert_values(self.output(*EVAL, "-", stdin=table(form="{:.6g}")), 1e-5)
+
+    def test_gauge_cancellations_do_not_magnify_rounding(self):
+        """The file has one event with 17, 11, 8 and 6 digits."""
+        for process, widths in (("w+ w- > w+ w-", "kept"), ("w+ w+ > w+ w+", "zero")):
+            flags = ("--process", process, "--spacelike-widths", widths, "--backend", "ref")
+            values = self.output(SIGMAKIN, "eval", *flags, "tests/faults/wwww_digits.txt").split()
+            for value, tolerance in zip(values[1:], (1e-9, 1e-7, 1e-5), strict=True):
+                self.assert_close(float(value), float(values[0]), tolerance)
+
+    def test_a_spreadsheets_error_is_no_comment(self):
+        done = run(SIGMAKIN, "eval", "--process", EEMUMU, "tests/faults/spreadsheet_error.csv")
+        self.assert_fails(done, "line 1: '#DIV/0!' in column 1 is a spreadsheet's error")
+        self.assertEqual(done.stdout, "")
+        marked = ("#N/A", "#REF!", "#NAME?", "#NV", "#¡VALOR!", "#ДЕЛ/0!", "#N/D", '"#N/A"')
+        lines = [(error, 1) for error in marked] + [(",#SPILL!,,,", 1)]
+        for error in (*marked, "#####", "#PUUTTUU"):
+            lines += [(changed(1, error), 1), (changed(7, error), 7), (f"{error};" * 16, 1)]
+        for text, column in lines:
+            with self.subTest(text):
+                done = run(*EVAL, "-", stdin=f"{table()}{text}\n")
+                self.assert_fails(done, f"line 3: '#.*' in column {column} is a spreadsheet's")
+
+    def test_comments_that_resemble_errors(self):
+        comments = (
+            "#" + ",".join(NAMES).upper(),
+            " ".join("#" + name for name in NAMES).upper(),
+            "#" + row(EVENTS[0]),
+            "#OLD " + row(EVENTS[0]),
+            "#" * 70,
+            "#RUN 3",
+            "#NOTE! these are tops",
+            "# N/A",
+            '"# saved again, by a spreadsheet",,,',
+        )
+        text = "\n".join(comments) + "\n" + table(end=" #CHECK!\n")
+        self.assert_values(self.output(*EVAL, "-", stdin=text))
 
     def test_bad_rows_name_their_line(self):
         event = EVENTS[0]
@@ -90,7 +180,7 @@ class Eval(ProgramTest):
             (row([*event, VALUES[0]]), "expected 16 numbers .* found 17"),
             (row(event).replace(".", ","), "found 32; a comma separates"),
             (row(event, ",").replace(",", ",,", 1), "column 2 is empty"),
-            ("E px py pz", "'E' in column 1 .* heading"),
+            ("E px py pz", "'E' in column 1 .* remark with #"),
             (changed(5, "750GeV"), "'750GeV' in column 5"),
             (changed(5, "7.5D"), "'7.5D' in column 5"),
             (changed(5, "0x2ee"), "'0x2ee' in column 5"),
@@ -98,7 +188,9 @@ class Eval(ProgramTest):
             (changed(2, "-inf"), "'-inf' in column 2"),
             (changed(2, "1e999"), "'1e999' in column 2"),
             (changed(3, "\0"), "not text"),
-            ("1 " * 100000, "longer than"),
+            ("1 " * 100000, "found 100000"),
+            ("," * 1000000 + "1", "column 1 is empty"),
+            ("# " * 600000, "longer than 1 MiB"),
             (row(mirrored_top), "conserv"),
             (row(massless_tops), "shell"),
         )

@@ -4,8 +4,8 @@
 #include "sigmakin_rows.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { BLOCK_EVENTS = 4096 };
 
@@ -21,15 +21,15 @@ typedef struct {
 static bool read_block(Rows *rows, const sk_plan *plan, Block *block) {
   const int legs = sk_plan_describe(plan)->legs;
   /* Someone who types a row waits for its value. */
-  const size_t capacity = isatty(fileno(rows->file)) ? 1 : BLOCK_EVENTS;
+  const size_t capacity = lines_are_typed(&rows->lines) ? 1 : BLOCK_EVENTS;
   for (block->events = 0; block->events < capacity; block->events++) {
     double *momenta = block->momenta + block->events * 4 * (size_t)legs;
-    if (!rows_next(rows, legs, momenta))
+    if (!rows_next(rows, momenta))
       return false;
     sk_error error;
-    if (sk_check_momenta(plan, momenta, &error) != SK_OK)
-      rows_die(rows, rows->line, "%s", error.message);
-    block->lines[block->events] = rows->line;
+    if (sk_put_on_shell(plan, momenta, &error) != SK_OK)
+      lines_die(&rows->lines, rows->lines.number, "%s", error.message);
+    block->lines[block->events] = rows->lines.number;
   }
   return true;
 }
@@ -39,8 +39,8 @@ static void print_values(const Rows *rows, sk_plan *plan, Block *block) {
   require(sk_evaluate(plan, block->events, block->momenta, block->values, &error), &error);
   for (size_t event = 0; event < block->events; event++) {
     if (!isfinite(block->values[event]))
-      rows_die(
-          rows, block->lines[event],
+      lines_die(
+          &rows->lines, block->lines[event],
           "|M|^2 is not finite: the event lies on a pole, or outside the range of precision %s",
           sk_plan_describe(plan)->precision);
     printf("%.16e\n", block->values[event]);
@@ -50,7 +50,7 @@ static void print_values(const Rows *rows, sk_plan *plan, Block *block) {
 
 void command_eval(sk_plan *plan, const Arguments *arguments) {
   Rows rows;
-  rows_open(&rows, arguments->file);
+  rows_open(&rows, arguments->file, sk_plan_describe(plan)->legs);
   const size_t event_bytes = 4 * (size_t)sk_plan_describe(plan)->legs * sizeof(double);
   Block *block = allocate(1, sizeof *block + BLOCK_EVENTS * event_bytes);
   bool more = true, any_event = false;
@@ -63,6 +63,6 @@ void command_eval(sk_plan *plan, const Arguments *arguments) {
   }
   free(block);
   if (!any_event)
-    die("%s has no row of momenta", rows.name);
+    die("%s has no row of momenta%s", rows.lines.name, rows.heading ? ", only lines of text" : "");
   rows_close(&rows);
 }

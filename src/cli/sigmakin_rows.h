@@ -1,28 +1,22 @@
-/* Rows of numbers from a text file, one at a time. Any fault is fatal and names file and line. */
+/* Rows of momenta from a table, one at a time. Any fault is fatal and names file and line. */
 #ifndef SIGMAKIN_CLI_SIGMAKIN_ROWS_H
 #define SIGMAKIN_CLI_SIGMAKIN_ROWS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-
-enum { MAX_ROW_BYTES = 16384 };
+#include "sigmakin_lines.h"
 
 typedef struct {
-  FILE *file;
-  const char *name; /* for messages */
-  uint64_t line;    /* of the last row read, from 1 */
-  char text[MAX_ROW_BYTES + 1];
+  Lines lines;
+  int legs;
+  int columns;     /* as in the first row: 4 for each leg, and perhaps an index; 0 before it */
+  double *numbers; /* of the last row, with its index */
+  char *heading;   /* the last one above the first row, or NULL */
 } Rows;
 
 /* The path "-" is standard input. */
-void rows_open(Rows *rows, const char *path);
+void rows_open(Rows *rows, const char *path, int legs);
 void rows_close(Rows *rows);
 
-/* Reads E px py pz for each of `legs` particles. Returns false at the end of the file. */
-bool rows_next(Rows *rows, int legs, double *momenta);
-
-_Noreturn void rows_die(const Rows *rows, uint64_t line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* Reads E px py pz for each leg. Returns false at the end of the file. */
+bool rows_next(Rows *rows, double *momenta);
 
 #endif
