@@ -75,6 +75,8 @@ SK_API const char *sk_status_message(sk_status status);
  *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
  *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
  *   card=FILE                       all input parameters, as sk_card_read finds them
+ *   ignore-block=NAME[,NAME]...     blocks of the card that the model lacks. A card is refused if
+ *                                   another such block could change the process
  *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card
  *
  * The design switches, for cuda and hip, change a kernel's speed but not its values. One that only

@@ -80,7 +80,7 @@ static void spellings_and_containers_do_not_matter(void) {
       BYTE_ORDER_MARK "BLOCK MASS\r\n\t6\t1.725D+02\r\n\r\ndecay\t6\t+15d-1",
       "bLoCk MaSs Q= 9.1E+01 # \xe9\r6 1.725E2#MT\r#6 173\rDecay 6 1.5E-00\r",
       "DECAY 6 1.5\n 1.0 2 5 24 # t > b w+\n 6 2 5 24\nBlock MASS#\n 6 172.5\n 6 1.725e2\n",
-      "Block SPINFO\n 1 some program\nBlock MASS\n 6 172.5\n 9000006 Auto\n -6 1\n"
+      "Block SPINFO\n 1 some program\nBlock MASS\n 6 172.5\n 9000006 Auto\n -1000006 1\n"
       "Block QNUMBERS 6\n 6 1\nDECAY 9000006 Auto\nDECAY 6 1.5\nXSECTION 1.3e4 2212 2212\n 6 1\n",
       "<LesHouchesEvents>\n<header>\n<!-- a < b & the <slha> element -->\n# <slha>\nBlock MASS\n"
       " 6 1\n<initrwgt>\n  <slha>\nBlock MASS\n 6 172.5\nDECAY 6 1.5\n</slha>\nDECAY 6 2\n",
@@ -131,6 +131,9 @@ static void malformed_files_are_refused_with_the_line(void) {
       {"", "card.dat holds no card"},
       {"# only a comment\n", "no Block or DECAY line"},
       {"\nMy card\n" MASSES, "card.dat, line 2: 'My' stands before any Block"},
+      {"# Run card\n  tag_1 = run_tag ! name\n", "line 2: this looks like a run card"},
+      {"10000=nevents\n", "a run card, and a param card is needed"},
+      {"import model sm\n", "a card of MadGraph's commands"},
       {"Block # mass\n", "line 1: 'Block' has no name"},
       {"Block MASS\r\n 6,173\r\n", "line 2: '6,173' is not a whole number"},
       {"Block MASS\r 5 4\rBlok YUKAWA\r", "line 3: 'Blok' is not a whole number"},
@@ -205,15 +208,24 @@ static void an_ignored_line_that_disagrees_draws_a_warning(void) {
       {"Block YUKAWA\n 2 0.002\n", "gives u no Yukawa coupling"},
       {"DECAY 5 1e-12\n", "gives b no width"},
       {"Block Wolfenstein\n 1 0\n 2 0.8\n", NULL},
-      {"Block Wolfenstein\n 1 0.2253\n 2 0.8\n", "CKM is the unit matrix"},
-      {"Block CKMBLOCK\n 1 0.2277\n", "CKM is the unit matrix"},
+      {"Block Wolfenstein\n 1 0.2253\n 2 0.8\n", "a unit CKM matrix"},
+      {"Block CKMBLOCK\n 1 0.2277\n", "a unit CKM matrix"},
       {"Block MGCKM\n 1 1 1.0E-00\n 1 2 0\n", NULL},
-      {"Block MGCKM\n 1 1 0.975\n", "CKM is the unit matrix"},
-      {"Block VCKM Q=91\n 3 3 1\n 2 1 0.2\n 1 2 0.2\n", "Block VCKM mixes"}};
+      {"Block MGCKM\n 1 1 0.975\n", "a unit CKM matrix"},
+      {"Block VCKM Q=91\n 3 3 1\n 2 1 0.2\n 1 2 0.2\n", "lacks what Block VCKM sets"},
+      {"Block VCKMIN\n 1 0\n 2 0.04\n", "lacks what Block VCKMIN sets"},
+      {"Block np\n 1 0\n 1 2 0.0D0\nBlock LOOP\n 1 91\nBlock QNUMBERS 82\n 3 8\n", NULL},
+      {"Block np\n 1 0\n 2 1e-9\nBlock X\n scan:[0, 1]\nBlock NP\n 3 1\n", "Block np,X sets"}};
   for (size_t k = 0; k < LENGTH(cases); k++)
     check_warning(cases[k][0], cases[k][1]);
   CHECK_OK(try_text(cases[1][0]));
   CHECK_CLOSE(value_of("MW"), 80.41900244575616, 1e-15);
+}
+
+static void an_antiparticle_stands_for_its_particle(void) {
+  check_warning("Block MASS\n -11 5e-4\n 6 173\n -6 173\nDECAY -24 2.1\n", NULL);
+  CHECK(value_of("Me") == 5e-4 && value_of("MT") == 173 && value_of("WW") == 2.1);
+  check_warning("Block MASS\n 11 0\n -11 5e-4\n", "line 3 gives another value");
 }
 
 static void too_many_warnings_end_with_one_that_says_so(void) {
@@ -236,6 +248,7 @@ int main(void) {
   RUN(a_doubtful_value_is_unknown);
   RUN(a_missing_line_is_zero_only_where_madgraph_omits_it);
   RUN(an_ignored_line_that_disagrees_draws_a_warning);
+  RUN(an_antiparticle_stands_for_its_particle);
   RUN(too_many_warnings_end_with_one_that_says_so);
   sk_card_destroy(card);
   return 0;

@@ -1,5 +1,6 @@
 /* Param cards in the public interface. */
 #include "api/plan.h"
+#include "model/card_extras.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -42,6 +43,8 @@ const char *sk_card_note(const sk_card *card, int index) {
 }
 
 const char *sk_card_warning(const sk_card *card, int index) {
+  if (card && card->extra_count && index == card->warning_count)
+    return card->extras_warning;
   return card ? card_warning(card, index) : NULL;
 }
 
@@ -56,6 +59,7 @@ sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) 
   const Kernel *kernel = &plan->kernel;
   TRY(card_require(card, &card->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
+  TRY(card_extras_check(card, &plan->ignored_blocks, &kernel->request.process, error));
   const uint32_t zeros = parameters_zeros(&card->parameters);
   if (zeros != kernel->request.zero_parameters) {
     const ParameterId id = lowest_bit(zeros ^ kernel->request.zero_parameters);

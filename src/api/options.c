@@ -1,6 +1,7 @@
 #include "api/options.h"
 
 #include "api/switch_options.h"
+#include "model/card_extras.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -128,7 +129,8 @@ static sk_status refuse_name(const char *option, const char *others, sk_error *e
     append_to_list(inputs, sizeof inputs, parameter_name(id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use %sbackend, precision, spacelike-widths, schedule, "
-              "maxrregcount, arch, wavefront, device, rng, tunings, card, layout, wavefunctions, "
+              "maxrregcount, arch, wavefront, device, rng, tunings, card, ignore-block, layout, "
+              "wavefunctions, "
               "max-private, parameters, tables, split, graph, or one of the parameters %s",
               (int)strcspn(option, "="), option, others, inputs);
 }
@@ -171,6 +173,8 @@ static sk_status parse_option(const char *option, const char *others, Options *o
   } else if (strcmp(name, "card") == 0) {
     TRY(card_read(value, &options->card, error));
     options->parameters = options->card.parameters;
+  } else if (strcmp(name, "ignore-block") == 0) {
+    TRY(card_extras_ignore(&options->ignored_blocks, value, error));
   } else if (parameter_find(name) != PARAMETER_NONE) {
     TRY(parse_parameter(name, value, &options->parameters, error));
   } else {

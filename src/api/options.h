@@ -27,6 +27,7 @@ typedef struct {
   Rng rng;
   Switches switches;
   Card card;
+  IgnoredBlocks ignored_blocks;
   Parameters parameters;
   uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
   bool one_product;    /* to take a 2 > 1; no option sets it */

@@ -3,6 +3,7 @@
 #include "api/details.h"
 #include "api/kernel.h"
 #include "api/tuning_file.h"
+#include "model/card_extras.h"
 #include "sigmakin/switches.h"
 
 #include <stdlib.h>
@@ -133,10 +134,12 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
                        sk_error *error) {
   Kernel *kernel = &plan->kernel;
   plan->card = options->card;
+  plan->ignored_blocks = options->ignored_blocks;
   plan->parameters = options->parameters;
   plan->rng = options->rng;
   plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));
+  TRY(card_extras_check(&plan->card, &plan->ignored_blocks, &kernel->request.process, error));
   TRY(kernel_target(kernel, options->arch, options->max_registers, error));
   TRY(build_program(plan, options, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),

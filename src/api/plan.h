@@ -13,6 +13,7 @@ struct sk_plan {
   const Backend *backend;
   Kernel kernel;
   Card card;
+  IgnoredBlocks ignored_blocks;
   Parameters parameters;
   bool arch_is_named;
   Rng rng;

@@ -39,6 +39,7 @@ static sk_status interpret_events(Yardstick *yardstick, const Options *options, 
   Options exact;
   TRY(options_parse((const char *[]){"backend=ref", NULL}, &exact, error));
   exact.card = options->card;
+  exact.ignored_blocks = options->ignored_blocks;
   exact.parameters = options->parameters;
   exact.zero_spacelike_widths = options->zero_spacelike_widths;
   sk_plan *interpreter;

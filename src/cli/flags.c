@@ -20,6 +20,9 @@ static const struct {
                         .shapes_value = true},
     [KERNEL_CARD] = {"card", "FILE", "an SLHA param card, or an LHE file with one in its header",
                      .shapes_value = true},
+    [KERNEL_IGNORE_BLOCK] = {"ignore-block", "NAME",
+                             "leave out a card's block that the model lacks; may be repeated",
+                             .shapes_value = true},
     [KERNEL_BACKEND] = {"backend", "B",
                         .help = "cpu, cuda, hip, or ref (an interpreter in long double)"},
     [KERNEL_PRECISION] = {"precision", "X", "double (default), mixed, float-currents or float",
@@ -85,12 +88,27 @@ static void explain_problem(CommandLine *line, int id, const char *word) {
     snprintf(line->problem, sizeof line->problem, "unknown flag '%s'", word);
 }
 
+/* The library takes the blocks as one list. The choice outlives its command line. */
+static const char *add_block(const char *earlier, const char *name) {
+  static char *list;
+  char *longer;
+  if (!earlier)
+    return name;
+  if (asprintf(&longer, "%s,%s", earlier, name) < 0)
+    die("out of memory");
+  free(list);
+  return list = longer;
+}
+
 int command_line_next(CommandLine *line, const char **text) {
   while (!line->only_operands) {
     const char *word = line->argv[optind];
     const int id = getopt_long(line->argc, line->argv, line->short_flags, line->long_flags, NULL);
     if (id == FLAG_END) {
       line->only_operands = true;
+    } else if (id == FIRST_KERNEL_ID + KERNEL_IGNORE_BLOCK) {
+      const char **blocks = &line->kernel.values[KERNEL_IGNORE_BLOCK];
+      *blocks = add_block(*blocks, optarg);
     } else if (id >= FIRST_KERNEL_ID) {
       line->kernel.values[id - FIRST_KERNEL_ID] = optarg ? optarg : "on";
       line->process_flags += id - FIRST_KERNEL_ID == KERNEL_PROCESS;

@@ -1,5 +1,6 @@
 #include "events/reweight_amplitude.h"
 
+#include "model/card_extras.h"
 #include "model/reaction.h"
 #include "support/bits.h"
 
@@ -88,6 +89,8 @@ sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool he
   Variant *variants = amplitude->variants;
   for (int card = 0; card < theories->card_count; card++) {
     Variant *variant = &variants[card];
+    TRY(card_extras_check(&theories->cards[card], &theories->options.ignored_blocks,
+                          &amplitude->process, error));
     if (variant->vanishes)
       continue;
     if (variant->owner == card && !variant->plan) {

@@ -1,6 +1,6 @@
 #include "model/card.h"
 
-#include "model/card_entries.h"
+#include "model/card_extras.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -179,19 +179,6 @@ static void check_fixed_zeros(Card *card, const CardEntries *entries, CardBlock 
   }
 }
 
-static void check_mixing(Card *card, const CardEntries *entries, CardBlock block) {
-  /* Without the first angle, lambda, the others have no effect. */
-  const bool matrix = block >= BLOCK_MGCKM;
-  for (int key = 1; key < (matrix ? CARD_KEYS : 2); key++) {
-    const CardEntry *entry = &entries->at[block][key];
-    if (contradicts(entry, matrix && key / MATRIX_STRIDE == key % MATRIX_STRIDE)) {
-      warn(card, entry->line, "%s mixes the quarks, and is ignored: CKM is the unit matrix here",
-           card_block_title(block));
-      return;
-    }
-  }
-}
-
 static void interpret(Card *card, const CardEntries *entries) {
   for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
     read_input(card, entries, id);
@@ -200,8 +187,7 @@ static void interpret(Card *card, const CardEntries *entries) {
       isnan(card->parameters.value[PARAMETER_SW]))
     warn(card, 0, "aEWM1, Gf and MZ give no usable W mass");
   check_dependent_masses(card, entries);
-  for (CardBlock block = BLOCK_WOLFENSTEIN; block < BLOCK_COUNT; block++)
-    check_mixing(card, entries, block);
+  card_extras_find(entries, card);
   check_fixed_zeros(card, entries, BLOCK_MASS, "mass");
   check_fixed_zeros(card, entries, BLOCK_YUKAWA, "Yukawa coupling");
   check_fixed_zeros(card, entries, BLOCK_DECAY, "width");

@@ -6,6 +6,25 @@
 #include "support/compose.h"
 
 enum { CARD_NAME_BYTES = 256, CARD_NOTE_BYTES = 160, CARD_WARNINGS = 24 };
+enum { CARD_BLOCK_BYTES = 32, CARD_UNKNOWN_BLOCKS = 120, CARD_EXTRAS = CARD_UNKNOWN_BLOCKS + 8 };
+
+/* What a block would do, if the model had its parameters. */
+enum {
+  EXTRA_COUPLINGS = 1,    /* anything */
+  EXTRA_LIGHT_MIXING = 2, /* change the W's couplings to u, d, c and s */
+  EXTRA_HEAVY_MIXING = 4, /* couple t and b to those */
+  EXTRA_VTB = 8           /* change the W's coupling to t and b */
+};
+
+typedef struct {
+  char block[CARD_BLOCK_BYTES];
+  unsigned effects;
+} CardExtra;
+
+/* Names of blocks, with commas between them. */
+typedef struct {
+  char names[CARD_EXTRAS * CARD_BLOCK_BYTES];
+} IgnoredBlocks;
 
 /* It holds no pointer, so it can be copied. All zeros stand for no card. */
 typedef struct sk_card {
@@ -17,6 +36,10 @@ typedef struct sk_card {
   } notes[PARAMETER_INPUTS];
   int warning_count;
   char warnings[CARD_WARNINGS][CARD_NAME_BYTES + 2 * CARD_NOTE_BYTES];
+  /* See card_extras.h. */
+  int extra_count, light_yukawa; /* the second is a quark's PDG code, or 0 */
+  CardExtra extras[CARD_EXTRAS];
+  char extras_warning[3 * CARD_NAME_BYTES]; /* for a card that is read without a process */
 } Card;
 
 /* Fails only if the file is unreadable or malformed. A value that it does not give is unknown. */

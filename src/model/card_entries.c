@@ -10,7 +10,11 @@
 #define BLANKS " \t\v\f"
 #define BLOCK_WORD "Block "
 
-enum { BEFORE_BLOCKS = -1, OTHER_BLOCK = -2, FEWEST_BRANCHING_FIELDS = 3 };
+enum { BEFORE_BLOCKS = -1, SKIPPED_BLOCK = -2, UNKNOWN_BLOCK = -3, FEWEST_BRANCHING_FIELDS = 3 };
+
+/* These describe particles, programs, scales and derived values, and set no coupling. */
+static const char *const skipped_blocks[] = {"QNUMBERS", "LOOP",   "SPINFO",
+                                             "DCINFO",   "MODSEL", "MGSMPARAM"};
 
 static const char *const titles[BLOCK_COUNT] = {
     [BLOCK_SMINPUTS] = BLOCK_WORD "SMINPUTS", [BLOCK_MASS] = BLOCK_WORD "MASS",
@@ -22,12 +26,17 @@ static const char *const titles[BLOCK_COUNT] = {
 typedef struct {
   const CardLines *lines;
   CardEntries *entries;
-  int block;  /* a CardBlock, BEFORE_BLOCKS or OTHER_BLOCK */
-  char *rest; /* of the line */
+  int block;                   /* a CardBlock, or one of the three negative values */
+  char name[CARD_BLOCK_BYTES]; /* of an unknown block */
+  char *rest;                  /* of the line */
 } Reader;
 
 const char *card_block_title(CardBlock block) {
   return titles[block];
+}
+
+const char *card_block_name(CardBlock block) {
+  return titles[block] + (block == BLOCK_DECAY ? 0 : strlen(BLOCK_WORD));
 }
 
 static void copy_printable(char *copy, size_t size, const char *text) {
@@ -77,6 +86,8 @@ static sk_status parse_key(const Reader *reader, const char *word, long *key, sk
 
 /* The value is all the rest of the line, so that "1 234.5" is not taken for 1. */
 static void record(Reader *reader, long key) {
+  if (key < 0 && key > -CARD_KEYS && reader->block >= BLOCK_MASS && reader->block <= BLOCK_DECAY)
+    key = -key; /* an antiparticle has its particle's mass and width */
   if (key < 0 || key >= CARD_KEYS)
     return;
   CardEntry found = {.kind = ENTRY_UNREADABLE, .line = reader->lines->number};
@@ -115,11 +126,57 @@ static sk_status start_block(Reader *reader, const char *keyword, sk_error *erro
   const char *name = take_word(reader);
   if (!*name)
     return refuse(reader, keyword, "has no name", error);
-  reader->block = OTHER_BLOCK;
+  reader->block = UNKNOWN_BLOCK;
+  copy_printable(reader->name, sizeof reader->name, name);
+  for (char *comma; (comma = strchr(reader->name, ','));)
+    *comma = '?'; /* which parts the names in a list */
+  for (size_t k = 0; k < sizeof skipped_blocks / sizeof *skipped_blocks; k++)
+    if (strcasecmp(name, skipped_blocks[k]) == 0)
+      reader->block = SKIPPED_BLOCK;
   for (int block = 0; block < BLOCK_COUNT; block++)
-    if (block != BLOCK_DECAY && strcasecmp(name, titles[block] + strlen(BLOCK_WORD)) == 0)
+    if (block != BLOCK_DECAY && strcasecmp(name, card_block_name(block)) == 0)
       reader->block = block;
   return SK_OK;
+}
+
+/* An entry ends with its value, after any number of keys. */
+static sk_status read_unknown_entry(Reader *reader, char *word, sk_error *error) {
+  while (*reader->rest)
+    word = take_word(reader);
+  double value;
+  if (parse_number(word, &value) && value == 0)
+    return SK_OK;
+  CardEntries *entries = reader->entries;
+  reader->block = SKIPPED_BLOCK;
+  for (int k = 0; k < entries->unknown_count; k++)
+    if (strcasecmp(entries->unknown[k], reader->name) == 0)
+      return SK_OK;
+  if (entries->unknown_count == CARD_UNKNOWN_BLOCKS)
+    return FAIL_AT_LINE(reader->lines, error, "more than %d blocks are not the Standard Model's",
+                        CARD_UNKNOWN_BLOCKS);
+  memcpy(entries->unknown[entries->unknown_count++], reader->name, sizeof reader->name);
+  return SK_OK;
+}
+
+/* MadGraph's other cards lie beside the param card, and are easily given in its place. */
+static sk_status refuse_start(const Reader *reader, const char *first, sk_error *error) {
+  static const char *const commands[] = {"import", "generate", "define", "set", "launch", "change"};
+  /* A run card's lines are "value = name". */
+  const char *equals = strchr(first, '=') ? strchr(first, '=') : strchr(reader->rest, '=');
+  const char *name = equals && equals[1] ? equals + 1 : reader->rest;
+  const char *kind =
+      equals && isalpha((unsigned char)name[strspn(name, BLANKS)]) ? "a run card" : NULL;
+  for (size_t k = 0; k < sizeof commands / sizeof *commands; k++)
+    if (strcasecmp(first, commands[k]) == 0)
+      kind = "a card of MadGraph's commands";
+  if (kind)
+    return FAIL_AT_LINE(reader->lines, error,
+                        "this looks like %s, and a param card is needed: one with lines such as "
+                        "'Block MASS', as in MadGraph's param_card.dat",
+                        kind);
+  return refuse(reader, first,
+                "stands before any Block or DECAY line; in a param card, a comment starts with #",
+                error);
 }
 
 /* Unused, but an entry that has strayed from its block must not pass for one. */
@@ -133,7 +190,7 @@ static sk_status skip_branching_ratio(Reader *reader, const char *first, sk_erro
 }
 
 static sk_status read_statement(Reader *reader, sk_error *error) {
-  const char *first = take_word(reader);
+  char *first = take_word(reader);
   if (strcasecmp(first, "block") == 0)
     return start_block(reader, first, error);
   if (strcasecmp(first, "decay") == 0) {
@@ -143,14 +200,14 @@ static sk_status read_statement(Reader *reader, sk_error *error) {
     return read_entry(reader, take_word(reader), error);
   }
   if (strcasecmp(first, "xsection") == 0 || strcasecmp(first, "decay1l") == 0)
-    reader->block = OTHER_BLOCK;
+    reader->block = SKIPPED_BLOCK;
   switch (reader->block) {
-  case OTHER_BLOCK:
+  case SKIPPED_BLOCK:
     return SK_OK;
+  case UNKNOWN_BLOCK:
+    return read_unknown_entry(reader, first, error);
   case BEFORE_BLOCKS:
-    return refuse(reader, first,
-                  "stands before any Block or DECAY line; in a param card, a comment starts with #",
-                  error);
+    return refuse_start(reader, first, error);
   case BLOCK_DECAY:
     return skip_branching_ratio(reader, first, error);
   default:

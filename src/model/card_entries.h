@@ -39,7 +39,13 @@ typedef struct {
 
 typedef struct {
   CardEntry at[BLOCK_COUNT][CARD_KEYS];
+  /* The other blocks that set a value to something other than 0. */
+  int unknown_count;
+  char unknown[CARD_UNKNOWN_BLOCKS][CARD_BLOCK_BYTES];
 } CardEntries;
+
+/* "MASS" or "DECAY". */
+const char *card_block_name(CardBlock block);
 
 /* As a card writes it: "Block MASS" or "DECAY". */
 const char *card_block_title(CardBlock block);
