@@ -88,6 +88,21 @@ class Files(ProgramTest):
             source = self.emit(VERSION_1, *flags).stdout
             self.assertEqual(source, self.output(SIGMAKIN, "emit", *CUDA, *flags))
 
+    def test_a_tuning_that_does_not_fit_gives_way_to_the_default(self):
+        default = self.output(SIGMAKIN, "emit", *CUDA)
+        for old, new, cause in (
+            ("cut = 1", "unrolled = 1", "no setting 'unrolled'"),
+            ("cut = 1", "cut = 99", "cut must be from 0 to"),
+            ("= 160", "= 100", "multiple of 32"),
+            ("processor_blocks = 2", "processor_blocks = 9\nblock_events = 32", "shared memory"),
+        ):
+            with self.subTest(new):
+                done = self.emit(VERSION_1.replace(old, new))
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.assertTrue(done.stdout == default)
+                [warning] = done.stderr.splitlines()
+                self.assertRegex(warning, f"^sigmakin: warning: .*'{self.file}'.*default.*{cause}")
+
     def test_faults_name_the_file_and_the_remedy(self):
         for old, new, pattern in (
             ("tuning = 1", "tuning = 2", "version 2.*upgrade sigmakin"),
@@ -98,10 +113,7 @@ class Files(ProgramTest):
             ("cut = 1", "cut = one", "line 16: cut must be a whole number"),
             ("cut = 1", "cut = 4294967297", "whole number"),
             ("cut = 1", "cut = 1\ncut = 0", "twice"),
-            ("cut = 1", "cuts = 1", "no setting 'cuts'"),
-            ("cut = 1", "cut = 99", "cut must be from 0 to"),
             ("cut = 1", "cut\0", "not ASCII"),
-            ("= 160", "= 100", "multiple of 32"),
             ("= settings", "= default", "needs 'winner = settings'"),
             ("arch = sm_90", "arch = sm_80", "for arch 'sm_80', not 'sm_90'"),
             ("arch = sm_90", "", "no arch"),
@@ -147,6 +159,12 @@ class Command(ProgramTest):
         self.assertRegex(self.output(SIGMAKIN, "explain", *self.flags), "schedule +staged")
         usual = self.on_cpu("--process", DECAY, "-p", 2)
         self.assert_close(mean(self.on_cpu(*self.flags, "-p", 2)), mean(usual), 1e-6)
+        file.write_text(file.read_text().replace("staged=1", "staged=1\ncut=99"))
+        done = run(CHECK, "--backend", "cpu", *self.flags, "-p", 2)
+        self.assertEqual(mean(done.stdout), mean(usual))
+        self.assertIn(file.name, done.stderr)
+        done = run(SIGMAKIN, "explain", "--json", *self.flags)
+        self.assertEqual(json.loads(done.stdout)["tuning"], "none")
         file.write_text("damaged")
         self.assert_fails(run(CHECK, "--backend", "cpu", *self.flags, 1), file.name)
         self.assertEqual(self.tune().returncode, 0)

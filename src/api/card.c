@@ -48,8 +48,16 @@ const char *sk_card_warning(const sk_card *card, int index) {
   return card ? card_warning(card, index) : NULL;
 }
 
+/* The card's warnings come first, and then the tuning's. */
 const char *sk_plan_warning(const sk_plan *plan, int index) {
-  return plan ? card_warning(&plan->card, index) : NULL;
+  if (!plan || index < 0)
+    return NULL;
+  int of_card = 0;
+  while (card_warning(&plan->card, of_card))
+    of_card++;
+  if (index == of_card && *plan->tuning_warning.message)
+    return plan->tuning_warning.message;
+  return card_warning(&plan->card, index);
 }
 
 sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {

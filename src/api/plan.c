@@ -104,6 +104,30 @@ static sk_status build_switched(sk_plan *plan, sk_error *error) {
   return kernel_build(kernel, &plan->tuning.strategy, error);
 }
 
+/* A tuning changes only a kernel's speed, so one that this planner cannot follow stops no run. */
+static sk_status build_stored(sk_plan *plan, const TuningFile *file, sk_error *error) {
+  Kernel *kernel = &plan->kernel;
+  sk_error misfit = file->misfit;
+  if (file->has_tuning && !*misfit.message) {
+    const sk_status status = kernel_build_tuned(kernel, &file->tuning, &misfit);
+    if (status == SK_ERROR_MEMORY)
+      return FAIL(error, status, "%s", misfit.message);
+    if (status == SK_OK) {
+      plan->tuning = file->tuning;
+      plan->tuning_file = file->path;
+      return SK_OK;
+    }
+  }
+  if (*misfit.message)
+    error_write(&plan->tuning_warning,
+                "the tuning file '%s' does not fit this planner, so the default kernel is used: "
+                "%s; run 'sigmakin tune' again, or delete the file",
+                file->path.text, misfit.message);
+  else
+    plan->tuning_file = file->path;
+  return kernel_build(kernel, &plan->tuning.strategy, error);
+}
+
 /* The planner runs even where a file overrules it, as it is what refuses a process. */
 static sk_status build_program(sk_plan *plan, const Options *options, sk_error *error) {
   Kernel *kernel = &plan->kernel;
@@ -116,18 +140,10 @@ static sk_status build_program(sk_plan *plan, const Options *options, sk_error *
   TRY(kernel_find_strategy(kernel, &plan->tuning.strategy, error));
   TuningFile file;
   TRY(tuning_file_find(kernel, options->tunings, &file, error));
-  if (tuning_file_exists(&file)) {
-    TRY(tuning_file_read(&file, error));
-    plan->tuning_file = file.path;
-  }
-  if (!file.has_tuning)
+  if (!tuning_file_exists(&file))
     return kernel_build(kernel, &plan->tuning.strategy, error);
-  plan->tuning = file.tuning;
-  sk_error cause;
-  const sk_status status = kernel_build_tuned(kernel, &plan->tuning, &cause);
-  if (status == SK_ERROR_MEMORY)
-    return FAIL(error, status, "%s", cause.message);
-  return status == SK_OK ? SK_OK : tuning_file_refuse(&file, cause.message, error);
+  TRY(tuning_file_read(&file, error));
+  return build_stored(plan, &file, error);
 }
 
 static sk_status build(sk_plan *plan, const char *process, const Options *options,

@@ -17,8 +17,9 @@ struct sk_plan {
   Parameters parameters;
   bool arch_is_named;
   Rng rng;
-  Tuning tuning;    /* what the kernel is built from */
-  Path tuning_file; /* empty if none is in use */
+  Tuning tuning;           /* what the kernel is built from */
+  Path tuning_file;        /* empty if none is in use */
+  sk_error tuning_warning; /* empty unless a stored tuning has given way to the default */
   sk_plan_info info;
   SwitchText switches, layout; /* for `info` */
   pthread_mutex_t details_lock;

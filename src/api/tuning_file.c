@@ -96,7 +96,7 @@ typedef struct {
   bool version, winner, key[TUNING_KEYS], setting[SETTING_COUNT], end; /* whether each was read */
 } Reader;
 
-sk_status tuning_file_refuse(const TuningFile *file, const char *fault, sk_error *error) {
+static sk_status refuse(const TuningFile *file, const char *fault, sk_error *error) {
   return FAIL(error, SK_ERROR_IO, "cannot use the tuning file '%s': %s; %s", file->path.text, fault,
               file->too_new ? "upgrade sigmakin, delete the file, or set SIGMAKIN_TUNINGS to "
                               "another folder or to off"
@@ -164,7 +164,8 @@ static sk_status read_entry(Reader *reader, const char *name, const char *text, 
       tuning_set(&file->tuning, &tuning_settings[k], value);
       return once(&reader->setting[k], name, fault);
     }
-  return FAIL(fault, SK_ERROR_IO, "sigmakin " SK_VERSION " knows no setting '%.40s'", name);
+  error_write(&file->misfit, "sigmakin " SK_VERSION " knows no setting '%.40s'", name);
+  return SK_OK;
 }
 
 static sk_status read_line(Reader *reader, char *line, sk_error *fault) {
@@ -205,13 +206,13 @@ static sk_status read_text(TuningFile *file, char *text, sk_error *fault) {
 sk_status tuning_file_read(TuningFile *file, sk_error *error) {
   Bytes text;
   if (!file_read(file->path.text, MAX_FILE_BYTES, &text))
-    return tuning_file_refuse(file, strerror(errno), error);
+    return refuse(file, strerror(errno), error);
   sk_error fault;
   const sk_status status = memchr(text.data, '\0', text.size)
                                ? FAIL(&fault, SK_ERROR_IO, "it is not ASCII or UTF-8 text")
                                : read_text(file, text.data, &fault);
   free(text.data);
-  return status == SK_OK ? SK_OK : tuning_file_refuse(file, fault.message, error);
+  return status == SK_OK ? SK_OK : refuse(file, fault.message, error);
 }
 
 /* ---- Writing */

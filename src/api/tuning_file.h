@@ -13,7 +13,8 @@ typedef struct {
   char key[TUNING_KEYS][512]; /* what the kernel is for */
   bool has_tuning;            /* false if the default won */
   Tuning tuning;
-  bool too_new; /* after a failure to read */
+  sk_error misfit; /* empty unless the file has a setting that this version does not know */
+  bool too_new;    /* after a failure to read */
 } TuningFile;
 
 /* The file for a kernel whose machine is chosen. `folder` is the option's value, or empty. */
@@ -22,9 +23,6 @@ sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningFile 
 
 bool tuning_file_exists(const TuningFile *file);
 sk_status tuning_file_read(TuningFile *file, sk_error *error);
-
-/* Fails with a message that names the file, its fault and the remedy. */
-sk_status tuning_file_refuse(const TuningFile *file, const char *fault, sk_error *error);
 
 /* Creates the folder, and fails unless it can be written to. */
 sk_status tuning_file_prepare(const TuningFile *file, sk_error *error);

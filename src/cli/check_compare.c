@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   MAX_EVENTS = 1 << 20, /* fills a GPU, and keeps the host's copies under 1 GB */
@@ -116,6 +117,16 @@ static void print_table(const Comparison *comparison) {
   print_rule('*');
 }
 
+/* Those about the card have been printed for the GPU's plan. */
+static void print_new_warnings(const sk_plan *cpu, const sk_plan *gpu) {
+  const char *warning;
+  for (int index = 0; (warning = sk_plan_warning(cpu, index)); index++) {
+    const char *printed = sk_plan_warning(gpu, index);
+    if (!printed || strcmp(printed, warning) != 0)
+      print_warning(warning);
+  }
+}
+
 void print_comparison(Run *run) {
   /* The run's batch may fill the device. */
   sk_batch_destroy(run->batch);
@@ -125,6 +136,7 @@ void print_comparison(Run *run) {
   sk_error *error = &run->error;
   const KernelChoice on_cpu = kernel_on_backend(&run->options->kernel, "cpu");
   require_for_comparison(kernel_plan(&on_cpu, &comparison.cpu_plan, error), error);
+  print_new_warnings(comparison.cpu_plan, run->plan);
   require_for_comparison(sk_plan_load(comparison.cpu_plan, error), error);
   const sk_plan_info *cpu = sk_plan_describe(comparison.cpu_plan);
   comparison.slices[0] = allocate(SLICE_EVENTS, (size_t)cpu->legs * 4 * sizeof(double));
