@@ -33,7 +33,7 @@ static void bad_options_are_refused_with_the_valid_ones(void) {
       {{"backend=hip", "arch=sm_90"}, "unknown arch 'sm_90'"},
       {{"backend=ref", "precision=float"}, "precision=float"},
       {{"backend=ref", "arch=avx2"}, "arch=avx2"},
-      {{"backend=cuda", "arch=sm_91"}, "sm_89, sm_90"},
+      {{"backend=cuda", "arch=sm_900"}, "from sm_70 to"},
       {{"backend=cuda", "maxrregcount=23"}, "from 24 to 255"},
       {{"backend=cuda", "maxrregcount=256"}, "from 24 to 255"},
       {{"backend=cuda", "maxrregcount=64k"}, "from 24 to 255"},

@@ -2,6 +2,7 @@
 #include "api/plan.h"
 #include "backend/code_object.h"
 #include "backend/gpu.h"
+#include "backend/hip_arch.h"
 #include "backend/spawn.h"
 #include "fixture.h"
 
@@ -15,8 +16,10 @@ static void plans_keep_to_a_compute_unit(void) {
   const struct {
     const char *arch, *option;
     int wavefront;
-  } cases[] = {
-      {"arch=gfx90a", NULL, 64}, {"arch=gfx1030", NULL, 32}, {"arch=gfx1030", "wavefront=64", 64}};
+  } cases[] = {{"arch=gfx90a", NULL, 64},
+               {"arch=gfx1030", NULL, 32},
+               {"arch=gfx1030", "wavefront=64", 64},
+               {"arch=gfx1153", NULL, 32}};
   for (size_t i = 0; i < LENGTH(cases); i++) {
     sk_plan *plan =
         fixture_plan("g g > t t~ g", OPTIONS("backend=hip", cases[i].arch, cases[i].option));
@@ -27,6 +30,29 @@ static void plans_keep_to_a_compute_unit(void) {
     CHECK(info->block_shared_bytes > 0 && info->block_shared_bytes <= 65536);
     sk_plan_destroy(plan);
   }
+}
+
+static void a_family_tells_what_a_chip_has(void) {
+  const struct {
+    const char *name;
+    int wavefront, registers, lds_kib;
+  } chips[] = {
+      {"gfx902", 64, 65536, 64},    {"gfx90a", 64, 131072, 64},  {"gfx940", 64, 131072, 64},
+      {"gfx941", 64, 131072, 64},   {"gfx950", 64, 131072, 160}, {"gfx1033", 32, 65536, 64},
+      {"gfx1151", 32, 98304, 64},   {"gfx1153", 32, 65536, 64},  {"gfx1170", 32, 65536, 64},
+      {"gfx1250", 32, 131072, 320}, {"gfx1310", 32, 65536, 64}};
+  HipArch arch;
+  for (size_t i = 0; i < LENGTH(chips); i++) {
+    CHECK_OK(hip_arch_find(chips[i].name, 0, &arch, &error));
+    CHECK_MESSAGE(strcmp(arch.name, chips[i].name) == 0 && arch.wavefront == chips[i].wavefront &&
+                      arch.unit.registers == chips[i].registers &&
+                      arch.unit.lds_bytes == chips[i].lds_kib << 10,
+                  "%s has another unit", chips[i].name);
+  }
+  CHECK_FAILS(hip_arch_find("gfx1250", 64, &arch, &error), SK_ERROR_ARGUMENT, "of 32 only");
+  const char *const unknown[] = {"gfx803", "gfx94", "gfx942 -O0", "gfx942:xnack-", "gfx2000", ""};
+  for (size_t i = 0; i < LENGTH(unknown); i++)
+    CHECK_FAILS(hip_arch_find(unknown[i], 0, &arch, &error), SK_ERROR_ARGUMENT, "unknown arch");
 }
 
 static void without_rocm_each_step_says_what_is_missing(void) {
@@ -165,6 +191,7 @@ static void a_code_object_gives_registers_and_spills(void) {
 int main(void) {
   RUN(a_code_object_gives_registers_and_spills);
   RUN(plans_keep_to_a_compute_unit);
+  RUN(a_family_tells_what_a_chip_has);
   RUN(without_rocm_each_step_says_what_is_missing);
   use_mock_runtime();
   RUN(the_gpu_at_hand_decides_the_plan);

@@ -12,7 +12,8 @@ static sk_status open_for(const char *name, Rtc *rtc) {
 
 /* Whichever of these the installed hiprtc lacks would crash it. */
 static void a_recent_architecture_compiles_or_is_refused(void) {
-  const char *const names[] = {"gfx942", "gfx950", "gfx1201"};
+  const char *const names[] = {"gfx940",  "gfx942",  "gfx950",  "gfx94f",
+                               "gfx1033", "gfx1153", "gfx1201", "gfx1250"};
   const RtcJob job = {.name = "empty.cu", .source = "__global__ void empty() {}"};
   for (size_t i = 0; i < LENGTH(names); i++) {
     Rtc rtc;
@@ -24,7 +25,7 @@ static void a_recent_architecture_compiles_or_is_refused(void) {
     void *image;
     GpuUsage usage;
     CHECK_OK(rtc_compile(&rtc, &job, &image, &usage, &error));
-    CHECK(usage.warp == (i == 2 ? 32 : 64));
+    CHECK(usage.warp == (names[i][3] == '9' ? 64 : 32));
     free(image);
   }
 }

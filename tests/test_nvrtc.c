@@ -1,4 +1,5 @@
 /* Compiling for a GPU, which needs none. */
+#include "backend/cuda_device.h"
 #include "backend/gpu_compile.h"
 #include "backend/nvrtc.h"
 #include "fixture.h"
@@ -15,6 +16,15 @@ static void the_log_gives_registers_and_spills(void) {
       "ptxas         .     0 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads\n");
   CHECK(usage.registers == 128 && usage.spill_bytes == 1048 && usage.stack_bytes == 712);
   CHECK(ptxas_usage("").registers == -1);
+}
+
+static void a_major_version_tells_what_a_gpu_has(void) {
+  CudaArch arch;
+  CHECK_OK(cuda_arch_find("sm_87", &arch, &error));
+  CHECK(arch.capability == 87 && arch.block_shared == 163 << 10);
+  CHECK_OK(cuda_arch_find("sm_88", &arch, &error));
+  CHECK(arch.capability == 88 && arch.block_shared == 99 << 10);
+  CHECK_FAILS(cuda_arch_find("sm_90a", &arch, &error), SK_ERROR_ARGUMENT, "unknown arch");
 }
 
 static void batch_kernels_use_no_local_memory(void) {
@@ -97,6 +107,7 @@ static void design_switches_compile_and_free_registers(void) {
 
 int main(void) {
   RUN(the_log_gives_registers_and_spills);
+  RUN(a_major_version_tells_what_a_gpu_has);
   if (nvrtc_open(&nvrtc, 90, &error) != SK_OK)
     SKIP(error.message);
   RUN(batch_kernels_use_no_local_memory);

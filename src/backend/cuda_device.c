@@ -4,7 +4,8 @@
 #include "backend/shared_library.h"
 #include "support/error.h"
 
-#include <stdio.h>
+#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { KIB = 1024 };
@@ -69,20 +70,30 @@ static const Symbol driver_symbols[] = {
     {NULL, 0},
 };
 
+/* A GPU that is not listed gets the least shared memory of its major version. */
 sk_status cuda_arch_find(const char *name, CudaArch *arch, sk_error *error) {
-  char names[256] = "";
+  const bool is_numbered =
+      fnmatch("sm_[1-9][0-9]", name, 0) == 0 || fnmatch("sm_[1-9][0-9][0-9]", name, 0) == 0;
+  const int capability = is_numbered ? (int)strtol(name + strlen("sm_"), NULL, 10) : 0;
+  const CudaArch *nearest = NULL;
   for (size_t i = 0; i < sizeof known_archs / sizeof *known_archs; i++) {
-    char known[16];
-    snprintf(known, sizeof known, "sm_%d", known_archs[i].capability);
-    if (strcmp(name, known) == 0) {
-      *arch = known_archs[i];
-      return SK_OK;
+    const CudaArch *known = &known_archs[i];
+    if (known->capability == capability) {
+      nearest = known;
+      break;
     }
-    const size_t length = strlen(names);
-    snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", known);
+    if (known->capability / 10 == capability / 10 &&
+        (!nearest || known->block_shared < nearest->block_shared))
+      nearest = known;
   }
-  return FAIL(error, SK_ERROR_ARGUMENT, "unknown arch '%s' for the cuda back end: use one of %s",
-              name, names);
+  if (!nearest)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "unknown arch '%s' for the cuda back end: use one from sm_70 to sm_129, or none "
+                "for the GPU at hand",
+                name);
+  *arch = *nearest;
+  arch->capability = capability;
+  return SK_OK;
 }
 
 static int describe(const GpuDriver *driver, CudaDevice *device) {

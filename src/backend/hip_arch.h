@@ -6,7 +6,8 @@
 
 /* A compute unit. */
 typedef struct {
-  bool rdna;         /* wavefronts of 32 or, on request, 64; the others have only 64 */
+  int wavefront;     /* the usual one */
+  bool rdna;         /* it also has wavefronts of 64, and is one of a pair that may share a block */
   bool accumulators; /* a thread has as many accumulation registers again, from the same file */
   int simds;
   int registers; /* 32-bit vector registers, over all SIMDs and lanes */
@@ -14,7 +15,7 @@ typedef struct {
 } HipUnit;
 
 typedef struct {
-  const char *name;
+  char name[16];
   HipUnit unit;
   int wavefront;
 } HipArch;
