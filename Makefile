@@ -55,7 +55,7 @@ TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
 PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo) \
                     src/pdf/grid.h src/pdf/interpolate.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
-                      splitting density acceptance flat sampler)
+                      splitting density acceptance scale flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

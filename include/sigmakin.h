@@ -401,8 +401,11 @@ typedef struct sk_collision sk_collision;
  *
  *   sqrts=E or beams=E1,E2          in GeV; one of the two is needed
  *   pdf=SET                         an LHAPDF 6 set by name, ID or folder, or a lone grid file
- *   scale=GEV|ht/2                  of the parton densities and of the set's alpha_s; default MZ
- *   alphas=X                        for every event; default the set's, or else the card's
+ *   scale=GEV|max-mt|ht/2|sqrts     of the parton densities, alpha_s and the shower; default
+ *                                   max-mt, or sqrts if neither beam has colour
+ *   alphas=X                        for every event, and without scale the densities are at MZ;
+ *                                   default the set's, or else the card's
+ *   alphas-mz=X                     in its place, an alpha_s that runs from this value at MZ
  *   cut=NAME=VALUE                  any number of them; none by default
  *   phase-space=channels|rambo      default channels
  *   device=N|all                    cuda, hip: which GPUs */
@@ -416,12 +419,17 @@ typedef struct {
   const char *pdf;  /* the set's name; empty for beams of fixed energy */
   const char *cuts; /* "ptj=20 drjj=0.4"; empty if there are none */
   double beams[2];  /* GeV */
-  double scale;     /* GeV; 0 for ht/2 */
+  double scale;     /* GeV; 0 if it follows the event */
   double alpha_s;   /* 0 if it runs with the scale */
   int subprocesses; /* with each order of the beams */
   int kernels;
+  const char *scale_name;        /* as the option spells it; empty if the scale is fixed */
+  const char *shower_scale_name; /* the same, for the scale that the events state */
+  double alpha_s_mz;             /* 0 unless the option alphas-mz is given */
 } sk_collision_info;
 
+/* After sk_generate has resumed a checkpoint of version 1, and until the next job, these are the
+ * settings that the checkpoint records. */
 SK_API const sk_collision_info *sk_collision_describe(const sk_collision *collision);
 
 /* As sk_plan_warning; sk_xsec and sk_generate may add to the list. */

@@ -13,7 +13,7 @@ static void the_description_has_the_settings(void) {
   CHECK(strcmp(info->process, "g g > t t~ j") == 0 && strcmp(info->cuts, "ptj=20 etaj=2.5") == 0);
   CHECK(strcmp(info->backend, "ref") == 0 && strcmp(info->spacelike_widths, "zero") == 0);
   CHECK(!*info->pdf && info->beams[0] == 750 && info->beams[1] == 750 && collision->rambo);
-  CHECK(info->scale == 91.188 && info->alpha_s == 0.118);
+  CHECK(info->scale == 0 && strcmp(info->scale_name, "max-mt") == 0 && info->alpha_s == 0.118);
   CHECK(info->subprocesses == 1 && info->kernels == 1 && collision->devices == 1);
   const Group *group = &collision->groups.at[0];
   CHECK(group->mass[2] == 170 && sk_plan_mass(group->plans[0], 2) == 170);
@@ -47,6 +47,19 @@ static void beams_follow_the_incoming_particles(void) {
   }
 }
 
+static void a_slow_hadron_has_its_mass(void) {
+  const double mass = 0.938272, energies[] = {mass / 2, mass, 0.938, 3};
+  for (size_t k = 0; k < LENGTH(energies); k++) {
+    char options[64];
+    snprintf(options, sizeof options, "toy cut=mmll=4 beams=400,%g", energies[k]);
+    sk_collision *collision = collisions_make("p p > e+ e-", options);
+    const double energy = fmax(energies[k], mass), momentum = sqrt(energy * energy - mass * mass);
+    CHECK_CLOSE(collision->sqrts, sqrt(2 * 400 * (energy + momentum)), 1e-3);
+    CHECK_CLOSE(collision->info.beams[1], energies[k], 1e-6);
+    sk_collision_destroy(collision);
+  }
+}
+
 static double plan_alpha_s(const sk_collision *collision) {
   return (double)collision->groups.at[0].plans[0]->parameters.value[PARAMETER_AS];
 }
@@ -57,7 +70,9 @@ static void alpha_s_comes_from_the_option_the_set_or_the_card(void) {
     double scale, alpha_s;
   } cases[] = {{"sqrts=500 aS=0.11 scale=ht/2", 0, 0.11},
                {"sqrts=500 aS=0.11 alphas=0.13", 91.188, 0.13},
-               {"toy sqrts=500 MZ=90", 90, toy_pdf_alpha_s(90)},
+               {"sqrts=500 aS=0.11", 0, 0.11},
+               {"toy sqrts=500", 0, 0},
+               {"toy sqrts=500 MZ=90 alphas=0.13", 90, 0.13},
                {"toy sqrts=500 scale=500", 500, toy_pdf_alpha_s(500)},
                {"toy sqrts=500 scale=HT/2", 0, 0},
                {"toy sqrts=500 scale=ht/2 alphas=0.13", 0, 0.13}};
@@ -82,7 +97,7 @@ static void a_lone_grid_has_no_alpha_s_and_may_lack_flavours(void) {
   const char *const *options = OPTIONS("backend=ref", "sqrts=1000", option);
   sk_collision *collision;
   CHECK_FAILS(sk_collision_create("g g > t t~", options, &collision, &error), SK_ERROR_ARGUMENT,
-              "with the option alphas");
+              "option alphas-mz");
   CHECK_FAILS(sk_collision_create("p p > z h", options, &collision, &error), SK_ERROR_ARGUMENT,
               "no density of d");
   CHECK_OK(sk_collision_create("a u > z u h",
@@ -172,8 +187,9 @@ static void doubtful_numbers_get_a_warning(void) {
   static const char *const tau = "e+ e- > ta+ ta-, ta- > vt e- ve~", *const higgs =
                                                                          "e+ e- > z h, h > b b~";
   const char *const cases[][3] = {
-      {"ve e- > ve e-", "sqrts=100", "ve is averaged over two helicities"},
-      {"p p > e+ e-", "toy beams=400,0.938 cut=mmll=4", "sqrt(s) is 38.74 GeV"},
+      {"ve e- > ve e-", "sqrts=100", NULL},
+      {"p p > e+ e-", "toy beams=400,0.938 cut=mmll=4", NULL},
+      {"p p > e+ e-", "toy beams=400,0.469 cut=mmll=4", NULL},
       {"p p > e+ e-", "toy sqrts=15 cut=mmll=4", NULL},
       {tau, "sqrts=91 WTau=2.27e-12", NULL},
       {tau, "sqrts=1000 WTau=2.27e-12", "WTau = 2.27e-12 GeV gives a peak that rounding blurs"},
@@ -234,6 +250,8 @@ static void faults_are_named(void) {
       {"g g > t t~", "energy=500", SK_ERROR_ARGUMENT, "use sqrts, beams, pdf"},
       {"g g > t t~", "sqrts=500 scale=ht", SK_ERROR_ARGUMENT, "or ht/2"},
       {"g g > t t~", "sqrts=500 alphas=0", SK_ERROR_ARGUMENT, "alphas must be positive"},
+      {"g g > t t~", "sqrts=500 alphas=0.1 alphas-mz=0.1", SK_ERROR_ARGUMENT, "only one"},
+      {"p p > e+ e-", "toy beams=400,0.7", SK_ERROR_KINEMATICS, "a fixed target has 0.938"},
       {"g g > t t~", "sqrts=500 phase-space=flat", SK_ERROR_ARGUMENT, "channels, rambo"},
       {"g g > t t~", "sqrts=500 device=all", SK_ERROR_ARGUMENT, "cuda and hip"},
       {"g g > t t~", "sqrts=500 cut=ptt=5", SK_ERROR_ARGUMENT, "'ptt': use one of ptj"},
@@ -307,6 +325,7 @@ static void one_outgoing_particle_has_its_value_and_helicities(void) {
 int main(void) {
   RUN(the_description_has_the_settings);
   RUN(beams_follow_the_incoming_particles);
+  RUN(a_slow_hadron_has_its_mass);
   RUN(alpha_s_comes_from_the_option_the_set_or_the_card);
   RUN(a_lone_grid_has_no_alpha_s_and_may_lack_flavours);
   RUN(cuts_act_on_their_classes);

@@ -157,10 +157,10 @@ static void another_runs_checkpoint_is_left_alone(void) {
     sk_status status;
     const char *words;
   } changes[] = {{32, SK_ERROR_IO, "damaged"},
-                 {20, SK_ERROR_ARGUMENT, "version 2"},
+                 {20, SK_ERROR_ARGUMENT, "version 3"},
                  {0, SK_ERROR_ARGUMENT, "not a checkpoint"}};
   for (size_t k = 0; k < LENGTH(changes); k++) {
-    ((char *)whole.data)[changes[k].place] = '2';
+    ((char *)whole.data)[changes[k].place] = '3';
     CHECK(file_write(path.text, &whole, 1));
     CHECK_FAILS(checkpoint_open(output.text, "a = 1\nseed = 1\n", &second, &error),
                 changes[k].status, changes[k].words);

@@ -45,7 +45,7 @@ static void parton_densities_enter_as_in_a_quadrature(void) {
                   POINTS * xf(pdf, 2, x);
   }
   sk_pdf_destroy(pdf);
-  const char *options = "toy beams=2500,100 spacelike-widths=zero";
+  const char *options = "toy beams=2500,100 scale=91.188 spacelike-widths=zero";
   const struct {
     const char *process;
     double sigma;

@@ -14,8 +14,8 @@ enum { DEFAULT_SEED = 1 };
 
 /* Each is the library's option of the same name. */
 static bool is_option(const char *name) {
-  static const char *const options[] = {"sqrts",  "beams", "pdf",        "scale",
-                                        "alphas", "cut",   "phase-space"};
+  static const char *const options[] = {"sqrts",  "beams",     "pdf", "scale",
+                                        "alphas", "alphas-mz", "cut", "phase-space"};
   for (size_t k = 0; k < sizeof options / sizeof *options; k++)
     if (strcmp(name, options[k]) == 0)
       return true;
@@ -101,8 +101,11 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
   if (info->scale > 0)
     fprintf(stream, "scale             %.10g GeV\n", info->scale);
   else
-    fprintf(stream, "scale             ht/2\n");
-  if (info->alpha_s == 0)
+    fprintf(stream, "scale             %s\n", info->scale_name);
+  if (info->alpha_s == 0 && info->alpha_s_mz > 0)
+    fprintf(stream, "alpha_s           %.6g at MZ, running to each event's scale\n",
+            info->alpha_s_mz);
+  else if (info->alpha_s == 0)
     fprintf(stream, "alpha_s           the set's, at each event's scale\n");
   else
     fprintf(stream, "alpha_s           %.6g\n", info->alpha_s);
@@ -128,8 +131,10 @@ json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma
   add_fact(facts, "precision", json_string(info->precision));
   add_fact(facts, "beams", json_pack("[ff]", info->beams[0], info->beams[1]));
   add_fact(facts, "pdf", *info->pdf ? json_of_text(info->pdf) : json_null());
-  add_fact(facts, "scale", info->scale > 0 ? json_real(info->scale) : json_string("ht/2"));
+  add_fact(facts, "scale",
+           info->scale > 0 ? json_real(info->scale) : json_string(info->scale_name));
   add_fact(facts, "alpha_s", info->alpha_s > 0 ? json_real(info->alpha_s) : json_null());
+  add_fact(facts, "alpha_s_mz", info->alpha_s_mz > 0 ? json_real(info->alpha_s_mz) : json_null());
   add_fact(facts, "cuts", json_string(info->cuts));
   add_fact(facts, "spacelike_widths", json_string(info->spacelike_widths));
   /* A string, since JSON's readers do not all keep 64 bits. */

@@ -14,7 +14,8 @@
 #include <zlib.h>
 
 #define MAGIC "sigmakin checkpoint "
-#define FIRST_LINE MAGIC "1\n"
+#define FIRST_LINE MAGIC "2\n"
+#define FORMER_LINE MAGIC "1\n" /* the same layout, from runs with other defaults */
 
 /* A record is its payload's length, the payload, and the CRC-32 of both. */
 enum { LENGTH_BYTES = 8, CRC_BYTES = 4, FRAME_BYTES = LENGTH_BYTES + CRC_BYTES };
@@ -147,6 +148,39 @@ static sk_status refuse_settings(const Checkpoint *checkpoint, const char *old, 
               (int)strcspn(new + line, "\n"), new + line);
 }
 
+static bool is_former(const Checkpoint *checkpoint) {
+  char line[sizeof FORMER_LINE] = "";
+  return read_at(checkpoint, 0, line, strlen(FORMER_LINE), NULL) == SK_OK &&
+         strcmp(line, FORMER_LINE) == 0;
+}
+
+/* Events come after the settings and the survey. Behind damaged settings there may be some. */
+static bool may_hold_events(Checkpoint *checkpoint) {
+  checkpoint->position = strlen(FIRST_LINE);
+  for (int records = 0; records < 3; records++) {
+    Bytes payload;
+    if (read_record(checkpoint, &payload, NULL) != SK_OK)
+      return true;
+    if (!payload.data)
+      return records == 0;
+    checkpoint->position += (off_t)(payload.size + FRAME_BYTES);
+  }
+  return true;
+}
+
+bool checkpoint_has_former_events(const char *output) {
+  Checkpoint old = {.file = -1};
+  if (output && path_format(&old.path, "%s.checkpoint", output))
+    old.file = open(old.path.text, O_RDONLY | O_CLOEXEC);
+  if (old.file < 0)
+    return false;
+  old.size = lseek(old.file, 0, SEEK_END);
+  const bool has = is_former(&old) && may_hold_events(&old);
+  close(old.file);
+  free(old.record.data);
+  return has;
+}
+
 static sk_status check_first_line(const Checkpoint *checkpoint, sk_error *error) {
   char line[sizeof FIRST_LINE + 8] = "";
   const size_t length =
@@ -157,10 +191,11 @@ static sk_status check_first_line(const Checkpoint *checkpoint, sk_error *error)
   const char *version = line + strlen(MAGIC);
   const int digits = (int)strspn(version, "0123456789");
   if (strncmp(line, MAGIC, strlen(MAGIC)) == 0 && digits > 0)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s is a checkpoint of version %.*s, and this sigmakin reads version 1: finish the "
-                "run with a newer one, or remove the file",
-                checkpoint->path.text, digits, version);
+    return FAIL(
+        error, SK_ERROR_ARGUMENT,
+        "%s is a checkpoint of version %.*s, and this sigmakin reads up to version 2: finish the "
+        "run with a newer one, or remove the file",
+        checkpoint->path.text, digits, version);
   return FAIL(error, SK_ERROR_ARGUMENT,
               "%s is not a checkpoint of sigmakin: move it, or choose another output",
               checkpoint->path.text);
@@ -168,7 +203,10 @@ static sk_status check_first_line(const Checkpoint *checkpoint, sk_error *error)
 
 /* One that ends before its first round holds no work, whatever its settings. */
 static sk_status read_settings(Checkpoint *checkpoint, const char *settings, sk_error *error) {
-  TRY(check_first_line(checkpoint, error));
+  if (!is_former(checkpoint))
+    TRY(check_first_line(checkpoint, error));
+  else if (!may_hold_events(checkpoint))
+    return start_afresh(checkpoint, settings, error);
   checkpoint->position = strlen(FIRST_LINE);
   Bytes old;
   TRY(read_record(checkpoint, &old, error));

@@ -12,6 +12,9 @@ typedef struct Checkpoint Checkpoint;
 sk_status checkpoint_open(const char *output, const char *settings, Checkpoint **checkpoint,
                           sk_error *error);
 
+/* Whether the file `output`, which may be NULL, has an unfinished run of version 1. */
+bool checkpoint_has_former_events(const char *output);
+
 /* NULL for a temporary one. */
 const char *checkpoint_path(const Checkpoint *checkpoint);
 

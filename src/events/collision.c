@@ -2,6 +2,7 @@
 
 #include "events/collision_beams.h"
 #include "events/collision_groups.h"
+#include "events/collision_scale.h"
 #include "events/divergence.h"
 #include "events/gauge.h"
 #include "events/resolution.h"
@@ -73,6 +74,7 @@ typedef struct {
   CollisionOptions options;
   Labels labels;
   Processes processes;
+  bool former_defaults;
 } Creation;
 
 static void spell_cuts(Text *text, const void *context) {
@@ -85,15 +87,30 @@ static void spell_cuts(Text *text, const void *context) {
     text_add(text, " cut_decays=False");
 }
 
+static const char *copy_text(Arena *arena, const char *text) {
+  return arena_copy(arena, text, strlen(text) + 1);
+}
+
+static void keep_arguments(sk_collision *collision, const char *process, const char *const *list) {
+  ARRAY(const char *) copies = {0};
+  for (; list && *list; list++)
+    PUSH(&collision->arena, copies, copy_text(&collision->arena, *list));
+  PUSH(&collision->arena, copies, NULL);
+  collision->typed_process = copy_text(&collision->arena, process);
+  collision->typed_options = copies.at;
+}
+
 static sk_status build(sk_collision *collision, Creation *creation, const char *process,
                        const char *const *list, sk_error *error) {
   if (setjmp(creation->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   CollisionOptions *options = &creation->options;
-  TRY(collision_options_parse(&collision->arena, list, options, error));
+  keep_arguments(collision, process, list);
+  TRY(collision_options_parse(&collision->arena, collision->typed_options, options, error));
+  options->former_defaults = creation->former_defaults;
   collision->rambo = options->rambo;
-  if (options->card)
-    collision->card_path = arena_copy(&collision->arena, options->card, strlen(options->card) + 1);
+  collision->cuts = options->cuts;
+  collision->card_path = options->card;
   for (int k = 0; card_warning(&options->plan.card, k); k++)
     collision_warn(collision, "%s", card_warning(&options->plan.card, k));
   TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
@@ -111,19 +128,16 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(divergence_check(collision, options, error));
   TRY(resolution_check(collision, &options->plan, error));
   gauge_check(collision, &options->plan);
-  TRY(beams_choose_scale(collision, options, error));
+  TRY(scale_choose(collision, options, error));
   return make_plans(collision, options, error);
 }
 
-sk_status sk_collision_create(const char *process, const char *const *options,
-                              sk_collision **collision, sk_error *error) {
-  REQUIRE(collision, error);
-  *collision = NULL;
-  REQUIRE(process, error);
+sk_status collision_create(const char *process, const char *const *options, bool former_defaults,
+                           sk_collision **collision, sk_error *error) {
   sk_collision *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  Creation creation = {0};
+  Creation creation = {.former_defaults = former_defaults};
   created->arena.exhausted = creation.scratch.exhausted = &creation.exhausted;
   const sk_status status = build(created, &creation, process, options, error);
   created->arena.exhausted = NULL;
@@ -136,20 +150,36 @@ sk_status sk_collision_create(const char *process, const char *const *options,
   return status;
 }
 
+sk_status sk_collision_create(const char *process, const char *const *options,
+                              sk_collision **collision, sk_error *error) {
+  REQUIRE(collision, error);
+  *collision = NULL;
+  REQUIRE(process, error);
+  return collision_create(process, options, false, collision, error);
+}
+
+void collision_drop_former(sk_collision *collision) {
+  sk_collision_destroy(collision->former);
+  collision->former = NULL;
+}
+
 void sk_collision_destroy(sk_collision *collision) {
   if (!collision)
     return;
+  collision_drop_former(collision);
   for (int k = 0; k < collision->groups.count; k++)
     for (int device = 0; collision->groups.at[k].plans && device < collision->devices; device++)
       sk_plan_destroy(collision->groups.at[k].plans[device]);
-  pdf_destroy(collision->pdf);
+  pdf_destroy(collision->tables);
   free(collision->cuts_text);
   arena_clear(&collision->arena);
   free(collision);
 }
 
 const sk_collision_info *sk_collision_describe(const sk_collision *collision) {
-  return collision ? &collision->info : NULL;
+  if (!collision)
+    return NULL;
+  return collision->former ? &collision->former->info : &collision->info;
 }
 
 /* ---- Warnings */

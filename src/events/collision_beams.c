@@ -1,15 +1,15 @@
 #include "events/collision_beams.h"
 
-#include "pdf/interpolate.h"
 #include "pdf/pdf.h"
 #include "support/bits.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { PROTON_CODE = 2212 };
+enum { PROTON_CODE = 2212, NEUTRON_CODE = 2112 };
 
-/* In GeV. Below the second, a proton's mass changes s by more than 0.2%. */
-static const double usual_mz = 91.1876, slow_hadron = 10;
+/* In GeV. Above the second, a nucleon's mass changes s by less than 1e-4. */
+static const double nucleon_mass = 0.938272, slow_hadron = 50;
 
 static sk_status choose_kind(sk_collision *collision, const Reaction *core, int side,
                              sk_error *error) {
@@ -29,11 +29,34 @@ static sk_status choose_kind(sk_collision *collision, const Reaction *core, int 
   else if (pdf && photon)
     collision_warn(collision, "%s has no photon, so the incoming one is a beam of fixed energy",
                    pdf->name);
+  /* A neutrino has one helicity, and the matrix element's average counts two. */
   if (particle->family != FAMILY_NONE && !particle->charge)
+    collision->polarisation_factor *= 2;
+  return SK_OK;
+}
+
+/* A parton takes its share of the hadron's E + |p|, and the sampler's hadrons are massless. So one
+ * at rest has half its mass as its energy there, and may also be given so. */
+static sk_status take_as_massless(sk_collision *collision, int side, sk_error *error) {
+  double *energy = &collision->beams[side].energy;
+  const int code = abs(collision->pdf->particle);
+  const double within = 0.01, ratio = *energy / nucleon_mass;
+  if (*energy >= slow_hadron || fabs(2 * ratio - 1) < within)
+    return SK_OK;
+  if (code != PROTON_CODE && code != NEUTRON_CODE) {
     collision_warn(collision,
-                   "the incoming %s is averaged over two helicities, as in MadGraph: a real beam "
-                   "has only one, and twice the cross section",
-                   particle->name);
+                   "the hadron of %.9g GeV is taken as massless, as its mass is not known: for a "
+                   "fixed target, its energy should be half its mass",
+                   *energy);
+    return SK_OK;
+  }
+  if (ratio < 1 - within)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "the energy of beam %d, %.9g GeV, is below the nucleon's mass: a fixed target has "
+                "%.3f GeV",
+                side + 1, *energy, nucleon_mass);
+  const double momentum = ratio < 1 + within ? 0 : nucleon_mass * sqrt(ratio * ratio - 1);
+  *energy = (*energy + momentum) / 2;
   return SK_OK;
 }
 
@@ -47,13 +70,16 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
   double products[2] = {1, 1}; /* of the energies, and of the momenta */
   for (int side = 0; side < 2; side++) {
     const double own = mass[side], other = mass[1 - side];
-    const double energy =
+    double energy =
         sqrts > 0 ? (sqrts + (own - other) * (own + other) / sqrts) / 2 : options->beams[side];
     if (energy < own)
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "the energy of beam %d, %.9g GeV, is below its particle's mass of %.9g GeV",
                   side + 1, energy, own);
     collision->info.beams[side] = collision->beams[side].energy = energy;
+    if (sqrts == 0 && collision->beams[side].hadron && !options->former_defaults)
+      TRY(take_as_massless(collision, side, error));
+    energy = collision->beams[side].energy;
     products[0] *= energy;
     products[1] *= sqrt((energy - own) * (energy + own));
   }
@@ -62,12 +88,6 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
                 : sqrt(mass[0] * mass[0] + mass[1] * mass[1] + 2 * (products[0] + products[1]));
   if (collision->info.beams[0] == mass[0] && collision->info.beams[1] == mass[1])
     return FAIL(error, SK_ERROR_KINEMATICS, "both beams are at rest");
-  for (int side = 0; side < 2 && sqrts == 0; side++)
-    if (collision->beams[side].hadron && collision->beams[side].energy < slow_hadron)
-      collision_warn(collision,
-                     "the hadron of %.9g GeV is taken as massless, so sqrt(s) is %.4g GeV; for a "
-                     "fixed target, its energy should be half its mass",
-                     collision->beams[side].energy, collision->sqrts);
   return SK_OK;
 }
 
@@ -79,6 +99,8 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
                 collision->info.process);
   if (options->pdf)
     TRY(pdf_open(options->pdf, &collision->pdf, error));
+  collision->tables = collision->pdf;
+  collision->polarisation_factor = 1;
   collision->info.pdf = collision->pdf ? collision->pdf->name : "";
   if (collision->pdf && collision->pdf->particle != PROTON_CODE)
     collision_warn(collision,
@@ -119,47 +141,4 @@ sk_status beams_check(const sk_collision *collision, const Process *process, sk_
                   collision->pdf->name, parton->name, process->text);
   }
   return SK_OK;
-}
-
-static bool needs_alpha_s(const sk_collision *collision) {
-  for (int k = 0; k < collision->groups.count; k++)
-    for (int stage = 0; stage < MAX_STAGES; stage++)
-      if (collision->groups.at[k].trees->strong_orders[stage] > 1)
-        return true;
-  return false;
-}
-
-sk_status beams_choose_scale(sk_collision *collision, CollisionOptions *options, sk_error *error) {
-  const Pdf *pdf = collision->pdf;
-  Parameters *parameters = &options->plan.parameters;
-  const bool from_set = pdf && pdf->has_alpha_s && options->alpha_s == 0;
-  const bool from_card = !from_set && options->alpha_s == 0;
-  if (pdf && from_card && needs_alpha_s(collision))
-    return FAIL(
-        error, SK_ERROR_ARGUMENT,
-        "%s does not give alpha_s, which '%s' needs: give the value that belongs to the set "
-        "with the option alphas",
-        pdf->name, collision->info.process);
-  const bool at_mz = !options->dynamic_scale && options->scale == 0;
-  if (from_card && !at_mz && needs_alpha_s(collision))
-    collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
-                              "the option alphas gives another");
-  TRY(card_require(&options->plan.card, parameters,
-                   (uint64_t)from_card << PARAMETER_AS | (uint64_t)at_mz << PARAMETER_MZ,
-                   collision->info.process, error));
-  const double scale = options->dynamic_scale ? 0
-                       : at_mz                ? (double)parameters->value[PARAMETER_MZ]
-                                              : options->scale;
-  if (pdf && scale > 0 && (scale < pdf->least_q || scale > pdf->most_q))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
-                pdf->name, pdf->least_q, pdf->most_q);
-  double alpha_s = from_card ? (double)parameters->value[PARAMETER_AS] : options->alpha_s;
-  if (from_set) { /* where it runs, each event has its own, and only the header shows this one */
-    const double at = scale > 0 ? scale : usual_mz;
-    alpha_s = pdf_alpha_s(&pdf->grid, pdf->table, at * at);
-  }
-  collision->info.scale = scale;
-  collision->info.alpha_s = from_set && options->dynamic_scale ? 0 : alpha_s;
-  return parameters_set(parameters, "aS", alpha_s, error);
 }

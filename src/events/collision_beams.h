@@ -1,4 +1,4 @@
-/* What a collision's beams are, and the scale and alpha_s of its events. */
+/* What a collision's beams are. */
 #ifndef SIGMAKIN_EVENTS_COLLISION_BEAMS_H
 #define SIGMAKIN_EVENTS_COLLISION_BEAMS_H
 
@@ -12,8 +12,5 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
 
 /* Refuses a subprocess that the beams cannot make at any energy. */
 sk_status beams_check(const sk_collision *collision, const Process *process, sk_error *error);
-
-/* Fills in the info's scale and alpha_s for the groups, and gives the plans' parameters an aS. */
-sk_status beams_choose_scale(sk_collision *collision, CollisionOptions *options, sk_error *error);
 
 #endif

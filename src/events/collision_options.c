@@ -29,13 +29,25 @@ static sk_status parse_beams(Arena *arena, const char *value, double *beams, sk_
   return parse_positive("a beam's energy", second, most_energy, &beams[1], error);
 }
 
+const char *scale_name(ScaleKind kind) {
+  static const char *const names[] = {[SCALE_FIXED] = "",
+                                      [SCALE_HALF_HT] = "ht/2",
+                                      [SCALE_LARGEST_MT] = "max-mt",
+                                      [SCALE_SQRT_S] = "sqrts"};
+  return names[kind];
+}
+
 static sk_status parse_scale(const char *value, CollisionOptions *options, sk_error *error) {
-  options->dynamic_scale = strcasecmp(value, "ht/2") == 0;
-  if (options->dynamic_scale ||
+  options->scale_is_given = true;
+  options->scale_kind = SCALE_SQRT_S;
+  while (options->scale_kind != SCALE_FIXED &&
+         strcasecmp(value, scale_name(options->scale_kind)) != 0)
+    options->scale_kind--;
+  if (options->scale_kind != SCALE_FIXED ||
       parse_positive("scale", value, most_energy, &options->scale, NULL) == SK_OK)
     return SK_OK;
-  return FAIL(error, SK_ERROR_ARGUMENT, "scale must be a positive number of GeV or ht/2, not '%s'",
-              value);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "scale must be a positive number of GeV, max-mt, sqrts or ht/2, not '%s'", value);
 }
 
 static sk_status parse_phase_space(const char *value, bool *rambo, sk_error *error) {
@@ -64,6 +76,9 @@ static sk_status parse_option(Arena *arena, const char *option, CollisionOptions
     return parse_scale(value_of(option, "scale"), options, error);
   if (value_of(option, "alphas"))
     return parse_positive("alphas", value_of(option, "alphas"), 10, &options->alpha_s, error);
+  if (value_of(option, "alphas-mz"))
+    return parse_positive("alphas-mz", value_of(option, "alphas-mz"), 0.5, &options->alpha_s_mz,
+                          error);
   if (value_of(option, "cut"))
     return cuts_set(&options->cuts, value_of(option, "cut"), error);
   if (value_of(option, "phase-space"))
@@ -92,11 +107,15 @@ sk_status collision_options_parse(Arena *arena, const char *const *list, Collisi
       PUSH(arena, for_plans, passed);
   }
   PUSH(arena, for_plans, NULL);
-  TRY(options_parse_among(for_plans.at, "sqrts, beams, pdf, scale, alphas, cut, phase-space, ",
+  TRY(options_parse_among(for_plans.at,
+                          "sqrts, beams, pdf, scale, alphas, alphas-mz, cut, phase-space, ",
                           &options->plan, error));
   if (options->plan.rng != RNG_PHILOX)
     return FAIL(error, SK_ERROR_ARGUMENT, "rng=%s serves only batches: collisions use Philox",
                 rng_name(options->plan.rng));
+  if (options->alpha_s > 0 && options->alpha_s_mz > 0)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "alphas fixes alpha_s, and alphas-mz makes it run: give only one of them");
   if ((options->sqrts > 0) == (options->beams[0] > 0))
     return FAIL(error, SK_ERROR_ARGUMENT, "give the energy with the option sqrts or beams%s",
                 options->sqrts > 0 ? ", not with both" : "");

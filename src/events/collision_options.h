@@ -8,12 +8,17 @@
 
 typedef struct {
   Options plan;
-  double sqrts, beams[2]; /* 0 if not given, as are the scale and alpha_s */
-  double scale, alpha_s;
-  bool dynamic_scale, rambo, all_devices;
+  double sqrts, beams[2]; /* 0 if not given, as are the next three */
+  double scale, alpha_s, alpha_s_mz;
+  ScaleKind scale_kind;
+  bool scale_is_given, rambo, all_devices;
+  bool former_defaults;   /* those under which checkpoints of version 1 were made */
   const char *pdf, *card; /* point into the list; NULL if not given */
   NamedCuts cuts;
 } CollisionOptions;
+
+/* As the option spells it; empty for a fixed scale. */
+const char *scale_name(ScaleKind kind);
 
 /* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
 sk_status collision_options_parse(Arena *arena, const char *const *list, CollisionOptions *options,

@@ -101,6 +101,12 @@ double cuts_resonance_range(const NamedCuts *cuts) {
   return cuts->value[BWCUTOFF] > 0 ? cuts->value[BWCUTOFF] : USUAL_BWCUTOFF;
 }
 
+double cut_in_run_card(const NamedCuts *cuts, int cut) {
+  if (cut == BWCUTOFF)
+    return cuts_resonance_range(cuts);
+  return rules[cut].quantity == CUT_RAPIDITY && cuts->value[cut] == 0 ? -1 : cuts->value[cut];
+}
+
 static Class class_of(int id, const Parameters *parameters) {
   const Particle *particle = &particles[id];
   if (particle->mass == PARAMETER_MB)

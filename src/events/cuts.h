@@ -28,4 +28,7 @@ unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parame
 /* In widths: how far from its mass a particle still counts as a resonance. */
 double cuts_resonance_range(const NamedCuts *cuts);
 
+/* As a run card has it: -1 for a rapidity without a cut, and always a value for bwcutoff. */
+double cut_in_run_card(const NamedCuts *cuts, int cut);
+
 #endif

@@ -93,7 +93,7 @@ static sk_status refuse(sk_collision *collision, Needs needs, const NamedCuts *c
     text_add(&text, ")");
     before = ", and one on ";
   }
-  if (cuts->spares_decays)
+  if (cuts->spares_decays && needs.at[0].group->process.stage_count > 1)
     text_add(&text, "; with cut_decays=False, no cut acts on decay products");
   return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
 }

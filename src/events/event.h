@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
   double weight; /* 1; more if it is overweight; negative if the parton densities are */
-  double scale, alpha_s;
+  double scale;  /* at which a shower starts */
+  double alpha_s;
   int leg_count, resonance_count;
   EventLeg legs[MAX_LEGS];              /* leg 0 comes from the first beam, along +z */
   Resonance resonances[MAX_RESONANCES]; /* each before those that come from it */

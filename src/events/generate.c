@@ -1,6 +1,7 @@
 /* sk_generate. The header needs sums over all events, so they go first to the checkpoint, and from
  * there to the file. */
 #include "events/generate_files.h"
+#include "events/generate_former.h"
 #include "events/generate_totals.h"
 
 #include <inttypes.h>
@@ -21,8 +22,23 @@ static bool has_files(const Run *run) {
   return run->team.ranks.rank == 0;
 }
 
+/* Opens the outputs, and takes the collision that their checkpoint needs. */
+static sk_status open_outputs(Run *run, sk_error *error) {
+  const Team *team = &run->team;
+  TRY(team_agree(team,
+                 has_files(run) ? files_open(&run->files, run->collision, run->job, error) : SK_OK,
+                 error));
+  bool former = has_files(run) && checkpoint_has_former_events(output_target(run->files.events));
+  TRY(team_share(team, &former, sizeof former, error));
+  if (!former)
+    return SK_OK;
+  TRY(team_agree(team, former_create(run->collision, error), error));
+  run->collision = run->collision->former;
+  return SK_OK;
+}
+
 static sk_status open_and_restore(Run *run, sk_error *error) {
-  TRY(files_open(&run->files, run->collision, run->job, error));
+  TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
   run->may_hold_work = true;
   const Round *round;
   TRY(checkpoint_read(run->files.checkpoint, &round, error));
@@ -88,13 +104,15 @@ static sk_status make_events(Run *run, sk_error *error) {
   return status;
 }
 
-static sk_status give_results(const Totals *totals, sk_generate_job *job, sk_error *error) {
+static sk_status give_results(const Run *run, sk_error *error) {
+  const Totals *totals = &run->totals;
+  sk_generate_job *job = run->job;
   const Estimate estimate = totals_estimate(totals);
-  job->sigma_pb = estimate.sigma;
-  job->error_pb = sqrt(estimate.variance);
+  job->sigma_pb = run->collision->polarisation_factor * estimate.sigma;
+  job->error_pb = run->collision->polarisation_factor * sqrt(estimate.variance);
   job->trials = estimate.trials;
   job->matrix_elements = estimate.passed;
-  job->unit_weight_pb = estimate.sigma * ((double)totals->events / totals->weight_sum);
+  job->unit_weight_pb = job->sigma_pb * ((double)totals->events / totals->weight_sum);
   job->overweight_events = totals->overweight;
   job->overweight_share = totals->excess_sum / totals->size_sum;
   job->largest_weight = totals->largest;
@@ -103,7 +121,7 @@ static sk_status give_results(const Totals *totals, sk_generate_job *job, sk_err
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "the weights of %" PRIu64 " events, %" PRIu64 " of them negative, cannot have the "
                 "cross section %g pb as their mean: ask for more, or use other parton densities",
-                totals->events, totals->negative, estimate.sigma);
+                totals->events, totals->negative, job->sigma_pb);
   return SK_OK;
 }
 
@@ -128,12 +146,13 @@ static sk_status write_files(Run *run, sk_error *error) {
 
 static sk_status generate(Run *run, sk_error *error) {
   TRY(team_start(&run->team, error));
+  TRY(open_outputs(run, error));
   TRY(team_agree(&run->team, has_files(run) ? open_and_restore(run, error) : SK_OK, error));
   TRY(team_share(&run->team, &run->totals, sizeof run->totals, error));
   run->job->resumed_events = run->totals.events;
   if (!totals_are_full(&run->totals))
     TRY(make_events(run, error));
-  const sk_status status = give_results(&run->totals, run->job, error);
+  const sk_status status = give_results(run, error);
   run->may_hold_work = status == SK_OK;
   return status == SK_OK ? write_files(run, error) : status;
 }
@@ -156,12 +175,16 @@ sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *e
   REQUIRE(collision, error);
   REQUIRE(job, error);
   TRY(check_job(job, error));
+  collision_drop_former(collision);
+  job->resumed_events = 0;
   sk_error cause = {""};
   Run run = {.collision = collision,
              .job = job,
              .team = {.ranks = job->ranks, .progress = job->progress, .context = job->context},
              .totals = {.wanted = job->events}};
   const sk_status status = generate(&run, &cause);
+  if (collision->former && job->resumed_events)
+    former_report(collision);
   const bool keep = status != SK_OK && run.may_hold_work;
   const char *kept = keep && run.files.checkpoint ? checkpoint_path(run.files.checkpoint) : NULL;
   if (kept)

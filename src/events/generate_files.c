@@ -24,6 +24,11 @@ sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_ge
     if (!files->plot)
       return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   }
+  return SK_OK;
+}
+
+sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
+                                const sk_generate_job *job, sk_error *error) {
   char *identity;
   TRY(header_identity(collision, job, &identity, error));
   const sk_status status =

@@ -18,9 +18,11 @@ typedef struct {
   size_t *lengths;
 } RunFiles;
 
-/* Refuses all that can be refused before the work. */
+/* These two, in this order, refuse all that can be refused before the work. */
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error);
+sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
+                                const sk_generate_job *job, sk_error *error);
 
 /* For a job that has its results, and whose checkpoint has all its events. */
 sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,

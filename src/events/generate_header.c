@@ -1,5 +1,6 @@
 #include "events/generate_header.h"
 
+#include "events/generate_run_card.h"
 #include "lhe/write.h"
 #include "model/labels.h"
 #include "model/particles.h"
@@ -38,8 +39,12 @@ static void print_settings(Text *text, const void *context) {
   text_add(text, ",");
   text_add_exact(text, info->beams[1]);
   text_add(text, "\npdf = %s\n", *info->pdf ? info->pdf : "none");
-  print_number_or(text, "scale", info->scale, "ht/2");
+  print_number_or(text, "scale", info->scale, info->scale_name);
+  if (subject->collision->shower_scale != subject->collision->scale)
+    text_add(text, "shower-scale = %s\n", info->shower_scale_name);
   print_number_or(text, "alphas", info->alpha_s, "running");
+  if (info->alpha_s_mz > 0)
+    print_number(text, "alphas-mz", info->alpha_s_mz);
   text_add(text, "cuts = %s\n", *info->cuts ? info->cuts : "none");
   text_add(text, "spacelike-widths = %s\n", info->spacelike_widths);
   text_add(text, "phase-space = %s\n", subject->collision->rambo ? "rambo" : "channels");
@@ -89,24 +94,32 @@ static void print_commands(Text *text, const void *context) {
   text_add(text, "generate %s\n", collision->info.process);
 }
 
+static void print_run_card(Text *text, const void *context) {
+  const Subject *subject = context;
+  run_card_print(text, subject->collision, subject->job->events);
+}
+
 static BeamLine beam_line(const sk_collision *collision, int side) {
   const Beam *beam = &collision->beams[side];
   if (beam->hadron)
-    return (BeamLine){beam->hadron * abs(collision->pdf->particle), collision->pdf->lhapdf_id,
-                      beam->energy};
+    return (BeamLine){beam->hadron * collision->pdf->particle, collision->pdf->lhapdf_id,
+                      collision->info.beams[side]};
   const Subprocess *any = &collision->groups.at[0].subprocesses.at[0];
   return (BeamLine){particles[any->particle[side ^ any->swapped]].pdg, 0, beam->energy};
 }
 
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
                           sk_error *error) {
-  char *commands = NULL, *settings = NULL, *results = NULL;
+  char *commands = NULL, *run_card = NULL, *settings = NULL, *results = NULL;
   sk_status status = compose(print_commands, collision, &commands, error);
   if (status == SK_OK)
     status = compose(print_settings, &(Subject){collision, job}, &settings, error);
   if (status == SK_OK)
+    status = compose(print_run_card, &(Subject){collision, job}, &run_card, error);
+  if (status == SK_OK)
     status = compose(print_results, job, &results, error);
   const Preamble preamble = {.commands = commands,
+                             .run_card = run_card,
                              .settings = settings,
                              .results = results,
                              .parameters = &first_plan(collision)->parameters,
@@ -117,6 +130,7 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
   if (status == SK_OK)
     status = write_preamble(&preamble, text, error);
   free(commands);
+  free(run_card);
   free(settings);
   free(results);
   return status;

@@ -58,12 +58,14 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   sampler->rambo = collision->rambo;
   memcpy(sampler->mass, group->mass, sizeof sampler->mass);
   sampler->cuts = group->cuts;
-  sampler->scale = collision->info.scale;
+  sampler->scale = collision->scale;
+  sampler->shower_scale = collision->shower_scale;
+  sampler->scale_inputs = group->scale;
   sampler->alpha_s = collision->info.alpha_s;
   set_beams(sampler, collision->beams);
-  if (collision->pdf) {
-    sampler->pdf = collision->pdf->grid;
-    integrand->pdf = collision->pdf->table;
+  if (collision->tables) {
+    sampler->pdf = collision->tables->grid;
+    integrand->pdf = collision->tables->table;
   }
   integrand->terms = NEW(arena, LuminosityTerm, group->subprocesses.count);
   for (int k = 0; k < group->subprocesses.count; k++)

@@ -66,7 +66,7 @@ static int upload_integrand(Device *device, const Integrand *integrand, SamplerT
 
 static int load_device(const Weigher *weigher, Device *device, const void *image) {
   const GpuDriver *driver = &device->gpu->driver;
-  const Pdf *pdf = weigher->collision->pdf;
+  const Pdf *pdf = weigher->collision->tables;
   int code = driver->module_load(&device->module, image);
   if (!code)
     code = driver->module_function(&device->draw, device->module, "sigmakin_draw");

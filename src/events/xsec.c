@@ -11,8 +11,8 @@ static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_x
   TRY(adapt_channels(integrator, goal, error));
   TRY(survey_weights(integrator, goal, NULL, error));
   const Estimate estimate = integrator_estimate(integrator);
-  job->sigma_pb = estimate.sigma;
-  job->error_pb = sqrt(estimate.variance);
+  job->sigma_pb = collision->polarisation_factor * estimate.sigma;
+  job->error_pb = collision->polarisation_factor * sqrt(estimate.variance);
   job->events = estimate.trials;
   job->matrix_elements = estimate.passed;
   return SK_OK;
@@ -28,6 +28,7 @@ sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g",
                 job->accuracy);
+  collision_drop_former(collision);
   Integrator integrator;
   const sk_status status = integrate(&integrator, collision, job, error);
   integrator_destroy(&integrator);

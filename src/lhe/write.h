@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
   const char *commands;           /* MadGraph's define and generate lines */
+  const char *run_card;           /* lines of the form "value = name" */
   const char *settings, *results; /* lines of the form "name = value" */
   const Parameters *parameters;
   BeamLine beams[2];

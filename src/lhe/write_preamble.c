@@ -19,6 +19,7 @@ static void print_header(Text *text, const Preamble *preamble) {
   /* Readers of MadGraph's banner do not all undo escapes. No valid process has a bracket. */
   text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model sm\n%s]]>\n</MG5ProcCard>\n",
            preamble->commands);
+  text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");
   card_print(text, preamble->parameters);
   text_add(text, "</slha>\n</header>\n");
@@ -34,8 +35,11 @@ static void print_preamble(Text *text, const void *context) {
            WEIGHT_STRATEGY);
   text_add(text, "%.12e %.12e %.12e 1\n", preamble->sigma, preamble->error,
            preamble->largest_weight);
-  text_add(text, "<generator name=\"sigmakin\" version=\"%s\">tree level</generator>\n</init>\n",
-           SK_VERSION);
+  /* MadGraph's reader takes any line of four words here for a process. */
+  text_add(
+      text,
+      "<generator name=\"sigmakin\" version=\"%s\">events at tree level</generator>\n</init>\n",
+      SK_VERSION);
 }
 
 sk_status write_preamble(const Preamble *preamble, char **text, sk_error *error) {

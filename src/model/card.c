@@ -225,12 +225,23 @@ sk_status card_read_source(CardSource source, Card *card, sk_error *error) {
   return status;
 }
 
-static void print_entry(Text *text, const Parameters *parameters, ParameterId id, Place place) {
-  if (isnan(parameters->value[id]))
+static void print_entry(Text *text, Place place, double value, const char *name, const char *note) {
+  if (isnan(value))
     return;
   text_add(text, "%-5s %2d ", place.block == BLOCK_DECAY ? "DECAY" : "", place.key);
-  text_add_exact(text, (double)parameters->value[id]);
-  text_add(text, " # %s%s\n", parameter_name(id), id < PARAMETER_INPUTS ? "" : ", derived");
+  text_add_exact(text, value);
+  text_add(text, " # %s%s\n", name, note);
+}
+
+/* MadGraph's tools look up the mass and the width of every particle. */
+static void print_dependent_entries(Text *text, const Parameters *parameters, CardBlock block) {
+  for (int key = 0; key < CARD_KEYS; key++) {
+    const Place place = {block, key};
+    if (block == BLOCK_MASS && key == KEY_W)
+      print_entry(text, place, (double)parameters->value[PARAMETER_MW], "MW", ", derived");
+    else if (particle_names[key] && !is_input(place))
+      print_entry(text, place, 0, particle_names[key], ", fixed");
+  }
 }
 
 void card_print(Text *text, const Parameters *parameters) {
@@ -239,9 +250,9 @@ void card_print(Text *text, const Parameters *parameters) {
       text_add(text, "%s\n", card_block_title(block));
     for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
       if (places[id].block == block)
-        print_entry(text, parameters, id, places[id]);
-    if (block == BLOCK_MASS)
-      print_entry(text, parameters, PARAMETER_MW, (Place){BLOCK_MASS, KEY_W});
+        print_entry(text, places[id], (double)parameters->value[id], parameter_name(id), "");
+    if (block == BLOCK_MASS || block == BLOCK_DECAY)
+      print_dependent_entries(text, parameters, block);
   }
 }
 

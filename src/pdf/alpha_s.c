@@ -147,6 +147,18 @@ static Numbers default_knots(const Running *running, double z_mass, Arena *arena
   return knots;
 }
 
+bool alpha_s_add_solution(Numbers knots, Numbers values, Arena *arena, Numbers *table,
+                          PdfGrid *grid) {
+  int first = knots.count;
+  while (first > 0 && isfinite(values.at[first - 1]))
+    first--;
+  if (first == knots.count || knots.at[first] == knots.at[knots.count - 1])
+    return false;
+  add_cubics(&(Builder){NULL, arena, table, grid},
+             (Numbers){.at = knots.at + first, .count = knots.count - first}, values.at + first);
+  return true;
+}
+
 static sk_status add_solved(const Builder *builder, sk_error *error) {
   Metadata *metadata = builder->metadata;
   Running running;
@@ -174,13 +186,8 @@ static sk_status add_solved(const Builder *builder, sk_error *error) {
   if (knots_rise(knots.at[knots.count - 1], z_mass))
     PUSH(builder->arena, knots, z_mass);
   const Numbers values = running_solve(&running, q, alpha_s, knots, builder->arena);
-  int first = knots.count;
-  while (first > 0 && isfinite(values.at[first - 1]))
-    first--;
-  if (first == knots.count || knots.at[first] == knots.at[knots.count - 1])
+  if (!alpha_s_add_solution(knots, values, builder->arena, builder->table, builder->grid))
     return metadata_refuse(metadata, TYPE, "ode has no solution below 2", error);
-  add_cubics(builder, (Numbers){.at = knots.at + first, .count = knots.count - first},
-             values.at + first);
   return SK_OK;
 }
 

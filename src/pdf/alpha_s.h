@@ -10,4 +10,9 @@
 sk_status alpha_s_add(Metadata *metadata, Arena *arena, Numbers *table, PdfGrid *grid,
                       sk_error *error);
 
+/* Adds the cubics through a solution of running_solve, from where it is finite. Returns false if
+ * that leaves no cell. */
+bool alpha_s_add_solution(Numbers knots, Numbers values, Arena *arena, Numbers *table,
+                          PdfGrid *grid);
+
 #endif

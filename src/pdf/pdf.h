@@ -24,6 +24,10 @@ struct Pdf {
 sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error);
 void pdf_destroy(Pdf *pdf);
 
+/* Gives the set an alpha_s that runs from this value at MZ, in place of any that it has. If `*pdf`
+ * is NULL, makes a set without densities. */
+sk_status pdf_set_running(Pdf **pdf, double alpha_s_mz, sk_error *error);
+
 bool pdf_has(const Pdf *pdf, int pdg);
 
 #endif

@@ -54,7 +54,7 @@ static double decoupling(const Running *running, double alpha_s, double q, int f
        {1.59462, 0.0267168, 0.00371335},
        {0.280575, 0.0522762, -1. / 324},
        {1. / 1296}}};
-  if (from == to)
+  if (from == to || running->continuous)
     return 1;
   const double logarithm = 2 * log(q / running->mass[larger(from, to)]);
   const int orders = smaller(running->loops, 4);

@@ -9,6 +9,7 @@ enum { QUARKS = 6, MOST_LOOPS = 5 };
 typedef struct {
   int loops;
   int fewest_flavours, most_flavours;
+  bool continuous; /* at the thresholds, as it is up to two loops in MadEvent */
   double mass[QUARKS + 1], threshold[QUARKS + 1]; /* in GeV, by PDG code */
 } Running;
 

@@ -17,11 +17,16 @@ PORTABLE Lanes azimuth_between(Momentum a, Momentum b) {
   return lanes_choose(along < 0, PI - acute, acute);
 }
 
-PORTABLE LaneMask passes_window(MassWindow window, const Momentum *p, int legs) {
+/* Of the outgoing legs that have a bit in `set`. */
+PORTABLE Momentum summed_momentum(unsigned set, const Momentum *p, int legs) {
   Momentum sum = {every_lane(0), every_lane(0), every_lane(0), every_lane(0)};
   UNROLLED for (int i = 2; i < legs; i++) {
-    sum = momentum_plus(sum, every_lane(window.legs >> i & 1), p[i]);
+    sum = momentum_plus(sum, every_lane(set >> i & 1), p[i]);
   }
+  return sum;
+}
+
+PORTABLE LaneMask is_in_window(MassWindow window, Momentum sum) {
   const Lanes s = minkowski(sum, sum);
   return (s >= window.least * window.least) & (s <= window.most * window.most);
 }
@@ -47,7 +52,7 @@ PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const Moment
     }
   }
   for (int k = 0; k < cuts->window_count; k++)
-    passes &= passes_window(cuts->windows[k], p, legs);
+    passes &= is_in_window(cuts->windows[k], summed_momentum(cuts->windows[k].legs, p, legs));
   return passes;
 }
 

@@ -9,7 +9,8 @@
   X(rambo, portable) X(rambo, layout) X(rambo, elementary) X(rambo, philox) X(rambo, rambo) \
   X(pdf, grid) X(pdf, interpolate) X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
-  X(phasespace, density) X(phasespace, acceptance) X(phasespace, flat) X(phasespace, sampler)
+  X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
+  X(phasespace, sampler)
 // clang-format on
 #define DECLARATION(folder, name) extern const char embedded_##name[];
 #define NAME(folder, name) #folder "/" #name ".h",

@@ -20,6 +20,23 @@ typedef struct {
   MassWindow windows[MOST_WINDOWS];
 } Cuts;
 
+typedef enum {
+  SCALE_FIXED,
+  SCALE_HALF_HT,    /* half the sum of the outgoing legs' transverse masses */
+  SCALE_LARGEST_MT, /* the largest transverse mass of an outgoing leg or resonance */
+  SCALE_SQRT_S      /* the energy of the incoming legs in their rest frame */
+} ScaleKind;
+
+/* A set of outgoing legs has at most the peaks of the Z and the Higgs boson. */
+enum { MOST_SCALE_RESONANCES = 2 << (MOST_LEGS - 2) };
+
+typedef struct {
+  double fixed; /* GeV */
+  /* Each set of legs counts as one particle while its mass is in the window. */
+  int resonance_count;
+  MassWindow resonances[MOST_SCALE_RESONANCES];
+} ScaleInputs;
+
 /* A propagator of some diagram. Its legs never hold leg 1; with leg 0 it is a t-channel. It has at
  * least two legs on each side, but that both beams alone may be its other side. */
 typedef struct {

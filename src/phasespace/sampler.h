@@ -5,8 +5,8 @@
 #define SIGMAKIN_PHASESPACE_SAMPLER_H
 
 #include "pdf/interpolate.h"
-#include "phasespace/acceptance.h"
 #include "phasespace/density.h"
+#include "phasespace/scale.h"
 
 #define PICOBARN_GEV2 3.893793721e8
 
@@ -34,7 +34,9 @@ typedef struct {
 
   double s, boost[2]; /* of the two beams together; the boost is a rapidity, by `swapped` */
   int hadrons;
-  double scale, alpha_s; /* as in sk_collision_info */
+  ScaleKind scale, shower_scale;
+  ScaleInputs scale_inputs;
+  double alpha_s; /* 0 if it runs with the scale */
   PdfGrid pdf;
   Partons partons[2];
   int term_count;
@@ -135,7 +137,7 @@ PORTABLE void load_point(Points points, u64 slot, int legs, Momentum *p, Lanes *
 
 /* What the beams give a point. */
 typedef struct {
-  Lanes scale, alpha_s;
+  Lanes alpha_s;
   Lanes xf[2][MOST_PARTONS]; /* by leg, as in the sampler's partons */
   LaneMask outside;          /* the grid of the parton densities */
 } BeamFactors;
@@ -143,13 +145,8 @@ typedef struct {
 PORTABLE void beam_factors(SamplerTables tables, int legs, const Momentum *p, const Lanes *frame,
                            BeamFactors *beams) {
   const Sampler *sampler = tables.sampler;
-  beams->scale = every_lane(sampler->scale);
-  UNROLLED for (int i = 2; i < legs; i++) {
-    const double mass = sampler->mass[i];
-    if (sampler->scale == 0)
-      beams->scale += 0.5 * lanes_sqrt(mass * mass + p[i].x * p[i].x + p[i].y * p[i].y);
-  }
-  const Lanes q2 = squared(beams->scale);
+  const Lanes q2 =
+      squared(event_scale(sampler->scale, &sampler->scale_inputs, sampler->mass, p, legs));
   beams->alpha_s = every_lane(sampler->alpha_s);
   if (sampler->alpha_s == 0)
     beams->alpha_s = pdf_alpha_s(&sampler->pdf, tables.pdf, q2);

@@ -88,6 +88,7 @@ def xsec(
     pdf: str | os.PathLike[str] | None = None,
     scale: float | str | None = None,
     alphas: float | None = None,
+    alphas_mz: float | None = None,
     cuts: Mapping[str, float] | None = None,
     accuracy: float = 1e-3,
     seed: int = 1,
@@ -104,6 +105,7 @@ def xsec(
     """
     job = XsecJob(size=ctypes.sizeof(XsecJob), seed=whole("seed", seed), accuracy=accuracy)
     named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
+    named = {**named, "alphas-mz": alphas_mz}
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_xsec, handle, job=job, progress=progress)
@@ -121,6 +123,7 @@ def generate(
     pdf: str | os.PathLike[str] | None = None,
     scale: float | str | None = None,
     alphas: float | None = None,
+    alphas_mz: float | None = None,
     cuts: Mapping[str, float] | None = None,
     accuracy: float | None = None,
     seed: int = 1,
@@ -144,6 +147,7 @@ def generate(
         plot=None if plot is None else encode(plot),
     )
     named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
+    named = {**named, "alphas-mz": alphas_mz}
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_generate, handle, job=job, progress=progress)
