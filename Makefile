@@ -53,7 +53,7 @@ TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
 PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo) \
-                    src/pdf/grid.h src/pdf/interpolate.h src/backend/tally.h \
+                    src/pdf/grid.h src/pdf/interpolate.h src/pdf/extrapolate.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
                       splitting density acceptance scale flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))

@@ -1,4 +1,4 @@
-/* Values of parton densities and of alpha_s. Recorded ones are LHAPDF 6.5.6's for the toy set. */
+/* Values of parton densities and of alpha_s. Recorded ones are LHAPDF 6.5's for the toy set. */
 #include "toy_pdf.h"
 
 #define FLAVOURS "Flavors: [21]\n"
@@ -40,13 +40,33 @@ static void densities_are_lhapdfs(void) {
   sk_pdf_destroy(pdf);
 }
 
-static void the_set_is_described_and_frozen_outside(void) {
+static void the_continuation_is_lhapdfs(void) {
+  static const struct {
+    int pdg;
+    double x, q, value;
+  } points[] = {{21, 1e-09, 50, 1.104971178665e+04},
+                {5, 1e-09, 4.76, 4.541131706504e-03},
+                {2, 0.3, 1e+06, 1.516260418574e-01},
+                {21, 0.8, 3e5, 3.547287204466e-08},
+                {21, 0.6, 1e+09, 0},
+                {-1, 1e-08, 1e+06, 8.716547364770e+02},
+                {21, 0.01, 1, 2.254880346013e+00},
+                {21, 0.9, 1, 2.026966969796e-05},
+                {4, 0.01, 1, 0},
+                {2, 1e-09, 0.7, 8.257605117554e-01},
+                {6, 1e-9, 1, 0}};
+  sk_pdf *pdf = open_set(toy.text);
+  for (size_t i = 0; i < LENGTH(points); i++)
+    CHECK_CLOSE(xf(pdf, points[i].pdg, points[i].x, points[i].q), points[i].value, 1e-11);
+  CHECK(isfinite(xf(pdf, 21, 1e-300, 1e300)) && xf(pdf, 2, 0.5, 1e-300) < 1e-250);
+  sk_pdf_destroy(pdf);
+}
+
+static void the_set_is_described(void) {
   sk_pdf *pdf = open_set(toy.text);
   const sk_pdf_info *info = sk_pdf_describe(pdf);
   CHECK(strcmp(info->name, "toy") == 0 && info->lhapdf_id == TOY_PDF_ID && info->has_alpha_s);
   CHECK(info->x[0] == 1e-7 && info->x[1] == 1 && info->q[0] == 1.3 && info->q[1] == 1e5);
-  CHECK_CLOSE(xf(pdf, 21, 1e-300, 1e300), toy_pdf_xf(21, 1e-7, 1e5), 1e-8);
-  CHECK_CLOSE(xf(pdf, 2, 0.5, 1e-300), toy_pdf_xf(2, 0.5, 1.3), 1e-8);
   double value;
   CHECK_FAILS(sk_pdf_xf(pdf, 1, 2, (double[]){1, 1.1}, (double[]){5, 5}, (double[2]){0}, &error),
               SK_ERROR_ARGUMENT, "x[1]");
@@ -83,6 +103,39 @@ static void force_positive_is_honoured(void) {
     CHECK(xf(pdf, 21, 1e-3, 1) == expected[i] && xf(pdf, 1, 1e-3, 1) == 0);
     sk_pdf_destroy(pdf);
   }
+}
+
+/* The grid ends at x = 0.8, and repeats its first knot as CT14qed does. */
+static sk_pdf *open_short(const char *info) {
+  fixture_file("short/short.info", info);
+  fixture_file("short/short_0000.dat",
+               "---\n1e-3 1e-3 1e-2 0.8\n1 4\n21\n0\n0\n8\n16\n4\n8\n1\n3\n---\n");
+  return open_set(fixture_path("short").text);
+}
+
+static void check_no_value(const sk_pdf *pdf, double x, double q, const char *words) {
+  CHECK_FAILS(sk_pdf_xf(pdf, 21, 1, &x, &q, &(double){0}, &error), SK_ERROR_ARGUMENT, words);
+  CHECK(xf(pdf, 1, x, q) == 0);
+}
+
+static void the_extrapolator_is_honoured(void) {
+  static const char *const continued[] = {FLAVOURS, FLAVOURS "Extrapolator: Continuation\n"};
+  for (size_t i = 0; i < LENGTH(continued); i++) {
+    sk_pdf *pdf = open_short(continued[i]);
+    CHECK_CLOSE(xf(pdf, 21, 1e-5, 16), 8 * 4 * 4, 1e-13);
+    check_no_value(pdf, 0.9, 2, "not continued to a larger x");
+    sk_pdf_destroy(pdf);
+  }
+  sk_pdf *pdf = open_short(FLAVOURS "Extrapolator: nearest\n");
+  CHECK_CLOSE(xf(pdf, 21, 1e-300, 1e300), 16, 1e-13);
+  CHECK_CLOSE(xf(pdf, 21, 0.9, 1e-300), 1, 1e-13);
+  sk_pdf_destroy(pdf);
+  pdf = open_short(FLAVOURS "Extrapolator: error\n");
+  CHECK_CLOSE(xf(pdf, 21, 1e-3, 4), 16, 1e-13);
+  check_no_value(pdf, 9e-4, 2, "x = 0.0009 at Q = 2 GeV is outside the grid of short");
+  check_no_value(pdf, 0.1, 0.9, "Extrapolator: error");
+  check_no_value(pdf, 0.1, 4.1, "Q from 1 to 4 GeV");
+  sk_pdf_destroy(pdf);
 }
 
 static void interpolated_alpha_s_is_lhapdfs(void) {
@@ -130,9 +183,11 @@ static void one_loop_is_solved_exactly(void) {
 int main(void) {
   toy = toy_pdf_write();
   RUN(densities_are_lhapdfs);
-  RUN(the_set_is_described_and_frozen_outside);
+  RUN(the_continuation_is_lhapdfs);
+  RUN(the_set_is_described);
   RUN(a_threshold_belongs_to_the_subgrid_above);
   RUN(force_positive_is_honoured);
+  RUN(the_extrapolator_is_honoured);
   RUN(interpolated_alpha_s_is_lhapdfs);
   RUN(computed_alpha_s_is_lhapdfs);
   RUN(one_loop_is_solved_exactly);

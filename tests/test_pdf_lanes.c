@@ -6,7 +6,7 @@
 #endif
 #define LANES 2
 
-#include "pdf/interpolate.h"
+#include "pdf/extrapolate.h"
 #include "pdf/pdf.h"
 #include "toy_pdf.h"
 
@@ -20,24 +20,29 @@ static const Point points[] = {
     {0.1, 4.75, true, false},      {0.7, 4.7, true, false},     {9e-8, 10, true, true},
     {0.2, 0.9, true, true},        {0.2, 1e200, true, true},    {1.5, 10, false, true},
     {0, 0, false, true},           {-1, 10, false, true},       {NAN, 10, false, true},
-    {0.1, NAN, false, true},       {INFINITY, 10, false, true}, {5e-324, 1e-200, true, true}};
+    {0.1, NAN, false, true},       {INFINITY, 10, false, true}, {5e-324, 1e-200, true, true},
+    {1e-9, 1, true, true},         {1e-9, 1e6, true, true},     {0.2, 2e5, true, true}};
 
 static sk_error error;
 
 static void check_pair(const Pdf *pdf, const sk_pdf *alone, const Point *pair) {
   const Lanes x = {pair[0].x, pair[1].x}, q = {pair[0].q, pair[1].q};
-  const PdfPoint point = pdf_locate(&pdf->grid, pdf->table, x, q * q);
-  const Lanes gluon = pdf_xf(&pdf->grid, pdf->table, &point, 21);
+  static const int partons[] = {21, 6, -5};
+  Lanes xf[LENGTH(partons)];
+  const LaneMask outside =
+      pdf_densities(&pdf->grid, pdf->table, x, q * q, partons, LENGTH(partons), xf);
   const Lanes alpha_s = pdf_alpha_s(&pdf->grid, pdf->table, q * q);
   for (int lane = 0; lane < LANES; lane++) {
     const Point *own = &pair[lane];
-    CHECK(point.outside[lane] == (own->outside ? -1 : 0));
-    CHECK(isfinite(gluon[lane]) && isfinite(alpha_s[lane]));
+    CHECK(outside[lane] == (own->outside ? -1 : 0));
+    CHECK(isfinite(xf[0][lane]) && isfinite(xf[2][lane]) && isfinite(alpha_s[lane]));
     if (!own->valid)
       continue;
     double value;
-    CHECK_OK(sk_pdf_xf(alone, 21, 1, &own->x, &own->q, &value, &error));
-    CHECK(gluon[lane] == value);
+    for (size_t k = 0; k < LENGTH(partons); k++) {
+      CHECK_OK(sk_pdf_xf(alone, partons[k], 1, &own->x, &own->q, &value, &error));
+      CHECK(xf[k][lane] == value);
+    }
     CHECK_OK(sk_pdf_alpha_s(alone, 1, &own->q, &value, &error));
     CHECK(alpha_s[lane] == value);
   }

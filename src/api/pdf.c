@@ -1,7 +1,7 @@
 /* Parton densities in the public interface. */
 #include "pdf/pdf.h"
 #include "api/plan.h"
-#include "pdf/interpolate.h"
+#include "pdf/extrapolate.h"
 
 #include <stdlib.h>
 
@@ -46,6 +46,19 @@ static sk_status check_scale(const double *q, size_t i, sk_error *error) {
   return FAIL(error, SK_ERROR_ARGUMENT, "q[%zu] is not a positive, finite number", i);
 }
 
+/* For a point outside the grid. As in LHAPDF, there is no continuation to a larger x. */
+static sk_status check_outside(const Pdf *set, double x, double q, sk_error *error) {
+  const int extrapolator = set->grid.extrapolator;
+  if (extrapolator == PDF_NEAREST || (extrapolator == PDF_CONTINUATION && x <= set->most_x))
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "x = %.9g at Q = %.9g GeV is outside the grid of %s, which has x from %g to %g and Q "
+              "from %g to %g GeV, and %s",
+              x, q, set->name, set->least_x, set->most_x, set->least_q, set->most_q,
+              extrapolator == PDF_ERROR ? "the set says 'Extrapolator: error'"
+                                        : "densities are not continued to a larger x");
+}
+
 sk_status sk_pdf_xf(const sk_pdf *pdf, int pdg, size_t count, const double *x, const double *q,
                     double *values, sk_error *error) {
   REQUIRE(pdf, error);
@@ -59,8 +72,12 @@ sk_status sk_pdf_xf(const sk_pdf *pdf, int pdg, size_t count, const double *x, c
     if (!(x[i] > 0 && x[i] <= 1))
       return FAIL(error, SK_ERROR_ARGUMENT, "x[%zu] is not above 0 and at most 1", i);
     TRY(check_scale(q, i, error));
-    const PdfPoint point = pdf_locate(&set->grid, set->table, x[i], q[i] * q[i]);
-    values[i] = pdf_xf(&set->grid, set->table, &point, pdg == 0 ? 21 : pdg);
+    const int code = pdg == 0 ? 21 : pdg;
+    double value;
+    if (pdf_densities(&set->grid, set->table, x[i], q[i] * q[i], &code, 1, &value) &&
+        pdf_has(set, code))
+      TRY(check_outside(set, x[i], q[i], error));
+    values[i] = value;
   }
   return SK_OK;
 }

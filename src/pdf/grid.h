@@ -26,6 +26,9 @@ typedef enum {
   PDF_ALPHA_S_ANALYTIC /* a cell for each number of flavours, with log(Lambda^2) and the betas */
 } PdfAlphaS;
 
+/* What a density is outside the grid: continued, frozen at the edge, or not to be asked for. */
+typedef enum { PDF_CONTINUATION, PDF_NEAREST, PDF_ERROR } PdfExtrapolator;
+
 enum { PDF_MOST_CODE = 25, PDF_MOST_FLAVOURS = 255 };
 
 typedef struct {
@@ -36,6 +39,9 @@ typedef struct {
   int alpha_s_loops;    /* of the analytic form */
   double alpha_s_power; /* of Q^2, below the first knot */
   double least_value;   /* from ForcePositive */
+  /* The knots next to the least x and the most Q^2, from which the continuation has its slopes. */
+  double second_x, penultimate_q2;
+  int extrapolator; /* a PdfExtrapolator */
   /* 1 + the flavour's place, by PDG code + PDF_MOST_CODE; 0 if the set lacks it. */
   unsigned char column[2 * PDF_MOST_CODE + 1];
 } PdfGrid;

@@ -10,7 +10,7 @@
 typedef struct {
   LaneBits corner; /* of the 4 x 4 values */
   Lanes x_weight[4], q_weight[4];
-  LaneMask outside; /* the grid, or NaN: the densities are those at its edge */
+  LaneMask outside; /* the grid, or NaN: the weights are those at its edge */
 } PdfPoint;
 
 typedef struct {
@@ -60,10 +60,19 @@ PORTABLE PdfPoint pdf_locate(const PdfGrid *grid, const double *table, Lanes x, 
   return point;
 }
 
-/* x f(x, Q^2); 0 for a flavour that the set lacks. */
-PORTABLE Lanes pdf_xf(const PdfGrid *grid, const double *table, const PdfPoint *point, int pdg) {
+PORTABLE int pdf_has_column(const PdfGrid *grid, int pdg) {
+  return pdg >= -PDF_MOST_CODE && pdg <= PDF_MOST_CODE && grid->column[pdg + PDF_MOST_CODE];
+}
+
+PORTABLE Lanes pdf_force_positive(const PdfGrid *grid, Lanes xf) {
+  return lanes_max(xf, every_lane(grid->least_value));
+}
+
+/* x f(x, Q^2) before ForcePositive; 0 for a flavour that the set lacks. */
+PORTABLE Lanes pdf_interpolate(const PdfGrid *grid, const double *table, const PdfPoint *point,
+                               int pdg) {
   Lanes sum = {0};
-  if (pdg < -PDF_MOST_CODE || pdg > PDF_MOST_CODE || !grid->column[pdg + PDF_MOST_CODE])
+  if (!pdf_has_column(grid, pdg))
     return sum;
   const double *row = table + grid->values + (grid->column[pdg + PDF_MOST_CODE] - 1);
   UNROLLED_ON_HOST_TOO for (int i = 0; i < 4; i++) {
@@ -74,7 +83,7 @@ PORTABLE Lanes pdf_xf(const PdfGrid *grid, const double *table, const PdfPoint *
     sum += point->x_weight[i] * along_q;
     row += grid->x_stride;
   }
-  return lanes_max(sum, every_lane(grid->least_value));
+  return sum;
 }
 
 /* The Particle Data Group's expansion in 1 / log(Q^2 / Lambda^2). `b` is 1 / beta_0, and then

@@ -3,6 +3,7 @@
 #include "pdf/alpha_s.h"
 #include "pdf/axis.h"
 #include "pdf/find.h"
+#include "pdf/interpolate.h"
 #include "pdf/subgrids.h"
 
 #include <float.h>
@@ -17,6 +18,14 @@ typedef struct {
   jmp_buf exhausted;
 } Reader;
 
+/* The nearest knot that differs from the one at `start`, which may be repeated. */
+static double first_other(Numbers knots, int start, int step) {
+  int i = start;
+  while (knots.at[i] == knots.at[start])
+    i += step;
+  return knots.at[i];
+}
+
 static void add_densities(const Subgrids *subgrids, Arena *arena, Numbers *table, PdfGrid *grid) {
   const int flavours = subgrids->flavours.count;
   for (int i = 0; i < flavours; i++)
@@ -26,6 +35,9 @@ static void add_densities(const Subgrids *subgrids, Arena *arena, Numbers *table
   grid->x_stride = grid->q_stride * (unsigned)(subgrids->q.count + 2);
   grid->x = axis_add_knots(arena, table, subgrids->x, grid->x_stride);
   grid->q2 = axis_add_knots(arena, table, squares_of(arena, subgrids->q), grid->q_stride);
+  grid->second_x = first_other(subgrids->x, 0, 1);
+  const double penultimate_q = first_other(subgrids->q, subgrids->q.count - 1, -1);
+  grid->penultimate_q2 = penultimate_q * penultimate_q;
   grid->values = table_extend(arena, table, (size_t)grid->x_stride * (subgrids->x.count + 2));
   for (int p = 0; p < subgrids->parts.count; p++) {
     const Subgrid *part = &subgrids->parts.at[p];
@@ -40,6 +52,8 @@ static sk_status apply_settings(Metadata *metadata, int member, Pdf *pdf, sk_err
   static const double least_values[] = {-DBL_MAX, 0, 1e-10};
   int interpolator, positive = 0, index = 0;
   TRY(metadata_choice(metadata, "Interpolator", "logcubic", &interpolator, error));
+  TRY(metadata_choice(metadata, "Extrapolator", "continuation, nearest, error",
+                      &pdf->grid.extrapolator, error));
   TRY(metadata_integer(metadata, "ForcePositive", 0, 2, &positive, error));
   pdf->grid.least_value = least_values[positive];
   TRY(metadata_integer(metadata, "SetIndex", -INT_MAX, INT_MAX / 2, &index, error));
@@ -127,5 +141,5 @@ void pdf_destroy(Pdf *pdf) {
 }
 
 bool pdf_has(const Pdf *pdf, int pdg) {
-  return pdg >= -PDF_MOST_CODE && pdg <= PDF_MOST_CODE && pdf->grid.column[pdg + PDF_MOST_CODE];
+  return pdf_has_column(&pdf->grid, pdg);
 }

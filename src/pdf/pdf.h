@@ -1,4 +1,4 @@
-/* One member of an LHAPDF 6 grid set, read into the table that interpolate.h uses. */
+/* One member of an LHAPDF 6 grid set, read into the table that pdf_densities uses. */
 #ifndef SIGMAKIN_PDF_PDF_H
 #define SIGMAKIN_PDF_PDF_H
 

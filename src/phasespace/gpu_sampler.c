@@ -7,7 +7,8 @@
 // clang-format off
 #define HEADERS(X) \
   X(rambo, portable) X(rambo, layout) X(rambo, elementary) X(rambo, philox) X(rambo, rambo) \
-  X(pdf, grid) X(pdf, interpolate) X(phasespace, kinematics) X(phasespace, channels) \
+  X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) \
+  X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
   X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
   X(phasespace, sampler)

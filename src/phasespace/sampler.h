@@ -4,13 +4,13 @@
 #ifndef SIGMAKIN_PHASESPACE_SAMPLER_H
 #define SIGMAKIN_PHASESPACE_SAMPLER_H
 
-#include "pdf/interpolate.h"
+#include "pdf/extrapolate.h"
 #include "phasespace/density.h"
 #include "phasespace/scale.h"
 
 #define PICOBARN_GEV2 3.893793721e8
 
-enum { MOST_PARTONS = 14 }; /* six quarks, their antiquarks, the gluon and the photon */
+enum { MOST_PARTONS = PDF_MOST_PARTONS };
 
 /* What one incoming leg can be. */
 typedef struct {
@@ -159,10 +159,8 @@ PORTABLE void beam_factors(SamplerTables tables, int legs, const Momentum *p, co
     if (!partons->pdg[0])
       continue;
     const Lanes x = lanes_min(leg ? mean_x / ratio : mean_x * ratio, every_lane(1));
-    const PdfPoint point = pdf_locate(&sampler->pdf, tables.pdf, x, q2);
-    beams->outside |= point.outside;
-    for (int k = 0; k < partons->count; k++)
-      beams->xf[leg][k] = pdf_xf(&sampler->pdf, tables.pdf, &point, partons->pdg[k]);
+    beams->outside |= pdf_densities(&sampler->pdf, tables.pdf, x, q2, partons->pdg, partons->count,
+                                    beams->xf[leg]);
   }
 }
 

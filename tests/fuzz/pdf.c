@@ -1,7 +1,7 @@
 /* libFuzzer target: any bytes give a message, or parton densities that are finite everywhere. A
  * grid file's header may hold all that an .info file does. */
 #include "pdf/pdf.h"
-#include "pdf/interpolate.h"
+#include "pdf/extrapolate.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -10,10 +10,13 @@
 #include <unistd.h>
 
 static void check_at(const Pdf *pdf, double x, double q) {
-  const PdfPoint point = pdf_locate(&pdf->grid, pdf->table, x, q * q);
-  assert(point.outside || (x >= pdf->least_x && x <= pdf->most_x));
-  for (int pdg = -6; pdg <= 22; pdg++)
-    assert(isfinite(pdf_xf(&pdf->grid, pdf->table, &point, pdg)));
+  static const int partons[PDF_MOST_PARTONS] = {-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 21, 22};
+  double xf[PDF_MOST_PARTONS];
+  const int outside =
+      pdf_densities(&pdf->grid, pdf->table, x, q * q, partons, PDF_MOST_PARTONS, xf);
+  assert(outside || (x >= pdf->least_x && x <= pdf->most_x));
+  for (int k = 0; k < PDF_MOST_PARTONS; k++)
+    assert(isfinite(xf[k]));
   if (pdf->has_alpha_s)
     assert(isfinite(pdf_alpha_s(&pdf->grid, pdf->table, q * q)));
 }

@@ -2,7 +2,8 @@
 """Compares parton densities and alpha_s with LHAPDF's, whose Python module this needs.
 
 Each grid file is compared at every knot in Q, on both sides of it, and between the knots, at all
-knots in x and between them. The first file also carries each kind of alpha_s and ForcePositive."""
+knots in x and between them, and outside the grid. The first file also carries each kind of alpha_s,
+ForcePositive and Extrapolator."""
 
 from __future__ import annotations
 
@@ -24,6 +25,8 @@ TOLERANCE = 1e-8
 SOLVER_TOLERANCE = 1e-3
 # Where a density crosses zero, or falls steeply, its rounding error is that of its neighbours.
 SMALLEST_SHARE_OF_NEIGHBOURS = 1e-5
+# Outside the grid, a difference is relative to the value, or to that at the edge, or to this.
+NEGLIGIBLE = 1e-10
 
 MASSES = {"MDown": 0, "MUp": 0, "MStrange": 0, "MCharm": 1.51, "MBottom": 4.92, "MTop": 172.5}
 Z_MASS = 91.1876
@@ -62,6 +65,10 @@ def doubles(numbers: Sequence[float]) -> ctypes.Array[ctypes.c_double]:
     return (ctypes.c_double * len(numbers))(*numbers)
 
 
+class Refused(Exception):
+    """The library's message."""
+
+
 class OurSet:
     def __init__(self, library: ctypes.CDLL, folder: Path) -> None:
         self.library, self.handle = library, ctypes.c_void_p()
@@ -70,7 +77,7 @@ class OurSet:
     def call(self, name: str, *arguments: object) -> None:
         error = ctypes.create_string_buffer(2048)
         if self.library[name](*arguments, error):
-            sys.exit(error.value.decode())
+            raise Refused(error.value.decode())
 
     def xf(self, pdg: int, x: Sequence[float], q: Sequence[float]) -> list[float]:
         values, count = doubles(x), ctypes.c_size_t(len(x))
@@ -118,14 +125,13 @@ class Comparison:
         agrees = all(difference <= tolerance for difference in differences)
         self.failures += not agrees
         verdict = "" if agrees else f"  DIFFERS by more than {tolerance:g}"
-        print(f"{what:60} {len(differences):8} {max(differences):9.1e}{verdict}", flush=True)
+        print(f"{what:72} {len(differences):8} {max(differences):9.1e}{verdict}", flush=True)
 
     def densities(self, grid: Path, force_positive: int) -> None:
         ours, theirs = self.open(grid, {**IPOL, "ForcePositive": force_positive})
         unclipped = self.open(grid, IPOL)[1] if force_positive else theirs
-        parts = subgrids(grid)
-        xs = knots_and_between([float(word) for word in parts[0][0].split()])
-        q_knots = sorted({float(word) for part in parts for word in part[1].split()})
+        x_knots, q_knots = knots_of(grid)
+        xs = knots_and_between(x_knots)
         differences, unknown = [], 0
         for q in with_both_sides(knots_and_between(q_knots), q_knots):
             for pdg in [*theirs.flavors(), 11]:
@@ -149,6 +155,41 @@ class Comparison:
         suffix += f" (LHAPDF: {unknown} NaNs)" if unknown else ""
         self.report(grid.name + suffix, differences, TOLERANCE)
 
+    def outside(self, grid: Path, settings: dict[str, Any]) -> None:
+        """Up to four decades below the grid's x, and two beyond its Q."""
+        ours, theirs = self.open(grid, {**IPOL, **settings})
+        frozen = self.open(grid, {**IPOL, "Extrapolator": "nearest"})[0]
+        x_knots, q_knots = knots_of(grid)
+        steps = [1 + 1e-9, *(10 ** random.uniform(0, 2) for _ in range(8))]
+        small_x = [x_knots[0] / step**2 for step in steps]
+        low_q, high_q = [q_knots[0] / x for x in steps], [q_knots[-1] * x for x in steps]
+        if settings.get("Extrapolator") == "nearest":
+            high_q = []  # there LHAPDF reads past the end of its knots
+        points = [
+            *product(small_x, knots_and_between(q_knots)),
+            *product(small_x + knots_and_between(x_knots)[:-1], low_q + high_q),
+        ]
+        differences, unknown = [], 0
+        for pdg, (x, q) in product([*theirs.flavors(), 11], points):
+            try:
+                expected = theirs.xfxQ(pdg, x, q)
+            except RuntimeError:
+                expected = math.inf
+            try:
+                value = ours.xf(pdg, [x], [q])[0]
+            except Refused:
+                value = math.inf
+            if math.isnan(expected) and math.isfinite(value):
+                unknown += 1  # LHAPDF divides by zero beside a repeated knot in x
+            elif value == expected or math.inf in (value, expected):
+                differences.append(0.0 if value == expected else math.inf)
+            else:
+                edge = abs(frozen.xf(pdg, [x], [q])[0])
+                differences.append(abs(value - expected) / max(abs(expected), edge, NEGLIGIBLE))
+        suffix = "".join(f", {key} {value}" for key, value in settings.items())
+        suffix += f" (LHAPDF: {unknown} NaNs)" if unknown else ""
+        self.report(f"{grid.name}, outside{suffix}", differences, TOLERANCE)
+
     def coupling(self, grid: Path, name: str) -> None:
         ours, theirs = self.open(grid, COUPLINGS[name])
         solved = name.startswith("ode")
@@ -167,6 +208,13 @@ def subgrids(grid: Path) -> list[list[str]]:
     return [part.strip().split("\n", 3)[:3] for part in parts]
 
 
+def knots_of(grid: Path) -> tuple[list[float], list[float]]:
+    """In x and in Q."""
+    parts = subgrids(grid)
+    x_knots = [float(word) for word in parts[0][0].split()]
+    return x_knots, sorted({float(word) for part in parts for word in part[1].split()})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grids", nargs="+", type=Path, help="files such as NAME_0000.dat")
@@ -175,11 +223,15 @@ def main() -> None:
     random.seed(1)
     with tempfile.TemporaryDirectory() as folder:
         comparison = Comparison(arguments.library, Path(folder))
-        print(f"{'LHAPDF ' + comparison.lhapdf.version():60} {'values':>8} {'worst':>9}")
+        print(f"{'LHAPDF ' + comparison.lhapdf.version():72} {'values':>8} {'worst':>9}")
         for grid in arguments.grids:
             comparison.densities(grid, 0)
+            comparison.outside(grid, {})
         for force_positive in (1, 2):
             comparison.densities(arguments.grids[0], force_positive)
+            comparison.outside(arguments.grids[0], {"ForcePositive": force_positive})
+        for extrapolator in ("nearest", "error"):
+            comparison.outside(arguments.grids[0], {"Extrapolator": extrapolator})
         for name in COUPLINGS:
             comparison.coupling(arguments.grids[0], name)
     sys.exit(1 if comparison.failures else 0)
