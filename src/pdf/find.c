@@ -1,5 +1,7 @@
 #include "pdf/find.h"
 
+#include "pdf/search_path.h"
+#include "pdf/set_id.h"
 #include "support/error.h"
 
 #include <dirent.h>
@@ -10,11 +12,8 @@
 #include <unistd.h>
 
 #define DIGITS "0123456789"
-#define SEARCH_PATH "LHAPDF_DATA_PATH"
-/* Whether the text fits in an array. */
-#define FORMAT(array, ...) (snprintf(array, sizeof(array), __VA_ARGS__) < (int)sizeof(array))
 
-enum { MEMBER_DIGITS = 4 };
+enum { MEMBER_DIGITS = 4, MOST_ID_DIGITS = 9 };
 
 static bool is_folder(const char *path) {
   struct stat status;
@@ -92,20 +91,57 @@ static sk_status find_member(const char *folder, PdfFiles *files, sk_error *erro
               files->member, files->name, files->member);
 }
 
+/* The first folder of that name in the search path. */
+static bool look_up(const char *name, char (*folder)[PATH_MAX]) {
+  for (SearchPath search = {0}; search_path_next(&search);)
+    if (FORMAT(*folder, "%s/%s", search.folder, name) && is_folder(*folder))
+      return true;
+  return false;
+}
+
+static sk_status find_in(const char *folder, PdfFiles *files, sk_error *error) {
+  if (!find_info(folder, files))
+    return FAIL(error, SK_ERROR_IO, "%s has no %s.info", folder, last_part(folder));
+  return find_member(folder, files, error);
+}
+
+static sk_status find_in_set(int id, const SetId *set, PdfFiles *files, sk_error *error) {
+  if (!set->id)
+    return FAIL(error, SK_ERROR_IO, "cannot find the parton densities with the LHAPDF ID %d: %s",
+                id, search_path_failure().text);
+  if (*set->rival)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the sets %s and %s both have the SetIndex %d; name the one that you mean",
+                set->name, set->rival, set->id);
+  files->lhapdf_id = id;
+  files->member = id - set->id;
+  char folder[PATH_MAX];
+  if (!look_up(set->name, &folder))
+    return FAIL(error, SK_ERROR_IO,
+                "the LHAPDF ID %d would be member %d of %s, but %s has that name", id,
+                files->member, set->name, search_path_failure().text);
+  return find_in(folder, files, error);
+}
+
+/* LHAPDF's list rules, since a set that is made from another often keeps that one's SetIndex. Sets
+ * that are newer than the list, or private, or come without it, are found by their own. */
+static sk_status find_by_id(int id, PdfFiles *files, sk_error *error) {
+  const SetId listed = set_id_listed(id);
+  const sk_status status = find_in_set(id, &listed, files, error);
+  if (status == SK_OK || listed.id == id)
+    return status;
+  const SetId stated = set_id_stated(id);
+  return stated.id > listed.id ? find_in_set(id, &stated, files, error) : status;
+}
+
 static sk_status find_by_name(const char *name, PdfFiles *files, sk_error *error) {
   if (is_folder(name) && find_info(name, files))
     return find_member(name, files, error);
-  const char *search = getenv(SEARCH_PATH);
   char folder[PATH_MAX];
-  for (const char *rest = search && !strchr(name, '/') ? search : ""; *rest;) {
-    const int length = (int)strcspn(rest, ":");
-    if (length > 0 && FORMAT(folder, "%.*s/%s", length, rest, name) && is_folder(folder)) {
-      if (find_info(folder, files))
-        return find_member(folder, files, error);
-      return FAIL(error, SK_ERROR_IO, "%s has no %s.info", folder, name);
-    }
-    rest += length + (rest[length] == ':');
-  }
+  if (!strchr(name, '/') && look_up(name, &folder))
+    return find_in(folder, files, error);
+  if (!name[strspn(name, DIGITS)] && strlen(name) <= MOST_ID_DIGITS)
+    return find_by_id((int)strtol(name, NULL, 10) + files->member, files, error);
   if (is_folder(name))
     return FAIL(error, SK_ERROR_IO,
                 "the folder %s is not one set of parton densities, with one .info file; name a "
@@ -115,10 +151,8 @@ static sk_status find_by_name(const char *name, PdfFiles *files, sk_error *error
     return FAIL(error, SK_ERROR_IO, "cannot find the parton densities %s: no such file or folder",
                 name);
   return FAIL(error, SK_ERROR_IO,
-              "cannot find the parton densities '%s': no file or folder has that name here, and "
-              "%s%s",
-              name, search && *search ? "no set in " SEARCH_PATH "=" : SEARCH_PATH " is not set",
-              search ? search : "");
+              "cannot find the parton densities '%s': no file or folder has that name here, and %s",
+              name, search_path_failure().text);
 }
 
 sk_status pdf_find(const char *set, PdfFiles *files, sk_error *error) {

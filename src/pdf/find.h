@@ -11,9 +11,10 @@ typedef struct {
   char info[PATH_MAX]; /* empty for a lone grid file */
   char name[NAME_MAX + 1];
   int member;
+  int lhapdf_id; /* by which they were found, or 0 */
 } PdfFiles;
 
-/* `set` as for pdf_open. */
+/* `set` is NAME, NAME/MEMBER or an LHAPDF ID in the search path, a set's folder, or a grid file. */
 sk_status pdf_find(const char *set, PdfFiles *files, sk_error *error);
 
 #endif

@@ -21,13 +21,20 @@ sk_status metadata_add(Metadata *metadata, const char *path, const char *text, s
                        sk_error *error);
 void metadata_free(Metadata *metadata);
 
+/* A key without a value, as in "SetIndex:" or "SetIndex: null", counts as absent in all calls but
+ * metadata_mentions. */
 bool metadata_has(Metadata *metadata, const char *key);
+bool metadata_mentions(Metadata *metadata, const char *key);
+
+/* Empty if the key is absent, or has a list. */
+const char *metadata_text(Metadata *metadata, const char *key);
 
 /* These leave the result as it is if the key is absent. */
 sk_status metadata_number(Metadata *metadata, const char *key, double *number, sk_error *error);
 sk_status metadata_positive(Metadata *metadata, const char *key, double *number, sk_error *error);
 sk_status metadata_integer(Metadata *metadata, const char *key, int least, int most, int *integer,
                            sk_error *error);
+/* With or without brackets, and with commas or blanks between them. */
 sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, Numbers *numbers,
                            sk_error *error);
 /* The place of the value, in any case, among `words`, such as "ipol, ode, analytic". */

@@ -4,10 +4,12 @@
 #include "pdf/axis.h"
 #include "pdf/find.h"
 #include "pdf/interpolate.h"
+#include "pdf/set_id.h"
 #include "pdf/subgrids.h"
 
 #include <float.h>
 #include <locale.h>
+#include <strings.h>
 
 /* All that must be freed after reading, whether that succeeds or not. */
 typedef struct {
@@ -48,34 +50,64 @@ static void add_densities(const Subgrids *subgrids, Arena *arena, Numbers *table
   }
 }
 
-static sk_status apply_settings(Metadata *metadata, int member, Pdf *pdf, sk_error *error) {
+/* LHAPDF asks for a PDG code but never reads it, so some sets have a name there. */
+static sk_status read_particle(Metadata *metadata, int *particle, sk_error *error) {
+  static const struct {
+    const char *name;
+    int code;
+  } named[] = {{"proton", 2212},
+               {"p", 2212},
+               {"p+", 2212},
+               {"antiproton", -2212},
+               {"anti-proton", -2212},
+               {"pbar", -2212},
+               {"p~", -2212},
+               {"neutron", 2112},
+               {"n", 2112},
+               {"pi+", 211},
+               {"pi-", -211},
+               {"photon", 22}};
+  const char *text = metadata_text(metadata, "Particle");
+  *particle = 2212;
+  for (size_t i = 0; i < sizeof named / sizeof *named; i++)
+    if (strcasecmp(text, named[i].name) == 0) {
+      *particle = named[i].code;
+      return SK_OK;
+    }
+  if (metadata_integer(metadata, "Particle", -INT_MAX, INT_MAX, particle, NULL) != SK_OK)
+    return metadata_refuse(metadata, "Particle", "must be a PDG code, such as 2212 for the proton",
+                           error);
+  return SK_OK;
+}
+
+static sk_status apply_settings(Metadata *metadata, const PdfFiles *files, Pdf *pdf,
+                                sk_error *error) {
   static const double least_values[] = {-DBL_MAX, 0, 1e-10};
-  int interpolator, positive = 0, index = 0;
+  int interpolator, positive = 0, index;
   TRY(metadata_choice(metadata, "Interpolator", "logcubic", &interpolator, error));
   TRY(metadata_choice(metadata, "Extrapolator", "continuation, nearest, error",
                       &pdf->grid.extrapolator, error));
   TRY(metadata_integer(metadata, "ForcePositive", 0, 2, &positive, error));
   pdf->grid.least_value = least_values[positive];
-  TRY(metadata_integer(metadata, "SetIndex", -INT_MAX, INT_MAX / 2, &index, error));
-  pdf->lhapdf_id = index > 0 ? index + member : 0;
-  pdf->particle = 2212;
-  return metadata_integer(metadata, "Particle", -INT_MAX, INT_MAX, &pdf->particle, error);
+  TRY(set_id_read(metadata, &index, error));
+  pdf->lhapdf_id = files->lhapdf_id ? files->lhapdf_id : index ? index + files->member : 0;
+  return read_particle(metadata, &pdf->particle, error);
 }
 
 static sk_status read_set(Reader *reader, Pdf *pdf, sk_error *error) {
   const PdfFiles *files = &reader->files;
   if (*files->info) {
-    TRY(pdf_source_read(&reader->info, files->info, error));
+    TRY(pdf_source_read(&reader->info, files->info, PDF_MOST_METADATA_MIB, error));
     TRY(metadata_add(&reader->metadata, files->info, reader->info.text, strlen(reader->info.text),
                      error));
   }
   Subgrids subgrids = {0};
-  TRY(pdf_source_read(&reader->member, files->grid, error));
+  TRY(pdf_source_read(&reader->member, files->grid, PDF_MOST_GRID_MIB, error));
   TRY(subgrids_read(&reader->member, &reader->arena, &reader->metadata, &subgrids, error));
-  if (*files->info && !metadata_has(&reader->metadata, "Flavors"))
+  if (*files->info && !metadata_mentions(&reader->metadata, "Flavors"))
     return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off or malformed: it lists no Flavors",
                 files->info);
-  TRY(apply_settings(&reader->metadata, files->member, pdf, error));
+  TRY(apply_settings(&reader->metadata, files, pdf, error));
   Numbers table = {0};
   TRY(alpha_s_add(&reader->metadata, &reader->arena, &table, &pdf->grid, error));
   add_densities(&subgrids, &reader->arena, &table, &pdf->grid);

@@ -20,7 +20,7 @@ struct Pdf {
   PdfFiles files;
 };
 
-/* `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, a set's folder, or a grid file. */
+/* `set` as for pdf_find. */
 sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error);
 void pdf_destroy(Pdf *pdf);
 

@@ -8,7 +8,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum { FIRST_BYTES = 1 << 16, MOST_BYTES = 1 << 28 };
+enum { PIECE_BYTES = 1 << 16 };
 
 static sk_status check_stream(gzFile file, const char *path, sk_error *error) {
   const int cause = errno;
@@ -22,26 +22,45 @@ static sk_status check_stream(gzFile file, const char *path, sk_error *error) {
               code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
 }
 
+/* `line_bytes` is the length of the last line so far. */
+static sk_status check_piece(const char *path, const char *piece, size_t bytes, size_t *line_bytes,
+                             sk_error *error) {
+  if (memchr(piece, '\0', bytes))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "%s is not a text file: unpack it if it is an archive, or save it as UTF-8", path);
+  for (size_t i = 0; i < bytes; i++) {
+    *line_bytes = piece[i] == '\n' || piece[i] == '\r' ? 0 : *line_bytes + 1;
+    if (*line_bytes > PDF_MOST_LINE_MIB << 20)
+      return FAIL(error, SK_ERROR_LIMIT, "%s has a line that is longer than %d MiB", path,
+                  PDF_MOST_LINE_MIB);
+  }
+  return SK_OK;
+}
+
 /* Leaves room for two more bytes. */
-static sk_status read_all(PdfSource *source, gzFile file, size_t *size, sk_error *error) {
-  for (size_t capacity = FIRST_BYTES; capacity <= MOST_BYTES; capacity *= 2) {
-    char *larger = realloc(source->text, capacity + 2);
-    if (!larger)
-      return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-    source->text = larger;
-    *size += gzfread(larger + *size, 1, capacity - *size, file);
-    if (memchr(larger, '\0', *size))
-      return FAIL(error, SK_ERROR_ARGUMENT,
-                  "%s is not a text file: unpack it if it is an archive, or save it as UTF-8",
-                  source->path);
-    if (*size < capacity)
+static sk_status read_all(PdfSource *source, gzFile file, int most_mib, size_t *size,
+                          sk_error *error) {
+  size_t capacity = 0, line_bytes = 0;
+  while (*size <= (size_t)most_mib << 20) {
+    if (*size == capacity) {
+      capacity = 2 * capacity + PIECE_BYTES;
+      char *larger = realloc(source->text, capacity + 2);
+      if (!larger)
+        return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+      source->text = larger;
+    }
+    const size_t bytes = gzfread(source->text + *size, 1, PIECE_BYTES, file);
+    TRY(check_piece(source->path, source->text + *size, bytes, &line_bytes, error));
+    *size += bytes;
+    if (bytes < PIECE_BYTES && *size <= (size_t)most_mib << 20)
       return check_stream(file, source->path, error);
   }
-  return FAIL(error, SK_ERROR_LIMIT, "%s is larger than %d MiB", source->path, MOST_BYTES >> 20);
+  return FAIL(error, SK_ERROR_LIMIT, "%s is larger than %d MiB", source->path, most_mib);
 }
 
 /* Authors' names come in any encoding, and nothing that is used needs more than ASCII. */
-static void clean(char *text, size_t size) {
+static void clean(PdfSource *source, size_t size) {
+  char *text = source->text;
   text[size] = '\0';
   char *to = text;
   const size_t mark = strlen(BYTE_ORDER_MARK);
@@ -55,21 +74,22 @@ static void clean(char *text, size_t size) {
     else
       *to++ = *from >= ' ' && *from <= '~' ? *from : '?';
   }
-  if (to > text && to[-1] != '\n')
+  source->lacks_line_end = to > text && to[-1] != '\n';
+  if (source->lacks_line_end)
     *to++ = '\n';
   *to = '\0';
 }
 
-sk_status pdf_source_read(PdfSource *source, const char *path, sk_error *error) {
+sk_status pdf_source_read(PdfSource *source, const char *path, int most_mib, sk_error *error) {
   *source = (PdfSource){.path = path};
   gzFile file = gzopen(path, "rbe");
   if (!file)
     return FAIL(error, SK_ERROR_IO, "cannot open %s: %s", path, strerror(errno));
   size_t size = 0;
-  const sk_status status = read_all(source, file, &size, error);
+  const sk_status status = read_all(source, file, most_mib, &size, error);
   gzclose(file);
   TRY(status);
-  clean(source->text, size);
+  clean(source, size);
   source->rest = source->text;
   return SK_OK;
 }

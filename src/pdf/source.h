@@ -4,15 +4,19 @@
 
 #include "support/error.h"
 
+/* Real grids have a few MiB and lines of a few KiB, and real .info files a few KiB. */
+enum { PDF_MOST_GRID_MIB = 256, PDF_MOST_METADATA_MIB = 1, PDF_MOST_LINE_MIB = 1 };
+
 typedef struct {
   const char *path;
-  char *text; /* every line ends in \n, and every byte outside ASCII is a question mark */
-  char *rest; /* from the next line on */
-  int line;   /* the number of the last one taken */
+  char *text;          /* every line ends in \n, and every byte outside ASCII is a question mark */
+  char *rest;          /* from the next line on */
+  int line;            /* the number of the last one taken */
+  bool lacks_line_end; /* the last \n is not the file's own, which may have been cut off there */
 } PdfSource;
 
 /* `path` must outlive `source`, which needs pdf_source_free even after a failure. */
-sk_status pdf_source_read(PdfSource *source, const char *path, sk_error *error);
+sk_status pdf_source_read(PdfSource *source, const char *path, int most_mib, sk_error *error);
 void pdf_source_free(PdfSource *source);
 
 /* The next line that is neither blank nor a comment, without outer blanks. NULL after the last. */

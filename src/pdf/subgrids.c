@@ -9,15 +9,25 @@
 /* Sums of values that are no larger cannot overflow. */
 static const double largest_value = 1e100;
 
+/* Real grids have a few hundred knots on an axis, and less than a million values. */
+enum { MOST_KNOTS = 10000, MOST_VALUES = 1 << 24 };
+
 static sk_status read_header(PdfSource *source, Arena *arena, Metadata *metadata, sk_error *error) {
   /* Taking lines changes the text. */
-  const char *start = source->rest, *header = arena_copy(arena, start, strlen(start) + 1), *line;
-  while ((line = pdf_source_line(source)) && strcmp(line, SEPARATOR) != 0) {
+  const size_t most = strnlen(source->rest, PDF_MOST_METADATA_MIB << 20);
+  const char *start = source->rest, *header = arena_copy(arena, start, most), *line;
+  while ((line = pdf_source_line(source)) && (size_t)(line - start) <= most &&
+         strcmp(line, SEPARATOR) != 0) {
   }
   if (!line)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s is cut off, or is not an LHAPDF 6 grid file: it has no line '" SEPARATOR "'",
                 source->path);
+  if ((size_t)(line - start) > most)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "%s is not an LHAPDF 6 grid file, or its header is larger than %d MiB: no line "
+                "'" SEPARATOR "' ends it",
+                source->path, PDF_MOST_METADATA_MIB);
   TRY(metadata_add(metadata, source->path, header, (size_t)(line - start), error));
   int format;
   return metadata_choice(metadata, "Format", "lhagrid1", &format, error);
@@ -29,11 +39,12 @@ static sk_status refuse_end(const PdfSource *source, const char *missing, sk_err
 
 /* Columns of fixed width may touch, as in 1.0e+00-2.0e+00 and, in CT14qed, 0.0e+000.0e+00. */
 static size_t number_length(const char *text) {
-  const size_t word = strcspn(text, " "), mantissa = strcspn(text, " eEdD");
-  const size_t end = mantissa + strlen("e+00");
-  if (end + 1 >= word || !strchr("+-", text[mantissa + 1]))
-    return word;
-  return text[end] == '-' || text[end + 1] == '.' ? end : word;
+  const size_t mantissa = strcspn(text, " eEdD"), end = mantissa + strlen("e+00");
+  /* Where all columns touch, looking for the next blank would pass the whole line each time. */
+  const bool touches = strnlen(text, end + 2) == end + 2 && !memchr(text, ' ', end + 2) &&
+                       strchr("+-", text[mantissa + 1]) &&
+                       (text[end] == '-' || text[end + 1] == '.');
+  return touches ? end : strcspn(text, " ");
 }
 
 static sk_status add_numbers(const PdfSource *source, const char *line, Arena *arena,
@@ -48,13 +59,17 @@ static sk_status add_numbers(const PdfSource *source, const char *line, Arena *a
   return SK_OK;
 }
 
-/* Every subgrid ends with a separator, so a last line that holds numbers may have lost some. */
+/* Whether the last line taken is the file's last, and may have lost its end. */
+static bool may_be_cut(const PdfSource *source) {
+  return !*source->rest && source->lacks_line_end;
+}
+
 static sk_status read_numbers(PdfSource *source, const char *what, Arena *arena, Numbers *numbers,
                               sk_error *error) {
   const char *line = pdf_source_line(source);
   if (line && strcmp(line, SEPARATOR) == 0)
     return FAIL_IN_SOURCE(source, error, "the subgrid ends without %s", what);
-  if (!line || !*source->rest)
+  if (!line || may_be_cut(source))
     return refuse_end(source, what, error);
   return add_numbers(source, line, arena, numbers, error);
 }
@@ -130,7 +145,9 @@ static sk_status read_values(PdfSource *source, long long rows, int flavours, Ar
                             flavours);
   }
   const char *line = pdf_source_line(source);
-  if (!line || (!*source->rest && strcmp(line, SEPARATOR) != 0))
+  if (!line)
+    return SK_OK; /* many of Pythia's grids have no separator at their end */
+  if (may_be_cut(source) && strcmp(line, SEPARATOR) != 0)
     return refuse_end(source, "a line '" SEPARATOR "'", error);
   if (strcmp(line, SEPARATOR) != 0)
     return FAIL_IN_SOURCE(source, error, "expected '" SEPARATOR "' after the subgrid's %lld rows",
@@ -159,6 +176,17 @@ static sk_status check_range(const PdfSource *source, Metadata *metadata, double
   return SK_OK;
 }
 
+static sk_status check_size(const PdfSource *source, const Subgrids *subgrids, sk_error *error) {
+  const int x = subgrids->x.count, q = subgrids->q.count, flavours = subgrids->flavours.count;
+  if (x <= MOST_KNOTS && q <= MOST_KNOTS && (long long)x * q * flavours <= MOST_VALUES)
+    return SK_OK;
+  return FAIL(
+      error, SK_ERROR_LIMIT,
+      "%s, line %d: the grid has %d knots in x, %d in Q and %d flavours, and the limits are "
+      "%d knots on an axis and %d values",
+      source->path, source->line, x, q, flavours, MOST_KNOTS, MOST_VALUES);
+}
+
 sk_status subgrids_read(PdfSource *source, Arena *arena, Metadata *metadata, Subgrids *subgrids,
                         sk_error *error) {
   TRY(read_header(source, arena, metadata, error));
@@ -167,6 +195,7 @@ sk_status subgrids_read(PdfSource *source, Arena *arena, Metadata *metadata, Sub
     TRY(read_x(source, arena, subgrids, error));
     TRY(read_q(source, arena, &subgrids->q, error));
     TRY(read_flavours(source, arena, subgrids, error));
+    TRY(check_size(source, subgrids, error));
     part.q_count = subgrids->q.count - part.first_q;
     TRY(read_values(source, (long long)subgrids->x.count * part.q_count, subgrids->flavours.count,
                     arena, &part.values, error));

@@ -204,8 +204,8 @@ class Comparison:
 
 def subgrids(grid: Path) -> list[list[str]]:
     """The lines of x, Q and flavours that start each subgrid."""
-    parts = grid.read_text().split("---")[1:-1]
-    return [part.strip().split("\n", 3)[:3] for part in parts]
+    parts = grid.read_text().split("---")[1:]
+    return [part.strip().split("\n", 3)[:3] for part in parts if part.strip()]
 
 
 def knots_of(grid: Path) -> tuple[list[float], list[float]]:
