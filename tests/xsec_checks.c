@@ -27,12 +27,13 @@ void xsec_check_references(const char *backend, int most_legs, double accuracy) 
   } rows[] = {
       {"e+ e- > mu+ mu-", "sqrts=500", 4, 0.4282668, 1e-7},
       {"e+ e- > mu+ mu-", "sqrts=91.188", 4, 2099.265, 1e-3},
-      {"e+ e- > w+ w-", "beams=125,500", 4, 7.196024, 1e-6},
-      {"g g > t t~", "sqrts=1500 alphas=0.13", 4, 8.326645, 1e-6},
+      {"e+ e- > w+ w-", "beams=125,500 spacelike-widths=kept", 4, 7.196024, 1e-6},
+      {"g g > t t~", "sqrts=1500 spacelike-widths=kept alphas=0.13", 4, 8.326645, 1e-6},
       {"e+ e- > mu+ mu- a", "sqrts=500 cut=pta=10 cut=etaa=2.5 cut=dral=0.4 cut=mmll=20", 5,
        0.11319, 4e-5},
-      {"g g > t t~ g", "sqrts=1500 alphas=0.13 cut=ptj=20", 5, 73.166, 0.063},
-      {"g g > t t~ g g", "sqrts=1500 alphas=0.13 cut=ptj=20 cut=drjj=0.4", 6, 134.39, 0.21},
+      {"g g > t t~ g", "sqrts=1500 spacelike-widths=kept alphas=0.13 cut=ptj=20", 5, 73.166, 0.063},
+      {"g g > t t~ g g", "sqrts=1500 spacelike-widths=kept alphas=0.13 cut=ptj=20 cut=drjj=0.4", 6,
+       134.39, 0.21},
   };
   for (size_t k = 0; k < LENGTH(rows); k++) {
     if (rows[k].legs > most_legs)

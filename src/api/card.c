@@ -77,6 +77,7 @@ sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) 
                 parameter_name(id), has_bit(zeros, id) ? card->name : "the plan",
                 has_bit(zeros, id) ? "the plan" : card->name);
   }
+  TRY(plan_check_widths(plan, &card->parameters, error));
   plan->card = *card;
   plan->parameters = card->parameters;
   plan_update_arguments(plan);

@@ -29,7 +29,8 @@ static const Choice precision_choice = {"precision",
                                          [PRECISION_MIXED] = "mixed",
                                          [PRECISION_FLOAT_CURRENTS] = "float-currents",
                                          [PRECISION_FLOAT] = "float"}};
-static const Choice widths_choice = {"spacelike-widths", {"kept", "zero"}};
+static const Choice widths_choice = {
+    "spacelike-widths", {[WIDTHS_KEPT] = "kept", [WIDTHS_ZERO] = "zero", [WIDTHS_AUTO] = "auto"}};
 static const Choice wavefront_choice = {"wavefront", {"32", "64"}};
 static const Choice rng_choice = {
     "rng", {[RNG_PHILOX] = "philox", [RNG_XORWOW] = "xorwow", [RNG_XORWOW_FULL] = "xorwow-full"}};
@@ -150,7 +151,9 @@ static sk_status parse_option(const char *option, const char *others, Options *o
     TRY(choose(&precision_choice, value, &index, error));
     options->precision = (Precision)index;
   } else if (strcmp(name, widths_choice.name) == 0) {
-    TRY(choose(&widths_choice, value, &options->zero_spacelike_widths, error));
+    TRY(choose(&widths_choice, value, &index, error));
+    options->widths = (WidthRule)index;
+    options->widths_are_given = true;
   } else if (strcmp(name, schedule_choice.name) == 0) {
     TRY(choose(&schedule_choice, value, &index, error));
     options->schedule = (ScheduleKind)index;

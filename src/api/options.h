@@ -20,7 +20,8 @@ typedef struct {
   const char *arch;    /* points into the list; empty if not given */
   const char *tunings; /* the same */
   Precision precision;
-  int zero_spacelike_widths;
+  WidthRule widths;
+  bool widths_are_given;
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
   int gpu;                      /* ANY_GPU if not given */

@@ -7,6 +7,7 @@
 #include "sigmakin/switches.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
@@ -14,7 +15,9 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   TRY(process_read(process, options->one_product, &request->process, error));
   request->zero_parameters = parameters_zeros(&options->parameters);
   precision_apply(options->precision, request);
-  request->zero_spacelike_widths = options->zero_spacelike_widths;
+  plan->widths = options->widths;
+  TRY(widths_choose(plan->widths, &request->process, &options->parameters, &request->widths,
+                    error));
   request->schedule = options->schedule;
   request->switches = options->switches;
   request->gauge_legs = options->gauge_legs;
@@ -30,6 +33,17 @@ sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error) {
   return FAIL(error, SK_ERROR_ARGUMENT,
               "with parameters=literal the parameters are part of the kernel: make a new plan with "
               "the new ones as options");
+}
+
+sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, sk_error *error) {
+  const Request *request = &plan->kernel.request;
+  Widths widths;
+  TRY(widths_choose(plan->widths, &request->process, parameters, &widths, error));
+  if (memcmp(&widths, &request->widths, sizeof widths) == 0)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the new masses change which propagators can resonate, which with "
+              "spacelike-widths=auto is part of the plan: make a new plan");
 }
 
 void plan_update_arguments(sk_plan *plan) {
@@ -57,7 +71,7 @@ static void fill_info(sk_plan *plan) {
       .process = request->process.text,
       .backend = plan->backend->name,
       .precision = precision_name(request),
-      .spacelike_widths = request->zero_spacelike_widths ? "zero" : "kept",
+      .spacelike_widths = widths_name(plan->widths),
       .schedule = program->staged ? "staged" : "fused",
       .arch = kernel->arch,
       .compiler = kernel->compiler,
@@ -245,6 +259,7 @@ sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, s
                 "%s=%.9g changes which parameters are zero, which is part of the plan: make a new "
                 "plan with it as an option",
                 name, value);
+  TRY(plan_check_widths(plan, &changed, error));
   plan->parameters = changed;
   plan_update_arguments(plan);
   return SK_OK;

@@ -15,6 +15,7 @@ struct sk_plan {
   Card card;
   IgnoredBlocks ignored_blocks;
   Parameters parameters;
+  WidthRule widths; /* as it was asked for */
   bool arch_is_named;
   Rng rng;
   Tuning tuning;           /* what the kernel is built from */
@@ -38,6 +39,9 @@ sk_status plan_create(const char *process, const Options *options, sk_plan **pla
 
 /* Refuses a plan whose parameters are part of its code. */
 sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error);
+
+/* Refuses parameters, with the plan's zeros, under which other propagators would have widths. */
+sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, sk_error *error);
 
 /* Computes the kernels' arguments from the plan's parameters. */
 void plan_update_arguments(sk_plan *plan);

@@ -41,7 +41,7 @@ static sk_status interpret_events(Yardstick *yardstick, const Options *options, 
   exact.card = options->card;
   exact.ignored_blocks = options->ignored_blocks;
   exact.parameters = options->parameters;
-  exact.zero_spacelike_widths = options->zero_spacelike_widths;
+  exact.widths = options->widths;
   sk_plan *interpreter;
   TRY(plan_create(yardstick->plan->info.process, &exact, &interpreter, error));
   const sk_status status = sk_evaluate(interpreter, (size_t)yardstick->checked_events,

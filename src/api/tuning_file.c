@@ -38,7 +38,7 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   snprintf(file->key[ARCH], size, "%s", kernel->arch);
   snprintf(file->key[PRECISION], size, "%s", precision_name(&kernel->request));
   snprintf(file->key[WARP], size, "%d", request->machine.warp);
-  snprintf(file->key[WIDTHS], size, "%s", request->zero_spacelike_widths ? "zero" : "kept");
+  snprintf(file->key[WIDTHS], size, "%s", widths_name(request->widths.rule));
   char *zeros = file->key[ZEROS];
   for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
     if (request->zero_parameters >> id & 1)

@@ -4,7 +4,6 @@
 #include "events/collision_groups.h"
 #include "events/collision_scale.h"
 #include "events/divergence.h"
-#include "events/gauge.h"
 #include "events/resolution.h"
 #include "model/reaction.h"
 #include "pdf/pdf.h"
@@ -108,6 +107,8 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   keep_arguments(collision, process, list);
   TRY(collision_options_parse(&collision->arena, collision->typed_options, options, error));
   options->former_defaults = creation->former_defaults;
+  if (!options->plan.widths_are_given && !options->former_defaults)
+    options->plan.widths = WIDTHS_AUTO;
   collision->rambo = options->rambo;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
@@ -127,7 +128,6 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
   TRY(divergence_check(collision, options, error));
   TRY(resolution_check(collision, &options->plan, error));
-  gauge_check(collision, &options->plan);
   TRY(scale_choose(collision, options, error));
   return make_plans(collision, options, error);
 }

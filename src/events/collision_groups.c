@@ -20,13 +20,16 @@ typedef struct {
 static sk_status require_parameters(const Options *options, const Process *process,
                                     const Trees *trees, sk_error *error) {
   uint64_t needed = 0;
+  Widths widths;
+  widths_of_trees(options->widths, process, trees, &options->parameters, &widths);
   for (unsigned legs = 1; legs < 1U << process->legs; legs++)
     for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
       const Particle *particle = &particles[lowest_bit(rest)];
       if (particle->mass != PARAMETER_NONE)
         needed |= UINT64_C(1) << particle->mass;
       if (particle->width != PARAMETER_NONE && bit_count(legs) > 1 && !(legs & BEAM_LEGS) &&
-          particle_mass(lowest_bit(rest), &options->parameters) != 0)
+          particle_mass(lowest_bit(rest), &options->parameters) != 0 &&
+          widths_keep(&widths, process, legs, lowest_bit(rest)))
         needed |= UINT64_C(1) << particle->width;
     }
   return card_require(&options->card, &options->parameters, needed, process->text, error);

@@ -51,7 +51,7 @@ static void add(Search *search, Limit limit) {
 
 static bool has_width(const Search *search, int particle, bool spacelike) {
   return particle_width(particle, &search->options->parameters) != 0 &&
-         !(spacelike && search->options->zero_spacelike_widths);
+         !(spacelike && search->options->widths == WIDTHS_ZERO);
 }
 
 /* An external particle counts as stable: its width would damp the soft limit, but only by breaking

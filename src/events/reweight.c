@@ -18,7 +18,6 @@ typedef struct {
   const char *const *options;
   sk_reweight_job *job;
   const char *processes; /* or NULL */
-  bool widths_are_given;
 
   Arena arena;
   Listener listener;
@@ -48,7 +47,6 @@ static sk_status read_options(Reweighting *run, sk_error *error) {
     if (strcmp(name, "card") == 0 || parameter_find(name) != PARAMETER_NONE)
       return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
                   *option);
-    run->widths_are_given |= value_of(*option, "spacelike-widths") != NULL;
     if ((value = value_of(*option, "process"))) {
       run->processes = value;
     } else if ((value = value_of(*option, "helicities"))) {
@@ -100,8 +98,8 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
                   parameters_zeros(&run->cards[OLD_CARD].parameters), &task->banner, error));
   if (status != SK_OK)
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
-  if (!run->widths_are_given)
-    task->theories.options.zero_spacelike_widths = task->banner.zero_spacelike_widths;
+  if (!task->theories.options.widths_are_given)
+    task->theories.options.widths = task->banner.widths;
   const char *warning;
   for (int card = 0; card < task->theories.card_count; card++)
     for (int k = 0; (warning = card_warning(&run->cards[card], k)); k++)
@@ -173,7 +171,7 @@ static void fill_results(const Reweighting *run) {
   sk_reweight_job *job = run->job;
   job->subprocesses = ratios_subprocesses(run->ratios);
   job->sigma_pb = lhe_head(run->reader)->sigma_pb;
-  job->spacelike_widths = run->task.theories.options.zero_spacelike_widths ? "zero" : "kept";
+  job->spacelike_widths = widths_name(run->task.theories.options.widths);
   const Moments old = run->moments[OLD_CARD];
   for (int k = 0; job->weights && k < run->writer.count; k++) {
     const Moments own = run->moments[k + 1];

@@ -61,7 +61,7 @@ static void define_common(Form *form, const Kernel *kernel, const Parameters *pa
   define(form, "version", SK_VERSION);
   define(form, "process", request->process.text);
   define(form, "precision", request->real_bytes == sizeof(float) ? "float" : "double");
-  define(form, "widths", request->zero_spacelike_widths ? "zero" : "kept");
+  define(form, "widths", widths_name(request->widths.rule));
   define(form, "arch", kernel->arch);
   text_add(blank(form, "legs"), "%d", request->process.legs);
   text_add(blank(form, "incoming"), "%d", request->process.incoming);
@@ -154,6 +154,10 @@ static sk_status check_name(const char *name, sk_error *error) {
 sk_status export_kernel(const Kernel *kernel, const Parameters *parameters, const char *name,
                         const char *folder, sk_error *error) {
   TRY(check_name(name, error));
+  if (kernel->request.widths.rule == WIDTHS_AUTO)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "with spacelike-widths=auto this kernel depends on the masses, which an export "
+                "lets its caller change: use kept or zero");
   if (!*folder)
     return FAIL(error, SK_ERROR_ARGUMENT, "the folder's name is empty");
   /* The application's locale may write 172,5. */

@@ -36,6 +36,24 @@ Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Va
   return wave_scale(graph, line->c[LINE_DENOMINATOR], &numerator);
 }
 
+/* n is light-like, and opposite to the photon in z. An almost real photon's current is nearly a
+ * multiple of k, which a gauge-invariant amplitude would cancel; this takes that multiple out. */
+Wave source_in_gauge(Graph *graph, Gauge gauge, const Wave *source, const Wave *line) {
+  if (gauge == GAUGE_USUAL)
+    return *source;
+  const Wave k = line_momentum(line);
+  Wave n = {0};
+  n.c[0].re = graph_select(graph, k.c[0].re, -VALUE_ONE, VALUE_ONE);
+  n.c[3].re = graph_select(graph, k.c[3].re, VALUE_ONE, -VALUE_ONE);
+  const Value inverse =
+      graph_inverse(graph, wave_contract(graph, SPIN_VECTOR, &n, &k, (Complex){0}).re);
+  const bool from_beam = gauge == GAUGE_AXIAL_FROM_BEAM;
+  const Complex along =
+      wave_contract(graph, SPIN_VECTOR, from_beam ? &n : &k, source, (Complex){0});
+  const Complex weight = complex_fma(graph, complex_real(-inverse), along, (Complex){0});
+  return wave_fma(graph, weight, from_beam ? &k : &n, *source);
+}
+
 int propagator_sign(Spin spin) {
   return spin == SPIN_SCALAR || spin == SPIN_COLUMN ? -1 : 1;
 }

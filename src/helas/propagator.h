@@ -17,4 +17,11 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
 Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Value constant);
 int propagator_sign(Spin spin);
 
+/* A photon between a beam's conserved current and the rest of a diagram may have the propagator
+ * g - k n / k.n, for any n. The values name the side that the propagated current comes from. */
+typedef enum { GAUGE_USUAL, GAUGE_AXIAL_FROM_BEAM, GAUGE_AXIAL_FROM_REST } Gauge;
+
+/* The source times that numerator. */
+Wave source_in_gauge(Graph *graph, Gauge gauge, const Wave *source, const Wave *line);
+
 #endif

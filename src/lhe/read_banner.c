@@ -77,7 +77,7 @@ static sk_status run_banner_command(Interpreter *state, const char *command, sk_
   if (!state->obstacle && (rest = after(command, "define")))
     return label_line_read(state->arena, &state->labels, rest, error);
   if ((rest = after(command, "set zerowidth_tchannel")))
-    state->banner->zero_spacelike_widths = is_true(rest);
+    state->banner->widths = is_true(rest) ? WIDTHS_ZERO : WIDTHS_KEPT;
   if ((rest = after(command, "set gauge")) && !after(rest, "unitary"))
     state->banner->warning = "the events were made in another gauge than the unitary one, in which "
                              "they are reweighted; with widths, the two differ slightly";
@@ -158,17 +158,22 @@ static bool has_other_frame(Arena *arena, const char *run_card) {
   return false;
 }
 
-static bool settings_drop_widths(const char *settings) {
+static WidthRule settings_widths(const char *settings) {
   const char *text = strstr(settings, "spacelike-widths");
   if (!text)
-    return false;
+    return WIDTHS_KEPT;
   text += strlen("spacelike-widths");
-  return strncmp(text + strspn(text, BLANKS "=>\"'"), "zero", strlen("zero")) == 0;
+  text += strspn(text, BLANKS "=>\"'");
+  WidthRule rule = WIDTHS_AUTO;
+  while (rule != WIDTHS_KEPT && strncmp(text, widths_name(rule), strlen(widths_name(rule))) != 0)
+    rule--;
+  return rule;
 }
 
 sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const char *processes,
                       uint32_t zeros, Banner *banner, sk_error *error) {
-  *banner = (Banner){.zero_spacelike_widths = head->version && version_drops_widths(head->version),
+  const bool drops_widths = head->version && version_drops_widths(head->version);
+  *banner = (Banner){.widths = drops_widths ? WIDTHS_ZERO : WIDTHS_KEPT,
                      .other_frame = head->run_card && has_other_frame(arena, head->run_card)};
   Interpreter state = {.arena = arena,
                        .banner = banner,
@@ -178,7 +183,7 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
   if (head->commands)
     TRY(run_commands(&state, head->commands, file, error));
   if (head->settings)
-    banner->zero_spacelike_widths = settings_drop_widths(head->settings);
+    banner->widths = settings_widths(head->settings);
   if (state.obstacle && !processes)
     return FAIL(error, SK_ERROR_PROCESS,
                 "%s cannot be reweighted: its banner says '%.400s', and sigmakin has only "

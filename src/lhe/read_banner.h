@@ -4,10 +4,11 @@
 
 #include "lhe/read.h"
 #include "lhe/read_process.h"
+#include "model/widths.h"
 
 typedef struct {
   ARRAY(ProcessLine) lines; /* none if it names no process */
-  bool zero_spacelike_widths;
+  WidthRule widths;
   bool other_frame;    /* helicities are not those of the partons' rest frame */
   const char *warning; /* or NULL */
 } Banner;

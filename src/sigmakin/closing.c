@@ -84,8 +84,9 @@ static Multiple amputated_current(const Closing *closing, const Meeting *meeting
   const Spin conjugate = apart.spin == SPIN_ROW      ? SPIN_COLUMN
                          : apart.spin == SPIN_COLUMN ? SPIN_ROW
                                                      : apart.spin;
-  const CurrentKey key = {CURRENT_AMPUTATED, conjugate, ((1U << plan->leg_count) - 1) & ~apart.legs,
-                          PARAMETER_NONE, PARAMETER_NONE};
+  const CurrentKey key = {
+      CURRENT_AMPUTATED, conjugate,      ((1U << plan->leg_count) - 1) & ~apart.legs,
+      PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
   signed char order[MAX_LEGS] = {0};
   for (int k = 0, count = 0; k < plan->leg_count; k++)
     if (has_bit(key.legs, closing->order[k]))

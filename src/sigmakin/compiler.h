@@ -4,7 +4,7 @@
 #define SIGMAKIN_SIGMAKIN_COMPILER_H
 
 #include "model/factor.h"
-#include "model/process.h"
+#include "model/widths.h"
 
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
 typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
@@ -54,7 +54,7 @@ typedef struct {
   uint32_t zero_parameters; /* parameters_zeros() */
   int real_bytes;           /* of the numbers in the kernel's arrays: 8 or 4 */
   Narrowed narrowed;
-  int zero_spacelike_widths; /* 0 or 1 */
+  Widths widths;
   ScheduleKind schedule;
   int details;         /* 1 for true helicities, and a number for each and for each colour flow */
   uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */

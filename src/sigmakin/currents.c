@@ -13,14 +13,16 @@ static int intern(Plan *plan, const void *identity, size_t bytes, const Current 
 }
 
 static int intern_line(Plan *plan, unsigned legs, ParameterId mass, ParameterId width) {
-  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width}, .line = NO_CURRENT};
+  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width, GAUGE_USUAL},
+                        .line = NO_CURRENT};
   return intern(plan, &line.key, sizeof line.key, &line);
 }
 
 int current_external(Plan *plan, int leg) {
   const Particle *particle = &particles[plan->legs[leg].particle];
   const Current external = {.key = {CURRENT_EXTERNAL, particle->spin, 1U << leg,
-                                    plan_nonzero(plan, particle->mass), PARAMETER_NONE},
+                                    plan_nonzero(plan, particle->mass), PARAMETER_NONE,
+                                    GAUGE_USUAL},
                             .line = intern_line(plan, 1U << leg, PARAMETER_NONE, PARAMETER_NONE),
                             .transverse = particle->spin == SPIN_VECTOR,
                             .order = {(signed char)leg}};
@@ -102,7 +104,7 @@ static bool is_conserved(const Plan *plan, CurrentKey key) {
   const Process *process = &plan->request->process;
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
     gluons &= process->stages[stage].legs == key.legs || (process->stages[stage].legs & ~key.legs);
-  return key.spin == SPIN_VECTOR && (gluons || massless_pair);
+  return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && (gluons || massless_pair);
 }
 
 Multiple current_sum(Plan *plan, CurrentKey key, const signed char order[MAX_LEGS], Terms terms,

@@ -208,6 +208,7 @@ static Wave expand_propagator(const Expansion *expansion, const Step *step, int 
   Scaled source = expansion->scaled[step->wave[0]];
   if (!scaled_exists(&source))
     source = (Scaled){complex_real(VALUE_ONE), expansion->waves[step->wave[0]]};
+  source.bare = source_in_gauge(expansion->graph, step->gauge, &source.bare, &line);
   const Scaled result = scaled_propagate(expansion->graph, step->rule.spin, &source, &line,
                                          argument(expansion, step->column[0]));
   expansion->scaled[number] = result;

@@ -158,13 +158,14 @@ static Pattern term_pattern(Prober *prober, const Term *term, States states) {
 static Pattern propagated_pattern(Prober *prober, const Current *current, Pattern source) {
   const Instances *instances = prober->instances;
   const Pattern line_pattern = instances->pattern[instances->first[current->line]];
-  const int question[] = {current->key.spin, source, line_pattern,
-                          propagator_has_constant(current)};
+  const int question[] = {current->key.spin, source, line_pattern, propagator_has_constant(current),
+                          current->key.gauge};
   Graph *graph = &prober->graph;
   const int number = table_intern(graph->arena, &prober->questions, question, sizeof question);
   if (number == prober->answers.count) {
-    const Wave wave = wave_load(graph, source, 0);
+    const Wave loaded = wave_load(graph, source, 0);
     const Wave line = wave_load(graph, line_pattern, 1);
+    const Wave wave = source_in_gauge(graph, current->key.gauge, &loaded, &line);
     const Value constant =
         propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
     PUSH(graph->arena, prober->answers,

@@ -114,7 +114,8 @@ static int amplitude_number(Plan *plan, int current) {
 
 static void add_amplitudes(Plan *plan, Coefficients coefficients, Factor common) {
   const unsigned all = (1U << plan->leg_count) - 1;
-  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR, all, PARAMETER_NONE, PARAMETER_NONE};
+  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR,    all,
+                          PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
   for (int k = 0; k < coefficients.count; k++) {
     const Coefficient *coefficient = &coefficients.at[k];
     const Multiple amplitude =

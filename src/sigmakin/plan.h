@@ -8,6 +8,7 @@
 
 #include "colour/blocks.h"
 #include "helas/external.h"
+#include "helas/propagator.h"
 #include "helas/rules.h"
 #include "sigmakin/compiler.h"
 #include "support/table.h"
@@ -49,6 +50,7 @@ typedef struct {
   Spin spin;
   unsigned legs;
   ParameterId mass, width; /* of the leg or the propagator; PARAMETER_NONE if zero */
+  Gauge gauge;
 } CurrentKey;
 
 /* A current's operands and line come before it in the plan. */

@@ -21,8 +21,7 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, "/* |M|^2 of %s, written by sigmakin.\n", request->process.text);
   text_add(text, " * Schedule: %s. Operations an event: %llu. Spacelike widths: %s.\n *\n",
            schedule->strategy.staged ? "staged" : "fused",
-           (unsigned long long)schedule_operations(schedule),
-           request->zero_spacelike_widths ? "zero" : "kept");
+           (unsigned long long)schedule_operations(schedule), widths_name(request->widths.rule));
   text_add(text, " * Arguments:\n");
   for (int k = 0; k < schedule->arguments.keys.count; k++) {
     text_add(text, " * %4d  ", k);

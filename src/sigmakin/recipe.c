@@ -290,6 +290,7 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   step.wave[0] = source;
   step.line[0] = fetch(recipe, current->line, states);
   step.rule.spin = current->key.spin;
+  step.gauge = current->key.gauge;
   step.number = recipe->instances->plan->late_widths && current->key.width != PARAMETER_NONE;
   if (propagator_has_constant(current))
     step.column[0] = add_power(recipe, current->key.mass, spin_is_fermion(step.rule.spin) ? 1 : -2);

@@ -38,6 +38,7 @@ typedef struct {
   unsigned char transverse[2], carrier;
   Pattern pattern; /* of a load or a store */
   int external;    /* an ExternalKind */
+  Gauge gauge;     /* of a propagator */
   int outgoing;    /* an external with true helicities */
   int number; /* a state, a term's power of alpha_s, an amplitude, or the path to a colour block */
 } Step;

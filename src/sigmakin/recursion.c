@@ -193,11 +193,26 @@ bool junctions_are_subleading(Junctions junctions, int first, int end) {
   return first == end;
 }
 
-static CurrentKey propagated_key(const Plan *plan, const Particle *particle, unsigned legs) {
-  CurrentKey key = {CURRENT_PROPAGATED, particle->spin, legs, plan_nonzero(plan, particle->mass),
-                    plan_nonzero(plan, particle->width)};
-  const bool spacelike = plan->request->process.incoming == 2 && bit_count(legs & 3U) == 1;
-  if (key.mass == PARAMETER_NONE || (spacelike && plan->request->zero_spacelike_widths))
+static Gauge gauge_of(const Plan *plan, int particle, unsigned legs) {
+  const Process *process = &plan->request->process;
+  if (particle != PARTICLE_PHOTON || !plan->request->widths.axial_photons)
+    return GAUGE_USUAL;
+  if (is_beam_and_leg(process, legs))
+    return GAUGE_AXIAL_FROM_BEAM;
+  const unsigned others = ((1U << plan->leg_count) - 1) & ~legs;
+  return is_beam_and_leg(process, others) ? GAUGE_AXIAL_FROM_REST : GAUGE_USUAL;
+}
+
+static CurrentKey propagated_key(const Plan *plan, int id, unsigned legs) {
+  const Particle *particle = &particles[id];
+  CurrentKey key = {CURRENT_PROPAGATED,
+                    particle->spin,
+                    legs,
+                    plan_nonzero(plan, particle->mass),
+                    plan_nonzero(plan, particle->width),
+                    gauge_of(plan, id, legs)};
+  if (key.mass == PARAMETER_NONE ||
+      !widths_keep(&plan->request->widths, &plan->request->process, legs, id))
     key.width = PARAMETER_NONE;
   return key;
 }
@@ -219,7 +234,8 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
     const Particle *particle = &particles[branch.channel.particle];
     signed char order[MAX_LEGS] = {0};
     flow_order(&branch.channel.flow, legs, order);
-    branch.multiple = current_sum(plan, propagated_key(plan, particle, legs), order, terms, NULL);
+    branch.multiple =
+        current_sum(plan, propagated_key(plan, branch.channel.particle, legs), order, terms, NULL);
     branch.multiple.factor.numerator *= propagator_sign(particle->spin);
     if (branch.multiple.current == NO_CURRENT)
       continue;
