@@ -3,9 +3,9 @@
  * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
  * momenta, weights and values of a number of events where that back end computes.
  *
- * The library has no global state but a fork handler and a lock around hiprtc, and never prints or
- * exits. Every call that can fail returns a status and, unless `error` is NULL, writes a message
- * there that names the cause.
+ * The library has no global state but a fork handler, a lock around hiprtc and sk_abandon's list,
+ * and never prints or exits. Every call that can fail returns a status and, unless `error` is NULL,
+ * writes a message there that names the cause.
  *
  * Any number of threads may make plans, and use one plan, at once; that includes its first use and
  * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy
@@ -54,6 +54,12 @@ SK_API const char *sk_version(void);
 
 /* What a status means in general; an sk_error has the particulars. Never NULL. */
 SK_API const char *sk_status_message(sk_status status);
+
+/* For a program that is about to end while other threads are in the library, as after SIGTERM.
+ * Kills the compilers that they run and removes their temporary files; their calls may then block
+ * for good. Returns NULL, or a sentence that says where sk_generate's events are kept. Call it
+ * once, from a thread that is not in the library, and not from a signal handler. */
+SK_API const char *sk_abandon(void);
 
 /* ---- Plans */
 

@@ -1,9 +1,14 @@
 /* The cache, with a maker that only notes its calls. */
 #include "backend/cache.h"
+#include "backend/spare_home.h"
 #include "fixture.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +17,16 @@ typedef enum { AT_ONCE, SLOWLY, NEVER, FAILS } Manner;
 static const char payload_text[] = "the payload";
 static int calls[2]; /* a pipe, which gets a byte for each call in any process */
 static sk_error error;
+
+static enum { LOCKS_HOLD, LOCKS_DO_NOTHING, LOCKS_FAIL } locks;
+
+/* This takes the place of the C library's, to play the file systems of clusters. */
+int flock(int fd, int operation) {
+  if (locks == LOCKS_HOLD)
+    return (int)syscall(SYS_flock, fd, operation);
+  errno = ENOSYS;
+  return locks == LOCKS_FAIL ? -1 : 0;
+}
 
 static sk_status make(void *context, const char *folder, Bytes *payload, sk_error *unused) {
   (void)unused;
@@ -114,17 +129,59 @@ static void any_damage_is_repaired(void) {
   expect_repair();
 }
 
+static void await_success(pid_t child) {
+  int status;
+  CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void many_processes_make_each_entry_once(void) {
   const Path cache = fixture_cache("concurrent");
   const char *const keys[] = {"one", "two", "three"};
   pid_t children[24];
   for (size_t i = 0; i < LENGTH(children); i++)
     children[i] = obtain_in_child(keys[i % LENGTH(keys)], SLOWLY);
-  for (size_t i = 0; i < LENGTH(children); i++) {
-    int status;
-    CHECK(waitpid(children[i], &status, 0) == children[i] && status == 0);
-  }
+  for (size_t i = 0; i < LENGTH(children); i++)
+    await_success(children[i]);
   CHECK(new_calls() == LENGTH(keys) && leftovers(&cache) == 0);
+}
+
+static void without_locks_no_process_harms_another(void) {
+  for (locks = LOCKS_FAIL; locks != LOCKS_HOLD; locks--) {
+    const Path cache = fixture_cache(locks == LOCKS_FAIL ? "failing" : "local");
+    const char *const keys[] = {"one", "two", "three"};
+    pid_t children[24];
+    for (size_t i = 0; i < LENGTH(children); i++)
+      children[i] = obtain_in_child(keys[i % LENGTH(keys)], i % LENGTH(keys) ? SLOWLY : AT_ONCE);
+    for (size_t i = 0; i < LENGTH(children); i++)
+      await_success(children[i]);
+    CHECK(new_calls() >= (int)LENGTH(keys) && leftovers(&cache) == 0);
+  }
+}
+
+static void an_entry_in_use_is_not_replaced(void) {
+  fixture_cache("in use");
+  locks = LOCKS_DO_NOTHING;
+  const pid_t child = obtain_in_child("one", SLOWLY);
+  char started;
+  CHECK(read(calls[0], &started, 1) == 1);
+  const int file = open(obtain("one", AT_ONCE).text, O_RDONLY);
+  await_success(child);
+  struct stat status;
+  CHECK(fstat(file, &status) == 0 && status.st_nlink == 1 && close(file) == 0);
+  new_calls();
+  locks = LOCKS_HOLD;
+}
+
+static void the_work_of_another_machine_stays_until_it_is_old(void) {
+  const Path cache = fixture_cache("shared");
+  Path folder = fixture_file("shared/sigmakin/work/1-test.far.2147483647.abcdef/kernel.c", "");
+  *strrchr(folder.text, '/') = '\0';
+  obtain("one", AT_ONCE);
+  CHECK(leftovers(&cache) == 1);
+  const struct timespec long_ago[2] = {{.tv_sec = 1000000000}, {.tv_sec = 1000000000}};
+  CHECK(utimensat(AT_FDCWD, folder.text, long_ago, 0) == 0);
+  obtain("two", AT_ONCE);
+  CHECK(new_calls() == 2 && leftovers(&cache) == 0);
 }
 
 static void a_killed_maker_blocks_nobody_and_is_cleaned_up(void) {
@@ -158,12 +215,49 @@ static void an_unusable_folder_is_named(void) {
 }
 
 static void the_folder_defaults_to_the_home(void) {
-  Path path;
   CHECK(setenv("XDG_CACHE_HOME", "", 1) == 0 && setenv("HOME", fixture_path("home").text, 1) == 0);
   obtain("one", AT_ONCE);
   CHECK(fixture_count_files(fixture_path("home/.cache/sigmakin").text, "*-test", NULL) == 1);
+  CHECK(new_calls() == 1);
+}
+
+static void without_a_writable_home_the_temporary_folder_serves(void) {
+  const Path temporary = fixture_path("temporary");
+  CHECK(folder_create(temporary.text) && setenv("TMPDIR", temporary.text, 1) == 0);
+  /* Modes would not stop root from writing, but a file in the place of the folder work does. */
+  CHECK(tree_remove(fixture_path("home/.cache/sigmakin/work").text));
+  fixture_file("home/.cache/sigmakin/work", "");
+  CHECK(strstr(obtain("one", AT_ONCE).text, "/home/.cache/") && new_calls() == 0);
+  CHECK(strstr(obtain("two", AT_ONCE).text, "/temporary/sigmakin-") && new_calls() == 1);
+  fixture_cache("home/.cache");
+  CHECK(strstr(obtain("two", AT_ONCE).text, "/temporary/sigmakin-"));
   CHECK(unsetenv("XDG_CACHE_HOME") == 0 && unsetenv("HOME") == 0);
-  CHECK_FAILS(try_obtain("one", AT_ONCE, &path), SK_ERROR_IO, "XDG_CACHE_HOME");
+  CHECK(strstr(obtain("two", AT_ONCE).text, "/temporary/sigmakin-") && new_calls() == 0);
+}
+
+static void a_folder_that_others_could_change_is_refused(void) {
+  const Path outer = fixture_path("outer"), parent = fixture_path("outer/parent");
+  Path own, found;
+  CHECK(folder_create(parent.text) && chmod(parent.text, 01777) == 0);
+  CHECK_FAILS(spare_home_in(parent.text, false, &own, &error), SK_ERROR_IO, "No such file");
+  CHECK_OK(spare_home_in(parent.text, true, &own, &error));
+  struct stat status;
+  CHECK(stat(own.text, &status) == 0 && (status.st_mode & 0777) == 0700);
+
+  CHECK(chmod(outer.text, 0777) == 0);
+  CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "other users can");
+  CHECK(chmod(outer.text, 0700) == 0 && chmod(own.text, 0770) == 0);
+  CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "only you");
+  CHECK(rmdir(own.text) == 0 && symlink(outer.text, own.text) == 0);
+  CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "only you");
+  CHECK(unlink(own.text) == 0 && mkdir(own.text, 0700) == 0);
+  if (chown(own.text, geteuid() + 1, -1) != 0) {
+    puts("skipped in part: only root can give a folder to another user");
+    return;
+  }
+  CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "only you");
+  CHECK(chown(parent.text, geteuid() + 1, -1) == 0);
+  CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "other users can");
 }
 
 int main(void) {
@@ -171,8 +265,13 @@ int main(void) {
   RUN(an_entry_is_made_once_for_each_key);
   RUN(any_damage_is_repaired);
   RUN(many_processes_make_each_entry_once);
+  RUN(without_locks_no_process_harms_another);
+  RUN(an_entry_in_use_is_not_replaced);
+  RUN(the_work_of_another_machine_stays_until_it_is_old);
   RUN(a_killed_maker_blocks_nobody_and_is_cleaned_up);
   RUN(a_failure_leaves_nothing);
   RUN(an_unusable_folder_is_named);
   RUN(the_folder_defaults_to_the_home);
+  RUN(without_a_writable_home_the_temporary_folder_serves);
+  RUN(a_folder_that_others_could_change_is_refused);
 }

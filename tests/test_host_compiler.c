@@ -90,6 +90,37 @@ static void damaged_entries_are_never_used(void) {
   sk_plan_destroy(plan);
 }
 
+static void a_warm_cache_needs_no_compiler(void) {
+  const double expected = evaluate(NULL);
+  CHECK(unlink(getenv("SIGMAKIN_CC")) == 0);
+  sk_plan *plan = fixture_plan(PROCESS, NULL);
+  double value;
+  CHECK_OK(sk_evaluate(plan, 1, event, &value, &error));
+  CHECK(value == expected && strcmp(sk_plan_describe(plan)->compiler, "counting 2") == 0);
+  sk_plan_destroy(plan);
+  CHECK_FAILS(try_evaluate(OPTIONS("precision=float"), &value), SK_ERROR_COMPILER, "cannot run");
+}
+
+/* The staged schedule has assembly, into which GCC would copy the path. The two kernels are loaded
+ * side by side, so that the loader could take one for the other. */
+static void any_character_may_be_in_the_path_of_the_cache(void) {
+  CHECK(unsetenv("SIGMAKIN_CC") == 0);
+  fixture_cache("a\"b\\c\n$ORIGIN ${LIB},%s=@\xff");
+  const char *const processes[] = {PROCESS, "u u~ > d d~"};
+  sk_plan *plans[LENGTH(processes)];
+  for (size_t i = 0; i < LENGTH(plans); i++) {
+    plans[i] = fixture_plan(processes[i], OPTIONS("schedule=staged"));
+    sk_plan *reference = fixture_plan(processes[i], OPTIONS("backend=ref"));
+    double value, expected;
+    CHECK_OK(sk_evaluate(plans[i], 1, event, &value, &error));
+    CHECK_OK(sk_evaluate(reference, 1, event, &expected, &error));
+    CHECK_CLOSE(value, expected, 1e-13);
+    sk_plan_destroy(reference);
+  }
+  for (size_t i = 0; i < LENGTH(plans); i++)
+    sk_plan_destroy(plans[i]);
+}
+
 static void a_missing_or_broken_compiler_is_explained(void) {
   const struct {
     const char *script, *words;
@@ -125,6 +156,8 @@ int main(void) {
   RUN(processes_that_start_together_compile_once);
   RUN(only_what_changes_the_code_compiles_again);
   RUN(damaged_entries_are_never_used);
+  RUN(a_warm_cache_needs_no_compiler);
+  RUN(any_character_may_be_in_the_path_of_the_cache);
   RUN(a_missing_or_broken_compiler_is_explained);
   RUN(ref_needs_neither_compiler_nor_cache);
 }

@@ -153,7 +153,7 @@ static sk_status build_program(sk_plan *plan, const Options *options, sk_error *
     return build_switched(plan, error);
   TRY(kernel_find_strategy(kernel, &plan->tuning.strategy, error));
   TuningFile file;
-  TRY(tuning_file_find(kernel, options->tunings, &file, error));
+  TRY(tuning_file_find(kernel, options->tunings, TUNING_TO_READ, &file, error));
   if (!tuning_file_exists(&file))
     return kernel_build(kernel, &plan->tuning.strategy, error);
   TRY(tuning_file_read(&file, error));

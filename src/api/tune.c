@@ -49,7 +49,7 @@ typedef struct {
   bool stopped;
   int at_once;
   TuningFile file;
-  CacheScratch scratch;
+  WorkFolder scratch;
   Yardstick yardstick;
   Entrant round[MOST_AT_ONCE];
   Entrant leaders[LEADERS]; /* the fastest that beat the default, in order; then no plan */
@@ -106,7 +106,7 @@ static void compile(const Tuner *tuner, Entrant *entrant) {
   const sk_plan *usual = tuner->yardstick.plan;
   Options options = *tuner->options;
   options.candidate = &entrant->tuning;
-  options.cache_folder = tuner->scratch.folder.text;
+  options.cache_folder = tuner->scratch.path.text;
   sk_error *error = &entrant->problem;
   if (plan_create(usual->info.process, &options, &entrant->plan, error) != SK_OK)
     return;
@@ -261,7 +261,8 @@ static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *e
 /* A damaged file is replaced, but one that a later version wrote is not. */
 static sk_status open_file(Tuner *tuner, sk_error *error) {
   TuningFile *file = &tuner->file;
-  TRY(tuning_file_find(&tuner->yardstick.plan->kernel, tuner->options->tunings, file, error));
+  TRY(tuning_file_find(&tuner->yardstick.plan->kernel, tuner->options->tunings, TUNING_TO_WRITE,
+                       file, error));
   TRY(tuning_file_prepare(file, error));
   if (!tuning_file_exists(file))
     return SK_OK;
@@ -323,7 +324,7 @@ static sk_status tune(Tuner *tuner, const char *process, sk_error *error) {
   const sk_status status = compete(tuner, error);
   for (int k = 0; k < LEADERS; k++)
     retire(&tuner->leaders[k]);
-  cache_scratch_remove(&tuner->scratch);
+  work_folder_remove(&tuner->scratch);
   return status;
 }
 

@@ -4,6 +4,8 @@
 #include "api/tuning_file.h"
 
 #include "api/options.h"
+#include "backend/spare_home.h"
+#include "backend/unfinished.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -11,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -48,14 +51,19 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   snprintf(file->key[REGISTERS], size, "%d", request->machine.thread_registers);
 }
 
-static bool find_folder(const char *named, Path *folder) {
+/* Leaves the folder empty if tunings are off, or if there is no home. */
+static bool find_folder(const char *named, TuningFile *file) {
   named = *named ? named : getenv("SIGMAKIN_TUNINGS");
   if (named && *named)
-    return strcmp(named, "off") == 0 || path_format(folder, "%s", named);
+    return strcmp(named, "off") == 0 || path_format(&file->folder, "%s", named);
   const char *base = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-  if (base && *base)
-    return path_format(folder, "%s/sigmakin/tunings", base);
-  return !home || !*home || path_format(folder, "%s/.config/sigmakin/tunings", home);
+  Path usual = {""};
+  if (home && *home && !path_format(&usual, "%s/.config", home))
+    return false;
+  /* Desktops spell out the default, and batch jobs inherit that. */
+  file->in_home = !base || !*base || strcmp(base, usual.text) == 0;
+  base = file->in_home ? usual.text : base;
+  return !*base || path_format(&file->folder, "%s/sigmakin/tunings", base);
 }
 
 /* As "gg_ttx-cpu-avx2-double-1f2e3d4c.tuning", with a checksum of the key. */
@@ -74,15 +82,46 @@ static bool name_file(TuningFile *file) {
                      file->key[BACKEND], file->key[ARCH], file->key[PRECISION], checksum);
 }
 
-sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningFile *file,
-                           sk_error *error) {
+static sk_status move_to_spare_home(TuningFile *file, bool create, sk_error *error) {
+  Path spare;
+  TRY(spare_home(create, &spare, error));
+  if (!path_format(&file->folder, "%s/tunings", spare.text) || !name_file(file))
+    return FAIL(error, SK_ERROR_IO, "cannot use '%s': %s", spare.text, strerror(errno));
+  return SK_OK;
+}
+
+/* 0 if there is no such file. */
+static double time_of_writing(const TuningFile *file) {
+  struct stat status;
+  if (stat(file->path.text, &status) != 0)
+    return 0;
+  return (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec;
+}
+
+sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningUse use,
+                           TuningFile *file, sk_error *error) {
   *file = (TuningFile){0};
   if (!kernel->backend->compile)
     return SK_OK;
   fill_key(kernel, file);
-  if (!find_folder(folder, &file->folder) || (*file->folder.text && !name_file(file)))
+  if (!find_folder(folder, file) || (*file->folder.text && !name_file(file)))
     return FAIL(error, SK_ERROR_IO, "cannot use the folder of tunings: %s", strerror(errno));
-  return SK_OK;
+  if (!file->in_home)
+    return SK_OK;
+  if (use == TUNING_TO_READ) {
+    TuningFile spare = *file;
+    if (move_to_spare_home(&spare, false, NULL) == SK_OK &&
+        time_of_writing(&spare) > time_of_writing(file))
+      *file = spare;
+    return SK_OK;
+  }
+  sk_error cause;
+  if (tuning_file_prepare(file, NULL) == SK_OK || move_to_spare_home(file, true, &cause) == SK_OK)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_IO,
+              "a tuning has nowhere to go: HOME is not set or not writable, and %s; set "
+              "SIGMAKIN_TUNINGS to a writable folder",
+              cause.message);
 }
 
 bool tuning_file_exists(const TuningFile *file) {
@@ -226,8 +265,8 @@ static sk_status unwritable(const TuningFile *file, sk_error *error) {
 sk_status tuning_file_prepare(const TuningFile *file, sk_error *error) {
   if (!*file->folder.text)
     return FAIL(error, SK_ERROR_ARGUMENT,
-                "a tuning has nowhere to go, as tunings are off or HOME is not set: name a folder "
-                "with the option tunings or in SIGMAKIN_TUNINGS");
+                "a tuning has nowhere to go, as tunings are off: name a folder with the "
+                "option tunings or in SIGMAKIN_TUNINGS");
   Path inside; /* unlike the bare name, this must be a folder */
   if (!folder_create(file->folder.text) || !path_format(&inside, "%s/.", file->folder.text) ||
       access(inside.text, W_OK) != 0)
@@ -258,7 +297,9 @@ sk_status tuning_file_write(const TuningFile *file, const char *remark, sk_error
   if (!stream)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   print_file(stream, file, remark);
+  unfinished_lock(); /* so that sk_abandon leaves no draft */
   const bool written = fclose(stream) == 0 && file_replace(file->path.text, (Bytes){text, size});
+  unfinished_unlock();
   const sk_status status = written ? SK_OK : unwritable(file, error);
   free(text);
   return status;

@@ -10,6 +10,7 @@ enum { TUNING_KEYS = 9 };
 
 typedef struct {
   Path folder, path;          /* empty if tunings are off, or have no folder */
+  bool in_home;               /* the user has named no folder, so the spare home may stand in */
   char key[TUNING_KEYS][512]; /* what the kernel is for */
   bool has_tuning;            /* false if the default won */
   Tuning tuning;
@@ -17,9 +18,12 @@ typedef struct {
   bool too_new;    /* after a failure to read */
 } TuningFile;
 
-/* The file for a kernel whose machine is chosen. `folder` is the option's value, or empty. */
-sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningFile *file,
-                           sk_error *error);
+typedef enum { TUNING_TO_READ, TUNING_TO_WRITE } TuningUse;
+
+/* The file for a kernel whose machine is chosen. `folder` is the option's value, or empty. A file
+ * that the home cannot take is written to the spare home, and the newer of the two is read. */
+sk_status tuning_file_find(const Kernel *kernel, const char *folder, TuningUse use,
+                           TuningFile *file, sk_error *error);
 
 bool tuning_file_exists(const TuningFile *file);
 sk_status tuning_file_read(TuningFile *file, sk_error *error);

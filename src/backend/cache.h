@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_BACKEND_CACHE_H
 #define SIGMAKIN_BACKEND_CACHE_H
 
-#include "backend/files.h"
+#include "backend/cache_work.h"
 #include "sigmakin.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
   /* Allocates the payload. `folder` is empty, its own, and removed afterwards. */
   sk_status (*make)(void *context, const char *folder, Bytes *payload, sk_error *error);
   void *context;
-  const char *folder; /* a CacheScratch's, to keep the entry there; or NULL */
+  const char *folder; /* a scratch cache, to keep the entry there; or NULL */
 } Recipe;
 
 typedef struct {
@@ -22,19 +22,7 @@ typedef struct {
 /* Gives the recipe's entry, making it first if it is missing or damaged. */
 sk_status cache_obtain(const Recipe *recipe, CacheEntry *entry, sk_error *error);
 
-typedef struct {
-  Path path;
-  int file; /* -1 if not held */
-} CacheLock;
-
-/* A folder for entries that are not worth keeping. If its process dies, the next one to make an
- * entry removes it. */
-typedef struct {
-  Path folder;
-  CacheLock lock;
-} CacheScratch;
-
-sk_status cache_scratch_create(CacheScratch *scratch, sk_error *error);
-void cache_scratch_remove(const CacheScratch *scratch);
+/* A cache for entries that are not worth keeping. The caller ends it with work_folder_remove. */
+sk_status cache_scratch_create(WorkFolder *scratch, sk_error *error);
 
 #endif

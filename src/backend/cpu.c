@@ -1,9 +1,7 @@
 /* The cpu back end: the host compiler makes a shared object, whose SIMD lanes are events. */
-#include "backend/cache.h"
 #include "backend/host.h"
+#include "backend/host_compiler.h"
 #include "backend/host_job.h"
-#include "backend/instruction_set.h"
-#include "backend/spawn.h"
 #include "support/error.h"
 
 #include <dlfcn.h>
@@ -11,23 +9,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* A thread takes pages worth about this many vector operations at a time: 0.01 ms or so. */
 enum { TASK_OPERATIONS = 40000 };
-
-extern const char library_build_id[];
 
 typedef void KernelFunction(const void *momenta, void *values, const void *arguments,
                             void *workspace, unsigned long pages, const void *alpha_s,
                             void *details);
 
 typedef struct {
-  const InstructionSet *instructions;
-  char *compiler; /* its name or path */
-  Output version;
-  Program *program;
-  const char *source; /* in plain C */
+  HostBuild build;
   void *library;
+  int memory_file; /* that the library is loaded from, or -1 */
   KernelFunction *function;
 } Cpu;
 
@@ -41,102 +36,72 @@ static sk_status cpu_target(Kernel *kernel, const char *arch, sk_error *error) {
   Cpu *cpu = kernel->state = calloc(1, sizeof *cpu);
   if (!cpu)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  cpu->instructions = set;
+  cpu->build.instructions = set;
+  cpu->memory_file = -1;
   const char *named = getenv("SIGMAKIN_CC");
-  cpu->compiler = strdup(named && *named ? named : "cc");
-  return cpu->compiler ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  cpu->build.compiler = strdup(named && *named ? named : "cc");
+  return cpu->build.compiler ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 
 static sk_status cpu_connect(Kernel *kernel, sk_error *error) {
   const Cpu *cpu = kernel->state;
-  if (cpu->instructions->runs_here())
+  if (cpu->build.instructions->runs_here())
     return SK_OK;
   const InstructionSet *widest;
   TRY(instruction_set_find("", &widest, error));
   return FAIL(error, SK_ERROR_ARGUMENT, "this CPU lacks %s; the widest arch that it runs is %s",
-              cpu->instructions->name, widest->name);
-}
-
-static sk_status make_library(void *context, const char *folder, Bytes *library, sk_error *error) {
-  const Cpu *cpu = context;
-  const char *text = cpu->source;
-  if (cpu->instructions->assembly)
-    TRY(program_assembly(cpu->program, &text, error));
-  const Bytes source = {(void *)text, strlen(text)};
-  Path input, output;
-  if (!path_format(&input, "%s/kernel.c", folder) ||
-      !path_format(&output, "%s/kernel.so", folder) || !file_write(input.text, &source, 1))
-    return FAIL(error, SK_ERROR_IO, "cannot write to the kernel cache in '%s' (XDG_CACHE_HOME): %s",
-                folder, strerror(errno));
-
-  const char *command[MAX_FLAGS + 5] = {cpu->compiler};
-  int count = 1;
-  for (const char *const *flag = cpu->instructions->flags; *flag; flag++)
-    command[count++] = *flag;
-  command[count++] = input.text;
-  command[count++] = "-o";
-  command[count] = output.text;
-  Output log;
-  TRY(spawn_compiler(command, folder, &log, error));
-
-  Bytes made = {0};
-  if (file_read(output.text, SIZE_MAX, &made) && strncmp(made.data, "\177ELF", 4) == 0) {
-    *library = made;
-    return SK_OK;
-  }
-  free(made.data);
-  return FAIL(error, SK_ERROR_COMPILER, "the C compiler '%s' made no shared object", cpu->compiler);
-}
-
-static bool make_key(const Cpu *cpu, Bytes *key) {
-  char *text = NULL;
-  FILE *stream = open_memstream(&text, &key->size);
-  if (!stream)
-    return false;
-  fprintf(stream, "%s\n%s\n", cpu->compiler, cpu->version.text);
-  for (const char *const *flag = cpu->instructions->flags; *flag; flag++)
-    fprintf(stream, "%s\n", *flag);
-  /* The assembly takes long to find, and follows from the C and the library's code. */
-  if (cpu->instructions->assembly)
-    fprintf(stream, "%s\n", library_build_id);
-  const bool written = fputs(cpu->source, stream) >= 0;
-  const bool closed = fclose(stream) == 0;
-  key->data = text;
-  return written && closed;
-}
-
-static sk_status obtain_library(const Kernel *kernel, Path *path, sk_error *error) {
-  Cpu *cpu = kernel->state;
-  Recipe recipe = {
-      .kind = "cpu", .make = make_library, .context = cpu, .folder = kernel->cache_folder};
-  CacheEntry entry;
-  const sk_status status = make_key(cpu, &recipe.key)
-                               ? cache_obtain(&recipe, &entry, error)
-                               : FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  free(recipe.key.data);
-  TRY(status);
-  free(entry.payload.data);
-  *path = entry.path;
-  return SK_OK;
+              cpu->build.instructions->name, widest->name);
 }
 
 static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
-  Cpu *cpu = kernel->state;
-  TRY(spawn_compiler((const char *[]){cpu->compiler, "--version", NULL}, NULL, &cpu->version,
-                     error));
-  cpu->program = kernel->program;
-  TRY(program_source(kernel->program, &cpu->source, error));
-  Path path;
-  TRY(obtain_library(kernel, &path, error));
-  snprintf(kernel->compiler, sizeof kernel->compiler, "%.*s", (int)strcspn(cpu->version.text, "\n"),
-           cpu->version.text);
+  HostBuild *build = &((Cpu *)kernel->state)->build;
+  build->program = kernel->program;
+  build->cache_folder = kernel->cache_folder;
+  TRY(program_source(kernel->program, &build->source, error));
+  TRY(host_compile(build, error));
+  snprintf(kernel->compiler, sizeof kernel->compiler, "%.*s",
+           (int)strcspn(build->version.text, "\n"), build->version.text);
   return SK_OK;
+}
+
+/* The loader knows a library by its path, so the file's number must stay taken while it is loaded.
+ */
+static sk_status open_copy_in_memory(Cpu *cpu, const CacheEntry *entry, sk_error *error) {
+  const int file = memfd_create("sigmakin-kernel", MFD_CLOEXEC);
+  Path path;
+  const bool copied = file >= 0 && file_append(file, entry->payload.data, entry->payload.size) &&
+                      path_format(&path, "/proc/self/fd/%d", file);
+  cpu->library = copied ? dlopen(path.text, RTLD_NOW | RTLD_LOCAL) : NULL;
+  if (cpu->library) {
+    cpu->memory_file = file;
+    return SK_OK;
+  }
+  error_write(error,
+              "cannot load the kernel '%s', nor a copy in memory: %s; XDG_CACHE_HOME must allow "
+              "programs to run",
+              entry->path.text, copied ? dlerror() : strerror(errno));
+  if (file >= 0)
+    close(file);
+  return SK_ERROR_IO;
+}
+
+/* Profilers find their symbols in the cache's own file. It will not do where its file system runs
+ * no programs, or where its path has a $, from which the loader would expand names such as $LIB. */
+static sk_status open_library(Cpu *cpu, sk_error *error) {
+  /* The entry is checked again, as any time may have passed since compiling. */
+  CacheEntry entry;
+  TRY(host_obtain(&cpu->build, &entry, error));
+  if (!strchr(entry.path.text, '$'))
+    cpu->library = dlopen(entry.path.text, RTLD_NOW | RTLD_LOCAL);
+  const sk_status status = cpu->library ? SK_OK : open_copy_in_memory(cpu, &entry, error);
+  free(entry.payload.data);
+  return status;
 }
 
 static size_t workspace_bytes(const Kernel *kernel) {
   const Cpu *cpu = kernel->state;
   return (size_t)program_info(kernel->program)->workspace_reals *
-         (size_t)cpu->instructions->vector_bytes;
+         (size_t)cpu->build.instructions->vector_bytes;
 }
 
 static double page_nanoseconds(const Kernel *kernel) {
@@ -145,14 +110,8 @@ static double page_nanoseconds(const Kernel *kernel) {
 
 static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   Cpu *cpu = kernel->state;
-  /* The entry is checked again, as any time may have passed since compiling. */
-  Path path;
-  TRY(obtain_library(kernel, &path, error));
   if (!cpu->library)
-    cpu->library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
-  if (!cpu->library)
-    return FAIL(error, SK_ERROR_IO,
-                "cannot load the kernel: %s; XDG_CACHE_HOME must allow programs to run", dlerror());
+    TRY(open_library(cpu, error));
   cpu->function = (KernelFunction *)dlsym(cpu->library, "sigmakin_kernel");
   if (!cpu->function)
     return FAIL(error, SK_ERROR_COMPILER, "cannot load the kernel: %s", dlerror());
@@ -209,7 +168,9 @@ static void cpu_destroy(Kernel *kernel) {
     return;
   if (cpu->library)
     dlclose(cpu->library);
-  free(cpu->compiler);
+  if (cpu->memory_file >= 0)
+    close(cpu->memory_file);
+  free(cpu->build.compiler);
   free(cpu);
 }
 

@@ -1,10 +1,12 @@
 #include "backend/spawn.h"
 
 #include "backend/files.h"
+#include "backend/unfinished.h"
 #include "support/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +28,23 @@ static char **environment_with_tmpdir(char *setting) {
   return list;
 }
 
+/* A child inherits the signals that its thread blocks, and would then outlast a Ctrl-C. */
+static int spawn_unblocked(const char *const *command, char **environment,
+                           const posix_spawn_file_actions_t *actions, pid_t *child) {
+  posix_spawnattr_t attributes;
+  int failure = posix_spawnattr_init(&attributes);
+  if (failure)
+    return failure;
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  failure =
+      posix_spawnp(child, command[0], actions, &attributes, (char *const *)command, environment);
+  posix_spawnattr_destroy(&attributes);
+  return failure;
+}
+
 /* Returns 0 or an errno. The child gets no input: this process's may hold its own data. */
 static int start(const char *const *command, char **environment, int output, pid_t *child) {
   posix_spawn_file_actions_t actions;
@@ -38,7 +57,7 @@ static int start(const char *const *command, char **environment, int output, pid
   if (!failure)
     failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!failure)
-    failure = posix_spawnp(child, command[0], &actions, NULL, (char *const *)command, environment);
+    failure = spawn_unblocked(command, environment, &actions, child);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
 }
@@ -59,6 +78,14 @@ static void collect(int pipe_end, Output *output) {
   while (length > 0 && output->text[length - 1] == '\n')
     length--;
   output->text[length] = '\0';
+}
+
+/* The child keeps its number until `finish`, so sk_abandon cannot hit a later process with it. */
+static void await_end(pid_t child) {
+  siginfo_t unused;
+  while (waitid(P_PID, (id_t)child, &unused, WEXITED | WNOWAIT) != 0)
+    if (errno != EINTR)
+      return;
 }
 
 static sk_status finish(const char *name, pid_t child, const Output *output, sk_error *error) {
@@ -83,8 +110,12 @@ static sk_status run(const char *const *command, char **environment, Output *out
   if (pipe2(ends, O_CLOEXEC) != 0)
     return FAIL(error, SK_ERROR_COMPILER, "cannot make a pipe for the C compiler: %s",
                 strerror(errno));
-  pid_t child = 0;
-  const int failure = start(command, environment, ends[1], &child);
+  Unfinished compiler = {0};
+  unfinished_lock();
+  const int failure = start(command, environment, ends[1], &compiler.child);
+  if (!failure)
+    unfinished_add(&compiler);
+  unfinished_unlock();
   close(ends[1]);
   collect(ends[0], output);
   close(ends[0]);
@@ -93,7 +124,9 @@ static sk_status run(const char *const *command, char **environment, Output *out
                 "cannot run the C compiler '%s': %s; install gcc or clang, name one in "
                 "SIGMAKIN_CC, or use the ref back end",
                 command[0], strerror(failure));
-  return finish(command[0], child, output, error);
+  await_end(compiler.child);
+  unfinished_drop(&compiler);
+  return finish(command[0], compiler.child, output, error);
 }
 
 sk_status spawn_compiler(const char *const *command, const char *scratch, Output *output,

@@ -1,5 +1,6 @@
 #include "lhe/output.h"
 
+#include "backend/unfinished.h"
 #include "lhe/gzip.h"
 #include "support/error.h"
 
@@ -13,12 +14,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16, MOST_LINKS = 40 };
+enum { BUFFER_BYTES = 1 << 16, WRITEBACK_BYTES = 1 << 25, MOST_LINKS = 40 };
 
 struct Output {
   Path path;            /* as given */
   Path target, partial; /* empty for a stream */
   bool partial_exists;
+  Unfinished unfinished; /* the partial file, once it exists */
+  size_t since_writeback;
   int file;
   Gzip *gzip;
   size_t buffered;
@@ -72,21 +75,55 @@ static bool open_unnamed(Output *output) {
   return output->file >= 0;
 }
 
+static bool is_one_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static sk_status refuse_rival(const Output *output, sk_error *error) {
+  return FAIL(error, SK_ERROR_IO, "another run is writing %s", output->path.text);
+}
+
+static bool is_locked(const char *path) {
+  const int file = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  const bool locked = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(file);
+  return locked;
+}
+
+/* The caller holds the lock of the unfinished. */
+static void list_partial(Output *output) {
+  output->partial_exists = true;
+  output->unfinished.path = output->partial.text;
+  unfinished_add(&output->unfinished);
+}
+
+/* A partial file that is there is a killed run's, or a running one's whose lock does not reach this
+ * machine. So it is replaced and not reused: two runs never write to one file, and the earlier one
+ * finds out before it puts anything in place. */
 static sk_status open_partial(Output *output, sk_error *error) {
-  output->file = open(output->partial.text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (is_locked(output->partial.text))
+    return refuse_rival(output, error);
+  unlink(output->partial.text);
+  unfinished_lock();
+  output->file = open(output->partial.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (output->file >= 0)
+    list_partial(output);
+  unfinished_unlock();
   if (output->file < 0 && errno == ENOENT)
     return FAIL(error, SK_ERROR_IO, "cannot write %s: the folder %s does not exist",
                 output->path.text, folder_of(output->target).text);
   if (output->file < 0)
     return refuse(output, error);
-  if (flock(output->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    return FAIL(error, SK_ERROR_IO, "another run is writing %s", output->path.text);
-  output->partial_exists = true;
-  return ftruncate(output->file, 0) == 0 ? SK_OK : refuse(output, error);
+  flock(output->file, LOCK_EX | LOCK_NB);
+  return SK_OK;
 }
 
-static bool is_one_file(const struct stat *a, const struct stat *b) {
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+static bool owns_partial(const Output *output) {
+  struct stat own, named;
+  return output->partial_exists && fstat(output->file, &own) == 0 &&
+         lstat(output->partial.text, &named) == 0 && is_one_file(&own, &named);
 }
 
 static sk_status refuse_inputs(const char *path, const struct stat *old, const char *const *inputs,
@@ -196,47 +233,68 @@ static bool write_plain(Output *output, const void *data, size_t bytes) {
   return true;
 }
 
-sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error) {
-  if (bytes == 0 ||
-      (output->gzip ? gzip_write(output->gzip, data, bytes) : write_plain(output, data, bytes)))
-    return SK_OK;
-  return refuse(output, error);
+/* No signal ends a process that waits for the disk. So the disk gets the data as they come, and the
+ * last fsync has little to wait for. */
+static bool write_back(Output *output, size_t bytes) {
+  output->since_writeback += bytes;
+  if (output->since_writeback < WRITEBACK_BYTES || !output_target(output))
+    return true;
+  output->since_writeback = 0;
+  const int flags = SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE;
+  return sync_file_range(output->file, 0, 0, flags) == 0 ||
+         (errno != EIO && errno != ENOSPC && errno != EDQUOT);
 }
 
-static bool put_in_place(Output *output) {
-  if (fsync(output->file) != 0)
-    return false;
-  /* A link cannot replace a file, so it goes by way of the partial name. */
-  if (!output->partial_exists) {
-    unlink(output->partial.text);
-    if (linkat(AT_FDCWD, descriptor_path(output->file).text, AT_FDCWD, output->partial.text,
-               AT_SYMLINK_FOLLOW) != 0)
-      return false;
-    output->partial_exists = true;
-  }
-  if (rename(output->partial.text, output->target.text) != 0)
-    return false;
+sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error) {
+  if (bytes == 0)
+    return SK_OK;
+  const bool written =
+      output->gzip ? gzip_write(output->gzip, data, bytes) : write_plain(output, data, bytes);
+  return written && write_back(output, bytes) ? SK_OK : refuse(output, error);
+}
+
+/* A link cannot replace a file, so an unnamed one goes by way of the partial name. */
+static bool name_partial(Output *output) {
+  unlink(output->partial.text);
+  unfinished_lock();
+  if (linkat(AT_FDCWD, descriptor_path(output->file).text, AT_FDCWD, output->partial.text,
+             AT_SYMLINK_FOLLOW) == 0)
+    list_partial(output);
+  unfinished_unlock();
+  return output->partial_exists;
+}
+
+static sk_status put_in_place(Output *output, sk_error *error) {
+  if (output->partial_exists && !owns_partial(output))
+    return refuse_rival(output, error);
+  if ((!output->partial_exists && !name_partial(output)) ||
+      rename(output->partial.text, output->target.text) != 0)
+    return refuse(output, error);
   output->partial_exists = false;
   const int folder = open(folder_of(output->target).text, O_RDONLY | O_CLOEXEC);
   if (folder >= 0) {
     fsync(folder);
     close(folder);
   }
-  return true;
+  return SK_OK;
 }
 
-static bool finish(Output *output) {
-  return (output->gzip ? gzip_finish(output->gzip) : flush(output)) &&
-         (!output_target(output) || put_in_place(output));
+static sk_status finish(Output *output, sk_error *error) {
+  if (!(output->gzip ? gzip_finish(output->gzip) : flush(output)))
+    return refuse(output, error);
+  if (!output_target(output))
+    return SK_OK;
+  return fsync(output->file) == 0 ? put_in_place(output, error) : refuse(output, error);
 }
 
 sk_status output_close(Output *output, sk_status status, sk_error *error) {
   if (!output)
     return status;
-  if (status == SK_OK && !finish(output))
-    status = refuse(output, error);
-  if (output->partial_exists)
+  if (status == SK_OK)
+    status = finish(output, error);
+  if (owns_partial(output))
     unlink(output->partial.text);
+  unfinished_drop(&output->unfinished);
   if (output->file >= 0)
     close(output->file);
   gzip_destroy(output->gzip);
