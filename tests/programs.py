@@ -23,6 +23,7 @@ PROCESSES = (EEMUMU, GGTT, GGTTG, GGTTGG, GGTTGGG)
 # On a busy machine, spinning OpenMP threads make each small batch take a time slice.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 os.environ["SIGMAKIN_TUNINGS"] = "off"
+os.environ["SIGMAKIN_PROGRESS"] = "off"  # so that a slow machine adds no line to standard error
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "-1"}
 SKIP_STATUS = 77

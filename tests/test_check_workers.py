@@ -1,13 +1,13 @@
 """The programs on several ranks and on several mock GPUs."""
 
 import json
-import re
 import subprocess
 import tempfile
 import unittest
 from collections import Counter
 from pathlib import Path
 
+from mocks import build_rocm
 from programs import CHECK, EEMUMU, SIGMAKIN, ProgramTest, labelled, run, statistics
 from ranks import built_with_mpi, messages, mpirun, needs_mpi
 
@@ -81,24 +81,12 @@ class Ranks(ProgramTest):
         self.assertRegex(message, f"started as 2 ranks, but .*{reason}")
 
 
-def build_mock(folder):
-    """Whatever else the back end binds does nothing, and succeeds."""
-    mock = Path("tests/mock_gpus.inc").read_text()
-    bound = "".join(Path("src/backend", name).read_text() for name in ("hip_device.c", "hiprtc.c"))
-    for name in set(re.findall(r'{"(hip\w+)"', bound)) - set(re.findall(r"(hip\w+)\(", mock)):
-        mock += f"int {name}(void) {{ return 0; }}\n"
-    library = folder / "mock.so"
-    command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", library]
-    subprocess.run(command, input=mock.encode(), check=True)
-    return str(library)
-
-
 class Devices(ProgramTest):
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
-        mock = build_mock(Path(folder.name))
+        mock = build_rocm(Path(folder.name, "mock.so"))
         cls.mock = {"SIGMAKIN_HIP": mock, "SIGMAKIN_HIPRTC": mock, "XDG_CACHE_HOME": folder.name}
 
     def on_mock(self, *flags, ranks=None, faulty="", iterations=7):

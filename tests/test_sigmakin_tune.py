@@ -184,7 +184,7 @@ class Command(ProgramTest):
         self.assertEqual([str(file) for file in self.tunings.iterdir()], [result["file"]])
         self.output(SIGMAKIN, "explain", *self.flags, "--precision", "float")
 
-    def test_ctrl_c_leaves_the_old_file_and_no_lasting_litter(self):
+    def test_ctrl_c_leaves_the_old_file_and_no_litter(self):
         self.tune()
         file, cache = Path(self.tuning_in_use()), self.folder()
         old = file.read_text() + "# mine\n"
@@ -203,9 +203,21 @@ class Command(ProgramTest):
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.assertEqual((done.returncode, file.read_text()), (-signal.SIGINT, old))
-        self.assertTrue(list(cache.glob("sigmakin/work/scratch-*")))
-        self.output(SIGMAKIN, "explain", "--process", "z > e+ e-", env=env)
+        self.assertEqual(done.stderr, "sigmakin: interrupted\n")
         self.assertFalse(list(cache.glob("sigmakin/work/*")))
+
+    def test_without_a_writable_home(self):
+        flags = ("--process", DECAY)
+        for home in ("", "/proc"):
+            temporary = self.folder()
+            env = {"SIGMAKIN_TUNINGS": "", "XDG_CONFIG_HOME": "", "HOME": home}
+            env["TMPDIR"] = str(temporary)
+            result = run(SIGMAKIN, "tune", *flags, "--candidates", 1, "--json", env=env)
+            self.assertEqual(result.returncode, 0, result.stderr)
+            file = json.loads(result.stdout)["file"]
+            self.assertTrue(Path(file).is_relative_to(temporary.resolve()), file)
+            plan = json.loads(self.output(SIGMAKIN, "explain", "--json", *flags, env=env))
+            self.assertEqual(plan["tuning"], file)
 
     def test_refusals(self):
         plain_file = self.folder() / "file"

@@ -5,6 +5,7 @@
 #include "check_workers.h"
 #include "program.h"
 #include "ranks.h"
+#include "watcher.h"
 
 #include <inttypes.h>
 
@@ -17,6 +18,7 @@ static void require_finite(const sk_statistics *statistics, const char *what) {
 }
 
 int main(int argc, char **argv) {
+  watcher_start();
   ranks_start();
   const Options options = options_parse(argc, argv);
   const bool reports = ranks_world().rank == 0;

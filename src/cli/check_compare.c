@@ -2,6 +2,7 @@
 
 #include "check_report.h"
 #include "program.h"
+#include "progress_log.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -132,6 +133,7 @@ void print_comparison(Run *run) {
   sk_batch_destroy(run->batch);
   run->batch = NULL;
 
+  progress_log_stage("comparing with the CPU", 0);
   Comparison comparison = {.run = run};
   sk_error *error = &run->error;
   const KernelChoice on_cpu = kernel_on_backend(&run->options->kernel, "cpu");

@@ -2,6 +2,7 @@
 
 #include "program.h"
 #include "ranks.h"
+#include "watcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,17 +11,20 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define PARENT_FOLDER "perf"
 #define FOLDER PARENT_FOLDER "/data"
 
-/* The file's entries, read under a lock that lasts until results_close. */
+/* A draft that stays the same for so long is a killed run's. */
+static const double stale_seconds = 10;
+
+/* The file's entries, and the draft that will replace it. Only one run at a time can create the
+ * draft, so it also serves as a lock, and one that holds across the nodes of a cluster. */
 typedef struct {
-  char path[96];
-  int lock;
+  char path[96], draft[104];
+  FILE *file; /* the draft */
   json_t *entries;
 } Results;
 
@@ -29,51 +33,77 @@ static void make_folder(const char *path) {
     die("cannot create the folder %s: %s", path, strerror(errno));
 }
 
-static json_t *read_entries(const char *path) {
-  struct stat status;
-  if (stat(path, &status) == 0 ? status.st_size == 0 : errno == ENOENT)
-    return json_array();
-  json_error_t error;
-  json_t *entries = json_load_file(path, 0, &error);
-  if (!entries && error.line < 1)
-    die("%s", error.text);
-  if (!entries)
-    die("%s:%d: not valid JSON (%s); mend or move the file", path, error.line, error.text);
-  if (!json_is_array(entries)) {
-    json_decref(entries);
-    die("%s: not a JSON array; mend or move the file", path);
-  }
-  return entries;
-}
-
-static void results_open(Results *results, const Options *options) {
+static void name_files(Results *results, const Options *options) {
   snprintf(results->path, sizeof results->path, FOLDER "/%" PRIu64 "-perf-test-run%" PRIu64 ".json",
            options->json_date, options->json_run);
+  snprintf(results->draft, sizeof results->draft, "%s.new", results->path);
   make_folder(PARENT_FOLDER);
   make_folder(FOLDER);
-  /* The folder carries the lock, because the file is replaced. */
-  results->lock = open(FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (results->lock < 0 || access(FOLDER, W_OK) != 0 || flock(results->lock, LOCK_EX) != 0)
+  if (access(FOLDER "/.", W_OK) != 0)
     die("cannot write in the folder " FOLDER ": %s", strerror(errno));
-  results->entries = read_entries(results->path);
 }
 
-static void results_close(Results *results) {
-  json_decref(results->entries);
-  close(results->lock);
+/* A failure removes the draft, if this run has one. */
+static void read_entries(Results *results) {
+  const char *path = results->path;
+  struct stat status;
+  json_error_t error = {0};
+  const bool is_empty = stat(path, &status) == 0 ? status.st_size == 0 : errno == ENOENT;
+  results->entries = is_empty ? json_array() : json_load_file(path, 0, &error);
+  if (json_is_array(results->entries))
+    return;
+  if (results->file)
+    unlink(results->draft);
+  if (results->entries) {
+    json_decref(results->entries);
+    die("%s: not a JSON array; mend or move the file", path);
+  }
+  if (error.line < 1)
+    die("%s", error.text);
+  die("%s:%d: not valid JSON (%s); mend or move the file", path, error.line, error.text);
+}
+
+static void wait_for_other_draft(const char *draft) {
+  struct stat first, now;
+  if (lstat(draft, &first) != 0)
+    return;
+  for (const double start = clock_seconds(); clock_seconds() - start < stale_seconds;) {
+    usleep(2000);
+    if (lstat(draft, &now) != 0 || now.st_ino != first.st_ino ||
+        now.st_ctim.tv_sec != first.st_ctim.tv_sec || now.st_ctim.tv_nsec != first.st_ctim.tv_nsec)
+      return;
+  }
+  if (unlink(draft) != 0 && errno != ENOENT)
+    die("cannot remove %s: %s", draft, strerror(errno));
+}
+
+/* From here to the end of results_save, a signal waits, so that it leaves no draft. */
+static void results_open(Results *results, const Options *options) {
+  name_files(results, options);
+  for (;;) {
+    watcher_hold();
+    results->file = fopen(results->draft, "wxe");
+    if (results->file)
+      break;
+    if (errno != EEXIST)
+      die("cannot write %s: %s", results->path, strerror(errno));
+    watcher_release();
+    wait_for_other_draft(results->draft);
+  }
+  read_entries(results);
 }
 
 static void results_save(const Results *results) {
-  char draft[sizeof results->path + sizeof ".new"];
-  snprintf(draft, sizeof draft, "%s.new", results->path);
-  FILE *file = fopen(draft, "w");
-  if (file && json_dumpf(results->entries, file, JSON_INDENT(1)) == 0 && fputc('\n', file) != EOF &&
-      fflush(file) == 0 && fsync(fileno(file)) == 0 && fclose(file) == 0 &&
-      rename(draft, results->path) == 0)
-    return;
-  const int cause = errno;
-  unlink(draft);
-  die("cannot write %s: %s", results->path, strerror(cause));
+  FILE *file = results->file;
+  if (json_dumpf(results->entries, file, JSON_INDENT(1)) != 0 || fputc('\n', file) == EOF ||
+      fflush(file) != 0 || fsync(fileno(file)) != 0 || fclose(file) != 0 ||
+      rename(results->draft, results->path) != 0) {
+    const int cause = errno;
+    unlink(results->draft);
+    die("cannot write %s: %s", results->path, strerror(cause));
+  }
+  watcher_release();
+  json_decref(results->entries);
 }
 
 static void set(json_t *entry, const char *key, json_t *value) {
@@ -163,9 +193,10 @@ static void set_workers(json_t *entry, const Run *run, const Summary *summary) {
 }
 
 void results_prepare(const Options *options) {
-  Results results;
-  results_open(&results, options);
-  results_close(&results);
+  Results results = {0};
+  name_files(&results, options);
+  read_entries(&results);
+  json_decref(results.entries);
 }
 
 void results_append(Run *run, const Summary *summary) {
@@ -181,5 +212,4 @@ void results_append(Run *run, const Summary *summary) {
   set_timers(entry, &run->timers);
   set_workers(entry, run, summary);
   results_save(&results);
-  results_close(&results);
 }

@@ -1,6 +1,7 @@
 #include "check_run.h"
 
 #include "program.h"
+#include "progress_log.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -141,15 +142,18 @@ void run_open(Run *run, const char *backend, const char *device, Share share) {
   KernelChoice kernel = options->kernel;
   kernel.values[KERNEL_BACKEND] = backend;
   kernel.values[KERNEL_DEVICE] = device;
+  progress_log_stage("planning", 0);
   require(kernel_plan(&kernel, &run->plan, error), error);
   run->info = sk_plan_describe(run->plan);
   run->sqrts = choose_sqrts(run);
   choose_places(run);
   timers_lap(&run->timers, TIMER_PLAN);
+  progress_log_stage("compiling", 0);
   require(sk_plan_compile(run->plan, error), error);
   timers_lap(&run->timers, TIMER_COMPILE);
   require(sk_plan_load(run->plan, error), error);
   timers_lap(&run->timers, TIMER_LOAD);
+  progress_log_stage("running", 0);
   require(sk_batch_create(run->plan, share.batch_events, &run->batch, error), error);
   timers_lap(&run->timers, TIMER_BATCH);
   reserve_buffers(run);

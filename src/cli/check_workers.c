@@ -3,6 +3,7 @@
 #include "check_events.h"
 #include "devices.h"
 #include "program.h"
+#include "progress_log.h"
 #include "ranks.h"
 
 #include <assert.h>
@@ -109,6 +110,8 @@ static void *work(void *context) {
         putchar('.');
       flush_output();
       ranks_poll();
+      progress_log_stage("running", (double)(iteration + 1 - run->share.first) /
+                                        (double)(run->share.end - run->share.first));
     }
     timers_lap(&run->timers, TIMER_PRINT_EVENTS);
   }

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "ranks.h"
+#include "watcher.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -21,6 +22,7 @@ void die(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
+  watcher_take_failure(message);
   ranks_fail(message);
   print_failure(message);
   exit(EXIT_FAILURE);
@@ -66,6 +68,7 @@ void flush_output(void) {
 
 void succeed(void) {
   flush_output();
+  watcher_take_failure(""); /* a script must not go on as if no signal had come */
   ranks_finish();
   exit(EXIT_SUCCESS);
 }

@@ -2,8 +2,10 @@
 #include "devices.h"
 #include "flags.h"
 #include "program.h"
+#include "progress_log.h"
 #include "ranks.h"
 #include "sigmakin_commands.h"
+#include "watcher.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -283,6 +285,7 @@ int main(int argc, char **argv) {
   }
   signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes gets a message, as a full disk does */
   const Command *command = find_command(argv[1]);
+  watcher_start();
   ranks_start();
   if (!command->collides && ranks_world().count > 1)
     die("%s runs as one process: start it without mpirun", command->name);
@@ -294,6 +297,8 @@ int main(int argc, char **argv) {
     kernel.values[KERNEL_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
   devices_spread(&kernel);
   arguments.kernel = kernel;
+  if (command->collides || command->reads_events || command->untuned)
+    progress_log_stage("planning", 0);
   if (!command->run) {
     command->run_without_plan(&arguments);
     succeed();

@@ -1,36 +1,20 @@
 #include "sigmakin_progress.h"
 
-#include "program.h"
+#include "progress_log.h"
 #include "ranks.h"
+#include "watcher.h"
 
 #include <math.h>
 #include <omp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, LINE_WIDTH = 70 };
 
-static volatile sig_atomic_t caught;
-
-static void catch_signal(int number) {
-  caught = number;
-}
-
-/* A signal that the caller ignores, as for a job in the background, stays ignored. */
-static void catch_once(int number) {
-  struct sigaction old;
-  const struct sigaction action = {.sa_handler = catch_signal,
-                                   .sa_flags = SA_RESETHAND | SA_RESTART};
-  if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-    sigaction(number, &action, NULL);
-}
-
 void progress_start(ProgressBar *bar) {
   *bar = (ProgressBar){.visible = ranks_world().rank == 0 && isatty(STDERR_FILENO)};
-  catch_once(SIGINT);
-  catch_once(SIGTERM);
+  progress_log_stage("reading", 0); /* the checkpoint, or the events to reweight */
 }
 
 static void draw(const ProgressBar *bar, double done, double now) {
@@ -58,21 +42,14 @@ bool progress_show(const sk_progress *progress, void *context) {
     draw(bar, done, now);
     bar->last_drawn = now;
   }
-  return !caught;
+  progress_log_stage(progress->stage, done);
+  /* If only another rank has had a signal, this tells the first, which says what is kept. */
+  return ranks_world().rank == 0 || !watcher_has_signal();
 }
 
 void progress_finish(ProgressBar *bar, sk_status status, const sk_error *error) {
   if (bar->visible && *bar->stage)
     fprintf(stderr, "\r%*s\r", LINE_WIDTH + 2, "");
-  if (!caught || status == SK_OK)
-    return;
-  /* The terminal's Ctrl-C also ends a compiler, whose failure is then no news. */
-  const char *kept = strstr(error->message, "; ");
-  char message[sizeof error->message + 16];
-  snprintf(message, sizeof message, "interrupted%s",
-           status == SK_ERROR_STOPPED && kept ? kept : "");
-  if (ranks_world().count > 1)
-    die("%s", message);
-  print_failure(message);
-  raise(caught);
+  if (status != SK_OK)
+    watcher_take_failure(error->message);
 }

@@ -1,5 +1,6 @@
 /* The command that times a process's kernels. */
 #include "program.h"
+#include "progress_log.h"
 #include "sigmakin_commands.h"
 #include "sigmakin_json.h"
 
@@ -112,6 +113,7 @@ void command_tune(sk_plan *plan, const Arguments *arguments) {
   if (candidates)
     job.candidates = parse_candidates(candidates);
   sk_error error;
+  progress_log_stage("tuning", 0);
   require(kernel_tune(&arguments->kernel, &job, &error), &error);
   if (arguments->json)
     print_json(&job, &progress);

@@ -1,5 +1,6 @@
 /* sk_generate. The header needs sums over all events, so they go first to the checkpoint, and from
  * there to the file. */
+#include "backend/unfinished.h"
 #include "events/generate_files.h"
 #include "events/generate_former.h"
 #include "events/generate_totals.h"
@@ -16,10 +17,33 @@ typedef struct {
   RunFiles files;
   Totals totals;      /* the same on all ranks */
   bool may_hold_work; /* the checkpoint */
+  Unfinished unfinished;
+  sk_error kept; /* says where the events are */
 } Run;
 
 static bool has_files(const Run *run) {
   return run->team.ranks.rank == 0;
+}
+
+/* Also tells sk_abandon, whose lock the caller holds, whether to keep the checkpoint. */
+static void set_holds_work(Run *run, bool may_hold_work) {
+  run->may_hold_work = may_hold_work;
+  const char *path = run->files.checkpoint ? checkpoint_path(run->files.checkpoint) : NULL;
+  if (!path)
+    return;
+  if (run->totals.events)
+    error_write(&run->kept, "%" PRIu64 " events are kept in %s, from which the same run resumes",
+                run->totals.events, path);
+  else
+    error_write(&run->kept, "any events are kept in %s, from which the same run resumes", path);
+  run->unfinished.path = may_hold_work ? NULL : path;
+  run->unfinished.kept = may_hold_work ? run->kept.message : NULL;
+}
+
+static void declare_holds_work(Run *run, bool may_hold_work) {
+  unfinished_lock();
+  set_holds_work(run, may_hold_work);
+  unfinished_unlock();
 }
 
 /* Opens the outputs, and takes the collision that their checkpoint needs. */
@@ -39,7 +63,7 @@ static sk_status open_outputs(Run *run, sk_error *error) {
 
 static sk_status open_and_restore(Run *run, sk_error *error) {
   TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
-  run->may_hold_work = true;
+  declare_holds_work(run, true);
   const Round *round;
   TRY(checkpoint_read(run->files.checkpoint, &round, error));
   if (round)
@@ -49,7 +73,7 @@ static sk_status open_and_restore(Run *run, sk_error *error) {
     if (round)
       totals_add(&run->totals, round);
   }
-  run->may_hold_work = run->totals.events > 0;
+  declare_holds_work(run, run->totals.events > 0);
   return SK_OK;
 }
 
@@ -75,11 +99,15 @@ static sk_status take_round(void *context, const Round *round, sk_error *error) 
   Run *run = context;
   if (totals_are_full(&run->totals))
     return SK_OK;
-  if (has_files(run))
-    TRY(checkpoint_write(run->files.checkpoint, round, error));
-  totals_add(&run->totals, round);
-  run->may_hold_work = run->totals.events > 0;
-  return SK_OK;
+  unfinished_lock(); /* so that sk_abandon counts the events that the checkpoint has */
+  const sk_status status =
+      has_files(run) ? checkpoint_write(run->files.checkpoint, round, error) : SK_OK;
+  if (status == SK_OK) {
+    totals_add(&run->totals, round);
+    set_holds_work(run, run->totals.events > 0);
+  }
+  unfinished_unlock();
+  return status;
 }
 
 static sk_status make_rounds(Run *run, Generator *generator, sk_error *error) {
@@ -153,7 +181,7 @@ static sk_status generate(Run *run, sk_error *error) {
   if (!totals_are_full(&run->totals))
     TRY(make_events(run, error));
   const sk_status status = give_results(run, error);
-  run->may_hold_work = status == SK_OK;
+  declare_holds_work(run, status == SK_OK);
   return status == SK_OK ? write_files(run, error) : status;
 }
 
@@ -180,18 +208,23 @@ sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *e
   sk_error cause = {""};
   Run run = {.collision = collision,
              .job = job,
-             .team = {.ranks = job->ranks, .progress = job->progress, .context = job->context},
+             .team = {.ranks = job->ranks,
+                      .progress = job->progress,
+                      .context = job->context,
+                      .last = &(LastReport){0}},
              .totals = {.wanted = job->events}};
+  unfinished_lock();
+  unfinished_add(&run.unfinished);
+  unfinished_unlock();
   const sk_status status = generate(&run, &cause);
   if (collision->former && job->resumed_events)
     former_report(collision);
-  const bool keep = status != SK_OK && run.may_hold_work;
-  const char *kept = keep && run.files.checkpoint ? checkpoint_path(run.files.checkpoint) : NULL;
-  if (kept)
-    error_write(error, "%s; %" PRIu64 " events are kept in %s, from which the same run resumes",
-                cause.message, run.totals.events, kept);
+  declare_holds_work(&run, status != SK_OK && run.may_hold_work);
+  if (run.unfinished.kept)
+    error_write(error, "%s; %s", cause.message, run.unfinished.kept);
   else if (status != SK_OK)
     error_write(error, "%s", cause.message);
-  files_close(&run.files, keep);
+  unfinished_drop(&run.unfinished);
+  files_close(&run.files, run.may_hold_work);
   return status;
 }

@@ -64,6 +64,7 @@ void integrator_destroy(Integrator *integrator) {
 
 sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
                            Weights *weights, WeightSums *sums, sk_error *error) {
+  TRY(team_poll(&integrator->team, thread, error));
   TRY(integrator->weigher.kind->run(&integrator->weigher, thread, trials, weights, error));
   WeightSums own = {.trials = trials.count, .passed = weights->passed};
   for (u32 k = 0; k < trials.count; k++) {

@@ -3,7 +3,6 @@
 #include "support/error.h"
 
 #include <omp.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,11 +51,31 @@ sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error
   return broadcast(team, data, bytes, 0, error);
 }
 
+static void ask_caller(const Team *team, LastReport *last) {
+  last->stops = team->progress && !team->progress(&last->progress, team->context);
+  last->seconds = omp_get_wtime();
+}
+
+static sk_status stop_if_asked(const LastReport *last, sk_error *error) {
+  return last->stops ? FAIL(error, SK_ERROR_STOPPED, "stopped while %s", last->progress.stage)
+                     : SK_OK;
+}
+
 sk_status team_report(const Team *team, const char *stage, double done, sk_error *error) {
-  const sk_progress progress = {stage, done < 1 ? done : 1};
-  const bool goes_on = !team->progress || team->progress(&progress, team->context);
-  return team_agree(
-      team, goes_on ? SK_OK : FAIL(error, SK_ERROR_STOPPED, "stopped while %s", stage), error);
+  LastReport unshared = {0}, *last = team->last ? team->last : &unshared;
+  last->progress = (sk_progress){stage, done < 1 ? done : 1};
+  ask_caller(team, last);
+  return team_agree(team, stop_if_asked(last, error), error);
+}
+
+sk_status team_poll(const Team *team, int thread, sk_error *error) {
+  const double pause_seconds = 0.2;
+  LastReport *last = team->last;
+  if (!last || team->ranks.count > 1)
+    return SK_OK;
+  if (thread == 0 && !last->stops && omp_get_wtime() > last->seconds + pause_seconds)
+    ask_caller(team, last);
+  return stop_if_asked(last, error);
 }
 
 /* Ranks take the tasks in turns, and a rank's threads take its tasks as they come free. */

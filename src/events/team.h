@@ -6,15 +6,25 @@
 #include "backend/files.h"
 #include "sigmakin.h"
 
+#include <stdatomic.h>
+
+/* What all copies of a team share. Start from all zeros. */
+typedef struct {
+  double seconds;
+  sk_progress progress;
+  atomic_bool stops;
+} LastReport;
+
 typedef struct {
   sk_ranks ranks;
   bool (*progress)(const sk_progress *progress, void *context);
   void *context;
-  int threads; /* of this rank */
-  int workers; /* the ranks times the most threads that one has */
+  LastReport *last; /* for team_poll, which does nothing if this is NULL */
+  int threads;      /* of this rank */
+  int workers;      /* the ranks times the most threads that one has */
 } Team;
 
-/* For a team whose first three fields are filled. It keeps `threads` if that is more than OpenMP's.
+/* For a team whose first four fields are filled. It keeps `threads` if that is more than OpenMP's.
  */
 sk_status team_start(Team *team, sk_error *error);
 
@@ -26,6 +36,11 @@ sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error
 
 /* Calls the progress function. Fails on all ranks if one asks to stop. */
 sk_status team_report(const Team *team, const char *stage, double done, sk_error *error);
+
+/* For tasks, which may take minutes. On thread 0, it repeats the last report once that is some time
+ * ago, and on every thread it fails if the answer was to stop. With several ranks it does nothing,
+ * so that their progress functions stay in step. */
+sk_status team_poll(const Team *team, int thread, sk_error *error);
 
 typedef struct {
   uint64_t count;

@@ -5,7 +5,10 @@
 
 static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_xsec_job *job,
                            sk_error *error) {
-  const Team team = {.ranks = job->ranks, .progress = job->progress, .context = job->context};
+  const Team team = {.ranks = job->ranks,
+                     .progress = job->progress,
+                     .context = job->context,
+                     .last = &(LastReport){0}};
   const Goal goal = {.accuracy = job->accuracy == 0 ? 1e-3 : job->accuracy};
   TRY(integrator_start(integrator, collision, &team, job->seed, false, error));
   TRY(adapt_channels(integrator, goal, error));

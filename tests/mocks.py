@@ -1,0 +1,30 @@
+"""Shared libraries that stand in for a GPU's software, or for a cluster's file system."""
+
+import re
+import subprocess
+from pathlib import Path
+
+
+def build_library(library, source, bound_in=(), prefix=""):
+    """Whatever else those files of the back end bind does nothing, and succeeds."""
+    bound = "".join(Path("src/backend", name).read_text() for name in bound_in)
+    defined = set(re.findall(r"(\w+)\(", source))
+    for name in set(re.findall(rf'{{"({prefix}\w+)"', bound)) - defined:
+        source += f"int {name}(void) {{ return 0; }}\n"
+    library.parent.mkdir(parents=True, exist_ok=True)
+    command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", library]
+    subprocess.run(command, input=source.encode(), check=True)
+    return str(library)
+
+
+def build_rocm(library, change=lambda source: source):
+    """The runtime and the compiler of mock_gpus.inc, in one library."""
+    source = change(Path("tests/mock_gpus.inc").read_text())
+    return build_library(library, source, ("hip_device.c", "hiprtc.c"), "hip")
+
+
+def cluster_files(folder):
+    """The environment of a program that is to see the file system of cluster_files.inc."""
+    source = Path("tests/cluster_files.inc").read_text()
+    library = build_library(folder / "cluster_files.so", source)
+    return {"LD_PRELOAD": library, "ASAN_OPTIONS": "verify_asan_link_order=0"}
