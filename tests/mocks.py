@@ -23,6 +23,13 @@ def build_rocm(library, change=lambda source: source):
     return build_library(library, source, ("hip_device.c", "hiprtc.c"), "hip")
 
 
+def build_cuda(library, version=0, archs="0"):
+    """The driver and the compiler of mock_cuda.inc, in one library."""
+    source = f"#define VERSION {version}\n#define ARCHS {archs}\n"
+    source += Path("tests/mock_cuda.inc").read_text()
+    return build_library(library, source, ("cuda_device.c", "nvrtc.c"), "(?:cu|nvrtc)")
+
+
 def cluster_files(folder):
     """The environment of a program that is to see the file system of cluster_files.inc."""
     source = Path("tests/cluster_files.inc").read_text()

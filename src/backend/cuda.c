@@ -19,9 +19,10 @@ typedef struct {
 static sk_status cuda_available(sk_error *error) {
   GpuDriver driver;
   CudaDevice device;
-  Rtc rtc;
-  TRY(cuda_device_open(&driver, ANY_GPU, &device, error));
-  return nvrtc_open(&rtc, device.arch.capability, error);
+  const sk_status status = cuda_device_open(&driver, ANY_GPU, &device, error);
+  if (status != SK_OK)
+    return cuda_driver_is_faulty() ? SK_ERROR_DEVICE : status;
+  return nvrtc_available(device.arch.capability, error);
 }
 
 static sk_status cuda_count(int *count, sk_error *error) {
@@ -68,6 +69,7 @@ static sk_status cuda_connect(Kernel *kernel, sk_error *error) {
   if (present / 10 != planned / 10 || present < planned)
     return FAIL(error, SK_ERROR_NO_DEVICE, "the plan is for sm_%d, but the GPU, %s, is sm_%d",
                 planned, device.name, present);
+  TRY(nvrtc_available(planned, error));
   cuda->gpu.device = device.handle;
   cuda->gpu.processors = device.processors;
   TRY(gpu_connect(&cuda->gpu, error));

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { KIB = 1024 };
+enum { ERROR_STUB_LIBRARY = 34, ERROR_NO_DEVICE = 100 };
 
 /* For planning without the GPU. One that is at hand tells its own limits. */
 static const CudaArch known_archs[] = {
@@ -112,7 +113,22 @@ static int describe(const GpuDriver *driver, CudaDevice *device) {
   return code;
 }
 
+int cuda_driver_version(void) {
+  static const Symbol symbols[] = {{"cuDriverGetVersion", 0}, {NULL, 0}};
+  int (*ask)(int *version), version = 0;
+  return !shared_library_bind("libcuda.so.1", symbols, &ask) && ask(&version) == 0 ? version : 0;
+}
+
+bool cuda_driver_is_faulty(void) {
+  GpuDriver driver;
+  if (shared_library_bind("libcuda.so.1", driver_symbols, &driver))
+    return cuda_driver_version() > 0; /* it is there, but too old to have all the functions */
+  const int code = driver.initialise(0);
+  return code && code != ERROR_NO_DEVICE && code != ERROR_STUB_LIBRARY;
+}
+
 sk_status cuda_driver_open(GpuDriver *driver, int *count, sk_error *error) {
+  *driver = (GpuDriver){0}; /* the entry points that only HIP has must be NULL */
   const char *failure = shared_library_bind("libcuda.so.1", driver_symbols, driver);
   if (failure)
     return FAIL(error, SK_ERROR_NO_DEVICE, "no GPU: cannot load NVIDIA's driver (%s)", failure);

@@ -20,6 +20,12 @@ typedef struct {
 /* Looks up a name such as "sm_90". */
 sk_status cuda_arch_find(const char *name, CudaArch *arch, sk_error *error);
 
+/* The CUDA version that the driver is for, as 12040 for 12.4; 0 without one. Starts no GPU. */
+int cuda_driver_version(void);
+
+/* Whether a driver is installed that does not work, for another reason than that it has no GPU. */
+bool cuda_driver_is_faulty(void);
+
 /* Loads the driver and counts the visible GPUs. None is SK_ERROR_NO_DEVICE. */
 sk_status cuda_driver_open(GpuDriver *driver, int *count, sk_error *error);
 

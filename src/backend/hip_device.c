@@ -1,11 +1,16 @@
 #include "backend/hip_device.h"
 
 #include "backend/gpu.h"
-#include "backend/shared_library.h"
 #include "support/error.h"
 
 #include <stdio.h>
 #include <string.h>
+
+const LibraryFolders rocm_folders[] = {{"ROCM_PATH", "/lib"},
+                                       {"CONDA_PREFIX", "/lib"},
+                                       {NULL, "/opt/rocm/lib"},
+                                       {NULL, "/opt/rocm-*/lib"},
+                                       {NULL, NULL}};
 
 typedef struct {
   GpuDriver driver;
@@ -56,16 +61,16 @@ static sk_status describe(const Runtime *runtime, int number, HipDevice *device,
 }
 
 static sk_status open_runtime(Runtime *runtime, int *count, sk_error *error) {
-  static const char *const files[] = {"libamdhip64.so.7",
-                                      "libamdhip64.so.6",
-                                      "libamdhip64.so.5",
-                                      "libamdhip64.so",
-                                      "/opt/rocm/lib/libamdhip64.so",
-                                      NULL};
-  static const LibrarySearch search = {"libamdhip64.so, the HIP runtime", "ROCm 5.2 or later",
-                                       "SIGMAKIN_HIP", files};
+  static const char *const files[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                      "libamdhip64.so", NULL};
+  static const LibrarySearch search = {"libamdhip64.so, the HIP runtime",
+                                       "ROCm 5.2 or later",
+                                       "SIGMAKIN_HIP",
+                                       files,
+                                       rocm_folders,
+                                       NULL};
   sk_error missing;
-  if (!shared_library_find(&search, runtime_symbols, runtime, &missing))
+  if (!library_search(&search, runtime_symbols, runtime, &missing))
     return FAIL(error, SK_ERROR_NO_DEVICE, "no AMD GPU: %s", missing.message);
   const GpuDriver *driver = &runtime->driver;
   int code = driver->device_count(count);

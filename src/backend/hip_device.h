@@ -3,7 +3,10 @@
 #define SIGMAKIN_BACKEND_HIP_DEVICE_H
 
 #include "backend/gpu_driver.h"
-#include "sigmakin.h"
+#include "backend/library_search.h"
+
+/* Where ROCm is installed, if the loader does not find it. */
+extern const LibraryFolders rocm_folders[];
 
 /* hipDeviceProp_t as HIP 5 lays it out. Later versions keep that for hipGetDeviceProperties, and
  * give the function for their own layout another name. */

@@ -5,8 +5,8 @@
 #include "backend/hip_arch.h"
 #include "backend/rtc.h"
 
-/* Loads the library that SIGMAKIN_HIPRTC names, or else the one that it finds. Refuses an
- * architecture that this library does not know, on which it would crash. */
+/* Loads the library that SIGMAKIN_HIPRTC names, or else the first that knows the architecture. One
+ * that does not know it would crash. */
 sk_status hiprtc_open(Rtc *rtc, const HipArch *arch, sk_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "backend/nvrtc.h"
 
-#include "backend/shared_library.h"
+#include "backend/cuda_device.h"
+#include "backend/library_search.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -10,7 +11,15 @@
 
 enum { MAX_ARCHS = 128 };
 
+/* What an NVRTC must do to be taken. */
 typedef struct {
+  int capability;
+  int driver;        /* as cuda_driver_version gives it; 0 for any */
+  bool machine_code; /* PTX will not do */
+} Demand;
+
+typedef struct {
+  Demand demand;
   Rtc rtc;
   int (*version)(int *major, int *minor);
   int (*arch_count)(int *count);
@@ -18,6 +27,7 @@ typedef struct {
   int (*ptx_size)(void *program, size_t *size);
   int (*ptx)(void *program, char *ptx);
   int major, minor;
+  int target; /* the capability that it compiles for */
 } Nvrtc;
 
 static const Symbol nvrtc_symbols[] = {
@@ -41,26 +51,20 @@ static bool at_least(const Nvrtc *nvrtc, int major, int minor) {
   return nvrtc->major > major || (nvrtc->major == major && nvrtc->minor >= minor);
 }
 
-static sk_status load(Nvrtc *nvrtc, sk_error *error) {
-  static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so",
-                                      "/usr/local/cuda/lib64/libnvrtc.so", NULL};
-  static const LibrarySearch search = {"libnvrtc.so, the CUDA compiler", "CUDA 12.4 or later",
-                                       "SIGMAKIN_NVRTC", files};
-  if (!shared_library_find(&search, nvrtc_symbols, nvrtc, error))
-    return SK_ERROR_COMPILER;
+/* ---- Finding one that fits */
+
+static sk_status identify(Nvrtc *nvrtc, sk_error *error) {
   Rtc *rtc = &nvrtc->rtc;
   TRY(rtc_check(rtc, nvrtc->version(&nvrtc->major, &nvrtc->minor), error));
   snprintf(rtc->name, sizeof rtc->name, "NVRTC %d.%d", nvrtc->major, nvrtc->minor);
   if (!at_least(nvrtc, 12, 4)) /* the kernels use __maxnreg__ */
-    return FAIL(error, SK_ERROR_COMPILER, "%s is too old: install CUDA 12.4 or later", rtc->name);
-  /* NVRTC does not tell its patch level, for which the size of its file stands in. */
-  snprintf(rtc->identity, sizeof rtc->identity, "%lld",
-           shared_library_file((void *)nvrtc->version).bytes);
+    return FAIL(error, SK_ERROR_COMPILER, "%s is too old, as the kernels need 12.4", rtc->name);
   return SK_OK;
 }
 
-/* The newest architecture that this NVRTC knows and a GPU of `capability` can run. */
-static sk_status choose_target(const Nvrtc *nvrtc, int capability, int *target, sk_error *error) {
+/* The newest architecture that this NVRTC knows and the GPU can run. */
+static sk_status choose_target(Nvrtc *nvrtc, sk_error *error) {
+  const int capability = nvrtc->demand.capability;
   int count, ascending[MAX_ARCHS] = {0};
   TRY(rtc_check(&nvrtc->rtc, nvrtc->arch_count(&count), error));
   if (count > MAX_ARCHS)
@@ -68,14 +72,91 @@ static sk_status choose_target(const Nvrtc *nvrtc, int capability, int *target, 
   TRY(rtc_check(&nvrtc->rtc, nvrtc->archs(ascending), error));
   for (int i = count - 1; i >= 0; i--)
     if (ascending[i] <= capability) {
-      *target = ascending[i];
+      nvrtc->target = ascending[i];
       return SK_OK;
     }
-  return FAIL(error, SK_ERROR_COMPILER,
-              "%s cannot compile for sm_%d, only from sm_%d on: give an older one in "
-              "SIGMAKIN_NVRTC",
+  return FAIL(error, SK_ERROR_COMPILER, "%s cannot compile for sm_%d, only from sm_%d on",
               nvrtc->rtc.name, capability, ascending[0]);
 }
+
+/* A driver loads the machine code of any compiler of its own major version, but no PTX from a
+ * compiler that is newer than itself. */
+static sk_status check_code(const Nvrtc *nvrtc, sk_error *error) {
+  const Demand *demand = &nvrtc->demand;
+  const bool machine_code = nvrtc->target == demand->capability;
+  if (demand->machine_code && !machine_code)
+    return FAIL(error, SK_ERROR_COMPILER, "%s does not know sm_%d", nvrtc->rtc.name,
+                demand->capability);
+  const int minor = machine_code ? 0 : nvrtc->minor;
+  if (demand->driver && demand->driver < 1000 * nvrtc->major + 10 * minor)
+    return FAIL(error, SK_ERROR_COMPILER,
+                "%s needs a driver for CUDA %d.%d, and this machine's is for CUDA %d.%d",
+                nvrtc->rtc.name, nvrtc->major, minor, demand->driver / 1000,
+                demand->driver % 1000 / 10);
+  return SK_OK;
+}
+
+static bool fits(void *nvrtc, sk_error *why_not) {
+  return identify(nvrtc, why_not) == SK_OK && choose_target(nvrtc, why_not) == SK_OK &&
+         check_code(nvrtc, why_not) == SK_OK;
+}
+
+/* One that gives machine code comes first, as PTX is compiled again at each start and has no log.
+ */
+static bool find(Nvrtc *nvrtc, int capability, int driver, sk_error *error) {
+  static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", NULL};
+  static const LibraryFolders folders[] = {
+      {"CUDA_HOME", "/lib{64,}"},
+      {"CUDA_PATH", "/lib{64,}"},
+      {"CONDA_PREFIX", "/lib"},
+      {"VIRTUAL_ENV", "/lib/python*/site-packages/nvidia/*/lib"},
+      {"CONDA_PREFIX", "/lib/python*/site-packages/nvidia/*/lib"},
+      {"HOME", "/.local/lib/python*/site-packages/nvidia/*/lib"},
+      {NULL, "/usr/local/cuda/lib64"},
+      {NULL, "/usr/local/cuda-*/lib64"},
+      {NULL, "/opt/cuda*/lib64"},
+      {NULL, "/opt/nvidia/hpc_sdk/*/*/cuda/*/lib64"},
+      {NULL, NULL}};
+  static const LibrarySearch search = {"libnvrtc.so, the CUDA compiler",
+                                       "CUDA 12.4 or later",
+                                       "SIGMAKIN_NVRTC",
+                                       files,
+                                       folders,
+                                       fits};
+  nvrtc->demand = (Demand){capability, driver, .machine_code = true};
+  if (library_search(&search, nvrtc_symbols, nvrtc, NULL))
+    return true;
+  nvrtc->demand.machine_code = false;
+  return library_search(&search, nvrtc_symbols, nvrtc, error);
+}
+
+sk_status nvrtc_available(int capability, sk_error *error) {
+  Nvrtc nvrtc = {.rtc.name = "NVRTC"};
+  return find(&nvrtc, capability, cuda_driver_version(), error) ? SK_OK : SK_ERROR_COMPILER;
+}
+
+/* NVRTC asks the loader for this library by name, which fails for some that are off the loader's
+ * path unless it is loaded already. */
+static void load_builtins(const Nvrtc *nvrtc, const char *library) {
+  char name[64];
+  snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", nvrtc->major, nvrtc->minor);
+  Path path;
+  if (shared_library_beside(library, name, &path))
+    shared_library_bind(path.text, &(Symbol){0}, NULL);
+}
+
+static sk_status load(Nvrtc *nvrtc, int capability, sk_error *error) {
+  const int driver = cuda_driver_version();
+  if (!(driver && find(nvrtc, capability, driver, NULL)) && !find(nvrtc, capability, 0, error))
+    return SK_ERROR_COMPILER;
+  const LibraryFile file = shared_library_file((void *)nvrtc->version);
+  load_builtins(nvrtc, file.loaded_as);
+  /* NVRTC does not tell its patch level, for which the size of its file stands in. */
+  snprintf(nvrtc->rtc.identity, sizeof nvrtc->rtc.identity, "%lld", file.bytes);
+  return SK_OK;
+}
+
+/* ---- Compiling */
 
 /* Of the numbers that `words` follow, the sum or the largest. */
 static int numbers_before(const char *log, const char *words, bool sum) {
@@ -111,9 +192,9 @@ sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error) {
                          .cache_kind = "cuda",
                          .name = "NVRTC",
                          .contraction_options = {"--fmad=false", "--fmad=true"}}};
-  int target, count = 0;
-  TRY(load(&nvrtc, error));
-  TRY(choose_target(&nvrtc, capability, &target, error));
+  TRY(load(&nvrtc, capability, error));
+  const int target = nvrtc.target;
+  int count = 0;
   *rtc = nvrtc.rtc;
   const bool machine_code = target == capability;
   snprintf(rtc->target_option, sizeof rtc->target_option, "--gpu-architecture=%s_%d",

@@ -1,13 +1,12 @@
 #include "backend/shared_library.h"
 
-#include "support/error.h"
-
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool bind_symbols(void *library, const Symbol *symbols, void *table) {
   if (!library)
@@ -29,22 +28,10 @@ bool shared_library_bind_loaded(const char *file, const Symbol *symbols, void *t
   return bind_symbols(dlopen(file, RTLD_LAZY | RTLD_NOLOAD), symbols, table);
 }
 
-bool shared_library_find(const LibrarySearch *search, const Symbol *symbols, void *table,
-                         sk_error *error) {
-  const char *named = getenv(search->variable);
-  if (named && *named) {
-    const char *failure = shared_library_bind(named, symbols, table);
-    if (failure)
-      error_write(error, "cannot load %s, that %s names: %s", search->description, search->variable,
-                  failure);
-    return !failure;
-  }
-  for (const char *const *file = search->files; *file; file++)
-    if (!shared_library_bind(*file, symbols, table))
-      return true;
-  error_write(error, "cannot find %s: install %s, or give its path in %s", search->description,
-              search->package, search->variable);
-  return false;
+bool shared_library_beside(const char *library, const char *file, Path *path) {
+  const char *slash = strrchr(library, '/');
+  return slash && path_format(path, "%.*s/%s", (int)(slash - library), library, file) &&
+         access(path->text, R_OK) == 0;
 }
 
 LibraryFile shared_library_file(const void *function) {

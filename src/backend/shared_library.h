@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_BACKEND_SHARED_LIBRARY_H
 #define SIGMAKIN_BACKEND_SHARED_LIBRARY_H
 
-#include "sigmakin.h"
+#include "backend/files.h"
 
 /* A function, and where its address goes in a table of entry points. */
 typedef struct {
@@ -17,15 +17,8 @@ const char *shared_library_bind(const char *file, const Symbol *symbols, void *t
 /* The same, from a library that is loaded already, or one that it links. */
 bool shared_library_bind_loaded(const char *file, const Symbol *symbols, void *table);
 
-typedef struct {
-  const char *description, *package; /* for the message if it is missing */
-  const char *variable;              /* of the environment; if it names a file, no other is tried */
-  const char *const *files;          /* ends with NULL */
-} LibrarySearch;
-
-/* Binds the first file that has all the symbols, or says what is missing. */
-bool shared_library_find(const LibrarySearch *search, const Symbol *symbols, void *table,
-                         sk_error *error);
+/* Whether `file` is in the folder of the path `library`. If so, `path` leads to it. */
+bool shared_library_beside(const char *library, const char *file, Path *path);
 
 /* Empty where it cannot be found out. */
 typedef struct {

@@ -15,18 +15,58 @@
       return status_;                                                                              \
   } while (0)
 
-/* `wanted`, or if that is NULL cuda or hip, provided that it can run; else NULL. */
-static const char *find_gpu(const char *wanted, sk_error *error) {
-  if (wanted)
-    return sk_gpu_backend_available(wanted, error) == SK_OK ? wanted : NULL;
-  if (sk_gpu_backend_available("cuda", error) == SK_OK)
-    return "cuda";
-  sk_error amd;
-  if (sk_gpu_backend_available("hip", &amd) == SK_OK)
-    return "hip";
-  const size_t length = strlen(error->message);
-  snprintf(error->message + length, sizeof error->message - length, "; %.1000s", amd.message);
-  return NULL;
+/* What stands between a back end and its first GPU. */
+typedef struct {
+  bool can_run, has_gpu, is_faulty;
+  sk_error obstacle;
+} GpuProbe;
+
+static GpuProbe probe(const char *backend) {
+  GpuProbe found;
+  int count;
+  const sk_status status = sk_gpu_backend_available(backend, &found.obstacle);
+  found.can_run = status == SK_OK;
+  found.is_faulty = status == SK_ERROR_DEVICE;
+  found.has_gpu = found.can_run || sk_gpu_count(backend, &count, NULL) == SK_OK;
+  return found;
+}
+
+static void add_obstacle(sk_error *list, const GpuProbe *probe) {
+  const size_t length = strlen(list->message);
+  snprintf(list->message + length, sizeof list->message - length, "%s%.1000s", length ? "; " : "",
+           probe->obstacle.message);
+}
+
+/* `wanted`, or if that is NULL cuda or hip, provided that it can run; else NULL. `error` gets all
+ * the obstacles on the way, and `passed_over` those of GPUs that are there. A probe sees only the
+ * first GPU, so those that --device names are left to the plans. */
+static const char *find_gpu(const Options *options, const char *wanted, sk_error *passed_over,
+                            sk_error *error) {
+  const char *const both[] = {"cuda", "hip", NULL}, *const one[] = {wanted, NULL};
+  const char *with_gpus = NULL;
+  *passed_over->message = *error->message = '\0';
+  for (const char *const *backend = wanted ? one : both; *backend; backend++) {
+    const GpuProbe found = probe(*backend);
+    if (found.can_run)
+      return *backend;
+    add_obstacle(error, &found);
+    if (found.has_gpu || found.is_faulty)
+      add_obstacle(passed_over, &found);
+    if (found.has_gpu && !with_gpus)
+      with_gpus = *backend;
+  }
+  if (!with_gpus || !options->kernel.values[KERNEL_DEVICE])
+    return NULL;
+  *passed_over->message = '\0';
+  return with_gpus;
+}
+
+static void warn_of_gpu(const sk_error *passed_over, const char *backend) {
+  char text[sizeof passed_over->message + 96];
+  snprintf(text, sizeof text, "the %s back end runs, because a GPU cannot be used: %s", backend,
+           passed_over->message);
+  if (*passed_over->message)
+    print_warning(text);
 }
 
 /* A plan needs no GPU, so a faulty switch is named on any machine. A small process plans at once.
@@ -49,8 +89,11 @@ const char *run_choose_backend(Run *run) {
   if (named && !is_gpu_backend(named))
     return named;
   const GpuFlag kernel_flag = kernel_gpu_flag(&options->kernel);
-  const char *wanted = named ? named : kernel_flag.backend, *found = find_gpu(wanted, &run->error);
+  const char *wanted = named ? named : kernel_flag.backend;
+  sk_error passed_over;
+  const char *found = find_gpu(options, wanted, &passed_over, &run->error);
   if (found) {
+    warn_of_gpu(&passed_over, found);
     timers_lap(&run->timers, TIMER_GPU_INIT);
     return found;
   }
@@ -63,6 +106,7 @@ const char *run_choose_backend(Run *run) {
     die("--%s needs a GPU: %s", gpu_flag, run->error.message);
   if (options->debug)
     printf("DEBUG: running on the CPU: %s\n", run->error.message);
+  warn_of_gpu(&passed_over, "cpu");
   return "cpu";
 }
 

@@ -36,7 +36,8 @@ typedef struct {
 
 void run_start(Run *run, const Options *options);
 
-/* The back end's name: the user's, or else a GPU's if there is one and cpu if not. */
+/* The back end's name: the user's, or else a GPU's if one can run and cpu if not. It warns of a GPU
+ * that is there and is passed over. */
 const char *run_choose_backend(Run *run);
 
 /* Compiles and loads the kernel, touches the batch's memory, and sets up the generator for the
