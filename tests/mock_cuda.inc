@@ -1,6 +1,7 @@
 /* NVIDIA's driver with one GPU, and an NVRTC that makes empty code. The GPU is sm_$MOCK_SM, the
  * driver is for CUDA $MOCK_DRIVER and starts with the status $MOCK_START, and loading fails. The
  * macros VERSION and ARCHS describe the NVRTC. */
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,6 +69,15 @@ int nvrtcGetNumSupportedArchs(int *count) {
 int nvrtcGetSupportedArchs(int *capabilities) {
   memcpy(capabilities, archs, sizeof archs);
   return 0;
+}
+
+const char *nvrtcGetErrorString(int code) {
+  return "no builtins";
+}
+
+/* Like some real ones, this version asks the loader for its builtins by name. */
+int nvrtcCompileProgram(void *program, int count, const char *const *options) {
+  return VERSION == 12080 && !dlopen("libnvrtc-builtins.so.12.8", RTLD_NOW);
 }
 
 int nvrtcGetProgramLogSize(void *program, size_t *size) {

@@ -13,6 +13,7 @@ def build_library(library, source, bound_in=(), prefix=""):
         source += f"int {name}(void) {{ return 0; }}\n"
     library.parent.mkdir(parents=True, exist_ok=True)
     command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", library]
+    command.append(f"-Wl,-soname,{library.name}")
     subprocess.run(command, input=source.encode(), check=True)
     return str(library)
 

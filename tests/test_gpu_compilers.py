@@ -22,7 +22,9 @@ class Compilers(ProgramTest):
         build_cuda(root / "first/libnvrtc.so.13", 13020, "75, 90, 120")
         build_cuda(root / "first/libnvrtc.so.12", 12010, "50, 70, 90")
         build_cuda(root / "second/libnvrtc.so.12", 12060, "50, 70, 90")
-        build_cuda(root / "venv/lib/python3.9/site-packages/nvidia/x/lib/libnvrtc.so.12", 12080, "35, 98")
+        package = root / "venv/lib/python3.9/site-packages/nvidia/x/lib"
+        build_cuda(package / "libnvrtc.so.12", 12080, "35, 98")
+        build_cuda(package / "libnvrtc-builtins.so.12.8")
         cls.rocm = build_rocm(root / "first/libhiprtc.so.7")
         build_rocm(root / "rocm/lib/libhiprtc.so.6", lambda text: text.replace("gfx90a", "gfx94f"))
 

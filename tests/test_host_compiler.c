@@ -92,7 +92,8 @@ static void damaged_entries_are_never_used(void) {
 
 static void a_warm_cache_needs_no_compiler(void) {
   const double expected = evaluate(NULL);
-  CHECK(unlink(getenv("SIGMAKIN_CC")) == 0);
+  const char *compiler = getenv("SIGMAKIN_CC");
+  CHECK(compiler && unlink(compiler) == 0);
   sk_plan *plan = fixture_plan(PROCESS, NULL);
   double value;
   CHECK_OK(sk_evaluate(plan, 1, event, &value, &error));

@@ -20,8 +20,8 @@ GENERATE = (SIGMAKIN, "generate", *COLLISION, "--events", 20000, "-o", "events.l
 CARD = Path("tests/reference/cards/default.dat").resolve()
 PATIENCE = 30  # seconds, for a busy machine
 
-# Like gcc, it leaves the work to a child and passes no signal on. With $STALLED, that child adds its
-# number to this file and never ends.
+# Like gcc, it leaves the work to a child and passes no signal on. With $STALLED, that child adds
+# its number to this file and never ends.
 COMPILER = """#!/bin/sh
 if [ -z "$STALLED" ] || [ "$1" = --version ]; then exec cc "$@"; fi
 sh -c 'touch "$TMPDIR/litter"; echo $$ >> "$STALLED"; exec sleep 600' &
@@ -198,7 +198,9 @@ class Stopping(ProgramTest):
         ):
             lines = re.compile(rf"(\S+: after 0:00:\d\d, {pattern}\n){{2}}")
             self.stop(
-                self.start(*command, env=env, ready=lambda at=lines: at.search(self.log.read_text()))
+                self.start(
+                    *command, env=env, ready=lambda at=lines: at.search(self.log.read_text())
+                )
             )
 
     def test_a_short_job_prints_no_line(self):

@@ -35,14 +35,15 @@ typedef struct {
 
 /* ---- Setting up */
 
-static void count_workers(Workers *workers, const char *backend) {
+/* `no_gpu` is empty, or says why this rank has no GPU. */
+static void count_workers(Workers *workers, const char *backend, const char *no_gpu) {
   const sk_ranks world = ranks_world();
   char first_backend[16] = "";
   snprintf(first_backend, sizeof first_backend, "%s", backend);
   ranks_broadcast(first_backend, sizeof first_backend, 0);
   if (strncmp(backend, first_backend, sizeof first_backend - 1) != 0)
-    die("the back end is %s here, but %s in rank 0: name one with --backend", backend,
-        first_backend);
+    die("the back end is %s here, but %s in rank 0: name one with --backend%s%s", backend,
+        first_backend, *no_gpu ? "; " : "", no_gpu);
   workers->counts = allocate((size_t)world.count, sizeof *workers->counts);
   workers->counts[world.rank] = workers->count;
   for (int rank = 0; rank < world.count; rank++) {
@@ -62,7 +63,7 @@ static void open_workers(Workers *workers, Run *first) {
   const Devices devices = numbered ? devices_choose(flag, backend) : (Devices){.count = 1};
   workers->count = devices.count;
   first->shares_gpu = devices.shared;
-  count_workers(workers, backend);
+  count_workers(workers, backend, first->error.message);
 
   /* A plan takes its number of host threads when it is made. */
   const int threads = omp_get_max_threads();

@@ -88,6 +88,11 @@ static int above_standard_files(int file) {
   return moved;
 }
 
+_Noreturn static void fail_to_start(int code) {
+  pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
+  die("cannot watch for signals: %s", strerror(code));
+}
+
 /* A signal that the caller ignores, as for a job in the background, stays ignored. */
 void watcher_start(void) {
   progress_log_start();
@@ -98,12 +103,12 @@ void watcher_start(void) {
   }
   pthread_sigmask(SIG_BLOCK, &watched, NULL);
   signal_file = above_standard_files(signalfd(-1, &watched, SFD_CLOEXEC));
+  if (signal_file < 0)
+    fail_to_start(errno);
   pthread_t thread;
-  const int code = signal_file < 0 ? errno : pthread_create(&thread, NULL, watch, NULL);
-  if (code) {
-    pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
-    die("cannot watch for signals: %s", strerror(code));
-  }
+  const int code = pthread_create(&thread, NULL, watch, NULL);
+  if (code)
+    fail_to_start(code);
   pthread_detach(thread);
 }
 
