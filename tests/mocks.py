@@ -1,5 +1,6 @@
 """Shared libraries that stand in for a GPU's software, or for a cluster's file system."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -35,4 +36,5 @@ def cluster_files(folder):
     """The environment of a program that is to see the file system of cluster_files.inc."""
     source = Path("tests/cluster_files.inc").read_text()
     library = build_library(folder / "cluster_files.so", source)
-    return {"LD_PRELOAD": library, "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    sanitizer = "verify_asan_link_order=0:" + os.environ.get("ASAN_OPTIONS", "")
+    return {"LD_PRELOAD": library, "ASAN_OPTIONS": sanitizer}

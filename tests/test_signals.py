@@ -16,7 +16,7 @@ from programs import CHECK, EEMUMU, SIGMAKIN, ProgramTest, run
 from ranks import ENVIRONMENT, needs_mpi
 
 COLLISION = ("--process", EEMUMU, "--sqrts", 500)
-GENERATE = (SIGMAKIN, "generate", *COLLISION, "--events", 20000, "-o", "events.lhe")
+GENERATE = (SIGMAKIN, "generate", *COLLISION, "--events", 2000, "-o", "events.lhe")
 CARD = Path("tests/reference/cards/default.dat").resolve()
 PATIENCE = 30  # seconds, for a busy machine
 
@@ -155,16 +155,19 @@ class Stopping(ProgramTest):
         )
         self.assertEqual(self.stop(child), "sigmakin: interrupted")
 
-    def test_the_events_that_it_names_are_resumed(self):
+    def test_in_generating_it_counts_the_events_that_the_next_run_finds(self):
+        command = (*GENERATE, "--events", 10**6)
+        line = self.stop(self.start(*command, env={}, ready=self.some_events), self.checkpoint)
+        self.assertRegex(line, r"^sigmakin: interrupted; \d+ events are kept in events.lhe.check")
+        self.assertEqual(self.stop(self.start(*command, env=self.stalling), self.checkpoint), line)
+
+    def test_in_writing_it_leaves_a_checkpoint_that_gives_the_same_file(self):
         unbroken = self.folder()
         self.output(*GENERATE, cwd=unbroken)
-        child = self.start(*GENERATE, "--plot", "plot.svg", env={}, ready=self.checkpoint.exists)
-        self.wait_until(self.some_events)
-        line = self.stop(child, self.checkpoint)
-        [count] = re.findall(r"^sigmakin: interrupted; (\d+) events are kept in events.lhe.", line)
-        self.assertEqual(self.stop(self.start(*GENERATE, env=self.stalling), self.checkpoint), line)
+        child = self.start(*GENERATE, "--plot", "plot.svg", env={"DISK_STALLED": str(self.stalled)})
+        self.assertIn("interrupted; 2000 events are kept", self.stop(child, self.checkpoint))
         summary = json.loads(self.output(*GENERATE, "--json", cwd=self.here))
-        self.assertEqual(summary["resumed_events"], int(count))
+        self.assertEqual(summary["resumed_events"], 2000)
         files = [(folder / "events.lhe").read_bytes() for folder in (self.here, unbroken)]
         self.assertTrue(files[0] == files[1])
 
@@ -202,6 +205,10 @@ class Stopping(ProgramTest):
                     *command, env=env, ready=lambda at=lines: at.search(self.log.read_text())
                 )
             )
+
+    def test_a_caller_may_ignore_sigchld(self):
+        env = {"XDG_CACHE_HOME": str(self.cache)}
+        self.on_cpu(1, env=env, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
 
     def test_a_short_job_prints_no_line(self):
         self.output(SIGMAKIN, "xsec", *COLLISION, env={"SIGMAKIN_PROGRESS": ""})

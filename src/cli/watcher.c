@@ -96,6 +96,7 @@ _Noreturn static void fail_to_start(int code) {
 /* A signal that the caller ignores, as for a job in the background, stays ignored. */
 void watcher_start(void) {
   progress_log_start();
+  signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, a compiler's status would be lost */
   for (int k = 0; k < ENDING_SIGNALS; k++) {
     struct sigaction old;
     if (sigaction(ending_signals[k], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
