@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import unittest
+from xml.etree import ElementTree
 
 from library import sanitized
 from programs import SIGMAKIN, peak_kib, run
@@ -150,6 +151,54 @@ class Writing(ReweightTest):
         root = self.assert_consistent(self.reweight(PLAIN, "--card", odd, cards=[]))
         self.assertRegex(root.find(".//weight").text, r"a<b>&'\"\? \?.dat: ymt=150 WZ=4$")
 
+    def test_card_names_keep_their_letters(self):
+        names = {
+            "Größe 質量 😀.dat": "Größe 質量 😀.dat",
+            os.fsdecode(b"Gr\xf6\xdfe \xc3.dat"): "Gr??e ?.dat",
+            os.fsdecode(b"\xed\xa0\x80 \xef\xbf\xbf \xc0\xbc \xc2\x85"): "??? ? ?? ?",
+        }
+        flags = [word for name in names for word in ("--card", self.file(name, WIDE))]
+        for start in ('<?xml version="1.0" encoding="US-ASCII"?>\n', ""):
+            self.reweight(start + PLAIN, *flags, cards=[])
+            labels = [x.text for x in ElementTree.parse(self.result).iter("weight")]
+            self.assertEqual(labels, [f"{self.place}/{name}: WZ=4" for name in names.values()])
+            self.assertEqual(len(weights(self.reweight(self.result.read_bytes()), "sigmakin_4")), 3)
+        self.assertIn("Größe".encode(), self.result.read_bytes())
+
+    def test_a_placeholder_is_no_cross_section(self):
+        """POWHEG writes -1, and Sherpa 1 +- 1 and the trials of each event."""
+
+        def sample(init, weighting, own=(10, 20, -3), tag="<event>"):
+            events = [event(LEGS, 91, weight=weight).replace("<event>", tag) for weight in own]
+            return lhe(events, weighting=weighting).replace("\n5 0.1 1 1\n", f"\n{init}\n")
+
+        two_processes = sample("5 0.1 1 1\n-1 -1 1 2", -1).replace(" -1 1\n5", " -1 2\n5")
+        cases = (
+            (sample("-1.00000E+00 -1.00000E+00 1 1", -4), 9),
+            (sample("0 0 0 1", -1), 9),
+            (sample("NaN NaN 1 1", 4), 9),
+            (sample("1 1 1 1", 3, tag="<event trials='4'>"), 9 / 4),
+            (sample("-2.5 0.1 1 1", -4), -2.5),
+            (sample("1 0.01 1 1", -4), 1),
+            (two_processes, None),
+            (sample("-1 -1 1 1", -4, own=(-1, -1)), None),
+            (sample("-1 -1 1 1", 3), None),
+        )
+        for number, (text, sigma) in enumerate(cases):
+            with self.subTest(number):
+                self.reweight(text)
+                new = self.report["weights"][0]
+                self.assertEqual(self.report["sigma_pb"], sigma)
+                self.assertEqual(new["sigma_pb"], sigma and sigma * new["ratio"])
+        flags = ("--card", self.place / "card0.dat", "-o", self.result, "--backend", "ref")
+        summary = self.output(SIGMAKIN, "reweight", self.input, *flags)
+        self.assertRegex(summary, r"(?s)cross section +unknown.*sigmakin_1 +unknown +0\.\d+ \+-")
+
+    def test_long_lines_and_large_parts_are_read(self):
+        line = "x" * (4 << 20) + "\n"
+        text = lhe([EVENTS[0].replace("</event>", line * 3 + "</event>")], banner(extra=line * 5))
+        self.assert_all_close(weights(self.reweight(text)), EXPECTED[:1])
+
     def test_normalisation_is_kept(self):
         mean = sum(EXPECTED) / 0.75
         for weighting, weight in ((-4, 6.0), (3, 2.0), (3, 1.0), (-3, -1.0)):
@@ -179,6 +228,22 @@ class Refusals(ReweightTest):
         packed = gzip.compress(PLAIN.encode())
         for damaged in (packed[:-3], packed[:300], packed[:-8] + bytes(8)):
             self.assert_refused(damaged, "gzip data are damaged or cut off")
+
+    def test_limits(self):
+        """The files never end as they should, so only a limit gives these messages."""
+        lines = ("x" * 1023 + "\n") * 1024
+        line = PLAIN[: PLAIN.index("</event>")].count("\n") + 1
+        cases = (
+            ("</event>", "x" * 2**20, 200, f"line {line}: the line is longer than 4 MiB"),
+            ("</event>", lines, 20, "more than 16 MiB pass without the end of an event"),
+            ("</header>", lines, 70, "the header is larger than 64 MiB"),
+            ("</header>", "<rwgt>\n", 100, "nested more than 64 deep"),
+            ("</header>", "<MG5ProcCard>\n" + lines, 2, "<MG5ProcCard> is larger than 1 MiB"),
+        )
+        for place, piece, count, pattern in cases:
+            with self.subTest(pattern):
+                start = gzip.compress(PLAIN[: PLAIN.index(place)].encode())
+                self.assert_refused(start + gzip.compress(piece.encode()) * count, pattern)
 
     def test_malformed(self):
         line = PLAIN[: PLAIN.index("<event>")].count("\n") + 1

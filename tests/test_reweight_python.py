@@ -1,5 +1,6 @@
 """sigmakin.reweight."""
 
+import math
 import unittest
 
 from reweighted import OLD_CARD, WIDE, ReweightTest, card, event, lhe
@@ -16,6 +17,13 @@ class Reweight(ReweightTest):
         self.assertEqual(ours.read_text(), text)
         weights = [weight._asdict() for weight in result.weights]
         self.assertEqual({**result._asdict(), "weights": weights}, self.report)
+
+    def test_a_placeholder_is_no_cross_section(self):
+        settings = {"cards": self.file("wide.dat", WIDE), "output": self.result, "backend": "ref"}
+        result = sigmakin.reweight(self.file("in.lhe", lhe(EVENTS, None, -4, -1)), **settings)
+        self.assertEqual(result.sigma_pb, 0.25)
+        result = sigmakin.reweight(self.file("in.lhe", lhe(EVENTS, None, 3, -1)), **settings)
+        self.assertTrue(math.isnan(result.sigma_pb) and math.isnan(result.weights[0].sigma_pb))
 
     def test_warnings_and_errors(self):
         bare = self.file("bare.lhe", lhe(EVENTS, header=""))

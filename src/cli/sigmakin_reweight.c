@@ -33,13 +33,20 @@ static void print_summary(FILE *stream, const sk_reweight_job *job) {
   fprintf(stream, "events            %" PRIu64 "\n", job->events);
   fprintf(stream, "subprocesses      %d\n", job->subprocesses);
   fprintf(stream, "spacelike widths  %s\n", job->spacelike_widths);
-  fprintf(stream, "cross section     %.7g pb, as the file states\n\n", job->sigma_pb);
+  if (isfinite(job->sigma_pb))
+    fprintf(stream, "cross section     %.7g pb\n\n", job->sigma_pb);
+  else
+    fprintf(stream,
+            "cross section     unknown: the file states none, and its weights do not tell\n\n");
   fprintf(stream, "%-12s %12s %23s  %s\n", "weight", "pb", "new/old", "card");
   for (int k = 0; job->cards[k]; k++) {
     const sk_new_weight *weight = &job->weights[k];
+    char sigma[32] = "unknown";
+    if (isfinite(job->sigma_pb))
+      snprintf(sigma, sizeof sigma, "%.7g", job->sigma_pb * weight->ratio);
     if (isfinite(weight->ratio))
-      fprintf(stream, "%-12s %12.7g %11.7g +- %-8.2g  %s\n", weight->id,
-              job->sigma_pb * weight->ratio, weight->ratio, weight->error, job->cards[k]);
+      fprintf(stream, "%-12s %12s %11.7g +- %-8.2g  %s\n", weight->id, sigma, weight->ratio,
+              weight->error, job->cards[k]);
     else
       fprintf(stream, "%-12s %36s  %s\n", weight->id, "the old weights add up to 0", job->cards[k]);
   }

@@ -1,5 +1,6 @@
 /* sk_reweight: one pass over an event file, a block at a time. */
 #include "events/reweight_ratios.h"
+#include "events/reweight_sigma.h"
 #include "lhe/output.h"
 #include "lhe/weights.h"
 
@@ -27,6 +28,7 @@ typedef struct {
   Output *output;
   Ratios *ratios;
   WeightWriter writer;
+  WeightTotals totals;
   Moments *moments; /* for each card; the old one has r = 1 */
   double *weights;  /* of one event */
 } Reweighting;
@@ -160,6 +162,7 @@ static sk_status add_weights(Reweighting *run, const LheBlock *block, sk_error *
       run->moments[card].wwr += weight * event->weight;
       run->moments[card].wwrr += weight * weight;
     }
+    weight_totals_add(&run->totals, event);
     weights_add(&run->writer, event, run->weights + 1);
   }
   run->job->events += (uint64_t)block->events.count;
@@ -170,7 +173,7 @@ static sk_status add_weights(Reweighting *run, const LheBlock *block, sk_error *
 static void fill_results(const Reweighting *run) {
   sk_reweight_job *job = run->job;
   job->subprocesses = ratios_subprocesses(run->ratios);
-  job->sigma_pb = lhe_head(run->reader)->sigma_pb;
+  job->sigma_pb = file_sigma_pb(lhe_head(run->reader), &run->totals);
   job->spacelike_widths = widths_name(run->task.theories.options.widths);
   const Moments old = run->moments[OLD_CARD];
   for (int k = 0; job->weights && k < run->writer.count; k++) {

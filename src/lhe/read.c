@@ -1,36 +1,39 @@
 #include "lhe/read.h"
 
+#include "lhe/read_buffer.h"
 #include "lhe/read_markup.h"
 #include "lhe/read_numbers.h"
 #include "support/error.h"
 #include "support/text.h"
 
-#include <errno.h>
 #include <expat.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <zlib.h>
 
 /* The parser's document is this element, so that any text may surround the file's own. */
 #define WRAPPER "<file>"
 
-enum { MOST_PIECE_MIB = 256, KEPT_TEXTS = ELEMENT_OTHER - ELEMENT_VERSION };
+enum { KEPT_TEXTS = ELEMENT_OTHER - ELEMENT_VERSION };
+
+/* Real lines have a few hundred bytes. With a thousand weights, an event has 50 KiB, and a header
+ * that lists a card for each has a few MiB. An event's bytes count from the end of the last one. */
+enum { MOST_LINE_MIB = 4, MOST_EVENT_MIB = 16, MOST_HEAD_MIB = 64, MOST_KEPT_MIB = 1 };
+enum { MOST_DEPTH = 64 };
+
+_Static_assert(LHE_BLOCK_BYTES <= MOST_LINE_MIB << 20, "a line within one block is not measured");
 
 /* The parts of a file, in their order. */
 typedef enum { PART_START, PART_HEAD, PART_INIT, PART_EVENTS, PART_EVENT, PART_END } Part;
 
 struct LheReader {
   Arena *arena;
-  const char *name;
-  gzFile file;
-  off_t file_bytes; /* 0 for a pipe */
-  bool exhausted;
 
-  /* The bytes from `base` on. Of them, the parser has had `parsed`, and `whole` are ready. */
-  char *data, *masked;
-  size_t block_bytes, capacity, length, parsed, whole;
-  uint64_t base;
+  /* Of the buffer's bytes, the parser has had `parsed`, and `whole` are ready. */
+  LheBuffer buffer;
+  size_t block_bytes, parsed, whole;
+  Text masked; /* what the parser gets */
 
   XML_Parser parser;
   Markup markup;
@@ -38,6 +41,7 @@ struct LheReader {
   sk_error *error;
   Part part;
   bool in_header;
+  int depth; /* of the open elements */
   Text texts[KEPT_TEXTS], *kept;
   uint64_t content, content_line; /* where the open <init> or <event> has its numbers */
   uint64_t rwgt_at;               /* in the file, as a block may end before the event does */
@@ -47,14 +51,15 @@ struct LheReader {
   LheBlock block;
 };
 
-#define FAIL_HERE(reader, format, ...)                                                             \
-  FAIL((reader)->error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": " format, (reader)->name,        \
+#define FAIL_HERE_AS(reader, status, format, ...)                                                  \
+  FAIL((reader)->error, status, "%s, line %" PRIu64 ": " format, (reader)->buffer.name,            \
        (uint64_t)XML_GetCurrentLineNumber((reader)->parser), __VA_ARGS__)
+#define FAIL_HERE(reader, ...) FAIL_HERE_AS(reader, SK_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* ---- Elements */
 
 static size_t tag_start(const LheReader *reader) {
-  return (uint64_t)XML_GetCurrentByteIndex(reader->parser) - strlen(WRAPPER) - reader->base;
+  return (uint64_t)XML_GetCurrentByteIndex(reader->parser) - strlen(WRAPPER) - reader->buffer.base;
 }
 
 static size_t tag_end(const LheReader *reader) {
@@ -74,8 +79,17 @@ static Text *kept_text(LheReader *reader, Element element) {
 
 static void start_content(LheReader *reader, Part part) {
   reader->part = part;
-  reader->content = reader->base + tag_end(reader);
+  reader->content = reader->buffer.base + tag_end(reader);
   reader->content_line = XML_GetCurrentLineNumber(reader->parser);
+}
+
+static double trials_in(const char **attributes) {
+  for (; *attributes; attributes += 2)
+    if (strcmp(attributes[0], "trials") == 0) {
+      const double trials = strtod(attributes[1], NULL);
+      return trials > 0 && isfinite(trials) ? trials : NAN;
+    }
+  return 0;
 }
 
 static sk_status open_element(LheReader *reader, Element element, const char **attributes) {
@@ -103,7 +117,9 @@ static sk_status open_element(LheReader *reader, Element element, const char **a
     XML_SetCharacterDataHandler(reader->parser, NULL); /* numbers are read from the file's bytes */
   } else if (part == PART_EVENTS && element == ELEMENT_EVENT) {
     start_content(reader, PART_EVENT);
-    reader->event = (LheEvent){.number = reader->event.number + 1, .line = reader->content_line};
+    reader->event = (LheEvent){.number = reader->event.number + 1,
+                               .line = reader->content_line,
+                               .trials = trials_in(attributes)};
   } else if (element == ELEMENT_EVENT) {
     return FAIL_HERE(reader, "%s",
                      part == PART_EVENT ? "an event starts before the last one has ended"
@@ -117,12 +133,12 @@ static sk_status open_element(LheReader *reader, Element element, const char **a
 static sk_status close_content(LheReader *reader, Element element) {
   if (closing_slot(reader).kind == SLOT_EMPTY)
     return FAIL_HERE(reader, "<%s> is empty", element_name(element));
-  Numbers numbers = {reader->data + (reader->content - reader->base), reader->name,
-                     reader->content_line};
+  Numbers numbers = {reader->buffer.data + (reader->content - reader->buffer.base),
+                     reader->buffer.name, reader->content_line};
   reader->part = PART_EVENTS;
   reader->whole = tag_end(reader);
   if (element == ELEMENT_INIT) {
-    const char *end = reader->data + strcspn(reader->data, "\r\n");
+    const char *end = reader->buffer.data + strcspn(reader->buffer.data, "\r\n");
     reader->head.line_end = *end != '\r' ? "\n" : end[1] == '\n' ? "\r\n" : "\r";
     reader->head.bytes = reader->whole;
     reader->head.version = kept_text(reader, ELEMENT_VERSION)->data;
@@ -133,7 +149,7 @@ static sk_status close_content(LheReader *reader, Element element) {
   }
   LheEvent *event = &reader->event;
   event->rwgt.at =
-      event->rwgt.kind == SLOT_ABSENT ? tag_start(reader) : reader->rwgt_at - reader->base;
+      event->rwgt.kind == SLOT_ABSENT ? tag_start(reader) : reader->rwgt_at - reader->buffer.base;
   TRY(numbers_read_event(&numbers, reader->arena, &reader->block, event, reader->error));
   PUSH(reader->arena, reader->block.events, *event);
   return SK_OK;
@@ -149,7 +165,7 @@ static sk_status close_element(LheReader *reader, Element element) {
     reader->head.header = closing_slot(reader);
   } else if (element == ELEMENT_RWGT && part == PART_EVENT) {
     reader->event.rwgt = closing_slot(reader);
-    reader->rwgt_at = reader->base + reader->event.rwgt.at;
+    reader->rwgt_at = reader->buffer.base + reader->event.rwgt.at;
   } else if ((element == ELEMENT_INIT && part == PART_INIT) ||
              (element == ELEMENT_EVENT && part == PART_EVENT)) {
     return close_content(reader, element);
@@ -166,57 +182,37 @@ static sk_status close_element(LheReader *reader, Element element) {
 static void XMLCALL on_open(void *context, const char *name, const char **attributes) {
   LheReader *reader = context;
   const Element element = element_at(name);
+  if (reader->status == SK_OK && ++reader->depth > MOST_DEPTH)
+    reader->status =
+        FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "elements are nested more than %d deep", MOST_DEPTH);
   if (reader->status == SK_OK && element != ELEMENT_OTHER)
     reader->status = open_element(reader, element, attributes);
 }
 
 static void XMLCALL on_close(void *context, const char *name) {
   LheReader *reader = context;
+  reader->depth--;
   if (reader->status == SK_OK)
     reader->status = close_element(reader, element_at(name));
 }
 
 static void XMLCALL on_text(void *context, const char *text, int length) {
-  Text *kept = ((LheReader *)context)->kept;
-  if (!kept)
+  LheReader *reader = context;
+  Text *kept = reader->kept;
+  if (!kept || reader->status != SK_OK)
     return;
   size_t at = kept->length;
-  text_add(kept, "%.*s", length, text);
+  text_add_bytes(kept, text, (size_t)length);
   for (; at < kept->length; at++)
     if (kept->data[at] == MASKED_BRACKET)
       kept->data[at] = '<';
+  if (kept->length > MOST_KEPT_MIB << 20)
+    reader->status =
+        FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "<%s> is larger than %d MiB",
+                     element_name(ELEMENT_VERSION + (kept - reader->texts)), MOST_KEPT_MIB);
 }
 
-/* ---- Bytes */
-
-static sk_status read_more(LheReader *reader, sk_error *error) {
-  if (reader->length >> 20 >= MOST_PIECE_MIB)
-    return FAIL(error, SK_ERROR_LIMIT, "%s has more than %d MiB without the end of an event",
-                reader->name, MOST_PIECE_MIB);
-  if (reader->length + reader->block_bytes >= reader->capacity) {
-    reader->capacity = 2 * (reader->length + reader->block_bytes);
-    char *larger = NEW(reader->arena, char, reader->capacity);
-    reader->data = reader->data ? memcpy(larger, reader->data, reader->length) : larger;
-    reader->masked = NEW(reader->arena, char, reader->capacity);
-  }
-  char *fresh = reader->data + reader->length;
-  const int bytes = gzread(reader->file, fresh, (unsigned)reader->block_bytes);
-  const int cause = errno;
-  int code;
-  gzerror(reader->file, &code);
-  if (code == Z_MEM_ERROR)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  if (code != Z_OK || bytes < 0)
-    return FAIL(error, SK_ERROR_IO, "cannot read %s: %s", reader->name,
-                code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
-  if (memchr(fresh, '\0', (size_t)bytes))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s holds a zero byte: it is damaged, or is not ASCII or UTF-8 text", reader->name);
-  reader->length += (size_t)bytes;
-  reader->data[reader->length] = '\0';
-  reader->exhausted = (size_t)bytes < reader->block_bytes;
-  return SK_OK;
-}
+/* ---- Lines */
 
 static sk_status feed(LheReader *reader, const char *text, size_t bytes) {
   const bool parsed = XML_Parse(reader->parser, text, (int)bytes, false) == XML_STATUS_OK;
@@ -228,14 +224,36 @@ static sk_status feed(LheReader *reader, const char *text, size_t bytes) {
   return FAIL_HERE(reader, "the XML is malformed: %s", XML_ErrorString(code));
 }
 
-static sk_status parse_lines(LheReader *reader) {
-  size_t end = reader->length;
-  while (!reader->exhausted && end > reader->parsed && !strchr("\r\n", reader->data[end - 1]))
+/* The bytes before `fresh` that the parser has not had are the start of one line. */
+static sk_status parse_lines(LheReader *reader, size_t fresh) {
+  const LheBuffer *buffer = &reader->buffer;
+  const size_t first_end = fresh + strcspn(buffer->data + fresh, "\r\n");
+  if (first_end - reader->parsed > MOST_LINE_MIB << 20)
+    return FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "the line is longer than %d MiB", MOST_LINE_MIB);
+  if (first_end == buffer->length && !buffer->exhausted)
+    return SK_OK;
+  size_t end = buffer->length;
+  while (!buffer->exhausted && buffer->data[end - 1] != '\n' && buffer->data[end - 1] != '\r')
     end--;
-  const size_t bytes = end - reader->parsed;
-  markup_mask(&reader->markup, reader->data + reader->parsed, bytes, reader->masked);
+  const char *lines = buffer->data + reader->parsed;
+  Text *masked = &reader->masked;
+  masked->length = 0;
+  text_add_bytes(masked, lines, end - reader->parsed);
+  markup_mask(&reader->markup, lines, masked->length, masked->data);
   reader->parsed = end;
-  return feed(reader, reader->masked, bytes);
+  return feed(reader, masked->data, masked->length);
+}
+
+/* For a buffer in which nothing is ready. */
+static sk_status check_waiting_bytes(const LheReader *reader) {
+  if (reader->part < PART_EVENTS && reader->buffer.length > MOST_HEAD_MIB << 20)
+    return FAIL_HERE_AS(reader, SK_ERROR_LIMIT,
+                        "the header is larger than %d MiB, or this is no Les Houches event file",
+                        MOST_HEAD_MIB);
+  if (reader->part >= PART_EVENTS && reader->buffer.length > MOST_EVENT_MIB << 20)
+    return FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "more than %d MiB pass without the end of an event",
+                        MOST_EVENT_MIB);
+  return SK_OK;
 }
 
 static sk_status finish(LheReader *reader, sk_error *error) {
@@ -244,31 +262,28 @@ static sk_status finish(LheReader *reader, sk_error *error) {
   TRY(reader->status);
   if (reader->part == PART_START)
     return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s is not a Les Houches event file: it has no <LesHouchesEvents>", reader->name);
+                "%s is not a Les Houches event file: it has no <LesHouchesEvents>",
+                reader->buffer.name);
   if (reader->part < PART_EVENTS)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off: it ends before </init>", reader->name);
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off: it ends before </init>",
+                reader->buffer.name);
   if (reader->part < PART_END)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s is cut off: it ends %s event %" PRIu64 ", without </LesHouchesEvents>",
-                reader->name, reader->part == PART_EVENT ? "within" : "after",
+                reader->buffer.name, reader->part == PART_EVENT ? "within" : "after",
                 reader->event.number);
-  reader->whole = reader->length;
+  reader->whole = reader->buffer.length;
   return SK_OK;
 }
 
 sk_status lhe_open(Arena *arena, const char *path, size_t block_bytes, LheReader **opened,
                    sk_error *error) {
   LheReader *reader = *opened = NEW(arena, LheReader, 1);
-  *reader = (LheReader){.arena = arena, .name = path, .block_bytes = block_bytes, .error = error};
+  *reader = (LheReader){
+      .arena = arena, .block_bytes = block_bytes, .masked = {.arena = arena}, .error = error};
   for (int k = 0; k < KEPT_TEXTS; k++)
     reader->texts[k].arena = arena;
-  reader->file = gzopen(path, "rbe");
-  if (!reader->file)
-    return FAIL(error, SK_ERROR_IO, "cannot open %s: %s", path, strerror(errno));
-  gzbuffer(reader->file, 1 << 17);
-  struct stat status;
-  if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-    reader->file_bytes = status.st_size;
+  TRY(lhe_buffer_open(&reader->buffer, path, error));
   /* In this encoding, every byte is a character. */
   reader->parser = XML_ParserCreate("ISO-8859-1");
   if (!reader->parser)
@@ -282,27 +297,25 @@ sk_status lhe_open(Arena *arena, const char *path, size_t block_bytes, LheReader
 void lhe_close(LheReader *reader) {
   if (!reader)
     return;
-  gzclose(reader->file);
+  lhe_buffer_close(&reader->buffer);
   XML_ParserFree(reader->parser);
 }
 
 sk_status lhe_next(LheReader *reader, const LheBlock **block, sk_error *error) {
   reader->error = error;
-  if (reader->whole) {
-    reader->length -= reader->whole;
-    reader->parsed -= reader->whole;
-    reader->base += reader->whole;
-    memmove(reader->data, reader->data + reader->whole, reader->length + 1);
-  }
+  lhe_buffer_drop(&reader->buffer, reader->whole);
+  reader->parsed -= reader->whole;
   reader->whole = 0;
   reader->block.events.count = reader->block.particles.count = 0;
-  while (!reader->whole && !reader->exhausted) {
-    TRY(read_more(reader, error));
-    TRY(parse_lines(reader));
-    if (reader->exhausted)
+  while (!reader->whole && !reader->buffer.exhausted) {
+    TRY(check_waiting_bytes(reader));
+    const size_t fresh = reader->buffer.length;
+    TRY(lhe_buffer_read(&reader->buffer, reader->block_bytes, error));
+    TRY(parse_lines(reader, fresh));
+    if (reader->buffer.exhausted)
       TRY(finish(reader, error));
   }
-  reader->block.data = reader->data;
+  reader->block.data = reader->buffer.data;
   reader->block.bytes = reader->whole;
   *block = &reader->block;
   return SK_OK;
@@ -313,8 +326,5 @@ const LheHead *lhe_head(const LheReader *reader) {
 }
 
 double lhe_progress(const LheReader *reader) {
-  if (reader->exhausted || !reader->file_bytes)
-    return reader->exhausted;
-  const off_t offset = gzoffset(reader->file);
-  return offset < reader->file_bytes ? (double)offset / (double)reader->file_bytes : 1;
+  return lhe_buffer_progress(&reader->buffer);
 }

@@ -31,6 +31,7 @@ typedef struct {
   uint64_t number, line; /* both from 1 */
   int process;           /* IDPRUP */
   double weight, alpha_s;
+  double trials;    /* Sherpa's attribute: 0 if the event has none, and NaN if it is no count */
   int first, count; /* of the block's particles */
   LheSlot rwgt;
 } LheEvent;
@@ -41,7 +42,8 @@ typedef struct {
   const char *line_end;
   LheSlot header, initrwgt; /* an absent <initrwgt> has no place of its own */
   int weighting;            /* IDWTUP */
-  double sigma_pb;          /* the sum over the processes */
+  int processes;            /* NPRUP */
+  double sigma_pb;          /* the sum over the processes; NaN if the file has a placeholder */
   /* The text of <MGVersion>, <MG5ProcCard>, <MGRunCard> and <sigmakin>, or NULL. */
   const char *version, *commands, *run_card, *settings;
 } LheHead;

@@ -60,7 +60,6 @@ static bool enter(Markup *markup, const char *start, const char *text, bool rema
 }
 
 void markup_mask(Markup *markup, const char *text, size_t bytes, char *masked) {
-  memcpy(masked, text, bytes);
   bool remark = false;
   for (size_t at = 0; at < bytes; at++) {
     static const bool special[256] = {['<'] = 1, ['&'] = 1, ['#'] = 1, [']'] = 1};

@@ -39,7 +39,8 @@ Element element_at(const char *text);
 /* Whether a tag at `text` would be in a sentence or a remark. It looks back as far as `start`. */
 bool markup_is_prose(const char *start, const char *text);
 
-/* `text` is whole lines, and a zero byte comes somewhere after it. */
+/* Masks `masked`, which is a copy of `text`. That is whole lines, and a zero byte comes somewhere
+ * after it. */
 void markup_mask(Markup *markup, const char *text, size_t bytes, char *masked);
 
 #endif

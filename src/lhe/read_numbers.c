@@ -98,19 +98,29 @@ static sk_status read_line(Numbers *numbers, const char *what, const Field *fiel
   return SK_OK;
 }
 
+/* A program that writes <init> before it knows the cross section puts in -1, as POWHEG does, or
+ * 1 +- 1, as Sherpa does. An interference can be negative too, but is then no whole number. */
+static bool is_placeholder(double sigma, double uncertainty) {
+  return !isfinite(sigma) || (sigma < 0 && sigma == floor(sigma)) ||
+         (sigma == 1 && uncertainty == 1);
+}
+
 sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
   static const Field beams[] = {
       {"IDBMUP", WHOLE}, {"IDBMUP", WHOLE}, {"EBMUP", REAL},   {"EBMUP", REAL},   {"PDFGUP", WHOLE},
       {"PDFGUP", WHOLE}, {"PDFSUP", WHOLE}, {"PDFSUP", WHOLE}, {"IDWTUP", WHOLE}, {"NPRUP", WHOLE}};
   static const Field process[] = {
-      {"XSECUP", REAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
+      {"XSECUP", OPTIONAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
   double values[LENGTH(beams)];
   TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
   head->weighting = (int)values[8];
-  for (int left = (int)values[9]; left > 0; left--) {
+  head->processes = (int)values[9];
+  for (int left = head->processes; left > 0; left--) {
     TRY(read_line(numbers, "each process of <init>", process, LENGTH(process), values, error));
-    head->sigma_pb += values[0];
+    head->sigma_pb += is_placeholder(values[0], values[1]) ? NAN : values[0];
   }
+  if (head->sigma_pb == 0) /* there would be no events */
+    head->sigma_pb = NAN;
   return SK_OK;
 }
 

@@ -65,6 +65,8 @@ void weights_start(WeightWriter *writer, const LheBlock *block) {
 
 void weights_declare(WeightWriter *writer, const LheHead *head, const char *const *descriptions) {
   Text *text = &writer->text;
+  /* XML is UTF-8 unless it starts with a declaration. */
+  const bool may_name_encoding = strncmp(writer->block->data, "<?xml", strlen("<?xml")) == 0;
   const bool is_new = head->initrwgt.kind == SLOT_ABSENT;
   const LheSlot slot = is_new ? head->header : head->initrwgt;
   const char *name = is_new ? "header" : "initrwgt";
@@ -77,7 +79,7 @@ void weights_declare(WeightWriter *writer, const LheHead *head, const char *cons
            writer->first, head->weighting, end);
   for (int k = 0; k < writer->count; k++) {
     text_add(text, "<weight id='" WEIGHT_ID_PREFIX "%ld'>", writer->first + k);
-    text_add_escaped(text, descriptions[k]);
+    (may_name_encoding ? text_add_escaped_ascii : text_add_escaped)(text, descriptions[k]);
     text_add(text, "</weight>%s", end);
   }
   text_add(text, "</weightgroup>%s", end);

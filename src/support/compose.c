@@ -3,6 +3,7 @@
 #include "support/error.h"
 
 #include <float.h>
+#include <iconv.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,10 +43,48 @@ void text_add_exact(Text *text, double number) {
   text_add(text, "%s", digits);
 }
 
-void text_add_escaped(Text *text, const char *content) {
-  for (const unsigned char *c = (const unsigned char *)content; *c; c++)
-    if (*c == '&' || *c == '<' || *c == '>')
-      text_add(text, "&%s;", *c == '&' ? "amp" : *c == '<' ? "lt" : "gt");
+/* The character that starts UTF-8 text, whose bytes go to `length`. 0 if the text is not valid. */
+static wchar_t first_character(const Text *text, const char *content, size_t *length) {
+  *length = 1;
+  if ((unsigned char)*content < 0x80)
+    return (unsigned char)*content;
+  iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+  if ((intptr_t)decoder == -1)
+    longjmp(*text->arena->exhausted, 1);
+  wchar_t character = 0;
+  char *from = (char *)content, *to = (char *)&character;
+  size_t left = strnlen(content, 4), room = sizeof character;
+  iconv(decoder, &from, &left, &to, &room);
+  iconv_close(decoder);
+  if (character)
+    *length = (size_t)(from - content);
+  return character;
+}
+
+/* XML forbids most control characters, and a few codes that are no characters. */
+static bool is_printable(wchar_t c) {
+  return c == '\n' || (c >= ' ' && c <= '~') || (c >= 0xa0 && c < 0xd800) ||
+         (c >= 0xe000 && c < 0xfffe) || (c >= 0x10000 && c <= 0x10ffff);
+}
+
+static void add_escaped(Text *text, const char *content, bool as_ascii) {
+  for (size_t length; *content; content += length) {
+    const wchar_t c = first_character(text, content, &length);
+    if (c == '&' || c == '<' || c == '>')
+      text_add(text, "&%s;", c == '&' ? "amp" : c == '<' ? "lt" : "gt");
+    else if (!is_printable(c))
+      text_add(text, "?");
+    else if (as_ascii && c > '~')
+      text_add(text, "&#%ld;", (long)c);
     else
-      text_add(text, "%c", (*c >= ' ' && *c <= '~') || *c == '\n' ? *c : '?');
+      text_add_bytes(text, content, length);
+  }
+}
+
+void text_add_escaped(Text *text, const char *content) {
+  add_escaped(text, content, false);
+}
+
+void text_add_escaped_ascii(Text *text, const char *content) {
+  add_escaped(text, content, true);
 }

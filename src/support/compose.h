@@ -13,7 +13,11 @@ sk_status compose(Composer *composer, const void *context, char **result, sk_err
 /* For a composer: with the fewest digits that read back as the same number. */
 void text_add_exact(Text *text, double number);
 
-/* As the content of an XML element. A byte that is neither printable ASCII nor \n becomes '?'. */
+/* As the content of an XML element in UTF-8. A control character other than \n becomes '?', and so
+ * does a byte that is not valid UTF-8. */
 void text_add_escaped(Text *text, const char *content);
+
+/* The same for XML in any encoding: letters outside ASCII are written as &#246; is. */
+void text_add_escaped_ascii(Text *text, const char *content);
 
 #endif

@@ -28,7 +28,7 @@ class Reweighted(NamedTuple):
     events: int
     subprocesses: int
     spacelike_widths: str
-    sigma_pb: float  # as the input states it
+    sigma_pb: float  # as the input states it, or else as its weights give it; NaN if unknown
     weights: tuple[NewWeight, ...]
 
 
