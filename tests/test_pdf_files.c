@@ -191,6 +191,10 @@ static void files_are_read_as_people_save_them(void) {
                             "8\n9 10\n11 12\n0 0\n0 0\n---\n"),
             "s", 700, 6);
   check_set(write_set(INFO, HEADER X "1 1e4\n1 21\n" ROWS), "s", 700, 6);
+  check_set(write_set("Flavors:\xC2\xA0[21]\nSetIndex:\xC2\xA0"
+                      "7",
+                      GRID),
+            "s", 7, 6);
   check_set(write_set(INFO, GRID "\n# the end\n\n"), "s", 700, 6);
 
   fixture_file("z/z.info", INFO);

@@ -65,11 +65,12 @@ static void clean(PdfSource *source, size_t size) {
   char *to = text;
   const size_t mark = strlen(BYTE_ORDER_MARK);
   for (const char *from = text + (strncmp(text, BYTE_ORDER_MARK, mark) ? 0 : mark); *from; from++) {
-    if (*from == '\r' && from[1] == '\n')
+    /* Text that is pasted from a web page has no-break spaces, which are C2 A0 in UTF-8. */
+    if (strncmp(from, "\r\n", 2) == 0 || strncmp(from, "\xC2\xA0", 2) == 0)
       continue;
     if (*from == '\r' || *from == '\n')
       *to++ = '\n';
-    else if (*from == '\t')
+    else if (*from == '\t' || *from == '\xA0')
       *to++ = ' ';
     else
       *to++ = *from >= ' ' && *from <= '~' ? *from : '?';
