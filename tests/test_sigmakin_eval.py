@@ -106,6 +106,30 @@ class Eval(ProgramTest):
             with self.subTest(name):
                 self.assert_values(self.output(*EVAL, "-", stdin=text))
 
+    def test_names_say_which_column_is_which(self):
+        def arranged(order, names=NAMES):
+            lines = ([line[k] for k in order] for line in (names, *EVENTS))
+            return "".join(row(line, ",", "{}") + "\n" for line in lines)
+
+        energy_last = [4 * leg + mu for leg in range(4) for mu in (1, 2, 3, 0)]
+        particles = ("e", "g1", "t1", "tbar")
+        labelled = [f"{x}_{mu}" for x in particles for mu in ("Energy", "Px", "Py", "Pz")]
+        first, *others = arranged(energy_last).splitlines()
+        tables = {
+            "energy last": arranged(energy_last),
+            "units": arranged(energy_last, [f"{name} [GeV]" for name in NAMES]),
+            "by component": arranged([4 * leg + mu for mu in range(4) for leg in range(4)]),
+            "backwards": arranged(range(15, -1, -1)),
+            "tops exchanged": arranged([*range(8), *range(12, 16), *range(8, 12)]),
+            "no numbers": arranged(energy_last, labelled),
+            "more columns": f"id,{first},weight\n-,GeV\n" + "".join(f"a,{x},0.5\n" for x in others),
+            "saved twice by pandas": f"Unnamed: 0,{first}" + "".join(f"\n7,{x}" for x in others),
+            "index without a name": first + "".join(f"\n7,{x}" for x in others),
+        }
+        for name, text in tables.items():
+            with self.subTest(name):
+                self.assert_values(self.output(*EVAL, "-", stdin=text))
+
     def test_a_faulty_first_row_is_no_heading(self):
         cases = (
             (changed(1, "E"), "'E' in column 1"),
@@ -120,7 +144,7 @@ class Eval(ProgramTest):
             with self.subTest(pattern):
                 self.assert_fails(run(*EVAL, "-", stdin=f"{text}\n{table()}"), "line 1: " + pattern)
         self.assert_fails(
-            run(*EVAL, "-", stdin=indexed() + table()), "line 3: .*an index.*found 16"
+            run(*EVAL, "-", stdin=indexed() + table()), "line 3: expected 17 columns .* found 16"
         )
 
     def test_gzip(self):

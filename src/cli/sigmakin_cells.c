@@ -34,9 +34,10 @@ bool cell_number(Cell cell, double *number) {
   return end == cell.text + cell.length && isfinite(*number);
 }
 
+/* A dash stands for nothing, as under the index in a row of units. */
 static bool next_filled_cell(char **rest, Cell *cell) {
   while (cell_next(rest, cell))
-    if (cell->length > 0)
+    if (cell->length > 1 || (cell->length == 1 && *cell->text != '-'))
       return true;
   return false;
 }
@@ -113,8 +114,7 @@ static bool numbers_columns(char *line, int columns) {
   return run >= columns && last <= columns;
 }
 
-/* What NumPy, R, databases and LibreOffice write in place of a number. */
-static bool stands_for_number(Cell cell) {
+bool cell_stands_for_number(Cell cell) {
   static const char *const words[] = {"nan",      "na",   "n/a",  "nat",     "inf",
                                       "infinity", "null", "none", "missing", NULL};
   return is_one_of(cell, words) || strncmp(cell.text, "Err:", strlen("Err:")) == 0;
@@ -125,7 +125,7 @@ bool line_is_heading(char *line, int columns) {
     return true;
   Cell cell;
   if (!next_filled_cell(&line, &cell) || !is_letter(cell.text[strspn(cell.text, "\"[(")]) ||
-      stands_for_number(cell))
+      cell_stands_for_number(cell))
     return false;
   /* A title may hold a number or two, but four in a row are a momentum. */
   int run = 0;

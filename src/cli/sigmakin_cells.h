@@ -20,6 +20,9 @@ bool cell_number(Cell cell, double *number);
 /* Whether it looks like what a spreadsheet shows for a formula that fails: #DIV/0!, #NV, ####. */
 bool cell_may_be_error(Cell cell);
 
+/* Whether it is what NumPy, R, a database or LibreOffice writes in place of a number. */
+bool cell_stands_for_number(Cell cell);
+
 /* Removes the blanks and delimiters at the end, with which spreadsheets pad short rows. */
 void line_trim(char *line);
 

@@ -4,7 +4,6 @@
 #include "sigmakin_cells.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,18 +12,18 @@
 enum { MOST_QUOTED_BYTES = 40 };
 
 void rows_open(Rows *rows, const char *path, int legs) {
-  *rows = (Rows){.legs = legs, .numbers = allocate(4 * (size_t)legs + 1, sizeof(double))};
+  *rows = (Rows){.legs = legs};
   lines_open(&rows->lines, path);
 }
 
 void rows_close(Rows *rows) {
   lines_close(&rows->lines);
-  free(rows->numbers);
+  free(rows->columns.places);
   free(rows->heading);
 }
 
 static int expected_columns(const Rows *rows) {
-  return rows->columns ? rows->columns : 4 * rows->legs;
+  return rows->columns.count ? rows->columns.count : 4 * rows->legs;
 }
 
 static _Noreturn void refuse_cell(const Rows *rows, Cell cell, int column) {
@@ -34,8 +33,10 @@ static _Noreturn void refuse_cell(const Rows *rows, Cell cell, int column) {
   if (cell_may_be_error(cell))
     DIE_IN_ROW(rows, "'%.*s' in column %d is a spreadsheet's error, not a number%s", shown,
                cell.text, column, column == 1 ? "; if it is a comment, put a blank after #" : "");
+  const bool is_remark =
+      column == 1 && isalpha((unsigned char)*cell.text) && !cell_stands_for_number(cell);
   DIE_IN_ROW(rows, "'%.*s' in column %d is not a finite number%s", shown, cell.text, column,
-             column == 1 && isalpha((unsigned char)*cell.text) ? "; start a remark with #" : "");
+             is_remark ? "; start a remark with #" : "");
 }
 
 /* The # that starts a comment, or the quote that a spreadsheet has put before it. */
@@ -48,47 +49,43 @@ static char *find_comment(char *line) {
 
 /* Takes a heading above the first row, or that heading again, as files get concatenated. */
 static bool take_heading(Rows *rows, char *line) {
-  if (rows->columns)
+  if (rows->has_row)
     return rows->heading && strcmp(line, rows->heading) == 0;
   if (!line_is_heading(line, 4 * rows->legs))
     return false;
   free(rows->heading);
   rows->heading = strcpy(allocate(strlen(line) + 1, 1), line);
+  columns_read_names(&rows->columns, line, rows->legs);
   return true;
 }
 
-/* Returns the count of numbers in the line, and keeps as many as a row can have. */
-static int read_numbers(Rows *rows, char *line) {
+/* Returns the count of cells in the line. */
+static int read_cells(const Rows *rows, char *line, double *momenta) {
   int count = 0;
   for (Cell cell; cell_next(&line, &cell); count++) {
-    double number;
-    if (!cell_number(cell, &number))
+    const bool is_surplus = count >= rows->columns.count;
+    if (!is_surplus && rows->columns.places[count] == UNUSED_COLUMN)
+      continue;
+    double surplus;
+    if (!cell_number(cell, is_surplus ? &surplus : &momenta[rows->columns.places[count]]))
       refuse_cell(rows, cell, count + 1);
-    if (count <= 4 * rows->legs)
-      rows->numbers[count] = number;
   }
   return count;
 }
 
-/* Whether a row with one number too many has it in front, as pandas and R write their index. Then
- * the second is an energy, where it else would be px. */
-static bool starts_with_index(const double *numbers) {
-  const double *p = numbers + 1;
-  return numbers[0] >= 0 && numbers[0] == floor(numbers[0]) && p[0] > 0 &&
-         p[0] >= fmax(fabs(p[1]), fmax(fabs(p[2]), fabs(p[3]))) * 0.999;
-}
-
 static _Noreturn void refuse_count(const Rows *rows, const char *line, int count) {
-  const int expected = expected_columns(rows);
-  DIE_IN_ROW(rows, "expected %d numbers (%sE px py pz of %d particles), found %d%s", expected,
-             expected > 4 * rows->legs ? "an index, and " : "", rows->legs, count,
-             count > expected && strchr(line, ',')
-                 ? "; a comma separates numbers, so write 1234.5, not 1234,5 or 1,234.5"
-                 : "");
+  const int expected = rows->columns.count;
+  const char *hint = count > expected && strchr(line, ',')
+                         ? "; a comma separates numbers, so write 1234.5, not 1234,5 or 1,234.5"
+                         : "";
+  if (expected > 4 * rows->legs)
+    DIE_IN_ROW(rows, "expected %d columns as above, found %d%s", expected, count, hint);
+  DIE_IN_ROW(rows, "expected %d numbers (E px py pz of %d particles), found %d%s", expected,
+             rows->legs, count, hint);
 }
 
 /* Returns false for a line that is no row. */
-static bool read_row(Rows *rows, char *line) {
+static bool read_row(Rows *rows, char *line, double *momenta) {
   char *comment = find_comment(line), *rest = comment;
   Cell word = {comment, 0};
   cell_next(&rest, &word);
@@ -99,25 +96,22 @@ static bool read_row(Rows *rows, char *line) {
   line_trim(line);
   if (!*line || take_heading(rows, line))
     return false;
-  const int count = read_numbers(rows, line);
-  if (!rows->columns && count == 4 * rows->legs + 1 && starts_with_index(rows->numbers))
-    rows->columns = count;
-  rows->columns = expected_columns(rows);
-  if (count == rows->columns)
+  if (!rows->has_row)
+    columns_fit_row(&rows->columns, line, rows->legs);
+  rows->has_row = true;
+  const int count = read_cells(rows, line, momenta);
+  if (count == rows->columns.count)
     return true;
   *comment = mark;
-  if (count < rows->columns && cell_may_be_error(word))
+  if (count < rows->columns.count && cell_may_be_error(word))
     refuse_cell(rows, word, count + 1);
   *comment = '\0';
   refuse_count(rows, line, count);
 }
 
 bool rows_next(Rows *rows, double *momenta) {
-  const int width = 4 * rows->legs;
   for (char *line; (line = lines_next(&rows->lines));)
-    if (read_row(rows, line)) {
-      memcpy(momenta, rows->numbers + rows->columns - width, (size_t)width * sizeof *momenta);
+    if (read_row(rows, line, momenta))
       return true;
-    }
   return false;
 }

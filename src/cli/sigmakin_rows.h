@@ -2,13 +2,14 @@
 #ifndef SIGMAKIN_CLI_SIGMAKIN_ROWS_H
 #define SIGMAKIN_CLI_SIGMAKIN_ROWS_H
 
+#include "sigmakin_columns.h"
 #include "sigmakin_lines.h"
 
 typedef struct {
   Lines lines;
   int legs;
-  int columns;     /* as in the first row: 4 for each leg, and perhaps an index; 0 before it */
-  double *numbers; /* of the last row, with its index */
+  bool has_row;
+  Columns columns; /* until the first row, those that a heading names */
   char *heading;   /* the last one above the first row, or NULL */
 } Rows;
 
