@@ -78,6 +78,15 @@ class Values(ReweightTest):
         result = self.reweight(lhe(events), cards=[card(aS=0.236)], warning="differ in aS")
         self.assert_all_close(weights(result), [0.25, 1, 1, 1])
 
+    def test_without_hadrons_alpha_s_can_be_the_cards(self):
+        def of_gluons(alpha_s):
+            return lhe([TOPS.replace(" 0.118\n", f" {alpha_s}\n")]).replace("2212 2212", "21 21")
+
+        new = [card(aS=0.236)]
+        self.assert_all_close(weights(self.reweight(of_gluons(0.118), cards=new)), [1])
+        result = self.reweight(of_gluons(0.1), cards=new, warning="differ in aS")
+        self.assert_all_close(weights(result), [0.25])
+
     def test_one_outgoing_particle(self):
         rows = "5 -1 0 0 0 0 0 0 62.323030 62.5 4.7 0 1\n-5 -1 0 0 0 0 0 0 -62.323030 62.5 4.7 0 1"
         text = f"<event>\n3 1 1 125 -1 0.1\n{rows}\n25 1 1 2 0 0 0 0 0 125 125 0 0\n</event>\n"
@@ -146,11 +155,14 @@ class Masses(ReweightTest):
         result = self.reweight(lhe([text], header), cards=[new], warning="b has another mass")
         self.assert_all_close(weights(result), [0.25], 1e-9)
 
-    def reweight_peak(self, digits, old_width, new, warning):
+    def on_peak(self, digits, old_width):
         line = "\n23 2 1 2 0 0 0 0 0 91.188 91.188 0 9\n</event>"
         text = event(LEGS, 91.187, rapidity=1, digits=digits).replace(" 1 1 2 ", " 1 5 5 ")
         text = text.replace("<event>\n4", "<event>\n5").replace("\n</event>", line)
-        self.reweight(lhe([text], banner(old=card(WZ=old_width))), cards=[new], warning=warning)
+        return lhe([text], banner(old=card(WZ=old_width)))
+
+    def reweight_peak(self, digits, old_width, new, warning):
+        self.reweight(self.on_peak(digits, old_width), cards=[new], warning=warning)
 
     def test_a_peak_that_leaves_the_sample(self):
         warning = "peak of z lies where the sample has few events"
@@ -164,11 +176,12 @@ class Masses(ReweightTest):
         for digits, old, new, warning in (
             (7, 1e-2, 2e-2, None),
             (7, 1e-9, 1e-9, None),
-            (7, 1e-9, 2e-9, "peak of z is too narrow for the digits of the file"),
             (16, 1e-9, 2e-9, None),
             (16, 2, 0, "z has no width"),
         ):
             self.reweight_peak(digits, old, card(WZ=new), warning)
+        refusal = "changes the peak of z, which is too narrow for the digits of the file"
+        self.assert_refused(self.on_peak(7, 1e-9), refusal, cards=[card(WZ=2e-9)])
 
 
 class Banners(ReweightTest):

@@ -111,6 +111,7 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   if (memmem(block->data, head->bytes, "POWHEG-BOX", strlen("POWHEG-BOX")))
     listener_warn(&run->listener, "POWHEG's events are of next-to-leading order, for which a ratio "
                                   "of tree-level matrix elements is only an approximation");
+  task->has_hadron_beam = head->has_hadron_beam;
   run->ratios = ratios_create(task);
   return SK_OK;
 }

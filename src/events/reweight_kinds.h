@@ -14,6 +14,7 @@ typedef struct {
   Banner banner;
   Theories theories;
   bool sum_helicities;
+  bool has_hadron_beam;
   Listener *listener;
 } RatioTask;
 

@@ -96,11 +96,12 @@ static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term
   return SK_OK;
 }
 
-/* Warns of a card that changes a peak which the sample, or the event's numbers, cannot show. */
-static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
+/* Refuses a card that changes a peak which the event's numbers cannot show, since the weight would
+ * be wrong. Where only the sample cannot show it, the weights are right, and there is a warning. */
+static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line, sk_error *error) {
   const int particle = line.particle;
-  if (particle == NO_PARTICLE || has_bit(ratios->doubtful_peaks, particle))
-    return;
+  if (particle == NO_PARTICLE)
+    return SK_OK;
   const Theories *theories = &ratios->task->theories;
   const Parameters *old = &theories->cards[OLD_CARD].parameters;
   const double old_mass = particle_mass(particle, old), old_width = particle_width(particle, old);
@@ -111,11 +112,19 @@ static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
   for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
     const double mass = particle_mass(particle, &card->parameters);
     const double width = particle_width(particle, &card->parameters);
-    const bool blurred = (mass != old_mass || width != old_width) &&
-                         mass * fmin(width, old_width) <= fmax(line.blur, rounding);
+    const double narrower = fmin(width, old_width);
+    if ((mass != old_mass || width != old_width) && narrower > 0 &&
+        mass * narrower <= fmax(line.blur, rounding))
+      return FAIL(error, SK_ERROR_KINEMATICS,
+                  "%s changes the peak of %s, which is too narrow for %s; %s", card->name,
+                  particles[particle].name,
+                  line.blur > rounding ? "the digits of the file" : "this precision",
+                  line.blur <= rounding && theories->options.precision == PRECISION_FLOAT
+                      ? "use a wider one"
+                      : "keep its mass and width, or generate again");
     const bool unsampled =
         fabs(mass - old_mass) > most_shift * old_width || width > most_width * old_width;
-    if (!(old_width > 0 && (blurred || unsampled)))
+    if (!(old_width > 0 && (unsampled || width == 0)) || has_bit(ratios->doubtful_peaks, particle))
       continue;
     ratios->doubtful_peaks |= 1U << particle;
     if (width == 0)
@@ -123,17 +132,21 @@ static void check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line) {
                     "with %s, the resonance %s has no width: a cross section that includes its "
                     "peak is infinite, whatever the weights add up to",
                     card->name, particles[particle].name);
-    else if (unsampled)
+    else
       listener_warn(ratios->task->listener,
                     "with %s, much of the peak of %s lies where the sample has few events or none, "
                     "so the new cross section can be far too low, whatever its error",
                     card->name, particles[particle].name);
-    else
-      listener_warn(ratios->task->listener,
-                    "the peak of %s is too narrow for %s, so some weights for %s are wrong",
-                    particles[particle].name,
-                    line.blur > rounding ? "the digits of the file" : "this precision", card->name);
   }
+  return SK_OK;
+}
+
+/* The event's own, or -1 for each card's. Without hadrons, whose densities bring their own, an
+ * alpha_s that is the old card's to the digits of a file has come from that card. */
+static double own_alpha_s(const Ratios *ratios, const LheEvent *event) {
+  const RatioTask *task = ratios->task;
+  const long double old = task->theories.cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  return !task->has_hadron_beam && fabsl(event->alpha_s - old) <= 5e-6 * old ? -1 : event->alpha_s;
 }
 
 static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
@@ -144,14 +157,14 @@ static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk
   TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
   TRY(legs_settle(&legs, kind->mass, error));
   for (int k = 0; k < legs.resonance_count; k++)
-    check_peak(ratios, &legs, legs.resonances[k]);
+    TRY(check_peak(ratios, &legs, legs.resonances[k], error));
   int best = 0;
   for (int k = 0; k < kind->terms.count; k++)
     best = larger(best, agreement(&kind->terms.at[k].way, &legs));
   for (int k = 0; k < kind->terms.count; k++)
     if (agreement(&kind->terms.at[k].way, &legs) == best)
       TRY(enqueue(ratios, number, &legs, &kind->terms.at[k], error));
-  if (ratios->changes_alpha_s && event->alpha_s > 0) {
+  if (ratios->changes_alpha_s && own_alpha_s(ratios, event) > 0) {
     ratios->changes_alpha_s = false;
     listener_warn(ratios->task->listener,
                   "the cards differ in aS, which has no effect: each event keeps its own alpha_s");
@@ -216,7 +229,7 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
     for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
       const Entry *entry = &ratios->entries.at[*queue];
       memcpy(sample->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
-      sample->alpha_s[count] = block->events.at[entry->event].alpha_s;
+      sample->alpha_s[count] = own_alpha_s(ratios, &block->events.at[entry->event]);
       sample->helicities[count] = entry->helicities;
       events[count] = entry->event;
       *queue = entry->older;

@@ -41,9 +41,10 @@ typedef struct {
   size_t bytes;
   const char *line_end;
   LheSlot header, initrwgt; /* an absent <initrwgt> has no place of its own */
-  int weighting;            /* IDWTUP */
-  int processes;            /* NPRUP */
-  double sigma_pb;          /* the sum over the processes; NaN if the file has a placeholder */
+  bool has_hadron_beam;
+  int weighting;   /* IDWTUP */
+  int processes;   /* NPRUP */
+  double sigma_pb; /* the sum over the processes; NaN if the file has a placeholder */
   /* The text of <MGVersion>, <MG5ProcCard>, <MGRunCard> and <sigmakin>, or NULL. */
   const char *version, *commands, *run_card, *settings;
 } LheHead;

@@ -11,7 +11,7 @@
 
 #define LENGTH(array) (int)(sizeof(array) / sizeof(array)[0])
 
-enum { LONGEST_NUMBER = 60 };
+enum { LONGEST_NUMBER = 60, HIGHEST_ELEMENTARY_CODE = 100 };
 
 /* An optional number need not be finite: MadEvent's alpha_s is NaN at a very low scale. */
 typedef enum { WHOLE, REAL, OPTIONAL } Sort;
@@ -113,6 +113,7 @@ sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
       {"XSECUP", OPTIONAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
   double values[LENGTH(beams)];
   TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
+  head->has_hadron_beam = fmax(fabs(values[0]), fabs(values[1])) > HIGHEST_ELEMENTARY_CODE;
   head->weighting = (int)values[8];
   head->processes = (int)values[9];
   for (int left = head->processes; left > 0; left--) {
