@@ -151,7 +151,7 @@ static char *repeated(const char *before, const char *piece, size_t count, const
   char *end = stpcpy(text, before);
   for (size_t i = 0; i < count; i++)
     end = stpcpy(end, piece);
-  strcpy(end, after);
+  stpcpy(end, after);
   return text;
 }
 

@@ -105,11 +105,13 @@ bool line_starts_with_error(char *line, int columns) {
 /* Columns without names are numbered by pandas: 0, 1, 2 and so on. No momentum is like that. */
 static bool numbers_columns(char *line, int columns) {
   int run = 0;
-  double number, last = NAN;
-  for (Cell cell; cell_next(&line, &cell); last = number) {
+  double last = NAN;
+  for (Cell cell; cell_next(&line, &cell);) {
+    double number;
     if (!cell_number(cell, &number))
       number = NAN;
     run = number == last + 1 ? run + 1 : 1;
+    last = number;
   }
   return run >= columns && last <= columns;
 }

@@ -54,7 +54,8 @@ static bool take_heading(Rows *rows, char *line) {
   if (!line_is_heading(line, 4 * rows->legs))
     return false;
   free(rows->heading);
-  rows->heading = strcpy(allocate(strlen(line) + 1, 1), line);
+  const size_t bytes = strlen(line) + 1;
+  rows->heading = memcpy(allocate(bytes, 1), line, bytes);
   columns_read_names(&rows->columns, line, rows->legs);
   return true;
 }
