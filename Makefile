@@ -52,10 +52,10 @@ TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/*.c))
 TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
-PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo) \
+PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo real) \
                     src/pdf/grid.h src/pdf/interpolate.h src/pdf/extrapolate.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
-                      splitting density acceptance scale flat sampler)
+                      four_vector splitting density acceptance scale on_poles flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

@@ -432,6 +432,7 @@ typedef struct {
   const char *scale_name;        /* as the option spells it; empty if the scale is fixed */
   const char *shower_scale_name; /* the same, for the scale that the events state */
   double alpha_s_mz;             /* 0 unless the option alphas-mz is given */
+  const char *widths;            /* what spacelike-widths=auto does with each; else empty */
 } sk_collision_info;
 
 /* After sk_generate has resumed a checkpoint of version 1, and until the next job, these are the

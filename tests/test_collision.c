@@ -252,7 +252,6 @@ static void faults_are_named(void) {
       {"g g > t t~", "sqrts=500 cut=ptj=-20", SK_ERROR_ARGUMENT, "0 for no cut"},
       {"g g > t t~", "sqrts=500 cut=cut_decays=2", SK_ERROR_ARGUMENT, "True or False"},
       {"g g > t t~", "sqrts=500 cut=etaj=0", SK_ERROR_ARGUMENT, "-1 for none"},
-      {"g g > t t~", "toy sqrts=500 scale=1", SK_ERROR_ARGUMENT, "outside the range of toy"},
       {"p p > t t~", "sqrts=500", SK_ERROR_ARGUMENT, "needs parton densities"},
       {"e+ e- > t t~", "toy sqrts=500", SK_ERROR_ARGUMENT, "no incoming particle"},
       {"t t~ > h h", "toy sqrts=500", SK_ERROR_ARGUMENT, "no density of t"},

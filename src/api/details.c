@@ -34,7 +34,8 @@ static sk_status build(const sk_plan *plan, Details *details, sk_error *error) {
   TRY(kernel_build(kernel, &strategy, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
-  kernel_set_arguments(kernel, &plan->parameters);
+  const Parameters parameters = parameters_narrowed(&plan->parameters, plan->width_fraction);
+  kernel_set_arguments(kernel, &parameters);
   return list_labels(details, error);
 }
 

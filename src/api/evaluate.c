@@ -41,15 +41,16 @@ static Job describe_arrays(const sk_plan *plan, const sk_job *job) {
   const Request *request = &plan->kernel.request;
   const bool paged = job->layout == SK_AOSOA;
   const int bytes = paged ? request->real_bytes : (int)sizeof(double);
-  return (Job){.events = job->events,
-               .place = job->place,
-               .stream = job->stream,
-               .array = {[JOB_MOMENTA] = {(void *)job->momenta, 4 * request->process.legs,
-                                          paged ? request->machine.page_events : 1, bytes},
-                         [JOB_ALPHA_S] = {(void *)job->alpha_s, 1, 1, bytes},
-                         [JOB_VALUES] = {job->values, 1, 1, bytes},
-                         [JOB_HELICITIES] = {job->helicities, 1, 1, bytes},
-                         [JOB_FLOWS] = {job->colour_flows, 1, 1, bytes}}};
+  return (Job){
+      .events = job->events,
+      .place = job->place,
+      .stream = job->stream,
+      .array = {[JOB_MOMENTA] = {(void *)job->momenta, kernel_momentum_numbers(&plan->kernel),
+                                 paged ? request->machine.page_events : 1, bytes},
+                [JOB_ALPHA_S] = {(void *)job->alpha_s, 1, 1, bytes},
+                [JOB_VALUES] = {job->values, 1, 1, bytes},
+                [JOB_HELICITIES] = {job->helicities, 1, 1, bytes},
+                [JOB_FLOWS] = {job->colour_flows, 1, 1, bytes}}};
 }
 
 static bool overlap(Paged a, Paged b, u64 events) {

@@ -47,9 +47,10 @@ sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, s
 }
 
 void plan_update_arguments(sk_plan *plan) {
-  kernel_set_arguments(&plan->kernel, &plan->parameters);
+  const Parameters parameters = parameters_narrowed(&plan->parameters, plan->width_fraction);
+  kernel_set_arguments(&plan->kernel, &parameters);
   if (plan->details)
-    kernel_set_arguments(&plan->details->kernel, &plan->parameters);
+    kernel_set_arguments(&plan->details->kernel, &parameters);
 }
 
 static const char *workspace_name(const Request *request, const ProgramInfo *program) {
@@ -166,6 +167,7 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   plan->card = options->card;
   plan->ignored_blocks = options->ignored_blocks;
   plan->parameters = options->parameters;
+  plan->width_fraction = 1;
   plan->rng = options->rng;
   plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));

@@ -15,7 +15,8 @@ struct sk_plan {
   Card card;
   IgnoredBlocks ignored_blocks;
   Parameters parameters;
-  WidthRule widths; /* as it was asked for */
+  WidthRule widths;      /* as it was asked for */
+  double width_fraction; /* 1, unless its owner factors the resonances out */
   bool arch_is_named;
   Rng rng;
   Tuning tuning;           /* what the kernel is built from */

@@ -52,6 +52,9 @@ typedef struct {
 /* The shapes of a kernel's arrays, without data. */
 KernelArrays kernel_shapes(const Kernel *kernel);
 
+/* The numbers in an event's momenta. */
+int kernel_momentum_numbers(const Kernel *kernel);
+
 /* Memory of one kind, and the work on batches that is done there. Arrays hold whole pages. */
 struct Place {
   const char *name;
@@ -71,6 +74,7 @@ struct Place {
 /* The steps come in this order. One that a back end does not need is NULL. */
 struct Backend {
   const char *name;
+  bool double_double; /* each momentum has a high and a low part */
   /* Whether the machine at hand has the device and the compiler. */
   sk_status (*available)(sk_error *error);
   /* The visible GPUs. Fails if there is none. */
@@ -96,6 +100,6 @@ struct Backend {
   const Place *place[2]; /* by sk_place; twice the same without a GPU */
 };
 
-extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend;
+extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend, wide_backend;
 
 #endif

@@ -110,7 +110,8 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
   else
     fprintf(stream, "alpha_s           %.6g\n", info->alpha_s);
   fprintf(stream, "cuts              %s\n", *info->cuts ? info->cuts : "none");
-  fprintf(stream, "spacelike widths  %s\n", info->spacelike_widths);
+  fprintf(stream, "spacelike widths  %s%s%s\n", info->spacelike_widths, *info->widths ? ": " : "",
+          info->widths);
   fprintf(stream, "seed              %" PRIu64 "\n", seed);
   const double decimals = 1 - floor(log10(error)); /* for two digits of the error */
   if (decimals <= 9)
@@ -137,6 +138,7 @@ json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma
   add_fact(facts, "alpha_s_mz", info->alpha_s_mz > 0 ? json_real(info->alpha_s_mz) : json_null());
   add_fact(facts, "cuts", json_string(info->cuts));
   add_fact(facts, "spacelike_widths", json_string(info->spacelike_widths));
+  add_fact(facts, "widths", *info->widths ? json_string(info->widths) : json_null());
   /* A string, since JSON's readers do not all keep 64 bits. */
   add_fact(facts, "seed", json_sprintf("%" PRIu64, seed));
   for (int k = 0; k < run->warnings; k++)

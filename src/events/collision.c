@@ -3,6 +3,7 @@
 #include "events/collision_beams.h"
 #include "events/collision_groups.h"
 #include "events/collision_scale.h"
+#include "events/collision_widths.h"
 #include "events/divergence.h"
 #include "events/resolution.h"
 #include "model/reaction.h"
@@ -32,7 +33,12 @@ static sk_status make_plan(const void *context, int number, sk_error *error) {
   if (jobs->options->all_devices)
     options.gpu = device;
   Group *group = &jobs->collision->groups.at[number % jobs->collision->groups.count];
-  return plan_create(group->process.text, &options, &group->plans[device], error);
+  TRY(plan_create(group->process.text, &options, &group->plans[device], error));
+  if (group->pole_scheme.factored_count) {
+    group->plans[device]->width_fraction = FACTORED_WIDTH_FRACTION;
+    plan_update_arguments(group->plans[device]);
+  }
+  return SK_OK;
 }
 
 static sk_status load_plan(const void *context, int number, sk_error *error) {
@@ -57,9 +63,12 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
     collision->groups.at[k].plans = NEW(&collision->arena, sk_plan *, collision->devices);
   const PlanJobs jobs = {.collision = collision, .options = options};
   TRY(side_by_side(collision->groups.count * collision->devices, make_plan, &jobs, error));
+  for (int k = 0; k < collision->groups.count; k++)
+    if (*collision->groups.at[k].plans[0]->tuning_warning.message)
+      collision_warn(collision, "%s", collision->groups.at[k].plans[0]->tuning_warning.message);
   const sk_plan_info *plan = sk_plan_describe(collision->groups.at[0].plans[0]);
   collision->info.backend = plan->backend;
-  collision->info.precision = plan->precision;
+  collision->info.precision = options->double_double ? DOUBLE_DOUBLE_NAME : plan->precision;
   collision->info.spacelike_widths = plan->spacelike_widths;
   return SK_OK;
 }
@@ -127,7 +136,8 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(beams_choose(collision, &syntax.reactions[0], options, error));
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
   TRY(divergence_check(collision, options, error));
-  TRY(resolution_check(collision, &options->plan, error));
+  TRY(resolution_choose(collision, options, error));
+  widths_settle(collision, &options->plan);
   TRY(scale_choose(collision, options, error));
   return make_plans(collision, options, error);
 }

@@ -33,6 +33,7 @@ typedef struct {
   double mass[MAX_LEGS];
   Cuts cuts;
   ScaleInputs scale;
+  PoleScheme pole_scheme;
   Process process; /* the first subprocess, which the plans compute */
   const Trees *trees;
   const Candidates *candidates; /* for resonance lines */

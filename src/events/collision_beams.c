@@ -99,6 +99,8 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
                 collision->info.process);
   if (options->pdf)
     TRY(pdf_open(options->pdf, &collision->pdf, error));
+  if (collision->pdf && options->former_defaults)
+    collision->pdf->grid.extrapolator = PDF_NEAREST;
   collision->tables = collision->pdf;
   collision->polarisation_factor = 1;
   collision->info.pdf = collision->pdf ? collision->pdf->name : "";

@@ -85,6 +85,9 @@ static sk_status parse_option(Arena *arena, const char *option, CollisionOptions
     return parse_phase_space(value_of(option, "phase-space"), &options->rambo, error);
   if (value_of(option, "pdf")) {
     options->pdf = value_of(option, "pdf");
+  } else if (value_of(option, "precision")) {
+    options->double_double = strcmp(option, "precision=" DOUBLE_DOUBLE_NAME) == 0;
+    *passed = options->double_double ? "precision=double" : option;
   } else if (value_of(option, "device")) {
     options->all_devices = strcmp(option, "device=all") == 0;
     *passed = options->all_devices ? "device=0" : option;

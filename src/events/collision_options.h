@@ -6,12 +6,15 @@
 #include "events/cuts.h"
 #include "support/arena.h"
 
+#define DOUBLE_DOUBLE_NAME "double-double"
+
 typedef struct {
   Options plan;
   double sqrts, beams[2]; /* 0 if not given, as are the next three */
   double scale, alpha_s, alpha_s_mz;
   ScaleKind scale_kind;
   bool scale_is_given, rambo, all_devices;
+  bool double_double;     /* asked for, or found to be needed */
   bool former_defaults;   /* those under which checkpoints of version 1 were made */
   const char *pdf, *card; /* point into the list; NULL if not given */
   NamedCuts cuts;

@@ -64,7 +64,7 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
                    collision->info.process, error));
   const double scale = at_mz ? (double)parameters->value[PARAMETER_MZ] : options->scale;
   const Pdf *pdf = collision->pdf;
-  if (pdf && (scale < pdf->least_q || scale > pdf->most_q))
+  if (pdf && pdf->grid.extrapolator == PDF_ERROR && (scale < pdf->least_q || scale > pdf->most_q))
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
                 pdf->name, pdf->least_q, pdf->most_q);

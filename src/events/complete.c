@@ -3,6 +3,7 @@
 #include "api/details.h"
 #include "events/resonances.h"
 #include "model/particles.h"
+#include "phasespace/host_sampler.h"
 
 #include <stdlib.h>
 
@@ -82,12 +83,16 @@ static void to_laboratory(Momentum p, double boost, bool swapped, double *moment
 
 /* Draws the trial again, with the bits that it had. Returns whether its beams are swapped. */
 static bool begin_event(const Integrand *integrand, Series series, KeptTrial kept,
-                        double *rest_frame) {
+                        Paged for_kernel) {
   const Sampler *sampler = &integrand->sampler;
   Momentum p[MOST_LEGS] = {{0}};
   double frame[FRAME_NUMBERS], uniform[CHOICES];
   BeamFactors beams;
-  sampler_draw(integrand_tables(integrand), sampler->legs, series, kept.trial, p, frame);
+  const HostSampler *host = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
+  const Points point = {for_kernel, {frame, FRAME_NUMBERS, 1, 8}};
+  host->draw(integrand_tables(integrand), series, kept.trial, 1, point, &(u32){0});
+  load_point(point, 0, sampler->legs, p, frame);
+  host->prepare(integrand_tables(integrand), point, 1);
   beam_factors(integrand_tables(integrand), sampler->legs, p, frame, &beams);
   series_uniforms(series, kept.trial, USE_CHOICES, uniform);
   Event *event = kept.event;
@@ -101,7 +106,6 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
     event->legs[leg].pdg = particles[subprocess->particle[leg]].pdg;
     event->legs[leg].mass = sampler->mass[leg];
     to_laboratory(p[leg], boost, subprocess->swapped, event->legs[leg].momentum);
-    store_momentum((Paged){rest_frame, 4 * sampler->legs, 1, 8}, 0, leg, p[leg]);
   }
   return subprocess->swapped;
 }
@@ -137,8 +141,9 @@ static sk_status complete_block(const Integrand *integrand, sk_plan *plan, Serie
                                 const KeptTrial *kept, size_t count, const Choices *block,
                                 sk_error *error) {
   for (size_t k = 0; k < count; k++) {
-    double *rest_frame = block->momenta + k * 4 * (size_t)integrand->sampler.legs;
-    block->swapped[k] = begin_event(integrand, series, kept[k], rest_frame);
+    const int numbers = kernel_momentum_numbers(&plan->kernel);
+    const Paged momenta = {block->momenta + k * (size_t)numbers, numbers, 1, 8};
+    block->swapped[k] = begin_event(integrand, series, kept[k], momenta);
     block->alpha_s[k] = kept[k].event->alpha_s;
   }
   const sk_job job = {.size = sizeof job,
@@ -163,12 +168,13 @@ sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series seri
   Choices block = {.program = details->kernel.program};
   TRY(sk_plan_helicities(plan, &block.helicity_count, &block.helicity_labels, error));
   TRY(sk_plan_colour_flows(plan, &block.flow_count, &block.flow_tags, error));
-  const size_t width = 4 * MAX_LEGS + 3 + (size_t)block.helicity_count + (size_t)block.flow_count;
+  const size_t numbers = (size_t)kernel_momentum_numbers(&plan->kernel);
+  const size_t width = numbers + 3 + (size_t)block.helicity_count + (size_t)block.flow_count;
   const size_t most = BLOCK_NUMBERS / width + 1, room = count < most ? count : most;
   block.momenta = malloc(room * width * sizeof(double));
   if (!block.momenta)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  block.alpha_s = block.momenta + room * 4 * MAX_LEGS;
+  block.alpha_s = block.momenta + room * numbers;
   block.values = block.alpha_s + room;
   block.helicities = block.values + room;
   block.flows = block.helicities + room * (size_t)block.helicity_count;

@@ -118,6 +118,13 @@ static Class class_of(int id, const Parameters *parameters) {
   return particle->family != FAMILY_NONE && particle->charge ? LEPTON : NO_CLASS;
 }
 
+const char *cut_on_pt(int particle, const Parameters *parameters) {
+  for (const Rule *rule = rules; rule < rules + CUT_NAMES; rule++)
+    if (rule->quantity == CUT_PT && rule->first == class_of(particle, parameters))
+      return rule->name;
+  return NULL;
+}
+
 static bool add_windows(double widths, const Process *process, const Parameters *parameters,
                         Cuts *cuts) {
   for (int number = CORE_STAGE + 1; number < process->stage_count; number++) {

@@ -18,6 +18,9 @@ const char *cut_name(int cut);
 /* Takes "ptj=20". */
 sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error);
 
+/* The name of the cut on the particle's pT; NULL if there is none. */
+const char *cut_on_pt(int particle, const Parameters *parameters);
+
 /* A value that takes away little but a singular region. */
 double cut_mild_value(int cut);
 

@@ -47,8 +47,10 @@ static sk_status refuse_on_shell(const Group *group, const Limit *limit, sk_erro
   if (limit->kind == LIMIT_EXCHANGE)
     return FAIL(error, SK_ERROR_PROCESS,
                 "'%s' diverges: the incoming %s can decay, which puts the exchanged %s on its mass "
-                "shell, where it has no width",
-                process, process_leg_name(&group->process, limit->beam), particle->name);
+                "shell, where it has no width; a cut on the pT of %s above %.3g GeV excludes that",
+                process, process_leg_name(&group->process, limit->beam), particle->name,
+                process_leg_name(&group->process, lowest_bit(limit->legs)),
+                group->mass[limit->beam] / 2);
   if (particle->width == PARAMETER_NONE)
     return FAIL(error, SK_ERROR_PROCESS,
                 "'%s' diverges: %s can be on its mass shell, and has no width in this model; cut "
@@ -98,15 +100,31 @@ static sk_status refuse(sk_collision *collision, Needs needs, const NamedCuts *c
   return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
 }
 
+/* Massless quarks let even an electron decay. That is no physics, and far too rare to be met. */
+static bool needs_light_hadrons(const Group *group, const Limit *limit,
+                                const Parameters *parameters) {
+  const double pion_mass = 0.135;
+  if (limit->kind != LIMIT_EXCHANGE && limit->kind != LIMIT_ON_SHELL)
+    return false;
+  bool coloured = false;
+  for (unsigned rest = limit->legs; rest; rest &= rest - 1)
+    coloured |= particles[group->process.particle[lowest_bit(rest)]].colours > 1;
+  return coloured &&
+         pion_mass > (limit->kind == LIMIT_EXCHANGE ? group->mass[limit->beam]
+                                                    : particle_mass(limit->particle, parameters));
+}
+
 static sk_status check_group(sk_collision *collision, const CollisionOptions *options,
                              const Group *group, Needs *needs, sk_error *error) {
   const Limits limits = limits_find(&collision->arena, group, &options->plan);
   const Reach reach = reach_find(collision, group, &group->cuts);
   const int first = needs->count;
   for (const Limit *limit = limits.at; limit && limit < limits.at + limits.count; limit++) {
-    if (!limit_is_reached(limit, &reach, &options->plan.parameters))
+    if (!limit_is_reached(limit, &reach, &options->plan.parameters) ||
+        needs_light_hadrons(group, limit, &options->plan.parameters))
       continue;
-    if (limit->kind == LIMIT_EXCHANGE && (collision->pdf || group->process.legs > 4))
+    if (limit->kind == LIMIT_EXCHANGE &&
+        !exchange_is_certain(limit, &reach, &options->plan.parameters))
       collision_warn(
           collision,
           "the incoming %s can decay, so an exchanged particle may be on its mass shell, "

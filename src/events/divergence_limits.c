@@ -2,6 +2,7 @@
  * massless, or is an external particle that has just radiated. */
 #include "events/divergence_limits.h"
 
+#include "phasespace/mappings.h"
 #include "support/bits.h"
 
 typedef struct {
@@ -178,6 +179,9 @@ static bool exchange_is_reached(const Reach *reach, const Limit *limit, double e
   if (mass[beam] <= reach->least_mass[limit->legs] + exchanged ||
       (bit_count(others) == 1 && reach->least_mass[others] <= mass[1 - beam] + exchanged))
     return false;
+  for (unsigned rest = limit->legs; rest; rest &= rest - 1)
+    if (reach->cuts->least_pt[lowest_bit(rest)] >= mass[beam] / 2)
+      return false;
   if (reach->collision->pdf || reach->group->process.legs > 4)
     return true;
   const Recoil in = reach_recoil(reach, beam, mass[1 - beam]);
@@ -186,6 +190,31 @@ static bool exchange_is_reached(const Reach *reach, const Limit *limit, double e
                          2 * in.energy * out.energy) /
                         (2 * in.momentum * out.momentum);
   return fabs(cosine) <= 1 && angle_passes(reach, leg, beam ? -cosine : cosine);
+}
+
+/* So it is for a decay of the beam to one leg, if no cut is in the way and the energy suffices. */
+bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters) {
+  const Group *group = reach->group;
+  if (reach->collision->pdf || bit_count(limit->legs) > 1)
+    return false;
+  if (group->process.legs == 4)
+    return true;
+  const int leg = lowest_bit(limit->legs), beam = limit->beam;
+  const unsigned others = reach->outgoing & ~limit->legs;
+  if (reach->cuts->least_pt[leg] > 0 || any_cut(reach->cuts->most_rapidity, reach->outgoing))
+    return false;
+  const double sqrts = reach->collision->sqrts;
+  const double least = fmax(reach_energy(reach, others, (Body){0}), group->mass[1 - beam]);
+  enum { STEPS = 100 };
+  for (int step = 0; step < STEPS; step++) {
+    const double rest = least + (sqrts - group->mass[leg] - least) * step / STEPS;
+    const Scattering forward =
+        scattering(squared(sqrts), squared(group->mass[leg]), squared(rest),
+                   squared(group->mass[beam]), squared(group->mass[1 - beam]), 0, true);
+    if (forward.t_most > squared(particle_mass(limit->particle, parameters)))
+      return true;
+  }
+  return false;
 }
 
 bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *parameters) {

@@ -30,4 +30,7 @@ Limits limits_find(Arena *arena, const Group *group, const Options *options);
  * a 2 > 2 at fixed energy; elsewhere, true means that they may. */
 bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *parameters);
 
+/* Beyond a 2 > 2 at fixed energy, limit_is_reached says only that an exchange may be. */
+bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters);
+
 #endif

@@ -47,6 +47,8 @@ static void print_settings(Text *text, const void *context) {
     print_number(text, "alphas-mz", info->alpha_s_mz);
   text_add(text, "cuts = %s\n", *info->cuts ? info->cuts : "none");
   text_add(text, "spacelike-widths = %s\n", info->spacelike_widths);
+  if (*info->widths)
+    text_add(text, "widths = %s\n", info->widths);
   text_add(text, "phase-space = %s\n", subject->collision->rambo ? "rambo" : "channels");
   text_add(text, "backend = %s\nprecision = %s\n", info->backend, info->precision);
   print_number_or(text, "accuracy", subject->job->accuracy, "none");

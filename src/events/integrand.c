@@ -57,7 +57,9 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   sampler->legs = group->plans[0]->info.legs;
   sampler->rambo = collision->rambo;
   memcpy(sampler->mass, group->mass, sizeof sampler->mass);
+  sampler->double_double = group->plans[0]->backend->double_double;
   sampler->cuts = group->cuts;
+  sampler->poles = group->pole_scheme;
   sampler->scale = collision->scale;
   sampler->shower_scale = collision->shower_scale;
   sampler->scale_inputs = group->scale;

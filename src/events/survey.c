@@ -3,6 +3,7 @@
 #include "events/spectrum.h"
 #include "pdf/pdf.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Fewer trials would not know their own variance. */
@@ -97,18 +98,28 @@ static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error
   return integrator_pass(integrator, &pass, error);
 }
 
-static void warn_of_grid(const Integrator *integrator) {
+static sk_status check_grid(const Integrator *integrator, sk_error *error) {
   double all = 0, outside = 0;
   for (int k = 0; k < integrator->count; k++) {
     all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
     outside += integrator->sums[k].outside / fmax(integrator->sums[k].trials, 1);
   }
   const Pdf *pdf = integrator->collision->pdf;
+  if (outside == 0)
+    return SK_OK;
+  char text[512];
+  snprintf(
+      text, sizeof text,
+      "%.3g%% of the cross section lies outside the grid of %s, which has x from %g and Q from "
+      "%g to %g GeV",
+      100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
+  if (pdf->grid.extrapolator == PDF_ERROR)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "%s, and the set's Extrapolator forbids that: cut it away, or fix the scale", text);
   if (outside > 1e-4 * all)
-    collision_warn(integrator->collision,
-                   "%.3g%% of the cross section lies outside the grid of %s, which has x from %g "
-                   "and Q from %g to %g GeV",
-                   100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
+    collision_warn(integrator->collision, "%s; there the densities are %s", text,
+                   pdf->grid.extrapolator == PDF_NEAREST ? "frozen" : "extrapolated");
+  return SK_OK;
 }
 
 static void warn_of_negative_densities(const Integrator *integrator) {
@@ -135,9 +146,8 @@ static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_erro
                 integrator->collision->info.process, integrator->collision->info.cuts);
   if (ceilings)
     spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
-  warn_of_grid(integrator);
   warn_of_negative_densities(integrator);
-  return SK_OK;
+  return check_grid(integrator, error);
 }
 
 sk_status survey_weights(Integrator *integrator, Goal goal, double *ceilings, sk_error *error) {

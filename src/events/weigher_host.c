@@ -9,7 +9,7 @@
 enum { MOST_TRIALS = 4096, BLOCK = 512 };
 
 typedef struct {
-  _Alignas(64) double momenta[4 * MAX_LEGS * BLOCK];
+  _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* with room for low parts */
   double frames[FRAME_NUMBERS * BLOCK];
   double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK], values[BLOCK];
   u32 trials[BLOCK];
@@ -28,6 +28,13 @@ static void host_stop(Weigher *weigher) {
 
 /* The points have the kernel's pages, each of which holds whole vectors. */
 static const HostSampler *choose_sampler(const Integrand *integrand, const Kernel *kernel) {
+  if (integrand->sampler.double_double) {
+#if defined(__x86_64__)
+    if (strcmp(kernel->arch, "avx2") == 0)
+      return &host_sampler_wide_256;
+#endif
+    return &host_sampler_wide_64;
+  }
   if (integrand->sampler.rambo || kernel->request.machine.page_events == 1)
     return &host_sampler_64;
 #if defined(__x86_64__)
@@ -46,7 +53,7 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
   const SamplerTables tables = integrand_tables(integrand);
   Station *station = (Station *)weigher->state + thread;
   const int page = kernel->request.machine.page_events;
-  const Points points = {{station->momenta, 4 * integrand->sampler.legs, page, 8},
+  const Points points = {{station->momenta, kernel_momentum_numbers(kernel), page, 8},
                          {station->frames, FRAME_NUMBERS, page, 8}};
   *weights = (Weights){memset(station->weights, 0, trials.count * sizeof(double)),
                        memset(station->trial_outside, 0, trials.count), 0};

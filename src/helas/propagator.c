@@ -5,7 +5,8 @@ Wave line_momentum(const Wave *line) {
   return (Wave){{{c[0].re, 0}, {c[0].im, 0}, {c[1].re, 0}, {c[1].im, 0}}};
 }
 
-Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width) {
+Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
+                           bool near_peak) {
   const Wave momentum = line_momentum(line);
   Wave result = *line;
   const Value real =
@@ -13,6 +14,11 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
   if (!mass_width) {
     result.c[LINE_DENOMINATOR].re = graph_inverse(graph, real);
     return result;
+  }
+  if (near_peak) {
+    const Value below = graph_fma(graph, graph_constant(graph, 3), squared_mass, -real);
+    mass_width = graph_select(graph, below, 0, mass_width);
+    mass_width = graph_select(graph, graph_add(graph, real, squared_mass), 0, mass_width);
   }
   const Value squared = graph_fma(graph, mass_width, mass_width, graph_multiply(graph, real, real));
   const Value inverse = graph_inverse(graph, squared);
@@ -47,11 +53,11 @@ Wave source_in_gauge(Graph *graph, Gauge gauge, const Wave *source, const Wave *
   n.c[3].re = graph_select(graph, k.c[3].re, VALUE_ONE, -VALUE_ONE);
   const Value inverse =
       graph_inverse(graph, wave_contract(graph, SPIN_VECTOR, &n, &k, (Complex){0}).re);
-  const bool from_beam = gauge == GAUGE_AXIAL_FROM_BEAM;
+  const bool from_pair = gauge == GAUGE_AXIAL_FROM_PAIR;
   const Complex along =
-      wave_contract(graph, SPIN_VECTOR, from_beam ? &n : &k, source, (Complex){0});
+      wave_contract(graph, SPIN_VECTOR, from_pair ? &n : &k, source, (Complex){0});
   const Complex weight = complex_fma(graph, complex_real(-inverse), along, (Complex){0});
-  return wave_fma(graph, weight, from_beam ? &k : &n, *source);
+  return wave_fma(graph, weight, from_pair ? &k : &n, *source);
 }
 
 int propagator_sign(Spin spin) {

@@ -26,6 +26,13 @@ void parameters_derive(Parameters *parameters) {
   derive(parameters->value);
 }
 
+Parameters parameters_narrowed(const Parameters *parameters, double fraction) {
+  Parameters narrowed = *parameters;
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
+    narrowed.value[id] *= parameter_is_narrowed(id) ? fraction : 1;
+  return narrowed;
+}
+
 uint32_t parameter_inputs(ParameterId id) {
   const uint32_t electroweak = 1U << PARAMETER_AEWM1 | 1U << PARAMETER_GF | 1U << PARAMETER_MZ;
   switch (id) {

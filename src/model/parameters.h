@@ -28,6 +28,14 @@ static inline bool parameter_may_vanish(ParameterId id) {
   return id >= PARAMETER_MT && id < PARAMETER_INPUTS;
 }
 
+/* The widths that are large enough to spoil gauge cancellations. */
+static inline bool parameter_is_narrowed(ParameterId id) {
+  return id == PARAMETER_WT || id == PARAMETER_WZ || id == PARAMETER_WW;
+}
+
+/* With those widths times `fraction`. */
+Parameters parameters_narrowed(const Parameters *parameters, double fraction);
+
 /* Computes the derived values. One that is not real, or is zero or out of range, is unknown. */
 void parameters_derive(Parameters *parameters);
 

@@ -2,8 +2,9 @@
  *
  * Diagrams cancel each other by many orders of magnitude for an almost real photon, and for
  * longitudinal W and Z bosons at high energy. That needs gauge invariance, which a width breaks. So
- * the rule `auto` leaves a width only in propagators that can resonate. Where such a particle is
- * charged, a photon that a beam emits takes an axial gauge, in which nothing has to cancel. */
+ * the rule `auto` leaves a width only in propagators that can resonate, and only near their peaks
+ * if they take part in such cancellations. Where a resonance is charged, a photon that two legs
+ * make takes an axial gauge, in which nothing has to cancel. */
 #ifndef SIGMAKIN_MODEL_WIDTHS_H
 #define SIGMAKIN_MODEL_WIDTHS_H
 
@@ -17,6 +18,7 @@ typedef struct {
   WidthRule rule;
   /* The rest is zero unless the rule is auto. */
   int axial_photons;            /* 0 or 1 */
+  int near_peaks;               /* 1 if widths act only for 0 < p^2 < 4 M^2 */
   uint32_t widthless[LEG_SETS]; /* a bit for each particle that comes from the set without width */
 } Widths;
 
@@ -34,7 +36,15 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
 /* For the propagator between a set of legs and all the others. */
 bool widths_keep(const Widths *widths, const Process *process, unsigned legs, int particle);
 
-/* Whether the set is an incoming leg and one outgoing leg. */
-bool is_beam_and_leg(const Process *process, unsigned legs);
+/* A W, Z, Higgs boson or top. */
+bool is_heavy(int particle);
+int heavy_legs(const Process *process, unsigned legs);
+
+/* Without a W or a top, the diagrams of each resonance are gauge invariant by themselves. */
+bool has_charged_heavy_line(const Process *process, const Trees *trees);
+
+/* Whether the set is two legs whose photon can be almost real: two outgoing ones, or a beam and an
+ * outgoing one. */
+bool is_photon_source(const Process *process, unsigned legs);
 
 #endif

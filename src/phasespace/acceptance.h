@@ -17,38 +17,30 @@ PORTABLE Lanes azimuth_between(Momentum a, Momentum b) {
   return lanes_choose(along < 0, PI - acute, acute);
 }
 
-/* Of the outgoing legs that have a bit in `set`. */
-PORTABLE Momentum summed_momentum(unsigned set, const Momentum *p, int legs) {
-  Momentum sum = {every_lane(0), every_lane(0), every_lane(0), every_lane(0)};
-  UNROLLED for (int i = 2; i < legs; i++) {
-    sum = momentum_plus(sum, every_lane(set >> i & 1), p[i]);
-  }
-  return sum;
-}
-
-PORTABLE LaneMask is_in_window(MassWindow window, Momentum sum) {
-  const Lanes s = minkowski(sum, sum);
+PORTABLE LaneMask is_in_window(MassWindow window, FourVector sum) {
+  const Lanes s = invariant(sum);
   return (s >= window.least * window.least) & (s <= window.most * window.most);
 }
 
 /* The momenta are in a frame that has rapidity `boost` in the laboratory. */
-PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const Momentum *p, int legs,
+PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const FourVector *p, int legs,
                               Lanes boost) {
   LaneMask passes = every_lane(1) > 0;
   Lanes y[MOST_LEGS];
   UNROLLED for (int i = 2; i < legs; i++) {
-    y[i] = rapidity(p[i], mass[i]);
-    passes &= p[i].x * p[i].x + p[i].y * p[i].y >= cuts->least_pt[i] * cuts->least_pt[i];
+    const Momentum own = rounded_vector(p[i]);
+    y[i] = rapidity(own, mass[i]);
+    passes &= own.x * own.x + own.y * own.y >= cuts->least_pt[i] * cuts->least_pt[i];
     if (cuts->most_rapidity[i] > 0)
       passes &= magnitude(y[i] + boost) <= cuts->most_rapidity[i];
     UNROLLED for (int j = 2; j < i; j++) {
       const double distance = cuts->least_distance[i][j], least = cuts->least_mass[i][j];
       if (distance > 0)
-        passes &=
-            squared(y[i] - y[j]) + squared(azimuth_between(p[i], p[j])) >= distance * distance;
+        passes &= squared(y[i] - y[j]) + squared(azimuth_between(own, rounded_vector(p[j]))) >=
+                  distance * distance;
       if (least > 0)
-        passes &=
-            mass[i] * mass[i] + mass[j] * mass[j] + 2 * minkowski(p[i], p[j]) >= least * least;
+        passes &= mass[i] * mass[i] + mass[j] * mass[j] + 2 * rounded(minkowski(p[i], p[j])) >=
+                  least * least;
     }
   }
   for (int k = 0; k < cuts->window_count; k++)

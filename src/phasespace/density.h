@@ -18,6 +18,31 @@ typedef struct {
   Lanes t[MOST_SETS]; /* (leg 0 - set)^2 */
 } Invariants;
 
+#ifdef DOUBLE_DOUBLE
+
+/* An exchange is squared after the momenta on its shorter side are subtracted, as in a kernel. */
+PORTABLE void find_invariants(const double *masses, const FourVector *legs, int outgoing,
+                              Invariants *sets) {
+  const int all = (1 << outgoing) - 1;
+  FourVector sums[MOST_SETS];
+  sums[0] = at_rest(real_constant(0));
+  for (int set = 1; set <= all; set++)
+    sums[set] =
+        momentum_plus(sums[set & (set - 1)], real_constant(1), legs[2 + __builtin_ctz(set)]);
+  for (int set = 0; set <= all; set++) {
+    const int beam = 2 * __builtin_popcount(set) > outgoing, side = beam ? all ^ set : set;
+    sets->s[set] = invariant(sums[set]);
+    sets->t[set] = invariant(momentum_plus(legs[beam], real_constant(-1), sums[side]));
+    sets->mass[set] = lanes_sqrt(lanes_max(sets->s[set], every_lane(0)));
+  }
+  for (int leg = 0; leg < outgoing; leg++)
+    sets->s[1 << leg] = every_lane(masses[2 + leg] * masses[2 + leg]);
+  sets->t[0] = every_lane(masses[0] * masses[0]);
+  sets->t[all] = every_lane(masses[1] * masses[1]);
+}
+
+#else
+
 PORTABLE void find_invariants(const double *masses, const Momentum *legs, int outgoing,
                               Invariants *sets) {
   sets->s[0] = sets->mass[0] = every_lane(0);
@@ -44,6 +69,8 @@ PORTABLE void find_invariants(const double *masses, const Momentum *legs, int ou
   }
 }
 
+#endif
+
 /* The inverse of the density, in Lorentz-invariant phase space with its factors of 2 pi. */
 PORTABLE Lanes split_volume(const double *node, const double *split, const double *first,
                             const double *second, const Invariants *sets) {
@@ -55,14 +82,15 @@ PORTABLE Lanes split_volume(const double *node, const double *split, const doubl
                        mass_volume(second, GRID_AT(split, GRID_SECOND_MASS),
                                    squared(mass - sets->mass[first_legs]), sets->s[second_legs]);
   const int near = split[SPLIT_REVERSED] > 0 ? second_legs : first_legs;
-  const Lanes q_squared = sets->t[before];
   const Scattering angle =
-      scattering(s, sets->s[near], sets->s[legs ^ near], q_squared,
-                 0.5 * (s + q_squared - sets->t[before | legs]), every_lane(split[SPLIT_POLE]));
+      scattering(s, sets->s[near], sets->s[legs ^ near], sets->t[before], sets->t[before | legs],
+                 every_lane(split[SPLIT_POLE]), REAL_PARTS > 1);
   const Lanes v = clamped((angle.t_most - sets->t[before | near]) / angle.t_range, every_lane(0),
                           every_lane(1));
+  /* The speed exceeds 1 only where rounding has taken all of a tiny s. */
+  const Lanes speed = lanes_min(angle.momentum / positive(s), every_lane(1));
   return masses * falling_volume(GRID_AT(split, GRID_ANGLE), every_lane(1), angle.spread, v) *
-         angle.momentum / (8 * PI * positive(s));
+         speed * (1 / (8 * PI));
 }
 
 /* Of every node but the collision. */

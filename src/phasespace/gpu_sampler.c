@@ -7,6 +7,7 @@
 // clang-format off
 #define HEADERS(X) \
   X(rambo, portable) X(rambo, layout) X(rambo, elementary) X(rambo, philox) X(rambo, rambo) \
+  X(rambo, real) X(phasespace, four_vector) X(phasespace, on_poles) \
   X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) \
   X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \

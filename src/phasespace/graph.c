@@ -117,13 +117,27 @@ static void add_decaying(Graph *graph, unsigned legs) {
 
 /* ---- t-channels */
 
+/* Where the cuts end the pole of the exchange after leg 0 has given off `legs`. A lone leg on
+ * either side has the exchange's pT; elsewhere the softest cut is a guess, which must not hide a
+ * narrow peak. */
+static double exchange_cut_off(const Graph *graph, unsigned legs) {
+  bool has_lone_leg = false;
+  for (int leg = 2; leg < graph->sampler->legs; leg++)
+    if (legs << 2 == 1U << leg || (graph->all ^ legs) << 2 == 1U << leg) {
+      if (graph->sampler->cuts.least_pt[leg] > 0)
+        return graph->least_pt;
+      has_lone_leg = true;
+    }
+  return has_lone_leg || graph->sampler->double_double ? 0 : graph->least_pt;
+}
+
 /* Of the lightest propagator after leg 0 has given off `legs`; INFINITY if there is none. */
 static double exchange_pole(const Graph *graph, unsigned legs) {
   double least = INFINITY;
   for (int k = 0; k < graph->pole_count; k++) {
     const Pole *pole = &graph->poles[k];
     if (pole->legs == (legs << 2 | 1))
-      least = fmin(least, squared(fmax(pole->mass, graph->least_pt)));
+      least = fmin(least, squared(fmax(pole->mass, exchange_cut_off(graph, legs))));
   }
   return least;
 }
@@ -137,6 +151,14 @@ static Parts chain_part(const Graph *graph, unsigned legs, unsigned before) {
 static double smooth_spread(const Graph *graph, unsigned legs) {
   const double s = graph->sampler->s;
   return legs == graph->all ? fmax(graph->bounds.least[legs], 1e-8 * s) : s;
+}
+
+/* An almost real photon has the spectrum dx / x, and so has the squared mass that it makes. */
+static double chain_spread(const Graph *graph, unsigned legs, unsigned before) {
+  if (exchange_pole(graph, before) != 0 && exchange_pole(graph, before | legs) != 0)
+    return smooth_spread(graph, legs);
+  const double least = graph->bounds.least[legs];
+  return least > 0 ? least : 1e-4 * graph->sampler->s;
 }
 
 /* A chain gives off a leg or an s-channel at either of its ends. */
@@ -157,7 +179,7 @@ static void add_chain(Graph *graph, unsigned legs, unsigned before) {
   }
   if (splits.count)
     graph->chain[legs][before] =
-        add_node(graph, legs, before, 0, smooth_spread(graph, legs), splits);
+        add_node(graph, legs, before, 0, chain_spread(graph, legs, before), splits);
 }
 
 /* ---- The whole */

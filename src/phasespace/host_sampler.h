@@ -8,13 +8,18 @@ enum { MOST_LANES = 8 };
 
 typedef struct {
   /* Stores those of `count` trials from `first` on that pass the cuts, and returns how many. The
-   * last is repeated to the end of its vector. `count` is a multiple of MOST_LANES, and a page of
+   * last is repeated to the end of its vector. `count` is a multiple of its lanes, and a page of
    * the points holds whole vectors. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
   void (*weigh)(SamplerTables tables, Points points, Factors factors, u32 count);
+  /* The part of `weigh` that changes the momenta for the kernel. */
+  void (*prepare)(SamplerTables tables, Points points, u32 count);
 } HostSampler;
 
 extern const HostSampler host_sampler_64, host_sampler_128, host_sampler_256, host_sampler_512;
+
+/* Their momenta have twice the numbers; see rambo/real.h. */
+extern const HostSampler host_sampler_wide_64, host_sampler_wide_256;
 
 #endif

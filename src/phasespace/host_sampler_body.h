@@ -24,11 +24,17 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   const int legs = tables.sampler->legs;
   u32 kept = 0;
   for (u32 trial = first; trial - first < count; trial += LANES) {
-    Momentum p[MOST_LEGS];
+    FourVector p[MOST_LEGS];
     Lanes frame[FRAME_NUMBERS];
     const LaneMask mask = sampler_draw(tables, legs, series, trial + lane_numbers(), p, frame);
     const Lanes passes = lanes_choose(mask, every_lane(1), every_lane(0));
-    const Points drawn = {{p, 4 * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
+    Points drawn = {{p, 4 * REAL_PARTS * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
+    Lanes parted[4 * REAL_PARTS * MOST_LEGS];
+    if (REAL_PARTS > 1) { /* plain momenta already lie as a page does */
+      drawn.momenta.data = parted;
+      for (int leg = 0; leg < legs; leg++)
+        store_vector(drawn.momenta, 0, leg, p[leg]);
+    }
     for (u32 lane = 0; lane < LANES; lane++) {
       if (((const double *)&passes)[lane] == 0)
         continue;
@@ -47,4 +53,13 @@ FOR_TARGET void weigh_points(SamplerTables tables, Points points, Factors factor
     sampler_weigh(tables, tables.sampler->legs, points, factors, slot);
 }
 
-const HostSampler SAMPLER_NAME = {draw_points, weigh_points};
+FOR_TARGET void prepare_points(SamplerTables tables, Points points, u32 count) {
+  for (u32 slot = 0; slot < count; slot += LANES) {
+    FourVector p[MOST_LEGS];
+    Lanes frame[FRAME_NUMBERS];
+    load_point(points, slot, tables.sampler->legs, p, frame);
+    prepare_for_kernel(tables.sampler, tables.sampler->legs, points.momenta, slot, p);
+  }
+}
+
+const HostSampler SAMPLER_NAME = {draw_points, weigh_points, prepare_points};

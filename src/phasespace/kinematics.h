@@ -44,4 +44,26 @@ typedef struct {
   double mass, width;
 } Pole;
 
+/* All the outgoing legs together, a parent in a decay chain, or one leg. */
+typedef struct {
+  unsigned legs;
+  int parent; /* the body that decays to it */
+  int goes_to_pole;
+  double mass, width;
+} DecayBody;
+
+enum { MOST_BODIES = 2 * (MOST_LEGS - 2) - 1 };
+
+/* Small enough to break nothing, and large enough for rounding not to meet the pole. */
+#define FACTORED_WIDTH_FRACTION 1e-6
+
+/* See on_poles.h. All zeros leave the kernel's value as it is. */
+typedef struct {
+  int body_count, factored_count;
+  DecayBody bodies[MOST_BODIES]; /* each after its parent, and the legs last and in order */
+  /* The parents move if the partons have this energy, or one is so many widths above its mass. */
+  double always_from, widths_above;
+  Pole factored[1 << (MOST_LEGS - 2)];
+} PoleScheme;
+
 #endif

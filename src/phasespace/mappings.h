@@ -85,17 +85,29 @@ PORTABLE Lanes kallen_root(Lanes s, Lanes first, Lanes second) {
   return lanes_sqrt(positive(squared(s - first - second) - 4 * first * second));
 }
 
-PORTABLE Scattering scattering(Lanes s, Lanes s_near, Lanes s_far, Lanes q_squared, Lanes q_on_node,
-                               Lanes pole) {
+/* `q_squared` and `far_squared` are the squares of the momenta that enter at the node's two ends.
+ * With `carefully`, t_most keeps its digits where it is tiny, as for an almost real photon: the
+ * product of the two ends of t does not cancel. */
+PORTABLE Scattering scattering(Lanes s, Lanes s_near, Lanes s_far, Lanes q_squared,
+                               Lanes far_squared, Lanes pole, int carefully) {
   const Lanes inverse_s = 1 / positive(s);
   Scattering angle;
   angle.momentum = kallen_root(s, s_near, s_far);
-  angle.t_range = positive(2 * lanes_sqrt(positive(squared(q_on_node) - s * q_squared)) *
-                           angle.momentum * inverse_s);
-  angle.t_most =
-      q_squared + s_near - q_on_node * (s + s_near - s_far) * inverse_s + 0.5 * angle.t_range;
+  angle.t_range = positive(kallen_root(s, q_squared, far_squared) * angle.momentum * inverse_s);
+  const Lanes middle =
+      q_squared + s_near - 0.5 * (s + q_squared - far_squared) * (s + s_near - s_far) * inverse_s;
+  angle.t_most = middle + 0.5 * angle.t_range;
+  if (carefully) {
+    const Lanes ends = (q_squared - s_near) * (far_squared - s_far) +
+                       ((q_squared - s_near) - (far_squared - s_far)) *
+                           (q_squared * s_far - far_squared * s_near) * inverse_s;
+    angle.t_most =
+        lanes_choose(middle < 0, -ends / positive(0.5 * angle.t_range - middle), angle.t_most);
+  }
+  const double least_spread = carefully ? 1e-50 : 1e-12;
   /* Rounding hides a peak that is narrower, and a wider one is flat anyway. */
-  angle.spread = clamped((pole - angle.t_most) / angle.t_range, every_lane(1e-12), every_lane(1e3));
+  angle.spread =
+      clamped((pole - angle.t_most) / angle.t_range, every_lane(least_spread), every_lane(1e3));
   return angle;
 }
 

@@ -6,6 +6,7 @@
 
 #include "pdf/extrapolate.h"
 #include "phasespace/density.h"
+#include "phasespace/on_poles.h"
 #include "phasespace/scale.h"
 
 #define PICOBARN_GEV2 3.893793721e8
@@ -27,10 +28,12 @@ typedef struct {
 /* No pointers, so that a GPU can take a copy. */
 typedef struct {
   int legs;
-  int rambo; /* 1 to take only the collision's step from the channels */
+  int rambo;         /* 1 to take only the collision's step from the channels */
+  int double_double; /* 1 if it is run with DOUBLE_DOUBLE */
   Channels channels;
   double mass[MOST_LEGS];
   Cuts cuts;
+  PoleScheme poles;
 
   double s, boost[2]; /* of the two beams together; the boost is a rapidity, by `swapped` */
   int hadrons;
@@ -64,23 +67,23 @@ PORTABLE Lanes most_rapidity(const Sampler *sampler, Lanes s) {
   return 0.5 * portable_log(sampler->s / positive(s));
 }
 
-PORTABLE void incoming_legs(const double *mass, Lanes s, Momentum *p) {
-  const Lanes zero = every_lane(0), first = every_lane(mass[0] * mass[0]);
-  const Lanes second = every_lane(mass[1] * mass[1]), half = 0.5 / lanes_sqrt(positive(s));
-  const Lanes size = kallen_root(s, first, second) * half;
-  const Momentum forward = {lanes_sqrt(first + size * size), zero, zero, size};
-  const Momentum backward = {lanes_sqrt(second + size * size), zero, zero, -size};
-  p[0] = forward;
-  p[1] = backward;
+PORTABLE void incoming_legs(const double *mass, Lanes s, FourVector *p) {
+  const Lanes squares[2] = {every_lane(mass[0] * mass[0]), every_lane(mass[1] * mass[1])};
+  const Real size = part_momentum(s, real_sqrt(real_of(positive(s))), squares[0], squares[1]);
+  UNROLLED_ON_HOST_TOO for (int leg = 0; leg < 2; leg++) {
+    p[leg] = at_rest(real_sqrt(real_fma(size, size, real_of(squares[leg]))));
+    p[leg].z = leg ? real_negate(size) : size;
+  }
 }
 
-#ifndef LANES_TARGET
+#if !defined(LANES_TARGET) && !defined(DOUBLE_DOUBLE)
+#define WITH_RAMBO
 #include "phasespace/flat.h"
 #endif
 
 /* Returns which of the trials pass the cuts. `legs` is the sampler's, as a constant on a GPU. */
 PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, LaneBits trials,
-                               Momentum *p, Lanes *frame) {
+                               FourVector *p, Lanes *frame) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
   ChannelPath path;
@@ -103,7 +106,7 @@ PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, La
   frame[FRAME_RAPIDITY] = y;
   frame[FRAME_RAMBO_VOLUME] = every_lane(1);
   incoming_legs(sampler->mass, s, p);
-#ifndef LANES_TARGET
+#ifdef WITH_RAMBO
   if (sampler->rambo && legs > 3)
     frame[FRAME_RAMBO_VOLUME] = draw_flat(sampler->mass + 2, legs - 2, s, series, trials, p + 2);
   else
@@ -112,23 +115,19 @@ PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, La
   return passes_cuts(&sampler->cuts, sampler->mass, p, legs, y + by_swap(sampler->boost, swapped));
 }
 
-PORTABLE void store_point(Points points, u64 slot, int legs, const Momentum *p,
+PORTABLE void store_point(Points points, u64 slot, int legs, const FourVector *p,
                           const Lanes *frame) {
   UNROLLED for (int leg = 0; leg < legs; leg++) {
-    store_momentum(points.momenta, slot, leg, p[leg]);
+    store_vector(points.momenta, slot, leg, p[leg]);
   }
   UNROLLED for (int k = 0; k < FRAME_NUMBERS; k++) {
     store_lanes(points.frames, slot, k, frame[k]);
   }
 }
 
-PORTABLE void load_point(Points points, u64 slot, int legs, Momentum *p, Lanes *frame) {
+PORTABLE void load_point(Points points, u64 slot, int legs, FourVector *p, Lanes *frame) {
   UNROLLED for (int leg = 0; leg < legs; leg++) {
-    const Momentum loaded = {load_lanes(points.momenta, slot, 4 * leg),
-                             load_lanes(points.momenta, slot, 4 * leg + 1),
-                             load_lanes(points.momenta, slot, 4 * leg + 2),
-                             load_lanes(points.momenta, slot, 4 * leg + 3)};
-    p[leg] = loaded;
+    p[leg] = load_vector(points.momenta, slot, leg);
   }
   UNROLLED for (int k = 0; k < FRAME_NUMBERS; k++) {
     frame[k] = load_lanes(points.frames, slot, k);
@@ -142,7 +141,7 @@ typedef struct {
   LaneMask outside;          /* the grid of the parton densities */
 } BeamFactors;
 
-PORTABLE void beam_factors(SamplerTables tables, int legs, const Momentum *p, const Lanes *frame,
+PORTABLE void beam_factors(SamplerTables tables, int legs, const FourVector *p, const Lanes *frame,
                            BeamFactors *beams) {
   const Sampler *sampler = tables.sampler;
   const Lanes q2 =
@@ -151,7 +150,7 @@ PORTABLE void beam_factors(SamplerTables tables, int legs, const Momentum *p, co
   if (sampler->alpha_s == 0)
     beams->alpha_s = pdf_alpha_s(&sampler->pdf, tables.pdf, q2);
   beams->outside = every_lane(0) > 0;
-  const Lanes mean_x = (p[0].e + p[1].e) / sqrt(sampler->s);
+  const Lanes mean_x = partons_energy(p) / sqrt(sampler->s);
   const Lanes ratio = exponential(frame[FRAME_RAPIDITY]);
   for (int leg = 0; leg < 2; leg++) {
     const Partons *partons = &sampler->partons[leg];
@@ -176,7 +175,7 @@ PORTABLE Lanes luminosity(const Sampler *sampler, const BeamFactors *beams, Lane
 }
 
 /* In phase space and, with hadrons, in log s and the rapidity. */
-PORTABLE Lanes point_density(SamplerTables tables, int legs, const Momentum *p,
+PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p,
                              const Lanes *frame) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
@@ -186,7 +185,7 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const Momentum *p,
     find_invariants(sampler->mass, p, legs - 2, &sets);
     node_densities(sampler->channels, table, &sets, density);
   }
-  const Lanes s = squared(p[0].e + p[1].e), edge = positive(most_rapidity(sampler, s));
+  const Lanes s = squared(partons_energy(p)), edge = positive(most_rapidity(sampler, s));
   const double *collision = table + NODE_AT(sampler->channels.nodes - 1);
   const double *split = table + SPLIT_AT(sampler->channels, (int)collision[NODE_FIRST_SPLIT]);
   Lanes sum = every_lane(0);
@@ -215,17 +214,31 @@ typedef struct {
   double *outside; /* 1 or 0 */
 } Factors;
 
+/* Leaves the momenta that the kernel must get in the slot. Returns the factor on its value. */
+PORTABLE Lanes prepare_for_kernel(const Sampler *sampler, int legs, Paged momenta, u64 slot,
+                                  FourVector *p) {
+  const Lanes factor = pole_scheme_apply(&sampler->poles, legs, p);
+  UNROLLED for (int leg = 2; leg < legs; leg++) {
+    if (sampler->poles.body_count)
+      store_vector(momenta, slot, leg, p[leg]);
+  }
+  return factor;
+}
+
 PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Factors factors,
                             u64 slot) {
-  Momentum p[MOST_LEGS];
+  FourVector p[MOST_LEGS];
   Lanes frame[FRAME_NUMBERS];
   load_point(points, slot, legs, p, frame);
+  /* In this order a GPU needs fewer registers. */
+  const Lanes density = point_density(tables, legs, p, frame);
   BeamFactors beams;
   beam_factors(tables, legs, p, frame, &beams);
-  const Lanes flux = 4 * p[0].z * (p[0].e + p[1].e);
-  *(Lanes *)(factors.factor + slot) = PICOBARN_GEV2 *
-                                      luminosity(tables.sampler, &beams, frame[FRAME_SWAPPED]) /
-                                      (flux * point_density(tables, legs, p, frame));
+  const Lanes flux = 4 * rounded(p[0].z) * partons_energy(p);
+  const Lanes factor =
+      PICOBARN_GEV2 * luminosity(tables.sampler, &beams, frame[FRAME_SWAPPED]) / (flux * density);
+  *(Lanes *)(factors.factor + slot) =
+      factor * prepare_for_kernel(tables.sampler, legs, points.momenta, slot, p);
   *(Lanes *)(factors.alpha_s + slot) = beams.alpha_s;
   *(Lanes *)(factors.outside + slot) = lanes_choose(beams.outside, every_lane(1), every_lane(0));
 }

@@ -4,32 +4,37 @@
 
 #include "phasespace/acceptance.h"
 
-PORTABLE Lanes squared_transverse_mass(Momentum p, double mass) {
-  return mass * mass + p.x * p.x + p.y * p.y;
+PORTABLE Lanes squared_transverse_mass(FourVector p, double mass) {
+  return mass * mass + squared(rounded(p.x)) + squared(rounded(p.y));
+}
+
+/* The momenta here are in the rest frame of legs 0 and 1. */
+PORTABLE Lanes partons_energy(const FourVector *p) {
+  return rounded(p[0].e) + rounded(p[1].e);
 }
 
 /* A resonance has a larger transverse mass than its products, so those need not be left out. */
 PORTABLE Lanes largest_transverse_mass(const ScaleInputs *inputs, const double *mass,
-                                       const Momentum *p, int legs) {
+                                       const FourVector *p, int legs) {
   Lanes largest = every_lane(0);
   UNROLLED for (int i = 2; i < legs; i++) {
     largest = lanes_max(largest, squared_transverse_mass(p[i], mass[i]));
   }
   for (int k = 0; k < inputs->resonance_count; k++) {
-    const Momentum sum = summed_momentum(inputs->resonances[k].legs, p, legs);
+    const FourVector sum = summed_momentum(inputs->resonances[k].legs, p, legs);
     const LaneMask counts = is_in_window(inputs->resonances[k], sum);
-    largest = lanes_choose(counts, lanes_max(largest, (sum.e + sum.z) * (sum.e - sum.z)), largest);
+    const Lanes own = rounded(real_add(sum.e, sum.z)) * rounded(real_subtract(sum.e, sum.z));
+    largest = lanes_choose(counts, lanes_max(largest, own), largest);
   }
   return lanes_sqrt(largest);
 }
 
-/* The momenta are in the rest frame of legs 0 and 1. */
 PORTABLE Lanes event_scale(ScaleKind kind, const ScaleInputs *inputs, const double *mass,
-                           const Momentum *p, int legs) {
+                           const FourVector *p, int legs) {
   if (kind == SCALE_FIXED)
     return every_lane(inputs->fixed);
   if (kind == SCALE_SQRT_S)
-    return p[0].e + p[1].e;
+    return partons_energy(p);
   if (kind == SCALE_LARGEST_MT)
     return largest_transverse_mass(inputs, mass, p, legs);
   Lanes sum = every_lane(0);

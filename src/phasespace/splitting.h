@@ -1,96 +1,89 @@
-/* The momenta of a channel's outgoing legs, from its path. */
+/* The momenta of a channel's outgoing legs, from its path. Masses and angles are drawn as doubles,
+ * and the momenta that have them are built in the sampler's precision. */
 #ifndef SIGMAKIN_PHASESPACE_SPLITTING_H
 #define SIGMAKIN_PHASESPACE_SPLITTING_H
 
+#include "phasespace/four_vector.h"
 #include "phasespace/mappings.h"
 #include "phasespace/path.h"
-#include "rambo/rambo.h"
 
-PORTABLE Lanes minkowski(Momentum a, Momentum b) {
-  return a.e * b.e - (a.x * b.x + a.y * b.y + a.z * b.z);
-}
-
-PORTABLE Momentum momentum_plus(Momentum a, Lanes factor, Momentum b) {
-  const Momentum sum = {a.e + factor * b.e, a.x + factor * b.x, a.y + factor * b.y,
-                        a.z + factor * b.z};
-  return sum;
-}
-
-PORTABLE Momentum momentum_choose(LaneMask mask, Momentum a, Momentum b) {
-  const Momentum chosen = {lanes_choose(mask, a.e, b.e), lanes_choose(mask, a.x, b.x),
-                           lanes_choose(mask, a.y, b.y), lanes_choose(mask, a.z, b.z)};
-  return chosen;
-}
-
-/* From the rest frame of `frame` if `sign` is 1, and into it if -1. */
-PORTABLE Momentum boosted(Momentum p, Momentum frame, Lanes mass, double sign) {
-  const Lanes e = (frame.e * p.e + sign * (frame.x * p.x + frame.y * p.y + frame.z * p.z)) / mass;
-  Momentum moved = momentum_plus(p, sign * (p.e + e) / (mass + frame.e), frame);
-  moved.e = e;
-  return moved;
+/* Of either part, in the rest frame of a body of squared mass `s`. */
+PORTABLE Real part_momentum(Lanes s, Real mass, Lanes first, Lanes second) {
+  const Real excess = real_subtract(real_subtract(real_of(s), real_of(first)), real_of(second));
+  const Real kallen = real_fma(real_of(-4 * first), real_of(second), real_multiply(excess, excess));
+  return real_divide(real_sqrt(real_positive(kallen)), real_add(mass, mass));
 }
 
 /* A unit vector with sin^2(angle / 2) = v to `axis`, in a basis after Duff et al., JCGT 6 (2017) 1.
  */
-PORTABLE Momentum direction_about(Momentum axis, Lanes v, Lanes azimuth) {
-  const Lanes norm = 1 / lanes_sqrt(positive(axis.x * axis.x + axis.y * axis.y + axis.z * axis.z));
-  const Lanes x = axis.x * norm, y = axis.y * norm, z = axis.z * norm;
-  const Lanes sign = lanes_choose(z < 0, every_lane(-1), every_lane(1)), a = -1 / (sign + z);
-  const Lanes along = 1 - 2 * v, across = 2 * lanes_sqrt(v * (1 - v));
+PORTABLE FourVector direction_about(FourVector axis, Lanes v, Lanes azimuth) {
+  const Real zero = real_constant(0), one = real_constant(1);
+  const Real norm = real_divide(one, real_sqrt(real_positive(spatial_product(axis, axis))));
+  const FourVector n = momentum_plus(at_rest(zero), norm, axis);
+  const Real sign = real_choose(rounded(n.z) < 0, real_negate(one), one);
   Lanes sine, cosine;
   portable_sincos(azimuth, &sine, &cosine);
-  const Lanes first = across * cosine, second = across * sine;
-  const Momentum unit = {every_lane(0),
-                         along * x + first * (1 + sign * x * x * a) + second * x * y * a,
-                         along * y + first * sign * x * y * a + second * (sign + y * y * a),
-                         along * z - first * sign * x - second * y};
+  Real across = real_multiply(real_of(4 * v), real_subtract(one, real_of(v))); /* squared */
+  if (REAL_PARTS > 1) /* the sine and the cosine are only doubles */
+    across = real_divide(across, real_fma(real_of(sine), real_of(sine),
+                                          real_multiply(real_of(cosine), real_of(cosine))));
+  across = real_sqrt(across);
+  const Real first = real_multiply(across, real_of(cosine));
+  const Real second = real_multiply(real_multiply(across, real_of(sine)), sign);
+  const Real tilt = real_multiply(sign, real_fma(first, n.x, real_multiply(second, n.y)));
+  const Real shrink = real_divide(real_negate(tilt), real_add(sign, n.z));
+  const FourVector sideways = {zero, real_fma(shrink, n.x, first), real_fma(shrink, n.y, second),
+                               real_negate(tilt)};
+  FourVector unit = momentum_plus(sideways, real_subtract(one, real_of(2 * v)), n);
+  unit.e = zero;
   return unit;
 }
 
 /* A node that has its momentum. The squared mass is kept, as a fast one's would lose digits. */
 typedef struct {
-  Momentum p;
+  FourVector p;
   Lanes s;
 } Cluster;
 
 /* `q` enters the node from leg 0's side. */
 PORTABLE void split_cluster(const double *table, LaneBits split, const Step *step, Cluster whole,
-                            Momentum q, Cluster parts[2]) {
+                            FourVector q, Cluster parts[2]) {
   const LaneBits first = NODE_AT(lanes_to_index(gather(table + SPLIT_FIRST, split)));
   const LaneBits second = NODE_AT(lanes_to_index(gather(table + SPLIT_SECOND, split)));
   Lanes fraction[SPLIT_GRID_COUNT];
   UNROLLED for (int grid = 0; grid < SPLIT_GRID_COUNT; grid++) {
     fraction[grid] = grid_draw(table, GRID_AT(split, grid), step->uniform[grid]);
   }
-  const Lanes mass = lanes_sqrt(positive(whole.s));
-  const Lanes room = squared(mass - lanes_sqrt(gather(table + NODE_LEAST, second)));
+  /* A range of masses that is lost beside its law's spread gives 0, which has no rest frame. */
+  whole.s = lanes_max(whole.s, every_lane(1e-40));
+  const Real mass = real_sqrt(real_of(whole.s));
+  const Lanes room = squared(rounded(mass) - lanes_sqrt(gather(table + NODE_LEAST, second)));
   parts[0].s = mass_draw(table, first, room, fraction[GRID_FIRST_MASS]);
-  parts[1].s =
-      mass_draw(table, second, squared(mass - lanes_sqrt(parts[0].s)), fraction[GRID_SECOND_MASS]);
+  parts[1].s = mass_draw(table, second, squared(rounded(mass) - lanes_sqrt(parts[0].s)),
+                         fraction[GRID_SECOND_MASS]);
 
   const LaneMask reversed = gather(table + SPLIT_REVERSED, split) > 0;
-  const Scattering angle =
-      scattering(whole.s, lanes_choose(reversed, parts[1].s, parts[0].s),
-                 lanes_choose(reversed, parts[0].s, parts[1].s), minkowski(q, q),
-                 minkowski(q, whole.p), gather(table + SPLIT_POLE, split));
+  const Scattering angle = scattering(whole.s, lanes_choose(reversed, parts[1].s, parts[0].s),
+                                      lanes_choose(reversed, parts[0].s, parts[1].s), invariant(q),
+                                      invariant(momentum_plus(q, real_constant(-1), whole.p)),
+                                      gather(table + SPLIT_POLE, split), REAL_PARTS > 1);
   const Lanes v = clamped(falling_draw(every_lane(1), angle.spread, fraction[GRID_ANGLE]),
                           every_lane(0), every_lane(1));
-  const Momentum unit = direction_about(boosted(q, whole.p, mass, -1), v, step->azimuth);
-  const Lanes size = lanes_choose(reversed, -angle.momentum, angle.momentum) / (2 * mass);
+  const FourVector unit = direction_about(boosted(q, whole.p, mass, -1), v, step->azimuth);
+  Real size = part_momentum(whole.s, mass, parts[0].s, parts[1].s);
+  size = real_choose(reversed, real_negate(size), size);
   UNROLLED for (int k = 0; k < 2; k++) {
-    const Momentum rest = {lanes_sqrt(parts[k].s + size * size), every_lane(0), every_lane(0),
-                           every_lane(0)};
-    parts[k].p = boosted(momentum_plus(rest, k ? -size : size, unit), whole.p, mass, 1);
+    const FourVector rest = at_rest(real_sqrt(real_fma(size, size, real_of(parts[k].s))));
+    parts[k].p = boosted(momentum_plus(rest, k ? real_negate(size) : size, unit), whole.p, mass, 1);
   }
 }
 
 /* In the rest frame of the two incoming legs, whose squared mass is `s`. */
 PORTABLE void split_all(Channels channels, const double *table, int outgoing,
-                        const ChannelPath *path, Momentum leg0, Lanes s, Momentum *legs) {
-  const Lanes zero = every_lane(0);
+                        const ChannelPath *path, FourVector leg0, Lanes s, FourVector *legs) {
   Cluster slots[MOST_OUTGOING];
   UNROLLED for (int slot = 0; slot < outgoing; slot++) {
-    const Cluster start = {{slot ? zero : lanes_sqrt(s), zero, zero, zero}, s};
+    const Cluster start = {at_rest(slot ? real_constant(0) : real_sqrt(real_of(s))), s};
     slots[slot] = start;
   }
   UNROLLED for (int number = 1; number < outgoing; number++) {
@@ -98,11 +91,11 @@ PORTABLE void split_all(Channels channels, const double *table, int outgoing,
     const Lanes own_slot = gather(table + NODE_SLOT, NODE_AT(step->node));
     const LaneBits before = lanes_to_index(gather(table + NODE_BEFORE, NODE_AT(step->node)));
     Cluster whole = slots[0], parts[2];
-    Momentum q = leg0;
+    FourVector q = leg0;
     UNROLLED for (int slot = 0; slot < outgoing; slot++) {
       whole.p = momentum_choose(own_slot == (double)slot, slots[slot].p, whole.p);
       whole.s = lanes_choose(own_slot == (double)slot, slots[slot].s, whole.s);
-      q = momentum_plus(q, -lanes_from_index(before >> slot & 1), slots[slot].p);
+      q = momentum_plus(q, real_of(-lanes_from_index(before >> slot & 1)), slots[slot].p);
     }
     const LaneBits split = SPLIT_AT(channels, step->split);
     split_cluster(table, split, step, whole, q, parts);
@@ -116,9 +109,7 @@ PORTABLE void split_all(Channels channels, const double *table, int outgoing,
     }
   }
   UNROLLED for (int slot = 0; slot < outgoing; slot++) {
-    const Momentum p = slots[slot].p;
-    legs[slot] = p;
-    legs[slot].e = lanes_sqrt(slots[slot].s + (p.x * p.x + p.y * p.y + p.z * p.z));
+    legs[slot] = on_shell(slots[slot].p, real_of(slots[slot].s));
   }
 }
 

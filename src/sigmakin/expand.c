@@ -116,7 +116,8 @@ static Wave expand_denominator(const Expansion *expansion, const Step *step, int
   graph_note(expansion->graph, "denominator");
   return line_with_denominator(expansion->graph, &expansion->lines[half][step->previous],
                                array_input(expansion, OP_ARGUMENT, step->column[0], 0),
-                               array_input(expansion, OP_ARGUMENT, step->column[1], 0));
+                               array_input(expansion, OP_ARGUMENT, step->column[1], 0),
+                               expansion->plan->request->widths.near_peaks);
 }
 
 /* Sums of momenta cancel in their squares, so lines keep the arrays' type until they are used. */

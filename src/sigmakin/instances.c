@@ -178,8 +178,9 @@ static Pattern line_pattern(Graph *graph, const Current *current) {
   const Wave line = wave_load(graph, MOMENTUM_PATTERN, 0);
   const Value width =
       current->key.width == PARAMETER_NONE ? 0 : graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
-  return wave_pattern(
-      bit_count(current->key.legs) > 1 ? line_with_denominator(graph, &line, 0, width) : line);
+  return wave_pattern(bit_count(current->key.legs) > 1
+                          ? line_with_denominator(graph, &line, 0, width, false)
+                          : line);
 }
 
 static Pattern external_pattern(Prober *prober, const Current *current, States states) {

@@ -197,10 +197,10 @@ static Gauge gauge_of(const Plan *plan, int particle, unsigned legs) {
   const Process *process = &plan->request->process;
   if (particle != PARTICLE_PHOTON || !plan->request->widths.axial_photons)
     return GAUGE_USUAL;
-  if (is_beam_and_leg(process, legs))
-    return GAUGE_AXIAL_FROM_BEAM;
+  if (is_photon_source(process, legs))
+    return GAUGE_AXIAL_FROM_PAIR;
   const unsigned others = ((1U << plan->leg_count) - 1) & ~legs;
-  return is_beam_and_leg(process, others) ? GAUGE_AXIAL_FROM_REST : GAUGE_USUAL;
+  return is_photon_source(process, others) ? GAUGE_AXIAL_FROM_REST : GAUGE_USUAL;
 }
 
 static CurrentKey propagated_key(const Plan *plan, int id, unsigned legs) {

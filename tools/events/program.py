@@ -14,11 +14,14 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "madgraph"))
 from commands import ValidationError, output
 
 
-def parser_for(description: str | None) -> argparse.ArgumentParser:
+def parser_for(description: str | None, needs_grid: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="their folder")
     parser.add_argument("--backend", default="cpu")
-    parser.add_argument("--grid", type=Path, required=True, help="NNPDF23_lo_as_0130_qed_0000.dat")
+    if needs_grid:
+        parser.add_argument(
+            "--grid", type=Path, required=True, help="NNPDF23_lo_as_0130_qed_0000.dat"
+        )
     return parser
 
 
