@@ -26,7 +26,7 @@ static sk_plan *plan_member(const char *pattern, const Subprocess *member) {
     else
       text[used] = *pattern;
   }
-  return fixture_plan(text, OPTIONS("backend=ref"));
+  return fixture_plan(text, OPTIONS("backend=ref", "spacelike-widths=auto"));
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 """The programs on several ranks and on several mock GPUs."""
 
 import json
+import os
 import subprocess
 import tempfile
 import unittest
@@ -50,11 +51,14 @@ class Ranks(ProgramTest):
     @needs_mpi
     def test_a_failure_in_any_ranks_is_one_message(self):
         endless = (CHECK, "--backend", "ref", 10**15)
-        faulty = (*endless, "--sqrts", 100, "--process", "g g > t t~")
+        # The ranks' arguments must be equal, but a card is found in one folder only.
+        with_card = (*endless, "--card", "default.dat")
+        sound = ("-wdir", os.path.abspath("tests/reference/cards"), *with_card)
+        faulty = ("-wdir", self.folder(), *with_card)
         cases = (
             (("-n", 3, *endless, "--card", "absent.dat"), "absent.dat"),
-            (("-n", 1, *endless, ":", "-n", 2, *faulty), "rank [12]: .*GeV"),
-            (("-n", 1, *faulty, ":", "-n", 1, *endless), "GeV"),
+            (("-n", 1, *sound, ":", "-n", 2, *faulty), "rank [12]: .*default.dat"),
+            (("-n", 1, *faulty, ":", "-n", 1, *sound), "default.dat"),
             (("-n", 2, *endless, "-v"), "-v prints the events of one process"),
         )
         for arguments, pattern in cases:

@@ -115,6 +115,7 @@ static void finite_processes_pass(void) {
                                          {"e+ e- > e+ e- h", "sqrts=500"},
                                          {"e+ e- > e+ e- / a", "sqrts=500"},
                                          {"e+ e- > e+ e- z", "sqrts=500 Me=0.000511"},
+                                         {"e+ e- > e+ ve u~ d", "sqrts=500 Me=0.000511"},
                                          {"a a > w+ w-", "sqrts=500"},
                                          {"w+ w- > z z", "sqrts=500"},
                                          {"u u~ > g g", "sqrts=500 cut=etaj=3"},
@@ -133,11 +134,25 @@ static void finite_processes_pass(void) {
     check_finite(cases[k][0], cases[k][1]);
 }
 
-static void an_unstable_beam_draws_a_warning(void) {
-  sk_collision *collision = collisions_make("z e- > z e- h", "sqrts=500");
+static void an_unstable_beam_is_refused_where_it_surely_diverges(void) {
+  sk_collision *collision;
+  CHECK_FAILS(collisions_try("z e- > z e- h", "sqrts=500", &collision, &error), SK_ERROR_PROCESS,
+              "the pT of e- above 45.6 GeV");
+  check_finite("z e- > z e- h", "sqrts=500 cut=ptl=46");
+  collision = collisions_make("z e- > z e- h", "sqrts=500 cut=etal=1");
   const char *warning = sk_collision_warning(collision, 0);
   CHECK(warning && strstr(warning, "the incoming z can decay"));
   sk_collision_destroy(collision);
+}
+
+static void only_a_chain_gets_the_hint_of_cut_decays(void) {
+  sk_collision *collision;
+  const char *options = "sqrts=500 cut=ptj=20 cut=cut_decays=False";
+  CHECK_FAILS(collisions_try("e+ e- > u u~ g", options, &collision, &error), SK_ERROR_PROCESS,
+              "drjj");
+  CHECK(!strstr(error.message, "cut_decays"));
+  CHECK_FAILS(collisions_try("e+ e- > z h, z > u u~ g", options, &collision, &error),
+              SK_ERROR_PROCESS, "cut_decays");
 }
 
 int main(void) {
@@ -148,6 +163,7 @@ int main(void) {
   RUN(a_resonance_needs_its_width);
   RUN(every_need_is_named_once);
   RUN(finite_processes_pass);
-  RUN(an_unstable_beam_draws_a_warning);
+  RUN(an_unstable_beam_is_refused_where_it_surely_diverges);
+  RUN(only_a_chain_gets_the_hint_of_cut_decays);
   return 0;
 }

@@ -58,7 +58,7 @@ static Case *random_case(int outgoing, bool massive, bool cut) {
   *sampler = (Sampler){.legs = 2 + outgoing,
                        .s = SQRTS * SQRTS,
                        .boost = {0.3, -0.3},
-                       .scale = 1,
+                       .scale_inputs = {.fixed = 1},
                        .alpha_s = 1,
                        .partons = {{1}, {1}},
                        .term_count = 1,

@@ -71,6 +71,16 @@ void precision_apply(Precision precision, Request *request) {
                                                             : NARROW_NOTHING;
 }
 
+void options_use_double_double(Options *options) {
+  options->backend = &wide_backend;
+  options->precision = PRECISION_DOUBLE;
+  options->schedule = SCHEDULE_AUTO;
+  options->switches = (Switches){0};
+  options->max_registers = options->wavefront = 0;
+  options->gpu = ANY_GPU;
+  options->tunings = "off";
+}
+
 const char *rng_name(Rng rng) {
   return rng_choice.choices[rng];
 }

@@ -41,6 +41,9 @@ typedef struct {
 const char *precision_name(const Request *request);
 void precision_apply(Precision precision, Request *request);
 
+/* Takes the wide back end, and drops what concerns only compiled kernels and GPUs. */
+void options_use_double_double(Options *options);
+
 const char *rng_name(Rng rng);
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);

@@ -19,7 +19,7 @@ static void require_finite(const sk_statistics *statistics, const char *what) {
 
 int main(int argc, char **argv) {
   watcher_start();
-  ranks_start();
+  ranks_start(argc, argv);
   const Options options = options_parse(argc, argv);
   const bool reports = ranks_world().rank == 0;
   if (options.json && reports)

@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static sk_ranks world = {.count = 1}, node = {.count = 1};
 static bool connected;
@@ -38,12 +39,51 @@ static bool broadcast(void *data, size_t bytes, int root, void *context) {
   return true;
 }
 
-void ranks_start(void) {
+/* Returns the first argument in which this rank differs from rank 0, or 0. Rank 0's is copied. */
+static int first_difference(int argc, char **argv, char *theirs, size_t size) {
+  int count = argc, difference = 0;
+  ranks_broadcast(&count, sizeof count, 0);
+  for (int k = 1; k < count; k++) {
+    size_t bytes = world.rank == 0 ? strlen(argv[k]) + 1 : 0;
+    ranks_broadcast(&bytes, sizeof bytes, 0);
+    char *word = allocate(bytes, 1);
+    if (world.rank == 0)
+      memcpy(word, argv[k], bytes);
+    ranks_broadcast(word, bytes, 0);
+    if (!difference && (k >= argc || strcmp(word, argv[k]) != 0)) {
+      difference = k;
+      snprintf(theirs, size, "'%s'", word);
+    }
+    free(word);
+  }
+  return difference || argc == count ? difference : count;
+}
+
+/* The ranks add up their shares of one job, which must therefore be the same job. */
+static void require_same_arguments(int argc, char **argv) {
+  char theirs[256] = "nothing";
+  const int k = first_difference(argc, argv, theirs, sizeof theirs);
+  if (k)
+    die("the ranks share one job, but their command lines differ: this one has %s%s%s where rank 0 "
+        "has %s. To run each rank as a job of its own, set SIGMAKIN_MPI=off",
+        k < argc ? "'" : "", k < argc ? argv[k] : "nothing", k < argc ? "'" : "", theirs);
+  ranks_barrier();
+}
+
+static bool runs_apart(void) {
+  const char *choice = getenv("SIGMAKIN_MPI");
+  if (choice && *choice && strcmp(choice, "on") != 0 && strcmp(choice, "off") != 0)
+    die("SIGMAKIN_MPI must be on or off, not '%s'", choice);
+  return choice && strcmp(choice, "off") == 0;
+}
+
+void ranks_start(int argc, char **argv) {
   const sk_ranks expected = launched();
-  if (expected.count <= 1)
+  if (runs_apart() || expected.count <= 1)
     return;
   if (!mpi)
-    refuse(expected, "built without MPI: install it and run make again, or start one process");
+    refuse(expected, "built without MPI: install it and run make again, or set SIGMAKIN_MPI=off to "
+                     "run each rank as a job of its own");
   mpi->start(&world, &node);
   if (world.count == 1) {
     mpi->finish();
@@ -52,6 +92,7 @@ void ranks_start(void) {
   }
   connected = true;
   world.broadcast = broadcast;
+  require_same_arguments(argc, argv);
   if (world.rank != 0 && !freopen("/dev/null", "w", stdout))
     die("cannot open /dev/null");
   const int threads = omp_get_num_procs() / mpi->ranks_on_own_cores();

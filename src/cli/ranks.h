@@ -7,8 +7,9 @@
 
 /* Comes before anything is printed. From then on, only rank 0 has a standard output and warns,
  * `die` on any rank ends all with one message, and `succeed` waits for the others. Unless
- * OMP_NUM_THREADS is set, ranks that may run on the same cores divide them. */
-void ranks_start(void);
+ * OMP_NUM_THREADS is set, ranks that may run on the same cores divide them. Ranks with
+ * different arguments are refused, and with SIGMAKIN_MPI=off each is a lone process. */
+void ranks_start(int argc, char **argv);
 
 /* For the library's jobs. Its broadcast does not return if it fails. */
 sk_ranks ranks_world(void);

@@ -286,9 +286,11 @@ int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes gets a message, as a full disk does */
   const Command *command = find_command(argv[1]);
   watcher_start();
-  ranks_start();
+  ranks_start(argc, argv);
   if (!command->collides && ranks_world().count > 1)
-    die("%s runs as one process: start it without mpirun", command->name);
+    die("%s runs as one process: start it without mpirun, or set SIGMAKIN_MPI=off to run each rank "
+        "as a job of its own",
+        command->name);
   Setting settings[argc];
   Arguments arguments = {.settings = settings};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);

@@ -2,6 +2,7 @@
 
 #include "events/checkpoint_round.h"
 #include "support/error.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -138,9 +139,7 @@ static sk_status start_afresh(Checkpoint *checkpoint, const char *settings, sk_e
 
 static sk_status refuse_settings(const Checkpoint *checkpoint, const char *old, const char *new,
                                  sk_error *error) {
-  size_t line = 0;
-  for (size_t k = 0; old[k] == new[k]; k++)
-    line = old[k] == '\n' ? k + 1 : line;
+  const size_t line = first_different_line(old, new);
   return FAIL(error, SK_ERROR_ARGUMENT,
               "%s is the checkpoint of an unfinished run with '%.*s', not '%.*s': finish that run, "
               "remove the file, or choose another output",

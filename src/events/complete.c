@@ -92,7 +92,8 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
   const Points point = {for_kernel, {frame, FRAME_NUMBERS, 1, 8}};
   host->draw(integrand_tables(integrand), series, kept.trial, 1, point, &(u32){0});
   load_point(point, 0, sampler->legs, p, frame);
-  host->prepare(integrand_tables(integrand), point, 1);
+  if (sampler->poles.body_count)
+    host->prepare(&sampler->poles, sampler->mass, for_kernel, 1, &(double){0});
   beam_factors(integrand_tables(integrand), sampler->legs, p, frame, &beams);
   series_uniforms(series, kept.trial, USE_CHOICES, uniform);
   Event *event = kept.event;

@@ -3,6 +3,7 @@
 #include "backend/unfinished.h"
 #include "events/generate_files.h"
 #include "events/generate_former.h"
+#include "events/generate_header.h"
 #include "events/generate_totals.h"
 
 #include <inttypes.h>
@@ -174,6 +175,7 @@ static sk_status write_files(Run *run, sk_error *error) {
 
 static sk_status generate(Run *run, sk_error *error) {
   TRY(team_start(&run->team, error));
+  TRY(header_compare(&run->team, run->collision, run->job, error));
   TRY(open_outputs(run, error));
   TRY(team_agree(&run->team, has_files(run) ? open_and_restore(run, error) : SK_OK, error));
   TRY(team_share(&run->team, &run->totals, sizeof run->totals, error));

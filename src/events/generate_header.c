@@ -72,6 +72,18 @@ sk_status header_identity(const sk_collision *collision, const sk_generate_job *
   return compose(print_identity, &(Subject){collision, job}, text, error);
 }
 
+sk_status header_compare(const Team *team, const sk_collision *collision,
+                         const sk_generate_job *job, sk_error *error) {
+  if (team->ranks.count == 1)
+    return SK_OK;
+  char *identity = NULL;
+  sk_status status = team_agree(team, header_identity(collision, job, &identity, error), error);
+  if (status == SK_OK)
+    status = team_compare(team, identity, error);
+  free(identity);
+  return status;
+}
+
 static void print_results(Text *text, const void *context) {
   const sk_generate_job *job = context;
   text_add(text, "sigma_pb = %.12e\nerror_pb = %.12e\n", job->sigma_pb, job->error_pb);

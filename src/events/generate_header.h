@@ -3,10 +3,15 @@
 #define SIGMAKIN_EVENTS_GENERATE_HEADER_H
 
 #include "events/collision.h"
+#include "events/team.h"
 
 /* Lines "name = value" with all that the events depend on. */
 sk_status header_identity(const sk_collision *collision, const sk_generate_job *job, char **text,
                           sk_error *error);
+
+/* Refuses ranks whose identities differ, as when one path names different files on their nodes. */
+sk_status header_compare(const Team *team, const sk_collision *collision,
+                         const sk_generate_job *job, sk_error *error);
 
 /* All that precedes the first event, for a job that has its results. */
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,

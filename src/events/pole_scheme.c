@@ -90,12 +90,19 @@ static void list_factored(const Process *process, const Trees *trees, const Para
   Widths widths;
   widths_of_trees(WIDTHS_AUTO, process, trees, parameters, &widths);
   for (unsigned legs = 1; legs < 1U << process->legs; legs++)
-    for (unsigned rest = trees->lines[legs]; rest && !(legs & BEAMS); rest &= rest - 1) {
+    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
       const int particle = lowest_bit(rest);
-      if (bit_count(legs) > 1 && parameter_is_narrowed(particles[particle].width) &&
-          particle_width(particle, parameters) > 0 && widths_keep(&widths, process, legs, particle))
-        scheme->factored[scheme->factored_count++] =
-            (Pole){legs, particle_mass(particle, parameters), particle_width(particle, parameters)};
+      if (has_bit(legs, 1) || bit_count(legs) < 2 || bit_count(legs) > process->legs - 2 ||
+          !parameter_is_narrowed(particles[particle].width) ||
+          particle_width(particle, parameters) == 0 ||
+          !widths_keep(&widths, process, legs, particle))
+        continue;
+      if (legs & BEAMS) { /* only its width keeps this exchange finite */
+        scheme->factored_count = 0;
+        return;
+      }
+      scheme->factored[scheme->factored_count++] =
+          (Pole){legs, particle_mass(particle, parameters), particle_width(particle, parameters)};
     }
 }
 
@@ -114,6 +121,6 @@ void pole_scheme_find(const Process *process, const Trees *trees, const Paramete
   }
   /* It takes three heavy particles, and two light ones can be a resonance. */
   const int light = process->legs - 2 - heavy_legs(process, all & ~BEAMS);
-  if (may_factor && heavy + light / 2 > 2 && !heavy_legs(process, BEAMS))
+  if (may_factor && heavy + light / 2 > 2)
     list_factored(process, trees, parameters, scheme);
 }

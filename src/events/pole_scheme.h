@@ -5,9 +5,6 @@
 #include "model/widths.h"
 #include "phasespace/kinematics.h"
 
-/* In an event file's line "widths", by which reweighting knows that it must do the same. */
-#define FACTORED_WORD "factored"
-
 /* Whether beams of this fixed energy, in GeV, need their resonances factored out. */
 bool pole_scheme_factors_at(double sqrts);
 

@@ -104,25 +104,12 @@ static sk_status check_denominators(const Subject *subject, sk_error *error) {
   if (least.resolved_size >= least_in_double_double)
     return SK_OK;
   const char *cut = cut_on_pt(group->process.particle[least.leg], parameters);
-  const double enough = pow(10, ceil(log10(sqrt(least_in_double_double) * energy)));
+  const double enough = pow(10, 1 + ceil(log10(sqrt(least_in_double_double) * energy)));
   return FAIL(error, SK_ERROR_KINEMATICS,
               "'%s' has a peak at small angles of %s that is too narrow to compute at this energy, "
               "about %.0e of s: it needs %s%s, such as %g GeV",
               group->process.text, process_leg_name(&group->process, least.leg), least.size,
               cut ? "the cut " : "a cut on the pT of another particle", cut ? cut : "", enough);
-}
-
-/* What concerns only compiled kernels and GPUs has no meaning there. */
-static void use_double_double(CollisionOptions *options) {
-  Options *plan = &options->plan;
-  plan->backend = &wide_backend;
-  plan->precision = PRECISION_DOUBLE;
-  plan->schedule = SCHEDULE_AUTO;
-  plan->switches = (Switches){0};
-  plan->max_registers = plan->wavefront = 0;
-  plan->gpu = ANY_GPU;
-  plan->tunings = "off";
-  options->all_devices = false;
 }
 
 sk_status resolution_choose(sk_collision *collision, CollisionOptions *options, sk_error *error) {
@@ -146,6 +133,7 @@ sk_status resolution_choose(sk_collision *collision, CollisionOptions *options, 
     collision_warn(collision,
                    "'%s' needs double-double precision, and so runs on the CPU, not on %s",
                    collision->info.process, options->plan.backend->name);
-  use_double_double(options);
+  options_use_double_double(&options->plan);
+  options->all_devices = false;
   return SK_OK;
 }

@@ -102,6 +102,9 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
   if (!task->theories.options.widths_are_given)
     task->theories.options.widths = task->banner.widths;
+  task->theories.factored = task->banner.factored;
+  if (task->banner.double_double)
+    options_use_double_double(&task->theories.options);
   const char *warning;
   for (int card = 0; card < task->theories.card_count; card++)
     for (int k = 0; (warning = card_warning(&run->cards[card], k)); k++)

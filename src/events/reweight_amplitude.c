@@ -1,7 +1,9 @@
 #include "events/reweight_amplitude.h"
 
+#include "events/pole_scheme.h"
 #include "model/card_extras.h"
 #include "model/reaction.h"
+#include "phasespace/host_sampler.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -42,6 +44,42 @@ static sk_status pin_orders(Amplitude *amplitude, const unsigned *orders, sk_err
   return SK_OK;
 }
 
+/* With the rule auto, a card's masses decide which propagators have widths. */
+static void treat_widths(Theories *theories, const Process *process, Variant *variants) {
+  Arena *arena = theories->arena;
+  const Trees **trees = NEW(arena, const Trees *, theories->card_count);
+  Widths *widths = NEW(arena, Widths, theories->card_count);
+  for (int card = 0; card < theories->card_count; card++) {
+    Variant *variant = &variants[card];
+    const Parameters *parameters = &variant->parameters;
+    const Interactions *interactions = find_interactions(theories, parameters_zeros(parameters));
+    trees[card] =
+        trees[variant->owner] ? trees[variant->owner] : trees_find(arena, interactions, process);
+    widths_of_trees(WIDTHS_AUTO, process, trees[card], parameters, &widths[card]);
+    while (trees[variant->owner] != trees[card] ||
+           memcmp(&widths[variant->owner], &widths[card], sizeof *widths) != 0)
+      variant->owner++;
+    PoleScheme poles;
+    pole_scheme_find(process, trees[card], parameters, theories->factored, &poles);
+    if (poles.body_count || poles.factored_count)
+      variant->poles = arena_copy(arena, &poles, sizeof poles);
+  }
+}
+
+/* A card with other zeros keeps the old card's orders, and may be left without a diagram. */
+static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, unsigned *orders,
+                                   Process *pinned, sk_error *error) {
+  Variant *variants = amplitude->variants;
+  TRY(pin_orders(amplitude, orders, error));
+  TRY(process_read(amplitude->planned, true, pinned, error));
+  for (int card = 0; card < theories->card_count; card++)
+    variants[card].vanishes =
+        variants[card].owner < card
+            ? variants[variants[card].owner].vanishes
+            : !find_orders(theories, pinned, &variants[card].parameters, orders);
+  return SK_OK;
+}
+
 sk_status amplitude_create(Theories *theories, const char *process, const char *name,
                            uint32_t massless, Amplitude *amplitude, sk_error *error) {
   Variant *variants = amplitude->variants = NEW(theories->arena, Variant, theories->card_count);
@@ -66,16 +104,11 @@ sk_status amplitude_create(Theories *theories, const char *process, const char *
                 "with the old card, '%s' has no tree diagram in the Standard Model with a unit CKM "
                 "matrix",
                 amplitude->name);
-  if (same_zeros)
-    return SK_OK;
-  TRY(pin_orders(amplitude, orders, error));
-  Process pinned;
-  TRY(process_read(amplitude->planned, true, &pinned, error));
-  for (int card = 0; card < theories->card_count; card++)
-    variants[card].vanishes =
-        variants[card].owner < card
-            ? variants[variants[card].owner].vanishes
-            : !find_orders(theories, &pinned, &variants[card].parameters, orders);
+  Process planned = amplitude->process;
+  if (!same_zeros)
+    TRY(allow_other_zeros(theories, amplitude, orders, &planned, error));
+  if (theories->options.widths == WIDTHS_AUTO)
+    treat_widths(theories, &planned, variants);
   return SK_OK;
 }
 
@@ -133,12 +166,34 @@ static void select_helicities(Sample *sample, int legs, int combinations, const 
   }
 }
 
+/* As the collision that made the events did. Returns false if the momenta serve as they are. */
+static bool prepare_momenta(const sk_plan *plan, const Variant *variant, Sample *sample) {
+  const bool wide = plan->backend->double_double;
+  if (!wide && !variant->poles)
+    return false;
+  const int legs = plan->info.legs, numbers = kernel_momentum_numbers(&plan->kernel);
+  double mass[MAX_LEGS];
+  for (int leg = 0; leg < legs; leg++)
+    mass[leg] = sk_plan_mass(plan, leg);
+  for (int event = 0; event < sample->events; event++)
+    for (int k = 0; k < numbers; k++)
+      sample->prepared[event * numbers + k] =
+          k < 4 * legs ? sample->momenta[event * 4 * legs + k] : 0;
+  (wide ? host_sampler_wide_64 : host_sampler_64)
+      .prepare(variant->poles ? variant->poles : &(PoleScheme){0}, mass,
+               (Paged){sample->prepared, numbers, 1, 8}, (u32)sample->events, sample->factors);
+  return true;
+}
+
 sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitude, int card,
                              Sample *sample, sk_error *error) {
   const Variant *variant = &amplitude->variants[card];
   sk_plan *plan = amplitude->variants[variant->owner].plan;
   plan->parameters = variant->parameters;
+  const bool factored = variant->poles && variant->poles->factored_count;
+  plan->width_fraction = factored ? FACTORED_WIDTH_FRACTION : 1;
   plan_update_arguments(plan);
+  const bool prepared = prepare_momenta(plan, variant, sample);
   /* A card may lack aS only if the process does not use it. */
   const double own = (double)variant->parameters.value[PARAMETER_AS];
   double alpha_s[BATCH_EVENTS];
@@ -154,7 +209,7 @@ sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitud
   }
   const sk_job job = {.size = sizeof job,
                       .events = (size_t)sample->events,
-                      .momenta = sample->momenta,
+                      .momenta = prepared ? sample->prepared : sample->momenta,
                       .alpha_s = alpha_s,
                       .values = sample->all_helicities,
                       .helicities = sample->polarised ? sample->scratch : NULL};
@@ -164,8 +219,9 @@ sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitud
   else
     memcpy(sample->values, sample->all_helicities, sizeof(double) * job.events);
   for (int event = 0; event < sample->events; event++) {
-    sample->values[event] *= amplitude->process.symmetry;
-    sample->all_helicities[event] *= amplitude->process.symmetry;
+    const double factor = amplitude->process.symmetry * (prepared ? sample->factors[event] : 1);
+    sample->values[event] *= factor;
+    sample->all_helicities[event] *= factor;
   }
   return SK_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "api/plan.h"
 #include "model/trees.h"
+#include "phasespace/kinematics.h"
 
 enum { OLD_CARD = 0, BATCH_EVENTS = 1024 };
 
@@ -12,13 +13,15 @@ typedef struct {
   Options options;
   const Card *cards; /* the old one first */
   int card_count;
+  bool factored; /* the events' resonances were factored out of their amplitudes */
   ARRAY(const Interactions *) interactions; /* for each set of zeros that has been met */
 } Theories;
 
 typedef struct {
   Parameters parameters;
   bool vanishes; /* the card leaves no diagram */
-  int owner;     /* the first card with the same zeros, whose plan it uses */
+  int owner;     /* the first card with the same zeros and widths' treatment, whose plan it uses */
+  const PoleScheme *poles; /* NULL if it needs none */
   sk_plan *plan;
 } Variant;
 
@@ -54,6 +57,8 @@ typedef struct {
   Helicities helicities[BATCH_EVENTS];
   /* Results, without the factor for identical particles. */
   double values[BATCH_EVENTS], all_helicities[BATCH_EVENTS];
+  /* The momenta as a kernel needs them, where that differs, and the factors on its values. */
+  double prepared[BATCH_EVENTS * MAX_LEGS * 8], factors[BATCH_EVENTS];
   /* Start with none. */
   double *scratch;
   int scratch_combinations;

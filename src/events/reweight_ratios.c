@@ -213,7 +213,13 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
   if (!needed)
     return SK_OK;
   TRY(listener_report(ratios->task->listener, "compiling", 0, error));
-  return side_by_side(count, load_subprocess, ratios, error);
+  TRY(side_by_side(count, load_subprocess, ratios, error));
+  for (int k = 0; k < count; k++) {
+    const sk_plan *plan = subprocesses[k].amplitude.variants[OLD_CARD].plan;
+    if (plan && *plan->tuning_warning.message)
+      listener_warn(ratios->task->listener, "%s", plan->tuning_warning.message);
+  }
+  return SK_OK;
 }
 
 static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,

@@ -1,6 +1,7 @@
 #include "events/team.h"
 
 #include "support/error.h"
+#include "support/text.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -59,6 +60,32 @@ static void ask_caller(const Team *team, LastReport *last) {
 static sk_status stop_if_asked(const LastReport *last, sk_error *error) {
   return last->stops ? FAIL(error, SK_ERROR_STOPPED, "stopped while %s", last->progress.stage)
                      : SK_OK;
+}
+
+static sk_status refuse_difference(const Team *team, const char *first, const char *own,
+                                   sk_error *error) {
+  const size_t line = first_different_line(first, own);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the ranks share one job, but rank %d has '%.*s' where rank 0 has '%.*s'",
+              team->ranks.rank, (int)strcspn(own + line, "\n"), own + line,
+              (int)strcspn(first + line, "\n"), first + line);
+}
+
+sk_status team_compare(const Team *team, const char *settings, sk_error *error) {
+  size_t bytes = strlen(settings) + 1;
+  TRY(team_share(team, &bytes, sizeof bytes, error));
+  char *first = team->ranks.rank == 0 ? strdup(settings) : malloc(bytes);
+  sk_status status =
+      team_agree(team, first ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && first)
+    status = team_share(team, first, bytes, error);
+  if (status == SK_OK && first)
+    status = team_agree(
+        team,
+        strcmp(first, settings) == 0 ? SK_OK : refuse_difference(team, first, settings, error),
+        error);
+  free(first);
+  return status;
 }
 
 sk_status team_report(const Team *team, const char *stage, double done, sk_error *error) {

@@ -34,6 +34,9 @@ sk_status team_agree(const Team *team, sk_status status, sk_error *error);
 /* The first rank's bytes, for all. */
 sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error);
 
+/* Fails on all ranks unless all have the same settings, which are lines "name = value". */
+sk_status team_compare(const Team *team, const char *settings, sk_error *error);
+
 /* Calls the progress function. Fails on all ranks if one asks to stop. */
 sk_status team_report(const Team *team, const char *stage, double done, sk_error *error);
 

@@ -1,15 +1,19 @@
 #include "events/adapt.h"
+#include "events/generate_header.h"
 #include "events/survey.h"
 
 #include <string.h>
 
 static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_xsec_job *job,
                            sk_error *error) {
-  const Team team = {.ranks = job->ranks,
-                     .progress = job->progress,
-                     .context = job->context,
-                     .last = &(LastReport){0}};
+  Team team = {.ranks = job->ranks,
+               .progress = job->progress,
+               .context = job->context,
+               .last = &(LastReport){0}};
   const Goal goal = {.accuracy = job->accuracy == 0 ? 1e-3 : job->accuracy};
+  TRY(team_start(&team, error));
+  const sk_generate_job settings = {.seed = job->seed, .accuracy = goal.accuracy};
+  TRY(header_compare(&team, collision, &settings, error));
   TRY(integrator_start(integrator, collision, &team, job->seed, false, error));
   TRY(adapt_channels(integrator, goal, error));
   TRY(survey_weights(integrator, goal, NULL, error));
@@ -32,7 +36,7 @@ sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
                 "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g",
                 job->accuracy);
   collision_drop_former(collision);
-  Integrator integrator;
+  Integrator integrator = {0};
   const sk_status status = integrate(&integrator, collision, job, error);
   integrator_destroy(&integrator);
   return status;

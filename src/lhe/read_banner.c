@@ -158,6 +158,12 @@ static bool has_other_frame(Arena *arena, const char *run_card) {
   return false;
 }
 
+/* Whether the line of sigmakin's settings that starts so has the word. */
+static bool setting_has(const char *settings, const char *start, const char *word) {
+  const char *line = strstr(settings, start);
+  return line && memmem(line + 1, strcspn(line + 1, "\n"), word, strlen(word));
+}
+
 static WidthRule settings_widths(const char *settings) {
   const char *text = strstr(settings, "spacelike-widths");
   if (!text)
@@ -182,8 +188,11 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
   state.labels.at[state.labels.count++] = (Label){"all", (1U << PARTICLE_COUNT) - 1};
   if (head->commands)
     TRY(run_commands(&state, head->commands, file, error));
-  if (head->settings)
+  if (head->settings) {
     banner->widths = settings_widths(head->settings);
+    banner->factored = setting_has(head->settings, "\nwidths = ", FACTORED_WORD);
+    banner->double_double = setting_has(head->settings, "\nprecision = ", "double-double");
+  }
   if (state.obstacle && !processes)
     return FAIL(error, SK_ERROR_PROCESS,
                 "%s cannot be reweighted: its banner says '%.400s', and sigmakin has only "

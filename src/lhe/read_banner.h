@@ -9,8 +9,9 @@
 typedef struct {
   ARRAY(ProcessLine) lines; /* none if it names no process */
   WidthRule widths;
-  bool other_frame;    /* helicities are not those of the partons' rest frame */
-  const char *warning; /* or NULL */
+  bool factored, double_double; /* as sigmakin's collision was */
+  bool other_frame;             /* helicities are not those of the partons' rest frame */
+  const char *warning;          /* or NULL */
 } Banner;
 
 /* Refuses a model or process whose matrix elements sigmakin lacks. `processes` is NULL, or takes

@@ -22,6 +22,9 @@ typedef struct {
   uint32_t widthless[LEG_SETS]; /* a bit for each particle that comes from the set without width */
 } Widths;
 
+/* In the line "widths" of an event file whose resonances are a common factor. */
+#define FACTORED_WORD "factored"
+
 /* As the option spells it. Tuning files hold it, so no name may change. */
 const char *widths_name(WidthRule rule);
 

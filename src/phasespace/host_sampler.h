@@ -13,8 +13,10 @@ typedef struct {
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
   void (*weigh)(SamplerTables tables, Points points, Factors factors, u32 count);
-  /* The part of `weigh` that changes the momenta for the kernel. */
-  void (*prepare)(SamplerTables tables, Points points, u32 count);
+  /* What `weigh` does to the momenta for the kernel, with the factors on its values. The legs'
+   * energies are first made anew from `mass`, so that any low parts may start as zeros. */
+  void (*prepare)(const PoleScheme *poles, const double *mass, Paged momenta, u32 count,
+                  double *factors);
 } HostSampler;
 
 extern const HostSampler host_sampler_64, host_sampler_128, host_sampler_256, host_sampler_512;

@@ -53,12 +53,16 @@ FOR_TARGET void weigh_points(SamplerTables tables, Points points, Factors factor
     sampler_weigh(tables, tables.sampler->legs, points, factors, slot);
 }
 
-FOR_TARGET void prepare_points(SamplerTables tables, Points points, u32 count) {
+FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Paged momenta,
+                               u32 count, double *factors) {
+  const int legs = momenta.width / (4 * REAL_PARTS);
   for (u32 slot = 0; slot < count; slot += LANES) {
     FourVector p[MOST_LEGS];
-    Lanes frame[FRAME_NUMBERS];
-    load_point(points, slot, tables.sampler->legs, p, frame);
-    prepare_for_kernel(tables.sampler, tables.sampler->legs, points.momenta, slot, p);
+    for (int leg = 0; leg < legs; leg++)
+      p[leg] = on_shell(load_vector(momenta, slot, leg), real_constant(mass[leg] * mass[leg]));
+    *(Lanes *)(factors + slot) = pole_scheme_apply(poles, legs, p);
+    for (int leg = 0; leg < legs; leg++)
+      store_vector(momenta, slot, leg, p[leg]);
   }
 }
 

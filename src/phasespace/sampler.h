@@ -214,17 +214,7 @@ typedef struct {
   double *outside; /* 1 or 0 */
 } Factors;
 
-/* Leaves the momenta that the kernel must get in the slot. Returns the factor on its value. */
-PORTABLE Lanes prepare_for_kernel(const Sampler *sampler, int legs, Paged momenta, u64 slot,
-                                  FourVector *p) {
-  const Lanes factor = pole_scheme_apply(&sampler->poles, legs, p);
-  UNROLLED for (int leg = 2; leg < legs; leg++) {
-    if (sampler->poles.body_count)
-      store_vector(momenta, slot, leg, p[leg]);
-  }
-  return factor;
-}
-
+/* Leaves the momenta that the kernel must get in the slot. */
 PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Factors factors,
                             u64 slot) {
   FourVector p[MOST_LEGS];
@@ -237,8 +227,12 @@ PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Facto
   const Lanes flux = 4 * rounded(p[0].z) * partons_energy(p);
   const Lanes factor =
       PICOBARN_GEV2 * luminosity(tables.sampler, &beams, frame[FRAME_SWAPPED]) / (flux * density);
-  *(Lanes *)(factors.factor + slot) =
-      factor * prepare_for_kernel(tables.sampler, legs, points.momenta, slot, p);
+  const PoleScheme *poles = &tables.sampler->poles;
+  *(Lanes *)(factors.factor + slot) = factor * pole_scheme_apply(poles, legs, p);
+  UNROLLED for (int leg = 2; leg < legs; leg++) {
+    if (poles->body_count)
+      store_vector(points.momenta, slot, leg, p[leg]);
+  }
   *(Lanes *)(factors.alpha_s + slot) = beams.alpha_s;
   *(Lanes *)(factors.outside + slot) = lanes_choose(beams.outside, every_lane(1), every_lane(0));
 }

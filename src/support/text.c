@@ -33,3 +33,10 @@ void text_add_bytes(Text *text, const char *data, size_t bytes) {
   text->length += bytes;
   text->data[text->length] = '\0';
 }
+
+size_t first_different_line(const char *a, const char *b) {
+  size_t line = 0;
+  for (size_t k = 0; a[k] == b[k]; k++)
+    line = a[k] == '\n' ? k + 1 : line;
+  return line;
+}

@@ -91,7 +91,7 @@ def emit(rng: np.random.Generator, x: Array, most: float) -> Photon:
 
 
 def direction(rng: np.random.Generator, axis: Array, peak: Array) -> tuple[Array, Array]:
-    """A unit vector whose 1 -+ cos to the axis has the density 1 / (peak + that), and its weight."""
+    """A unit vector with the density 1 / (peak + 1 -+ cos) about the axis, and its weight."""
     shifted, _ = log_uniform(rng, peak, peak + 2)
     cosine = (1 - (shifted - peak)) * rng.choice([-1, 1], BLOCK)
     weight = np.log1p(2 / peak) / (1 / (peak + 1 - cosine) + 1 / (peak + 1 + cosine))
@@ -223,10 +223,8 @@ def compare(arguments: argparse.Namespace, flags: list[str], exact: tuple[float,
         statistics.mean(((run["sigma_pb"] - mean) / run["error_pb"]) ** 2 for run in runs)
     )
     print(" ".join(flags[1:-4]))
-    print(
-        f"  {mean:.6g} +- {error:.2g} pb, exact {exact[0]:.6g} +- {exact[1]:.2g}; pulls {width:.2f}",
-        flush=True,
-    )
+    print(f"  {mean:.6g} +- {error:.2g} pb, exact {exact[0]:.6g} +- {exact[1]:.2g}")
+    print(f"  width of the pulls {width:.2f}", flush=True)
     agrees = abs(mean - exact[0]) < 3 * math.hypot(error, exact[1])
     return agrees and abs(width - 1) < 3 / math.sqrt(2 * len(runs))
 
