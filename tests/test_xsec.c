@@ -120,6 +120,34 @@ static void a_cross_section_outside_the_grid_draws_a_warning(void) {
   }
 }
 
+/* Densities that are 1 from Q = 10 GeV on, and continue below as a power of Q. */
+static sk_status integrate_below_a_grid(const char *extrapolator, double *sigma, sk_error *error) {
+  char grid[1024], options[sizeof(Path) + 64];
+  snprintf(grid, sizeof grid,
+           "Format: lhagrid1\nExtrapolator: %s\n---\n1e-5 1e-3 0.1 1\n10 30 100 1000\n-2 2\n",
+           extrapolator);
+  for (int row = 0; row <= 16; row++)
+    snprintf(grid + strlen(grid), 16, "%s\n", row < 16 ? "1 1" : "---");
+  snprintf(options, sizeof options, "pdf=%s sqrts=9 cut=mmll=4",
+           fixture_file("flat.dat", grid).text);
+  sk_collision *collision = xsec_collision(CPU, "u u~ > e+ e-", options);
+  sk_xsec_job job = {.size = sizeof job, .accuracy = 0.01};
+  const sk_status status = sk_xsec(collision, &job, error);
+  *sigma = job.sigma_pb;
+  sk_collision_destroy(collision);
+  return status;
+}
+
+static void the_sets_extrapolator_rules(void) {
+  sk_error error;
+  double frozen, continued;
+  CHECK_OK(integrate_below_a_grid("nearest", &frozen, &error));
+  CHECK_OK(integrate_below_a_grid("continuation", &continued, &error));
+  CHECK(continued > 0 && continued < 0.5 * frozen);
+  CHECK_FAILS(integrate_below_a_grid("error", &frozen, &error), SK_ERROR_KINEMATICS,
+              "Extrapolator forbids");
+}
+
 /* Weights w > 1 with the density 4 / w^5 leave 1 / (3 c^3) of their mean, 4/3, above a ceiling c.
  */
 static void ceilings_leave_the_stated_excess(void) {
@@ -147,6 +175,7 @@ int main(void) {
   RUN(pulls_have_unit_width);
   RUN(faults_are_named);
   RUN(a_cross_section_outside_the_grid_draws_a_warning);
+  RUN(the_sets_extrapolator_rules);
   RUN(ceilings_leave_the_stated_excess);
   return 0;
 }

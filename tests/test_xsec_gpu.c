@@ -21,8 +21,7 @@ static void compare_weights(const char *process, const char *option, double tole
   sk_error error;
   Integrator sides[2];
   char options[256];
-  snprintf(options, sizeof options, "toy beams=3000,2000 scale=ht/2 cut=ptj=20 cut=etaj=3 %s",
-           option);
+  snprintf(options, sizeof options, "toy beams=3000,2000 cut=ptj=20 cut=etaj=3 %s", option);
   for (int k = 0; k < 2; k++) {
     sk_collision *collision = xsec_collision(k ? backend : "backend=cpu", process, options);
     CHECK_OK(integrator_start(&sides[k], collision, &(Team){0}, 5, false, &error));
@@ -44,7 +43,10 @@ static void compare_weights(const char *process, const char *option, double tole
 }
 
 static void weights_are_the_cpus(void) {
-  compare_weights("p p > t t~ j", "precision=double", 1e-8);
+  compare_weights("p p > t t~ j", "scale=ht/2", 1e-8);
+  /* The default scale with a resonance, a chain on its poles, and a photon in axial gauge. */
+  compare_weights("u u~ > w+ w-, w+ > u d~", "precision=double", 1e-7);
+  compare_weights("u d > u u e- ve~ QCD=0", "cut=drjj=0.4", 1e-7);
   compare_weights("g g > t t~ g", "phase-space=rambo", 1e-8);
   compare_weights("g g > t t~ g", "precision=mixed", 1e-4);
 }

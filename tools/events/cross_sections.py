@@ -46,6 +46,7 @@ ROWS = [
 def integrate(arguments: argparse.Namespace, row: Row, seed: int) -> tuple[float, float]:
     flags = ["--process", row.process, "--sqrts", str(row.sqrts), *cut_flags(row.cuts)]
     flags += ["--alphas", str(ALPHA_S), "--accuracy", str(arguments.accuracy), "--seed", str(seed)]
+    flags += ["--spacelike-widths", "kept"]  # as in the references' matrix elements
     if row.process.startswith("p p"):
         flags += ["--pdf", str(arguments.grid), "--scale", str(SCALE)]
     facts = sigmakin(arguments, "xsec", flags)
