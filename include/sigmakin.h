@@ -70,7 +70,7 @@ SK_API const char *sk_abandon(void);
  *   precision=double|mixed|float-currents|float
  *                                   default double; mixed has the colour sum in float, and
  *                                   float-currents all but momenta, invariants and final sums
- *   spacelike-widths=kept|zero      default kept
+ *   spacelike-widths=kept|zero|auto default kept; auto leaves a width only where it can resonate
  *   schedule=auto|fused|staged      default auto
  *   maxrregcount=N                  cuda, hip: at most N registers a thread
  *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
@@ -118,7 +118,7 @@ typedef struct {
   const char *process;          /* as the planner spells it: "g g > t t~" */
   const char *backend;          /* "ref", "cpu", "cuda" or "hip" */
   const char *precision;        /* as the option spells it */
-  const char *spacelike_widths; /* "kept" or "zero" */
+  const char *spacelike_widths; /* "kept", "zero" or "auto" */
   const char *schedule;         /* "fused" or "staged" */
   const char *arch;             /* instruction set: "avx2", "avx512", "neon", "sm_90", ... */
   const char *compiler;         /* name and version; empty until compiled, and for ref */
@@ -229,9 +229,9 @@ SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name,
 /* Why parameter `index` is not a number from the card, or NULL if it is. Owned by the card. */
 SK_API const char *sk_card_note(const sk_card *card, int index);
 
-/* Lists the lines that are faulty, or ignored though they differ from the values in use. Returns
- * NULL past the last. Show these to the user. They are owned by the card, or by the plan until it
- * gets another card. */
+/* Lists the lines that are faulty, or ignored though they differ from the values in use, and for a
+ * plan a tuning that has given way to the default. Returns NULL past the last. Show these to the
+ * user. They are owned by the card, or by the plan until it gets another card. */
 SK_API const char *sk_card_warning(const sk_card *card, int index);
 SK_API const char *sk_plan_warning(const sk_plan *plan, int index);
 
@@ -412,6 +412,8 @@ typedef struct sk_collision sk_collision;
  *   alphas=X                        for every event, and without scale the densities are at MZ;
  *                                   default the set's, or else the card's
  *   alphas-mz=X                     in its place, an alpha_s that runs from this value at MZ
+ *   spacelike-widths=...            here the default is auto
+ *   precision=double-double         32 digits on the CPU, which narrow peaks get by themselves
  *   cut=NAME=VALUE                  any number of them; none by default
  *   phase-space=channels|rambo      default channels
  *   device=N|all                    cuda, hip: which GPUs */
@@ -530,7 +532,7 @@ typedef struct {
   /* As the input states it. If it has a placeholder such as -1, what the events' weights give, or
    * NaN if they do not tell. */
   double sigma_pb;
-  const char *spacelike_widths; /* "kept" or "zero" */
+  const char *spacelike_widths; /* "kept", "zero" or "auto" */
 } sk_reweight_job;
 
 /* Copies a Les Houches event file, and gives each event one more weight for each card: its own,
@@ -538,7 +540,7 @@ typedef struct {
  * the output is if its name ends in ".gz". A failure leaves any older output as it was. `options`
  * are a plan's, without card and parameters, and:
  *
- *   spacelike-widths=kept|zero      default as the input's banner shows, or else kept
+ *   spacelike-widths=kept|zero|auto default as the input's banner shows, or else kept
  *   helicities=given|summed         default given, which sums only those that an event lacks
  *   process=P[;P]...                in place of the banner's generate and add process lines */
 SK_API sk_status sk_reweight(const char *input, const char *output, const char *const *options,

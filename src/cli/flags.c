@@ -28,7 +28,7 @@ static const struct {
     [KERNEL_PRECISION] = {"precision", "X", "double (default), mixed, float-currents or float",
                           .shapes_value = true},
     [KERNEL_SPACELIKE_WIDTHS] = {"spacelike-widths", "W",
-                                 "widths in spacelike propagators: kept (default) or zero",
+                                 "kept (default), zero, or auto (default of xsec and generate)",
                                  .shapes_value = true},
     [KERNEL_SCHEDULE] = {"schedule", "S", .help = "auto (default), fused or staged"},
     [KERNEL_MAXRREGCOUNT] = {"maxrregcount", "N",
