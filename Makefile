@@ -43,17 +43,19 @@ LIBRARY_LIBS := -lexpat -lyaml -lz -ldl -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 
-LIBRARY_FILES := $(sort $(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*.h src/*/*.inc)))
-CHECK_SOURCES := $(wildcard src/cli/check*.c)
-SIGMAKIN_SOURCES := $(wildcard src/cli/sigmakin*.c)
-CLI_SOURCES := $(filter-out $(CHECK_SOURCES) $(SIGMAKIN_SOURCES),$(wildcard src/cli/*.c))
-TEST_SOURCES := $(wildcard tests/test_*.c)
-TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/*.c))
-TEST_SCRIPTS := $(wildcard tests/test_*.py tests/test_*.sh)
+SOURCE_FILES := $(sort $(shell find src -name '*.c' -o -name '*.h' -o -name '*.inc'))
+LIBRARY_FILES := $(filter-out src/cli/%,$(SOURCE_FILES))
+CHECK_SOURCES := $(wildcard src/cli/check/*.c)
+SIGMAKIN_SOURCES := $(wildcard src/cli/sigmakin/*.c)
+CLI_SOURCES := $(wildcard src/cli/common/*.c)
+TEST_SOURCES := $(wildcard tests/*/test_*.c)
+TEST_SUPPORT := $(wildcard tests/support/*.c)
+TEST_SCRIPTS := $(wildcard tests/*/test_*.py tests/*/test_*.sh)
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
-PORTABLE_HEADERS := $(patsubst %,src/rambo/%.h,portable layout elementary philox xorwow rambo real) \
-                    src/pdf/grid.h src/pdf/interpolate.h src/pdf/extrapolate.h src/backend/tally.h \
+PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox real) \
+                    $(patsubst %,src/pdf/%.h,grid interpolate extrapolate) \
+                    src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
                       four_vector splitting density acceptance scale on_poles flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
@@ -112,7 +114,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
--include $(wildcard $(BUILD)/obj/src/*/*.d $(BUILD)/obj/tests/*.d $(BUILD)/obj/tools/*/*.d)
+$(BUILD)/obj/tests/%.o: private ALL_CPPFLAGS += -Itests/support
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/src/*/*/*.d)
 
 # ---- MPI, which only the programs link
 
@@ -128,8 +132,8 @@ $(BUILD)/mpi-flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(MPI_FLAGS)' $(replace_if_changed)
 
-$(BUILD)/obj/src/cli/ranks_mpi.o: $(BUILD)/mpi-flags
-$(BUILD)/obj/src/cli/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
+$(BUILD)/obj/src/cli/common/ranks_mpi.o: $(BUILD)/mpi-flags
+$(BUILD)/obj/src/cli/common/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
 
 # ---- Libraries and programs
 
@@ -217,14 +221,14 @@ OUTPUT := $(abspath $(BUILD))
 TEST_ENVIRONMENT := XDG_CACHE_HOME=$(OUTPUT)/cache;SIGMAKIN_CHECK=$(OUTPUT)/bin/check.exe
 TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_PROGRAM=$(OUTPUT)/bin/sigmakin
 TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_BENCH=$(abspath $(BENCH))
-TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_TUNINGS=off
+TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_TUNINGS=off;PYTHONPATH=$(CURDIR)/tests/support
 
 $(BUILD)/CTestTestfile.cmake: FORCE
 	@mkdir -p $(@D)
 	@for file in $(sort $(TEST_SOURCES) $(TEST_SCRIPTS)); do \
-	  name=$${file#tests/}; name=$${name%.*}; \
+	  name=$${file##*/}; name=$${name%.*}; \
 	  case $$file in \
-	    *.c) command='"$(OUTPUT)/tests/'$$name'"';; \
+	    *.c) command='"$(OUTPUT)/'$${file%.c}'"';; \
 	    *.py) command="python3 $$file";; \
 	    *.sh) command="sh $$file";; \
 	  esac; \
@@ -255,8 +259,8 @@ test-sanitize:
 # ---- Fuzzing. tests/fuzz/<name>.c has its seeds in <name>/ and its keywords in <name>.dict.
 
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-FUZZED_FILES := $(filter src/model/% src/pdf/% src/support/% src/lhe/read% src/lhe/weights% \
-                  src/events/reweight_legs% src/events/reweight_match% src/rambo/reshuffle%, \
+FUZZED_FILES := $(filter src/model/% src/process/% src/pdf/% src/support/% src/lhe/read% \
+                  src/lhe/weights% src/reweight/legs% src/reweight/match% src/rambo/reshuffle%, \
                   $(LIBRARY_FILES))
 
 $(FUZZERS): $(BUILD)/%: tests/%.c $(FUZZED_FILES) include/sigmakin.h

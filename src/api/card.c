@@ -1,6 +1,6 @@
 /* Param cards in the public interface. */
-#include "api/plan.h"
 #include "model/card_extras.h"
+#include "plan/plan.h"
 #include "support/bits.h"
 
 #include <stdlib.h>

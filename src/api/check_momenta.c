@@ -4,7 +4,7 @@
  * moved it by some roundings of the event's total energy. With d(x) the sum of the two,
  * E^2 - p^2 moves by at most the sum of (2 |x| + d) d over a leg's components, and the total of a
  * component by the sum of d over the legs. */
-#include "api/plan.h"
+#include "plan/plan.h"
 #include "rambo/reshuffle.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Events in the caller's memory: checks a job, and hands it to the back end. */
-#include "api/details.h"
-#include "api/kernel.h"
+#include "plan/details.h"
+#include "plan/kernel.h"
 
 #include <string.h>
 

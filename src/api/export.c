@@ -1,6 +1,6 @@
 #include "export/export.h"
 
-#include "api/plan.h"
+#include "plan/plan.h"
 
 sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder, sk_error *error) {
   REQUIRE(plan, error);

@@ -1,8 +1,8 @@
 /* RAMBO into the caller's arrays. */
-#include "api/plan.h"
-#include "backend/host.h"
-#include "backend/host_vectors.h"
+#include "backend/host/host.h"
+#include "backend/host/vectors.h"
 #include "backend/reshape.inc"
+#include "plan/plan.h"
 #include "rambo/setup.h"
 
 enum { TILE_EVENTS = 32 };

@@ -2,8 +2,8 @@
  * gets its name in one step, so readers need no lock. */
 #include "backend/cache.h"
 
-#include "backend/spare_home.h"
 #include "support/error.h"
+#include "system/spare_home.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #ifndef SIGMAKIN_BACKEND_CACHE_WORK_H
 #define SIGMAKIN_BACKEND_CACHE_WORK_H
 
-#include "backend/files.h"
-#include "backend/unfinished.h"
+#include "system/files.h"
+#include "system/unfinished.h"
 
 /* Creates work/ in the folder `cache`, and tells whether it can be written to. If not, the cause is
  * in errno. */

@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_BACKEND_JOB_H
 #define SIGMAKIN_BACKEND_JOB_H
 
-#include "rambo/layout.h"
+#include "lanes/layout.h"
 #include "sigmakin.h"
 
 /* The inputs come before JOB_VALUES. */

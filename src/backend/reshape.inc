@@ -1,5 +1,5 @@
 /* Between the caller's arrays and a kernel's, an event at a time, on the host or on a GPU. */
-#include "rambo/layout.h"
+#include "lanes/layout.h"
 
 PORTABLE void convert_event(Paged to, u64 slot, Paged from, u64 event) {
   for (int number = 0; number < to.width; number++)

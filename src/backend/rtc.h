@@ -2,8 +2,8 @@
 #ifndef SIGMAKIN_BACKEND_RTC_H
 #define SIGMAKIN_BACKEND_RTC_H
 
-#include "backend/files.h"
 #include "sigmakin.h"
+#include "system/files.h"
 
 enum { RTC_MAX_OPTIONS = 8 };
 

@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_BACKEND_TALLY_H
 #define SIGMAKIN_BACKEND_TALLY_H
 
-#include "rambo/layout.h"
+#include "lanes/layout.h"
 
 /* The fields of sk_statistics, which device code cannot include. All zeros is empty. */
 typedef struct {

@@ -3,8 +3,8 @@
 #ifndef SIGMAKIN_COLOUR_FLOW_H
 #define SIGMAKIN_COLOUR_FLOW_H
 
-#include "model/process.h"
 #include "model/vertices.h"
+#include "process/process.h"
 
 enum { NO_LEG = -1, COLOURS = 3, NO_FIELD = -1 };
 

@@ -2,7 +2,7 @@
  * whole lines. Of the user's text only the checked name gets in; the process is respelt. */
 #include "export/export.h"
 
-#include "backend/instruction_set.h"
+#include "backend/host/instruction_set.h"
 #include "export/formulas.h"
 #include "export/publish.h"
 #include "support/bits.h"

@@ -1,7 +1,7 @@
 #include "export/publish.h"
 
-#include "backend/files.h"
 #include "support/error.h"
+#include "system/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

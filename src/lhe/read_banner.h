@@ -4,7 +4,7 @@
 
 #include "lhe/read.h"
 #include "lhe/read_process.h"
-#include "model/widths.h"
+#include "process/widths.h"
 
 typedef struct {
   ARRAY(ProcessLine) lines; /* none if it names no process */

@@ -3,7 +3,7 @@
 #ifndef SIGMAKIN_LHE_READ_PROCESS_H
 #define SIGMAKIN_LHE_READ_PROCESS_H
 
-#include "model/syntax.h"
+#include "process/syntax.h"
 #include "support/arena.h"
 
 typedef struct {

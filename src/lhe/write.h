@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_LHE_WRITE_H
 #define SIGMAKIN_LHE_WRITE_H
 
-#include "events/event.h"
+#include "lhe/event.h"
 
 typedef struct {
   int pdg;

@@ -1,6 +1,6 @@
 #include "model/card_extras.h"
 
-#include "model/trees.h"
+#include "process/trees.h"
 #include "support/bits.h"
 #include "support/error.h"
 

@@ -4,7 +4,7 @@
 #define SIGMAKIN_MODEL_CARD_EXTRAS_H
 
 #include "model/card_entries.h"
-#include "model/process.h"
+#include "process/process.h"
 
 /* Fills in the card's extras, and its warning about them. */
 void card_extras_find(const CardEntries *entries, Card *card);

@@ -1,8 +1,8 @@
 #include "pdf/alpha_s.h"
 
+#include "lanes/elementary.h"
 #include "pdf/axis.h"
 #include "pdf/running.h"
-#include "rambo/elementary.h"
 #include "support/bits.h"
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "pdf/axis.h"
 
-#include "rambo/elementary.h"
+#include "lanes/elementary.h"
 
 int first_bad_knot(Numbers knots) {
   for (int i = 0; i < knots.count; i++)

@@ -4,8 +4,8 @@
 #ifndef SIGMAKIN_PDF_INTERPOLATE_H
 #define SIGMAKIN_PDF_INTERPOLATE_H
 
+#include "lanes/elementary.h"
 #include "pdf/grid.h"
-#include "rambo/elementary.h"
 
 typedef struct {
   LaneBits corner; /* of the 4 x 4 values */

@@ -2,9 +2,9 @@
 #ifndef SIGMAKIN_PHASESPACE_FOUR_VECTOR_H
 #define SIGMAKIN_PHASESPACE_FOUR_VECTOR_H
 
+#include "lanes/real.h"
 #include "phasespace/functions.h"
 #include "rambo/rambo.h"
-#include "rambo/real.h"
 
 #ifdef DOUBLE_DOUBLE
 typedef struct {

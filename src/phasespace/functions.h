@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_PHASESPACE_FUNCTIONS_H
 #define SIGMAKIN_PHASESPACE_FUNCTIONS_H
 
-#include "rambo/elementary.h"
+#include "lanes/elementary.h"
 
 #define PI 3.14159265358979324
 

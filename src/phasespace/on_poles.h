@@ -1,6 +1,6 @@
 /* Gauge-invariant matrix elements for resonances, where a plain width would not give them. Both
  * ways evaluate an amplitude that is gauge invariant, and put the resonances' shapes in by hand.
- * events/pole_scheme.c says when each is used. */
+ * phasespace/pole_scheme.c says when each is used. */
 #ifndef SIGMAKIN_PHASESPACE_ON_POLES_H
 #define SIGMAKIN_PHASESPACE_ON_POLES_H
 

@@ -2,8 +2,8 @@
 #ifndef SIGMAKIN_PHASESPACE_PATH_H
 #define SIGMAKIN_PHASESPACE_PATH_H
 
+#include "lanes/philox.h"
 #include "phasespace/channels.h"
-#include "rambo/philox.h"
 
 /* Numbered trials that share no random number with those of another series or seed. */
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef SIGMAKIN_RAMBO_COMMON_RANDOM_H
 #define SIGMAKIN_RAMBO_COMMON_RANDOM_H
 
-#include "rambo/layout.h"
+#include "lanes/layout.h"
 
 /* An event's numbers do not depend on `events`, on the array's pages or on `threads`. */
 void common_random_fill(Paged random, u64 events, u64 seed, int threads);

@@ -6,8 +6,8 @@
 #ifndef SIGMAKIN_RAMBO_RAMBO_H
 #define SIGMAKIN_RAMBO_RAMBO_H
 
-#include "rambo/elementary.h"
-#include "rambo/layout.h"
+#include "lanes/elementary.h"
+#include "lanes/layout.h"
 
 enum { RAMBO_MAX_OUTGOING = 8 };
 

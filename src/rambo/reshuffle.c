@@ -1,6 +1,6 @@
 #include "rambo/reshuffle.h"
 
-#include "model/process.h"
+#include "process/process.h"
 #include "support/bits.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_RAMBO_SETUP_H
 #define SIGMAKIN_RAMBO_SETUP_H
 
-#include "model/process.h"
+#include "process/process.h"
 #include "rambo/rambo.h"
 
 /* Refuses an energy at which the process has no phase space. */

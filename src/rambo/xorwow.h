@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_RAMBO_XORWOW_H
 #define SIGMAKIN_RAMBO_XORWOW_H
 
-#include "rambo/layout.h"
+#include "lanes/layout.h"
 
 enum { XORWOW_WORDS = 5, XORWOW_INCREMENT = 362437, XORWOW_STEPS_A_NUMBER = 2 };
 

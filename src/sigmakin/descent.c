@@ -1,8 +1,8 @@
 #include "sigmakin/descent.h"
 
-#include "sigmakin/cost.h"
-#include "sigmakin/storage.h"
-#include "sigmakin/workspace.h"
+#include "sigmakin/schedule/cost.h"
+#include "sigmakin/schedule/storage.h"
+#include "sigmakin/schedule/workspace.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
   Arena *builds, *scratch;
-  const Plan *plan;
+  const Dag *dag;
   bool gpu;
   const Instances *instances[2]; /* by Strategy.uniform_states */
   int families;
@@ -41,9 +41,9 @@ typedef struct {
   ARRAY(Candidate) candidates;
 } Descent;
 
-Strategy descent_start(int cut) {
+Strategy descent_start(int root) {
   return (Strategy){.staged = 1,
-                    .cut = cut,
+                    .root = root,
                     .block_threads = block_shapes[0].threads,
                     .processor_blocks = block_shapes[0].blocks};
 }
@@ -52,21 +52,21 @@ Strategy descent_start(int cut) {
 static int many_statements(const Descent *descent) {
   if (!descent->gpu)
     return MANY_CPU_STATEMENTS;
-  return descent->plan->leg_count == MAX_LEGS ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
+  return descent->dag->leg_count == MAX_LEGS ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
 }
 
 static Candidate evaluate(Descent *descent, Strategy strategy) {
-  const Plan *plan = descent->plan;
-  const int number = table_intern(plan->arena, &descent->tried, &strategy, sizeof strategy);
+  const Dag *dag = descent->dag;
+  const int number = table_intern(dag->arena, &descent->tried, &strategy, sizeof strategy);
   if (number == descent->candidates.count) {
     const Schedule *schedule = schedule_staged(
         descent->builds, descent->scratch, descent->instances[strategy.uniform_states], &strategy);
-    const int bytes = descent->gpu ? workspace_shared_bytes(plan->request, &strategy,
-                                                            schedule->workspace_reals, 1)
-                                   : 0;
-    const bool fits = !descent->gpu || bytes <= workspace_block_bytes(plan->request, &strategy);
+    const int bytes =
+        descent->gpu ? workspace_shared_bytes(dag->request, &strategy, schedule->workspace_reals, 1)
+                     : 0;
+    const bool fits = !descent->gpu || bytes <= workspace_block_bytes(dag->request, &strategy);
     const double size = (double)schedule_statements(schedule) / many_statements(descent);
-    PUSH(plan->arena, descent->candidates,
+    PUSH(dag->arena, descent->candidates,
          (Candidate){strategy,
                      fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
                           : INFINITY,
@@ -92,7 +92,7 @@ static bool sweep_blocks(Descent *descent, Candidate *best) {
     Strategy strategy = best->strategy;
     strategy.block_threads = block_shapes[k].threads;
     strategy.processor_blocks = block_shapes[k].blocks;
-    if (best->bytes <= workspace_block_bytes(descent->plan->request, &strategy))
+    if (best->bytes <= workspace_block_bytes(descent->dag->request, &strategy))
       improved |= keep_better(best, evaluate(descent, strategy));
   }
   return improved;
@@ -132,15 +132,14 @@ static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) 
 
 /* Chunks take ever more legs: fermions first, which no symmetry permutes, or bosons first. */
 static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best) {
-  const Plan *plan = descent->plan;
-  const unsigned all = (1U << plan->leg_count) - 1;
+  const Dag *dag = descent->dag;
+  const unsigned all = (1U << dag->leg_count) - 1;
   for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
-    const unsigned first = bosons_first ? all & ~plan->fermions : plan->fermions;
+    const unsigned first = bosons_first ? all & ~dag->fermions : dag->fermions;
     strategy.chunk_legs = 0;
-    for (int left = plan->leg_count; left > 1; left--) {
+    for (int left = dag->leg_count; left > 1; left--) {
       if (descent->spent >= BUDGET ||
-          (isfinite(best->cost) ? left == 2
-                                : states_count(plan, strategy.chunk_legs) > MOST_CHUNKS))
+          (isfinite(best->cost) ? left == 2 : states_count(dag, strategy.chunk_legs) > MOST_CHUNKS))
         break;
       try_chunks(descent, strategy, best);
       const unsigned rest = all & ~strategy.chunk_legs;
@@ -165,29 +164,29 @@ static bool swap_families(Descent *descent, Candidate *best) {
 
 /* The currents that no strategy recomputes, beside the amplitudes of the smallest chunk. */
 static bool may_fit_shared(const Instances *instances, const Families *families) {
-  const Plan *plan = instances->plan;
+  const Dag *dag = instances->dag;
   long long reals = 0;
-  for (int id = 0; id < plan->currents.count; id++) {
-    const CurrentKind kind = plan->currents.at[id].key.kind;
+  for (int id = 0; id < dag->currents.count; id++) {
+    const CurrentKind kind = dag->currents.at[id].key.kind;
     for (int i = instances->first[id]; i < instances->first[id + 1] && kind != CURRENT_AMPUTATED;
          i++)
-      reals += (long long)workspace_object_reals(plan->request, instances->pattern[i]) *
+      reals += (long long)workspace_object_reals(dag->request, instances->pattern[i]) *
                (kind == CURRENT_AMPLITUDE       ? 1
                 : families->of[id] == NO_FAMILY ? 0
                                                 : MOST_CHUNKS);
   }
-  return reals / MOST_CHUNKS * request_current_bytes(plan->request) <=
-         plan->request->machine.block_shared;
+  return reals / MOST_CHUNKS * request_current_bytes(dag->request) <=
+         dag->request->machine.block_shared;
 }
 
 /* Global memory is slower, but has room for enough events to fill the warps. Chunks keep the
  * amplitudes in its caches. */
 static void try_global(Descent *descent, Strategy strategy, Candidate *overall) {
-  const Plan *plan = descent->plan;
+  const Dag *dag = descent->dag;
   Candidate best = {.cost = INFINITY};
   strategy.global_workspace = 1;
-  for (unsigned rest = plan->fermions | 3U << (plan->leg_count - 2);
-       bit_count(strategy.chunk_legs) < plan->leg_count - 6; rest &= rest - 1)
+  for (unsigned rest = dag->fermions | 3U << (dag->leg_count - 2);
+       bit_count(strategy.chunk_legs) < dag->leg_count - 6; rest &= rest - 1)
     strategy.chunk_legs |= 1U << lowest_bit(rest);
   descent->spent = 0;
   for (strategy.block_events = 2; strategy.block_events <= 32; strategy.block_events *= 4)
@@ -204,21 +203,21 @@ static void try_global(Descent *descent, Strategy strategy, Candidate *overall) 
   keep_better(overall, best);
 }
 
-Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int cut) {
-  const Plan *plan = instances->plan;
-  const bool gpu = plan->request->machine.kind == MACHINE_GPU;
+Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int root) {
+  const Dag *dag = instances->dag;
+  const bool gpu = dag->request->machine.kind == MACHINE_GPU;
   Descent descent = {
       .builds = builds,
       .scratch = scratch,
-      .plan = plan,
+      .dag = dag,
       .gpu = gpu,
-      .instances = {instances, gpu ? instances_create(plan->arena, plan, true) : NULL}};
-  const Families families = families_find(plan->arena, instances);
+      .instances = {instances, gpu ? instances_create(dag->arena, dag, true) : NULL}};
+  const Families families = families_find(dag->arena, instances);
   descent.families = families.recomputable;
-  Strategy start = descent_start(cut);
+  Strategy start = descent_start(root);
   start.uniform_states = gpu;
   Candidate best = {.cost = INFINITY};
-  const Memory wanted = plan->request->switches.wavefunctions;
+  const Memory wanted = dag->request->switches.wavefunctions;
   if (!gpu || (wanted != MEMORY_GLOBAL && may_fit_shared(instances, &families))) {
     Strategy recomputing = start;
     recomputing.recomputed = families.amputated;

@@ -2,10 +2,10 @@
  * kinds, so those take turns. */
 #include "sigmakin/neighbours.h"
 
-#include "sigmakin/cost.h"
-#include "sigmakin/cuts.h"
+#include "sigmakin/amplitude/roots.h"
 #include "sigmakin/program.h"
-#include "sigmakin/storage.h"
+#include "sigmakin/schedule/cost.h"
+#include "sigmakin/schedule/storage.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -33,7 +33,7 @@ typedef enum {
   MOVE_SCHEDULE,
   MOVE_STATE_ORDER,
   MOVE_REGISTERS,
-  MOVE_CUT,
+  MOVE_ROOT,
   MOVE_WORKSPACE
 } MoveKind;
 
@@ -105,13 +105,13 @@ static void add_other_schedule(Moves *moves, const Strategy *centre) {
     add_tuning(moves, MOVE_SCHEDULE, tuning);
 }
 
-static void add_cuts(Moves *moves, Strategy strategy) {
-  for (strategy.cut = 0; strategy.cut < cut_count(&moves->request->process); strategy.cut++)
-    add(moves, MOVE_CUT, strategy);
+static void add_roots(Moves *moves, Strategy strategy) {
+  for (strategy.root = 0; strategy.root < root_count(&moves->request->process); strategy.root++)
+    add(moves, MOVE_ROOT, strategy);
 }
 
 static void add_state_orders(Moves *moves, Strategy strategy) {
-  const int orders = fused_state_orders(&(Plan){.leg_count = moves->request->process.legs});
+  const int orders = fused_state_orders(&(Dag){.leg_count = moves->request->process.legs});
   const int large_prime = 7919; /* spreads the tries over all orders */
   for (int k = 1; k < smaller(orders, STATE_ORDERS); k++) {
     strategy.state_order = (strategy.state_order + large_prime) % orders;
@@ -202,7 +202,7 @@ static void add_register_caps(Moves *moves) {
 static void list_moves(Moves *moves) {
   const Strategy *centre = &moves->centre.tuning.strategy;
   add_other_schedule(moves, centre);
-  add_cuts(moves, *centre);
+  add_roots(moves, *centre);
   if (moves->request->machine.kind == MACHINE_GPU) {
     add_blocks(moves, *centre);
     add_register_caps(moves);

@@ -1,28 +1,31 @@
 #include "sigmakin/program.h"
 
-#include "sigmakin/adapt.h"
-#include "sigmakin/details.h"
-#include "sigmakin/print.h"
+#include "helas/helicity.h"
+#include "sigmakin/amplitude/outputs.h"
+#include "sigmakin/apply_switches.h"
+#include "sigmakin/emit/print.h"
 #include "support/bits.h"
 #include "support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+enum { FIRST_COLOUR_TAG = 501 };    /* as in Les Houches files */
 enum { MOST_STAGED_BLOCKS = 4224 }; /* many turns for each multiprocessor, so that few end idle */
 
 static ProgramInfo describe(const Schedule *schedule) {
-  const Plan *plan = schedule->instances->plan;
+  const Dag *dag = schedule->instances->dag;
   const Strategy *strategy = &schedule->strategy;
   ProgramInfo info = {.staged = strategy->staged,
-                      .helicities = states_count(plan, (1U << plan->leg_count) - 1),
+                      .helicities = states_count(dag, (1U << dag->leg_count) - 1),
                       .nonzero_helicities = instances_nonzero_states(schedule->instances),
-                      .colour_structures = plan->flows.count,
-                      .details = detail_count(plan),
+                      .colour_structures = dag->flows.count,
+                      .details = detail_count(dag),
                       .operations = schedule_operations(schedule),
                       .workspace_reals = schedule->workspace_reals,
                       .arguments = schedule->arguments.keys.count};
 
-  if (plan->request->machine.kind != MACHINE_GPU)
+  if (dag->request->machine.kind != MACHINE_GPU)
     return info;
   info.block_threads = strategy->block_threads;
   info.block_events = strategy->staged ? schedule->seating.events : strategy->block_threads;
@@ -30,7 +33,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   info.processor_blocks = strategy->processor_blocks;
   if (!strategy->staged)
     return info;
-  const int bytes = request_current_bytes(plan->request) * info.block_events * info.workspace_reals;
+  const int bytes = request_current_bytes(dag->request) * info.block_events * info.workspace_reals;
   info.most_blocks = MOST_STAGED_BLOCKS;
   if (strategy->global_workspace) {
     info.block_global = (size_t)bytes;
@@ -43,8 +46,8 @@ static sk_status build(Program *program, const Strategy *strategy, sk_error *err
   if (setjmp(program->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'",
                 program->request.process.text);
-  const Plan *plan = plan_for_cut(&program->arena, &program->request, strategy->cut);
-  const Instances *instances = instances_create(&program->arena, plan, strategy->uniform_states);
+  const Dag *dag = dag_build(&program->arena, &program->request, strategy->root);
+  const Instances *instances = instances_create(&program->arena, dag, strategy->uniform_states);
   program->schedule = adapted_schedule(&program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);
   if (program->request.machine.kind != MACHINE_GPU)
@@ -84,8 +87,8 @@ const Factor *program_argument(const Program *program, int index) {
 }
 
 ParameterId program_leg_mass(const Program *program, int leg) {
-  const Plan *plan = program->schedule->instances->plan;
-  return plan_nonzero(plan, particles[plan->legs[leg].particle].mass);
+  const Dag *dag = program->schedule->instances->dag;
+  return dag_nonzero(dag, particles[dag->legs[leg].particle].mass);
 }
 
 uint64_t program_parameters(const Program *program) {
@@ -128,4 +131,28 @@ sk_status program_assembly(Program *program, const char **source, sk_error *erro
                 program->request.process.text);
   *source = print_assembly_kernel(&program->arena, &program->scratch, program->schedule);
   return SK_OK;
+}
+
+void program_helicities(const Program *program, int combination, int *helicities) {
+  const Dag *dag = program->schedule->instances->dag;
+  for (int leg = dag->leg_count - 1; leg >= 0; leg--) {
+    helicities[leg] = helicity_of_state(dag->legs[leg].kind, combination % dag->legs[leg].states);
+    combination /= dag->legs[leg].states;
+  }
+}
+
+/* A string runs from an outgoing colour or an incoming anticolour to the opposite. */
+void program_colour_flow(const Program *program, int flow, int tags[][2]) {
+  const Dag *dag = program->schedule->instances->dag;
+  const int incoming = dag->request->process.incoming;
+  memset(tags, 0, sizeof *tags * (size_t)dag->leg_count);
+  for (int leg = 0, tag = FIRST_COLOUR_TAG; leg < dag->leg_count; leg++) {
+    const int next = (int)dag->flows.at[flow].flow.next[leg];
+    if (next != NO_LEG)
+      tags[leg][leg < incoming] = tags[next][next >= incoming] = tag++;
+  }
+}
+
+bool program_flow_is_leading(const Program *program, int flow) {
+  return program->schedule->instances->dag->flows.at[flow].leading;
 }

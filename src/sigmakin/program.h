@@ -2,7 +2,8 @@
 #ifndef SIGMAKIN_SIGMAKIN_PROGRAM_H
 #define SIGMAKIN_SIGMAKIN_PROGRAM_H
 
-#include "sigmakin/schedule.h"
+#include "sigmakin/compiler.h"
+#include "sigmakin/schedule/schedule.h"
 
 struct Program {
   jmp_buf exhausted;

@@ -1,10 +1,10 @@
 #include "sigmakin/tuning.h"
 
-#include "sigmakin/cost.h"
-#include "sigmakin/cuts.h"
+#include "sigmakin/amplitude/roots.h"
 #include "sigmakin/descent.h"
 #include "sigmakin/program.h"
-#include "sigmakin/workspace.h"
+#include "sigmakin/schedule/cost.h"
+#include "sigmakin/schedule/workspace.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -21,7 +21,7 @@ enum { MOST_STATEMENTS = 400000 };
  * must mean what happened without it. The search tries both values of each switch. */
 static const Setting settings[] = {
     {OF_STRATEGY(staged), SETTING_SWITCH, false},
-    {OF_STRATEGY(cut), SETTING_NUMBER, false},
+    {"cut", offsetof(Tuning, strategy.root), SETTING_NUMBER, false}, /* as tuning files name it */
     {OF_STRATEGY(state_order), SETTING_NUMBER, false},
     {OF_STRATEGY(chunk_legs), SETTING_MASK, false},
     {OF_STRATEGY(recomputed), SETTING_MASK, false},
@@ -108,9 +108,9 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
   if (request->schedule == (strategy->staged ? SCHEDULE_FUSED : SCHEDULE_STAGED))
     return FAIL(error, SK_ERROR_ARGUMENT, "staged = %d is not the schedule that was asked for",
                 strategy->staged);
-  TRY(check_range("cut", strategy->cut, 0, cut_count(&request->process) - 1, error));
+  TRY(check_range("cut", strategy->root, 0, root_count(&request->process) - 1, error));
   TRY(check_range("state_order", strategy->state_order, 0,
-                  fused_state_orders(&(Plan){.leg_count = legs}) - 1, error));
+                  fused_state_orders(&(Dag){.leg_count = legs}) - 1, error));
   TRY(check_range("chunk_legs", (int)strategy->chunk_legs, 0, (1 << legs) - 1, error));
   if (request->machine.kind == MACHINE_GPU)
     return check_block(request, tuning, error);
@@ -119,8 +119,8 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
 }
 
 /* The staged schedule tells the size of a process without expanding all of it. */
-static sk_status check_fusable(const Request *request, int cut, sk_error *error) {
-  const Strategy plain = descent_start(cut);
+static sk_status check_fusable(const Request *request, int root, sk_error *error) {
+  const Strategy plain = descent_start(root);
   Program *program;
   TRY(program_build(request, &plain, &program, error));
   const uint64_t operations = program->info.operations;
@@ -149,7 +149,7 @@ sk_status tuning_build(const Request *request, const Tuning *tuning, Program **p
                        sk_error *error) {
   TRY(check_settings(request, tuning, error));
   if (!tuning->strategy.staged)
-    TRY(check_fusable(request, tuning->strategy.cut, error));
+    TRY(check_fusable(request, tuning->strategy.root, error));
   const Request capped = tuning_request(request, tuning);
   Program *built;
   TRY(program_build(&capped, &tuning->strategy, &built, error));

@@ -1,7 +1,7 @@
 /* libFuzzer target: any bytes give a message, or events that can be read again with a weight added.
  * Their banner and their legs are then interpreted. */
-#include "events/reweight_legs.h"
 #include "lhe/weights.h"
+#include "reweight/legs.h"
 #include "support/error.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 /* libFuzzer target: any string gives a message, or a process whose own spelling parses to it. With
  * labels, it gives a message or subprocesses with diagrams. Text after a ';' defines a label. */
-#include "model/labels.h"
-#include "model/trees.h"
+#include "process/labels.h"
+#include "process/trees.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,0 +1,72 @@
+#include "backend/gpu/compile.h"
+
+#include "backend/gpu/gpu.h"
+#include "support/error.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
+    embedded_elementary[], embedded_philox[], embedded_rambo[], embedded_tally[],
+    embedded_reshape[], embedded_xorwow[];
+
+sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void **image,
+                                    GpuUsage *usage, sk_error *error) {
+  char page[32] = "page_for_all(events)", source[256]; /* each kernel has all of a batch's events */
+  if (request->switches.layout != LAYOUT_SOA)
+    snprintf(page, sizeof page, "%d", request->machine.page_events);
+  snprintf(source, sizeof source,
+           "#define LEGS %d\n#define OUTGOING %d\n#define REAL_BYTES %d\n#define PAGE_EVENTS %s\n"
+           "#define BLOCK_THREADS %d\n#include \"backend/gpu/gpu_batch.inc\"\n",
+           request->process.legs, request->process.legs - request->process.incoming,
+           request->real_bytes, page, BATCH_BLOCK_THREADS);
+  static const char *const names[] = {"backend/gpu/gpu_batch.inc",
+                                      "backend/tally.h",
+                                      "lanes/elementary.h",
+                                      "lanes/layout.h",
+                                      "lanes/philox.h",
+                                      "lanes/portable.h",
+                                      "rambo/rambo.h",
+                                      "backend/reshape.inc",
+                                      "rambo/xorwow.h"};
+  static const char *const headers[] = {embedded_gpu_batch, embedded_tally,   embedded_elementary,
+                                        embedded_layout,    embedded_philox,  embedded_portable,
+                                        embedded_rambo,     embedded_reshape, embedded_xorwow};
+  const RtcJob job = {.name = "sigmakin_batch.cu",
+                      .source = source,
+                      .header_count = sizeof names / sizeof *names,
+                      .headers = headers,
+                      .header_names = names,
+                      .contract = false};
+  return rtc_compile(rtc, &job, image, usage, error);
+}
+
+/* "g g > t t~" becomes "gg_ttx.cu", in MadGraph's manner. */
+static void name_file(const Process *process, char *name) {
+  static const char signs[] = ">~+-", letters[] = "_xpm";
+  for (const char *c = process->text; *c; c++) {
+    const char *sign = strchr(signs, *c);
+    if (sign)
+      *name++ = letters[sign - signs];
+    else if (isalnum((unsigned char)*c))
+      *name++ = *c;
+  }
+  memcpy(name, ".cu", sizeof ".cu");
+}
+
+sk_status gpu_compile(Kernel *kernel, const Rtc *rtc, const char *source, sk_error *error) {
+  Gpu *gpu = kernel->state;
+  GpuUsage usage;
+  if (!gpu->batch.image)
+    TRY(gpu_compile_batch_kernels(rtc, &kernel->request, &gpu->batch.image, &usage, error));
+  char name[sizeof kernel->request.process.text + sizeof ".cu"];
+  name_file(&kernel->request.process, name);
+  const RtcJob job = {
+      .name = name, .source = source, .contract = true, .cache_folder = kernel->cache_folder};
+  TRY(rtc_compile(rtc, &job, &gpu->process.image, &usage, error));
+  kernel->registers = usage.registers;
+  kernel->spill_bytes = usage.spill_bytes;
+  snprintf(kernel->compiler, sizeof kernel->compiler, "%s", rtc->name);
+  return SK_OK;
+}

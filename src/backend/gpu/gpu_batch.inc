@@ -1,0 +1,62 @@
+/* Random numbers, RAMBO, statistics and changes of layout on a GPU, a thread for each event. The
+ * host defines LEGS, OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
+#include "backend/reshape.inc"
+#include "backend/tally.h"
+#include "lanes/philox.h"
+#include "rambo/rambo.h"
+#include "rambo/xorwow.h"
+
+#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
+
+PORTABLE u64 grid_thread(void) {
+  return (u64)blockIdx.x * BLOCK_THREADS + threadIdx.x;
+}
+
+PORTABLE u64 grid_threads(void) {
+  return (u64)gridDim.x * BLOCK_THREADS;
+}
+
+KERNEL sigmakin_random(double *numbers, u64 events, u64 seed, u64 first_event) {
+  const Paged random = {numbers, 4 * OUTGOING, PAGE_EVENTS, 8};
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    philox_event(random, event, seed, first_event + event);
+}
+
+KERNEL sigmakin_xorwow(double *numbers, u64 events, const XorwowStates states) {
+  const Paged random = {numbers, 4 * OUTGOING, PAGE_EVENTS, 8};
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    xorwow_event(random, event, states);
+}
+
+KERNEL sigmakin_rambo(const RamboSetup setup, double *numbers, void *components,
+                      double *log_weights, u64 events) {
+  const Paged random = {numbers, 4 * OUTGOING, PAGE_EVENTS, 8};
+  const Paged momenta = {components, 4 * LEGS, PAGE_EVENTS, REAL_BYTES};
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    rambo_event(&setup, random, momenta, log_weights, event);
+}
+
+KERNEL sigmakin_convert(const Paged to, const Paged from, u64 events) {
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    convert_event(to, event, from, event);
+}
+
+KERNEL sigmakin_share(const Paged helicities, const Paged flows, const Paged details,
+                      const Paged values, u64 events) {
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    share_details(helicities, flows, details, values, event);
+}
+
+/* A tally for each block. The order of merging is fixed, so every run rounds alike. */
+KERNEL sigmakin_tally(void *data, int real_bytes, u64 events, Tally *block_tallies) {
+  __shared__ Tally tallies[BLOCK_THREADS];
+  const Paged numbers = {data, 1, 1, real_bytes};
+  tallies[threadIdx.x] = tally_numbers(numbers, grid_thread(), events, grid_threads());
+  for (unsigned half = BLOCK_THREADS / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half)
+      tallies[threadIdx.x] = tally_merge(tallies[threadIdx.x], tallies[threadIdx.x + half]);
+  }
+  if (threadIdx.x == 0)
+    block_tallies[blockIdx.x] = tallies[0];
+}

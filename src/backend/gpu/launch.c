@@ -1,0 +1,188 @@
+/* The launches of a process's kernel, with the global memory that it may need. */
+#include "backend/gpu/gpu.h"
+#include "support/error.h"
+
+enum { MAX_BLOCKS = 1 << 21 }; /* below every maker's limit on a grid */
+
+/* Looping blocks share the events equally, so a last wave that is not full would leave
+ * multiprocessors idle for as long as a whole wave takes. */
+static u64 kernel_blocks(const Kernel *kernel, u64 events) {
+  const ProgramInfo *info = program_info(kernel->program);
+  const int wave = ((const Gpu *)kernel->state)->processors * info->processor_blocks;
+  const bool trimmed = info->blocks_loop && wave && wave < info->most_blocks;
+  const u64 most = (u64)(info->most_blocks - (trimmed ? info->most_blocks % wave : 0));
+  const u64 blocks = (events + (u64)info->block_events - 1) / (u64)info->block_events;
+  return blocks < most ? blocks : most;
+}
+
+/* ---- Scratch memory: the parameters, if they are in global memory, and then the workspace */
+
+static size_t parameter_bytes(const Kernel *kernel) {
+  const ProgramInfo *info = program_info(kernel->program);
+  return info->parameters == MEMORY_GLOBAL
+             ? (size_t)info->arguments * (size_t)kernel->request.real_bytes
+             : 0;
+}
+
+static size_t workspace_offset(const Kernel *kernel) {
+  const size_t line = 256;
+  return (parameter_bytes(kernel) + line - 1) / line * line;
+}
+
+static size_t scratch_bytes(const Kernel *kernel, u64 events) {
+  return workspace_offset(kernel) +
+         program_info(kernel->program)->block_global * kernel_blocks(kernel, events);
+}
+
+/* The driver has read the host's pageable copy by the time it returns. */
+static int send_parameters(const Kernel *kernel, void *scratch, void *stream) {
+  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
+  const size_t bytes = parameter_bytes(kernel);
+  return bytes ? driver->stream_to_device(scratch, kernel->rounded_arguments, bytes, stream) : 0;
+}
+
+/* ---- Launches */
+
+static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char *scratch,
+                         void *stream) {
+  const Gpu *gpu = kernel->state;
+  const ProgramInfo *info = program_info(kernel->program);
+  const u64 grid_events =
+      (u64)(info->blocks_loop ? MAX_BLOCKS : info->most_blocks) * (u64)info->block_events;
+  void *const *functions = info->split_kernels ? gpu->phases : &gpu->evaluate;
+  const int kernels = info->split_kernels ? info->split_kernels : 1;
+  void *parameters = parameter_bytes(kernel) ? &scratch : kernel->rounded_arguments;
+  void *workspace = scratch ? scratch + workspace_offset(kernel) : NULL;
+  int code = 0;
+  for (u64 first = 0; first < arrays->events && !code; first += grid_events) {
+    u64 count = arrays->events - first < grid_events ? arrays->events - first : grid_events;
+    /* Only a kernel for SOA takes more of this than its address. */
+    Paged momenta = array_from(arrays->momenta, first);
+    void *values = array_from(arrays->values, first).data;
+    void *alpha_s = array_from(arrays->alpha_s, first).data;
+    void *details = array_from(arrays->details, first).data;
+    void *arguments[] = {&momenta, &values, &count, parameters, &alpha_s, &details, &workspace};
+    for (int k = 0; k < kernels && !code; k++)
+      code = gpu->driver.launch(functions[k], (unsigned)kernel_blocks(kernel, count), 1, 1,
+                                (unsigned)info->block_threads, 1, 1, (unsigned)info->block_shared,
+                                stream, arguments, NULL);
+  }
+  return code;
+}
+
+/* The scratch memory comes and goes in the stream's order, so no other stream can be using it. */
+int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
+  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
+  const size_t bytes = scratch_bytes(kernel, arrays->events);
+  if (!bytes)
+    return enqueue_grids(kernel, arrays, NULL, stream);
+  void *scratch;
+  int code = driver->stream_allocate(&scratch, bytes, stream);
+  if (code)
+    return code;
+  code = send_parameters(kernel, scratch, stream);
+  if (!code)
+    code = enqueue_grids(kernel, arrays, scratch, stream);
+  const int freed = driver->stream_free(scratch, stream);
+  return code ? code : freed;
+}
+
+/* ---- Batches, which are evaluated again and again */
+
+static void forget_graph(Gpu *gpu) {
+  if (gpu->replay.graph)
+    gpu->driver.instance_destroy(gpu->replay.graph);
+  gpu->replay.graph = NULL;
+  gpu->replay.arrays.events = 0;
+}
+
+void gpu_forget_replay(Gpu *gpu) {
+  forget_graph(gpu);
+  if (gpu->replay.scratch)
+    gpu->driver.device_free(gpu->replay.scratch);
+  gpu->replay = (Replay){0};
+}
+
+static int capture(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
+  Gpu *gpu = kernel->state;
+  const GpuDriver *driver = &gpu->driver;
+  int code = driver->capture_begin(stream, CAPTURE_RELAXED);
+  if (code)
+    return code;
+  code = enqueue_grids(kernel, arrays, gpu->replay.scratch, stream);
+  void *graph = NULL, *instance = NULL;
+  const int ended = driver->capture_end(stream, &graph);
+  code = code ? code : ended;
+  if (!code)
+    code = driver->graph_instantiate(&instance, graph, 0);
+  if (graph)
+    driver->graph_destroy(graph);
+  gpu->replay.graph = code ? NULL : instance;
+  return code;
+}
+
+/* The default stream cannot be captured. */
+static int record_graph(const Kernel *kernel, const KernelArrays *arrays) {
+  const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
+  void *stream;
+  int code = driver->stream_create(&stream, STREAM_NON_BLOCKING);
+  if (code)
+    return code;
+  code = capture(kernel, arrays, stream);
+  const int destroyed = driver->stream_destroy(stream);
+  return code ? code : destroyed;
+}
+
+static bool is_prepared(const Kernel *kernel, const KernelArrays *arrays) {
+  const Replay *replay = &((const Gpu *)kernel->state)->replay;
+  return replay->arrays.events == arrays->events &&
+         replay->arrays.momenta.data == arrays->momenta.data &&
+         replay->arrays.values.data == arrays->values.data &&
+         replay->parameter_changes == kernel->parameter_changes;
+}
+
+static int prepare(const Kernel *kernel, const KernelArrays *arrays) {
+  Gpu *gpu = kernel->state;
+  Replay *replay = &gpu->replay;
+  forget_graph(gpu);
+  const size_t bytes = scratch_bytes(kernel, arrays->events);
+  if (bytes > replay->scratch_bytes) {
+    gpu_forget_replay(gpu);
+    void *scratch;
+    const int code = gpu->driver.device_allocate(&scratch, bytes);
+    if (code)
+      return code;
+    replay->scratch = scratch;
+    replay->scratch_bytes = bytes;
+  }
+  int code = send_parameters(kernel, replay->scratch, NULL);
+  if (!code && kernel->request.switches.graph)
+    code = record_graph(kernel, arrays);
+  if (!code) {
+    replay->arrays = *arrays;
+    replay->parameter_changes = kernel->parameter_changes;
+  }
+  return code;
+}
+
+static int replay(const Kernel *kernel, const KernelArrays *arrays) {
+  const Gpu *gpu = kernel->state;
+  int code = is_prepared(kernel, arrays) ? 0 : prepare(kernel, arrays);
+  if (!code)
+    code = gpu->replay.graph ? gpu->driver.instance_launch(gpu->replay.graph, NULL)
+                             : enqueue_grids(kernel, arrays, gpu->replay.scratch, NULL);
+  const int finished = gpu->driver.synchronise(NULL);
+  return code ? code : finished;
+}
+
+/* The batches of a plan take turns with its replay, as they would on the default stream anyway. */
+sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  const KernelArrays arrays = {.events = events, .momenta = momenta, .values = values};
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  pthread_mutex_lock(&kernel->lock);
+  const int code = replay(kernel, &arrays);
+  pthread_mutex_unlock(&kernel->lock);
+  return gpu_leave(gpu, caller, code, "evaluate the matrix elements", error);
+}

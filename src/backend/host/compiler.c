@@ -1,0 +1,119 @@
+#include "backend/host/compiler.h"
+
+#include "support/error.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+extern const char library_build_id[];
+
+/* ---- The shared object */
+
+static sk_status make_library(void *context, const char *folder, Bytes *library, sk_error *error) {
+  const HostBuild *build = context;
+  const char *text = build->source;
+  if (build->instructions->assembly)
+    TRY(program_assembly(build->program, &text, error));
+  /* GCC copies the file's path into its assembly without escaping it, unless it has another name.
+   */
+  static const char plain_name[] = "#line 1 \"kernel.c\"\n";
+  const Bytes parts[] = {{(void *)plain_name, strlen(plain_name)}, {(void *)text, strlen(text)}};
+  Path input, output;
+  if (!path_format(&input, "%s/kernel.c", folder) ||
+      !path_format(&output, "%s/kernel.so", folder) || !file_write(input.text, parts, 2))
+    return FAIL(error, SK_ERROR_IO, "cannot write to the kernel cache in '%s' (XDG_CACHE_HOME): %s",
+                folder, strerror(errno));
+
+  const char *command[MAX_FLAGS + 5] = {build->compiler};
+  int count = 1;
+  for (const char *const *flag = build->instructions->flags; *flag; flag++)
+    command[count++] = *flag;
+  command[count++] = input.text;
+  command[count++] = "-o";
+  command[count] = output.text;
+  Output log;
+  TRY(spawn_compiler(command, folder, &log, error));
+
+  Bytes made = {0};
+  if (file_read(output.text, SIZE_MAX, &made) && strncmp(made.data, "\177ELF", 4) == 0) {
+    *library = made;
+    return SK_OK;
+  }
+  free(made.data);
+  return FAIL(error, SK_ERROR_COMPILER, "the C compiler '%s' made no shared object",
+              build->compiler);
+}
+
+/* Gives the recipe a key of the compiler's name, its flags, `version` and `source`. */
+static sk_status obtain(const HostBuild *build, Recipe recipe, const char *version,
+                        const char *source, CacheEntry *entry, sk_error *error) {
+  char *key = NULL;
+  FILE *stream = open_memstream(&key, &recipe.key.size);
+  if (!stream)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  fprintf(stream, "%s\n%s\n", build->compiler, version);
+  for (const char *const *flag = build->instructions->flags; *flag; flag++)
+    fprintf(stream, "%s\n", *flag);
+  /* The assembly takes long to find, and follows from the C and the library's code. */
+  if (build->instructions->assembly)
+    fprintf(stream, "%s\n", library_build_id);
+  const bool written = fputs(source, stream) >= 0;
+  const bool closed = fclose(stream) == 0;
+  recipe.key.data = key;
+  recipe.folder = build->cache_folder;
+  const sk_status status = written && closed ? cache_obtain(&recipe, entry, error)
+                                             : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  free(key);
+  return status;
+}
+
+sk_status host_obtain(HostBuild *build, CacheEntry *entry, sk_error *error) {
+  const Recipe recipe = {.kind = "cpu", .make = make_library, .context = build};
+  return obtain(build, recipe, build->version.text, build->source, entry, error);
+}
+
+/* ---- The compiler's version. It is part of a shared object's key, so a second, small entry keeps
+ * it for the machines that have no compiler to ask. */
+
+static sk_status copy_version(void *version, const char *folder, Bytes *payload, sk_error *error) {
+  (void)folder;
+  if (!version)
+    return SK_ERROR_COMPILER;
+  *payload = (Bytes){strdup(version), strlen(version) + 1};
+  return payload->data ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+}
+
+/* Gives the version that first compiled this source. If the cache has none, it stores `version`,
+ * or fails if that is NULL. A checksum of the source suffices, as the shared object's key has all.
+ */
+static bool obtain_version(const HostBuild *build, char *version, Output *first) {
+  const size_t length = strlen(build->source);
+  char digest[48];
+  snprintf(digest, sizeof digest, "%zu %lx", length,
+           crc32_z(0, (const unsigned char *)build->source, length));
+  const Recipe recipe = {.kind = "compiler", .make = copy_version, .context = version};
+  CacheEntry entry;
+  if (obtain(build, recipe, "", digest, &entry, NULL) != SK_OK)
+    return false;
+  snprintf(first->text, sizeof first->text, "%s", (const char *)entry.payload.data);
+  free(entry.payload.data);
+  return true;
+}
+
+sk_status host_compile(HostBuild *build, sk_error *error) {
+  const sk_status asked = spawn_compiler((const char *[]){build->compiler, "--version", NULL}, NULL,
+                                         &build->version, error);
+  if (asked != SK_OK && !obtain_version(build, NULL, &build->version))
+    return asked;
+  CacheEntry entry;
+  TRY(host_obtain(build, &entry, error));
+  free(entry.payload.data);
+  Output first;
+  if (asked == SK_OK) /* this run does not need the entry, so it goes on without */
+    obtain_version(build, build->version.text, &first);
+  return SK_OK;
+}

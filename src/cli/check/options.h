@@ -1,0 +1,26 @@
+/* check.exe's command line. */
+#ifndef SIGMAKIN_CLI_CHECK_OPTIONS_H
+#define SIGMAKIN_CLI_CHECK_OPTIONS_H
+
+#include "cli/common/flags.h"
+
+#define DEFAULT_PROCESS "e+ e- > mu+ mu-"
+
+typedef enum { WHERE_DEFAULT, WHERE_HOST, WHERE_DEVICE } Where;
+
+typedef struct {
+  KernelChoice kernel;
+  bool verbose, debug, performance, json;
+  bool common; /* madgraph4gpu's random numbers instead of the plan's */
+  bool bridge;
+  Where random, rambo;
+  const char *device_flag; /* the name of a flag that put either on the device, or NULL */
+  double sqrts;            /* 0 if not given */
+  uint64_t seed;
+  uint64_t blocks, threads, iterations, json_date, json_run;
+} Options;
+
+/* Exits after --help and --version, and on a faulty command line. */
+Options options_parse(int argc, char **argv);
+
+#endif

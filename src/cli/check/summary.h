@@ -1,0 +1,28 @@
+/* The figures and phrases of a finished run that the report and the JSON file share. */
+#ifndef SIGMAKIN_CLI_CHECK_SUMMARY_H
+#define SIGMAKIN_CLI_CHECK_SUMMARY_H
+
+#include "cli/check/run.h"
+
+/* All NaN if no number was finite. */
+typedef struct {
+  double mean, standard_error, standard_deviation, min, max;
+} Moments;
+
+typedef struct {
+  uint64_t events;
+  double seconds[TOTAL_COUNT], events_per_second[TOTAL_COUNT];
+  double wall_clock_rate;
+  Moments values, weights;
+  bool is_float; /* the currents are */
+  const char *precision, *precision_tag, *complex_type;
+  const char *generator_tag, *reproducible_by;
+  char random_layout[32], momenta_layout[32], generator[48];
+} Summary;
+
+Summary summarise(const Run *run);
+
+/* |M|^2 is in GeV to this power. */
+int gev_power(const sk_plan_info *info);
+
+#endif

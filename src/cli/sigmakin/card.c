@@ -1,0 +1,58 @@
+/* The card command: the values that a param card puts in use. */
+#include "cli/common/program.h"
+#include "cli/sigmakin/commands.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdio.h>
+
+#define SCHEME "aEWM1, Gf and MZ are inputs; MW, sw and aEW = 1/aEWM1 are derived"
+
+enum { DIGITS = 15 }; /* the most that print every decimal input as it was typed */
+
+static void add(json_t *values, const char *key, json_t *value) {
+  if (json_object_set_new(values, key, value) != 0)
+    die("out of memory");
+}
+
+static void print_as_json(const sk_card *card) {
+  json_t *values = json_object();
+  add(values, "scheme", json_string(SCHEME));
+  const char *name;
+  double value;
+  for (int index = 0; sk_card_parameter(card, index, &name, &value); index++)
+    add(values, name, isnan(value) ? json_null() : json_real(value));
+  json_dumpf(values, stdout, JSON_INDENT(2));
+  putchar('\n');
+  json_decref(values);
+}
+
+static void print_as_text(const sk_card *card) {
+  printf("%-7s %s\n", "scheme", SCHEME);
+  const char *name;
+  double value;
+  for (int index = 0; sk_card_parameter(card, index, &name, &value); index++) {
+    char number[32] = "unknown";
+    if (!isnan(value))
+      snprintf(number, sizeof number, "%.*g", DIGITS, value);
+    const char *note = sk_card_note(card, index);
+    if (note)
+      printf("%-7s %-20s # %s\n", name, number, note);
+    else
+      printf("%-7s %s\n", name, number);
+  }
+}
+
+void command_card(const Arguments *arguments) {
+  sk_card *card;
+  sk_error error;
+  require(sk_card_read(arguments->file, &card, &error), &error);
+  const char *warning;
+  for (int index = 0; (warning = sk_card_warning(card, index)); index++)
+    print_warning(warning);
+  if (arguments->json)
+    print_as_json(card);
+  else
+    print_as_text(card);
+  sk_card_destroy(card);
+}

@@ -1,0 +1,36 @@
+/* What xsec and generate share: their flags, the collision, and the start of the summary. */
+#ifndef SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
+#define SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
+
+#include "cli/sigmakin/commands.h"
+#include "cli/sigmakin/progress.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* Digits, or a number such as 1e6 that is whole. Dies unless it lies from `least` to 2^64 - 1. */
+uint64_t parse_whole(const char *flag, const char *text, uint64_t least);
+
+uint64_t run_seed(const Arguments *arguments);
+double run_accuracy(const Arguments *arguments); /* 0 if it is not given */
+
+typedef struct {
+  sk_collision *collision;
+  int warnings; /* printed so far */
+  ProgressBar bar;
+} CollisionRun;
+
+void collision_run_start(CollisionRun *run, const Arguments *arguments);
+
+/* Prints the job's warnings, and dies if it has failed. */
+void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error);
+
+/* The settings in use and the cross section, as lines or as the start of an object. */
+void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, double sigma,
+                         double error);
+json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma, double error);
+
+/* Also frees them. */
+void print_facts(FILE *stream, json_t *facts);
+
+#endif

@@ -1,0 +1,18 @@
+/* The command that writes a kernel as files that stand alone. */
+#include "cli/common/label.h"
+#include "cli/common/program.h"
+#include "cli/sigmakin/commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void command_export(sk_plan *plan, const Arguments *arguments) {
+  const sk_plan_info *info = sk_plan_describe(plan);
+  char *label = process_label(info->process);
+  const char *given = flag_value(arguments, "name"), *name = given ? given : label;
+  sk_error error;
+  require(sk_plan_export(plan, name, arguments->file, &error), &error);
+  printf("%s/%s.h\n%s/%s.%s\n", arguments->file, name, arguments->file, name,
+         info->warp_threads ? "cu" : "c");
+  free(label);
+}

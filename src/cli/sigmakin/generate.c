@@ -1,0 +1,70 @@
+/* The command that writes unweighted events. */
+#include "cli/common/program.h"
+#include "cli/common/ranks.h"
+#include "cli/sigmakin/collision.h"
+#include "cli/sigmakin/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void print_summary(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
+  print_cross_section(stream, run, job->seed, job->sigma_pb, job->error_pb);
+  fprintf(stream, "events            %" PRIu64 " in %s, from %" PRIu64 " trials\n", job->events,
+          job->output, job->trials);
+  if (job->resumed_events)
+    fprintf(stream, "resumed           %" PRIu64 " events from the checkpoint\n",
+            job->resumed_events);
+  if (job->overweight_events)
+    fprintf(stream,
+            "overweight        %" PRIu64 " event%s, of weight up to %.3g; the excess is %.2g%% of "
+            "the cross section\n",
+            job->overweight_events, job->overweight_events == 1 ? "" : "s", job->largest_weight,
+            100 * job->overweight_share);
+  else
+    fprintf(stream, "overweight        none\n");
+  if (job->negative_events)
+    fprintf(stream, "negative weight   %" PRIu64 " of the events\n", job->negative_events);
+  if (job->plot)
+    fprintf(stream, "plot              %s\n", job->plot);
+}
+
+static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
+  json_t *facts = cross_section_facts(run, job->seed, job->sigma_pb, job->error_pb);
+  add_fact(facts, "events", json_integer((json_int_t)job->events));
+  add_fact(facts, "trials", json_integer((json_int_t)job->trials));
+  add_fact(facts, "matrix_elements", json_integer((json_int_t)job->matrix_elements));
+  add_fact(facts, "unit_weight_pb", json_real(job->unit_weight_pb));
+  add_fact(facts, "overweight_events", json_integer((json_int_t)job->overweight_events));
+  add_fact(facts, "overweight_share", json_real(job->overweight_share));
+  add_fact(facts, "largest_weight", json_real(job->largest_weight));
+  add_fact(facts, "negative_events", json_integer((json_int_t)job->negative_events));
+  add_fact(facts, "resumed_events", json_integer((json_int_t)job->resumed_events));
+  add_fact(facts, "output", json_of_text(job->output));
+  add_fact(facts, "plot", job->plot ? json_of_text(job->plot) : json_null());
+  print_facts(stream, facts);
+}
+
+void command_generate(const Arguments *arguments) {
+  const char *events = flag_value(arguments, "events");
+  if (!events)
+    die("generate needs a number of events, as in --events 10000");
+  CollisionRun run;
+  sk_generate_job job = {.size = sizeof job,
+                         .seed = run_seed(arguments),
+                         .accuracy = run_accuracy(arguments),
+                         .ranks = ranks_world(),
+                         .progress = progress_show,
+                         .context = &run.bar,
+                         .events = parse_whole("events", events, 1),
+                         .output = output_path(flag_value(arguments, "output")),
+                         .plot = output_path(flag_value(arguments, "plot"))};
+  if (!job.output)
+    die("generate needs a file to write, as in -o events.lhe.gz");
+  const bool is_taken =
+      job.ranks.rank == 0 && (is_standard_output(job.output) || is_standard_output(job.plot));
+  collision_run_start(&run, arguments);
+  sk_error error;
+  collision_run_finish(&run, sk_generate(run.collision, &job, &error), &error);
+  (arguments->json ? print_json : print_summary)(is_taken ? stderr : stdout, &run, &job);
+  sk_collision_destroy(run.collision);
+}

@@ -1,0 +1,16 @@
+/* What a collision's beams are. */
+#ifndef SIGMAKIN_COLLISION_BEAMS_H
+#define SIGMAKIN_COLLISION_BEAMS_H
+
+#include "collision/collision.h"
+#include "collision/options.h"
+#include "process/syntax.h"
+
+/* Opens the parton densities, and fills in the beams and sqrts. */
+sk_status beams_choose(sk_collision *collision, const Reaction *core,
+                       const CollisionOptions *options, sk_error *error);
+
+/* Refuses a subprocess that the beams cannot make at any energy. */
+sk_status beams_check(const sk_collision *collision, const Process *process, sk_error *error);
+
+#endif

@@ -1,0 +1,243 @@
+/* By power counting, a limit diverges only if every propagator that goes on shell in it is
+ * massless, or is an external particle that has just radiated. */
+#include "collision/divergence_limits.h"
+
+#include "phasespace/mappings.h"
+#include "support/bits.h"
+
+typedef struct {
+  Arena *arena;
+  const Group *group;
+  const Options *options;
+  unsigned all, massless; /* a bit for each leg; and for each such particle */
+  bool light[LEG_SETS];   /* some tree on these legs has only massless particles, stem included */
+  Limits limits;
+} Search;
+
+static bool is_light(const Search *search, const Fork *fork, int field) {
+  return has_bit(search->massless, fork->particle[field]) && search->light[fork->legs[field]];
+}
+
+static int count_light(const Search *search, const Fork *fork) {
+  int count = 0;
+  for (int field = 0; field < fork->fields; field++)
+    count += is_light(search, fork, field);
+  return count;
+}
+
+static void find_light_sets(Search *search) {
+  const Group *group = search->group;
+  for (int leg = 0; leg < group->process.legs; leg++)
+    search->light[1U << leg] = group->mass[leg] == 0;
+  for (int depth = 2; depth < group->process.legs; depth++)
+    for (int k = 0; k < group->trees->forks.count; k++) {
+      const Fork *fork = &group->trees->forks.at[k];
+      const int light = count_light(search, fork);
+      for (int stem = 0; stem < fork->fields; stem++)
+        if (has_bit(search->massless, fork->particle[stem]) &&
+            light - is_light(search, fork, stem) == fork->fields - 1)
+          search->light[search->all & ~fork->legs[stem]] = true;
+    }
+}
+
+static void add(Search *search, Limit limit) {
+  for (int k = 0; k < search->limits.count; k++) {
+    const Limit *known = &search->limits.at[k];
+    if (known->kind == limit.kind && known->legs == limit.legs && known->beam == limit.beam &&
+        known->particle == limit.particle)
+      return;
+  }
+  PUSH(search->arena, search->limits, limit);
+}
+
+static bool has_width(const Search *search, int particle, bool spacelike) {
+  return particle_width(particle, &search->options->parameters) != 0 &&
+         !(spacelike && search->options->widths == WIDTHS_ZERO);
+}
+
+/* An external particle counts as stable: its width would damp the soft limit, but only by breaking
+ * gauge invariance. */
+static void add_soft_limits(Search *search, const Fork *fork) {
+  for (int soft = 0; soft < fork->fields && fork->fields == 3; soft++) {
+    if (particles[fork->particle[soft]].spin != SPIN_VECTOR || !is_light(search, fork, soft) ||
+        (fork->legs[soft] & BEAM_LEGS))
+      continue;
+    for (int hard = 0; hard < fork->fields; hard++)
+      if (hard != soft && bit_count(fork->legs[hard]) == 1)
+        add(search, (Limit){.kind = LIMIT_SOFT, .legs = fork->legs[soft]});
+  }
+}
+
+static void add_exchanges(Search *search, unsigned legs, int beam) {
+  const Group *group = search->group;
+  const unsigned lines = group->trees->lines[legs | 1U << beam];
+  if (search->light[legs | 1U << beam])
+    add(search, (Limit){.kind = LIMIT_BEAM, .legs = legs, .beam = beam});
+  if (group->process.legs == 4 && beam == 0 && group->mass[0] + group->mass[1] > 0 &&
+      (lines & (1U << PARTICLE_GLUON | 1U << PARTICLE_PHOTON)))
+    add(search, (Limit){.kind = LIMIT_FORWARD, .legs = legs});
+  for (unsigned rest = lines; rest; rest &= rest - 1)
+    if (group->mass[beam] > 0 && !has_width(search, lowest_bit(rest), true))
+      add(search, (Limit){LIMIT_EXCHANGE, legs, beam, lowest_bit(rest)});
+}
+
+Limits limits_find(Arena *arena, const Group *group, const Options *options) {
+  Search search = {
+      .arena = arena, .group = group, .options = options, .all = (1U << group->process.legs) - 1};
+  for (int id = 0; id < PARTICLE_COUNT; id++)
+    search.massless |= (unsigned)(particle_mass(id, &options->parameters) == 0) << id;
+  find_light_sets(&search);
+  const unsigned outgoing = search.all & ~BEAM_LEGS;
+  for (int k = 0; k < group->trees->forks.count; k++) {
+    const Fork *fork = &group->trees->forks.at[k];
+    add_soft_limits(&search, fork);
+    if (count_light(&search, fork) == fork->fields)
+      add(&search, (Limit){.kind = LIMIT_NO_ENERGY, .legs = outgoing});
+  }
+  for (unsigned legs = 1; legs <= outgoing; legs++) {
+    if (legs & BEAM_LEGS)
+      continue;
+    for (int beam = 0; beam < 2 && legs != outgoing; beam++)
+      add_exchanges(&search, legs, beam);
+    if (bit_count(legs) < 2)
+      continue;
+    if (search.light[legs])
+      add(&search, (Limit){.kind = LIMIT_COLLINEAR, .legs = legs});
+    for (unsigned rest = group->trees->lines[legs] & ~search.massless; rest; rest &= rest - 1)
+      if (!has_width(&search, lowest_bit(rest), false))
+        add(&search, (Limit){LIMIT_ON_SHELL, legs, 0, particles[lowest_bit(rest)].antiparticle});
+  }
+  return search.limits;
+}
+
+/* ---- Cuts */
+
+static bool any_cut(const double *cuts, unsigned legs) {
+  for (; legs; legs &= legs - 1)
+    if (cuts[lowest_bit(legs)] > 0)
+      return true;
+  return false;
+}
+
+static bool any_pair_cut(const double (*cuts)[MOST_LEGS], unsigned legs, unsigned partners) {
+  for (; legs; legs &= legs - 1)
+    if (any_cut(cuts[lowest_bit(legs)], partners))
+      return true;
+  return false;
+}
+
+static bool soft_is_reached(const Reach *reach, unsigned legs) {
+  const Cuts *cuts = reach->cuts;
+  for (unsigned rest = legs; rest; rest &= rest - 1)
+    for (int partner = 2; partner < reach->group->process.legs; partner++)
+      if (cuts->least_mass[lowest_bit(rest)][partner] > reach->group->mass[partner])
+        return false;
+  return !any_cut(cuts->least_pt, legs) && reach_allows(reach, reach->outgoing & ~legs, (Body){0});
+}
+
+/* A distance does not keep two legs from it: they can lose their pT together. */
+static bool beam_is_reached(const Reach *reach, unsigned legs, int beam) {
+  const Cuts *cuts = reach->cuts;
+  const unsigned others = reach->outgoing & ~legs;
+  if (any_cut(cuts->least_pt, legs) || any_cut(cuts->most_rapidity, legs) ||
+      any_pair_cut(cuts->least_mass, legs, legs))
+    return false;
+  if (bit_count(others) > 1)
+    return reach_energy(reach, others, (Body){0}) < reach->collision->sqrts;
+  const int recoil = lowest_bit(others);
+  if (!reach->collision->pdf)
+    return reach_recoil_passes(reach, recoil, 0, beam ? 1 : -1);
+  return cuts->least_pt[recoil] == 0 &&
+         (cuts->most_rapidity[recoil] == 0 || reach->group->mass[recoil] > 0);
+}
+
+/* For a 2 > 2 at fixed energy. */
+static bool angle_passes(const Reach *reach, int leg, double cosine) {
+  const int other = lowest_bit(reach->outgoing & ~(1U << leg));
+  return reach_recoil_passes(reach, leg, reach->group->mass[other], cosine) &&
+         reach_recoil_passes(reach, other, reach->group->mass[leg], -cosine);
+}
+
+/* `leg` goes on from the first beam. A parton can also become too soft to deflect the other. */
+static bool forward_is_reached(const Reach *reach, int leg) {
+  if (!reach->collision->pdf)
+    return angle_passes(reach, leg, 1);
+  for (int side = 0; side < 2; side++) {
+    const Beam *beam = &reach->collision->beams[side];
+    const int own = side ? lowest_bit(reach->outgoing & ~(1U << leg)) : leg;
+    const double most = reach->cuts->most_rapidity[own];
+    if (!beam->hadron && most > 0 && beam->energy > reach->group->mass[own] * cosh(most))
+      return false;
+  }
+  return !any_cut(reach->cuts->least_pt, reach->outgoing);
+}
+
+static bool exchange_is_reached(const Reach *reach, const Limit *limit, double exchanged) {
+  const double *mass = reach->group->mass;
+  const int beam = limit->beam, leg = lowest_bit(limit->legs);
+  const unsigned others = reach->outgoing & ~limit->legs;
+  if (mass[beam] <= reach->least_mass[limit->legs] + exchanged ||
+      (bit_count(others) == 1 && reach->least_mass[others] <= mass[1 - beam] + exchanged))
+    return false;
+  for (unsigned rest = limit->legs; rest; rest &= rest - 1)
+    if (reach->cuts->least_pt[lowest_bit(rest)] >= mass[beam] / 2)
+      return false;
+  if (reach->collision->pdf || reach->group->process.legs > 4)
+    return true;
+  const Recoil in = reach_recoil(reach, beam, mass[1 - beam]);
+  const Recoil out = reach_recoil(reach, leg, reach->least_mass[others]);
+  const double cosine = (exchanged * exchanged - mass[beam] * mass[beam] - mass[leg] * mass[leg] +
+                         2 * in.energy * out.energy) /
+                        (2 * in.momentum * out.momentum);
+  return fabs(cosine) <= 1 && angle_passes(reach, leg, beam ? -cosine : cosine);
+}
+
+/* So it is for a decay of the beam to one leg, if no cut is in the way and the energy suffices. */
+bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters) {
+  const Group *group = reach->group;
+  if (reach->collision->pdf || bit_count(limit->legs) > 1)
+    return false;
+  if (group->process.legs == 4)
+    return true;
+  const int leg = lowest_bit(limit->legs), beam = limit->beam;
+  const unsigned others = reach->outgoing & ~limit->legs;
+  if (reach->cuts->least_pt[leg] > 0 || any_cut(reach->cuts->most_rapidity, reach->outgoing))
+    return false;
+  const double sqrts = reach->collision->sqrts;
+  const double least = fmax(reach_energy(reach, others, (Body){0}), group->mass[1 - beam]);
+  enum { STEPS = 100 };
+  for (int step = 0; step < STEPS; step++) {
+    const double rest = least + (sqrts - group->mass[leg] - least) * step / STEPS;
+    const Scattering forward =
+        scattering(squared(sqrts), squared(group->mass[leg]), squared(rest),
+                   squared(group->mass[beam]), squared(group->mass[1 - beam]), 0, true);
+    if (forward.t_most > squared(particle_mass(limit->particle, parameters)))
+      return true;
+  }
+  return false;
+}
+
+bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *parameters) {
+  const Cuts *cuts = reach->cuts;
+  const unsigned legs = limit->legs;
+  switch (limit->kind) {
+  case LIMIT_SOFT:
+    return soft_is_reached(reach, legs);
+  case LIMIT_COLLINEAR:
+    return !any_pair_cut(cuts->least_distance, legs, legs) &&
+           !any_pair_cut(cuts->least_mass, legs, legs) &&
+           reach_allows(reach, reach->outgoing, (Body){legs, 0});
+  case LIMIT_BEAM:
+    return beam_is_reached(reach, legs, limit->beam);
+  case LIMIT_FORWARD:
+    return forward_is_reached(reach, lowest_bit(legs));
+  case LIMIT_NO_ENERGY:
+    return reach->collision->pdf && reach_energy(reach, legs, (Body){0}) == 0;
+  case LIMIT_ON_SHELL: {
+    const Body body = {legs, particle_mass(limit->particle, parameters)};
+    return reach->least_mass[legs] < body.mass && reach_allows(reach, reach->outgoing, body);
+  }
+  default:
+    return exchange_is_reached(reach, limit, particle_mass(limit->particle, parameters));
+  }
+}

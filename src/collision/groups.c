@@ -1,0 +1,136 @@
+#include "collision/groups.h"
+
+#include "collision/beams.h"
+#include "collision/poles.h"
+#include "collision/reach.h"
+#include "collision/resonances.h"
+#include "collision/shape.h"
+#include "support/bits.h"
+
+typedef struct {
+  sk_collision *collision;
+  const CollisionOptions *options;
+  const Interactions *interactions;
+  Shape shapes[MAX_GROUPS];
+  unsigned acting_cuts;
+  double least_masses, least_energy; /* that any subprocess needs */
+} Sorter;
+
+/* The masses and widths that the thresholds and poles need. */
+static sk_status require_parameters(const Options *options, const Process *process,
+                                    const Trees *trees, sk_error *error) {
+  uint64_t needed = 0;
+  Widths widths;
+  widths_of_trees(options->widths, process, trees, &options->parameters, &widths);
+  for (unsigned legs = 1; legs < 1U << process->legs; legs++)
+    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
+      const Particle *particle = &particles[lowest_bit(rest)];
+      if (particle->mass != PARAMETER_NONE)
+        needed |= UINT64_C(1) << particle->mass;
+      if (particle->width != PARAMETER_NONE && bit_count(legs) > 1 && !(legs & BEAM_LEGS) &&
+          particle_mass(lowest_bit(rest), &options->parameters) != 0 &&
+          widths_keep(&widths, process, legs, lowest_bit(rest)))
+        needed |= UINT64_C(1) << particle->width;
+    }
+  return card_require(&options->card, &options->parameters, needed, process->text, error);
+}
+
+static bool is_reachable(Sorter *sorter, const Group *group) {
+  const Reach reach = reach_find(sorter->collision, group, &group->cuts);
+  double masses = 0;
+  for (int leg = 2; leg < group->process.legs; leg++)
+    masses += group->mass[leg];
+  sorter->least_masses = fmin(sorter->least_masses, masses);
+  sorter->least_energy =
+      fmin(sorter->least_energy, reach_energy(&reach, reach.outgoing, (Body){0}));
+  return reach_allows(&reach, reach.outgoing, (Body){0});
+}
+
+static sk_status add_group(Sorter *sorter, Group group, Shape shape, sk_error *error) {
+  sk_collision *collision = sorter->collision;
+  const Parameters *parameters = &sorter->options->plan.parameters;
+  if (collision->groups.count == MAX_GROUPS)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "the subprocesses of '%s' need more than %d kernels: name some of the particles",
+                collision->info.process, MAX_GROUPS);
+  group.trees = trees_find(&collision->arena, sorter->interactions, &group.process);
+  poles_list(&collision->arena, parameters, &group);
+  resonances_prepare(&collision->arena, parameters, cuts_resonance_range(&sorter->options->cuts),
+                     &group);
+  sorter->shapes[collision->groups.count] = shape;
+  PUSH(&collision->arena, collision->groups, group);
+  return SK_OK;
+}
+
+static sk_status add_subprocess(Sorter *sorter, Arena *scratch, const Process *process,
+                                sk_error *error) {
+  sk_collision *collision = sorter->collision;
+  const Options *options = &sorter->options->plan;
+  TRY(beams_check(collision, process, error));
+  const Trees *trees = trees_find(scratch, sorter->interactions, process);
+  TRY(require_parameters(options, process, trees, error));
+  Group alone = {.process = *process};
+  for (int leg = 0; leg < process->legs; leg++)
+    alone.mass[leg] = particle_mass(process->particle[leg], &options->parameters);
+  sorter->acting_cuts |=
+      cuts_apply(&sorter->options->cuts, process, &options->parameters, &alone.cuts);
+  if (!is_reachable(sorter, &alone))
+    return SK_OK;
+
+  const Shape shape =
+      shape_find(process, trees, &alone.cuts, sorter->interactions->zero_parameters);
+  int number = 0;
+  while (number < collision->groups.count && sorter->shapes[number].hash != shape.hash)
+    number++;
+  if (number == collision->groups.count)
+    TRY(add_group(sorter, alone, shape, error));
+  const int *order = sorter->shapes[number].order;
+  Subprocess subprocess = {.swapped = order[0] != shape.order[0]};
+  for (int place = 0; place < process->legs; place++)
+    subprocess.particle[order[place]] = process->particle[shape.order[place]];
+  PUSH(&collision->arena, collision->groups.at[number].subprocesses, subprocess);
+  collision->info.subprocesses++;
+  return SK_OK;
+}
+
+static sk_status refuse_energy(const Sorter *sorter, sk_error *error) {
+  const sk_collision *collision = sorter->collision;
+  const char *process = collision->info.process;
+  if (sorter->least_masses >= collision->sqrts)
+    return FAIL(
+        error, SK_ERROR_KINEMATICS,
+        "sqrts = %.9g GeV is below threshold: the outgoing masses of '%s' add up to %.9g GeV",
+        collision->sqrts, process, sorter->least_masses);
+  if (sorter->least_energy >= collision->sqrts)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "no event of '%s' passes the cuts: they put the threshold at %.9g GeV or more, and "
+                "sqrts is %.9g GeV",
+                process, sorter->least_energy, collision->sqrts);
+  if (sorter->acting_cuts)
+    return FAIL(error, SK_ERROR_KINEMATICS, "no event of '%s' passes the cuts %s", process,
+                collision->info.cuts);
+  return FAIL(
+      error, SK_ERROR_KINEMATICS,
+      "'%s' is forbidden: a single outgoing particle must be heavier than the incoming ones",
+      process);
+}
+
+sk_status groups_create(sk_collision *collision, Arena *scratch, Processes processes,
+                        const CollisionOptions *options, sk_error *error) {
+  const uint32_t zeros = parameters_zeros(&options->plan.parameters);
+  Sorter sorter = {.collision = collision,
+                   .options = options,
+                   .interactions = interactions_create(&collision->arena, zeros),
+                   .least_masses = INFINITY,
+                   .least_energy = INFINITY};
+  for (int k = 0; k < processes.count; k++) {
+    TRY(add_subprocess(&sorter, scratch, &processes.at[k], error));
+    arena_clear(scratch);
+  }
+  for (int cut = 0; cut < CUT_NAMES; cut++)
+    if (options->cuts.value[cut] > 0 && !has_bit(sorter.acting_cuts, cut))
+      collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
+                     collision->info.process);
+  collision->info.kernels = collision->groups.count;
+  return collision->groups.count ? SK_OK : refuse_energy(&sorter, error);
+}

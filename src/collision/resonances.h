@@ -1,0 +1,16 @@
+/* The resonance lines of an event. */
+#ifndef SIGMAKIN_COLLISION_RESONANCES_H
+#define SIGMAKIN_COLLISION_RESONANCES_H
+
+#include "collision/collision.h"
+#include "lhe/event.h"
+
+/* Lists the lines that a group's events may have: those within `range` widths of their mass. The
+ * group must have its trees and masses. */
+void resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group);
+
+/* Fills them in for an event whose outgoing legs are complete and in its group's order. `random`,
+ * in (0, 1), decides between lines that exclude each other. */
+void resonances_choose(const Group *group, double random, Event *event);
+
+#endif

@@ -1,0 +1,130 @@
+#include "collision/scale.h"
+
+#include "pdf/interpolate.h"
+#include "pdf/pdf.h"
+#include "support/bits.h"
+
+/* In GeV: where a running alpha_s is quoted. */
+static const double usual_mz = 91.1876;
+
+/* ---- What counts as one particle */
+
+static bool is_lepton_pair(const Process *process, unsigned legs) {
+  for (unsigned rest = legs; rest; rest &= rest - 1) {
+    const Particle *particle = &particles[process->particle[lowest_bit(rest)]];
+    if (!spin_is_fermion(particle->spin) || particle->colours > 1)
+      return false;
+  }
+  return bit_count(legs) == 2;
+}
+
+/* MadGraph's clustering also joins a parent's products, and two leptons, at any mass. */
+static void list_resonances(Group *group, double range) {
+  const Process *process = &group->process;
+  ScaleInputs *scale = &group->scale;
+  for (unsigned legs = 1; legs < 1U << process->legs; legs++) {
+    if ((legs & BEAM_LEGS) || bit_count(legs) < 2 || !group->trees->lines[legs])
+      continue;
+    if (process->stages[process_stage_of(process, legs, false)].legs == legs ||
+        is_lepton_pair(process, legs)) {
+      scale->resonances[scale->resonance_count++] = (MassWindow){legs, 0, INFINITY};
+      continue;
+    }
+    double threshold = 0;
+    for (unsigned rest = legs; rest; rest &= rest - 1)
+      threshold += group->mass[lowest_bit(rest)];
+    for (const Pole *pole = group->poles.at; pole < group->poles.at + group->poles.count; pole++)
+      if (pole->legs == legs && pole->width > 0 && pole->mass > threshold)
+        scale->resonances[scale->resonance_count++] = (MassWindow){
+            legs, fmax(pole->mass - range * pole->width, 0), pole->mass + range * pole->width};
+  }
+}
+
+/* ---- Scales */
+
+static bool has_coloured_beam(const sk_collision *collision) {
+  const int *incoming = collision->groups.at[0].process.particle;
+  return collision->pdf || particles[incoming[0]].colours > 1 || particles[incoming[1]].colours > 1;
+}
+
+/* One alpha_s belongs to one scale, so the option alphas alone fixes the densities' scale too. */
+static sk_status choose_scales(sk_collision *collision, const CollisionOptions *options,
+                               sk_error *error) {
+  const ScaleKind natural = has_coloured_beam(collision) ? SCALE_LARGEST_MT : SCALE_SQRT_S;
+  const bool named = options->scale_is_given;
+  const bool at_mz = !named && (options->alpha_s > 0 || options->former_defaults);
+  collision->scale = named ? options->scale_kind : at_mz ? SCALE_FIXED : natural;
+  collision->shower_scale = named || options->former_defaults ? collision->scale : natural;
+  collision->info.scale_name = scale_name(collision->scale);
+  collision->info.shower_scale_name = scale_name(collision->shower_scale);
+  if (collision->scale != SCALE_FIXED)
+    return SK_OK;
+  const Parameters *parameters = &options->plan.parameters;
+  TRY(card_require(&options->plan.card, parameters, (uint64_t)at_mz << PARAMETER_MZ,
+                   collision->info.process, error));
+  const double scale = at_mz ? (double)parameters->value[PARAMETER_MZ] : options->scale;
+  const Pdf *pdf = collision->pdf;
+  if (pdf && pdf->grid.extrapolator == PDF_ERROR && (scale < pdf->least_q || scale > pdf->most_q))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
+                pdf->name, pdf->least_q, pdf->most_q);
+  collision->info.scale = scale;
+  return SK_OK;
+}
+
+/* ---- alpha_s */
+
+static bool needs_alpha_s(const sk_collision *collision) {
+  for (int k = 0; k < collision->groups.count; k++)
+    for (int stage = 0; stage < MAX_STAGES; stage++)
+      if (collision->groups.at[k].trees->strong_orders[stage] > 1)
+        return true;
+  return false;
+}
+
+static sk_status take_card_alpha_s(sk_collision *collision, const CollisionOptions *options,
+                                   sk_error *error) {
+  if (collision->pdf && needs_alpha_s(collision))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "%s does not give alpha_s, which '%s' needs: give the set's value at MZ with the "
+                "option alphas-mz, and it will run",
+                collision->pdf->name, collision->info.process);
+  if (options->scale_is_given && needs_alpha_s(collision))
+    collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
+                              "the option alphas-mz makes it run");
+  TRY(card_require(&options->plan.card, &options->plan.parameters, UINT64_C(1) << PARAMETER_AS,
+                   collision->info.process, error));
+  collision->info.alpha_s = (double)options->plan.parameters.value[PARAMETER_AS];
+  return SK_OK;
+}
+
+static sk_status choose_alpha_s(sk_collision *collision, CollisionOptions *options,
+                                sk_error *error) {
+  sk_collision_info *info = &collision->info;
+  info->alpha_s_mz = options->alpha_s_mz;
+  if (options->alpha_s_mz > 0)
+    TRY(pdf_set_running(&collision->tables, options->alpha_s_mz, error));
+  const Pdf *tables = collision->tables;
+  double alpha_s;
+  if (options->alpha_s > 0) {
+    alpha_s = info->alpha_s = options->alpha_s;
+  } else if (tables && tables->has_alpha_s) {
+    /* Where it runs, each event has its own, and only the header shows this one. */
+    const double at = info->scale > 0 ? info->scale : usual_mz;
+    alpha_s = pdf_alpha_s(&tables->grid, tables->table, at * at);
+    info->alpha_s = info->scale > 0 ? alpha_s : 0;
+  } else {
+    TRY(take_card_alpha_s(collision, options, error));
+    alpha_s = info->alpha_s;
+  }
+  return parameters_set(&options->plan.parameters, "aS", alpha_s, error);
+}
+
+sk_status scale_choose(sk_collision *collision, CollisionOptions *options, sk_error *error) {
+  TRY(choose_scales(collision, options, error));
+  for (int k = 0; k < collision->groups.count; k++) {
+    collision->groups.at[k].scale.fixed = collision->info.scale;
+    list_resonances(&collision->groups.at[k], cuts_resonance_range(&options->cuts));
+  }
+  return choose_alpha_s(collision, options, error);
+}

@@ -1,0 +1,102 @@
+/* The vertices that the diagrams have, with each stage's orders, determine the amplitude. Their
+ * hashes are added, and know a leg only by its mark. Legs with equal marks are told apart by the
+ * vertices around them; one leg after another then gets its place in the order as its mark. */
+#include "collision/shape.h"
+
+#include "support/bits.h"
+#include "support/hash.h"
+
+#include <string.h>
+
+typedef struct {
+  const Process *process;
+  const Trees *trees;
+  const Cuts *cuts;
+  uint64_t kind[PARTICLE_COUNT];
+  uint64_t mark[MAX_LEGS];
+} Subject;
+
+static uint64_t hash_kind(int id, uint32_t zero_parameters) {
+  const Particle *particle = &particles[id];
+  if (id < BOSONS)
+    return hash_one((uint64_t)id);
+  const bool massive =
+      particle->mass != PARAMETER_NONE && !has_bit(zero_parameters, particle->mass);
+  return hash_pair(hash_pair(particle->spin, (uint64_t)particle->colours),
+                   massive ? (uint64_t)particle->mass : 0);
+}
+
+static uint64_t hash_numbers(double first, double second) {
+  uint64_t bits[2];
+  memcpy(&bits[0], &first, sizeof first);
+  memcpy(&bits[1], &second, sizeof second);
+  return hash_pair(bits[0], bits[1]);
+}
+
+/* Hashes the subprocess, and adds to `around` what each leg sees of it. */
+static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
+  const Process *process = subject->process;
+  const unsigned all = (1U << process->legs) - 1;
+  uint64_t marks[LEG_SETS] = {0}, seen[LEG_SETS] = {0};
+  for (unsigned legs = 1; legs <= all; legs++)
+    marks[legs] = marks[legs & (legs - 1)] + subject->mark[lowest_bit(legs)];
+  uint64_t total = hash_pair(marks[all], (uint64_t)process->symmetry);
+  for (int k = 0; k < subject->trees->forks.count; k++) {
+    const Fork *fork = &subject->trees->forks.at[k];
+    uint64_t fields[MAX_FIELDS], sum = fork->interaction->couplings;
+    for (int field = 0; field < fork->fields; field++) {
+      fields[field] = hash_pair(marks[fork->legs[field]], subject->kind[fork->particle[field]]);
+      sum += fields[field];
+    }
+    total += hash_one(sum);
+    for (int field = 0; field < fork->fields; field++)
+      seen[fork->legs[field]] += hash_pair(sum, fields[field]);
+  }
+  for (int number = 0; number < process->stage_count; number++) {
+    const Stage *stage = &process->stages[number];
+    const int parent = number == CORE_STAGE ? NO_PARTICLE : stage->parent;
+    const uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
+                                    subject->trees->strong_orders[number]);
+    total += hash;
+    seen[stage->legs] += hash;
+  }
+  for (int i = 0; i < process->legs; i++)
+    for (int j = 0; j < i; j++) {
+      const unsigned pair = 1U << i | 1U << j;
+      const uint64_t hash =
+          hash_pair(marks[pair], hash_numbers(subject->cuts->least_mass[i][j],
+                                              subject->cuts->least_distance[i][j]));
+      total += hash;
+      seen[pair] += hash;
+    }
+  for (unsigned legs = 1; legs <= all; legs++)
+    for (unsigned rest = legs; rest; rest &= rest - 1)
+      around[lowest_bit(rest)] += seen[legs];
+  return total;
+}
+
+Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
+                 uint32_t zero_parameters) {
+  Subject subject = {.process = process, .trees = trees, .cuts = cuts};
+  for (int id = 0; id < PARTICLE_COUNT; id++)
+    subject.kind[id] = hash_kind(id, zero_parameters);
+  for (int leg = 0; leg < process->legs; leg++)
+    subject.mark[leg] = hash_pair(subject.kind[process->particle[leg]] + (leg < process->incoming),
+                                  hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));
+  Shape shape = {0};
+  unsigned unplaced = (1U << process->legs) - 1;
+  for (int place = 0; unplaced; place++) {
+    uint64_t around[MAX_LEGS] = {0};
+    survey(&subject, around);
+    int next = lowest_bit(unplaced);
+    for (int leg = next; leg < (place < process->incoming ? process->incoming : process->legs);
+         leg++)
+      if (has_bit(unplaced, leg) && around[leg] < around[next])
+        next = leg;
+    shape.order[place] = next;
+    subject.mark[next] = hash_pair(subject.mark[next], (uint64_t)place);
+    unplaced &= ~(1U << next);
+  }
+  shape.hash = survey(&subject, (uint64_t[MAX_LEGS]){0});
+  return shape;
+}

@@ -1,0 +1,69 @@
+#include "collision/widths.h"
+
+#include "phasespace/pole_scheme.h"
+#include "support/bits.h"
+#include "support/text.h"
+
+/* What any group does. The masks have a bit for each width's parameter. */
+typedef struct {
+  unsigned kept, dropped, factored;
+  bool axial_photons, chains_on_poles;
+} Treatment;
+
+static void add_group(Treatment *treatment, const Group *group, const Parameters *parameters) {
+  Widths widths;
+  widths_of_trees(WIDTHS_AUTO, &group->process, group->trees, parameters, &widths);
+  treatment->axial_photons |= widths.axial_photons;
+  treatment->chains_on_poles |= group->pole_scheme.body_count > 0;
+  const int count = group->process.legs;
+  for (unsigned legs = 1; legs < 1U << count; legs++)
+    for (unsigned rest = group->trees->lines[legs]; rest; rest &= rest - 1) {
+      const int particle = lowest_bit(rest);
+      const ParameterId width = particles[particle].width;
+      if (bit_count(legs) < 2 || bit_count(legs) > count - 2 ||
+          particle_width(particle, parameters) == 0)
+        continue;
+      if (!widths_keep(&widths, &group->process, legs, particle))
+        treatment->dropped |= 1U << width;
+      else if (group->pole_scheme.factored_count && parameter_is_narrowed(width))
+        treatment->factored |= 1U << width;
+      else
+        treatment->kept |= 1U << width;
+      treatment->dropped |= (unsigned)widths.near_peaks << width;
+    }
+}
+
+static const char *describe(Arena *arena, const Treatment *treatment) {
+  Text text = {.arena = arena};
+  for (unsigned rest = treatment->kept | treatment->dropped | treatment->factored; rest;
+       rest &= rest - 1) {
+    const int width = lowest_bit(rest);
+    text_add(&text, "%s%s %s", text.length ? ", " : "", parameter_name(width),
+             has_bit(treatment->factored, width)  ? FACTORED_WORD
+             : !has_bit(treatment->kept, width)   ? "zero"
+             : has_bit(treatment->dropped, width) ? "only where resonant"
+                                                  : "kept");
+  }
+  if (treatment->axial_photons)
+    text_add(&text, "; photons in axial gauge");
+  if (treatment->chains_on_poles)
+    text_add(&text, "; pole approximation far from the peaks and at high energy");
+  return text.length ? text.data : "";
+}
+
+void widths_settle(sk_collision *collision, const Options *options) {
+  collision->info.widths = "";
+  if (options->widths != WIDTHS_AUTO)
+    return;
+  /* A float cannot resolve the narrowed peaks. */
+  const bool may_factor = !collision->pdf && pole_scheme_factors_at(collision->sqrts) &&
+                          options->precision != PRECISION_FLOAT;
+  Treatment treatment = {0};
+  for (int k = 0; k < collision->groups.count; k++) {
+    Group *group = &collision->groups.at[k];
+    pole_scheme_find(&group->process, group->trees, &options->parameters, may_factor,
+                     &group->pole_scheme);
+    add_group(&treatment, group, &options->parameters);
+  }
+  collision->info.widths = describe(&collision->arena, &treatment);
+}

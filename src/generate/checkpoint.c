@@ -1,0 +1,287 @@
+#include "generate/checkpoint.h"
+
+#include "generate/checkpoint_round.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define MAGIC "sigmakin checkpoint "
+#define FIRST_LINE MAGIC "2\n"
+#define FORMER_LINE MAGIC "1\n" /* the same layout, from runs with other defaults */
+
+/* A record is its payload's length, the payload, and the CRC-32 of both. */
+enum { LENGTH_BYTES = 8, CRC_BYTES = 4, FRAME_BYTES = LENGTH_BYTES + CRC_BYTES };
+
+struct Checkpoint {
+  Path path;
+  bool temporary;
+  int file;
+  off_t size, first_round, position;
+  Bytes record, round; /* buffers, with their capacities */
+};
+
+static sk_status refuse(const Checkpoint *checkpoint, const char *verb, sk_error *error) {
+  return FAIL(error, SK_ERROR_IO, "cannot %s the checkpoint %s: %s", verb, checkpoint->path.text,
+              strerror(errno));
+}
+
+static sk_status reserve(Bytes *buffer, size_t size, sk_error *error) {
+  if (buffer->data && size <= buffer->size)
+    return SK_OK;
+  free(buffer->data);
+  *buffer = (Bytes){malloc(size + size / 4), size + size / 4};
+  return buffer->data ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+}
+
+static sk_status read_at(const Checkpoint *checkpoint, off_t place, void *data, size_t bytes,
+                         sk_error *error) {
+  for (size_t done = 0; done < bytes;) {
+    errno = ENODATA;
+    const ssize_t got =
+        pread(checkpoint->file, (char *)data + done, bytes - done, place + (off_t)done);
+    if (got <= 0 && errno != EINTR)
+      return refuse(checkpoint, "read", error);
+    done += got > 0 ? (size_t)got : 0;
+  }
+  return SK_OK;
+}
+
+/* Leaves the payload NULL unless a sound record is at the position. A NUL follows it. */
+static sk_status read_record(Checkpoint *checkpoint, Bytes *payload, sk_error *error) {
+  *payload = (Bytes){0};
+  const off_t room = checkpoint->size - checkpoint->position - FRAME_BYTES;
+  if (room < 0)
+    return SK_OK;
+  unsigned char start[LENGTH_BYTES];
+  TRY(read_at(checkpoint, checkpoint->position, start, sizeof start, error));
+  const uint64_t length = number_unpack(LENGTH_BYTES, start);
+  if (length > (uint64_t)room)
+    return SK_OK;
+  TRY(reserve(&checkpoint->record, length + FRAME_BYTES, error));
+  unsigned char *record = checkpoint->record.data, *crc = record + LENGTH_BYTES + length;
+  TRY(read_at(checkpoint, checkpoint->position, record, length + FRAME_BYTES, error));
+  if (crc32_z(0, record, LENGTH_BYTES + length) == number_unpack(CRC_BYTES, crc)) {
+    *crc = '\0';
+    *payload = (Bytes){record + LENGTH_BYTES, length};
+  }
+  return SK_OK;
+}
+
+static sk_status write_here(Checkpoint *checkpoint, const void *data, size_t bytes,
+                            sk_error *error) {
+  const off_t position = checkpoint->position;
+  const bool has_tail = checkpoint->size > position;
+  checkpoint->size = position + (off_t)bytes;
+  if ((has_tail && ftruncate(checkpoint->file, position) != 0) ||
+      lseek(checkpoint->file, position, SEEK_SET) < 0 ||
+      !file_append(checkpoint->file, data, bytes))
+    return refuse(checkpoint, "write", error);
+  checkpoint->position = checkpoint->size;
+  return SK_OK;
+}
+
+/* The payload is in its place in the buffer. */
+static sk_status write_record(Checkpoint *checkpoint, size_t length, sk_error *error) {
+  unsigned char *record = checkpoint->record.data;
+  number_pack(length, LENGTH_BYTES, record);
+  number_pack(crc32_z(0, record, LENGTH_BYTES + length), CRC_BYTES, record + LENGTH_BYTES + length);
+  return write_here(checkpoint, record, length + FRAME_BYTES, error);
+}
+
+sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error *error) {
+  TRY(reserve(&checkpoint->record, round_pack(round, NULL) + FRAME_BYTES, error));
+  unsigned char *payload = (unsigned char *)checkpoint->record.data + LENGTH_BYTES;
+  return write_record(checkpoint, round_pack(round, payload), error);
+}
+
+sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error) {
+  *round = NULL;
+  Bytes payload;
+  TRY(read_record(checkpoint, &payload, error));
+  const size_t size = round_unpacked_size(payload);
+  if (size == 0)
+    return SK_OK;
+  TRY(reserve(&checkpoint->round, size, error));
+  if (round_unpack(payload, checkpoint->round.data)) {
+    *round = checkpoint->round.data;
+    checkpoint->position += (off_t)(payload.size + FRAME_BYTES);
+  }
+  return SK_OK;
+}
+
+void checkpoint_rewind(Checkpoint *checkpoint) {
+  checkpoint->position = checkpoint->first_round;
+}
+
+/* ---- Opening */
+
+static sk_status start_afresh(Checkpoint *checkpoint, const char *settings, sk_error *error) {
+  const size_t length = strlen(settings);
+  checkpoint->position = 0;
+  TRY(reserve(&checkpoint->record, length + FRAME_BYTES, error));
+  memcpy((char *)checkpoint->record.data + LENGTH_BYTES, settings, length + 1);
+  sk_status status = write_here(checkpoint, FIRST_LINE, strlen(FIRST_LINE), error);
+  if (status == SK_OK)
+    status = write_record(checkpoint, length, error);
+  if (status != SK_OK && !checkpoint->temporary)
+    unlink(checkpoint->path.text);
+  return status;
+}
+
+static sk_status refuse_settings(const Checkpoint *checkpoint, const char *old, const char *new,
+                                 sk_error *error) {
+  const size_t line = first_different_line(old, new);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "%s is the checkpoint of an unfinished run with '%.*s', not '%.*s': finish that run, "
+              "remove the file, or choose another output",
+              checkpoint->path.text, (int)strcspn(old + line, "\n"), old + line,
+              (int)strcspn(new + line, "\n"), new + line);
+}
+
+static bool is_former(const Checkpoint *checkpoint) {
+  char line[sizeof FORMER_LINE] = "";
+  return read_at(checkpoint, 0, line, strlen(FORMER_LINE), NULL) == SK_OK &&
+         strcmp(line, FORMER_LINE) == 0;
+}
+
+/* Events come after the settings and the survey. Behind damaged settings there may be some. */
+static bool may_hold_events(Checkpoint *checkpoint) {
+  checkpoint->position = strlen(FIRST_LINE);
+  for (int records = 0; records < 3; records++) {
+    Bytes payload;
+    if (read_record(checkpoint, &payload, NULL) != SK_OK)
+      return true;
+    if (!payload.data)
+      return records == 0;
+    checkpoint->position += (off_t)(payload.size + FRAME_BYTES);
+  }
+  return true;
+}
+
+bool checkpoint_has_former_events(const char *output) {
+  Checkpoint old = {.file = -1};
+  if (output && path_format(&old.path, "%s.checkpoint", output))
+    old.file = open(old.path.text, O_RDONLY | O_CLOEXEC);
+  if (old.file < 0)
+    return false;
+  old.size = lseek(old.file, 0, SEEK_END);
+  const bool has = is_former(&old) && may_hold_events(&old);
+  close(old.file);
+  free(old.record.data);
+  return has;
+}
+
+static sk_status check_first_line(const Checkpoint *checkpoint, sk_error *error) {
+  char line[sizeof FIRST_LINE + 8] = "";
+  const size_t length =
+      checkpoint->size < (off_t)sizeof line ? (size_t)checkpoint->size : sizeof line - 1;
+  TRY(read_at(checkpoint, 0, line, length, error));
+  if (strncmp(line, FIRST_LINE, length < strlen(FIRST_LINE) ? length : strlen(FIRST_LINE)) == 0)
+    return SK_OK;
+  const char *version = line + strlen(MAGIC);
+  const int digits = (int)strspn(version, "0123456789");
+  if (strncmp(line, MAGIC, strlen(MAGIC)) == 0 && digits > 0)
+    return FAIL(
+        error, SK_ERROR_ARGUMENT,
+        "%s is a checkpoint of version %.*s, and this sigmakin reads up to version 2: finish the "
+        "run with a newer one, or remove the file",
+        checkpoint->path.text, digits, version);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "%s is not a checkpoint of sigmakin: move it, or choose another output",
+              checkpoint->path.text);
+}
+
+/* One that ends before its first round holds no work, whatever its settings. */
+static sk_status read_settings(Checkpoint *checkpoint, const char *settings, sk_error *error) {
+  if (!is_former(checkpoint))
+    TRY(check_first_line(checkpoint, error));
+  else if (!may_hold_events(checkpoint))
+    return start_afresh(checkpoint, settings, error);
+  checkpoint->position = strlen(FIRST_LINE);
+  Bytes old;
+  TRY(read_record(checkpoint, &old, error));
+  checkpoint->position += (off_t)((old.data ? old.size : strlen(settings)) + FRAME_BYTES);
+  if (checkpoint->position >= checkpoint->size)
+    return start_afresh(checkpoint, settings, error);
+  if (!old.data)
+    return FAIL(error, SK_ERROR_IO, "the checkpoint %s is damaged: remove it to start again",
+                checkpoint->path.text);
+  return strcmp(old.data, settings) == 0 ? SK_OK
+                                         : refuse_settings(checkpoint, old.data, settings, error);
+}
+
+static sk_status open_locked(Checkpoint *checkpoint, const char *output, sk_error *error) {
+  for (;;) {
+    checkpoint->file = path_format(&checkpoint->path, "%s.checkpoint", output)
+                           ? open(checkpoint->path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666)
+                           : -1;
+    if (checkpoint->file < 0)
+      return refuse(checkpoint, "open", error);
+    /* Some file systems of clusters have no locks; a run must still be possible there. */
+    if (flock(checkpoint->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+      return FAIL(error, SK_ERROR_IO, "another run is writing %s: it has locked %s", output,
+                  checkpoint->path.text);
+    struct stat status;
+    if (fstat(checkpoint->file, &status) != 0)
+      return refuse(checkpoint, "open", error);
+    checkpoint->size = status.st_size;
+    if (status.st_nlink > 0) /* or else its run ended just before we locked it */
+      return SK_OK;
+    close(checkpoint->file);
+  }
+}
+
+static sk_status open_temporary(Checkpoint *checkpoint, sk_error *error) {
+  const char *folder = getenv("TMPDIR");
+  if (path_format(&checkpoint->path, "%s/sigmakin-XXXXXX", folder && *folder ? folder : P_tmpdir))
+    checkpoint->file = mkostemp(checkpoint->path.text, O_CLOEXEC);
+  if (checkpoint->file < 0)
+    return refuse(checkpoint, "open", error);
+  unlink(checkpoint->path.text);
+  return SK_OK;
+}
+
+sk_status checkpoint_open(const char *output, const char *settings, Checkpoint **checkpoint,
+                          sk_error *error) {
+  *checkpoint = NULL;
+  Checkpoint *opened = calloc(1, sizeof *opened);
+  if (!opened)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  opened->file = -1;
+  opened->temporary = !output;
+  sk_status status = output ? open_locked(opened, output, error) : open_temporary(opened, error);
+  if (status == SK_OK)
+    status = read_settings(opened, settings, error);
+  if (status != SK_OK) {
+    checkpoint_close(opened, true);
+    return status;
+  }
+  opened->first_round = opened->position;
+  *checkpoint = opened;
+  return SK_OK;
+}
+
+const char *checkpoint_path(const Checkpoint *checkpoint) {
+  return checkpoint->temporary ? NULL : checkpoint->path.text;
+}
+
+void checkpoint_close(Checkpoint *checkpoint, bool keep) {
+  if (!checkpoint)
+    return;
+  if (!keep && !checkpoint->temporary)
+    unlink(checkpoint->path.text);
+  if (checkpoint->file >= 0)
+    close(checkpoint->file);
+  free(checkpoint->record.data);
+  free(checkpoint->round.data);
+  free(checkpoint);
+}

@@ -1,0 +1,232 @@
+/* sk_generate. The header needs sums over all events, so they go first to the checkpoint, and from
+ * there to the file. */
+#include "generate/files.h"
+#include "generate/former.h"
+#include "generate/header.h"
+#include "generate/totals.h"
+#include "system/unfinished.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { WRITTEN_BY_A_WORKER = 256, MOST_WRITTEN = 1 << 14 }; /* events, at once */
+
+typedef struct {
+  sk_collision *collision;
+  sk_generate_job *job;
+  Team team;
+  RunFiles files;
+  Totals totals;      /* the same on all ranks */
+  bool may_hold_work; /* the checkpoint */
+  Unfinished unfinished;
+  sk_error kept; /* says where the events are */
+} Run;
+
+static bool has_files(const Run *run) {
+  return run->team.ranks.rank == 0;
+}
+
+/* Also tells sk_abandon, whose lock the caller holds, whether to keep the checkpoint. */
+static void set_holds_work(Run *run, bool may_hold_work) {
+  run->may_hold_work = may_hold_work;
+  const char *path = run->files.checkpoint ? checkpoint_path(run->files.checkpoint) : NULL;
+  if (!path)
+    return;
+  if (run->totals.events)
+    error_write(&run->kept, "%" PRIu64 " events are kept in %s, from which the same run resumes",
+                run->totals.events, path);
+  else
+    error_write(&run->kept, "any events are kept in %s, from which the same run resumes", path);
+  run->unfinished.path = may_hold_work ? NULL : path;
+  run->unfinished.kept = may_hold_work ? run->kept.message : NULL;
+}
+
+static void declare_holds_work(Run *run, bool may_hold_work) {
+  unfinished_lock();
+  set_holds_work(run, may_hold_work);
+  unfinished_unlock();
+}
+
+/* Opens the outputs, and takes the collision that their checkpoint needs. */
+static sk_status open_outputs(Run *run, sk_error *error) {
+  const Team *team = &run->team;
+  TRY(team_agree(team,
+                 has_files(run) ? files_open(&run->files, run->collision, run->job, error) : SK_OK,
+                 error));
+  bool former = has_files(run) && checkpoint_has_former_events(output_target(run->files.events));
+  TRY(team_share(team, &former, sizeof former, error));
+  if (!former)
+    return SK_OK;
+  TRY(team_agree(team, former_create(run->collision, error), error));
+  run->collision = run->collision->former;
+  return SK_OK;
+}
+
+static sk_status open_and_restore(Run *run, sk_error *error) {
+  TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
+  declare_holds_work(run, true);
+  const Round *round;
+  TRY(checkpoint_read(run->files.checkpoint, &round, error));
+  if (round)
+    run->totals.survey = round->estimate;
+  while (round && !totals_are_full(&run->totals)) {
+    TRY(checkpoint_read(run->files.checkpoint, &round, error));
+    if (round)
+      totals_add(&run->totals, round);
+  }
+  declare_holds_work(run, run->totals.events > 0);
+  return SK_OK;
+}
+
+/* Equal surveys show that this is the generator that made the earlier rounds. Another can still go
+ * on from them, since each round is a fair sample with random numbers of its own. */
+static sk_status take_survey(Run *run, Estimate survey, sk_error *error) {
+  const Estimate *old = &run->totals.survey;
+  if (run->totals.events > 0) {
+    if (old->trials != survey.trials || fabs(old->sigma - survey.sigma) > 1e-9 * fabs(old->sigma))
+      collision_warn(run->collision,
+                     "the checkpoint comes from a version of sigmakin, or a machine, that makes "
+                     "other events: the sample is sound, but its seed will not give it again");
+    return SK_OK;
+  }
+  run->totals = (Totals){.wanted = run->totals.wanted, .survey = survey};
+  if (!has_files(run))
+    return SK_OK;
+  checkpoint_rewind(run->files.checkpoint);
+  return checkpoint_write(run->files.checkpoint, &(Round){.estimate = survey}, error);
+}
+
+static sk_status take_round(void *context, const Round *round, sk_error *error) {
+  Run *run = context;
+  if (totals_are_full(&run->totals))
+    return SK_OK;
+  unfinished_lock(); /* so that sk_abandon counts the events that the checkpoint has */
+  const sk_status status =
+      has_files(run) ? checkpoint_write(run->files.checkpoint, round, error) : SK_OK;
+  if (status == SK_OK) {
+    totals_add(&run->totals, round);
+    set_holds_work(run, run->totals.events > 0);
+  }
+  unfinished_unlock();
+  return status;
+}
+
+static sk_status make_rounds(Run *run, Generator *generator, sk_error *error) {
+  const Totals *totals = &run->totals;
+  TRY(team_agree(&run->team, take_survey(run, generator_survey(generator), error), error));
+  for (;;) {
+    TRY(team_report(&run->team, "generating", (double)totals->events / (double)totals->wanted,
+                    error));
+    if (totals_are_full(totals))
+      return SK_OK;
+    TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events, take_round, run,
+                      error));
+  }
+}
+
+static sk_status make_events(Run *run, sk_error *error) {
+  const GeneratorRequest request = {run->job->seed, run->job->events, run->job->accuracy};
+  Generator *generator;
+  TRY(generator_create(run->collision, &run->team, request, &generator, error));
+  const sk_status status = make_rounds(run, generator, error);
+  generator_destroy(generator);
+  return status;
+}
+
+static sk_status give_results(const Run *run, sk_error *error) {
+  const Totals *totals = &run->totals;
+  sk_generate_job *job = run->job;
+  const Estimate estimate = totals_estimate(totals);
+  job->sigma_pb = run->collision->polarisation_factor * estimate.sigma;
+  job->error_pb = run->collision->polarisation_factor * sqrt(estimate.variance);
+  job->trials = estimate.trials;
+  job->matrix_elements = estimate.passed;
+  job->unit_weight_pb = job->sigma_pb * ((double)totals->events / totals->weight_sum);
+  job->overweight_events = totals->overweight;
+  job->overweight_share = totals->excess_sum / totals->size_sum;
+  job->largest_weight = totals->largest;
+  job->negative_events = totals->negative;
+  if (!isfinite(job->unit_weight_pb) || job->unit_weight_pb <= 0)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "the weights of %" PRIu64 " events, %" PRIu64 " of them negative, cannot have the "
+                "cross section %g pb as their mean: ask for more, or use other parton densities",
+                totals->events, totals->negative, job->sigma_pb);
+  return SK_OK;
+}
+
+static sk_status write_files(Run *run, sk_error *error) {
+  const Team *team = &run->team;
+  const uint64_t events = run->job->events;
+  const int for_all = WRITTEN_BY_A_WORKER * team->workers;
+  const uint64_t step = for_all < MOST_WRITTEN ? (uint64_t)for_all : MOST_WRITTEN;
+  sk_status status = SK_OK;
+  if (has_files(run))
+    status = files_start(&run->files, run->collision, run->job, step, error);
+  for (uint64_t done = 0; done < events; done += step) {
+    TRY(team_agree(team, status, error));
+    TRY(team_report(team, "writing", (double)done / (double)events, error));
+    if (has_files(run))
+      status = files_copy(&run->files, events - done < step ? events - done : step, error);
+  }
+  if (has_files(run) && status == SK_OK)
+    status = files_finish(&run->files, run->collision, run->job, error);
+  return team_agree(team, status, error);
+}
+
+static sk_status generate(Run *run, sk_error *error) {
+  TRY(team_start(&run->team, error));
+  TRY(header_compare(&run->team, run->collision, run->job, error));
+  TRY(open_outputs(run, error));
+  TRY(team_agree(&run->team, has_files(run) ? open_and_restore(run, error) : SK_OK, error));
+  TRY(team_share(&run->team, &run->totals, sizeof run->totals, error));
+  run->job->resumed_events = run->totals.events;
+  if (!totals_are_full(&run->totals))
+    TRY(make_events(run, error));
+  const sk_status status = give_results(run, error);
+  declare_holds_work(run, status == SK_OK);
+  return status == SK_OK ? write_files(run, error) : status;
+}
+
+static sk_status check_job(const sk_generate_job *job, sk_error *error) {
+  if (job->size != sizeof *job)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the job's size is %zu: set it to sizeof(sk_generate_job)", job->size);
+  if (job->events == 0)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job must ask for at least one event");
+  if (!job->output)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job names no output file");
+  if (!isfinite(job->accuracy) || job->accuracy < 0)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the accuracy must be a positive number, not %g",
+                job->accuracy);
+  return SK_OK;
+}
+
+sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error) {
+  REQUIRE(collision, error);
+  REQUIRE(job, error);
+  TRY(check_job(job, error));
+  collision_drop_former(collision);
+  job->resumed_events = 0;
+  sk_error cause = {""};
+  Run run = {.collision = collision,
+             .job = job,
+             .team = {.ranks = job->ranks,
+                      .progress = job->progress,
+                      .context = job->context,
+                      .last = &(LastReport){0}},
+             .totals = {.wanted = job->events}};
+  unfinished_lock();
+  unfinished_add(&run.unfinished);
+  unfinished_unlock();
+  const sk_status status = generate(&run, &cause);
+  if (collision->former && job->resumed_events)
+    former_report(collision);
+  declare_holds_work(&run, status != SK_OK && run.may_hold_work);
+  if (run.unfinished.kept)
+    error_write(error, "%s; %s", cause.message, run.unfinished.kept);
+  else if (status != SK_OK)
+    error_write(error, "%s", cause.message);
+  unfinished_drop(&run.unfinished);
+  files_close(&run.files, run.may_hold_work);
+  return status;
+}

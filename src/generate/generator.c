@@ -1,0 +1,199 @@
+#include "generate/generator.h"
+
+#include "generate/complete.h"
+#include "integrate/adapt.h"
+#include "integrate/survey.h"
+#include "phasespace/backends/host_sampler.h"
+
+#include <stdlib.h>
+
+/* In a round, a trial is kept with the chance |weight| / (trials * unit), so every event of every
+ * integrand stands for the same cross section. */
+struct Generator {
+  Integrator integrator;
+  double unit;
+  double round_events; /* on average */
+  u32 trials[];        /* in a round, by integrand */
+};
+
+/* A run is some dozens of rounds, so that threads can share it and little is made in vain. */
+static sk_status size_rounds(Generator *generator, const double *ceilings, uint64_t events,
+                             sk_error *error) {
+  const Integrator *integrator = &generator->integrator;
+  double absolute = 0, highest = 0;
+  for (int k = 0; k < integrator->count; k++) {
+    absolute += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+    highest = fmax(highest, ceilings[k]);
+  }
+  const double most_trials = 1 << 30, most_events = integrator->weigher.kind->most_round_events;
+  const double round_events = fmin(fmax((double)events / 64, 16), most_events);
+  generator->unit = fmax(absolute / round_events, highest / most_trials);
+  generator->round_events = absolute / generator->unit;
+  if ((double)events / generator->round_events > 1 << 30)
+    return FAIL(error, SK_ERROR_LIMIT, "%llu events are more than one run of '%s' can make",
+                (u64)events, integrator->collision->info.process);
+  for (int k = 0; k < integrator->count; k++)
+    generator->trials[k] = (u32)ceil(ceilings[k] / generator->unit / MOST_LANES) * MOST_LANES;
+  return SK_OK;
+}
+
+static sk_status prepare(Generator *generator, sk_collision *collision, const Team *team,
+                         GeneratorRequest request, double *ceilings, sk_error *error) {
+  const Goal goal = {request.accuracy, (double)request.events};
+  TRY(integrator_start(&generator->integrator, collision, team, request.seed, true, error));
+  TRY(adapt_channels(&generator->integrator, goal, error));
+  TRY(survey_weights(&generator->integrator, goal, ceilings, error));
+  return size_rounds(generator, ceilings, request.events, error);
+}
+
+sk_status generator_create(sk_collision *collision, const Team *team, GeneratorRequest request,
+                           Generator **generator, sk_error *error) {
+  const size_t groups = (size_t)collision->groups.count;
+  Generator *created = calloc(1, sizeof *created + groups * sizeof(u32));
+  double *ceilings = calloc(groups, sizeof *ceilings);
+  sk_status status = team_agree(
+      team, created && ceilings ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && created && ceilings)
+    status = prepare(created, collision, team, request, ceilings, error);
+  free(ceilings);
+  if (status == SK_OK)
+    *generator = created;
+  else
+    generator_destroy(created);
+  return status;
+}
+
+void generator_destroy(Generator *generator) {
+  if (generator)
+    integrator_destroy(&generator->integrator);
+  free(generator);
+}
+
+Estimate generator_survey(const Generator *generator) {
+  return integrator_estimate(&generator->integrator);
+}
+
+/* ---- One round */
+
+typedef struct {
+  const Generator *generator;
+  int thread;
+  Series series;
+  Arena arena;
+  ARRAY(KeptTrial) kept;
+  Estimate estimate;
+} RoundDraft;
+
+static void keep_trials(RoundDraft *draft, Trials trials, const double *weights, double ceiling) {
+  for (u32 k = 0; k < trials.count; k++) {
+    if (weights[k] == 0)
+      continue;
+    const double ratio = weights[k] / ceiling;
+    double uniform[4];
+    series_uniforms(trials.series, trials.first + k, USE_KEEPING, uniform);
+    if (uniform[0] < fabs(ratio))
+      PUSH(&draft->arena, draft->kept,
+           (KeptTrial){trials.first + k, copysign(fmax(fabs(ratio), 1), ratio), NULL});
+  }
+}
+
+static sk_status try_integrand(RoundDraft *draft, int integrand, sk_error *error) {
+  const Generator *generator = draft->generator;
+  const u32 all = generator->trials[integrand],
+            most = generator->integrator.weigher.kind->most_trials;
+  WeightSums sums = {0}, more;
+  Trials trials = {draft->series, 0, 0};
+  trials.series.group = (u32)integrand;
+  for (; trials.first < all; trials.first += trials.count) {
+    trials.count = all - trials.first < most ? all - trials.first : most;
+    Weights weights;
+    TRY(integrator_weigh(&generator->integrator, draft->thread, trials, &weights, &more, error));
+    weight_sums_merge(&sums, &more);
+    keep_trials(draft, trials, weights.weight, all * generator->unit);
+  }
+  estimate_add(&draft->estimate, &sums);
+  return SK_OK;
+}
+
+/* Gives each kept trial a place among the events, by Fisher and Yates's shuffle. */
+static void shuffle_places(RoundDraft *draft, Event *events) {
+  KeptTrial *kept = draft->kept.at;
+  for (int k = 0; k < draft->kept.count; k++) {
+    double uniform[4];
+    series_uniforms(draft->series, (u64)k, USE_ORDER, uniform);
+    const int other = (int)(uniform[0] * (k + 1));
+    kept[k].event = kept[other].event;
+    kept[other].event = &events[k];
+  }
+}
+
+static sk_status fill_round(RoundDraft *draft, Bytes *result, sk_error *error) {
+  const Integrator *integrator = &draft->generator->integrator;
+  int *ends = NEW(&draft->arena, int, integrator->count + 1);
+  for (int k = 0; k < integrator->count; k++) {
+    TRY(try_integrand(draft, k, error));
+    ends[k + 1] = draft->kept.count;
+  }
+  result->size = sizeof(Round) + (size_t)draft->kept.count * sizeof(Event);
+  Round *round = result->data = malloc(result->size);
+  if (!round)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  round->estimate = draft->estimate;
+  round->count = (uint64_t)draft->kept.count;
+  shuffle_places(draft, round->events);
+  for (int k = 0; k < integrator->count; k++) {
+    Series series = draft->series;
+    series.group = (u32)k;
+    if (ends[k + 1] > ends[k])
+      TRY(events_complete(&integrator->integrands[k],
+                          weigher_plan(&integrator->weigher, draft->thread, k), series,
+                          draft->kept.at + ends[k], (size_t)(ends[k + 1] - ends[k]), error));
+  }
+  return SK_OK;
+}
+
+static sk_status fill_round_or_run_out(RoundDraft *draft, Bytes *result, sk_error *error) {
+  jmp_buf exhausted;
+  if (setjmp(exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  draft->arena.exhausted = &exhausted;
+  const sk_status status = fill_round(draft, result, error);
+  draft->arena.exhausted = NULL;
+  return status;
+}
+
+/* ---- The team's rounds */
+
+typedef struct {
+  const Generator *generator;
+  uint64_t first;
+  RoundTaker *take;
+  void *context;
+} Rounds;
+
+static sk_status make_round(void *context, uint64_t task, int thread, Bytes *result,
+                            sk_error *error) {
+  const Rounds *rounds = context;
+  const Series series = {rounds->generator->integrator.seed, STREAM_EVENTS, 0,
+                         (u32)(rounds->first + task)};
+  RoundDraft draft = {.generator = rounds->generator, .thread = thread, .series = series};
+  const sk_status status = fill_round_or_run_out(&draft, result, error);
+  arena_clear(&draft.arena);
+  return status;
+}
+
+static sk_status take_round(void *context, uint64_t task, Bytes result, sk_error *error) {
+  (void)task;
+  const Rounds *rounds = context;
+  return rounds->take(rounds->context, result.data, error);
+}
+
+sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundTaker *take,
+                        void *context, sk_error *error) {
+  const Team *team = &generator->integrator.team;
+  const double needed = ceil((double)missing / generator->round_events);
+  Rounds rounds = {generator, first, take, context};
+  const Tasks tasks = {(uint64_t)fmax(fmin(needed, team->workers), 1), make_round, take_round,
+                       &rounds};
+  return team_run(team, &tasks, error);
+}

@@ -1,0 +1,151 @@
+#include "generate/header.h"
+
+#include "generate/run_card.h"
+#include "lhe/write.h"
+#include "model/particles.h"
+#include "pdf/pdf.h"
+#include "process/labels.h"
+#include "support/bits.h"
+#include "support/compose.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+typedef struct {
+  const sk_collision *collision;
+  const sk_generate_job *job;
+} Subject;
+
+static void print_number(Text *text, const char *name, double number) {
+  text_add(text, "%s = ", name);
+  text_add_exact(text, number);
+  text_add(text, "\n");
+}
+
+/* Zero stands for the word. */
+static void print_number_or(Text *text, const char *name, double number, const char *word) {
+  if (number == 0)
+    text_add(text, "%s = %s\n", name, word);
+  else
+    print_number(text, name, number);
+}
+
+static void print_settings(Text *text, const void *context) {
+  const Subject *subject = context;
+  const sk_collision_info *info = &subject->collision->info;
+  text_add(text, "process = %s\nbeams = ", info->process);
+  text_add_exact(text, info->beams[0]);
+  text_add(text, ",");
+  text_add_exact(text, info->beams[1]);
+  text_add(text, "\npdf = %s\n", *info->pdf ? info->pdf : "none");
+  print_number_or(text, "scale", info->scale, info->scale_name);
+  if (subject->collision->shower_scale != subject->collision->scale)
+    text_add(text, "shower-scale = %s\n", info->shower_scale_name);
+  print_number_or(text, "alphas", info->alpha_s, "running");
+  if (info->alpha_s_mz > 0)
+    print_number(text, "alphas-mz", info->alpha_s_mz);
+  text_add(text, "cuts = %s\n", *info->cuts ? info->cuts : "none");
+  text_add(text, "spacelike-widths = %s\n", info->spacelike_widths);
+  if (*info->widths)
+    text_add(text, "widths = %s\n", info->widths);
+  text_add(text, "phase-space = %s\n", subject->collision->rambo ? "rambo" : "channels");
+  text_add(text, "backend = %s\nprecision = %s\n", info->backend, info->precision);
+  print_number_or(text, "accuracy", subject->job->accuracy, "none");
+  text_add(text, "seed = %" PRIu64 "\n", subject->job->seed);
+  text_add(text, "events = %" PRIu64 "\n", subject->job->events);
+}
+
+static void print_identity(Text *text, const void *context) {
+  const sk_collision *collision = ((const Subject *)context)->collision;
+  print_settings(text, context);
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
+    print_number(text, parameter_name(id), (double)first_plan(collision)->parameters.value[id]);
+  const Pdf *pdf = collision->pdf;
+  if (pdf)
+    text_add(text, "pdf checksum = %08lx\n",
+             crc32_z(0, (const Bytef *)pdf->table, pdf->table_count * sizeof *pdf->table));
+}
+
+sk_status header_identity(const sk_collision *collision, const sk_generate_job *job, char **text,
+                          sk_error *error) {
+  return compose(print_identity, &(Subject){collision, job}, text, error);
+}
+
+sk_status header_compare(const Team *team, const sk_collision *collision,
+                         const sk_generate_job *job, sk_error *error) {
+  if (team->ranks.count == 1)
+    return SK_OK;
+  char *identity = NULL;
+  sk_status status = team_agree(team, header_identity(collision, job, &identity, error), error);
+  if (status == SK_OK)
+    status = team_compare(team, identity, error);
+  free(identity);
+  return status;
+}
+
+static void print_results(Text *text, const void *context) {
+  const sk_generate_job *job = context;
+  text_add(text, "sigma_pb = %.12e\nerror_pb = %.12e\n", job->sigma_pb, job->error_pb);
+  text_add(text, "trials = %" PRIu64 "\nunit_weight_pb = %.12e\n", job->trials,
+           job->unit_weight_pb);
+  text_add(text, "overweight_events = %" PRIu64 "\n", job->overweight_events);
+  text_add(text, "overweight_share = %.6g\nlargest_weight = %.6g\n", job->overweight_share,
+           job->largest_weight);
+  text_add(text, "negative_events = %" PRIu64 "\n", job->negative_events);
+}
+
+static void print_commands(Text *text, const void *context) {
+  const sk_collision *collision = context;
+  const Labels labels = labels_default(parameters_zeros(&first_plan(collision)->parameters));
+  for (const Label *label = labels.at; label < labels.at + labels.count; label++) {
+    text_add(text, "define %s =", label->name);
+    for (int id = 0; id < PARTICLE_COUNT; id++)
+      if (has_bit(label->particles, id))
+        text_add(text, " %s", particles[id].name);
+    text_add(text, "\n");
+  }
+  text_add(text, "generate %s\n", collision->info.process);
+}
+
+static void print_run_card(Text *text, const void *context) {
+  const Subject *subject = context;
+  run_card_print(text, subject->collision, subject->job->events);
+}
+
+static BeamLine beam_line(const sk_collision *collision, int side) {
+  const Beam *beam = &collision->beams[side];
+  if (beam->hadron)
+    return (BeamLine){beam->hadron * collision->pdf->particle, collision->pdf->lhapdf_id,
+                      collision->info.beams[side]};
+  const Subprocess *any = &collision->groups.at[0].subprocesses.at[0];
+  return (BeamLine){particles[any->particle[side ^ any->swapped]].pdg, 0, beam->energy};
+}
+
+sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
+                          sk_error *error) {
+  char *commands = NULL, *run_card = NULL, *settings = NULL, *results = NULL;
+  sk_status status = compose(print_commands, collision, &commands, error);
+  if (status == SK_OK)
+    status = compose(print_settings, &(Subject){collision, job}, &settings, error);
+  if (status == SK_OK)
+    status = compose(print_run_card, &(Subject){collision, job}, &run_card, error);
+  if (status == SK_OK)
+    status = compose(print_results, job, &results, error);
+  const Preamble preamble = {.commands = commands,
+                             .run_card = run_card,
+                             .settings = settings,
+                             .results = results,
+                             .parameters = &first_plan(collision)->parameters,
+                             .beams = {beam_line(collision, 0), beam_line(collision, 1)},
+                             .sigma = job->sigma_pb,
+                             .error = job->error_pb,
+                             .largest_weight = job->largest_weight * job->unit_weight_pb};
+  if (status == SK_OK)
+    status = write_preamble(&preamble, text, error);
+  free(commands);
+  free(run_card);
+  free(settings);
+  free(results);
+  return status;
+}

@@ -1,0 +1,25 @@
+/* Distributions of pT, rapidity and mass, whose ranges come from the first events. */
+#ifndef SIGMAKIN_GENERATE_PLOT_H
+#define SIGMAKIN_GENERATE_PLOT_H
+
+#include "lhe/event.h"
+
+typedef struct Plot Plot;
+
+/* Refuses a name that asks for another format than SVG. */
+sk_status plot_check_name(const char *path, sk_error *error);
+
+/* NULL if memory runs out. Release it with free. */
+Plot *plot_create(void);
+void plot_add(Plot *plot, const Event *event);
+
+typedef struct {
+  const char *process;
+  double beams[2], sigma, error;
+  uint64_t events;
+} PlotTitle;
+
+/* After at least one event. The caller frees the text. */
+sk_status plot_draw(Plot *plot, PlotTitle title, char **svg, sk_error *error);
+
+#endif

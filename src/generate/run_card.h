@@ -1,0 +1,11 @@
+/* A run's settings as MadGraph's run card, which MadSpin and MadGraph's other tools look for. */
+#ifndef SIGMAKIN_GENERATE_RUN_CARD_H
+#define SIGMAKIN_GENERATE_RUN_CARD_H
+
+#include "collision/collision.h"
+#include "support/text.h"
+
+/* For a composer. */
+void run_card_print(Text *text, const sk_collision *collision, uint64_t events);
+
+#endif

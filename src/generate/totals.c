@@ -1,0 +1,32 @@
+#include "generate/totals.h"
+
+#include <math.h>
+
+void totals_add(Totals *totals, const Round *round) {
+  const double trials = (double)round->estimate.trials;
+  totals->rounds++;
+  totals->trials += round->estimate.trials;
+  totals->passed += round->estimate.passed;
+  totals->sigma_sum += trials * round->estimate.sigma;
+  totals->variance_sum += trials * trials * round->estimate.variance;
+  for (uint64_t k = 0; k < round->count && !totals_are_full(totals); k++) {
+    const double weight = round->events[k].weight, size = fabs(weight);
+    totals->events++;
+    totals->overweight += size > 1;
+    totals->negative += weight < 0;
+    totals->weight_sum += weight;
+    totals->size_sum += size;
+    totals->excess_sum += fmax(size - 1, 0);
+    totals->largest = fmax(totals->largest, size);
+  }
+}
+
+/* Weights from the variances would favour the rounds that missed a peak. */
+Estimate totals_estimate(const Totals *totals) {
+  const Estimate *survey = &totals->survey;
+  const double own = (double)survey->trials, all = (double)(survey->trials + totals->trials);
+  return (Estimate){.sigma = (own * survey->sigma + totals->sigma_sum) / all,
+                    .variance = (own * own * survey->variance + totals->variance_sum) / (all * all),
+                    .trials = survey->trials + totals->trials,
+                    .passed = survey->passed + totals->passed};
+}

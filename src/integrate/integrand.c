@@ -1,0 +1,76 @@
+#include "integrate/integrand.h"
+
+#include "model/particles.h"
+#include "pdf/pdf.h"
+#include "phasespace/graph.h"
+
+#include <string.h>
+
+/* Partons take their share of a hadron as if all were massless. */
+static void set_beams(Sampler *sampler, const Beam *beams) {
+  sampler->hadrons = (beams[0].hadron != 0) + (beams[1].hadron != 0);
+  double forward[2], backward[2]; /* each beam's E + |p| and E - |p| */
+  for (int k = 0; k < 2; k++) {
+    const double mass = sampler->hadrons ? 0 : sampler->mass[k], energy = beams[k].energy;
+    forward[k] = energy + sqrt((energy - mass) * (energy + mass));
+    backward[k] = mass * mass / forward[k];
+  }
+  const double plus = forward[0] + backward[1], minus = forward[1] + backward[0];
+  sampler->s = plus * minus;
+  sampler->boost[0] = 0.5 * portable_log(plus / minus);
+  sampler->boost[1] = -sampler->boost[0];
+}
+
+static unsigned char parton_index(Partons *partons, int pdg) {
+  int index = 0;
+  while (index < partons->count && partons->pdg[index] != pdg)
+    index++;
+  if (index == partons->count)
+    partons->pdg[partons->count++] = pdg;
+  return (unsigned char)index;
+}
+
+static LuminosityTerm add_subprocess(Sampler *sampler, const Beam *beams,
+                                     const Subprocess *subprocess) {
+  LuminosityTerm term = {.swapped = subprocess->swapped, .count = 1};
+  for (int leg = 0; leg < 2; leg++) {
+    const int hadron = beams[leg ^ subprocess->swapped].hadron;
+    const int particle = subprocess->particle[leg];
+    const int pdg = particles[hadron < 0 ? particles[particle].antiparticle : particle].pdg;
+    term.parton[leg] = parton_index(&sampler->partons[leg], hadron ? pdg : 0);
+  }
+  LuminosityTerm *same = sampler->terms;
+  while (same->count && (same->swapped != term.swapped || same->parton[0] != term.parton[0] ||
+                         same->parton[1] != term.parton[1]))
+    same++;
+  if (same->count)
+    same->count++;
+  else
+    sampler->terms[sampler->term_count++] = term;
+  return term;
+}
+
+void integrand_build(Arena *arena, const sk_collision *collision, const Group *group,
+                     Integrand *integrand) {
+  Sampler *sampler = &integrand->sampler;
+  integrand->group = group;
+  sampler->legs = group->plans[0]->info.legs;
+  sampler->rambo = collision->rambo;
+  memcpy(sampler->mass, group->mass, sizeof sampler->mass);
+  sampler->double_double = group->plans[0]->backend->double_double;
+  sampler->cuts = group->cuts;
+  sampler->poles = group->pole_scheme;
+  sampler->scale = collision->scale;
+  sampler->shower_scale = collision->shower_scale;
+  sampler->scale_inputs = group->scale;
+  sampler->alpha_s = collision->info.alpha_s;
+  set_beams(sampler, collision->beams);
+  if (collision->tables) {
+    sampler->pdf = collision->tables->grid;
+    integrand->pdf = collision->tables->table;
+  }
+  integrand->terms = NEW(arena, LuminosityTerm, group->subprocesses.count);
+  for (int k = 0; k < group->subprocesses.count; k++)
+    integrand->terms[k] = add_subprocess(sampler, collision->beams, &group->subprocesses.at[k]);
+  integrand->channels = channels_build(arena, sampler, group->poles.at, group->poles.count);
+}

@@ -1,0 +1,167 @@
+#include "integrate/integrator.h"
+
+#include <stdlib.h>
+
+static sk_status build_integrands(Integrator *integrator, sk_error *error) {
+  Arena *arena = &integrator->arena;
+  jmp_buf exhausted;
+  if (setjmp(exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  arena->exhausted = &exhausted;
+  const sk_collision *collision = integrator->collision;
+  integrator->count = collision->groups.count;
+  integrator->integrands = NEW(arena, Integrand, integrator->count);
+  integrator->vanishes = NEW(arena, bool, integrator->count);
+  integrator->sums = NEW(arena, WeightSums, integrator->count);
+  for (int k = 0; k < integrator->count; k++) {
+    integrand_build(arena, collision, &collision->groups.at[k], &integrator->integrands[k]);
+    integrator->vanishes[k] = !integrator->integrands[k].channels;
+  }
+  arena->exhausted = NULL;
+  return SK_OK;
+}
+
+static sk_status start_alone(Integrator *integrator, bool details, sk_error *error) {
+  sk_collision *collision = integrator->collision;
+  TRY(build_integrands(integrator, error));
+  bool has_phase_space = false;
+  for (int k = 0; k < integrator->count; k++)
+    has_phase_space |= !integrator->vanishes[k];
+  if (!has_phase_space)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "no event of '%s' can pass the cuts: with %s it needs more than sqrt(s) = %.9g GeV",
+                collision->info.process, collision->info.cuts,
+                sqrt(integrator->integrands[0].sampler.s));
+  TRY(collision_load(collision, details, error));
+  const bool on_gpu = collision->groups.at[0].plans[0]->kernel.request.machine.kind == MACHINE_GPU;
+  integrator->weigher = (Weigher){on_gpu ? &gpu_weigher : &host_weigher, collision,
+                                  integrator->integrands, integrator->team.threads, NULL};
+  return integrator->weigher.kind->start(&integrator->weigher, error);
+}
+
+sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
+                           u64 seed, bool details, sk_error *error) {
+  *integrator = (Integrator){.collision = collision, .team = *team, .seed = seed};
+  integrator->team.threads = collision->devices;
+  TRY(team_start(&integrator->team, error));
+  TRY(team_report(&integrator->team, "compiling", 0, error));
+  TRY(team_agree(&integrator->team, start_alone(integrator, details, error), error));
+  /* The kinds have tasks of different sizes, so the ranks would wait for each other in vain. */
+  u32 first_ranks = integrator->weigher.kind->most_trials;
+  TRY(team_share(&integrator->team, &first_ranks, sizeof first_ranks, error));
+  return team_agree(&integrator->team,
+                    first_ranks == integrator->weigher.kind->most_trials
+                        ? SK_OK
+                        : FAIL(error, SK_ERROR_ARGUMENT, "some ranks use a GPU, and others do not"),
+                    error);
+}
+
+void integrator_destroy(Integrator *integrator) {
+  if (integrator->weigher.kind)
+    integrator->weigher.kind->stop(&integrator->weigher);
+  arena_clear(&integrator->arena);
+}
+
+sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
+                           Weights *weights, WeightSums *sums, sk_error *error) {
+  TRY(team_poll(&integrator->team, thread, error));
+  TRY(integrator->weigher.kind->run(&integrator->weigher, thread, trials, weights, error));
+  WeightSums own = {.trials = trials.count, .passed = weights->passed};
+  for (u32 k = 0; k < trials.count; k++) {
+    const double weight = weights->weight[k], size = fabs(weight);
+    own.sum += weight;
+    own.squares += weight * weight;
+    own.absolute += size;
+    own.outside += weights->outside[k] * size;
+    own.largest = size > own.largest ? size : own.largest;
+  }
+  *sums = own;
+  if (isfinite(own.squares))
+    return SK_OK;
+  const Integrand *integrand = &integrator->integrands[trials.series.group];
+  return FAIL(error, SK_ERROR_KINEMATICS,
+              "a point of '%s' has no finite weight in %s precision: it needs tighter cuts, or a "
+              "wider precision",
+              integrand_name(integrand), integrator->collision->info.precision);
+}
+
+/* Some tasks of a pass, which the team has in hand at once. */
+typedef struct {
+  const Pass *pass;
+  Trials *trials;
+} Wave;
+
+static sk_status work_in_wave(void *context, uint64_t task, int thread, Bytes *result,
+                              sk_error *error) {
+  const Wave *wave = context;
+  return wave->pass->work(wave->pass->context, thread, wave->trials[task], result, error);
+}
+
+static sk_status take_in_wave(void *context, uint64_t task, Bytes result, sk_error *error) {
+  (void)error;
+  const Wave *wave = context;
+  wave->pass->take(wave->pass->context, wave->trials[task], result);
+  return SK_OK;
+}
+
+static u64 tasks_for(const Pass *pass, int integrand) {
+  return (u64)ceil(pass->wanted[integrand] / pass->task_trials);
+}
+
+static sk_status run_waves(const Integrator *integrator, Wave wave, u64 room, sk_error *error) {
+  const Pass *pass = wave.pass;
+  u64 all = 0, handed = 0;
+  for (int k = 0; k < integrator->count; k++)
+    all += tasks_for(pass, k);
+  Tasks tasks = {0, work_in_wave, take_in_wave, &wave};
+  for (int k = 0; k < integrator->count; k++)
+    for (u64 left = tasks_for(pass, k); left; left--) {
+      const Series series = {integrator->seed, pass->stream, (u32)k, pass->next_task[k]++};
+      wave.trials[tasks.count++] = (Trials){series, 0, pass->task_trials};
+      if (++handed < all && tasks.count < room)
+        continue;
+      TRY(team_run(&integrator->team, &tasks, error));
+      tasks.count = 0;
+      const double step = (pass->done_after - pass->done_before) / (double)all;
+      TRY(team_report(&integrator->team, pass->stage, pass->done_before + step * (double)handed,
+                      error));
+    }
+  return SK_OK;
+}
+
+sk_status integrator_pass(const Integrator *integrator, const Pass *pass, sk_error *error) {
+  const u64 room = 8 * (u64)integrator->team.workers;
+  const Wave wave = {pass, malloc(room * sizeof(Trials))};
+  sk_status status =
+      team_agree(&integrator->team,
+                 wave.trials ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && wave.trials)
+    status = run_waves(integrator, wave, room, error);
+  free(wave.trials);
+  return status;
+}
+
+Estimate integrator_estimate(const Integrator *integrator) {
+  Estimate estimate = {0};
+  for (int k = 0; k < integrator->count; k++)
+    estimate_add(&estimate, &integrator->sums[k]);
+  return estimate;
+}
+
+double integrator_need(const Integrator *integrator, Goal goal, int integrand) {
+  const WeightSums *own = &integrator->sums[integrand];
+  if (own->absolute == 0)
+    return 0;
+  double deviations = 0, absolute = 0;
+  for (int k = 0; k < integrator->count; k++) {
+    deviations += weight_sums_deviation(&integrator->sums[k]);
+    absolute += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  }
+  /* The least work shares the trials in proportion to the deviations. */
+  const double error = goal.accuracy * integrator_estimate(integrator).sigma;
+  const double for_accuracy =
+      goal.accuracy > 0 ? weight_sums_deviation(own) * deviations / (error * error) : 0;
+  /* The largest weight that matters is a few times that of a typical event. */
+  const double for_events = goal.events * 5 * own->squares / own->absolute / absolute;
+  return fmax(for_accuracy, for_events);
+}

@@ -1,0 +1,70 @@
+#include "integrate/spectrum.h"
+
+#include <math.h>
+
+/* An octave's bins have equal widths, so a bin follows from a number's first bits. */
+static int bin_of(double ratio) {
+  int exponent;
+  const double mantissa = frexp(ratio, &exponent);
+  const int bin = (exponent - 2) * OCTAVE_BINS + (int)(2 * OCTAVE_BINS * mantissa);
+  return bin < SPECTRUM_BINS ? bin : SPECTRUM_BINS - 1;
+}
+
+static double lower_edge(const Spectrum *spectrum, int bin) {
+  return ldexp(spectrum->unit * (1 + (double)(bin % OCTAVE_BINS) / OCTAVE_BINS), bin / OCTAVE_BINS);
+}
+
+void spectrum_add(Spectrum *spectrum, const double *weights, uint32_t count) {
+  for (uint32_t k = 0; k < count; k++) {
+    const double size = fabs(weights[k]);
+    if (size <= spectrum->unit)
+      continue;
+    const int bin = bin_of(size / spectrum->unit);
+    spectrum->count[bin]++;
+    spectrum->sum[bin] += size;
+  }
+}
+
+void spectrum_merge(Spectrum *spectrum, const Spectrum *more) {
+  for (int bin = 0; bin < SPECTRUM_BINS; bin++) {
+    spectrum->count[bin] += more->count[bin];
+    spectrum->sum[bin] += more->sum[bin];
+  }
+}
+
+/* Sets the lowest ceiling that at most `share` of the trials exceed, and returns the mean excess.
+ */
+static double lower_ceiling(const Spectrum *spectrum, double trials, double share,
+                            double *ceiling) {
+  double count = 0, sum = 0;
+  int bin = SPECTRUM_BINS;
+  for (; bin > 0 && count + spectrum->count[bin - 1] <= share * trials; bin--) {
+    count += spectrum->count[bin - 1];
+    sum += spectrum->sum[bin - 1];
+  }
+  *ceiling = lower_edge(spectrum, bin);
+  return trials > 0 ? (sum - count * *ceiling) / trials : 0;
+}
+
+static double set_ceilings(const Spectrum *spectra, const WeightSums *sums, int count, double share,
+                           double *ceilings) {
+  double excess = 0;
+  for (int k = 0; k < count; k++)
+    excess += lower_ceiling(&spectra[k], sums[k].trials, share, &ceilings[k]);
+  return excess;
+}
+
+/* Raising a ceiling lowers the excess by the share of trials above it, so at the optimum that share
+ * is the same for all. */
+void spectra_ceilings(const Spectrum *spectra, const WeightSums *sums, int count, double excess,
+                      double *ceilings) {
+  double absolute = 0, share = 0.01;
+  for (int k = 0; k < count; k++)
+    absolute += sums[k].absolute / fmax(sums[k].trials, 1);
+  while (set_ceilings(spectra, sums, count, share, ceilings) > excess * absolute && share > 1e-15)
+    share *= 0.8;
+  /* Where the weights end not far above, a sample with no overweight event is worth its price. */
+  for (int k = 0; k < count; k++)
+    if (sums[k].largest * sums[k].trials < 8 * sums[k].absolute)
+      ceilings[k] = 1.25 * sums[k].largest;
+}

@@ -1,0 +1,166 @@
+#include "integrate/survey.h"
+
+#include "integrate/spectrum.h"
+#include "pdf/pdf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Fewer trials would not know their own variance. */
+enum { LEAST_TRIALS = 16384 };
+
+/* Of the cross section, what overweight events may carry beyond the ceilings. */
+static const double EXCESS = 1e-3;
+
+static const double MOST_TRIALS = 1e13;
+
+typedef struct {
+  Integrator *integrator;
+  Spectrum *spectra; /* NULL unless ceilings are wanted */
+  double *wanted;
+  u32 *next_task;
+} Survey;
+
+typedef struct {
+  WeightSums sums;
+  Spectrum spectrum[]; /* if wanted */
+} Surveyed;
+
+static sk_status survey_task(void *context, int thread, Trials trials, Bytes *result,
+                             sk_error *error) {
+  const Survey *survey = context;
+  result->size = sizeof(Surveyed) + (survey->spectra ? sizeof(Spectrum) : 0);
+  Surveyed *surveyed = result->data = calloc(1, result->size);
+  if (!surveyed)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  Weights weights;
+  TRY(integrator_weigh(survey->integrator, thread, trials, &weights, &surveyed->sums, error));
+  if (survey->spectra) {
+    surveyed->spectrum->unit = survey->spectra[trials.series.group].unit;
+    spectrum_add(surveyed->spectrum, weights.weight, trials.count);
+  }
+  return SK_OK;
+}
+
+static void take_task(void *context, Trials trials, Bytes result) {
+  const Survey *survey = context;
+  const Surveyed *surveyed = result.data;
+  weight_sums_merge(&survey->integrator->sums[trials.series.group], &surveyed->sums);
+  if (survey->spectra)
+    spectrum_merge(&survey->spectra[trials.series.group], surveyed->spectrum);
+}
+
+/* A tenth of the trials that the events take finds the ceilings, and 50,000 events' always do. */
+static double need_of(const Integrator *integrator, Goal goal, int k) {
+  goal.events = fmin(0.1 * goal.events, 5e4);
+  return integrator->vanishes[k] ? 0 : fmax(LEAST_TRIALS, integrator_need(integrator, goal, k));
+}
+
+static bool is_finished(const Integrator *integrator, Goal goal) {
+  const Estimate estimate = integrator_estimate(integrator);
+  return goal.accuracy == 0 || sqrt(estimate.variance) <= goal.accuracy * fabs(estimate.sigma);
+}
+
+static sk_status refuse_accuracy(Goal goal, double trials, sk_error *error) {
+  return FAIL(error, SK_ERROR_LIMIT,
+              "an accuracy of %g needs about %.1e points, and the limit is %.0e", goal.accuracy,
+              trials, MOST_TRIALS);
+}
+
+/* The first pass has its sizes from the adaptation's sums, which it then discards. Each pass does a
+ * little more than seems needed, since stopping at the first small error would favour samples that
+ * lack their share of large weights. */
+static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error) {
+  Integrator *integrator = survey->integrator;
+  double had = 0, needed = 0, wanted = 0;
+  for (int k = 0; k < integrator->count; k++) {
+    const double own = first ? 0 : integrator->sums[k].trials;
+    const double need = 1.05 * need_of(integrator, goal, k);
+    survey->wanted[k] = fmax(fmin(need - own, first ? fmax(need / 2, LEAST_TRIALS) : 2 * own), 0);
+    had += own;
+    needed += fmax(need, own);
+    wanted += survey->wanted[k];
+  }
+  if (!(needed <= MOST_TRIALS))
+    return refuse_accuracy(goal, needed, error);
+  for (int k = 0; k < integrator->count && first; k++)
+    integrator->sums[k] = (WeightSums){0};
+  const Pass pass = {survey->wanted,
+                     STREAM_INTEGRATION,
+                     survey->next_task,
+                     integrator->weigher.kind->most_trials,
+                     survey_task,
+                     take_task,
+                     survey,
+                     "integrating",
+                     had / needed,
+                     (had + wanted) / needed};
+  return integrator_pass(integrator, &pass, error);
+}
+
+static sk_status check_grid(const Integrator *integrator, sk_error *error) {
+  double all = 0, outside = 0;
+  for (int k = 0; k < integrator->count; k++) {
+    all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+    outside += integrator->sums[k].outside / fmax(integrator->sums[k].trials, 1);
+  }
+  const Pdf *pdf = integrator->collision->pdf;
+  if (outside == 0)
+    return SK_OK;
+  char text[512];
+  snprintf(
+      text, sizeof text,
+      "%.3g%% of the cross section lies outside the grid of %s, which has x from %g and Q from "
+      "%g to %g GeV",
+      100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
+  if (pdf->grid.extrapolator == PDF_ERROR)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "%s, and the set's Extrapolator forbids that: cut it away, or fix the scale", text);
+  if (outside > 1e-4 * all)
+    collision_warn(integrator->collision, "%s; there the densities are %s", text,
+                   pdf->grid.extrapolator == PDF_NEAREST ? "frozen" : "extrapolated");
+  return SK_OK;
+}
+
+static void warn_of_negative_densities(const Integrator *integrator) {
+  double all = 0;
+  for (int k = 0; k < integrator->count; k++)
+    all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  const double negative = (1 - integrator_estimate(integrator).sigma / all) / 2;
+  if (negative > 0.01 && integrator->collision->pdf)
+    collision_warn(integrator->collision,
+                   "the densities of %s are negative here, and give %.0f%% of all weight that sign",
+                   integrator->collision->pdf->name, 100 * negative);
+}
+
+static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {
+  Integrator *integrator = survey->integrator;
+  for (int k = 0; k < integrator->count && ceilings; k++)
+    survey->spectra[k].unit = integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  TRY(run_pass(survey, goal, true, error));
+  do
+    TRY(run_pass(survey, goal, false, error));
+  while (!is_finished(integrator, goal));
+  if (integrator_estimate(integrator).sigma == 0)
+    return FAIL(error, SK_ERROR_KINEMATICS, "too few points of '%s' pass the cuts %s",
+                integrator->collision->info.process, integrator->collision->info.cuts);
+  if (ceilings)
+    spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
+  warn_of_negative_densities(integrator);
+  return check_grid(integrator, error);
+}
+
+sk_status survey_weights(Integrator *integrator, Goal goal, double *ceilings, sk_error *error) {
+  const size_t count = (size_t)integrator->count;
+  Survey survey = {integrator, ceilings ? calloc(count, sizeof(Spectrum)) : NULL,
+                   calloc(count, sizeof(double)), calloc(count, sizeof(u32))};
+  const bool allocated = survey.wanted && survey.next_task && (survey.spectra || !ceilings);
+  sk_status status = team_agree(
+      &integrator->team, allocated ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && allocated)
+    status = run_passes(&survey, goal, ceilings, error);
+  free(survey.spectra);
+  free(survey.wanted);
+  free(survey.next_task);
+  return status;
+}

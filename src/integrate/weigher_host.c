@@ -1,0 +1,85 @@
+#include "backend/host/vectors.h"
+#include "integrate/weigher.h"
+#include "phasespace/backends/host_sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A block's points stay in the cache from the sampler to the kernel. */
+enum { MOST_TRIALS = 4096, BLOCK = 512 };
+
+typedef struct {
+  _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* with room for low parts */
+  double frames[FRAME_NUMBERS * BLOCK];
+  double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK], values[BLOCK];
+  u32 trials[BLOCK];
+  double weights[MOST_TRIALS];
+  unsigned char trial_outside[MOST_TRIALS];
+} Station;
+
+static sk_status host_start(Weigher *weigher, sk_error *error) {
+  weigher->state = aligned_alloc(_Alignof(Station), (size_t)weigher->threads * sizeof(Station));
+  return weigher->state ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+}
+
+static void host_stop(Weigher *weigher) {
+  free(weigher->state);
+}
+
+/* The points have the kernel's pages, each of which holds whole vectors. */
+static const HostSampler *choose_sampler(const Integrand *integrand, const Kernel *kernel) {
+  if (integrand->sampler.double_double) {
+#if defined(__x86_64__)
+    if (strcmp(kernel->arch, "avx2") == 0)
+      return &host_sampler_wide_256;
+#endif
+    return &host_sampler_wide_64;
+  }
+  if (integrand->sampler.rambo || kernel->request.machine.page_events == 1)
+    return &host_sampler_64;
+#if defined(__x86_64__)
+  const HostVectors *vectors = host_vectors(kernel->arch);
+  if (vectors != &host_vectors_128)
+    return vectors == &host_vectors_512 ? &host_sampler_512 : &host_sampler_256;
+#endif
+  return &host_sampler_128;
+}
+
+static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, Weights *weights,
+                            sk_error *error) {
+  const Integrand *integrand = &weigher->integrands[trials.series.group];
+  Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
+  const HostSampler *sampler = choose_sampler(integrand, kernel);
+  const SamplerTables tables = integrand_tables(integrand);
+  Station *station = (Station *)weigher->state + thread;
+  const int page = kernel->request.machine.page_events;
+  const Points points = {{station->momenta, kernel_momentum_numbers(kernel), page, 8},
+                         {station->frames, FRAME_NUMBERS, page, 8}};
+  *weights = (Weights){memset(station->weights, 0, trials.count * sizeof(double)),
+                       memset(station->trial_outside, 0, trials.count), 0};
+  for (u32 done = 0; done < trials.count; done += BLOCK) {
+    const u32 count = trials.count - done < BLOCK ? trials.count - done : BLOCK;
+    const u32 kept =
+        sampler->draw(tables, trials.series, trials.first + done, count, points, station->trials);
+    if (!kept)
+      continue;
+    sampler->weigh(tables, points, (Factors){station->factor, station->alpha_s, station->outside},
+                   kept);
+    const Job job = weigher_job(points.momenta, station->alpha_s, station->values, kept);
+    TRY(kernel->backend->run(kernel, &job, error));
+    for (u32 k = 0; k < kept; k++) {
+      const u32 place = station->trials[k] - trials.first;
+      weights->weight[place] = station->factor[k] * station->values[k];
+      weights->outside[place] = station->outside[k] > 0;
+    }
+    weights->passed += kept;
+  }
+  return SK_OK;
+}
+
+const WeigherKind host_weigher = {.most_trials = MOST_TRIALS,
+                                  .least_trials = BLOCK,
+                                  .most_round_events = 1024,
+                                  .start = host_start,
+                                  .run = host_weigh,
+                                  .stop = host_stop};

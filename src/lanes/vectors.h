@@ -1,0 +1,75 @@
+/* The lanes of portable.h as a CPU's vector of LANES doubles. */
+#ifndef SIGMAKIN_LANES_VECTORS_H
+#define SIGMAKIN_LANES_VECTORS_H
+
+enum { GROUP_VECTORS = 4 };
+
+/* Aligned like their elements, as the caller's arrays may be. */
+typedef double Lanes __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+typedef float FloatLanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef u64 LaneBits __attribute__((vector_size(8 * LANES)));
+typedef LaneBits LaneWord; /* the upper halves hold anything */
+typedef long LaneMask __attribute__((vector_size(8 * LANES)));
+
+#define CONVERT_LANES(x, type) __builtin_convertvector(x, type)
+
+PORTABLE LaneBits lane_numbers(void) {
+  LaneBits numbers = {0};
+  UNROLLED_ON_HOST_TOO for (int lane = 0; lane < LANES; lane++) {
+    numbers[lane] = (u64)lane;
+  }
+  return numbers;
+}
+
+PORTABLE Lanes lanes_choose(LaneMask mask, Lanes chosen, Lanes otherwise) {
+  return (Lanes)((mask & (LaneMask)chosen) | (~mask & (LaneMask)otherwise));
+}
+
+PORTABLE Lanes gather(const double *table, LaneBits index) {
+  Lanes numbers = {0};
+  UNROLLED_ON_HOST_TOO for (int lane = 0; lane < LANES; lane++) {
+    numbers[lane] = table[index[lane]];
+  }
+  return numbers;
+}
+
+PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
+  return (LaneBits)mask & bits;
+}
+
+/* What C's operators cannot say. */
+#if defined(__aarch64__)
+#include <arm_neon.h>
+#define SQRT(x) vsqrtq_f64(x)
+#define ANY(mask) (vmaxvq_u32((uint32x4_t)(mask)) != 0)
+#define PRODUCT(factor, word) vmull_n_u32(vmovn_u64((uint64x2_t)(word)), factor)
+#elif LANES == 2
+#include <emmintrin.h>
+#define SQRT(x) _mm_sqrt_pd(x)
+#define ANY(mask) _mm_movemask_pd((__m128d)(mask))
+#define PRODUCT(factor, word) _mm_mul_epu32(_mm_set1_epi64x(factor), (__m128i)(word))
+#elif LANES == 4
+#include <immintrin.h>
+#define SQRT(x) _mm256_sqrt_pd(x)
+#define ANY(mask) _mm256_movemask_pd((__m256d)(mask))
+#define PRODUCT(factor, word) _mm256_mul_epu32(_mm256_set1_epi64x(factor), (__m256i)(word))
+#else
+#include <immintrin.h>
+#define SQRT(x) _mm512_sqrt_pd(x)
+#define ANY(mask) _mm512_movepi64_mask((__m512i)(mask))
+#define PRODUCT(factor, word) _mm512_mul_epu32(_mm512_set1_epi64(factor), (__m512i)(word))
+#endif
+
+PORTABLE Lanes lanes_sqrt(Lanes x) {
+  return SQRT(x);
+}
+
+PORTABLE int any_lane(LaneMask mask) {
+  return ANY(mask);
+}
+
+PORTABLE LaneBits word_product(u32 factor, LaneWord word) {
+  return (LaneBits)PRODUCT(factor, word);
+}
+
+#endif

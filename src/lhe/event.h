@@ -1,0 +1,35 @@
+/* An unweighted event, complete but for the unit of its weight. */
+#ifndef SIGMAKIN_LHE_EVENT_H
+#define SIGMAKIN_LHE_EVENT_H
+
+#include "process/process.h"
+
+enum { MAX_RESONANCES = MAX_LEGS - 3 };
+
+typedef struct {
+  int pdg;
+  int helicity; /* a fermion's is -1 or 1 */
+  int tags[2];  /* colour and anticolour, as in Les Houches files */
+  double mass;
+  double momentum[4]; /* E px py pz, in the laboratory frame */
+} EventLeg;
+
+typedef struct {
+  unsigned legs; /* a bit for each outgoing leg that comes from it */
+  int pdg;
+  int tags[2];
+} Resonance;
+
+typedef struct {
+  double weight; /* 1; more if it is overweight; negative if the parton densities are */
+  double scale;  /* at which a shower starts */
+  double alpha_s;
+  int leg_count, resonance_count;
+  EventLeg legs[MAX_LEGS];              /* leg 0 comes from the first beam, along +z */
+  Resonance resonances[MAX_RESONANCES]; /* each before those that come from it */
+} Event;
+
+/* The summed momentum of the legs that have a bit in `legs`. Returns its mass. */
+double event_sum(const Event *event, unsigned legs, double momentum[4]);
+
+#endif

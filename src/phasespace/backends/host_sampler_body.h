@@ -1,0 +1,69 @@
+/* Defines the HostSampler called SAMPLER_NAME, for the LANES and LANES_TARGET of the includer. */
+#include "phasespace/backends/host_sampler.h"
+
+#ifdef LANES_TARGET
+#define FOR_TARGET static __attribute__((target(LANES_TARGET)))
+#else
+#define FOR_TARGET static
+#endif
+
+FOR_TARGET void copy_numbers(Paged to, u64 slot, Paged from, u64 source) {
+  double *target = (double *)to.data + paged_index(to, slot, 0);
+  const double *numbers = (const double *)from.data + paged_index(from, source, 0);
+  for (int k = 0; k < to.width; k++)
+    target[k * to.page] = numbers[k * from.page];
+}
+
+FOR_TARGET void copy_point(Points to, u64 slot, Points from, u64 source) {
+  copy_numbers(to.momenta, slot, from.momenta, source);
+  copy_numbers(to.frames, slot, from.frames, source);
+}
+
+FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 count, Points points,
+                           u32 *trials) {
+  const int legs = tables.sampler->legs;
+  u32 kept = 0;
+  for (u32 trial = first; trial - first < count; trial += LANES) {
+    FourVector p[MOST_LEGS];
+    Lanes frame[FRAME_NUMBERS];
+    const LaneMask mask = sampler_draw(tables, legs, series, trial + lane_numbers(), p, frame);
+    const Lanes passes = lanes_choose(mask, every_lane(1), every_lane(0));
+    Points drawn = {{p, 4 * REAL_PARTS * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
+    Lanes parted[4 * REAL_PARTS * MOST_LEGS];
+    if (REAL_PARTS > 1) { /* plain momenta already lie as a page does */
+      drawn.momenta.data = parted;
+      for (int leg = 0; leg < legs; leg++)
+        store_vector(drawn.momenta, 0, leg, p[leg]);
+    }
+    for (u32 lane = 0; lane < LANES; lane++) {
+      if (((const double *)&passes)[lane] == 0)
+        continue;
+      copy_point(points, kept, drawn, lane);
+      trials[kept++] = trial + lane;
+    }
+  }
+  for (u32 slot = kept; slot % LANES; slot++)
+    copy_point(points, slot, points, kept - 1);
+  return kept;
+}
+
+FOR_TARGET void weigh_points(SamplerTables tables, Points points, Factors factors, u32 count) {
+  points.momenta.real_bytes = points.frames.real_bytes = 8;
+  for (u32 slot = 0; slot < count; slot += LANES)
+    sampler_weigh(tables, tables.sampler->legs, points, factors, slot);
+}
+
+FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Paged momenta,
+                               u32 count, double *factors) {
+  const int legs = momenta.width / (4 * REAL_PARTS);
+  for (u32 slot = 0; slot < count; slot += LANES) {
+    FourVector p[MOST_LEGS];
+    for (int leg = 0; leg < legs; leg++)
+      p[leg] = on_shell(load_vector(momenta, slot, leg), real_constant(mass[leg] * mass[leg]));
+    *(Lanes *)(factors + slot) = pole_scheme_apply(poles, legs, p);
+    for (int leg = 0; leg < legs; leg++)
+      store_vector(momenta, slot, leg, p[leg]);
+  }
+}
+
+const HostSampler SAMPLER_NAME = {draw_points, weigh_points, prepare_points};

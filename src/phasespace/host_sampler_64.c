@@ -1,3 +1,0 @@
-/* One point at a time. */
-#define SAMPLER_NAME host_sampler_64
-#include "phasespace/host_sampler_body.h"

@@ -1,4 +1,0 @@
-/* Double-double momenta, one point at a time. */
-#define DOUBLE_DOUBLE
-#define SAMPLER_NAME host_sampler_wide_64
-#include "phasespace/host_sampler_body.h"

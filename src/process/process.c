@@ -1,0 +1,167 @@
+#include "process/process.h"
+
+#include "model/particles.h"
+#include "process/reaction.h"
+#include "support/error.h"
+
+#include <string.h>
+
+typedef struct {
+  Syntax syntax;
+  int decay[MAX_STAGES][MAX_LEGS]; /* the reaction of each outgoing particle, or NO_REACTION */
+  Process *process;
+} Builder;
+
+/* Lists the decays that `owner` gives for a particle. */
+static int decays_of(const Syntax *syntax, int owner, int particle, int *decays) {
+  int count = 0;
+  for (int number = owner + 1; number < syntax->count; number++)
+    if (syntax->reactions[number].owner == owner &&
+        syntax->reactions[number].particle[0] == particle)
+      decays[count++] = number;
+  return count;
+}
+
+static int outgoing_copies(const Reaction *reaction, int particle, int before) {
+  int copies = 0;
+  for (int k = reaction->incoming; k < before; k++)
+    copies += reaction->particle[k] == particle;
+  return copies;
+}
+
+/* As in MadGraph, equal particles all take their one decay, or each its own in the order given. */
+static sk_status assign_decays(Builder *builder, sk_error *error) {
+  const Syntax *syntax = &builder->syntax;
+  int decays[MAX_STAGES];
+  for (int number = 1; number < syntax->count; number++) {
+    const Reaction *decay = &syntax->reactions[number];
+    const Reaction *owner = &syntax->reactions[decay->owner];
+    const int parents = outgoing_copies(owner, decay->particle[0], owner->count);
+    const int given = decays_of(syntax, decay->owner, decay->particle[0], decays);
+    if (!parents)
+      return reaction_refuse_orphan(decay, error);
+    if (given != 1 && given != parents)
+      return syntax_refuse(decay->first,
+                           "give one decay for all of these particles, or one for each", error);
+  }
+  for (int number = 0; number < syntax->count; number++) {
+    const Reaction *reaction = &syntax->reactions[number];
+    for (int k = reaction->incoming; k < reaction->count; k++) {
+      const int given = decays_of(syntax, number, reaction->particle[k], decays);
+      const int turn = given > 1 ? outgoing_copies(reaction, reaction->particle[k], k) : 0;
+      builder->decay[number][k] = given ? decays[turn] : NO_REACTION;
+    }
+  }
+  return SK_OK;
+}
+
+static int count_products(const Builder *builder, int number) {
+  const Reaction *reaction = &builder->syntax.reactions[number];
+  int count = 0;
+  for (int k = reaction->incoming; k < reaction->count; k++) {
+    const int decay = builder->decay[number][k];
+    count += decay == NO_REACTION ? 1 : count_products(builder, decay);
+  }
+  return count;
+}
+
+static bool same_product(const Builder *builder, int a, int in_a, int b, int in_b);
+
+static int count_alike(const Builder *builder, int a, int in_a, int b, int before) {
+  int count = 0;
+  for (int k = builder->syntax.reactions[b].incoming; k < before; k++)
+    count += same_product(builder, a, in_a, b, k);
+  return count;
+}
+
+/* Whether two outgoing particles of reactions `a` and `b` are equal and decay alike. */
+static bool same_product(const Builder *builder, int a, int in_a, int b, int in_b) {
+  const Reaction *reactions = builder->syntax.reactions;
+  if (reactions[a].particle[in_a] != reactions[b].particle[in_b])
+    return false;
+  const int x = builder->decay[a][in_a];
+  const int y = builder->decay[b][in_b];
+  if (x == y || x == NO_REACTION || y == NO_REACTION)
+    return x == y;
+  const int count = reactions[x].count;
+  bool same = count == reactions[y].count;
+  for (int k = 1; k < count && same; k++)
+    same = count_alike(builder, x, k, x, count) == count_alike(builder, x, k, y, count);
+  return same;
+}
+
+/* MadGraph counts two decays as identical if they have the same diagrams, which the strings alone
+ * cannot tell once their orders or exclusions differ. */
+static bool alike_but_for_options(const Builder *builder, int number, int a, int b) {
+  const int x = builder->decay[number][a];
+  const int y = builder->decay[number][b];
+  if (x == y || !same_product(builder, number, a, number, b))
+    return false;
+  const Stage stages[] = {reaction_stage(&builder->syntax.reactions[x]),
+                          reaction_stage(&builder->syntax.reactions[y])};
+  return memcmp(&stages[0], &stages[1], sizeof *stages) != 0;
+}
+
+static sk_status add_stage(Builder *builder, int number, sk_error *error) {
+  const Reaction *reaction = &builder->syntax.reactions[number];
+  Process *process = builder->process;
+  Stage *stage = &process->stages[process->stage_count++];
+  *stage = reaction_stage(reaction);
+  const unsigned earlier_legs = number ? (1U << process->legs) - 1 : 0;
+  for (int k = reaction->incoming; k < reaction->count; k++) {
+    for (int other = reaction->incoming; other < k; other++)
+      if (alike_but_for_options(builder, number, other, k))
+        return syntax_refuse(builder->syntax.reactions[builder->decay[number][k]].first,
+                             "equal decays with different orders or exclusions are not supported",
+                             error);
+    process->symmetry *= count_alike(builder, number, k, number, k + 1);
+    if (builder->decay[number][k] == NO_REACTION)
+      process->particle[process->legs++] = reaction->particle[k];
+    else
+      TRY(add_stage(builder, builder->decay[number][k], error));
+  }
+  stage->legs = ((1U << process->legs) - 1) & ~earlier_legs;
+  return SK_OK;
+}
+
+sk_status process_read(const char *text, bool one_product, Process *process, sk_error *error) {
+  *process = (Process){.symmetry = 1};
+  Builder builder = {.process = process};
+  TRY(syntax_read(text, NULL, &builder.syntax, error));
+  for (int number = 0; number < builder.syntax.count; number++)
+    TRY(reaction_check(&builder.syntax.reactions[number], error));
+  TRY(assign_decays(&builder, error));
+  const Reaction *core = &builder.syntax.reactions[0];
+  const int products = count_products(&builder, 0);
+  if (products < 2 && !one_product)
+    return syntax_refuse(core->first, "the process needs at least two outgoing particles", error);
+  if (core->incoming + products > MAX_LEGS)
+    return syntax_refuse_legs(core->incoming + products, error);
+  process->legs = process->incoming = core->incoming;
+  memcpy(process->particle, core->particle, sizeof(int) * (size_t)core->incoming);
+  TRY(add_stage(&builder, 0, error));
+  reaction_spell_chain(&builder.syntax, 0, process->text);
+  return SK_OK;
+}
+
+sk_status process_parse(const char *text, Process *process, sk_error *error) {
+  return process_read(text, false, process, error);
+}
+
+int process_stage_of(const Process *process, unsigned legs, bool strictly) {
+  for (int stage = process->stage_count - 1; stage > CORE_STAGE; stage--) {
+    const unsigned held = process->stages[stage].legs;
+    if (!(legs & ~held) && !(strictly && legs == held))
+      return stage;
+  }
+  return CORE_STAGE;
+}
+
+const char *process_leg_name(const Process *process, int leg) {
+  return particles[process->particle[leg]].name;
+}
+
+long double process_leg_mass(const Process *process, const Parameters *parameters, int leg) {
+  const ParameterId mass = particles[process->particle[leg]].mass;
+  return mass == PARAMETER_NONE ? 0 : parameters->value[mass];
+}

@@ -1,0 +1,227 @@
+#include "reweight/amplitude.h"
+
+#include "model/card_extras.h"
+#include "phasespace/backends/host_sampler.h"
+#include "phasespace/pole_scheme.h"
+#include "process/reaction.h"
+#include "support/bits.h"
+
+#include <string.h>
+
+enum { HELICITY_BITS = 2, MOST_COMBINATIONS = 6561 /* 3 for each leg */ };
+
+_Static_assert(MAX_LEGS == 8, "MOST_COMBINATIONS follows from it");
+
+static const Interactions *find_interactions(Theories *theories, uint32_t zeros) {
+  for (int k = 0; k < theories->interactions.count; k++)
+    if (theories->interactions.at[k]->zero_parameters == zeros)
+      return theories->interactions.at[k];
+  const Interactions *created = interactions_create(theories->arena, zeros);
+  PUSH(theories->arena, theories->interactions, created); // NOLINT(bugprone-sizeof-expression)
+  return created;
+}
+
+/* Whether there is a diagram, and for each stage the powers of g_s. */
+static bool find_orders(Theories *theories, const Process *process, const Parameters *parameters,
+                        unsigned *orders) {
+  const Interactions *interactions = find_interactions(theories, parameters_zeros(parameters));
+  const Trees *trees = trees_find(theories->arena, interactions, process);
+  memcpy(orders, trees->strong_orders, sizeof trees->strong_orders);
+  return trees->forks.count > 0;
+}
+
+/* Without orders, a process has the lowest that gives diagrams, and a card's zero Yukawa couplings
+ * can change which that is. The events stay those of the old card's. */
+static sk_status pin_orders(Amplitude *amplitude, const unsigned *orders, sk_error *error) {
+  Syntax syntax;
+  TRY(syntax_read(amplitude->process.text, NULL, &syntax, error));
+  for (int stage = 0; stage < syntax.count; stage++)
+    if (amplitude->process.stages[stage].strongest_only)
+      syntax.reactions[stage].order[ORDER_QCD] =
+          (OrderBound){true, lowest_bit(orders[stage]), 2 * MAX_LEGS};
+  *amplitude->planned = '\0';
+  reaction_spell_chain(&syntax, 0, amplitude->planned);
+  return SK_OK;
+}
+
+/* With the rule auto, a card's masses decide which propagators have widths. */
+static void treat_widths(Theories *theories, const Process *process, Variant *variants) {
+  Arena *arena = theories->arena;
+  const Trees **trees = NEW(arena, const Trees *, theories->card_count);
+  Widths *widths = NEW(arena, Widths, theories->card_count);
+  for (int card = 0; card < theories->card_count; card++) {
+    Variant *variant = &variants[card];
+    const Parameters *parameters = &variant->parameters;
+    const Interactions *interactions = find_interactions(theories, parameters_zeros(parameters));
+    trees[card] =
+        trees[variant->owner] ? trees[variant->owner] : trees_find(arena, interactions, process);
+    widths_of_trees(WIDTHS_AUTO, process, trees[card], parameters, &widths[card]);
+    while (trees[variant->owner] != trees[card] ||
+           memcmp(&widths[variant->owner], &widths[card], sizeof *widths) != 0)
+      variant->owner++;
+    PoleScheme poles;
+    pole_scheme_find(process, trees[card], parameters, theories->factored, &poles);
+    if (poles.body_count || poles.factored_count)
+      variant->poles = arena_copy(arena, &poles, sizeof poles);
+  }
+}
+
+/* A card with other zeros keeps the old card's orders, and may be left without a diagram. */
+static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, unsigned *orders,
+                                   Process *pinned, sk_error *error) {
+  Variant *variants = amplitude->variants;
+  TRY(pin_orders(amplitude, orders, error));
+  TRY(process_read(amplitude->planned, true, pinned, error));
+  for (int card = 0; card < theories->card_count; card++)
+    variants[card].vanishes =
+        variants[card].owner < card
+            ? variants[variants[card].owner].vanishes
+            : !find_orders(theories, pinned, &variants[card].parameters, orders);
+  return SK_OK;
+}
+
+sk_status amplitude_create(Theories *theories, const char *process, const char *name,
+                           uint32_t massless, Amplitude *amplitude, sk_error *error) {
+  Variant *variants = amplitude->variants = NEW(theories->arena, Variant, theories->card_count);
+  bool same_zeros = true;
+  for (int card = 0; card < theories->card_count; card++) {
+    Variant *variant = &variants[card];
+    variant->parameters = theories->cards[card].parameters;
+    for (uint32_t rest = massless; rest; rest &= rest - 1)
+      variant->parameters.value[lowest_bit(rest)] = 0;
+    while (parameters_zeros(&variants[variant->owner].parameters) !=
+           parameters_zeros(&variant->parameters))
+      variant->owner++;
+    same_zeros &= variant->owner == OLD_CARD;
+  }
+  TRY(process_read(name, true, &amplitude->process, error));
+  memcpy(amplitude->name, amplitude->process.text, sizeof amplitude->name);
+  TRY(process_read(process, true, &amplitude->process, error));
+  memcpy(amplitude->planned, amplitude->process.text, sizeof amplitude->planned);
+  unsigned orders[MAX_STAGES];
+  if (!find_orders(theories, &amplitude->process, &variants[OLD_CARD].parameters, orders))
+    return FAIL(error, SK_ERROR_PROCESS,
+                "with the old card, '%s' has no tree diagram in the Standard Model with a unit CKM "
+                "matrix",
+                amplitude->name);
+  Process planned = amplitude->process;
+  if (!same_zeros)
+    TRY(allow_other_zeros(theories, amplitude, orders, &planned, error));
+  if (theories->options.widths == WIDTHS_AUTO)
+    treat_widths(theories, &planned, variants);
+  return SK_OK;
+}
+
+void amplitude_destroy(const Theories *theories, Amplitude *amplitude) {
+  for (int card = 0; amplitude->variants && card < theories->card_count; card++)
+    sk_plan_destroy(amplitude->variants[card].plan);
+}
+
+sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool helicities,
+                         sk_error *error) {
+  Variant *variants = amplitude->variants;
+  for (int card = 0; card < theories->card_count; card++) {
+    Variant *variant = &variants[card];
+    TRY(card_extras_check(&theories->cards[card], &theories->options.ignored_blocks,
+                          &amplitude->process, error));
+    if (variant->vanishes)
+      continue;
+    if (variant->owner == card && !variant->plan) {
+      Options options = theories->options;
+      options.card = theories->cards[card];
+      options.parameters = variant->parameters;
+      options.one_product = true;
+      TRY(plan_create(amplitude->planned, &options, &variant->plan, error));
+    }
+    TRY(card_require(&theories->cards[card], &variant->parameters,
+                     program_parameters(variants[variant->owner].plan->kernel.program),
+                     amplitude->name, error));
+  }
+  for (int card = 0; card < theories->card_count; card++)
+    if (variants[card].plan)
+      TRY((helicities ? sk_plan_load_details : sk_plan_load)(variants[card].plan, error));
+  return SK_OK;
+}
+
+void helicities_give(Helicities *helicities, int leg, int helicity) {
+  helicities->given |= ((1U << HELICITY_BITS) - 1) << HELICITY_BITS * leg;
+  helicities->code |= (unsigned)(helicity + 1) << HELICITY_BITS * leg;
+}
+
+static void select_helicities(Sample *sample, int legs, int combinations, const int *listed) {
+  unsigned codes[MOST_COMBINATIONS];
+  for (int k = 0; k < combinations; k++) {
+    Helicities one = {0};
+    for (int leg = 0; leg < legs; leg++)
+      helicities_give(&one, leg, listed[k * legs + leg]);
+    codes[k] = one.code;
+  }
+  for (int event = 0; event < sample->events; event++) {
+    const Helicities wanted = sample->helicities[event];
+    double sum = 0;
+    for (int k = 0; k < combinations; k++)
+      if ((codes[k] & wanted.given) == wanted.code)
+        sum += sample->scratch[event * combinations + k];
+    sample->values[event] = sum;
+  }
+}
+
+/* As the collision that made the events did. Returns false if the momenta serve as they are. */
+static bool prepare_momenta(const sk_plan *plan, const Variant *variant, Sample *sample) {
+  const bool wide = plan->backend->double_double;
+  if (!wide && !variant->poles)
+    return false;
+  const int legs = plan->info.legs, numbers = kernel_momentum_numbers(&plan->kernel);
+  double mass[MAX_LEGS];
+  for (int leg = 0; leg < legs; leg++)
+    mass[leg] = sk_plan_mass(plan, leg);
+  for (int event = 0; event < sample->events; event++)
+    for (int k = 0; k < numbers; k++)
+      sample->prepared[event * numbers + k] =
+          k < 4 * legs ? sample->momenta[event * 4 * legs + k] : 0;
+  (wide ? host_sampler_wide_64 : host_sampler_64)
+      .prepare(variant->poles ? variant->poles : &(PoleScheme){0}, mass,
+               (Paged){sample->prepared, numbers, 1, 8}, (u32)sample->events, sample->factors);
+  return true;
+}
+
+sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitude, int card,
+                             Sample *sample, sk_error *error) {
+  const Variant *variant = &amplitude->variants[card];
+  sk_plan *plan = amplitude->variants[variant->owner].plan;
+  plan->parameters = variant->parameters;
+  const bool factored = variant->poles && variant->poles->factored_count;
+  plan->width_fraction = factored ? FACTORED_WIDTH_FRACTION : 1;
+  plan_update_arguments(plan);
+  const bool prepared = prepare_momenta(plan, variant, sample);
+  /* A card may lack aS only if the process does not use it. */
+  const double own = (double)variant->parameters.value[PARAMETER_AS];
+  double alpha_s[BATCH_EVENTS];
+  for (int event = 0; event < sample->events; event++)
+    alpha_s[event] = sample->alpha_s[event] > 0 ? sample->alpha_s[event] : isnan(own) ? 1 : own;
+  int combinations = 0;
+  const int *listed = NULL;
+  if (sample->polarised)
+    TRY(sk_plan_helicities(plan, &combinations, &listed, error));
+  if (combinations > sample->scratch_combinations) {
+    sample->scratch = NEW(theories->arena, double, BATCH_EVENTS *combinations);
+    sample->scratch_combinations = combinations;
+  }
+  const sk_job job = {.size = sizeof job,
+                      .events = (size_t)sample->events,
+                      .momenta = prepared ? sample->prepared : sample->momenta,
+                      .alpha_s = alpha_s,
+                      .values = sample->all_helicities,
+                      .helicities = sample->polarised ? sample->scratch : NULL};
+  TRY(sk_evaluate_job(plan, &job, error));
+  if (sample->polarised)
+    select_helicities(sample, amplitude->process.legs, combinations, listed);
+  else
+    memcpy(sample->values, sample->all_helicities, sizeof(double) * job.events);
+  for (int event = 0; event < sample->events; event++) {
+    const double factor = amplitude->process.symmetry * (prepared ? sample->factors[event] : 1);
+    sample->values[event] *= factor;
+    sample->all_helicities[event] *= factor;
+  }
+  return SK_OK;
+}

@@ -1,0 +1,166 @@
+#include "reweight/kinds.h"
+
+#include "model/particles.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(PARAMETER_MW < 32, "a set of masses is a bit mask");
+
+/* MadGraph prints seven digits of a card's masses. */
+static const double same_mass_within = 2e-6;
+/* Generators add or drop masses below this, in GeV, without changing their matrix elements. */
+static const double light_mass = 10;
+
+/* No padding. */
+typedef struct {
+  Flavours flavours;
+  int process;
+  uint32_t massless; /* a bit for each mass that the card has and the event lacks */
+} KindKey;
+
+Kinds kinds_create(RatioTask *task) {
+  uint32_t nonzero = 0;
+  for (int card = 0; card < task->theories.card_count; card++)
+    nonzero |= ~parameters_zeros(&task->theories.cards[card].parameters);
+  const uint32_t of_quarks = 1U << PARAMETER_MC | 1U << PARAMETER_YMC;
+  const uint32_t of_leptons =
+      1U << PARAMETER_ME | 1U << PARAMETER_YME | 1U << PARAMETER_MM | 1U << PARAMETER_YMM;
+  return (Kinds){.task = task,
+                 .arena = task->theories.arena,
+                 .twins = {!(nonzero & of_quarks), !(nonzero & of_leptons)}};
+}
+
+static double card_mass(const Card *card, int particle) {
+  const ParameterId id = particles[particle].mass;
+  return id == PARAMETER_NONE ? 0 : (double)card->parameters.value[id];
+}
+
+static uint32_t mass_bit(int particle) {
+  const ParameterId id = particles[particle].mass;
+  return id == PARAMETER_NONE ? 0 : 1U << id;
+}
+
+static sk_status check_card_masses(const Theories *theories, int particle, sk_error *error) {
+  const ParameterId id = particles[particle].mass;
+  const char *name = particles[particle].name;
+  for (int k = 0; k < theories->card_count && id != PARAMETER_NONE; k++) {
+    const Card *card = &theories->cards[k];
+    TRY(card_require(card, &card->parameters, 1ULL << id, name, error));
+    const double old = card_mass(&theories->cards[OLD_CARD], particle);
+    if (fabs(card_mass(card, particle) - old) > same_mass_within * old)
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "%s changes %s%s, the mass of the external particle %s, from %.9g to %.9g GeV, "
+                  "which no weight can do",
+                  card->name, parameter_name(id),
+                  id == PARAMETER_MW ? " (through aEWM1, Gf or MZ)" : "", name, old,
+                  card_mass(card, particle));
+  }
+  return SK_OK;
+}
+
+static int find_subprocess(Kinds *kinds, const char *text, const char *name, uint32_t massless) {
+  char key[PROCESS_TEXT_BYTES + 16];
+  snprintf(key, sizeof key, "%" PRIx32 " %s", massless, text);
+  const int number = table_intern(kinds->arena, &kinds->subprocess_keys, key, strlen(key));
+  if (number < kinds->subprocesses.count)
+    return number;
+  PUSH(kinds->arena, kinds->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
+  ReweightedProcess *subprocess = &kinds->subprocesses.at[number];
+  sk_error cause;
+  if (amplitude_create(&kinds->task->theories, text, name, massless, &subprocess->amplitude,
+                       &cause))
+    subprocess->obstacle = arena_copy(kinds->arena, &cause, sizeof cause);
+  return number;
+}
+
+static sk_status refuse_flavours(const Flavours *flavours, sk_error *error) {
+  char text[PROCESS_TEXT_BYTES] = "";
+  for (int leg = 0; leg < flavours->legs; leg++)
+    sprintf(strchr(text, '\0'), "%s %s", leg == flavours->incoming ? " >" : "",
+            particles[flavours->particle[leg]].name);
+  return FAIL(error, SK_ERROR_PROCESS,
+              "'%s' is none of the processes that are named for the file; if it was decayed "
+              "afterwards, as by MadSpin, give the whole chain with --process",
+              text + 1);
+}
+
+static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_error *error) {
+  const Theories *theories = &kinds->task->theories;
+  const Flavours *flavours = &key->flavours;
+  for (int leg = 0; leg < flavours->legs; leg++) {
+    const int particle = flavours->particle[leg];
+    TRY(check_card_masses(theories, particle, error));
+    kind->mass[leg] =
+        key->massless & mass_bit(particle) ? 0 : card_mass(&theories->cards[OLD_CARD], particle);
+  }
+  Ways ways;
+  TRY(ways_find(kinds->arena, &kinds->task->banner, flavours, key->process, &ways, error));
+  const sk_error *obstacle = NULL;
+  for (int k = 0; k < ways.count; k++) {
+    const SpeltWay spelt = way_spell(&ways.at[k], flavours, kinds->twins);
+    const SpeltWay literal = way_spell(&ways.at[k], flavours, (Twins){0});
+    Term term = {ways.at[k],
+                 .subprocess = find_subprocess(kinds, spelt.text, literal.text, key->massless)};
+    memcpy(term.leg, spelt.leg, sizeof term.leg);
+    obstacle = kinds->subprocesses.at[term.subprocess].obstacle;
+    if (!obstacle)
+      PUSH(kinds->arena, kind->terms, term);
+  }
+  if (kind->terms.count)
+    return SK_OK;
+  return obstacle ? FAIL(error, SK_ERROR_PROCESS, "%s", obstacle->message)
+                  : refuse_flavours(flavours, error);
+}
+
+static sk_status check_event_masses(Kinds *kinds, const Legs *legs, Kind *kind, sk_error *error) {
+  bool warned = kind->warned_of_masses;
+  for (int leg = 0; leg < legs->flavours.legs; leg++) {
+    const int particle = legs->flavours.particle[leg];
+    const char *name = particles[particle].name;
+    const double own = legs->mass[leg], used = kind->mass[leg];
+    const double listed = card_mass(&kinds->task->theories.cards[OLD_CARD], particle);
+    const bool moves = fabs(own - used) > 1e-4 * used + 1e-7 * legs->momentum[leg][0];
+    if (moves && fmax(own, listed) >= light_mass)
+      return FAIL(error, SK_ERROR_KINEMATICS,
+                  "its %s has a mass of %.7g GeV, but the old card gives %.7g GeV", name, own,
+                  listed);
+    if (kind->warned_of_masses || (!moves && used == listed))
+      continue;
+    warned = true;
+    const int positive = particle_of_pdg(abs(particles[particle].pdg));
+    if (used != listed)
+      listener_warn(kinds->task->listener,
+                    "%s is massless in some events, which are reweighted with %s = 0",
+                    particles[positive].name, parameter_name(particles[particle].mass));
+    else
+      listener_warn(kinds->task->listener,
+                    "%s has another mass in some events than the old card's %.7g GeV; their matrix "
+                    "elements are those of momenta with the card's",
+                    particles[positive].name, listed);
+  }
+  kind->warned_of_masses = warned;
+  return SK_OK;
+}
+
+sk_status kinds_find(Kinds *kinds, const Legs *legs, int process, const Kind **kind,
+                     sk_error *error) {
+  KindKey key = {legs->flavours, kinds->task->banner.lines.count ? process : 0, 0};
+  for (int leg = 0; leg < legs->flavours.legs; leg++) {
+    const int particle = legs->flavours.particle[leg];
+    const double mass = card_mass(&kinds->task->theories.cards[OLD_CARD], particle);
+    if (spin_is_fermion(particles[particle].spin) && mass < light_mass &&
+        legs->mass[leg] < mass / 100)
+      key.massless |= mass_bit(particle);
+  }
+  const int number = table_intern(kinds->arena, &kinds->kind_keys, &key, sizeof key);
+  if (number == kinds->known.count) {
+    Kind created = {0};
+    TRY(create_kind(kinds, &key, &created, error));
+    PUSH(kinds->arena, kinds->known, created);
+  }
+  *kind = &kinds->known.at[number];
+  return check_event_masses(kinds, legs, &kinds->known.at[number], error);
+}

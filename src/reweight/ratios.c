@@ -1,0 +1,300 @@
+/* Each term of each event waits in the queue of its subprocess, so that kernels get whole batches.
+ */
+#include "reweight/ratios.h"
+
+#include "collision/resolution.h"
+#include "model/particles.h"
+#include "support/bits.h"
+#include "support/side_by_side.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A share of the sum over helicities that only rounding can give. */
+static const double negligible_share = 1e-18;
+
+/* In old widths: how far a peak may move, and how wide it may get, within the sample's reach. */
+static const double most_shift = 3, most_width = 10;
+
+typedef struct {
+  int event, older;
+  Helicities helicities;
+  double momenta[MAX_LEGS][4];
+} Entry;
+
+struct Ratios {
+  RatioTask *task;
+  Arena *arena;
+  bool changes_alpha_s;
+  unsigned doubtful_peaks; /* a bit for each particle that has had its warning */
+  Kinds kinds;
+  ARRAY(Entry) entries;
+  ARRAY(double) sums, old_totals; /* [event][card]; [event], over all helicities */
+  Sample sample;
+};
+
+Ratios *ratios_create(RatioTask *task) {
+  const Theories *theories = &task->theories;
+  Ratios *ratios = NEW(theories->arena, Ratios, 1);
+  ratios->task = task;
+  ratios->arena = theories->arena;
+  ratios->kinds = kinds_create(task);
+  const long double old = theories->cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  for (int card = 0; card < theories->card_count; card++)
+    ratios->changes_alpha_s |=
+        fabsl(theories->cards[card].parameters.value[PARAMETER_AS] - old) > 0;
+  return ratios;
+}
+
+void ratios_destroy(Ratios *ratios) {
+  for (int k = 0; ratios && k < ratios->kinds.subprocesses.count; k++)
+    amplitude_destroy(&ratios->task->theories, &ratios->kinds.subprocesses.at[k].amplitude);
+}
+
+int ratios_subprocesses(const Ratios *ratios) {
+  int count = 0;
+  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
+    count +=
+        ratios->kinds.subprocesses.at[k].loaded[0] || ratios->kinds.subprocesses.at[k].loaded[1];
+  return count;
+}
+
+/* ---- Events */
+
+/* How many of the way's decays the event has as resonance lines. */
+static int agreement(const Way *way, const Legs *legs) {
+  int count = 0;
+  for (int branch = 1; branch < way->count; branch++)
+    for (int k = 0; k < legs->resonance_count; k++)
+      count += legs->resonances[k].legs == way->branches[branch].legs &&
+               legs->resonances[k].particle == way->branches[branch].parent;
+  return count;
+}
+
+static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term *term,
+                         sk_error *error) {
+  const RatioTask *task = ratios->task;
+  Entry entry = {.event = event};
+  for (int leg = 0; leg < legs->flavours.legs; leg++) {
+    const int from = term->leg[leg];
+    memcpy(entry.momenta[leg], legs->momentum[from], sizeof entry.momenta[leg]);
+    if (!task->sum_helicities && legs->helicity[from] != ANY_HELICITY)
+      helicities_give(&entry.helicities, leg, legs->helicity[from]);
+  }
+  const bool polarised = entry.helicities.given != 0;
+  if (term->way.line->polarised && !polarised)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "its process has polarised particles, so it needs the event's helicities");
+  if (task->banner.other_frame && polarised)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "its helicities are defined in the run card's me_frame, and only the partons' rest "
+                "frame is supported; unpolarised events can have their helicities summed");
+  int *queue = &ratios->kinds.subprocesses.at[term->subprocess].queue[polarised];
+  entry.older = *queue;
+  *queue = ratios->entries.count;
+  PUSH(ratios->arena, ratios->entries, entry);
+  return SK_OK;
+}
+
+/* Refuses a card that changes a peak which the event's numbers cannot show, since the weight would
+ * be wrong. Where only the sample cannot show it, the weights are right, and there is a warning. */
+static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line, sk_error *error) {
+  const int particle = line.particle;
+  if (particle == NO_PARTICLE)
+    return SK_OK;
+  const Theories *theories = &ratios->task->theories;
+  const Parameters *old = &theories->cards[OLD_CARD].parameters;
+  const double old_mass = particle_mass(particle, old), old_width = particle_width(particle, old);
+  double energy = 0;
+  for (unsigned rest = line.legs; rest; rest &= rest - 1)
+    energy += legs->momentum[lowest_bit(rest)][0];
+  const double rounding = resolution_blur(&theories->options, energy);
+  for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
+    const double mass = particle_mass(particle, &card->parameters);
+    const double width = particle_width(particle, &card->parameters);
+    const double narrower = fmin(width, old_width);
+    if ((mass != old_mass || width != old_width) && narrower > 0 &&
+        mass * narrower <= fmax(line.blur, rounding))
+      return FAIL(error, SK_ERROR_KINEMATICS,
+                  "%s changes the peak of %s, which is too narrow for %s; %s", card->name,
+                  particles[particle].name,
+                  line.blur > rounding ? "the digits of the file" : "this precision",
+                  line.blur <= rounding && theories->options.precision == PRECISION_FLOAT
+                      ? "use a wider one"
+                      : "keep its mass and width, or generate again");
+    const bool unsampled =
+        fabs(mass - old_mass) > most_shift * old_width || width > most_width * old_width;
+    if (!(old_width > 0 && (unsampled || width == 0)) || has_bit(ratios->doubtful_peaks, particle))
+      continue;
+    ratios->doubtful_peaks |= 1U << particle;
+    if (width == 0)
+      listener_warn(ratios->task->listener,
+                    "with %s, the resonance %s has no width: a cross section that includes its "
+                    "peak is infinite, whatever the weights add up to",
+                    card->name, particles[particle].name);
+    else
+      listener_warn(ratios->task->listener,
+                    "with %s, much of the peak of %s lies where the sample has few events or none, "
+                    "so the new cross section can be far too low, whatever its error",
+                    card->name, particles[particle].name);
+  }
+  return SK_OK;
+}
+
+/* The event's own, or -1 for each card's. Without hadrons, whose densities bring their own, an
+ * alpha_s that is the old card's to the digits of a file has come from that card. */
+static double own_alpha_s(const Ratios *ratios, const LheEvent *event) {
+  const RatioTask *task = ratios->task;
+  const long double old = task->theories.cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  return !task->has_hadron_beam && fabsl(event->alpha_s - old) <= 5e-6 * old ? -1 : event->alpha_s;
+}
+
+static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
+  const LheEvent *event = &block->events.at[number];
+  Legs legs;
+  TRY(legs_read(block->particles.at + event->first, event->count, &legs, error));
+  const Kind *kind;
+  TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
+  TRY(legs_settle(&legs, kind->mass, error));
+  for (int k = 0; k < legs.resonance_count; k++)
+    TRY(check_peak(ratios, &legs, legs.resonances[k], error));
+  int best = 0;
+  for (int k = 0; k < kind->terms.count; k++)
+    best = larger(best, agreement(&kind->terms.at[k].way, &legs));
+  for (int k = 0; k < kind->terms.count; k++)
+    if (agreement(&kind->terms.at[k].way, &legs) == best)
+      TRY(enqueue(ratios, number, &legs, &kind->terms.at[k], error));
+  if (ratios->changes_alpha_s && own_alpha_s(ratios, event) > 0) {
+    ratios->changes_alpha_s = false;
+    listener_warn(ratios->task->listener,
+                  "the cards differ in aS, which has no effect: each event keeps its own alpha_s");
+  }
+  return SK_OK;
+}
+
+static sk_status refuse_event(const Ratios *ratios, const LheEvent *event, sk_status status,
+                              const char *reason, sk_error *error) {
+  return FAIL(error, status, "%s, line %" PRIu64 ": event %" PRIu64 " cannot be reweighted: %s",
+              ratios->task->file, event->line, event->number, reason);
+}
+
+/* ---- Queues */
+
+static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
+  return subprocess->queue[polarised] != NO_ENTRY && !subprocess->loaded[polarised];
+}
+
+static sk_status load_subprocess(const void *context, int number, sk_error *error) {
+  const Ratios *ratios = context;
+  const Theories *theories = &ratios->task->theories;
+  ReweightedProcess *subprocess = &ratios->kinds.subprocesses.at[number];
+  for (int polarised = 0; polarised < 2; polarised++)
+    if (awaits_kernel(subprocess, polarised)) {
+      TRY(amplitude_load(theories, &subprocess->amplitude, polarised, error));
+      subprocess->loaded[polarised] = true;
+    }
+  return SK_OK;
+}
+
+static sk_status load_kernels(Ratios *ratios, sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  ReweightedProcess *subprocesses = ratios->kinds.subprocesses.at;
+  const int count = ratios->kinds.subprocesses.count;
+  bool needed = false;
+  for (int k = 0; k < count; k++) {
+    if (!awaits_kernel(&subprocesses[k], false) && !awaits_kernel(&subprocesses[k], true))
+      continue;
+    needed = true;
+    for (int card = 0; card < theories->card_count; card++)
+      if (subprocesses[k].amplitude.variants[card].vanishes)
+        listener_warn(ratios->task->listener, "with %s, '%s' has no diagram: its weights are 0",
+                      theories->cards[card].name, subprocesses[k].amplitude.name);
+  }
+  if (!needed)
+    return SK_OK;
+  TRY(listener_report(ratios->task->listener, "compiling", 0, error));
+  TRY(side_by_side(count, load_subprocess, ratios, error));
+  for (int k = 0; k < count; k++) {
+    const sk_plan *plan = subprocesses[k].amplitude.variants[OLD_CARD].plan;
+    if (plan && *plan->tuning_warning.message)
+      listener_warn(ratios->task->listener, "%s", plan->tuning_warning.message);
+  }
+  return SK_OK;
+}
+
+static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,
+                           bool polarised, sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  const Amplitude *amplitude = &subprocess->amplitude;
+  const int reals = 4 * amplitude->process.legs;
+  Sample *sample = &ratios->sample;
+  sample->polarised = polarised;
+  for (int *queue = &subprocess->queue[polarised]; *queue != NO_ENTRY;) {
+    int events[BATCH_EVENTS];
+    int count = 0;
+    for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
+      const Entry *entry = &ratios->entries.at[*queue];
+      memcpy(sample->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
+      sample->alpha_s[count] = own_alpha_s(ratios, &block->events.at[entry->event]);
+      sample->helicities[count] = entry->helicities;
+      events[count] = entry->event;
+      *queue = entry->older;
+    }
+    sample->events = count;
+    for (int card = 0; card < theories->card_count; card++) {
+      if (amplitude->variants[card].vanishes)
+        continue;
+      TRY(amplitude_evaluate(theories, amplitude, card, sample, error));
+      for (int k = 0; k < count; k++)
+        ratios->sums.at[events[k] * theories->card_count + card] += sample->values[k];
+      for (int k = 0; k < count && card == OLD_CARD; k++)
+        ratios->old_totals.at[events[k]] += sample->all_helicities[k];
+    }
+  }
+  return SK_OK;
+}
+
+static sk_status divide(const Theories *theories, double *sums, double old_total, sk_error *error) {
+  const double old = sums[OLD_CARD];
+  if (isfinite(old_total) && old_total > 0 && old <= negligible_share * old_total)
+    return FAIL(error, SK_ERROR_KINEMATICS,
+                "with the old card, its helicities have a matrix element of zero, so they are not "
+                "those that it was made with; sum over helicities to ignore them");
+  if (!isfinite(old) || old <= 0)
+    return FAIL(error, SK_ERROR_KINEMATICS, "with the old card, its matrix element is %s",
+                old == 0 ? "zero" : "not finite");
+  for (int card = 0; card < theories->card_count; card++) {
+    sums[card] /= old;
+    if (!isfinite(sums[card]))
+      return FAIL(error, SK_ERROR_KINEMATICS, "with %s, its matrix element is not finite",
+                  theories->cards[card].name);
+  }
+  return SK_OK;
+}
+
+sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
+                         sk_error *error) {
+  const Theories *theories = &ratios->task->theories;
+  ratios->entries.count = ratios->sums.count = ratios->old_totals.count = 0;
+  sk_error cause;
+  for (int event = 0; event < block->events.count; event++) {
+    const sk_status status = add_event(ratios, block, event, &cause);
+    if (status != SK_OK)
+      return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
+    PUSH(ratios->arena, ratios->old_totals, 0);
+    for (int card = 0; card < theories->card_count; card++)
+      PUSH(ratios->arena, ratios->sums, 0);
+  }
+  TRY(load_kernels(ratios, error));
+  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
+    for (int polarised = 0; polarised < 2; polarised++)
+      TRY(run_queue(ratios, block, &ratios->kinds.subprocesses.at[k], polarised, error));
+  for (int event = 0; event < block->events.count; event++) {
+    const sk_status status = divide(theories, ratios->sums.at + event * theories->card_count,
+                                    ratios->old_totals.at[event], &cause);
+    if (status != SK_OK)
+      return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
+  }
+  *values = ratios->sums.at;
+  return SK_OK;
+}

@@ -1,0 +1,259 @@
+/* sk_reweight: one pass over an event file, a block at a time. */
+#include "lhe/weights.h"
+#include "reweight/ratios.h"
+#include "reweight/sigma.h"
+#include "system/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Sums over events, of their own weight w and of a card's ratio r. */
+typedef struct {
+  long double wr, wwr, wwrr;
+} Moments;
+
+typedef struct {
+  const char *input, *output_path;
+  const char *const *options;
+  sk_reweight_job *job;
+  const char *processes; /* or NULL */
+
+  Arena arena;
+  Listener listener;
+  RatioTask task;
+  Card *cards;
+  LheReader *reader;
+  Output *output;
+  Ratios *ratios;
+  WeightWriter writer;
+  WeightTotals totals;
+  Moments *moments; /* for each card; the old one has r = 1 */
+  double *weights;  /* of one event */
+} Reweighting;
+
+/* ---- Before the events */
+
+static const char *value_of(const char *option, const char *name) {
+  const size_t length = strlen(name);
+  return strncmp(option, name, length) == 0 && option[length] == '=' ? option + length + 1 : NULL;
+}
+
+static sk_status read_options(Reweighting *run, sk_error *error) {
+  ARRAY(const char *) of_plans = {0};
+  for (const char *const *option = run->options; option && *option; option++) {
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(*option, "="), *option);
+    const char *value;
+    if (strcmp(name, "card") == 0 || parameter_find(name) != PARAMETER_NONE)
+      return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
+                  *option);
+    if ((value = value_of(*option, "process"))) {
+      run->processes = value;
+    } else if ((value = value_of(*option, "helicities"))) {
+      run->task.sum_helicities = strcmp(value, "summed") == 0;
+      if (!run->task.sum_helicities && strcmp(value, "given") != 0)
+        return FAIL(error, SK_ERROR_ARGUMENT, "unknown helicities '%s': use one of given, summed",
+                    value);
+    } else {
+      PUSH(&run->arena, of_plans, *option);
+    }
+  }
+  PUSH(&run->arena, of_plans, NULL);
+  return options_parse(of_plans.at, &run->task.theories.options, error);
+}
+
+/* Reads the cards that are files of their own, and opens the input and the output. */
+static sk_status open_files(Reweighting *run, sk_error *error) {
+  const sk_reweight_job *job = run->job;
+  int count = 0;
+  while (job->cards[count])
+    count++;
+  if (!count)
+    return FAIL(error, SK_ERROR_ARGUMENT, "there is no card to reweight to");
+  run->cards = NEW(&run->arena, Card, count + 1);
+  const char **inputs = NEW(&run->arena, const char *, count + 3);
+  inputs[0] = run->input;
+  for (int k = 0; k < count; k++)
+    TRY(card_read(inputs[k + 1] = job->cards[k], &run->cards[k + 1], error));
+  if (job->from)
+    TRY(card_read(inputs[count + 1] = job->from, &run->cards[OLD_CARD], error));
+  run->task.theories.cards = run->cards;
+  run->task.theories.card_count = count + 1;
+  run->moments = NEW(&run->arena, Moments, count + 1);
+  run->weights = NEW(&run->arena, double, count + 1);
+  TRY(lhe_open(&run->arena, run->input, LHE_BLOCK_BYTES, &run->reader, error));
+  return output_open(run->output_path, inputs, &run->output, error);
+}
+
+static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *error) {
+  const LheHead *head = lhe_head(run->reader);
+  RatioTask *task = &run->task;
+  sk_error cause;
+  const sk_status status =
+      run->job->from ? SK_OK
+                     : card_read_source((CardSource){run->input, block->data, head->bytes},
+                                        &run->cards[OLD_CARD], &cause);
+  /* A banner that no card would help is the first thing to say. */
+  TRY(banner_read(&run->arena, head, run->input, run->processes,
+                  parameters_zeros(&run->cards[OLD_CARD].parameters), &task->banner, error));
+  if (status != SK_OK)
+    return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
+  if (!task->theories.options.widths_are_given)
+    task->theories.options.widths = task->banner.widths;
+  task->theories.factored = task->banner.factored;
+  if (task->banner.double_double)
+    options_use_double_double(&task->theories.options);
+  const char *warning;
+  for (int card = 0; card < task->theories.card_count; card++)
+    for (int k = 0; (warning = card_warning(&run->cards[card], k)); k++)
+      listener_warn(&run->listener, "%s", warning);
+  if (task->banner.warning)
+    listener_warn(&run->listener, "%s", task->banner.warning);
+  if (memmem(block->data, head->bytes, "POWHEG-BOX", strlen("POWHEG-BOX")))
+    listener_warn(&run->listener, "POWHEG's events are of next-to-leading order, for which a ratio "
+                                  "of tree-level matrix elements is only an approximation");
+  task->has_hadron_beam = head->has_hadron_beam;
+  run->ratios = ratios_create(task);
+  return SK_OK;
+}
+
+/* Such as "wide.dat: WT=2 WZ=2.5". */
+static const char *describe_card(Reweighting *run, int card) {
+  Text text = {.arena = &run->arena};
+  const char *before = ": ";
+  text_add(&text, "%s", run->job->cards[card - 1]);
+  for (char *end; (end = strchr(text.data, '\n'));)
+    *end = ' ';
+  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++) {
+    const long double value = run->cards[card].parameters.value[id];
+    if (isnan(value) || value == run->cards[OLD_CARD].parameters.value[id])
+      continue;
+    text_add(&text, "%s%s=", before, parameter_name(id));
+    text_add_exact(&text, (double)value);
+    before = " ";
+  }
+  return text.data;
+}
+
+static void declare_weights(Reweighting *run, const LheBlock *block) {
+  const LheHead *head = lhe_head(run->reader);
+  WeightWriter *writer = &run->writer;
+  writer->line_end = head->line_end;
+  writer->first = weights_highest_id(block) + 1;
+  writer->count = run->task.theories.card_count - 1;
+  const char **descriptions = NEW(&run->arena, const char *, writer->count);
+  for (int k = 0; k < writer->count; k++)
+    descriptions[k] = describe_card(run, k + 1);
+  weights_declare(writer, head, descriptions);
+}
+
+/* ---- Events */
+
+static sk_status add_weights(Reweighting *run, const LheBlock *block, sk_error *error) {
+  const int cards = run->task.theories.card_count;
+  const double *ratio;
+  TRY(ratios_compute(run->ratios, block, &ratio, error));
+  for (int k = 0; k < block->events.count; k++) {
+    const LheEvent *event = &block->events.at[k];
+    for (int card = 0; card < cards; card++) {
+      const long double weight = run->weights[card] = event->weight * *ratio++;
+      if (!isfinite(weight))
+        return FAIL(error, SK_ERROR_KINEMATICS, "%s, line %" PRIu64 ": the new weight overflows",
+                    run->input, event->line);
+      run->moments[card].wr += weight;
+      run->moments[card].wwr += weight * event->weight;
+      run->moments[card].wwrr += weight * weight;
+    }
+    weight_totals_add(&run->totals, event);
+    weights_add(&run->writer, event, run->weights + 1);
+  }
+  run->job->events += (uint64_t)block->events.count;
+  return SK_OK;
+}
+
+/* A ratio of sums of weights means the same in each of the accord's normalisations. */
+static void fill_results(const Reweighting *run) {
+  sk_reweight_job *job = run->job;
+  job->subprocesses = ratios_subprocesses(run->ratios);
+  job->sigma_pb = file_sigma_pb(lhe_head(run->reader), &run->totals);
+  job->spacelike_widths = widths_name(run->task.theories.options.widths);
+  const Moments old = run->moments[OLD_CARD];
+  for (int k = 0; job->weights && k < run->writer.count; k++) {
+    const Moments own = run->moments[k + 1];
+    const long double ratio = own.wr / old.wr;
+    const long double scatter = own.wwrr - 2 * ratio * own.wwr + ratio * ratio * old.wwrr;
+    sk_new_weight *weight = &job->weights[k];
+    snprintf(weight->id, sizeof weight->id, WEIGHT_ID_PREFIX "%ld", run->writer.first + k);
+    weight->ratio = (double)ratio;
+    weight->error = (double)(sqrtl(fmaxl(scatter, 0)) / fabsl(old.wr));
+  }
+}
+
+static sk_status reweight(Reweighting *run, sk_error *error) {
+  TRY(read_options(run, error));
+  TRY(open_files(run, error));
+  for (;;) {
+    const LheBlock *block;
+    TRY(lhe_next(run->reader, &block, error));
+    if (!block->bytes)
+      break;
+    weights_start(&run->writer, block);
+    if (!run->ratios) {
+      TRY(read_head(run, block, error));
+      declare_weights(run, block);
+    } else if (weights_highest_id(block) >= run->writer.first) {
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "%s has the weight " WEIGHT_ID_PREFIX "%ld, which its header does not declare",
+                  run->input, weights_highest_id(block));
+    }
+    TRY(add_weights(run, block, error));
+    weights_finish(&run->writer);
+    TRY(output_write(run->output, run->writer.text.data, run->writer.text.length, error));
+    TRY(listener_report(&run->listener, "reweighting", lhe_progress(run->reader), error));
+  }
+  if (!run->job->events)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s holds no events", run->input);
+  fill_results(run);
+  return SK_OK;
+}
+
+static sk_status guard(Reweighting *run, sk_error *error) {
+  if (setjmp(*run->arena.exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return reweight(run, error);
+}
+
+sk_status sk_reweight(const char *input, const char *output, const char *const *options,
+                      sk_reweight_job *job, sk_error *error) {
+  REQUIRE(input, error);
+  REQUIRE(output, error);
+  REQUIRE(job, error);
+  if (job->size != sizeof *job)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the job's size is %zu: set it to sizeof(sk_reweight_job)", job->size);
+  REQUIRE(job->cards, error);
+  job->events = 0;
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  jmp_buf exhausted;
+  Reweighting run = {
+      .input = input,
+      .output_path = output,
+      .options = options,
+      .job = job,
+      .arena = {.exhausted = &exhausted},
+      .listener = {.job = job, .locale = uselocale(plain), .arena = &run.arena},
+      .task = {.file = input, .theories = {.arena = &run.arena}, .listener = &run.listener},
+      .writer = {.text = {.arena = &run.arena}}};
+  sk_status status = guard(&run, error);
+  status = output_close(run.output, status, error);
+  ratios_destroy(run.ratios);
+  lhe_close(run.reader);
+  arena_clear(&run.arena);
+  uselocale(run.listener.locale);
+  freelocale(plain);
+  return status;
+}

@@ -1,0 +1,159 @@
+#include "sigmakin/amplitude/currents.h"
+
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int intern(Dag *dag, const void *identity, size_t bytes, const Current *current) {
+  const int id = table_intern(dag->arena, &dag->known, identity, bytes);
+  if (id == dag->currents.count)
+    PUSH(dag->arena, dag->currents, *current);
+  return id;
+}
+
+static int intern_line(Dag *dag, unsigned legs, ParameterId mass, ParameterId width) {
+  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width, GAUGE_USUAL},
+                        .line = NO_CURRENT};
+  return intern(dag, &line.key, sizeof line.key, &line);
+}
+
+int current_external(Dag *dag, int leg) {
+  const Particle *particle = &particles[dag->legs[leg].particle];
+  const Current external = {.key = {CURRENT_EXTERNAL, particle->spin, 1U << leg,
+                                    dag_nonzero(dag, particle->mass), PARAMETER_NONE, GAUGE_USUAL},
+                            .line = intern_line(dag, 1U << leg, PARAMETER_NONE, PARAMETER_NONE),
+                            .transverse = particle->spin == SPIN_VECTOR,
+                            .order = {(signed char)leg}};
+  return intern(dag, &external.key, sizeof external.key, &external);
+}
+
+Term term_for_field(const Vertex *vertex, int result, const int current[MAX_FIELDS],
+                    Factor factor) {
+  int field[MAX_OPERANDS] = {0};
+  Term term = {.rule = rule_for_field(vertex, result, field), .factor = factor};
+  for (int k = 0; k < MAX_OPERANDS; k++)
+    term.operand[k] = k < term.rule.operands ? current[field[k]] : NO_CURRENT;
+  return term;
+}
+
+static void sort_pair(Term *term, int k, int sign) {
+  if (term->operand[k] < term->operand[k + 1])
+    return;
+  const int first = term->operand[k];
+  term->operand[k] = term->operand[k + 1];
+  term->operand[k + 1] = first;
+  term->factor.numerator *= sign;
+}
+
+void term_sort_operands(Term *term) {
+  const int symmetry = rule_symmetry(term->rule);
+  const bool two_scalars = term->rule.kind == RULE_SCALE && term->rule.operands == 3;
+  if (symmetry)
+    sort_pair(term, 0, symmetry);
+  if (two_scalars)
+    sort_pair(term, 1, 1);
+  if (two_scalars && symmetry)
+    sort_pair(term, 0, 1);
+}
+
+static int compare_terms(const void *left, const void *right) {
+  const Term *a = left;
+  const Term *b = right;
+  const int order = memcmp(a, b, offsetof(Term, factor));
+  return order ? order : factor_compare_powers(&a->factor, &b->factor);
+}
+
+static int merge_terms(Terms terms) {
+  for (int k = 0; k < terms.count; k++)
+    term_sort_operands(&terms.at[k]);
+  qsort(terms.at, (size_t)terms.count, sizeof *terms.at, compare_terms);
+  int kept = 0;
+  for (int k = 0; k < terms.count; k++) {
+    if (kept && !compare_terms(&terms.at[kept - 1], &terms.at[k]))
+      terms.at[kept - 1].factor = factor_add(terms.at[kept - 1].factor, terms.at[k].factor);
+    else
+      terms.at[kept++] = terms.at[k];
+    kept -= !terms.at[kept - 1].factor.numerator;
+  }
+  return kept;
+}
+
+/* Never looks at operands, so that currents that differ by a permutation of legs scale alike. */
+static bool leads(const Term *a, const Term *b) {
+  int order = memcmp(&a->rule, &b->rule, sizeof a->rule);
+  if (!order)
+    order = factor_compare_powers(&a->factor, &b->factor);
+  if (order)
+    return order < 0;
+  return llabs((long long)a->factor.numerator * b->factor.denominator) >
+         llabs((long long)b->factor.numerator * a->factor.denominator);
+}
+
+/* The current of two massless external fermions is conserved. So is one of gluons alone, unless a
+ * decay inside it leaves it only some of its diagrams. */
+static bool is_conserved(const Dag *dag, CurrentKey key) {
+  bool gluons = true;
+  bool massless_pair = bit_count(key.legs) == 2;
+  for (int leg = 0; leg < dag->leg_count; leg++)
+    if (has_bit(key.legs, leg)) {
+      gluons &= dag->legs[leg].particle == PARTICLE_GLUON;
+      massless_pair &= dag->legs[leg].kind == EXTERNAL_MASSLESS_FERMION;
+    }
+  const Process *process = &dag->request->process;
+  for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
+    gluons &= process->stages[stage].legs == key.legs || (process->stages[stage].legs & ~key.legs);
+  return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && (gluons || massless_pair);
+}
+
+Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS], Terms terms,
+                     const Factor *powers) {
+  const int count = terms.count ? merge_terms(terms) : 0;
+  if (!count)
+    return (Multiple){.current = NO_CURRENT};
+  const Term *lead = terms.at;
+  for (int k = 1; k < count; k++)
+    if (leads(&terms.at[k], lead))
+      lead = &terms.at[k];
+  Factor scale = factor_dimensionless(factor_magnitude(lead->factor));
+  if (powers)
+    memcpy(scale.power, powers->power, sizeof scale.power);
+
+  /* A current keeps the sign with which it is first met, so its identity must not show that. */
+  const int sign = terms.at[0].factor.numerator < 0 ? -1 : 1;
+  const size_t bytes = sizeof key + sizeof(Term) * (size_t)count;
+  CurrentKey *identity = arena_allocate(dag->arena, bytes);
+  Term *unsigned_terms = (Term *)(identity + 1);
+  *identity = key;
+  Current current = {
+      .key = key, .line = NO_CURRENT, .terms = NEW(dag->arena, Term, count), .term_count = count};
+  for (int k = 0; k < count; k++) {
+    current.terms[k] = terms.at[k];
+    current.terms[k].factor = factor_divide(terms.at[k].factor, scale);
+    unsigned_terms[k] = current.terms[k];
+    unsigned_terms[k].factor.numerator *= sign;
+  }
+  memcpy(current.order, order, sizeof current.order);
+  if (key.kind == CURRENT_PROPAGATED) {
+    current.line = intern_line(dag, key.legs, key.mass, key.width);
+    current.transverse = is_conserved(dag, key);
+  }
+  const int id = intern(dag, identity, bytes, &current);
+  const int kept_sign = dag->currents.at[id].terms[0].factor.numerator < 0 ? -1 : 1;
+  return (Multiple){id, factor_scale(scale, sign * kept_sign, 1)};
+}
+
+bool *currents_reachable(const Dag *dag) {
+  bool *reachable = NEW(dag->arena, bool, dag->currents.count);
+  for (int k = 0; k < dag->amplitudes.count; k++)
+    reachable[dag->amplitudes.at[k]] = true;
+  for (int id = dag->currents.count - 1; id >= 0; id--) {
+    const Current *current = &dag->currents.at[id];
+    if (reachable[id] && current->line != NO_CURRENT)
+      reachable[current->line] = true;
+    for (int t = 0; t < current->term_count && reachable[id]; t++)
+      for (int k = 0; k < current->terms[t].rule.operands; k++)
+        reachable[current->terms[t].operand[k]] = true;
+  }
+  return reachable;
+}

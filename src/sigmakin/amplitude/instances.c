@@ -1,0 +1,285 @@
+#include "sigmakin/amplitude/instances.h"
+
+#include "helas/propagator.h"
+#include "sigmakin/amplitude/mirror.h"
+#include "support/bits.h"
+
+int state_of(States states, int leg) {
+  return (int)(states >> 2 * leg & 3U);
+}
+
+States states_only(States states, unsigned legs) {
+  States kept = 0;
+  for (; legs; legs &= legs - 1)
+    kept |= states & 3U << 2 * lowest_bit(legs);
+  return kept;
+}
+
+int states_count(const Dag *dag, unsigned legs) {
+  int count = 1;
+  for (; legs; legs &= legs - 1)
+    count *= dag->legs[lowest_bit(legs)].states;
+  return count;
+}
+
+bool states_next(const Dag *dag, const LegList *list, States *states) {
+  for (int k = 0; k < list->count; k++) {
+    const int leg = (int)list->leg[k];
+    if (state_of(*states, leg) + 1 < dag->legs[leg].states) {
+      *states += 1U << 2 * leg;
+      return true;
+    }
+    *states &= ~(3U << 2 * leg);
+  }
+  return false;
+}
+
+LegList leg_list(unsigned legs) {
+  LegList list = {0};
+  for (; legs; legs &= legs - 1)
+    list.leg[list.count++] = (signed char)lowest_bit(legs);
+  return list;
+}
+
+LegList leg_list_in_order(const signed char *order, unsigned legs) {
+  LegList list = {0};
+  for (int k = 0; list.count < bit_count(legs); k++)
+    if (has_bit(legs, order[k]))
+      list.leg[list.count++] = order[k];
+  return list;
+}
+
+unsigned current_state_legs(const Current *current) {
+  return current->key.kind == CURRENT_LINE ? 0 : current->key.legs;
+}
+
+bool current_has_propagator(const Current *current) {
+  return current->key.kind == CURRENT_PROPAGATED && !current_is_sum(current);
+}
+
+bool propagator_has_constant(const Current *current) {
+  return current->key.mass != PARAMETER_NONE && current->key.spin != SPIN_SCALAR &&
+         !current->transverse;
+}
+
+int instance_of(const Instances *instances, int current, States states) {
+  const Dag *dag = instances->dag;
+  int instance = instances->first[current];
+  int stride = 1;
+  for (unsigned legs = current_state_legs(&dag->currents.at[current]); legs; legs &= legs - 1) {
+    instance += stride * state_of(states, lowest_bit(legs));
+    stride *= dag->legs[lowest_bit(legs)].states;
+  }
+  return instance;
+}
+
+unsigned operand_legs(const Dag *dag) {
+  const unsigned all = (1U << dag->leg_count) - 1;
+  return dag->mirror_leg == NO_LEG ? all : all & ~(1U << dag->mirror_leg);
+}
+
+States operand_states(const Dag *dag, States states) {
+  return dag->mirror_leg == NO_LEG ? states : states & ~(3U << 2 * dag->mirror_leg);
+}
+
+States source_states(const Instances *instances, int current, States states) {
+  if (instances->uniform_states)
+    return states;
+  const int leg = mirror_image_leg(instances->dag, &instances->dag->currents.at[current]);
+  return leg == NO_LEG ? states : states & ~(3U << 2 * leg);
+}
+
+static bool *contributions(const Instances *instances, int current, int instance) {
+  return instances->contributes[current] + (ptrdiff_t)(instance - instances->first[current]) *
+                                               instances->dag->currents.at[current].term_count;
+}
+
+bool term_contributes(const Instances *instances, int current, int instance, int term) {
+  return contributions(instances, current, instance)[term];
+}
+
+bool states_contribute(const Instances *instances, States states) {
+  const Integers amplitudes = instances->dag->amplitudes;
+  for (int k = 0; k < amplitudes.count; k++)
+    if (instances->pattern[instance_of(instances, amplitudes.at[k], states)])
+      return true;
+  return false;
+}
+
+int instances_nonzero_states(const Instances *instances) {
+  const LegList legs = leg_list(operand_legs(instances->dag));
+  int count = 0;
+  States states = 0;
+  do
+    count += states_contribute(instances, states);
+  while (states_next(instances->dag, &legs, &states));
+  return instances->dag->mirror_leg == NO_LEG ? count : 2 * count;
+}
+
+/* Runs the Feynman rules on unknown operands, once for each combination of their zeros. */
+typedef struct {
+  Instances *instances;
+  Graph graph;
+  Table questions;
+  Integers answers;
+} Prober;
+
+enum { MOMENTUM_PATTERN = 0x0f, MASS_COLUMN = 2 * MAX_OPERANDS };
+
+static Pattern term_pattern(Prober *prober, const Term *term, States states) {
+  struct {
+    Rule rule;
+    int pattern[MAX_OPERANDS];
+  } question = {.rule = term->rule};
+  for (int k = 0; k < term->rule.operands; k++)
+    question.pattern[k] =
+        prober->instances->pattern[instance_of(prober->instances, term->operand[k], states)];
+  Graph *graph = &prober->graph;
+  const int number = table_intern(graph->arena, &prober->questions, &question, sizeof question);
+  if (number == prober->answers.count) {
+    Wave operand[MAX_OPERANDS];
+    Wave line[MAX_OPERANDS];
+    for (int k = 0; k < MAX_OPERANDS; k++) {
+      operand[k] = wave_load(graph, (Pattern)question.pattern[k], k);
+      line[k] = wave_load(graph, MOMENTUM_PATTERN, MAX_OPERANDS + k);
+    }
+    RuleSum sum = {0};
+    rule_add(graph, &sum,
+             &(RuleTerm){.rule = term->rule,
+                         .operand = {&operand[0], &operand[1], &operand[2]},
+                         .line = {&line[0], &line[1]},
+                         .coefficient = VALUE_ONE,
+                         .flip = NO_COLUMN});
+    PUSH(graph->arena, prober->answers, wave_pattern(rule_total(graph, &sum)));
+  }
+  return (Pattern)prober->answers.at[number];
+}
+
+static Pattern propagated_pattern(Prober *prober, const Current *current, Pattern source) {
+  const Instances *instances = prober->instances;
+  const Pattern line_pattern = instances->pattern[instances->first[current->line]];
+  const int question[] = {current->key.spin, source, line_pattern, propagator_has_constant(current),
+                          current->key.gauge};
+  Graph *graph = &prober->graph;
+  const int number = table_intern(graph->arena, &prober->questions, question, sizeof question);
+  if (number == prober->answers.count) {
+    const Wave loaded = wave_load(graph, source, 0);
+    const Wave line = wave_load(graph, line_pattern, 1);
+    const Wave wave = source_in_gauge(graph, current->key.gauge, &loaded, &line);
+    const Value constant =
+        propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
+    PUSH(graph->arena, prober->answers,
+         wave_pattern(propagate(graph, current->key.spin, &wave, &line, constant)));
+  }
+  return (Pattern)prober->answers.at[number];
+}
+
+static Pattern line_pattern(Graph *graph, const Current *current) {
+  const Wave line = wave_load(graph, MOMENTUM_PATTERN, 0);
+  const Value width =
+      current->key.width == PARAMETER_NONE ? 0 : graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
+  return wave_pattern(bit_count(current->key.legs) > 1
+                          ? line_with_denominator(graph, &line, 0, width, false)
+                          : line);
+}
+
+static Pattern external_pattern(Prober *prober, const Current *current, States states) {
+  Graph *graph = &prober->graph;
+  const int leg = lowest_bit(current->key.legs);
+  Value momentum[4];
+  for (int mu = 0; mu < 4; mu++)
+    momentum[mu] = graph_input(graph, OP_MOMENTUM, 0, mu);
+  const Value mass = graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
+  const Dag *dag = prober->instances->dag;
+  const Leg *external = &dag->legs[leg];
+  const bool outgoing = leg >= dag->request->process.incoming;
+  const bool uniform = prober->instances->uniform_states && current->key.mass != PARAMETER_NONE &&
+                       leg != dag->mirror_leg;
+  Pattern pattern = 0;
+  for (int state = 0; state < external->states; state++)
+    if (uniform || state == state_of(states, leg))
+      pattern |= wave_pattern(dag_external(dag, graph, external->kind, current->key.spin, outgoing,
+                                           state, momentum, mass)
+                                  .wave);
+  return pattern;
+}
+
+static Pattern find_pattern(Prober *prober, int id, int instance, States states) {
+  const Current *current = &prober->instances->dag->currents.at[id];
+  if (current->key.kind == CURRENT_LINE)
+    return line_pattern(&prober->graph, current);
+  if (current->key.kind == CURRENT_EXTERNAL)
+    return external_pattern(prober, current, states);
+  Pattern sum = 0;
+  bool *contributes = contributions(prober->instances, id, instance);
+  const States real_part = operand_states(prober->instances->dag, states);
+  for (int k = 0; k < current->term_count; k++) {
+    if (states != real_part && !current->terms[k].late.count)
+      continue;
+    const Pattern pattern = term_pattern(prober, &current->terms[k], real_part);
+    contributes[k] = pattern != 0;
+    sum |= pattern;
+  }
+  return current_has_propagator(current) ? propagated_pattern(prober, current, sum) : sum;
+}
+
+static void need_operands(const Instances *instances, int id, States states, bool *needed) {
+  const Current *currents = instances->dag->currents.at;
+  const Current *current = &currents[id];
+  const int instance = instance_of(instances, id, states);
+  if (current_has_propagator(current))
+    needed[instances->first[current->line]] = true;
+  for (int t = 0; t < current->term_count; t++) {
+    const Term *term = &current->terms[t];
+    for (int k = 0; k < term->rule.operands && term_contributes(instances, id, instance, t); k++) {
+      const States source =
+          source_states(instances, term->operand[k], operand_states(instances->dag, states));
+      needed[instance_of(instances, term->operand[k], source)] = true;
+      if (term->rule.kind == RULE_CUBIC)
+        needed[instances->first[currents[term->operand[k]].line]] = true;
+    }
+  }
+}
+
+static void drop_unneeded(Arena *arena, Instances *instances) {
+  const Dag *dag = instances->dag;
+  bool *needed = NEW(arena, bool, instances->count);
+  for (int id = dag->currents.count - 1; id >= 0; id--) {
+    const Current *current = &dag->currents.at[id];
+    const LegList legs = leg_list(current_state_legs(current));
+    States states = 0;
+    for (int instance = instances->first[id]; instance < instances->first[id + 1]; instance++) {
+      if (needed[instance] || current->key.kind == CURRENT_AMPLITUDE)
+        need_operands(instances, id, states, needed);
+      else
+        instances->pattern[instance] = 0;
+      states_next(dag, &legs, &states);
+    }
+  }
+}
+
+Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states) {
+  const int currents = dag->currents.count;
+  Instances *instances = NEW(arena, Instances, 1);
+  instances->dag = dag;
+  instances->uniform_states = uniform_states;
+  instances->first = NEW(arena, int, currents + 1);
+  instances->contributes = NEW(arena, bool *, currents);
+  for (int id = 0; id < currents; id++) {
+    const int states = states_count(dag, current_state_legs(&dag->currents.at[id]));
+    instances->contributes[id] = NEW(arena, bool, states * dag->currents.at[id].term_count);
+    instances->count = instances->first[id + 1] = instances->first[id] + states;
+  }
+  instances->pattern = NEW(arena, Pattern, instances->count);
+  Prober prober = {.instances = instances, .graph = graph_create(arena)};
+  for (int id = 0; id < currents; id++) {
+    const LegList legs = leg_list(current_state_legs(&dag->currents.at[id]));
+    States states = 0;
+    for (int i = instances->first[id]; i < instances->first[id + 1]; i++) {
+      instances->pattern[i] = find_pattern(&prober, id, i, states);
+      states_next(dag, &legs, &states);
+    }
+  }
+  drop_unneeded(arena, instances);
+  return instances;
+}

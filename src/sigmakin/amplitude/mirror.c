@@ -1,0 +1,33 @@
+#include "sigmakin/amplitude/mirror.h"
+
+#include "support/bits.h"
+
+int mirror_find_leg(const Dag *dag) {
+  if (!dag->fermions || dag->request->details)
+    return NO_LEG;
+  for (int id = 0; id < dag->currents.count; id++) {
+    const Current *current = &dag->currents.at[id];
+    if (current->key.width != PARAMETER_NONE && !dag->late_widths)
+      return NO_LEG;
+    for (int t = 0; t < current->term_count; t++)
+      if (current->terms[t].rule.chirality != CHIRALITY_BOTH)
+        return NO_LEG;
+  }
+  return lowest_bit(dag->fermions);
+}
+
+/* A massless leg is left out: a chunk with its state 0 may vanish, and then nothing computes it. */
+int mirror_image_leg(const Dag *dag, const Current *current) {
+  const unsigned fermions = current->key.legs & dag->fermions;
+  if (dag->mirror_leg == NO_LEG || current->key.kind == CURRENT_LINE || bit_count(fermions) != 1)
+    return NO_LEG;
+  const int leg = lowest_bit(fermions);
+  return dag->legs[leg].kind == EXTERNAL_MASSLESS_FERMION ? NO_LEG : leg;
+}
+
+void late_lines_add(LateLines *late, int line) {
+  int k = late->count++;
+  for (; k > 0 && late->line[k - 1] > line; k--)
+    late->line[k] = late->line[k - 1];
+  late->line[k] = line;
+}

@@ -1,0 +1,280 @@
+#include "sigmakin/amplitude/relations.h"
+
+#include "sigmakin/amplitude/currents.h"
+#include "sigmakin/amplitude/span.h"
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A bundle's independent members must fit in registers. Sums outside a bundle wait for a phase of
+ * their own, which only many of them repay. */
+enum { MOST_BUNDLE_REALS = 24, FEWEST_SEPARATE_SUMS = 12 };
+
+enum { TERM_OPERATIONS = 4 }; /* at least, for one part of an amplitude */
+
+typedef struct {
+  int id, term_count;
+  signed char order[MAX_LEGS];
+} Member;
+
+/* The currents that have one key. */
+typedef ARRAY(Member) Members;
+
+typedef struct {
+  Dag *dag;
+  Arena *arena;
+  Terms *sums;      /* of each current: the others that it is a combination of, if any */
+  Integers *bundle; /* of each current, which is among them; empty outside a bundle */
+} Relations;
+
+/* Gluons read alike in both directions. */
+static Member member_of(const Dag *dag, int id) {
+  const Current *current = &dag->currents.at[id];
+  const int last = bit_count(current->key.legs) - 1;
+  const bool reversed =
+      !(current->key.legs & dag->fermions) && current->order[last] < current->order[0];
+  Member member = {.id = id, .term_count = current->term_count};
+  for (int k = 0; k <= last; k++)
+    member.order[k] = current->order[reversed ? last - k : k];
+  return member;
+}
+
+/* The first ones stay independent: the cheapest, then those that start with the lowest leg. */
+static int compare_members(const void *left, const void *right) {
+  const Member *a = left;
+  const Member *b = right;
+  if (a->term_count != b->term_count)
+    return a->term_count - b->term_count;
+  const int order = memcmp(a->order, b->order, sizeof a->order);
+  return order ? order : a->id - b->id;
+}
+
+/* Adds the term to `vector`, with its operands from number `next` on made independent. */
+static void expand_term(const Relations *relations, Term term, int next, Table *products,
+                        Entries *vector) {
+  if (next == term.rule.operands) {
+    term_sort_operands(&term);
+    Entry entry = {0, term.factor.numerator, term.factor.denominator};
+    term.factor.numerator = term.factor.denominator = 1;
+    entry.index = table_intern(relations->arena, products, &term, sizeof term);
+    PUSH(relations->arena, *vector, entry);
+    return;
+  }
+  const Terms sum = relations->sums[term.operand[next]];
+  if (!sum.count)
+    expand_term(relations, term, next + 1, products, vector);
+  for (int k = 0; k < sum.count; k++) {
+    Term part = term;
+    part.operand[next] = sum.at[k].operand[0];
+    part.factor = factor_multiply(term.factor, sum.at[k].factor);
+    expand_term(relations, part, next + 1, products, vector);
+  }
+}
+
+static void join(int *label, int count, int from, int to) {
+  for (int k = 0; k < count; k++)
+    label[k] = label[k] == from ? to : label[k];
+}
+
+/* Returns a label for each member, which those that relations link have in common. */
+static int *find_sums(Relations *relations, Members members) {
+  Arena *arena = relations->arena;
+  const Current *currents = relations->dag->currents.at;
+  Table products = {0};
+  Entries *vectors = NEW(arena, Entries, members.count);
+  int *label = NEW(arena, int, members.count);
+  for (int m = 0; m < members.count; m++) {
+    const Current *current = &currents[members.at[m].id];
+    for (int t = 0; t < current->term_count; t++)
+      expand_term(relations, current->terms[t], 0, &products, &vectors[m]);
+    label[m] = m;
+  }
+  Span span = {.arena = arena, .dimension = products.keys.count, .most_vectors = members.count};
+  for (int m = 0; m < members.count; m++) {
+    const int id = members.at[m].id;
+    Entries parts;
+    if (!span_express(&span, vectors[m], m, &parts))
+      continue;
+    for (const Entry *part = parts.at; part < parts.at + parts.count; part++) {
+      PUSH(arena, relations->sums[id],
+           (Term){.rule = {RULE_COPY, CHIRALITY_BOTH, currents[id].key.spin, 1},
+                  .operand = {members.at[part->index].id, NO_CURRENT, NO_CURRENT},
+                  .factor = factor_fraction(part->numerator, part->denominator)});
+      join(label, members.count, label[part->index], label[m]);
+    }
+  }
+  return label;
+}
+
+static void use_sums(Relations *relations, Members linked) {
+  Dag *dag = relations->dag;
+  Integers ids = {0};
+  int sums = 0;
+  for (int m = 0; m < linked.count; m++) {
+    PUSH(relations->arena, ids, linked.at[m].id);
+    sums += relations->sums[linked.at[m].id].count > 0;
+  }
+  if (!sums)
+    return;
+  const int reals = current_reals(dag, &dag->currents.at[ids.at[0]]);
+  const bool bundled = (linked.count - sums) * reals <= MOST_BUNDLE_REALS;
+  if (!bundled && sums < FEWEST_SEPARATE_SUMS)
+    return;
+  for (int m = 0; m < ids.count; m++) {
+    Current *current = &dag->currents.at[ids.at[m]];
+    const Terms sum = relations->sums[ids.at[m]];
+    if (sum.count) {
+      current->terms = sum.at;
+      current->term_count = sum.count;
+    }
+    if (bundled) {
+      relations->bundle[ids.at[m]] = ids;
+      memcpy(current->order, linked.at[0].order, sizeof current->order);
+    }
+  }
+}
+
+static void relate(Relations *relations, Members members) {
+  qsort(members.at, (size_t)members.count, sizeof *members.at, compare_members);
+  const int *label = find_sums(relations, members);
+  Members linked = {0};
+  for (int wanted = 0; wanted < members.count; wanted++) {
+    linked.count = 0;
+    for (int m = 0; m < members.count; m++)
+      if (label[m] == wanted)
+        PUSH(relations->arena, linked, members.at[m]);
+    use_sums(relations, linked);
+  }
+}
+
+static void relate_all(Relations *relations, const bool *reachable) {
+  const Dag *dag = relations->dag;
+  for (int legs = 2; legs < dag->leg_count; legs++) {
+    Table keys = {0};
+    Members *groups = NEW(relations->arena, Members, dag->currents.count);
+    for (int id = 0; id < dag->currents.count; id++) {
+      const CurrentKey key = dag->currents.at[id].key;
+      if (!reachable[id] || key.kind == CURRENT_LINE || bit_count(key.legs) != legs)
+        continue;
+      const int group = table_intern(relations->arena, &keys, &key, sizeof key);
+      PUSH(relations->arena, groups[group], member_of(dag, id));
+    }
+    for (int group = 0; group < keys.keys.count; group++)
+      if (groups[group].count > 1)
+        relate(relations, groups[group]);
+  }
+}
+
+typedef struct {
+  const Relations *relations;
+  int *moved_to; /* of each current: its new number plus 1, or 0 */
+  Currents currents;
+} Renumbering;
+
+static int move(Renumbering *renumbering, int id);
+
+static void move_operands(Renumbering *renumbering, int id) {
+  Current *current = &renumbering->relations->dag->currents.at[id];
+  if (current->line != NO_CURRENT)
+    current->line = move(renumbering, current->line);
+  for (Term *term = current->terms; term < current->terms + current->term_count; term++) {
+    for (int k = 0; k < term->rule.operands; k++)
+      term->operand[k] = move(renumbering, term->operand[k]);
+    for (int k = 0; k < term->late.count; k++)
+      term->late.line[k] = move(renumbering, term->late.line[k]);
+  }
+}
+
+/* Operands go first, and a bundle's members side by side. Returns the new number. */
+static int move(Renumbering *renumbering, int id) {
+  if (renumbering->moved_to[id])
+    return renumbering->moved_to[id] - 1;
+  const Relations *relations = renumbering->relations;
+  const Current *old = relations->dag->currents.at;
+  const Integers bundle =
+      relations->bundle[id].count ? relations->bundle[id] : (Integers){&id, 1, 1};
+  for (int m = 0; m < bundle.count; m++)
+    if (bundle.count == 1 || !current_is_sum(&old[bundle.at[m]]))
+      move_operands(renumbering, bundle.at[m]);
+  for (int m = 0; m < bundle.count; m++) {
+    if (bundle.count > 1 && current_is_sum(&old[bundle.at[m]]))
+      move_operands(renumbering, bundle.at[m]);
+    Current moved = old[bundle.at[m]];
+    moved.before = m;
+    moved.after = bundle.count - 1 - m;
+    PUSH(relations->arena, renumbering->currents, moved);
+    renumbering->moved_to[bundle.at[m]] = renumbering->currents.count;
+  }
+  return renumbering->moved_to[id] - 1;
+}
+
+/* The flows in terms of the independent amplitudes, which `number` counts through. */
+static BasisFlows fold_flows(const Relations *relations, const int *number) {
+  const Dag *dag = relations->dag;
+  BasisFlows parts = {0};
+  for (int k = 0; k < dag->flows.count; k++) {
+    const BasisFlow flow = dag->flows.at[k];
+    const int id = dag->amplitudes.at[flow.amplitude];
+    const Terms sum = relations->sums[id];
+    if (!sum.count)
+      PUSH(relations->arena, parts, (BasisFlow){flow.flow, number[id], flow.ratio, flow.leading});
+    for (int t = 0; t < sum.count; t++)
+      PUSH(relations->arena, parts,
+           (BasisFlow){flow.flow, number[sum.at[t].operand[0]],
+                       factor_multiply(flow.ratio, sum.at[t].factor), flow.leading});
+  }
+  return parts;
+}
+
+/* Folds dependent partial amplitudes into the colour matrix, unless that loses more in its
+ * symmetries than it saves in terms. */
+static void relate_amplitudes(Relations *relations) {
+  Dag *dag = relations->dag;
+  Arena *arena = relations->arena;
+  Member *members = NEW(arena, Member, dag->amplitudes.count);
+  for (int k = 0; k < dag->amplitudes.count; k++)
+    members[k] = member_of(dag, dag->amplitudes.at[k]);
+  qsort(members, (size_t)dag->amplitudes.count, sizeof *members, compare_members);
+  find_sums(relations, (Members){members, dag->amplitudes.count, dag->amplitudes.count});
+  int *number = NEW(arena, int, dag->currents.count);
+  Integers kept = {0};
+  int saved_terms = 0;
+  for (int k = 0; k < dag->amplitudes.count; k++) {
+    const int id = dag->amplitudes.at[k];
+    number[id] = relations->sums[id].count ? NO_CURRENT : kept.count;
+    if (number[id] == NO_CURRENT)
+      saved_terms += dag->currents.at[id].term_count;
+    else
+      PUSH(arena, kept, id);
+  }
+  if (!saved_terms)
+    return;
+  const ColourBasis basis = {dag_coloured_legs(dag), fold_flows(relations, number), kept.count};
+  const ColourBlock *colour = colour_blocks(arena, &basis);
+  if (colour_block_operations(colour) - colour_block_operations(dag->colour) >=
+      TERM_OPERATIONS * saved_terms)
+    return;
+  for (int k = 0; k < dag->flows.count; k++)
+    dag->flows.at[k].amplitude = number[dag->amplitudes.at[dag->flows.at[k].amplitude]];
+  dag->amplitudes = kept;
+  dag->colour = colour;
+}
+
+void relations_apply(Dag *dag) {
+  Arena *arena = dag->arena;
+  const int count = dag->currents.count;
+  Relations relations = {dag, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
+  relate_all(&relations, currents_reachable(dag));
+  /* With fewer quark lines, the colour basis has no more structures than it needs. */
+  if (bit_count(dag_coloured_legs(dag).rows) > 1 && !dag->request->details)
+    relate_amplitudes(&relations);
+  const bool *reachable = currents_reachable(dag);
+  Renumbering renumbering = {.relations = &relations, .moved_to = NEW(arena, int, count)};
+  for (int id = 0; id < count; id++)
+    if (reachable[id])
+      move(&renumbering, id);
+  for (int k = 0; k < dag->amplitudes.count; k++)
+    dag->amplitudes.at[k] = move(&renumbering, dag->amplitudes.at[k]);
+  dag->currents = renumbering.currents;
+}

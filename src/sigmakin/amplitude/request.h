@@ -1,0 +1,73 @@
+/* What a kernel is asked to compute, and for which machine. */
+#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
+#define SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
+
+#include "model/factor.h"
+#include "process/widths.h"
+
+typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
+typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
+
+/* What is float, though the kernel's arrays are double. */
+typedef enum { NARROW_NOTHING, NARROW_COLOUR_SUM, NARROW_CURRENTS } Narrowed;
+
+enum { GPU_THREAD_REGISTERS = 255 }; /* without a cap */
+
+/* What the planner knows of the machine. */
+typedef struct {
+  MachineKind kind;
+  int page_events;         /* events in an AOSOA page: 1, the SIMD lanes, or the warp's width */
+  int vector_registers;    /* CPU: 16 or 32 */
+  int warp;                /* GPU: threads in a warp */
+  int thread_registers;    /* GPU: the most 32-bit registers that a thread may use */
+  int block_shared;        /* GPU: the most bytes of shared memory that a block may ask for */
+  int processor_shared;    /* GPU: the bytes of shared memory in a multiprocessor */
+  int processor_registers; /* GPU: the 32-bit registers in a multiprocessor */
+  int constant_tables;     /* GPU: tables of up to so many bytes are fastest in constant memory, */
+  int shared_tables;       /* and then of up to so many in spare shared memory; 0 if not measured */
+} Machine;
+
+typedef enum {
+  MEMORY_DEFAULT,
+  MEMORY_REGISTERS,
+  MEMORY_LITERAL,
+  MEMORY_CONSTANT,
+  MEMORY_SHARED,
+  MEMORY_GLOBAL
+} Memory;
+
+enum { LAYOUT_SOA = -1, MOST_PAGE_EVENTS = 256 };
+
+/* A GPU kernel's departures from the planner's design; all zeros for none. See switches.h. */
+typedef struct {
+  int layout; /* the events in a page, or LAYOUT_SOA */
+  Memory wavefunctions, parameters, tables;
+  int has_max_private, max_private;
+  int split, graph; /* 0 or 1 */
+} Switches;
+
+/* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */
+typedef struct {
+  Process process;
+  Machine machine;
+  uint32_t zero_parameters; /* parameters_zeros() */
+  int real_bytes;           /* of the numbers in the kernel's arrays: 8 or 4 */
+  Narrowed narrowed;
+  Widths widths;
+  ScheduleKind schedule;
+  int details;         /* 1 for true helicities, and a number for each and for each colour flow */
+  uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
+  Switches switches;
+} Request;
+
+/* The bytes of one real of a current, and so of the workspace. */
+static inline int request_current_bytes(const Request *request) {
+  return request->narrowed == NARROW_CURRENTS ? (int)sizeof(float) : request->real_bytes;
+}
+
+/* A CPU's vector of floats has the events of two vectors of doubles. */
+static inline int request_halves(const Request *request) {
+  return request->narrowed == NARROW_CURRENTS && request->machine.kind == MACHINE_CPU ? 2 : 1;
+}
+
+#endif

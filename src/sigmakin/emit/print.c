@@ -1,0 +1,67 @@
+#include "sigmakin/emit/print.h"
+
+#include "sigmakin/amplitude/outputs.h"
+
+enum { LINE_WIDTH = 100 };
+
+static void print_factor(Text *text, const Factor *factor) {
+  text_add(text, "%d", factor->numerator);
+  if (factor->denominator != 1)
+    text_add(text, "/%d", factor->denominator);
+  for (int id = 0; id < PARAMETER_COUNT; id++) {
+    if (factor->power[id])
+      text_add(text, " %s", parameter_name(id));
+    if (factor->power[id] && factor->power[id] != 1)
+      text_add(text, "^%d", factor->power[id]);
+  }
+}
+
+static void print_heading(Text *text, const Schedule *schedule) {
+  const Request *request = schedule->instances->dag->request;
+  text_add(text, "/* |M|^2 of %s, written by sigmakin.\n", request->process.text);
+  text_add(text, " * Schedule: %s. Operations an event: %llu. Spacelike widths: %s.\n *\n",
+           schedule->strategy.staged ? "staged" : "fused",
+           (unsigned long long)schedule_operations(schedule), widths_name(request->widths.rule));
+  text_add(text, " * Arguments:\n");
+  for (int k = 0; k < schedule->arguments.keys.count; k++) {
+    text_add(text, " * %4d  ", k);
+    print_factor(text, schedule->arguments.keys.at[k].data);
+    text_add(text, "\n");
+  }
+  text_add(text, " */\n#define SCALAR_BYTES %d\n#define LEGS %d\n#define PAGE %d\n",
+           request->real_bytes, request->process.legs, request->machine.page_events);
+  text_add(text, "#define CURRENT_BYTES %d\n", request_current_bytes(request));
+  if (dag_checks_underflow(schedule->instances->dag))
+    text_add(text, "#define LEAST_FLOAT 1e%d\n", LEAST_FLOAT_EXPONENT);
+  text_add(text, "#define STRONG_ORDER %d\n#define DETAILS %d\n", schedule->strong_order,
+           detail_count(schedule->instances->dag));
+}
+
+void print_row(Text *text, const unsigned *words, int count, bool hexadecimal) {
+  size_t line_start = text->length;
+  text_add(text, "  {");
+  for (int k = 0; k < count; k++) {
+    if (text->length - line_start > LINE_WIDTH - 12) {
+      line_start = text->length;
+      text_add(text, "\n   ");
+    }
+    text_add(text, hexadecimal ? "0x%x%s" : "%u%s", words[k], k + 1 < count ? "," : "},\n");
+  }
+}
+
+const char *print_kernel(Arena *arena, const Schedule *schedule, const long double *literals) {
+  Text text = {.arena = arena};
+  print_heading(&text, schedule);
+  if (schedule->instances->dag->request->machine.kind == MACHINE_GPU)
+    print_gpu(&text, schedule, literals);
+  else
+    print_cpu(&text, schedule);
+  return text.data;
+}
+
+const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule) {
+  Text text = {.arena = arena};
+  print_heading(&text, schedule);
+  print_cpu_assembly(&text, scratch, schedule);
+  return text.data;
+}

@@ -1,0 +1,55 @@
+#include "sigmakin/emit/print.h"
+
+#include "sigmakin/emit/print_agenda.h"
+#include "sigmakin/emit/print_codelet.h"
+#include "sigmakin/emit/print_switches.h"
+#include "sigmakin/schedule/cost.h"
+
+extern const char embedded_target_gpu[], embedded_target_gpu_run[], embedded_target_turns[];
+
+static void print_codelets(Text *text, const Schedule *schedule) {
+  for (int k = 0; k < schedule->codelets.count; k++) {
+    print_codelet_title(text, schedule, &schedule->codelets.at[k]);
+    print_codelet(text, schedule, k);
+  }
+}
+
+void print_gpu(Text *text, const Schedule *schedule, const long double *literals) {
+  const Request *request = schedule->instances->dag->request;
+  const Strategy *strategy = &schedule->strategy;
+  text_add(text,
+           "#define STAGED %d\n#define ARGUMENTS %d\n#define WARP %d\n#define THREADS %d\n#define "
+           "EVENTS %d\n",
+           strategy->staged, schedule->arguments.keys.count, request->machine.warp,
+           strategy->block_threads,
+           strategy->staged ? schedule->seating.events : strategy->block_threads);
+  text_add(text, "#define EVENT_REALS %d\n#define GLOBAL_WORKSPACE %d\n#define PAIR_STRIDE %d\n",
+           schedule->workspace_reals, strategy->staged && strategy->global_workspace,
+           schedule->pair_stride);
+  text_add(text, "#define ADJACENT_TASKS %d\n#define ENTRIES_A_WORD %d\n",
+           schedule->seating.adjacent, agenda_entries_a_word(schedule));
+  text_add(text, "#define CODELETS %d\n", schedule->codelets.count);
+  /* Launch bounds would override a register cap, so a kernel has one or the other. */
+  if (request->machine.thread_registers < GPU_THREAD_REGISTERS)
+    text_add(text, "#define LIMITS __maxnreg__(%d)\n", cost_thread_registers(request, strategy));
+  else
+    text_add(text, "#define LIMITS __launch_bounds__(THREADS, %d)\n", strategy->processor_blocks);
+  text_add(text, "\n%s", embedded_target_gpu);
+  print_switches(text, schedule, literals);
+  text_add(text, "\n%s", embedded_target_gpu_run);
+  print_codelets(text, schedule);
+  if (!strategy->staged) {
+    text_add(text, "\nKERNEL {\n  run_fused(LAUNCH);\n}\n");
+    return;
+  }
+  const int *first_rows = print_agendas(text, schedule);
+  if (request->switches.split) {
+    print_phase_kernels(text, schedule, first_rows);
+    return;
+  }
+  text_add(text, "\n%s\nDISPATCH {\n  switch (codelet) {\n", embedded_target_turns);
+  for (int k = 0; k < schedule->codelets.count; k++)
+    text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
+  text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
+  text_add(text, "  run_staged(LAUNCH, AGENDA_OF_WARP, TURN_ROWS);\n}\n");
+}

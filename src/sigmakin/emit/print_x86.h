@@ -1,0 +1,11 @@
+/* Prints a listing as a statement of inline assembly for AVX2 or AVX-512. */
+#ifndef SIGMAKIN_SIGMAKIN_EMIT_PRINT_X86_H
+#define SIGMAKIN_SIGMAKIN_EMIT_PRINT_X86_H
+
+#include "sigmakin/emit/x86_pointers.h"
+#include "support/text.h"
+
+/* The statement names the bases as variables, and the task's entries, in bytes, as `row`. */
+void print_x86(Text *text, const Listing *listing, int entries, Sizes sizes);
+
+#endif

@@ -1,0 +1,424 @@
+#include "sigmakin/schedule/recipe.h"
+
+#include "sigmakin/amplitude/outputs.h"
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A term with its operands in the order of the task's legs. */
+typedef struct {
+  Term term;
+  int number;
+  int ranks[MAX_OPERANDS]; /* each operand's legs, as a mask of their ranks */
+} RankedTerm;
+
+Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *storage,
+                     Table *arguments) {
+  return (Recipe){.arena = arena,
+                  .instances = instances,
+                  .storage = storage,
+                  .arguments = arguments,
+                  .written_in = NEW(arena, int, instances->count),
+                  .step_of = NEW(arena, int, instances->count)};
+}
+
+static const Current *current_of(const Recipe *recipe, int id) {
+  return &recipe->instances->dag->currents.at[id];
+}
+
+static void begin(Recipe *recipe, LegList order) {
+  recipe->steps.count = recipe->kinds.count = recipe->values.count = recipe->outputs.count = 0;
+  recipe->serial++;
+  for (int k = 0; k < order.count; k++)
+    recipe->rank[order.leg[k]] = k;
+}
+
+static Step new_step(StepKind kind) {
+  return (Step){.kind = kind, .previous = NO_STEP, .column = {NO_COLUMN, NO_COLUMN}};
+}
+
+static int add_step(Recipe *recipe, const Step *step) {
+  PUSH(recipe->arena, recipe->steps, *step);
+  return recipe->steps.count - 1;
+}
+
+static int add_column(Recipe *recipe, ColumnKind kind, int value) {
+  PUSH(recipe->arena, recipe->kinds, kind);
+  PUSH(recipe->arena, recipe->values, value);
+  return recipe->values.count - 1;
+}
+
+static int add_argument(Recipe *recipe, Factor factor) {
+  return add_column(recipe, COLUMN_ARGUMENT,
+                    table_intern(recipe->arena, recipe->arguments, &factor, sizeof factor));
+}
+
+/* NO_COLUMN if the parameter is zero. */
+static int add_power(Recipe *recipe, ParameterId parameter, int power) {
+  if (parameter == PARAMETER_NONE)
+    return NO_COLUMN;
+  return add_argument(recipe, factor_with(factor_fraction(1, 1), parameter, power));
+}
+
+static bool is_narrowed(const Recipe *recipe, int id) {
+  return current_of(recipe, id)->key.kind == CURRENT_AMPLITUDE &&
+         dag_narrows_amplitudes(recipe->instances->dag);
+}
+
+static int add_load(Recipe *recipe, int place, Pattern pattern, bool narrowed) {
+  Step step = new_step(STEP_LOAD);
+  step.number = narrowed;
+  step.column[0] = add_column(recipe, COLUMN_PLACE, place);
+  step.pattern = pattern;
+  return add_step(recipe, &step);
+}
+
+static bool is_written(const Recipe *recipe, int instance) {
+  return recipe->written_in[instance] == recipe->serial;
+}
+
+static int remember(Recipe *recipe, int instance, int step) {
+  recipe->written_in[instance] = recipe->serial;
+  return recipe->step_of[instance] = step;
+}
+
+static int add_line(Recipe *recipe, CurrentKey key) {
+  const Dag *dag = recipe->instances->dag;
+  /* The other legs give the same momentum, and are used where they are fewer. */
+  const bool others = 2 * bit_count(key.legs) > dag->leg_count;
+  int line = NO_STEP;
+  for (int leg = 0; leg < dag->leg_count; leg++)
+    if (has_bit(key.legs, leg) != others) {
+      Step step = new_step(STEP_MOMENTUM);
+      step.previous = line;
+      step.column[0] = add_column(recipe, COLUMN_LEG, leg);
+      step.column[1] =
+          add_column(recipe, COLUMN_SIGN, (leg < dag->request->process.incoming) == others);
+      line = add_step(recipe, &step);
+    }
+  if (bit_count(key.legs) == 1)
+    return line;
+  Step step = new_step(STEP_DENOMINATOR);
+  step.previous = line;
+  step.column[0] = add_power(recipe, key.mass, 2);
+  if (key.width != PARAMETER_NONE)
+    step.column[1] = add_argument(
+        recipe, factor_with(factor_with(factor_fraction(1, 1), key.mass, 1), key.width, 1));
+  return add_step(recipe, &step);
+}
+
+static int add_external(Recipe *recipe, CurrentKey key, States states) {
+  const int leg = lowest_bit(key.legs);
+  Step step = new_step(STEP_EXTERNAL);
+  step.column[0] = add_column(recipe, COLUMN_LEG, leg);
+  step.column[1] = add_power(recipe, key.mass, 1);
+  step.rule.spin = key.spin;
+  step.external = (int)recipe->instances->dag->legs[leg].kind;
+  step.number = state_of(states, leg);
+  const Request *request = recipe->instances->dag->request;
+  step.outgoing = request->details && leg >= request->process.incoming;
+  return add_step(recipe, &step);
+}
+
+static int ranks_of(const Recipe *recipe, unsigned legs) {
+  unsigned ranks = 0;
+  for (; legs; legs &= legs - 1)
+    ranks |= 1U << recipe->rank[lowest_bit(legs)];
+  return (int)ranks;
+}
+
+static int compare_ranked(const void *left, const void *right) {
+  const RankedTerm *a = left;
+  const RankedTerm *b = right;
+  int order = memcmp(&a->term.rule, &b->term.rule, sizeof a->term.rule);
+  for (int k = 0; k < MAX_OPERANDS && !order; k++)
+    order = a->ranks[k] - b->ranks[k];
+  return order ? order : a->number - b->number;
+}
+
+/* Puts terms in an order that is the same for tasks that differ by a permutation of legs. */
+static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
+  RankedTerm *ranked = NEW(recipe->arena, RankedTerm, current->term_count);
+  for (int t = 0; t < current->term_count; t++) {
+    const Term *term = &current->terms[t];
+    int ranks[MAX_OPERANDS] = {0};
+    for (int k = 0; k < term->rule.operands; k++)
+      ranks[k] = ranks_of(recipe, current_of(recipe, term->operand[k])->key.legs);
+    const int symmetry = rule_symmetry(term->rule);
+    const int swap = symmetry && ranks[0] > ranks[1];
+    ranked[t] = (RankedTerm){{term->rule,
+                              {term->operand[swap], term->operand[!swap], term->operand[2]},
+                              term->late,
+                              term->factor},
+                             t,
+                             {ranks[swap], ranks[!swap], ranks[2]}};
+    ranked[t].term.factor.numerator *= swap ? symmetry : 1;
+  }
+  qsort(ranked, (size_t)current->term_count, sizeof *ranked, compare_ranked);
+  return ranked;
+}
+
+/* The legs of `tile` by rank, those that are also in `fastest` first. */
+static LegList tile_order(const Recipe *recipe, unsigned tile, unsigned fastest) {
+  LegList list = {0};
+  for (int pass = 1; pass >= 0; pass--)
+    for (int rank = 0; rank < MAX_LEGS; rank++)
+      for (unsigned legs = tile & (pass ? fastest : ~fastest); legs; legs &= legs - 1)
+        if (recipe->rank[lowest_bit(legs)] == rank)
+          list.leg[list.count++] = (signed char)lowest_bit(legs);
+  return list;
+}
+
+/* The functions from here to compute() call each other, one level for each recomputed current. */
+static void compute(Recipe *recipe, int id, unsigned tile, States states);
+
+static int fetch(Recipe *recipe, int id, States states) {
+  const int instance = instance_of(recipe->instances, id, states);
+  if (is_written(recipe, instance))
+    return recipe->step_of[instance];
+  const States source = source_states(recipe->instances, id, states);
+  if (source != states) {
+    Step step = new_step(STEP_MIRROR);
+    step.wave[0] = fetch(recipe, id, source);
+    return remember(recipe, instance, add_step(recipe, &step));
+  }
+  if (recipe->storage[id] != STORAGE_RECOMPUTED)
+    return remember(recipe, instance,
+                    add_load(recipe, 2 * instance, recipe->instances->pattern[instance],
+                             is_narrowed(recipe, id)));
+  compute(recipe, id, 0, states);
+  return recipe->step_of[instance];
+}
+
+/* Roughly how many reals of an operand a tile needs. */
+static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
+  const Current *current = current_of(recipe, id);
+  const Dag *dag = recipe->instances->dag;
+  return current_reals(dag, current) * states_count(dag, current->key.legs & tile);
+}
+
+static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
+  Step step = new_step(STEP_TERM);
+  step.rule = term->rule;
+  step.rule.operands += term->late.count > 0;
+  step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
+  const Factor size = factor_magnitude(term->factor);
+  if (factor_is_fraction(&size)) {
+    step.numerator = size.numerator;
+    step.denominator = size.denominator;
+  } else {
+    step.column[0] = add_argument(recipe, size);
+  }
+  step.column[1] = add_column(recipe, COLUMN_SIGN, term->factor.numerator < 0);
+  step.carrier = term->rule.operands > 1 && tile_reals(recipe, term->operand[1], tile) <=
+                                                tile_reals(recipe, term->operand[0], tile);
+  for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
+    step.transverse[k] = current_of(recipe, term->operand[k])->transverse;
+  return step;
+}
+
+static bool is_due(const Recipe *recipe, int instance) {
+  return recipe->instances->pattern[instance] && !is_written(recipe, instance);
+}
+
+/* The real or the imaginary part of a term's late denominators, which go by their legs' ranks. */
+static int add_weight(Recipe *recipe, const LateLines *late, int part) {
+  Step step = new_step(STEP_WEIGHT);
+  step.number = part;
+  for (int place = 0; place < MAX_LATE_LINES; place++) {
+    step.wave[place] = NO_STEP;
+    for (int k = 0; k < late->count; k++) {
+      const int ranks = ranks_of(recipe, current_of(recipe, late->line[k])->key.legs);
+      int lower = 0;
+      for (int i = 0; i < late->count; i++)
+        lower += ranks_of(recipe, current_of(recipe, late->line[i])->key.legs) < ranks;
+      if (lower == place)
+        step.wave[place] = fetch(recipe, late->line[k], 0);
+    }
+  }
+  return add_step(recipe, &step);
+}
+
+/* One term for the whole tile, so that its operands are done with before the next term's come. The
+ * smaller operand's states run fastest, and stay in registers while the other's pass by. */
+static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned tile,
+                     States states) {
+  const Dag *dag = recipe->instances->dag;
+  const Term *term = &ranked->term;
+  for (int k = 0; k < term->rule.operands && tile; k++)
+    if (recipe->storage[term->operand[k]] == STORAGE_RECOMPUTED)
+      compute(recipe, term->operand[k], tile & operand_legs(dag),
+              source_states(recipe->instances, term->operand[k], operand_states(dag, states)));
+  Step step = term_step(recipe, term, tile);
+  Step note = new_step(STEP_NOTE);
+  note.rule = term->rule;
+  memcpy(note.wave, ranked->ranks, sizeof note.wave);
+  bool noted = false;
+  const LegList legs =
+      tile_order(recipe, tile, current_of(recipe, term->operand[step.carrier])->key.legs);
+  do {
+    const int instance = instance_of(recipe->instances, id, states);
+    if (!is_due(recipe, instance) ||
+        !term_contributes(recipe->instances, id, instance, ranked->number))
+      continue;
+    for (int k = 0; k < term->rule.operands; k++)
+      step.wave[k] = fetch(recipe, term->operand[k], operand_states(dag, states));
+    if (term->late.count)
+      step.wave[2] = add_weight(recipe, &term->late, state_of(states, dag->mirror_leg));
+    for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
+      step.line[k] = fetch(recipe, current_of(recipe, term->operand[k])->line, states);
+    if (!noted)
+      add_step(recipe, &note);
+    noted = true;
+    step.previous = recipe->step_of[instance];
+    recipe->step_of[instance] = add_step(recipe, &step);
+  } while (states_next(recipe->instances->dag, &legs, &states));
+}
+
+static int finish(Recipe *recipe, const Current *current, int sum, States states) {
+  if (current->key.kind == CURRENT_LINE)
+    return add_line(recipe, current->key);
+  if (current->key.kind == CURRENT_EXTERNAL)
+    return add_external(recipe, current->key, states);
+  Step total = new_step(STEP_TOTAL);
+  total.previous = sum;
+  const int source = add_step(recipe, &total);
+  if (!current_has_propagator(current))
+    return source;
+  Step step = new_step(STEP_PROPAGATE);
+  step.wave[0] = source;
+  step.line[0] = fetch(recipe, current->line, states);
+  step.rule.spin = current->key.spin;
+  step.gauge = current->key.gauge;
+  step.number = recipe->instances->dag->late_widths && current->key.width != PARAMETER_NONE;
+  if (propagator_has_constant(current))
+    step.column[0] = add_power(recipe, current->key.mass, spin_is_fermion(step.rule.spin) ? 1 : -2);
+  return add_step(recipe, &step);
+}
+
+static void add_store(Recipe *recipe, int instance, bool narrowed) {
+  Step step = new_step(STEP_STORE);
+  step.number = narrowed;
+  step.wave[0] = recipe->step_of[instance];
+  step.column[0] = add_column(recipe, COLUMN_PLACE, 2 * instance);
+  step.pattern = recipe->instances->pattern[instance];
+  PUSH(recipe->arena, recipe->outputs, step.column[0]);
+  add_step(recipe, &step);
+}
+
+static void compute(Recipe *recipe, int id, unsigned tile, States states) {
+  const Dag *dag = recipe->instances->dag;
+  const Current *current = current_of(recipe, id);
+  tile &= current_state_legs(current);
+  const LegList legs = tile_order(recipe, tile, 0);
+  bool any = false;
+  do {
+    const int instance = instance_of(recipe->instances, id, states);
+    if (is_due(recipe, instance)) {
+      recipe->step_of[instance] = NO_STEP;
+      any = true;
+    }
+  } while (states_next(dag, &legs, &states));
+  if (!any)
+    return;
+  const RankedTerm *ranked = rank_terms(recipe, current);
+  for (int t = 0; t < current->term_count; t++)
+    add_term(recipe, id, &ranked[t], tile, states);
+  do {
+    const int instance = instance_of(recipe->instances, id, states);
+    if (!is_due(recipe, instance))
+      continue;
+    remember(recipe, instance, finish(recipe, current, recipe->step_of[instance], states));
+    if (recipe->storage[id] != STORAGE_RECOMPUTED)
+      add_store(recipe, instance, is_narrowed(recipe, id));
+  } while (states_next(dag, &legs, &states));
+}
+
+bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states) {
+  const Current *root = current_of(recipe, current);
+  begin(recipe, leg_list_in_order(root->order, current_state_legs(root)));
+  for (int id = current - root->before; id <= current + root->after; id++)
+    compute(recipe, id, tile, states);
+  return recipe->outputs.count > 0;
+}
+
+static void add_numbered(Recipe *recipe, StepKind kind, int number, int wave) {
+  Step step = new_step(kind);
+  step.number = number;
+  step.wave[0] = wave;
+  add_step(recipe, &step);
+}
+
+bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
+  const Instances *instances = recipe->instances;
+  begin(recipe, leg_list(0));
+  for (int k = 0; k < instances->dag->amplitudes.count; k++) {
+    const int instance = instance_of(instances, instances->dag->amplitudes.at[k], states);
+    const Pattern pattern = instances->pattern[instance];
+    if (has_bit(pattern, part))
+      add_numbered(recipe, STEP_AMPLITUDE, k,
+                   add_load(recipe, 2 * instance + (part && has_bit(pattern, 0)), 1, false));
+  }
+  add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
+  return recipe->steps.count > 1;
+}
+
+static bool is_zero(const Recipe *recipe, int current, States states) {
+  return !recipe->instances->pattern[instance_of(recipe->instances, current, states)];
+}
+
+static void add_colour_sum(Recipe *recipe, int path, States states) {
+  const Integers amplitudes = recipe->instances->dag->amplitudes;
+  for (int k = 0; k < amplitudes.count; k++)
+    if (!is_zero(recipe, amplitudes.at[k], states))
+      add_numbered(recipe, STEP_AMPLITUDE, k, fetch(recipe, amplitudes.at[k], states));
+  add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
+}
+
+void recipe_for_colours(Recipe *recipe, int path, const int *states, int count) {
+  begin(recipe, leg_list(0));
+  for (int s = 0; s < count; s++)
+    add_colour_sum(recipe, path, (States)states[s]);
+}
+
+static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
+  Step step = new_step(STEP_DETAIL);
+  step.column[0] = add_column(recipe, COLUMN_DETAIL, detail);
+  step.number = part_of_result;
+  add_step(recipe, &step);
+}
+
+void recipe_for_helicity(Recipe *recipe, States states) {
+  begin(recipe, leg_list(0));
+  add_colour_sum(recipe, 1, states);
+  add_detail(recipe, detail_of_states(recipe->instances->dag, states), true);
+}
+
+void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
+  const Dag *dag = recipe->instances->dag;
+  const BasisFlow *structure = &dag->flows.at[flow];
+  const int amplitude = dag->amplitudes.at[structure->amplitude];
+  const Factor relative = factor_divide(structure->ratio, dag->flows.at[0].ratio);
+  const Factor squared = factor_multiply(relative, relative);
+  begin(recipe, leg_list(0));
+  Step step = new_step(STEP_SQUARE);
+  step.numerator = squared.numerator;
+  step.denominator = squared.denominator;
+  for (int s = 0; s < states.count; s++)
+    if (!is_zero(recipe, amplitude, (States)states.at[s])) {
+      step.wave[0] = fetch(recipe, amplitude, (States)states.at[s]);
+      add_step(recipe, &step);
+    }
+  add_detail(recipe, detail_of_flow(dag, flow), false);
+}
+
+void recipe_for_process(Recipe *recipe, const LegList *legs) {
+  const Dag *dag = recipe->instances->dag;
+  begin(recipe, leg_list((1U << dag->leg_count) - 1));
+  States states = 0;
+  do {
+    if (states_contribute(recipe->instances, states))
+      add_colour_sum(recipe, 1, states);
+  } while (states_next(dag, legs, &states));
+}

@@ -1,0 +1,42 @@
+#include "sigmakin/schedule/schedule.h"
+
+Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy) {
+  Schedule *schedule = NEW(arena, Schedule, 1);
+  *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
+  const Dag *dag = instances->dag;
+  schedule->seating = seating_create(dag->request, strategy, 1);
+  schedule->strong_order = dag->normalisation.power[PARAMETER_GS] / 2;
+  /* A process that no gluon can take part in must not need the parameter aS. */
+  bool strong = schedule->strong_order > 0;
+  for (int k = 0; k < dag->amplitudes.count; k++) {
+    const Current *amplitude = &dag->currents.at[dag->amplitudes.at[k]];
+    for (int t = 0; t < amplitude->term_count; t++)
+      strong |= amplitude->terms[t].factor.power[PARAMETER_GS] != 0;
+  }
+  const Factor inverse = factor_with(factor_fraction(strong, 1), PARAMETER_AS, -strong);
+  table_intern(arena, &schedule->arguments, &dag->normalisation, sizeof(Factor));
+  table_intern(arena, &schedule->arguments, &inverse, sizeof inverse);
+  return schedule;
+}
+
+int schedule_places(const Schedule *schedule) {
+  return schedule->workspace_reals *
+         (schedule->strategy.global_workspace ? schedule->pair_stride : 1);
+}
+
+int schedule_statements(const Schedule *schedule) {
+  int statements = 0;
+  for (int k = 0; k < schedule->codelets.count; k++)
+    statements += schedule->codelets.at[k].code.nodes.count;
+  return statements;
+}
+
+uint64_t schedule_operations(const Schedule *schedule) {
+  uint64_t operations = 0;
+  for (int k = 0; k < schedule->codelets.count; k++) {
+    const Codelet *codelet = &schedule->codelets.at[k];
+    const bool has_result = codelet->current == NO_CURRENT; /* which is added or normalised */
+    operations += (uint64_t)codelet->tasks * (uint64_t)(codelet->code.operations + has_result);
+  }
+  return operations;
+}

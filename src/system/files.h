@@ -1,0 +1,38 @@
+/* Whole files and folders. Each function returns false on failure, with the cause in errno. */
+#ifndef SIGMAKIN_SYSTEM_FILES_H
+#define SIGMAKIN_SYSTEM_FILES_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+  void *data;
+  size_t size;
+} Bytes;
+
+typedef struct {
+  char text[PATH_MAX];
+} Path;
+
+bool path_format(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Reads a regular file of at most `limit` bytes, and a NUL after it. The caller frees it. */
+bool file_read(const char *path, size_t limit, Bytes *contents);
+
+/* Creates or replaces a file with the parts, one after the other. */
+bool file_write(const char *path, const Bytes *parts, int count);
+
+/* Writes all the bytes at an open file's position. */
+bool file_append(int file, const void *data, size_t bytes);
+
+/* Creates or replaces a file in one step, so that readers and crashes leave the old or the new. */
+bool file_replace(const char *path, Bytes contents);
+
+/* Also creates its parents. It is no failure if it exists. */
+bool folder_create(const char *path);
+
+/* Removes a file, or a folder with all that is in it. Does not follow links. */
+bool tree_remove(const char *path);
+
+#endif

@@ -1,0 +1,103 @@
+#include "system/gzip.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { BLOCK_BYTES = 1 << 17, PACKED_BYTES = BLOCK_BYTES + BLOCK_BYTES / 4, THREAD_BLOCKS = 4 };
+
+typedef struct {
+  unsigned char plain[BLOCK_BYTES], packed[PACKED_BYTES];
+  size_t plain_bytes, packed_bytes;
+  uLong crc;
+} Block;
+
+struct Gzip {
+  int file;
+  uLong crc;
+  uint64_t bytes;
+  int full, capacity;
+  Block blocks[];
+};
+
+/* A flush ends the block on a whole byte, so that the next can follow it. */
+static bool pack(Block *block, bool last) {
+  enum { MEMORY_LEVEL = 8 };
+  z_stream stream = {.next_in = block->plain,
+                     .avail_in = (uInt)block->plain_bytes,
+                     .next_out = block->packed,
+                     .avail_out = PACKED_BYTES};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    return false;
+  const int result = deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+  deflateEnd(&stream);
+  block->packed_bytes = PACKED_BYTES - stream.avail_out;
+  block->crc = crc32_z(0, block->plain, block->plain_bytes);
+  return result == (last ? Z_STREAM_END : Z_OK) && stream.avail_out > 0;
+}
+
+static bool write_blocks(Gzip *gzip, int count, bool last) {
+  bool packed = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : packed) if (count > 1)
+  for (int k = 0; k < count; k++)
+    packed = pack(&gzip->blocks[k], last && k == count - 1) && packed;
+  if (!packed) {
+    errno = ENOMEM;
+    return false;
+  }
+  static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
+  if (gzip->bytes == 0 && !file_append(gzip->file, header, sizeof header))
+    return false;
+  for (Block *block = gzip->blocks; block < gzip->blocks + count; block++) {
+    if (!file_append(gzip->file, block->packed, block->packed_bytes))
+      return false;
+    gzip->crc = crc32_combine(gzip->crc, block->crc, (z_off_t)block->plain_bytes);
+    gzip->bytes += block->plain_bytes;
+    block->plain_bytes = 0;
+  }
+  gzip->full = 0;
+  return true;
+}
+
+Gzip *gzip_create(int file) {
+  const int capacity = THREAD_BLOCKS * omp_get_max_threads();
+  Gzip *gzip = calloc(1, sizeof *gzip + (size_t)capacity * sizeof(Block));
+  if (gzip) {
+    gzip->file = file;
+    gzip->capacity = capacity;
+  }
+  return gzip;
+}
+
+bool gzip_write(Gzip *gzip, const void *data, size_t bytes) {
+  for (const char *rest = data; bytes > 0;) {
+    Block *block = &gzip->blocks[gzip->full];
+    const size_t room = BLOCK_BYTES - block->plain_bytes, taken = bytes < room ? bytes : room;
+    memcpy(block->plain + block->plain_bytes, rest, taken);
+    block->plain_bytes += taken;
+    rest += taken;
+    bytes -= taken;
+    if (taken == room && ++gzip->full == gzip->capacity && !write_blocks(gzip, gzip->full, false))
+      return false;
+  }
+  return true;
+}
+
+bool gzip_finish(Gzip *gzip) {
+  if (!write_blocks(gzip, gzip->full + 1, true))
+    return false;
+  unsigned char trailer[8];
+  for (int k = 0; k < 4; k++) {
+    trailer[k] = (unsigned char)(gzip->crc >> 8 * k);
+    trailer[4 + k] = (unsigned char)(gzip->bytes >> 8 * k);
+  }
+  return file_append(gzip->file, trailer, sizeof trailer);
+}
+
+void gzip_destroy(Gzip *gzip) {
+  free(gzip);
+}

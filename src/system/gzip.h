@@ -1,0 +1,17 @@
+/* One gzip member whose blocks are compressed side by side. Its bytes depend only on the data. */
+#ifndef SIGMAKIN_SYSTEM_GZIP_H
+#define SIGMAKIN_SYSTEM_GZIP_H
+
+#include "system/files.h"
+
+typedef struct Gzip Gzip;
+
+/* Each function returns NULL or false on failure, with the cause in errno. */
+Gzip *gzip_create(int file);
+bool gzip_write(Gzip *gzip, const void *data, size_t bytes);
+bool gzip_finish(Gzip *gzip);
+
+/* Leaves the file open. */
+void gzip_destroy(Gzip *gzip);
+
+#endif

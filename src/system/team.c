@@ -1,0 +1,161 @@
+#include "system/team.h"
+
+#include "support/error.h"
+#include "support/text.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+static sk_status broadcast(const Team *team, void *data, size_t bytes, int root, sk_error *error) {
+  const sk_ranks *ranks = &team->ranks;
+  if (ranks->count == 1 || bytes == 0 || ranks->broadcast(data, bytes, root, ranks->context))
+    return SK_OK;
+  return FAIL(error, SK_ERROR_STOPPED, "the broadcast from rank %d has failed", root);
+}
+
+sk_status team_start(Team *team, sk_error *error) {
+  sk_ranks *ranks = &team->ranks;
+  ranks->count += ranks->count == 0;
+  if (ranks->rank < 0 || ranks->rank >= ranks->count)
+    return FAIL(error, SK_ERROR_ARGUMENT, "there is no rank %d among %d", ranks->rank,
+                ranks->count);
+  if (ranks->count > 1 && !ranks->broadcast)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%d ranks need a broadcast function", ranks->count);
+  if (team->threads < omp_get_max_threads())
+    team->threads = omp_get_max_threads();
+  team->workers = 0;
+  for (int root = 0; root < ranks->count; root++) {
+    int workers = ranks->count * team->threads;
+    TRY(broadcast(team, &workers, sizeof workers, root, error));
+    team->workers = workers > team->workers ? workers : team->workers;
+  }
+  return SK_OK;
+}
+
+sk_status team_agree(const Team *team, sk_status status, sk_error *error) {
+  for (int root = 0; root < team->ranks.count; root++) {
+    sk_status theirs = status;
+    TRY(broadcast(team, &theirs, sizeof theirs, root, error));
+    if (theirs == SK_OK)
+      continue;
+    sk_error cause = {""};
+    if (error && root == team->ranks.rank)
+      cause = *error;
+    TRY(broadcast(team, &cause, sizeof cause, root, error));
+    return FAIL(error, theirs, "%s", cause.message);
+  }
+  return status;
+}
+
+sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error) {
+  return broadcast(team, data, bytes, 0, error);
+}
+
+static void ask_caller(const Team *team, LastReport *last) {
+  last->stops = team->progress && !team->progress(&last->progress, team->context);
+  last->seconds = omp_get_wtime();
+}
+
+static sk_status stop_if_asked(const LastReport *last, sk_error *error) {
+  return last->stops ? FAIL(error, SK_ERROR_STOPPED, "stopped while %s", last->progress.stage)
+                     : SK_OK;
+}
+
+static sk_status refuse_difference(const Team *team, const char *first, const char *own,
+                                   sk_error *error) {
+  const size_t line = first_different_line(first, own);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the ranks share one job, but rank %d has '%.*s' where rank 0 has '%.*s'",
+              team->ranks.rank, (int)strcspn(own + line, "\n"), own + line,
+              (int)strcspn(first + line, "\n"), first + line);
+}
+
+sk_status team_compare(const Team *team, const char *settings, sk_error *error) {
+  size_t bytes = strlen(settings) + 1;
+  TRY(team_share(team, &bytes, sizeof bytes, error));
+  char *first = team->ranks.rank == 0 ? strdup(settings) : malloc(bytes);
+  sk_status status =
+      team_agree(team, first ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && first)
+    status = team_share(team, first, bytes, error);
+  if (status == SK_OK && first)
+    status = team_agree(
+        team,
+        strcmp(first, settings) == 0 ? SK_OK : refuse_difference(team, first, settings, error),
+        error);
+  free(first);
+  return status;
+}
+
+sk_status team_report(const Team *team, const char *stage, double done, sk_error *error) {
+  LastReport unshared = {0}, *last = team->last ? team->last : &unshared;
+  last->progress = (sk_progress){stage, done < 1 ? done : 1};
+  ask_caller(team, last);
+  return team_agree(team, stop_if_asked(last, error), error);
+}
+
+sk_status team_poll(const Team *team, int thread, sk_error *error) {
+  const double pause_seconds = 0.2;
+  LastReport *last = team->last;
+  if (!last || team->ranks.count > 1)
+    return SK_OK;
+  if (thread == 0 && !last->stops && omp_get_wtime() > last->seconds + pause_seconds)
+    ask_caller(team, last);
+  return stop_if_asked(last, error);
+}
+
+/* Ranks take the tasks in turns, and a rank's threads take its tasks as they come free. */
+static sk_status work_on_own(const Team *team, const Tasks *tasks, Bytes *results,
+                             sk_error *error) {
+  const uint64_t ranks = (uint64_t)team->ranks.count;
+  _Atomic sk_status failure = SK_OK;
+#pragma omp parallel for schedule(dynamic) num_threads(team->threads) if (tasks->count > ranks)
+  for (uint64_t task = (uint64_t)team->ranks.rank; task < tasks->count; task += ranks) {
+    if (failure != SK_OK)
+      continue;
+    sk_error cause;
+    const sk_status status =
+        tasks->work(tasks->context, task, omp_get_thread_num(), &results[task], &cause);
+    sk_status none = SK_OK;
+    if (status != SK_OK && atomic_compare_exchange_strong(&failure, &none, status))
+      error_write(error, "%s", cause.message);
+  }
+  return failure;
+}
+
+/* The sizes go first, so that a rank without the memory can say so before any result is sent. */
+static sk_status exchange(const Team *team, uint64_t count, Bytes *results, sk_error *error) {
+  const uint64_t ranks = (uint64_t)team->ranks.count;
+  sk_status status = SK_OK;
+  for (uint64_t task = 0; task < count; task++) {
+    Bytes *result = &results[task];
+    TRY(broadcast(team, &result->size, sizeof result->size, (int)(task % ranks), error));
+    if (!result->data && !(result->data = malloc(result->size + 1)))
+      status = FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  }
+  TRY(team_agree(team, status, error));
+  for (uint64_t task = 0; task < count; task++)
+    TRY(broadcast(team, results[task].data, results[task].size, (int)(task % ranks), error));
+  return SK_OK;
+}
+
+static sk_status run(const Team *team, const Tasks *tasks, Bytes *results, sk_error *error) {
+  TRY(team_agree(team, work_on_own(team, tasks, results, error), error));
+  TRY(exchange(team, tasks->count, results, error));
+  sk_status status = SK_OK;
+  for (uint64_t task = 0; task < tasks->count && status == SK_OK; task++)
+    status = tasks->take(tasks->context, task, results[task], error);
+  return team_agree(team, status, error);
+}
+
+sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error) {
+  Bytes *results = calloc(tasks->count + 1, sizeof *results);
+  if (!results)
+    return team_agree(team, FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  const sk_status status = run(team, tasks, results, error);
+  for (uint64_t task = 0; task < tasks->count; task++)
+    free(results[task].data);
+  free(results);
+  return status;
+}

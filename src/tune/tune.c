@@ -1,0 +1,366 @@
+/* A climb from the default: each round compiles some of the fastest kernel's neighbours side by
+ * side, and times them one by one. The fastest of many timings is also the luckiest, so the leaders
+ * are timed again before one wins. */
+#include "tune/tune.h"
+
+#include "backend/cache.h"
+#include "backend/host/host.h"
+#include "plan/tuning_file.h"
+#include "sigmakin/neighbours.h"
+#include "support/bits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+  DEFAULT_SECONDS = 60,
+  MOST_AT_ONCE = 32,
+  FEWEST_BEFORE_MOVING = 6, /* neighbours tried before the search moves to a faster one */
+  MOST_TRIED = 4096,
+  LEADERS = 3,
+  SEARCH_TURNS = 3,
+  FINAL_TURNS = 11,
+  FINAL_TURNS_TO_WIN = 9
+};
+
+static const double clear_gain = 1.02;
+static const double compiler_bytes = 2e9; /* that one may need */
+
+typedef struct {
+  Tuning tuning;
+  int number;
+  sk_plan *plan; /* NULL after a failure */
+  unsigned long source_checksum;
+  Timing timing;
+  sk_error problem;
+} Entrant;
+
+typedef struct {
+  Tuning tuning;
+  unsigned long source_checksum;
+} Tried;
+
+typedef struct {
+  const Options *options;
+  sk_tune_job *job;
+  double start;
+  bool stopped;
+  int at_once;
+  TuningFile file;
+  WorkFolder scratch;
+  Yardstick yardstick;
+  Entrant round[MOST_AT_ONCE];
+  Entrant leaders[LEADERS]; /* the fastest that beat the default, in order; then no plan */
+  Tuning centre;
+  double centre_speedup;
+  Neighbours queue;
+  int next; /* in the queue */
+  int tried_count;
+  Tried tried[MOST_TRIED];
+} Tuner;
+
+static const Request *request_of(const Tuner *tuner) {
+  return &tuner->yardstick.plan->kernel.request;
+}
+
+static void report(Tuner *tuner, const Entrant *entrant, bool retimed, bool failed) {
+  const sk_tune_job *job = tuner->job;
+  char settings[sizeof job->settings];
+  tuning_describe(&entrant->tuning, &request_of(tuner)->machine, settings, sizeof settings);
+  const sk_trial trial = {.number = entrant->number,
+                          .retimed = retimed,
+                          .settings = settings,
+                          .problem = failed ? entrant->problem.message : NULL,
+                          .rate = failed ? 0 : entrant->timing.rate,
+                          .speedup = failed ? 0 : entrant->timing.speedup,
+                          .seconds = trial_clock() - tuner->start};
+  if (job->progress && !job->progress(&trial, job->context))
+    tuner->stopped = true;
+}
+
+/* ---- One round */
+
+static sk_status checksum_source(sk_plan *plan, unsigned long *checksum, sk_error *error) {
+  const char *source;
+  TRY(sk_plan_source(plan, &source, error));
+  *checksum = crc32_z(0, (const unsigned char *)source, strlen(source));
+  return SK_OK;
+}
+
+/* Some settings change nothing in some kernels. */
+static bool repeats_a_kernel(const Tuner *tuner, const Entrant *entrant) {
+  for (int k = 0; k < tuner->tried_count; k++)
+    if (entrant->source_checksum && tuner->tried[k].source_checksum == entrant->source_checksum)
+      return true;
+  return false;
+}
+
+static void retire(Entrant *entrant) {
+  sk_plan_destroy(entrant->plan);
+  entrant->plan = NULL;
+}
+
+static void compile(const Tuner *tuner, Entrant *entrant) {
+  const sk_plan *usual = tuner->yardstick.plan;
+  Options options = *tuner->options;
+  options.candidate = &entrant->tuning;
+  options.cache_folder = tuner->scratch.path.text;
+  sk_error *error = &entrant->problem;
+  if (plan_create(usual->info.process, &options, &entrant->plan, error) != SK_OK)
+    return;
+  if (checksum_source(entrant->plan, &entrant->source_checksum, error) != SK_OK ||
+      repeats_a_kernel(tuner, entrant) || sk_plan_compile(entrant->plan, error) != SK_OK)
+    retire(entrant);
+}
+
+/* Takes the entrant's plan. */
+static void rank(Tuner *tuner, Entrant *entrant) {
+  for (Entrant *leader = tuner->leaders; leader < tuner->leaders + LEADERS; leader++)
+    if (entrant->plan && entrant->timing.speedup > (leader->plan ? leader->timing.speedup : 1)) {
+      const Entrant displaced = *leader;
+      *leader = *entrant;
+      *entrant = displaced;
+    }
+  retire(entrant);
+}
+
+static void judge(Tuner *tuner, Entrant *entrant) {
+  const bool repeated = repeats_a_kernel(tuner, entrant);
+  tuner->tried[tuner->tried_count++] = (Tried){entrant->tuning, entrant->source_checksum};
+  if (repeated)
+    return;
+  entrant->number = ++tuner->job->tried;
+  const bool failed = !entrant->plan || trial_run(&tuner->yardstick, entrant->plan, SEARCH_TURNS,
+                                                  &entrant->timing, &entrant->problem) != SK_OK;
+  tuner->job->skipped += failed;
+  report(tuner, entrant, false, failed);
+  if (failed)
+    return;
+  /* The default's first timing is short, and may have met a cold GPU. */
+  const Timing *timing = &entrant->timing;
+  tuner->yardstick.rate = fmax(tuner->yardstick.rate, timing->rate / timing->speedup);
+  rank(tuner, entrant);
+}
+
+static void run_round(Tuner *tuner, int count) {
+#pragma omp parallel for schedule(dynamic) num_threads(count)
+  for (int k = 0; k < count; k++)
+    compile(tuner, &tuner->round[k]);
+  for (int k = 0; k < count; k++) {
+    if (k == 0 || !tuner->stopped) /* the older file's kernel is timed in any case */
+      judge(tuner, &tuner->round[k]);
+    retire(&tuner->round[k]);
+  }
+}
+
+/* ---- The search */
+
+static bool is_new(const Tuner *tuner, int in_round, const Tuning *tuning) {
+  for (int k = 0; k < tuner->tried_count; k++)
+    if (memcmp(&tuner->tried[k].tuning, tuning, sizeof *tuning) == 0)
+      return false;
+  for (int k = 0; k < in_round; k++)
+    if (memcmp(&tuner->round[k].tuning, tuning, sizeof *tuning) == 0)
+      return false;
+  return true;
+}
+
+static void enter(Tuner *tuner, int *count, const Tuning *tuning) {
+  if (is_new(tuner, *count, tuning))
+    tuner->round[(*count)++] = (Entrant){.tuning = *tuning};
+}
+
+/* Two changes that each helped may help together. */
+static void enter_blend(Tuner *tuner, int *count, const Tuning *origin, const Entrant *other) {
+  Tuning blend = tuner->centre;
+  if (!other->plan || other->tuning.strategy.staged != blend.strategy.staged)
+    return;
+  for (const Setting *setting = tuning_settings; setting < tuning_settings + SETTING_COUNT;
+       setting++) {
+    const uint32_t theirs = tuning_get(&other->tuning, setting);
+    const uint32_t changed = theirs ^ tuning_get(origin, setting);
+    const uint32_t taken = setting->kind == SETTING_MASK || !changed ? changed : UINT32_MAX;
+    tuning_set(&blend, setting, (tuning_get(&blend, setting) & ~taken) | (theirs & taken));
+  }
+  Program *program;
+  if (tuning_build(request_of(tuner), &blend, &program, NULL) != SK_OK)
+    return;
+  program_destroy(program);
+  enter(tuner, count, &blend);
+}
+
+static sk_status move_to(Tuner *tuner, const Tuning *centre, double speedup, sk_error *error) {
+  tuner->centre = *centre;
+  tuner->centre_speedup = speedup;
+  tuner->next = 0;
+  return neighbours_find(request_of(tuner), centre, tuner->at_once, &tuner->queue, error);
+}
+
+static sk_status fill_round(Tuner *tuner, int most, int *count, sk_error *error) {
+  const Entrant *best = &tuner->leaders[0];
+  if (best->plan && best->timing.speedup > clear_gain * tuner->centre_speedup &&
+      tuner->next >= smaller(FEWEST_BEFORE_MOVING, tuner->queue.count)) {
+    const Tuning origin = tuner->centre;
+    TRY(move_to(tuner, &best->tuning, best->timing.speedup, error));
+    for (int k = 1; k < LEADERS && *count < most; k++)
+      enter_blend(tuner, count, &origin, &tuner->leaders[k]);
+  }
+  while (*count < most && tuner->next < tuner->queue.count)
+    enter(tuner, count, &tuner->queue.at[tuner->next++]);
+  /* A round that stays empty can still move. */
+  if (!*count && best->plan && best->timing.speedup > clear_gain * tuner->centre_speedup)
+    return fill_round(tuner, most, count, error);
+  return SK_OK;
+}
+
+/* A round starts if half of one like the last would end in time. The first always does. */
+static sk_status search(Tuner *tuner, sk_error *error) {
+  sk_tune_job *job = tuner->job;
+  const double deadline = tuner->start + (job->seconds > 0 ? job->seconds : DEFAULT_SECONDS);
+  int count = 0;
+  if (tuner->file.has_tuning)
+    enter(tuner, &count, &tuner->file.tuning);
+  if (!tuner->stopped)
+    TRY(move_to(tuner, &tuner->yardstick.plan->tuning, 1, error));
+  for (;; count = 0) {
+    const double before = trial_clock();
+    int most = smaller(tuner->at_once, MOST_TRIED - tuner->tried_count);
+    most = job->candidates ? smaller(most, job->candidates - job->tried) : most;
+    if (most > 0 && !tuner->stopped) {
+      TRY(fill_round(tuner, most, &count, error));
+      job->complete = !count;
+    }
+    if (!count)
+      return SK_OK;
+    run_round(tuner, count);
+    const double now = trial_clock();
+    tuner->stopped |= now + (now - before) / 2 > deadline;
+  }
+}
+
+/* NULL if the default wins. */
+static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *error) {
+  *winner = NULL;
+  for (Entrant *leader = tuner->leaders; leader < tuner->leaders + LEADERS && leader->plan;
+       leader++) {
+    const bool failed = trial_run(&tuner->yardstick, leader->plan, FINAL_TURNS, &leader->timing,
+                                  &leader->problem) != SK_OK;
+    report(tuner, leader, true, failed);
+    if (!failed && leader->timing.turns_won >= FINAL_TURNS_TO_WIN &&
+        leader->timing.speedup > (*winner ? (*winner)->timing.speedup : clear_gain))
+      *winner = leader;
+  }
+  /* A fault on a GPU makes all that follows it fail, which must not pass for the default's win. */
+  return sk_batch_evaluate(tuner->yardstick.batch, error);
+}
+
+/* ---- Before and after */
+
+/* A damaged file is replaced, but one that a later version wrote is not. */
+static sk_status open_file(Tuner *tuner, sk_error *error) {
+  TuningFile *file = &tuner->file;
+  TRY(tuning_file_find(&tuner->yardstick.plan->kernel, tuner->options->tunings, TUNING_TO_WRITE,
+                       file, error));
+  TRY(tuning_file_prepare(file, error));
+  if (!tuning_file_exists(file))
+    return SK_OK;
+  const sk_status status = tuning_file_read(file, error);
+  file->has_tuning &= status == SK_OK;
+  return file->too_new ? status : SK_OK;
+}
+
+static sk_status measure_default(Tuner *tuner, sk_error *error) {
+  sk_plan *plan = tuner->yardstick.plan;
+  TRY(yardstick_prepare(&tuner->yardstick, tuner->options, error));
+  tuner->tried[tuner->tried_count++].tuning = plan->tuning;
+  TRY(checksum_source(plan, &tuner->tried[0].source_checksum, error));
+  size_t memory;
+  TRY(host_available(&plan->kernel, &memory, error));
+  tuner->at_once = (int)fmax(
+      1, fmin(smaller(plan->info.host_threads, MOST_AT_ONCE), (double)memory / compiler_bytes));
+  if (plan->backend == &hip_backend) /* it compiles one kernel at a time */
+    tuner->at_once = 1;
+  const Entrant usual = {.tuning = plan->tuning, .timing = {tuner->yardstick.rate, 1, 0}};
+  report(tuner, &usual, false, false);
+  return SK_OK;
+}
+
+static sk_status store(Tuner *tuner, const Entrant *winner, sk_error *error) {
+  sk_tune_job *job = tuner->job;
+  const sk_plan *usual = tuner->yardstick.plan;
+  const double speedup = winner ? winner->timing.speedup : 1;
+  job->events = tuner->yardstick.events;
+  job->best_rate = winner ? winner->timing.rate : tuner->yardstick.rate;
+  job->default_rate = job->best_rate / speedup;
+  tuner->file.has_tuning = winner != NULL;
+  tuner->file.tuning = winner ? winner->tuning : usual->tuning;
+  tuning_describe(&tuner->file.tuning, &request_of(tuner)->machine, job->settings,
+                  sizeof job->settings);
+  snprintf(job->file, sizeof job->file, "%s", tuner->file.path.text);
+  char remark[512];
+  snprintf(remark, sizeof remark,
+           "sigmakin " SK_VERSION " tried %d kernels on %s, and gained %.0f%% over its default.",
+           job->tried, *usual->info.device ? usual->info.device : "the CPU", 100 * (speedup - 1));
+  return tuning_file_write(&tuner->file, remark, error);
+}
+
+static sk_status compete(Tuner *tuner, sk_error *error) {
+  TRY(search(tuner, error));
+  const Entrant *winner;
+  TRY(choose_winner(tuner, &winner, error));
+  return store(tuner, winner, error);
+}
+
+static sk_status tune(Tuner *tuner, const char *process, sk_error *error) {
+  Options untuned = *tuner->options;
+  untuned.tunings = "off";
+  TRY(plan_create(process, &untuned, &tuner->yardstick.plan, error));
+  TRY(plan_connect(tuner->yardstick.plan, error));
+  TRY(open_file(tuner, error));
+  TRY(measure_default(tuner, error));
+  TRY(cache_scratch_create(&tuner->scratch, error));
+  const sk_status status = compete(tuner, error);
+  for (int k = 0; k < LEADERS; k++)
+    retire(&tuner->leaders[k]);
+  work_folder_remove(&tuner->scratch);
+  return status;
+}
+
+sk_status tune_run(const char *process, const Options *options, TrialHooks hooks, sk_tune_job *job,
+                   sk_error *error) {
+  if (!options->backend->compile)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end is an interpreter and has no tuning",
+                options->backend->name);
+  TRY(switches_refuse(&options->switches, "tuning", error));
+  Tuner *tuner = calloc(1, sizeof *tuner);
+  if (!tuner)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  job->tried = job->skipped = 0;
+  job->complete = false;
+  tuner->options = options;
+  tuner->job = job;
+  tuner->start = trial_clock();
+  tuner->yardstick.hooks = hooks;
+  const sk_status status = tune(tuner, process, error);
+  yardstick_release(&tuner->yardstick);
+  sk_plan_destroy(tuner->yardstick.plan);
+  free(tuner);
+  return status;
+}
+
+sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *job,
+                  sk_error *error) {
+  REQUIRE(process, error);
+  REQUIRE(job, error);
+  if (job->size != sizeof *job)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job's size is %zu: set it to sizeof(sk_tune_job)",
+                job->size);
+  if (!isfinite(job->seconds) || job->seconds < 0 || job->candidates < 0)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the job's seconds and candidates must be finite and not negative");
+  Options parsed;
+  TRY(options_parse(options, &parsed, error));
+  return tune_run(process, &parsed, (TrialHooks){0}, job, error);
+}
