@@ -55,7 +55,7 @@ TEST_SCRIPTS := $(wildcard tests/*/test_*.py tests/*/test_*.sh)
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
 PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox real) \
                     $(patsubst %,src/pdf/%.h,grid interpolate extrapolate) \
-                    src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
+                    src/support/legs.h src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
                       four_vector splitting density acceptance scale on_poles flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))

@@ -1,5 +1,5 @@
 /* Events in the caller's memory: checks a job, and hands it to the back end. */
-#include "plan/details.h"
+#include "plan/breakdown.h"
 #include "plan/kernel.h"
 
 #include <string.h>
@@ -96,9 +96,9 @@ static sk_status run(sk_plan *plan, const sk_job *job, sk_error *error) {
   Job arrays = describe_arrays(plan, job);
   Kernel *kernel = &plan->kernel;
   if (job->helicities || job->colour_flows) {
-    Details *details;
-    TRY(plan_details(plan, &details, error));
-    kernel = &details->kernel;
+    BreakdownKernel *breakdown;
+    TRY(plan_breakdown(plan, &breakdown, error));
+    kernel = &breakdown->kernel;
     arrays.array[JOB_HELICITIES].width = program_info(kernel->program)->helicities;
     arrays.array[JOB_FLOWS].width = program_info(kernel->program)->colour_structures;
   }

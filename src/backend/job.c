@@ -9,5 +9,5 @@ KernelArrays kernel_shapes(const Kernel *kernel) {
   return (KernelArrays){.momenta = {NULL, kernel_momentum_numbers(kernel), page, bytes},
                         .alpha_s = {NULL, 1, 1, bytes},
                         .values = {NULL, 1, 1, bytes},
-                        .details = {NULL, program_info(kernel->program)->details, page, bytes}};
+                        .breakdown = {NULL, program_info(kernel->program)->breakdown, page, bytes}};
 }

@@ -15,10 +15,10 @@ typedef struct {
   Paged array[JOB_ARRAYS]; /* one that is not wanted has its shape, but no data */
 } Job;
 
-/* What a kernel takes. The details must hold zeros. */
+/* What a kernel takes. The breakdown must hold zeros. */
 typedef struct {
   u64 events;
-  Paged momenta, alpha_s, values, details;
+  Paged momenta, alpha_s, values, breakdown;
 } KernelArrays;
 
 static inline size_t event_bytes(Paged array) {

@@ -22,7 +22,7 @@
 typedef struct {
   const sk_collision *collision;
   const CollisionOptions *options; /* for making them */
-  bool details;                    /* for loading them */
+  bool breakdown;                  /* for loading them */
 } PlanJobs;
 
 static sk_status make_plan(const void *context, int number, sk_error *error) {
@@ -46,11 +46,11 @@ static sk_status load_plan(const void *context, int number, sk_error *error) {
   const int groups = jobs->collision->groups.count;
   sk_plan *plan = jobs->collision->groups.at[number % groups].plans[number / groups];
   TRY(sk_plan_load(plan, error));
-  return jobs->details ? sk_plan_load_details(plan, error) : SK_OK;
+  return jobs->breakdown ? sk_plan_load_details(plan, error) : SK_OK;
 }
 
-sk_status collision_load(sk_collision *collision, bool details, sk_error *error) {
-  const PlanJobs jobs = {.collision = collision, .details = details};
+sk_status collision_load(sk_collision *collision, bool breakdown, sk_error *error) {
+  const PlanJobs jobs = {.collision = collision, .breakdown = breakdown};
   return side_by_side(collision->groups.count * collision->devices, load_plan, &jobs, error);
 }
 

@@ -7,8 +7,6 @@
 #include "plan/plan.h"
 #include "process/trees.h"
 
-_Static_assert((int)MOST_LEGS == (int)MAX_LEGS, "the sampler takes every process");
-
 enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
 
 typedef struct Pdf Pdf;
@@ -66,8 +64,9 @@ sk_status collision_create(const char *process, const char *const *options, bool
                            sk_collision **collision, sk_error *error);
 void collision_drop_former(sk_collision *collision);
 
-/* Compiles and loads the groups' kernels side by side; with `details`, their second kernels too. */
-sk_status collision_load(sk_collision *collision, bool details, sk_error *error);
+/* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.
+ */
+sk_status collision_load(sk_collision *collision, bool breakdown, sk_error *error);
 
 /* Adds to sk_collision_warning's list, unless the same text is there. */
 void collision_warn(sk_collision *collision, const char *format, ...)

@@ -150,8 +150,7 @@ static bool apply(const Rule *rule, double value, const Process *process, const 
       continue;
     }
     const bool needs_antiparticle = rule->quantity == CUT_MASS && rule->first == LEPTON;
-    double(*table)[MOST_LEGS] =
-        rule->quantity == CUT_MASS ? cuts->least_mass : cuts->least_distance;
+    double(*table)[MAX_LEGS] = rule->quantity == CUT_MASS ? cuts->least_mass : cuts->least_distance;
     for (int j = process->incoming; j < process->legs; j++)
       if (j != i && classes[j] == rule->second &&
           (!needs_antiparticle ||

@@ -119,7 +119,7 @@ static bool any_cut(const double *cuts, unsigned legs) {
   return false;
 }
 
-static bool any_pair_cut(const double (*cuts)[MOST_LEGS], unsigned legs, unsigned partners) {
+static bool any_pair_cut(const double (*cuts)[MAX_LEGS], unsigned legs, unsigned partners) {
   for (; legs; legs &= legs - 1)
     if (any_cut(cuts[lowest_bit(legs)], partners))
       return true;

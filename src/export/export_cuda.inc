@@ -58,10 +58,10 @@ static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *mom
   const size_t bytes = chunk.events * sizeof(double);
   const unsigned copy_blocks = (unsigned)((chunk.events + COPY_THREADS - 1) / COPY_THREADS);
   const unsigned blocks = blocks_for(chunk.events);
-  wide *details = NULL;
+  wide *breakdown = NULL;
   void *copying[] = {&chunk};
   void *computing[] = {&chunk.pages,     &chunk.results, &chunk.events,   &arguments,
-                       &chunk.strengths, &details,       &chunk.workspace};
+                       &chunk.strengths, &breakdown,     &chunk.workspace};
   TRY(cudaMemcpy(chunk.momenta, momenta, WIDTH * bytes, cudaMemcpyDefault));
   if (alpha_s)
     TRY(cudaMemcpy(chunk.alpha_s, alpha_s, bytes, cudaMemcpyDefault));

@@ -10,7 +10,7 @@ static bool is_input(Op op) {
 }
 
 static bool has_effect(Op op) {
-  return op == OP_STORE || op == OP_DETAIL || op == OP_RESULT;
+  return op == OP_STORE || op == OP_BREAKDOWN || op == OP_RESULT;
 }
 
 /* Constants and arguments are operands in memory, on every machine. */

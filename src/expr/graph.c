@@ -110,8 +110,8 @@ void graph_store(Graph *graph, Value a, int column, int offset) {
   share(graph, (Node){OP_STORE, {a}, column, offset, graph->type});
 }
 
-void graph_detail(Graph *graph, Value a, int column, int half) {
-  share(graph, (Node){OP_DETAIL, {a}, column, half, graph->type});
+void graph_breakdown(Graph *graph, Value a, int column, int half) {
+  share(graph, (Node){OP_BREAKDOWN, {a}, column, half, graph->type});
 }
 
 void graph_result(Graph *graph, Value a, int half) {

@@ -17,26 +17,26 @@ typedef enum { TYPE_DOUBLE, TYPE_FLOAT } Type;
 
 /* A column is an integer that differs between the tasks that run one codelet. */
 typedef enum {
-  OP_NOTE,     /* a comment: notes[offset] */
-  OP_CONSTANT, /* constants[offset] */
-  OP_LOAD,     /* the real `offset` of the workspace object at `column` */
-  OP_MOMENTUM, /* component `offset` of leg `column`; with halves, half by half */
-  OP_ARGUMENT, /* the kernel's argument `column` */
-  OP_STRENGTH, /* the event's alpha_s over the parameter aS */
-  OP_ADD,      /* a + b */
-  OP_MULTIPLY, /* a * b */
-  OP_FMA,      /* a * b + c */
-  OP_INVERSE,  /* 1 / a */
-  OP_SQRT,     /* sqrt(a) */
-  OP_SELECT,   /* a < 0 ? b : c */
-  OP_FLIP,     /* `column` ? -a : a */
-  OP_NARROW,   /* the floats of the doubles a and, with halves, b */
-  OP_WIDEN,    /* the doubles of half `offset` of the floats a */
-  OP_PACK,     /* the floats a and, without halves, b as the bits of a double */
-  OP_UNPACK,   /* a again if `offset` is 0, else b */
-  OP_STORE,    /* a goes where OP_LOAD would find it */
-  OP_DETAIL,   /* a is added to half `offset` of the event's detail `column` */
-  OP_RESULT    /* a is added to half `offset` of the event's result */
+  OP_NOTE,      /* a comment: notes[offset] */
+  OP_CONSTANT,  /* constants[offset] */
+  OP_LOAD,      /* the real `offset` of the workspace object at `column` */
+  OP_MOMENTUM,  /* component `offset` of leg `column`; with halves, half by half */
+  OP_ARGUMENT,  /* the kernel's argument `column` */
+  OP_STRENGTH,  /* the event's alpha_s over the parameter aS */
+  OP_ADD,       /* a + b */
+  OP_MULTIPLY,  /* a * b */
+  OP_FMA,       /* a * b + c */
+  OP_INVERSE,   /* 1 / a */
+  OP_SQRT,      /* sqrt(a) */
+  OP_SELECT,    /* a < 0 ? b : c */
+  OP_FLIP,      /* `column` ? -a : a */
+  OP_NARROW,    /* the floats of the doubles a and, with halves, b */
+  OP_WIDEN,     /* the doubles of half `offset` of the floats a */
+  OP_PACK,      /* the floats a and, without halves, b as the bits of a double */
+  OP_UNPACK,    /* a again if `offset` is 0, else b */
+  OP_STORE,     /* a goes where OP_LOAD would find it */
+  OP_BREAKDOWN, /* a is added to half `offset` of entry `column` of the event's breakdown */
+  OP_RESULT     /* a is added to half `offset` of the event's result */
 } Op;
 
 typedef struct {
@@ -87,7 +87,7 @@ Value graph_pack(Graph *graph, Value low, Value high);
 Value graph_unpack(Graph *graph, Value a, int half);
 
 void graph_store(Graph *graph, Value a, int column, int offset);
-void graph_detail(Graph *graph, Value a, int column, int half);
+void graph_breakdown(Graph *graph, Value a, int column, int half);
 void graph_result(Graph *graph, Value a, int half);
 void graph_note(Graph *graph, const char *text);
 

@@ -3,7 +3,7 @@
 #include "collision/resonances.h"
 #include "model/particles.h"
 #include "phasespace/backends/host_sampler.h"
-#include "plan/details.h"
+#include "plan/breakdown.h"
 
 #include <stdlib.h>
 
@@ -85,7 +85,7 @@ static void to_laboratory(Momentum p, double boost, bool swapped, double *moment
 static bool begin_event(const Integrand *integrand, Series series, KeptTrial kept,
                         Paged for_kernel) {
   const Sampler *sampler = &integrand->sampler;
-  Momentum p[MOST_LEGS] = {{0}};
+  Momentum p[MAX_LEGS] = {{0}};
   double frame[FRAME_NUMBERS], uniform[CHOICES];
   BeamFactors beams;
   const HostSampler *host = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
@@ -164,9 +164,9 @@ sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series seri
                           const KeptTrial *kept, size_t count, sk_error *error) {
   if (count == 0)
     return SK_OK;
-  Details *details;
-  TRY(plan_details(plan, &details, error));
-  Choices block = {.program = details->kernel.program};
+  BreakdownKernel *breakdown;
+  TRY(plan_breakdown(plan, &breakdown, error));
+  Choices block = {.program = breakdown->kernel.program};
   TRY(sk_plan_helicities(plan, &block.helicity_count, &block.helicity_labels, error));
   TRY(sk_plan_colour_flows(plan, &block.flow_count, &block.flow_tags, error));
   const size_t numbers = (size_t)kernel_momentum_numbers(&plan->kernel);

@@ -21,7 +21,7 @@ static sk_status build_integrands(Integrator *integrator, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status start_alone(Integrator *integrator, bool details, sk_error *error) {
+static sk_status start_alone(Integrator *integrator, bool breakdown, sk_error *error) {
   sk_collision *collision = integrator->collision;
   TRY(build_integrands(integrator, error));
   bool has_phase_space = false;
@@ -32,7 +32,7 @@ static sk_status start_alone(Integrator *integrator, bool details, sk_error *err
                 "no event of '%s' can pass the cuts: with %s it needs more than sqrt(s) = %.9g GeV",
                 collision->info.process, collision->info.cuts,
                 sqrt(integrator->integrands[0].sampler.s));
-  TRY(collision_load(collision, details, error));
+  TRY(collision_load(collision, breakdown, error));
   const bool on_gpu = collision->groups.at[0].plans[0]->kernel.request.machine.kind == MACHINE_GPU;
   integrator->weigher = (Weigher){on_gpu ? &gpu_weigher : &host_weigher, collision,
                                   integrator->integrands, integrator->team.threads, NULL};
@@ -40,12 +40,12 @@ static sk_status start_alone(Integrator *integrator, bool details, sk_error *err
 }
 
 sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
-                           u64 seed, bool details, sk_error *error) {
+                           u64 seed, bool breakdown, sk_error *error) {
   *integrator = (Integrator){.collision = collision, .team = *team, .seed = seed};
   integrator->team.threads = collision->devices;
   TRY(team_start(&integrator->team, error));
   TRY(team_report(&integrator->team, "compiling", 0, error));
-  TRY(team_agree(&integrator->team, start_alone(integrator, details, error), error));
+  TRY(team_agree(&integrator->team, start_alone(integrator, breakdown, error), error));
   /* The kinds have tasks of different sizes, so the ranks would wait for each other in vain. */
   u32 first_ranks = integrator->weigher.kind->most_trials;
   TRY(team_share(&integrator->team, &first_ranks, sizeof first_ranks, error));

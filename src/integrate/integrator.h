@@ -27,9 +27,9 @@ typedef struct {
   WeightSums *sums; /* since the channels last changed */
 } Integrator;
 
-/* Compiles and loads; with `details`, what events need too. Destroy it also after a failure. */
+/* Compiles and loads; with `breakdown`, what events need too. Destroy it also after a failure. */
 sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
-                           u64 seed, bool details, sk_error *error);
+                           u64 seed, bool breakdown, sk_error *error);
 void integrator_destroy(Integrator *integrator);
 
 /* The weigher's run, which refuses a weight that is not finite, and its sums. */

@@ -26,7 +26,7 @@ PORTABLE LaneMask is_in_window(MassWindow window, FourVector sum) {
 PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const FourVector *p, int legs,
                               Lanes boost) {
   LaneMask passes = every_lane(1) > 0;
-  Lanes y[MOST_LEGS];
+  Lanes y[MAX_LEGS];
   UNROLLED for (int i = 2; i < legs; i++) {
     const Momentum own = rounded_vector(p[i]);
     y[i] = rapidity(own, mass[i]);

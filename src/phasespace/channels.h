@@ -12,7 +12,7 @@
 
 #include "phasespace/kinematics.h"
 
-enum { MOST_OUTGOING = MOST_LEGS - 2, GRID_BINS = 32, GRID_EDGES = GRID_BINS + 1 };
+enum { MOST_OUTGOING = MAX_LEGS - 2, GRID_BINS = 32, GRID_EDGES = GRID_BINS + 1 };
 
 enum {
   NODE_LEGS,   /* a bit for each, the first outgoing leg lowest */

@@ -3,7 +3,9 @@
 #ifndef SIGMAKIN_PHASESPACE_KINEMATICS_H
 #define SIGMAKIN_PHASESPACE_KINEMATICS_H
 
-enum { MOST_LEGS = 8, MOST_WINDOWS = MOST_LEGS - 3 };
+#include "support/legs.h"
+
+enum { MOST_WINDOWS = MAX_LEGS - 3 };
 
 /* Bounds on the invariant mass of some outgoing legs. */
 typedef struct {
@@ -13,9 +15,9 @@ typedef struct {
 
 /* In the laboratory frame, by outgoing leg. Zero is no cut. */
 typedef struct {
-  double least_pt[MOST_LEGS], most_rapidity[MOST_LEGS];
-  double least_distance[MOST_LEGS][MOST_LEGS]; /* in rapidity and azimuth; symmetric */
-  double least_mass[MOST_LEGS][MOST_LEGS];     /* symmetric */
+  double least_pt[MAX_LEGS], most_rapidity[MAX_LEGS];
+  double least_distance[MAX_LEGS][MAX_LEGS]; /* in rapidity and azimuth; symmetric */
+  double least_mass[MAX_LEGS][MAX_LEGS];     /* symmetric */
   int window_count;
   MassWindow windows[MOST_WINDOWS];
 } Cuts;
@@ -28,7 +30,7 @@ typedef enum {
 } ScaleKind;
 
 /* A set of outgoing legs has at most the peaks of the Z and the Higgs boson. */
-enum { MOST_SCALE_RESONANCES = 2 << (MOST_LEGS - 2) };
+enum { MOST_SCALE_RESONANCES = 2 << (MAX_LEGS - 2) };
 
 typedef struct {
   double fixed; /* GeV */
@@ -52,7 +54,7 @@ typedef struct {
   double mass, width;
 } DecayBody;
 
-enum { MOST_BODIES = 2 * (MOST_LEGS - 2) - 1 };
+enum { MOST_BODIES = 2 * (MAX_LEGS - 2) - 1 };
 
 /* Small enough to break nothing, and large enough for rounding not to meet the pole. */
 #define FACTORED_WIDTH_FRACTION 1e-6
@@ -63,7 +65,7 @@ typedef struct {
   DecayBody bodies[MOST_BODIES]; /* each after its parent, and the legs last and in order */
   /* The parents move if the partons have this energy, or one is so many widths above its mass. */
   double always_from, widths_above;
-  Pole factored[1 << (MOST_LEGS - 2)];
+  Pole factored[1 << (MAX_LEGS - 2)];
 } PoleScheme;
 
 #endif

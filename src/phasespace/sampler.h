@@ -31,7 +31,7 @@ typedef struct {
   int rambo;         /* 1 to take only the collision's step from the channels */
   int double_double; /* 1 if it is run with DOUBLE_DOUBLE */
   Channels channels;
-  double mass[MOST_LEGS];
+  double mass[MAX_LEGS];
   Cuts cuts;
   PoleScheme poles;
 
@@ -217,7 +217,7 @@ typedef struct {
 /* Leaves the momenta that the kernel must get in the slot. */
 PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Factors factors,
                             u64 slot) {
-  FourVector p[MOST_LEGS];
+  FourVector p[MAX_LEGS];
   Lanes frame[FRAME_NUMBERS];
   load_point(points, slot, legs, p, frame);
   /* In this order a GPU needs fewer registers. */

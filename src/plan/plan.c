@@ -1,7 +1,7 @@
 #include "plan/plan.h"
 
 #include "model/card_extras.h"
-#include "plan/details.h"
+#include "plan/breakdown.h"
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
 #include "sigmakin/schedule/switches.h"
@@ -14,6 +14,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   Request *request = &plan->kernel.request;
   TRY(process_read(process, options->one_product, &request->process, error));
   request->zero_parameters = parameters_zeros(&options->parameters);
+  request->inputs = INPUT_ALPHA_S;
   precision_apply(options->precision, request);
   plan->widths = options->widths;
   TRY(widths_choose(plan->widths, &request->process, &options->parameters, &request->widths,
@@ -49,8 +50,8 @@ sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, s
 void plan_update_arguments(sk_plan *plan) {
   const Parameters parameters = parameters_narrowed(&plan->parameters, plan->width_fraction);
   kernel_set_arguments(&plan->kernel, &parameters);
-  if (plan->details)
-    kernel_set_arguments(&plan->details->kernel, &parameters);
+  if (plan->breakdown)
+    kernel_set_arguments(&plan->breakdown->kernel, &parameters);
 }
 
 static const char *workspace_name(const Request *request, const ProgramInfo *program) {
@@ -189,7 +190,7 @@ sk_status plan_create(const char *process, const Options *options, sk_plan **pla
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   created->backend = options->backend;
   kernel_init(&created->kernel, options->backend);
-  pthread_mutex_init(&created->details_lock, NULL);
+  pthread_mutex_init(&created->breakdown_lock, NULL);
   const sk_status status = build(created, process, options, error);
   if (status == SK_OK)
     *plan = created;
@@ -211,9 +212,9 @@ sk_status sk_plan_create(const char *process, const char *const *options, sk_pla
 void sk_plan_destroy(sk_plan *plan) {
   if (!plan)
     return;
-  details_destroy(plan->details);
+  breakdown_destroy(plan->breakdown);
   kernel_destroy(&plan->kernel);
-  pthread_mutex_destroy(&plan->details_lock);
+  pthread_mutex_destroy(&plan->breakdown_lock);
   free(plan);
 }
 

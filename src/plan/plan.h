@@ -7,7 +7,7 @@
 #include "support/error.h"
 #include "system/files.h"
 
-typedef struct Details Details;
+typedef struct BreakdownKernel BreakdownKernel;
 
 struct sk_plan {
   const Backend *backend;
@@ -24,8 +24,8 @@ struct sk_plan {
   sk_error tuning_warning; /* empty unless a stored tuning has given way to the default */
   sk_plan_info info;
   SwitchText switches, layout; /* for `info` */
-  pthread_mutex_t details_lock;
-  Details *details; /* NULL until they are asked for */
+  pthread_mutex_t breakdown_lock;
+  BreakdownKernel *breakdown; /* NULL until it is asked for */
 };
 
 /* Refuses a NULL argument of a public function. */

@@ -3,8 +3,9 @@
 #define SIGMAKIN_PROCESS_PROCESS_H
 
 #include "model/parameters.h"
+#include "support/legs.h"
 
-enum { MAX_LEGS = 8, MAX_STAGES = MAX_LEGS - 2, CORE_STAGE = 0, PROCESS_TEXT_BYTES = 512 };
+enum { MAX_STAGES = MAX_LEGS - 2, CORE_STAGE = 0, PROCESS_TEXT_BYTES = 512 };
 
 /* The core process, or one decay. Each has its own diagrams, orders and exclusions. */
 typedef struct {

@@ -10,7 +10,7 @@ typedef struct {
   int helicities, nonzero_helicities, colour_structures;
   uint64_t operations;  /* an event */
   int workspace_reals;  /* an event; on a CPU each is a vector of page_events lanes */
-  int details;          /* reals an event: helicities + colour_structures if requested, else 0 */
+  int breakdown;        /* reals an event, for the request's outputs */
   int arguments;        /* reals that the kernel takes from the host; at least 1 */
   int block_events;     /* GPU */
   int block_threads;    /* GPU */
@@ -58,20 +58,20 @@ void program_set_literals(Program *program, const long double *arguments);
  *
  *   CPU:  void sigmakin_kernel(const real *momenta, real *values, const real *arguments,
  *                              void *workspace, unsigned long pages, const real *alpha_s,
- *                              real *details);
+ *                              real *breakdown);
  *         All arrays but the arguments are aligned to a vector and hold whole pages.
  *   GPU:  extern "C" __global__ void sigmakin_kernel(const real *momenta, real *values,
  *                              unsigned long long events, struct { real[arguments]; },
- *                              const real *alpha_s, real *details, void *workspace);
+ *                              const real *alpha_s, real *breakdown, void *workspace);
  *         Launch ceil(events / block_events) blocks or, if staged, any fewer. The workspace has
  *         block_global bytes for each. Nothing past `events` is read or written, but for the rest
- *         of the last page of `details`. target_switches.inc and target_split.inc say how the
+ *         of the last page of `breakdown`. target_switches.inc and target_split.inc say how the
  *         switches change this.
  *
  * Component mu of leg p in event e is at ((e / page * legs + p) * 4 + mu) * page + e % page.
- * `alpha_s` has one for each event, or is NULL for the parameter aS. `details` is NULL unless they
- * were requested. Then it must hold zeros, and detail d of event e is added at
- * (e / page * info.details + d) * page + e % page. The details of the helicities are proportional
+ * `alpha_s` has one for each event, or is NULL for the model's. `breakdown` is NULL unless the
+ * request has outputs. Then it must hold zeros, and entry d of event e is added at
+ * (e / page * info.breakdown + d) * page + e % page. The entries of the helicities are proportional
  * to their shares of |M|^2, and those of the colour flows to their leading-colour weights. */
 sk_status program_source(Program *program, const char **source, sk_error *error);
 
@@ -83,12 +83,12 @@ sk_status program_assembly(Program *program, const char **source, sk_error *erro
 size_t program_scratch_bytes(const Program *program);
 
 /* |M|^2 of one event, [leg][E px py pz], in long double. Threads may share the program. `alpha_s`
- * and `details` are as for the kernel, with pages of one event. */
+ * and `breakdown` are as for the kernel, with pages of one event. */
 long double program_interpret(const Program *program, const long double *arguments,
                               const long double *momenta, void *scratch, const long double *alpha_s,
-                              long double *details);
+                              long double *breakdown);
 
-/* With details: each leg's helicity in a combination, a fermion's as -1 or 1. */
+/* With OUTPUT_HELICITIES: each leg's helicity in a combination, a fermion's as -1 or 1. */
 void program_helicities(const Program *program, int combination, int *helicities);
 
 /* Each leg's colour and anticolour tag in a flow, as in Les Houches files. */

@@ -20,7 +20,7 @@ static ProgramInfo describe(const Schedule *schedule) {
                       .helicities = states_count(dag, (1U << dag->leg_count) - 1),
                       .nonzero_helicities = instances_nonzero_states(schedule->instances),
                       .colour_structures = dag->flows.count,
-                      .details = detail_count(dag),
+                      .breakdown = breakdown_count(dag),
                       .operations = schedule_operations(schedule),
                       .workspace_reals = schedule->workspace_reals,
                       .arguments = schedule->arguments.keys.count};

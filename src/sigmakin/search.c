@@ -124,7 +124,7 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", process);
   Rooting root;
   TRY(choose_root(search, &root, error));
-  const ScheduleKind wanted = request->details ? SCHEDULE_STAGED : request->schedule;
+  const ScheduleKind wanted = request->outputs ? SCHEDULE_STAGED : request->schedule;
   const bool forced = wanted == SCHEDULE_FUSED;
   const Strategy fused = {
       .root = root.number, .block_threads = request->machine.warp, .processor_blocks = 1};

@@ -82,7 +82,7 @@ static Case *random_case(int outgoing, bool massive, bool cut) {
 }
 
 typedef struct {
-  double momenta[4 * MOST_LEGS * BLOCK], frames[FRAME_NUMBERS * BLOCK];
+  double momenta[4 * MAX_LEGS * BLOCK], frames[FRAME_NUMBERS * BLOCK];
   double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK];
   u32 trials[BLOCK], kept;
   Points points;
@@ -124,7 +124,7 @@ static Mean integrate(const Case *c, double (*function)(const Momentum *, int), 
   for (int block = 0; block < blocks; block++) {
     draw(c, sampler_for(c), (u32)block, &drawn);
     for (u32 slot = 0; slot < drawn.kept; slot++) {
-      Momentum p[MOST_LEGS] = {{0}};
+      Momentum p[MAX_LEGS] = {{0}};
       read_point(c, &drawn, slot, p);
       const double flux = 4 * p[0].z * SQRTS;
       const double weight =
@@ -146,7 +146,7 @@ static void adapt(const Case *c, int iterations, int squares) {
       for (u32 trial = 0, slot = 0; trial < BLOCK; trial++) {
         double weight = 0;
         if (slot < drawn.kept && drawn.trials[slot] == trial) {
-          Momentum p[MOST_LEGS];
+          Momentum p[MAX_LEGS];
           read_point(c, &drawn, slot, p);
           weight = drawn.factor[slot++] * lopsided(p, c->sampler.legs);
         }
@@ -219,7 +219,7 @@ static void every_width_gives_the_same_points(void) {
     draw(c, &host_sampler_64, 0, &plain);
     CHECK(plain.kept > 0 && plain.kept < BLOCK + (outgoing == 2));
     for (u32 slot = 0; slot < plain.kept; slot++) {
-      Momentum p[MOST_LEGS] = {{0}};
+      Momentum p[MAX_LEGS] = {{0}};
       read_point(c, &plain, slot, p);
       check_point(c, p);
     }
@@ -265,7 +265,7 @@ static void cuts_are_as_defined_and_imply_the_bounds(void) {
     MassBounds bounds;
     CHECK(mass_bounds_find(sampler, &bounds));
     for (u32 trial = 0; trial < 2000; trial++) {
-      Momentum p[MOST_LEGS] = {{0}};
+      Momentum p[MAX_LEGS] = {{0}};
       const double s = squared(uniform(410, SQRTS));
       draw_flat(sampler->mass + 2, outgoing, s, (Series){(u64)k, 0, 0, 0}, trial, p + 2);
       const bool passes = passes_plainly(sampler, p);

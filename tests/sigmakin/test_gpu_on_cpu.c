@@ -6,7 +6,7 @@
 
 typedef const char *RunOnCpu(const double *momenta, double *values, int events,
                              const long double *arguments, int backward, const double *alpha_s,
-                             double *details);
+                             double *breakdown);
 
 static sk_error error;
 
@@ -120,30 +120,30 @@ static Program *build(const Request *request, long double arguments[MAX_ARGUMENT
   return program;
 }
 
-/* A turn has the momenta of one group of events, but alpha_s and the details of the group before.
+/* A turn has the momenta of one group of events, but alpha_s and the breakdown of the group before.
  */
-static void check_alpha_s_and_details(const char *name, int warp) {
-  enum { EVENTS = 11, MOST_DETAILS = 128 };
+static void check_alpha_s_and_breakdown(const char *name, int warp) {
+  enum { EVENTS = 11, MOST_ENTRIES = 128 };
   const ReferenceTable table = table_read(name);
   Request request = table_request(&table, gpu_machine(warp), 8);
-  request.details = 1;
+  request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   long double arguments[2][MAX_ARGUMENTS];
   Program *program = build(&request, arguments[0]);
   request.machine = (Machine){.kind = MACHINE_INTERPRETER, .page_events = 1};
   Program *reference = build(&request, arguments[1]);
-  const int count = program_info(program)->details, width = 4 * request.process.legs;
-  CHECK(table.rows >= EVENTS && count <= MOST_DETAILS);
+  const int count = program_info(program)->breakdown, width = 4 * request.process.legs;
+  CHECK(table.rows >= EVENTS && count <= MOST_ENTRIES);
 
-  double alpha_s[EVENTS], values[EVENTS], details[EVENTS * MOST_DETAILS];
+  double alpha_s[EVENTS], values[EVENTS], breakdown[EVENTS * MOST_ENTRIES];
   for (int event = 0; event < EVENTS; event++)
     alpha_s[event] = 0.1 + 0.01 * event;
   void *library = emulator_compile(program), *scratch = malloc(program_scratch_bytes(reference));
   RunOnCpu *run = (RunOnCpu *)dlsym(library, "run_on_cpu");
   CHECK(run && scratch);
-  const char *fault = run(table.momenta, values, EVENTS, arguments[0], 0, alpha_s, details);
+  const char *fault = run(table.momenta, values, EVENTS, arguments[0], 0, alpha_s, breakdown);
   CHECK_MESSAGE(!fault, "%s: %s", name, fault);
   for (int event = 0; event < EVENTS; event++) {
-    long double momenta[4 * MAX_LEGS], parts[MOST_DETAILS] = {0}, sum = 0;
+    long double momenta[4 * MAX_LEGS], parts[MOST_ENTRIES] = {0}, sum = 0;
     for (int k = 0; k < width; k++)
       momenta[k] = table.momenta[event * width + k];
     const long double strong = alpha_s[event];
@@ -153,7 +153,7 @@ static void check_alpha_s_and_details(const char *name, int warp) {
     for (int k = 0; k < count; k++)
       sum += parts[k];
     for (int k = 0; k < count; k++)
-      CHECK(fabsl(details[event * count + k] - parts[k]) < table.tolerance * sum);
+      CHECK(fabsl(breakdown[event * count + k] - parts[k]) < table.tolerance * sum);
   }
   free(scratch);
   dlclose(library);
@@ -161,9 +161,9 @@ static void check_alpha_s_and_details(const char *name, int warp) {
   program_destroy(program);
 }
 
-static void each_event_has_its_own_alpha_s_and_details(void) {
-  check_alpha_s_and_details("gg_ttxg", 32);
-  check_alpha_s_and_details("ud_ud_QED2", 64);
+static void each_event_has_its_own_alpha_s_and_breakdown(void) {
+  check_alpha_s_and_breakdown("gg_ttxg", 32);
+  check_alpha_s_and_breakdown("ud_ud_QED2", 64);
 }
 
 int main(void) {
@@ -172,6 +172,6 @@ int main(void) {
   RUN(kernels_with_both_types_are_right);
   RUN(every_layout_of_the_workspace_is_right);
   RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
-  RUN(each_event_has_its_own_alpha_s_and_details);
+  RUN(each_event_has_its_own_alpha_s_and_breakdown);
   return 0;
 }

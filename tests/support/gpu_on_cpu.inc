@@ -71,7 +71,7 @@ static struct {
   Function *function;
   MOMENTA momenta;
   const wide *alpha_s;
-  wide *values, *details;
+  wide *values, *breakdown;
   count events;
 #ifdef PARAMETERS_GLOBAL
   const Arguments *arguments;
@@ -92,7 +92,7 @@ static void wait_for_warp(void) {
 
 static void run_thread(void) {
   launch.function(launch.momenta, launch.values, launch.events, launch.arguments, launch.alpha_s,
-                  launch.details, launch.workspace);
+                  launch.breakdown, launch.workspace);
   finished++;
 }
 
@@ -122,7 +122,7 @@ const char *launch_on_cpu(int number, unsigned blocks, void **arguments) {
   launch.function = functions[number];
 #define TAKE(k, field) memcpy(&launch.field, arguments[k], sizeof launch.field)
   TAKE(0, momenta), TAKE(1, values), TAKE(2, events), TAKE(3, arguments);
-  TAKE(4, alpha_s), TAKE(5, details), TAKE(6, workspace);
+  TAKE(4, alpha_s), TAKE(5, breakdown), TAKE(6, workspace);
   char *stacks = malloc(THREADS * STACK_BYTES);
   const char *fault = stacks ? NULL : "no memory";
   gridDim.x = blocks;
@@ -143,15 +143,15 @@ static const char *run_block_alone(char *stacks, int backward) {
   return fault;
 }
 
-/* Momenta are [event][leg][4], and details [event][detail]. `alpha_s` may be NULL. Returns what
- * went wrong, or NULL. */
+/* Momenta are [event][leg][4], and the breakdown [event][entry]. `alpha_s` may be NULL. Returns
+ * what went wrong, or NULL. */
 const char *run_on_cpu(const double *momenta, double *values, int events,
                        const long double *arguments, int backward, const double *alpha_s,
-                       double *details) {
+                       double *breakdown) {
   const int room = events + PAGE + EVENTS;
   wide *paged = malloc(sizeof(wide) * 4 * LEGS * room), *results = malloc(sizeof(wide) * room);
   wide *strengths = malloc(sizeof(wide) * events),
-       *parts = calloc(DETAILS * room + 1, sizeof(wide));
+       *parts = calloc(BREAKDOWN_ENTRIES * room + 1, sizeof(wide));
   char *stacks = malloc(THREADS * STACK_BYTES);
   const char *fault = paged && results && strengths && parts && stacks ? NULL : "no memory";
   for (int e = 0; e < room && !fault; e++)
@@ -161,7 +161,7 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
       paged[(e / PAGE * 4 * LEGS + k) * PAGE + e % PAGE] = momenta[e * 4 * LEGS + k];
   for (int e = 0; e < events && alpha_s && !fault; e++)
     strengths[e] = alpha_s[e];
-  launch.alpha_s = alpha_s ? strengths : NULL, launch.details = DETAILS ? parts : NULL;
+  launch.alpha_s = alpha_s ? strengths : NULL, launch.breakdown = BREAKDOWN_ENTRIES ? parts : NULL;
   launch.function = functions[0], launch.workspace = global_pairs;
   launch.momenta = paged, launch.values = results, launch.events = events;
   for (int k = 0; k < ARGUMENTS; k++)
@@ -176,8 +176,9 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
     else if (results[e] != -1)
       fault = "a write past the last event";
   for (int e = 0; e < events && !fault; e++)
-    for (int k = 0; k < DETAILS; k++)
-      details[e * DETAILS + k] = parts[(e / PAGE * DETAILS + k) * PAGE + e % PAGE];
+    for (int k = 0; k < BREAKDOWN_ENTRIES; k++)
+      breakdown[e * BREAKDOWN_ENTRIES + k] =
+          parts[(e / PAGE * BREAKDOWN_ENTRIES + k) * PAGE + e % PAGE];
   free(paged), free(results), free(strengths), free(parts), free(stacks);
   return fault;
 }

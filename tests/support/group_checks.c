@@ -118,7 +118,7 @@ static void mark_poles(const Dag *dag, int number, const Group *group, bool *vis
 
 bool group_checks_poles(const char *process) {
   const Parameters parameters = parameters_default();
-  Request request = {.zero_parameters = parameters_zeros(&parameters), .details = 1};
+  Request request = {.zero_parameters = parameters_zeros(&parameters), .outputs = OUTPUT_FLOWS};
   CHECK_OK(process_parse(process, &request.process, &error));
   jmp_buf exhausted;
   Arena arena = {.exhausted = &exhausted};

@@ -187,7 +187,7 @@ void check_alpha_s(const char *backend, JobRunner *runner) {
 typedef struct {
   sk_plan *plan;
   uint64_t seed;
-  Events values, details;
+  Events values, breakdown;
   sk_statistics statistics;
 } Worker;
 
@@ -199,7 +199,7 @@ static void *work(void *context) {
   CHECK_OK(sk_rambo(plan, 1500, worker->seed, 0, events, momenta, NULL, &error));
   /* Half of the threads start with each kernel. */
   for (uint64_t step = worker->seed; step < worker->seed + 8; step++) {
-    Events *found = step % 2 ? &worker->details : &worker->values;
+    Events *found = step % 2 ? &worker->breakdown : &worker->values;
     free_outputs(found);
     *found = evaluate(plan, run_in_host_memory, SK_PLAIN, events, momenta, NULL,
                       step % 2 ? HELICITIES : 0);
@@ -237,7 +237,7 @@ void check_threads(const char *process, const char *const *options) {
     work(&alone);
     CHECK(alone.statistics.mean > 0 && workers[k].statistics.mean == alone.statistics.mean);
     check_same_bits(&alone.values, &workers[k].values);
-    check_same_bits(&alone.details, &workers[k].details);
+    check_same_bits(&alone.breakdown, &workers[k].breakdown);
   }
   sk_plan_destroy(plan);
 }

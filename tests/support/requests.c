@@ -14,6 +14,7 @@ Request table_request(const ReferenceTable *table, Machine machine, int real_byt
   sk_error error;
   const Parameters parameters = parameters_default();
   Request request = {.machine = machine,
+                     .inputs = INPUT_ALPHA_S,
                      .zero_parameters = parameters_zeros(&parameters),
                      .real_bytes = real_bytes};
   CHECK_OK(process_parse(table->process, &request.process, &error));

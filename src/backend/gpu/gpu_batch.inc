@@ -41,10 +41,10 @@ KERNEL sigmakin_convert(const Paged to, const Paged from, u64 events) {
     convert_event(to, event, from, event);
 }
 
-KERNEL sigmakin_share(const Paged helicities, const Paged flows, const Paged details,
+KERNEL sigmakin_share(const Paged helicities, const Paged flows, const Paged breakdown,
                       const Paged values, u64 events) {
   for (u64 event = grid_thread(); event < events; event += grid_threads())
-    share_details(helicities, flows, details, values, event);
+    share_breakdown(helicities, flows, breakdown, values, event);
 }
 
 /* A tally for each block. The order of merging is fixed, so every run rounds alike. */

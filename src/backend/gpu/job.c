@@ -25,8 +25,8 @@ JobScratch gpu_job_scratch(const Kernel *kernel, const Job *job, void *memory, u
     carve(&scratch, &arrays->alpha_s);
   if (!same_shape(job->array[JOB_VALUES], arrays->values))
     carve(&scratch, &arrays->values);
-  if (arrays->details.width)
-    carve(&scratch, &arrays->details);
+  if (arrays->breakdown.width)
+    carve(&scratch, &arrays->breakdown);
   return scratch;
 }
 
@@ -54,16 +54,16 @@ int gpu_job_enqueue(const Kernel *kernel, Job job, KernelArrays arrays) {
   int code = convert(gpu, arrays.momenta, callers[JOB_MOMENTA], job.events, job.stream);
   if (!code)
     code = convert(gpu, arrays.alpha_s, callers[JOB_ALPHA_S], job.events, job.stream);
-  if (!code && arrays.details.data)
-    code = gpu->driver.stream_fill(arrays.details.data, 0, array_bytes(arrays.details, job.events),
-                                   job.stream);
+  if (!code && arrays.breakdown.data)
+    code = gpu->driver.stream_fill(arrays.breakdown.data, 0,
+                                   array_bytes(arrays.breakdown, job.events), job.stream);
   if (!code)
     code = gpu_enqueue_kernel(kernel, &arrays, job.stream);
   if (!code)
     code = convert(gpu, callers[JOB_VALUES], arrays.values, job.events, job.stream);
-  void *arguments[] = {&callers[JOB_HELICITIES], &callers[JOB_FLOWS], &arrays.details,
+  void *arguments[] = {&callers[JOB_HELICITIES], &callers[JOB_FLOWS], &arrays.breakdown,
                        &arrays.values, &job.events};
-  if (!code && arrays.details.data)
+  if (!code && arrays.breakdown.data)
     code = gpu_enqueue_for_events(gpu, gpu->share, arguments, job.events, job.stream);
   return code;
 }

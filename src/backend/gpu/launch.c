@@ -60,8 +60,8 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char 
     Paged momenta = array_from(arrays->momenta, first);
     void *values = array_from(arrays->values, first).data;
     void *alpha_s = array_from(arrays->alpha_s, first).data;
-    void *details = array_from(arrays->details, first).data;
-    void *arguments[] = {&momenta, &values, &count, parameters, &alpha_s, &details, &workspace};
+    void *breakdown = array_from(arrays->breakdown, first).data;
+    void *arguments[] = {&momenta, &values, &count, parameters, &alpha_s, &breakdown, &workspace};
     for (int k = 0; k < kernels && !code; k++)
       code = gpu->driver.launch(functions[k], (unsigned)kernel_blocks(kernel, count), 1, 1,
                                 (unsigned)info->block_threads, 1, 1, (unsigned)info->block_shared,

@@ -17,7 +17,7 @@ enum { TASK_OPERATIONS = 40000 };
 
 typedef void KernelFunction(const void *momenta, void *values, const void *arguments,
                             void *workspace, unsigned long pages, const void *alpha_s,
-                            void *details);
+                            void *breakdown);
 
 typedef struct {
   HostBuild build;
@@ -154,7 +154,7 @@ static void compute_pages(const Kernel *kernel, const KernelArrays *arrays, void
   const Cpu *cpu = kernel->state;
   cpu->function(arrays->momenta.data, arrays->values.data, kernel->rounded_arguments, workspace,
                 arrays->events / (u64)arrays->momenta.page, arrays->alpha_s.data,
-                arrays->details.data);
+                arrays->breakdown.data);
 }
 
 static sk_status cpu_run(Kernel *kernel, const Job *job, sk_error *error) {

@@ -36,16 +36,16 @@ static void run_task(const Kernel *kernel, HostKernel host, const Job *task, voi
     pack(arrays.alpha_s, slots, callers[JOB_ALPHA_S], task->events);
   }
   carve(&arrays.values, &scratch, slots);
-  if (arrays.details.width) {
-    carve(&arrays.details, &scratch, slots);
-    memset(arrays.details.data, 0, array_bytes(arrays.details, slots));
+  if (arrays.breakdown.width) {
+    carve(&arrays.breakdown, &scratch, slots);
+    memset(arrays.breakdown.data, 0, array_bytes(arrays.breakdown, slots));
   }
   host.compute(kernel, &arrays, workspace);
   for (u64 event = 0; event < task->events; event++) {
     convert_event(callers[JOB_VALUES], event, arrays.values, event);
-    if (arrays.details.width)
-      share_details(callers[JOB_HELICITIES], callers[JOB_FLOWS], arrays.details, arrays.values,
-                    event);
+    if (arrays.breakdown.width)
+      share_breakdown(callers[JOB_HELICITIES], callers[JOB_FLOWS], arrays.breakdown, arrays.values,
+                      event);
   }
 }
 
@@ -69,7 +69,7 @@ sk_status host_run(Kernel *kernel, HostKernel host, const Job *job, sk_error *er
   const u64 page = (u64)shapes.momenta.page;
   const u64 task = page * (u64)fmin(MOST_TASK_PAGES, 1 + TASK_NANOSECONDS / host.page_nanoseconds);
   const size_t bytes_each = event_bytes(shapes.momenta) + event_bytes(shapes.alpha_s) +
-                            event_bytes(shapes.values) + event_bytes(shapes.details);
+                            event_bytes(shapes.values) + event_bytes(shapes.breakdown);
   const double nanoseconds = (double)job->events / (double)page * host.page_nanoseconds;
   const int team = job->events > task ? host_team(kernel, nanoseconds) : 1;
   const size_t workspace = (host.workspace_bytes / VECTOR_ALIGNMENT + 1) * VECTOR_ALIGNMENT;

@@ -17,30 +17,30 @@ static sk_status ref_target(Kernel *kernel, const char *arch, sk_error *error) {
   return SK_OK;
 }
 
-/* The workspace holds an event's details, and then the interpreter's scratch memory. */
+/* The workspace holds an event's breakdown, and then the interpreter's scratch memory. */
 static void interpret(const Kernel *kernel, const KernelArrays *arrays, void *workspace) {
-  long double *details = workspace;
-  const int detail_count = arrays->details.width;
+  long double *breakdown = workspace;
+  const int breakdown_count = arrays->breakdown.width;
   for (u64 event = 0; event < arrays->events; event++) {
     long double components[4 * MAX_LEGS];
     for (int i = 0; i < arrays->momenta.width; i++)
       components[i] = paged_load(arrays->momenta, event, i);
     const long double alpha_s = arrays->alpha_s.data ? paged_load(arrays->alpha_s, event, 0) : 0;
-    for (int i = 0; i < detail_count; i++)
-      details[i] = 0;
-    const long double value =
-        program_interpret(kernel->program, kernel->arguments, components, details + detail_count,
-                          arrays->alpha_s.data ? &alpha_s : NULL, detail_count ? details : NULL);
+    for (int i = 0; i < breakdown_count; i++)
+      breakdown[i] = 0;
+    const long double value = program_interpret(
+        kernel->program, kernel->arguments, components, breakdown + breakdown_count,
+        arrays->alpha_s.data ? &alpha_s : NULL, breakdown_count ? breakdown : NULL);
     paged_store(arrays->values, event, 0, (double)value);
-    for (int i = 0; i < detail_count; i++)
-      paged_store(arrays->details, event, i, (double)details[i]);
+    for (int i = 0; i < breakdown_count; i++)
+      paged_store(arrays->breakdown, event, i, (double)breakdown[i]);
   }
 }
 
 static sk_status ref_run(Kernel *kernel, const Job *job, sk_error *error) {
   const ProgramInfo *info = program_info(kernel->program);
   const size_t bytes =
-      (size_t)info->details * sizeof(long double) + program_scratch_bytes(kernel->program);
+      (size_t)info->breakdown * sizeof(long double) + program_scratch_bytes(kernel->program);
   return host_run(kernel, (HostKernel){interpret, bytes, 5 * (double)info->operations}, job, error);
 }
 

@@ -25,7 +25,7 @@ static void interpret(const Kernel *kernel, const KernelArrays *arrays, void *wo
     interpreter = interpret_wide_256;
 #endif
   const WideArrays wide = {arrays->events, arrays->momenta, arrays->alpha_s, arrays->values,
-                           arrays->details};
+                           arrays->breakdown};
   interpreter(kernel->program, kernel->arguments, &wide, workspace);
 }
 

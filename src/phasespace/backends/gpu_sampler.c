@@ -6,6 +6,7 @@
 
 // clang-format off
 #define HEADERS(X) \
+  X(support, legs) \
   X(lanes, portable) X(lanes, layout) X(lanes, elementary) X(lanes, philox) X(rambo, rambo) \
   X(lanes, real) X(phasespace, four_vector) X(phasespace, on_poles) \
   X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) \

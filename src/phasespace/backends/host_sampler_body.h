@@ -24,12 +24,12 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   const int legs = tables.sampler->legs;
   u32 kept = 0;
   for (u32 trial = first; trial - first < count; trial += LANES) {
-    FourVector p[MOST_LEGS];
+    FourVector p[MAX_LEGS];
     Lanes frame[FRAME_NUMBERS];
     const LaneMask mask = sampler_draw(tables, legs, series, trial + lane_numbers(), p, frame);
     const Lanes passes = lanes_choose(mask, every_lane(1), every_lane(0));
     Points drawn = {{p, 4 * REAL_PARTS * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
-    Lanes parted[4 * REAL_PARTS * MOST_LEGS];
+    Lanes parted[4 * REAL_PARTS * MAX_LEGS];
     if (REAL_PARTS > 1) { /* plain momenta already lie as a page does */
       drawn.momenta.data = parted;
       for (int leg = 0; leg < legs; leg++)
@@ -57,7 +57,7 @@ FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Page
                                u32 count, double *factors) {
   const int legs = momenta.width / (4 * REAL_PARTS);
   for (u32 slot = 0; slot < count; slot += LANES) {
-    FourVector p[MOST_LEGS];
+    FourVector p[MAX_LEGS];
     for (int leg = 0; leg < legs; leg++)
       p[leg] = on_shell(load_vector(momenta, slot, leg), real_constant(mass[leg] * mass[leg]));
     *(Lanes *)(factors + slot) = pole_scheme_apply(poles, legs, p);

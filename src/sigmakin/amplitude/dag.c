@@ -41,8 +41,9 @@ static ExternalKind external_kind(const Dag *dag, int leg) {
 
 External dag_external(const Dag *dag, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
                       int state, const Value momentum[4], Value mass) {
-  return dag->request->details ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
-                               : external_wave(graph, kind, spin, state, momentum, mass);
+  return request_gives(dag->request, OUTPUT_HELICITIES)
+             ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
+             : external_wave(graph, kind, spin, state, momentum, mass);
 }
 
 int current_reals(const Dag *dag, const Current *current) {
@@ -156,7 +157,7 @@ static Dag *build_dag(Arena *arena, const Request *request, int root, bool late_
   const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
   dag->colour = colour_blocks(arena, &basis);
   dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
-  if (request->details) /* every colour flow needs its weight */
+  if (request_gives(request, OUTPUT_FLOWS)) /* every colour flow needs its weight */
     add_amplitudes(dag, find_coefficients(dag, junctions, false), common);
   relations_apply(dag);
   dag->mirror_leg = mirror_find_leg(dag);

@@ -3,7 +3,7 @@
 #include "support/bits.h"
 
 int mirror_find_leg(const Dag *dag) {
-  if (!dag->fermions || dag->request->details)
+  if (!dag->fermions || dag->request->outputs) /* a breakdown needs every state */
     return NO_LEG;
   for (int id = 0; id < dag->currents.count; id++) {
     const Current *current = &dag->currents.at[id];

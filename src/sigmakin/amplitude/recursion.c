@@ -73,7 +73,7 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
   junction.channel.strong_order = junction.factor.power[PARAMETER_GS];
   const int sign = fermion_sign(recursion, at, vertex->fields);
   for (int k = 0; k < count; k++) {
-    if (recursion->closing && !recursion->dag->request->details &&
+    if (recursion->closing && !request_gives(recursion->dag->request, OUTPUT_FLOWS) &&
         !basis_keeps(recursion->coloured, &colours[k].flow))
       continue;
     Junction coloured = junction;

@@ -267,7 +267,7 @@ void relations_apply(Dag *dag) {
   Relations relations = {dag, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
   relate_all(&relations, currents_reachable(dag));
   /* With fewer quark lines, the colour basis has no more structures than it needs. */
-  if (bit_count(dag_coloured_legs(dag).rows) > 1 && !dag->request->details)
+  if (bit_count(dag_coloured_legs(dag).rows) > 1 && !request_gives(dag->request, OUTPUT_FLOWS))
     relate_amplitudes(&relations);
   const bool *reachable = currents_reachable(dag);
   Renumbering renumbering = {.relations = &relations, .moved_to = NEW(arena, int, count)};

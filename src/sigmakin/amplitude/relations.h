@@ -8,7 +8,8 @@
 #include "sigmakin/amplitude/dag.h"
 
 /* Drops the currents that no amplitude uses and renumbers the rest, so none can be added later.
- * Without details, dependent partial amplitudes may go too, and their flows name NO_CURRENT. */
+ * Unless the flows are an output, dependent partial amplitudes may go too, and their flows name
+ * NO_CURRENT. */
 void relations_apply(Dag *dag);
 
 #endif

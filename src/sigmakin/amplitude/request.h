@@ -46,6 +46,18 @@ typedef struct {
   int split, graph; /* 0 or 1 */
 } Switches;
 
+/* Every kernel reads momenta. These are the further inputs that each event can bring. */
+typedef enum {
+  INPUT_ALPHA_S = 1 << 0 /* without it, or with a NULL array, all events have the model's */
+} Input;
+
+/* Every kernel writes |M|^2, summed over helicities and colours. These are the further outputs.
+ * They share one array, the breakdown, which outputs.h lays out. */
+typedef enum {
+  OUTPUT_HELICITIES = 1 << 0, /* a number for each combination, which needs true helicity states */
+  OUTPUT_FLOWS = 1 << 1       /* a number for each colour flow, which needs all their amplitudes */
+} KernelOutput;
+
 /* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */
 typedef struct {
   Process process;
@@ -55,10 +67,18 @@ typedef struct {
   Narrowed narrowed;
   Widths widths;
   ScheduleKind schedule;
-  int details;         /* 1 for true helicities, and a number for each and for each colour flow */
-  uint32_t gauge_legs; /* a bit for each gluon or photon whose polarisations become k/E */
+  unsigned inputs, outputs; /* sums of Input and of KernelOutput */
+  uint32_t gauge_legs;      /* a bit for each gluon or photon whose polarisations become k/E */
   Switches switches;
 } Request;
+
+static inline bool request_takes(const Request *request, Input input) {
+  return request->inputs & input;
+}
+
+static inline bool request_gives(const Request *request, KernelOutput output) {
+  return request->outputs & output;
+}
 
 /* The bytes of one real of a current, and so of the workspace. */
 static inline int request_current_bytes(const Request *request) {

@@ -11,7 +11,7 @@ typedef struct {
   long double *workspace;
   long double *values; /* of the nodes, mirrored: values[-k] = -values[k] */
   const Schedule *schedule;
-  long double strength, *details;
+  long double strength, *breakdown;
   long double result;
 } Interpreter;
 
@@ -73,8 +73,8 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
     return (Packed){.both = (double)x[in[0]]}.half[node->offset];
   case OP_STORE:
     return machine->workspace[place] = x[in[0]];
-  case OP_DETAIL:
-    return machine->details[column] += x[in[0]];
+  case OP_BREAKDOWN:
+    return machine->breakdown[column] += x[in[0]];
   case OP_RESULT:
     return machine->result += x[in[0]];
   default:
@@ -84,14 +84,14 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
 
 long double program_interpret(const Program *program, const long double *arguments,
                               const long double *momenta, void *scratch, const long double *alpha_s,
-                              long double *details) {
+                              long double *breakdown) {
   const Schedule *schedule = program->schedule;
   Interpreter machine = {.arguments = arguments,
                          .momenta = momenta,
                          .workspace = scratch,
                          .schedule = schedule,
                          .strength = alpha_s ? *alpha_s * arguments[INVERSE_ALPHA_S_ARGUMENT] : 1,
-                         .details = details};
+                         .breakdown = breakdown};
   machine.values = machine.workspace + schedule_places(schedule) + most_nodes(schedule);
   machine.values[0] = 0;
   for (int phase = 0; phase < schedule->phases.count; phase++)

@@ -11,7 +11,7 @@ typedef struct {
   u64 events;    /* whole pages */
   Paged momenta; /* as store_real lays them out */
   Paged alpha_s; /* without data for the parameter aS */
-  Paged values, details;
+  Paged values, breakdown;
 } WideArrays;
 
 /* `scratch` has program_scratch_bytes() for each event of a page. Both give the same bits. */

@@ -34,7 +34,7 @@ PORTABLE Real run_access(Interpreter *machine, const Codelet *codelet, const Nod
   const Real a = operand(machine->values, node->in[0]);
   const int column = node->column == NO_COLUMN ? 0 : codelet_column(codelet, node->column, task);
   const int place = schedule_place(machine->schedule, column, node->offset);
-  const Paged details = machine->arrays->details;
+  const Paged breakdown = machine->arrays->breakdown;
   switch (node->op) {
   case OP_LOAD:
     return machine->workspace[place];
@@ -46,9 +46,9 @@ PORTABLE Real run_access(Interpreter *machine, const Codelet *codelet, const Nod
     return load_real(machine->arrays->momenta, machine->event, 4 * column + node->offset);
   case OP_ARGUMENT:
     return real_of_long(machine->arguments[column]);
-  case OP_DETAIL:
-    store_lanes(details, machine->event, column,
-                load_lanes(details, machine->event, column) + rounded(a));
+  case OP_BREAKDOWN:
+    store_lanes(breakdown, machine->event, column,
+                load_lanes(breakdown, machine->event, column) + rounded(a));
     return a;
   case OP_RESULT:
     machine->result += rounded(a);

@@ -200,7 +200,7 @@ static Value lower_node(Lowering *lowering, const Node *node, int wish) {
     break;
   case OP_NOTE:
   case OP_CONSTANT:
-  case OP_DETAIL: /* see lower_accepts */
+  case OP_BREAKDOWN: /* see lower_accepts */
     break;
   }
   return 0;
@@ -241,7 +241,7 @@ static signed char *find_wishes(Arena *arena, const Code *code) {
 bool lower_accepts(const Code *code) {
   int results = 0;
   for (int index = 1; index < code->nodes.count; index++) {
-    if (code->nodes.at[index].op == OP_DETAIL)
+    if (code->nodes.at[index].op == OP_BREAKDOWN)
       return false;
     results += code->nodes.at[index].op == OP_RESULT && !code->nodes.at[index].offset;
   }

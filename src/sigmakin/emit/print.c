@@ -33,8 +33,8 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, "#define CURRENT_BYTES %d\n", request_current_bytes(request));
   if (dag_checks_underflow(schedule->instances->dag))
     text_add(text, "#define LEAST_FLOAT 1e%d\n", LEAST_FLOAT_EXPONENT);
-  text_add(text, "#define STRONG_ORDER %d\n#define DETAILS %d\n", schedule->strong_order,
-           detail_count(schedule->instances->dag));
+  text_add(text, "#define STRONG_ORDER %d\n#define BREAKDOWN_ENTRIES %d\n", schedule->strong_order,
+           breakdown_count(schedule->instances->dag));
 }
 
 void print_row(Text *text, const unsigned *words, int count, bool hexadecimal) {

@@ -178,8 +178,8 @@ static void print_node(const Printer *printer, int index) {
   } else if (node->op == OP_STORE) {
     text_add(text, "  %s = %s;\n", workspace_word(printer, node).text,
              value_word(printer, node, node->in[0]).text);
-  } else if (node->op == OP_DETAIL) {
-    text_add(text, "  DETAIL(%s, %d) += %s;\n", column_word(printer, node->column).text,
+  } else if (node->op == OP_BREAKDOWN) {
+    text_add(text, "  BREAKDOWN(%s, %d) += %s;\n", column_word(printer, node->column).text,
              node->offset, value_word(printer, node, node->in[0]).text);
   } else if (node->op == OP_RESULT) {
     text_add(text, "  total[%d] += %s;\n", node->offset,

@@ -12,4 +12,4 @@
   for (int half = 0; half < HALVES; half++)                                                        \
   total[half] = (wide)frame[1 + half]
 #define RUN_TASKS(codelet, first, tasks)                                                           \
-  codelet(momenta, arguments, strength, work, total, details, first, tasks)
+  codelet(momenta, arguments, strength, work, total, breakdown, first, tasks)

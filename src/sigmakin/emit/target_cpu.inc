@@ -25,7 +25,7 @@ typedef scalar wide __attribute__((vector_size(VECTOR_BYTES), may_alias));
 #define ARGUMENT(k) (arguments[k] - (wide){0})
 #define MOMENTUM(leg, k) momenta[4 * HALVES * (leg) + (k)]
 #define WORK(place, k) (work + (place))[k]
-#define DETAIL(k, half) details[HALVES * (k) + (half)]
+#define BREAKDOWN(k, half) breakdown[HALVES * (k) + (half)]
 #define ENTRY(table, entry) table[task][entry]
 #define inverse(x) (K(1) / (x))
 
@@ -84,18 +84,18 @@ static inline void prefetch_page(const scalar *momenta) {
 
 #define EVENT_DATA                                                                                 \
   const wide *momenta, const scalar *arguments, real strength, real *work, wide *total,            \
-      wide *details
+      wide *breakdown
 #define CODELET(name) static __attribute__((noinline)) void name(EVENT_DATA, int task)
 #define RUN(codelet, first, tasks)                                                                 \
   for (int task = (first); task < (first) + (tasks); task++)                                       \
-  codelet(momenta, arguments, strength, work, total, details, task)
+  codelet(momenta, arguments, strength, work, total, breakdown, task)
 #define PHASES static inline __attribute__((always_inline)) void run_phases(EVENT_DATA)
 
 PHASES;
 
 __attribute__((visibility("default"))) void
 sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, void *workspace,
-                unsigned long pages, const scalar *alpha_s, scalar *details) {
+                unsigned long pages, const scalar *alpha_s, scalar *breakdown) {
   for (unsigned long page = 0; page < pages; page++) {
     wide strengths[HALVES], total[HALVES] = {{0}};
     for (int half = 0; half < HALVES; half++) {
@@ -111,7 +111,8 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
     if (page + PREFETCH_PAGES < pages)
       prefetch_page(momenta + (page + PREFETCH_PAGES) * 4 * LEGS * PAGE);
     run_phases((const wide *)momenta + page * 4 * LEGS * HALVES, arguments, strength, workspace,
-               total, DETAILS ? (wide *)(details + page * DETAILS * PAGE) : 0);
+               total,
+               BREAKDOWN_ENTRIES ? (wide *)(breakdown + page * BREAKDOWN_ENTRIES * PAGE) : 0);
     for (int half = 0; half < HALVES; half++) {
       wide value = total[half];
       for (int k = 0; k < STRONG_ORDER; k++)

@@ -61,7 +61,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define MOMENTUM(leg, mu) __ldg(momenta + (count)(leg) * (4 * PAGE) + (mu)*PAGE)
 #define WORK(place, k) (place)[k]
 #define PAIRED(place, k) ((Pair *)(place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
-#define DETAIL(k, half) details[(k)*PAGE]
+#define BREAKDOWN(k, half) breakdown[(k)*PAGE]
 #define AGENDAS static __device__ const __align__(128) unsigned
 #define WORD(k) ((k) < 4 ? head.word[(k) % 4] : packets[(k) / 4 * ROW].word[(k) % 4])
 #if ENTRIES_A_WORD == 2
@@ -100,7 +100,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
   MOMENTA momenta, const Arguments *arguments, real strength, real *work, wide *total,             \
-      wide *details, const Packet head, const Packet *packets
+      wide *breakdown, const Packet head, const Packet *packets
 #if defined __AMDGCN__ && CODELETS > 100 /* as one function, AMD's compiler takes many minutes */
 #define CODELET(name) static __device__ __attribute__((noinline)) void name(TASK_DATA)
 #else
@@ -113,13 +113,13 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #endif
 #define KERNEL_NAMED(name)                                                                         \
   C_LINKAGE __global__ void LIMITS name(MOMENTA momenta, wide *values, count events,               \
-                                        KERNEL_ARGUMENTS, const wide *alpha_s, wide *details,      \
+                                        KERNEL_ARGUMENTS, const wide *alpha_s, wide *breakdown,    \
                                         Pair *workspace)
 #define KERNEL KERNEL_NAMED(sigmakin_kernel)
-#define LAUNCH momenta, values, events, ARGUMENTS_ADDRESS, alpha_s, details, workspace
+#define LAUNCH momenta, values, events, ARGUMENTS_ADDRESS, alpha_s, breakdown, workspace
 #define LAUNCH_DATA                                                                                \
   MOMENTA momenta, wide *values, count events, const Arguments *arguments, const wide *alpha_s,    \
-      wide *details, Pair *workspace
+      wide *breakdown, Pair *workspace
 
 #ifdef __CUDA_ARCH__
 /* Division branches to a subroutine for subnormal numbers, which keeps the compiler from moving

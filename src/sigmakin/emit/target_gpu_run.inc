@@ -29,7 +29,7 @@ INLINE void run_fused(LAUNCH_DATA) {
   const Packet none = {{0}};
   wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
   codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments),
-           THREAD_WORK, &total, details, none, 0);
+           THREAD_WORK, &total, breakdown, none, 0);
   values[event] = normalised(total, alpha_s, event, arguments);
 }
 #else

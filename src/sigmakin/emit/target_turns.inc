@@ -9,7 +9,10 @@
     const count event = event_in(begun - gridDim.x);                                               \
     codelet(momenta_in(momenta, event_in(begun), events), arguments,                               \
             strength_of(alpha_s, event < events ? event : 0, arguments), work, total,              \
-            DETAILS ? details + event / PAGE *(DETAILS * PAGE) + event % PAGE : 0, head, packets); \
+            BREAKDOWN_ENTRIES                                                                      \
+                ? breakdown + event / PAGE *(BREAKDOWN_ENTRIES * PAGE) + event % PAGE              \
+                : 0,                                                                               \
+            head, packets);                                                                        \
   }
 DISPATCH;
 
@@ -38,7 +41,7 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int turn_rows) {
     const Packet *following = packets + (order % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
     const Packet next = *following; /* arrives while this run computes */
     if (order & ACTIVE)
-      dispatch(momenta, values, events, arguments, alpha_s, details, workspace, work, &total, run,
+      dispatch(momenta, values, events, arguments, alpha_s, breakdown, workspace, work, &total, run,
                packets, begun, order >> CODELET_SHIFT);
     run = next;
     packets = following;
@@ -52,7 +55,7 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int turn_rows) {
     if (begun != blockIdx.x) {
       packets -= turn_rows * ROW;
       if (threadIdx.x >= THREADS - SUMMERS)
-        write_values(momenta, values, events, arguments, alpha_s, details, workspace, sums,
+        write_values(momenta, values, events, arguments, alpha_s, breakdown, workspace, sums,
                      begun - gridDim.x);
     }
     if ((count)begun * EVENTS >= events)

@@ -292,11 +292,11 @@ static Value colour_total(Expansion *expansion, int half) {
   return graph_add(graph, widened, both_parts ? graph_widen(graph, total, 1) : 0);
 }
 
-static void expand_detail(Expansion *expansion, const Step *step) {
+static void expand_breakdown(Expansion *expansion, const Step *step) {
   const Type before = expansion->graph->type;
   for (int half = 0; half < halves(expansion); half++)
-    graph_detail(expansion->graph, colour_total(expansion, half),
-                 expansion->uses[step->column[0]].column, half);
+    graph_breakdown(expansion->graph, colour_total(expansion, half),
+                    expansion->uses[step->column[0]].column, half);
   use_type(expansion->graph, before);
   if (!step->number)
     expansion->colour.closed = 0;
@@ -380,8 +380,8 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
   case STEP_SQUARE:
     expand_square(expansion, step);
     break;
-  case STEP_DETAIL:
-    expand_detail(expansion, step);
+  case STEP_BREAKDOWN:
+    expand_breakdown(expansion, step);
     break;
   }
 }

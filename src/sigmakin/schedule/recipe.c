@@ -117,7 +117,7 @@ static int add_external(Recipe *recipe, CurrentKey key, States states) {
   step.external = (int)recipe->instances->dag->legs[leg].kind;
   step.number = state_of(states, leg);
   const Request *request = recipe->instances->dag->request;
-  step.outgoing = request->details && leg >= request->process.incoming;
+  step.outgoing = request_gives(request, OUTPUT_HELICITIES) && leg >= request->process.incoming;
   return add_step(recipe, &step);
 }
 
@@ -202,7 +202,8 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
   step.rule.operands += term->late.count > 0;
-  step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
+  if (request_takes(recipe->instances->dag->request, INPUT_ALPHA_S))
+    step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
   const Factor size = factor_magnitude(term->factor);
   if (factor_is_fraction(&size)) {
     step.numerator = size.numerator;
@@ -382,9 +383,9 @@ void recipe_for_colours(Recipe *recipe, int path, const int *states, int count) 
     add_colour_sum(recipe, path, (States)states[s]);
 }
 
-static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
-  Step step = new_step(STEP_DETAIL);
-  step.column[0] = add_column(recipe, COLUMN_DETAIL, detail);
+static void add_to_breakdown(Recipe *recipe, int entry, bool part_of_result) {
+  Step step = new_step(STEP_BREAKDOWN);
+  step.column[0] = add_column(recipe, COLUMN_BREAKDOWN, entry);
   step.number = part_of_result;
   add_step(recipe, &step);
 }
@@ -392,7 +393,7 @@ static void add_detail(Recipe *recipe, int detail, bool part_of_result) {
 void recipe_for_helicity(Recipe *recipe, States states) {
   begin(recipe, leg_list(0));
   add_colour_sum(recipe, 1, states);
-  add_detail(recipe, detail_of_states(recipe->instances->dag, states), true);
+  add_to_breakdown(recipe, breakdown_of_states(recipe->instances->dag, states), true);
 }
 
 void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
@@ -410,7 +411,7 @@ void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
       step.wave[0] = fetch(recipe, amplitude, (States)states.at[s]);
       add_step(recipe, &step);
     }
-  add_detail(recipe, detail_of_flow(dag, flow), false);
+  add_to_breakdown(recipe, breakdown_of_flow(dag, flow), false);
 }
 
 void recipe_for_process(Recipe *recipe, const LegList *legs) {

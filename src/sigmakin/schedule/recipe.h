@@ -26,7 +26,7 @@ typedef enum {
   STEP_AMPLITUDE,   /* wave[0] is a partial amplitude */
   STEP_COLOUR_SUM,  /* of the partial amplitudes named since the last one */
   STEP_SQUARE,      /* adds |wave[0]|^2 times the fraction to the sum */
-  STEP_DETAIL       /* the sum so far goes to the detail column[0]; with `number`, and on */
+  STEP_BREAKDOWN    /* adds the colour sum to the entry column[0]; if `number`, to |M|^2 too */
 } StepKind;
 
 /* Steps refer to earlier steps by number. No padding. */
@@ -44,7 +44,13 @@ typedef struct {
   int number; /* a state, a term's power of alpha_s, an amplitude, or the path to a colour block */
 } Step;
 
-typedef enum { COLUMN_PLACE, COLUMN_LEG, COLUMN_ARGUMENT, COLUMN_SIGN, COLUMN_DETAIL } ColumnKind;
+typedef enum {
+  COLUMN_PLACE,
+  COLUMN_LEG,
+  COLUMN_ARGUMENT,
+  COLUMN_SIGN,
+  COLUMN_BREAKDOWN
+} ColumnKind;
 
 typedef enum {
   STORAGE_KEPT,      /* computed once, and kept in the workspace */
@@ -81,10 +87,11 @@ bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 /* The same for both parts, in several combinations of states. */
 void recipe_for_colours(Recipe *recipe, int path, const int *states, int count);
 
-/* The whole colour sum for one combination of states, as a detail too. */
+/* The whole colour sum for one combination of states, which also goes to the breakdown. */
 void recipe_for_helicity(Recipe *recipe, States states);
 
-/* A colour flow's detail, from its stored amplitude in these combinations of states. */
+/* A colour flow's entry in the breakdown, from its stored amplitude in these combinations of
+ * states. */
 void recipe_for_flow(Recipe *recipe, int flow, Integers states);
 
 /* The whole process, with the states counted through in the order of `legs`. */

@@ -5,10 +5,11 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
   const Dag *dag = instances->dag;
   schedule->seating = seating_create(dag->request, strategy, 1);
-  schedule->strong_order = dag->normalisation.power[PARAMETER_GS] / 2;
+  const bool runs = request_takes(dag->request, INPUT_ALPHA_S);
+  schedule->strong_order = !runs ? 0 : dag->normalisation.power[PARAMETER_GS] / 2;
   /* A process that no gluon can take part in must not need the parameter aS. */
   bool strong = schedule->strong_order > 0;
-  for (int k = 0; k < dag->amplitudes.count; k++) {
+  for (int k = 0; k < dag->amplitudes.count && runs; k++) {
     const Current *amplitude = &dag->currents.at[dag->amplitudes.at[k]];
     for (int t = 0; t < amplitude->term_count; t++)
       strong |= amplitude->terms[t].factor.power[PARAMETER_GS] != 0;

@@ -223,15 +223,22 @@ static void add_colour_sums(Stager *stager, int path, Integers states) {
         add_task(stager, NO_CURRENT);
 }
 
-static void add_details(Stager *stager, Integers states) {
-  for (int s = 0; s < states.count; s++) {
-    recipe_for_helicity(&stager->recipe, (States)states.at[s]);
-    add_task(stager, NO_CURRENT);
-  }
-  for (int flow = 0; flow < stager->dag->flows.count; flow++) {
-    recipe_for_flow(&stager->recipe, flow, states);
-    add_task(stager, NO_CURRENT);
-  }
+/* The last step of a chunk: |M|^2 and the requested outputs, from its amplitudes. */
+static void add_results(Stager *stager, Integers states) {
+  const Request *request = stager->dag->request;
+  if (request_gives(request, OUTPUT_HELICITIES))
+    for (int s = 0; s < states.count; s++) {
+      recipe_for_helicity(&stager->recipe, (States)states.at[s]);
+      add_task(stager, NO_CURRENT);
+    }
+  else
+    for (int p = 0; p < stager->tiles.colour_paths.count; p++)
+      add_colour_sums(stager, stager->tiles.colour_paths.at[p], states);
+  if (request_gives(request, OUTPUT_FLOWS))
+    for (int flow = 0; flow < stager->dag->flows.count; flow++) {
+      recipe_for_flow(&stager->recipe, flow, states);
+      add_task(stager, NO_CURRENT);
+    }
 }
 
 static void add_phases(Stager *stager) {
@@ -253,10 +260,7 @@ static void add_phases(Stager *stager) {
     begin_phase(stager);
     add_amplitudes(stager, chunk, states);
     begin_phase(stager);
-    if (dag->request->details)
-      add_details(stager, states);
-    for (int p = 0; p < stager->tiles.colour_paths.count && !dag->request->details; p++)
-      add_colour_sums(stager, stager->tiles.colour_paths.at[p], states);
+    add_results(stager, states);
   }
 }
 
