@@ -1,4 +1,4 @@
-"""The commands of docs/tutorial.md run, and print what it shows."""
+"""The commands of docs/guide/tutorial.md run, and print what it shows."""
 
 import importlib.util
 import math
@@ -11,7 +11,7 @@ from pathlib import Path
 from library import LIBRARY, sanitized
 from programs import SIGMAKIN, ProgramTest, run
 
-TUTORIAL = Path("docs/tutorial.md").read_text()
+TUTORIAL = Path("docs/guide/tutorial.md").read_text()
 NUMBER = r"[-+]?\d[\d.]*(?:e[-+]?\d+)?"
 MEASURED = rf"({NUMBER}) \+- ({NUMBER})"
 
