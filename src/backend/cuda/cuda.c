@@ -1,4 +1,4 @@
-/* The cuda back end: NVRTC compiles, and NVIDIA's driver runs what gpu.c asks for. */
+/* The cuda back end: NVRTC compiles, and NVIDIA's driver runs the launches of backend/gpu. */
 #include "backend/cuda/device.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/gpu/compile.h"

@@ -1,6 +1,9 @@
 /* A GPU's job with host arrays. Its chunks take turns in a few slots, each with a stream and memory
  * of its own, so that one chunk's copies overlap the others' kernels. */
-#include "backend/gpu/job.h"
+#include "backend/gpu/host_job.h"
+
+#include "backend/gpu/chunk.h"
+#include "backend/gpu/memory.h"
 #include "backend/host/host.h"
 #include "support/error.h"
 
@@ -11,8 +14,8 @@ enum { COPY_RUN_BYTES = 1 << 16 };
 
 typedef struct {
   void *stream;
-  JobScratch device, pinned; /* the second has no memory unless the job is staged */
-  Job part;                  /* under way, unless it has no events */
+  ChunkScratch device, pinned; /* the second has no memory unless the job is staged */
+  Job part;                    /* under way, unless it has no events */
 } Slot;
 
 typedef struct {
@@ -72,7 +75,7 @@ static int start_chunk(const Pipeline *line, Slot *slot, u64 first) {
     }
     code = line->driver->stream_to_device(on_device.array[k].data, from, bytes, slot->stream);
   }
-  return code ? code : gpu_job_enqueue(line->kernel, on_device, slot->device.arrays);
+  return code ? code : gpu_chunk_enqueue(line->kernel, on_device, slot->device.arrays);
 }
 
 /* A copy to pageable memory waits for the kernel, so it comes only once later chunks are under way.
@@ -135,9 +138,9 @@ static int run_in(Pipeline *line, char *device, char *pinned) {
     const size_t offset = (size_t)k * line->slot_bytes;
     Slot *slot = &line->slots[k];
     slot->stream = line->job->stream;
-    slot->device = gpu_job_scratch(line->kernel, line->job, device + offset, line->chunk);
+    slot->device = gpu_chunk_scratch(line->kernel, line->job, device + offset, line->chunk);
     if (pinned)
-      slot->pinned = gpu_job_scratch(line->kernel, line->job, pinned + offset, line->chunk);
+      slot->pinned = gpu_chunk_scratch(line->kernel, line->job, pinned + offset, line->chunk);
   }
   return line->slot_count == 1 ? run_chunks(line) : run_on_own_streams(line);
 }
@@ -158,14 +161,14 @@ static int run_staged_or_not(Pipeline *line, Gpu *gpu, char *device) {
 
 /* Enough chunks that the first copy, which nothing hides, is a small part, but no tiny ones. */
 static u64 chunk_for(u64 events, size_t bytes_each) {
-  const u64 least = gpu_job_chunk(events, bytes_each, LEAST_CHUNK_BYTES);
-  const u64 wanted = gpu_job_chunk(events / WANTED_CHUNKS, bytes_each, SLOT_BYTES);
+  const u64 least = gpu_chunk_events(events, bytes_each, LEAST_CHUNK_BYTES);
+  const u64 wanted = gpu_chunk_events(events / WANTED_CHUNKS, bytes_each, SLOT_BYTES);
   return wanted > least ? wanted : least;
 }
 
 sk_status gpu_run_from_host(Kernel *kernel, const Job *job, sk_error *error) {
   Gpu *gpu = kernel->state;
-  const size_t bytes_each = gpu_job_scratch(kernel, job, NULL, 0).bytes_each;
+  const size_t bytes_each = gpu_chunk_scratch(kernel, job, NULL, 0).bytes_each;
   const u64 chunk = chunk_for(job->events, bytes_each), chunks = (job->events + chunk - 1) / chunk;
   Pipeline line = {.kernel = kernel,
                    .driver = &gpu->driver,

@@ -1,89 +1,28 @@
-/* A job on a GPU: a chain of launches on the caller's stream, a chunk at a time. */
-#include "backend/gpu/job.h"
-
+/* Runs a job on a GPU. A job with device arrays is only enqueued, chunk by chunk, on the caller's
+ * stream. One with host arrays goes to host_job.c. */
+#include "backend/gpu/chunk.h"
+#include "backend/gpu/host_job.h"
+#include "backend/gpu/memory.h"
 #include "support/error.h"
 
-/* The scratch memory is enough to fill a GPU. The least chunk is a multiple of every page. */
-enum { SCRATCH_BYTES = 1 << 26, LEAST_CHUNK = 256 };
-
-static void carve(JobScratch *scratch, Paged *array) {
-  array->data = scratch->memory ? scratch->memory + scratch->events * scratch->bytes_each : NULL;
-  scratch->bytes_each += event_bytes(*array);
-}
-
-JobScratch gpu_job_scratch(const Kernel *kernel, const Job *job, void *memory, u64 events) {
-  JobScratch scratch = {.memory = memory, .events = events, .arrays = kernel_shapes(kernel)};
-  KernelArrays *arrays = &scratch.arrays;
-  for (int k = 0; k < JOB_ARRAYS; k++) {
-    scratch.copy[k] = job->array[k];
-    if (job->place == SK_HOST && job->array[k].data)
-      carve(&scratch, &scratch.copy[k]);
-  }
-  if (!same_shape(job->array[JOB_MOMENTA], arrays->momenta))
-    carve(&scratch, &arrays->momenta);
-  if (job->array[JOB_ALPHA_S].data && !same_shape(job->array[JOB_ALPHA_S], arrays->alpha_s))
-    carve(&scratch, &arrays->alpha_s);
-  if (!same_shape(job->array[JOB_VALUES], arrays->values))
-    carve(&scratch, &arrays->values);
-  if (arrays->breakdown.width)
-    carve(&scratch, &arrays->breakdown);
-  return scratch;
-}
-
-/* A power of two, so that jobs of rising size seldom need a larger block. */
-u64 gpu_job_chunk(u64 events, size_t bytes_each, size_t most_bytes) {
-  u64 chunk = LEAST_CHUNK;
-  while (chunk < events && 2 * chunk * bytes_each <= most_bytes)
-    chunk *= 2;
-  return chunk;
-}
-
-static int convert(const Gpu *gpu, Paged to, Paged from, u64 events, void *stream) {
-  if (to.data == from.data)
-    return 0;
-  return gpu_enqueue_for_events(gpu, gpu->convert, (void *[]){&to, &from, &events}, events, stream);
-}
-
-int gpu_job_enqueue(const Kernel *kernel, Job job, KernelArrays arrays) {
-  const Gpu *gpu = kernel->state;
-  Paged *callers = job.array;
-  arrays.events = job.events;
-  arrays.momenta = arrays.momenta.data ? arrays.momenta : callers[JOB_MOMENTA];
-  arrays.alpha_s = arrays.alpha_s.data ? arrays.alpha_s : callers[JOB_ALPHA_S];
-  arrays.values = arrays.values.data ? arrays.values : callers[JOB_VALUES];
-  int code = convert(gpu, arrays.momenta, callers[JOB_MOMENTA], job.events, job.stream);
-  if (!code)
-    code = convert(gpu, arrays.alpha_s, callers[JOB_ALPHA_S], job.events, job.stream);
-  if (!code && arrays.breakdown.data)
-    code = gpu->driver.stream_fill(arrays.breakdown.data, 0,
-                                   array_bytes(arrays.breakdown, job.events), job.stream);
-  if (!code)
-    code = gpu_enqueue_kernel(kernel, &arrays, job.stream);
-  if (!code)
-    code = convert(gpu, callers[JOB_VALUES], arrays.values, job.events, job.stream);
-  void *arguments[] = {&callers[JOB_HELICITIES], &callers[JOB_FLOWS], &arrays.breakdown,
-                       &arrays.values, &job.events};
-  if (!code && arrays.breakdown.data)
-    code = gpu_enqueue_for_events(gpu, gpu->share, arguments, job.events, job.stream);
-  return code;
-}
+enum { SCRATCH_BYTES = 1 << 26 }; /* a chunk of this size keeps a whole GPU busy */
 
 /* The stream's order lets every chunk use the same scratch memory. */
 static int enqueue_chunks(const Kernel *kernel, const Job *job, void *memory, u64 chunk) {
-  const JobScratch scratch = gpu_job_scratch(kernel, job, memory, chunk);
+  const ChunkScratch scratch = gpu_chunk_scratch(kernel, job, memory, chunk);
   int code = 0;
   for (u64 first = 0; first < job->events && !code; first += chunk)
-    code = gpu_job_enqueue(kernel, job_part(job, first, chunk), scratch.arrays);
+    code = gpu_chunk_enqueue(kernel, job_part(job, first, chunk), scratch.arrays);
   return code;
 }
 
 /* The scratch memory comes and goes in the stream's order, so no other stream can be using it. */
 static int enqueue_job(const Kernel *kernel, const Job *job) {
-  const size_t bytes_each = gpu_job_scratch(kernel, job, NULL, 0).bytes_each;
+  const size_t bytes_each = gpu_chunk_scratch(kernel, job, NULL, 0).bytes_each;
   if (bytes_each == 0)
-    return gpu_job_enqueue(kernel, *job, kernel_shapes(kernel));
+    return gpu_chunk_enqueue(kernel, *job, kernel_shapes(kernel));
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
-  const u64 chunk = gpu_job_chunk(job->events, bytes_each, SCRATCH_BYTES);
+  const u64 chunk = gpu_chunk_events(job->events, bytes_each, SCRATCH_BYTES);
   void *memory;
   int code = driver->stream_allocate(&memory, chunk * bytes_each, job->stream);
   if (code)
@@ -91,12 +30,6 @@ static int enqueue_job(const Kernel *kernel, const Job *job) {
   code = enqueue_chunks(kernel, job, memory, chunk);
   const int freed = driver->stream_free(memory, job->stream);
   return code ? code : freed;
-}
-
-bool gpu_is_pageable(const GpuDriver *driver, const void *memory) {
-  unsigned type;
-  return driver->pointer_attribute &&
-         driver->pointer_attribute(&type, POINTER_MEMORY_TYPE, memory) == DRIVER_INVALID_VALUE;
 }
 
 /* A kernel that met a host address would ruin the context for the whole application. */

@@ -1,4 +1,4 @@
-/* The hip back end: hiprtc compiles, and AMD's runtime runs what gpu.c asks for. */
+/* The hip back end: hiprtc compiles, and AMD's runtime runs the launches of backend/gpu. */
 #include "backend/gpu/compile.h"
 #include "backend/gpu/gpu.h"
 #include "backend/hip/device.h"

@@ -1,8 +1,7 @@
 #include "sigmakin/emit/print.h"
 
 #include "sigmakin/amplitude/outputs.h"
-
-enum { LINE_WIDTH = 100 };
+#include "sigmakin/emit/print_target.h"
 
 static void print_factor(Text *text, const Factor *factor) {
   text_add(text, "%d", factor->numerator);
@@ -35,18 +34,6 @@ static void print_heading(Text *text, const Schedule *schedule) {
     text_add(text, "#define LEAST_FLOAT 1e%d\n", LEAST_FLOAT_EXPONENT);
   text_add(text, "#define STRONG_ORDER %d\n#define BREAKDOWN_ENTRIES %d\n", schedule->strong_order,
            breakdown_count(schedule->instances->dag));
-}
-
-void print_row(Text *text, const unsigned *words, int count, bool hexadecimal) {
-  size_t line_start = text->length;
-  text_add(text, "  {");
-  for (int k = 0; k < count; k++) {
-    if (text->length - line_start > LINE_WIDTH - 12) {
-      line_start = text->length;
-      text_add(text, "\n   ");
-    }
-    text_add(text, hexadecimal ? "0x%x%s" : "%u%s", words[k], k + 1 < count ? "," : "},\n");
-  }
 }
 
 const char *print_kernel(Arena *arena, const Schedule *schedule, const long double *literals) {

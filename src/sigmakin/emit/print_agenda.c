@@ -3,7 +3,7 @@
  * brings the next run and its first entries, while the present one computes. */
 #include "sigmakin/emit/print_agenda.h"
 
-#include "sigmakin/emit/print.h"
+#include "sigmakin/emit/print_codelet.h"
 #include "sigmakin/schedule/cost.h"
 #include "support/bits.h"
 

@@ -1,6 +1,6 @@
 /* The CPU kernel with its codelets in assembly, since compilers neither reorder straight-line code
  * for the vector registers nor keep to the order given. */
-#include "sigmakin/emit/print.h"
+#include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/lower.h"
 #include "sigmakin/emit/print_codelet.h"

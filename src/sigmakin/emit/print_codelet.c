@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LINE_WIDTH = 100 };
+
 typedef struct {
   Text *text;
   const Codelet *codelet;
@@ -233,4 +235,16 @@ void print_codelet(Text *text, const Schedule *schedule, int number) {
   for (int index = 1; index < codelet->code.nodes.count; index++)
     print_node(&printer, index);
   text_add(text, "}\n");
+}
+
+void print_row(Text *text, const unsigned *words, int count, bool hexadecimal) {
+  size_t line_start = text->length;
+  text_add(text, "  {");
+  for (int k = 0; k < count; k++) {
+    if (text->length - line_start > LINE_WIDTH - 12) {
+      line_start = text->length;
+      text_add(text, "\n   ");
+    }
+    text_add(text, hexadecimal ? "0x%x%s" : "%u%s", words[k], k + 1 < count ? "," : "},\n");
+  }
 }

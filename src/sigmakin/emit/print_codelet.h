@@ -13,4 +13,7 @@ void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *co
 /* Its table, if it has entries, must come before as table<number>. */
 void print_codelet(Text *text, const Schedule *schedule, int number);
 
+/* Prints one row of a table of entries, in braces. */
+void print_row(Text *text, const unsigned *words, int count, bool hexadecimal);
+
 #endif

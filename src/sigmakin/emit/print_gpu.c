@@ -1,4 +1,4 @@
-#include "sigmakin/emit/print.h"
+#include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/print_agenda.h"
 #include "sigmakin/emit/print_codelet.h"
