@@ -2,14 +2,16 @@
 # make deps            install the Debian or Ubuntu packages that building and testing need
 # make install         into PREFIX (default /usr/local), also with DESTDIR and LIBDIR; make uninstall
 # make dist            the last commit as sigmakin-VERSION.tar.gz
-# make test            the quick tests; CTESTFLAGS='-R rambo -V' selects some and shows their output
+# make test            the quick tests; CTESTFLAGS='-L rambo' selects a folder of tests/, -R a name,
+#                      and -V shows their output. tests/run runs a single test
 # make test-long       every test
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
 # make scaling         the speed-up from one thread to all, beside that of a plain FMA loop
 # make precision       the error of each precision against long double; PRECISIONFLAGS=--help
-# make gate            the regression gate: exact counts, then timing against a base commit
+# make gate            the regression gate: exact counts, then timing against a base commit;
+#                      GATEFLAGS=--allow-unchecked passes without a GPU, NVRTC or that commit
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
 # The programs use the MPI of MPICC (default mpicc) if there is one; MPI=0 never, MPI=1 or fail.
@@ -48,9 +50,9 @@ LIBRARY_FILES := $(filter-out src/cli/%,$(SOURCE_FILES))
 CHECK_SOURCES := $(wildcard src/cli/check/*.c)
 SIGMAKIN_SOURCES := $(wildcard src/cli/sigmakin/*.c)
 CLI_SOURCES := $(wildcard src/cli/common/*.c)
-TEST_SOURCES := $(wildcard tests/*/test_*.c)
+TEST_SOURCES := $(shell find tests -name 'test_*.c')
 TEST_SUPPORT := $(wildcard tests/support/*.c)
-TEST_SCRIPTS := $(wildcard tests/*/test_*.py tests/*/test_*.sh)
+TEST_SCRIPTS := $(shell find tests -name 'test_*.py' -o -name 'test_*.sh')
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
 PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox real) \
@@ -116,7 +118,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 $(BUILD)/obj/tests/%.o: private ALL_CPPFLAGS += -Itests/support
 
--include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/src/*/*/*.d)
+-include $(if $(wildcard $(BUILD)/obj),$(shell find $(BUILD)/obj -name '*.d'))
 
 # ---- MPI, which only the programs link
 
@@ -204,8 +206,8 @@ precision: $(PRECISION)
 	$(PRECISION) $(PRECISIONFLAGS)
 
 gate: $(PROGRAMS)
-	tools/bench/gate.py counts --programs $(BUILD)/bin
-	tools/bench/gate.py timing --programs $(BUILD)/bin
+	tools/bench/gate.py counts --programs $(BUILD)/bin $(GATEFLAGS)
+	tools/bench/gate.py timing --programs $(BUILD)/bin $(GATEFLAGS)
 
 # ---- Tests
 
@@ -217,38 +219,31 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/internals.a
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
-OUTPUT := $(abspath $(BUILD))
-TEST_ENVIRONMENT := XDG_CACHE_HOME=$(OUTPUT)/cache;SIGMAKIN_CHECK=$(OUTPUT)/bin/check.exe
-TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_PROGRAM=$(OUTPUT)/bin/sigmakin
-TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_BENCH=$(abspath $(BENCH))
-TEST_ENVIRONMENT := $(TEST_ENVIRONMENT);SIGMAKIN_TUNINGS=off;PYTHONPATH=$(CURDIR)/tests/support
-
+# A test's label is its folder. A test counts as skipped if any part of it was: a C test then ends
+# with status 77, and Python's unittest with a last line such as "OK (skipped=1)".
 $(BUILD)/CTestTestfile.cmake: FORCE
 	@mkdir -p $(@D)
 	@for file in $(sort $(TEST_SOURCES) $(TEST_SCRIPTS)); do \
-	  name=$${file##*/}; name=$${name%.*}; \
-	  case $$file in \
-	    *.c) command='"$(OUTPUT)/'$${file%.c}'"';; \
-	    *.py) command="python3 $$file";; \
-	    *.sh) command="sh $$file";; \
-	  esac; \
-	  echo "add_test($$name $$command)"; \
-	  echo "set_tests_properties($$name PROPERTIES SKIP_RETURN_CODE 77" \
-	       'WORKING_DIRECTORY "$(CURDIR)" ENVIRONMENT "$(TEST_ENVIRONMENT)")'; \
+	  name=$${file##*/}; name=$${name%.*}; folder=$${file%/*}; \
+	  echo "add_test($$name \"$(CURDIR)/tests/run\" \"$(CURDIR)/$$file\")"; \
+	  printf '%s ' "set_tests_properties($$name PROPERTIES LABELS $${folder#tests/}" \
+	    'SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "\nOK [(]skipped=[0-9]+[)]\n$$"'; \
+	  echo 'ENVIRONMENT "SIGMAKIN_BUILD=$(abspath $(BUILD))")'; \
 	done > $@
 
 test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(TEST_PROGRAMS) \
                $(BUILD)/CTestTestfile.cmake
 
-# Tests run side by side, and spinning OpenMP threads would starve each other.
 test test-long: export CTEST_PARALLEL_LEVEL ?= 2
-test test-long: export OMP_WAIT_POLICY ?= passive
+test: SELECTION = -E '^test_($(LEFT_OUT))'
 
-test: test-programs
-	cd $(BUILD) && ctest --output-on-failure -E '^test_($(LEFT_OUT))' $(CTESTFLAGS)
-
-test-long: test-programs
-	cd $(BUILD) && ctest --output-on-failure $(CTESTFLAGS)
+# CTest names the skipped tests but not their reasons, so these are taken from its log.
+test test-long: test-programs
+	cd $(BUILD) && ctest --output-on-failure --no-tests=error --no-label-summary \
+	  $(SELECTION) $(CTESTFLAGS)
+	@awk '$$2 == "Test:" { name = $$3 } sub(/^skipped: |^(.* \.\.\. )?skipped /, "") && \
+	  !seen[name, $$0]++ { print name " skipped: " $$0 }' $(BUILD)/Testing/Temporary/LastTest.log \
+	  > $(BUILD)/skipped.txt && cat $(BUILD)/skipped.txt
 
 # The CUDA driver maps memory in AddressSanitizer's shadow gap.
 test-sanitize:

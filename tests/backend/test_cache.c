@@ -251,10 +251,8 @@ static void a_folder_that_others_could_change_is_refused(void) {
   CHECK(rmdir(own.text) == 0 && symlink(outer.text, own.text) == 0);
   CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "only you");
   CHECK(unlink(own.text) == 0 && mkdir(own.text, 0700) == 0);
-  if (chown(own.text, geteuid() + 1, -1) != 0) {
-    puts("skipped in part: only root can give a folder to another user");
-    return;
-  }
+  if (chown(own.text, geteuid() + 1, -1) != 0)
+    SKIP("the last two checks need root, who can give a folder to another user");
   CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "only you");
   CHECK(chown(parent.text, geteuid() + 1, -1) == 0);
   CHECK_FAILS(spare_home_in(parent.text, true, &found, &error), SK_ERROR_IO, "other users can");
@@ -273,5 +271,5 @@ int main(void) {
   RUN(an_unusable_folder_is_named);
   RUN(the_folder_defaults_to_the_home);
   RUN(without_a_writable_home_the_temporary_folder_serves);
-  RUN(a_folder_that_others_could_change_is_refused);
+  RUN(a_folder_that_others_could_change_is_refused); /* last, since it may skip */
 }

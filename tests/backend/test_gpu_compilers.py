@@ -2,6 +2,7 @@
 any that the machine has."""
 
 import json
+import os
 import tempfile
 import unittest
 from pathlib import Path
@@ -29,8 +30,9 @@ class Compilers(ProgramTest):
         build_rocm(root / "rocm/lib/libhiprtc.so.6", lambda text: text.replace("gfx90a", "gfx94f"))
 
     def machine(self, sm=90, driver=13000, **more):
+        folders = (f"{self.root}/first", f"{self.root}/second", os.environ.get("LD_LIBRARY_PATH"))
         return {
-            "LD_LIBRARY_PATH": f"{self.root}/first:{self.root}/second",
+            "LD_LIBRARY_PATH": ":".join(filter(None, folders)),
             "VIRTUAL_ENV": f"{self.root}/venv",
             "ROCM_PATH": f"{self.root}/rocm",
             "XDG_CACHE_HOME": str(self.root),

@@ -108,8 +108,10 @@ static void design_switches_compile_and_free_registers(void) {
 int main(void) {
   RUN(the_log_gives_registers_and_spills);
   RUN(a_major_version_tells_what_a_gpu_has);
-  if (nvrtc_open(&nvrtc, 90, &error) != SK_OK)
+  const sk_status opened = nvrtc_open(&nvrtc, 90, &error);
+  if (opened != SK_OK && strstr(error.message, "cannot find libnvrtc"))
     SKIP(error.message);
+  CHECK_OK(opened);
   RUN(batch_kernels_use_no_local_memory);
   RUN(the_architecture_decides_between_machine_code_and_ptx);
   RUN(a_failure_shows_the_log);

@@ -5,8 +5,9 @@ import os
 import signal
 import unittest
 
+from package import sigmakin
 from programs import EEMUMU, SIGMAKIN, ProgramTest
-from test_python import CARD, sigmakin  # skips where the package cannot be loaded
+from test_python import CARD
 
 FLAGS = ("--process", EEMUMU, "--beams", "300,200", "--cut", "ptl=20", "--json")
 SETTINGS = {"beams": (300, 200), "cuts": {"ptl": 20}}

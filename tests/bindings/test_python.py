@@ -1,27 +1,13 @@
 """The Python package, over the library that Make built."""
 
 import copy
-import importlib.util
-import os
 import pickle
-import sys
 import unittest
 from pathlib import Path
 
-from library import LIBRARY, gg_ttx, sanitized
-from programs import GGTT, ProgramTest, side_by_side, skip_all
-
-if not importlib.util.find_spec("numpy"):
-    skip_all("NumPy is not installed")
-if sanitized():
-    skip_all("Python cannot load a library that is built with AddressSanitizer")
-os.environ["SIGMAKIN_LIBRARY"] = str(LIBRARY)
-sys.path.insert(0, "bindings/python")
-
-import numpy as np
-from numpy.testing import assert_allclose, assert_array_equal
-
-import sigmakin
+from library import gg_ttx
+from package import assert_allclose, assert_array_equal, np, sigmakin
+from programs import GGTT, ProgramTest, side_by_side
 
 CARD = Path("tests/reference/cards/default.dat")
 

@@ -3,8 +3,8 @@
 import math
 import unittest
 
+from package import sigmakin
 from reweighted import OLD_CARD, WIDE, ReweightTest, card, event, lhe
-from test_python import sigmakin  # skips where the package cannot be loaded
 
 EVENTS = [event((2, -2, 11, -11), energy) for energy in (80, 91)]
 

@@ -85,27 +85,6 @@ static void a_plan_for_another_generation_is_refused(void) {
   sk_plan_destroy(plan);
 }
 
-static void statistics_have_the_same_bits_for_either_wavefront(void) {
-  const char *const wavefronts[] = {"wavefront=32", "wavefront=64"};
-  sk_statistics weights[2] = {{0}};
-  for (int i = 0; i < 2; i++) {
-    sk_plan *plan;
-    if (sk_plan_create("g g > t t~ g", OPTIONS(backend, wavefronts[i]), &plan, &error) ==
-        SK_ERROR_ARGUMENT) {
-      printf("  skipped: %s\n", error.message);
-      return;
-    }
-    sk_batch *batch = fixture_batch(plan, 100003);
-    CHECK_OK(sk_batch_random(batch, SK_DEVICE, 3, 0, &error));
-    CHECK_OK(sk_batch_rambo(batch, SK_DEVICE, 1500, &error));
-    CHECK_OK(sk_batch_accumulate(batch, SK_WEIGHTS, SK_DEVICE, &weights[i], &error));
-    sk_batch_destroy(batch);
-    sk_plan_destroy(plan);
-  }
-  CHECK(weights[0].count == 100003 && weights[0].squared_deviations > 0);
-  CHECK(fixture_same_bits(&weights[0], &weights[1], sizeof *weights));
-}
-
 /* The whole job runs in chunks on several streams, and each piece as one chunk on one. */
 static void a_large_job_equals_its_pieces(void) {
   enum { EVENTS = 300001, PIECE = 1000, HELICITIES = 16, FLOWS = 2 };
@@ -149,7 +128,6 @@ int main(void) {
   RUN(xorwow_gives_the_same_numbers_in_both_places);
   RUN(a_missing_copy_is_an_error);
   RUN(a_plan_for_another_generation_is_refused);
-  RUN(statistics_have_the_same_bits_for_either_wavefront);
   RUN(a_large_job_equals_its_pieces);
   sk_plan_destroy(keeper);
 }

@@ -186,8 +186,7 @@ static void two_streams_run_at_once_and_no_call_waits(void) {
 }
 
 int main(void) {
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
+  fixture_need_backend("cuda");
   open_driver();
   RUN(jobs_agree_with_ref);
   RUN(alpha_s_can_differ_for_each_event);

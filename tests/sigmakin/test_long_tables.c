@@ -3,8 +3,8 @@
 #include "tables.h"
 
 int main(void) {
-  tables_check("*", "cpu", NULL, 0);
-  tables_check("*", "cpu", "schedule=staged", 0);
-  tables_check("*", "cpu", "precision=mixed", 2e-6);
+  CHECK(tables_check("*", "cpu", NULL, 0) == TABLE_COUNT);
+  CHECK(tables_check("*", "cpu", "schedule=staged", 0) == TABLE_COUNT);
+  CHECK(tables_check("*", "cpu", "precision=mixed", 2e-6) == TABLE_COUNT);
   return 0;
 }

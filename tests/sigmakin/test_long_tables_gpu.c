@@ -3,6 +3,6 @@
 
 int main(void) {
   const char *backend = fixture_gpu_backend() + strlen("backend=");
-  tables_check("*", backend, NULL, 0);
+  CHECK(tables_check("*", backend, NULL, 0) == TABLE_COUNT);
   return 0;
 }

@@ -86,8 +86,7 @@ static void a_batch_beyond_one_launchs_workspace_has_the_same_mean(void) {
 }
 
 int main(void) {
-  if (sk_gpu_available(&error) != SK_OK)
-    SKIP(error.message);
+  fixture_need_backend("cuda");
   RUN(batches_and_jobs_agree_with_ref);
   RUN(jobs_have_both_layouts_and_the_details);
   RUN(a_batch_beyond_one_launchs_workspace_has_the_same_mean);

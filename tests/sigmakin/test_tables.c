@@ -2,7 +2,7 @@
 #include "tables.h"
 
 static void every_table_on_the_interpreter(void) {
-  CHECK(tables_check("*", "ref", NULL, 0) >= 59);
+  CHECK(tables_check("*", "ref", NULL, 0) == TABLE_COUNT);
 }
 
 static void the_benchmark_on_the_cpu(void) {

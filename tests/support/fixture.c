@@ -38,6 +38,14 @@ const char *fixture_gpu_backend(void) {
   return "backend=hip";
 }
 
+void fixture_need_backend(const char *name) {
+  if (strcmp(fixture_gpu_backend() + strlen("backend="), name) == 0)
+    return;
+  char reason[64];
+  snprintf(reason, sizeof reason, "this test is for the %s back end", name);
+  SKIP(reason);
+}
+
 double *fixture_numbers(size_t count) {
   double *numbers = calloc(count, sizeof *numbers);
   CHECK(numbers);

@@ -14,6 +14,10 @@ sk_batch *fixture_batch(sk_plan *plan, size_t events);
  * can run. If neither can, the program ends as skipped. */
 const char *fixture_gpu_backend(void);
 
+/* For a test of one GPU back end, "cuda" or "hip". The program ends as skipped if the tests are to
+ * run on the other one, or if there is no GPU and SIGMAKIN_TEST_BACKEND does not demand one. */
+void fixture_need_backend(const char *name);
+
 /* Zeros, which the caller frees. */
 double *fixture_numbers(size_t count);
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from package import np, sigmakin
 from programs import GGTTGG
-from test_python import np, sigmakin  # skips where they cannot be loaded
 
 
 def renumbered(tags):

@@ -14,7 +14,8 @@
 /* Runs a function without arguments, naming it first so that a failure has a context. */
 #define RUN(test) (puts(#test), fflush(stdout), test())
 
-/* Ends the whole program with the status that CTest reports as skipped. */
+/* Ends the whole program with the status that CTest reports as skipped. A check that cannot run
+ * must not just return, as that counts as a pass: put it last, or in a program of its own. */
 #define SKIP(reason) (printf("skipped: %s\n", reason), exit(77))
 
 #define CHECK_MESSAGE(condition, ...)                                                              \

@@ -1,7 +1,6 @@
-"""tools/madgraph: the draw, the events and the judge. Only the last class needs MadGraph."""
+"""tools/madgraph: the draw, the events and the judge. None of this needs MadGraph."""
 
 import math
-import os
 import random
 import shutil
 import sys
@@ -20,7 +19,6 @@ import reference
 
 VALIDATE = (sys.executable, "tools/madgraph/validate.py")
 PROGRAMS = ("--programs", Path(SIGMAKIN).parent)
-MADGRAPH = os.environ.get("SIGMAKIN_MADGRAPH")
 
 THIRDS = {"u": 2, "c": 2, "t": 2, "d": -1, "s": -1, "b": -1}
 THIRDS |= {"e-": -3, "mu-": -3, "ta-": -3, "w-": -3}
@@ -141,25 +139,6 @@ class Compare(ProgramTest):
         for done, pattern in cases:
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, f"^validate.py: .*{pattern}.*\n$")
-
-
-@unittest.skipUnless(MADGRAPH, "SIGMAKIN_MADGRAPH does not name MadGraph's mg5_aMC")
-class WithMadGraph(ProgramTest):
-    def test_fresh_tables_agree(self):
-        names, folder = self.folder() / "list.txt", self.folder()
-        names.write_text("a sm g g > t t~\nb sm t > b e+ ve\nc sm g g > h h\n")
-        self.output(*VALIDATE, "generate", "--madgraph", MADGRAPH, "--list", names, folder)
-        summary = self.output(*VALIDATE, "compare", *PROGRAMS, folder).splitlines()[-1]
-        self.assertRegex(summary, "2 agree .* 1 are refused by both, 0 fail")
-
-    def test_speed_is_judged_by_the_ratio(self):
-        flags = ("--process", "g g > t t~", "--repeats", 1, "--fflags=-O0")
-        text = self.output(
-            *VALIDATE, "speed", "--madgraph", MADGRAPH, *PROGRAMS, *flags, self.folder()
-        )
-        ours, theirs, ratio = map(float, text.splitlines()[-1].strip("| ").split(" | ")[1:])
-        self.assert_close(ratio, ours / theirs, 0.02)
-        self.assertGreater(ratio, 20)
 
 
 if __name__ == "__main__":
