@@ -1,18 +1,16 @@
 #include "export/publish.h"
 
 #include "support/error.h"
-#include "system/files.h"
+#include "system/draft.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Unlike the cache's folders, these are for others to read. A failure shows at the next step. */
-static void create_folders(Path path) {
+/* Unlike those of folder_create, these folders are for other users to read. If one cannot be made,
+ * creating the draft fails and gives the cause. */
+static void create_parents(Path path) {
   for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
     mkdir(path.text, 0777);
@@ -20,19 +18,19 @@ static void create_folders(Path path) {
   }
 }
 
-/* NFS lacks the first way, and FAT the second. */
-static bool move_unless_taken(const char *from, const char *to) {
-  return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
-         (errno != EEXIST && link(from, to) == 0);
-}
-
-static sk_status publish_one(const char *drafts, const char *folder, NewFile file,
-                             sk_error *error) {
-  Path draft, final;
-  const Bytes contents = {(void *)file.text, strlen(file.text)};
-  if (path_format(&draft, "%s/%s", drafts, file.name) &&
-      path_format(&final, "%s/%s", folder, file.name) && file_write(draft.text, &contents, 1) &&
-      move_unless_taken(draft.text, final.text))
+static sk_status publish_one(const char *folder, NewFile file, sk_error *error) {
+  Path prefix, final;
+  FileDraft draft;
+  const bool fits = path_format(&prefix, "%s/.sigmakin-", folder);
+  if (fits)
+    create_parents(prefix);
+  if (!fits || !draft_create_unique(&draft, prefix.text))
+    return FAIL(error, SK_ERROR_IO, "cannot write to the folder '%s': %s", folder, strerror(errno));
+  const bool published = path_format(&final, "%s/%s", folder, file.name) &&
+                         file_append(draft.file, file.text, strlen(file.text)) &&
+                         draft_flush(&draft) && draft_place_new(&draft, final.text);
+  draft_close(&draft);
+  if (published)
     return SK_OK;
   if (errno == EEXIST)
     return FAIL(error, SK_ERROR_IO, "'%s/%s' exists: remove it, or choose another name or folder",
@@ -48,18 +46,11 @@ static void withdraw(const char *folder, const NewFile *files, int count) {
 }
 
 sk_status publish(const char *folder, const NewFile *files, int count, sk_error *error) {
-  Path drafts;
-  const bool fits = path_format(&drafts, "%s/.sigmakin-XXXXXX", folder);
-  if (fits)
-    create_folders(drafts);
-  if (!fits || !mkdtemp(drafts.text))
-    return FAIL(error, SK_ERROR_IO, "cannot write to the folder '%s': %s", folder, strerror(errno));
   sk_status status = SK_OK;
   for (int k = 0; k < count && status == SK_OK; k++) {
-    status = publish_one(drafts.text, folder, files[k], error);
+    status = publish_one(folder, files[k], error);
     if (status != SK_OK)
       withdraw(folder, files, k);
   }
-  tree_remove(drafts.text);
   return status;
 }

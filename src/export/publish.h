@@ -1,4 +1,4 @@
-/* New files that appear whole, and all or none. */
+/* Writes an export's files. Each appears whole, none replaces a file, and a failure leaves none. */
 #ifndef SIGMAKIN_EXPORT_PUBLISH_H
 #define SIGMAKIN_EXPORT_PUBLISH_H
 

@@ -2,16 +2,14 @@
 
 #include "support/error.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 sk_status lhe_buffer_open(LheBuffer *buffer, const char *path, sk_error *error) {
-  *buffer = (LheBuffer){.name = path, .file = gzopen(path, "rbe")};
-  if (!buffer->file)
-    return FAIL(error, SK_ERROR_IO, "cannot open %s: %s", path, strerror(errno));
-  gzbuffer(buffer->file, 1 << 17);
+  *buffer = (LheBuffer){.name = path};
+  TRY(input_file_open(&buffer->file, "", path, error));
+  gzbuffer(buffer->file.stream, 1 << 17);
   struct stat status;
   if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
     buffer->file_bytes = status.st_size;
@@ -19,7 +17,7 @@ sk_status lhe_buffer_open(LheBuffer *buffer, const char *path, sk_error *error) 
 }
 
 void lhe_buffer_close(LheBuffer *buffer) {
-  gzclose(buffer->file);
+  input_file_close(&buffer->file);
   free(buffer->data);
 }
 
@@ -33,21 +31,14 @@ sk_status lhe_buffer_read(LheBuffer *buffer, size_t bytes, sk_error *error) {
     buffer->capacity = capacity;
   }
   char *fresh = buffer->data + buffer->length;
-  const int count = gzread(buffer->file, fresh, (unsigned)bytes);
-  const int cause = errno;
-  int code;
-  gzerror(buffer->file, &code);
-  if (code == Z_MEM_ERROR)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  if (code != Z_OK || count < 0)
-    return FAIL(error, SK_ERROR_IO, "cannot read %s: %s", buffer->name,
-                code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
-  if (memchr(fresh, '\0', (size_t)count))
+  size_t count;
+  TRY(input_file_read(&buffer->file, fresh, bytes, &count, error));
+  if (memchr(fresh, '\0', count))
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s holds a zero byte: it is damaged, or is not ASCII or UTF-8 text", buffer->name);
-  buffer->length += (size_t)count;
+  buffer->length += count;
   buffer->data[buffer->length] = '\0';
-  buffer->exhausted = (size_t)count < bytes;
+  buffer->exhausted = count < bytes;
   return SK_OK;
 }
 
@@ -62,6 +53,6 @@ void lhe_buffer_drop(LheBuffer *buffer, size_t bytes) {
 double lhe_buffer_progress(const LheBuffer *buffer) {
   if (buffer->exhausted || !buffer->file_bytes)
     return buffer->exhausted;
-  const off_t offset = gzoffset(buffer->file);
+  const off_t offset = gzoffset(buffer->file.stream);
   return offset < buffer->file_bytes ? (double)offset / (double)buffer->file_bytes : 1;
 }

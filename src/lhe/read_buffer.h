@@ -1,20 +1,20 @@
-/* The bytes of a file, plain or gzipped, that have been read and are still needed. */
+/* A window on an event file, which may be gzipped: the bytes that have been read and are still
+ * needed. */
 #ifndef SIGMAKIN_LHE_READ_BUFFER_H
 #define SIGMAKIN_LHE_READ_BUFFER_H
 
-#include "sigmakin.h"
+#include "support/input_file.h"
 
 #include <sys/types.h>
-#include <zlib.h>
 
 typedef struct {
   const char *name;
-  gzFile file;
+  InputFile file;
   off_t file_bytes; /* 0 for a pipe */
   bool exhausted;
-  char *data; /* a zero byte follows it, and none is in it */
+  char *data; /* ends with a NUL, and holds no other */
   size_t length, capacity;
-  uint64_t base; /* the place of data[0] in the unpacked file */
+  uint64_t base; /* the offset of data[0] in the unpacked file */
 } LheBuffer;
 
 /* The buffer must be closed also after a failure. `path` must outlive it. */
@@ -27,7 +27,7 @@ sk_status lhe_buffer_read(LheBuffer *buffer, size_t bytes, sk_error *error);
 /* Forgets the first bytes. */
 void lhe_buffer_drop(LheBuffer *buffer, size_t bytes);
 
-/* The share of the file that has been read; of a pipe, 0 until its end. */
+/* The fraction of the file that has been read. For a pipe, it is 0 until the end. */
 double lhe_buffer_progress(const LheBuffer *buffer);
 
 #endif

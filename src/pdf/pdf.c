@@ -6,9 +6,9 @@
 #include "pdf/interpolate.h"
 #include "pdf/set_id.h"
 #include "pdf/subgrids.h"
+#include "support/c_locale.h"
 
 #include <float.h>
-#include <locale.h>
 #include <strings.h>
 
 /* All that must be freed after reading, whether that succeeds or not. */
@@ -134,15 +134,11 @@ static sk_status read_guarded(Reader *reader, Pdf *pdf, sk_error *error) {
   return read_set(reader, pdf, error);
 }
 
-/* The application's locale may write 0,118. */
 static sk_status read_in_c_locale(Reader *reader, Pdf *pdf, sk_error *error) {
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  locale_t previous = uselocale(plain);
+  CLocale locale;
+  TRY(c_locale_enter(&locale, error));
   const sk_status status = read_guarded(reader, pdf, error);
-  uselocale(previous);
-  freelocale(plain);
+  c_locale_leave(&locale);
   return status;
 }
 

@@ -1,26 +1,12 @@
 #include "pdf/source.h"
 
-#include <errno.h>
+#include "support/input_file.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { PIECE_BYTES = 1 << 16 };
-
-static sk_status check_stream(gzFile file, const char *path, sk_error *error) {
-  const int cause = errno;
-  int code;
-  gzerror(file, &code);
-  if (code == Z_OK)
-    return SK_OK;
-  if (code == Z_MEM_ERROR)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  return FAIL(error, SK_ERROR_IO, "cannot read %s: %s", path,
-              code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
-}
 
 /* `line_bytes` is the length of the last line so far. */
 static sk_status check_piece(const char *path, const char *piece, size_t bytes, size_t *line_bytes,
@@ -38,7 +24,7 @@ static sk_status check_piece(const char *path, const char *piece, size_t bytes, 
 }
 
 /* Leaves room for two more bytes. */
-static sk_status read_all(PdfSource *source, gzFile file, int most_mib, size_t *size,
+static sk_status read_all(PdfSource *source, InputFile *file, int most_mib, size_t *size,
                           sk_error *error) {
   size_t capacity = 0, line_bytes = 0;
   while (*size <= (size_t)most_mib << 20) {
@@ -49,11 +35,12 @@ static sk_status read_all(PdfSource *source, gzFile file, int most_mib, size_t *
         return FAIL(error, SK_ERROR_MEMORY, "out of memory");
       source->text = larger;
     }
-    const size_t bytes = gzfread(source->text + *size, 1, PIECE_BYTES, file);
+    size_t bytes;
+    TRY(input_file_read(file, source->text + *size, PIECE_BYTES, &bytes, error));
     TRY(check_piece(source->path, source->text + *size, bytes, &line_bytes, error));
     *size += bytes;
     if (bytes < PIECE_BYTES && *size <= (size_t)most_mib << 20)
-      return check_stream(file, source->path, error);
+      return SK_OK;
   }
   return FAIL(error, SK_ERROR_LIMIT, "%s is larger than %d MiB", source->path, most_mib);
 }
@@ -63,8 +50,7 @@ static void clean(PdfSource *source, size_t size) {
   char *text = source->text;
   text[size] = '\0';
   char *to = text;
-  const size_t mark = strlen(BYTE_ORDER_MARK);
-  for (const char *from = text + (strncmp(text, BYTE_ORDER_MARK, mark) ? 0 : mark); *from; from++) {
+  for (const char *from = skip_byte_order_mark(text); *from; from++) {
     /* Text that is pasted from a web page has no-break spaces, which are C2 A0 in UTF-8. */
     if (strncmp(from, "\r\n", 2) == 0 || strncmp(from, "\xC2\xA0", 2) == 0)
       continue;
@@ -83,12 +69,11 @@ static void clean(PdfSource *source, size_t size) {
 
 sk_status pdf_source_read(PdfSource *source, const char *path, int most_mib, sk_error *error) {
   *source = (PdfSource){.path = path};
-  gzFile file = gzopen(path, "rbe");
-  if (!file)
-    return FAIL(error, SK_ERROR_IO, "cannot open %s: %s", path, strerror(errno));
+  InputFile file;
+  TRY(input_file_open(&file, "", path, error));
   size_t size = 0;
-  const sk_status status = read_all(source, file, most_mib, &size, error);
-  gzclose(file);
+  const sk_status status = read_all(source, &file, most_mib, &size, error);
+  input_file_close(&file);
   TRY(status);
   clean(source, size);
   source->rest = source->text;

@@ -1,10 +1,10 @@
 #include "support/compose.h"
 
+#include "support/c_locale.h"
 #include "support/error.h"
 
 #include <float.h>
 #include <iconv.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,16 +20,13 @@ static char *run(Composer *composer, const void *context, Arena *arena) {
 
 sk_status compose(Composer *composer, const void *context, char **result, sk_error *error) {
   *result = NULL;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (plain) {
-    locale_t previous = uselocale(plain);
-    jmp_buf exhausted;
-    Arena arena = {.exhausted = &exhausted};
-    *result = run(composer, context, &arena);
-    arena_clear(&arena);
-    uselocale(previous);
-    freelocale(plain);
-  }
+  CLocale locale;
+  TRY(c_locale_enter(&locale, error));
+  jmp_buf exhausted;
+  Arena arena = {.exhausted = &exhausted};
+  *result = run(composer, context, &arena);
+  arena_clear(&arena);
+  c_locale_leave(&locale);
   return *result ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 

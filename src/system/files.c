@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,13 @@ bool path_format(Path *path, const char *format, ...) {
     return true;
   errno = ENAMETOOLONG;
   return false;
+}
+
+Path path_folder(const char *path) {
+  Path copy, folder;
+  path_format(&copy, "%s", path);
+  path_format(&folder, "%s", dirname(copy.text));
+  return folder;
 }
 
 static bool read_all(int file, size_t limit, Bytes *contents) {

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 typedef struct {
   void *data;
@@ -16,6 +17,13 @@ typedef struct {
 } Path;
 
 bool path_format(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The folder that holds `path`, which must fit a Path. That of a bare name is ".". */
+Path path_folder(const char *path);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* Reads a regular file of at most `limit` bytes, and a NUL after it. The caller frees it. */
 bool file_read(const char *path, size_t limit, Bytes *contents);

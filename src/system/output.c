@@ -1,8 +1,8 @@
 #include "system/output.h"
 
 #include "support/error.h"
+#include "system/draft.h"
 #include "system/gzip.h"
-#include "system/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,12 +17,11 @@
 enum { BUFFER_BYTES = 1 << 16, WRITEBACK_BYTES = 1 << 25, MOST_LINKS = 40 };
 
 struct Output {
-  Path path;            /* as given */
-  Path target, partial; /* empty for a stream */
-  bool partial_exists;
-  Unfinished unfinished; /* the partial file, once it exists */
+  Path path;   /* as the user gave it */
+  Path target; /* where its symbolic links lead; empty for a stream, such as a pipe */
+  FileDraft draft;
+  int file; /* the draft's descriptor, or the stream's */
   size_t since_writeback;
-  int file;
   Gzip *gzip;
   size_t buffered;
   char buffer[BUFFER_BYTES];
@@ -33,20 +32,9 @@ static sk_status refuse(const Output *output, sk_error *error) {
               output->path.text, strerror(errno));
 }
 
-static Path folder_of(Path path) {
-  Path folder;
-  path_format(&folder, "%s", dirname(path.text));
-  return folder;
-}
-
-static Path descriptor_path(int file) {
-  Path path;
-  path_format(&path, "/proc/self/fd/%d", file);
-  return path;
-}
-
-/* Also to a file that is not there yet. A link in /proc, where /dev/stdout leads, stands for a file
- * that is open already and must not be replaced: it leaves the path empty. */
+/* Follows symbolic links, even to a file that does not exist yet. A link in /proc, where
+ * /dev/stdout leads, stands for a file that is already open and must not be replaced: it empties
+ * the path. */
 static bool follow_links(Path *path) {
   struct stat link, proc;
   for (int links = 0; lstat(path->text, &link) == 0 && S_ISLNK(link.st_mode); links++) {
@@ -55,7 +43,7 @@ static bool follow_links(Path *path) {
       return true;
     }
     Path next = {0};
-    const Path folder = folder_of(*path);
+    const Path folder = path_folder(path->text);
     errno = ELOOP;
     if (links == MOST_LINKS || readlink(path->text, next.text, sizeof next.text - 1) < 0 ||
         !(*next.text == '/' ? path_format(path, "%s", next.text)
@@ -63,20 +51,6 @@ static bool follow_links(Path *path) {
       return false;
   }
   return true;
-}
-
-/* A file without a name leaves nothing behind a kill. NFS has none. */
-static bool open_unnamed(Output *output) {
-  output->file = open(folder_of(output->target).text, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-  if (output->file >= 0 && access(descriptor_path(output->file).text, F_OK) != 0) {
-    close(output->file);
-    output->file = -1;
-  }
-  return output->file >= 0;
-}
-
-static bool is_one_file(const struct stat *a, const struct stat *b) {
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static sk_status refuse_rival(const Output *output, sk_error *error) {
@@ -92,45 +66,28 @@ static bool is_locked(const char *path) {
   return locked;
 }
 
-/* The caller holds the lock of the unfinished. */
-static void list_partial(Output *output) {
-  output->partial_exists = true;
-  output->unfinished.path = output->partial.text;
-  unfinished_add(&output->unfinished);
-}
-
-/* A partial file that is there is a killed run's, or a running one's whose lock does not reach this
- * machine. So it is replaced and not reused: two runs never write to one file, and the earlier one
- * finds out before it puts anything in place. */
-static sk_status open_partial(Output *output, sk_error *error) {
-  if (is_locked(output->partial.text))
+/* An existing draft belongs to a run that was killed, or to one on another machine, whose lock
+ * cannot be seen here. It is replaced and not reused, so that two runs never write to one file. The
+ * earlier run then finds its draft lost, and puts nothing in place. */
+static sk_status open_named_draft(Output *output, const char *path, sk_error *error) {
+  if (is_locked(path))
     return refuse_rival(output, error);
-  unlink(output->partial.text);
-  unfinished_lock();
-  output->file = open(output->partial.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (output->file >= 0)
-    list_partial(output);
-  unfinished_unlock();
-  if (output->file < 0 && errno == ENOENT)
+  unlink(path);
+  if (draft_create(&output->draft, path)) {
+    flock(output->draft.file, LOCK_EX | LOCK_NB);
+    return SK_OK;
+  }
+  if (errno == ENOENT)
     return FAIL(error, SK_ERROR_IO, "cannot write %s: the folder %s does not exist",
-                output->path.text, folder_of(output->target).text);
-  if (output->file < 0)
-    return refuse(output, error);
-  flock(output->file, LOCK_EX | LOCK_NB);
-  return SK_OK;
-}
-
-static bool owns_partial(const Output *output) {
-  struct stat own, named;
-  return output->partial_exists && fstat(output->file, &own) == 0 &&
-         lstat(output->partial.text, &named) == 0 && is_one_file(&own, &named);
+                output->path.text, path_folder(output->target.text).text);
+  return refuse(output, error);
 }
 
 static sk_status refuse_inputs(const char *path, const struct stat *old, const char *const *inputs,
                                sk_error *error) {
   struct stat input;
   for (; inputs && *inputs; inputs++)
-    if (stat(*inputs, &input) == 0 && is_one_file(&input, old))
+    if (stat(*inputs, &input) == 0 && is_same_file(&input, old))
       return FAIL(error, SK_ERROR_ARGUMENT,
                   "the output %s is the same file as the input %s: choose another name", path,
                   *inputs);
@@ -154,14 +111,16 @@ static sk_status open_file(Output *output, const char *const *inputs, sk_error *
     return output->file >= 0 ? SK_OK : refuse(output, error);
   }
   /* A name that is too long should show now, not after the work. */
-  if (!path_format(&output->partial, "%s.sigmakin-partial", output->target.text) ||
-      (access(output->partial.text, F_OK) != 0 && errno == ENAMETOOLONG))
+  Path partial;
+  if (!path_format(&partial, "%s.sigmakin-partial", output->target.text) ||
+      (access(partial.text, F_OK) != 0 && errno == ENAMETOOLONG))
     return refuse(output, error);
-  struct stat partial;
-  if (stat(output->partial.text, &partial) == 0)
-    TRY(refuse_inputs(output->partial.text, &partial, inputs, error));
-  if (!open_unnamed(output))
-    TRY(open_partial(output, error));
+  struct stat old_partial;
+  if (stat(partial.text, &old_partial) == 0)
+    TRY(refuse_inputs(partial.text, &old_partial, inputs, error));
+  if (!draft_create_unnamed(&output->draft, partial.text))
+    TRY(open_named_draft(output, partial.text, error));
+  output->file = output->draft.file;
   if (exists)
     fchmod(output->file, old.st_mode & 0777);
   return SK_OK;
@@ -186,7 +145,7 @@ sk_status output_open(const char *path, const char *const *inputs, Output **outp
   Output *opened = calloc(1, sizeof *opened);
   if (!opened)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  opened->file = -1;
+  opened->file = opened->draft.file = -1;
   sk_status status =
       path_format(&opened->path, "%s", path)
           ? open_file(opened, inputs, error)
@@ -212,9 +171,10 @@ bool output_is_same(const Output *a, const Output *b) {
   struct stat one, other;
   if (!output_target(a) || !output_target(b))
     return stat(a->path.text, &one) == 0 && stat(b->path.text, &other) == 0 &&
-           is_one_file(&one, &other) && !S_ISCHR(one.st_mode);
-  return stat(folder_of(first).text, &one) == 0 && stat(folder_of(second).text, &other) == 0 &&
-         is_one_file(&one, &other) && strcmp(basename(first.text), basename(second.text)) == 0;
+           is_same_file(&one, &other) && !S_ISCHR(one.st_mode);
+  return stat(path_folder(first.text).text, &one) == 0 &&
+         stat(path_folder(second.text).text, &other) == 0 && is_same_file(&one, &other) &&
+         strcmp(basename(first.text), basename(second.text)) == 0;
 }
 
 static bool flush(Output *output) {
@@ -233,8 +193,8 @@ static bool write_plain(Output *output, const void *data, size_t bytes) {
   return true;
 }
 
-/* No signal ends a process that waits for the disk. So the disk gets the data as they come, and the
- * last fsync has little to wait for. */
+/* No signal can end a process while it waits in fsync. Sending the data to the disk as they come
+ * keeps the final fsync short, so that Ctrl-C takes effect soon. */
 static bool write_back(Output *output, size_t bytes) {
   output->since_writeback += bytes;
   if (output->since_writeback < WRITEBACK_BYTES || !output_target(output))
@@ -253,38 +213,16 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
   return written && write_back(output, bytes) ? SK_OK : refuse(output, error);
 }
 
-/* A link cannot replace a file, so an unnamed one goes by way of the partial name. */
-static bool name_partial(Output *output) {
-  unlink(output->partial.text);
-  unfinished_lock();
-  if (linkat(AT_FDCWD, descriptor_path(output->file).text, AT_FDCWD, output->partial.text,
-             AT_SYMLINK_FOLLOW) == 0)
-    list_partial(output);
-  unfinished_unlock();
-  return output->partial_exists;
-}
-
-static sk_status put_in_place(Output *output, sk_error *error) {
-  if (output->partial_exists && !owns_partial(output))
-    return refuse_rival(output, error);
-  if ((!output->partial_exists && !name_partial(output)) ||
-      rename(output->partial.text, output->target.text) != 0)
-    return refuse(output, error);
-  output->partial_exists = false;
-  const int folder = open(folder_of(output->target).text, O_RDONLY | O_CLOEXEC);
-  if (folder >= 0) {
-    fsync(folder);
-    close(folder);
-  }
-  return SK_OK;
-}
-
 static sk_status finish(Output *output, sk_error *error) {
   if (!(output->gzip ? gzip_finish(output->gzip) : flush(output)))
     return refuse(output, error);
   if (!output_target(output))
     return SK_OK;
-  return fsync(output->file) == 0 ? put_in_place(output, error) : refuse(output, error);
+  if (!draft_flush(&output->draft))
+    return refuse(output, error);
+  if (draft_is_lost(&output->draft))
+    return refuse_rival(output, error);
+  return draft_replace(&output->draft, output->target.text) ? SK_OK : refuse(output, error);
 }
 
 sk_status output_close(Output *output, sk_status status, sk_error *error) {
@@ -292,11 +230,9 @@ sk_status output_close(Output *output, sk_status status, sk_error *error) {
     return status;
   if (status == SK_OK)
     status = finish(output, error);
-  if (owns_partial(output))
-    unlink(output->partial.text);
-  unfinished_drop(&output->unfinished);
-  if (output->file >= 0)
+  if (!output_target(output) && output->file >= 0)
     close(output->file);
+  draft_close(&output->draft);
   gzip_destroy(output->gzip);
   free(output);
   return status;
