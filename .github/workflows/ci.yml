@@ -19,7 +19,7 @@ jobs:
       matrix:
         include:
           - name: Lint and tests
-            steps: deps format scripts warnings test sanitize fuzz tidy hip aarch64
+            steps: deps format scripts warnings rooms test sanitize fuzz tidy hip aarch64
           - name: Regression gate
             steps: deps gate
     steps:
@@ -32,9 +32,10 @@ jobs:
       - run: .ci/run ${{ matrix.steps }}
 
   # Runs if the repository's variable GPU_RUNNER holds the label of a runner with a GPU, on which
-  # `.ci/run deps` has been run. Pull requests stay off that machine.
+  # `.ci/run deps` has been run; an NVIDIA one also needs nvcc. For one of AMD's, set the variable
+  # GPU_BACKEND to hip. The job fails if the GPU is missing. Pull requests stay off that machine.
   gpu:
-    name: Regression gate on a GPU
+    name: Tests and timing on a GPU
     if: vars.GPU_RUNNER != '' && github.event_name == 'push'
     runs-on: ${{ vars.GPU_RUNNER }}
     timeout-minutes: 30
@@ -42,4 +43,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - run: .ci/run gate
+      - run: .ci/run gpu
+        env:
+          SIGMAKIN_TEST_BACKEND: ${{ vars.GPU_BACKEND || 'cuda' }}

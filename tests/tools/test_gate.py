@@ -31,6 +31,7 @@ case "$*" in
 esac
 """
 NO_NVRTC = "echo 'sigmakin: cannot find libnvrtc.so, the CUDA compiler' >&2; exit 1"
+ON_CPU = ("--backend", "cpu")
 MAKEFILE = "build/bin/check.exe:\n\tmkdir -p build/bin && cp check.sh $@\n"
 
 
@@ -72,6 +73,13 @@ class GateTest(ProgramTest):
         self.assertNotIn("Traceback", done.stderr)
         return done.stdout + done.stderr
 
+    def unchecked(self, mode, *arguments):
+        """The output of a gate that fails only because it could not check something."""
+        self.gate(0, mode, *arguments, "--allow-unchecked")
+        output = self.gate(1, mode, *arguments)
+        self.assertIn("unless --allow-unchecked is given", output)
+        return output
+
 
 class Counts(GateTest):
     def sigmakin(self, operations=100, registers=128, compiler="NVRTC 13.0", cuda=None):
@@ -103,14 +111,20 @@ class Counts(GateTest):
 
     def test_another_compiler_leaves_out_only_its_counts(self):
         self.sigmakin(registers=200, compiler="NVRTC 12.8")
-        self.assertRegex(self.gate(0, "counts"), "NOT CHECKED: registers.*13.0.*12.8\nCounts: 40 ")
+        self.assertRegex(self.unchecked("counts"), "Counts: 40 .*\nNOT CHECKED: reg.*13.0.*12.8")
         self.sigmakin(operations=101, compiler="NVRTC 12.8")
-        self.assertIn(f"sm_90 float: {GGTT}: operations ROSE", self.gate(1, "counts"))
+        output = self.gate(1, "counts", "--allow-unchecked")
+        self.assertIn(f"sm_90 float: {GGTT}: operations ROSE", output)
+
+    def test_a_count_that_is_no_longer_printed_fails(self):
+        self.sigmakin(cuda="""echo '{"operations": 100, "compiler": "NVRTC 13.0"}'""")
+        output = self.gate(1, "counts", "--allow-unchecked")
+        self.assertRegex(output, "registers of sm_90 double: .* were not counted")
 
     def test_without_nvrtc(self):
         self.sigmakin(cuda=NO_NVRTC)
         self.assertRegex(
-            self.gate(0, "counts"), "(?s)NOT CHECKED: sm_90 double: cannot.*Counts: 20 "
+            self.unchecked("counts"), "Counts: 20 .*\nNOT CHECKED: sm_90 double: cannot"
         )
         before = self.baseline.read_text()
         self.assertIn("would lack sm_90", self.gate(1, "update"))
@@ -141,15 +155,14 @@ class Timing(GateTest):
     def ours(self, **times):
         self.check(self.programs / "check.exe", "ours", **times)
 
-    def compare(self, status, process=EEMUMU, **times):
+    def compare(self, status, process=EEMUMU, flags=ON_CPU, **times):
         self.ours(**times)
         base = self.check(self.programs / "base", "base")
-        return self.gate(status, "timing", "--base-check", base, "--process", process)
+        return self.gate(status, "timing", "--base-check", base, "--process", process, *flags)
 
     def test_equal_builds_pass_in_alternating_order(self):
         output = self.compare(0)
         self.assertIn("| 1.000 | 1.000 to 1.000 | 12 | passed |", output)
-        self.assertIn("NOT CHECKED: timing on a GPU: no card", output)
         order = [line[0] for line in (self.programs / "calls").read_text().splitlines()]
         self.assertEqual("".join(order[-24:]), "boob" * 6)
 
@@ -168,13 +181,18 @@ class Timing(GateTest):
         self.assertIn("| 96 | unclear |", self.compare(0, times="1.0 2.0"))
 
     def test_a_gpu_is_timed_too(self):
-        output = self.compare(0, backend="cuda (Card, sm_90)")
+        output = self.compare(0, flags=(), backend="cuda (Card, sm_90)")
         self.assertRegex(output, r"\| cpu \|.*\n\| cuda \|")
         self.assertNotIn("NOT CHECKED", output)
 
-    def test_a_base_that_fails_is_skipped_but_we_may_not_fail(self):
+    def test_a_missing_gpu_fails_unless_only_the_cpu_is_asked_for(self):
+        self.assertIn("NOT CHECKED: timing on a GPU: no card", self.compare(1, flags=()))
+        self.compare(0, flags=["--allow-unchecked"])
+        self.assertIn("SLOWER", self.compare(1, flags=["--allow-unchecked"], times="1.25"))
+
+    def test_neither_the_base_nor_our_program_may_fail(self):
         self.ours()
-        output = self.gate(0, "timing", "--base-check", "/bin/false")
+        output = self.unchecked("timing", "--base-check", "/bin/false", *ON_CPU)
         self.assertIn(f"NOT CHECKED: '{GGTT}' on cpu: the base fails", output)
         self.assertIn("not positive", self.compare(1, times="0.0"))
         self.script(self.programs / "check.exe", "#!/bin/sh\nexit 3\n")
@@ -199,24 +217,26 @@ class Timing(GateTest):
         return self.git("rev-parse", "HEAD")
 
     def test_the_base_precedes_the_last_change_of_the_baseline(self):
+        flags = ("--process", EEMUMU, *ON_CPU)
         self.ours(times="1.25")
         self.commit("2.0", baseline="first")
         fast = self.commit("1.0")
         self.commit("1.25", baseline="second")
         slow = self.commit("1.25")
-        self.assertIn(f"The base is {fast[:10]}", self.gate(1, "timing", "--process", EEMUMU))
-        self.gate(0, "timing", "--process", EEMUMU, "--base", "HEAD")
+        self.assertIn(f"The base is {fast[:10]}", self.gate(1, "timing", *flags))
+        self.gate(0, "timing", *flags, "--base", "HEAD")
         self.commit("1.25", baseline="accepted")
-        self.assertIn(f"The base is {slow[:10]}", self.gate(0, "timing", "--process", EEMUMU))
+        self.assertIn(f"The base is {slow[:10]}", self.gate(0, "timing", *flags))
 
-    def test_no_base_passes_unless_it_was_named(self):
+    def test_a_missing_base_fails(self):
         self.ours()
-        self.assertRegex(self.gate(0, "timing"), "(?s)NOT CHECKED: timing: .*git")
+        self.assertRegex(self.unchecked("timing"), "(?s)NOT CHECKED: timing: .*git")
         self.commit("1.0", baseline="first", makefile="$(error broken)")
-        self.assertRegex(self.gate(0, "timing"), "NOT CHECKED: timing: .*no commit.*--unshallow")
+        self.assertRegex(self.unchecked("timing"), "NOT CHECKED: timing: .*no commit.*--unshallow")
         self.commit("1.0", baseline="second")
-        self.assertRegex(self.gate(0, "timing"), "(?s)NOT CHECKED: .*does not build.*broken")
-        self.assertIn("does not build", self.gate(1, "timing", "--base", "HEAD^"))
+        self.assertRegex(self.unchecked("timing"), "(?s)NOT CHECKED: .*does not build.*broken")
+        named = ("--base", "HEAD^", "--allow-unchecked")
+        self.assertIn("does not build", self.gate(1, "timing", *named))
         self.assertIn("no commit --help", self.gate(1, "timing", "--base=--help"))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 class NoBaseError(Exception):
-    """There is no base to time against, which is not the fault of the change at hand."""
+    """There is no base to time against."""
 
 
 def call(folder: Path, *command: str, stdin: bytes = b"") -> bytes:

@@ -84,15 +84,23 @@ def write_baseline(path: Path, counts: Counts) -> None:
     path.write_text(opening + ",\n".join(kernels) + "\n  }\n}\n")
 
 
-def check(counts: Counts, baseline: dict[str, Any]) -> bool:
-    """Prints what moved and what could not be checked. Passes unless a count rose."""
-    for target, reason in counts.unchecked.items():
-        print(f"NOT CHECKED: {target}: {reason}")
+def check_none_is_lost(counts: Counts, baseline: dict[str, Any]) -> None:
+    """A count that `sigmakin explain` stops printing would otherwise never rise again."""
+    for name, kernel in baseline["kernels"].items():
+        lost = sorted(kernel.keys() - counts.kernels.get(name, {}).keys())
+        if lost and name.partition(":")[0] not in counts.unchecked:
+            raise BenchError(f"the {lost[0]} of {name} are in the baseline, but were not counted")
+
+
+def check(counts: Counts, baseline: dict[str, Any]) -> tuple[bool, list[str]]:
+    """Prints what moved. Returns whether no count rose, and what could not be checked."""
+    check_none_is_lost(counts, baseline)
+    unchecked = [f"{target}: {reason}" for target, reason in counts.unchecked.items()]
     same_compiler = counts.compiler == baseline["compiler"]
-    if counts.compiler and not same_compiler:
-        print(
-            f"NOT CHECKED: registers and spills: the baseline's are from {baseline['compiler']}, "
-            f"and this is {counts.compiler}"
+    if not same_compiler:
+        unchecked.append(
+            f"registers and spills: the baseline's are from {baseline['compiler']}, "
+            f"and this machine has {counts.compiler or 'no NVRTC'}"
         )
     equal = lower = higher = 0
     for name, kernel in counts.kernels.items():
@@ -112,4 +120,4 @@ def check(counts: Counts, baseline: dict[str, Any]) -> bool:
     print(f"Counts: {equal} equal to the baseline, {lower} lower, {higher} higher.")
     if lower or higher:
         print(f"If that is meant, run {UPDATE} and commit the baseline with the change.")
-    return not higher
+    return not higher, unchecked

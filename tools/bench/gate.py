@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""The regression gate: exact counts against a baseline, and timing against a base commit."""
+"""The regression gate: exact counts against a baseline, and timing against a base commit.
+
+It fails on a regression, and also on anything that it could not check."""
 
 from __future__ import annotations
 
@@ -30,9 +32,18 @@ def update(args: argparse.Namespace) -> bool:
     return True
 
 
+def conclude(args: argparse.Namespace, passed: bool, unchecked: list[str]) -> bool:
+    for reason in unchecked:
+        print(f"NOT CHECKED: {reason}")
+    if unchecked and not args.allow_unchecked:
+        print("The gate fails on what it could not check, unless --allow-unchecked is given.")
+        return False
+    return passed
+
+
 def check_counts(args: argparse.Namespace) -> bool:
     baseline = counts.read_baseline(args.baseline)
-    return counts.check(counts.count(program(args, "sigmakin")), baseline)
+    return conclude(args, *counts.check(counts.count(program(args, "sigmakin")), baseline))
 
 
 def check_timing(args: argparse.Namespace) -> bool:
@@ -50,10 +61,10 @@ def check_timing(args: argparse.Namespace) -> bool:
             except base.NoBaseError as error:
                 if args.base:  # whoever names a base wants that comparison
                     raise BenchError(str(error)) from None
-                print(f"NOT CHECKED: timing: {error}")
-                return True
-        backends = [args.backend] if args.backend else timing.find_backends(ours)
-        return timing.check(theirs, ours, backends, args.process or list(timing.GRIDS))
+                return conclude(args, True, [f"timing: {error}"])
+        backends, missing = ([args.backend], []) if args.backend else timing.find_backends(ours)
+        passed, untimed = timing.check(theirs, ours, backends, args.process or list(timing.GRIDS))
+        return conclude(args, passed, missing + untimed)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -66,24 +77,28 @@ def parse_arguments() -> argparse.Namespace:
         help="where check.exe and sigmakin are (default: this checkout's build/bin)",
     )
     shared.add_argument("--baseline", type=Path, default=HERE / "baseline.json", metavar="FILE")
+    checking = argparse.ArgumentParser(add_help=False, parents=[shared])
+    checking.add_argument(
+        "--allow-unchecked",
+        action="store_true",
+        help="pass although a GPU, the baseline's NVRTC or the base commit is missing",
+    )
 
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)
-    for name, action, text in (
-        ("counts", check_counts, "fail if a count is above the baseline's"),
-        ("update", update, "write the counts to the baseline"),
+    for name, action, flags, text in (
+        ("counts", check_counts, checking, "fail if a count is above the baseline's"),
+        ("update", update, shared, "write the counts to the baseline"),
     ):
-        modes.add_parser(name, parents=[shared], help=text).set_defaults(action=action)
-    timed = modes.add_parser("timing", parents=[shared], help="fail on a clear loss of speed")
+        modes.add_parser(name, parents=[flags], help=text).set_defaults(action=action)
+    timed = modes.add_parser("timing", parents=[checking], help="fail on a clear loss of speed")
     timed.set_defaults(action=check_timing)
     bases = timed.add_mutually_exclusive_group()
     bases.add_argument(
         "--base", metavar="COMMIT", help="default: the one before the baseline's last change"
     )
     bases.add_argument("--base-check", type=Path, metavar="PROGRAM", help="a base that is built")
-    timed.add_argument(
-        "--backend", choices=("cpu", "cuda", "hip"), help="default: cpu, and a GPU if there is one"
-    )
+    timed.add_argument("--backend", choices=("cpu", "cuda", "hip"), help="default: cpu and the GPU")
     timed.add_argument(
         "--process",
         action="append",

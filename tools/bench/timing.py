@@ -105,19 +105,21 @@ def compare(base: Path, ours: Path, backend: str, process: str) -> dict[str, Rat
     return {step: estimate(values) for step, values in ratios.items()}
 
 
-def find_backends(check: Path) -> list[str]:
-    """The CPU, and the GPU that check.exe chooses. A GPU that is there and fails is an error."""
+def find_backends(check: Path) -> tuple[list[str], list[str]]:
+    """The CPU and the GPU that check.exe chooses, and what cannot be checked if it finds none.
+    A GPU that is there and fails is an error."""
     report = run([str(check), "-d"], "1 32 1")
     chosen = report.text("Back end").split()[0]
     if chosen != "cpu":
-        return ["cpu", chosen]
+        return ["cpu", chosen], []
     reasons = [line.removeprefix(ON_CPU) for line in report.lines if line.startswith(ON_CPU)]
-    print("NOT CHECKED: timing on a GPU:", *reasons)
-    return ["cpu"]
+    return ["cpu"], [f"timing on a GPU: {' '.join(reasons)}"]
 
 
-def check(base: Path, ours: Path, backends: Sequence[str], processes: Sequence[str]) -> bool:
-    """Prints a table. Passes unless a step is clearly slower."""
+def check(
+    base: Path, ours: Path, backends: Sequence[str], processes: Sequence[str]
+) -> tuple[bool, list[str]]:
+    """Prints a table. Returns whether no step is clearly slower, and what could not be checked."""
     os.environ["OMP_NUM_THREADS"] = "1"
     print(f"Speed over the base's, with its {CONFIDENCE:.1%} interval; the limit is {LIMIT:.2f}.\n")
     print_heading("Back end", "Process", "Step", "Ratio", "Interval", "Pairs", "Verdict")
@@ -126,12 +128,12 @@ def check(base: Path, ours: Path, backends: Sequence[str], processes: Sequence[s
         for process in processes:
             ratios = compare(base, ours, backend, process)
             if isinstance(ratios, str):
-                unchecked.append(f"NOT CHECKED: '{process}' on {backend}: the base fails: {ratios}")
+                unchecked.append(f"'{process}' on {backend}: the base fails: {ratios}")
                 continue
             for step, r in ratios.items():
                 figures = (f"{r.median:.3f}", f"{r.low:.3f} to {r.high:.3f}", str(r.pairs))
                 print_row(backend, f"`{process}`", step, *figures, r.verdict)
                 verdicts.append(r.verdict)
     passed, unclear, slower = map(verdicts.count, ("passed", "unclear", "SLOWER"))
-    print("", *unchecked, f"Timing: {passed} passed, {unclear} unclear, {slower} slower.", sep="\n")
-    return not slower
+    print(f"\nTiming: {passed} passed, {unclear} unclear, {slower} slower.")
+    return not slower, unchecked

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import math
 import re
 import sys
 import tempfile
@@ -56,7 +57,8 @@ def imbalance(path: Path) -> tuple[int, float]:
     events, worst, zero = read(path), 0.0, Momentum(0, 0, 0, 0)
     for event in events:
         p, q = (sum(map(momentum, side), zero) for side in (event.incoming, event.outgoing))
-        worst = max(worst, *(abs(d) / p.e for d in (p.e - q.e, p.x - q.x, p.y - q.y, p.z - q.z)))
+        gaps = [abs(d) / p.e for d in (p.e - q.e, p.x - q.x, p.y - q.y, p.z - q.z)]
+        worst = math.inf if math.isnan(sum(gaps)) else max(worst, *gaps)  # max passes over a NaN
     return len(events), worst
 
 

@@ -171,7 +171,8 @@ def reweighted(args: argparse.Namespace, path: Path, *flags: str | Path) -> list
 def report(name: str, ours: list[float], theirs: list[float], tolerance: float) -> bool:
     if len(ours) != len(theirs) or not ours:
         raise ValidationError(f"{name}: {len(ours)} weights for {len(theirs)} events")
-    worst = max(abs(a - b) / (abs(b) or 1) for a, b in zip(ours, theirs))
+    differences = (abs(a - b) / (abs(b) or 1) for a, b in zip(ours, theirs))
+    worst = max(math.inf if math.isnan(d) else d for d in differences)  # max passes over a NaN
     span = f"weights from {min(theirs):.4g} to {max(theirs):.4g}"
     print(f"{name:26} {len(ours):4} events, {span:36} largest difference {worst:.1e}")
     return worst <= tolerance
