@@ -48,8 +48,10 @@ Edge = tuple[Path, Path]  # the first file uses the second; both are relative to
 
 def includes(source: Path, files: list[Path]) -> Iterator[Edge]:
     for file in files:
-        for name in re.findall(r'^#include "(\S+/\S+)"', (source / file).read_text(), re.M):
-            yield file, Path(name)
+        text = (source / file).read_text()
+        for bracket, name in re.findall(r'^#include (["<])(\S+/\S+)[">]', text, re.M):
+            if bracket == '"' or Path(name) in files:  # not a system's header, as <sys/stat.h>
+                yield file, Path(name)
 
 
 def calls(objects: Path, files: list[Path]) -> list[Edge]:
@@ -98,6 +100,8 @@ def rings(edges: list[Edge]) -> Iterator[list[Path]]:
 
 def faults(source: Path, objects: Path) -> Iterator[str]:
     files = sorted(file.relative_to(source) for file in source.rglob("*") if file.is_file())
+    if not files:
+        yield f"{source} has no source files"
     for room, count in Counter(str(file.parent) for file in files).items():
         if room not in FLOOR:
             yield f"{room} has no floor in {Path(__file__).name}"
