@@ -7,6 +7,7 @@
 # make test-long       every test
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
+#                      and libomp-dev
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
 # make scaling         the speed-up from one thread to all, beside that of a plain FMA loop
 # make precision       the error of each precision against long double; PRECISIONFLAGS=--help
@@ -254,14 +255,20 @@ test-sanitize:
 # ---- Fuzzing. tests/fuzz/<name>.c has its seeds in <name>/ and its keywords in <name>.dict.
 
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-FUZZED_FILES := $(filter src/model/% src/process/% src/pdf/% src/support/% src/lhe/read% \
-                  src/lhe/weights% src/reweight/legs% src/reweight/match% src/rambo/reshuffle%, \
-                  $(LIBRARY_FILES))
+FUZZ_CFLAGS := -std=c11 -O1 -g -fopenmp -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzz_objects = $(call objects,$(addprefix fuzz/,$(1)))
 
-$(FUZZERS): $(BUILD)/%: tests/%.c $(FUZZED_FILES) include/sigmakin.h
+$(BUILD)/obj/fuzz/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(ALL_CPPFLAGS) -UNDEBUG $(FUZZ_CFLAGS) -MMD -MP -c $< -o $@
+
+# From an archive, each fuzzer takes just the files that it calls.
+$(BUILD)/obj/fuzz/library.a: $(call fuzz_objects,$(filter %.c,$(LIBRARY_FILES))) $(GENERATED:.c=.o)
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(FUZZERS): $(BUILD)/%: $(call fuzz_objects,tests/%.c) $(BUILD)/obj/fuzz/library.a
 	@mkdir -p $@-corpus
-	$(FUZZ_CC) $(ALL_CPPFLAGS) -UNDEBUG -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined \
-	  -fno-sanitize-recover=all $(filter %.c,$^) $(LIBRARY_LIBS) -o $@
+	$(FUZZ_CC) $(FUZZ_CFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 fuzz: $(FUZZERS)
 	for fuzzer in $^; do \
