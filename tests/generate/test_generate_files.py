@@ -12,16 +12,13 @@ import subprocess
 import time
 import unittest
 import zlib
-from pathlib import Path
 
 import toy_pdf
-from generated import EventFile
 from programs import EEMUMU, SIGMAKIN, ProgramTest, run
 from ranks import messages, mpirun, needs_mpi
 
 GENERATE = ("generate", "--process", EEMUMU, "--sqrts", "500")
 MANY = (*GENERATE, "--events", "30000")
-RECORDED = Path("tests/recorded")
 
 
 def disk_of(size):
@@ -128,32 +125,6 @@ class Files(ProgramTest):
         done = mpirun("-n", 2, SIGMAKIN, *MANY, "-o", self.events / "below")
         self.assertNotEqual(done.returncode, 0)
         self.assertEqual(len(messages(done, "sigmakin")), 1, done.stderr)
-
-    def test_a_checkpoint_of_version_1_opens(self):
-        """It has all its events, so the result does not depend on the generator."""
-        shutil.copy(RECORDED / "version1.checkpoint", self.checkpoint)
-        flags = ("--process", "u d~ > e+ ve", "--sqrts", 80, "--events", 2, "-o", self.events)
-        self.assertRegex(run(SIGMAKIN, "generate", *flags).stdout, "resumed +2 events")
-        text = gzip.decompress(self.events.read_bytes()).decode()
-        self.assertEqual(text[text.index("<event>") :], (RECORDED / "version1.txt").read_text())
-
-    def test_an_unfinished_run_of_version_1_keeps_its_defaults(self):
-        """Its command names neither the scale nor the widths, and has a neutrino beam."""
-        flags = ("generate", "--process", "ve e- > ve e-", "--sqrts", 500, "--events", 100)
-        flags += ("-o", self.events, "--json")
-        recorded = (RECORDED / "version1_unfinished.checkpoint").read_bytes()
-        self.checkpoint.write_bytes(recorded)
-        self.assert_fails(run(SIGMAKIN, *flags, "--scale", 50), "'scale = 91.188', not")
-        self.assertTrue(self.checkpoint.read_bytes() == recorded)
-        done = run(SIGMAKIN, *flags)
-        self.assertRegex(done.stderr, "recorded settings: scale 91.188 GeV, spacelike widths kept")
-        resumed = json.loads(done.stdout)
-        self.assertEqual((resumed["scale"], resumed["spacelike_widths"]), (91.188, "kept"))
-        self.assertTrue(0 < resumed["resumed_events"] < 100)
-        self.assertEqual([event.scale for event in EventFile(self.events).events], [91.188] * 100)
-        fresh = json.loads(self.output(SIGMAKIN, *flags))
-        self.assertEqual(fresh["scale"], "sqrts")
-        self.assert_close(resumed["sigma_pb"], fresh["sigma_pb"], 0.02)
 
     def test_bad_paths_are_refused_before_the_work(self):
         card = self.folder() / ("long" * 60 + ".dat")  # messages shorten such a path

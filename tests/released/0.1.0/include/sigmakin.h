@@ -1,0 +1,523 @@
+/* sigmakin: squared matrix elements of tree-level Standard Model processes.
+ *
+ * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
+ * momenta, weights and values of a number of events where that back end computes.
+ *
+ * The library has no global state but a fork handler and a lock around hiprtc, and never prints or
+ * exits. Every call that can fail returns a status and, unless `error` is NULL, writes a message
+ * there that names the cause.
+ *
+ * Any number of threads may make plans, and use one plan, at once; that includes its first use and
+ * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy
+ * must not overlap another call on the same plan or its batches. A batch belongs to one thread at a
+ * time, and so does an sk_error. */
+#ifndef SIGMAKIN_H
+#define SIGMAKIN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SK_VERSION "0.1.0"
+#define SK_API __attribute__((visibility("default")))
+
+typedef enum {
+  SK_OK = 0,
+  SK_ERROR_ARGUMENT,   /* an option, parameter or argument is not valid */
+  SK_ERROR_PROCESS,    /* the process is misspelt, unsupported or forbidden */
+  SK_ERROR_KINEMATICS, /* below threshold, off shell or not conserved */
+  SK_ERROR_LIMIT,      /* past a stated limit of legs or workspace */
+  SK_ERROR_MEMORY,     /* host or device memory does not suffice */
+  SK_ERROR_NO_DEVICE,  /* no GPU, or no driver */
+  SK_ERROR_COMPILER,   /* the compiler is missing, or failed */
+  SK_ERROR_DEVICE,     /* the GPU reported a fault */
+  SK_ERROR_IO,         /* a file or the kernel cache cannot be read or written */
+  SK_ERROR_STOPPED     /* the caller's progress function ended the job, or its broadcast failed */
+} sk_status;
+
+typedef struct {
+  char message[2048];
+} sk_error;
+
+typedef struct sk_plan sk_plan;
+typedef struct sk_batch sk_batch;
+typedef struct sk_card sk_card;
+
+typedef enum { SK_HOST, SK_DEVICE } sk_place;
+
+/* The SK_VERSION of the library that is running. */
+SK_API const char *sk_version(void);
+
+/* What a status means in general; an sk_error has the particulars. Never NULL. */
+SK_API const char *sk_status_message(sk_status status);
+
+/* ---- Plans */
+
+/* Plans `process`, such as "g g > t t~", without compiling it. `options` is NULL, or a
+ * NULL-terminated list of "name=value" strings:
+ *
+ *   backend=cpu|cuda|hip|ref        default cpu
+ *   precision=double|mixed|float-currents|float
+ *                                   default double; mixed has the colour sum in float, and
+ *                                   float-currents all but momenta, invariants and final sums
+ *   spacelike-widths=kept|zero      default kept
+ *   schedule=auto|fused|staged      default auto
+ *   maxrregcount=N                  cuda, hip: at most N registers a thread
+ *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
+ *   arch=gfxNNN                     hip: the same
+ *   wavefront=32|64                 hip: default 32 where the architecture has both
+ *   device=N                        cuda, hip: the GPU's number among the visible ones; default 0
+ *   rng=philox|xorwow|xorwow-full   of the plan's batches; default philox
+ *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
+ *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
+ *   card=FILE                       all input parameters, as sk_card_read finds them
+ *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card
+ *
+ * The design switches, for cuda and hip, change a kernel's speed but not its values. One that only
+ * one schedule serves selects it. A plan with any takes no tuning, and cannot be exported.
+ *
+ *   layout=aos|soa|aosoa:N          of momenta and random numbers; N is a power of two up to 256
+ *   wavefunctions=registers|shared|global
+ *   max-private=N                   fused: keep at most N values a thread in registers
+ *   parameters=literal|constant|global    with literal, the plan's parameters cannot change
+ *   tables=shared|constant|global   staged: where the tasks' operands are listed
+ *   split=on|off                    staged: a kernel for each phase
+ *   graph=on|off                    cuda: a batch replays its launches as a graph */
+SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
+                                sk_error *error);
+SK_API void sk_plan_destroy(sk_plan *plan);
+
+/* Compiles the kernel, or takes it from the cache. Needs no GPU. */
+SK_API sk_status sk_plan_compile(sk_plan *plan, sk_error *error);
+
+/* Compiles if need be, and loads the kernel. Batches and evaluations do so on first use. */
+SK_API sk_status sk_plan_load(sk_plan *plan, sk_error *error);
+
+/* Where a fused GPU kernel keeps the values that one kind of step hands to later steps. */
+typedef struct {
+  const char *step;                  /* "external wavefunction", "propagator", ... */
+  int private_values, private_reads; /* in registers */
+  int stored_values, stored_reads;   /* in the workspace */
+} sk_placement;
+
+/* Owned by the plan, so that later versions can add fields at the end. Compiling and loading write
+ * compiler, device, registers and spill_bytes: among threads, read those after sk_plan_load. */
+typedef struct {
+  const char *process;          /* as the planner spells it: "g g > t t~" */
+  const char *backend;          /* "ref", "cpu", "cuda" or "hip" */
+  const char *precision;        /* as the option spells it */
+  const char *spacelike_widths; /* "kept" or "zero" */
+  const char *schedule;         /* "fused" or "staged" */
+  const char *arch;             /* instruction set: "avx2", "avx512", "neon", "sm_90", ... */
+  const char *compiler;         /* name and version; empty until compiled, and for ref */
+  const char *device;           /* the GPU's name; empty until loaded, and on the host */
+  int legs, incoming;
+  int helicities, nonzero_helicities;
+  int colour_structures;
+  uint64_t operations;    /* an event; a multiply-add counts 1, a division or square root 8 */
+  size_t workspace_bytes; /* an event */
+  int page_events;        /* events in an AOSOA page; on the CPU, the SIMD lanes */
+  int host_threads;       /* OpenMP threads that ref and cpu use */
+  int block_events, block_threads; /* GPU: the kernel's own block shape */
+  int registers, spill_bytes;      /* GPU: a thread's; -1 until compiled, and on the host */
+  int warp_threads;                /* GPU: in a warp or wavefront; 0 on the host */
+  int block_shared_bytes;          /* GPU: a block's shared memory or LDS */
+  const char *tuning;              /* the tuning file in use; empty if there is none */
+  const char *workspace; /* "registers", "cache", "shared" or "global": where the currents are */
+  const char *rng;       /* as the option spells it */
+  const char *switches;  /* those that are set, as "layout=soa split=on"; empty if none is */
+  const char *layout;    /* of a batch: "aos", "soa" or "aosoa:32" */
+  const char *parameters, *tables; /* GPU: where they are, as the options spell it; else empty */
+  int kernels;                     /* launches of an evaluation: 1, or with split the phases */
+  int max_private;                 /* GPU, fused: the budget of values a thread */
+  int placement_count;             /* GPU, fused */
+  const sk_placement *placements;
+} sk_plan_info;
+
+SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
+
+/* The mass of leg 0 <= leg < legs, in GeV. */
+SK_API double sk_plan_mass(const sk_plan *plan, int leg);
+
+/* The kernel's C, CUDA or HIP source, owned by the plan. The ref back end has none. */
+SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error);
+
+/* Writes the kernel of a cpu or cuda plan as NAME.h and NAME.c or NAME.cu, which need no part of
+ * this library and have the plan's parameters as defaults. `name` starts every symbol. Creates
+ * `folder` if need be, and fails if one of the files exists. Needs no compiler and no GPU. */
+SK_API sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder,
+                                sk_error *error);
+
+/* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
+ * are zero is part of the plan, so a change to or from zero is refused: give it as an option. */
+SK_API sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value,
+                                       sk_error *error);
+
+/* Lists the parameters in use, inputs and then derived ones. Returns false past the last. One that
+ * the card leaves unknown, and that the process does not need, is NaN. */
+SK_API bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double *value);
+
+/* SK_OK if the cuda back end has a GPU to run on and its compiler; else says what is missing. */
+SK_API sk_status sk_gpu_available(sk_error *error);
+
+/* The same for the back end `name`, "cuda" or "hip". */
+SK_API sk_status sk_gpu_backend_available(const char *name, sk_error *error);
+
+/* The GPUs that "cuda" or "hip" sees, which the option `device` numbers from 0. Fails if none. */
+SK_API sk_status sk_gpu_count(const char *name, int *count, sk_error *error);
+
+/* ---- Tuning */
+
+/* One kernel that sk_tune has tried. The strings last as long as the call that is given them. */
+typedef struct {
+  int number;           /* 0 for the default, then from 1 */
+  bool retimed;         /* one of the fastest, timed again after the search */
+  const char *settings; /* such as "staged cut=1 chunk_legs=0xc" */
+  const char *problem;  /* why it is skipped; NULL if it compiled, ran and gave the right values */
+  double rate;          /* events a second, on one core for cpu; 0 if it is skipped */
+  double speedup;       /* over the default, which is timed in turns with it */
+  double seconds;       /* since the start */
+} sk_trial;
+
+/* Start from `sk_tune_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  double seconds; /* for the search; 0 means 60. A compiler that is running is not interrupted */
+  int candidates; /* at most so many; 0 means no limit */
+  /* NULL, or called on the caller's thread. False ends the search, as running out of time does. */
+  bool (*progress)(const sk_trial *trial, void *context);
+  void *context;
+
+  /* Results. */
+  int tried, skipped;             /* candidates, without the default */
+  bool complete;                  /* whether the search ran out of candidates */
+  size_t events;                  /* in each timed batch */
+  double default_rate, best_rate; /* events a second; equal if the default wins */
+  char settings[256];             /* the winner's */
+  char file[4096];
+} sk_tune_job;
+
+/* Times kernels near the one that sk_plan_create would choose for the same arguments, checks their
+ * values against the ref back end, and stores the fastest in a file that later plans use. The
+ * default wins unless another is clearly faster. A failure leaves any older file as it was. */
+SK_API sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *job,
+                         sk_error *error);
+
+/* ---- Param cards */
+
+/* Reads an SLHA param card, or the one in an LHE file's header; either may be gzipped. A value that
+ * is missing, Auto or unreadable is no failure here, but is one for a plan that needs it. Threads
+ * may share a card. */
+SK_API sk_status sk_card_read(const char *path, sk_card **card, sk_error *error);
+SK_API void sk_card_destroy(sk_card *card);
+
+/* Lists the parameters as sk_plan_parameter does. An unknown value is NaN. */
+SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name, double *value);
+
+/* Why parameter `index` is not a number from the card, or NULL if it is. Owned by the card. */
+SK_API const char *sk_card_note(const sk_card *card, int index);
+
+/* Lists the lines that are faulty, or ignored though they differ from the values in use. Returns
+ * NULL past the last. Show these to the user. They are owned by the card, or by the plan until it
+ * gets another card. */
+SK_API const char *sk_card_warning(const sk_card *card, int index);
+SK_API const char *sk_plan_warning(const sk_plan *plan, int index);
+
+/* Replaces all of a plan's parameters without compiling again. The card must have the plan's zeros
+ * and the values that its process needs; if not, the plan stays as it was. */
+SK_API sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error);
+
+/* ---- Events in host memory. Momenta are [event][leg][E px py pz], incoming legs first. */
+
+/* Checks that one event is finite, on shell and conserved, as far as six digits can show. */
+SK_API sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk_error *error);
+
+/* |M|^2 of any number of events. The momenta are not checked: a NaN in gives a NaN out. */
+SK_API sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
+                             sk_error *error);
+
+/* RAMBO's events first_event, first_event + 1, ... of `seed`, as a batch's with Philox, in double
+ * and on the host for any plan. `weights`, which may be NULL, gets each weight and not its
+ * logarithm.
+ */
+SK_API sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
+                          size_t events, double *momenta, double *weights, sk_error *error);
+
+/* ---- Jobs: events in host or device memory, with alpha_s, helicities and colour flows */
+
+typedef enum {
+  /* Every array holds doubles, and the momenta are [event][leg][E px py pz]. */
+  SK_PLAIN,
+  /* Every array holds floats if the precision is "float", and else doubles. The kernel reads the
+   * momenta in place. With page = page_events, they are [event / page][leg][E px py pz][event %
+   * page]. The last page must be whole, and its unused lanes may hold anything. For cpu, align them
+   * to a vector; 64 bytes suffice. */
+  SK_AOSOA
+} sk_layout;
+
+/* Start from `sk_job job = {.size = sizeof job};`. Later versions add fields at the end, for which
+ * zero means what happens now. No array but AOSOA momenta is used past `events`, and no output may
+ * overlap another array. */
+typedef struct {
+  size_t size;
+  size_t events;
+  sk_place place; /* of all the arrays; SK_DEVICE needs a cuda or hip plan */
+  sk_layout layout;
+  const void *momenta;
+  const void *alpha_s; /* [event], or NULL for the parameter aS */
+  void *values;        /* [event]: |M|^2 */
+  void *helicities;    /* NULL, or [event][combination]: these add up to the event's value */
+  void *colour_flows;  /* NULL, or [event][flow]: leading-colour weights, which add up to 1 */
+  void *stream;        /* a cudaStream_t, CUstream or hipStream_t; NULL is the default stream */
+} sk_job;
+
+/* With host arrays, returns when the results are there. With device arrays, only enqueues the work
+ * on the stream, with the parameters of the moment; the arrays and the plan must outlive that work.
+ * The stream and the memory belong to the plan's GPU and its primary context, as the CUDA
+ * runtime's do. A plan's first job compiles and loads, which may wait for the GPU. */
+SK_API sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error);
+
+/* Helicities and colour flows come from a second kernel. This compiles and loads it, as the first
+ * job that asks for either would. */
+SK_API sk_status sk_plan_load_details(sk_plan *plan, sk_error *error);
+
+/* A job's helicity combinations as [combination][leg], a fermion's as -1 or 1, and its colour flows
+ * as [flow][leg][colour, anticolour], with the tags of Les Houches files. The lists are owned by
+ * the plan; pass NULL to get only the count. These plan the second kernel, but do not compile it.
+ */
+SK_API sk_status sk_plan_helicities(sk_plan *plan, int *count, const int **helicities,
+                                    sk_error *error);
+SK_API sk_status sk_plan_colour_flows(sk_plan *plan, int *count, const int **tags, sk_error *error);
+
+/* ---- Batches. Each call returns when its work is done, so that a caller can time it. For ref and
+ * cpu, both places mean the host. */
+
+typedef enum {
+  SK_RANDOM,  /* 4 for each outgoing leg */
+  SK_MOMENTA, /* 4 for each leg */
+  SK_WEIGHTS, /* the natural logarithm of RAMBO's weight */
+  SK_VALUES   /* |M|^2 */
+} sk_buffer;
+
+/* The batch must be destroyed before its plan. */
+SK_API sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_error *error);
+SK_API void sk_batch_destroy(sk_batch *batch);
+
+/* Allocates a buffer and touches its memory. Calls that need a buffer do so on first use. */
+SK_API sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place,
+                                  sk_error *error);
+
+/* Numbers for events first_event, first_event + 1, ... of `seed`, from the plan's `rng`. Those of
+ * Philox4x32-10 depend on nothing else. With xorwow, the batch's event i reads on in cuRAND's
+ * subsequence i, so first_event must be a multiple of the batch's events. */
+SK_API sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed,
+                                 uint64_t first_event, sk_error *error);
+
+/* Sets up xorwow's states for that call, which else does so itself unless it continues the last
+ * one. Philox has none. */
+SK_API sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                               sk_error *error);
+
+/* On the host, the numbers that madgraph4gpu's --common draws for a batch from `seed`. */
+SK_API sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error);
+
+/* RAMBO: momenta and weights from the random numbers at `place`, the first beam along +z. */
+SK_API sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error);
+
+/* Copies a buffer to `destination` from the other place. Does nothing for ref and cpu. */
+SK_API sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination,
+                               sk_error *error);
+
+/* Values from momenta, both on the device. */
+SK_API sk_status sk_batch_evaluate(sk_batch *batch, sk_error *error);
+
+/* Events [first, first + count) of a buffer's host copy, from or to plain [event][number]. */
+SK_API sk_status sk_batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                                const double *numbers, sk_error *error);
+SK_API sk_status sk_batch_read(const sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                               double *numbers, sk_error *error);
+
+/* Running statistics. Start from all zeros. */
+typedef struct {
+  uint64_t count;    /* finite numbers; only these enter the rest */
+  uint64_t abnormal; /* NaN or infinite */
+  uint64_t zeros;
+  double mean, min, max;
+  double squared_deviations; /* the sum of (x - mean)^2 */
+} sk_statistics;
+
+/* Adds the weights or values at `place` to `statistics`, reducing them where they are. */
+SK_API sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
+                                     sk_statistics *statistics, sk_error *error);
+
+/* Adds the statistics of other numbers, such as another GPU's. */
+SK_API void sk_statistics_merge(sk_statistics *statistics, const sk_statistics *more);
+
+/* ---- Parton densities */
+
+typedef struct sk_pdf sk_pdf;
+
+/* Reads one member of an LHAPDF 6 grid set. `set` is NAME or NAME/MEMBER in $LHAPDF_DATA_PATH, the
+ * set's folder, or a grid file, which needs no .info. Threads may share the result. */
+SK_API sk_status sk_pdf_open(const char *set, sk_pdf **pdf, sk_error *error);
+SK_API void sk_pdf_destroy(sk_pdf *pdf);
+
+/* Owned by the set, so that later versions can add fields at the end. */
+typedef struct {
+  const char *name;
+  int lhapdf_id; /* 0 if it has none */
+  bool has_alpha_s;
+  double x[2], q[2]; /* the grid's range; Q in GeV */
+} sk_pdf_info;
+
+SK_API const sk_pdf_info *sk_pdf_describe(const sk_pdf *pdf);
+
+/* x f(x, Q) for a PDG code, 0 if the set lacks it. Outside the grid, the value at its edge. */
+SK_API sk_status sk_pdf_xf(const sk_pdf *pdf, int pdg, size_t count, const double *x,
+                           const double *q, double *values, sk_error *error);
+SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q, double *values,
+                                sk_error *error);
+
+/* ---- Cross sections and unweighted events */
+
+typedef struct sk_collision sk_collision;
+
+/* Plans every subprocess of `process`, which may have the labels p, p~, j, l+ and l-, without
+ * compiling. Refuses one that diverges with the given cuts. `options` are a plan's, and:
+ *
+ *   sqrts=E or beams=E1,E2          in GeV; one of the two is needed
+ *   pdf=SET                         an LHAPDF 6 set by name or folder, or a lone grid file
+ *   scale=GEV|ht/2                  of the parton densities and of the set's alpha_s; default MZ
+ *   alphas=X                        for every event; default the set's, or else the card's
+ *   cut=NAME=VALUE                  any number of them; none by default
+ *   phase-space=channels|rambo      default channels
+ *   device=N|all                    cuda, hip: which GPUs */
+SK_API sk_status sk_collision_create(const char *process, const char *const *options,
+                                     sk_collision **collision, sk_error *error);
+SK_API void sk_collision_destroy(sk_collision *collision);
+
+/* Owned by the collision, so that later versions can add fields at the end. */
+typedef struct {
+  const char *process, *backend, *precision, *spacelike_widths;
+  const char *pdf;  /* the set's name; empty for beams of fixed energy */
+  const char *cuts; /* "ptj=20 drjj=0.4"; empty if there are none */
+  double beams[2];  /* GeV */
+  double scale;     /* GeV; 0 for ht/2 */
+  double alpha_s;   /* 0 if it runs with the scale */
+  int subprocesses; /* with each order of the beams */
+  int kernels;
+} sk_collision_info;
+
+SK_API const sk_collision_info *sk_collision_describe(const sk_collision *collision);
+
+/* As sk_plan_warning; sk_xsec and sk_generate may add to the list. */
+SK_API const char *sk_collision_warning(const sk_collision *collision, int index);
+
+/* Processes that share a job, such as MPI's. Each makes the same calls with the same arguments.
+ * All zeros is a lone process. */
+typedef struct {
+  int rank, count;
+  /* As MPI_Bcast, on the caller's thread. Returns false if it fails. */
+  bool (*broadcast)(void *data, size_t bytes, int root, void *context);
+  void *context;
+} sk_ranks;
+
+typedef struct {
+  const char *stage; /* "compiling", "adapting", "integrating", "generating" or "writing" */
+  double done;       /* of the stage, from 0 to 1 */
+} sk_progress;
+
+/* Start from `sk_xsec_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  uint64_t seed;
+  double accuracy; /* the relative error to reach; 0 means 1e-3 */
+  sk_ranks ranks;
+  /* NULL, or called on the caller's thread. False ends the job with SK_ERROR_STOPPED. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+
+  /* Results. */
+  double sigma_pb, error_pb;
+  uint64_t events;          /* the points that enter the result, with those that fail the cuts */
+  uint64_t matrix_elements; /* those of them that pass */
+} sk_xsec_job;
+
+/* One seed gives the same result for any number of threads, GPUs and ranks. */
+SK_API sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error);
+
+/* Start from `sk_generate_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  uint64_t seed;
+  double accuracy; /* of the cross section; 0 means whatever the events give */
+  sk_ranks ranks;  /* only the first touches files */
+  /* NULL, or called on the caller's thread. False ends the job with SK_ERROR_STOPPED. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+  uint64_t events;
+  const char *output; /* a Les Houches file; gzipped if the name ends in .gz */
+  const char *plot;   /* NULL, or an SVG file for distributions of pT, rapidity and mass */
+
+  /* Results. */
+  double sigma_pb, error_pb;
+  uint64_t trials;            /* the points that enter the cross section */
+  uint64_t matrix_elements;   /* those of them that pass the cuts */
+  double unit_weight_pb;      /* of an ordinary event; the mean weight is the cross section */
+  uint64_t overweight_events; /* which keep their larger weight */
+  double overweight_share;    /* of the cross section, in their weight above the unit */
+  double largest_weight;      /* in units */
+  uint64_t negative_events;   /* from negative parton densities */
+  uint64_t resumed_events;    /* from the checkpoint of an earlier call */
+} sk_generate_job;
+
+/* Writes exactly that many unweighted events. The file appears whole or not at all. Until then the
+ * events are in OUTPUT.checkpoint, from which the same job resumes after a failure or a kill. One
+ * seed gives the same file for any number of threads, GPUs and ranks. */
+SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
+
+/* ---- Reweighting */
+
+typedef struct {
+  char id[32];         /* in the file: "sigmakin_1" */
+  double ratio, error; /* of the new cross section to the old; NaN if the old weights add up to 0 */
+} sk_new_weight;
+
+/* Start from `sk_reweight_job job = {.size = sizeof job};`. */
+typedef struct {
+  size_t size;
+  const char *const *cards; /* the paths of the new cards; NULL ends the list */
+  const char *from;         /* the old card; NULL for the one in the input's header */
+  /* Each is NULL, or called on the caller's thread. The stages are "compiling" and "reweighting",
+   * and false ends the job with SK_ERROR_STOPPED. Show the warnings to the user. */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void (*warning)(const char *text, void *context);
+  void *context;
+
+  /* Results. */
+  sk_new_weight *weights; /* NULL, or the caller's array with one for each card */
+  uint64_t events;
+  int subprocesses;             /* with different matrix elements */
+  double sigma_pb;              /* as the input states it */
+  const char *spacelike_widths; /* "kept" or "zero" */
+} sk_reweight_job;
+
+/* Copies a Les Houches event file, and gives each event one more weight for each card: its own,
+ * times the ratio of that card's matrix element to the old card's. The input may be gzipped, and
+ * the output is if its name ends in ".gz". A failure leaves any older output as it was. `options`
+ * are a plan's, without card and parameters, and:
+ *
+ *   spacelike-widths=kept|zero      default as the input's banner shows, or else kept
+ *   helicities=given|summed         default given, which sums only those that an event lacks
+ *   process=P[;P]...                in place of the banner's generate and add process lines */
+SK_API sk_status sk_reweight(const char *input, const char *output, const char *const *options,
+                             sk_reweight_job *job, sk_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
