@@ -9,8 +9,6 @@
 
 #include <inttypes.h>
 
-const char program_name[] = "check.exe";
-
 static void require_finite(const sk_statistics *statistics, const char *what) {
   if (statistics->abnormal)
     die("%" PRIu64 " of %" PRIu64 " %s are NaN or infinite, and were left out of the mean",
@@ -18,6 +16,7 @@ static void require_finite(const sk_statistics *statistics, const char *what) {
 }
 
 int main(int argc, char **argv) {
+  program_start("check.exe");
   watcher_start();
   ranks_start(argc, argv);
   const Options options = options_parse(argc, argv);

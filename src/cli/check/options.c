@@ -52,11 +52,11 @@ static void print_usage(void) {
          "A lone number means iterations, of 1 x 32 events each. A leading 0 means octal.\n"
          "The default process is '%s', on a GPU if there is one and else on cpu.\n"
          "\n",
-         program_name, program_name, DEFAULT_PROCESS);
+         program_name(), program_name(), DEFAULT_PROCESS);
   print_flags(flags);
   puts("\nThe kernel:");
   print_kernel_flags();
-  printf("\nExample: %s --process 'g g > t t~' -p 2048 256 12\n", program_name);
+  printf("\nExample: %s --process 'g g > t t~' -p 2048 256 12\n", program_name());
 }
 
 /* madgraph4gpu answers a faulty command line with its usage on standard output. */

@@ -4,51 +4,30 @@
 #include "cli/common/watcher.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-void print_failure(const char *message) {
-  fflush(stdout); /* on a terminal, the message comes last */
-  fprintf(stderr, "%s: %s\n", program_name, message);
-}
-
-void die(const char *format, ...) {
-  char message[16384];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+static void intercept_failure(const char *message) {
   watcher_take_failure(message);
   ranks_fail(message);
-  print_failure(message);
-  exit(EXIT_FAILURE);
 }
 
-void require(sk_status status, const sk_error *error) {
-  if (status != SK_OK)
-    die("%s", error->message);
+void program_start(const char *name) {
+  failure_set_up(name, intercept_failure);
 }
 
 void print_warning(const char *text) {
   if (ranks_world().rank == 0)
-    fprintf(stderr, "%s: warning: %s\n", program_name, text);
+    fprintf(stderr, "%s: warning: %s\n", program_name(), text);
 }
 
 void print_plan_warnings(const sk_plan *plan) {
   const char *warning;
   for (int index = 0; (warning = sk_plan_warning(plan, index)); index++)
     print_warning(warning);
-}
-
-void *allocate(size_t count, size_t size) {
-  void *memory = calloc(count, size);
-  if (!memory)
-    die("out of memory");
-  return memory;
 }
 
 const char *output_path(const char *flag) {
@@ -68,7 +47,7 @@ void flush_output(void) {
 
 void succeed(void) {
   flush_output();
-  watcher_take_failure(""); /* a script must not go on as if no signal had come */
+  watcher_take_failure(""); /* After a signal, a calling script must not see success. */
   ranks_finish();
   exit(EXIT_SUCCESS);
 }

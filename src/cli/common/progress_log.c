@@ -1,6 +1,6 @@
 #include "cli/common/progress_log.h"
 
-#include "cli/common/program.h"
+#include "cli/common/failure.h"
 #include "cli/common/ranks.h"
 
 #include <math.h>
@@ -65,8 +65,8 @@ static void print_line(Stage stage, double seconds) {
   if (stage.done > 0)
     snprintf(share, sizeof share, ", %.0f%% done", floor(100 * stage.done));
   const long whole = lround(seconds);
-  fprintf(stderr, "%s: after %ld:%02ld:%02ld, %s%s\n", program_name, whole / 3600, whole / 60 % 60,
-          whole % 60, stage.name, share);
+  fprintf(stderr, "%s: after %ld:%02ld:%02ld, %s%s\n", program_name(), whole / 3600,
+          whole / 60 % 60, whole % 60, stage.name, share);
   funlockfile(stderr);
 }
 

@@ -1,6 +1,6 @@
 #include "cli/common/ranks.h"
 
-#include "cli/common/program.h"
+#include "cli/common/failure.h"
 #include "cli/common/ranks_mpi.h"
 
 #include <omp.h>

@@ -7,7 +7,7 @@
 const Mpi *const mpi = NULL;
 #else
 
-#include "cli/common/program.h"
+#include "cli/common/failure.h"
 
 #include <mpi.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
  * them. Unblocking them at last ends the program by the signal, as a shell expects. */
 #include "cli/common/watcher.h"
 
-#include "cli/common/program.h"
+#include "cli/common/failure.h"
 #include "cli/common/progress_log.h"
 #include "cli/common/ranks.h"
 
@@ -63,7 +63,7 @@ static void end_program(void) {
   flockfile(stderr); /* for good, so that no progress bar is drawn over the message */
   if (ranks_world().rank == 0)
     fprintf(stderr, "%s%s: interrupted%s%s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "",
-            program_name, kept ? "; " : "", kept ? kept : "");
+            program_name(), kept ? "; " : "", kept ? kept : "");
   if (ranks_world().count > 1)
     poll(NULL, 0, LINGER_MILLISECONDS);
   end_by_signal(0);

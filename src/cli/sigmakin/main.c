@@ -11,8 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const char program_name[] = "sigmakin";
-
 enum {
   FLAG_JSON = FLAG_FIRST_LONG,
   FLAG_NAME,
@@ -218,13 +216,6 @@ static const char *flag_name(const Command *command, int id) {
   return flag->name;
 }
 
-const char *flag_value(const Arguments *arguments, const char *name) {
-  for (int k = arguments->setting_count - 1; k >= 0; k--)
-    if (strcmp(arguments->settings[k].name, name) == 0)
-      return arguments->settings[k].value;
-  return NULL;
-}
-
 /* What a user who typed one word too many most likely meant. */
 static const char *hint_for_extra(const Command *command, int previous_flag, const char *word) {
   if (command->reads_events)
@@ -275,6 +266,7 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
 }
 
 int main(int argc, char **argv) {
+  program_start("sigmakin");
   if (argc < 2)
     die("no command given; 'sigmakin --help' lists the commands");
   if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
