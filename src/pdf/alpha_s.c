@@ -15,17 +15,17 @@
 typedef struct {
   Metadata *metadata;
   Arena *arena;
-  Numbers *table;
+  PdfNumbers *table;
   PdfGrid *grid;
-} Builder;
+} AlphaSBuilder;
 
 typedef struct {
   char text[40];
-} Key;
+} KeyName;
 
 /* ---- Values at knots */
 
-static sk_status read_knots(const Builder *builder, Numbers *knots, sk_error *error) {
+static sk_status read_knots(const AlphaSBuilder *builder, PdfNumbers *knots, sk_error *error) {
   TRY(metadata_numbers(builder->metadata, KNOTS, builder->arena, knots, error));
   if (knots->count < 2 || first_bad_knot(*knots) >= 0)
     return metadata_refuse(builder->metadata, KNOTS,
@@ -33,7 +33,7 @@ static sk_status read_knots(const Builder *builder, Numbers *knots, sk_error *er
   return SK_OK;
 }
 
-static void add_cubics(const Builder *builder, Numbers knots, const double *values) {
+static void add_cubics(const AlphaSBuilder *builder, PdfNumbers knots, const double *values) {
   PdfGrid *grid = builder->grid;
   grid->alpha_s_kind = PDF_ALPHA_S_CUBIC;
   grid->alpha_s =
@@ -57,11 +57,11 @@ static void add_cubics(const Builder *builder, Numbers knots, const double *valu
   }
 }
 
-static sk_status add_interpolated(const Builder *builder, sk_error *error) {
+static sk_status add_interpolated(const AlphaSBuilder *builder, sk_error *error) {
   Metadata *metadata = builder->metadata;
   if (!metadata_has(metadata, KNOTS) || !metadata_has(metadata, VALUES))
     return metadata_refuse(metadata, TYPE, "ipol needs " KNOTS " and " VALUES, error);
-  Numbers knots = {0}, values = {0};
+  PdfNumbers knots = {0}, values = {0};
   TRY(read_knots(builder, &knots, error));
   TRY(metadata_numbers(metadata, VALUES, builder->arena, &values, error));
   bool valid = values.count == knots.count;
@@ -75,22 +75,23 @@ static sk_status add_interpolated(const Builder *builder, sk_error *error) {
 
 /* ---- The flavour scheme. Keys with the prefix AlphaS_ override those without. */
 
-static Key key_of(const char *prefix, const char *stem, const char *quark) {
-  Key key;
+static KeyName key_of(const char *prefix, const char *stem, const char *quark) {
+  KeyName key;
   snprintf(key.text, sizeof key.text, "%s%s%s", prefix, stem, quark);
   return key;
 }
 
 static const char *const quark_names[] = {"", "Down", "Up", "Strange", "Charm", "Bottom", "Top"};
 
-/* As in LHAPDF, only masses have defaults; the other keys count if all six quarks have one. */
+/* Reads one key for each quark, such as its mass. With `all`, the keys are ignored unless all six
+ * quarks have one: as in LHAPDF, only the masses have defaults. */
 static sk_status read_quarks(Metadata *metadata, const char *prefix, const char *stem, bool all,
                              double *numbers, sk_error *error) {
   for (int quark = 1; all && quark <= QUARKS; quark++)
     if (!metadata_has(metadata, key_of(prefix, stem, quark_names[quark]).text))
       return SK_OK;
   for (int quark = 1; quark <= QUARKS; quark++) {
-    const Key key = key_of(prefix, stem, quark_names[quark]);
+    const KeyName key = key_of(prefix, stem, quark_names[quark]);
     TRY(metadata_number(metadata, key.text, &numbers[quark], error));
     if (quark > 3)
       TRY(metadata_positive(metadata, key.text, &numbers[quark], error));
@@ -126,9 +127,10 @@ static int compare_numbers(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* LHAPDF's: finer below the Z mass, and twice each heavy quark's threshold. */
-static Numbers default_knots(const Running *running, double z_mass, Arena *arena) {
-  Numbers all = {0}, knots = {0};
+/* LHAPDF's default knots. They are denser below the Z mass, and hold the threshold of each heavy
+ * quark twice. */
+static PdfNumbers default_knots(const Running *running, double z_mass, Arena *arena) {
+  PdfNumbers all = {0}, knots = {0};
   for (int tenths = 1; tenths < 10; tenths++)
     PUSH(arena, all, tenths / 10.);
   for (int quarters = 4; quarters < 4 * 2000; quarters++)
@@ -147,19 +149,19 @@ static Numbers default_knots(const Running *running, double z_mass, Arena *arena
   return knots;
 }
 
-bool alpha_s_add_solution(Numbers knots, Numbers values, Arena *arena, Numbers *table,
+bool alpha_s_add_solution(PdfNumbers knots, PdfNumbers values, Arena *arena, PdfNumbers *table,
                           PdfGrid *grid) {
   int first = knots.count;
   while (first > 0 && isfinite(values.at[first - 1]))
     first--;
   if (first == knots.count || knots.at[first] == knots.at[knots.count - 1])
     return false;
-  add_cubics(&(Builder){NULL, arena, table, grid},
-             (Numbers){.at = knots.at + first, .count = knots.count - first}, values.at + first);
+  add_cubics(&(AlphaSBuilder){NULL, arena, table, grid},
+             (PdfNumbers){.at = knots.at + first, .count = knots.count - first}, values.at + first);
   return true;
 }
 
-static sk_status add_solved(const Builder *builder, sk_error *error) {
+static sk_status add_solved(const AlphaSBuilder *builder, sk_error *error) {
   Metadata *metadata = builder->metadata;
   Running running;
   bool fixed;
@@ -178,14 +180,14 @@ static sk_status add_solved(const Builder *builder, sk_error *error) {
     return metadata_refuse(
         metadata, TYPE, "ode needs AlphaS_MZ, or AlphaS_Reference and AlphaS_MassReference", error);
 
-  Numbers knots = {0};
+  PdfNumbers knots = {0};
   if (metadata_has(metadata, KNOTS))
     TRY(read_knots(builder, &knots, error));
   else
     knots = default_knots(&running, z_mass, builder->arena);
   if (knots_rise(knots.at[knots.count - 1], z_mass))
     PUSH(builder->arena, knots, z_mass);
-  const Numbers values = running_solve(&running, q, alpha_s, knots, builder->arena);
+  const PdfNumbers values = running_solve(&running, q, alpha_s, knots, builder->arena);
   if (!alpha_s_add_solution(knots, values, builder->arena, builder->table, builder->grid))
     return metadata_refuse(metadata, TYPE, "ode has no solution below 2", error);
   return SK_OK;
@@ -196,7 +198,7 @@ static sk_status add_solved(const Builder *builder, sk_error *error) {
 static const char *const lambda_keys[QUARKS + 1] = {
     [3] = "AlphaS_Lambda3", [4] = "AlphaS_Lambda4", [5] = "AlphaS_Lambda5"};
 
-static sk_status add_analytic(const Builder *builder, sk_error *error) {
+static sk_status add_analytic(const AlphaSBuilder *builder, sk_error *error) {
   Metadata *metadata = builder->metadata;
   Running running;
   bool fixed;
@@ -222,7 +224,7 @@ static sk_status add_analytic(const Builder *builder, sk_error *error) {
     fewest = most;
 
   /* The expansion has a pole at Lambda. */
-  Numbers edges = {0};
+  PdfNumbers edges = {0};
   double lowest = 2 * lambda[fewest];
   PUSH(builder->arena, edges, lowest * lowest);
   for (int flavours = fewest + 1; flavours <= most; flavours++) {
@@ -250,7 +252,7 @@ static sk_status add_analytic(const Builder *builder, sk_error *error) {
   return SK_OK;
 }
 
-sk_status alpha_s_add(Metadata *metadata, Arena *arena, Numbers *table, PdfGrid *grid,
+sk_status alpha_s_add(Metadata *metadata, Arena *arena, PdfNumbers *table, PdfGrid *grid,
                       sk_error *error) {
   enum { NONE = -1, INTERPOLATED, SOLVED, ANALYTIC };
   int type = NONE;
@@ -258,7 +260,7 @@ sk_status alpha_s_add(Metadata *metadata, Arena *arena, Numbers *table, PdfGrid 
     if (metadata_has(metadata, lambda_keys[flavours]))
       type = ANALYTIC;
   TRY(metadata_choice(metadata, TYPE, "ipol, ode, analytic", &type, error));
-  const Builder builder = {metadata, arena, table, grid};
+  const AlphaSBuilder builder = {metadata, arena, table, grid};
   if (type == NONE && metadata_has(metadata, VALUES))
     return metadata_refuse(metadata, VALUES, "needs '" TYPE ": ipol'", error);
   if (type == NONE)

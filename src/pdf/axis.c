@@ -2,7 +2,7 @@
 
 #include "lanes/elementary.h"
 
-int first_bad_knot(Numbers knots) {
+int first_bad_knot(PdfNumbers knots) {
   for (int i = 0; i < knots.count; i++)
     if (!knot_in_range(knots.at[i]) ||
         (i > 0 && knots.at[i] != knots.at[i - 1] && !knots_rise(knots.at[i - 1], knots.at[i])))
@@ -10,14 +10,14 @@ int first_bad_knot(Numbers knots) {
   return knots.at[0] < knots.at[knots.count - 1] ? -1 : knots.count - 1;
 }
 
-unsigned table_extend(Arena *arena, Numbers *table, size_t count) {
+unsigned table_extend(Arena *arena, PdfNumbers *table, size_t count) {
   const unsigned start = (unsigned)table->count;
   for (size_t i = 0; i < count; i++)
     PUSH(arena, *table, 0);
   return start;
 }
 
-PdfAxis axis_add(Arena *arena, Numbers *table, Numbers edges, double most) {
+PdfAxis axis_add(Arena *arena, PdfNumbers *table, PdfNumbers edges, double most) {
   int padded = 1;
   while (padded < edges.count)
     padded *= 2;
@@ -29,8 +29,8 @@ PdfAxis axis_add(Arena *arena, Numbers *table, Numbers edges, double most) {
   return axis;
 }
 
-/* From knot i to the next; 0 if that is no cell. */
-static double width(Numbers knots, int i) {
+/* The width of the cell from knot i to the next, or 0 if there is no such cell. */
+static double width(PdfNumbers knots, int i) {
   if (i < 0 || i + 1 >= knots.count)
     return 0;
   return portable_log(knots.at[i + 1]) - portable_log(knots.at[i]);
@@ -40,8 +40,8 @@ static double half_ratio(double own, double neighbour) {
   return neighbour > 0 ? 0.5 * own / neighbour : 0;
 }
 
-PdfAxis axis_add_knots(Arena *arena, Numbers *table, Numbers knots, unsigned stride) {
-  Numbers edges = {.at = NEW(arena, double, knots.count)};
+PdfAxis axis_add_knots(Arena *arena, PdfNumbers *table, PdfNumbers knots, unsigned stride) {
+  PdfNumbers edges = {.at = NEW(arena, double, knots.count)};
   for (int i = 0; i < knots.count; i++)
     if (width(knots, i) > 0)
       edges.at[edges.count++] = knots.at[i];
@@ -60,8 +60,8 @@ PdfAxis axis_add_knots(Arena *arena, Numbers *table, Numbers knots, unsigned str
   return axis;
 }
 
-Numbers squares_of(Arena *arena, Numbers numbers) {
-  Numbers squares = {NEW(arena, double, numbers.count), numbers.count, numbers.count};
+PdfNumbers squares_of(Arena *arena, PdfNumbers numbers) {
+  PdfNumbers squares = {NEW(arena, double, numbers.count), numbers.count, numbers.count};
   for (int i = 0; i < numbers.count; i++)
     squares.at[i] = numbers.at[i] * numbers.at[i];
   return squares;

@@ -34,8 +34,9 @@ PORTABLE Lanes pdf_line(Lanes edge, Lanes inner, Lanes position) {
                       edge + position * (inner - edge));
 }
 
-/* At `share` of the lowest Q^2, from the density there and 1% above. The exponent starts as the
- * density's anomalous dimension and ends as 1, so that the density vanishes with Q^2. */
+/* The density below the grid, where Q^2 is `share` times the lowest knot. `edge` is the density at
+ * that knot, and `inner` the one 1% above it. The exponent goes from the anomalous dimension at the
+ * knot to 1 at Q^2 = 0, so that the density vanishes with Q^2. */
 PORTABLE Lanes pdf_fade(Lanes edge, Lanes inner, Lanes share) {
   const LaneMask measurable = (edge >= 1e-5) | (edge <= -1e-5);
   const Lanes one = every_lane(1);
@@ -44,7 +45,7 @@ PORTABLE Lanes pdf_fade(Lanes edge, Lanes inner, Lanes share) {
   return edge * pdf_power(share, dimension * share + (1 - share));
 }
 
-/* Of `value` on a logarithmic scale, on which `edge` is at 0 and `inner` at 1. */
+/* The position of `value` on a logarithmic scale on which `edge` is at 0 and `inner` at 1. */
 PORTABLE Lanes pdf_log_position(Lanes value, double edge, double inner) {
   const Lanes normal = lanes_min(lanes_max(value, every_lane(1e-300)), every_lane(1e300));
   return (portable_log(normal) - portable_log(every_lane(edge))) /

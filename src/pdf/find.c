@@ -32,7 +32,8 @@ static bool strip_ending(char *text, const char *ending) {
   return true;
 }
 
-/* Takes a last `separator` and up to four digits off the text, and returns their value or 0. */
+/* Removes a member's number, such as the /3 of NAME/3, from the end of the text. Returns it, or 0
+ * if there is none. It is `separator` and up to four digits. */
 static int strip_member(char *text, char separator, size_t fewest_digits) {
   char *last = strrchr(text, separator);
   const size_t digits = last ? strspn(last + 1, DIGITS) : 0;
@@ -60,7 +61,7 @@ static void find_beside(const char *path, PdfFiles *files) {
     files->info[0] = '\0';
 }
 
-/* By the name that the folder has, or else by its only .info file. */
+/* The set's .info file is the one named after the folder, or else the only one in it. */
 static bool find_info(const char *folder, PdfFiles *files) {
   if (FORMAT(files->name, "%s", last_part(folder)) &&
       FORMAT(files->info, "%s/%s.info", folder, files->name) && exists(files->info))
@@ -123,8 +124,9 @@ static sk_status find_in_set(int id, const SetId *set, PdfFiles *files, sk_error
   return find_in(folder, files, error);
 }
 
-/* LHAPDF's list rules, since a set that is made from another often keeps that one's SetIndex. Sets
- * that are newer than the list, or private, or come without it, are found by their own. */
+/* LHAPDF's pdfsets.index takes precedence, since a set that is derived from another often keeps
+ * that one's SetIndex. A set that the index lacks, such as a new or private one, is found by its
+ * own SetIndex. */
 static sk_status find_by_id(int id, PdfFiles *files, sk_error *error) {
   const SetId listed = set_id_listed(id);
   const sk_status status = find_in_set(id, &listed, files, error);

@@ -1,4 +1,4 @@
-/* Where the files of a set are. */
+/* Finds the files of a PDF set from the name, LHAPDF ID or path that the user gives. */
 #ifndef SIGMAKIN_PDF_FIND_H
 #define SIGMAKIN_PDF_FIND_H
 
@@ -11,7 +11,7 @@ typedef struct {
   char info[PATH_MAX]; /* empty for a lone grid file */
   char name[NAME_MAX + 1];
   int member;
-  int lhapdf_id; /* by which they were found, or 0 */
+  int lhapdf_id; /* the ID that the user gave, or 0 */
 } PdfFiles;
 
 /* `set` is NAME, NAME/MEMBER or an LHAPDF ID in the search path, a set's folder, or a grid file. */

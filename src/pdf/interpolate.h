@@ -8,9 +8,9 @@
 #include "pdf/grid.h"
 
 typedef struct {
-  LaneBits corner; /* of the 4 x 4 values */
+  LaneBits corner; /* offset of the first of the 4 x 4 values */
   Lanes x_weight[4], q_weight[4];
-  LaneMask outside; /* the grid, or NaN: the weights are those at its edge */
+  LaneMask outside; /* off the grid or NaN; the weights are then those at the edge */
 } PdfPoint;
 
 typedef struct {
@@ -31,7 +31,8 @@ PORTABLE PdfCell pdf_find_cell(const PdfAxis *axis, const double *table, Lanes v
   return cell;
 }
 
-/* A straight line, plus what the neighbouring cells' slopes add to it. */
+/* The weights of four successive knots at position `t` in the middle cell: linear interpolation,
+ * corrected by the slopes of the cells below and above. */
 PORTABLE void pdf_weights(Lanes t, Lanes below, Lanes above, Lanes *weight) {
   const Lanes zero = {0}, u = 1 - t, lower_slope = t * u * u, upper_slope = -t * t * u;
   const Lanes rise = t - 0.5 * (lanes_choose(below > 0, lower_slope, zero) +

@@ -13,7 +13,7 @@ typedef struct {
   yaml_document_t *document;
   const yaml_node_t *node; /* NULL if the key is absent */
   const char *path;
-} Entry;
+} YamlValue;
 
 static sk_status load(yaml_parser_t *parser, const char *path, yaml_document_t *document,
                       sk_error *error) {
@@ -25,8 +25,9 @@ static sk_status load(yaml_parser_t *parser, const char *path, yaml_document_t *
               parser->problem_mark.line + 1, parser->problem);
 }
 
-/* libyaml's time grows with the square of the brackets' depth, and of the number of anchors and
- * directives. An alias can repeat a long text. Faults of syntax are left to the loader. */
+/* Refuses YAML that would take too long to load. libyaml's time grows with the square of the depth
+ * of brackets, and of the number of anchors and directives, and an alias can repeat a long text.
+ * Syntax errors are left to the loader. */
 static sk_status check_plain(const char *path, const char *text, size_t length, sk_error *error) {
   yaml_parser_t parser;
   if (!yaml_parser_initialize(&parser))
@@ -91,9 +92,9 @@ static bool is_empty(const yaml_node_t *node) {
           strcmp(text, "None") == 0);
 }
 
-/* The last one counts, as in LHAPDF. */
-static Entry find_entry(Metadata *metadata, const char *key, bool may_be_empty) {
-  Entry entry = {0};
+/* If a key occurs more than once, the last one counts, as in LHAPDF. */
+static YamlValue find_value(Metadata *metadata, const char *key, bool may_be_empty) {
+  YamlValue entry = {0};
   for (int i = 0; i < metadata->count; i++) {
     yaml_document_t *document = &metadata->documents[i];
     const yaml_node_t *root = yaml_document_get_root_node(document);
@@ -104,14 +105,14 @@ static Entry find_entry(Metadata *metadata, const char *key, bool may_be_empty) 
       const yaml_node_t *value = yaml_document_get_node(document, pair->value);
       if (strcmp(text_of(yaml_document_get_node(document, pair->key)), key) == 0 &&
           (may_be_empty || !is_empty(value)))
-        entry = (Entry){document, value, metadata->paths[i]};
+        entry = (YamlValue){document, value, metadata->paths[i]};
     }
   }
   return entry;
 }
 
-static Entry find(Metadata *metadata, const char *key) {
-  return find_entry(metadata, key, false);
+static YamlValue find(Metadata *metadata, const char *key) {
+  return find_value(metadata, key, false);
 }
 
 bool metadata_has(Metadata *metadata, const char *key) {
@@ -119,16 +120,16 @@ bool metadata_has(Metadata *metadata, const char *key) {
 }
 
 bool metadata_mentions(Metadata *metadata, const char *key) {
-  return find_entry(metadata, key, true).node != NULL;
+  return find_value(metadata, key, true).node != NULL;
 }
 
 const char *metadata_text(Metadata *metadata, const char *key) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   return entry.node ? text_of(entry.node) : "";
 }
 
 sk_status metadata_refuse(Metadata *metadata, const char *key, const char *fault, sk_error *error) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %zu: %s %s", entry.path,
               entry.node ? entry.node->start_mark.line + 1 : 0, key, fault);
 }
@@ -138,7 +139,7 @@ static bool number_of(const yaml_node_t *node, double *number) {
 }
 
 sk_status metadata_number(Metadata *metadata, const char *key, double *number, sk_error *error) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   if (entry.node && !number_of(entry.node, number))
     return metadata_refuse(metadata, key, "is not a number", error);
   return SK_OK;
@@ -153,7 +154,7 @@ sk_status metadata_positive(Metadata *metadata, const char *key, double *number,
 
 sk_status metadata_integer(Metadata *metadata, const char *key, int least, int most, int *integer,
                            sk_error *error) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   double number;
   if (!entry.node)
     return SK_OK;
@@ -168,7 +169,7 @@ sk_status metadata_integer(Metadata *metadata, const char *key, int least, int m
 }
 
 /* To YAML, "1, 2" is one text, and so is the content of NumPy's "[1. 2.]". */
-static bool add_numbers(const yaml_node_t *node, Arena *arena, Numbers *numbers) {
+static bool add_numbers(const yaml_node_t *node, Arena *arena, PdfNumbers *numbers) {
   const int before = numbers->count;
   for (const char *text = text_of(node); *(text += strspn(text, LIST_MARKS));) {
     const size_t length = strcspn(text, LIST_MARKS);
@@ -181,9 +182,9 @@ static bool add_numbers(const yaml_node_t *node, Arena *arena, Numbers *numbers)
   return numbers->count > before;
 }
 
-sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, Numbers *numbers,
+sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, PdfNumbers *numbers,
                            sk_error *error) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   if (!entry.node)
     return SK_OK;
   bool valid = true;
@@ -203,7 +204,7 @@ sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, Nu
 
 sk_status metadata_choice(Metadata *metadata, const char *key, const char *words, int *choice,
                           sk_error *error) {
-  const Entry entry = find(metadata, key);
+  const YamlValue entry = find(metadata, key);
   if (!entry.node)
     return SK_OK;
   const char *value = text_of(entry.node), *word = words;

@@ -7,7 +7,7 @@
 
 #include <yaml.h>
 
-typedef ARRAY(double) Numbers;
+typedef ARRAY(double) PdfNumbers;
 
 /* Start from all zeros. */
 typedef struct {
@@ -26,7 +26,7 @@ void metadata_free(Metadata *metadata);
 bool metadata_has(Metadata *metadata, const char *key);
 bool metadata_mentions(Metadata *metadata, const char *key);
 
-/* Empty if the key is absent, or has a list. */
+/* The text is empty if the key is absent or its value is a list. */
 const char *metadata_text(Metadata *metadata, const char *key);
 
 /* These leave the result as it is if the key is absent. */
@@ -34,10 +34,11 @@ sk_status metadata_number(Metadata *metadata, const char *key, double *number, s
 sk_status metadata_positive(Metadata *metadata, const char *key, double *number, sk_error *error);
 sk_status metadata_integer(Metadata *metadata, const char *key, int least, int most, int *integer,
                            sk_error *error);
-/* With or without brackets, and with commas or blanks between them. */
-sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, Numbers *numbers,
+/* Reads a list, with or without brackets, and with commas or blanks between the numbers. */
+sk_status metadata_numbers(Metadata *metadata, const char *key, Arena *arena, PdfNumbers *numbers,
                            sk_error *error);
-/* The place of the value, in any case, among `words`, such as "ipol, ode, analytic". */
+/* `choice` gets the index of the value among `words`, such as "ipol, ode, analytic". Case is
+ * ignored. */
 sk_status metadata_choice(Metadata *metadata, const char *key, const char *words, int *choice,
                           sk_error *error);
 

@@ -18,17 +18,18 @@ typedef struct {
   Metadata metadata;
   Arena arena;
   jmp_buf exhausted;
-} Reader;
+} SetReader;
 
 /* The nearest knot that differs from the one at `start`, which may be repeated. */
-static double first_other(Numbers knots, int start, int step) {
+static double first_other(PdfNumbers knots, int start, int step) {
   int i = start;
   while (knots.at[i] == knots.at[start])
     i += step;
   return knots.at[i];
 }
 
-static void add_densities(const Subgrids *subgrids, Arena *arena, Numbers *table, PdfGrid *grid) {
+static void add_densities(const Subgrids *subgrids, Arena *arena, PdfNumbers *table,
+                          PdfGrid *grid) {
   const int flavours = subgrids->flavours.count;
   for (int i = 0; i < flavours; i++)
     if (subgrids->flavours.at[i] >= -PDF_MOST_CODE && subgrids->flavours.at[i] <= PDF_MOST_CODE)
@@ -94,7 +95,7 @@ static sk_status apply_settings(Metadata *metadata, const PdfFiles *files, Pdf *
   return read_particle(metadata, &pdf->particle, error);
 }
 
-static sk_status read_set(Reader *reader, Pdf *pdf, sk_error *error) {
+static sk_status read_set(SetReader *reader, Pdf *pdf, sk_error *error) {
   const PdfFiles *files = &reader->files;
   if (*files->info) {
     TRY(pdf_source_read(&reader->info, files->info, PDF_MOST_METADATA_MIB, error));
@@ -108,7 +109,7 @@ static sk_status read_set(Reader *reader, Pdf *pdf, sk_error *error) {
     return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off or malformed: it lists no Flavors",
                 files->info);
   TRY(apply_settings(&reader->metadata, files, pdf, error));
-  Numbers table = {0};
+  PdfNumbers table = {0};
   TRY(alpha_s_add(&reader->metadata, &reader->arena, &table, &pdf->grid, error));
   add_densities(&subgrids, &reader->arena, &table, &pdf->grid);
 
@@ -127,14 +128,14 @@ static sk_status read_set(Reader *reader, Pdf *pdf, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status read_guarded(Reader *reader, Pdf *pdf, sk_error *error) {
+static sk_status read_guarded(SetReader *reader, Pdf *pdf, sk_error *error) {
   reader->arena.exhausted = &reader->exhausted;
   if (setjmp(reader->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   return read_set(reader, pdf, error);
 }
 
-static sk_status read_in_c_locale(Reader *reader, Pdf *pdf, sk_error *error) {
+static sk_status read_in_c_locale(SetReader *reader, Pdf *pdf, sk_error *error) {
   CLocale locale;
   TRY(c_locale_enter(&locale, error));
   const sk_status status = read_guarded(reader, pdf, error);
@@ -144,7 +145,7 @@ static sk_status read_in_c_locale(Reader *reader, Pdf *pdf, sk_error *error) {
 
 sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error) {
   *pdf = NULL;
-  Reader reader = {0};
+  SetReader reader = {0};
   TRY(pdf_find(set, &reader.files, error));
   Pdf *opened = calloc(1, sizeof *opened);
   if (!opened)

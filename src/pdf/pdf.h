@@ -20,7 +20,7 @@ struct Pdf {
   PdfFiles files;
 };
 
-/* `set` as for pdf_find. */
+/* `set` takes the forms that pdf_find accepts. */
 sk_status pdf_open(const char *set, Pdf **pdf, sk_error *error);
 void pdf_destroy(Pdf *pdf);
 

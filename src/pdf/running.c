@@ -103,9 +103,9 @@ static double evolve(const Running *running, double alpha_s, double from, double
   return alpha_s;
 }
 
-Numbers running_solve(const Running *running, double reference_q, double reference_alpha_s,
-                      Numbers knots, Arena *arena) {
-  const Numbers values = {NEW(arena, double, knots.count), knots.count, knots.count};
+PdfNumbers running_solve(const Running *running, double reference_q, double reference_alpha_s,
+                         PdfNumbers knots, Arena *arena) {
+  const PdfNumbers values = {NEW(arena, double, knots.count), knots.count, knots.count};
   int above = 0;
   while (above < knots.count && knots.at[above] < reference_q)
     above++;

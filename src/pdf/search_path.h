@@ -7,12 +7,12 @@
 #include <limits.h>
 #include <stdio.h>
 
-/* Whether the text fits in an array. */
+/* snprintf into an array. Yields whether the text fits. */
 #define FORMAT(array, ...) (snprintf(array, sizeof(array), __VA_ARGS__) < (int)sizeof(array))
 
 /* Start from all zeros. */
 typedef struct {
-  int variables; /* that have been begun */
+  int variables; /* how many of the two variables the search has started on */
   const char *rest;
   char folder[PATH_MAX];
 } SearchPath;

@@ -48,7 +48,8 @@ SetId set_id_listed(int id) {
   return best;
 }
 
-/* 0 also if the file cannot be read, since a faulty set must not hide the others. */
+/* The SetIndex of an .info file, or 0. An unreadable file also gives 0, so that a faulty set does
+ * not hide the others. */
 static int stated_in(const char *path) {
   PdfSource info;
   Metadata metadata = {0};

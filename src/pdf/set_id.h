@@ -8,17 +8,17 @@
 
 enum { PDF_MOST_MEMBERS = 10000 }; /* a file's name has four digits for the member */
 
-/* The set with the highest ID up to a given one. */
+/* The set that a member's ID may belong to: the one with the highest ID that is not above it. */
 typedef struct {
   int id; /* 0 if there is no such set */
   char name[NAME_MAX + 1];
   char rival[NAME_MAX + 1]; /* another set that claims the same ID, or empty */
 } SetId;
 
-/* As the files pdfsets.index of the search path have it. */
+/* Looks the ID up in the files pdfsets.index of the search path. */
 SetId set_id_listed(int id);
 
-/* As the sets in the search path say themselves, which takes reading all their .info files. */
+/* Looks the ID up in the SetIndex of each set in the search path, which reads all .info files. */
 SetId set_id_stated(int id);
 
 /* The SetIndex, or 0 for a set that has none yet. */

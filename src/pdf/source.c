@@ -23,7 +23,7 @@ static sk_status check_piece(const char *path, const char *piece, size_t bytes, 
   return SK_OK;
 }
 
-/* Leaves room for two more bytes. */
+/* Leaves room for the line end and the NUL that `clean` may add. */
 static sk_status read_all(PdfSource *source, InputFile *file, int most_mib, size_t *size,
                           sk_error *error) {
   size_t capacity = 0, line_bytes = 0;
@@ -45,7 +45,8 @@ static sk_status read_all(PdfSource *source, InputFile *file, int most_mib, size
   return FAIL(error, SK_ERROR_LIMIT, "%s is larger than %d MiB", source->path, most_mib);
 }
 
-/* Authors' names come in any encoding, and nothing that is used needs more than ASCII. */
+/* Reduces the text to ASCII lines that end in \n. Authors' names come in any encoding, and nothing
+ * that is used needs more than ASCII. */
 static void clean(PdfSource *source, size_t size) {
   char *text = source->text;
   text[size] = '\0';

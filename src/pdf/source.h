@@ -1,4 +1,4 @@
-/* The text of a set's file, which may be gzipped, and the numbers in it. Needs the C locale. */
+/* Reads the lines and numbers of a PDF set's file, which may be gzipped. Needs the C locale. */
 #ifndef SIGMAKIN_PDF_SOURCE_H
 #define SIGMAKIN_PDF_SOURCE_H
 
@@ -11,8 +11,8 @@ typedef struct {
   const char *path;
   char *text;          /* every line ends in \n, and every byte outside ASCII is a question mark */
   char *rest;          /* from the next line on */
-  int line;            /* the number of the last one taken */
-  bool lacks_line_end; /* the last \n is not the file's own, which may have been cut off there */
+  int line;            /* the number of the line that pdf_source_line last returned */
+  bool lacks_line_end; /* the last \n was added, so the file may have been cut off */
 } PdfSource;
 
 /* `path` must outlive `source`, which needs pdf_source_free even after a failure. */

@@ -6,14 +6,14 @@
 
 #define SEPARATOR "---"
 
-/* Sums of values that are no larger cannot overflow. */
+/* Interpolation cannot overflow on values up to this size. */
 static const double largest_value = 1e100;
 
 /* Real grids have a few hundred knots on an axis, and less than a million values. */
 enum { MOST_KNOTS = 10000, MOST_VALUES = 1 << 24 };
 
 static sk_status read_header(PdfSource *source, Arena *arena, Metadata *metadata, sk_error *error) {
-  /* Taking lines changes the text. */
+  /* pdf_source_line overwrites line ends, so the header is copied first. */
   const size_t most = strnlen(source->rest, PDF_MOST_METADATA_MIB << 20);
   const char *start = source->rest, *header = arena_copy(arena, start, most), *line;
   while ((line = pdf_source_line(source)) && (size_t)(line - start) <= most &&
@@ -48,7 +48,7 @@ static size_t number_length(const char *text) {
 }
 
 static sk_status add_numbers(const PdfSource *source, const char *line, Arena *arena,
-                             Numbers *numbers, sk_error *error) {
+                             PdfNumbers *numbers, sk_error *error) {
   for (size_t length; (length = number_length(line)); line += length + strspn(line + length, " ")) {
     double number;
     if (!pdf_parse_number(line, length, &number) || fabs(number) > largest_value)
@@ -64,8 +64,8 @@ static bool may_be_cut(const PdfSource *source) {
   return !*source->rest && source->lacks_line_end;
 }
 
-static sk_status read_numbers(PdfSource *source, const char *what, Arena *arena, Numbers *numbers,
-                              sk_error *error) {
+static sk_status read_numbers(PdfSource *source, const char *what, Arena *arena,
+                              PdfNumbers *numbers, sk_error *error) {
   const char *line = pdf_source_line(source);
   if (line && strcmp(line, SEPARATOR) == 0)
     return FAIL_IN_SOURCE(source, error, "the subgrid ends without %s", what);
@@ -74,8 +74,8 @@ static sk_status read_numbers(PdfSource *source, const char *what, Arena *arena,
   return add_numbers(source, line, arena, numbers, error);
 }
 
-static sk_status check_knots(const PdfSource *source, const char *name, Numbers knots, int fewest,
-                             sk_error *error) {
+static sk_status check_knots(const PdfSource *source, const char *name, PdfNumbers knots,
+                             int fewest, sk_error *error) {
   if (knots.count < fewest)
     return FAIL_IN_SOURCE(source, error, "a subgrid needs at least %d knots in %s", fewest, name);
   const int bad = first_bad_knot(knots);
@@ -86,8 +86,8 @@ static sk_status check_knots(const PdfSource *source, const char *name, Numbers 
   return SK_OK;
 }
 
-static sk_status match_first(const PdfSource *source, const char *what, Numbers found,
-                             Numbers *first, sk_error *error) {
+static sk_status match_first(const PdfSource *source, const char *what, PdfNumbers found,
+                             PdfNumbers *first, sk_error *error) {
   if (!first->count)
     *first = found;
   bool same = found.count == first->count;
@@ -98,14 +98,14 @@ static sk_status match_first(const PdfSource *source, const char *what, Numbers 
 }
 
 static sk_status read_x(PdfSource *source, Arena *arena, Subgrids *subgrids, sk_error *error) {
-  Numbers x = {0};
+  PdfNumbers x = {0};
   TRY(read_numbers(source, "all its knots in x", arena, &x, error));
   TRY(check_knots(source, "x", x, 4, error));
   return match_first(source, "knots in x", x, &subgrids->x, error);
 }
 
-static sk_status read_q(PdfSource *source, Arena *arena, Numbers *all, sk_error *error) {
-  Numbers q = {0};
+static sk_status read_q(PdfSource *source, Arena *arena, PdfNumbers *all, sk_error *error) {
+  PdfNumbers q = {0};
   TRY(read_numbers(source, "all its knots in Q", arena, &q, error));
   TRY(check_knots(source, "Q", q, 2, error));
   if (all->count && q.at[0] != all->at[all->count - 1])
@@ -119,7 +119,7 @@ static sk_status read_q(PdfSource *source, Arena *arena, Numbers *all, sk_error 
 
 static sk_status read_flavours(PdfSource *source, Arena *arena, Subgrids *subgrids,
                                sk_error *error) {
-  Numbers codes = {0};
+  PdfNumbers codes = {0};
   TRY(read_numbers(source, "all its flavours", arena, &codes, error));
   if (codes.count > PDF_MOST_FLAVOURS)
     return FAIL_IN_SOURCE(source, error, "more than %d flavours", PDF_MOST_FLAVOURS);
@@ -136,7 +136,7 @@ static sk_status read_flavours(PdfSource *source, Arena *arena, Subgrids *subgri
 }
 
 static sk_status read_values(PdfSource *source, long long rows, int flavours, Arena *arena,
-                             Numbers *values, sk_error *error) {
+                             PdfNumbers *values, sk_error *error) {
   for (long long row = 0; row < rows; row++) {
     const int before = values->count;
     TRY(read_numbers(source, "all its values", arena, values, error));
@@ -164,8 +164,8 @@ static bool at_end(const PdfSource *source) {
   return !*text;
 }
 
-/* A file that is cut off between subgrids ends at a quark's mass. The stated range is not always
- * exact. */
+/* A file that is cut off between two subgrids looks whole, but ends at a quark's mass. The test is
+ * loose, because a set's QMax is not always exact. */
 static sk_status check_range(const PdfSource *source, Metadata *metadata, double last_q,
                              sk_error *error) {
   double stated = last_q;

@@ -7,13 +7,13 @@
 
 typedef struct {
   int first_q, q_count;
-  Numbers values; /* [x][Q][flavour] */
+  PdfNumbers values; /* [x][Q][flavour] */
 } Subgrid;
 
 /* Start from all zeros. */
 typedef struct {
-  Numbers x, flavours;
-  Numbers q; /* of all subgrids, so that a knot between two of them appears twice */
+  PdfNumbers x, flavours;
+  PdfNumbers q; /* of all subgrids, so that a knot between two of them appears twice */
   ARRAY(Subgrid) parts;
 } Subgrids;
 

@@ -12,11 +12,11 @@
 /* In GeV. */
 static const double z_mass = 91.1876, charm_mass = 1.42, bottom_mass = 4.7;
 
-/* A threshold stands twice, so that no cubic bridges the kink there. */
-static Numbers list_knots(Arena *arena) {
+/* Each threshold is listed twice, so that no cubic spans the kink there. */
+static PdfNumbers list_knots(Arena *arena) {
   const double ends[] = {0.5, charm_mass, bottom_mass, z_mass, 1e12};
   const double knots_in_e_fold = 16;
-  Numbers knots = {0};
+  PdfNumbers knots = {0};
   for (int part = 0; part < 4; part++) {
     const double span = log(ends[part + 1] / ends[part]);
     const int steps = (int)ceil(knots_in_e_fold * span);
@@ -33,9 +33,9 @@ static sk_status extend_table(Arena *arena, Pdf *pdf, double alpha_s_mz, sk_erro
   Running running = {.loops = 2, .fewest_flavours = 3, .most_flavours = 5, .continuous = true};
   running.threshold[4] = charm_mass;
   running.threshold[5] = bottom_mass;
-  const Numbers knots = list_knots(arena);
-  const Numbers values = running_solve(&running, z_mass, alpha_s_mz, knots, arena);
-  Numbers table = {0};
+  const PdfNumbers knots = list_knots(arena);
+  const PdfNumbers values = running_solve(&running, z_mass, alpha_s_mz, knots, arena);
+  PdfNumbers table = {0};
   for (size_t k = 0; k < pdf->table_count; k++)
     PUSH(arena, table, pdf->table[k]);
   if (!alpha_s_add_solution(knots, values, arena, &table, &pdf->grid))

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NULL if memory runs out. */
+/* Returns NULL if memory runs out. */
 static char *run(Composer *composer, const void *context, Arena *arena) {
   if (setjmp(*arena->exhausted))
     return NULL;
@@ -40,7 +40,8 @@ void text_add_exact(Text *text, double number) {
   text_add(text, "%s", digits);
 }
 
-/* The character that starts UTF-8 text, whose bytes go to `length`. 0 if the text is not valid. */
+/* Decodes the first character of UTF-8 text, or returns 0 if it is not valid. `length` gets its
+ * number of bytes. */
 static wchar_t first_character(const Text *text, const char *content, size_t *length) {
   *length = 1;
   if ((unsigned char)*content < 0x80)

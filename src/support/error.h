@@ -1,4 +1,4 @@
-/* Statuses with a message. */
+/* How the library reports a failure: it returns a status, and writes a message to an sk_error. */
 #ifndef SIGMAKIN_SUPPORT_ERROR_H
 #define SIGMAKIN_SUPPORT_ERROR_H
 

@@ -1,4 +1,4 @@
-/* Hashes of 64 bits, which may be added to hash a set. */
+/* 64-bit hashes. The sum of the hashes of a set's elements is a hash that ignores their order. */
 #ifndef SIGMAKIN_SUPPORT_HASH_H
 #define SIGMAKIN_SUPPORT_HASH_H
 

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 sk_status side_by_side(int count, NumberedJob *job, const void *context, sk_error *error) {
-  pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* a critical section would be a global */
+  pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* `omp critical` is process-wide */
   _Atomic int first_failure = count;
   sk_status result = SK_OK;
 #pragma omp parallel for schedule(dynamic) if (count > 1)

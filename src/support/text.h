@@ -14,7 +14,7 @@ typedef struct {
 void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_add_bytes(Text *text, const char *data, size_t bytes);
 
-/* Where the first line starts in which two unequal texts differ. */
+/* The offset of the first line in which two texts differ. They must not be equal. */
 size_t first_different_line(const char *a, const char *b);
 
 #endif

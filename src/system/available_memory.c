@@ -11,7 +11,7 @@
 typedef struct {
   const char *marker; /* precedes the group's path in /proc/self/cgroup */
   const char *mount, *limit, *usage;
-  const char *file_cache[2]; /* lines of memory.stat for what the system can take back */
+  const char *file_cache[2]; /* the lines of memory.stat that count reclaimable memory */
 } Hierarchy;
 
 static const Hierarchy hierarchies[] = {
@@ -66,7 +66,8 @@ static size_t left_in_group(const Hierarchy *hierarchy, const char *folder, size
   return smaller(bound, limit - smaller(limit, usage));
 }
 
-/* Every ancestor's limit holds too. A container sees its own group at the mount point. */
+/* The limits of a control group's ancestors apply to it too. The walk includes the mount point,
+ * where a container sees its own group. */
 static size_t left_in_ancestors(const Hierarchy *hierarchy, const char *root, char *group,
                                 size_t bound) {
   for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {

@@ -1,4 +1,5 @@
-/* Linux grants more memory than it has and kills the process that touches it, so ask first. */
+/* How much memory is left. Linux grants more than it has and kills the process that touches it, so
+ * a large allocation should be checked against this first. */
 #ifndef SIGMAKIN_SYSTEM_AVAILABLE_MEMORY_H
 #define SIGMAKIN_SYSTEM_AVAILABLE_MEMORY_H
 

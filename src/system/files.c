@@ -106,7 +106,7 @@ bool folder_create(const char *path) {
   Path parent;
   if (!path_format(&parent, "%s", path))
     return false;
-  /* Whatever goes wrong with a parent shows again in the last step. */
+  /* If a parent cannot be made, the last mkdir fails too, but the parent's errno is the cause. */
   int cause = 0;
   for (char *slash = strchr(parent.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';

@@ -1,4 +1,5 @@
-/* Whole files and folders. Each function returns false on failure, with the cause in errno. */
+/* Paths, and operations on whole files and folders. A function that returns false has failed, with
+ * the cause in errno. draft.h replaces a file in one step. */
 #ifndef SIGMAKIN_SYSTEM_FILES_H
 #define SIGMAKIN_SYSTEM_FILES_H
 
@@ -25,7 +26,7 @@ static inline bool is_same_file(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Reads a regular file of at most `limit` bytes, and a NUL after it. The caller frees it. */
+/* Reads a regular file of at most `limit` bytes, and adds a NUL. The caller frees the data. */
 bool file_read(const char *path, size_t limit, Bytes *contents);
 
 /* Creates or replaces a file with the parts, one after the other. */
@@ -37,7 +38,7 @@ bool file_append(int file, const void *data, size_t bytes);
 /* Creates or replaces a file in one step, so that readers and crashes leave the old or the new. */
 bool file_replace(const char *path, Bytes contents);
 
-/* Also creates its parents. It is no failure if it exists. */
+/* Creates a folder and its missing parents, for this user only. The folder may exist already. */
 bool folder_create(const char *path);
 
 /* Removes a file, or a folder with all that is in it. Does not follow links. */

@@ -13,18 +13,18 @@ typedef struct {
   unsigned char plain[BLOCK_BYTES], packed[PACKED_BYTES];
   size_t plain_bytes, packed_bytes;
   uLong crc;
-} Block;
+} GzipBlock;
 
 struct Gzip {
   int file;
   uLong crc;
   uint64_t bytes;
   int full, capacity;
-  Block blocks[];
+  GzipBlock blocks[];
 };
 
-/* A flush ends the block on a whole byte, so that the next can follow it. */
-static bool pack(Block *block, bool last) {
+/* Z_SYNC_FLUSH ends a block on a byte boundary, so that blocks can be concatenated. */
+static bool pack(GzipBlock *block, bool last) {
   enum { MEMORY_LEVEL = 8 };
   z_stream stream = {.next_in = block->plain,
                      .avail_in = (uInt)block->plain_bytes,
@@ -52,7 +52,7 @@ static bool write_blocks(Gzip *gzip, int count, bool last) {
   static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
   if (gzip->bytes == 0 && !file_append(gzip->file, header, sizeof header))
     return false;
-  for (Block *block = gzip->blocks; block < gzip->blocks + count; block++) {
+  for (GzipBlock *block = gzip->blocks; block < gzip->blocks + count; block++) {
     if (!file_append(gzip->file, block->packed, block->packed_bytes))
       return false;
     gzip->crc = crc32_combine(gzip->crc, block->crc, (z_off_t)block->plain_bytes);
@@ -65,7 +65,7 @@ static bool write_blocks(Gzip *gzip, int count, bool last) {
 
 Gzip *gzip_create(int file) {
   const int capacity = THREAD_BLOCKS * omp_get_max_threads();
-  Gzip *gzip = calloc(1, sizeof *gzip + (size_t)capacity * sizeof(Block));
+  Gzip *gzip = calloc(1, sizeof *gzip + (size_t)capacity * sizeof(GzipBlock));
   if (gzip) {
     gzip->file = file;
     gzip->capacity = capacity;
@@ -75,7 +75,7 @@ Gzip *gzip_create(int file) {
 
 bool gzip_write(Gzip *gzip, const void *data, size_t bytes) {
   for (const char *rest = data; bytes > 0;) {
-    Block *block = &gzip->blocks[gzip->full];
+    GzipBlock *block = &gzip->blocks[gzip->full];
     const size_t room = BLOCK_BYTES - block->plain_bytes, taken = bytes < room ? bytes : room;
     memcpy(block->plain + block->plain_bytes, rest, taken);
     block->plain_bytes += taken;

@@ -1,4 +1,5 @@
-/* One gzip member whose blocks are compressed side by side. Its bytes depend only on the data. */
+/* Writes a gzip stream whose blocks are compressed in parallel. The bytes written depend only on
+ * the data, not on the number of threads. */
 #ifndef SIGMAKIN_SYSTEM_GZIP_H
 #define SIGMAKIN_SYSTEM_GZIP_H
 

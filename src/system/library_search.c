@@ -46,7 +46,7 @@ static bool try_folder(Attempts *attempts, const char *folder, size_t length) {
   return false;
 }
 
-/* The loader gives only the first file of a name, and a later folder may have another version. */
+/* dlopen finds only the first file of a name, while a later folder may hold a version that fits. */
 static bool try_library_path(Attempts *attempts) {
   for (const char *rest = getenv("LD_LIBRARY_PATH"); rest && *rest;) {
     const size_t length = strcspn(rest, ":");

@@ -1,22 +1,22 @@
-/* Choosing among the copies of a GPU's library that a machine has. */
+/* Finds a GPU maker's library, such as NVRTC, of which a machine may have several versions. */
 #ifndef SIGMAKIN_SYSTEM_LIBRARY_SEARCH_H
 #define SIGMAKIN_SYSTEM_LIBRARY_SEARCH_H
 
 #include "sigmakin.h"
 #include "system/shared_library.h"
 
-/* Folders, as a shell pattern. With a variable of the environment, the pattern follows its value.
- */
+/* Folders to search, as a shell pattern. If `variable` is not NULL, the pattern is appended to the
+ * value of that environment variable. */
 typedef struct {
   const char *variable, *pattern;
 } LibraryFolders;
 
 typedef struct {
   const char *description, *package; /* for the message if none is found, or none fits */
-  const char *variable;              /* of the environment; if it names a file, no other is tried */
+  const char *variable;              /* an environment variable that names the only file to try */
   const char *const *files;          /* ends with NULL */
   const LibraryFolders *folders;     /* ends with a NULL pattern */
-  /* NULL, or whether the library that has just filled the table will do. If not, it says why. */
+  /* An optional test of the library that has just filled the table, such as of its version. */
   bool (*fits)(void *table, sk_error *why_not);
 } LibrarySearch;
 

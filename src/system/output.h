@@ -1,5 +1,6 @@
-/* A file that appears whole or not at all. It is gzipped if its name ends in ".gz". Symbolic links
- * are followed; a device, a pipe or /dev/stdout is written as the data come. */
+/* A file that the user has asked for, such as an event file. It appears whole or not at all, and is
+ * gzipped if its name ends in ".gz". Symbolic links are followed. A device, a pipe or /dev/stdout
+ * is written as the data come. */
 #ifndef SIGMAKIN_SYSTEM_OUTPUT_H
 #define SIGMAKIN_SYSTEM_OUTPUT_H
 
@@ -15,7 +16,7 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
 /* The file that will be made or replaced; NULL for a device or a pipe. */
 const char *output_target(const Output *output);
 
-/* Whether one would replace the other, or mix with it. */
+/* Whether two outputs lead to one file or pipe, so that one would replace or garble the other. */
 bool output_is_same(const Output *a, const Output *b);
 
 /* With `status` SK_OK, puts the file in place. Else, or if that fails, leaves what was there

@@ -39,7 +39,7 @@ static bool read_parent(pid_t process, pid_t *parent) {
   return true;
 }
 
-/* Returns whether it has found any. */
+/* Returns whether it has found a new child. */
 static bool add_children(ProcessTree *tree) {
   const int before = tree->count;
   DIR *listing = opendir("/proc");

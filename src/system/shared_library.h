@@ -14,16 +14,16 @@ typedef struct {
  * `symbols` ends with a NULL name. Returns NULL or, on failure, the loader's message. */
 const char *shared_library_bind(const char *file, const Symbol *symbols, void *table);
 
-/* The same, from a library that is loaded already, or one that it links. */
+/* The same, but only if the library is already loaded. Its dependencies are searched too. */
 bool shared_library_bind_loaded(const char *file, const Symbol *symbols, void *table);
 
 /* Whether `file` is in the folder of the path `library`. If so, `path` leads to it. */
 bool shared_library_beside(const char *library, const char *file, Path *path);
 
-/* Empty where it cannot be found out. */
+/* The file that a function was loaded from. A field that cannot be determined is empty or 0. */
 typedef struct {
   const char *loaded_as;
-  char name[96]; /* behind any links, so with the whole version */
+  char name[96]; /* after symbolic links are followed, so it shows the full version */
   long long bytes;
 } LibraryFile;
 

@@ -10,7 +10,7 @@
  */
 sk_status spare_home_in(const char *parent, bool create, Path *folder, sk_error *error);
 
-/* The same in the first of $TMPDIR, /tmp and /dev/shm that will do. */
+/* The same in the first of $TMPDIR, /tmp and /dev/shm that is safe and usable. */
 sk_status spare_home(bool create, Path *folder, sk_error *error);
 
 #endif

@@ -45,7 +45,8 @@ static int spawn_unblocked(const char *const *command, char **environment,
   return failure;
 }
 
-/* Returns 0 or an errno. The child gets no input: this process's may hold its own data. */
+/* Returns 0 or an errno. The child reads /dev/null, because this process's standard input may hold
+ * the user's data. */
 static int start(const char *const *command, char **environment, int output, pid_t *child) {
   posix_spawn_file_actions_t actions;
   int failure = posix_spawn_file_actions_init(&actions);
@@ -62,7 +63,7 @@ static int start(const char *const *command, char **environment, int output, pid
   return failure;
 }
 
-/* Reads to the end, also when the text is full, or the child would block. */
+/* Reads to the end even after the text is full, because the child would block on a full pipe. */
 static void collect(int pipe_end, Output *output) {
   size_t length = 0;
   for (;;) {
@@ -80,7 +81,8 @@ static void collect(int pipe_end, Output *output) {
   output->text[length] = '\0';
 }
 
-/* The child keeps its number until `finish`, so sk_abandon cannot hit a later process with it. */
+/* Waits without reaping the child, so that its process ID cannot be reused while sk_abandon may
+ * still kill it. */
 static void await_end(pid_t child) {
   siginfo_t unused;
   while (waitid(P_PID, (id_t)child, &unused, WEXITED | WNOWAIT) != 0)

@@ -105,7 +105,7 @@ sk_status team_poll(const Team *team, int thread, sk_error *error) {
   return stop_if_asked(last, error);
 }
 
-/* Ranks take the tasks in turns, and a rank's threads take its tasks as they come free. */
+/* Tasks go to the ranks round robin, and within a rank to whichever thread is free. */
 static sk_status work_on_own(const Team *team, const Tasks *tasks, Bytes *results,
                              sk_error *error) {
   const uint64_t ranks = (uint64_t)team->ranks.count;

@@ -1,5 +1,6 @@
-/* The threads of all ranks, at work on numbered tasks. Results are taken in the tasks' order, so
- * they do not depend on who made them. Every rank makes the same calls. */
+/* Shares numbered tasks among the threads of all MPI ranks. The results are consumed in the order
+ * of the tasks, so they do not depend on the number of ranks or threads. Apart from team_poll,
+ * these calls are collective: every rank must make the same ones. */
 #ifndef SIGMAKIN_SYSTEM_TEAM_H
 #define SIGMAKIN_SYSTEM_TEAM_H
 
@@ -8,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/* What all copies of a team share. Start from all zeros. */
+/* The last progress report and its answer, shared by the copies of a Team. Start from all zeros. */
 typedef struct {
   double seconds;
   sk_progress progress;
@@ -21,17 +22,16 @@ typedef struct {
   void *context;
   LastReport *last; /* for team_poll, which does nothing if this is NULL */
   int threads;      /* of this rank */
-  int workers;      /* the ranks times the most threads that one has */
+  int workers;      /* the number of ranks times the largest number of threads in one */
 } Team;
 
-/* For a team whose first four fields are filled. It keeps `threads` if that is more than OpenMP's.
- */
+/* The caller fills the first four fields. `threads` is raised to OpenMP's number if it is less. */
 sk_status team_start(Team *team, sk_error *error);
 
-/* Gives every rank the first failure that any has, with its message; or SK_OK. */
+/* Returns on every rank the failure of the lowest rank that has one, with its message; or SK_OK. */
 sk_status team_agree(const Team *team, sk_status status, sk_error *error);
 
-/* The first rank's bytes, for all. */
+/* Broadcasts rank 0's bytes to all ranks. */
 sk_status team_share(const Team *team, void *data, size_t bytes, sk_error *error);
 
 /* Fails on all ranks unless all have the same settings, which are lines "name = value". */
@@ -40,21 +40,21 @@ sk_status team_compare(const Team *team, const char *settings, sk_error *error);
 /* Calls the progress function. Fails on all ranks if one asks to stop. */
 sk_status team_report(const Team *team, const char *stage, double done, sk_error *error);
 
-/* For tasks, which may take minutes. On thread 0, it repeats the last report once that is some time
- * ago, and on every thread it fails if the answer was to stop. With several ranks it does nothing,
- * so that their progress functions stay in step. */
+/* Lets a task that takes minutes notice a request to stop. Thread 0 repeats the last progress
+ * report a few times a second, and the call fails on every thread once the answer is to stop. With
+ * several ranks it does nothing, so that their progress functions stay in step. */
 sk_status team_poll(const Team *team, int thread, sk_error *error);
 
 typedef struct {
   uint64_t count;
-  /* On any thread of one rank. Allocates the result with malloc. */
+  /* Runs a task on some thread of one rank, and allocates its result with malloc. */
   sk_status (*work)(void *context, uint64_t task, int thread, Bytes *result, sk_error *error);
-  /* On the caller's thread of every rank. */
+  /* Consumes each result, on the calling thread of every rank. */
   sk_status (*take)(void *context, uint64_t task, Bytes result, sk_error *error);
   void *context;
 } Tasks;
 
-/* Holds all the tasks' results at once. A failure on one rank is one on all. */
+/* All results are in memory at once. A failure on one rank makes the call fail on all. */
 sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error);
 
 #endif

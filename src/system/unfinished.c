@@ -35,7 +35,7 @@ void unfinished_drop(const Unfinished *item) {
   unfinished_unlock();
 }
 
-/* The folder's owner runs on, and may add or remove a file while the folder is being emptied. */
+/* The thread that owns the folder is still running, and may add or remove a file meanwhile. */
 static void remove_busy(const char *path) {
   for (int tries = 0; tries < REMOVAL_TRIES; tries++)
     if (tree_remove(path) || (errno != ENOTEMPTY && errno != ENOENT))

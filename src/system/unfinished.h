@@ -13,12 +13,12 @@ typedef struct Unfinished {
   struct Unfinished *next;
 } Unfinished;
 
-/* sk_abandon takes this lock and never gives it back. So create a file and list it under the lock,
- * and sk_abandon sees both steps or neither. Do nothing slow under it. */
+/* sk_abandon takes this lock and never releases it. If a file is created and listed under the lock,
+ * sk_abandon sees both steps or neither. Do nothing slow while holding it. */
 void unfinished_lock(void);
 void unfinished_unlock(void);
 
-/* The caller holds the lock, as it does to change an item that is listed. */
+/* The caller must hold the lock, and also whenever it changes a listed item. */
 void unfinished_add(Unfinished *item);
 
 /* Takes the lock itself. Does nothing with an item that is not listed. */

@@ -11,7 +11,7 @@
 
 enum {
   MAX_EVENTS = 1 << 20, /* fills a GPU, and keeps the host's copies under 1 GB */
-  PROBE_PAGES = 8,      /* for each CPU thread, to learn its pace */
+  PROBE_PAGES = 8,      /* pages for each CPU thread in a first run, which measures its speed */
   SLICE_EVENTS = 4096   /* events that pass through plain arrays at a time */
 };
 
@@ -21,7 +21,7 @@ static const double cpu_budget_seconds = 2;
 static const double timing_seconds = 0.1;
 
 typedef struct {
-  Run *run;
+  CheckRun *run;
   sk_plan *cpu_plan;
   sk_batch *gpu, *cpu;
   size_t events;
@@ -40,7 +40,7 @@ static void require_for_comparison(sk_status status, const sk_error *error) {
 }
 
 static void share_momenta(Comparison *comparison) {
-  Run *run = comparison->run;
+  CheckRun *run = comparison->run;
   sk_error *error = &run->error;
   Timers unreported = {0};
   require_for_comparison(run_generate(run, comparison->gpu, 0, &unreported), error);
@@ -91,7 +91,7 @@ static double largest_difference(const Comparison *comparison) {
 }
 
 static void measure(Comparison *comparison, size_t events) {
-  Run *run = comparison->run;
+  CheckRun *run = comparison->run;
   sk_error *error = &run->error;
   comparison->events = events;
   require_for_comparison(sk_batch_create(run->plan, events, &comparison->gpu, error), error);
@@ -118,7 +118,7 @@ static void print_table(const Comparison *comparison) {
   print_rule('*');
 }
 
-/* Those about the card have been printed for the GPU's plan. */
+/* Skips the warnings that were already printed for the GPU's plan, such as those about the card. */
 static void print_new_warnings(const sk_plan *cpu, const sk_plan *gpu) {
   const char *warning;
   for (int index = 0; (warning = sk_plan_warning(cpu, index)); index++) {
@@ -128,7 +128,7 @@ static void print_new_warnings(const sk_plan *cpu, const sk_plan *gpu) {
   }
 }
 
-void print_comparison(Run *run) {
+void print_comparison(CheckRun *run) {
   /* The run's batch may fill the device. */
   sk_batch_destroy(run->batch);
   run->batch = NULL;

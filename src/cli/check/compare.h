@@ -4,7 +4,8 @@
 
 #include "cli/check/run.h"
 
-/* Evaluates the run's first events again on both, from the same momenta. Frees the run's batch. */
-void print_comparison(Run *run);
+/* Evaluates the run's first events again on the GPU and on the CPU, from the same momenta. Frees
+ * the run's batch. */
+void print_comparison(CheckRun *run);
 
 #endif

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void print_parameters(const Run *run) {
+void print_parameters(const CheckRun *run) {
   printf("# iterations: %" PRIu64 "\n", run->options->iterations);
   puts("sm model parameters:");
   const char *name;
@@ -21,7 +21,7 @@ void print_parameters(const Run *run) {
       printf("%17s = %.6e\n", name, value);
 }
 
-void print_events(Run *run, uint64_t iteration, double seconds) {
+void print_events(CheckRun *run, uint64_t iteration, double seconds) {
   print_rule('*');
   printf("Iteration #%" PRIu64 " of %" PRIu64 "\n", iteration + 1, run->options->iterations);
   if (run->options->performance)

@@ -26,14 +26,14 @@ typedef struct {
   char path[96], draft[104];
   FILE *file; /* the draft */
   json_t *entries;
-} Results;
+} ResultsFile;
 
 static void make_folder(const char *path) {
   if (mkdir(path, 0777) != 0 && errno != EEXIST)
     die("cannot create the folder %s: %s", path, strerror(errno));
 }
 
-static void name_files(Results *results, const Options *options) {
+static void name_files(ResultsFile *results, const CheckOptions *options) {
   snprintf(results->path, sizeof results->path, FOLDER "/%" PRIu64 "-perf-test-run%" PRIu64 ".json",
            options->json_date, options->json_run);
   snprintf(results->draft, sizeof results->draft, "%s.new", results->path);
@@ -44,7 +44,7 @@ static void name_files(Results *results, const Options *options) {
 }
 
 /* A failure removes the draft, if this run has one. */
-static void read_entries(Results *results) {
+static void read_entries(ResultsFile *results) {
   const char *path = results->path;
   struct stat status;
   json_error_t error = {0};
@@ -78,7 +78,7 @@ static void wait_for_other_draft(const char *draft) {
 }
 
 /* From here to the end of results_save, a signal waits, so that it leaves no draft. */
-static void results_open(Results *results, const Options *options) {
+static void results_open(ResultsFile *results, const CheckOptions *options) {
   name_files(results, options);
   for (;;) {
     watcher_hold();
@@ -93,7 +93,7 @@ static void results_open(Results *results, const Options *options) {
   read_entries(results);
 }
 
-static void results_save(const Results *results) {
+static void results_save(const ResultsFile *results) {
   FILE *file = results->file;
   if (json_dumpf(results->entries, file, JSON_INDENT(1)) != 0 || fputc('\n', file) == EOF ||
       fflush(file) != 0 || fsync(fileno(file)) != 0 || fclose(file) != 0 ||
@@ -129,7 +129,7 @@ static void set_value(json_t *entry, const char *key, double value, int power) {
   set(entry, key, json_sprintf("%.*f GeV^%d", decimals, value, power));
 }
 
-static void set_configuration(json_t *entry, const Run *run, const Summary *summary) {
+static void set_configuration(json_t *entry, const CheckRun *run, const Summary *summary) {
   set_count(entry, "NumIterations", run->options->iterations);
   set_count(entry, "NumThreadsPerBlock", run->options->threads);
   set_count(entry, "NumBlocksPerGrid", run->options->blocks);
@@ -143,7 +143,7 @@ static void set_configuration(json_t *entry, const Run *run, const Summary *summ
     set(entry, "Switches", json_string(run->info->switches));
 }
 
-static void set_throughput(json_t *entry, const Run *run, const Summary *summary) {
+static void set_throughput(json_t *entry, const CheckRun *run, const Summary *summary) {
   const double *seconds = summary->seconds, *rates = summary->events_per_second;
   set_count(entry, "NumberOfEntries", run->options->iterations);
   set_seconds(entry, "TotalTime[Rnd+Rmb+ME] (123)", seconds[TOTAL_123]);
@@ -161,7 +161,7 @@ static void set_throughput(json_t *entry, const Run *run, const Summary *summary
   set_rate(entry, "EvtsPerSec[MECalcOnly] (3)", rates[TOTAL_3A]); /* madgraph4gpu's key for (3a) */
 }
 
-static void set_statistics(json_t *entry, const Run *run, const Moments *values) {
+static void set_statistics(json_t *entry, const CheckRun *run, const Distribution *values) {
   const int power = gev_power(run->info);
   set_count(entry, "NumMatrixElems(notAbnormal)", run->values.count);
   set_value(entry, "MeanMatrixElemValue", values->mean, power);
@@ -181,7 +181,7 @@ static void set_timers(json_t *entry, const Timers *timers) {
 }
 
 /* A lone worker's entry has madgraph4gpu's keys only. */
-static void set_workers(json_t *entry, const Run *run, const Summary *summary) {
+static void set_workers(json_t *entry, const CheckRun *run, const Summary *summary) {
   if (run->workers == 1)
     return;
   set_count(entry, "MPI ranks", (uint64_t)ranks_world().count);
@@ -192,15 +192,15 @@ static void set_workers(json_t *entry, const Run *run, const Summary *summary) {
   set_rate(entry, "Rate by the wall clock", summary->wall_clock_rate);
 }
 
-void results_prepare(const Options *options) {
-  Results results = {0};
+void results_prepare(const CheckOptions *options) {
+  ResultsFile results = {0};
   name_files(&results, options);
   read_entries(&results);
   json_decref(results.entries);
 }
 
-void results_append(Run *run, const Summary *summary) {
-  Results results;
+void results_append(CheckRun *run, const Summary *summary) {
+  ResultsFile results;
   results_open(&results, run->options);
   json_t *entry = json_object();
   if (json_array_append_new(results.entries, entry) != 0)

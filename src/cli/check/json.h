@@ -4,10 +4,11 @@
 
 #include "cli/check/summary.h"
 
-/* Makes the folder, and dies if the file could not be appended to, before a run is wasted. */
-void results_prepare(const Options *options);
+/* Creates the folder and checks the file, so that a fault shows before the benchmark and not after.
+ */
+void results_prepare(const CheckOptions *options);
 
 /* The file changes whole or not at all, also when several runs end at once. */
-void results_append(Run *run, const Summary *summary);
+void results_append(CheckRun *run, const Summary *summary);
 
 #endif

@@ -19,12 +19,12 @@ int main(int argc, char **argv) {
   program_start("check.exe");
   watcher_start();
   ranks_start(argc, argv);
-  const Options options = options_parse(argc, argv);
+  const CheckOptions options = check_options_parse(argc, argv);
   const bool reports = ranks_world().rank == 0;
   if (options.json && reports)
     results_prepare(&options);
 
-  Run run;
+  CheckRun run;
   workers_run(&run, &options);
   if (!reports) {
     run_close(&run);

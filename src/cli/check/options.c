@@ -95,7 +95,7 @@ static double parse_sqrts(const char *text) {
   return sqrts;
 }
 
-static void set_numbers(Options *options, const uint64_t *numbers, int count) {
+static void set_numbers(CheckOptions *options, const uint64_t *numbers, int count) {
   if (count == 1) {
     options->iterations = numbers[0];
   } else if (count == 3 || count == MAX_NUMBERS) {
@@ -114,8 +114,8 @@ static void set_numbers(Options *options, const uint64_t *numbers, int count) {
     die("blocks x threads x iterations is more than 2^63 - 1 events");
 }
 
-Options options_parse(int argc, char **argv) {
-  Options options = {.seed = 20200805, .blocks = 1, .threads = 32};
+CheckOptions check_options_parse(int argc, char **argv) {
+  CheckOptions options = {.seed = 20200805, .blocks = 1, .threads = 32};
   uint64_t numbers[MAX_NUMBERS] = {0};
   int count = 0;
   const char *device_random_flag = NULL;

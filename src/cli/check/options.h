@@ -18,9 +18,9 @@ typedef struct {
   double sqrts;            /* 0 if not given */
   uint64_t seed;
   uint64_t blocks, threads, iterations, json_date, json_run;
-} Options;
+} CheckOptions;
 
 /* Exits after --help and --version, and on a faulty command line. */
-Options options_parse(int argc, char **argv);
+CheckOptions check_options_parse(int argc, char **argv);
 
 #endif

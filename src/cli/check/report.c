@@ -43,7 +43,7 @@ static void print_process_name(const char *process) {
   free(label);
 }
 
-static void print_grid(const Run *run) {
+static void print_grid(const CheckRun *run) {
   print_label("Process");
   fputs("SIGMA_SM_", stdout);
   print_process_name(run->info->process);
@@ -55,7 +55,7 @@ static void print_grid(const Run *run) {
   print_line("NumIterations", "%" PRIu64, run->options->iterations);
 }
 
-static const char *simd_tag(const Run *run) {
+static const char *simd_tag(const CheckRun *run) {
   if (run->on_gpu || run->info->page_events == 1)
     return "none";
   return strcmp(run->info->arch, "avx512") == 0 ? "512z" : run->info->arch;
@@ -65,8 +65,8 @@ static const char *place_tag(bool on_device) {
   return on_device ? "DEV" : "HST";
 }
 
-static void print_workflow(const Run *run, const Summary *summary) {
-  const Options *options = run->options;
+static void print_workflow(const CheckRun *run, const Summary *summary) {
+  const CheckOptions *options = run->options;
   print_line("Workflow summary", "%.3s:%s+NON:%s%s+RMB%s+%s%s/%s+NAVBRK", run_platform(run),
              summary->precision_tag, summary->generator_tag,
              options->common ? "" : place_tag(run->random_place == SK_DEVICE),
@@ -74,7 +74,7 @@ static void print_workflow(const Run *run, const Summary *summary) {
              place_tag(run->on_gpu), simd_tag(run));
 }
 
-static void print_simd(const Run *run, const Summary *summary) {
+static void print_simd(const CheckRun *run, const Summary *summary) {
   const int lanes = run->info->page_events;
   print_label("Internal loops fptype_sv");
   if (lanes == 1) {
@@ -87,7 +87,7 @@ static void print_simd(const Run *run, const Summary *summary) {
   printf(", %dbit) [cxtype_ref=NO]\n", lanes * (summary->is_float ? 32 : 64));
 }
 
-static void print_configuration(const Run *run, const Summary *summary) {
+static void print_configuration(const CheckRun *run, const Summary *summary) {
   print_workflow(run, summary);
   print_line("FP precision", "%s (NaN/abnormal=%" PRIu64 ", zero=%" PRIu64 ")", summary->precision,
              run->values.abnormal, run->values.zeros);
@@ -107,7 +107,7 @@ static void print_seconds(const char *label, double seconds) {
   print_line(label, LONE_NUMBER "  sec", seconds);
 }
 
-static void print_times(const Run *run, const Summary *summary) {
+static void print_times(const CheckRun *run, const Summary *summary) {
   const double *seconds = summary->seconds, iterations = (double)run->timed_iterations;
   print_line("NumberOfEntries", "%" PRIu64, run->options->iterations);
   print_seconds("TotalTime[Rnd+Rmb+ME] (123)", seconds[TOTAL_123]);
@@ -133,8 +133,8 @@ static void print_rates(const Summary *summary) {
   print_line("EvtsPerSec[MECalcOnly] (3a)", LONE_NUMBER "  sec^-1", rates[TOTAL_3A]);
 }
 
-static void print_statistics(const Run *run, const Summary *summary) {
-  const Moments *values = &summary->values, *weights = &summary->weights;
+static void print_statistics(const CheckRun *run, const Summary *summary) {
+  const Distribution *values = &summary->values, *weights = &summary->weights;
   const int power = gev_power(run->info);
   print_line("NumMatrixElems(notAbnormal)", "%" PRIu64, run->values.count);
   print_line("MeanMatrixElemValue", "( %.6e +- %.6e )  GeV^%d", values->mean,
@@ -147,7 +147,7 @@ static void print_statistics(const Run *run, const Summary *summary) {
   print_line("StdDevWeight", LONE_NUMBER, weights->standard_deviation);
 }
 
-void print_report(const Run *run, const Summary *summary) {
+void print_report(const CheckRun *run, const Summary *summary) {
   print_rule('*');
   print_grid(run);
   print_rule('-');
@@ -177,7 +177,7 @@ void print_timers(const Timers *timers) {
   print_rule('*');
 }
 
-static void print_workers(const Run *run, const Summary *summary) {
+static void print_workers(const CheckRun *run, const Summary *summary) {
   print_line("MPI ranks", "%d", ranks_world().count);
   if (run->on_gpu)
     print_line("Devices", "%d (GPUs %s)", run->workers, run->device_numbers);
@@ -186,7 +186,7 @@ static void print_workers(const Run *run, const Summary *summary) {
     print_line("Shared GPU", "by number; on one card, trust only the wall clock");
 }
 
-void print_settings(const Run *run, const Summary *summary) {
+void print_settings(const CheckRun *run, const Summary *summary) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
   print_line("Collision energy", "%.15g GeV", run->sqrts);

@@ -1,5 +1,5 @@
-/* What -p prints. Scripts find its lines by label and its numbers by field, so both are
- * madgraph4gpu's. */
+/* What check.exe -p prints. Scripts find its lines by label and its numbers by field, so both are
+ * those of madgraph4gpu. */
 #ifndef SIGMAKIN_CLI_CHECK_REPORT_H
 #define SIGMAKIN_CLI_CHECK_REPORT_H
 
@@ -7,12 +7,13 @@
 
 void print_rule(char mark);
 
-/* From the process down to the weights. */
-void print_report(const Run *run, const Summary *summary);
+/* Prints the lines from the process's name to the statistics of the weights. */
+void print_report(const CheckRun *run, const Summary *summary);
 
 void print_timers(const Timers *timers);
 
-/* What madgraph4gpu fixes when it is built, and therefore has no label for. */
-void print_settings(const Run *run, const Summary *summary);
+/* Prints the settings for which madgraph4gpu's report has no label, since it fixes them at build
+ * time. */
+void print_settings(const CheckRun *run, const Summary *summary);
 
 #endif

@@ -15,7 +15,7 @@
       return status_;                                                                              \
   } while (0)
 
-/* What stands between a back end and its first GPU. */
+/* Whether a back end can run on its first GPU, and if not, why. */
 typedef struct {
   bool can_run, has_gpu, is_faulty;
   sk_error obstacle;
@@ -37,10 +37,11 @@ static void add_obstacle(sk_error *list, const GpuProbe *probe) {
            probe->obstacle.message);
 }
 
-/* `wanted`, or if that is NULL cuda or hip, provided that it can run; else NULL. `error` gets all
- * the obstacles on the way, and `passed_over` those of GPUs that are there. A probe sees only the
- * first GPU, so those that --device names are left to the plans. */
-static const char *find_gpu(const Options *options, const char *wanted, sk_error *passed_over,
+/* Returns the GPU back end that can run, or NULL. It tries `wanted`, or cuda and hip if that is
+ * NULL. `error` gets every reason why one cannot run, and `passed_over` only the reasons that
+ * concern a GPU that is present. A probe sees only the first GPU, so any that --device names are
+ * checked later, by their plans. */
+static const char *find_gpu(const CheckOptions *options, const char *wanted, sk_error *passed_over,
                             sk_error *error) {
   const char *const both[] = {"cuda", "hip", NULL}, *const one[] = {wanted, NULL};
   const char *with_gpus = NULL;
@@ -69,9 +70,9 @@ static void warn_of_gpu(const sk_error *passed_over, const char *backend) {
     print_warning(text);
 }
 
-/* A plan needs no GPU, so a faulty switch is named on any machine. A small process plans at once.
- */
-static void check_kernel_flags(const Options *options, const char *backend) {
+/* Planning needs no GPU, so a faulty kernel flag can be reported on any machine. The default
+ * process stands in for the user's, because it is planned at once. */
+static void check_kernel_flags(const CheckOptions *options, const char *backend) {
   KernelChoice kernel = options->kernel;
   kernel.values[KERNEL_PROCESS] = DEFAULT_PROCESS;
   kernel.values[KERNEL_BACKEND] = backend ? backend : "cuda";
@@ -83,8 +84,8 @@ static void check_kernel_flags(const Options *options, const char *backend) {
   sk_plan_destroy(plan);
 }
 
-const char *run_choose_backend(Run *run) {
-  const Options *options = run->options;
+const char *run_choose_backend(CheckRun *run) {
+  const CheckOptions *options = run->options;
   const char *named = options->kernel.values[KERNEL_BACKEND];
   if (named && !is_gpu_backend(named))
     return named;
@@ -116,8 +117,8 @@ static sk_place place_or(Where where, sk_place otherwise) {
   return where == WHERE_DEVICE ? SK_DEVICE : SK_HOST;
 }
 
-static void choose_places(Run *run) {
-  const Options *options = run->options;
+static void choose_places(CheckRun *run) {
+  const CheckOptions *options = run->options;
   run->on_gpu = run->info->warp_threads > 0;
   if (options->device_flag && !run->on_gpu)
     die("--%s needs a GPU, but the %s back end runs on the host", options->device_flag,
@@ -127,15 +128,15 @@ static void choose_places(Run *run) {
   run->random_place = place_or(options->random, run->rambo_place);
 }
 
-static double choose_sqrts(const Run *run) {
+static double choose_sqrts(const CheckRun *run) {
   if (run->options->sqrts > 0)
     return run->options->sqrts;
-  /* RAMBO itself says that a massless particle cannot decay. */
+  /* A decay runs at its particle's mass. If that is zero, RAMBO gives the error message. */
   const double mass = sk_plan_mass(run->plan, 0);
   return run->info->incoming == 1 && mass > 0 ? mass : 1500;
 }
 
-static void print_setup(const Run *run) {
+static void print_setup(const CheckRun *run) {
   const sk_plan_info *info = run->info;
   if (run->on_gpu)
     printf("DEBUG: back end %s on %s (%s): blocks of %d threads for %d events, %d registers a "
@@ -147,12 +148,12 @@ static void print_setup(const Run *run) {
            info->host_threads, info->page_events);
 }
 
-static void reserve(Run *run, sk_buffer buffer, sk_place place) {
+static void reserve(CheckRun *run, sk_buffer buffer, sk_place place) {
   require(sk_batch_reserve(run->batch, buffer, place, &run->error), &run->error);
 }
 
 /* Exactly the buffers that the iterations use, so that none is first touched while timed. */
-static void reserve_buffers(Run *run) {
+static void reserve_buffers(CheckRun *run) {
   reserve(run, SK_MOMENTA, SK_DEVICE);
   reserve(run, SK_VALUES, SK_DEVICE);
   reserve(run, SK_RANDOM, run->random_place);
@@ -165,12 +166,12 @@ static void reserve_buffers(Run *run) {
   }
 }
 
-void run_start(Run *run, const Options *options) {
-  *run = (Run){.options = options, .seconds_3.min = INFINITY, .seconds_3a.min = INFINITY};
+void run_start(CheckRun *run, const CheckOptions *options) {
+  *run = (CheckRun){.options = options, .seconds_3.min = INFINITY, .seconds_3a.min = INFINITY};
   timers_start(&run->timers);
 }
 
-static void seed_generator(Run *run) {
+static void seed_generator(CheckRun *run) {
   if (strcmp(run->info->rng, "philox") == 0 || run->share.first == run->share.end)
     return;
   require(sk_batch_seed(run->batch, run->random_place, run->options->seed, run->share.first_event,
@@ -179,8 +180,8 @@ static void seed_generator(Run *run) {
   timers_lap(&run->timers, TIMER_SEED);
 }
 
-void run_open(Run *run, const char *backend, const char *device, Share share) {
-  const Options *options = run->options;
+void run_open(CheckRun *run, const char *backend, const char *device, WorkerShare share) {
+  const CheckOptions *options = run->options;
   sk_error *error = &run->error;
   run->share = share;
   KernelChoice kernel = options->kernel;
@@ -207,22 +208,22 @@ void run_open(Run *run, const char *backend, const char *device, Share share) {
     print_setup(run);
 }
 
-const char *run_platform(const Run *run) {
+const char *run_platform(const CheckRun *run) {
   if (!run->on_gpu)
     return "CPP";
   return strcmp(run->info->backend, "hip") == 0 ? "HIP" : "CUDA";
 }
 
-void run_close(Run *run) {
+void run_close(CheckRun *run) {
   sk_batch_destroy(run->batch);
   sk_plan_destroy(run->plan);
   free(run->device_numbers);
 }
 
-sk_status run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
-  const Options *options = run->options;
+sk_status run_generate(CheckRun *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
+  const CheckOptions *options = run->options;
   sk_error *error = &run->error;
-  const Share *share = &run->share;
+  const WorkerShare *share = &run->share;
   const uint64_t first_event =
       share->first_event + (iteration - share->first) * share->batch_events;
   if (options->common)
@@ -239,13 +240,14 @@ sk_status run_generate(Run *run, sk_batch *batch, uint64_t iteration, Timers *ti
   return SK_OK;
 }
 
-static sk_status copy(Run *run, sk_buffer buffer, sk_place destination) {
+static sk_status copy(CheckRun *run, sk_buffer buffer, sk_place destination) {
   return sk_batch_copy(run->batch, buffer, destination, &run->error);
 }
 
-/* The copies that count in (2). The bridge's upload counts in (3a). */
-static sk_status deliver_momenta(Run *run) {
-  const Options *options = run->options;
+/* Makes the copies of the momenta that are timed with RAMBO. With --bridge, the upload is timed
+ * with the kernel instead. */
+static sk_status deliver_momenta(CheckRun *run) {
+  const CheckOptions *options = run->options;
   if (run->rambo_place == SK_DEVICE && (options->verbose || options->bridge)) {
     TRY(copy(run, SK_MOMENTA, SK_HOST));
     timers_lap(&run->timers, TIMER_MOMENTA_DOWN);
@@ -256,13 +258,13 @@ static sk_status deliver_momenta(Run *run) {
   return SK_OK;
 }
 
-static void widen(Range *range, double value) {
+static void widen(TimeRange *range, double value) {
   range->min = fmin(range->min, value);
   range->max = fmax(range->max, value);
 }
 
-static sk_status evaluate(Run *run, double *seconds) {
-  const Options *options = run->options;
+static sk_status evaluate(CheckRun *run, double *seconds) {
+  const CheckOptions *options = run->options;
   if (options->bridge)
     TRY(copy(run, SK_MOMENTA, SK_DEVICE));
   TRY(sk_batch_evaluate(run->batch, &run->error));
@@ -278,19 +280,19 @@ static sk_status evaluate(Run *run, double *seconds) {
   return SK_OK;
 }
 
-static sk_status update_statistics(Run *run, uint64_t iteration) {
+static sk_status update_statistics(CheckRun *run, uint64_t iteration) {
   sk_error *error = &run->error;
-  Part part = {.first = iteration, .iterations = 1};
-  /* The bridge's values are summed where they arrive, so that the mean vouches for the copy. */
+  Subtree leaf = {.first = iteration, .iterations = 1};
+  /* With --bridge, the values are summed on the host, so that the mean also checks their copy. */
   const sk_place values_place = run->options->bridge ? SK_HOST : SK_DEVICE;
-  TRY(sk_batch_accumulate(run->batch, SK_VALUES, values_place, &part.values, error));
-  TRY(sk_batch_accumulate(run->batch, SK_WEIGHTS, run->rambo_place, &part.weights, error));
-  parts_add(&run->parts, part);
+  TRY(sk_batch_accumulate(run->batch, SK_VALUES, values_place, &leaf.values, error));
+  TRY(sk_batch_accumulate(run->batch, SK_WEIGHTS, run->rambo_place, &leaf.weights, error));
+  subtrees_add(&run->subtrees, leaf);
   timers_lap(&run->timers, TIMER_STATISTICS);
   return SK_OK;
 }
 
-sk_status run_iteration(Run *run, uint64_t iteration, double *seconds) {
+sk_status run_iteration(CheckRun *run, uint64_t iteration, double *seconds) {
   TRY(run_generate(run, run->batch, iteration, &run->timers));
   TRY(deliver_momenta(run));
   TRY(evaluate(run, seconds));

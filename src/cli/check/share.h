@@ -4,17 +4,18 @@
 
 #include "cli/check/options.h"
 
-/* A range of event numbers, in equal batches. The batches are numbered through the whole run. */
+/* One worker's range of events, in batches of equal size. Batches are numbered across all workers.
+ */
 typedef struct {
   uint64_t first, end; /* batches; equal for a worker that has nothing to do */
   uint64_t first_event;
   size_t batch_events;
-} Share;
+} WorkerShare;
 
 /* A batch is an iteration, unless there are too few of those for all workers to have one. */
-Share share_of_worker(const Options *options, int worker, int workers);
+WorkerShare share_of_worker(const CheckOptions *options, int worker, int workers);
 
-/* Warns if some have no share. */
-void warn_of_idle_workers(const Options *options, int workers);
+/* Warns if some workers get no events. */
+void warn_of_idle_workers(const CheckOptions *options, int workers);
 
 #endif

@@ -8,22 +8,22 @@
 enum { COMMON_PAGE_EVENTS = 8 };
 
 /* The variance is divided by n, not n - 1, as in madgraph4gpu. */
-static Moments moments(const sk_statistics *statistics) {
+static Distribution distribution(const sk_statistics *statistics) {
   if (statistics->count == 0)
-    return (Moments){NAN, NAN, NAN, NAN, NAN};
+    return (Distribution){NAN, NAN, NAN, NAN, NAN};
   const double count = (double)statistics->count;
   const double deviation = sqrt(statistics->squared_deviations / count);
-  return (Moments){statistics->mean, deviation / sqrt(count), deviation, statistics->min,
-                   statistics->max};
+  return (Distribution){statistics->mean, deviation / sqrt(count), deviation, statistics->min,
+                        statistics->max};
 }
 
-Summary summarise(const Run *run) {
+Summary summarise(const CheckRun *run) {
   const bool is_mixed = strcmp(run->info->precision, "mixed") == 0;
   const bool is_float = !is_mixed && strcmp(run->info->precision, "double") != 0;
-  const Options *options = run->options;
+  const CheckOptions *options = run->options;
   Summary summary = {.events = options->blocks * options->threads * options->iterations,
-                     .values = moments(&run->values),
-                     .weights = moments(&run->weights),
+                     .values = distribution(&run->values),
+                     .weights = distribution(&run->weights),
                      .is_float = is_float,
                      .precision = is_float   ? "FLOAT"
                                   : is_mixed ? "MIXED"

@@ -16,16 +16,16 @@
 #include <string.h>
 
 typedef struct {
-  Run *run;
+  CheckRun *run;
   atomic_bool *stop; /* set when one of the rank's workers fails */
-  bool leads;        /* it is on the main thread, which prints and listens to other ranks */
+  bool leads;        /* the worker on the main thread, which prints and polls other ranks */
   int device;
   pthread_t thread;
   sk_status status;
 } Worker;
 
 typedef struct {
-  const Options *options;
+  const CheckOptions *options;
   int count;   /* in this rank */
   int *counts; /* in each rank */
   int before, total;
@@ -56,8 +56,8 @@ static void count_workers(Workers *workers, const char *backend, const char *no_
     die("-v prints the events of one process on one device; they are the same with more");
 }
 
-static void open_workers(Workers *workers, Run *first) {
-  const Options *options = workers->options;
+static void open_workers(Workers *workers, CheckRun *first) {
+  const CheckOptions *options = workers->options;
   const char *backend = run_choose_backend(first), *flag = options->kernel.values[KERNEL_DEVICE];
   const bool numbered = is_gpu_backend(backend) && (flag || ranks_node().count > 1);
   const Devices devices = numbered ? devices_choose(flag, backend) : (Devices){.count = 1};
@@ -70,7 +70,7 @@ static void open_workers(Workers *workers, Run *first) {
   omp_set_num_threads(threads > devices.count ? threads / devices.count : 1);
   for (int index = 0; index < devices.count; index++) {
     Worker *worker = &workers->at[index];
-    *worker = (Worker){.run = index == 0 ? first : allocate(1, sizeof(Run)),
+    *worker = (Worker){.run = index == 0 ? first : allocate(1, sizeof(CheckRun)),
                        .stop = &workers->stop,
                        .leads = index == 0,
                        .device = devices.numbers[index]};
@@ -90,13 +90,13 @@ static void open_workers(Workers *workers, Run *first) {
 
 /* ---- Working */
 
-static bool prints_dots(const Options *options) {
+static bool prints_dots(const CheckOptions *options) {
   return !options->verbose && !options->debug && !options->performance;
 }
 
 static void *work(void *context) {
   Worker *worker = context;
-  Run *run = worker->run;
+  CheckRun *run = worker->run;
   timers_start(&run->timers);
   for (uint64_t iteration = run->share.first; iteration < run->share.end && !*worker->stop;
        iteration++) {
@@ -136,30 +136,30 @@ static void work_side_by_side(Workers *workers) {
 
 /* What a worker sends to the others. */
 typedef struct {
-  Parts parts;
+  Subtrees subtrees;
   Timers timers;
-  Range seconds_3, seconds_3a;
+  TimeRange seconds_3, seconds_3a;
   uint64_t iterations;
   int device;
-} Result;
+} WorkerResult;
 
-static Result result_of(const Worker *worker) {
-  const Run *run = worker->run;
-  return (Result){run->parts,
-                  run->timers,
-                  run->seconds_3,
-                  run->seconds_3a,
-                  run->share.end - run->share.first,
-                  worker->device};
+static WorkerResult result_of(const Worker *worker) {
+  const CheckRun *run = worker->run;
+  return (WorkerResult){run->subtrees,
+                        run->timers,
+                        run->seconds_3,
+                        run->seconds_3a,
+                        run->share.end - run->share.first,
+                        worker->device};
 }
 
-static Range both(Range a, Range b) {
-  return (Range){fmin(a.min, b.min), fmax(a.max, b.max)};
+static TimeRange both(TimeRange a, TimeRange b) {
+  return (TimeRange){fmin(a.min, b.min), fmax(a.max, b.max)};
 }
 
-static void add_result(Result *all, const Result *next) {
-  for (int index = 0; index < next->parts.count; index++)
-    parts_add(&all->parts, next->parts.at[index]);
+static void add_result(WorkerResult *all, const WorkerResult *next) {
+  for (int index = 0; index < next->subtrees.count; index++)
+    subtrees_add(&all->subtrees, next->subtrees.at[index]);
   all->seconds_3 = both(all->seconds_3, next->seconds_3);
   all->seconds_3a = both(all->seconds_3a, next->seconds_3a);
   if (timers_total(&next->timers, TOTAL_123) >= timers_total(&all->timers, TOTAL_123)) {
@@ -168,18 +168,18 @@ static void add_result(Result *all, const Result *next) {
   }
 }
 
-static void gather(const Workers *workers, Run *first) {
+static void gather(const Workers *workers, CheckRun *first) {
   const sk_ranks world = ranks_world();
-  Result all = {.seconds_3.min = INFINITY, .seconds_3a.min = INFINITY};
+  WorkerResult all = {.seconds_3.min = INFINITY, .seconds_3a.min = INFINITY};
   char *numbers = first->device_numbers = allocate((size_t)workers->total, sizeof ",2147483647");
   for (int rank = 0; rank < world.count; rank++)
     for (int index = 0; index < workers->counts[rank]; index++) {
-      Result next = rank == world.rank ? result_of(&workers->at[index]) : (Result){0};
+      WorkerResult next = rank == world.rank ? result_of(&workers->at[index]) : (WorkerResult){0};
       ranks_broadcast(&next, sizeof next, rank);
       add_result(&all, &next);
       numbers += sprintf(numbers, rank || index ? ",%d" : "%d", next.device);
     }
-  const Part sum = parts_sum(&all.parts);
+  const Subtree sum = subtrees_sum(&all.subtrees);
   first->values = sum.values;
   first->weights = sum.weights;
   first->seconds_3 = all.seconds_3;
@@ -190,7 +190,7 @@ static void gather(const Workers *workers, Run *first) {
     first->timers.seconds[timer] = all.timers.seconds[timer];
 }
 
-void workers_run(Run *first, const Options *options) {
+void workers_run(CheckRun *first, const CheckOptions *options) {
   Workers workers = {.options = options};
   run_start(first, options);
   open_workers(&workers, first);

@@ -14,7 +14,7 @@ enum { FIRST_KERNEL_ID = 1024 };
  * argument sets it to on. */
 static const struct {
   const char *name, *argument, *help;
-  bool shapes_value; /* rather than only how it is computed */
+  bool shapes_value; /* whether it changes |M|^2 itself, and not only how it is computed */
 } kernel_flags[KERNEL_FLAG_COUNT] = {
     [KERNEL_PROCESS] = {"process", "P", "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
                         .shapes_value = true},
@@ -88,7 +88,8 @@ static void explain_problem(CommandLine *line, int id, const char *word) {
     snprintf(line->problem, sizeof line->problem, "unknown flag '%s'", word);
 }
 
-/* The library takes the blocks as one list. The choice outlives its command line. */
+/* Joins repeated --ignore-block flags into the one list that the library takes. The list is static
+ * because it must outlive the CommandLine: callers keep a copy of its KernelChoice. */
 static const char *add_block(const char *earlier, const char *name) {
   static char *list;
   char *longer;

@@ -39,7 +39,7 @@ typedef enum {
   KERNEL_FLAG_COUNT
 } KernelFlag;
 
-/* Each flag's text as typed, or NULL. The library judges it. */
+/* Each flag's value as typed, or NULL. The library validates it. */
 typedef struct {
   const char *values[KERNEL_FLAG_COUNT];
 } KernelChoice;
@@ -74,7 +74,7 @@ typedef struct {
 
 GpuFlag kernel_gpu_flag(const KernelChoice *choice);
 
-/* False for NULL. */
+/* Returns false for NULL. */
 bool is_gpu_backend(const char *name);
 
 /* The same matrix element on another back end, with that back end's own tuning. */

@@ -17,11 +17,11 @@ enum { DEFAULT_SECONDS = 30, LONGEST_WAIT_SECONDS = 3600 };
 typedef struct {
   char name[32];
   double done;
-} Stage;
+} LoggedStage;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for `current` */
-static Stage current;
-static double start, interval, next_line; /* the last in seconds since the start */
+static LoggedStage current;
+static double start, interval, next_line; /* next_line counts seconds from `start` */
 
 void progress_log_stage(const char *stage, double done) {
   pthread_mutex_lock(&lock);
@@ -55,9 +55,9 @@ int progress_log_milliseconds(void) {
   return (int)ceil(1000 * fmin(fmax(seconds, 0), LONGEST_WAIT_SECONDS));
 }
 
-/* The watcher must not wait for a pipe that nobody reads, nor for a thread that is waiting for one.
- */
-static void print_line(Stage stage, double seconds) {
+/* The line is dropped if printing could block, on a full pipe or on another thread's lock of
+ * stderr, because the watcher must stay free to handle a signal. */
+static void print_line(LoggedStage stage, double seconds) {
   struct pollfd log = {.fd = STDERR_FILENO, .events = POLLOUT};
   if (poll(&log, 1, 0) != 1 || log.revents != POLLOUT || ftrylockfile(stderr) != 0)
     return;
@@ -77,7 +77,7 @@ void progress_log_print_if_due(void) {
     return;
   next_line = seconds + fmax(interval, seconds / 10);
   pthread_mutex_lock(&lock);
-  const Stage stage = current;
+  const LoggedStage stage = current;
   pthread_mutex_unlock(&lock);
   if (*stage.name && ranks_world().rank == 0)
     print_line(stage, seconds);

@@ -3,11 +3,12 @@
 #ifndef SIGMAKIN_CLI_COMMON_PROGRESS_LOG_H
 #define SIGMAKIN_CLI_COMMON_PROGRESS_LOG_H
 
-/* What the job is doing, and how much of that is done, from 0 to 1; 0 also if nobody knows. A
+/* Records what the job is doing, and the fraction of it that is done, or 0 if that is unknown. A
  * command that never calls this prints no line. */
 void progress_log_stage(const char *stage, double done);
 
-/* For the watcher: reads SIGMAKIN_PROGRESS; gives the time to sleep; prints. */
+/* The watcher's thread calls these three. They read SIGMAKIN_PROGRESS, give the time until the next
+ * line is due, and print that line. */
 void progress_log_start(void);
 int progress_log_milliseconds(void);
 void progress_log_print_if_due(void);

@@ -26,7 +26,8 @@ static sk_ranks launched(void) {
   return (sk_ranks){.count = 1};
 }
 
-/* The others end well, or the launcher could stop the first before it has said why. */
+/* The other ranks exit with success, because on a failure the launcher could kill rank 0 before it
+ * has printed the reason. */
 _Noreturn static void refuse(sk_ranks expected, const char *reason) {
   if (expected.rank != 0)
     exit(EXIT_SUCCESS);
@@ -39,7 +40,8 @@ static bool broadcast(void *data, size_t bytes, int root, void *context) {
   return true;
 }
 
-/* Returns the first argument in which this rank differs from rank 0, or 0. Rank 0's is copied. */
+/* Returns the index of the first argument in which this rank differs from rank 0, or 0 if there is
+ * none. `theirs` gets rank 0's argument. */
 static int first_difference(int argc, char **argv, char *theirs, size_t size) {
   int count = argc, difference = 0;
   ranks_broadcast(&count, sizeof count, 0);

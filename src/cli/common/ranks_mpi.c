@@ -1,6 +1,6 @@
-/* A rank that fails sends its message to rank 0, which listens whenever it waits, prints the first
- * one and ends the job. So there is one message whether one rank fails or all. MPI's own errors
- * end the job too, as is its default. */
+/* The programs' calls of MPI. A rank that fails sends its message to rank 0, which listens whenever
+ * it waits, prints the first one and ends the job. So there is one message whether one rank fails
+ * or all. MPI's own errors end the job too, as is its default. */
 #include "cli/common/ranks_mpi.h"
 
 #ifndef WITH_MPI
@@ -106,7 +106,8 @@ static void fail(const char *message) {
   snprintf(text, sizeof text, "rank %d: %s", own_rank, message);
   MPI_Request request;
   MPI_Isend(text, sizeof text, MPI_CHAR, 0, FAILURE_TAG, MPI_COMM_WORLD, &request);
-  /* Rank 0 may be computing for long. Then the lowest rank that has failed speaks for itself. */
+  /* Rank 0 may be too busy to listen. After a timeout that grows with the rank's number, the lowest
+   * rank that has failed prints its own message. */
   const double patience = 10 + 10.0 * own_rank / rank_count, began = MPI_Wtime();
   for (int sent; MPI_Wtime() - began < patience; doze())
     MPI_Test(&request, &sent, MPI_STATUS_IGNORE);

@@ -1,6 +1,7 @@
-/* The signals are blocked in every thread, and the watcher only looks at them. So they stay pending
- * for any thread to see, a second one changes nothing, and no handler of a GPU's compiler can take
- * them. Unblocking them at last ends the program by the signal, as a shell expects. */
+/* The thread that ends the program on a signal. The signals are blocked in every thread, and the
+ * watcher never consumes them. So they stay pending for any thread to see, a second one changes
+ * nothing, and no handler that a GPU's compiler installs can take them. Unblocking them at the end
+ * kills the program by the signal, as a shell expects. */
 #include "cli/common/watcher.h"
 
 #include "cli/common/failure.h"
@@ -31,7 +32,7 @@ static volatile sig_atomic_t received;
 static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
 static const char *_Atomic kept_by_failed_job;
 
-/* 0 if there is none. */
+/* Returns 0 if no watched signal is pending. */
 static int pending_signal(void) {
   sigset_t pending;
   sigpending(&pending);
@@ -60,7 +61,7 @@ static void end_program(void) {
   watcher_hold();
   const char *kept = sk_abandon();
   kept = kept ? kept : kept_by_failed_job;
-  flockfile(stderr); /* for good, so that no progress bar is drawn over the message */
+  flockfile(stderr); /* never unlocked, so that no progress bar overwrites the message */
   if (ranks_world().rank == 0)
     fprintf(stderr, "%s%s: interrupted%s%s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "",
             program_name(), kept ? "; " : "", kept ? kept : "");
@@ -79,7 +80,8 @@ static void *watch(void *unused) {
   return NULL;
 }
 
-/* In the place of a closed standard input or output, the file would be taken for it. */
+/* If the program was started with a standard stream closed, a new descriptor takes its number and
+ * would be mistaken for that stream. */
 static int above_standard_files(int file) {
   if (file < 0 || file > STDERR_FILENO)
     return file;

@@ -5,18 +5,18 @@
 
 #include <stdbool.h>
 
-/* Comes before any other thread starts, and so before ranks_start. */
+/* Call this before any other thread starts, and therefore before ranks_start. */
 void watcher_start(void);
 
 /* Whether such a signal has come. */
 bool watcher_has_signal(void);
 
-/* For a failure. Once a signal has come, the failure is no news: the terminal's Ctrl-C also ends a
- * compiler. Then this does not return, and the watcher says only which events the message says are
- * kept. */
+/* Returns at once unless a signal has come. A failure after a signal is probably caused by it, as
+ * when Ctrl-C also ends a compiler, and is not reported. This call then never returns: the watcher
+ * ends the program, and prints only the part of `message` that says which events are kept. */
 void watcher_take_failure(const char *message);
 
-/* Between these two, a signal waits, though for no more than a second. */
+/* Between these two calls, the watcher delays ending the program, though for at most a second. */
 void watcher_hold(void);
 void watcher_release(void);
 

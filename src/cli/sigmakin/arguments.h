@@ -7,17 +7,17 @@
 /* One of a command's own flags that takes a value, as typed. */
 typedef struct {
   const char *name, *value;
-} Setting;
+} FlagValue;
 
 typedef struct {
   const char *file; /* the operand, which names a folder for `export` */
-  Setting *settings;
-  int setting_count;
+  FlagValue *flag_values;
+  int flag_value_count;
   bool json;
   KernelChoice kernel;
-} Arguments;
+} CommandArguments;
 
 /* The last value of the flag with this long name, or NULL. */
-const char *flag_value(const Arguments *arguments, const char *name);
+const char *flag_value(const CommandArguments *arguments, const char *name);
 
 #endif

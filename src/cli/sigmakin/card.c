@@ -43,7 +43,7 @@ static void print_as_text(const sk_card *card) {
   }
 }
 
-void command_card(const Arguments *arguments) {
+void command_card(const CommandArguments *arguments) {
   sk_card *card;
   sk_error error;
   require(sk_card_read(arguments->file, &card, &error), &error);

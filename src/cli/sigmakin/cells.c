@@ -34,7 +34,7 @@ bool cell_number(Cell cell, double *number) {
   return end == cell.text + cell.length && isfinite(*number);
 }
 
-/* A dash stands for nothing, as under the index in a row of units. */
+/* Skips cells that hold only a dash, as the index column may in a row of units. */
 static bool next_filled_cell(char **rest, Cell *cell) {
   while (cell_next(rest, cell))
     if (cell->length > 1 || (cell->length == 1 && *cell->text != '-'))
@@ -73,7 +73,8 @@ bool cell_may_be_error(Cell cell) {
   return true;
 }
 
-/* Most have a mark that a comment's first word seldom has, as #REF!, #NAME? and #N/A do. */
+/* Most errors have a punctuation mark that the first word of a comment seldom has, as #REF!, #NAME?
+ * and #N/A do. */
 static bool is_evident_error(Cell cell) {
   static const char *const unmarked[] = {"#NV",           "#YOK", "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
                                          "#GETTING_DATA", NULL};
@@ -102,7 +103,8 @@ bool line_starts_with_error(char *line, int columns) {
 
 /* ---- Headings */
 
-/* Columns without names are numbered by pandas: 0, 1, 2 and so on. No momentum is like that. */
+/* pandas numbers columns that have no names 0, 1, 2 and so on, which no row of momenta resembles.
+ */
 static bool numbers_columns(char *line, int columns) {
   int run = 0;
   double last = NAN;

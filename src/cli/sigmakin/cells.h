@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Its text is without a CSV writer's quotes. */
+/* A cell's text leaves out the quotes that a CSV writer may have put around it. */
 typedef struct {
   char *text;
   size_t length;

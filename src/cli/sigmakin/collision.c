@@ -12,7 +12,7 @@
 
 enum { DEFAULT_SEED = 1 };
 
-/* Each is the library's option of the same name. */
+/* Whether a flag is passed on as the library's option of the same name. */
 static bool is_option(const char *name) {
   static const char *const options[] = {"sqrts",  "beams",     "pdf", "scale",
                                         "alphas", "alphas-mz", "cut", "phase-space"};
@@ -37,12 +37,12 @@ uint64_t parse_whole(const char *flag, const char *text, uint64_t least) {
   return number;
 }
 
-uint64_t run_seed(const Arguments *arguments) {
+uint64_t run_seed(const CommandArguments *arguments) {
   const char *text = flag_value(arguments, "seed");
   return text ? parse_whole("seed", text, 0) : DEFAULT_SEED;
 }
 
-double run_accuracy(const Arguments *arguments) {
+double run_accuracy(const CommandArguments *arguments) {
   const char *text = flag_value(arguments, "accuracy");
   if (!text)
     return 0;
@@ -59,16 +59,16 @@ static void print_new_warnings(CollisionRun *run) {
     print_warning(text);
 }
 
-void collision_run_start(CollisionRun *run, const Arguments *arguments) {
+void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
   *run = (CollisionRun){0};
   OptionList kernel = kernel_options(&arguments->kernel);
   char **options =
-      allocate(KERNEL_FLAG_COUNT + (size_t)arguments->setting_count + 1, sizeof(char *));
+      allocate(KERNEL_FLAG_COUNT + (size_t)arguments->flag_value_count + 1, sizeof(char *));
   int count = 0;
   for (; kernel.at[count]; count++)
     options[count] = kernel.at[count];
-  for (const Setting *setting = arguments->settings;
-       setting < arguments->settings + arguments->setting_count; setting++)
+  for (const FlagValue *setting = arguments->flag_values;
+       setting < arguments->flag_values + arguments->flag_value_count; setting++)
     if (is_option(setting->name) &&
         asprintf(&options[count++], "%s=%s", setting->name, setting->value) < 0)
       die("out of memory");

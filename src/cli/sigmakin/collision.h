@@ -8,11 +8,11 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* Digits, or a number such as 1e6 that is whole. Dies unless it lies from `least` to 2^64 - 1. */
+/* Parses digits, or a whole number such as 1e6. Dies unless it lies from `least` to 2^64 - 1. */
 uint64_t parse_whole(const char *flag, const char *text, uint64_t least);
 
-uint64_t run_seed(const Arguments *arguments);
-double run_accuracy(const Arguments *arguments); /* 0 if it is not given */
+uint64_t run_seed(const CommandArguments *arguments);
+double run_accuracy(const CommandArguments *arguments); /* 0 if it is not given */
 
 typedef struct {
   sk_collision *collision;
@@ -20,7 +20,7 @@ typedef struct {
   ProgressBar bar;
 } CollisionRun;
 
-void collision_run_start(CollisionRun *run, const Arguments *arguments);
+void collision_run_start(CollisionRun *run, const CommandArguments *arguments);
 
 /* Prints the job's warnings, and dies if it has failed. */
 void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error);
@@ -30,7 +30,7 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
                          double error);
 json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma, double error);
 
-/* Also frees them. */
+/* Prints the JSON object, and frees it. */
 void print_facts(FILE *stream, json_t *facts);
 
 #endif

@@ -14,7 +14,7 @@ enum { NO_COMPONENT = -1, NO_NUMBER = -1 };
 typedef struct {
   int component; /* 0 for E, and then px, py and pz */
   long number;   /* of the particle */
-} Name;
+} ColumnName;
 
 /* In "e_px" and "px_e", the e is the particle, so the names of the momenta come first. */
 static int component_of(const char *word, size_t length, int so_far) {
@@ -25,8 +25,8 @@ static int component_of(const char *word, size_t length, int so_far) {
   return so_far;
 }
 
-static Name read_name(Cell cell) {
-  Name name = {NO_COMPONENT, NO_NUMBER};
+static ColumnName read_name(Cell cell) {
+  ColumnName name = {NO_COMPONENT, NO_NUMBER};
   for (size_t at = 0, length; at < cell.length; at += length ? length : 1) {
     const char *word = cell.text + at;
     if ((length = strspn(word, "0123456789")) > 0) {
@@ -41,9 +41,11 @@ static Name read_name(Cell cell) {
   return name;
 }
 
-/* Counts a component's legs in the order of their numbers, if each has its own, and else in that of
- * the columns. Returns false unless there is one column for each leg. */
-static bool place_component(const Name *names, int count, int component, int legs, int *places) {
+/* Assigns the columns of one component, such as px, to the legs. They go by the numbers in their
+ * names if those all differ, and else from left to right. Returns false unless there is one column
+ * for each leg. */
+static bool place_component(const ColumnName *names, int count, int component, int legs,
+                            int *places) {
   int *own = allocate((size_t)count, sizeof *own), found = 0;
   for (int column = 0; column < count; column++)
     if (names[column].component == component)
@@ -70,8 +72,8 @@ static int count_cells(char *line) {
 }
 
 /* The places are all UNUSED_COLUMN. */
-static Columns make_columns(int count) {
-  const Columns columns = {count, allocate((size_t)count, sizeof(int))};
+static ColumnMap make_columns(int count) {
+  const ColumnMap columns = {count, allocate((size_t)count, sizeof(int))};
   for (int column = 0; column < count; column++)
     columns.places[column] = UNUSED_COLUMN;
   return columns;
@@ -84,15 +86,15 @@ static void join_words(char *heading) {
       *space = '_';
 }
 
-void columns_read_names(Columns *columns, char *heading, int legs) {
+void columns_read_names(ColumnMap *columns, char *heading, int legs) {
   join_words(heading);
-  Name *names = allocate((size_t)count_cells(heading), sizeof *names);
+  ColumnName *names = allocate((size_t)count_cells(heading), sizeof *names);
   int count = 0;
   for (Cell cell; cell_next(&heading, &cell);)
     if (*cell.text != '[' && *cell.text != '(') /* else it is the last name's unit */
       names[count++] = read_name(cell);
   if (count >= 4 * legs) {
-    Columns named = make_columns(count);
+    ColumnMap named = make_columns(count);
     bool complete = true;
     for (int component = 0; component < 4; component++)
       complete &= place_component(names, count, component, legs, named.places);
@@ -103,8 +105,8 @@ void columns_read_names(Columns *columns, char *heading, int legs) {
   free(names);
 }
 
-/* Whether a row with one cell too many has it in front, as pandas and R write their index. Without
- * names, that shows in the second being an energy, where it else would be px. */
+/* Whether the extra cell of a row is an index in front, as pandas and R write one. Without column
+ * names, the sign of an index is that the second cell looks like an energy and not like px. */
 static bool starts_with_index(char *row, bool is_named) {
   double x[5];
   for (int k = 0; k < (is_named ? 1 : 5); k++) {
@@ -116,11 +118,11 @@ static bool starts_with_index(char *row, bool is_named) {
          (is_named || (x[1] > 0 && x[1] >= 0.999 * fmax(fabs(x[2]), fmax(fabs(x[3]), fabs(x[4])))));
 }
 
-void columns_fit_row(Columns *columns, char *row, int legs) {
+void columns_fit_row(ColumnMap *columns, char *row, int legs) {
   const bool is_named = columns->count > 0;
   const int width = is_named ? columns->count : 4 * legs;
   const int index = count_cells(row) == width + 1 && starts_with_index(row, is_named);
-  const Columns fitted = make_columns(index + width);
+  const ColumnMap fitted = make_columns(index + width);
   for (int column = 0; column < width; column++)
     fitted.places[index + column] = is_named ? columns->places[column] : column;
   free(columns->places);

@@ -4,14 +4,14 @@
 
 #include "cli/sigmakin/arguments.h"
 
-void command_eval(sk_plan *plan, const Arguments *arguments);
-void command_explain(sk_plan *plan, const Arguments *arguments);
-void command_emit(sk_plan *plan, const Arguments *arguments);
-void command_export(sk_plan *plan, const Arguments *arguments);
-void command_tune(sk_plan *plan, const Arguments *arguments);
-void command_card(const Arguments *arguments);
-void command_xsec(const Arguments *arguments);
-void command_generate(const Arguments *arguments);
-void command_reweight(const Arguments *arguments);
+void command_eval(sk_plan *plan, const CommandArguments *arguments);
+void command_explain(sk_plan *plan, const CommandArguments *arguments);
+void command_emit(sk_plan *plan, const CommandArguments *arguments);
+void command_export(sk_plan *plan, const CommandArguments *arguments);
+void command_tune(sk_plan *plan, const CommandArguments *arguments);
+void command_card(const CommandArguments *arguments);
+void command_xsec(const CommandArguments *arguments);
+void command_generate(const CommandArguments *arguments);
+void command_reweight(const CommandArguments *arguments);
 
 #endif

@@ -15,10 +15,10 @@ typedef struct {
   uint64_t lines[BLOCK_EVENTS];
   double values[BLOCK_EVENTS];
   double momenta[];
-} Block;
+} EventBlock;
 
 /* Returns false once the file has ended. */
-static bool read_block(Rows *rows, const sk_plan *plan, Block *block) {
+static bool read_block(Rows *rows, const sk_plan *plan, EventBlock *block) {
   const int legs = sk_plan_describe(plan)->legs;
   /* Someone who types a row waits for its value. */
   const size_t capacity = lines_are_typed(&rows->lines) ? 1 : BLOCK_EVENTS;
@@ -34,7 +34,7 @@ static bool read_block(Rows *rows, const sk_plan *plan, Block *block) {
   return true;
 }
 
-static void print_values(const Rows *rows, sk_plan *plan, Block *block) {
+static void print_values(const Rows *rows, sk_plan *plan, EventBlock *block) {
   sk_error error;
   require(sk_evaluate(plan, block->events, block->momenta, block->values, &error), &error);
   for (size_t event = 0; event < block->events; event++) {
@@ -48,11 +48,11 @@ static void print_values(const Rows *rows, sk_plan *plan, Block *block) {
   flush_output();
 }
 
-void command_eval(sk_plan *plan, const Arguments *arguments) {
+void command_eval(sk_plan *plan, const CommandArguments *arguments) {
   Rows rows;
   rows_open(&rows, arguments->file, sk_plan_describe(plan)->legs);
   const size_t event_bytes = 4 * (size_t)sk_plan_describe(plan)->legs * sizeof(double);
-  Block *block = allocate(1, sizeof *block + BLOCK_EVENTS * event_bytes);
+  EventBlock *block = allocate(1, sizeof *block + BLOCK_EVENTS * event_bytes);
   bool more = true, any_event = false;
   while (more) {
     more = read_block(&rows, plan, block);

@@ -84,7 +84,7 @@ static void print_as_text(json_t *facts, const sk_plan_info *info) {
   }
 }
 
-void command_explain(sk_plan *plan, const Arguments *arguments) {
+void command_explain(sk_plan *plan, const CommandArguments *arguments) {
   const sk_plan_info *info = sk_plan_describe(plan);
   const bool on_gpu = info->warp_threads > 0;
   sk_error error;
@@ -100,7 +100,7 @@ void command_explain(sk_plan *plan, const Arguments *arguments) {
   json_decref(facts);
 }
 
-void command_emit(sk_plan *plan, const Arguments *arguments) {
+void command_emit(sk_plan *plan, const CommandArguments *arguments) {
   (void)arguments;
   const char *source;
   sk_error error;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void command_export(sk_plan *plan, const Arguments *arguments) {
+void command_export(sk_plan *plan, const CommandArguments *arguments) {
   const sk_plan_info *info = sk_plan_describe(plan);
   char *label = process_label(info->process);
   const char *given = flag_value(arguments, "name"), *name = given ? given : label;

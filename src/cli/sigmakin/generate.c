@@ -44,7 +44,7 @@ static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_
   print_facts(stream, facts);
 }
 
-void command_generate(const Arguments *arguments) {
+void command_generate(const CommandArguments *arguments) {
   const char *events = flag_value(arguments, "events");
   if (!events)
     die("generate needs a number of events, as in --events 10000");

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-/* Takes the value, and dies if it is NULL. */
+/* Adds a member to a JSON object, which then owns the value. Dies if the value is NULL. */
 void add_fact(json_t *facts, const char *key, json_t *value);
 
 /* For a path or a message, which need not be UTF-8: if it is not, all but ASCII becomes '?'. */

@@ -70,7 +70,7 @@ static int next_byte(const Lines *lines) {
   return EOF;
 }
 
-/* Not gzgets, which knows no lone CR and hides a zero byte. */
+/* gzgets would not end a line at a lone CR, and would hide a zero byte. */
 char *lines_next(Lines *lines) {
   lines->number++;
   int c = next_byte(lines);

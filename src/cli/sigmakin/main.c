@@ -1,4 +1,4 @@
-/* sigmakin: its commands, and their flags. */
+/* The sigmakin program: the table of its commands and their flags, and the dispatch to them. */
 #include "cli/common/devices.h"
 #include "cli/common/flags.h"
 #include "cli/common/program.h"
@@ -50,7 +50,7 @@ static const Flag tune_flags[] = {
     {'h', "help", NULL, "print this text"},
     {0}};
 
-/* xsec takes those after the first three. */
+/* xsec takes these flags too, except for the first three. */
 static const Flag generate_flags[] = {
     {FLAG_EVENTS, "events", "N", "how many, such as 10000 or 1e6"},
     {'o', "output", "FILE", "a Les Houches file, gzipped if the name ends in .gz"},
@@ -70,7 +70,7 @@ static const Flag generate_flags[] = {
     {'h', "help", NULL, "print this text"},
     {0}};
 
-/* Those with the name of a kernel flag take its place. */
+/* A flag here that has the name of a kernel flag, such as --card, replaces that flag. */
 static const Flag reweight_flags[] = {
     {FLAG_CARD, "card", "FILE", "a param card to reweight to; may be repeated"},
     {FLAG_FROM, "from", "FILE", "the card that made the events (default: the banner's)"},
@@ -91,8 +91,8 @@ typedef struct {
   bool reads_events; /* whether it takes the kernel flags, and finds the processes in its file */
   bool untuned;      /* whether its plan ignores any tuning file */
   bool collides;     /* whether it takes the kernel flags without a plan, and runs on all ranks */
-  void (*run)(sk_plan *plan, const Arguments *arguments);
-  void (*run_without_plan)(const Arguments *arguments); /* instead of `run` */
+  void (*run)(sk_plan *plan, const CommandArguments *arguments);
+  void (*run_without_plan)(const CommandArguments *arguments); /* instead of `run` */
 } Command;
 
 #define CUT_NAMES                                                                                  \
@@ -226,7 +226,8 @@ static const char *hint_for_extra(const Command *command, int previous_flag, con
 }
 
 /* `argv` starts at the command's name. */
-static KernelChoice parse(const Command *command, int argc, char **argv, Arguments *arguments) {
+static KernelChoice parse(const Command *command, int argc, char **argv,
+                          CommandArguments *arguments) {
   CommandLine line;
   command_line_start(&line, argc, argv, command->flags);
   const char *text = NULL;
@@ -248,7 +249,8 @@ static KernelChoice parse(const Command *command, int argc, char **argv, Argumen
     default:
       if (id == FLAG_PROCESS && flag_value(arguments, "process"))
         die("%s takes one --process: join several processes with ';'", command->name);
-      arguments->settings[arguments->setting_count++] = (Setting){flag_name(command, id), text};
+      arguments->flag_values[arguments->flag_value_count++] =
+          (FlagValue){flag_name(command, id), text};
     }
   }
   for (int index = 0; index < KERNEL_FLAG_COUNT; index++)
@@ -285,8 +287,8 @@ int main(int argc, char **argv) {
     die("%s runs as one process: start it without mpirun, or set SIGMAKIN_MPI=off to run each rank "
         "as a job of its own",
         command->name);
-  Setting settings[argc];
-  Arguments arguments = {.settings = settings};
+  FlagValue flag_values[argc];
+  CommandArguments arguments = {.flag_values = flag_values};
   KernelChoice kernel = parse(command, argc - 1, argv + 1, &arguments);
   const GpuFlag gpu_flag = kernel_gpu_flag(&kernel);
   if (!kernel.values[KERNEL_BACKEND] && gpu_flag.name)

@@ -43,7 +43,8 @@ bool progress_show(const sk_progress *progress, void *context) {
     bar->last_drawn = now;
   }
   progress_log_stage(progress->stage, done);
-  /* If only another rank has had a signal, this tells the first, which says what is kept. */
+  /* A rank that has had a signal stops the job. That informs rank 0, which may have had none, and
+   * which prints what work is kept. */
   return ranks_world().rank == 0 || !watcher_has_signal();
 }
 

@@ -13,7 +13,7 @@ static const char *const option_flags[] = {"process", "spacelike-widths", "helic
 
 enum { OPTION_FLAGS = sizeof option_flags / sizeof *option_flags };
 
-static void list_options(const Arguments *arguments, char **options) {
+static void list_options(const CommandArguments *arguments, char **options) {
   const OptionList of_kernel = kernel_options(&arguments->kernel);
   for (char *const *option = of_kernel.at; *option; option++)
     *options++ = *option;
@@ -76,12 +76,12 @@ static void print_json(FILE *stream, const sk_reweight_job *job) {
   print_facts(stream, facts);
 }
 
-void command_reweight(const Arguments *arguments) {
-  const char **cards = allocate((size_t)arguments->setting_count + 1, sizeof *cards);
+void command_reweight(const CommandArguments *arguments) {
+  const char **cards = allocate((size_t)arguments->flag_value_count + 1, sizeof *cards);
   size_t count = 0;
-  for (int k = 0; k < arguments->setting_count; k++)
-    if (strcmp(arguments->settings[k].name, "card") == 0)
-      cards[count++] = arguments->settings[k].value;
+  for (int k = 0; k < arguments->flag_value_count; k++)
+    if (strcmp(arguments->flag_values[k].name, "card") == 0)
+      cards[count++] = arguments->flag_values[k].value;
   if (!count)
     die("reweight needs a card to reweight to, as in --card new.dat");
   const char *output = output_path(flag_value(arguments, "output"));

@@ -47,7 +47,8 @@ static char *find_comment(char *line) {
   return mark - quoted;
 }
 
-/* Takes a heading above the first row, or that heading again, as files get concatenated. */
+/* Accepts a heading above the first row, and repeats of it further down, as concatenated files
+ * have. */
 static bool take_heading(Rows *rows, char *line) {
   if (rows->has_row)
     return rows->heading && strcmp(line, rows->heading) == 0;

@@ -9,8 +9,8 @@ typedef struct {
   Lines lines;
   int legs;
   bool has_row;
-  Columns columns; /* until the first row, those that a heading names */
-  char *heading;   /* the last one above the first row, or NULL */
+  ColumnMap columns; /* until the first row, those that a heading names */
+  char *heading;     /* the last one above the first row, or NULL */
 } Rows;
 
 /* The path "-" is standard input. */

@@ -13,7 +13,7 @@ typedef struct {
   FILE *stream;
   json_t *trials;
   double seconds;
-} Progress;
+} TuneLog;
 
 static double parse_seconds(const char *text) {
   char *end;
@@ -47,7 +47,7 @@ static void record(json_t *trials, const sk_trial *trial) {
 }
 
 static bool show(const sk_trial *trial, void *context) {
-  Progress *progress = context;
+  TuneLog *progress = context;
   const sk_plan_info *info = progress->info;
   FILE *stream = progress->stream;
   if (trial->number == 0)
@@ -79,7 +79,7 @@ static void print_summary(const sk_tune_job *job) {
   printf("stored in      %s\n", job->file);
 }
 
-static void print_json(const sk_tune_job *job, const Progress *progress) {
+static void print_json(const sk_tune_job *job, const TuneLog *progress) {
   json_t *facts = json_object();
   add_fact(facts, "process", json_string(progress->info->process));
   add_fact(facts, "backend", json_string(progress->info->backend));
@@ -101,10 +101,10 @@ static void print_json(const sk_tune_job *job, const Progress *progress) {
   json_decref(facts);
 }
 
-void command_tune(sk_plan *plan, const Arguments *arguments) {
-  Progress progress = {.info = sk_plan_describe(plan),
-                       .stream = arguments->json ? stderr : stdout,
-                       .trials = json_array()};
+void command_tune(sk_plan *plan, const CommandArguments *arguments) {
+  TuneLog progress = {.info = sk_plan_describe(plan),
+                      .stream = arguments->json ? stderr : stdout,
+                      .trials = json_array()};
   sk_tune_job job = {.size = sizeof job, .progress = show, .context = &progress};
   const char *seconds = flag_value(arguments, "seconds");
   const char *candidates = flag_value(arguments, "candidates");

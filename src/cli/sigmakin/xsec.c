@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-void command_xsec(const Arguments *arguments) {
+void command_xsec(const CommandArguments *arguments) {
   CollisionRun run;
   sk_xsec_job job = {.size = sizeof job,
                      .seed = run_seed(arguments),
