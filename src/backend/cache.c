@@ -1,5 +1,6 @@
-/* An entry is one file: payload, key, trailer. It is made in a folder of its own under work/ and
- * gets its name in one step, so readers need no lock. */
+/* Finds and stores the cache's entries. An entry is one file: the payload, the key and a trailer.
+ * It is written in a private folder under work/ and then gets its name atomically, so that readers
+ * need no lock. */
 #include "backend/cache.h"
 
 #include "support/error.h"
@@ -31,16 +32,17 @@ static sk_status unusable(const char *folder, sk_error *error) {
 
 typedef struct {
   Path path;     /* empty if there is no home */
-  bool is_named; /* the user has chosen it, so no other may stand in for it */
-} Location;
+  bool is_named; /* the user chose this folder, so there is no fallback */
+} CacheLocation;
 
-static sk_status locate(Location *location, sk_error *error) {
+static sk_status locate(CacheLocation *location, sk_error *error) {
   const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
   Path usual = {""};
   if (home && *home && !path_format(&usual, "%s/.cache", home))
     return unusable(home, error);
-  /* Desktops spell out the default, and batch jobs inherit that. */
-  *location = (Location){.is_named = base && *base && strcmp(base, usual.text) != 0};
+  /* An XDG_CACHE_HOME that equals the default does not count as the user's choice: desktops set it
+   * so, and batch jobs inherit it on nodes where HOME is not writable. */
+  *location = (CacheLocation){.is_named = base && *base && strcmp(base, usual.text) != 0};
   if (!location->is_named)
     base = usual.text;
   /* A compiler must not take a relative path for an option. */
@@ -49,8 +51,8 @@ static sk_status locate(Location *location, sk_error *error) {
   return SK_OK;
 }
 
-/* The folder for new entries, with its work/ ready. */
-static sk_status find_writable(const Location *location, Path *folder, sk_error *error) {
+/* Chooses the folder for new entries, and creates its work/. */
+static sk_status find_writable(const CacheLocation *location, Path *folder, sk_error *error) {
   *folder = location->path;
   if (*folder->text && work_prepare(folder->text))
     return SK_OK;
@@ -70,7 +72,7 @@ static sk_status find_writable(const Location *location, Path *folder, sk_error 
 
 /* ---- Entries */
 
-/* FNV-1a. It only names the file, which holds the whole key. */
+/* FNV-1a. The hash only names the file. The whole key is stored inside, and compared on reading. */
 static uint64_t key_hash(Bytes key) {
   uint64_t hash = 0xCBF29CE484222325U;
   for (size_t i = 0; i < key.size; i++)
@@ -109,8 +111,9 @@ static bool find_entry(const char *folder, const char *name, Bytes key, CacheEnt
   return path_format(&entry->path, "%s/%s", folder, name) && read_entry(key, entry);
 }
 
-/* A sound entry that another process has made meanwhile stays. That process may have loaded it, and
- * a network file system takes a replaced file away from the other machines that use it. */
+/* If another process has stored a valid entry meanwhile, that one is kept. The process may have
+ * loaded it, and a network file system takes a replaced file away from the other machines that use
+ * it. Only a damaged entry is replaced. */
 static bool write_entry(const char *scratch, Bytes key, CacheEntry *entry) {
   Trailer trailer = trailer_for(entry->payload, key);
   const Bytes parts[] = {entry->payload, key, {&trailer, sizeof trailer}};
@@ -130,13 +133,13 @@ static bool write_entry(const char *scratch, Bytes key, CacheEntry *entry) {
          rename(draft.text, entry->path.text) == 0;
 }
 
-static sk_status make_entry(const Recipe *recipe, const char *folder, const char *name,
+static sk_status make_entry(const Recipe *query, const char *folder, const char *name,
                             CacheEntry *entry, sk_error *error) {
   WorkFolder scratch;
   if (!work_folder_create(&scratch, folder, name))
     return unusable(folder, error);
-  sk_status status = recipe->make(recipe->context, scratch.path.text, &entry->payload, error);
-  if (status == SK_OK && !write_entry(scratch.path.text, recipe->key, entry)) {
+  sk_status status = query->make(query->context, scratch.path.text, &entry->payload, error);
+  if (status == SK_OK && !write_entry(scratch.path.text, query->key, entry)) {
     status = unusable(folder, error);
     free(entry->payload.data);
     entry->payload = (Bytes){0};
@@ -145,31 +148,31 @@ static sk_status make_entry(const Recipe *recipe, const char *folder, const char
   return status;
 }
 
-sk_status cache_obtain(const Recipe *recipe, CacheEntry *entry, sk_error *error) {
-  Location location = {.is_named = true};
-  if (!recipe->folder)
+sk_status cache_obtain(const Recipe *query, CacheEntry *entry, sk_error *error) {
+  CacheLocation location = {.is_named = true};
+  if (!query->folder)
     TRY(locate(&location, error));
-  else if (!path_format(&location.path, "%s", recipe->folder))
-    return unusable(recipe->folder, error);
+  else if (!path_format(&location.path, "%s", query->folder))
+    return unusable(query->folder, error);
   char name[64];
-  snprintf(name, sizeof name, "%016" PRIx64 "-%s", key_hash(recipe->key), recipe->kind);
-  if (*location.path.text && find_entry(location.path.text, name, recipe->key, entry))
+  snprintf(name, sizeof name, "%016" PRIx64 "-%s", key_hash(query->key), query->kind);
+  if (*location.path.text && find_entry(location.path.text, name, query->key, entry))
     return SK_OK;
 
   Path folder;
   TRY(find_writable(&location, &folder, error));
   WorkLock lock;
   work_lock_take(&lock, folder.text, name);
-  const sk_status status = find_entry(folder.text, name, recipe->key, entry)
+  const sk_status status = find_entry(folder.text, name, query->key, entry)
                                ? SK_OK
-                               : make_entry(recipe, folder.text, name, entry, error);
+                               : make_entry(query, folder.text, name, entry, error);
   work_lock_drop(&lock);
   work_remove_abandoned(folder.text);
   return status;
 }
 
 sk_status cache_scratch_create(WorkFolder *scratch, sk_error *error) {
-  Location location;
+  CacheLocation location;
   Path folder;
   TRY(locate(&location, error));
   TRY(find_writable(&location, &folder, error));

@@ -5,24 +5,27 @@
 #include "backend/cache_work.h"
 #include "sigmakin.h"
 
+/* Names an entry, and says how to make it if it is missing. */
 typedef struct {
   const char *kind; /* the entry's file name ends in it */
   Bytes key;        /* everything that the payload depends on */
-  /* Allocates the payload. `folder` is empty, its own, and removed afterwards. */
+  /* Makes the payload with malloc. `folder` is an empty working folder, which is removed
+   * afterwards. */
   sk_status (*make)(void *context, const char *folder, Bytes *payload, sk_error *error);
   void *context;
-  const char *folder; /* a scratch cache, to keep the entry there; or NULL */
+  const char *folder; /* the scratch cache to use, or NULL for the user's cache */
 } Recipe;
 
 typedef struct {
   Path path;     /* the file starts with the payload, so a shared object loads from it */
-  Bytes payload; /* to be freed */
+  Bytes payload; /* the caller frees it */
 } CacheEntry;
 
-/* Gives the recipe's entry, making it first if it is missing or damaged. */
-sk_status cache_obtain(const Recipe *recipe, CacheEntry *entry, sk_error *error);
+/* Gives the entry, after making it if it is missing or damaged. */
+sk_status cache_obtain(const Recipe *query, CacheEntry *entry, sk_error *error);
 
-/* A cache for entries that are not worth keeping. The caller ends it with work_folder_remove. */
+/* Creates a temporary cache for entries that are not worth keeping, such as the kernels that the
+ * tuner tries. The caller removes it with work_folder_remove. */
 sk_status cache_scratch_create(WorkFolder *scratch, sk_error *error);
 
 #endif

@@ -1,5 +1,6 @@
-/* A folder's name is ENTRY.MACHINE.PID.RANDOM. On the same machine, the process number tells
- * whether the folder is still in use. From another, only its age does. */
+/* Locks and working folders under the cache's work/. A folder is named ENTRY.MACHINE.PID.RANDOM. On
+ * the machine that made it, the process ID tells whether it is still in use. Other machines can
+ * only go by its age. */
 #include "backend/cache_work.h"
 
 #include <dirent.h>
@@ -19,8 +20,8 @@
 enum { ABANDONED_AFTER_SECONDS = 7 * 24 * 3600 };
 
 bool work_prepare(const char *cache) {
-  Path work;         /* with the dot, it must be a folder */
-  unfinished_lock(); /* or a scratch cache that sk_abandon has removed could come back */
+  Path work;         /* the final "/." makes access fail unless work is a folder */
+  unfinished_lock(); /* else this could recreate a cache that sk_abandon has removed */
   const bool ready = path_format(&work, "%s/work/.", cache) && folder_create(work.text) &&
                      access(work.text, W_OK) == 0;
   unfinished_unlock();
@@ -51,7 +52,8 @@ void work_lock_take(WorkLock *lock, const char *cache, const char *name) {
     open_lock(lock);
     if (lock->file < 0)
       return;
-    /* A holder removes the file as it leaves, and a lock on the removed file excludes nobody. */
+    /* The holder unlinks the file when it is done, and a lock on an unlinked file excludes nobody.
+     * In that case, open the file anew. */
     if (flock(lock->file, LOCK_EX) == 0 ? still_has_its_name(lock->file, lock->path.text)
                                         : errno != EINTR)
       return;
@@ -87,8 +89,8 @@ typedef struct {
   char text[40];
 } MachineName;
 
-/* Names the processes that share this one's numbering: those on this host, since its last start,
- * and in this container. Empty if the system does not tell. */
+/* Identifies the scope within which process IDs are unique: this host, this boot and this PID
+ * namespace. The name is empty if the system does not tell. */
 static MachineName machine_name(void) {
   MachineName name = {""};
   char boot[64] = "", host[256] = "";

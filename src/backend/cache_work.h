@@ -1,5 +1,6 @@
-/* A cache's folder work/, where entries are made. On a cluster, a lock may hold on one node only or
- * not at all, so locks here only spare repeated work, and nothing else relies on them. */
+/* The cache's folder work/, where entries are made. On a cluster, a file lock may hold on one node
+ * only or not at all. So the locks here only save repeated work, and correctness never depends on
+ * them. */
 #ifndef SIGMAKIN_BACKEND_CACHE_WORK_H
 #define SIGMAKIN_BACKEND_CACHE_WORK_H
 
@@ -12,15 +13,16 @@ bool work_prepare(const char *cache);
 
 typedef struct {
   Path path;
-  int file; /* -1 if it could not be made */
+  int file; /* -1 if the lock file could not be created */
   Unfinished unfinished;
 } WorkLock;
 
-/* Waits for any other process that is making the entry `name`, where the file system can tell. */
+/* Waits until no other process is making the entry `name`, as far as the file system's locks can
+ * tell. */
 void work_lock_take(WorkLock *lock, const char *cache, const char *name);
 void work_lock_drop(const WorkLock *lock);
 
-/* A folder that one call has to itself. */
+/* A temporary folder that belongs to one call. */
 typedef struct {
   Path path;
   Unfinished unfinished;
@@ -30,7 +32,7 @@ typedef struct {
 bool work_folder_create(WorkFolder *folder, const char *cache, const char *name);
 void work_folder_remove(const WorkFolder *folder);
 
-/* Removes what killed processes have left. */
+/* Removes the locks and folders that killed processes have left behind. */
 void work_remove_abandoned(const char *cache);
 
 #endif

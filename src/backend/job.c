@@ -1,3 +1,4 @@
+/* The shapes of the arrays that a compiled kernel reads and writes. */
 #include "backend/backend.h"
 
 int kernel_momentum_numbers(const Kernel *kernel) {

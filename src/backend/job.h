@@ -1,4 +1,4 @@
-/* Events in the caller's arrays, as a back end gets them. */
+/* A job is one call's events, in the caller's own arrays, as a back end receives them. */
 #ifndef SIGMAKIN_BACKEND_JOB_H
 #define SIGMAKIN_BACKEND_JOB_H
 
@@ -12,10 +12,10 @@ typedef struct {
   u64 events;
   sk_place place;
   void *stream;
-  Paged array[JOB_ARRAYS]; /* one that is not wanted has its shape, but no data */
+  Paged array[JOB_ARRAYS]; /* an array that is not used has a shape, but no data */
 } Job;
 
-/* What a kernel takes. The breakdown must hold zeros. */
+/* The arrays of a compiled kernel. The kernel adds to the breakdown, which must start as zeros. */
 typedef struct {
   u64 events;
   Paged momenta, alpha_s, values, breakdown;
@@ -33,14 +33,16 @@ static inline bool same_shape(Paged a, Paged b) {
   return a.page == b.page && a.real_bytes == b.real_bytes;
 }
 
-/* The array from event `first` on. Unless that starts a page, the result ends with its page. */
+/* The part of an array from event `first` on. If `first` is in the middle of a page, the result is
+ * valid only up to the end of that page. */
 static inline Paged array_from(Paged array, u64 first) {
   if (array.data)
     array.data = (char *)array.data + paged_index(array, first, 0) * (u64)array.real_bytes;
   return array;
 }
 
-/* At most `most` events from `first` on, which starts a page. */
+/* The part of a job from event `first` on, with at most `most` events. `first` must start a
+ * page. */
 static inline Job job_part(const Job *job, u64 first, u64 most) {
   Job part = *job;
   part.events = job->events - first < most ? job->events - first : most;

@@ -1,4 +1,5 @@
-/* Between the caller's arrays and a kernel's, an event at a time, on the host or on a GPU. */
+/* Converts one event between the caller's arrays and a kernel's. The host and GPUs both compile
+ * it. */
 #include "lanes/layout.h"
 
 PORTABLE void convert_event(Paged to, u64 slot, Paged from, u64 event) {
@@ -6,9 +7,9 @@ PORTABLE void convert_event(Paged to, u64 slot, Paged from, u64 event) {
     paged_store(to, slot, number, paged_load(from, event, number));
 }
 
-/* Fills an event of `shares` from the breakdown's entries from `first` on, scaled to add up to
- * `total`. Entries that are all zero give zeros. */
-PORTABLE void share_event(Paged shares, Paged breakdown, int first, u64 event, double total) {
+/* Copies the event's breakdown from entry `first` on to `shares`, scaled so that they add up to
+ * `total`. If those entries add up to zero, the shares are zero. */
+PORTABLE void normalise_entries(Paged shares, Paged breakdown, int first, u64 event, double total) {
   if (!shares.data)
     return;
   double sum = 0;
@@ -19,8 +20,9 @@ PORTABLE void share_event(Paged shares, Paged breakdown, int first, u64 event, d
                 sum == 0 ? 0 : paged_load(breakdown, event, first + k) / sum * total);
 }
 
-PORTABLE void share_breakdown(Paged helicities, Paged flows, Paged breakdown, Paged values,
-                              u64 event) {
-  share_event(helicities, breakdown, 0, event, paged_load(values, event, 0));
-  share_event(flows, breakdown, helicities.width, event, 1);
+/* The helicities' shares add up to |M|^2, and the colour flows' to 1. */
+PORTABLE void normalise_breakdown(Paged helicities, Paged flows, Paged breakdown, Paged values,
+                                  u64 event) {
+  normalise_entries(helicities, breakdown, 0, event, paged_load(values, event, 0));
+  normalise_entries(flows, breakdown, helicities.width, event, 1);
 }

@@ -1,3 +1,4 @@
+/* Drives NVRTC or hiprtc, whose interfaces are alike, and keeps the results in the cache. */
 #include "backend/rtc.h"
 
 #include "backend/cache.h"
@@ -19,7 +20,7 @@ sk_status rtc_check(const Rtc *rtc, int code, sk_error *error) {
               : SK_OK;
 }
 
-/* The payload is the image and then its usage. */
+/* The cache's payload is the compiled image, followed by its GpuUsage. */
 static sk_status take_code(const Rtc *rtc, void *program, const char *log, Bytes *payload,
                            sk_error *error) {
   size_t size;
@@ -96,15 +97,15 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
   for (int i = 0; i < RTC_MAX_OPTIONS; i++)
     if (rtc->options[i])
       compilation.options[compilation.option_count++] = rtc->options[i];
-  Recipe recipe = {.kind = rtc->cache_kind,
-                   .make = make_image,
-                   .context = &compilation,
-                   .folder = job->cache_folder};
+  Recipe query = {.kind = rtc->cache_kind,
+                  .make = make_image,
+                  .context = &compilation,
+                  .folder = job->cache_folder};
   CacheEntry entry;
-  const sk_status status = make_key(&compilation, &recipe.key)
-                               ? cache_obtain(&recipe, &entry, error)
+  const sk_status status = make_key(&compilation, &query.key)
+                               ? cache_obtain(&query, &entry, error)
                                : FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  free(recipe.key.data);
+  free(query.key.data);
   TRY(status);
   *image = entry.payload.data;
   memcpy(usage, (char *)entry.payload.data + entry.payload.size - sizeof *usage, sizeof *usage);

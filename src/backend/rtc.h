@@ -7,12 +7,13 @@
 
 enum { RTC_MAX_OPTIONS = 8 };
 
-/* All -1 for code that the driver compiles further, such as PTX. */
+/* The resources that compiled code uses. All are -1 for PTX, which the driver has yet to
+ * compile. */
 typedef struct {
-  int registers;   /* of the kernel with the most */
-  int spill_bytes; /* of all functions */
+  int registers;   /* the most that any kernel of the module uses */
+  int spill_bytes; /* summed over all functions */
   int stack_bytes; /* spills, and arrays that could not stay in registers */
-  int warp;        /* the threads in a warp that the code is for */
+  int warp;        /* the warp size that the code was compiled for */
 } GpuUsage;
 
 #define GPU_USAGE_UNKNOWN ((GpuUsage){-1, -1, -1, -1})
@@ -30,11 +31,11 @@ typedef struct {
 
   GpuUsage (*usage)(const char *log, Bytes code);
   const char *cache_kind;
-  char name[64];      /* with its version */
-  char identity[256]; /* what else tells one build of it from another */
+  char name[64];      /* such as "NVRTC 12.4" */
+  char identity[256]; /* tells builds of one version apart, in the cache's key */
   char target_option[48];
-  const char *contraction_options[2];   /* by RtcJob.contract */
-  const char *options[RTC_MAX_OPTIONS]; /* the others; unused ones are NULL */
+  const char *contraction_options[2];   /* indexed by RtcJob.contract */
+  const char *options[RTC_MAX_OPTIONS]; /* further options; unused ones are NULL */
 } Rtc;
 
 typedef struct {
@@ -43,13 +44,13 @@ typedef struct {
   int header_count;
   const char *const *headers, *const *header_names;
   bool contract;            /* whether a * b + c may become one instruction */
-  const char *cache_folder; /* as in a Recipe */
+  const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
 } RtcJob;
 
-/* SK_OK for code 0; else the compiler's message. */
+/* Turns the compiler's return code into a status and a message. */
 sk_status rtc_check(const Rtc *rtc, int code, sk_error *error);
 
-/* Uses the cache. The caller frees the image. */
+/* Compiles the job, or finds it in the cache. The caller frees the image. */
 sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage *usage,
                       sk_error *error);
 

@@ -1,17 +1,19 @@
-/* Count, mean, spread and range of numbers, in parts that can be merged. */
+/* The count, mean, variance and range of an array of numbers, as partial results that can be
+ * merged. The host and GPUs both compile this file. */
 #ifndef SIGMAKIN_BACKEND_TALLY_H
 #define SIGMAKIN_BACKEND_TALLY_H
 
 #include "lanes/layout.h"
 
-/* The fields of sk_statistics, which device code cannot include. All zeros is empty. */
+/* The fields of sk_statistics, whose header device code cannot include. `abnormal` counts NaNs and
+ * infinities. A zeroed Tally is empty. */
 typedef struct {
   u64 count, abnormal, zeros;
   double mean, min, max, squared_deviations;
 } Tally;
 
-/* Of numbers first, first + stride, ... below end. The sums are taken about the first finite
- * number, so that a small spread about a large mean does not cancel. */
+/* Tallies the numbers at first, first + stride, ... below end. The sums are taken relative to the
+ * first finite number, so that a small spread about a large mean is not lost to cancellation. */
 PORTABLE Tally tally_numbers(Paged numbers, u64 first, u64 end, u64 stride) {
   Tally tally = {0, 0, 0, 0, 0, 0, 0};
   double origin = 0, sum = 0, squares = 0;

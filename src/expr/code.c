@@ -1,3 +1,4 @@
+/* Dead code elimination, and the counts that the cost models use. */
 #include "expr/code.h"
 
 #include "support/bits.h"
@@ -13,7 +14,7 @@ static bool has_effect(Op op) {
   return op == OP_STORE || op == OP_BREAKDOWN || op == OP_RESULT;
 }
 
-/* Constants and arguments are operands in memory, on every machine. */
+/* Constants and arguments need no register, since every target can take them as memory operands. */
 static bool takes_register(Op op) {
   return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && !has_effect(op);
 }

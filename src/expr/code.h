@@ -4,19 +4,19 @@
 
 #include "expr/graph.h"
 
-enum { SLOW_OPERATION = 8 }; /* what a division or a square root counts */
+enum { SLOW_OPERATION = 8 }; /* a division or a square root counts as this many operations */
 
 typedef struct {
-  ARRAY(Node) nodes; /* values index these; node 0 stands for zero */
+  ARRAY(Node) nodes; /* a Value is an index into these; node 0 stands for zero */
   const long double *constants;
   const char *const *notes;
   int operations;       /* an add, a multiply or a multiply-add counts 1 */
   int slow_operations;  /* divisions and square roots, which are in `operations` too */
-  int float_operations; /* of the adds, multiplies and multiply-adds */
+  int float_operations; /* those adds, multiplies and multiply-adds that are in float */
   int conversions;      /* between float and double */
   int loads, stores;    /* reals from and to the workspace */
-  int momenta, flips, long_constants; /* those that need all of a double's digits */
-  int peak_live;                      /* the most values that are computed and still needed */
+  int momenta, flips, long_constants; /* a long constant is one that a float cannot hold */
+  int peak_live;                      /* the most values that are live at once */
 } Code;
 
 /* Drops unused nodes, and moves each input to just before its first use. */

@@ -1,9 +1,11 @@
+/* The graph's constructors. Each puts its node in a canonical form, with sorted operands and the
+ * sign pulled out, so that b + a and -a - b both find the node of a + b. */
 #include "expr/graph.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static Value share(Graph *graph, Node node) {
+static Value intern(Graph *graph, Node node) {
   const int index = table_intern(graph->arena, &graph->shared, &node, sizeof node);
   if (index == graph->nodes.count)
     PUSH(graph->arena, graph->nodes, node);
@@ -15,12 +17,12 @@ static int sign(Value value) {
 }
 
 static Value arithmetic(Graph *graph, Op op, Value a, Value b, Value c) {
-  return share(graph, (Node){op, {a, b, c}, NO_COLUMN, 0, graph->type});
+  return intern(graph, (Node){op, {a, b, c}, NO_COLUMN, 0, graph->type});
 }
 
 Graph graph_create(Arena *arena) {
   Graph graph = {.arena = arena};
-  graph_note(&graph, NULL); /* takes index 0, which no value can name */
+  graph_note(&graph, NULL); /* occupies index 0, since the Value 0 means zero */
   graph_constant(&graph, 1);
   return graph;
 }
@@ -35,12 +37,12 @@ Value graph_constant(Graph *graph, long double number) {
     index++;
   if (index == graph->constants.count)
     PUSH(graph->arena, graph->constants, size);
-  const Value value = share(graph, (Node){OP_CONSTANT, {0}, NO_COLUMN, index, TYPE_DOUBLE});
+  const Value value = intern(graph, (Node){OP_CONSTANT, {0}, NO_COLUMN, index, TYPE_DOUBLE});
   return number < 0 ? -value : value;
 }
 
 Value graph_input(Graph *graph, Op op, int column, int offset) {
-  return share(graph, (Node){op, {0}, column, offset, graph->type});
+  return intern(graph, (Node){op, {0}, column, offset, graph->type});
 }
 
 Value graph_add(Graph *graph, Value a, Value b) {
@@ -85,40 +87,40 @@ Value graph_select(Graph *graph, Value test, Value if_negative, Value otherwise)
 Value graph_flip(Graph *graph, Value a, int column) {
   if (!a || column == NO_COLUMN)
     return a;
-  return sign(a) * share(graph, (Node){OP_FLIP, {abs(a)}, column, 0, graph->type});
+  return sign(a) * intern(graph, (Node){OP_FLIP, {abs(a)}, column, 0, graph->type});
 }
 
 Value graph_narrow(Graph *graph, Value low, Value high) {
   const int lead = sign(low ? low : high);
   const Node node = {OP_NARROW, {lead * low, lead * high}, NO_COLUMN, 0, TYPE_FLOAT};
-  return low || high ? lead * share(graph, node) : 0;
+  return low || high ? lead * intern(graph, node) : 0;
 }
 
 Value graph_widen(Graph *graph, Value a, int half) {
-  return a ? sign(a) * share(graph, (Node){OP_WIDEN, {abs(a)}, NO_COLUMN, half, TYPE_DOUBLE}) : 0;
+  return a ? sign(a) * intern(graph, (Node){OP_WIDEN, {abs(a)}, NO_COLUMN, half, TYPE_DOUBLE}) : 0;
 }
 
 Value graph_pack(Graph *graph, Value low, Value high) {
-  return share(graph, (Node){OP_PACK, {low, high}, NO_COLUMN, 0, TYPE_DOUBLE});
+  return intern(graph, (Node){OP_PACK, {low, high}, NO_COLUMN, 0, TYPE_DOUBLE});
 }
 
 Value graph_unpack(Graph *graph, Value a, int half) {
-  return share(graph, (Node){OP_UNPACK, {a}, NO_COLUMN, half, TYPE_FLOAT});
+  return intern(graph, (Node){OP_UNPACK, {a}, NO_COLUMN, half, TYPE_FLOAT});
 }
 
 void graph_store(Graph *graph, Value a, int column, int offset) {
-  share(graph, (Node){OP_STORE, {a}, column, offset, graph->type});
+  intern(graph, (Node){OP_STORE, {a}, column, offset, graph->type});
 }
 
 void graph_breakdown(Graph *graph, Value a, int column, int half) {
-  share(graph, (Node){OP_BREAKDOWN, {a}, column, half, graph->type});
+  intern(graph, (Node){OP_BREAKDOWN, {a}, column, half, graph->type});
 }
 
 void graph_result(Graph *graph, Value a, int half) {
-  share(graph, (Node){OP_RESULT, {a}, NO_COLUMN, half, graph->type});
+  intern(graph, (Node){OP_RESULT, {a}, NO_COLUMN, half, graph->type});
 }
 
 void graph_note(Graph *graph, const char *text) {
-  share(graph, (Node){OP_NOTE, {0}, NO_COLUMN, graph->notes.count, TYPE_DOUBLE});
+  intern(graph, (Node){OP_NOTE, {0}, NO_COLUMN, graph->notes.count, TYPE_DOUBLE});
   PUSH(graph->arena, graph->notes, text);
 }

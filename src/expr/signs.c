@@ -1,3 +1,4 @@
+/* Marks the nodes to negate, and then flips the signs of their terms and of their uses. */
 #include "expr/signs.h"
 
 #include <stdlib.h>
@@ -15,7 +16,8 @@ void signs_absorb(Arena *scratch, Code *code) {
   for (int index = 1; index < code->nodes.count; index++) {
     Value *in = nodes[index].in;
     for (int k = 0; k < 3; k++) {
-      const bool term = k != 1 || nodes[index].op == OP_ADD; /* b is else the second factor */
+      /* A product's sign goes into its first factor. */
+      const bool term = k != 1 || nodes[index].op == OP_ADD;
       if (negated[abs(in[k])] != (negated[index] && term))
         in[k] = -in[k];
     }

@@ -1,10 +1,12 @@
-/* Arithmetic negates its operands for nothing, but a store cannot. */
+/* Removes negations before stores. Arithmetic can negate an operand for free, but a store
+ * cannot. */
 #ifndef SIGMAKIN_EXPR_SIGNS_H
 #define SIGMAKIN_EXPR_SIGNS_H
 
 #include "expr/code.h"
 
-/* Lets each sum or product that is stored negated compute its own negative. */
+/* Where a sum or product is stored negated, changes it to compute the negative, and adjusts its
+ * other users. */
 void signs_absorb(Arena *scratch, Code *code);
 
 #endif

@@ -1,3 +1,5 @@
+/* Allocates registers in one pass over the order, and folds loads into memory operands as it
+ * goes. */
 #include "simd/allocate.h"
 
 #include <limits.h>
@@ -7,17 +9,18 @@ enum { NEVER = INT_MAX / 4, NO_REGISTER = -1, NOT_LOADED = -1 };
 typedef struct {
   int reg;
   int next_use;
-  Address home; /* where memory has it, if anywhere */
+  Address home; /* where the value is in memory, if it is */
   bool spilled;
-  /* While a load has served one instruction only, it can still become its memory operand. */
+  /* The instruction that loaded the value, and the one that used it. As long as there is only one
+   * user, the load can still become that user's memory operand. */
   int load, user;
-} Whereabouts;
+} ValueLocation;
 
 typedef struct {
   Arena *arena;
   VectorUnit unit;
-  Whereabouts *values;
-  int holder[MOST_REGISTERS]; /* a node, or 0 */
+  ValueLocation *values;
+  int holder[MOST_REGISTERS]; /* the node in each register, or 0 */
   Integers free_slots;
   Listing listing;
   int now;
@@ -51,8 +54,9 @@ static bool can_be_operand(const Allocator *allocator, Address address) {
   return allocator->unit.wide || !base_is_scalar(address.base);
 }
 
-/* Turns a load with a single user into that user's operand, and leaves a copy onto itself. */
-static void fold_load(Allocator *allocator, const Whereabouts *value) {
+/* Turns a load with a single user into that user's memory operand. The load becomes a copy of a
+ * register to itself, which drop_idle_copies removes. */
+static void fold_load(Allocator *allocator, const ValueLocation *value) {
   Instruction *load = &allocator->listing.instructions.at[value->load];
   Instruction *user = &allocator->listing.instructions.at[value->user];
   int position = 0;
@@ -72,7 +76,7 @@ static void fold_load(Allocator *allocator, const Whereabouts *value) {
   *load = (Instruction){SIMD_COPY, .out = load->out, .in = {load->out, NO_OPERAND, NO_OPERAND}};
 }
 
-static void release(Allocator *allocator, Whereabouts *value) {
+static void release(Allocator *allocator, ValueLocation *value) {
   if (value->load != NOT_LOADED)
     fold_load(allocator, value);
   allocator->holder[value->reg] = 0;
@@ -80,7 +84,7 @@ static void release(Allocator *allocator, Whereabouts *value) {
   value->load = NOT_LOADED;
 }
 
-static void spill(Allocator *allocator, Whereabouts *value) {
+static void spill(Allocator *allocator, ValueLocation *value) {
   if (value->home.base || value->next_use == NEVER)
     return;
   Integers *slots = &allocator->free_slots;
@@ -93,14 +97,15 @@ static void spill(Allocator *allocator, Whereabouts *value) {
           SIMD_STORE, 0, NO_OPERAND, {value->reg, NO_OPERAND, NO_OPERAND}, .address = value->home});
 }
 
-/* An empty register, or the one whose value is needed last. One that needs no store goes sooner. */
+/* An empty register, or else the one whose value is needed last. A value that is in memory already
+ * counts as three times as far away, since evicting it costs no store. */
 static int cheapest_register(const Allocator *allocator) {
   int best = 0;
   int farthest = -1;
   for (int reg = 0; reg < allocator->unit.registers; reg++) {
     if (!allocator->holder[reg])
       return reg;
-    const Whereabouts *value = &allocator->values[allocator->holder[reg]];
+    const ValueLocation *value = &allocator->values[allocator->holder[reg]];
     const int distance = (value->next_use - allocator->now) * (value->home.base ? 3 : 1);
     if (distance > farthest) {
       farthest = distance;
@@ -118,7 +123,7 @@ static void vacate(Allocator *allocator, int reg) {
 }
 
 static void load(Allocator *allocator, int node) {
-  Whereabouts *value = &allocator->values[node];
+  ValueLocation *value = &allocator->values[node];
   const int reg = cheapest_register(allocator);
   vacate(allocator, reg);
   allocator->holder[reg] = node;
@@ -129,12 +134,12 @@ static void load(Allocator *allocator, int node) {
                SIMD_LOAD, 0, reg, {IN_MEMORY, NO_OPERAND, NO_OPERAND}, .address = value->home});
 }
 
-/* Of the inputs in memory that are not needed again, one is left there. An FMA overwrites a factor
- * or its addend alike, so any will do. */
+/* Picks an input to be the memory operand: one that is not in a register, and is not needed again.
+ * For an FMA any of the three will do, since the instruction has a form for each. */
 static int choose_memory_operand(const Allocator *allocator, const SimdNode *node,
                                  const int *next_uses) {
   for (int k = 0; k < 3; k++) {
-    const Whereabouts *value = &allocator->values[node->in[k]];
+    const ValueLocation *value = &allocator->values[node->in[k]];
     if (node->in[k] && value->reg == NO_REGISTER && next_uses[k] == NEVER &&
         node->in[k] != node->in[(k + 1) % 3] && node->in[k] != node->in[(k + 2) % 3] &&
         takes_memory(node->op, k) && can_be_operand(allocator, value->home))
@@ -143,11 +148,12 @@ static int choose_memory_operand(const Allocator *allocator, const SimdNode *nod
   return NO_OPERAND;
 }
 
-/* The register for the result, whose old value is saved: best that of an input which ends here. */
+/* Picks the register for the result, preferably that of an input which dies here. Otherwise the
+ * register's old value is spilled. */
 static int choose_output(Allocator *allocator, const SimdNode *node) {
   int best = NO_REGISTER;
   for (int k = 0; k < 3; k++) {
-    const Whereabouts *value = &allocator->values[node->in[k]];
+    const ValueLocation *value = &allocator->values[node->in[k]];
     if (node->in[k] && value->reg != NO_REGISTER && value->next_use == NEVER &&
         (best == NO_REGISTER || value->load == NOT_LOADED))
       best = value->reg;
@@ -160,12 +166,13 @@ static int choose_output(Allocator *allocator, const SimdNode *node) {
   return best;
 }
 
-/* Makes an FMA's output one of its inputs, by a copy of the input least likely to stay. */
+/* An FMA overwrites one of its inputs. If the output register is none of them, this copies an input
+ * there, choosing the one that is most likely to be evicted. */
 static void tie_output(Allocator *allocator, const SimdNode *node, Instruction *fma) {
   int copied = 0;
   int farthest = -1;
   for (int k = 0; k < 3; k++) {
-    const Whereabouts *value = &allocator->values[node->in[k]];
+    const ValueLocation *value = &allocator->values[node->in[k]];
     if (fma->in[k] == fma->out)
       return;
     const int distance = value->load == NOT_LOADED ? 0 : value->next_use;
@@ -185,7 +192,7 @@ static void fetch_inputs(Allocator *allocator, const SimdNode *node, const int *
                          Instruction *instruction) {
   const int in_memory = choose_memory_operand(allocator, node, next_uses);
   for (int k = 0; k < 3; k++) {
-    Whereabouts *value = &allocator->values[node->in[k]];
+    ValueLocation *value = &allocator->values[node->in[k]];
     if (k == in_memory) {
       instruction->in[k] = IN_MEMORY;
       instruction->address = value->home;
@@ -206,7 +213,7 @@ static void fetch_inputs(Allocator *allocator, const SimdNode *node, const int *
 
 static void retire_inputs(Allocator *allocator, const SimdNode *node, int user) {
   for (int k = 0; k < 3; k++) {
-    Whereabouts *value = &allocator->values[node->in[k]];
+    ValueLocation *value = &allocator->values[node->in[k]];
     if (!simd_new_input(node, k))
       continue;
     value->user = value->user == NOT_LOADED ? user : value->user;
@@ -249,13 +256,13 @@ static void drop_idle_copies(Listing *listing) {
 Listing allocate_registers(Arena *arena, const SimdNodes *nodes, Integers order, VectorUnit unit) {
   Allocator allocator = {.arena = arena,
                          .unit = unit,
-                         .values = NEW(arena, Whereabouts, nodes->count),
+                         .values = NEW(arena, ValueLocation, nodes->count),
                          .listing.frame_vectors = FRAME_SPILLS};
   allocator.listing.instructions.capacity = 2 * nodes->count;
   allocator.listing.instructions.at = NEW(arena, Instruction, 2 * nodes->count);
   for (int index = 0; index < nodes->count; index++)
     allocator.values[index] =
-        (Whereabouts){NO_REGISTER, NEVER, nodes->at[index].address, .load = NOT_LOADED};
+        (ValueLocation){NO_REGISTER, NEVER, nodes->at[index].address, .load = NOT_LOADED};
   int(*next_uses)[3] = arena_allocate(arena, sizeof *next_uses * (size_t)order.count);
   for (int step = order.count - 1; step >= 0; step--) {
     const SimdNode *node = &nodes->at[order.at[step]];

@@ -1,3 +1,5 @@
+/* A random search over the list scheduler's weights. Each order gets its registers allocated, and
+ * is then timed on the pipeline model. */
 #include "simd/arrange.h"
 
 #include "simd/allocate.h"
@@ -9,16 +11,16 @@
 #include <stdint.h>
 #include <string.h>
 
-static const Tastes usual_tastes = {{[TASTE_MISS] = 1,
-                                     [TASTE_LOAD] = 1,
-                                     [TASTE_RELEASE] = 1,
-                                     [TASTE_FINISH] = 0.5F,
-                                     [TASTE_STALL] = 0.4F,
-                                     [TASTE_SLACK] = 3,
-                                     [TASTE_GUIDE] = 0.03F,
-                                     [TASTE_HEIGHT] = 0.02F,
-                                     [TASTE_DIVIDE] = 60,
-                                     [TASTE_START] = 0.3F}};
+static const PriorityWeights default_weights = {{[PRIORITY_MISS] = 1,
+                                                 [PRIORITY_LOAD] = 1,
+                                                 [PRIORITY_RELEASE] = 1,
+                                                 [PRIORITY_FINISH] = 0.5F,
+                                                 [PRIORITY_STALL] = 0.4F,
+                                                 [PRIORITY_SLACK] = 3,
+                                                 [PRIORITY_GUIDE] = 0.03F,
+                                                 [PRIORITY_HEIGHT] = 0.02F,
+                                                 [PRIORITY_DIVIDE] = 60,
+                                                 [PRIORITY_START] = 0.3F}};
 
 typedef struct {
   Arena *scratch;
@@ -27,33 +29,34 @@ typedef struct {
   uint64_t random;
   Integers best;
   double least;
-} Search;
+} OrderSearch;
 
-/* A guide, and the best tastes found for it. */
+/* A guiding order, the best weights found for it, and the cycles that they gave. */
 typedef struct {
   Integers guide;
-  Tastes tastes;
+  PriorityWeights weights;
   double cycles;
-} Lead;
+} GuidedOrder;
 
-/* From 0 to 1. */
-static float draw(Search *search) {
+/* A pseudo-random number from 0 to 1. */
+static float draw(OrderSearch *search) {
   search->random = search->random * 6364136223846793005U + 1442695040888963407U;
   return (float)(search->random >> 40U) / (1U << 24U);
 }
 
-/* Multiplies or divides some weights by up to 1 + spread. */
-static Tastes vary(Search *search, Tastes tastes, float share, float spread) {
-  for (int k = 0; k < TASTE_COUNT; k++) {
+/* With probability `chance`, multiplies or divides each weight by up to 1 + spread. */
+static PriorityWeights vary(OrderSearch *search, PriorityWeights weights, float chance,
+                            float spread) {
+  for (int k = 0; k < PRIORITY_COUNT; k++) {
     const float factor = 1 + spread * draw(search);
-    if (draw(search) < share)
-      tastes.weight[k] *= draw(search) < 0.5F ? factor : 1 / factor;
-    tastes.weight[k] = fminf(tastes.weight[k], 10000);
+    if (draw(search) < chance)
+      weights.weight[k] *= draw(search) < 0.5F ? factor : 1 / factor;
+    weights.weight[k] = fminf(weights.weight[k], 10000);
   }
-  return tastes;
+  return weights;
 }
 
-static double try_order(Search *search, Integers order) {
+static double try_order(OrderSearch *search, Integers order) {
   const Listing listing =
       allocate_registers(search->scratch, search->dependencies.nodes, order, search->unit);
   const double cycles = pipeline_cycles(search->scratch, &listing, search->unit);
@@ -65,57 +68,59 @@ static double try_order(Search *search, Integers order) {
   return cycles;
 }
 
-static void try_tastes(Search *search, Lead *lead, Tastes tastes) {
+static void try_weights(OrderSearch *search, GuidedOrder *guided, PriorityWeights weights) {
   const double cycles =
-      try_order(search, order_by_taste(search->scratch, &search->dependencies, lead->guide, &tastes,
-                                       search->unit.registers));
-  if (cycles <= lead->cycles)
-    *lead = (Lead){lead->guide, tastes, cycles};
+      try_order(search, order_by_priority(search->scratch, &search->dependencies, guided->guide,
+                                          &weights, search->unit.registers));
+  if (cycles <= guided->cycles)
+    *guided = (GuidedOrder){guided->guide, weights, cycles};
 }
 
-/* Stores that share inputs and fit in the registers are best computed together. Changes the mask
- * that groups them one bit at a time, from a single group and from one for each store. */
-static Lead choose_guide(Arena *arena, Search *search, int tries) {
+/* Finds the mask for order_by_groups. Stores are best computed together if they share inputs and
+ * fit in the registers. The search flips one bit of the mask at a time and keeps what helps,
+ * starting once from a group for each store and once from a single group. */
+static GuidedOrder choose_guide(Arena *arena, OrderSearch *search, int tries) {
   const SimdNodes *nodes = search->dependencies.nodes;
   unsigned all = 0;
   for (int index = 1, stores = 0; index < nodes->count; index++)
     all |= nodes->at[index].op == SIMD_STORE ? (unsigned)stores++ : 0;
   const int bits = bit_count(all);
-  Lead best = {.cycles = INFINITY};
+  GuidedOrder best = {.cycles = INFINITY};
   for (int start = 0; start < (all ? 2 : 1); start++) {
     unsigned mask = start ? 0 : all;
-    Lead lead = {.cycles = INFINITY};
+    GuidedOrder guided = {.cycles = INFINITY};
     for (int k = 0; k <= smaller(2 * bits, tries / 2); k++) {
       const unsigned changed = k ? mask ^ 1U << (k - 1) % bits : mask;
-      Lead other = {order_by_groups(search->scratch, nodes, changed), usual_tastes, INFINITY};
-      try_tastes(search, &other, usual_tastes);
-      mask = other.cycles < lead.cycles ? changed : mask;
-      lead.cycles = fmin(lead.cycles, other.cycles);
+      GuidedOrder other = {order_by_groups(search->scratch, nodes, changed), default_weights,
+                           INFINITY};
+      try_weights(search, &other, default_weights);
+      mask = other.cycles < guided.cycles ? changed : mask;
+      guided.cycles = fmin(guided.cycles, other.cycles);
     }
-    if (lead.cycles < best.cycles)
-      best = (Lead){order_by_groups(arena, nodes, mask), usual_tastes, lead.cycles};
+    if (guided.cycles < best.cycles)
+      best = (GuidedOrder){order_by_groups(arena, nodes, mask), default_weights, guided.cycles};
   }
   return best;
 }
 
 Listing arrange(Arena *arena, Arena *scratch, const SimdNodes *nodes, VectorUnit unit, int tries) {
-  Search search = {.scratch = scratch,
-                   .dependencies = dependencies_find(arena, nodes),
-                   .unit = unit,
-                   .best = order_by_groups(arena, nodes, 0),
-                   .least = INFINITY};
-  Lead lead = choose_guide(arena, &search, tries / 2);
+  OrderSearch search = {.scratch = scratch,
+                        .dependencies = dependencies_find(arena, nodes),
+                        .unit = unit,
+                        .best = order_by_groups(arena, nodes, 0),
+                        .least = INFINITY};
+  GuidedOrder guided = choose_guide(arena, &search, tries / 2);
   for (int k = 0; k < tries / 4; k++)
-    try_tastes(&search, &lead, vary(&search, usual_tastes, 1, 4));
+    try_weights(&search, &guided, vary(&search, default_weights, 1, 4));
   for (int k = 0; k < tries / 4; k++)
-    try_tastes(&search, &lead, vary(&search, lead.tastes, 0.4F, 1));
+    try_weights(&search, &guided, vary(&search, guided.weights, 0.4F, 1));
   /* The best order guides the last tries, which therefore change it only here and there. */
-  Lead polish = {search.best, lead.tastes, search.least};
+  GuidedOrder polish = {search.best, guided.weights, search.least};
   for (int k = 0; k < tries / 4; k++) {
-    Tastes tastes = vary(&search, lead.tastes, 1, 3);
-    tastes.weight[TASTE_GUIDE] *= 1 + 20 * draw(&search);
-    tastes.weight[TASTE_DIVIDE] *= draw(&search) < 0.8F ? 0 : 0.3F;
-    try_tastes(&search, &polish, tastes);
+    PriorityWeights weights = vary(&search, guided.weights, 1, 3);
+    weights.weight[PRIORITY_GUIDE] *= 1 + 20 * draw(&search);
+    weights.weight[PRIORITY_DIVIDE] *= draw(&search) < 0.8F ? 0 : 0.3F;
+    try_weights(&search, &polish, weights);
   }
   return allocate_registers(arena, nodes, search.best, unit);
 }

@@ -1,3 +1,4 @@
+/* A list scheduler for straight-line code, which weighs register pressure against stalls. */
 #include "simd/order.h"
 
 #include "support/bits.h"
@@ -32,7 +33,7 @@ Dependencies dependencies_find(Arena *arena, const SimdNodes *nodes) {
 }
 
 Integers order_by_groups(Arena *arena, const SimdNodes *nodes, unsigned mask) {
-  int *group = NEW(arena, int, nodes->count); /* the first that needs the node */
+  int *group = NEW(arena, int, nodes->count); /* the first group that needs the node */
   int stores = 0;
   for (int index = 1; index < nodes->count; index++)
     group[index] = nodes->at[index].op == SIMD_STORE ? (int)(stores++ & mask) : nodes->count - 1;
@@ -55,18 +56,18 @@ Integers order_by_groups(Arena *arena, const SimdNodes *nodes, unsigned mask) {
 
 typedef struct {
   int uses_left, inputs_left;
-  int rank;    /* in the guide */
-  int touched; /* the step of its last use, while it is thought to be in a register; else 0 */
-  float ready; /* the cycle in which its inputs are */
-  float bias;  /* the part of its score that never changes */
-  float pull;  /* its part in its users' scores */
-} Progress;
+  int rank;    /* the node's position in the guide */
+  int touched; /* the step of its last use if it is presumably in a register, else 0 */
+  float ready; /* the cycle in which its inputs are ready */
+  float bias;  /* the fixed part of its score; the lowest score is scheduled first */
+  float pull;  /* what it adds to the score of each of its users */
+} NodeState;
 
 typedef struct {
   const Dependencies *dependencies;
   const float *weight;
-  Progress *progress;
-  Integers candidates; /* by falling rank */
+  NodeState *states;
+  Integers candidates; /* the nodes whose inputs are scheduled, by falling rank */
   int held[MOST_REGISTERS], held_count, registers;
   int step;
   float clock;
@@ -75,65 +76,65 @@ typedef struct {
 static void add_candidate(Scheduler *scheduler, int index) {
   int *candidates = scheduler->candidates.at;
   int k = scheduler->candidates.count++;
-  for (; k && scheduler->progress[candidates[k - 1]].rank < scheduler->progress[index].rank; k--)
+  for (; k && scheduler->states[candidates[k - 1]].rank < scheduler->states[index].rank; k--)
     candidates[k] = candidates[k - 1];
   candidates[k] = index;
 }
 
-static void update_pull(const Scheduler *scheduler, Progress *value) {
+static void update_pull(const Scheduler *scheduler, NodeState *value) {
   const float *weight = scheduler->weight;
   if (!value->touched)
-    value->pull = weight[TASTE_MISS];
+    value->pull = weight[PRIORITY_MISS];
   else if (value->uses_left == 1)
-    value->pull = -weight[TASTE_RELEASE] - weight[TASTE_FINISH];
+    value->pull = -weight[PRIORITY_RELEASE] - weight[PRIORITY_FINISH];
   else
-    value->pull = -weight[TASTE_FINISH] / (float)larger(1, value->uses_left);
+    value->pull = -weight[PRIORITY_FINISH] / (float)larger(1, value->uses_left);
 }
 
 static void drop_held(Scheduler *scheduler, int k) {
-  Progress *value = &scheduler->progress[scheduler->held[k]];
+  NodeState *value = &scheduler->states[scheduler->held[k]];
   value->touched = 0;
   update_pull(scheduler, value);
   scheduler->held[k] = scheduler->held[--scheduler->held_count];
 }
 
-/* The future is not known yet, so the registers are taken to hold the values used last. */
+/* Records a use. The rest of the order is not known yet, so the registers are modelled as a cache
+ * that evicts the least recently used value. */
 static void touch(Scheduler *scheduler, int index) {
-  Progress *progress = scheduler->progress;
-  if (!progress[index].uses_left) {
-    for (int k = 0; k < scheduler->held_count && progress[index].touched; k++)
+  NodeState *states = scheduler->states;
+  if (!states[index].uses_left) {
+    for (int k = 0; k < scheduler->held_count && states[index].touched; k++)
       if (scheduler->held[k] == index)
         drop_held(scheduler, k);
     return;
   }
-  if (!progress[index].touched && scheduler->held_count == scheduler->registers) {
+  if (!states[index].touched && scheduler->held_count == scheduler->registers) {
     int oldest = 0;
     for (int k = 1; k < scheduler->held_count; k++)
-      if (progress[scheduler->held[k]].touched < progress[scheduler->held[oldest]].touched)
+      if (states[scheduler->held[k]].touched < states[scheduler->held[oldest]].touched)
         oldest = k;
     drop_held(scheduler, oldest);
   }
-  if (!progress[index].touched)
+  if (!states[index].touched)
     scheduler->held[scheduler->held_count++] = index;
-  progress[index].touched = scheduler->step;
-  update_pull(scheduler, &progress[index]);
+  states[index].touched = scheduler->step;
+  update_pull(scheduler, &states[index]);
 }
 
 static int take_candidate(Scheduler *scheduler) {
-  const Progress *progress = scheduler->progress;
+  const NodeState *states = scheduler->states;
   Integers *candidates = &scheduler->candidates;
-  const float hidden = scheduler->clock + scheduler->weight[TASTE_SLACK];
+  const float hidden = scheduler->clock + scheduler->weight[PRIORITY_SLACK];
   int best = candidates->count - 1;
   float least = INFINITY;
   for (int k = best; k >= larger(0, candidates->count - MOST_CANDIDATES); k--) {
-    const Progress *candidate = &progress[candidates->at[k]];
+    const NodeState *candidate = &states[candidates->at[k]];
     const int *in = scheduler->dependencies->nodes->at[candidates->at[k]].in;
     const float stall = candidate->ready > hidden ? candidate->ready - hidden : 0;
-    const int misses =
-        !progress[in[0]].touched + !progress[in[1]].touched + !progress[in[2]].touched;
-    const float score = candidate->bias + scheduler->weight[TASTE_STALL] * stall +
-                        scheduler->weight[TASTE_LOAD] * (float)(misses > 1) + progress[in[0]].pull +
-                        progress[in[1]].pull + progress[in[2]].pull;
+    const int misses = !states[in[0]].touched + !states[in[1]].touched + !states[in[2]].touched;
+    const float score = candidate->bias + scheduler->weight[PRIORITY_STALL] * stall +
+                        scheduler->weight[PRIORITY_LOAD] * (float)(misses > 1) +
+                        states[in[0]].pull + states[in[1]].pull + states[in[2]].pull;
     if (score < least) {
       least = score;
       best = k;
@@ -148,53 +149,53 @@ static int take_candidate(Scheduler *scheduler) {
 static void run_node(Scheduler *scheduler, int index) {
   const Dependencies *dependencies = scheduler->dependencies;
   const SimdNode *node = &dependencies->nodes->at[index];
-  Progress *progress = scheduler->progress;
+  NodeState *states = scheduler->states;
   scheduler->step++;
   for (int k = 0; k < 3; k++)
     if (simd_new_input(node, k)) {
-      progress[node->in[k]].uses_left--;
+      states[node->in[k]].uses_left--;
       touch(scheduler, node->in[k]);
     }
   touch(scheduler, index);
-  const float ready = progress[index].ready;
+  const float ready = states[index].ready;
   const float done =
       (ready > scheduler->clock ? ready : scheduler->clock) + (float)simd_latency(node->op);
-  if (ready > scheduler->clock + scheduler->weight[TASTE_SLACK])
-    scheduler->clock = ready - scheduler->weight[TASTE_SLACK];
+  if (ready > scheduler->clock + scheduler->weight[PRIORITY_SLACK])
+    scheduler->clock = ready - scheduler->weight[PRIORITY_SLACK];
   scheduler->clock += node->op == SIMD_MULTIPLY || node->op == SIMD_FMA ? 0.5F : 0.25F;
   for (int k = dependencies->first_user[index]; k < dependencies->first_user[index + 1]; k++) {
-    Progress *user = &progress[dependencies->users[k]];
+    NodeState *user = &states[dependencies->users[k]];
     user->ready = done > user->ready ? done : user->ready;
     if (!--user->inputs_left)
       add_candidate(scheduler, dependencies->users[k]);
   }
 }
 
-Integers order_by_taste(Arena *arena, const Dependencies *dependencies, Integers guide,
-                        const Tastes *tastes, int registers) {
+Integers order_by_priority(Arena *arena, const Dependencies *dependencies, Integers guide,
+                           const PriorityWeights *weights, int registers) {
   const SimdNodes *nodes = dependencies->nodes;
-  const float *weight = tastes->weight;
+  const float *weight = weights->weight;
   Scheduler scheduler = {.dependencies = dependencies,
                          .weight = weight,
-                         .progress = NEW(arena, Progress, nodes->count),
+                         .states = NEW(arena, NodeState, nodes->count),
                          .candidates.at = NEW(arena, int, guide.count),
                          .registers = registers};
-  scheduler.progress[0].touched = 1; /* no input is no miss */
+  scheduler.states[0].touched = 1; /* an absent input does not count as a miss */
   for (int index = 1; index < nodes->count; index++) {
-    Progress *value = &scheduler.progress[index];
+    NodeState *value = &scheduler.states[index];
     value->uses_left = dependencies->first_user[index + 1] - dependencies->first_user[index];
     update_pull(&scheduler, value);
   }
   for (int rank = guide.count - 1; rank >= 0; rank--) {
     const int index = guide.at[rank];
     const SimdNode *node = &nodes->at[index];
-    Progress *value = &scheduler.progress[index];
-    const float lead = dependencies->before_division[index] ? weight[TASTE_DIVIDE] : 0;
+    NodeState *value = &scheduler.states[index];
+    const float lead = dependencies->before_division[index] ? weight[PRIORITY_DIVIDE] : 0;
     value->rank = rank - (int)lead;
     value->bias =
-        weight[TASTE_GUIDE] * (float)value->rank -
-        weight[TASTE_HEIGHT] * (float)dependencies->height[index] +
-        weight[TASTE_START] * (float)((node->op == SIMD_MULTIPLY) - (node->op == SIMD_STORE));
+        weight[PRIORITY_GUIDE] * (float)value->rank -
+        weight[PRIORITY_HEIGHT] * (float)dependencies->height[index] +
+        weight[PRIORITY_START] * (float)((node->op == SIMD_MULTIPLY) - (node->op == SIMD_STORE));
     for (int k = 0; k < 3; k++)
       value->inputs_left += simd_new_input(node, k) && nodes->at[node->in[k]].op != SIMD_LOAD;
     if (!value->inputs_left)

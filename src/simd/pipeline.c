@@ -1,4 +1,5 @@
-/* The numbers are fitted to timings of a Zen 3 core. */
+/* Simulates dispatch, execution ports and retirement. The numbers are fitted to timings of a Zen 3
+ * core. */
 #include "simd/pipeline.h"
 
 #include "support/bits.h"
@@ -25,23 +26,24 @@ typedef struct {
 
 typedef struct {
   VectorUnit unit;
-  Cycle cycles[HORIZON]; /* a ring, from `now` on */
+  Cycle cycles[HORIZON]; /* a ring buffer of the cycles from `now` on */
   int now, dispatched, waiting;
   int register_ready[MOST_REGISTERS];
   int *slot_ready;
-  int retired[IN_FLIGHT]; /* a ring of the cycles in which the latest instructions leave */
+  int retired[IN_FLIGHT]; /* a ring buffer: when each of the latest instructions retires */
   int newest;
-} Core;
+} CoreModel;
 
-static void tick(Core *core) {
+static void tick(CoreModel *core) {
   Cycle *cycle = &core->cycles[core->now++ % HORIZON];
   core->waiting -= cycle->started;
   memset(cycle, 0, sizeof *cycle);
   core->dispatched = 0;
 }
 
-/* The first cycle from `ready` on with the port free. */
-static int take_port(Core *core, Port port, int ready) {
+/* Reserves the port in the first cycle from `ready` on in which it is free, and returns that
+ * cycle. */
+static int take_port(CoreModel *core, Port port, int ready) {
   const int width = port == PORT_DIVIDE || port == PORT_STORE ? 1 : 2;
   while (core->cycles[ready % HORIZON].busy[port] >= width)
     ready++;
@@ -49,7 +51,7 @@ static int take_port(Core *core, Port port, int ready) {
   return ready;
 }
 
-static int start(Core *core, SimdOp op, int ready) {
+static int start(CoreModel *core, SimdOp op, int ready) {
   switch (op) {
   case SIMD_STORE:
     return take_port(core, PORT_STORE, ready);
@@ -68,7 +70,7 @@ static int start(Core *core, SimdOp op, int ready) {
   }
 }
 
-static void dispatch(Core *core, const Instruction *instruction) {
+static void dispatch(CoreModel *core, const Instruction *instruction) {
   const int place = (core->newest + 1) % IN_FLIGHT;
   while (core->dispatched == DISPATCH_WIDTH || core->waiting >= WINDOW ||
          core->now < core->retired[place])
@@ -100,7 +102,7 @@ static void dispatch(Core *core, const Instruction *instruction) {
 }
 
 double pipeline_cycles(Arena *arena, const Listing *listing, VectorUnit unit) {
-  Core *core = NEW(arena, Core, 1);
+  CoreModel *core = NEW(arena, CoreModel, 1);
   core->unit = unit;
   core->slot_ready = NEW(arena, int, listing->frame_vectors);
   const int count = listing->instructions.count;
@@ -110,7 +112,7 @@ double pipeline_cycles(Arena *arena, const Listing *listing, VectorUnit unit) {
     for (int k = 0; k < count; k++)
       dispatch(core, &listing->instructions.at[k]);
   }
-  /* Accesses cost more than their ports show. */
+  /* Memory accesses take longer in measurements than their ports explain. */
   double cycles = core->now - begin;
   for (int k = 0; k < count; k++)
     if (listing->instructions.at[k].address.base)

@@ -4,7 +4,8 @@
 
 #include "simd/simd.h"
 
-/* The cycles of one run among many, with all data in the first cache. */
+/* Estimates the cycles of one pass when the listing runs in a loop, with all data in the L1
+ * cache. */
 double pipeline_cycles(Arena *arena, const Listing *listing, VectorUnit unit);
 
 #endif

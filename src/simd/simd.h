@@ -1,4 +1,6 @@
-/* Straight-line code as a vector unit runs it: signs are explicit, and inputs have addresses. */
+/* The machine-level form of a codelet, for a CPU's vector unit. Unlike in expr/graph.h, negations
+ * are explicit and inputs have addresses. A codelet is first a graph of SimdNodes, and after
+ * instruction scheduling and register allocation a Listing. */
 #ifndef SIGMAKIN_SIMD_SIMD_H
 #define SIGMAKIN_SIMD_SIMD_H
 
@@ -23,13 +25,14 @@ typedef enum {
   SIMD_BLEND,      /* a ? b : c */
   SIMD_NARROW,     /* doubles to floats, in the lower half */
   SIMD_JOIN,       /* the lower halves of a and b */
-  SIMD_UPPER_HALF, /* moved to the lower */
+  SIMD_UPPER_HALF, /* the upper half of a, moved to the lower half */
   SIMD_WIDEN       /* the floats of the lower half to doubles */
 } SimdOp;
 
+/* The arrays that a codelet can address. */
 typedef enum {
   BASE_NONE,
-  BASE_FRAME, /* the codelet's own, for spills */
+  BASE_FRAME, /* the codelet's stack frame */
   BASE_WORK,
   BASE_MOMENTA,
   BASE_ARGUMENTS,
@@ -37,16 +40,18 @@ typedef enum {
   BASE_COUNT
 } Base;
 
-/* The total can have two halves. */
-enum { NO_ENTRY = -1, FRAME_STRENGTH = 0, FRAME_TOTAL = 1, FRAME_SPILLS = 3 };
+/* The frame's layout, in vectors: the alpha_s ratio, up to two halves of the running total, and
+ * then the spill slots. */
+enum { NO_ENTRY = -1, FRAME_ALPHA_S_RATIO = 0, FRAME_TOTAL = 1, FRAME_SPILLS = 3 };
 
-/* Element `offset` of an array, counted from where an entry of the task's table says. */
+/* Element `offset` of the array `base`. Unless `entry` is NO_ENTRY, that entry of the task's table
+ * row is added to the address. */
 typedef struct {
   Base base;
   int entry, offset;
 } Address;
 
-/* Such arrays hold one number for all lanes. */
+/* Whether the array holds scalars, which are broadcast to all lanes, and not vectors. */
 static inline bool base_is_scalar(Base base) {
   return base == BASE_ARGUMENTS || base == BASE_CONSTANTS;
 }
@@ -56,9 +61,9 @@ enum { NEGATE_PRODUCT = 1, NEGATE_ADDEND = 2 };
 typedef struct {
   SimdOp op;
   int in[3];       /* earlier nodes; 0 for none */
-  int negations;   /* of an FMA */
+  int negations;   /* of an FMA: NEGATE_PRODUCT, NEGATE_ADDEND, both or 0 */
   Address address; /* of a load or a store; no store overwrites what a later node may load */
-  int on_floats;   /* 0 or 1, for arithmetic */
+  int on_floats;   /* 1 if the arithmetic is in float, else 0 */
 } SimdNode;
 
 typedef ARRAY(SimdNode) SimdNodes; /* node 0 is not used */
@@ -80,9 +85,10 @@ typedef struct {
 
 typedef struct {
   int registers;
-  bool wide; /* 512 bits: scalars can be operands, and adds share the multipliers' ports */
+  bool wide; /* AVX-512: operands can be broadcast, and adds use the multipliers' ports */
 } VectorUnit;
 
+/* In cycles. The pipeline model adds the latency of loads itself. */
 static inline int simd_latency(SimdOp op) {
   switch (op) {
   case SIMD_ADD:
@@ -107,7 +113,7 @@ static inline int simd_latency(SimdOp op) {
   }
 }
 
-/* Whether input k is there, and is not an earlier input again. */
+/* Whether the node has an input k that does not repeat an earlier input, as in x * x. */
 static inline bool simd_new_input(const SimdNode *node, int k) {
   return node->in[k] && (k < 1 || node->in[k] != node->in[0]) &&
          (k < 2 || node->in[k] != node->in[1]);

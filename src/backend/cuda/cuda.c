@@ -1,4 +1,4 @@
-/* The cuda back end: NVRTC compiles, and NVIDIA's driver runs the launches of backend/gpu. */
+/* The cuda back end: NVRTC compiles the kernels, and backend/gpu runs them on NVIDIA's driver. */
 #include "backend/cuda/device.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/gpu/compile.h"
@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { WARP = 32, PROCESSOR_REGISTERS = 65536 };
+/* Up to these sizes in bytes, a staged kernel's tables are best in constant or shared memory. */
 enum { CONSTANT_TABLES = 3 << 10, SHARED_TABLES = 16 << 10 }; /* measured on sm_90 */
 
 typedef struct {
@@ -35,7 +36,8 @@ static sk_status choose_arch(Cuda *cuda, const char *name, int gpu, sk_error *er
     return cuda_arch_find(name, &cuda->arch, error);
   CudaDevice device;
   const sk_status status = cuda_device_open(&cuda->gpu.driver, gpu, &device, error);
-  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU) /* it can still be explained and printed */
+  /* A plan without a GPU can be explained and printed. */
+  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU)
     return cuda_arch_find("sm_90", &cuda->arch, error);
   TRY(status);
   cuda->arch = device.arch;
@@ -64,7 +66,7 @@ static sk_status cuda_connect(Kernel *kernel, sk_error *error) {
   Cuda *cuda = kernel->state;
   CudaDevice device;
   TRY(cuda_device_open(&cuda->gpu.driver, kernel->gpu, &device, error));
-  /* Machine code runs within its major version, from its minor version on. */
+  /* Machine code runs on GPUs of the same major version and the same or a later minor version. */
   const int planned = cuda->arch.capability, present = device.arch.capability;
   if (present / 10 != planned / 10 || present < planned)
     return FAIL(error, SK_ERROR_NO_DEVICE, "the plan is for sm_%d, but the GPU, %s, is sm_%d",

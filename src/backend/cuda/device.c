@@ -1,3 +1,4 @@
+/* Binds libcuda.so at run time, so that the library builds and runs without CUDA. */
 #include "backend/cuda/device.h"
 
 #include "backend/gpu/gpu.h"
@@ -11,7 +12,7 @@
 enum { KIB = 1024 };
 enum { ERROR_STUB_LIBRARY = 34, ERROR_NO_DEVICE = 100 };
 
-/* For planning without the GPU. One that is at hand tells its own limits. */
+/* Shared memory by architecture, for planning without the GPU. A GPU that is present is asked. */
 static const CudaArch known_archs[] = {
     {70, 96 * KIB, 96 * KIB},    {75, 64 * KIB, 64 * KIB},    {80, 163 * KIB, 164 * KIB},
     {86, 99 * KIB, 100 * KIB},   {87, 163 * KIB, 164 * KIB},  {89, 99 * KIB, 100 * KIB},
@@ -27,7 +28,8 @@ enum {
   ATTRIBUTE_BLOCK_SHARED = 97
 };
 
-/* The plain names of the _v2 functions are older versions, some with 32-bit sizes. */
+/* Without their suffix, the _v2 names would bind older versions, some of which have 32-bit
+ * sizes. */
 static const Symbol driver_symbols[] = {
     {"cuGetErrorString", offsetof(GpuDriver, error_text)},
     {"cuInit", offsetof(GpuDriver, initialise)},

@@ -1,3 +1,4 @@
+/* Finds an NVRTC that suits the GPU and its driver, and chooses its options. */
 #include "backend/cuda/nvrtc.h"
 
 #include "backend/cuda/device.h"
@@ -11,15 +12,15 @@
 
 enum { MAX_ARCHS = 128 };
 
-/* What an NVRTC must do to be taken. */
+/* What an NVRTC must support for the search to accept it. */
 typedef struct {
   int capability;
   int driver;        /* as cuda_driver_version gives it; 0 for any */
   bool machine_code; /* PTX will not do */
-} Demand;
+} NvrtcRequirements;
 
 typedef struct {
-  Demand demand;
+  NvrtcRequirements required;
   Rtc rtc;
   int (*version)(int *major, int *minor);
   int (*arch_count)(int *count);
@@ -64,7 +65,7 @@ static sk_status identify(Nvrtc *nvrtc, sk_error *error) {
 
 /* The newest architecture that this NVRTC knows and the GPU can run. */
 static sk_status choose_target(Nvrtc *nvrtc, sk_error *error) {
-  const int capability = nvrtc->demand.capability;
+  const int capability = nvrtc->required.capability;
   int count, ascending[MAX_ARCHS] = {0};
   TRY(rtc_check(&nvrtc->rtc, nvrtc->arch_count(&count), error));
   if (count > MAX_ARCHS)
@@ -82,17 +83,17 @@ static sk_status choose_target(Nvrtc *nvrtc, sk_error *error) {
 /* A driver loads the machine code of any compiler of its own major version, but no PTX from a
  * compiler that is newer than itself. */
 static sk_status check_code(const Nvrtc *nvrtc, sk_error *error) {
-  const Demand *demand = &nvrtc->demand;
-  const bool machine_code = nvrtc->target == demand->capability;
-  if (demand->machine_code && !machine_code)
+  const NvrtcRequirements *required = &nvrtc->required;
+  const bool machine_code = nvrtc->target == required->capability;
+  if (required->machine_code && !machine_code)
     return FAIL(error, SK_ERROR_COMPILER, "%s does not know sm_%d", nvrtc->rtc.name,
-                demand->capability);
+                required->capability);
   const int minor = machine_code ? 0 : nvrtc->minor;
-  if (demand->driver && demand->driver < 1000 * nvrtc->major + 10 * minor)
+  if (required->driver && required->driver < 1000 * nvrtc->major + 10 * minor)
     return FAIL(error, SK_ERROR_COMPILER,
                 "%s needs a driver for CUDA %d.%d, and this machine's is for CUDA %d.%d",
-                nvrtc->rtc.name, nvrtc->major, minor, demand->driver / 1000,
-                demand->driver % 1000 / 10);
+                nvrtc->rtc.name, nvrtc->major, minor, required->driver / 1000,
+                required->driver % 1000 / 10);
   return SK_OK;
 }
 
@@ -101,8 +102,8 @@ static bool fits(void *nvrtc, sk_error *why_not) {
          check_code(nvrtc, why_not) == SK_OK;
 }
 
-/* One that gives machine code comes first, as PTX is compiled again at each start and has no log.
- */
+/* An NVRTC that makes machine code for this GPU is preferred, since the driver compiles PTX again
+ * at each start, and PTX has no log of registers and spills. */
 static bool find(Nvrtc *nvrtc, int capability, int driver, sk_error *error) {
   static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", NULL};
   static const LibraryFolders folders[] = {
@@ -123,10 +124,10 @@ static bool find(Nvrtc *nvrtc, int capability, int driver, sk_error *error) {
                                        files,
                                        folders,
                                        fits};
-  nvrtc->demand = (Demand){capability, driver, .machine_code = true};
+  nvrtc->required = (NvrtcRequirements){capability, driver, .machine_code = true};
   if (library_search(&search, nvrtc_symbols, nvrtc, NULL))
     return true;
-  nvrtc->demand.machine_code = false;
+  nvrtc->required.machine_code = false;
   return library_search(&search, nvrtc_symbols, nvrtc, error);
 }
 
@@ -135,8 +136,8 @@ sk_status nvrtc_available(int capability, sk_error *error) {
   return find(&nvrtc, capability, cuda_driver_version(), error) ? SK_OK : SK_ERROR_COMPILER;
 }
 
-/* NVRTC asks the loader for this library by name, which fails for some that are off the loader's
- * path unless it is loaded already. */
+/* NVRTC opens its builtins library by name. That can fail outside the loader's search path, unless
+ * the library is loaded already. */
 static void load_builtins(const Nvrtc *nvrtc, const char *library) {
   char name[64];
   snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", nvrtc->major, nvrtc->minor);
@@ -151,14 +152,14 @@ static sk_status load(Nvrtc *nvrtc, int capability, sk_error *error) {
     return SK_ERROR_COMPILER;
   const LibraryFile file = shared_library_file((void *)nvrtc->version);
   load_builtins(nvrtc, file.loaded_as);
-  /* NVRTC does not tell its patch level, for which the size of its file stands in. */
+  /* NVRTC does not report its patch level, so the size of its file stands in for that. */
   snprintf(nvrtc->rtc.identity, sizeof nvrtc->rtc.identity, "%lld", file.bytes);
   return SK_OK;
 }
 
 /* ---- Compiling */
 
-/* Of the numbers that `words` follow, the sum or the largest. */
+/* The sum, or else the largest, of the numbers in the log that are followed by `words`. */
 static int numbers_before(const char *log, const char *words, bool sum) {
   int result = 0;
   for (const char *found = strstr(log, words); found; found = strstr(found + 1, words)) {
@@ -200,7 +201,8 @@ sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error) {
   snprintf(rtc->target_option, sizeof rtc->target_option, "--gpu-architecture=%s_%d",
            machine_code ? "sm" : "compute", target);
   rtc->options[count++] = "--generate-line-info";
-  rtc->options[count++] = "--jump-table-density=0"; /* a tree of branches to a codelet is slower */
+  /* A jump table reaches a codelet faster than a tree of branches. */
+  rtc->options[count++] = "--jump-table-density=0";
   if (machine_code) {
     rtc->options[count++] = "--ptxas-options=-v";
   } else {

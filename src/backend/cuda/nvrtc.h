@@ -7,11 +7,12 @@
 /* Whether there is an NVRTC whose code for `capability` this machine's driver can load. */
 sk_status nvrtc_available(int capability, sk_error *error);
 
-/* Loads the library that SIGMAKIN_NVRTC names, or else the first that fits. If none fits the
- * driver, any that has the capability will do, since the code may be for another machine. It will
- * give machine code or, for a GPU that it does not know, PTX, which the driver compiles. */
+/* Loads the library that SIGMAKIN_NVRTC names, or else the first one whose code the driver can
+ * load. Failing that, any that supports `capability` will do, since the code may be meant for
+ * another machine. It compiles to machine code or, for a GPU newer than itself, to PTX. */
 sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error);
 
+/* Reads the registers and spills from the log of `ptxas -v`. */
 GpuUsage ptxas_usage(const char *log);
 
 #endif

@@ -78,8 +78,8 @@ static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random
   return run(gpu, launch, error);
 }
 
-static sk_status tally_alone(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
-                             sk_error *error) {
+static sk_status tally_locked(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
+                              sk_error *error) {
   Gpu *gpu = kernel->state;
   const u64 thread_events = 16;
   void *arguments[] = {&numbers.data, &numbers.real_bytes, &events, &gpu->device_tallies};
@@ -98,11 +98,11 @@ static sk_status tally_alone(Kernel *kernel, Paged numbers, u64 events, Tally *t
   return SK_OK;
 }
 
-/* The batches of a plan share one place for the blocks' tallies. */
+/* All batches of a plan use the same buffer for the blocks' partial tallies, hence the lock. */
 static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
                            sk_error *error) {
   pthread_mutex_lock(&kernel->lock);
-  const sk_status status = tally_alone(kernel, numbers, events, tally, error);
+  const sk_status status = tally_locked(kernel, numbers, events, tally, error);
   pthread_mutex_unlock(&kernel->lock);
   return status;
 }

@@ -1,7 +1,9 @@
+/* The scratch memory and the launches of one chunk of a job. */
 #include "backend/gpu/chunk.h"
 
 enum { LEAST_CHUNK = 256 }; /* events; a multiple of every page size */
 
+/* Gives an array the next part of the scratch memory. */
 static void carve(ChunkScratch *scratch, Paged *array) {
   array->data = scratch->memory ? scratch->memory + scratch->events * scratch->bytes_each : NULL;
   scratch->bytes_each += event_bytes(*array);
@@ -26,7 +28,7 @@ ChunkScratch gpu_chunk_scratch(const Kernel *kernel, const Job *job, void *memor
   return scratch;
 }
 
-/* A power of two, so that jobs of rising size seldom need a larger block. */
+/* The result is a power of two, so that jobs of growing size seldom need a larger buffer. */
 u64 gpu_chunk_events(u64 events, size_t bytes_each, size_t most_bytes) {
   u64 chunk = LEAST_CHUNK;
   while (chunk < events && 2 * chunk * bytes_each <= most_bytes)
@@ -60,6 +62,6 @@ int gpu_chunk_enqueue(const Kernel *kernel, Job job, KernelArrays arrays) {
   void *arguments[] = {&callers[JOB_HELICITIES], &callers[JOB_FLOWS], &arrays.breakdown,
                        &arrays.values, &job.events};
   if (!code && arrays.breakdown.data)
-    code = gpu_enqueue_for_events(gpu, gpu->share, arguments, job.events, job.stream);
+    code = gpu_enqueue_for_events(gpu, gpu->normalise, arguments, job.events, job.stream);
   return code;
 }

@@ -1,3 +1,4 @@
+/* Assembles the sources of a kernel's two modules, and passes them to the run-time compiler. */
 #include "backend/gpu/compile.h"
 
 #include "backend/gpu/gpu.h"
@@ -13,7 +14,7 @@ extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
 
 sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void **image,
                                     GpuUsage *usage, sk_error *error) {
-  char page[32] = "page_for_all(events)", source[256]; /* each kernel has all of a batch's events */
+  char page[32] = "page_for_all(events)", source[256]; /* a launch covers a whole batch */
   if (request->switches.layout != LAYOUT_SOA)
     snprintf(page, sizeof page, "%d", request->machine.page_events);
   snprintf(source, sizeof source,

@@ -1,6 +1,6 @@
-/* The entry points of CUDA's driver or HIP's runtime, whose constants here are the same. Each
- * returns 0 or an error code. Handles and device addresses are 64 bits wide, and are passed as
- * pointers. */
+/* The entry points of CUDA's driver or HIP's runtime, which are loaded at run time. The constants
+ * below have the same values in both. Each function returns 0 or an error code. Handles and device
+ * addresses are 64 bits wide, and are passed as pointers. */
 #ifndef SIGMAKIN_BACKEND_GPU_DRIVER_H
 #define SIGMAKIN_BACKEND_GPU_DRIVER_H
 
@@ -18,7 +18,7 @@ typedef enum {
 } FunctionAttribute;
 
 typedef struct {
-  /* Only CUDA's. It works in contexts, and a kernel must ask for much shared memory. */
+  /* CUDA only. It has contexts, and a kernel must opt in to more than 48 KiB of shared memory. */
   int (*error_text)(int code, const char **text);
   int (*device_get)(int *device, int ordinal);
   int (*device_name)(char *name, int size, int device);
@@ -36,12 +36,13 @@ typedef struct {
   int (*instance_launch)(void *instance, void *stream);
   int (*instance_destroy)(void *instance);
 
-  /* Only HIP's. Popping one of its contexts would not give the caller its device back. */
+  /* HIP only. Devices are selected directly, since popping a HIP context would not restore the
+   * caller's device. */
   const char *(*error_string)(int code);
   int (*current_device)(int *device);
   int (*select_device)(int device);
 
-  /* Both. */
+  /* CUDA and HIP. */
   int (*initialise)(unsigned flags);
   int (*device_count)(int *count);
   int (*module_load)(void **module, const void *image);
@@ -63,7 +64,7 @@ typedef struct {
   int (*copy_to_device)(void *to, const void *from, size_t bytes);
   int (*copy_to_host)(void *to, const void *from, size_t bytes);
 
-  /* Both, in a stream's order. */
+  /* CUDA and HIP: asynchronous, in stream order. */
   int (*stream_allocate)(void **memory, size_t bytes, void *stream);
   int (*stream_free)(void *memory, void *stream);
   int (*stream_fill)(void *memory, unsigned char byte, size_t bytes, void *stream);

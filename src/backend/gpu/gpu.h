@@ -1,4 +1,5 @@
-/* What GPUs of any maker share: modules, launches and memory, over a table of entry points. */
+/* The part of a GPU back end that is the same for CUDA and HIP: contexts, modules, launches and
+ * memory. It reaches the driver through the table of entry points in driver.h. */
 #ifndef SIGMAKIN_BACKEND_GPU_GPU_H
 #define SIGMAKIN_BACKEND_GPU_GPU_H
 
@@ -9,20 +10,23 @@ enum { BATCH_BLOCK_THREADS = 256, TALLY_BLOCKS = 1024 };
 
 /* A module of compiled code. */
 typedef struct {
-  void *image; /* to be freed */
+  void *image; /* the compiler's output, which gpu_destroy frees */
   void *handle;
 } GpuModule;
 
-/* What a batch's evaluation keeps for the next, if that has the same arrays and parameters. */
+/* What the evaluation of a batch has set up. The next one reuses it if its arrays and parameters
+ * are the same. */
 typedef struct {
-  KernelArrays arrays; /* without events, if nothing is kept */
+  KernelArrays arrays; /* `events` is 0 if nothing is set up */
   unsigned long long parameter_changes;
   void *scratch; /* the global workspace and parameters, if the kernel has either */
   size_t scratch_bytes;
+  /* An instantiated CUDA graph of the launches, if the switch `graph` is on. */
   void *graph;
-} Replay;
+} LaunchCache;
 
-/* A back end's state starts with this. The back end fills the driver, device and images. */
+/* The first member of the cuda and hip back ends' state. They set the driver, the device and the
+ * images. */
 typedef struct {
   GpuDriver driver;
   int device;
@@ -30,9 +34,9 @@ typedef struct {
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;
-  void *evaluate, *random, *xorwow, *rambo, *tally, *convert, *share; /* functions */
-  void **phases; /* with split, in place of `evaluate` */
-  Replay replay;
+  void *evaluate, *random, *xorwow, *rambo, *tally, *convert, *normalise; /* kernels */
+  void **phases; /* with the switch `split`, a kernel for each phase in place of `evaluate` */
+  LaunchCache launch_cache;
   void *device_tallies;
   Tally tallies[TALLY_BLOCKS];
   void *staging; /* pinned memory for jobs with host arrays, made on first use */
@@ -41,26 +45,28 @@ typedef struct {
 
 const char *gpu_error_text(const GpuDriver *driver, int code);
 
-/* SK_OK for code 0; else a message that the GPU cannot do `action`. */
+/* Turns the driver's return code into a status, and the message "the GPU cannot <action>". */
 sk_status gpu_check(const GpuDriver *driver, int code, const char *action, sk_error *error);
 
-/* With CUDA, takes the device's primary context, which the application's own GPU code shares. */
+/* With CUDA, retains the device's primary context, which the application's own GPU code shares. */
 sk_status gpu_connect(Gpu *gpu, sk_error *error);
 
-/* Work goes between these two, so that the calling thread keeps its own context or device, which
- * `caller` remembers. gpu_leave reports the work's `code` as gpu_check does. */
+/* Bracket all driver calls with these two. gpu_enter makes the GPU current, and gpu_leave restores
+ * the thread's own context or device, for which `caller` is the record. gpu_leave also reports the
+ * `code` of the calls in between, as gpu_check does. */
 sk_status gpu_enter(const Gpu *gpu, int *caller, sk_error *error);
 sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk_error *error);
 
-/* Launches, which return the driver's code without waiting: of the process's kernel, and of a
- * function of gpu_batch.inc that has a thread for each event. */
+/* These two enqueue a launch and return the driver's code without waiting. The first launches the
+ * matrix element, and the second a kernel of gpu_batch.inc with a thread for each event. */
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream);
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
                            void *stream);
 
-/* Between gpu_enter and gpu_leave. */
-void gpu_forget_replay(Gpu *gpu);
+/* Frees what gpu_evaluate has set up. Call it between gpu_enter and gpu_leave. */
+void gpu_clear_launch_cache(Gpu *gpu);
 
+/* The steps of a Backend; see backend.h. */
 sk_status gpu_load(Kernel *kernel, sk_error *error);
 sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error);
 sk_status gpu_run(Kernel *kernel, const Job *job, sk_error *error);

@@ -1,5 +1,5 @@
-/* Random numbers, RAMBO, statistics and changes of layout on a GPU, a thread for each event. The
- * host defines LEGS, OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
+/* The helper kernels: random numbers, RAMBO, statistics and changes of layout, with a thread for
+ * each event. compile.c defines LEGS, OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
 #include "backend/reshape.inc"
 #include "backend/tally.h"
 #include "lanes/philox.h"
@@ -41,13 +41,13 @@ KERNEL sigmakin_convert(const Paged to, const Paged from, u64 events) {
     convert_event(to, event, from, event);
 }
 
-KERNEL sigmakin_share(const Paged helicities, const Paged flows, const Paged breakdown,
-                      const Paged values, u64 events) {
+KERNEL sigmakin_normalise(const Paged helicities, const Paged flows, const Paged breakdown,
+                          const Paged values, u64 events) {
   for (u64 event = grid_thread(); event < events; event += grid_threads())
-    share_breakdown(helicities, flows, breakdown, values, event);
+    normalise_breakdown(helicities, flows, breakdown, values, event);
 }
 
-/* A tally for each block. The order of merging is fixed, so every run rounds alike. */
+/* Reduces to one tally a block. The order of merging is fixed, so the result is reproducible. */
 KERNEL sigmakin_tally(void *data, int real_bytes, u64 events, Tally *block_tallies) {
   __shared__ Tally tallies[BLOCK_THREADS];
   const Paged numbers = {data, 1, 1, real_bytes};

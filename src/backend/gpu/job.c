@@ -7,7 +7,7 @@
 
 enum { SCRATCH_BYTES = 1 << 26 }; /* a chunk of this size keeps a whole GPU busy */
 
-/* The stream's order lets every chunk use the same scratch memory. */
+/* A stream runs its work in order, so all chunks can use the same scratch memory. */
 static int enqueue_chunks(const Kernel *kernel, const Job *job, void *memory, u64 chunk) {
   const ChunkScratch scratch = gpu_chunk_scratch(kernel, job, memory, chunk);
   int code = 0;
@@ -16,7 +16,7 @@ static int enqueue_chunks(const Kernel *kernel, const Job *job, void *memory, u6
   return code;
 }
 
-/* The scratch memory comes and goes in the stream's order, so no other stream can be using it. */
+/* The scratch memory is allocated and freed in stream order, so no other stream can be using it. */
 static int enqueue_job(const Kernel *kernel, const Job *job) {
   const size_t bytes_each = gpu_chunk_scratch(kernel, job, NULL, 0).bytes_each;
   if (bytes_each == 0)
@@ -32,7 +32,7 @@ static int enqueue_job(const Kernel *kernel, const Job *job) {
   return code ? code : freed;
 }
 
-/* A kernel that met a host address would ruin the context for the whole application. */
+/* A kernel that faulted on a host address would break the context for the whole application. */
 static bool has_host_address(const GpuDriver *driver, const Job *job) {
   for (int k = 0; k < JOB_ARRAYS; k++)
     if (job->array[k].data && gpu_is_pageable(driver, job->array[k].data))

@@ -1,11 +1,12 @@
-/* The launches of a process's kernel, with the global memory that it may need. */
+/* Launches the matrix element's kernel, and provides the global memory that it may need. */
 #include "backend/gpu/gpu.h"
 #include "support/error.h"
 
 enum { MAX_BLOCKS = 1 << 21 }; /* below every maker's limit on a grid */
 
-/* Looping blocks share the events equally, so a last wave that is not full would leave
- * multiprocessors idle for as long as a whole wave takes. */
+/* The size of the grid. Blocks that loop over the events all take equally long, so the grid is
+ * trimmed to whole waves (a wave is the blocks that are resident at once). A partial last wave
+ * would leave multiprocessors idle for as long as a full one takes. */
 static u64 kernel_blocks(const Kernel *kernel, u64 events) {
   const ProgramInfo *info = program_info(kernel->program);
   const int wave = ((const Gpu *)kernel->state)->processors * info->processor_blocks;
@@ -34,7 +35,7 @@ static size_t scratch_bytes(const Kernel *kernel, u64 events) {
          program_info(kernel->program)->block_global * kernel_blocks(kernel, events);
 }
 
-/* The driver has read the host's pageable copy by the time it returns. */
+/* The copy is asynchronous, but the driver has read a pageable source by the time it returns. */
 static int send_parameters(const Kernel *kernel, void *scratch, void *stream) {
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
   const size_t bytes = parameter_bytes(kernel);
@@ -56,7 +57,7 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char 
   int code = 0;
   for (u64 first = 0; first < arrays->events && !code; first += grid_events) {
     u64 count = arrays->events - first < grid_events ? arrays->events - first : grid_events;
-    /* Only a kernel for SOA takes more of this than its address. */
+    /* A kernel with layout=soa takes this whole struct. Others read only its first member. */
     Paged momenta = array_from(arrays->momenta, first);
     void *values = array_from(arrays->values, first).data;
     void *alpha_s = array_from(arrays->alpha_s, first).data;
@@ -70,7 +71,7 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char 
   return code;
 }
 
-/* The scratch memory comes and goes in the stream's order, so no other stream can be using it. */
+/* The scratch memory is allocated and freed in stream order, so no other stream can be using it. */
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
   const size_t bytes = scratch_bytes(kernel, arrays->events);
@@ -87,20 +88,20 @@ int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *s
   return code ? code : freed;
 }
 
-/* ---- Batches, which are evaluated again and again */
+/* ---- Batches. They are evaluated repeatedly, so their scratch memory and graph are kept. */
 
 static void forget_graph(Gpu *gpu) {
-  if (gpu->replay.graph)
-    gpu->driver.instance_destroy(gpu->replay.graph);
-  gpu->replay.graph = NULL;
-  gpu->replay.arrays.events = 0;
+  if (gpu->launch_cache.graph)
+    gpu->driver.instance_destroy(gpu->launch_cache.graph);
+  gpu->launch_cache.graph = NULL;
+  gpu->launch_cache.arrays.events = 0;
 }
 
-void gpu_forget_replay(Gpu *gpu) {
+void gpu_clear_launch_cache(Gpu *gpu) {
   forget_graph(gpu);
-  if (gpu->replay.scratch)
-    gpu->driver.device_free(gpu->replay.scratch);
-  gpu->replay = (Replay){0};
+  if (gpu->launch_cache.scratch)
+    gpu->driver.device_free(gpu->launch_cache.scratch);
+  gpu->launch_cache = (LaunchCache){0};
 }
 
 static int capture(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
@@ -109,7 +110,7 @@ static int capture(const Kernel *kernel, const KernelArrays *arrays, void *strea
   int code = driver->capture_begin(stream, CAPTURE_RELAXED);
   if (code)
     return code;
-  code = enqueue_grids(kernel, arrays, gpu->replay.scratch, stream);
+  code = enqueue_grids(kernel, arrays, gpu->launch_cache.scratch, stream);
   void *graph = NULL, *instance = NULL;
   const int ended = driver->capture_end(stream, &graph);
   code = code ? code : ended;
@@ -117,11 +118,11 @@ static int capture(const Kernel *kernel, const KernelArrays *arrays, void *strea
     code = driver->graph_instantiate(&instance, graph, 0);
   if (graph)
     driver->graph_destroy(graph);
-  gpu->replay.graph = code ? NULL : instance;
+  gpu->launch_cache.graph = code ? NULL : instance;
   return code;
 }
 
-/* The default stream cannot be captured. */
+/* The graph is recorded on a temporary stream, since the default stream cannot be captured. */
 static int record_graph(const Kernel *kernel, const KernelArrays *arrays) {
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
   void *stream;
@@ -134,55 +135,56 @@ static int record_graph(const Kernel *kernel, const KernelArrays *arrays) {
 }
 
 static bool is_prepared(const Kernel *kernel, const KernelArrays *arrays) {
-  const Replay *replay = &((const Gpu *)kernel->state)->replay;
-  return replay->arrays.events == arrays->events &&
-         replay->arrays.momenta.data == arrays->momenta.data &&
-         replay->arrays.values.data == arrays->values.data &&
-         replay->parameter_changes == kernel->parameter_changes;
+  const LaunchCache *cache = &((const Gpu *)kernel->state)->launch_cache;
+  return cache->arrays.events == arrays->events &&
+         cache->arrays.momenta.data == arrays->momenta.data &&
+         cache->arrays.values.data == arrays->values.data &&
+         cache->parameter_changes == kernel->parameter_changes;
 }
 
 static int prepare(const Kernel *kernel, const KernelArrays *arrays) {
   Gpu *gpu = kernel->state;
-  Replay *replay = &gpu->replay;
+  LaunchCache *cache = &gpu->launch_cache;
   forget_graph(gpu);
   const size_t bytes = scratch_bytes(kernel, arrays->events);
-  if (bytes > replay->scratch_bytes) {
-    gpu_forget_replay(gpu);
+  if (bytes > cache->scratch_bytes) {
+    gpu_clear_launch_cache(gpu);
     void *scratch;
     const int code = gpu->driver.device_allocate(&scratch, bytes);
     if (code)
       return code;
-    replay->scratch = scratch;
-    replay->scratch_bytes = bytes;
+    cache->scratch = scratch;
+    cache->scratch_bytes = bytes;
   }
-  int code = send_parameters(kernel, replay->scratch, NULL);
+  int code = send_parameters(kernel, cache->scratch, NULL);
   if (!code && kernel->request.switches.graph)
     code = record_graph(kernel, arrays);
   if (!code) {
-    replay->arrays = *arrays;
-    replay->parameter_changes = kernel->parameter_changes;
+    cache->arrays = *arrays;
+    cache->parameter_changes = kernel->parameter_changes;
   }
   return code;
 }
 
-static int replay(const Kernel *kernel, const KernelArrays *arrays) {
+static int launch_and_wait(const Kernel *kernel, const KernelArrays *arrays) {
   const Gpu *gpu = kernel->state;
   int code = is_prepared(kernel, arrays) ? 0 : prepare(kernel, arrays);
   if (!code)
-    code = gpu->replay.graph ? gpu->driver.instance_launch(gpu->replay.graph, NULL)
-                             : enqueue_grids(kernel, arrays, gpu->replay.scratch, NULL);
+    code = gpu->launch_cache.graph ? gpu->driver.instance_launch(gpu->launch_cache.graph, NULL)
+                                   : enqueue_grids(kernel, arrays, gpu->launch_cache.scratch, NULL);
   const int finished = gpu->driver.synchronise(NULL);
   return code ? code : finished;
 }
 
-/* The batches of a plan take turns with its replay, as they would on the default stream anyway. */
+/* All batches of a plan use one LaunchCache, hence the lock. It costs nothing, since the default
+ * stream would serialise them anyway. */
 sk_status gpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events, sk_error *error) {
   const Gpu *gpu = kernel->state;
   const KernelArrays arrays = {.events = events, .momenta = momenta, .values = values};
   int caller;
   TRY(gpu_enter(gpu, &caller, error));
   pthread_mutex_lock(&kernel->lock);
-  const int code = replay(kernel, &arrays);
+  const int code = launch_and_wait(kernel, &arrays);
   pthread_mutex_unlock(&kernel->lock);
   return gpu_leave(gpu, caller, code, "evaluate the matrix elements", error);
 }

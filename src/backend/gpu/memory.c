@@ -1,3 +1,4 @@
+/* Allocates and copies memory through the GPU's driver. */
 #include "backend/gpu/memory.h"
 
 #include "backend/host/host.h"

@@ -42,13 +42,13 @@ static int load_functions(Gpu *gpu, int split_kernels) {
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_convert", &gpu->convert);
   if (!code)
-    code = load_function(gpu, &gpu->batch, "sigmakin_share", &gpu->share);
+    code = load_function(gpu, &gpu->batch, "sigmakin_normalise", &gpu->normalise);
   if (!code && !gpu->device_tallies)
     code = gpu->driver.device_allocate(&gpu->device_tallies, sizeof gpu->tallies);
   return code;
 }
 
-/* Code that the driver compiles as it loads has no log to tell its registers. */
+/* Asks the driver for the registers. This is needed for PTX, which has no compiler log to read. */
 static int ask_registers(Kernel *kernel, const GpuDriver *driver, void *function) {
   int registers = 0, bytes = 0;
   int code = driver->function_get(&registers, FUNCTION_REGISTERS, function);
@@ -102,7 +102,7 @@ void gpu_destroy(Kernel *kernel) {
     return;
   int caller;
   if (gpu->connected && gpu_enter(gpu, &caller, NULL) == SK_OK) {
-    gpu_forget_replay(gpu);
+    gpu_clear_launch_cache(gpu);
     if (gpu->device_tallies)
       gpu->driver.device_free(gpu->device_tallies);
     if (gpu->staging)

@@ -1,3 +1,4 @@
+/* The table of AMD's GPU families. */
 #include "backend/hip/arch.h"
 
 #include "support/error.h"
@@ -7,7 +8,7 @@
 
 enum { KIB = 1024 };
 
-/* The registers are SIMDs x lanes x those of a lane. */
+/* A unit's registers are written as SIMDs * lanes * registers of a lane. */
 static const HipUnit gcn = {64, false, false, 4, 4 * 64 * 256, 64 * KIB};
 static const HipUnit cdna2 = {64, false, true, 4, 4 * 64 * 512, 64 * KIB};
 static const HipUnit cdna4 = {64, false, true, 4, 4 * 64 * 512, 160 * KIB};

@@ -6,12 +6,12 @@
 
 /* A compute unit. */
 typedef struct {
-  int wavefront;     /* the usual one */
-  bool rdna;         /* it also has wavefronts of 64, and is one of a pair that may share a block */
-  bool accumulators; /* a thread has as many accumulation registers again, from the same file */
+  int wavefront;     /* the default wavefront size */
+  bool rdna;         /* can also run wavefronts of 64, and pairs up with another unit */
+  bool accumulators; /* each thread has as many accumulation registers as vector registers */
   int simds;
   int registers; /* 32-bit vector registers, over all SIMDs and lanes */
-  int lds_bytes; /* all of which one block may take */
+  int lds_bytes; /* shared memory (LDS); one block may use all of it */
 } HipUnit;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   int wavefront;
 } HipArch;
 
-/* Looks up a name such as "gfx90a". A `wavefront` of 0 asks for the usual one. */
+/* Looks up a name such as "gfx90a". A `wavefront` of 0 asks for the default size. */
 sk_status hip_arch_find(const char *name, int wavefront, HipArch *arch, sk_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "backend/rtc.h"
 
-/* GPU_USAGE_UNKNOWN for anything else, and for a damaged one. */
+/* Reads the registers and spills. Gives GPU_USAGE_UNKNOWN unless `code` is a valid code object. */
 GpuUsage code_object_usage(Bytes code);
 
 #endif

@@ -1,3 +1,4 @@
+/* Binds libamdhip64.so at run time, so that the library builds and runs without ROCm. */
 #include "backend/hip/device.h"
 
 #include "backend/gpu/gpu.h"
@@ -15,52 +16,53 @@ const LibraryFolders rocm_folders[] = {{"ROCM_PATH", "/lib"},
 typedef struct {
   GpuDriver driver;
   int (*properties)(HipProperties *properties, int device);
-} Runtime;
+} HipRuntime;
 
 static const Symbol runtime_symbols[] = {
-    {"hipGetErrorString", offsetof(Runtime, driver.error_string)},
-    {"hipInit", offsetof(Runtime, driver.initialise)},
-    {"hipGetDevice", offsetof(Runtime, driver.current_device)},
-    {"hipSetDevice", offsetof(Runtime, driver.select_device)},
-    {"hipModuleLoadData", offsetof(Runtime, driver.module_load)},
-    {"hipModuleUnload", offsetof(Runtime, driver.module_unload)},
-    {"hipModuleGetFunction", offsetof(Runtime, driver.module_function)},
-    {"hipFuncGetAttribute", offsetof(Runtime, driver.function_get)},
-    {"hipModuleLaunchKernel", offsetof(Runtime, driver.launch)},
-    {"hipStreamCreateWithFlags", offsetof(Runtime, driver.stream_create)},
-    {"hipStreamDestroy", offsetof(Runtime, driver.stream_destroy)},
-    {"hipStreamSynchronize", offsetof(Runtime, driver.synchronise)},
-    {"hipMemGetInfo", offsetof(Runtime, driver.memory_info)},
-    {"hipMalloc", offsetof(Runtime, driver.device_allocate)},
-    {"hipFree", offsetof(Runtime, driver.device_free)},
-    {"hipMemsetD8", offsetof(Runtime, driver.device_fill)},
-    {"hipHostMalloc", offsetof(Runtime, driver.pinned_allocate)},
-    {"hipHostFree", offsetof(Runtime, driver.pinned_free)},
-    {"hipMemcpyHtoD", offsetof(Runtime, driver.copy_to_device)},
-    {"hipMemcpyDtoH", offsetof(Runtime, driver.copy_to_host)},
-    {"hipMallocAsync", offsetof(Runtime, driver.stream_allocate)},
-    {"hipFreeAsync", offsetof(Runtime, driver.stream_free)},
-    {"hipMemsetD8Async", offsetof(Runtime, driver.stream_fill)},
-    {"hipMemcpyHtoDAsync", offsetof(Runtime, driver.stream_to_device)},
-    {"hipMemcpyDtoHAsync", offsetof(Runtime, driver.stream_to_host)},
-    {"hipGetDeviceCount", offsetof(Runtime, driver.device_count)},
-    {"hipGetDeviceProperties", offsetof(Runtime, properties)},
+    {"hipGetErrorString", offsetof(HipRuntime, driver.error_string)},
+    {"hipInit", offsetof(HipRuntime, driver.initialise)},
+    {"hipGetDevice", offsetof(HipRuntime, driver.current_device)},
+    {"hipSetDevice", offsetof(HipRuntime, driver.select_device)},
+    {"hipModuleLoadData", offsetof(HipRuntime, driver.module_load)},
+    {"hipModuleUnload", offsetof(HipRuntime, driver.module_unload)},
+    {"hipModuleGetFunction", offsetof(HipRuntime, driver.module_function)},
+    {"hipFuncGetAttribute", offsetof(HipRuntime, driver.function_get)},
+    {"hipModuleLaunchKernel", offsetof(HipRuntime, driver.launch)},
+    {"hipStreamCreateWithFlags", offsetof(HipRuntime, driver.stream_create)},
+    {"hipStreamDestroy", offsetof(HipRuntime, driver.stream_destroy)},
+    {"hipStreamSynchronize", offsetof(HipRuntime, driver.synchronise)},
+    {"hipMemGetInfo", offsetof(HipRuntime, driver.memory_info)},
+    {"hipMalloc", offsetof(HipRuntime, driver.device_allocate)},
+    {"hipFree", offsetof(HipRuntime, driver.device_free)},
+    {"hipMemsetD8", offsetof(HipRuntime, driver.device_fill)},
+    {"hipHostMalloc", offsetof(HipRuntime, driver.pinned_allocate)},
+    {"hipHostFree", offsetof(HipRuntime, driver.pinned_free)},
+    {"hipMemcpyHtoD", offsetof(HipRuntime, driver.copy_to_device)},
+    {"hipMemcpyDtoH", offsetof(HipRuntime, driver.copy_to_host)},
+    {"hipMallocAsync", offsetof(HipRuntime, driver.stream_allocate)},
+    {"hipFreeAsync", offsetof(HipRuntime, driver.stream_free)},
+    {"hipMemsetD8Async", offsetof(HipRuntime, driver.stream_fill)},
+    {"hipMemcpyHtoDAsync", offsetof(HipRuntime, driver.stream_to_device)},
+    {"hipMemcpyDtoHAsync", offsetof(HipRuntime, driver.stream_to_host)},
+    {"hipGetDeviceCount", offsetof(HipRuntime, driver.device_count)},
+    {"hipGetDeviceProperties", offsetof(HipRuntime, properties)},
     {NULL, 0},
 };
 
-static sk_status describe(const Runtime *runtime, int number, HipDevice *device, sk_error *error) {
+static sk_status describe(const HipRuntime *runtime, int number, HipDevice *device,
+                          sk_error *error) {
   HipProperties properties = {0};
   TRY(gpu_check(&runtime->driver, runtime->properties(&properties, number), "describe itself",
                 error));
   *device = (HipDevice){.handle = number, .block_shared = (int)properties.block_shared};
   snprintf(device->name, sizeof device->name, "%.255s", properties.name);
-  /* Code that names no feature, such as xnack, runs with either setting of it. */
+  /* Features such as ":xnack-" are dropped. Code compiled without them runs with either setting. */
   snprintf(device->arch, sizeof device->arch, "%.*s", (int)strcspn(properties.arch, ":"),
            properties.arch);
   return SK_OK;
 }
 
-static sk_status open_runtime(Runtime *runtime, int *count, sk_error *error) {
+static sk_status open_runtime(HipRuntime *runtime, int *count, sk_error *error) {
   static const char *const files[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
                                       "libamdhip64.so", NULL};
   static const LibrarySearch search = {"libamdhip64.so, the HIP runtime",
@@ -85,12 +87,12 @@ static sk_status open_runtime(Runtime *runtime, int *count, sk_error *error) {
 }
 
 sk_status hip_device_count(int *count, sk_error *error) {
-  Runtime runtime = {0};
+  HipRuntime runtime = {0};
   return open_runtime(&runtime, count, error);
 }
 
 sk_status hip_device_open(GpuDriver *driver, int number, HipDevice *device, sk_error *error) {
-  Runtime runtime = {0};
+  HipRuntime runtime = {0};
   int count = 0;
   TRY(open_runtime(&runtime, &count, error));
   *driver = runtime.driver;

@@ -1,4 +1,4 @@
-/* The hip back end: hiprtc compiles, and AMD's runtime runs the launches of backend/gpu. */
+/* The hip back end: hiprtc compiles the kernels, and backend/gpu runs them on AMD's runtime. */
 #include "backend/gpu/compile.h"
 #include "backend/gpu/gpu.h"
 #include "backend/hip/device.h"
@@ -17,7 +17,7 @@ typedef struct {
   char *source;
 } Hip;
 
-/* A GPU that is at hand tells its own shared memory. */
+/* For a GPU that is present, the runtime's size of shared memory replaces the table's. */
 static sk_status arch_of_device(const HipDevice *device, int wavefront, HipArch *arch,
                                 sk_error *error) {
   if (hip_arch_find(device->arch, 0, arch, NULL) != SK_OK)
@@ -44,7 +44,8 @@ static sk_status choose_arch(Hip *hip, const char *name, int gpu, int wavefront,
     return hip_arch_find(name, wavefront, &hip->arch, error);
   HipDevice device;
   const sk_status status = hip_device_open(&hip->gpu.driver, gpu, &device, error);
-  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU) /* it can still be explained and printed */
+  /* A plan without a GPU can be explained and printed. */
+  if (status == SK_ERROR_NO_DEVICE && gpu == ANY_GPU)
     return hip_arch_find(wavefront == 32 ? "gfx1030" : "gfx90a", wavefront, &hip->arch, error);
   TRY(status);
   return arch_of_device(&device, wavefront, &hip->arch, error);
@@ -96,7 +97,7 @@ static sk_status hip_source(Kernel *kernel, const char **source, sk_error *error
   return SK_OK;
 }
 
-static sk_status compile_alone(Kernel *kernel, sk_error *error) {
+static sk_status compile_locked(Kernel *kernel, sk_error *error) {
   const Hip *hip = kernel->state;
   Rtc rtc;
   const char *source;
@@ -110,7 +111,7 @@ static pthread_mutex_t hiprtc_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static sk_status hip_compile(Kernel *kernel, sk_error *error) {
   pthread_mutex_lock(&hiprtc_lock);
-  const sk_status status = compile_alone(kernel, error);
+  const sk_status status = compile_locked(kernel, error);
   pthread_mutex_unlock(&hiprtc_lock);
   return status;
 }

@@ -1,7 +1,10 @@
-/* CUDA's limits on a kernel, as AMD's compiler takes them. UNIT_THREADS threads give each SIMD of a
- * compute unit one wavefront, and the compiler multiplies a register cap by REGISTER_KINDS. */
+/* Translates CUDA's launch bounds and register cap into the attributes of AMD's compiler. A block
+ * of UNIT_THREADS threads has one wavefront for each SIMD of a compute unit. The compiler
+ * multiplies a register cap by REGISTER_KINDS, which is 2 where there are accumulation
+ * registers. */
 #ifdef __AMDGCN__
-/* HIP's own takes the second number for wavefronts on a SIMD, not for blocks. */
+/* HIP's own __launch_bounds__ reads the second number as wavefronts on a SIMD, and not as
+ * blocks. */
 #undef __launch_bounds__
 #define __launch_bounds__(threads, blocks)                                                         \
   __attribute__((amdgpu_flat_work_group_size(threads, threads),                                    \

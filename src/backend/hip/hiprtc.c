@@ -1,3 +1,4 @@
+/* Finds a hiprtc that can compile for the GPU, and chooses its options. */
 #include "backend/hip/hiprtc.h"
 
 #include "backend/hip/code_object.h"
@@ -13,10 +14,10 @@ typedef struct {
   int (*target_name)(size_t index, const char **name);
 } Comgr;
 
-/* The symbols' offsets are those in `rtc`, which comes first. */
+/* `rtc` must come first, since the offsets in hiprtc_symbols are relative to it. */
 typedef struct {
   Rtc rtc;
-  const HipArch *arch; /* that it must know */
+  const HipArch *arch; /* the architecture that the library must support */
 } Hiprtc;
 
 static const Symbol hiprtc_symbols[] = {
@@ -37,8 +38,9 @@ static const Symbol comgr_symbols[] = {
     {NULL, 0},
 };
 
-/* Either hiprtc links it, or it loads it for its first program and crashes if there is none. Only
- * that copy will do, of several that a machine may have. */
+/* Binds the copy of comgr that this hiprtc uses, of several that a machine may have. Some versions
+ * of hiprtc link it. Others load it when they create their first program, and crash if it is
+ * missing, so an empty program is created once comgr is known to be installed. */
 static bool bind_comgr(const Rtc *rtc, const char *hiprtc, Comgr *comgr) {
   static const char *const files[] = {"libamd_comgr.so.3", "libamd_comgr.so.2"};
   if (shared_library_bind_loaded(hiprtc, comgr_symbols, comgr))
@@ -53,7 +55,7 @@ static bool bind_comgr(const Rtc *rtc, const char *hiprtc, Comgr *comgr) {
   if (!installed || rtc->create(&program, ";", "empty.hip", 0, NULL, NULL) != 0)
     return false;
   rtc->destroy(&program);
-  /* Another hiprtc may have loaded the later version, which this one's own folder does not have. */
+  /* If this hiprtc's folder has only version 2, a loaded version 3 belongs to another hiprtc. */
   const bool has_only_earlier = beside[1] && !beside[0];
   return (!has_only_earlier && shared_library_bind_loaded(files[0], comgr_symbols, comgr)) ||
          shared_library_bind_loaded(files[1], comgr_symbols, comgr);

@@ -5,8 +5,8 @@
 #include "backend/hip/arch.h"
 #include "backend/rtc.h"
 
-/* Loads the library that SIGMAKIN_HIPRTC names, or else the first that knows the architecture. One
- * that does not know it would crash. */
+/* Loads the library that SIGMAKIN_HIPRTC names, or else the first that knows the architecture. That
+ * is checked beforehand, since hiprtc crashes on an architecture that it does not know. */
 sk_status hiprtc_open(Rtc *rtc, const HipArch *arch, sk_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Runs the C compiler on a CPU kernel, and keeps the shared object in the cache. */
 #include "backend/host/compiler.h"
 
 #include "support/error.h"
@@ -18,8 +19,8 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
   const char *text = build->source;
   if (build->instructions->assembly)
     TRY(program_assembly(build->program, &text, error));
-  /* GCC copies the file's path into its assembly without escaping it, unless it has another name.
-   */
+  /* The #line gives the file a plain name, since GCC would copy its path into the assembly without
+   * escaping it. */
   static const char plain_name[] = "#line 1 \"kernel.c\"\n";
   const Bytes parts[] = {{(void *)plain_name, strlen(plain_name)}, {(void *)text, strlen(text)}};
   Path input, output;
@@ -48,36 +49,38 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
               build->compiler);
 }
 
-/* Gives the recipe a key of the compiler's name, its flags, `version` and `source`. */
-static sk_status obtain(const HostBuild *build, Recipe recipe, const char *version,
+/* Looks up or makes an entry whose key is the compiler's name, its flags, `version` and
+ * `source`. */
+static sk_status obtain(const HostBuild *build, Recipe query, const char *version,
                         const char *source, CacheEntry *entry, sk_error *error) {
   char *key = NULL;
-  FILE *stream = open_memstream(&key, &recipe.key.size);
+  FILE *stream = open_memstream(&key, &query.key.size);
   if (!stream)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   fprintf(stream, "%s\n%s\n", build->compiler, version);
   for (const char *const *flag = build->instructions->flags; *flag; flag++)
     fprintf(stream, "%s\n", *flag);
-  /* The assembly takes long to find, and follows from the C and the library's code. */
+  /* Scheduling the assembly is slow, so it is not in the key. The C source and this library's build
+   * determine it. */
   if (build->instructions->assembly)
     fprintf(stream, "%s\n", library_build_id);
   const bool written = fputs(source, stream) >= 0;
   const bool closed = fclose(stream) == 0;
-  recipe.key.data = key;
-  recipe.folder = build->cache_folder;
-  const sk_status status = written && closed ? cache_obtain(&recipe, entry, error)
+  query.key.data = key;
+  query.folder = build->cache_folder;
+  const sk_status status = written && closed ? cache_obtain(&query, entry, error)
                                              : FAIL(error, SK_ERROR_MEMORY, "out of memory");
   free(key);
   return status;
 }
 
 sk_status host_obtain(HostBuild *build, CacheEntry *entry, sk_error *error) {
-  const Recipe recipe = {.kind = "cpu", .make = make_library, .context = build};
-  return obtain(build, recipe, build->version.text, build->source, entry, error);
+  const Recipe query = {.kind = "cpu", .make = make_library, .context = build};
+  return obtain(build, query, build->version.text, build->source, entry, error);
 }
 
-/* ---- The compiler's version. It is part of a shared object's key, so a second, small entry keeps
- * it for the machines that have no compiler to ask. */
+/* ---- The compiler's version. It is part of a shared object's key, so a second, small entry
+ * records it for machines that have no compiler to ask. */
 
 static sk_status copy_version(void *version, const char *folder, Bytes *payload, sk_error *error) {
   (void)folder;
@@ -87,17 +90,17 @@ static sk_status copy_version(void *version, const char *folder, Bytes *payload,
   return payload->data ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 
-/* Gives the version that first compiled this source. If the cache has none, it stores `version`,
- * or fails if that is NULL. A checksum of the source suffices, as the shared object's key has all.
- */
+/* Gives the version that first compiled this source. If the cache has no record, it stores
+ * `version`, or fails if that is NULL. A checksum of the source suffices for this key, since the
+ * shared object's key has the whole source. */
 static bool obtain_version(const HostBuild *build, char *version, Output *first) {
   const size_t length = strlen(build->source);
   char digest[48];
   snprintf(digest, sizeof digest, "%zu %lx", length,
            crc32_z(0, (const unsigned char *)build->source, length));
-  const Recipe recipe = {.kind = "compiler", .make = copy_version, .context = version};
+  const Recipe query = {.kind = "compiler", .make = copy_version, .context = version};
   CacheEntry entry;
-  if (obtain(build, recipe, "", digest, &entry, NULL) != SK_OK)
+  if (obtain(build, query, "", digest, &entry, NULL) != SK_OK)
     return false;
   snprintf(first->text, sizeof first->text, "%s", (const char *)entry.payload.data);
   free(entry.payload.data);
@@ -113,7 +116,7 @@ sk_status host_compile(HostBuild *build, sk_error *error) {
   TRY(host_obtain(build, &entry, error));
   free(entry.payload.data);
   Output first;
-  if (asked == SK_OK) /* this run does not need the entry, so it goes on without */
+  if (asked == SK_OK) /* only later runs need this entry, so a failure is ignored */
     obtain_version(build, build->version.text, &first);
   return SK_OK;
 }

@@ -7,22 +7,22 @@
 #include "sigmakin/compiler.h"
 #include "system/spawn.h"
 
-/* Its owner fills all but the version. */
+/* What it takes to build one shared object. The caller sets all fields but the version. */
 typedef struct {
   const InstructionSet *instructions;
   char *compiler; /* its name or path */
   Program *program;
   const char *source;       /* in plain C */
-  const char *cache_folder; /* as in a Recipe */
+  const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
   Output version;
 } HostBuild;
 
-/* Finds the compiler's version, and makes sure that the cache has the shared object. Where the
- * compiler cannot run, as on many batch nodes, one that a compiler of that name has made will do.
- */
+/* Asks the compiler for its version, and makes sure that the cache has the shared object. Many
+ * batch nodes have no compiler. There, an object that a compiler of the same name has made will
+ * do. */
 sk_status host_compile(HostBuild *build, sk_error *error);
 
-/* After that, gives the shared object, which is made again if it has gone meanwhile. */
+/* After host_compile, gives the shared object. It is compiled again if the cache has lost it. */
 sk_status host_obtain(HostBuild *build, CacheEntry *entry, sk_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-/* The cpu back end: the host compiler makes a shared object, whose SIMD lanes are events. */
+/* The cpu back end. The C compiler makes a shared object of the kernel, in which each SIMD lane
+ * computes one event. */
 #include "backend/host/compiler.h"
 #include "backend/host/host.h"
 #include "backend/host/job.h"
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 /* A thread takes pages worth about this many vector operations at a time: 0.01 ms or so. */
-enum { TASK_OPERATIONS = 40000 };
+enum { CHUNK_OPERATIONS = 40000 };
 
 typedef void KernelFunction(const void *momenta, void *values, const void *arguments,
                             void *workspace, unsigned long pages, const void *alpha_s,
@@ -22,7 +23,7 @@ typedef void KernelFunction(const void *momenta, void *values, const void *argum
 typedef struct {
   HostBuild build;
   void *library;
-  int memory_file; /* that the library is loaded from, or -1 */
+  int memory_file; /* the memfd that the library was loaded from, or -1 */
   KernelFunction *function;
 } Cpu;
 
@@ -64,8 +65,8 @@ static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
-/* The loader knows a library by its path, so the file's number must stay taken while it is loaded.
- */
+/* The dynamic loader identifies a library by its path, /proc/self/fd/N. So the descriptor stays
+ * open while the library is loaded, or another kernel could get the same path. */
 static sk_status open_copy_in_memory(Cpu *cpu, const CacheEntry *entry, sk_error *error) {
   const int file = memfd_create("sigmakin-kernel", MFD_CLOEXEC);
   Path path;
@@ -85,8 +86,9 @@ static sk_status open_copy_in_memory(Cpu *cpu, const CacheEntry *entry, sk_error
   return SK_ERROR_IO;
 }
 
-/* Profilers find their symbols in the cache's own file. It will not do where its file system runs
- * no programs, or where its path has a $, from which the loader would expand names such as $LIB. */
+/* The cache's own file is tried first, since profilers can read its symbols. A copy in memory is
+ * needed if the file system is mounted noexec, or if the path has a $, where the loader would
+ * expand names such as $LIB. */
 static sk_status open_library(Cpu *cpu, sk_error *error) {
   /* The entry is checked again, as any time may have passed since compiling. */
   CacheEntry entry;
@@ -115,11 +117,11 @@ static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   cpu->function = (KernelFunction *)dlsym(cpu->library, "sigmakin_kernel");
   if (!cpu->function)
     return FAIL(error, SK_ERROR_COMPILER, "cannot load the kernel: %s", dlerror());
-  /* Allocated now, so that the first batch takes no longer than the others. */
+  /* The workspaces are allocated now, so that the first batch takes no longer than the others. */
   Workspaces workspaces;
   TRY(workspaces_take(kernel, workspace_bytes(kernel), host_team(kernel, INFINITY), &workspaces,
                       error));
-  pool_give_back(kernel, workspaces.block);
+  pool_give_back(kernel, workspaces.buffer);
   return SK_OK;
 }
 
@@ -141,12 +143,12 @@ static void evaluate_pages(const void *context, u64 first, u64 pages) {
 static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
                               sk_error *error) {
   const u64 pages = round_up_to_page(events, momenta.page) / (u64)momenta.page;
-  const u64 task = TASK_OPERATIONS / (program_info(kernel->program)->operations + 1) + 1;
-  const int team = pages > task ? host_team(kernel, (double)pages * page_nanoseconds(kernel)) : 1;
+  const u64 chunk = CHUNK_OPERATIONS / (program_info(kernel->program)->operations + 1) + 1;
+  const int team = pages > chunk ? host_team(kernel, (double)pages * page_nanoseconds(kernel)) : 1;
   Evaluation all = {.kernel = kernel, .momenta = momenta, .values = values};
   TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &all.workspaces, error));
-  host_share(team, pages, task, evaluate_pages, &all);
-  pool_give_back(kernel, all.workspaces.block);
+  host_share(team, pages, chunk, evaluate_pages, &all);
+  pool_give_back(kernel, all.workspaces.buffer);
   return SK_OK;
 }
 

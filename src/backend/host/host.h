@@ -6,20 +6,22 @@
 
 enum { VECTOR_ALIGNMENT = 64 };
 
-/* The threads for work that takes one thread about `nanoseconds`: all, or only the caller. */
+/* How many threads to use for work that takes one thread about `nanoseconds`: all of them, or
+ * one. */
 int host_team(const Kernel *kernel, double nanoseconds);
 
-/* The same, for work on each number of an array's first `events`. */
+/* The same, for work that takes `nanoseconds_each` for each number of an array's first `events`. */
 int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double nanoseconds_each);
 
-/* Calls `work` for runs of at most `run` of `items`, in a team of threads. Each thread starts on
- * the part that a static schedule gives it, which is in its cache, and then helps the others. */
+/* A parallel loop: `team` threads call `work` on ranges of at most `grain` of the `items`. Each
+ * thread starts on the part that a static schedule would give it, which is likely in its cache, and
+ * then steals from the others. */
 typedef void HostWork(const void *context, u64 first, u64 count);
-void host_share(int team, u64 items, u64 run, HostWork *work, const void *context);
+void host_share(int team, u64 items, u64 grain, HostWork *work, const void *context);
 
 extern const Place host_place;
 
-/* The parts of host_place that also serve a GPU's pinned memory. */
+/* The functions of host_place that a GPU's pinned_place uses too. */
 sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error);
 sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 first_event,
                       sk_error *error);
@@ -29,12 +31,13 @@ sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Page
                      double *log_weights, u64 events, sk_error *error);
 sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);
 
-/* Zeroes memory with each thread taking one part, which the system then places near that thread. */
+/* Zeroes memory in parallel. On a NUMA machine, first touch then puts each part near the thread
+ * that will work on it. */
 void host_touch(const Kernel *kernel, void *memory, size_t bytes);
 
 /* Scratch memory for each thread, aligned for any vector. */
 typedef struct {
-  Block *block; /* goes back to the pool */
+  PoolBuffer *buffer; /* the caller gives it back to the pool */
   size_t stride;
 } Workspaces;
 

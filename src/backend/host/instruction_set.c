@@ -1,10 +1,12 @@
+/* The table of instruction sets for this kind of CPU. */
 #include "backend/host/instruction_set.h"
 
 #include "support/error.h"
 
 #include <string.h>
 
-/* No fast-math, which would hide NaNs. No -march=native, which the cache's key could not name. */
+/* There is no -ffast-math, which would hide NaNs, and no -march=native, whose meaning depends on
+ * the machine and so could not be part of the cache's key. */
 #define COMMON_FLAGS "-O2", "-fPIC", "-shared", "-ffp-contract=fast", "-fno-math-errno"
 
 static bool always(void) {

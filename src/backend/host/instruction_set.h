@@ -9,9 +9,9 @@ enum { MAX_FLAGS = 24 };
 typedef struct {
   const char *name;
   int vector_bytes, vector_registers;
-  bool assembly; /* whether codelets are printed as such */
+  bool assembly; /* whether codelets are printed as inline assembly */
   bool (*runs_here)(void);
-  const char *flags[MAX_FLAGS]; /* up to a NULL */
+  const char *flags[MAX_FLAGS]; /* ends with NULL */
 } InstructionSet;
 
 /* The set called `name` or, if that is empty, the widest that this CPU runs. */

@@ -1,3 +1,4 @@
+/* Splits a job into chunks, and converts each to and from the kernel's layout. */
 #include "backend/host/job.h"
 
 #include "backend/host/host.h"
@@ -6,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_TASK_PAGES = 16, TASK_NANOSECONDS = 50000 };
+enum { MOST_CHUNK_PAGES = 16, CHUNK_NANOSECONDS = 50000 };
 
 /* Gives an array the next part of the scratch memory. Whole pages keep a vector's alignment. */
 static void carve(Paged *array, char **scratch, u64 events) {
@@ -20,20 +21,20 @@ static void pack(Paged to, u64 slots, Paged from, u64 events) {
     convert_event(to, slot, from, slot < events ? slot : events - 1);
 }
 
-static void run_task(const Kernel *kernel, HostKernel host, const Job *task, void *workspace,
-                     char *scratch) {
-  const Paged *callers = task->array;
+static void run_chunk(const Kernel *kernel, HostKernel host, const Job *chunk, void *workspace,
+                      char *scratch) {
+  const Paged *callers = chunk->array;
   KernelArrays arrays = kernel_shapes(kernel);
-  const u64 slots = arrays.events = round_up_to_page(task->events, arrays.momenta.page);
-  if (same_shape(callers[JOB_MOMENTA], arrays.momenta) && slots == task->events) {
+  const u64 slots = arrays.events = round_up_to_page(chunk->events, arrays.momenta.page);
+  if (same_shape(callers[JOB_MOMENTA], arrays.momenta) && slots == chunk->events) {
     arrays.momenta = callers[JOB_MOMENTA];
   } else {
     carve(&arrays.momenta, &scratch, slots);
-    pack(arrays.momenta, slots, callers[JOB_MOMENTA], task->events);
+    pack(arrays.momenta, slots, callers[JOB_MOMENTA], chunk->events);
   }
   if (callers[JOB_ALPHA_S].data) {
     carve(&arrays.alpha_s, &scratch, slots);
-    pack(arrays.alpha_s, slots, callers[JOB_ALPHA_S], task->events);
+    pack(arrays.alpha_s, slots, callers[JOB_ALPHA_S], chunk->events);
   }
   carve(&arrays.values, &scratch, slots);
   if (arrays.breakdown.width) {
@@ -41,11 +42,11 @@ static void run_task(const Kernel *kernel, HostKernel host, const Job *task, voi
     memset(arrays.breakdown.data, 0, array_bytes(arrays.breakdown, slots));
   }
   host.compute(kernel, &arrays, workspace);
-  for (u64 event = 0; event < task->events; event++) {
+  for (u64 event = 0; event < chunk->events; event++) {
     convert_event(callers[JOB_VALUES], event, arrays.values, event);
     if (arrays.breakdown.width)
-      share_breakdown(callers[JOB_HELICITIES], callers[JOB_FLOWS], arrays.breakdown, arrays.values,
-                      event);
+      normalise_breakdown(callers[JOB_HELICITIES], callers[JOB_FLOWS], arrays.breakdown,
+                          arrays.values, event);
   }
 }
 
@@ -54,28 +55,29 @@ typedef struct {
   HostKernel host;
   const Job *job;
   Workspaces workspaces;
-  size_t workspace_bytes; /* the scratch memory follows */
-} Tasks;
+  size_t workspace_bytes; /* a thread's scratch memory follows its workspace */
+} HostJob;
 
 static void run_part(const void *context, u64 first, u64 count) {
-  const Tasks *tasks = context;
-  const Job part = job_part(tasks->job, first, count);
-  char *memory = workspace_of_thread(&tasks->workspaces);
-  run_task(tasks->kernel, tasks->host, &part, memory, memory + tasks->workspace_bytes);
+  const HostJob *all = context;
+  const Job part = job_part(all->job, first, count);
+  char *memory = workspace_of_thread(&all->workspaces);
+  run_chunk(all->kernel, all->host, &part, memory, memory + all->workspace_bytes);
 }
 
 sk_status host_run(Kernel *kernel, HostKernel host, const Job *job, sk_error *error) {
   const KernelArrays shapes = kernel_shapes(kernel);
   const u64 page = (u64)shapes.momenta.page;
-  const u64 task = page * (u64)fmin(MOST_TASK_PAGES, 1 + TASK_NANOSECONDS / host.page_nanoseconds);
+  const u64 chunk =
+      page * (u64)fmin(MOST_CHUNK_PAGES, 1 + CHUNK_NANOSECONDS / host.page_nanoseconds);
   const size_t bytes_each = event_bytes(shapes.momenta) + event_bytes(shapes.alpha_s) +
                             event_bytes(shapes.values) + event_bytes(shapes.breakdown);
   const double nanoseconds = (double)job->events / (double)page * host.page_nanoseconds;
-  const int team = job->events > task ? host_team(kernel, nanoseconds) : 1;
+  const int team = job->events > chunk ? host_team(kernel, nanoseconds) : 1;
   const size_t workspace = (host.workspace_bytes / VECTOR_ALIGNMENT + 1) * VECTOR_ALIGNMENT;
-  Tasks tasks = {kernel, host, job, .workspace_bytes = workspace};
-  TRY(workspaces_take(kernel, workspace + task * bytes_each, team, &tasks.workspaces, error));
-  host_share(team, job->events, task, run_part, &tasks);
-  pool_give_back(kernel, tasks.workspaces.block);
+  HostJob all = {kernel, host, job, .workspace_bytes = workspace};
+  TRY(workspaces_take(kernel, workspace + chunk * bytes_each, team, &all.workspaces, error));
+  host_share(team, job->events, chunk, run_part, &all);
+  pool_give_back(kernel, all.workspaces.buffer);
   return SK_OK;
 }

@@ -1,4 +1,5 @@
-/* The ref back end: the interpreter, in long double. */
+/* The ref back end: the interpreter in long double, against which the compiled kernels are
+ * checked. */
 #include "backend/host/host.h"
 #include "backend/host/job.h"
 #include "support/error.h"

@@ -1,3 +1,4 @@
+/* Picks the vector width, and finishes in scalar code the events that do not fill a vector. */
 #include "backend/host/vectors.h"
 
 #include "backend/host/instruction_set.h"

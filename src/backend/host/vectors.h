@@ -1,28 +1,28 @@
-/* Random numbers, RAMBO and statistics in a CPU's vectors. Every width gives the same bits. */
+/* Random numbers, RAMBO and statistics in SIMD vectors. Every vector width gives the same bits. */
 #ifndef SIGMAKIN_BACKEND_HOST_VECTORS_H
 #define SIGMAKIN_BACKEND_HOST_VECTORS_H
 
 #include "backend/tally.h"
 #include "rambo/rambo.h"
 
-/* A multiple of every page and of every group of vectors. */
-enum { RUN_EVENTS = 256 };
+/* The events that a thread takes at a time: a multiple of every page size and of GROUP_EVENTS. */
+enum { GRAIN_EVENTS = 256 };
 
 typedef struct {
-  /* These two take the events that fill whole vectors within pages, and return their number. */
+  /* These two handle as many events as fill whole vectors, and return that number. */
   u64 (*random)(Paged random, u64 events, u64 seed, u64 first_event);
   u64 (*rambo)(const RamboSetup *setup, Paged random, Paged momenta, double *log_weights,
                u64 events);
-  /* Of an array with one number an event. */
+  /* `numbers` has one number for each event. */
   Tally (*tally)(Paged numbers, u64 first, u64 end);
 } HostVectors;
 
 extern const HostVectors host_vectors_128, host_vectors_256, host_vectors_512;
 
-/* Those of `arch` if that is an instruction set of this CPU, and else its widest. */
+/* The functions for `arch` if this CPU has that instruction set, and else for its widest one. */
 const HostVectors *host_vectors(const char *arch);
 
-/* All events, on the calling thread. The random numbers are doubles. */
+/* These handle all events, the remainder too, on the calling thread. `random` holds doubles. */
 void vectors_random(const HostVectors *vectors, Paged random, u64 events, u64 seed,
                     u64 first_event);
 void vectors_rambo(const HostVectors *vectors, const RamboSetup *setup, Paged random, Paged momenta,

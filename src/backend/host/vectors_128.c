@@ -1,4 +1,4 @@
-/* SSE2 or NEON. */
+/* vectors_body.h, compiled for SSE2 or NEON. */
 #if defined(__x86_64__)
 #define LANES_TARGET "sse2"
 #else

@@ -1,4 +1,4 @@
-/* AVX-512. */
+/* vectors_body.h, compiled for AVX-512. */
 #if defined(__x86_64__)
 #define LANES_TARGET "avx512f,avx512dq,avx512vl"
 #define LANES 8

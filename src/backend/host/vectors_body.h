@@ -1,18 +1,20 @@
-/* Defines the HostVectors called VECTORS_NAME, for the LANES and LANES_TARGET of the includer. */
+/* The functions of vectors.h for one vector width. The including file defines LANES, LANES_TARGET,
+ * and VECTORS_NAME, the name of the resulting table. */
 #include "backend/host/vectors.h"
 #include "lanes/philox.h"
 
 #define FOR_TARGET static __attribute__((target(LANES_TARGET)))
 
-/* Has gcc interleave the vectors of a group, which saves a sixth of RAMBO's time. Some versions
- * forget the command line's flags when given these. */
+/* Makes gcc interleave the instructions of independent vectors, which saves a sixth of RAMBO's
+ * time. fp-contract is repeated, since some versions forget the command line's flags in a function
+ * with this attribute. */
 #ifdef __clang__
 #define INTERLEAVED
 #else
 #define INTERLEAVED __attribute__((optimize("schedule-insns", "sched-pressure", "fp-contract=off")))
 #endif
 
-/* The same array, with a precision that the compiler can see. */
+/* The same array, with its precision as a constant that the compiler can fold. */
 PORTABLE Paged with_real_bytes(Paged array, int real_bytes) {
   array.real_bytes = real_bytes;
   return array;
@@ -34,10 +36,11 @@ FOR_TARGET INTERLEAVED u64 run_rambo(const RamboSetup *setup, Paged random, Page
   return whole;
 }
 
-/* Every width keeps this many partial sums, so that all round alike. */
+/* Every vector width keeps this many partial sums, so that all widths round alike. */
 enum { SUMS = 8, SUM_VECTORS = SUMS / LANES };
 
-/* As tally_numbers, of a multiple of SUMS numbers. The spread is finite only if they all are. */
+/* Like tally_numbers, for a multiple of SUMS numbers that are assumed to be finite. If one is not,
+ * `squared_deviations` is not finite either, and the caller falls back on tally_numbers. */
 PORTABLE Tally tally_finite(Paged numbers, u64 first, u64 end) {
   const double origin = paged_load(numbers, first, 0);
   Lanes sums[SUM_VECTORS] = {{0}}, squares[SUM_VECTORS] = {{0}};

@@ -1,5 +1,6 @@
-/* The back end of collisions that need double-double arithmetic. No option names it, since its
- * momenta have two parts that only the sampler gives. */
+/* The back end that interprets a kernel in double-double arithmetic, for collisions that need the
+ * precision. No option selects it, since each momentum needs a high and a low part, which only the
+ * phase-space sampler provides. */
 #include "backend/host/host.h"
 #include "backend/host/instruction_set.h"
 #include "backend/host/job.h"

@@ -1,5 +1,6 @@
-/* A negation costs an instruction unless a multiply-add or a difference absorbs it. So a node may
- * be computed with either sign, and takes the one that its stores want where that is free. */
+/* Lowers each node, and decides where the signs go. In the expression graph a negation is free, but
+ * here it costs an instruction unless a multiply-add or a subtraction absorbs it. So a node may be
+ * computed with either sign. Where the choice is free, it takes the sign that its stores need. */
 #include "sigmakin/emit/lower.h"
 
 #include <stdlib.h>
@@ -9,11 +10,12 @@ typedef struct {
   const Codelet *codelet;
   Constants *constants;
   int halves;
-  Type type; /* of the operands of the node in hand */
+  Type type; /* of the operands of the node being lowered */
   SimdNodes nodes;
   Table shared;
-  Value *lowered;    /* of each node of the code; negative if the vector unit has its negative */
-  signed char *wish; /* of each node of the code: the sign wanted, or 0 */
+  /* For each node of the code, its SimdNode; negated if that holds the negative. */
+  Value *lowered;
+  signed char *preferred; /* for each node of the code, the sign that its users prefer, or 0 */
 } Lowering;
 
 static int sign(Value value) {
@@ -23,24 +25,25 @@ static int sign(Value value) {
 typedef union {
   double bits;
   float twice[2];
-} Element;
+} ConstantBits;
 
 static bool is_packed(const Constants *constants, Type type) {
   return type == TYPE_FLOAT && !constants->of_floats;
 }
 
 static double constant_at(const Constants *constants, Type type, int index) {
-  const Element element = {*(const double *)constants->numbers.keys.at[index].data};
+  const ConstantBits element = {*(const double *)constants->numbers.keys.at[index].data};
   return is_packed(constants, type) ? element.twice[0] : element.bits;
 }
 
 static int constant_index(Constants *constants, Type type, double number) {
   if (is_packed(constants, type))
-    number = (Element){.twice = {(float)number, (float)number}}.bits;
+    number = (ConstantBits){.twice = {(float)number, (float)number}}.bits;
   return table_intern(constants->arena, &constants->numbers, &number, sizeof number);
 }
 
-/* Floats' signs need a second 0, which takes a longer key. */
+/* In mixed precision, floats need their own pair of 0 and -0. The second 0 gets a longer key, or
+ * the table would merge it with the first. */
 Constants constants_create(Arena *arena, const Request *request) {
   Constants constants = {.arena = arena, .of_floats = request->real_bytes == sizeof(float)};
   constant_index(&constants, TYPE_DOUBLE, 0.0);
@@ -52,7 +55,7 @@ Constants constants_create(Arena *arena, const Request *request) {
   return constants;
 }
 
-static int share(Lowering *lowering, SimdNode node) {
+static int intern(Lowering *lowering, SimdNode node) {
   node.on_floats = node.op != SIMD_LOAD && lowering->type == TYPE_FLOAT;
   const int index = table_intern(lowering->arena, &lowering->shared, &node, sizeof node);
   if (index == lowering->nodes.count)
@@ -61,11 +64,11 @@ static int share(Lowering *lowering, SimdNode node) {
 }
 
 static int binary(Lowering *lowering, SimdOp op, int a, int b) {
-  return share(lowering, (SimdNode){op, .in = {a, b}});
+  return intern(lowering, (SimdNode){op, .in = {a, b}});
 }
 
 static int load(Lowering *lowering, Address address) {
-  return share(lowering, (SimdNode){SIMD_LOAD, .address = address});
+  return intern(lowering, (SimdNode){SIMD_LOAD, .address = address});
 }
 
 static int constant(Lowering *lowering, double number) {
@@ -73,8 +76,8 @@ static int constant(Lowering *lowering, double number) {
                                   constant_index(lowering->constants, lowering->type, number)});
 }
 
-/* A node that holds the value itself, not its negative. */
-static int exactly(Lowering *lowering, Value value) {
+/* Gives a node that holds the value itself and not its negative, by negating it if need be. */
+static int materialise(Lowering *lowering, Value value) {
   if (value >= 0)
     return value ? value : constant(lowering, 0);
   const SimdNode node = lowering->nodes.at[-value];
@@ -91,19 +94,19 @@ static Address address_of(const Lowering *lowering, Base base, const Node *node)
                        node->offset};
 }
 
-static Value lower_add(Lowering *lowering, Value a, Value b, int wish) {
+static Value lower_add(Lowering *lowering, Value a, Value b, int preferred) {
   if (sign(a) == sign(b))
     return sign(a) * binary(lowering, SIMD_ADD, abs(a), abs(b));
-  return sign(a) == wish ? wish * binary(lowering, SIMD_SUBTRACT, abs(a), abs(b))
-                         : wish * binary(lowering, SIMD_SUBTRACT, abs(b), abs(a));
+  return sign(a) == preferred ? preferred * binary(lowering, SIMD_SUBTRACT, abs(a), abs(b))
+                              : preferred * binary(lowering, SIMD_SUBTRACT, abs(b), abs(a));
 }
 
-static Value lower_fma(Lowering *lowering, const Value *in, int wish) {
-  const int negations = (sign(in[0]) * sign(in[1]) == wish ? 0 : NEGATE_PRODUCT) +
-                        (sign(in[2]) == wish ? 0 : NEGATE_ADDEND);
-  return wish *
-         share(lowering,
-               (SimdNode){SIMD_FMA, {abs(in[0]), abs(in[1]), abs(in[2])}, .negations = negations});
+static Value lower_fma(Lowering *lowering, const Value *in, int preferred) {
+  const int negations = (sign(in[0]) * sign(in[1]) == preferred ? 0 : NEGATE_PRODUCT) +
+                        (sign(in[2]) == preferred ? 0 : NEGATE_ADDEND);
+  return preferred *
+         intern(lowering,
+                (SimdNode){SIMD_FMA, {abs(in[0]), abs(in[1]), abs(in[2])}, .negations = negations});
 }
 
 static Value lower_select(Lowering *lowering, const Value *in) {
@@ -112,17 +115,17 @@ static Value lower_select(Lowering *lowering, const Value *in) {
            binary(lowering, SIMD_AND_NOT, constant(lowering, -0.0), abs(in[0]));
   const int zero = constant(lowering, 0);
   const int mask = in[0] < 0 ? binary(lowering, SIMD_LESS, zero, -in[0])
-                             : binary(lowering, SIMD_LESS, exactly(lowering, in[0]), zero);
+                             : binary(lowering, SIMD_LESS, materialise(lowering, in[0]), zero);
   if (!in[1] || !in[2])
     return sign(in[1] + in[2]) *
            binary(lowering, in[1] ? SIMD_AND : SIMD_AND_NOT, mask, abs(in[1] + in[2]));
   const int lead = sign(in[2]);
-  const int if_negative = exactly(lowering, lead * in[1]);
-  return lead * share(lowering, (SimdNode){SIMD_BLEND, .in = {mask, if_negative, abs(in[2])}});
+  const int if_negative = materialise(lowering, lead * in[1]);
+  return lead * intern(lowering, (SimdNode){SIMD_BLEND, .in = {mask, if_negative, abs(in[2])}});
 }
 
 static void store(Lowering *lowering, Value value, Address address) {
-  share(lowering, (SimdNode){SIMD_STORE, {exactly(lowering, value)}, .address = address});
+  intern(lowering, (SimdNode){SIMD_STORE, {materialise(lowering, value)}, .address = address});
 }
 
 static Value lower_flip(Lowering *lowering, const Node *node, Value a) {
@@ -135,10 +138,10 @@ static Value lower_narrow(Lowering *lowering, const Value *in) {
   const int lead = sign(in[0] ? in[0] : in[1]);
   int halves[2];
   for (int k = 0; k < 2; k++)
-    halves[k] = in[k] ? binary(lowering, SIMD_NARROW, exactly(lowering, lead * in[k]), 0) : 0;
+    halves[k] = in[k] ? binary(lowering, SIMD_NARROW, materialise(lowering, lead * in[k]), 0) : 0;
   if (!in[1]) /* the upper half is zero already */
     return lead * halves[0];
-  return lead * binary(lowering, SIMD_JOIN, exactly(lowering, halves[0]), halves[1]);
+  return lead * binary(lowering, SIMD_JOIN, materialise(lowering, halves[0]), halves[1]);
 }
 
 static Value lower_widen(Lowering *lowering, Value a, int half) {
@@ -146,7 +149,7 @@ static Value lower_widen(Lowering *lowering, Value a, int half) {
   return sign(a) * binary(lowering, SIMD_WIDEN, lower, 0);
 }
 
-/* A constant is loaded for each user, since it has the user's type. */
+/* A constant is lowered anew for each user, since it takes the user's type. */
 static Value operand(Lowering *lowering, Value value) {
   const Code *code = &lowering->codelet->code;
   const Node *node = &code->nodes.at[abs(value)];
@@ -155,7 +158,7 @@ static Value operand(Lowering *lowering, Value value) {
                             : lowering->lowered[abs(value)]);
 }
 
-static Value lower_node(Lowering *lowering, const Node *node, int wish) {
+static Value lower_node(Lowering *lowering, const Node *node, int preferred) {
   const Address total = {BASE_FRAME, NO_ENTRY, FRAME_TOTAL + node->offset};
   lowering->type = node_operand_type(node);
   Value in[3];
@@ -169,18 +172,18 @@ static Value lower_node(Lowering *lowering, const Node *node, int wish) {
   case OP_ARGUMENT:
     return load(lowering, address_of(lowering, BASE_ARGUMENTS, node));
   case OP_STRENGTH:
-    return load(lowering, (Address){BASE_FRAME, NO_ENTRY, FRAME_STRENGTH});
+    return load(lowering, (Address){BASE_FRAME, NO_ENTRY, FRAME_ALPHA_S_RATIO});
   case OP_ADD:
-    return lower_add(lowering, in[0], in[1], wish);
+    return lower_add(lowering, in[0], in[1], preferred);
   case OP_MULTIPLY:
     return sign(in[0]) * sign(in[1]) * binary(lowering, SIMD_MULTIPLY, abs(in[0]), abs(in[1]));
   case OP_FMA:
-    return lower_fma(lowering, in, wish);
+    return lower_fma(lowering, in, preferred);
   case OP_INVERSE:
-    return wish * binary(lowering, SIMD_DIVIDE, constant(lowering, wish * sign(in[0])),
-                         exactly(lowering, abs(in[0])));
+    return preferred * binary(lowering, SIMD_DIVIDE, constant(lowering, preferred * sign(in[0])),
+                              materialise(lowering, abs(in[0])));
   case OP_SQRT:
-    return binary(lowering, SIMD_SQRT, exactly(lowering, in[0]), 0);
+    return binary(lowering, SIMD_SQRT, materialise(lowering, in[0]), 0);
   case OP_SELECT:
     return lower_select(lowering, in);
   case OP_FLIP:
@@ -191,7 +194,7 @@ static Value lower_node(Lowering *lowering, const Node *node, int wish) {
     return lower_widen(lowering, in[0], node->offset);
   case OP_PACK:
   case OP_UNPACK:
-    return exactly(lowering, in[0]);
+    return materialise(lowering, in[0]);
   case OP_STORE:
     store(lowering, in[0], address_of(lowering, BASE_WORK, node));
     break;
@@ -211,31 +214,32 @@ static bool has_free_sign(const Code *code, Value value) {
   return op == OP_FMA || op == OP_INVERSE || op == OP_ADD || op == OP_FLIP;
 }
 
-static void add_wish(signed char *wish, Value wanted) {
-  if (wanted && !wish[abs(wanted)])
-    wish[abs(wanted)] = (signed char)sign(wanted);
+static void prefer_sign(signed char *preferred, Value wanted) {
+  if (wanted && !preferred[abs(wanted)])
+    preferred[abs(wanted)] = (signed char)sign(wanted);
 }
 
-/* Passes wishes back from the stores. Of a product's factors, the other is taken to be positive. */
-static signed char *find_wishes(Arena *arena, const Code *code) {
-  signed char *wish = NEW(arena, signed char, code->nodes.count);
+/* Propagates the preferred signs backwards from the stores. A product passes its preference to one
+ * factor, and assumes that the other gets the sign preferred for it so far, or else is positive. */
+static signed char *find_preferred_signs(Arena *arena, const Code *code) {
+  signed char *preferred = NEW(arena, signed char, code->nodes.count);
   for (int index = code->nodes.count - 1; index > 0; index--) {
     const Node *node = &code->nodes.at[index];
     Value wanted = 0;
     if (node->op == OP_STORE || node->op == OP_SQRT || node->op == OP_PACK)
       wanted = node->in[0];
     else if (node->op == OP_FLIP || node->op == OP_ADD)
-      wanted = wish[index] * node->in[0];
+      wanted = preferred[index] * node->in[0];
     else if (node->op == OP_MULTIPLY) {
       const int k = has_free_sign(code, node->in[1]);
-      const int other = wish[abs(node->in[1 - k])] < 0 ? -1 : 1;
-      wanted = wish[index] * other * sign(node->in[1 - k]) * node->in[k];
+      const int other = preferred[abs(node->in[1 - k])] < 0 ? -1 : 1;
+      wanted = preferred[index] * other * sign(node->in[1 - k]) * node->in[k];
     }
-    add_wish(wish, wanted);
-    for (int k = 0; k < 2 && node->op == OP_NARROW; k++) /* its halves must agree */
-      add_wish(wish, sign(wish[index]) * node->in[k]);
+    prefer_sign(preferred, wanted);
+    for (int k = 0; k < 2 && node->op == OP_NARROW; k++) /* both halves need the same sign */
+      prefer_sign(preferred, sign(preferred[index]) * node->in[k]);
   }
-  return wish;
+  return preferred;
 }
 
 bool lower_accepts(const Code *code) {
@@ -256,10 +260,10 @@ SimdNodes lower_codelet(Arena *arena, const Request *request, const Codelet *cod
                        .constants = constants,
                        .halves = request_halves(request),
                        .lowered = NEW(arena, Value, code->nodes.count),
-                       .wish = find_wishes(arena, code)};
-  load(&lowering, (Address){0}); /* takes index 0 */
+                       .preferred = find_preferred_signs(arena, code)};
+  load(&lowering, (Address){0}); /* occupies index 0, which means no input */
   for (int index = 1; index < code->nodes.count; index++)
     lowering.lowered[index] =
-        lower_node(&lowering, &code->nodes.at[index], sign(lowering.wish[index]));
+        lower_node(&lowering, &code->nodes.at[index], sign(lowering.preferred[index]));
   return lowering.nodes;
 }

@@ -1,20 +1,21 @@
-/* Turns a codelet's code into the nodes of a vector unit. */
+/* Instruction selection: lowers a codelet's expression nodes to those of a vector unit. */
 #ifndef SIGMAKIN_SIGMAKIN_EMIT_LOWER_H
 #define SIGMAKIN_SIGMAKIN_EMIT_LOWER_H
 
 #include "sigmakin/schedule/codelet.h"
 #include "simd/simd.h"
 
-/* The array at BASE_CONSTANTS. A sign's entry picks 0 or the -0 after it. */
+/* The constant pool, which is the array at BASE_CONSTANTS. It starts with 0 and -0. A task flips a
+ * sign by an exclusive or with the one of these that its table entry selects. */
 typedef struct {
   Arena *arena;
-  Table numbers;  /* of doubles; beside those, a float is there twice in the bits of one */
-  bool of_floats; /* whether the array is */
+  Table numbers;  /* of doubles; in mixed precision, one of them may hold a float twice */
+  bool of_floats; /* whether the printed array holds floats */
 } Constants;
 
 Constants constants_create(Arena *arena, const Request *request);
 
-/* False for code that only the C printer can express. */
+/* Whether the code can be lowered. If not, the codelet is printed as C. */
 bool lower_accepts(const Code *code);
 
 SimdNodes lower_codelet(Arena *arena, const Request *request, const Codelet *codelet,

@@ -1,3 +1,4 @@
+/* Prints the heading that all kernels share, and hands the rest to the target's printer. */
 #include "sigmakin/emit/print.h"
 
 #include "sigmakin/amplitude/outputs.h"

@@ -1,4 +1,5 @@
-/* Prints what each warp of a staged GPU kernel does: its runs, and their tasks' entries. */
+/* Prints the run lists of a staged GPU kernel. A run is a codelet with as many of its tasks as a
+ * warp computes at once. Each warp has a list of its runs, with their tasks' table entries. */
 #ifndef SIGMAKIN_SIGMAKIN_EMIT_PRINT_AGENDA_H
 #define SIGMAKIN_SIGMAKIN_EMIT_PRINT_AGENDA_H
 
@@ -6,12 +7,13 @@
 #include "support/text.h"
 
 /* How many entries a 32-bit word of the table holds. */
-int agenda_entries_a_word(const Schedule *schedule);
+int run_list_entries_a_word(const Schedule *schedule);
 
-/* Of all warps. */
+/* The size of all warps' run lists together. */
 int agenda_bytes(Arena *arena, const Schedule *schedule);
 
-/* Returns each phase's first row, which is the same for all warps only with split. */
-const int *print_agendas(Text *text, const Schedule *schedule);
+/* Returns the row at which each phase starts. All phases have one only with the switch `split`;
+ * otherwise the warps' rows differ. */
+const int *print_run_lists(Text *text, const Schedule *schedule);
 
 #endif

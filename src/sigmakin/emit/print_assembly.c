@@ -1,5 +1,5 @@
-/* The CPU kernel with its codelets in assembly, since compilers neither reorder straight-line code
- * for the vector registers nor keep to the order given. */
+/* Prints a CPU kernel with its codelets in inline assembly. C compilers neither reorder long
+ * straight-line code to fit the vector registers, nor keep the order that they are given. */
 #include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/lower.h"
@@ -9,23 +9,25 @@
 
 #include <math.h>
 
-/* The nodes ordered in all tries, which takes about a second, and the tries for one codelet. */
+/* The search for good orders schedules about SEARCH_BUDGET nodes in all, which takes about a
+ * second, and tries at most MOST_TRIES orders of one codelet. */
 enum { SEARCH_BUDGET = 1500000, MOST_TRIES = 300 };
 
 extern const char embedded_target_assembly[];
 
-static Sizes sizes_of(const Request *request) {
-  return (Sizes){request_current_bytes(request) * request->machine.page_events,
-                 request->real_bytes};
+static ElementSizes sizes_of(const Request *request) {
+  return (ElementSizes){request_current_bytes(request) * request->machine.page_events,
+                        request->real_bytes};
 }
 
 static int entry_bytes(const Request *request, ColumnKind kind) {
-  const Sizes sizes = sizes_of(request);
+  const ElementSizes sizes = sizes_of(request);
   if (kind == COLUMN_LEG)
     return 4 * request_halves(request) * sizes.vector;
   return kind == COLUMN_PLACE ? sizes.vector : sizes.scalar;
 }
 
+/* Prints the codelet's table with its entries scaled to bytes, ready to be added to an address. */
 static void print_offsets(Text *text, const Request *request, const Codelet *codelet, int number) {
   int *bytes = NEW(text->arena, int, codelet->entries);
   for (int column = 0; column < codelet->column_count; column++)
@@ -42,7 +44,7 @@ static void print_offsets(Text *text, const Request *request, const Codelet *cod
   text_add(text, "};\n");
 }
 
-/* Each codelet has the share of the budget that it has of the kernel's work. */
+/* A codelet's share of the search budget is its share of the kernel's work. */
 static int tries_for(const Schedule *schedule, const Codelet *codelet) {
   double work = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
@@ -74,7 +76,7 @@ static void print_constants(Text *text, const Constants *constants) {
   for (int k = 0; k < constants->numbers.keys.count; k++) {
     const double number = *(const double *)constants->numbers.keys.at[k].data;
     int exponent;
-    /* No decimal point, which would follow the caller's locale. */
+    /* The hexadecimal literal has no decimal point, which printf would take from the locale. */
     const double digits = ldexp(frexp(fabs(number), &exponent), 53);
     text_add(text, "  %s0x%llxp%d,\n", signbit(number) ? "-" : "", (unsigned long long)digits,
              exponent - 53);

@@ -1,3 +1,5 @@
+/* Prints each node of a codelet as one C statement, in which node k is the variable x<k> and table
+ * entry k is c<k>. */
 #include "sigmakin/emit/print_codelet.h"
 
 #include "support/bits.h"
@@ -13,110 +15,112 @@ typedef struct {
   const Codelet *codelet;
   int number;
   bool gpu;
-  Type real;      /* the currents' */
-  bool *declared; /* of each entry of the table */
-} Printer;
+  Type real;      /* the type of the currents, which the kernel calls `real` */
+  bool *declared; /* for each table entry, whether its variable has been printed */
+} CodeletPrinter;
 
 /* A short piece of source, returned by value. */
 typedef struct {
   char text[64];
-} Word;
+} Snippet;
 
-/* The prelude's names are plain for the currents' type, and begin with that of any other. */
-static const char *prefix(const Printer *printer, Type type, const char *of_double,
+/* The prelude's names have no prefix for the currents' type, and a prefix for the other type: a
+ * kernel with currents in float has K and inverse, but DOUBLE_K and double_inverse. */
+static const char *prefix(const CodeletPrinter *printer, Type type, const char *of_double,
                           const char *of_float) {
   return type == printer->real ? "" : type == TYPE_DOUBLE ? of_double : of_float;
 }
 
-static Word number_word(long double number) {
-  Word digits;
+static Snippet number_snippet(long double number) {
+  Snippet digits;
   snprintf(digits.text, sizeof digits.text, "%.17g", (double)number);
   /* The caller's locale may have another decimal point. */
   const int whole = (int)strspn(digits.text, "-0123456789");
   const char *rest = digits.text + whole + strcspn(digits.text + whole, "0123456789e");
-  Word word;
-  snprintf(word.text, sizeof word.text, "%.*s.%s", whole, digits.text, *rest ? rest : "0");
-  return word;
+  Snippet snippet;
+  snprintf(snippet.text, sizeof snippet.text, "%.*s.%s", whole, digits.text, *rest ? rest : "0");
+  return snippet;
 }
 
-static Word constant_word(const char *type, long double number) {
-  Word word;
-  snprintf(word.text, sizeof word.text, "%sK(%.32s)", type, number_word(number).text);
-  return word;
+static Snippet constant_snippet(const char *type, long double number) {
+  Snippet snippet;
+  snprintf(snippet.text, sizeof snippet.text, "%sK(%.32s)", type, number_snippet(number).text);
+  return snippet;
 }
 
 void print_number(Text *text, long double number) {
-  text_add(text, "%s", number_word(number).text);
+  text_add(text, "%s", number_snippet(number).text);
 }
 
-static Word column_word(const Printer *printer, int column) {
+static Snippet column_snippet(const CodeletPrinter *printer, int column) {
   const Column *folded = &printer->codelet->columns[column];
-  Word word;
+  Snippet snippet;
   if (folded->entry == NO_COLUMN)
-    snprintf(word.text, sizeof word.text, "%d", folded->offset);
+    snprintf(snippet.text, sizeof snippet.text, "%d", folded->offset);
   else if (!folded->offset)
-    snprintf(word.text, sizeof word.text, "c%d", folded->entry);
+    snprintf(snippet.text, sizeof snippet.text, "c%d", folded->entry);
   else
-    snprintf(word.text, sizeof word.text, "c%d + %d", folded->entry, folded->offset);
-  return word;
+    snprintf(snippet.text, sizeof snippet.text, "c%d + %d", folded->entry, folded->offset);
+  return snippet;
 }
 
-static Word magnitude_word(const Printer *printer, const Node *user, Value value) {
+static Snippet magnitude_snippet(const CodeletPrinter *printer, const Node *user, Value value) {
   const Code *code = &printer->codelet->code;
   const Node *node = &code->nodes.at[abs(value)];
   if (!value || node->op == OP_CONSTANT)
-    return constant_word(prefix(printer, node_operand_type(user), "DOUBLE_", "FLOAT_"),
-                         value ? code->constants[node->offset] : 0);
-  Word word;
+    return constant_snippet(prefix(printer, node_operand_type(user), "DOUBLE_", "FLOAT_"),
+                            value ? code->constants[node->offset] : 0);
+  Snippet snippet;
   if (node->op == OP_ARGUMENT)
-    snprintf(word.text, sizeof word.text, "ARGUMENT(%.32s)",
-             column_word(printer, node->column).text);
+    snprintf(snippet.text, sizeof snippet.text, "ARGUMENT(%.32s)",
+             column_snippet(printer, node->column).text);
   else
-    snprintf(word.text, sizeof word.text, "x%d", abs(value));
-  return word;
+    snprintf(snippet.text, sizeof snippet.text, "x%d", abs(value));
+  return snippet;
 }
 
-static Word value_word(const Printer *printer, const Node *user, Value value) {
-  Word word;
-  snprintf(word.text, sizeof word.text, "%s%.60s", value < 0 ? "-" : "",
-           magnitude_word(printer, user, value).text);
-  return word;
+static Snippet value_snippet(const CodeletPrinter *printer, const Node *user, Value value) {
+  Snippet snippet;
+  snprintf(snippet.text, sizeof snippet.text, "%s%.60s", value < 0 ? "-" : "",
+           magnitude_snippet(printer, user, value).text);
+  return snippet;
 }
 
-static Word workspace_word(const Printer *printer, const Node *node) {
-  Word word;
-  if (node->column == NO_COLUMN) { /* see placement.h */
-    snprintf(word.text, sizeof word.text, "%s(%d)", node->op == OP_LOAD ? "LOADED" : "STORED",
+static Snippet workspace_snippet(const CodeletPrinter *printer, const Node *node) {
+  Snippet snippet;
+  /* A value of a fused kernel in memory; see schedule/placement.h. */
+  if (node->column == NO_COLUMN) {
+    snprintf(snippet.text, sizeof snippet.text, "%s(%d)", node->op == OP_LOAD ? "LOADED" : "STORED",
              node->offset);
-    return word;
+    return snippet;
   }
   const Column *column = &printer->codelet->columns[node->column];
-  snprintf(word.text, sizeof word.text, "%s(%s%.32s, %d)",
+  snprintf(snippet.text, sizeof snippet.text, "%s(%s%.32s, %d)",
            printer->gpu && column->even ? "PAIRED" : "WORK",
            printer->gpu && column->entry == NO_COLUMN ? "work + " : "",
-           column_word(printer, node->column).text, node->offset);
-  return word;
+           column_snippet(printer, node->column).text, node->offset);
+  return snippet;
 }
 
-static void print_addend(const Printer *printer, const Node *user, Value value) {
+static void print_addend(const CodeletPrinter *printer, const Node *user, Value value) {
   if (value)
     text_add(printer->text, " %c %s", value < 0 ? '-' : '+',
-             magnitude_word(printer, user, value).text);
+             magnitude_snippet(printer, user, value).text);
 }
 
-static void print_expression(const Printer *printer, const Node *node) {
+static void print_expression(const CodeletPrinter *printer, const Node *node) {
   Text *text = printer->text;
-  const Word a = value_word(printer, node, node->in[0]);
+  const Snippet a = value_snippet(printer, node, node->in[0]);
   const char *type = prefix(printer, node->type, "double_", "float_");
   switch (node->op) {
   case OP_LOAD:
-    text_add(text, "%s", workspace_word(printer, node).text);
+    text_add(text, "%s", workspace_snippet(printer, node).text);
     break;
   case OP_MOMENTUM:
-    text_add(text, "MOMENTUM(%s, %d)", column_word(printer, node->column).text, node->offset);
+    text_add(text, "MOMENTUM(%s, %d)", column_snippet(printer, node->column).text, node->offset);
     break;
   case OP_STRENGTH:
-    text_add(text, "strength");
+    text_add(text, "alpha_s_ratio");
     break;
   case OP_ADD:
     text_add(text, "%s", a.text);
@@ -129,21 +133,22 @@ static void print_expression(const Printer *printer, const Node *node) {
     text_add(text, "square_root(%s)", a.text);
     break;
   case OP_SELECT:
-    text_add(text, "if_negative(%s, %s, %s)", a.text, value_word(printer, node, node->in[1]).text,
-             value_word(printer, node, node->in[2]).text);
+    text_add(text, "if_negative(%s, %s, %s)", a.text,
+             value_snippet(printer, node, node->in[1]).text,
+             value_snippet(printer, node, node->in[2]).text);
     break;
   case OP_FLIP:
-    text_add(text, "%sflip(%s, %s)", type, a.text, column_word(printer, node->column).text);
+    text_add(text, "%sflip(%s, %s)", type, a.text, column_snippet(printer, node->column).text);
     break;
   case OP_NARROW:
     if (printer->gpu)
       text_add(text, "narrow(%s)", a.text);
     else
-      text_add(text, "narrow(%s, %s)", a.text, value_word(printer, node, node->in[1]).text);
+      text_add(text, "narrow(%s, %s)", a.text, value_snippet(printer, node, node->in[1]).text);
     break;
   case OP_PACK:
     if (printer->gpu)
-      text_add(text, "pack_floats(%s, %s)", a.text, value_word(printer, node, node->in[1]).text);
+      text_add(text, "pack_floats(%s, %s)", a.text, value_snippet(printer, node, node->in[1]).text);
     else
       text_add(text, "pack_floats(%s)", a.text);
     break;
@@ -153,12 +158,12 @@ static void print_expression(const Printer *printer, const Node *node) {
              node->offset);
     break;
   default:
-    text_add(text, "%s * %s", a.text, value_word(printer, node, node->in[1]).text);
+    text_add(text, "%s * %s", a.text, value_snippet(printer, node, node->in[1]).text);
     print_addend(printer, node, node->in[2]);
   }
 }
 
-static void declare_entry(const Printer *printer, const Node *node) {
+static void declare_entry(const CodeletPrinter *printer, const Node *node) {
   const int entry =
       node->column == NO_COLUMN ? NO_COLUMN : printer->codelet->columns[node->column].entry;
   if (entry == NO_COLUMN || printer->declared[entry])
@@ -171,21 +176,21 @@ static void declare_entry(const Printer *printer, const Node *node) {
              entry);
 }
 
-static void print_node(const Printer *printer, int index) {
+static void print_node(const CodeletPrinter *printer, int index) {
   Text *text = printer->text;
   const Node *node = &printer->codelet->code.nodes.at[index];
   declare_entry(printer, node);
   if (node->op == OP_NOTE) {
     text_add(text, "  /* %s */\n", printer->codelet->code.notes[node->offset]);
   } else if (node->op == OP_STORE) {
-    text_add(text, "  %s = %s;\n", workspace_word(printer, node).text,
-             value_word(printer, node, node->in[0]).text);
+    text_add(text, "  %s = %s;\n", workspace_snippet(printer, node).text,
+             value_snippet(printer, node, node->in[0]).text);
   } else if (node->op == OP_BREAKDOWN) {
-    text_add(text, "  BREAKDOWN(%s, %d) += %s;\n", column_word(printer, node->column).text,
-             node->offset, value_word(printer, node, node->in[0]).text);
+    text_add(text, "  BREAKDOWN(%s, %d) += %s;\n", column_snippet(printer, node->column).text,
+             node->offset, value_snippet(printer, node, node->in[0]).text);
   } else if (node->op == OP_RESULT) {
     text_add(text, "  total[%d] += %s;\n", node->offset,
-             value_word(printer, node, node->in[0]).text);
+             value_snippet(printer, node, node->in[0]).text);
   } else if (node->op != OP_CONSTANT && node->op != OP_ARGUMENT) {
     text_add(text, "  const %s x%d = ",
              node->type == printer->real ? "real"
@@ -225,12 +230,12 @@ void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *co
 void print_codelet(Text *text, const Schedule *schedule, int number) {
   const Codelet *codelet = &schedule->codelets.at[number];
   const Request *request = schedule->instances->dag->request;
-  const Printer printer = {text,
-                           codelet,
-                           number,
-                           request->machine.kind == MACHINE_GPU,
-                           request_current_type(request),
-                           NEW(text->arena, bool, codelet->entries)};
+  const CodeletPrinter printer = {text,
+                                  codelet,
+                                  number,
+                                  request->machine.kind == MACHINE_GPU,
+                                  request_current_type(request),
+                                  NEW(text->arena, bool, codelet->entries)};
   text_add(text, "CODELET(codelet%d) {\n", number);
   for (int index = 1; index < codelet->code.nodes.count; index++)
     print_node(&printer, index);

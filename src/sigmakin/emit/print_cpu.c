@@ -1,3 +1,4 @@
+/* Prints a kernel as C for a CPU: the prelude, each codelet with its table, and the phases. */
 #include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/print_codelet.h"
@@ -6,7 +7,7 @@
 
 extern const char embedded_target_cpu[];
 
-/* A task's entries are side by side. */
+/* Prints a row for each task, so that a task's entries are adjacent in memory. */
 static void print_table(Text *text, const Codelet *codelet, int number) {
   text_add(text, "TABLE table%d[%d][%d] = {\n", number, codelet->tasks, codelet->entries);
   unsigned *row = NEW(text->arena, unsigned, codelet->entries);

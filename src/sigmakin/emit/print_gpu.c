@@ -1,3 +1,5 @@
+/* Prints a kernel as CUDA, which HIP compiles too: the sizes, the prelude, the codelets and the
+ * entry point. */
 #include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/print_agenda.h"
@@ -27,7 +29,7 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
            schedule->workspace_reals, strategy->staged && strategy->global_workspace,
            schedule->pair_stride);
   text_add(text, "#define ADJACENT_TASKS %d\n#define ENTRIES_A_WORD %d\n",
-           schedule->seating.adjacent, agenda_entries_a_word(schedule));
+           schedule->seating.adjacent, run_list_entries_a_word(schedule));
   text_add(text, "#define CODELETS %d\n", schedule->codelets.count);
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
   if (request->machine.thread_registers < GPU_THREAD_REGISTERS)
@@ -42,7 +44,7 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
     text_add(text, "\nKERNEL {\n  run_fused(LAUNCH);\n}\n");
     return;
   }
-  const int *first_rows = print_agendas(text, schedule);
+  const int *first_rows = print_run_lists(text, schedule);
   if (request->switches.split) {
     print_phase_kernels(text, schedule, first_rows);
     return;
@@ -51,5 +53,5 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
   for (int k = 0; k < schedule->codelets.count; k++)
     text_add(text, "  case %d: CALL(codelet%d); break;\n", k, k);
   text_add(text, "  default: UNREACHABLE;\n  }\n}\n\nKERNEL {\n");
-  text_add(text, "  run_staged(LAUNCH, AGENDA_OF_WARP, TURN_ROWS);\n}\n");
+  text_add(text, "  run_staged(LAUNCH, RUN_LIST_OF_WARP, LOOP_ROWS);\n}\n");
 }

@@ -1,3 +1,5 @@
+/* Selects the parts of target_switches.inc that a kernel needs, and prints the kernels of the
+ * switch `split`. */
 #include "sigmakin/emit/print_switches.h"
 
 #include "sigmakin/emit/print_codelet.h"
@@ -57,7 +59,7 @@ void print_phase_kernels(Text *text, const Schedule *schedule, const int *first_
   for (int number = 0; number < schedule->phases.count; number++) {
     const Runs phase = schedule->phases.at[number];
     text_add(text, "\nKERNEL_NAMED(sigmakin_phase%d) {\n", number);
-    text_add(text, "  Phase phase = phase_begin(workspace, AGENDA_OF_WARP + %d * ROW);\n",
+    text_add(text, "  Phase phase = phase_begin(workspace, RUN_LIST_OF_WARP + %d * ROW);\n",
              first_rows[number]);
     text_add(text, "  while (phase_next_run(&phase))\n    switch (PHASE_CODELET) {\n");
     for (int k = 0; k < phase.count; k++)

@@ -5,10 +5,11 @@
 #include "sigmakin/schedule/schedule.h"
 #include "support/text.h"
 
-/* Replaces macros of target_gpu.inc. Prints nothing for a kernel that needs none replaced. */
+/* Prints the overrides of target_gpu.inc's macros, or nothing if the kernel needs none. */
 void print_switches(Text *text, const Schedule *schedule, const long double *literals);
 
-/* With split, in place of the one kernel. `first_rows` has each phase's, in the agendas. */
+/* For the switch `split`: prints a kernel for each phase, in place of the single one. `first_rows`
+ * says where each phase starts in the run lists. */
 void print_phase_kernels(Text *text, const Schedule *schedule, const int *first_rows);
 
 #endif

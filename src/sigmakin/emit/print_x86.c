@@ -1,10 +1,11 @@
+/* Spells a listing's instructions in AT&T syntax, inside GCC's extended asm. */
 #include "sigmakin/emit/print_x86.h"
 
 #include "support/bits.h"
 
 #include <stdio.h>
 
-/* The 16 general registers, but for the stack's two and one for the loop over tasks. */
+/* Of the 16 general registers, two hold the stack and frame pointers and one counts the tasks. */
 enum { GENERAL_REGISTERS = 13 };
 
 static const char *const base_names[] = {[BASE_FRAME] = "frame",
@@ -13,27 +14,29 @@ static const char *const base_names[] = {[BASE_FRAME] = "frame",
                                          [BASE_ARGUMENTS] = "arguments",
                                          [BASE_CONSTANTS] = "constants"};
 
-/* The first few, like the frame's rax, make shorter instructions. */
+/* The registers that need no REX bit come first, since they make shorter instructions. For the same
+ * reason, the frame is in rax. */
 static const char *const pointer_names[] = {"rbx", "rcx", "rdx", "rsi", "rdi", "r8",
                                             "r9",  "r10", "r11", "r14", "r15"};
 
 typedef struct {
   Text *text;
-  bool wide;
-  char scalar_type, type; /* as in vaddpd and vaddps; the second is the instruction's in hand */
-} Printer;
+  bool avx512;
+  /* 'd' or 's' as in vaddpd and vaddps: of the scalar arrays, and of the current instruction. */
+  char scalar_type, type;
+} X86Printer;
 
 typedef struct {
   char text[48];
 } Operand;
 
-static Operand register_operand(const Printer *printer, int reg) {
+static Operand register_operand(const X86Printer *printer, int reg) {
   Operand operand;
-  snprintf(operand.text, sizeof operand.text, "%%%%%cmm%d", printer->wide ? 'z' : 'y', reg);
+  snprintf(operand.text, sizeof operand.text, "%%%%%cmm%d", printer->avx512 ? 'z' : 'y', reg);
   return operand;
 }
 
-static void set_pointer(const Printer *printer, Address address, Access access) {
+static void set_pointer(const X86Printer *printer, Address address, Access access) {
   const char *pointer = pointer_names[access.pointer];
   const char *base = base_names[address.base];
   if (address.entry == NO_ENTRY)
@@ -44,27 +47,27 @@ static void set_pointer(const Printer *printer, Address address, Access access) 
              4 * address.entry, pointer, access.origin, base, pointer, pointer);
 }
 
-static Operand memory_operand(const Printer *printer, const Instruction *instruction,
+static Operand memory_operand(const X86Printer *printer, const Instruction *instruction,
                               Access access) {
   const Base base = instruction->address.base;
-  const char *spread = !base_is_scalar(base) || instruction->op == SIMD_LOAD ? ""
-                       : printer->type == 'd'                                ? "%{1to8%}"
-                                                                             : "%{1to16%}";
+  const char *broadcast = !base_is_scalar(base) || instruction->op == SIMD_LOAD ? ""
+                          : printer->type == 'd'                                ? "%{1to8%}"
+                                                                                : "%{1to16%}";
   Operand operand = {""};
   if (access.pointer != NO_POINTER)
     snprintf(operand.text, sizeof operand.text, "%d(%%%%%s)%s", access.displacement,
-             pointer_names[access.pointer], spread);
+             pointer_names[access.pointer], broadcast);
   else if (base)
     snprintf(operand.text, sizeof operand.text, "%d(%%[%s])%s", access.displacement,
-             base_names[base], spread);
+             base_names[base], broadcast);
   return operand;
 }
 
-/* These have one operand of half the length. */
-static void print_conversion(const Printer *printer, const Instruction *instruction) {
+/* Each of these instructions has one operand that is half as wide as the others. */
+static void print_conversion(const X86Printer *printer, const Instruction *instruction) {
   Text *text = printer->text;
-  const char whole = printer->wide ? 'z' : 'y', half = printer->wide ? 'y' : 'x';
-  const char *lanes = printer->wide ? "64x4" : "128";
+  const char whole = printer->avx512 ? 'z' : 'y', half = printer->avx512 ? 'y' : 'x';
+  const char *lanes = printer->avx512 ? "64x4" : "128";
   const int a = instruction->in[0], b = instruction->in[1], out = instruction->out;
   if (instruction->op == SIMD_NARROW)
     text_add(text, "vcvtpd2ps %%%%%cmm%d, %%%%%cmm%d", whole, a, half, out);
@@ -77,8 +80,9 @@ static void print_conversion(const Printer *printer, const Instruction *instruct
              whole, out);
 }
 
-/* Of the three forms, the one that overwrites the right input and has memory last. */
-static void print_fma(const Printer *printer, const Instruction *fma, const Operand *in,
+/* Picks the form (132, 213 or 231) that overwrites the output register and has any memory operand
+ * in the position that allows one. */
+static void print_fma(const X86Printer *printer, const Instruction *fma, const Operand *in,
                       const char *out) {
   static const char *const names[] = {"vfmadd", "vfnmadd", "vfmsub", "vfnmsub"};
   int form = 231;
@@ -95,23 +99,23 @@ static void print_fma(const Printer *printer, const Instruction *fma, const Oper
 }
 
 /* AVX-512 compares into a mask register and blends by one. */
-static void print_masked(const Printer *printer, SimdOp op, const Operand *in, const char *out) {
+static void print_masked(const X86Printer *printer, SimdOp op, const Operand *in, const char *out) {
   Text *text = printer->text;
   const char type = printer->type;
   const char integer = type == 'd' ? 'q' : 'd';
-  if (op == SIMD_LESS && printer->wide)
+  if (op == SIMD_LESS && printer->avx512)
     text_add(text, "vcmpltp%c %s, %s, %%%%k1; vpmovm2%c %%%%k1, %s", type, in[1].text, in[0].text,
              integer, out);
   else if (op == SIMD_LESS)
     text_add(text, "vcmpltp%c %s, %s, %s", type, in[1].text, in[0].text, out);
-  else if (printer->wide)
+  else if (printer->avx512)
     text_add(text, "vpmov%c2m %s, %%%%k1; vblendmp%c %s, %s, %s%%{%%%%k1%%}", integer, in[0].text,
              type, in[1].text, in[2].text, out);
   else
     text_add(text, "vblendvp%c %s, %s, %s, %s", type, in[0].text, in[1].text, in[2].text, out);
 }
 
-static void print_instruction(const Printer *printer, const Instruction *instruction,
+static void print_instruction(const X86Printer *printer, const Instruction *instruction,
                               Access access) {
   static const char *const names[] = {
       [SIMD_LOAD] = "mova", [SIMD_COPY] = "mova",    [SIMD_STORE] = "mova",   [SIMD_SQRT] = "sqrt",
@@ -144,23 +148,25 @@ static void print_instruction(const Printer *printer, const Instruction *instruc
   text_add(text, "\\n\"\n");
 }
 
-static void print_constraints(const Printer *printer, unsigned bases, int entries, int pointers) {
+static void print_constraints(const X86Printer *printer, unsigned bases, int entries,
+                              int pointers) {
   Text *text = printer->text;
   text_add(text, "    :\n    : [frame] \"a\"(frame)%s", entries ? ", [row] \"r\"(row)" : "");
   for (int base = BASE_FRAME + 1; base < BASE_COUNT; base++)
     if (has_bit(bases, base))
       text_add(text, ", [%s] \"r\"(%s)", base_names[base], base_names[base]);
-  text_add(text, "\n    : \"memory\"%s", printer->wide ? ", \"k1\"" : "");
+  text_add(text, "\n    : \"memory\"%s", printer->avx512 ? ", \"k1\"" : "");
   for (int k = 0; k < pointers; k++)
     text_add(text, ", \"%s\"", pointer_names[k]);
-  for (int reg = 0; reg < (printer->wide ? 32 : 16); reg++)
+  for (int reg = 0; reg < (printer->avx512 ? 32 : 16); reg++)
     text_add(text, ", \"xmm%d\"", reg);
 }
 
-void print_x86(Text *text, const Listing *listing, int entries, Sizes sizes) {
-  Printer printer = {text, sizes.vector == 64,
-                     .scalar_type = sizes.scalar == sizeof(double) ? 'd' : 's'};
-  unsigned bases = 1U << BASE_NONE | 1U << BASE_FRAME; /* the first counts for `row` */
+void print_x86(Text *text, const Listing *listing, int entries, ElementSizes sizes) {
+  X86Printer printer = {text, sizes.vector == 64,
+                        .scalar_type = sizes.scalar == sizeof(double) ? 'd' : 's'};
+  /* BASE_NONE's bit reserves a register for `row`. */
+  unsigned bases = 1U << BASE_NONE | 1U << BASE_FRAME;
   for (int k = 0; k < listing->instructions.count; k++)
     bases |= 1U << listing->instructions.at[k].address.base;
   const Access *accesses =

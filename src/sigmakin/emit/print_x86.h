@@ -5,7 +5,8 @@
 #include "sigmakin/emit/x86_pointers.h"
 #include "support/text.h"
 
-/* The statement names the bases as variables, and the task's entries, in bytes, as `row`. */
-void print_x86(Text *text, const Listing *listing, int entries, Sizes sizes);
+/* The statement expects C variables named as the bases (`frame`, `work`, ...). If the codelet has
+ * `entries`, it also expects `row`, which points to the task's entries in bytes. */
+void print_x86(Text *text, const Listing *listing, int entries, ElementSizes sizes);
 
 #endif

@@ -1,5 +1,9 @@
-/* On a CPU, a real is a vector whose lanes are the events of one page. The arrays hold scalars; a
- * `wide` is a vector of those, so beside currents in float it has only half of a page. */
+/* The prelude of a CPU kernel. Each lane of a vector computes one event, and the PAGE events of one
+ * vector form a page.
+ *
+ * A `scalar` is a number in the kernel's arrays, and a `wide` is a vector of those. A `real` is a
+ * vector in the precision of the currents. With currents in float and arrays in double, a `wide`
+ * holds only half of a page, and HALVES is 2. */
 #if SCALAR_BYTES == 8
 typedef double scalar;
 #else
@@ -21,7 +25,7 @@ typedef lane real __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef lane_bits bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef scalar wide __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
-#define K(number) ((lane)(number) - (real){0}) /* in every lane */
+#define K(number) ((lane)(number) - (real){0}) /* a constant, broadcast to every lane */
 #define ARGUMENT(k) (arguments[k] - (wide){0})
 #define MOMENTUM(leg, k) momenta[4 * HALVES * (leg) + (k)]
 #define WORK(place, k) (work + (place))[k]
@@ -83,12 +87,12 @@ static inline void prefetch_page(const scalar *momenta) {
 }
 
 #define EVENT_DATA                                                                                 \
-  const wide *momenta, const scalar *arguments, real strength, real *work, wide *total,            \
+  const wide *momenta, const scalar *arguments, real alpha_s_ratio, real *work, wide *total,       \
       wide *breakdown
 #define CODELET(name) static __attribute__((noinline)) void name(EVENT_DATA, int task)
 #define RUN(codelet, first, tasks)                                                                 \
   for (int task = (first); task < (first) + (tasks); task++)                                       \
-  codelet(momenta, arguments, strength, work, total, breakdown, task)
+  codelet(momenta, arguments, alpha_s_ratio, work, total, breakdown, task)
 #define PHASES static inline __attribute__((always_inline)) void run_phases(EVENT_DATA)
 
 PHASES;
@@ -97,26 +101,27 @@ __attribute__((visibility("default"))) void
 sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, void *workspace,
                 unsigned long pages, const scalar *alpha_s, scalar *breakdown) {
   for (unsigned long page = 0; page < pages; page++) {
-    wide strengths[HALVES], total[HALVES] = {{0}};
+    /* The ratio is the event's alpha_s over the model's, whose inverse is argument 1. */
+    wide ratios[HALVES], total[HALVES] = {{0}};
     for (int half = 0; half < HALVES; half++) {
-      strengths[half] = (wide){0} + 1;
+      ratios[half] = (wide){0} + 1;
       if (__builtin_expect(alpha_s != 0, 0))
-        strengths[half] = ((const wide *)alpha_s)[page * HALVES + half] * ARGUMENT(1);
+        ratios[half] = ((const wide *)alpha_s)[page * HALVES + half] * ARGUMENT(1);
     }
 #if SCALAR_BYTES == CURRENT_BYTES
-    const real strength = strengths[0];
+    const real alpha_s_ratio = ratios[0];
 #else
-    const real strength = narrow(strengths[0], strengths[1]);
+    const real alpha_s_ratio = narrow(ratios[0], ratios[1]);
 #endif
     if (page + PREFETCH_PAGES < pages)
       prefetch_page(momenta + (page + PREFETCH_PAGES) * 4 * LEGS * PAGE);
-    run_phases((const wide *)momenta + page * 4 * LEGS * HALVES, arguments, strength, workspace,
-               total,
+    run_phases((const wide *)momenta + page * 4 * LEGS * HALVES, arguments, alpha_s_ratio,
+               workspace, total,
                BREAKDOWN_ENTRIES ? (wide *)(breakdown + page * BREAKDOWN_ENTRIES * PAGE) : 0);
     for (int half = 0; half < HALVES; half++) {
       wide value = total[half];
       for (int k = 0; k < STRONG_ORDER; k++)
-        value *= strengths[half];
+        value *= ratios[half];
       value *= ARGUMENT(0);
 #ifdef LEAST_FLOAT
       for (int k = 0; k < PAGE / HALVES; k++)

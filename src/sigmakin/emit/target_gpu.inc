@@ -1,8 +1,12 @@
-/* On a GPU, a block of THREADS threads computes EVENTS events. Fused, each thread has an event.
- * Staged, a thread's number counts through ADJACENT_TASKS tasks, then the events, and then further
- * tasks. The currents are in shared memory, or with GLOBAL_WORKSPACE in global memory. */
+/* The prelude of a GPU kernel. A block of THREADS threads computes a group of EVENTS events.
+ *
+ * In a fused kernel, each thread computes one event in its registers. In a STAGED kernel, the
+ * threads share the events' tasks: a thread's index runs fastest over ADJACENT_TASKS tasks, then
+ * over the events, and then over further tasks. The currents are then in shared memory or, with
+ * GLOBAL_WORKSPACE, in global memory. */
 
-/* Currents are `real`. The arrays, and the sum of the tasks' results, are `wide`. */
+/* `real` is the type of the currents. `wide` is that of the arrays and of the sum of the
+ * results. */
 #if SCALAR_BYTES == 8
 typedef double wide;
 #else
@@ -22,7 +26,7 @@ typedef float real;
 #define inverse float_inverse
 #endif
 
-/* Where a kernel has both types. Two floats are packed into the room of a double. */
+/* For mixed precision. Two floats can be packed into the bits of one double. */
 typedef float floats;
 #define narrow(x) ((float)(x))
 #define widen(x, half) ((double)(x))
@@ -37,19 +41,23 @@ typedef struct {
   wide value[ARGUMENTS];
 } Arguments;
 
-/* The alignment lets one instruction move both. */
+/* Two reals, aligned so that one instruction loads or stores both. */
 typedef struct __align__(2 * CURRENT_BYTES) {
   real part[2];
 }
 Pair;
 
-/* A warp's agenda is a list of runs, each of some rows, which have a packet for each task. */
+/* Each warp follows a run list. A run is a codelet with the tasks that the warp computes at once.
+ * It takes one or more rows of the list, and a row has one packet for each task. */
 typedef struct __align__(16) {
   unsigned word[4];
 }
 Packet;
 
-/* A run's first word has these flags, its rows and its codelet. The tasks' entries follow. */
+/* A task's first word is the control word, with the run's number of rows, its codelet, and three
+ * flags. ACTIVE says that the task exists, BARRIER that a barrier follows, and END that the run
+ * ends an iteration of the main loop, or a split kernel. The task's table entries follow. ROW is
+ * the number of packets in a row. */
 enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW = WARP / EVENTS };
 
 #if CODELETS > 1 << 14
@@ -62,7 +70,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define WORK(place, k) (place)[k]
 #define PAIRED(place, k) ((Pair *)(place))[(k) / 2 * PAIR_STRIDE].part[(k) % 2]
 #define BREAKDOWN(k, half) breakdown[(k)*PAGE]
-#define AGENDAS static __device__ const __align__(128) unsigned
+#define RUN_LISTS static __device__ const __align__(128) unsigned
 #define WORD(k) ((k) < 4 ? head.word[(k) % 4] : packets[(k) / 4 * ROW].word[(k) % 4])
 #if ENTRIES_A_WORD == 2
 #define ENTRY(table, entry) (WORD((entry) / 2 + 1) >> (entry) % 2 * 16 & 0xffff)
@@ -70,8 +78,9 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define ENTRY(table, entry) WORD((entry) + 1)
 #endif
 #if defined __CUDA_ARCH__ && ENTRIES_A_WORD == 2 && !GLOBAL_WORKSPACE
-/* One instruction takes an entry from its word, scales it and adds the base. The compiler splits a
- * pair that it finds at the very address, which the detour of a megabyte prevents. */
+/* A single dp2a extracts the entry from its word, scales it and adds the base. The megabyte that is
+ * added and subtracted again keeps the compiler from splitting the access to a pair at offset 0 in
+ * two. */
 #define PLACE(entry)                                                                               \
   ((real *)__cvta_shared_to_generic(                                                               \
        __dp2a_lo(WORD((entry) / 2 + 1), (unsigned)CURRENT_BYTES << (entry) % 2 * 8,                \
@@ -84,24 +93,25 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define if_negative(test, negative, otherwise) ((test) < 0 ? (negative) : (otherwise))
 
 #ifdef __AMDGCN__
-#define of_other_lane(x, bit) __shfl_xor(x, bit)
+#define shuffle_xor(x, bit) __shfl_xor(x, bit)
 #else
-#define of_other_lane(x, bit) __shfl_xor_sync(0xffffffff, x, bit)
+#define shuffle_xor(x, bit) __shfl_xor_sync(0xffffffff, x, bit)
 #endif
 
-/* The design switches replace these, and ARGUMENT, MOMENTUM, AGENDAS and the last two functions. */
+/* The design switches may redefine these macros, as well as ARGUMENT, MOMENTUM, RUN_LISTS,
+ * momenta_of and prefetch_page. */
 #define MOMENTA const wide *
 #define KERNEL_ARGUMENTS const Arguments arguments
 #define ARGUMENTS_ADDRESS &arguments
 #define THREAD_WORK 0
-#define AGENDA_OF_WARP ((const Packet *)agendas[threadIdx.x / WARP])
+#define RUN_LIST_OF_WARP ((const Packet *)run_lists[threadIdx.x / WARP])
 #define KEEP_ADDRESS(momenta) asm("" : "+l"(momenta))
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
-  MOMENTA momenta, const Arguments *arguments, real strength, real *work, wide *total,             \
+  MOMENTA momenta, const Arguments *arguments, real alpha_s_ratio, real *work, wide *total,        \
       wide *breakdown, const Packet head, const Packet *packets
-#if defined __AMDGCN__ && CODELETS > 100 /* as one function, AMD's compiler takes many minutes */
+#if defined __AMDGCN__ && CODELETS > 100 /* inlined, they take AMD's compiler minutes */
 #define CODELET(name) static __device__ __attribute__((noinline)) void name(TASK_DATA)
 #else
 #define CODELET(name) INLINE void name(TASK_DATA)
@@ -122,9 +132,9 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
       wide *breakdown, Pair *workspace
 
 #ifdef __CUDA_ARCH__
-/* Division branches to a subroutine for subnormal numbers, which keeps the compiler from moving
- * anything past it. For all others, the hardware's estimate and a step of third order are good to
- * the last bit or so. */
+/* A true division branches to a subroutine for subnormal numbers, and the compiler moves no code
+ * across that branch. For normal numbers, the hardware's estimate and one third-order refinement
+ * are accurate to about the last bit. */
 INLINE double double_inverse(double x) {
   double estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
@@ -138,8 +148,9 @@ INLINE float float_inverse(float x) {
   return estimate;
 }
 
-/* A number that the compiler must keep, rather than derive it again before each run. */
-#define kept(number) __shfl_sync(0xffffffff, number, threadIdx.x % WARP)
+/* Hides a number's origin from the compiler, so that it stays in a register and is not recomputed
+ * before each run. */
+#define opaque(number) __shfl_sync(0xffffffff, number, threadIdx.x % WARP)
 #else
 #define double_inverse(x) (1.0 / (x))
 #define float_inverse(x) (1.0f / (x))
@@ -153,8 +164,8 @@ INLINE const wide *momenta_of(const wide *momenta, count event) {
   return momenta + event / PAGE * (4 * LEGS * PAGE) + event % PAGE;
 }
 
-/* Few warps fit beside so many registers, too few to hide the wait for memory. So each warp asks
- * the cache for the page of one that starts later. */
+/* The kernel needs so many registers that too few warps are resident to hide the memory latency. So
+ * each warp prefetches into L2 the momenta of a warp that starts later. */
 INLINE void prefetch_page(const wide *momenta, count event, count events) {
 #ifdef __CUDA_ARCH__
   const wide *page = momenta_of(momenta, event / PAGE * PAGE + EVENTS_AHEAD);

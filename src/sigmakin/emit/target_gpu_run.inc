@@ -1,15 +1,15 @@
-/* Which event and workspace a thread has, and how its result becomes a value. */
+/* Maps each thread to its event and its workspace, and turns the sum of the results into |M|^2. */
 
-/* The event's alpha_s over the parameter's. Most codelets do not use it, so it is read twice rather
- * than kept in registers. */
-INLINE wide strength_of(const wide *alpha_s, count event, const Arguments *arguments) {
+/* The event's alpha_s over the model's, whose inverse is argument 1. Most codelets do not use it,
+ * so it is read again where it is needed instead of occupying registers. */
+INLINE wide alpha_s_ratio_of(const wide *alpha_s, count event, const Arguments *arguments) {
   return alpha_s ? alpha_s[event] * ARGUMENT(1) : K(1);
 }
 
 INLINE wide normalised(wide total, const wide *alpha_s, count event, const Arguments *arguments) {
   wide value = total;
   for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
-    value *= strength_of(alpha_s, event, arguments);
+    value *= alpha_s_ratio_of(alpha_s, event, arguments);
   value *= ARGUMENT(0);
 #ifdef LEAST_FLOAT
   if (total < (wide)LEAST_FLOAT || (SCALAR_BYTES == 4 && value < (wide)LEAST_FLOAT))
@@ -28,7 +28,7 @@ INLINE void run_fused(LAUNCH_DATA) {
   prefetch_page(momenta, event, events);
   const Packet none = {{0}};
   wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
-  codelet0(momenta_of(momenta, event), arguments, strength_of(alpha_s, event, arguments),
+  codelet0(momenta_of(momenta, event), arguments, alpha_s_ratio_of(alpha_s, event, arguments),
            THREAD_WORK, &total, breakdown, none, 0);
   values[event] = normalised(total, alpha_s, event, arguments);
 }
@@ -38,20 +38,22 @@ enum {
   EVENT_PAIRS = GLOBAL_WORKSPACE ? 0 : ((EVENT_REALS / 2 + BANKS - 1) / BANKS + 1) * BANKS
 };
 
-/* In global memory, a block's events are interleaved. In shared memory, any two, four or eight
- * consecutive events start in banks that are evenly spaced. */
+/* In global memory, a block's events are interleaved, so that accesses coalesce. In shared memory,
+ * each event is offset by its bit-reversed index, so that any two, four or eight consecutive events
+ * start in evenly spaced banks. */
 INLINE real *workspace_of(Pair *workspace, unsigned event) {
   if (GLOBAL_WORKSPACE)
     return (real *)(workspace + (count)blockIdx.x * (EVENT_REALS / 2 * EVENTS) + event);
   return (real *)(shared_pairs + event * EVENT_PAIRS + __brev(event) / (0x80000000 / BANKS * 2));
 }
 
-/* Of a thread's number. */
+/* The event and the task that a thread's index stands for. */
 #define EVENT_IN_BLOCK (threadIdx.x % WARP / ADJACENT_TASKS % EVENTS)
 #define TASK_IN_RUN                                                                                \
   (threadIdx.x % ADJACENT_TASKS + threadIdx.x % WARP / (ADJACENT_TASKS * EVENTS) * ADJACENT_TASKS)
 
-/* Few runs need their event's number, so it is derived where it is used, and takes no registers. */
+/* The thread's event in a group. Few runs need it, so the empty asm makes the compiler recompute it
+ * at each use instead of holding it in registers. */
 INLINE count event_in(unsigned group) {
 #ifdef __CUDA_ARCH__
   asm volatile("" : "+r"(group));
@@ -68,21 +70,21 @@ INLINE MOMENTA momenta_in(MOMENTA momenta, count event, count events) {
   return momenta;
 }
 
-/* SUMMERS threads add up all threads' sums. No shuffle goes
- * further than 16 lanes, so a plan for wavefronts of 64 also runs on warps of 32. */
-enum { SUMMERS = ADJACENT_TASKS * EVENTS > 32 ? ADJACENT_TASKS *EVENTS : 32 };
+/* REDUCERS threads add up the partial sums of all threads. No shuffle reaches further than 16
+ * lanes, so a plan for wavefronts of 64 also runs on warps of 32. */
+enum { REDUCERS = ADJACENT_TASKS * EVENTS > 32 ? ADJACENT_TASKS *EVENTS : 32 };
 
 #define WRITES_VALUE(event)                                                                        \
-  (threadIdx.x % SUMMERS == EVENT_IN_BLOCK * ADJACENT_TASKS && event < events)
+  (threadIdx.x % REDUCERS == EVENT_IN_BLOCK * ADJACENT_TASKS && event < events)
 
 INLINE wide sum_of_event(const wide *sums) {
-  const unsigned column = threadIdx.x % SUMMERS;
+  const unsigned column = threadIdx.x % REDUCERS;
   wide total = sums[column];
-  for (int row = 1; row < THREADS / SUMMERS; row++)
-    total += sums[row * SUMMERS + column];
-  for (int bit = 1; bit < SUMMERS; bit *= 2)
+  for (int row = 1; row < THREADS / REDUCERS; row++)
+    total += sums[row * REDUCERS + column];
+  for (int bit = 1; bit < REDUCERS; bit *= 2)
     if (bit < ADJACENT_TASKS || bit >= ADJACENT_TASKS * EVENTS)
-      total += of_other_lane(total, bit);
+      total += shuffle_xor(total, bit);
   return total;
 }
 #endif

@@ -1,5 +1,6 @@
-/* Each phase is a kernel, sigmakin_phase0, sigmakin_phase1, ..., with only its own codelets. Launch
- * them in turn with the same arguments, and a block for each group of events. */
+/* With the switch `split`, each phase is a kernel with only its own codelets: sigmakin_phase0,
+ * sigmakin_phase1, and so on. Launch them in order with the same arguments, and with one block for
+ * each group of events. */
 
 typedef struct {
   Packet run, next;
@@ -14,7 +15,7 @@ INLINE Phase phase_begin(Pair *workspace, const Packet *packets) {
   return phase;
 }
 
-/* Goes on to the next run in which the thread has a task, if there is one. */
+/* Advances to the next run in which the thread has a task. Returns 0 at the end of the phase. */
 INLINE int phase_next_run(Phase *phase) {
   while (!(phase->run.word[0] & END)) {
     phase->run = phase->next;
@@ -32,7 +33,7 @@ INLINE int phase_next_run(Phase *phase) {
   {                                                                                                \
     const count event = event_in(blockIdx.x);                                                      \
     codelet(momenta_in(momenta, event, events), ARGUMENTS_ADDRESS,                                 \
-            strength_of(alpha_s, event < events ? event : 0, ARGUMENTS_ADDRESS), phase.work,       \
+            alpha_s_ratio_of(alpha_s, event < events ? event : 0, ARGUMENTS_ADDRESS), phase.work,  \
             &phase.total, 0, phase.run, phase.packets);                                            \
   }
 
@@ -43,7 +44,7 @@ INLINE void phase_sum(LAUNCH_DATA, wide total, int adds, int normalises) {
   wide *sums = (wide *)shared_pairs;
   sums[threadIdx.x] = total;
   __syncthreads();
-  if (threadIdx.x >= SUMMERS)
+  if (threadIdx.x >= REDUCERS)
     return;
   total = sum_of_event(sums);
   const count event = event_in(blockIdx.x);

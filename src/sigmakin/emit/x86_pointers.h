@@ -6,19 +6,20 @@
 
 enum { NO_POINTER = -1 };
 
-/* In bytes, of the elements of the bases. */
+/* The bytes of one element in the arrays of vectors, and in those of scalars. */
 typedef struct {
   int vector, scalar;
-} Sizes;
+} ElementSizes;
 
 /* How one instruction forms its address. */
 typedef struct {
-  int pointer; /* NO_POINTER for the base's own register */
-  bool fresh;  /* the pointer must first be set to the base, plus any entry, plus `origin` */
+  int pointer;              /* which address register to use; NO_POINTER for the base's own */
+  bool fresh;               /* the register must first be set to base + table entry + `origin` */
   int origin, displacement; /* in bytes */
 } Access;
 
-/* One for each instruction. Pointers with lower numbers are used more. */
-Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, Sizes sizes);
+/* Returns an Access for each instruction, with at most `pointers` address registers. Those with
+ * lower numbers are used more often. */
+Access *x86_accesses(Arena *arena, const Listing *listing, int pointers, ElementSizes sizes);
 
 #endif
