@@ -1,3 +1,5 @@
+/* Decides in which of a GPU's memories a fused kernel keeps its values, and a staged kernel its
+ * tables of tasks. */
 #include "sigmakin/apply_switches.h"
 
 #include "sigmakin/emit/print_agenda.h"
@@ -24,13 +26,16 @@ static bool overflows(Arena *scratch, const Schedule *schedule) {
   return shared_bytes(scratch, schedule) > schedule->instances->dag->request->machine.block_shared;
 }
 
+/* Spills all but `budget` values. If shared memory cannot hold them, the block shrinks to one
+ * warp. */
 static void apply_budget(Arena *arena, Arena *scratch, Schedule *schedule, int budget) {
   placement_apply(arena, scratch, schedule, budget);
   if (overflows(scratch, schedule))
     schedule->strategy.block_threads = schedule->instances->dag->request->machine.warp;
 }
 
-/* The default budget yields where shared memory cannot hold the rest, which the compiler spills. */
+/* Applies the default budget of registers. If shared memory cannot hold the other values even then,
+ * the budget is dropped, and spilling is left to the GPU's compiler. */
 static void apply_default_budget(Arena *arena, Arena *scratch, Schedule *schedule) {
   const Schedule plain = *schedule;
   const Code code = schedule->codelets.at[0].code;
@@ -42,8 +47,9 @@ static void apply_default_budget(Arena *arena, Arena *scratch, Schedule *schedul
   apply_budget(arena, scratch, schedule, NO_BUDGET);
 }
 
-/* Without max-private, a memory that is named has all the values. The planner itself fuses only
- * what does best in registers. */
+/* Places the values of a fused kernel. wavefunctions=shared or global stores all of them, except
+ * for as many as max-private allows. schedule=fused alone gets the default budget. A kernel that
+ * the planner chose to fuse gets no budget, since it is small enough for registers. */
 static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
   const Request *request = schedule->instances->dag->request;
   const Switches *switches = &request->switches;
@@ -60,8 +66,9 @@ static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
     apply_budget(arena, scratch, schedule, NO_BUDGET);
 }
 
-/* Only kernels in double with a workspace in shared memory were measured. No table gains as much
- * as a block or an event fewer loses. */
+/* Returns the default memory for the tables. They leave global memory only where that was measured
+ * to be faster: in double precision, with the workspace in shared memory. They take only spare
+ * shared memory, since giving up a block or an event for them loses more than it gains. */
 static Memory fastest_tables(Arena *scratch, const Schedule *schedule) {
   const Request *request = schedule->instances->dag->request;
   const Strategy *strategy = &schedule->strategy;
@@ -74,10 +81,12 @@ static Memory fastest_tables(Arena *scratch, const Schedule *schedule) {
   return bytes <= smaller(request->machine.shared_tables, spare) ? MEMORY_SHARED : MEMORY_GLOBAL;
 }
 
-/* Tables that must be in shared memory take the room of as many events as they need. */
-static Schedule *adapt_staged(Arena *arena, Arena *scratch, Schedule *schedule) {
+/* Places the tables of a staged kernel. If tables=shared does not fit, the schedule is built again
+ * with half the events in a block, until it does or one event is left. */
+static Schedule *place_tables(Arena *arena, Arena *scratch, Schedule *schedule) {
   const Switches *switches = &schedule->instances->dag->request->switches;
-  if (switches->split) /* a block has no next group to begin */
+  /* A split kernel's block has one group of events, so its last phase must not start the next. */
+  if (switches->split)
     schedule->phases.at[schedule->phases.count - 1].count -= schedule->phases.at[0].count;
   schedule->tables = switches->tables ? switches->tables : fastest_tables(scratch, schedule);
   Strategy fewer = schedule->strategy;
@@ -85,7 +94,7 @@ static Schedule *adapt_staged(Arena *arena, Arena *scratch, Schedule *schedule) 
   if (switches->tables != MEMORY_SHARED || fewer.global_workspace || !fewer.block_events ||
       !overflows(scratch, schedule))
     return schedule;
-  return adapt_staged(arena, scratch, schedule_staged(arena, scratch, schedule->instances, &fewer));
+  return place_tables(arena, scratch, schedule_staged(arena, scratch, schedule->instances, &fewer));
 }
 
 Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
@@ -95,16 +104,17 @@ Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instan
   if (instances->dag->request->machine.kind != MACHINE_GPU)
     return schedule;
   if (strategy->staged)
-    schedule = adapt_staged(arena, scratch, schedule);
+    schedule = place_tables(arena, scratch, schedule);
   else
     place_values(arena, scratch, schedule);
   arena_clear(scratch);
   return schedule;
 }
 
-/* Where each block has one group of events, a launch's blocks bound the workspace. Their events are
- * a power of two, and whole pages. */
-static int blocks_of_one_turn(const ProgramInfo *info) {
+/* Returns the most blocks in a launch, for a kernel whose blocks each take one group of events and
+ * need their own workspace in global memory. The launch's events are a power of two, and fill whole
+ * pages. */
+static int most_blocks_in_launch(const ProgramInfo *info) {
   int blocks = divide_up(MOST_PAGE_EVENTS, info->block_events);
   while (2 * (size_t)blocks * info->block_global <= MOST_GLOBAL_BYTES && blocks < MOST_BLOCKS)
     blocks *= 2;
@@ -156,7 +166,7 @@ sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInf
   if (strategy->global_workspace && !info->blocks_loop) {
     info->block_global = (size_t)request_current_bytes(request) * (size_t)info->block_events *
                          (size_t)info->workspace_reals;
-    info->most_blocks = blocks_of_one_turn(info);
+    info->most_blocks = most_blocks_in_launch(info);
   }
   return check_fit(scratch, schedule, info->block_shared, error);
 }

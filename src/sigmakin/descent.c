@@ -1,3 +1,10 @@
+/* The search for a staged strategy. Each candidate is built into a schedule and rated by the cost
+ * model; nothing is compiled or timed.
+ *
+ * The outer loop tries ever more chunk legs, which shrink the workspace. For each set of them, the
+ * inner loop changes one setting at a time (whether a family of currents is recomputed, the shape
+ * of a block, uniform_states) and keeps each change that lowers the cost. For a GPU this is done
+ * with the workspace in shared memory, and then again in global memory. */
 #include "sigmakin/descent.h"
 
 #include "sigmakin/schedule/cost.h"
@@ -7,13 +14,14 @@
 
 #include <math.h>
 
-/* Planning takes time in proportion to operations. Past this many, the best so far will do. */
+/* Building a schedule takes time in proportion to its operations. Once the schedules built add up
+ * to this many, the search settles for the best so far. */
 enum { BUDGET = 250000000 };
 
-/* With more, a kernel spends most of its time computing currents again. */
+/* With more chunks than this, a kernel spends most of its time recomputing currents. */
 enum { MOST_CHUNKS = 16 };
 
-/* Past this many, compiling takes so long that size counts as cost. */
+/* A kernel with more statements than this is so slow to compile that its cost gets a penalty. */
 enum { MANY_CPU_STATEMENTS = 100000, MANY_GPU_STATEMENTS = 25000 };
 
 typedef struct {
@@ -25,20 +33,20 @@ static const BlockShape block_shapes[] = {{256, 1}, {384, 1}, {512, 1}, {128, 2}
 
 typedef struct {
   Strategy strategy;
-  double cost; /* infinite if it does not fit */
-  int bytes;   /* of shared memory, for one event a block */
-  bool bulky;  /* slow to compile */
-} Candidate;
+  double cost;    /* infinite if the workspace does not fit */
+  int bytes;      /* the shared memory that a block with one event needs */
+  bool oversized; /* whether it has so many statements that it is slow to compile */
+} RatedStrategy;
 
 typedef struct {
   Arena *builds, *scratch;
   const Dag *dag;
   bool gpu;
-  const Instances *instances[2]; /* by Strategy.uniform_states */
+  const Instances *instances[2]; /* indexed by Strategy.uniform_states */
   int families;
-  uint64_t spent; /* operations of all schedules built */
+  uint64_t spent; /* the part of BUDGET that is used */
   Table tried;
-  ARRAY(Candidate) candidates;
+  ARRAY(RatedStrategy) candidates;
 } Descent;
 
 Strategy descent_start(int root) {
@@ -48,14 +56,15 @@ Strategy descent_start(int root) {
                     .processor_blocks = block_shapes[0].blocks};
 }
 
-/* The most legs need more code, however it is arranged. */
+/* Returns the size above which a kernel is penalised. The limit is doubled for the largest
+ * processes on a GPU, which need more code under any strategy. */
 static int many_statements(const Descent *descent) {
   if (!descent->gpu)
     return MANY_CPU_STATEMENTS;
   return descent->dag->leg_count == MAX_LEGS ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
 }
 
-static Candidate evaluate(Descent *descent, Strategy strategy) {
+static RatedStrategy evaluate(Descent *descent, Strategy strategy) {
   const Dag *dag = descent->dag;
   const int number = table_intern(dag->arena, &descent->tried, &strategy, sizeof strategy);
   if (number == descent->candidates.count) {
@@ -67,10 +76,10 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
     const bool fits = !descent->gpu || bytes <= workspace_block_bytes(dag->request, &strategy);
     const double size = (double)schedule_statements(schedule) / many_statements(descent);
     PUSH(dag->arena, descent->candidates,
-         (Candidate){strategy,
-                     fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
-                          : INFINITY,
-                     bytes, size > 1});
+         (RatedStrategy){strategy,
+                         fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
+                              : INFINITY,
+                         bytes, size > 1});
     descent->spent +=
         schedule_operations(schedule) + 30ULL * (unsigned)schedule_statements(schedule);
     arena_clear(descent->builds);
@@ -78,14 +87,14 @@ static Candidate evaluate(Descent *descent, Strategy strategy) {
   return descent->candidates.at[number];
 }
 
-static bool keep_better(Candidate *best, Candidate other) {
+static bool keep_better(RatedStrategy *best, RatedStrategy other) {
   const bool better = other.cost < best->cost;
   if (better)
     *best = other;
   return better;
 }
 
-static bool sweep_blocks(Descent *descent, Candidate *best) {
+static bool sweep_blocks(Descent *descent, RatedStrategy *best) {
   bool improved = false;
   for (size_t k = 0; k < sizeof block_shapes / sizeof *block_shapes && descent->spent < BUDGET;
        k++) {
@@ -98,8 +107,8 @@ static bool sweep_blocks(Descent *descent, Candidate *best) {
   return improved;
 }
 
-/* Tries each change of one setting. Returns whether any helped. */
-static bool sweep(Descent *descent, Candidate *best) {
+/* Tries changing each setting in turn, and keeps the changes that help. Returns whether any did. */
+static bool sweep(Descent *descent, RatedStrategy *best) {
   bool improved = false;
   for (int family = 0; family < descent->families && descent->spent < BUDGET; family++) {
     Strategy strategy = best->strategy;
@@ -114,24 +123,26 @@ static bool sweep(Descent *descent, Candidate *best) {
   return keep_better(best, evaluate(descent, strategy)) || improved;
 }
 
-/* Descends with the chunks fixed, from keeping everything or from the strategy as it is. */
-static void try_chunks(Descent *descent, Strategy strategy, Candidate *overall) {
-  const Candidate recomputing = evaluate(descent, strategy);
+/* Descends with the strategy's chunk legs fixed. It starts from the cheaper of the strategy as
+ * given and the one that recomputes nothing, and gives up if that is too far behind `overall`. */
+static void try_chunks(Descent *descent, Strategy strategy, RatedStrategy *overall) {
+  const RatedStrategy recomputing = evaluate(descent, strategy);
   strategy.recomputed = 0;
-  Candidate best = evaluate(descent, strategy);
+  RatedStrategy best = evaluate(descent, strategy);
   const double most_gain = descent->gpu ? 1.4 : 1.15; /* a GPU also has block shapes to vary */
   const bool hopeless = fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
   keep_better(&best, recomputing);
-  /* Other chunks do more for a bulky candidate than small changes, so the budget is left to them.
-   */
-  while (isfinite(best.cost) && !best.bulky && !hopeless && descent->spent < BUDGET &&
+  /* Other chunk legs shrink an oversized kernel more than these small changes do, so the budget is
+   * saved for them. */
+  while (isfinite(best.cost) && !best.oversized && !hopeless && descent->spent < BUDGET &&
          sweep(descent, &best))
     continue;
   keep_better(overall, best);
 }
 
-/* Chunks take ever more legs: fermions first, which no symmetry permutes, or bosons first. */
-static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best) {
+/* Adds one chunk leg after another, in two orders: fermions first, since no symmetry permutes them,
+ * and bosons first. */
+static void try_all_chunks(Descent *descent, Strategy strategy, RatedStrategy *best) {
   const Dag *dag = descent->dag;
   const unsigned all = (1U << dag->leg_count) - 1;
   for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
@@ -148,8 +159,9 @@ static void try_all_chunks(Descent *descent, Strategy strategy, Candidate *best)
   }
 }
 
-/* When memory is full, a family can only be stored in another's place. */
-static bool swap_families(Descent *descent, Candidate *best) {
+/* Tries storing one recomputed family while recomputing a stored one. When shared memory is full,
+ * neither change helps alone. Returns whether a swap helped. */
+static bool swap_families(Descent *descent, RatedStrategy *best) {
   for (int stored = 0; stored < descent->families; stored++)
     for (int other = 0; other < descent->families && descent->spent < BUDGET; other++) {
       Strategy strategy = best->strategy;
@@ -162,7 +174,8 @@ static bool swap_families(Descent *descent, Candidate *best) {
   return false;
 }
 
-/* The currents that no strategy recomputes, beside the amplitudes of the smallest chunk. */
+/* A quick test of whether any strategy could fit in shared memory. It counts the propagated
+ * currents, as if all were stored, and the amplitudes of one of MOST_CHUNKS chunks. */
 static bool may_fit_shared(const Instances *instances, const Families *families) {
   const Dag *dag = instances->dag;
   long long reals = 0;
@@ -179,11 +192,12 @@ static bool may_fit_shared(const Instances *instances, const Families *families)
          dag->request->machine.block_shared;
 }
 
-/* Global memory is slower, but has room for enough events to fill the warps. Chunks keep the
- * amplitudes in its caches. */
-static void try_global(Descent *descent, Strategy strategy, Candidate *overall) {
+/* Searches again with the workspace in global memory. That is slower to access, but has room for
+ * enough events to fill the warps. Large processes still get chunks, so that their amplitudes stay
+ * in the caches. */
+static void try_global(Descent *descent, Strategy strategy, RatedStrategy *overall) {
   const Dag *dag = descent->dag;
-  Candidate best = {.cost = INFINITY};
+  RatedStrategy best = {.cost = INFINITY};
   strategy.global_workspace = 1;
   for (unsigned rest = dag->fermions | 3U << (dag->leg_count - 2);
        bit_count(strategy.chunk_legs) < dag->leg_count - 6; rest &= rest - 1)
@@ -216,14 +230,14 @@ Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, 
   descent.families = families.recomputable;
   Strategy start = descent_start(root);
   start.uniform_states = gpu;
-  Candidate best = {.cost = INFINITY};
+  RatedStrategy best = {.cost = INFINITY};
   const Memory wanted = dag->request->switches.wavefunctions;
   if (!gpu || (wanted != MEMORY_GLOBAL && may_fit_shared(instances, &families))) {
     Strategy recomputing = start;
     recomputing.recomputed = families.amputated;
     try_all_chunks(&descent, recomputing, &best);
   }
-  while (gpu && isfinite(best.cost) && !best.bulky &&
+  while (gpu && isfinite(best.cost) && !best.oversized &&
          (swap_families(&descent, &best) || sweep(&descent, &best)))
     continue;
   if (gpu && (wanted != MEMORY_SHARED || !isfinite(best.cost)))

@@ -1,15 +1,16 @@
-/* Chooses the staged schedule's settings, by descent on the cost model. */
+/* Chooses the settings of the staged schedule by coordinate descent on the cost model. */
 #ifndef SIGMAKIN_SIGMAKIN_DESCENT_H
 #define SIGMAKIN_SIGMAKIN_DESCENT_H
 
 #include "sigmakin/amplitude/instances.h"
 #include "sigmakin/schedule/strategy.h"
 
-/* A staged strategy that keeps every current and has one chunk. */
+/* Returns the staged strategy that stores every current and has a single chunk. */
 Strategy descent_start(int root);
 
-/* Always fits, if need be with its workspace in global memory. `instances` are without uniform
- * states. `builds` and `scratch` are cleared; the DAG's arena grows. */
+/* Returns the best strategy found. It always fits the machine, if need be with its workspace in
+ * global memory. `instances` must have been made without uniform_states. `builds` and `scratch` are
+ * cleared, and the search's own records are left in the DAG's arena. */
 Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int root);
 
 #endif

@@ -1,5 +1,8 @@
-/* The cost model ranks the moves of one kind and drops hopeless ones. It is least sure between
- * kinds, so those take turns. */
+/* Lists the moves that lead from one tuning to its neighbours, and orders them.
+ *
+ * The cost model ranks the moves of each kind, and drops the hopeless ones. It is less reliable
+ * between kinds, so the list takes the best move of every kind first, then the second best of every
+ * kind, and so on. */
 #include "sigmakin/neighbours.h"
 
 #include "sigmakin/amplitude/roots.h"
@@ -17,13 +20,15 @@
 
 enum {
   WORTH_FUSING_OPERATIONS = 10000,
-  WORTH_FUSING_VALUES = 800, /* live at once; with more, compilers are slow and so is their code */
-  QUICK_STATEMENTS = 25000,  /* more than this, and than twice the centre's, compile too slowly */
+  WORTH_FUSING_VALUES = 800, /* live values beyond which a fused kernel compiles and runs slowly */
+  QUICK_STATEMENTS = 25000,  /* a kernel is dropped if it is above this and twice the centre's */
   STATE_ORDERS = 24,
   FEWEST_USEFUL_REGISTERS = 40
 };
 
-static const double hopeless_cost = 4; /* times the centre's; the model is rough on spills */
+/* A move is dropped if it costs this many times as much as the centre. The margin is wide, because
+ * the model of spills is rough. */
+static const double hopeless_cost = 4;
 
 typedef enum {
   MOVE_BLOCK,
@@ -40,11 +45,11 @@ typedef enum {
 typedef struct {
   Tuning tuning;
   MoveKind kind;
-  double cost; /* infinite if it is not valid */
+  double cost; /* infinite if the tuning is not valid */
   uint64_t operations;
   int statements, families;
   int fused_values;
-  int number, turn; /* in the order of listing, and by cost within its kind */
+  int number, rank; /* its position as first listed, and its rank by cost within its kind */
 } Move;
 
 typedef struct {
@@ -54,9 +59,9 @@ typedef struct {
   Move at[MAX_NEIGHBOURS];
 } Moves;
 
-/* ---- Judging */
+/* ---- Estimating costs */
 
-static void judge_program(Program *program, Move *move) {
+static void estimate_program(Program *program, Move *move) {
   if (setjmp(program->exhausted))
     return;
   const Schedule *schedule = program->schedule;
@@ -70,13 +75,13 @@ static void judge_program(Program *program, Move *move) {
                    : (double)program->info.operations + spill_operations * move->fused_values;
 }
 
-static sk_status judge(const Request *request, Move *move, sk_error *error) {
+static sk_status estimate_move(const Request *request, Move *move, sk_error *error) {
   Tuning quick = move->tuning;
-  quick.strategy.spread_banks = 0; /* it is slow, and the model does not see it */
+  quick.strategy.spread_banks = 0; /* assigning banks is slow, and the cost model ignores them */
   move->cost = INFINITY;
   Program *program;
   TRY(tuning_build(request, &quick, &program, error));
-  judge_program(program, move);
+  estimate_program(program, move);
   program_destroy(program);
   return SK_OK;
 }
@@ -119,7 +124,9 @@ static void add_state_orders(Moves *moves, Strategy strategy) {
   }
 }
 
-/* On a GPU, a chunk leg more makes room for more blocks, and one fewer needs a larger block. */
+/* Adds or removes one chunk leg, or exchanges one for another. On a GPU, one more chunk leg shrinks
+ * the workspace, so it is also tried with twice the blocks of half the size; one fewer is tried
+ * with the reverse. */
 static void add_chunks(Moves *moves, const Strategy *centre) {
   const int legs = moves->request->process.legs;
   for (int leg = 0; leg < legs; leg++) {
@@ -171,7 +178,8 @@ static void add_blocks(Moves *moves, Strategy strategy) {
   }
 }
 
-/* Shared memory takes as many events as fit, and global memory any number. */
+/* Tries shared memory with as many events as fit, and global memory with 2, 4, 8 and more
+ * events. */
 static void add_workspaces(Moves *moves, Strategy strategy) {
   const int most = moves->request->machine.warp;
   for (int events = 0; events <= most; events = larger(2, 2 * events)) {
@@ -181,7 +189,8 @@ static void add_workspaces(Moves *moves, Strategy strategy) {
   }
 }
 
-/* Each cap lets one more group of four warps into a multiprocessor. */
+/* Tries the caps on a thread's registers at which four more warps, one for each warp scheduler,
+ * just fit on a multiprocessor. Caps between those would only add spills. */
 static void add_register_caps(Moves *moves) {
   const Request *request = moves->request;
   Tuning tuning = moves->centre.tuning;
@@ -228,8 +237,9 @@ static bool is_promising(const Move *move, const Move *centre) {
   return move->cost <= hopeless_cost * centre->cost;
 }
 
-/* Chunks of legs that a symmetry exchanges give the same kernel in all but name. */
-static bool are_twins(const Move *a, const Move *b) {
+/* Chunk legs that a symmetry exchanges, such as two outgoing gluons, give the same kernel up to
+ * renaming. Equal costs and sizes reveal that, and only one of them is timed. */
+static bool are_equivalent(const Move *a, const Move *b) {
   return a->kind == MOVE_CHUNKS && a->cost == b->cost && a->statements == b->statements;
 }
 
@@ -240,36 +250,37 @@ static int by_kind_and_cost(const void *left, const void *right) {
   return a->cost == b->cost ? a->number - b->number : a->cost < b->cost ? -1 : 1;
 }
 
-static int by_turn(const void *left, const void *right) {
+static int by_rank(const void *left, const void *right) {
   const Move *a = left, *b = right;
-  return a->turn != b->turn ? a->turn - b->turn : (int)a->kind - (int)b->kind;
+  return a->rank != b->rank ? a->rank - b->rank : (int)a->kind - (int)b->kind;
 }
 
-static void rank(Moves *moves) {
+static void rank_moves(Moves *moves) {
   qsort(moves->at, (size_t)moves->count, sizeof(Move), by_kind_and_cost);
   int kept = 0;
   for (int k = 0; k < moves->count; k++) {
     Move move = moves->at[k];
-    const Move *rival = kept && moves->at[kept - 1].kind == move.kind ? &moves->at[kept - 1] : NULL;
-    if (!is_promising(&move, &moves->centre) || are_twins(&move, &moves->centre) ||
-        (rival && are_twins(&move, rival)))
+    const Move *previous =
+        kept && moves->at[kept - 1].kind == move.kind ? &moves->at[kept - 1] : NULL;
+    if (!is_promising(&move, &moves->centre) || are_equivalent(&move, &moves->centre) ||
+        (previous && are_equivalent(&move, previous)))
       continue;
-    move.turn = rival ? rival->turn + 1 : 0;
+    move.rank = previous ? previous->rank + 1 : 0;
     moves->at[kept++] = move;
   }
   moves->count = kept;
-  qsort(moves->at, (size_t)kept, sizeof(Move), by_turn);
+  qsort(moves->at, (size_t)kept, sizeof(Move), by_rank);
 }
 
 sk_status neighbours_find(const Request *request, const Tuning *centre, int threads,
                           Neighbours *neighbours, sk_error *error) {
   Moves moves = {.request = request, .centre = {.tuning = *centre}};
-  TRY(judge(request, &moves.centre, error));
+  TRY(estimate_move(request, &moves.centre, error));
   list_moves(&moves);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int k = 0; k < moves.count; k++)
-    judge(request, &moves.at[k], NULL);
-  rank(&moves);
+    estimate_move(request, &moves.at[k], NULL);
+  rank_moves(&moves);
   neighbours->count = moves.count;
   for (int k = 0; k < moves.count; k++)
     neighbours->at[k] = moves.at[k].tuning;

@@ -1,4 +1,5 @@
-/* The tunings that are worth timing next to a given one. */
+/* The neighbourhood of the autotuner's local search: the tunings that are worth timing after a
+ * given one. */
 #ifndef SIGMAKIN_SIGMAKIN_NEIGHBOURS_H
 #define SIGMAKIN_SIGMAKIN_NEIGHBOURS_H
 
@@ -11,8 +12,8 @@ typedef struct {
   Tuning at[MAX_NEIGHBOURS];
 } Neighbours;
 
-/* Valid tunings that differ from the valid `centre` in one respect, the most promising first.
- * Building them to find out takes up to `threads` threads. */
+/* Lists valid tunings that differ from `centre` in one respect, the most promising first. `centre`
+ * must itself be valid. Each is built in order to rate it, on up to `threads` threads. */
 sk_status neighbours_find(const Request *request, const Tuning *centre, int threads,
                           Neighbours *neighbours, sk_error *error);
 

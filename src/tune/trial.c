@@ -1,3 +1,4 @@
+/* Checks candidate kernels against the interpreter, and times them on a batch of RAMBO events. */
 #include "tune/trial.h"
 
 #include <stdlib.h>
@@ -11,13 +12,14 @@ enum {
   FEWEST_GPU_EVENTS = 1 << 12,
   MOST_GPU_EVENTS = 1 << 22,
   FEWEST_CPU_EVENTS = 1 << 5,
-  MOST_CPU_EVENTS = 1 << 14 /* more would time the memory */
+  MOST_CPU_EVENTS = 1 << 14 /* a larger batch would leave the cache, and measure memory bandwidth */
 };
 
-static const double batch_seconds = 0.005; /* beside this, a launch and its last blocks are short */
+/* A batch that takes this long hides the cost of a launch, and of its last, partly idle blocks. */
+static const double batch_seconds = 0.005;
 static const double turn_seconds = 0.01;
 
-/* How far a right kernel's value may be from the interpreter's. */
+/* Returns the relative difference from the interpreter that rounding can explain. */
 static double tolerance(const sk_plan *plan) {
   const Request *request = &plan->kernel.request;
   if (request_current_bytes(request) == sizeof(float))
@@ -35,7 +37,7 @@ static double choose_sqrts(const sk_plan *plan) {
   return plan->info.incoming == 1 ? masses[0] : fmax(usual, 2 * fmax(masses[0], masses[1]));
 }
 
-static sk_status interpret_events(Yardstick *yardstick, const Options *options, sk_error *error) {
+static sk_status interpret_events(Yardstick *baseline, const Options *options, sk_error *error) {
   Options exact;
   TRY(options_parse((const char *[]){"backend=ref", NULL}, &exact, error));
   exact.card = options->card;
@@ -43,9 +45,9 @@ static sk_status interpret_events(Yardstick *yardstick, const Options *options, 
   exact.parameters = options->parameters;
   exact.widths = options->widths;
   sk_plan *interpreter;
-  TRY(plan_create(yardstick->plan->info.process, &exact, &interpreter, error));
-  const sk_status status = sk_evaluate(interpreter, (size_t)yardstick->checked_events,
-                                       yardstick->momenta, yardstick->expected, error);
+  TRY(plan_create(baseline->plan->info.process, &exact, &interpreter, error));
+  const sk_status status = sk_evaluate(interpreter, (size_t)baseline->checked_events,
+                                       baseline->momenta, baseline->expected, error);
   sk_plan_destroy(interpreter);
   return status;
 }
@@ -54,20 +56,22 @@ static bool agrees(double value, double expected, double within) {
   return fabs(value - expected) <= within * fabs(expected);
 }
 
-/* Where rounding brings even the default near the tolerance, it could fail a right candidate. */
-static sk_status prepare_values(Yardstick *yardstick, const Options *options, sk_error *error) {
-  sk_plan *plan = yardstick->plan;
+/* Draws the events to check, and evaluates them in the interpreter. An event in which even the
+ * default kernel comes near the tolerance is marked as ill-conditioned and not checked, since it
+ * could reject a correct candidate. */
+static sk_status prepare_values(Yardstick *baseline, const Options *options, sk_error *error) {
+  sk_plan *plan = baseline->plan;
   const double affordable = CHECKED_OPERATIONS / (double)plan->info.operations;
   const int events = (int)fmin(MOST_CHECKED_EVENTS, fmax(FEWEST_CHECKED_EVENTS, affordable));
-  yardstick->checked_events = events;
-  TRY(sk_rambo(plan, yardstick->sqrts, SEED, 0, (size_t)events, yardstick->momenta, NULL, error));
-  TRY(interpret_events(yardstick, options, error));
+  baseline->checked_events = events;
+  TRY(sk_rambo(plan, baseline->sqrts, SEED, 0, (size_t)events, baseline->momenta, NULL, error));
+  TRY(interpret_events(baseline, options, error));
   double values[MOST_CHECKED_EVENTS];
-  TRY(sk_evaluate(plan, (size_t)events, yardstick->momenta, values, error));
+  TRY(sk_evaluate(plan, (size_t)events, baseline->momenta, values, error));
   int poor = 0;
   for (int event = 0; event < events; event++)
-    poor += yardstick->ill_conditioned[event] =
-        !agrees(values[event], yardstick->expected[event], tolerance(plan) / 20);
+    poor += baseline->ill_conditioned[event] =
+        !agrees(values[event], baseline->expected[event], tolerance(plan) / 20);
   if (2 * poor > events)
     return FAIL(error, SK_ERROR_LIMIT,
                 "no candidate can be checked: in %s, the default kernel of '%s' differs from the "
@@ -76,14 +80,14 @@ static sk_status prepare_values(Yardstick *yardstick, const Options *options, sk
   return SK_OK;
 }
 
-static sk_status check_values(const Yardstick *yardstick, sk_plan *plan, sk_error *error) {
+static sk_status check_values(const Yardstick *baseline, sk_plan *plan, sk_error *error) {
   double values[MOST_CHECKED_EVENTS];
-  TRY(sk_evaluate(plan, (size_t)yardstick->checked_events, yardstick->momenta, values, error));
-  for (int event = 0; event < yardstick->checked_events; event++)
-    if (!yardstick->ill_conditioned[event] &&
-        !agrees(values[event], yardstick->expected[event], tolerance(plan)))
+  TRY(sk_evaluate(plan, (size_t)baseline->checked_events, baseline->momenta, values, error));
+  for (int event = 0; event < baseline->checked_events; event++)
+    if (!baseline->ill_conditioned[event] &&
+        !agrees(values[event], baseline->expected[event], tolerance(plan)))
       return FAIL(error, SK_ERROR_COMPILER, "wrong value: event %d gives %.12g, not %.12g", event,
-                  values[event], yardstick->expected[event]);
+                  values[event], baseline->expected[event]);
   return SK_OK;
 }
 
@@ -94,14 +98,15 @@ static sk_status count_valueless(sk_batch *batch, uint64_t *count, sk_error *err
   return SK_OK;
 }
 
-/* A kernel that skips some of a full batch would look fast. Rounding may spoil a rare event. */
-static sk_status check_batch(const Yardstick *yardstick, sk_batch *batch, sk_error *error) {
+/* Checks that the candidate fills a whole batch, because a kernel that skipped events would look
+ * fast. A few more zeros or NaNs than the default's are allowed, as rounding can cause them. */
+static sk_status check_batch(const Yardstick *baseline, sk_batch *batch, sk_error *error) {
   const size_t rarely = 100000;
   uint64_t valueless;
   TRY(count_valueless(batch, &valueless, error));
-  if (valueless > 2 * yardstick->valueless + yardstick->events / rarely)
+  if (valueless > 2 * baseline->valueless + baseline->events / rarely)
     return FAIL(error, SK_ERROR_COMPILER, "wrong values: %llu of %zu are zero or not finite",
-                (unsigned long long)valueless, yardstick->events);
+                (unsigned long long)valueless, baseline->events);
   return SK_OK;
 }
 
@@ -114,19 +119,20 @@ double trial_clock(void) {
 }
 
 /* The caller destroys the batch, also after a failure. */
-static sk_status make_batch(const Yardstick *yardstick, sk_plan *plan, sk_batch **batch,
+static sk_status make_batch(const Yardstick *baseline, sk_plan *plan, sk_batch **batch,
                             sk_error *error) {
-  TRY(sk_batch_create(plan, yardstick->events, batch, error));
+  TRY(sk_batch_create(plan, baseline->events, batch, error));
   TRY(sk_batch_random(*batch, SK_DEVICE, SEED, 0, error));
-  TRY(sk_batch_rambo(*batch, SK_DEVICE, yardstick->sqrts, error));
+  TRY(sk_batch_rambo(*batch, SK_DEVICE, baseline->sqrts, error));
   return sk_batch_evaluate(*batch, error);
 }
 
-/* The quickest evaluation of a turn, since disturbances only add time. */
-static sk_status take_turn(const Yardstick *yardstick, const sk_plan *plan, sk_batch *batch,
+/* Evaluates the batch repeatedly for one turn, and gives the shortest time. Other load on the
+ * machine can only add time, so the minimum is the best estimate. */
+static sk_status take_turn(const Yardstick *baseline, const sk_plan *plan, sk_batch *batch,
                            double *quickest, sk_error *error) {
-  if (yardstick->hooks.batch_seconds) {
-    *quickest = yardstick->hooks.batch_seconds(plan);
+  if (baseline->hooks.batch_seconds) {
+    *quickest = baseline->hooks.batch_seconds(plan);
     return SK_OK;
   }
   *quickest = INFINITY;
@@ -141,23 +147,25 @@ static sk_status take_turn(const Yardstick *yardstick, const sk_plan *plan, sk_b
   return SK_OK;
 }
 
-static sk_status size_batch(Yardstick *yardstick, sk_error *error) {
-  sk_plan *plan = yardstick->plan;
+/* Doubles the batch until the default kernel takes batch_seconds on it, or it reaches its limit. */
+static sk_status size_batch(Yardstick *baseline, sk_error *error) {
+  sk_plan *plan = baseline->plan;
   const bool gpu = plan->info.warp_threads > 0;
   const size_t most = gpu ? MOST_GPU_EVENTS : MOST_CPU_EVENTS;
-  yardstick->events = gpu ? FEWEST_GPU_EVENTS : FEWEST_CPU_EVENTS;
-  for (;; yardstick->events *= 2) {
-    TRY(make_batch(yardstick, plan, &yardstick->batch, error));
+  baseline->events = gpu ? FEWEST_GPU_EVENTS : FEWEST_CPU_EVENTS;
+  for (;; baseline->events *= 2) {
+    TRY(make_batch(baseline, plan, &baseline->batch, error));
     double seconds = INFINITY;
-    for (int turn = 0; turn < 3; turn++) { /* so that one delay does not end the growth */
+    /* Three turns, so that one delay does not stop the doubling. */
+    for (int turn = 0; turn < 3; turn++) {
       double more;
-      TRY(take_turn(yardstick, plan, yardstick->batch, &more, error));
+      TRY(take_turn(baseline, plan, baseline->batch, &more, error));
       seconds = fmin(seconds, more);
     }
-    yardstick->rate = (double)yardstick->events / seconds;
-    if (seconds >= batch_seconds || 2 * yardstick->events > most)
-      return count_valueless(yardstick->batch, &yardstick->valueless, error);
-    yardstick_release(yardstick);
+    baseline->rate = (double)baseline->events / seconds;
+    if (seconds >= batch_seconds || 2 * baseline->events > most)
+      return count_valueless(baseline->batch, &baseline->valueless, error);
+    yardstick_release(baseline);
   }
 }
 
@@ -171,16 +179,17 @@ static double median(double *numbers, int count) {
   return numbers[count / 2];
 }
 
-/* The two take turns, so that a change of clock speed or load hits both. */
-static sk_status race(const Yardstick *yardstick, const sk_plan *candidate, sk_batch *batch,
-                      int turns, Timing *timing, sk_error *error) {
+/* Times the default and the candidate alternately, so that a change of clock speed or of load
+ * affects both. */
+static sk_status time_alternately(const Yardstick *baseline, const sk_plan *candidate,
+                                  sk_batch *batch, int turns, Timing *timing, sk_error *error) {
   double rates[MOST_TURNS], speedups[MOST_TURNS];
   int won = 0;
   for (int turn = 0; turn < turns; turn++) {
     double usual, own;
-    TRY(take_turn(yardstick, yardstick->plan, yardstick->batch, &usual, error));
-    TRY(take_turn(yardstick, candidate, batch, &own, error));
-    rates[turn] = (double)yardstick->events / own;
+    TRY(take_turn(baseline, baseline->plan, baseline->batch, &usual, error));
+    TRY(take_turn(baseline, candidate, batch, &own, error));
+    rates[turn] = (double)baseline->events / own;
     speedups[turn] = usual / own;
     won += own < usual;
   }
@@ -188,37 +197,38 @@ static sk_status race(const Yardstick *yardstick, const sk_plan *candidate, sk_b
   return SK_OK;
 }
 
-/* ---- Both */
+/* ---- Trials */
 
-/* A team of threads waits for its slowest, so that any other load would drown the differences. */
+/* Kernels are timed on one thread. Several would wait for their slowest, so any other load on the
+ * machine would hide the differences between kernels. */
 static void use_one_thread(sk_plan *plan) {
   plan->kernel.host_threads = 1;
 }
 
-sk_status yardstick_prepare(Yardstick *yardstick, const Options *options, sk_error *error) {
-  use_one_thread(yardstick->plan);
-  yardstick->sqrts = choose_sqrts(yardstick->plan);
-  TRY(prepare_values(yardstick, options, error));
-  return size_batch(yardstick, error);
+sk_status yardstick_prepare(Yardstick *baseline, const Options *options, sk_error *error) {
+  use_one_thread(baseline->plan);
+  baseline->sqrts = choose_sqrts(baseline->plan);
+  TRY(prepare_values(baseline, options, error));
+  return size_batch(baseline, error);
 }
 
-void yardstick_release(Yardstick *yardstick) {
-  sk_batch_destroy(yardstick->batch);
-  yardstick->batch = NULL;
+void yardstick_release(Yardstick *baseline) {
+  sk_batch_destroy(baseline->batch);
+  baseline->batch = NULL;
 }
 
-sk_status trial_run(const Yardstick *yardstick, sk_plan *candidate, int turns, Timing *timing,
+sk_status trial_run(const Yardstick *baseline, sk_plan *candidate, int turns, Timing *timing,
                     sk_error *error) {
   use_one_thread(candidate);
-  if (yardstick->hooks.tamper)
-    yardstick->hooks.tamper(candidate);
-  TRY(check_values(yardstick, candidate, error));
+  if (baseline->hooks.tamper)
+    baseline->hooks.tamper(candidate);
+  TRY(check_values(baseline, candidate, error));
   sk_batch *batch = NULL;
-  sk_status status = make_batch(yardstick, candidate, &batch, error);
+  sk_status status = make_batch(baseline, candidate, &batch, error);
   if (status == SK_OK)
-    status = check_batch(yardstick, batch, error);
+    status = check_batch(baseline, batch, error);
   if (status == SK_OK)
-    status = race(yardstick, candidate, batch, turns, timing, error);
+    status = time_alternately(baseline, candidate, batch, turns, timing, error);
   sk_batch_destroy(batch);
   return status;
 }

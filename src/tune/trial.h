@@ -1,4 +1,5 @@
-/* Checks a candidate kernel's values, and times it against the default kernel. */
+/* One trial of the autotuner: checks a candidate kernel's values, and times it against the default
+ * kernel. */
 #ifndef SIGMAKIN_TUNE_TRIAL_H
 #define SIGMAKIN_TUNE_TRIAL_H
 
@@ -6,15 +7,16 @@
 
 enum { MOST_CHECKED_EVENTS = 250, MOST_TURNS = 15 };
 
-/* Lets tests stand in for a wrong kernel and for the clock. Either may be NULL. */
+/* Hooks with which tests can spoil a candidate, or replace the clock. Either may be NULL. */
 typedef struct {
   void (*tamper)(sk_plan *candidate);
   double (*batch_seconds)(const sk_plan *plan);
 } TrialHooks;
 
-/* What candidates are held against. Start from zeros but for the first two. */
+/* The baseline that candidates are compared with: reference values for a few events, and a batch on
+ * which the default kernel is timed. The caller sets `plan` and `hooks`, and zeroes the rest. */
 typedef struct {
-  sk_plan *plan; /* the default */
+  sk_plan *plan; /* the plan with the default kernel */
   TrialHooks hooks;
   double sqrts;
   int checked_events;
@@ -26,22 +28,24 @@ typedef struct {
   double rate;
 } Yardstick;
 
-/* Checks the default plan, which was made with `options`, and sizes the batch. */
-sk_status yardstick_prepare(Yardstick *yardstick, const Options *options, sk_error *error);
+/* Computes the reference values, checks the default plan against them, and chooses the size of the
+ * batch. `options` are those that the plan was made with. */
+sk_status yardstick_prepare(Yardstick *baseline, const Options *options, sk_error *error);
 
-/* Leaves the plan to its owner. */
-void yardstick_release(Yardstick *yardstick);
+/* Frees the batch. The plan still belongs to the caller. */
+void yardstick_release(Yardstick *baseline);
 
 typedef struct {
-  double rate, speedup; /* medians over the turns */
+  double rate, speedup; /* events a second, and the ratio to the default; medians over the turns */
   int turns_won;
 } Timing;
 
-/* Fails if the candidate does not run, or gives other values. */
-sk_status trial_run(const Yardstick *yardstick, sk_plan *candidate, int turns, Timing *timing,
+/* Checks the candidate, and then times it and the default alternately, `turns` times each (at most
+ * MOST_TURNS). Fails if the candidate does not run, or gives wrong values. */
+sk_status trial_run(const Yardstick *baseline, sk_plan *candidate, int turns, Timing *timing,
                     sk_error *error);
 
-/* Seconds since some fixed time. */
+/* Returns the seconds on a monotonic clock. */
 double trial_clock(void);
 
 #endif

@@ -1,47 +1,55 @@
+/* Bank assignment as weighted graph colouring, solved by simulated annealing.
+ *
+ * The graph has a node for each workspace object, and an edge between two objects that a warp
+ * accesses at the same time. The colours are the banks. A move swaps the places of two objects of
+ * the same size and lifetime, so the packing of the workspace stays valid. The random numbers have
+ * a fixed seed, so one request always gives one kernel. */
 #include "sigmakin/schedule/banks.h"
 
 #include "support/bits.h"
 
 enum { SWEEPS = 1000, SEED = 1 };
 
-/* An object that is read together with this one, in conflict if their banks are equal modulo the
- * period. */
+/* An edge to an object that is accessed at the same time. The two conflict if their banks are equal
+ * modulo `period`, and `weight` counts the accesses that would then be serialised. */
 typedef struct {
   int other;
   short period, weight;
-} Neighbour;
+} ConflictEdge;
 
 typedef struct {
   int bank;
-  int conflicts[MOST_BANKS]; /* if it lay in each bank, with the others where they are */
-  ARRAY(Neighbour) neighbours;
-} Site;
+  int conflicts[MOST_BANKS]; /* the cost of moving the object to each bank, if no other moves */
+  ARRAY(ConflictEdge) edges;
+} ConflictNode;
 
 typedef struct {
   Arena *arena;
   Workspace *workspace;
   Seating seating;
-  Site *sites; /* of each object */
-} Spreader;
+  ConflictNode *nodes; /* one for each workspace object */
+} ConflictGraph;
 
-static void link_objects(Spreader *spreader, int object, Neighbour neighbour) {
-  Site *site = &spreader->sites[object];
-  for (int k = 0; k < site->neighbours.count; k++) {
-    Neighbour *known = &site->neighbours.at[k];
-    if (known->other == neighbour.other && known->period == neighbour.period) {
-      known->weight = (short)smaller(known->weight + neighbour.weight, 1 << 14);
+static void link_objects(ConflictGraph *graph, int object, ConflictEdge edge) {
+  ConflictNode *node = &graph->nodes[object];
+  for (int k = 0; k < node->edges.count; k++) {
+    ConflictEdge *known = &node->edges.at[k];
+    if (known->other == edge.other && known->period == edge.period) {
+      known->weight = (short)smaller(known->weight + edge.weight, 1 << 14);
       return;
     }
   }
-  PUSH(spreader->arena, site->neighbours, neighbour);
+  PUSH(graph->arena, node->edges, edge);
 }
 
-/* Tasks that read one object share the access. */
-static void link_group(Spreader *spreader, const int *values, int stride, Group group, int weight) {
+/* Adds edges between all the objects that one group of tasks accesses. Tasks that read the same
+ * object get it by a broadcast, which is no conflict, so each object counts once. */
+static void link_group(ConflictGraph *graph, const int *values, int stride, AccessGroup group,
+                       int weight) {
   int objects[4 * MOST_BANKS];
   int count = 0;
   for (int task = 0; task < group.tasks; task++) {
-    objects[count] = spreader->workspace->slots.at[values[(ptrdiff_t)task * stride] / 2].object;
+    objects[count] = graph->workspace->slots.at[values[(ptrdiff_t)task * stride] / 2].object;
     int known = 0;
     while (objects[known] != objects[count])
       known++;
@@ -50,122 +58,127 @@ static void link_group(Spreader *spreader, const int *values, int stride, Group 
   for (int i = 0; i < count; i++)
     for (int j = 0; j < count; j++)
       if (i != j)
-        link_objects(spreader, objects[i],
-                     (Neighbour){objects[j], (short)group.period, (short)weight});
+        link_objects(graph, objects[i],
+                     (ConflictEdge){objects[j], (short)group.period, (short)weight});
 }
 
-static void link_run(Spreader *spreader, const Codelet *codelet, Run run, const Step *step) {
-  const Seating seating = spreader->seating;
+static void link_run(ConflictGraph *graph, const Codelet *codelet, Run run, const Step *step) {
+  const Seating seating = graph->seating;
   const int stride = codelet->column_count;
   const int reals = bit_count(step->pattern);
   for (int first = 0; first < run.tasks; first += seating.tasks) {
     const int tasks = smaller(seating.tasks, run.tasks - first);
     const int *values =
         codelet->values.at + (ptrdiff_t)(run.first_task + first) * stride + step->column[0];
-    const bool shared = step->kind == STEP_LOAD && seating_share(seating, values, stride, tasks);
-    const Group group = seating_group(seating, shared, reals == 1);
+    const bool shared =
+        step->kind == STEP_LOAD && warp_shares_loads(seating, values, stride, tasks);
+    const AccessGroup group = warp_access_group(seating, shared, reals == 1);
     for (int task = 0; task < tasks; task += group.tasks)
-      link_group(spreader, values + (ptrdiff_t)task * stride, stride,
-                 (Group){smaller(group.tasks, tasks - task), group.period}, divide_up(reals, 2));
+      link_group(graph, values + (ptrdiff_t)task * stride, stride,
+                 (AccessGroup){smaller(group.tasks, tasks - task), group.period},
+                 divide_up(reals, 2));
   }
 }
 
-static void link_schedule(Spreader *spreader, const Schedule *schedule) {
+static void link_schedule(ConflictGraph *graph, const Schedule *schedule) {
   for (int phase = 0; phase < schedule->phases.count; phase++)
     for (int k = 0; k < schedule->phases.at[phase].count; k++) {
       const Run run = schedule->phases.at[phase].at[k];
       const Codelet *codelet = &schedule->codelets.at[run.codelet];
       for (int s = 0; s < codelet->step_count; s++)
         if (codelet->steps[s].kind == STEP_LOAD || codelet->steps[s].kind == STEP_STORE)
-          link_run(spreader, codelet, run, &codelet->steps[s]);
+          link_run(graph, codelet, run, &codelet->steps[s]);
     }
 }
 
-/* Adds (1) or removes (-1) what an object means for its neighbours. */
-static void announce(Spreader *spreader, const Site *site, int sign) {
-  for (int k = 0; k < site->neighbours.count; k++) {
-    const Neighbour neighbour = site->neighbours.at[k];
-    for (int bank = site->bank & (neighbour.period - 1); bank < spreader->seating.banks;
-         bank += neighbour.period)
-      spreader->sites[neighbour.other].conflicts[bank] += sign * neighbour.weight;
+/* Adds (sign 1) or removes (sign -1) the conflicts that an object, in its present bank, causes for
+ * the objects that it has edges to. */
+static void update_conflicts(ConflictGraph *graph, const ConflictNode *node, int sign) {
+  for (int k = 0; k < node->edges.count; k++) {
+    const ConflictEdge edge = node->edges.at[k];
+    for (int bank = node->bank & (edge.period - 1); bank < graph->seating.banks;
+         bank += edge.period)
+      graph->nodes[edge.other].conflicts[bank] += sign * edge.weight;
   }
 }
 
-static void move(Spreader *spreader, Site *site, int bank) {
-  announce(spreader, site, -1);
-  site->bank = bank;
-  announce(spreader, site, 1);
+static void move(ConflictGraph *graph, ConflictNode *node, int bank) {
+  update_conflicts(graph, node, -1);
+  node->bank = bank;
+  update_conflicts(graph, node, 1);
 }
 
-/* By how much the conflicts would rise if two objects traded places. */
-static int trade_cost(const Spreader *spreader, int first, int second) {
-  const Site *a = &spreader->sites[first];
-  const Site *b = &spreader->sites[second];
+/* Returns by how much the total weight of conflicts would rise if two objects swapped places. */
+static int swap_cost(const ConflictGraph *graph, int first, int second) {
+  const ConflictNode *a = &graph->nodes[first];
+  const ConflictNode *b = &graph->nodes[second];
   int cost =
       a->conflicts[b->bank] - a->conflicts[a->bank] + b->conflicts[a->bank] - b->conflicts[b->bank];
-  for (int k = 0; k < a->neighbours.count; k++) /* neighbours stay as far apart as they were */
-    if (a->neighbours.at[k].other == second && (a->bank - b->bank) % a->neighbours.at[k].period)
-      cost -= 2 * a->neighbours.at[k].weight;
+  /* An edge between the two was counted as a new conflict above, but a swap keeps them apart. */
+  for (int k = 0; k < a->edges.count; k++)
+    if (a->edges.at[k].other == second && (a->bank - b->bank) % a->edges.at[k].period)
+      cost -= 2 * a->edges.at[k].weight;
   return cost;
 }
 
-static void trade(Spreader *spreader, int first, int second) {
-  Object *objects = spreader->workspace->objects.at;
+static void swap_places(ConflictGraph *graph, int first, int second) {
+  WorkspaceObject *objects = graph->workspace->objects.at;
   const int place = objects[first].place;
-  const int bank = spreader->sites[first].bank;
+  const int bank = graph->nodes[first].bank;
   objects[first].place = objects[second].place;
   objects[second].place = place;
-  move(spreader, &spreader->sites[first], spreader->sites[second].bank);
-  move(spreader, &spreader->sites[second], bank);
+  move(graph, &graph->nodes[first], graph->nodes[second].bank);
+  move(graph, &graph->nodes[second], bank);
 }
 
-static int total_weight(const Site *site) {
+static int total_weight(const ConflictNode *node) {
   int total = 0;
-  for (int k = 0; k < site->neighbours.count; k++)
-    total += site->neighbours.at[k].weight;
+  for (int k = 0; k < node->edges.count; k++)
+    total += node->edges.at[k].weight;
   return total;
 }
 
-/* The best other bank that has members, searching from `start`. */
-static int best_bank(const Spreader *spreader, const Site *site, const Integers *residents,
+/* Returns the bank, other than its own, in which the object would have the fewest conflicts. Only
+ * banks that hold an object to swap with count. Ties go to the first from `start` on. */
+static int best_bank(const ConflictGraph *graph, const ConflictNode *node, const Integers *in_bank,
                      int start) {
-  int best = site->bank;
-  for (int k = 0; k < spreader->seating.banks; k++) {
-    const int bank = (start + k) & (spreader->seating.banks - 1);
-    if (bank != site->bank && residents[bank].count &&
-        (best == site->bank || site->conflicts[bank] < site->conflicts[best]))
+  int best = node->bank;
+  for (int k = 0; k < graph->seating.banks; k++) {
+    const int bank = (start + k) & (graph->seating.banks - 1);
+    if (bank != node->bank && in_bank[bank].count &&
+        (best == node->bank || node->conflicts[bank] < node->conflicts[best]))
       best = bank;
   }
   return best;
 }
 
-/* Annealing: a trade may make things worse by a margin, which shrinks to nothing. */
-static void anneal(Spreader *spreader, Integers members) {
-  Integers residents[MOST_BANKS] = {0};
+/* Anneals one class of interchangeable objects. A swap is accepted unless it raises the cost by the
+ * margin or more, and the margin falls to zero over the sweeps. Sweeps alternate between proposing
+ * a random bank and the best one. */
+static void anneal(ConflictGraph *graph, Integers members) {
+  Integers in_bank[MOST_BANKS] = {0};
   double weight = 0;
   for (int k = 0; k < members.count; k++) {
-    weight += total_weight(&spreader->sites[members.at[k]]);
-    PUSH(spreader->arena, residents[spreader->sites[members.at[k]].bank], members.at[k]);
+    weight += total_weight(&graph->nodes[members.at[k]]);
+    PUSH(graph->arena, in_bank[graph->nodes[members.at[k]].bank], members.at[k]);
   }
   unsigned random = SEED;
   for (int sweep = SWEEPS; sweep > 0; sweep--) {
     const double margin = 0.04 * weight / members.count * sweep / SWEEPS;
-    for (int home = 0; home < spreader->seating.banks; home++)
-      for (int *first = residents[home].at; first < residents[home].at + residents[home].count;
-           first++) {
-        const Site *site = &spreader->sites[*first];
-        if (!site->conflicts[home])
+    for (int home = 0; home < graph->seating.banks; home++)
+      for (int *first = in_bank[home].at; first < in_bank[home].at + in_bank[home].count; first++) {
+        const ConflictNode *node = &graph->nodes[*first];
+        if (!node->conflicts[home])
           continue;
         random = random * 1664525U + 1013904223U;
-        const int any = (int)(random >> 12) & (spreader->seating.banks - 1);
-        const Integers others =
-            residents[sweep % 2 ? any : best_bank(spreader, site, residents, any)];
-        if (!others.count || others.at == residents[home].at)
+        const int any = (int)(random >> 12) & (graph->seating.banks - 1);
+        const Integers others = in_bank[sweep % 2 ? any : best_bank(graph, node, in_bank, any)];
+        if (!others.count || others.at == in_bank[home].at)
           continue;
         int *second = others.at + ((uint64_t)random * (unsigned)others.count >> 32);
-        if (trade_cost(spreader, *first, *second) >= margin)
+        if (swap_cost(graph, *first, *second) >= margin)
           continue;
-        trade(spreader, *first, *second);
+        swap_places(graph, *first, *second);
         const int moved = *first;
         *first = *second;
         *second = moved;
@@ -175,15 +188,15 @@ static void anneal(Spreader *spreader, Integers members) {
 
 void banks_spread(Arena *scratch, Workspace *workspace, const Schedule *schedule) {
   const int count = workspace->objects.count;
-  Spreader spreader = {scratch, workspace, schedule->seating, NEW(scratch, Site, count)};
-  link_schedule(&spreader, schedule);
+  ConflictGraph graph = {scratch, workspace, schedule->seating, NEW(scratch, ConflictNode, count)};
+  link_schedule(&graph, schedule);
   Integers *classes = NEW(scratch, Integers, count);
   for (int k = 0; k < count; k++) {
     PUSH(scratch, classes[workspace->objects.at[k].class], k);
-    spreader.sites[k].bank = workspace->objects.at[k].place / 2 % spreader.seating.banks;
-    announce(&spreader, &spreader.sites[k], 1);
+    graph.nodes[k].bank = workspace->objects.at[k].place / 2 % graph.seating.banks;
+    update_conflicts(&graph, &graph.nodes[k], 1);
   }
   for (int k = 0; k < count; k++)
     if (classes[k].count > 1)
-      anneal(&spreader, classes[k]);
+      anneal(&graph, classes[k]);
 }

@@ -1,3 +1,4 @@
+/* Collects the tasks of a codelet, and compresses their columns into its table. */
 #include "sigmakin/schedule/codelet.h"
 
 #include "expr/signs.h"
@@ -21,7 +22,9 @@ void codelet_add_task(Arena *arena, Codelet *codelet, const Recipe *recipe) {
   codelet->tasks++;
 }
 
-/* Two columns share an entry if they differ by a constant, so each is measured from its least. */
+/* Finds or adds the table entry of a column. The values are taken relative to the column's least,
+ * so that two columns that differ by a constant, such as 8 12 20 and 10 14 22, get the same entry.
+ * Signs are taken relative to the first task's. */
 static Column fold_column(Arena *scratch, const Codelet *codelet, int column, Table *entries) {
   const int *values = codelet->values.at + column;
   const ptrdiff_t stride = codelet->column_count;
@@ -45,7 +48,8 @@ static Column fold_column(Arena *scratch, const Codelet *codelet, int column, Ta
   return folded;
 }
 
-/* Moves the least offset of an entry's columns into the table, which saves an addition. */
+/* Adds to each entry the least offset of the columns that use it. One of those columns then has
+ * offset 0, and the kernel saves an addition. */
 static void rebase_entries(Arena *scratch, Codelet *codelet) {
   int *least = NEW(scratch, int, codelet->entries);
   for (int entry = 0; entry < codelet->entries; entry++)

@@ -1,16 +1,26 @@
-/* A codelet: the real arithmetic of one shape, and a table row for each task that runs it. */
+/* A codelet is a piece of straight-line code that many tasks share, with a table of what differs
+ * between them.
+ *
+ * For example, the two-gluon currents of legs (1 2) and of legs (1 5) take the same arithmetic, but
+ * read and write different places of the workspace. They are two tasks of one codelet. Each value
+ * that can differ (a place, a leg, a coupling or a sign) is a column of the recipe, and each task
+ * gives every column a value.
+ *
+ * The kernel loads as few of these values as it can. A column that is the same in all tasks becomes
+ * a constant, and columns that differ by a constant share one entry of the table. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_CODELET_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_CODELET_H
 
 #include "expr/code.h"
 #include "sigmakin/schedule/recipe.h"
 
-/* A recipe's column, as `offset` plus an entry of the table; for a sign, exclusive or. */
+/* How the kernel gets a column's value: `offset` plus the task's value of `entry` in the table. For
+ * a sign, the two are combined by exclusive or. */
 typedef struct {
   ColumnKind kind;
-  int entry; /* NO_COLUMN if all tasks agree */
+  int entry; /* NO_COLUMN if the value is the same in all tasks */
   int offset;
-  bool even; /* in every task */
+  bool even; /* whether the value is even in every task */
 } Column;
 
 typedef struct {
@@ -20,7 +30,7 @@ typedef struct {
   int column_count;
   Integers values; /* [task][column] */
   int tasks;
-  int current; /* of the first task; NO_CURRENT for a colour sum or a whole process */
+  int current; /* what the first task computes; NO_CURRENT for a colour sum or a whole process */
   /* Set by codelet_finish. */
   Column *columns;
   int entries;
@@ -28,16 +38,18 @@ typedef struct {
   Code code;
 } Codelet;
 
-/* A codelet with the recipe's steps and no task. */
+/* Returns a codelet that has the recipe's steps, and as yet no task. */
 Codelet codelet_create(Arena *arena, const Recipe *recipe, int current);
 void codelet_add_task(Arena *arena, Codelet *codelet, const Recipe *recipe);
 
-/* Leaves in the table only the columns that others do not imply, and expands the steps. With
- * `late_norms`, the result is divided by the spinors' norms; else the spinors are. */
+/* Builds the table, and expands the steps into code. Call it once all tasks are added. With
+ * `late_norms`, external spinors stay unnormalised, and the result is divided once by the product
+ * of their squared norms. `scratch` is cleared. */
 void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, bool late_norms,
                     Codelet *codelet);
 
-/* For a task, the value of a column that a node of the code names. */
+/* Returns one task's value of a column, given the column's number as it stands in a node of the
+ * finished code. */
 int codelet_column(const Codelet *codelet, int column, int task);
 
 #endif

@@ -1,4 +1,9 @@
-/* The GPU's coefficients are fitted to timings of an sm_90 chip. */
+/* The cost model of a GPU; cost_cpu.c has that of a CPU.
+ *
+ * Three things can limit a phase: the latency of its slowest warp, the rate at which the warp
+ * schedulers issue instructions, and the bandwidth of shared memory. The model estimates each from
+ * a codelet's instruction counts, combines them, and adds up the phases. All coefficients, named or
+ * not, are fitted to timings of an sm_90 chip. */
 #include "sigmakin/schedule/cost.h"
 
 #include "sigmakin/schedule/cost_cpu.h"
@@ -8,15 +13,15 @@
 
 enum {
   REGISTERS_FOR_ADDRESSES = 31,
-  RUN_CYCLES = 160,      /* to reach a run's code, and fetch its first entries and operands */
-  RUN_INSTRUCTIONS = 40, /* of the same */
+  RUN_CYCLES = 160, /* to jump to a run's code, and load its first table entries and operands */
+  RUN_INSTRUCTIONS = 40, /* the instructions for that */
   MOMENTA_CYCLES = 350,
   BARRIER_CYCLES = 350,
-  TURN_CYCLES = 310, /* to sum a group's results and begin the next */
+  TURN_CYCLES = 310, /* to sum the results of a group of events, and begin the next group */
   CODE_CYCLES = 1,
   CACHED_INSTRUCTIONS = 6400,
-  CACHED_BYTES = 200000, /* of global memory, in a multiprocessor */
-  SCHEDULERS = 4         /* each has every fourth warp, and a quarter of the arithmetic */
+  CACHED_BYTES = 200000, /* how much global memory a multiprocessor's cache holds */
+  SCHEDULERS = 4 /* warp schedulers; each has every fourth warp and a quarter of the arithmetic */
 };
 
 int cost_thread_registers(const Request *request, const Strategy *strategy) {
@@ -25,39 +30,42 @@ int cost_thread_registers(const Request *request, const Strategy *strategy) {
   return smaller(request->machine.thread_registers, share / 8 * 8);
 }
 
-/* One warp's run of a codelet. */
+/* The cycles that one warp needs to execute a codelet once. */
 typedef struct {
-  double latency; /* on an idle multiprocessor */
-  double issue;   /* its share of a scheduler */
-  double memory;  /* its share of the path to shared memory and the first cache */
+  double latency; /* from start to end, on an otherwise idle multiprocessor */
+  double issue;   /* for how long it occupies its warp scheduler */
+  double memory;  /* for how long it occupies the path to shared memory and the L1 cache */
 } WarpCost;
 
-/* Those that are not arithmetic. */
+/* Estimates the codelet's instructions other than arithmetic. One load or store moves two reals. */
 static double other_instructions(const Codelet *codelet) {
   const Code *code = &codelet->code;
   return 0.5 * (code->loads + code->stores) + code->flips + 2 * codelet->entries +
          2 * code->long_constants + 2 * code->momenta;
 }
 
-static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_loads) {
+static WarpCost gpu_task(const CostContext *context, const Codelet *codelet, int shared_loads) {
   const Code *code = &codelet->code;
-  const Strategy *strategy = venue->strategy;
-  const int events = venue->seating.events;
-  const int words = request_current_bytes(venue->request) / 4;
+  const Strategy *strategy = context->strategy;
+  const int events = context->seating.events;
+  const int words = request_current_bytes(context->request) / 4;
   const int value_words = 2 * code->float_operations > code->operations ? 1 : words;
+  /* These are the registers that the codelet needs beyond a thread's limit, and so spills. */
   const double excess = fmax(0, code->peak_live * value_words + REGISTERS_FOR_ADDRESSES -
-                                    cost_thread_registers(venue->request, strategy));
-  /* The more of a global workspace a multiprocessor has, the less of it is in the caches. */
-  const double bytes = 4.0 * words * venue->workspace_reals * events * strategy->processor_blocks;
+                                    cost_thread_registers(context->request, strategy));
+  /* The larger a multiprocessor's workspace in global memory, the more often it misses the
+   * cache. */
+  const double bytes = 4.0 * words * context->workspace_reals * events * strategy->processor_blocks;
   const double misses = log2(1 + bytes / CACHED_BYTES);
   const double scatter = strategy->global_workspace ? 0.3 + 2.0 / events + 1.2 * misses
                          : events == 1              ? 1
                                                     : 0.6;
-  /* Beside a workspace in shared memory, the cache has no room for spills. */
+  /* A workspace in shared memory leaves the L1 cache no room for spills, so they cost more. */
   const double spills = excess * (8.4 + 0.24 * excess) * (strategy->global_workspace ? 0.4 : 1);
   const double memory = words * (code->loads - 0.5 * shared_loads + code->stores) * scatter +
                         0.5 * codelet->entries + spills;
-  /* Half of the multiply-adds in double wait a cycle for their third register. */
+  /* A double-precision operation takes two cycles, and about half of the multiply-adds wait one
+   * more for their third register. */
   const double arithmetic = code->operations * (value_words == 1 ? 1.2 : 2.45);
   const double others = other_instructions(codelet);
   const double waits = strategy->global_workspace * code->loads * (1.4 + 10 * misses);
@@ -66,18 +74,20 @@ static WarpCost gpu_task(const Venue *venue, const Codelet *codelet, int shared_
                     RUN_INSTRUCTIONS + arithmetic + 0.8 * others, memory};
 }
 
-/* Limits that overlap imperfectly add in quadrature. */
+/* Combines three limits on a time. Perfect overlap would give their maximum, and none their sum;
+ * adding them in quadrature lies between the two. */
 static double overlapped(double a, double b, double c) {
   return sqrt(a * a + b * b + c * c);
 }
 
-double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_loads, int tasks) {
-  if (venue->request->machine.kind != MACHINE_GPU)
-    return tasks * cost_cpu_task(venue->request, &codelet->code);
-  const WarpCost cost = gpu_task(venue, codelet, shared_loads);
-  const int runs = divide_up(tasks, venue->seating.tasks);
-  const int blocks = venue->strategy->processor_blocks;
-  const int warps = venue->strategy->block_threads / venue->request->machine.warp;
+double cost_of_tasks(const CostContext *context, const Codelet *codelet, int shared_loads,
+                     int tasks) {
+  if (context->request->machine.kind != MACHINE_GPU)
+    return tasks * cost_cpu_task(context->request, &codelet->code);
+  const WarpCost cost = gpu_task(context, codelet, shared_loads);
+  const int runs = divide_up(tasks, context->seating.tasks);
+  const int blocks = context->strategy->processor_blocks;
+  const int warps = context->strategy->block_threads / context->request->machine.warp;
   return overlapped(divide_up(runs, warps) * cost.latency,
                     divide_up(blocks * runs, SCHEDULERS) * cost.issue, blocks * runs * cost.memory);
 }
@@ -86,30 +96,33 @@ static double instructions(const Codelet *codelet) {
   return 20 + codelet->code.operations + other_instructions(codelet);
 }
 
-double cost_of_code(const Venue *venue, const Codelet *codelet) {
-  return venue->request->machine.kind == MACHINE_GPU ? CODE_CYCLES * instructions(codelet) : 0;
+double cost_of_code(const CostContext *context, const Codelet *codelet) {
+  return context->request->machine.kind == MACHINE_GPU ? CODE_CYCLES * instructions(codelet) : 0;
 }
 
-/* As the run's first warp has them. */
+/* Counts the reals that neighbouring threads load from the same address. The run's first warp
+ * stands for all its warps. */
 static int shared_loads(Seating seating, const Codelet *codelet, Run run) {
   const int *values = codelet->values.at + (ptrdiff_t)run.first_task * codelet->column_count;
   int reals = 0;
   for (const Step *step = codelet->steps; step < codelet->steps + codelet->step_count; step++)
     if (step->kind == STEP_LOAD &&
-        seating_share(seating, values + step->column[0], codelet->column_count,
-                      smaller(seating.tasks, run.tasks)))
+        warp_shares_loads(seating, values + step->column[0], codelet->column_count,
+                          smaller(seating.tasks, run.tasks)))
       reals += bit_count(step->pattern);
   return reals;
 }
 
 static WarpCost run_cost(const Schedule *schedule, Run run) {
   const Codelet *codelet = &schedule->codelets.at[run.codelet];
-  const Venue venue = {schedule->instances->dag->request, &schedule->strategy, schedule->seating,
-                       schedule->workspace_reals};
-  return gpu_task(&venue, codelet, shared_loads(schedule->seating, codelet, run));
+  const CostContext context = {schedule->instances->dag->request, &schedule->strategy,
+                               schedule->seating, schedule->workspace_reals};
+  return gpu_task(&context, codelet, shared_loads(schedule->seating, codelet, run));
 }
 
-/* The longest runs go first, each to the warp that has the least to do and to wait for. */
+/* This is greedy list scheduling. The runs with the longest latency go first, in pieces of as many
+ * tasks as a warp takes at once, each to the least busy warp. A piece also delays the other warps
+ * of the same warp scheduler. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   const int warp = schedule->instances->dag->request->machine.warp;
   const int warps = schedule->strategy.block_threads / warp;
@@ -139,7 +152,8 @@ Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   return shares;
 }
 
-/* Of each instruction in a phase. Blocks that are out of step evict each other's code. */
+/* Returns the cycles that it takes to fetch one instruction. They rise once the kernel outgrows the
+ * instruction cache, and faster with several blocks, which evict each other's code. */
 static double fetch_cycles(const Schedule *schedule) {
   double total = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
@@ -148,7 +162,8 @@ static double fetch_cycles(const Schedule *schedule) {
   return fmin(3, (0.2 * total + fmax(0, total - CACHED_INSTRUCTIONS)) * rate);
 }
 
-/* Returns the phase's time for a block that is alone, and adds its work to `total`. */
+/* Returns the cycles of a phase for a block that has the multiprocessor to itself, and adds the
+ * phase's issue and memory cycles to `total`. */
 static double phase_cycles(Arena *arena, const Schedule *schedule, Runs phase, double fetch,
                            WarpCost *total) {
   const int warp = schedule->instances->dag->request->machine.warp;
@@ -177,7 +192,9 @@ static double phase_cycles(Arena *arena, const Schedule *schedule, Runs phase, d
   return BARRIER_CYCLES + overlapped(hypot(most.latency, fetch * fetched), most.issue, most.memory);
 }
 
-/* Other blocks fill a block's waits. The first phase is part of the last. */
+/* Returns the cycles for each event. Further blocks on the multiprocessor compete for issue slots
+ * and memory, but hide each other's latency. Phase 0 is skipped, because the last phase holds its
+ * tasks too (see schedule.h). */
 static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const double fetch = fetch_cycles(schedule);
   double alone = TURN_CYCLES;

@@ -1,32 +1,36 @@
-/* A model of the time that a schedule takes, in cycles. It only has to rank candidates. */
+/* The cost model: an estimate of the cycles that a staged schedule takes. It lets the planner
+ * compare schedules without compiling or timing them, so it has only to rank them correctly. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_COST_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_COST_H
 
 #include "sigmakin/schedule/schedule.h"
 
-/* Where tasks run. */
+/* What the cost of a task depends on, apart from its code. */
 typedef struct {
   const Request *request;
   const Strategy *strategy;
   Seating seating;
   int workspace_reals;
-} Venue;
+} CostContext;
 
-/* A phase that holds nothing but `tasks` tasks like the codelet's first. `shared_loads` are the
- * reals that neighbouring threads read together. */
-double cost_of_tasks(const Venue *venue, const Codelet *codelet, int shared_loads, int tasks);
+/* Returns the cycles of a phase that consists of `tasks` tasks of this codelet. `shared_loads`
+ * counts the reals that neighbouring GPU threads load from the same address, at half the cost. */
+double cost_of_tasks(const CostContext *context, const Codelet *codelet, int shared_loads,
+                     int tasks);
 
-/* What a further codelet adds to such a phase by its size. */
-double cost_of_code(const Venue *venue, const Codelet *codelet);
+/* Returns the cycles that fetching the codelet's instructions adds to such a phase. */
+double cost_of_code(const CostContext *context, const Codelet *codelet);
 
-/* An event of a staged schedule. */
+/* Returns the cycles of a whole staged schedule: for each event on a GPU, and for each vector of
+ * events on a CPU. */
 double cost_of_schedule(Arena *arena, const Schedule *schedule);
 
-/* GPU: the 32-bit registers that each of a strategy's threads may use. */
+/* Returns how many 32-bit registers a GPU thread may use, if the strategy's blocks are all to fit
+ * on one multiprocessor. */
 int cost_thread_registers(const Request *request, const Strategy *strategy);
 
-/* GPU: shares a phase out, a warp's worth of tasks at a time, so that the warps finish together.
- * Returns the runs of each warp. */
+/* Divides the tasks of a phase among the warps of a GPU's block, so that the warps finish at about
+ * the same time. Returns an array with the runs of each warp. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase);
 
 #endif

@@ -1,8 +1,10 @@
+/* Estimates a CPU's cycles from instruction counts, spills and the size of the workspace. */
 #include "sigmakin/schedule/cost_cpu.h"
 
 #include <math.h>
 
-/* Loads and stores mostly hide behind the arithmetic. A long codelet waits for the decoder. */
+/* A core does two operations a cycle, and loads mostly overlap with them. The last factor is for
+ * long codelets, which are limited by instruction decoding. */
 double cost_cpu_task(const Request *request, const Code *code) {
   const double size = code->operations + code->loads + code->stores;
   const double spills = fmax(0, code->peak_live - request->machine.vector_registers);
@@ -17,7 +19,8 @@ double cost_cpu_schedule(const Schedule *schedule) {
                        request->machine.page_events;
   const double first_cache = 32768;
   const double miss_cycles = 0.1 * log2(1 + bytes / first_cache);
-  const double fetch_cycles = 0.4; /* for each node in the first task of a run */
+  /* For each node of the code, paid only by the first task of a run. */
+  const double fetch_cycles = 0.4;
   double cycles = 0;
   for (int k = 0; k < schedule->codelets.count; k++) {
     const Code *code = &schedule->codelets.at[k].code;

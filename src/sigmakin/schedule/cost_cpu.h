@@ -1,4 +1,4 @@
-/* The CPU's part of the cost model, in cycles of an AVX2 core. */
+/* The cost model of a CPU, in cycles of an AVX2 core. Callers use it through cost.h. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_COST_CPU_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_COST_CPU_H
 

@@ -1,3 +1,10 @@
+/* Walks a recipe's steps in order, and applies the Feynman rules of helas/ to symbolic reals.
+ *
+ * Up to three floating-point types meet here: that of the kernel's arrays (momenta, arguments and
+ * results), that of the currents, and that of the colour sum. In mixed precision the arrays are
+ * double, and the currents or the colour sum are "narrowed" to float. A CPU's vector of floats has
+ * twice the lanes of one of doubles. With float currents it therefore holds the events of two
+ * vectors of doubles, which are called its halves. */
 #include "sigmakin/schedule/expand.h"
 
 #include "colour/sum.h"
@@ -8,7 +15,9 @@
 
 #include <string.h>
 
-/* With more, scaling a wave once costs less than scaling each of its products. */
+/* A wavefunction is often a scalar, such as a propagator's denominator, times a simpler one. If it
+ * enters at most this many contractions, it is cheaper to scale their results than its
+ * components. */
 enum { MOST_LATE_PRODUCTS = 2 };
 
 typedef struct {
@@ -18,130 +27,132 @@ typedef struct {
   const Step *steps;
   const ColumnUse *uses;
   bool late_norms;
-  Wave *waves;    /* of each step */
-  Wave *lines[2]; /* the same for lines, in the arrays' type, half by half */
-  Scaled *scaled; /* the same, where it has that form */
-  int *products;  /* of each step: its uses in contractions; too many if it has another use */
-  RuleSum **sums; /* of each term's step */
+  Wave *waves;    /* the result of each step */
+  Wave *lines[2]; /* for each half, the steps' momenta and denominators in the arrays' type */
+  Scaled *scaled; /* each step's result as a scalar times a wavefunction, if it has that form */
+  int *products;  /* how many contractions use each step; above the limit if anything else does */
+  RuleSum **sums; /* for each STEP_TERM, the sum that it adds to */
   Value *amplitudes[2];
   ColourSum colour;
   Integers norms; /* the distinct squared norms that the result is still to be divided by */
-} Expansion;
+} StepExpander;
 
-/* Returns the type that the graph had. */
+/* Sets the type of the nodes that are added from now on, and returns the previous type. */
 static Type use_type(Graph *graph, Type type) {
   const Type before = graph->type;
   graph->type = type;
   return before;
 }
 
-static Type use_array_type(const Expansion *expansion) {
-  const bool single = expansion->dag->request->real_bytes == sizeof(float);
-  return use_type(expansion->graph, single ? TYPE_FLOAT : TYPE_DOUBLE);
+static Type use_array_type(const StepExpander *expander) {
+  const bool single = expander->dag->request->real_bytes == sizeof(float);
+  return use_type(expander->graph, single ? TYPE_FLOAT : TYPE_DOUBLE);
 }
 
-static int halves(const Expansion *expansion) {
-  return request_halves(expansion->dag->request);
+static int halves(const StepExpander *expander) {
+  return request_halves(expander->dag->request);
 }
 
-static bool has_vectors(const Expansion *expansion) {
-  return expansion->dag->request->machine.kind == MACHINE_CPU;
+static bool has_vectors(const StepExpander *expander) {
+  return expander->dag->request->machine.kind == MACHINE_CPU;
 }
 
-/* From the halves of a number in the arrays' type. */
-static Value in_current_type(const Expansion *expansion, Value low, Value high) {
-  if (expansion->dag->request->narrowed != NARROW_CURRENTS)
+/* Converts a number from the arrays' type to the currents'. `high` is its second half, which only a
+ * CPU with float currents uses. */
+static Value in_current_type(const StepExpander *expander, Value low, Value high) {
+  if (expander->dag->request->narrowed != NARROW_CURRENTS)
     return low;
-  return graph_narrow(expansion->graph, low, has_vectors(expansion) ? high : 0);
+  return graph_narrow(expander->graph, low, has_vectors(expander) ? high : 0);
 }
 
-static Value array_input(const Expansion *expansion, Op op, int column, int offset) {
+static Value array_input(const StepExpander *expander, Op op, int column, int offset) {
   if (column == NO_COLUMN)
     return 0;
-  const Type before = use_array_type(expansion);
-  const Value value = graph_input(expansion->graph, op, expansion->uses[column].column, offset);
-  use_type(expansion->graph, before);
+  const Type before = use_array_type(expander);
+  const Value value = graph_input(expander->graph, op, expander->uses[column].column, offset);
+  use_type(expander->graph, before);
   return value;
 }
 
-static Value argument(const Expansion *expansion, int column) {
-  const Value value = array_input(expansion, OP_ARGUMENT, column, 0);
-  return in_current_type(expansion, value, value);
+static Value argument(const StepExpander *expander, int column) {
+  const Value value = array_input(expander, OP_ARGUMENT, column, 0);
+  return in_current_type(expander, value, value);
 }
 
 static Value fraction(Graph *graph, const Step *step) {
   return graph_constant(graph, (long double)step->numerator / step->denominator);
 }
 
-static Value momentum(const Expansion *expansion, const Step *step, int mu, int half) {
-  return array_input(expansion, OP_MOMENTUM, step->column[0], mu * halves(expansion) + half);
+static Value momentum(const StepExpander *expander, const Step *step, int mu, int half) {
+  return array_input(expander, OP_MOMENTUM, step->column[0], mu * halves(expander) + half);
 }
 
-static Wave expand_external(Expansion *expansion, const Step *step) {
-  Graph *graph = expansion->graph;
+static Wave expand_external(StepExpander *expander, const Step *step) {
+  Graph *graph = expander->graph;
   graph_note(graph, "external wavefunction");
   Value p[4];
   for (int mu = 0; mu < 4; mu++)
-    p[mu] = in_current_type(expansion, momentum(expansion, step, mu, 0),
-                            momentum(expansion, step, mu, halves(expansion) - 1));
+    p[mu] = in_current_type(expander, momentum(expander, step, mu, 0),
+                            momentum(expander, step, mu, halves(expander) - 1));
   const External external =
-      dag_external(expansion->dag, graph, (ExternalKind)step->external, step->rule.spin,
-                   step->outgoing, step->number, p, argument(expansion, step->column[1]));
-  if (!expansion->late_norms)
+      dag_external(expander->dag, graph, (ExternalKind)step->external, step->rule.spin,
+                   step->outgoing, step->number, p, argument(expander, step->column[1]));
+  if (!expander->late_norms)
     return external_normalised(graph, &external);
   int k = 0;
-  while (k < expansion->norms.count && expansion->norms.at[k] != external.squared_norm)
+  while (k < expander->norms.count && expander->norms.at[k] != external.squared_norm)
     k++;
-  if (k == expansion->norms.count)
-    PUSH(graph->arena, expansion->norms, external.squared_norm);
+  if (k == expander->norms.count)
+    PUSH(graph->arena, expander->norms, external.squared_norm);
   return external.wave;
 }
 
-static Wave expand_momentum(const Expansion *expansion, const Step *step, int half) {
-  Graph *graph = expansion->graph;
+static Wave expand_momentum(const StepExpander *expander, const Step *step, int half) {
+  Graph *graph = expander->graph;
   Wave line = {0};
   if (step->previous == NO_STEP)
     graph_note(graph, "momentum of a line");
   else
-    line = expansion->lines[half][step->previous];
-  const ColumnUse sign = expansion->uses[step->column[1]];
+    line = expander->lines[half][step->previous];
+  const ColumnUse sign = expander->uses[step->column[1]];
   for (int mu = 0; mu < 4; mu++) {
-    const Value p = graph_flip(graph, momentum(expansion, step, mu, half), sign.column);
+    const Value p = graph_flip(graph, momentum(expander, step, mu, half), sign.column);
     *wave_real(&line, mu) = graph_add(graph, *wave_real(&line, mu), sign.negated ? -p : p);
   }
   return line;
 }
 
-static Wave expand_denominator(const Expansion *expansion, const Step *step, int half) {
-  graph_note(expansion->graph, "denominator");
-  return line_with_denominator(expansion->graph, &expansion->lines[half][step->previous],
-                               array_input(expansion, OP_ARGUMENT, step->column[0], 0),
-                               array_input(expansion, OP_ARGUMENT, step->column[1], 0),
-                               expansion->dag->request->widths.near_peaks);
+static Wave expand_denominator(const StepExpander *expander, const Step *step, int half) {
+  graph_note(expander->graph, "denominator");
+  return line_with_denominator(expander->graph, &expander->lines[half][step->previous],
+                               array_input(expander, OP_ARGUMENT, step->column[0], 0),
+                               array_input(expander, OP_ARGUMENT, step->column[1], 0),
+                               expander->dag->request->widths.near_peaks);
 }
 
-/* Sums of momenta cancel in their squares, so lines keep the arrays' type until they are used. */
-static Wave expand_line(const Expansion *expansion, const Step *step, int number) {
-  const Type before = use_array_type(expansion);
-  for (int half = 0; half < halves(expansion); half++)
-    expansion->lines[half][number] = step->kind == STEP_MOMENTUM
-                                         ? expand_momentum(expansion, step, half)
-                                         : expand_denominator(expansion, step, half);
-  use_type(expansion->graph, before);
+/* Computes a propagator's momentum or denominator. The square of a sum of momenta suffers from
+ * cancellation, so it is computed in the arrays' type, and only the result is narrowed. */
+static Wave expand_line(const StepExpander *expander, const Step *step, int number) {
+  const Type before = use_array_type(expander);
+  for (int half = 0; half < halves(expander); half++)
+    expander->lines[half][number] = step->kind == STEP_MOMENTUM
+                                        ? expand_momentum(expander, step, half)
+                                        : expand_denominator(expander, step, half);
+  use_type(expander->graph, before);
   Wave line;
   for (int k = 0; k < WAVE_REALS; k++)
-    *wave_real(&line, k) = in_current_type(expansion, *wave_real(&expansion->lines[0][number], k),
-                                           *wave_real(&expansion->lines[1][number], k));
+    *wave_real(&line, k) = in_current_type(expander, *wave_real(&expander->lines[0][number], k),
+                                           *wave_real(&expander->lines[1][number], k));
   return line;
 }
 
-static void expand_note(const Expansion *expansion, const Step *step) {
+static void expand_note(const StepExpander *expander, const Step *step) {
   static const char *const names[] = {
       [RULE_SLASH] = "spinor and vector",   [RULE_BILINEAR] = "vector of two spinors",
       [RULE_CUBIC] = "three-vector vertex", [RULE_QUARTIC] = "four-vector vertex",
       [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar",
       [RULE_COPY] = "related current"};
-  Text text = {.arena = expansion->notes};
+  Text text = {.arena = expander->notes};
   text_add(&text, "%s, legs", names[step->rule.kind]);
   for (int k = 0; k < step->rule.operands; k++) {
     char digits[MAX_LEGS + 1] = {0};
@@ -150,7 +161,7 @@ static void expand_note(const Expansion *expansion, const Step *step) {
       digits[i] = (char)('1' + legs.leg[i]);
     text_add(&text, " (%s)", digits);
   }
-  graph_note(expansion->graph, text.data);
+  graph_note(expander->graph, text.data);
 }
 
 static int *count_products(Arena *arena, const Step *steps, int count) {
@@ -166,18 +177,19 @@ static int *count_products(Arena *arena, const Step *steps, int count) {
   return products;
 }
 
-/* NULL unless the step's scale is better left to its products. */
-static const Scaled *late_operand(const Expansion *expansion, int number) {
-  const Scaled *scaled = &expansion->scaled[number];
-  return scaled_exists(scaled) && expansion->products[number] <= MOST_LATE_PRODUCTS ? scaled : NULL;
+/* Returns the step's result in factored form if its scalar should be applied after the contraction
+ * (see MOST_LATE_PRODUCTS), and otherwise NULL. */
+static const Scaled *late_operand(const StepExpander *expander, int number) {
+  const Scaled *scaled = &expander->scaled[number];
+  return scaled_exists(scaled) && expander->products[number] <= MOST_LATE_PRODUCTS ? scaled : NULL;
 }
 
-static RuleSum *expand_term(const Expansion *expansion, const Step *step, int number) {
-  Graph *graph = expansion->graph;
-  const Wave *waves = expansion->waves;
-  const ColumnUse sign = expansion->uses[step->column[1]];
+static RuleSum *expand_term(const StepExpander *expander, const Step *step, int number) {
+  Graph *graph = expander->graph;
+  const Wave *waves = expander->waves;
+  const ColumnUse sign = expander->uses[step->column[1]];
   Value size =
-      step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expansion, step->column[0]);
+      step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expander, step->column[0]);
   for (int power = 0; power < step->number; power++)
     size = graph_multiply(graph, size, graph_input(graph, OP_STRENGTH, NO_COLUMN, 0));
   const RuleTerm term = {
@@ -189,199 +201,205 @@ static RuleSum *expand_term(const Expansion *expansion, const Step *step, int nu
       .flip = sign.column,
       .carrier = step->carrier};
   RuleSum *sum =
-      step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expansion->sums[step->previous];
-  const Scaled *const late[2] = {late_operand(expansion, step->wave[0]),
-                                 late_operand(expansion, step->wave[1])};
+      step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expander->sums[step->previous];
+  const Scaled *const late[2] = {late_operand(expander, step->wave[0]),
+                                 late_operand(expander, step->wave[1])};
   if (term.rule.kind == RULE_CONTRACT && (late[0] || late[1]))
     scaled_add_contraction(graph, sum, term, late);
   else
     rule_add(graph, sum, &term);
   if (step->previous == NO_STEP)
-    expansion->scaled[number] = scaled_term(graph, &term);
+    expander->scaled[number] = scaled_term(graph, &term);
   return sum;
 }
 
-static Wave expand_propagator(const Expansion *expansion, const Step *step, int number) {
-  graph_note(expansion->graph, "propagator");
-  Wave line = expansion->waves[step->line[0]];
+static Wave expand_propagator(const StepExpander *expander, const Step *step, int number) {
+  graph_note(expander->graph, "propagator");
+  Wave line = expander->waves[step->line[0]];
   if (step->number)
     line.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
-  Scaled source = expansion->scaled[step->wave[0]];
+  Scaled source = expander->scaled[step->wave[0]];
   if (!scaled_exists(&source))
-    source = (Scaled){complex_real(VALUE_ONE), expansion->waves[step->wave[0]]};
-  source.bare = source_in_gauge(expansion->graph, step->gauge, &source.bare, &line);
-  const Scaled result = scaled_propagate(expansion->graph, step->rule.spin, &source, &line,
-                                         argument(expansion, step->column[0]));
-  expansion->scaled[number] = result;
-  return wave_scale(expansion->graph, result.scale, &result.bare);
+    source = (Scaled){complex_real(VALUE_ONE), expander->waves[step->wave[0]]};
+  source.bare = source_in_gauge(expander->graph, step->gauge, &source.bare, &line);
+  const Scaled result = scaled_propagate(expander->graph, step->rule.spin, &source, &line,
+                                         argument(expander, step->column[0]));
+  expander->scaled[number] = result;
+  return wave_scale(expander->graph, result.scale, &result.bare);
 }
 
-static Value expand_weight(const Expansion *expansion, const Step *step) {
+/* Returns the real or the imaginary part of the product of the complex denominators that a term has
+ * left to the end (its late lines). */
+static Value expand_weight(const StepExpander *expander, const Step *step) {
   _Static_assert((int)MAX_LATE_LINES <= MAX_OPERANDS, "a step names every late line");
   Complex product = complex_real(VALUE_ONE);
   for (int k = 0; k < MAX_LATE_LINES && step->wave[k] != NO_STEP; k++)
-    product = complex_fma(expansion->graph, product,
-                          expansion->waves[step->wave[k]].c[LINE_DENOMINATOR], (Complex){0});
+    product = complex_fma(expander->graph, product,
+                          expander->waves[step->wave[k]].c[LINE_DENOMINATOR], (Complex){0});
   return step->number ? product.im : product.re;
 }
 
+/* Blocks are numbered as in a binary heap: the root is 1, and block n has children 2n and 2n +
+ * 1. */
 static const ColourBlock *block_at(const ColourBlock *root, int path) {
   return path == 1 ? root : block_at(root, path / 2)->child[path % 2];
 }
 
-/* One vector has both parts as its halves, and counts as the real part. */
-static Complex narrow_amplitude(const Expansion *expansion, Complex z) {
-  Graph *graph = expansion->graph;
-  if (has_vectors(expansion))
+/* Converts an amplitude to float. On a CPU one vector of floats holds the real and the imaginary
+ * part side by side. The colour sum treats both alike, so that vector is returned as a real. */
+static Complex narrow_amplitude(const StepExpander *expander, Complex z) {
+  Graph *graph = expander->graph;
+  if (has_vectors(expander))
     return complex_real(graph_narrow(graph, z.re, z.im));
   const Value re = graph_narrow(graph, z.re, 0);
   return (Complex){re, graph_narrow(graph, z.im, 0)};
 }
 
-static void store_narrowed(const Expansion *expansion, const Step *step) {
-  const Complex z = narrow_amplitude(expansion, expansion->waves[step->wave[0]].c[0]);
-  graph_store(expansion->graph, graph_pack(expansion->graph, z.re, z.im),
-              expansion->uses[step->column[0]].column, 0);
+static void store_narrowed(const StepExpander *expander, const Step *step) {
+  const Complex z = narrow_amplitude(expander, expander->waves[step->wave[0]].c[0]);
+  graph_store(expander->graph, graph_pack(expander->graph, z.re, z.im),
+              expander->uses[step->column[0]].column, 0);
 }
 
-/* The step's operand, in the type of the colour sum. */
-static Complex amplitude(const Expansion *expansion, const Step *step) {
-  const Complex z = expansion->waves[step->wave[0]].c[0];
-  const Step *source = &expansion->steps[step->wave[0]];
-  if (!dag_narrows_amplitudes(expansion->dag))
+/* Returns the amplitude that the step reads, in the type of the colour sum. */
+static Complex amplitude(const StepExpander *expander, const Step *step) {
+  const Complex z = expander->waves[step->wave[0]].c[0];
+  const Step *source = &expander->steps[step->wave[0]];
+  if (!dag_narrows_amplitudes(expander->dag))
     return z;
   if (source->kind != STEP_LOAD)
-    return narrow_amplitude(expansion, z);
-  const Pattern parts = has_vectors(expansion) ? 1 : source->pattern;
-  const Value re = has_bit(parts, 0) ? graph_unpack(expansion->graph, z.re, 0) : 0;
-  return (Complex){re, has_bit(parts, 1) ? graph_unpack(expansion->graph, z.re, 1) : 0};
+    return narrow_amplitude(expander, z);
+  const Pattern parts = has_vectors(expander) ? 1 : source->pattern;
+  const Value re = has_bit(parts, 0) ? graph_unpack(expander->graph, z.re, 0) : 0;
+  return (Complex){re, has_bit(parts, 1) ? graph_unpack(expander->graph, z.re, 1) : 0};
 }
 
-static void expand_amplitude(const Expansion *expansion, const Step *step) {
-  const Complex z = amplitude(expansion, step);
-  expansion->amplitudes[0][step->number] = z.re;
-  expansion->amplitudes[1][step->number] = z.im;
+static void expand_amplitude(const StepExpander *expander, const Step *step) {
+  const Complex z = amplitude(expander, step);
+  expander->amplitudes[0][step->number] = z.re;
+  expander->amplitudes[1][step->number] = z.im;
 }
 
-static Type use_colour_type(const Expansion *expansion) {
-  Graph *graph = expansion->graph;
-  return use_type(graph, dag_narrows_amplitudes(expansion->dag) ? TYPE_FLOAT : graph->type);
+static Type use_colour_type(const StepExpander *expander) {
+  Graph *graph = expander->graph;
+  return use_type(graph, dag_narrows_amplitudes(expander->dag) ? TYPE_FLOAT : graph->type);
 }
 
-static void expand_square(Expansion *expansion, const Step *step) {
-  Graph *graph = expansion->graph;
-  const Complex z = amplitude(expansion, step);
-  const Type before = use_colour_type(expansion);
-  colour_sum_add_square(graph, &expansion->colour, fraction(graph, step), z.re);
-  colour_sum_add_square(graph, &expansion->colour, fraction(graph, step), z.im);
+static void expand_square(StepExpander *expander, const Step *step) {
+  Graph *graph = expander->graph;
+  const Complex z = amplitude(expander, step);
+  const Type before = use_colour_type(expander);
+  colour_sum_add_square(graph, &expander->colour, fraction(graph, step), z.re);
+  colour_sum_add_square(graph, &expander->colour, fraction(graph, step), z.im);
   use_type(graph, before);
 }
 
-/* One half of the colour sum so far. Leaves the graph in the arrays' type, which the sum has. */
-static Value colour_total(Expansion *expansion, int half) {
-  Graph *graph = expansion->graph;
-  const Dag *dag = expansion->dag;
-  const bool both_parts = dag_narrows_amplitudes(dag) && has_vectors(expansion);
+/* Returns one half of the colour sum so far, in the arrays' type, and leaves the graph set to that
+ * type. */
+static Value colour_total(StepExpander *expander, int half) {
+  Graph *graph = expander->graph;
+  const Dag *dag = expander->dag;
+  const bool both_parts = dag_narrows_amplitudes(dag) && has_vectors(expander);
   const bool narrowed = dag_narrows_amplitudes(dag) || dag->request->narrowed == NARROW_CURRENTS;
   use_type(graph, narrowed ? TYPE_FLOAT : graph->type);
-  const Value total = colour_sum_total(graph, &expansion->colour);
-  use_array_type(expansion);
+  const Value total = colour_sum_total(graph, &expander->colour);
+  use_array_type(expander);
   if (!narrowed)
     return total;
   const Value widened = graph_widen(graph, total, half);
   return graph_add(graph, widened, both_parts ? graph_widen(graph, total, 1) : 0);
 }
 
-static void expand_breakdown(Expansion *expansion, const Step *step) {
-  const Type before = expansion->graph->type;
-  for (int half = 0; half < halves(expansion); half++)
-    graph_breakdown(expansion->graph, colour_total(expansion, half),
-                    expansion->uses[step->column[0]].column, half);
-  use_type(expansion->graph, before);
+static void expand_breakdown(StepExpander *expander, const Step *step) {
+  const Type before = expander->graph->type;
+  for (int half = 0; half < halves(expander); half++)
+    graph_breakdown(expander->graph, colour_total(expander, half),
+                    expander->uses[step->column[0]].column, half);
+  use_type(expander->graph, before);
   if (!step->number)
-    expansion->colour.closed = 0;
+    expander->colour.closed = 0;
 }
 
-static void expand_result(Expansion *expansion, int half) {
-  Graph *graph = expansion->graph;
-  const Value total = colour_total(expansion, half);
+static void expand_result(StepExpander *expander, int half) {
+  Graph *graph = expander->graph;
+  const Value total = colour_total(expander, half);
   if (!total)
     return;
   graph_note(graph, "the spinors' norms");
   Value norm = VALUE_ONE;
-  for (int k = 0; k < expansion->norms.count; k++)
-    norm = graph_multiply(graph, norm, expansion->norms.at[k]);
+  for (int k = 0; k < expander->norms.count; k++)
+    norm = graph_multiply(graph, norm, expander->norms.at[k]);
   const Value result = graph_multiply(graph, total, graph_inverse(graph, norm));
   graph_note(graph, "result");
   graph_result(graph, result, half);
 }
 
-static void expand_colour_sum(Expansion *expansion, const Step *step) {
-  const Dag *dag = expansion->dag;
-  const Type before = use_colour_type(expansion);
-  graph_note(expansion->graph, "colour sum");
+static void expand_colour_sum(StepExpander *expander, const Step *step) {
+  const Dag *dag = expander->dag;
+  const Type before = use_colour_type(expander);
+  graph_note(expander->graph, "colour sum");
   for (int part = 0; part < 2; part++) {
-    colour_sum_add(expansion->graph, &expansion->colour, block_at(dag->colour, step->number),
-                   expansion->amplitudes[part]);
-    memset(expansion->amplitudes[part], 0, sizeof(Value) * (size_t)dag->amplitudes.count);
+    colour_sum_add(expander->graph, &expander->colour, block_at(dag->colour, step->number),
+                   expander->amplitudes[part]);
+    memset(expander->amplitudes[part], 0, sizeof(Value) * (size_t)dag->amplitudes.count);
   }
-  use_type(expansion->graph, before);
+  use_type(expander->graph, before);
 }
 
-static void expand_step(Expansion *expansion, const Step *step, int number) {
-  Graph *graph = expansion->graph;
-  Wave *waves = expansion->waves;
+static void expand_step(StepExpander *expander, const Step *step, int number) {
+  Graph *graph = expander->graph;
+  Wave *waves = expander->waves;
   switch (step->kind) {
   case STEP_LOAD:
     waves[number] =
-        wave_load(graph, step->number ? 1 : step->pattern, expansion->uses[step->column[0]].column);
+        wave_load(graph, step->number ? 1 : step->pattern, expander->uses[step->column[0]].column);
     break;
   case STEP_STORE:
     if (step->number)
-      store_narrowed(expansion, step);
+      store_narrowed(expander, step);
     else
       wave_store(graph, waves[step->wave[0]], step->pattern,
-                 expansion->uses[step->column[0]].column);
+                 expander->uses[step->column[0]].column);
     break;
   case STEP_EXTERNAL:
-    waves[number] = expand_external(expansion, step);
+    waves[number] = expand_external(expander, step);
     break;
   case STEP_MOMENTUM:
   case STEP_DENOMINATOR:
-    waves[number] = expand_line(expansion, step, number);
+    waves[number] = expand_line(expander, step, number);
     break;
   case STEP_NOTE:
-    expand_note(expansion, step);
+    expand_note(expander, step);
     break;
   case STEP_TERM:
-    expansion->sums[number] = expand_term(expansion, step, number);
+    expander->sums[number] = expand_term(expander, step, number);
     break;
   case STEP_TOTAL:
-    if (expansion->sums[step->previous]->waiting.count)
+    if (expander->sums[step->previous]->waiting.count)
       graph_note(graph, "vectors times their weights");
-    waves[number] = rule_total(graph, expansion->sums[step->previous]);
-    expansion->scaled[number] = expansion->scaled[step->previous];
+    waves[number] = rule_total(graph, expander->sums[step->previous]);
+    expander->scaled[number] = expander->scaled[step->previous];
     break;
   case STEP_PROPAGATE:
-    waves[number] = expand_propagator(expansion, step, number);
+    waves[number] = expand_propagator(expander, step, number);
     break;
   case STEP_MIRROR:
     waves[number] = spinor_mirror(&waves[step->wave[0]]);
     break;
   case STEP_WEIGHT:
-    waves[number].c[0].re = expand_weight(expansion, step);
+    waves[number].c[0].re = expand_weight(expander, step);
     break;
   case STEP_AMPLITUDE:
-    expand_amplitude(expansion, step);
+    expand_amplitude(expander, step);
     break;
   case STEP_COLOUR_SUM:
-    expand_colour_sum(expansion, step);
+    expand_colour_sum(expander, step);
     break;
   case STEP_SQUARE:
-    expand_square(expansion, step);
+    expand_square(expander, step);
     break;
   case STEP_BREAKDOWN:
-    expand_breakdown(expansion, step);
+    expand_breakdown(expander, step);
     break;
   }
 }
@@ -389,22 +407,22 @@ static void expand_step(Expansion *expansion, const Step *step, int number) {
 void expand_steps(Graph *graph, Arena *notes, const Dag *dag, const Step *steps, int count,
                   const ColumnUse *uses, bool late_norms) {
   Arena *arena = graph->arena;
-  Expansion expansion = {.graph = graph,
-                         .notes = notes,
-                         .dag = dag,
-                         .steps = steps,
-                         .uses = uses,
-                         .late_norms = late_norms,
-                         .waves = NEW(arena, Wave, count),
-                         .lines = {NEW(arena, Wave, count), NEW(arena, Wave, count)},
-                         .scaled = NEW(arena, Scaled, count),
-                         .products = count_products(arena, steps, count),
-                         .sums = NEW(arena, RuleSum *, count),
-                         .amplitudes = {NEW(arena, Value, dag->amplitudes.count),
-                                        NEW(arena, Value, dag->amplitudes.count)}};
+  StepExpander expander = {.graph = graph,
+                           .notes = notes,
+                           .dag = dag,
+                           .steps = steps,
+                           .uses = uses,
+                           .late_norms = late_norms,
+                           .waves = NEW(arena, Wave, count),
+                           .lines = {NEW(arena, Wave, count), NEW(arena, Wave, count)},
+                           .scaled = NEW(arena, Scaled, count),
+                           .products = count_products(arena, steps, count),
+                           .sums = NEW(arena, RuleSum *, count),
+                           .amplitudes = {NEW(arena, Value, dag->amplitudes.count),
+                                          NEW(arena, Value, dag->amplitudes.count)}};
   use_type(graph, request_current_type(dag->request));
   for (int number = 0; number < count; number++)
-    expand_step(&expansion, &steps[number], number);
-  for (int half = 0; half < halves(&expansion); half++)
-    expand_result(&expansion, half);
+    expand_step(&expander, &steps[number], number);
+  for (int half = 0; half < halves(&expander); half++)
+    expand_result(&expander, half);
 }

@@ -1,16 +1,19 @@
-/* Expands the steps of a recipe into real arithmetic. */
+/* Lowers the steps of a recipe, which act on whole wavefunctions, to an expression graph of real
+ * arithmetic. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_EXPAND_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_EXPAND_H
 
 #include "sigmakin/schedule/recipe.h"
 
-/* What stands for a recipe's column in the graph. Equal columns have one stand-in. */
+/* How the graph refers to one of the recipe's columns. Columns that are equal in every task map to
+ * the same one, so that the graph can merge the expressions that use them. */
 typedef struct {
   int column;   /* NO_COLUMN for a sign that is the same in every task */
-  bool negated; /* a sign that is the opposite of that column's */
+  bool negated; /* whether the sign is the opposite of that column's, or else a constant minus */
 } ColumnUse;
 
-/* The texts of the graph's notes go to `notes`. */
+/* Adds the steps to `graph`. `uses` has an element for each column. The graph's notes, which become
+ * comments in the kernel, are allocated in `notes`. For `late_norms` see codelet_finish. */
 void expand_steps(Graph *graph, Arena *notes, const Dag *dag, const Step *steps, int count,
                   const ColumnUse *uses, bool late_norms);
 

@@ -1,4 +1,5 @@
-/* The fused schedule: the whole process as one piece of straight-line code. */
+/* The fused schedule: the whole process as one piece of straight-line code, with no workspace. It
+ * is the faster schedule for small processes, whose live values nearly fit in registers. */
 #include "sigmakin/schedule/schedule.h"
 
 #include "support/bits.h"
@@ -10,7 +11,8 @@ int fused_state_orders(const Dag *dag) {
   return orders;
 }
 
-/* Permutation number `order` of the legs. The order decides how long each current stays live. */
+/* Returns permutation number `order` of the legs. The sum over states is nested in that order,
+ * which decides how long each current stays live, and so the register pressure. */
 static LegList permuted_legs(const Dag *dag, int order) {
   LegList legs = {0};
   for (unsigned rest = (1U << dag->leg_count) - 1; rest;) {
@@ -23,7 +25,8 @@ static LegList permuted_legs(const Dag *dag, int order) {
   return legs;
 }
 
-/* Spinors without their norms would take a float out of its range, unless they are few. */
+/* Whether the spinors may stay unnormalised until the end. The amplitudes then grow by a power of
+ * the energy with each fermion, which can overflow a float unless there are few legs. */
 static bool has_range_for_late_norms(const Dag *dag) {
   enum { MOST_LEGS_IN_FLOAT = 4 };
   return request_current_bytes(dag->request) == sizeof(double) &&

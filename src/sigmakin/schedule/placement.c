@@ -1,3 +1,4 @@
+/* Finds the live ranges of a fused kernel's values, ranks them, and inserts the spill code. */
 #include "sigmakin/schedule/placement.h"
 
 #include <stdlib.h>
@@ -5,60 +6,64 @@
 
 typedef struct {
   int node, reads;
-  int first_step, last_step; /* that computes it, and that last reads it */
-  bool handed_on, stored;
+  int first_step, last_step; /* the steps that compute the value, and that last read it */
+  /* Whether a later step reads the value, and whether it is spilled to `slot` until then. */
+  bool live_out, stored;
   int slot;
-  int copy, copy_step; /* the node that holds it in the new code, and that node's step */
-} Life;
+  int copy, copy_step; /* the node that now holds the value in the new code, and that node's step */
+} LiveRange;
 
 static bool is_computed(Op op) {
   return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && op != OP_STRENGTH;
 }
 
-/* Of each node. The workspace holds only the currents' type. */
-static Life *find_lives(Arena *scratch, const Code *code, Type real) {
-  Life *lives = NEW(scratch, Life, code->nodes.count);
+/* Returns the live range of each node. Only values of type `real`, that of the currents, can be
+ * spilled, because the workspace holds no other type. */
+static LiveRange *find_live_ranges(Arena *scratch, const Code *code, Type real) {
+  LiveRange *ranges = NEW(scratch, LiveRange, code->nodes.count);
   for (int index = 1, step = 0; index < code->nodes.count; index++) {
     const Node *node = &code->nodes.at[index];
     step += node->op == OP_NOTE;
-    lives[index] = (Life){.node = index, .first_step = step, .last_step = step};
+    ranges[index] = (LiveRange){.node = index, .first_step = step, .last_step = step};
     for (int k = 0; k < 3; k++) {
       const Node *operand = &code->nodes.at[abs(node->in[k])];
-      Life *life = &lives[abs(node->in[k])];
-      life->reads++;
-      life->last_step = step;
-      life->handed_on = node->in[k] && is_computed(operand->op) && operand->type == real &&
-                        step > life->first_step;
+      LiveRange *range = &ranges[abs(node->in[k])];
+      range->reads++;
+      range->last_step = step;
+      range->live_out = node->in[k] && is_computed(operand->op) && operand->type == real &&
+                        step > range->first_step;
     }
   }
-  return lives;
+  return ranges;
 }
 
-/* Of two that are read equally often, the shorter life costs less of the budget. */
-static int compare_claims(const void *left, const void *right) {
-  const Life *a = left;
-  const Life *b = right;
+/* Puts the most often read values first. Among equals the shorter live range wins, since it
+ * occupies a register for fewer steps. */
+static int compare_priorities(const void *left, const void *right) {
+  const LiveRange *a = left;
+  const LiveRange *b = right;
   const int longer = (a->last_step - a->first_step) - (b->last_step - b->first_step);
   return a->reads != b->reads ? b->reads - a->reads : longer ? longer : a->node - b->node;
 }
 
-static void promote(Arena *scratch, Life *lives, int count, int budget) {
-  Life *claims = arena_copy(scratch, lives, sizeof *lives * (size_t)count);
-  qsort(claims, (size_t)count, sizeof *claims, compare_claims);
-  int *held = NEW(scratch, int, count); /* at the end of each step */
-  for (const Life *claim = claims; claim < claims + count; claim++) {
-    if (!claim->handed_on)
+static void promote(Arena *scratch, LiveRange *ranges, int count, int budget) {
+  LiveRange *ranked = arena_copy(scratch, ranges, sizeof *ranges * (size_t)count);
+  qsort(ranked, (size_t)count, sizeof *ranked, compare_priorities);
+  int *held = NEW(scratch, int, count); /* the registers in use at the end of each step */
+  for (const LiveRange *next = ranked; next < ranked + count; next++) {
+    if (!next->live_out)
       continue;
     bool full = false;
-    for (int step = claim->first_step; step < claim->last_step && !full; step++)
+    for (int step = next->first_step; step < next->last_step && !full; step++)
       full = held[step] >= budget;
-    for (int step = claim->first_step; step < claim->last_step && !full; step++)
+    for (int step = next->first_step; step < next->last_step && !full; step++)
       held[step]++;
-    lives[claim->node].stored = full;
+    ranges[next->node].stored = full;
   }
 }
 
-/* A note names the kind of step, and after a comma its legs. */
+/* Finds or adds the row of the report for one kind of step. The kind is the note up to its comma:
+ * "three-vector vertex, legs (1) (2)" counts under "three-vector vertex". */
 static sk_placement *row_for(Arena *arena, Schedule *schedule, const char *note) {
   const size_t length = strcspn(note, ",");
   for (int k = 0; k < schedule->placements.count; k++) {
@@ -71,18 +76,18 @@ static sk_placement *row_for(Arena *arena, Schedule *schedule, const char *note)
   return &schedule->placements.at[schedule->placements.count - 1];
 }
 
-static void list_placements(Arena *arena, Schedule *schedule, const Life *lives) {
+static void list_placements(Arena *arena, Schedule *schedule, const LiveRange *ranges) {
   const Code *code = &schedule->codelets.at[0].code;
   const char *note = "start";
   for (int index = 1; index < code->nodes.count; index++) {
-    const Life *life = &lives[index];
+    const LiveRange *range = &ranges[index];
     if (code->nodes.at[index].op == OP_NOTE)
       note = code->notes[code->nodes.at[index].offset];
-    if (!life->handed_on)
+    if (!range->live_out)
       continue;
     sk_placement *row = row_for(arena, schedule, note);
-    *(life->stored ? &row->stored_values : &row->private_values) += 1;
-    *(life->stored ? &row->stored_reads : &row->private_reads) += life->reads;
+    *(range->stored ? &row->stored_values : &row->private_values) += 1;
+    *(range->stored ? &row->stored_reads : &row->private_reads) += range->reads;
   }
 }
 
@@ -92,52 +97,54 @@ typedef struct {
   Type real;
   Integers free_slots;
   int slots;
-} Rewrite;
+} SpillRewriter;
 
-static int add_node(Rewrite *rewrite, Node node) {
-  PUSH(rewrite->arena, rewrite->code.nodes, node);
-  rewrite->code.loads += node.op == OP_LOAD;
-  rewrite->code.stores += node.op == OP_STORE;
-  return rewrite->code.nodes.count - 1;
+static int add_node(SpillRewriter *rewriter, Node node) {
+  PUSH(rewriter->arena, rewriter->code.nodes, node);
+  rewriter->code.loads += node.op == OP_LOAD;
+  rewriter->code.stores += node.op == OP_STORE;
+  return rewriter->code.nodes.count - 1;
 }
 
-static void store(Rewrite *rewrite, Life *life) {
-  Integers *spare = &rewrite->free_slots;
-  life->slot = spare->count ? spare->at[--spare->count] : rewrite->slots++;
-  add_node(rewrite, (Node){OP_STORE, {life->copy}, NO_COLUMN, life->slot, rewrite->real});
+static void store(SpillRewriter *rewriter, LiveRange *range) {
+  Integers *spare = &rewriter->free_slots;
+  range->slot = spare->count ? spare->at[--spare->count] : rewriter->slots++;
+  add_node(rewriter, (Node){OP_STORE, {range->copy}, NO_COLUMN, range->slot, rewriter->real});
 }
 
-static int fetch(Rewrite *rewrite, Life *life, int step) {
-  if (!life->stored || life->copy_step == step)
-    return life->copy;
-  life->copy = add_node(rewrite, (Node){OP_LOAD, {0}, NO_COLUMN, life->slot, rewrite->real});
-  life->copy_step = step;
-  if (step == life->last_step)
-    PUSH(rewrite->scratch, rewrite->free_slots, life->slot);
-  return life->copy;
+/* Returns the node that holds a value in `step`. A spilled value is loaded at its first use in each
+ * step, and its slot is freed after the last. */
+static int fetch(SpillRewriter *rewriter, LiveRange *range, int step) {
+  if (!range->stored || range->copy_step == step)
+    return range->copy;
+  range->copy = add_node(rewriter, (Node){OP_LOAD, {0}, NO_COLUMN, range->slot, rewriter->real});
+  range->copy_step = step;
+  if (step == range->last_step)
+    PUSH(rewriter->scratch, rewriter->free_slots, range->slot);
+  return range->copy;
 }
 
 void placement_apply(Arena *arena, Arena *scratch, Schedule *schedule, int budget) {
   Code *code = &schedule->codelets.at[0].code;
   const Type real = request_current_type(schedule->instances->dag->request);
-  Life *lives = find_lives(scratch, code, real);
-  promote(scratch, lives, code->nodes.count, budget);
-  list_placements(arena, schedule, lives);
+  LiveRange *ranges = find_live_ranges(scratch, code, real);
+  promote(scratch, ranges, code->nodes.count, budget);
+  list_placements(arena, schedule, ranges);
 
-  Rewrite rewrite = {.arena = arena, .scratch = scratch, .code = *code, .real = real};
-  memset(&rewrite.code.nodes, 0, sizeof rewrite.code.nodes);
+  SpillRewriter rewriter = {.arena = arena, .scratch = scratch, .code = *code, .real = real};
+  memset(&rewriter.code.nodes, 0, sizeof rewriter.code.nodes);
   for (int index = 0; index < code->nodes.count; index++) {
-    Life *life = &lives[index];
+    LiveRange *range = &ranges[index];
     Node node = code->nodes.at[index];
     for (int k = 0; k < 3; k++) {
-      const int operand = fetch(&rewrite, &lives[abs(node.in[k])], life->first_step);
+      const int operand = fetch(&rewriter, &ranges[abs(node.in[k])], range->first_step);
       node.in[k] = node.in[k] < 0 ? -operand : operand;
     }
-    life->copy = add_node(&rewrite, node);
-    life->copy_step = life->first_step;
-    if (life->stored)
-      store(&rewrite, life);
+    range->copy = add_node(&rewriter, node);
+    range->copy_step = range->first_step;
+    if (range->stored)
+      store(&rewriter, range);
   }
-  *code = rewrite.code;
-  schedule->workspace_reals = rewrite.slots;
+  *code = rewriter.code;
+  schedule->workspace_reals = rewriter.slots;
 }

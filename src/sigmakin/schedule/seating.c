@@ -1,3 +1,4 @@
+/* Chooses the layout of a warp, and models how shared memory serves its accesses. */
 #include "sigmakin/schedule/seating.h"
 
 #include "support/bits.h"
@@ -18,7 +19,7 @@ Seating seating_create(const Request *request, const Strategy *strategy, int blo
   return seating;
 }
 
-bool seating_share(Seating seating, const int *places, int stride, int tasks) {
+bool warp_shares_loads(Seating seating, const int *places, int stride, int tasks) {
   for (int bit = 0; bit < seating.quad_bits; bit++) {
     int task = 0;
     while (task < tasks &&
@@ -30,9 +31,10 @@ bool seating_share(Seating seating, const int *places, int stride, int tasks) {
   return false;
 }
 
-/* The events of a group start in banks that are evenly spaced. */
-Group seating_group(Seating seating, bool shared, bool single) {
+/* The workspaces of a group's events start in evenly spaced banks, so each event has banks / events
+ * of them to itself. */
+AccessGroup warp_access_group(Seating seating, bool shared, bool single) {
   const int threads = seating.banks << shared << single;
   const int events = smaller(seating.events, threads / seating.adjacent);
-  return (Group){smaller(seating.tasks, threads / events), larger(1, seating.banks / events)};
+  return (AccessGroup){smaller(seating.tasks, threads / events), larger(1, seating.banks / events)};
 }

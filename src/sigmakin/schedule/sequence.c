@@ -1,3 +1,4 @@
+/* Orders currents so as to avoid bank conflicts, and chunks so as to avoid recomputation. */
 #include "sigmakin/schedule/sequence.h"
 
 #include "support/bits.h"
@@ -7,15 +8,16 @@
 typedef struct {
   unsigned key;
   int id;
-} Entry;
+} KeyedCurrent;
 
-static int compare_entries(const void *left, const void *right) {
-  const Entry *a = left;
-  const Entry *b = right;
+static int compare_keys(const void *left, const void *right) {
+  const KeyedCurrent *a = left;
+  const KeyedCurrent *b = right;
   return a->key == b->key ? a->id - b->id : a->key < b->key ? -1 : 1;
 }
 
-/* Gives each leg the number of its pair's first. */
+/* Pairs up legs that are the same particle. Both legs of a pair get the lower leg's number, and an
+ * unpaired leg gets its own. */
 static void pair_legs(const Dag *dag, unsigned pair[MAX_LEGS]) {
   unsigned single = (1U << dag->leg_count) - 1;
   for (int leg = 0; leg < dag->leg_count; leg++)
@@ -31,21 +33,22 @@ static void pair_legs(const Dag *dag, unsigned pair[MAX_LEGS]) {
 int *sequence_of_currents(Arena *arena, const Dag *dag) {
   unsigned pair[MAX_LEGS];
   pair_legs(dag, pair);
-  Entry *entries = NEW(arena, Entry, dag->currents.count);
+  KeyedCurrent *keyed = NEW(arena, KeyedCurrent, dag->currents.count);
   for (int id = 0; id < dag->currents.count; id++) {
     const Current *current = &dag->currents.at[id];
-    entries[id].id = id;
+    keyed[id].id = id;
     for (int k = 0; k < bit_count(current->key.legs) && dag->request->machine.kind == MACHINE_GPU;
          k++)
-      entries[id].key = entries[id].key * MAX_LEGS + pair[current->order[k]];
+      keyed[id].key = keyed[id].key * MAX_LEGS + pair[current->order[k]];
   }
-  qsort(entries, (size_t)dag->currents.count, sizeof *entries, compare_entries);
+  qsort(keyed, (size_t)dag->currents.count, sizeof *keyed, compare_keys);
   int *sequence = NEW(arena, int, dag->currents.count);
   for (int k = 0; k < dag->currents.count; k++)
-    sequence[k] = entries[k].id;
+    sequence[k] = keyed[k].id;
   return sequence;
 }
 
+/* Sorts `legs` by how many terms of chunked currents depend on their states, the fewest first. */
 static LegList legs_by_work(const Instances *instances, const Storage *storage, unsigned legs) {
   const Dag *dag = instances->dag;
   long long work[MAX_LEGS] = {0};
@@ -77,7 +80,8 @@ static bool chunk_contributes(const Instances *instances, unsigned chunk_legs, S
   return false;
 }
 
-/* A Gray code: each leg counts up and down in turn. */
+/* The order is a reflected Gray code with mixed radix: each leg's state counts up and then down
+ * again, so that only one leg changes at a time. */
 Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
                             unsigned chunk_legs) {
   const Dag *dag = instances->dag;

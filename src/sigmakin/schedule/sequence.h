@@ -1,16 +1,18 @@
-/* The order in which the staged schedule takes currents and chunks. */
+/* The order in which the staged schedule goes through currents, and through chunks of states. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_SEQUENCE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_SEQUENCE_H
 
 #include "sigmakin/schedule/recipe.h"
 
-/* On a GPU, currents that differ by swaps within fixed pairs of equal legs stand together. Their
- * operands then differ by those swaps too, so the same few objects are always read together, and
- * can be given different banks. */
+/* Returns the numbers of all currents, in the order of their tasks. For a GPU, identical external
+ * particles are paired, and currents that differ only by swaps within pairs come one after another.
+ * Their operands differ by the same swaps, so a warp always reads the same few objects together,
+ * and banks.c can give those different banks. */
 int *sequence_of_currents(Arena *arena, const Dag *dag);
 
-/* The states of the chunks that contribute. From one to the next few legs change, and seldom those
- * on which the most chunked currents depend. */
+/* Returns the States of `chunk_legs` in each chunk that contributes to |M|^2. A chunked current is
+ * computed again whenever one of its legs changes state. So consecutive chunks differ in few legs,
+ * and the legs that cause the most work change least often. */
 Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
                             unsigned chunk_legs);
 

@@ -1,5 +1,21 @@
-/* The staged schedule: currents level by level, then amplitudes and colour sums in turns, one chunk
- * of states at a time. */
+/* The staged schedule, for processes that are too large for straight-line code. It stores currents
+ * in a workspace, and computes them in phases of independent tasks.
+ *
+ * A state is a leg's helicity, or its like in another basis. The amplitudes of all combinations of
+ * states would not fit in the workspace. So the strategy names some chunk legs, and each
+ * combination of their states is a chunk, whose amplitudes are summed and then overwritten. For
+ * example, with one gluon as the chunk leg there are two chunks, and the phases are:
+ *
+ *   external wavefunctions and propagator denominators
+ *   currents that read only those, and so on, a phase for each depth
+ *   amplitudes of chunk 0
+ *   colour sums of chunk 0, and the currents that only chunk 1 needs
+ *   amplitudes of chunk 1
+ *   colour sums of chunk 1
+ *
+ * storage.c decides which currents are stored, tiles.c how much one task computes, and sequence.c
+ * the order. This file writes a recipe for each task, and gives equal recipes one codelet. Last,
+ * workspace.c gives the stored values their places. */
 #include "sigmakin/schedule/schedule.h"
 
 #include "sigmakin/schedule/sequence.h"
@@ -11,10 +27,10 @@
 
 enum { MANY_COLOURS = 48, COLOUR_GROUPS = 4 };
 
-/* Where a codelet's tasks go in the latest phase that has any. */
+/* The run to which a codelet's next task is added, if `phase` is still the one being built. */
 typedef struct {
   int phase, run;
-} Opening;
+} OpenRun;
 
 typedef struct {
   Arena *arena;
@@ -28,132 +44,134 @@ typedef struct {
   Tiles tiles;
   Recipe recipe;
   Table shapes;
-  ARRAY(Opening) openings; /* of each codelet */
+  ARRAY(OpenRun) open_runs; /* one for each codelet */
   Workspace workspace;
-  int *slot_of; /* each instance's latest */
-} Stager;
+  int *slot_of; /* the slot that each instance was last stored in */
+} StagedBuilder;
 
-static int phase_now(const Stager *stager) {
-  return stager->schedule->phases.count - 1;
+static int phase_now(const StagedBuilder *builder) {
+  return builder->schedule->phases.count - 1;
 }
 
-static void begin_phase(Stager *stager) {
-  const Schedule *schedule = stager->schedule;
-  if (!schedule->phases.count || schedule->phases.at[phase_now(stager)].count)
-    PUSH(stager->arena, stager->schedule->phases, (Runs){0});
+static void begin_phase(StagedBuilder *builder) {
+  const Schedule *schedule = builder->schedule;
+  if (!schedule->phases.count || schedule->phases.at[phase_now(builder)].count)
+    PUSH(builder->arena, builder->schedule->phases, (Runs){0});
 }
 
-static int add_object(Stager *stager, int reals, bool follows) {
-  PUSH(stager->arena, stager->workspace.objects,
-       (Object){.reals = reals,
-                .first_phase = phase_now(stager),
-                .last_phase = phase_now(stager),
-                .follows = follows});
-  return stager->workspace.objects.count - 1;
+static int add_object(StagedBuilder *builder, int reals, bool follows) {
+  PUSH(builder->arena, builder->workspace.objects,
+       (WorkspaceObject){.reals = reals,
+                         .first_phase = phase_now(builder),
+                         .last_phase = phase_now(builder),
+                         .follows = follows});
+  return builder->workspace.objects.count - 1;
 }
 
-static void add_slot(Stager *stager, int instance, Slot slot) {
-  stager->slot_of[instance] = stager->workspace.slots.count;
-  PUSH(stager->arena, stager->workspace.slots, slot);
+static void add_slot(StagedBuilder *builder, int instance, InstanceSlot slot) {
+  builder->slot_of[instance] = builder->workspace.slots.count;
+  PUSH(builder->arena, builder->workspace.slots, slot);
 }
 
-static void add_outputs(Stager *stager) {
-  const Recipe *recipe = &stager->recipe;
+static void add_outputs(StagedBuilder *builder) {
+  const Recipe *recipe = &builder->recipe;
   for (int k = 0; k < recipe->outputs.count; k++) {
     const int instance = recipe->values.at[recipe->outputs.at[k]] / 2;
     const int reals =
-        workspace_object_reals(stager->dag->request, stager->instances->pattern[instance]);
-    add_slot(stager, instance, (Slot){add_object(stager, reals, k > 0), 0});
+        workspace_object_reals(builder->dag->request, builder->instances->pattern[instance]);
+    add_slot(builder, instance, (InstanceSlot){add_object(builder, reals, k > 0), 0});
   }
 }
 
-/* Adds the task in the recipe to the phase in hand. */
-static void add_task(Stager *stager, int current) {
-  Arena *arena = stager->arena;
-  Schedule *schedule = stager->schedule;
-  Recipe *recipe = &stager->recipe;
-  const int shape = table_intern(arena, &stager->shapes, recipe->steps.at,
+/* Adds the task that the recipe now holds to the phase being built. Its place columns are turned
+ * from instances into slots, and the objects that it touches stay live until this phase. */
+static void add_task(StagedBuilder *builder, int current) {
+  Arena *arena = builder->arena;
+  Schedule *schedule = builder->schedule;
+  Recipe *recipe = &builder->recipe;
+  const int shape = table_intern(arena, &builder->shapes, recipe->steps.at,
                                  sizeof(Step) * (size_t)recipe->steps.count);
   if (shape == schedule->codelets.count) {
     PUSH(arena, schedule->codelets, codelet_create(arena, recipe, current));
-    PUSH(arena, stager->openings, (Opening){.phase = -1});
+    PUSH(arena, builder->open_runs, (OpenRun){.phase = -1});
   }
   Codelet *codelet = &schedule->codelets.at[shape];
-  Runs *runs = &schedule->phases.at[phase_now(stager)];
-  Opening *opening = &stager->openings.at[shape];
-  if (opening->phase != phase_now(stager)) {
-    *opening = (Opening){phase_now(stager), runs->count};
+  Runs *runs = &schedule->phases.at[phase_now(builder)];
+  OpenRun *open_run = &builder->open_runs.at[shape];
+  if (open_run->phase != phase_now(builder)) {
+    *open_run = (OpenRun){phase_now(builder), runs->count};
     PUSH(arena, *runs, (Run){shape, codelet->tasks, 0});
   }
-  runs->at[opening->run].tasks++;
-  if (current != NO_CURRENT && stager->dag->currents.at[current].key.kind != CURRENT_AMPLITUDE)
-    add_outputs(stager);
+  runs->at[open_run->run].tasks++;
+  if (current != NO_CURRENT && builder->dag->currents.at[current].key.kind != CURRENT_AMPLITUDE)
+    add_outputs(builder);
   for (int column = 0; column < recipe->values.count; column++)
     if (recipe->kinds.at[column] == COLUMN_PLACE) {
       int *value = &recipe->values.at[column];
-      const int slot = stager->slot_of[*value / 2];
-      stager->workspace.objects.at[stager->workspace.slots.at[slot].object].last_phase =
-          phase_now(stager);
+      const int slot = builder->slot_of[*value / 2];
+      builder->workspace.objects.at[builder->workspace.slots.at[slot].object].last_phase =
+          phase_now(builder);
       *value = 2 * slot + *value % 2;
     }
   codelet_add_task(arena, codelet, recipe);
 }
 
-static void add_current(Stager *stager, int id, States chunk) {
-  const Current *current = &stager->dag->currents.at[id];
-  if (current->before) /* the first of its bundle brings it along */
+static void add_current(StagedBuilder *builder, int id, States chunk) {
+  const Current *current = &builder->dag->currents.at[id];
+  if (current->before) /* the currents of a bundle are all computed by the tasks of its first */
     return;
-  const LegList legs = tiles_free_legs(current, stager->storage[id], &stager->schedule->strategy);
-  const Tile tile = stager->tiles.of[stager->families.of[id]];
+  const LegList legs = tiles_free_legs(current, builder->storage[id], &builder->schedule->strategy);
+  const Tile tile = builder->tiles.of[builder->families.of[id]];
   const LegList others = tiles_other_legs(&legs, tile);
   States states = chunk;
   do {
-    if (recipe_for_tile(&stager->recipe, id, tiles_legs(&legs, tile.positions), states))
-      add_task(stager, id);
-  } while (states_next(stager->dag, &others, &states));
+    if (recipe_for_tile(&builder->recipe, id, tiles_legs(&legs, tile.positions), states))
+      add_task(builder, id);
+  } while (states_next(builder->dag, &others, &states));
 }
 
-static bool is_stored_as(const Stager *stager, int id, Storage storage) {
-  return stager->families.of[id] != NO_FAMILY && stager->storage[id] == storage &&
-         stager->dag->currents.at[id].key.kind != CURRENT_AMPLITUDE;
+static bool is_stored_as(const StagedBuilder *builder, int id, Storage storage) {
+  return builder->families.of[id] != NO_FAMILY && builder->storage[id] == storage &&
+         builder->dag->currents.at[id].key.kind != CURRENT_AMPLITUDE;
 }
 
-static void add_level(Stager *stager, int depth) {
-  for (int k = 0; k < stager->dag->currents.count; k++) {
-    const int id = stager->sequence[k];
-    if (is_stored_as(stager, id, STORAGE_KEPT) && stager->depth[id] == depth)
-      add_current(stager, id, 0);
+static void add_level(StagedBuilder *builder, int depth) {
+  for (int k = 0; k < builder->dag->currents.count; k++) {
+    const int id = builder->sequence[k];
+    if (is_stored_as(builder, id, STORAGE_KEPT) && builder->depth[id] == depth)
+      add_current(builder, id, 0);
   }
 }
 
-/* The states in which a chunk reads a current. They are not its own where it takes a mirror image.
- */
-static States states_read(const Stager *stager, int id, int chunk) {
+/* Returns the states in which a current must be computed for a chunk. They differ from the chunk's
+ * own where the chunk uses the current's mirror image. */
+static States states_read(const StagedBuilder *builder, int id, int chunk) {
   const States read =
-      source_states(stager->instances, id, operand_states(stager->dag, (States)chunk));
-  return states_only(read, stager->dag->currents.at[id].key.legs);
+      source_states(builder->instances, id, operand_states(builder->dag, (States)chunk));
+  return states_only(read, builder->dag->currents.at[id].key.legs);
 }
 
-/* A current stays for as long as the chunks read it in the same states. */
-static void add_chunk_currents(Stager *stager, Integers chunks, int number) {
-  for (int k = 0; k < stager->dag->currents.count; k++) {
-    const int id = stager->sequence[k];
-    if (!is_stored_as(stager, id, STORAGE_CHUNKED))
+/* Adds the tasks for the chunked currents of chunk `number`. A current that the previous chunk read
+ * in the same states is still in the workspace, and is not computed again. */
+static void add_chunk_currents(StagedBuilder *builder, Integers chunks, int number) {
+  for (int k = 0; k < builder->dag->currents.count; k++) {
+    const int id = builder->sequence[k];
+    if (!is_stored_as(builder, id, STORAGE_CHUNKED))
       continue;
-    const States states = states_read(stager, id, chunks.at[number]);
-    if (!number || states != states_read(stager, id, chunks.at[number - 1]))
-      add_current(stager, id, states);
+    const States states = states_read(builder, id, chunks.at[number]);
+    if (!number || states != states_read(builder, id, chunks.at[number - 1]))
+      add_current(builder, id, states);
   }
 }
 
-static Integers states_in_chunk(const Stager *stager, States chunk) {
-  const unsigned all = (1U << stager->dag->leg_count) - 1;
-  const LegList legs = leg_list(all & ~stager->schedule->strategy.chunk_legs);
+static Integers states_in_chunk(const StagedBuilder *builder, States chunk) {
+  const unsigned all = (1U << builder->dag->leg_count) - 1;
+  const LegList legs = leg_list(all & ~builder->schedule->strategy.chunk_legs);
   Integers found = {0};
   do {
-    if (states_contribute(stager->instances, chunk))
-      PUSH(stager->arena, found, (int)chunk);
-  } while (states_next(stager->dag, &legs, &chunk));
+    if (states_contribute(builder->instances, chunk))
+      PUSH(builder->arena, found, (int)chunk);
+  } while (states_next(builder->dag, &legs, &chunk));
   return found;
 }
 
@@ -165,12 +183,13 @@ static bool is_amplitude(const Dag *dag, int id) {
   return false;
 }
 
-/* The reals that an amplitude takes. */
-static int amplitude_parts(const Stager *stager, Integers states) {
-  const Integers amplitudes = stager->dag->amplitudes;
-  const Instances *instances = stager->instances;
+/* Returns how many reals to reserve for each amplitude: 2 if any is complex, and otherwise 1. Two
+ * floats of a narrowed amplitude are packed into one real. */
+static int amplitude_parts(const StagedBuilder *builder, Integers states) {
+  const Integers amplitudes = builder->dag->amplitudes;
+  const Instances *instances = builder->instances;
   int parts = 1;
-  for (int k = 0; k < amplitudes.count && !dag_narrows_amplitudes(stager->dag); k++)
+  for (int k = 0; k < amplitudes.count && !dag_narrows_amplitudes(builder->dag); k++)
     for (int s = 0; s < states.count; s++)
       parts = larger(
           parts,
@@ -179,119 +198,127 @@ static int amplitude_parts(const Stager *stager, Integers states) {
   return parts;
 }
 
-/* Amplitudes lie at fixed distances, so that colour sums need few entries to find them: as one
- * object, [colour][states]. In shared memory each pair of reals is an object, [colour], with its
- * own bank; or several, so that consecutive colours can be written together. */
-static void add_amplitudes(Stager *stager, States chunk, Integers states) {
-  const Dag *dag = stager->dag;
-  const bool shared = workspace_is_shared(dag->request, &stager->schedule->strategy);
-  const int parts = amplitude_parts(stager, states);
+/* Reserves room for a chunk's amplitudes, and adds their tasks. The amplitudes lie at fixed
+ * strides, so that a colour sum finds them all from few table entries. Normally they form one
+ * object, indexed [colour][states]. In shared memory an object lies within one bank, so there each
+ * pair of reals has its own object, indexed [colour]. With many colours, those are dealt out to
+ * COLOUR_GROUPS objects, so that consecutive colours can be stored without a bank conflict. */
+static void add_amplitudes(StagedBuilder *builder, States chunk, Integers states) {
+  const Dag *dag = builder->dag;
+  const bool shared = workspace_is_shared(dag->request, &builder->schedule->strategy);
+  const int parts = amplitude_parts(builder, states);
   const int reals = divide_up(states.count * parts, 2) * 2;
   if (!reals)
     return;
   const int width = shared ? 2 : reals;
-  /* A colour sum reads one real of each amplitude, and these must spread over a cache's sets. */
+  /* A colour sum reads one real of each amplitude. With a stride that is a multiple of 4 these
+   * would crowd into a few sets of a CPU's cache, so the stride is padded. */
   const int stride =
       dag->request->machine.kind == MACHINE_CPU && width % 4 == 0 ? width + 2 : width;
   const int groups = shared && dag->amplitudes.count > MANY_COLOURS ? COLOUR_GROUPS : 1;
-  const int first = stager->workspace.objects.count;
+  const int first = builder->workspace.objects.count;
   for (int k = 0; k < reals / width * groups; k++)
-    add_object(stager, stride * divide_up(dag->amplitudes.count, groups), k > 0);
+    add_object(builder, stride * divide_up(dag->amplitudes.count, groups), k > 0);
   for (int k = 0, colour = 0; k < dag->currents.count; k++) {
-    const int id = stager->sequence[k];
+    const int id = builder->sequence[k];
     if (!is_amplitude(dag, id))
       continue;
     for (int s = 0; s < states.count; s++)
-      add_slot(stager, instance_of(stager->instances, id, (States)states.at[s]),
-               (Slot){first + s * parts / width * groups + colour % groups,
-                      colour / groups * stride + s * parts % width});
+      add_slot(builder, instance_of(builder->instances, id, (States)states.at[s]),
+               (InstanceSlot){first + s * parts / width * groups + colour % groups,
+                              colour / groups * stride + s * parts % width});
     colour++;
-    if (stager->families.of[id] != NO_FAMILY)
-      add_current(stager, id, chunk);
+    if (builder->families.of[id] != NO_FAMILY)
+      add_current(builder, id, chunk);
   }
 }
 
-static void add_colour_sums(Stager *stager, int path, Integers states) {
-  const int joined = stager->tiles.colour_states;
+static void add_colour_sums(StagedBuilder *builder, int path, Integers states) {
+  const int joined = builder->tiles.colour_states;
   for (int s = 0; s < states.count && joined; s += joined) {
-    recipe_for_colours(&stager->recipe, path, states.at + s, smaller(joined, states.count - s));
-    add_task(stager, NO_CURRENT);
+    recipe_for_colours(&builder->recipe, path, states.at + s, smaller(joined, states.count - s));
+    add_task(builder, NO_CURRENT);
   }
   for (int s = 0; s < states.count && !joined; s++)
     for (int part = 0; part < 2; part++)
-      if (recipe_for_colour(&stager->recipe, path, part, (States)states.at[s]))
-        add_task(stager, NO_CURRENT);
+      if (recipe_for_colour(&builder->recipe, path, part, (States)states.at[s]))
+        add_task(builder, NO_CURRENT);
 }
 
-/* The last step of a chunk: |M|^2 and the requested outputs, from its amplitudes. */
-static void add_results(Stager *stager, Integers states) {
-  const Request *request = stager->dag->request;
+/* Adds the last phase of a chunk, which turns its amplitudes into |M|^2 and the requested
+ * outputs. */
+static void add_results(StagedBuilder *builder, Integers states) {
+  const Request *request = builder->dag->request;
   if (request_gives(request, OUTPUT_HELICITIES))
     for (int s = 0; s < states.count; s++) {
-      recipe_for_helicity(&stager->recipe, (States)states.at[s]);
-      add_task(stager, NO_CURRENT);
+      recipe_for_helicity(&builder->recipe, (States)states.at[s]);
+      add_task(builder, NO_CURRENT);
     }
   else
-    for (int p = 0; p < stager->tiles.colour_paths.count; p++)
-      add_colour_sums(stager, stager->tiles.colour_paths.at[p], states);
+    for (int p = 0; p < builder->tiles.colour_paths.count; p++)
+      add_colour_sums(builder, builder->tiles.colour_paths.at[p], states);
   if (request_gives(request, OUTPUT_FLOWS))
-    for (int flow = 0; flow < stager->dag->flows.count; flow++) {
-      recipe_for_flow(&stager->recipe, flow, states);
-      add_task(stager, NO_CURRENT);
+    for (int flow = 0; flow < builder->dag->flows.count; flow++) {
+      recipe_for_flow(&builder->recipe, flow, states);
+      add_task(builder, NO_CURRENT);
     }
 }
 
-static void add_phases(Stager *stager) {
-  const Dag *dag = stager->dag;
+static void add_phases(StagedBuilder *builder) {
+  const Dag *dag = builder->dag;
   int levels = 0;
   for (int k = 0; k < dag->amplitudes.count; k++)
-    levels = larger(levels, stager->depth[dag->amplitudes.at[k]]);
+    levels = larger(levels, builder->depth[dag->amplitudes.at[k]]);
   for (int depth = 0; depth < levels; depth++) {
-    begin_phase(stager);
-    add_level(stager, depth);
+    begin_phase(builder);
+    add_level(builder, depth);
   }
-  /* A chunk's own currents share a phase with the last level or the previous colour sums. */
-  const Integers chunks = sequence_of_chunks(stager->arena, stager->instances, stager->storage,
-                                             stager->schedule->strategy.chunk_legs);
+  /* The currents of a chunk need no phase of their own. They join the deepest level of currents, or
+   * the previous chunk's colour sums. */
+  const Integers chunks = sequence_of_chunks(builder->arena, builder->instances, builder->storage,
+                                             builder->schedule->strategy.chunk_legs);
   for (int k = 0; k < chunks.count; k++) {
     const States chunk = (States)chunks.at[k];
-    const Integers states = states_in_chunk(stager, chunk);
-    add_chunk_currents(stager, chunks, k);
-    begin_phase(stager);
-    add_amplitudes(stager, chunk, states);
-    begin_phase(stager);
-    add_results(stager, states);
+    const Integers states = states_in_chunk(builder, chunk);
+    add_chunk_currents(builder, chunks, k);
+    begin_phase(builder);
+    add_amplitudes(builder, chunk, states);
+    begin_phase(builder);
+    add_results(builder, states);
   }
 }
 
-static void overlap_groups(Stager *stager) {
-  Runs *phases = stager->schedule->phases.at;
+/* Software pipelining for a GPU: the last phase also runs the tasks of the first, for the block's
+ * next group of events. What those tasks write must therefore never share room with anything
+ * else. */
+static void overlap_groups(StagedBuilder *builder) {
+  Runs *phases = builder->schedule->phases.at;
   for (int k = 0; k < phases[0].count; k++)
-    PUSH(stager->arena, phases[phase_now(stager)], phases[0].at[k]);
-  Object *objects = stager->workspace.objects.at;
-  for (int k = 0; k < stager->workspace.objects.count && !objects[k].first_phase; k++)
-    objects[k].last_phase = phase_now(stager);
+    PUSH(builder->arena, phases[phase_now(builder)], phases[0].at[k]);
+  WorkspaceObject *objects = builder->workspace.objects.at;
+  for (int k = 0; k < builder->workspace.objects.count && !objects[k].first_phase; k++)
+    objects[k].last_phase = phase_now(builder);
 }
 
 Schedule *schedule_outline(Arena *arena, Arena *scratch, const Instances *instances,
                            const Strategy *strategy) {
   const Dag *dag = instances->dag;
   Schedule *schedule = schedule_create(arena, instances, strategy);
-  Stager stager = {.arena = arena,
-                   .schedule = schedule,
-                   .instances = instances,
-                   .dag = dag,
-                   .families = families_find(arena, instances),
-                   .sequence = sequence_of_currents(arena, dag),
-                   .slot_of = NEW(arena, int, instances->count)};
-  stager.storage = storage_choose(arena, dag, &stager.families, strategy);
-  stager.depth = storage_depths(arena, dag, &stager.families, stager.storage);
-  stager.tiles = tiles_choose(arena, scratch, schedule, &stager.families, stager.storage);
-  stager.recipe = recipe_create(arena, instances, stager.storage, &schedule->arguments);
-  add_phases(&stager);
+  StagedBuilder builder = {.arena = arena,
+                           .schedule = schedule,
+                           .instances = instances,
+                           .dag = dag,
+                           .families = families_find(arena, instances),
+                           .sequence = sequence_of_currents(arena, dag),
+                           .slot_of = NEW(arena, int, instances->count)};
+  builder.storage = storage_choose(arena, dag, &builder.families, strategy);
+  builder.depth = storage_depths(arena, dag, &builder.families, builder.storage);
+  builder.tiles = tiles_choose(arena, scratch, schedule, &builder.families, builder.storage);
+  builder.recipe = recipe_create(arena, instances, builder.storage, &schedule->arguments);
+  add_phases(&builder);
   if (dag->request->machine.kind == MACHINE_GPU)
-    overlap_groups(&stager);
-  workspace_settle(scratch, &stager.workspace, schedule);
+    overlap_groups(&builder);
+  workspace_settle(scratch, &builder.workspace, schedule);
   return schedule;
 }
 

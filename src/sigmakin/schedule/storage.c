@@ -1,3 +1,4 @@
+/* Sorts currents into families, and applies a strategy's choices of storage to them. */
 #include "sigmakin/schedule/storage.h"
 
 #include "support/bits.h"
@@ -11,12 +12,14 @@ static bool is_needed(const Instances *instances, int id) {
   return false;
 }
 
-/* The first member stands for all. */
+/* A bundle is a few consecutive currents that one task computes together. Its first current's
+ * number identifies it. */
 static int bundle_of(const Dag *dag, int id) {
   return id - dag->currents.at[id].before;
 }
 
-/* Of each bundle. */
+/* Returns, for each bundle, whether it is at the end of the recursion: no needed current outside it
+ * reads it, other than amplitudes. */
 static bool *find_last_used(Arena *arena, const Instances *instances) {
   const Dag *dag = instances->dag;
   bool *last = NEW(arena, bool, dag->currents.count);
@@ -38,21 +41,22 @@ Families families_find(Arena *arena, const Instances *instances) {
   const bool *last = find_last_used(arena, instances);
   Families families = {.of = NEW(arena, int, dag->currents.count)};
   Table known = {0};
+  /* The recomputable families are numbered first, to be the bits of Strategy.recomputed. */
   for (int pass = 1; pass >= 0; pass--) {
     for (int id = 0; id < dag->currents.count; id++) {
       const Current *current = &dag->currents.at[id];
       const CurrentKey key = current->key;
       const int bundled = current->before + current->after;
-      const int likeness[] = {pass,
-                              (int)key.kind,
-                              (int)key.spin,
-                              bit_count(key.legs),
-                              bit_count(key.legs & dag->fermions),
-                              bundled,
-                              !bundled && current_is_sum(current)};
+      const int signature[] = {pass,
+                               (int)key.kind,
+                               (int)key.spin,
+                               bit_count(key.legs),
+                               bit_count(key.legs & dag->fermions),
+                               bundled,
+                               !bundled && current_is_sum(current)};
       if (last[bundle_of(dag, id)] == pass)
         families.of[id] = is_needed(instances, id)
-                              ? table_intern(arena, &known, likeness, sizeof likeness)
+                              ? table_intern(arena, &known, signature, sizeof signature)
                               : NO_FAMILY;
     }
     if (pass)
@@ -74,8 +78,8 @@ static Storage storage_of(CurrentKey key, int family, const Families *families,
     return STORAGE_KEPT;
   if (has_bit(strategy->recomputed, family))
     return STORAGE_RECOMPUTED;
-  /* With only some of the chunk's legs, a current is computed more than once. That is worth its
-   * room for an amputated current, of which there are many. */
+  /* A chunked current that depends on only some of the chunk legs is computed again each time their
+   * states come round. The room saved is worth that only for amputated currents, which are many. */
   const unsigned shared = key.legs & strategy->chunk_legs;
   return shared && (shared == strategy->chunk_legs || key.kind == CURRENT_AMPUTATED)
              ? STORAGE_CHUNKED

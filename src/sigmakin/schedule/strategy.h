@@ -1,21 +1,22 @@
-/* The choices that the planner makes for a request. */
+/* A strategy: the few choices from which the planner builds a kernel for a request. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_STRATEGY_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_STRATEGY_H
 
 #include "sigmakin/amplitude/request.h"
 
-/* The planner's decisions for a request. Searching for them takes up to seconds and building a
- * program from them a fraction of one, so they are worth caching. No pointer and no padding. */
+/* Searching for a strategy takes up to seconds, and building a program from one a fraction of a
+ * second, so strategies are cached. The struct has no pointer and no padding, so that its bytes can
+ * be stored and compared. The keys of a tuning file are named after these fields. */
 typedef struct {
-  int staged;           /* 0 or 1 */
-  int root;             /* which weights of the legs decide where trees are closed */
-  int state_order;      /* fused: which order of the legs nests the sum over their states */
-  uint32_t chunk_legs;  /* staged: the legs whose states take turns in the workspace */
+  int staged;      /* 1 for the staged schedule, 0 for the fused one */
+  int root;        /* which rule picks the vertex that closes each tree; see amplitude/roots.h */
+  int state_order; /* fused: the permutation of the legs that nests the sum over states */
+  uint32_t chunk_legs;  /* staged: a bit for each leg whose state is fixed within a chunk */
   uint32_t recomputed;  /* staged: a bit for each family of currents that is not stored */
   int uniform_states;   /* staged: 1 to store some zeros, so that more tasks share a codelet */
   int spread_banks;     /* staged: 1 to order the workspace against bank conflicts */
   int global_workspace; /* GPU, staged: 1 for a workspace in global memory, not in shared */
-  int block_events;     /* GPU, staged: a power of two up to the warp, or 0 for the most that fit */
+  int block_events;     /* GPU, staged: a power of two up to a warp; 0 for as many as fit */
   int adjacent_events;  /* GPU, staged: 1 if neighbouring threads differ in event, not in task */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */

@@ -1,3 +1,4 @@
+/* Checks a request's design switches against each other, and derives what they imply. */
 #include "sigmakin/schedule/switches.h"
 
 #include "support/error.h"

@@ -1,34 +1,43 @@
-/* How much each task of the staged schedule takes on. A larger tile of states loads and recomputes
- * less, but needs more registers and leaves fewer tasks to share out. */
+/* Tiling: how much work one task of the staged schedule does.
+ *
+ * A task computes a current for all combinations of the states of some of its legs, which are its
+ * tile. For example, a current of three gluons has eight combinations. A tile of two legs makes
+ * that two tasks of four each, and a task loads each operand once for all four. A larger tile loads
+ * and recomputes less, but needs more registers, and leaves fewer tasks to run in parallel. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_TILES_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_TILES_H
 
 #include "sigmakin/schedule/schedule.h"
 #include "sigmakin/schedule/storage.h"
 
-/* Legs are named by their positions among a current's free legs. */
+/* A tile names legs by their positions in tiles_free_legs, so that it fits every current of a
+ * family. */
 typedef struct {
-  unsigned positions; /* the legs whose states one task takes */
-  LegList quad;       /* the legs whose states vary fastest from task to task */
+  unsigned positions; /* a bit for each leg whose states all belong to one task */
+  LegList quad; /* the legs whose states differ between the tasks of a GPU's quad of threads */
 } Tile;
 
 typedef struct {
-  Tile *of;              /* each family */
-  Integers colour_paths; /* the colour blocks that are tasks of their own */
-  int colour_states; /* the combinations of states that such a task takes; 0 for one part of one */
+  Tile *of;              /* the tile of each family */
+  Integers colour_paths; /* the colour blocks that get their own tasks, as in recipe_for_colour */
+  /* How many combinations of states one colour task sums; 0 if it takes only the real or only the
+   * imaginary parts of one combination. */
+  int colour_states;
 } Tiles;
 
-/* Tries the choices on one member of each family. */
+/* Chooses the tiles by expanding candidates for one current of each family, and comparing them in
+ * the cost model. */
 Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const Families *families,
                    const Storage *storage);
 
-/* The legs of a current whose states vary within a chunk, in the current's order. */
+/* Returns the legs of a current whose states the chunk does not fix, in the current's order. */
 LegList tiles_free_legs(const Current *current, Storage storage, const Strategy *strategy);
 
-/* The legs at `positions` of the list. */
+/* Returns the set of the legs that stand at `positions` in the list. */
 unsigned tiles_legs(const LegList *legs, unsigned positions);
 
-/* The legs outside the tile, in the order in which tasks count through their states. */
+/* Returns the legs outside the tile, in the order in which consecutive tasks count through their
+ * states: those of the quad first. */
 LegList tiles_other_legs(const LegList *legs, Tile tile);
 
 #endif

@@ -1,3 +1,9 @@
+/* Packs objects with known lifetimes into the workspace, by first fit.
+ *
+ * The objects are sorted into classes of equal size and lifetime, and each class takes the lowest
+ * gap that is free throughout that lifetime. Where bank conflicts are possible, the workspace is
+ * seen as a column for each bank of shared memory, and every object is put within one column.
+ * Elsewhere there is one column. */
 #include "sigmakin/schedule/workspace.h"
 
 #include "sigmakin/schedule/banks.h"
@@ -8,20 +14,20 @@
 
 enum { DRIVER_BYTES_PER_BLOCK = 1024 };
 
-/* Objects that follow each other, as they are placed. */
+/* Consecutive objects that are placed side by side, as one. */
 typedef struct {
   int reals, first_phase, last_phase;
   int first_object, objects;
-} Record;
+} Allocation;
 
-typedef ARRAY(Record) Records;
+typedef ARRAY(Allocation) Allocations;
 
-/* A stretch of one column, for some phases. */
+/* The reals [start, end) of one column, during a range of phases. */
 typedef struct {
   int start, end, first_phase, last_phase;
-} Span;
+} Extent;
 
-typedef ARRAY(Span) Spans;
+typedef ARRAY(Extent) Extents;
 
 int workspace_object_reals(const Request *request, Pattern pattern) {
   const int reals = bit_count(pattern);
@@ -38,7 +44,8 @@ int workspace_block_bytes(const Request *request, const Strategy *strategy) {
                  machine->processor_shared / strategy->processor_blocks - DRIVER_BYTES_PER_BLOCK);
 }
 
-/* Each event starts in a bank of its own, so its room is whole rows of banks and one more. */
+/* Each event's workspace is rounded up to whole rows of banks. It gets one row more, so that each
+ * event can start in a different bank. */
 int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals,
                            int events) {
   const int row = 2 * seating_create(request, strategy, events).banks;
@@ -58,79 +65,83 @@ int workspace_block_events(const Request *request, const Strategy *strategy, int
   return events;
 }
 
-static Records list_records(Arena *scratch, const Workspace *workspace, bool joined) {
-  Records records = {0};
+static Allocations list_allocations(Arena *scratch, const Workspace *workspace, bool joined) {
+  Allocations allocations = {0};
   for (int k = 0; k < workspace->objects.count; k++) {
-    const Object *object = &workspace->objects.at[k];
-    if (!records.count || !joined || !object->follows)
-      PUSH(scratch, records, (Record){.first_phase = object->first_phase, .first_object = k});
-    Record *record = &records.at[records.count - 1];
-    record->reals += object->reals;
-    record->last_phase = larger(record->last_phase, object->last_phase);
-    record->objects++;
+    const WorkspaceObject *object = &workspace->objects.at[k];
+    if (!allocations.count || !joined || !object->follows)
+      PUSH(scratch, allocations,
+           (Allocation){.first_phase = object->first_phase, .first_object = k});
+    Allocation *allocation = &allocations.at[allocations.count - 1];
+    allocation->reals += object->reals;
+    allocation->last_phase = larger(allocation->last_phase, object->last_phase);
+    allocation->objects++;
   }
-  return records;
+  return allocations;
 }
 
-/* Long lives go to the bottom, so that few holes are left. */
-static int compare_classes(const Record *a, const Record *b) {
+/* Long-lived objects are placed first, at the lowest addresses, which leaves fewer holes. */
+static int compare_classes(const Allocation *a, const Allocation *b) {
   const int longer = (b->last_phase - b->first_phase) - (a->last_phase - a->first_phase);
   return longer                 ? longer
          : a->reals != b->reals ? b->reals - a->reals
                                 : a->first_phase - b->first_phase;
 }
 
-static int compare_records(const void *left, const void *right) {
-  const Record *a = left;
-  const Record *b = right;
+static int compare_allocations(const void *left, const void *right) {
+  const Allocation *a = left;
+  const Allocation *b = right;
   const int order = compare_classes(a, b);
   return order ? order : a->first_object - b->first_object;
 }
 
-/* The lowest gap of `reals` that is free for the record's life. A column's spans ascend. */
-static Span find_gap(Spans column, const Record *record, int reals) {
-  Span gap = {0, INT_MAX, record->first_phase, record->last_phase};
-  for (const Span *span = column.at; span < column.at + column.count && gap.end == INT_MAX;
-       span++) {
-    if (span->first_phase > gap.last_phase || span->last_phase < gap.first_phase)
+/* Returns the lowest gap of at least `reals` that is free throughout the allocation's lifetime. The
+ * column's occupied extents are sorted by their starts. */
+static Extent find_gap(Extents column, const Allocation *allocation, int reals) {
+  Extent gap = {0, INT_MAX, allocation->first_phase, allocation->last_phase};
+  for (const Extent *extent = column.at; extent < column.at + column.count && gap.end == INT_MAX;
+       extent++) {
+    if (extent->first_phase > gap.last_phase || extent->last_phase < gap.first_phase)
       continue;
-    if (span->start - gap.start >= reals)
-      gap.end = span->start;
+    if (extent->start - gap.start >= reals)
+      gap.end = extent->start;
     else
-      gap.start = larger(gap.start, span->end);
+      gap.start = larger(gap.start, extent->end);
   }
   return gap;
 }
 
-static void add_span(Arena *scratch, Spans *column, Span span) {
-  PUSH(scratch, *column, span);
+static void add_extent(Arena *scratch, Extents *column, Extent extent) {
+  PUSH(scratch, *column, extent);
   int at = column->count - 1;
-  for (; at > 0 && column->at[at - 1].start > span.start; at--)
+  for (; at > 0 && column->at[at - 1].start > extent.start; at--)
     column->at[at] = column->at[at - 1];
-  column->at[at] = span;
+  column->at[at] = extent;
 }
 
-/* Each column offers a gap for its share of the class, and each record takes the lowest. Returns
- * the greatest height reached. */
-static int place_class(Arena *scratch, Workspace *workspace, const Record *records, int count,
-                       int columns, Spans *taken) {
-  Span gaps[MOST_BANKS] = {0};
+/* Places the allocations of one class. It finds a gap in each column for an equal share of them,
+ * and puts each allocation in the column that is filled least far. Returns the highest end that it
+ * reaches. */
+static int place_class(Arena *scratch, Workspace *workspace, const Allocation *allocations,
+                       int count, int columns, Extents *taken) {
+  Extent gaps[MOST_BANKS] = {0};
   int top[MOST_BANKS] = {0};
   for (int column = 0; column < columns; column++) {
-    gaps[column] = find_gap(taken[column], records, divide_up(count, columns) * records->reals);
+    gaps[column] =
+        find_gap(taken[column], allocations, divide_up(count, columns) * allocations->reals);
     top[column] = gaps[column].start;
   }
   int height = 0;
-  for (const Record *record = records; record < records + count; record++) {
+  for (const Allocation *allocation = allocations; allocation < allocations + count; allocation++) {
     int lowest = 0;
     for (int column = 1; column < columns; column++)
-      if (gaps[lowest].end - top[lowest] < record->reals ||
-          (top[column] < top[lowest] && gaps[column].end - top[column] >= record->reals))
+      if (gaps[lowest].end - top[lowest] < allocation->reals ||
+          (top[column] < top[lowest] && gaps[column].end - top[column] >= allocation->reals))
         lowest = column;
-    for (int k = 0; k < record->objects; k++) {
-      Object *object = &workspace->objects.at[record->first_object + k];
+    for (int k = 0; k < allocation->objects; k++) {
+      WorkspaceObject *object = &workspace->objects.at[allocation->first_object + k];
       object->place = top[lowest] * columns + 2 * lowest;
-      object->class = records->first_object;
+      object->class = allocations->first_object;
       top[lowest] += object->reals;
     }
     height = larger(height, top[lowest]);
@@ -138,23 +149,25 @@ static int place_class(Arena *scratch, Workspace *workspace, const Record *recor
   for (int column = 0; column < columns; column++) {
     gaps[column].end = top[column];
     if (top[column] > gaps[column].start)
-      add_span(scratch, &taken[column], gaps[column]);
+      add_extent(scratch, &taken[column], gaps[column]);
   }
   return height;
 }
 
-/* With several columns, each object lies within one, and is placed by itself. */
+/* Places all objects in so many columns. With more than one column, objects are not joined to those
+ * that they follow, so that each can have its own bank. */
 static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int columns) {
-  const Records records = list_records(scratch, workspace, columns == 1);
-  if (records.count)
-    qsort(records.at, (size_t)records.count, sizeof(Record), compare_records);
-  Spans taken[MOST_BANKS] = {0};
+  const Allocations allocations = list_allocations(scratch, workspace, columns == 1);
+  if (allocations.count)
+    qsort(allocations.at, (size_t)allocations.count, sizeof(Allocation), compare_allocations);
+  Extents taken[MOST_BANKS] = {0};
   schedule->workspace_reals = 0;
-  for (int first = 0, end = 0; first < records.count; first = end) {
-    while (end < records.count && !compare_classes(&records.at[first], &records.at[end]))
+  for (int first = 0, end = 0; first < allocations.count; first = end) {
+    while (end < allocations.count &&
+           !compare_classes(&allocations.at[first], &allocations.at[end]))
       end++;
     const int height =
-        place_class(scratch, workspace, records.at + first, end - first, columns, taken);
+        place_class(scratch, workspace, allocations.at + first, end - first, columns, taken);
     schedule->workspace_reals = larger(schedule->workspace_reals, height * columns);
   }
   const Request *request = schedule->instances->dag->request;
@@ -165,7 +178,7 @@ static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int c
 }
 
 static bool can_conflict(Seating seating) {
-  return seating.banks > 1 && seating_group(seating, seating.quad_bits > 0, false).tasks > 1;
+  return seating.banks > 1 && warp_access_group(seating, seating.quad_bits > 0, false).tasks > 1;
 }
 
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) {
@@ -185,7 +198,7 @@ void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) 
     for (int i = 0; i < codelet->values.count; i++)
       if (codelet->kinds[i % codelet->column_count] == COLUMN_PLACE) {
         int *value = &codelet->values.at[i];
-        const Slot slot = workspace->slots.at[*value / 2];
+        const InstanceSlot slot = workspace->slots.at[*value / 2];
         *value = schedule_place(schedule, workspace->objects.at[slot.object].place,
                                 slot.offset + *value % 2);
       }

@@ -1,45 +1,53 @@
-/* Gives the stored currents their places, and reuses room that no later phase reads. */
+/* Allocates the workspace of the staged schedule. Each stored current gets a place, and its room is
+ * reused once no later phase reads it. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_WORKSPACE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_WORKSPACE_H
 
 #include "sigmakin/schedule/schedule.h"
 
-/* Reals that are placed as one. */
+/* The unit of allocation: some reals that are live from one phase to another, inclusive. */
 typedef struct {
   int reals;
   int first_phase, last_phase;
-  bool follows; /* one task writes the previous object too, so side by side they share an entry */
-  /* Set by workspace_settle. Objects of one class may trade places. */
+  /* Whether the same task writes the previous object. If the two are placed side by side, one table
+   * entry addresses both. */
+  bool follows;
+  /* Set by workspace_settle. Objects of one class have the same size and lifetime, and so may swap
+   * places. */
   int place, class;
-} Object;
+} WorkspaceObject;
 
-/* Where one instance is stored. */
+/* Where one instance of a current is stored: at an offset, in reals, within an object. */
 typedef struct {
   int object, offset;
-} Slot;
+} InstanceSlot;
 
 typedef struct {
-  ARRAY(Object) objects;
-  ARRAY(Slot) slots;
+  ARRAY(WorkspaceObject) objects;
+  ARRAY(InstanceSlot) slots;
 } Workspace;
 
-/* The room of an instance. A GPU reads pairs of reals, so there objects start at even places. */
+/* Returns the reals that an instance with this pattern of non-zeros occupies. A GPU loads reals in
+ * aligned pairs, so there the number is rounded up to even. */
 int workspace_object_reals(const Request *request, Pattern pattern);
 
 bool workspace_is_shared(const Request *request, const Strategy *strategy);
 
-/* Sets the schedule's workspace and seating, and turns its place columns from twice a slot's
- * number, plus 1 for the slot's second real, into places. */
+/* Places all objects, and sets the schedule's workspace size and warp layout. On entry a place
+ * column holds 2 * slot, plus 1 to start at the slot's second real. On return it holds the
+ * place. */
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule);
 
-/* The strategy's events a block or, if it leaves them open, the most that fit: at least 1, even if
- * that does not. */
+/* Returns the events in a block. If the strategy leaves that open, it is the largest power of two
+ * whose workspaces of `reals` fit in shared memory, or 1 if none does. */
 int workspace_block_events(const Request *request, const Strategy *strategy, int reals);
 
-/* GPU: the shared memory of a block, with its threads' sums. */
+/* Returns the bytes of shared memory that a GPU's block needs: its events' workspaces, and a
+ * partial sum for each thread. */
 int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals, int events);
 
-/* GPU: the bytes of shared memory that each of a strategy's blocks may use. */
+/* Returns the bytes of shared memory that a block may use, if the strategy's blocks are all to fit
+ * on one multiprocessor. */
 int workspace_block_bytes(const Request *request, const Strategy *strategy);
 
 #endif
