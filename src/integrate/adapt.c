@@ -1,3 +1,5 @@
+/* Runs the iterations of the adaptation. Each samples the unfinished integrands, updates their
+ * channels (see phasespace/vegas.h), and decides how large the next one is. */
 #include "integrate/adapt.h"
 
 #include "phasespace/vegas.h"
@@ -5,48 +7,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An integrand vanishes if none of so many trials passes, or so many that pass have no weight. */
-enum { MOST_BLIND_TRIALS = 1 << 23, MOST_BLIND_POINTS = 1 << 12 };
+/* An integrand is taken to be zero if it has given no weight after this many trials in all, or
+ * after this many points of one iteration have passed the cuts. */
+enum { MOST_EMPTY_TRIALS = 1 << 23, MOST_EMPTY_POINTS = 1 << 12 };
 
-/* An iteration counts if its weights amount to so many equal ones. */
+/* An iteration counts only if its effective sample size, sum(|w|)^2 / sum(w^2), reaches this.
+ * Otherwise the next has twice the trials. */
 enum { LEAST_EFFECTIVE = 30 };
 
-/* These follow the weights, and the later ones their squares. */
+/* The first iterations adapt to |weight|, which is stable. Later ones adapt to its square, which
+ * minimises the variance. */
 enum { STEADY_ITERATIONS = 4 };
 
 typedef struct {
-  int iterations; /* that have counted */
-  double spent;   /* trials */
+  int iterations; /* those that had enough effective trials to count */
+  double spent;   /* the trials of all iterations so far */
   SplitTally *tallies;
-} Course;
+} IntegrandProgress;
 
 typedef struct {
   Integrator *integrator;
-  Course *courses;
-  double *wanted; /* of the next iteration; 0 once an integrand is finished */
+  IntegrandProgress *progress;
+  double *wanted; /* the trials of each integrand's next iteration; 0 once it is finished */
   u32 *next_task;
 } Adaptation;
 
-/* A task's result. The steps of each trial follow the weights. */
+/* The result of a task. In memory the weights are followed by each trial's steps, as vegas_trace
+ * gives them. */
 typedef struct {
   WeightSums sums;
   double weights[];
-} Traces;
+} TracedWeights;
 
 static int steps_of(const Adaptation *adaptation, Trials trials) {
   return adaptation->integrator->integrands[trials.series.group].sampler.legs - 2;
 }
 
-static bool uses_squares(const Course *course) {
-  return course->iterations >= STEADY_ITERATIONS;
+static bool uses_squares(const IntegrandProgress *progress) {
+  return progress->iterations >= STEADY_ITERATIONS;
 }
 
 static sk_status trace_task(void *context, int thread, Trials trials, Bytes *result,
                             sk_error *error) {
   const Adaptation *adaptation = context;
   const int steps = steps_of(adaptation, trials);
-  result->size = sizeof(Traces) + trials.count * (sizeof(double) + (size_t)steps * sizeof(u32));
-  Traces *traces = result->data = malloc(result->size);
+  result->size =
+      sizeof(TracedWeights) + trials.count * (sizeof(double) + (size_t)steps * sizeof(u32));
+  TracedWeights *traces = result->data = malloc(result->size);
   if (!traces)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   Weights weights;
@@ -61,15 +68,15 @@ static sk_status trace_task(void *context, int thread, Trials trials, Bytes *res
 
 static void tally_task(void *context, Trials trials, Bytes result) {
   const Adaptation *adaptation = context;
-  const Course *course = &adaptation->courses[trials.series.group];
-  const Traces *traces = result.data;
+  const IntegrandProgress *progress = &adaptation->progress[trials.series.group];
+  const TracedWeights *traces = result.data;
   const int steps = steps_of(adaptation, trials);
   weight_sums_merge(&adaptation->integrator->sums[trials.series.group], &traces->sums);
   const u32 *words = (const u32 *)(traces->weights + trials.count);
-  const bool squares = uses_squares(course);
+  const bool squares = uses_squares(progress);
   for (u32 k = 0; k < trials.count; k++, words += steps) {
     const double weight = traces->weights[k];
-    vegas_tally(course->tallies, words, steps, squares ? weight * weight : fabs(weight));
+    vegas_tally(progress->tallies, words, steps, squares ? weight * weight : fabs(weight));
   }
 }
 
@@ -77,34 +84,36 @@ static double first_trials(const Integrand *integrand) {
   return 2048 + 16.0 * integrand->sampler.channels.splits;
 }
 
-/* Past this, more trials change the grids no more. */
+/* Beyond this many trials, further adaptation no longer improves the grids. */
 static double most_trials(const Integrand *integrand) {
   return 200 * first_trials(integrand);
 }
 
-/* Sets the size of the integrand's next iteration, and returns how far it has come. Adapting is
- * worth half as many trials as the goal then needs. */
+/* Sets the size of integrand k's next iteration, and returns the fraction of its adaptation that is
+ * done. It is finished after at least STEADY_ITERATIONS + 1 iterations, once it has had half as
+ * many trials as the goal would now need. */
 static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   Integrator *integrator = adaptation->integrator;
   const WeightSums *sums = &integrator->sums[k];
-  Course *course = &adaptation->courses[k];
+  IntegrandProgress *progress = &adaptation->progress[k];
   double *wanted = &adaptation->wanted[k];
-  course->spent += sums->trials;
+  progress->spent += sums->trials;
   const double effective = sums->squares > 0 ? sums->absolute * sums->absolute / sums->squares : 0;
-  if (effective == 0 && (course->spent >= MOST_BLIND_TRIALS || sums->passed >= MOST_BLIND_POINTS)) {
+  if (effective == 0 &&
+      (progress->spent >= MOST_EMPTY_TRIALS || sums->passed >= MOST_EMPTY_POINTS)) {
     integrator->vanishes[k] = true;
     *wanted = 0;
     return 1;
   }
-  if (effective < LEAST_EFFECTIVE && course->spent < MOST_BLIND_TRIALS) {
+  if (effective < LEAST_EFFECTIVE && progress->spent < MOST_EMPTY_TRIALS) {
     *wanted *= 2;
     return 0;
   }
-  course->iterations++;
+  progress->iterations++;
   const double worth =
       fmin(0.5 * integrator_need(integrator, goal, k), most_trials(&integrator->integrands[k]));
   const double done =
-      fmin(course->iterations / (STEADY_ITERATIONS + 1.0), course->spent / fmax(worth, 1));
+      fmin(progress->iterations / (STEADY_ITERATIONS + 1.0), progress->spent / fmax(worth, 1));
   *wanted = done < 1 ? 1.25 * *wanted : 0;
   return fmin(done, 1);
 }
@@ -115,16 +124,16 @@ static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_err
   for (int k = 0; k < integrator->count; k++)
     if (adaptation->wanted[k] > 0)
       integrator->sums[k] = (WeightSums){0};
-  const Pass pass = {adaptation->wanted,
-                     STREAM_ADAPTATION,
-                     adaptation->next_task,
-                     weigher->kind->least_trials,
-                     trace_task,
-                     tally_task,
-                     adaptation,
-                     "adapting",
-                     *done,
-                     *done};
+  const SamplingPass pass = {adaptation->wanted,
+                             STREAM_ADAPTATION,
+                             adaptation->next_task,
+                             weigher->kind->least_trials,
+                             trace_task,
+                             tally_task,
+                             adaptation,
+                             "adapting",
+                             *done,
+                             *done};
   TRY(integrator_pass(integrator, &pass, error));
   double least_done = 1;
   sk_status status = SK_OK;
@@ -132,10 +141,10 @@ static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_err
     if (adaptation->wanted[k] == 0)
       continue;
     Integrand *integrand = &integrator->integrands[k];
-    Course *course = &adaptation->courses[k];
+    IntegrandProgress *progress = &adaptation->progress[k];
     const Channels channels = integrand->sampler.channels;
-    vegas_adapt(channels, integrand->channels, course->tallies, uses_squares(course));
-    memset(course->tallies, 0, (size_t)channels.splits * sizeof(SplitTally));
+    vegas_adapt(channels, integrand->channels, progress->tallies, uses_squares(progress));
+    memset(progress->tallies, 0, (size_t)channels.splits * sizeof(SplitTally));
     least_done = fmin(least_done, plan_next(adaptation, goal, k));
     if (weigher->kind->update)
       status = weigher->kind->update(weigher, k, error);
@@ -150,12 +159,12 @@ static sk_status prepare(Adaptation *adaptation, Arena *arena, sk_error *error) 
   if (setjmp(exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   arena->exhausted = &exhausted;
-  adaptation->courses = NEW(arena, Course, integrator->count);
+  adaptation->progress = NEW(arena, IntegrandProgress, integrator->count);
   adaptation->wanted = NEW(arena, double, integrator->count);
   adaptation->next_task = NEW(arena, u32, integrator->count);
   for (int k = 0; k < integrator->count; k++) {
     const Integrand *integrand = &integrator->integrands[k];
-    adaptation->courses[k].tallies = NEW(arena, SplitTally, integrand->sampler.channels.splits);
+    adaptation->progress[k].tallies = NEW(arena, SplitTally, integrand->sampler.channels.splits);
     adaptation->wanted[k] = integrator->vanishes[k] ? 0 : first_trials(integrand);
   }
   arena->exhausted = NULL;
@@ -177,7 +186,7 @@ static sk_status check_not_all_vanish(const Integrator *integrator, sk_error *er
                 collision->info.process);
   if (!left)
     return FAIL(error, SK_ERROR_KINEMATICS, "none of %d points of '%s' passes the cuts %s",
-                MOST_BLIND_TRIALS, collision->info.process, collision->info.cuts);
+                MOST_EMPTY_TRIALS, collision->info.process, collision->info.cuts);
   for (int k = 0; k < integrator->count; k++)
     if (integrator->vanishes[k] && integrator->integrands[k].channels)
       collision_warn(collision, "'%s' is left out, as none of its points has a weight",

@@ -1,4 +1,5 @@
-/* A group of subprocesses as a function of numbered trials. */
+/* An integrand: a group of subprocesses that share |M|^2, with the sampler and the tables that turn
+ * a trial's number into a point and its weight. */
 #ifndef SIGMAKIN_INTEGRATE_INTEGRAND_H
 #define SIGMAKIN_INTEGRATE_INTEGRAND_H
 
@@ -8,7 +9,7 @@
 typedef struct {
   const Group *group;
   Sampler sampler;
-  double *channels; /* NULL if the beams' energy does not suffice */
+  double *channels; /* the table of channels; NULL if the beams have too little energy */
   const double *pdf;
   LuminosityTerm *terms; /* one for each of the group's subprocesses */
 } Integrand;
@@ -20,7 +21,7 @@ static inline SamplerTables integrand_tables(const Integrand *integrand) {
   return (SamplerTables){&integrand->sampler, integrand->channels, integrand->pdf};
 }
 
-/* Of the group's first subprocess. */
+/* Returns the name of the group's first subprocess, for messages. */
 static inline const char *integrand_name(const Integrand *integrand) {
   return integrand->group->plans[0]->info.process;
 }

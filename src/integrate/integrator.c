@@ -1,3 +1,4 @@
+/* Starts the integrator on every rank, and hands the tasks of a pass to the team. */
 #include "integrate/integrator.h"
 
 #include <stdlib.h>
@@ -46,7 +47,8 @@ sk_status integrator_start(Integrator *integrator, sk_collision *collision, cons
   TRY(team_start(&integrator->team, error));
   TRY(team_report(&integrator->team, "compiling", 0, error));
   TRY(team_agree(&integrator->team, start_alone(integrator, breakdown, error), error));
-  /* The kinds have tasks of different sizes, so the ranks would wait for each other in vain. */
+  /* CPUs and GPUs use tasks of different sizes, so ranks that mixed them would number their tasks
+   * differently, and wait for each other forever. */
   u32 first_ranks = integrator->weigher.kind->most_trials;
   TRY(team_share(&integrator->team, &first_ranks, sizeof first_ranks, error));
   return team_agree(&integrator->team,
@@ -85,39 +87,40 @@ sk_status integrator_weigh(const Integrator *integrator, int thread, Trials tria
               integrand_name(integrand), integrator->collision->info.precision);
 }
 
-/* Some tasks of a pass, which the team has in hand at once. */
+/* The tasks of a pass that are handed to the team at once. Progress is reported between batches. */
 typedef struct {
-  const Pass *pass;
+  const SamplingPass *pass;
   Trials *trials;
-} Wave;
+} TaskBatch;
 
-static sk_status work_in_wave(void *context, uint64_t task, int thread, Bytes *result,
-                              sk_error *error) {
-  const Wave *wave = context;
-  return wave->pass->work(wave->pass->context, thread, wave->trials[task], result, error);
+static sk_status work_in_batch(void *context, uint64_t task, int thread, Bytes *result,
+                               sk_error *error) {
+  const TaskBatch *batch = context;
+  return batch->pass->work(batch->pass->context, thread, batch->trials[task], result, error);
 }
 
-static sk_status take_in_wave(void *context, uint64_t task, Bytes result, sk_error *error) {
+static sk_status take_in_batch(void *context, uint64_t task, Bytes result, sk_error *error) {
   (void)error;
-  const Wave *wave = context;
-  wave->pass->take(wave->pass->context, wave->trials[task], result);
+  const TaskBatch *batch = context;
+  batch->pass->take(batch->pass->context, batch->trials[task], result);
   return SK_OK;
 }
 
-static u64 tasks_for(const Pass *pass, int integrand) {
+static u64 tasks_for(const SamplingPass *pass, int integrand) {
   return (u64)ceil(pass->wanted[integrand] / pass->task_trials);
 }
 
-static sk_status run_waves(const Integrator *integrator, Wave wave, u64 room, sk_error *error) {
-  const Pass *pass = wave.pass;
+static sk_status run_batches(const Integrator *integrator, TaskBatch batch, u64 room,
+                             sk_error *error) {
+  const SamplingPass *pass = batch.pass;
   u64 all = 0, handed = 0;
   for (int k = 0; k < integrator->count; k++)
     all += tasks_for(pass, k);
-  Tasks tasks = {0, work_in_wave, take_in_wave, &wave};
+  Tasks tasks = {0, work_in_batch, take_in_batch, &batch};
   for (int k = 0; k < integrator->count; k++)
     for (u64 left = tasks_for(pass, k); left; left--) {
       const Series series = {integrator->seed, pass->stream, (u32)k, pass->next_task[k]++};
-      wave.trials[tasks.count++] = (Trials){series, 0, pass->task_trials};
+      batch.trials[tasks.count++] = (Trials){series, 0, pass->task_trials};
       if (++handed < all && tasks.count < room)
         continue;
       TRY(team_run(&integrator->team, &tasks, error));
@@ -129,15 +132,15 @@ static sk_status run_waves(const Integrator *integrator, Wave wave, u64 room, sk
   return SK_OK;
 }
 
-sk_status integrator_pass(const Integrator *integrator, const Pass *pass, sk_error *error) {
+sk_status integrator_pass(const Integrator *integrator, const SamplingPass *pass, sk_error *error) {
   const u64 room = 8 * (u64)integrator->team.workers;
-  const Wave wave = {pass, malloc(room * sizeof(Trials))};
+  const TaskBatch batch = {pass, malloc(room * sizeof(Trials))};
   sk_status status =
       team_agree(&integrator->team,
-                 wave.trials ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
-  if (status == SK_OK && wave.trials)
-    status = run_waves(integrator, wave, room, error);
-  free(wave.trials);
+                 batch.trials ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK && batch.trials)
+    status = run_batches(integrator, batch, room, error);
+  free(batch.trials);
   return status;
 }
 
@@ -157,11 +160,13 @@ double integrator_need(const Integrator *integrator, Goal goal, int integrand) {
     deviations += weight_sums_deviation(&integrator->sums[k]);
     absolute += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
   }
-  /* The least work shares the trials in proportion to the deviations. */
+  /* As in stratified sampling, the total of trials is least if each integrand's share is in
+   * proportion to its standard deviation. */
   const double error = goal.accuracy * integrator_estimate(integrator).sigma;
   const double for_accuracy =
       goal.accuracy > 0 ? weight_sums_deviation(own) * deviations / (error * error) : 0;
-  /* The largest weight that matters is a few times that of a typical event. */
+  /* Unweighting takes (largest weight / mean weight) trials for each event. The largest weight is
+   * guessed as 5 times that of a typical event, which is sum(w^2) / sum(|w|). */
   const double for_events = goal.events * 5 * own->squares / own->absolute / absolute;
   return fmax(for_accuracy, for_events);
 }

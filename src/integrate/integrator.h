@@ -1,4 +1,13 @@
-/* A collision's integrands, and the team that weighs their trials. */
+/* The Monte Carlo integrator, which cross sections and event generation share.
+ *
+ * A collision has an integrand for each group of subprocesses. A weigher (weigher.h) turns numbered
+ * trials of an integrand into weights, and a team of threads and ranks runs those trials in tasks.
+ * A task's random numbers depend only on the seed and on its number, and results are merged in the
+ * tasks' order, so no result depends on the number of threads.
+ *
+ * For example, sk_xsec calls integrator_start, which builds the channels and compiles the kernels;
+ * adapt_channels, which fits the channels to the integrands; survey_weights, which samples with the
+ * channels fixed; and integrator_estimate, which gives the cross section and its variance. */
 #ifndef SIGMAKIN_INTEGRATE_INTEGRATOR_H
 #define SIGMAKIN_INTEGRATE_INTEGRATOR_H
 
@@ -6,13 +15,15 @@
 #include "integrate/weight_sums.h"
 #include "system/team.h"
 
-/* Each has trials of its own. */
+/* The values of Series.stream. Each stage has its own, so that the stages share no random
+ * numbers. */
 enum { STREAM_INTEGRATION, STREAM_EVENTS, STREAM_ADAPTATION };
 
-/* What the trials are for, which decides how many are worth spending beforehand. */
+/* What the caller wants in the end. It decides how many trials are worth spending on adaptation and
+ * on the survey. */
 typedef struct {
   double accuracy; /* a relative error, or 0 */
-  double events;   /* unweighted ones, or 0 */
+  double events;   /* a number of unweighted events, or 0 */
 } Goal;
 
 typedef struct {
@@ -23,38 +34,42 @@ typedef struct {
   int count; /* of the integrands and of the arrays below */
   Integrand *integrands;
   Weigher weigher;
-  bool *vanishes;   /* no trial has had a weight */
-  WeightSums *sums; /* since the channels last changed */
+  bool *vanishes;   /* whether each integrand was dropped, for want of any non-zero weight */
+  WeightSums *sums; /* each integrand's sums, over the last iteration or over the survey */
 } Integrator;
 
-/* Compiles and loads; with `breakdown`, what events need too. Destroy it also after a failure. */
+/* Builds the integrands, and compiles and loads their kernels. With `breakdown`, that includes the
+ * kernels for single helicities and colour flows, which events need. The caller must destroy the
+ * integrator even if this fails. */
 sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
                            u64 seed, bool breakdown, sk_error *error);
 void integrator_destroy(Integrator *integrator);
 
-/* The weigher's run, which refuses a weight that is not finite, and its sums. */
+/* Computes the weights of some trials, and their sums. Fails if any weight is not finite. */
 sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
                            Weights *weights, WeightSums *sums, sk_error *error);
 
-/* Has the team weigh about `wanted[k]` trials of each integrand, in whole tasks. */
+/* One pass over all integrands: about `wanted[k]` trials of integrand k, rounded up to whole tasks
+ * of `task_trials`. `work` runs one task, on any thread or rank, and `take` then receives the
+ * results in order. */
 typedef struct {
   const double *wanted;
   u32 stream;
-  u32 *next_task; /* by integrand; it is advanced */
+  u32 *next_task; /* the number of each integrand's next task, which the pass advances */
   u32 task_trials;
   sk_status (*work)(void *context, int thread, Trials trials, Bytes *result, sk_error *error);
   void (*take)(void *context, Trials trials, Bytes result);
   void *context;
   const char *stage;
-  double done_before, done_after; /* for the progress function */
-} Pass;
+  double done_before, done_after; /* the fraction of `stage` to report at its start and end */
+} SamplingPass;
 
-sk_status integrator_pass(const Integrator *integrator, const Pass *pass, sk_error *error);
+sk_status integrator_pass(const Integrator *integrator, const SamplingPass *pass, sk_error *error);
 
-/* The trials that the goal needs of one integrand, as far as the sums tell. */
+/* Estimates from the present sums how many trials of one integrand the goal needs. */
 double integrator_need(const Integrator *integrator, Goal goal, int integrand);
 
-/* Of all the sums together. */
+/* Returns the cross section of all integrands together, from the present sums. */
 Estimate integrator_estimate(const Integrator *integrator);
 
 #endif

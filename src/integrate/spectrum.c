@@ -1,8 +1,10 @@
+/* Fills the histograms of weights, and searches them for the ceilings. */
 #include "integrate/spectrum.h"
 
 #include <math.h>
 
-/* An octave's bins have equal widths, so a bin follows from a number's first bits. */
+/* The bins between two powers of two have equal widths, so the exponent and the leading bits of the
+ * mantissa give the bin without a logarithm. */
 static int bin_of(double ratio) {
   int exponent;
   const double mantissa = frexp(ratio, &exponent);
@@ -32,8 +34,8 @@ void spectrum_merge(Spectrum *spectrum, const Spectrum *more) {
   }
 }
 
-/* Sets the lowest ceiling that at most `share` of the trials exceed, and returns the mean excess.
- */
+/* Sets the lowest ceiling that at most the fraction `share` of the trials exceed. Returns the cross
+ * section above it, which is the mean over all trials of max(|weight| - ceiling, 0). */
 static double lower_ceiling(const Spectrum *spectrum, double trials, double share,
                             double *ceiling) {
   double count = 0, sum = 0;
@@ -54,8 +56,9 @@ static double set_ceilings(const Spectrum *spectra, const WeightSums *sums, int 
   return excess;
 }
 
-/* Raising a ceiling lowers the excess by the share of trials above it, so at the optimum that share
- * is the same for all. */
+/* Raising a ceiling by d lowers the excess by d times the fraction of trials above it. At the
+ * optimum that fraction is the same for all integrands, or else raising one ceiling and lowering
+ * another would gain. So the search is over that one fraction. */
 void spectra_ceilings(const Spectrum *spectra, const WeightSums *sums, int count, double excess,
                       double *ceilings) {
   double absolute = 0, share = 0.01;
@@ -63,7 +66,8 @@ void spectra_ceilings(const Spectrum *spectra, const WeightSums *sums, int count
     absolute += sums[k].absolute / fmax(sums[k].trials, 1);
   while (set_ceilings(spectra, sums, count, share, ceilings) > excess * absolute && share > 1e-15)
     share *= 0.8;
-  /* Where the weights end not far above, a sample with no overweight event is worth its price. */
+  /* If even the largest weight is under 8 times the mean, a ceiling above it costs little, and
+   * avoids overweight events altogether. */
   for (int k = 0; k < count; k++)
     if (sums[k].largest * sums[k].trials < 8 * sums[k].absolute)
       ceilings[k] = 1.25 * sums[k].largest;

@@ -1,3 +1,5 @@
+/* Runs passes of growing size until the accuracy is reached, and then checks how much of the result
+ * rests on extrapolated or negative parton densities. */
 #include "integrate/survey.h"
 
 #include "integrate/spectrum.h"
@@ -6,10 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Fewer trials would not know their own variance. */
+/* An integrand gets at least this many trials, since fewer would not estimate its variance
+ * reliably. */
 enum { LEAST_TRIALS = 16384 };
 
-/* Of the cross section, what overweight events may carry beyond the ceilings. */
+/* The fraction of the cross section that may lie in the parts of weights above the ceilings. */
 static const double EXCESS = 1e-3;
 
 static const double MOST_TRIALS = 1e13;
@@ -23,14 +26,14 @@ typedef struct {
 
 typedef struct {
   WeightSums sums;
-  Spectrum spectrum[]; /* if wanted */
-} Surveyed;
+  Spectrum spectrum[]; /* one element if ceilings are wanted, and otherwise none */
+} SurveyResult;
 
 static sk_status survey_task(void *context, int thread, Trials trials, Bytes *result,
                              sk_error *error) {
   const Survey *survey = context;
-  result->size = sizeof(Surveyed) + (survey->spectra ? sizeof(Spectrum) : 0);
-  Surveyed *surveyed = result->data = calloc(1, result->size);
+  result->size = sizeof(SurveyResult) + (survey->spectra ? sizeof(Spectrum) : 0);
+  SurveyResult *surveyed = result->data = calloc(1, result->size);
   if (!surveyed)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   Weights weights;
@@ -44,13 +47,14 @@ static sk_status survey_task(void *context, int thread, Trials trials, Bytes *re
 
 static void take_task(void *context, Trials trials, Bytes result) {
   const Survey *survey = context;
-  const Surveyed *surveyed = result.data;
+  const SurveyResult *surveyed = result.data;
   weight_sums_merge(&survey->integrator->sums[trials.series.group], &surveyed->sums);
   if (survey->spectra)
     spectrum_merge(&survey->spectra[trials.series.group], surveyed->spectrum);
 }
 
-/* A tenth of the trials that the events take finds the ceilings, and 50,000 events' always do. */
+/* Returns the trials that the survey needs of integrand k. To find the ceilings it takes a tenth of
+ * those that the events will need, but no more than 50,000 events would. */
 static double need_of(const Integrator *integrator, Goal goal, int k) {
   goal.events = fmin(0.1 * goal.events, 5e4);
   return integrator->vanishes[k] ? 0 : fmax(LEAST_TRIALS, integrator_need(integrator, goal, k));
@@ -67,9 +71,9 @@ static sk_status refuse_accuracy(Goal goal, double trials, sk_error *error) {
               trials, MOST_TRIALS);
 }
 
-/* The first pass has its sizes from the adaptation's sums, which it then discards. Each pass does a
- * little more than seems needed, since stopping at the first small error would favour samples that
- * lack their share of large weights. */
+/* Runs one pass. The first is sized from the adaptation's sums, which it then discards, and later
+ * ones at most triple the trials so far. Passes aim 5% beyond the estimated need, because stopping
+ * as soon as the error looks small would favour samples that happen to lack large weights. */
 static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error) {
   Integrator *integrator = survey->integrator;
   double had = 0, needed = 0, wanted = 0;
@@ -85,16 +89,16 @@ static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error
     return refuse_accuracy(goal, needed, error);
   for (int k = 0; k < integrator->count && first; k++)
     integrator->sums[k] = (WeightSums){0};
-  const Pass pass = {survey->wanted,
-                     STREAM_INTEGRATION,
-                     survey->next_task,
-                     integrator->weigher.kind->most_trials,
-                     survey_task,
-                     take_task,
-                     survey,
-                     "integrating",
-                     had / needed,
-                     (had + wanted) / needed};
+  const SamplingPass pass = {survey->wanted,
+                             STREAM_INTEGRATION,
+                             survey->next_task,
+                             integrator->weigher.kind->most_trials,
+                             survey_task,
+                             take_task,
+                             survey,
+                             "integrating",
+                             had / needed,
+                             (had + wanted) / needed};
   return integrator_pass(integrator, &pass, error);
 }
 

@@ -1,17 +1,20 @@
-/* The weights of trials, from the sampler and a plan's kernel, on the host or on GPUs. */
+/* A weigher computes the weights of trials, by running the sampler and then the kernel of |M|^2.
+ * There is one kind for the host and one for GPUs, behind one table of functions. */
 #ifndef SIGMAKIN_INTEGRATE_WEIGHER_H
 #define SIGMAKIN_INTEGRATE_WEIGHER_H
 
 #include "integrate/integrand.h"
 
-/* By trial. They last until the thread's next run. */
+/* The results, indexed by trial from the first one asked for. They stay valid until the same
+ * thread's next run. */
 typedef struct {
   double *weight;         /* pb; 0 for a trial that fails the cuts */
-  unsigned char *outside; /* 1 if it lies outside the grid of the parton densities */
+  unsigned char *outside; /* 1 if the point is outside the grid of the parton densities */
   u32 passed;
 } Weights;
 
-/* `count` is a multiple of MOST_LANES, up to the kind's most_trials. */
+/* Consecutive trials of one series. `count` is a multiple of MOST_LANES, and at most the weigher's
+ * most_trials. */
 typedef struct {
   Series series; /* its group is the integrand's number */
   u32 first, count;
@@ -19,7 +22,8 @@ typedef struct {
 
 typedef struct WeigherKind WeigherKind;
 
-/* Its owner fills all but the state. The collision's kernels must be loaded. */
+/* The owner sets every field but `state`, and then calls `start`. The collision's kernels must
+ * already be loaded. */
 typedef struct {
   const WeigherKind *kind;
   const sk_collision *collision;
@@ -29,27 +33,32 @@ typedef struct {
 } Weigher;
 
 struct WeigherKind {
+  /* The most trials in one run, and the fewest that are worth a task of their own. */
   u32 most_trials;
-  u32 least_trials;      /* that are worth a task of their own */
-  int most_round_events; /* enough that each group's trials are worth a run */
+  u32 least_trials;
+  /* The most events in one round of event generation: enough that every group has trials to fill a
+   * run. */
+  int most_round_events;
   sk_status (*start)(Weigher *weigher, sk_error *error);
-  /* NULL, or to be called once an integrand's channels have changed, and not during a run. */
+  /* Call this, unless it is NULL, after an integrand's channels have changed. No run may be in
+   * progress. */
   sk_status (*update)(Weigher *weigher, int integrand, sk_error *error);
-  /* For all threads at once. */
+  /* Threads may call this concurrently, each with its own number. */
   sk_status (*run)(const Weigher *weigher, int thread, Trials trials, Weights *weights,
                    sk_error *error);
-  /* Safe after a failed start. */
+  /* This may be called even if `start` failed. */
   void (*stop)(Weigher *weigher);
 };
 
 extern const WeigherKind host_weigher, gpu_weigher;
 
-/* The plan that a thread uses. */
+/* Returns the plan with which a thread evaluates an integrand. Threads are dealt out to the devices
+ * in turn. */
 static inline sk_plan *weigher_plan(const Weigher *weigher, int thread, int integrand) {
   return weigher->integrands[integrand].group->plans[thread % weigher->collision->devices];
 }
 
-/* A job for the kernel, with one number a point in `alpha_s` and `values`. */
+/* Returns the kernel's job for some points. `alpha_s` and `values` have one number for each. */
 static inline Job weigher_job(Paged momenta, double *alpha_s, double *values, u32 points) {
   return (Job){.events = points,
                .array = {[JOB_MOMENTA] = momenta,

@@ -1,5 +1,6 @@
-/* Each thread feeds a stream of its own, so that a GPU works on while the host's threads go through
- * the weights. */
+/* The weigher for GPUs. Points are drawn, cut and evaluated on the device (see
+ * phasespace/backends/gpu_sampler.inc), and only their weights are copied back. Each host thread
+ * has its own stream, so that the GPU works for one thread while another sums its weights. */
 #include "backend/gpu/gpu.h"
 #include "integrate/weigher.h"
 #include "pdf/pdf.h"
@@ -10,38 +11,38 @@
 
 enum { MOST_TRIALS = 1 << 16, POINT_PAGE = 32 };
 
-/* What comes back to the host. */
+/* What a run copies back to the host. */
 typedef struct {
   double weights[MOST_TRIALS];
   unsigned char outside[MOST_TRIALS];
   u32 kept;
-} Results;
+} GpuWeights;
 
-/* A thread's part of a GPU's memory. */
+/* The device memory of one host thread. */
 typedef struct {
   double momenta[4 * MAX_LEGS * MOST_TRIALS], frames[FRAME_NUMBERS * MOST_TRIALS];
   double factor[MOST_TRIALS], alpha_s[MOST_TRIALS], outside[MOST_TRIALS], values[MOST_TRIALS];
   u32 trials[MOST_TRIALS];
-  Results results;
-} Buffers;
+  GpuWeights results;
+} DeviceBuffers;
 
 typedef struct {
   void *stream;
-  Buffers *buffers;
-  Results *pinned;
-} Station;
+  DeviceBuffers *buffers;
+  GpuWeights *pinned;
+} SamplerStream;
 
 typedef struct {
-  const Gpu *gpu; /* of the first group's plan; all share the primary context */
+  const Gpu *gpu; /* from the first group's plan; all plans on a device share its primary context */
   void *module, *draw, *weigh, *finish;
   void *pdf;
   SamplerTables *tables; /* by integrand */
-} Device;
+} SamplerDevice;
 
 typedef struct {
-  Device *devices;
-  Station *stations;
-} State;
+  SamplerDevice *devices;
+  SamplerStream *streams;
+} GpuWeigherState;
 
 /* ---- Setting up */
 
@@ -51,8 +52,11 @@ static int upload(const Gpu *gpu, const void *data, size_t bytes, const void *ad
   return code ? code : gpu->driver.copy_to_device(*memory, data, bytes);
 }
 
-/* A copy from pageable memory may return before it has arrived, and the streams do not wait. */
-static int upload_integrand(Device *device, const Integrand *integrand, SamplerTables *tables) {
+/* Copies an integrand's tables to the device, and waits for the copy. One from pageable memory may
+ * return before the data has arrived, and the threads' non-blocking streams would not wait for
+ * it. */
+static int upload_integrand(SamplerDevice *device, const Integrand *integrand,
+                            SamplerTables *tables) {
   if (!integrand->channels)
     return 0;
   tables->pdf = device->pdf;
@@ -64,7 +68,7 @@ static int upload_integrand(Device *device, const Integrand *integrand, SamplerT
   return code ? code : device->gpu->driver.synchronise(NULL);
 }
 
-static int load_device(const Weigher *weigher, Device *device, const void *image) {
+static int load_device(const Weigher *weigher, SamplerDevice *device, const void *image) {
   const GpuDriver *driver = &device->gpu->driver;
   const Pdf *pdf = weigher->collision->tables;
   int code = driver->module_load(&device->module, image);
@@ -81,7 +85,8 @@ static int load_device(const Weigher *weigher, Device *device, const void *image
   return code;
 }
 
-static sk_status start_device(const Weigher *weigher, int number, Device *device, sk_error *error) {
+static sk_status start_device(const Weigher *weigher, int number, SamplerDevice *device,
+                              sk_error *error) {
   const int groups = weigher->collision->groups.count;
   Kernel *kernel = &weigher_plan(weigher, number, 0)->kernel;
   device->tables = calloc((size_t)groups, sizeof *device->tables);
@@ -105,9 +110,9 @@ static sk_status start_device(const Weigher *weigher, int number, Device *device
 
 static sk_status gpu_start(Weigher *weigher, sk_error *error) {
   const int devices = weigher->collision->devices;
-  State *state = weigher->state = calloc(1, sizeof *state);
+  GpuWeigherState *state = weigher->state = calloc(1, sizeof *state);
   if (!state || !(state->devices = calloc((size_t)devices, sizeof *state->devices)) ||
-      !(state->stations = calloc((size_t)weigher->threads, sizeof *state->stations)))
+      !(state->streams = calloc((size_t)weigher->threads, sizeof *state->streams)))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   for (int k = 0; k < devices; k++)
     TRY(start_device(weigher, k, &state->devices[k], error));
@@ -116,7 +121,7 @@ static sk_status gpu_start(Weigher *weigher, sk_error *error) {
 
 static sk_status gpu_update(Weigher *weigher, int integrand, sk_error *error) {
   for (int k = 0; k < weigher->collision->devices; k++) {
-    Device *device = &((State *)weigher->state)->devices[k];
+    SamplerDevice *device = &((GpuWeigherState *)weigher->state)->devices[k];
     int caller;
     TRY(gpu_enter(device->gpu, &caller, error));
     const int code =
@@ -132,16 +137,16 @@ static void release(const GpuDriver *driver, const void *memory) {
 }
 
 static void stop_device(const Weigher *weigher, int number) {
-  const State *state = weigher->state;
-  const Device *device = &state->devices[number];
+  const GpuWeigherState *state = weigher->state;
+  const SamplerDevice *device = &state->devices[number];
   const GpuDriver *driver = &device->gpu->driver;
   for (int thread = number; thread < weigher->threads; thread += weigher->collision->devices) {
-    const Station *station = &state->stations[thread];
-    release(driver, station->buffers);
-    if (station->pinned)
-      driver->pinned_free(station->pinned);
-    if (station->stream)
-      driver->stream_destroy(station->stream);
+    const SamplerStream *own = &state->streams[thread];
+    release(driver, own->buffers);
+    if (own->pinned)
+      driver->pinned_free(own->pinned);
+    if (own->stream)
+      driver->stream_destroy(own->stream);
   }
   for (int k = 0; k < weigher->collision->groups.count; k++) {
     release(driver, device->tables[k].sampler);
@@ -153,7 +158,7 @@ static void stop_device(const Weigher *weigher, int number) {
 }
 
 static void gpu_stop(Weigher *weigher) {
-  State *state = weigher->state;
+  GpuWeigherState *state = weigher->state;
   if (!state)
     return;
   for (int k = 0; state->devices && k < weigher->collision->devices; k++) {
@@ -166,108 +171,107 @@ static void gpu_stop(Weigher *weigher) {
     free(state->devices[k].tables);
   }
   free(state->devices);
-  free(state->stations);
+  free(state->streams);
   free(state);
 }
 
 /* ---- Running */
 
-static int prepare_station(const GpuDriver *driver, Station *station) {
-  int code = station->stream ? 0 : driver->stream_create(&station->stream, STREAM_NON_BLOCKING);
-  if (!code && !station->buffers)
-    code = driver->device_allocate((void **)&station->buffers, sizeof(Buffers));
-  if (!code && !station->pinned)
-    code = driver->pinned_allocate((void **)&station->pinned, sizeof(Results), 0);
+static int prepare_stream(const GpuDriver *driver, SamplerStream *own) {
+  int code = own->stream ? 0 : driver->stream_create(&own->stream, STREAM_NON_BLOCKING);
+  if (!code && !own->buffers)
+    code = driver->device_allocate((void **)&own->buffers, sizeof(DeviceBuffers));
+  if (!code && !own->pinned)
+    code = driver->pinned_allocate((void **)&own->pinned, sizeof(GpuWeights), 0);
   return code;
 }
 
-/* One run, with the arguments that its launches share. */
+/* The arguments that the launches of one run share. */
 typedef struct {
-  const Device *device;
-  Station *station;
+  const SamplerDevice *device;
+  SamplerStream *own;
   Trials trials;
   SamplerTables tables;
   Points points;
-  Factors factors;
+  PointFactors factors;
   u32 *places;
-} Run;
+} LaunchArguments;
 
-static int launch(const Run *run, void *function, void **arguments, u32 threads) {
+static int launch(const LaunchArguments *run, void *function, void **arguments, u32 threads) {
   const u32 blocks = (threads + SAMPLER_BLOCK_THREADS - 1) / SAMPLER_BLOCK_THREADS;
   return run->device->gpu->driver.launch(function, blocks, 1, 1, SAMPLER_BLOCK_THREADS, 1, 1, 0,
-                                         run->station->stream, arguments, NULL);
+                                         run->own->stream, arguments, NULL);
 }
 
-/* The host waits for the number of points that pass, which sizes the later launches. */
-static int draw_points(Run *run) {
+/* Launches both stages of the sampler. Between them the host waits for the number of points that
+ * passed the cuts, which sizes the later launches. */
+static int draw_points(LaunchArguments *run) {
   const GpuDriver *driver = &run->device->gpu->driver;
-  Station *station = run->station;
-  u32 *kept = &station->buffers->results.kept;
-  int code = driver->stream_fill(&station->buffers->results, 0, sizeof(Results), station->stream);
+  SamplerStream *own = run->own;
+  u32 *kept = &own->buffers->results.kept;
+  int code = driver->stream_fill(&own->buffers->results, 0, sizeof(GpuWeights), own->stream);
   if (!code)
     code = launch(run, run->device->draw,
                   (void *[]){&run->tables, &run->trials.series, &run->trials.first,
                              &run->trials.count, &run->points, &run->places, &kept},
                   run->trials.count);
   if (!code)
-    code = driver->stream_to_host(&station->pinned->kept, kept, sizeof *kept, station->stream);
+    code = driver->stream_to_host(&own->pinned->kept, kept, sizeof *kept, own->stream);
   if (!code)
-    code = driver->synchronise(station->stream);
-  u32 count = station->pinned->kept;
+    code = driver->synchronise(own->stream);
+  u32 count = own->pinned->kept;
   if (!code && count)
     code = launch(run, run->device->weigh,
                   (void *[]){&run->tables, &run->points, &run->factors, &count}, count);
   return code;
 }
 
-static int fetch_weights(Run *run) {
+static int fetch_weights(LaunchArguments *run) {
   const GpuDriver *driver = &run->device->gpu->driver;
-  Station *station = run->station;
-  u32 kept = station->pinned->kept;
-  double *values = station->buffers->values, *weights = station->buffers->results.weights;
-  unsigned char *outside = station->buffers->results.outside;
+  SamplerStream *own = run->own;
+  u32 kept = own->pinned->kept;
+  double *values = own->buffers->values, *weights = own->buffers->results.weights;
+  unsigned char *outside = own->buffers->results.outside;
   void *arguments[] = {&run->factors, &values, &run->places, &kept, &weights, &outside};
   int code = kept ? launch(run, run->device->finish, arguments, kept) : 0;
   if (!code)
-    code = driver->stream_to_host(station->pinned->weights, weights,
-                                  run->trials.count * sizeof *weights, station->stream);
+    code = driver->stream_to_host(own->pinned->weights, weights,
+                                  run->trials.count * sizeof *weights, own->stream);
   if (!code)
-    code = driver->stream_to_host(station->pinned->outside, outside, run->trials.count,
-                                  station->stream);
-  return code ? code : driver->synchronise(station->stream);
+    code = driver->stream_to_host(own->pinned->outside, outside, run->trials.count, own->stream);
+  return code ? code : driver->synchronise(own->stream);
 }
 
 static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, Weights *weights,
                            sk_error *error) {
-  const State *state = weigher->state;
-  const Device *device = &state->devices[thread % weigher->collision->devices];
+  const GpuWeigherState *state = weigher->state;
+  const SamplerDevice *device = &state->devices[thread % weigher->collision->devices];
   const Gpu *gpu = device->gpu;
-  Station *station = &state->stations[thread];
+  SamplerStream *own = &state->streams[thread];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
   int caller;
   TRY(gpu_enter(gpu, &caller, error));
-  TRY(gpu_leave(gpu, caller, prepare_station(&gpu->driver, station),
+  TRY(gpu_leave(gpu, caller, prepare_stream(&gpu->driver, own),
                 "allocate memory for the phase space", error));
-  Buffers *buffers = station->buffers;
-  Run run = {device,
-             station,
-             trials,
-             device->tables[trials.series.group],
-             {{buffers->momenta, 4 * kernel->request.process.legs, POINT_PAGE, 8},
-              {buffers->frames, FRAME_NUMBERS, POINT_PAGE, 8}},
-             {buffers->factor, buffers->alpha_s, buffers->outside},
-             buffers->trials};
+  DeviceBuffers *buffers = own->buffers;
+  LaunchArguments run = {device,
+                         own,
+                         trials,
+                         device->tables[trials.series.group],
+                         {{buffers->momenta, 4 * kernel->request.process.legs, POINT_PAGE, 8},
+                          {buffers->frames, FRAME_NUMBERS, POINT_PAGE, 8}},
+                         {buffers->factor, buffers->alpha_s, buffers->outside},
+                         buffers->trials};
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, draw_points(&run), "draw points of phase space", error));
-  Job job =
-      weigher_job(run.points.momenta, buffers->alpha_s, buffers->values, station->pinned->kept);
+  Job job = weigher_job(run.points.momenta, buffers->alpha_s, buffers->values, own->pinned->kept);
   job.place = SK_DEVICE;
-  job.stream = station->stream;
+  job.stream = own->stream;
   if (job.events)
     TRY(kernel->backend->run(kernel, &job, error));
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, fetch_weights(&run), "weigh points of phase space", error));
-  *weights = (Weights){station->pinned->weights, station->pinned->outside, station->pinned->kept};
+  *weights = (Weights){own->pinned->weights, own->pinned->outside, own->pinned->kept};
   return SK_OK;
 }
 

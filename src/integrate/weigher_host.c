@@ -1,3 +1,4 @@
+/* The weigher for the host's CPUs, which runs the sampler in the same vectors as the kernel. */
 #include "backend/host/vectors.h"
 #include "integrate/weigher.h"
 #include "phasespace/backends/host_sampler.h"
@@ -5,20 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A block's points stay in the cache from the sampler to the kernel. */
+/* Trials are processed in blocks, small enough that their points stay in the cache from the sampler
+ * to the kernel. */
 enum { MOST_TRIALS = 4096, BLOCK = 512 };
 
 typedef struct {
-  _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* with room for low parts */
+  _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* doubled for double-double precision */
   double frames[FRAME_NUMBERS * BLOCK];
   double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK], values[BLOCK];
   u32 trials[BLOCK];
   double weights[MOST_TRIALS];
   unsigned char trial_outside[MOST_TRIALS];
-} Station;
+} HostBuffers;
 
 static sk_status host_start(Weigher *weigher, sk_error *error) {
-  weigher->state = aligned_alloc(_Alignof(Station), (size_t)weigher->threads * sizeof(Station));
+  weigher->state =
+      aligned_alloc(_Alignof(HostBuffers), (size_t)weigher->threads * sizeof(HostBuffers));
   return weigher->state ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 
@@ -26,7 +29,8 @@ static void host_stop(Weigher *weigher) {
   free(weigher->state);
 }
 
-/* The points have the kernel's pages, each of which holds whole vectors. */
+/* Picks the sampler for the kernel's precision and instruction set. The points are stored in the
+ * kernel's pages, so the sampler's vectors must be no wider than a page. */
 static const HostSampler *choose_sampler(const Integrand *integrand, const Kernel *kernel) {
   if (integrand->sampler.double_double) {
 #if defined(__x86_64__)
@@ -51,26 +55,26 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
   const HostSampler *sampler = choose_sampler(integrand, kernel);
   const SamplerTables tables = integrand_tables(integrand);
-  Station *station = (Station *)weigher->state + thread;
+  HostBuffers *buffers = (HostBuffers *)weigher->state + thread;
   const int page = kernel->request.machine.page_events;
-  const Points points = {{station->momenta, kernel_momentum_numbers(kernel), page, 8},
-                         {station->frames, FRAME_NUMBERS, page, 8}};
-  *weights = (Weights){memset(station->weights, 0, trials.count * sizeof(double)),
-                       memset(station->trial_outside, 0, trials.count), 0};
+  const Points points = {{buffers->momenta, kernel_momentum_numbers(kernel), page, 8},
+                         {buffers->frames, FRAME_NUMBERS, page, 8}};
+  *weights = (Weights){memset(buffers->weights, 0, trials.count * sizeof(double)),
+                       memset(buffers->trial_outside, 0, trials.count), 0};
   for (u32 done = 0; done < trials.count; done += BLOCK) {
     const u32 count = trials.count - done < BLOCK ? trials.count - done : BLOCK;
     const u32 kept =
-        sampler->draw(tables, trials.series, trials.first + done, count, points, station->trials);
+        sampler->draw(tables, trials.series, trials.first + done, count, points, buffers->trials);
     if (!kept)
       continue;
-    sampler->weigh(tables, points, (Factors){station->factor, station->alpha_s, station->outside},
-                   kept);
-    const Job job = weigher_job(points.momenta, station->alpha_s, station->values, kept);
+    sampler->weigh(tables, points,
+                   (PointFactors){buffers->factor, buffers->alpha_s, buffers->outside}, kept);
+    const Job job = weigher_job(points.momenta, buffers->alpha_s, buffers->values, kept);
     TRY(kernel->backend->run(kernel, &job, error));
     for (u32 k = 0; k < kept; k++) {
-      const u32 place = station->trials[k] - trials.first;
-      weights->weight[place] = station->factor[k] * station->values[k];
-      weights->outside[place] = station->outside[k] > 0;
+      const u32 place = buffers->trials[k] - trials.first;
+      weights->weight[place] = buffers->factor[k] * buffers->values[k];
+      weights->outside[place] = buffers->outside[k] > 0;
     }
     weights->passed += kept;
   }

@@ -1,3 +1,4 @@
+/* Merges sums of weights, and derives means and variances from them. */
 #include "integrate/weight_sums.h"
 
 #include <math.h>

@@ -1,18 +1,19 @@
-/* Sums over the weights of trials. */
+/* Running sums over the weights of trials, and the cross section that they estimate. */
 #ifndef SIGMAKIN_INTEGRATE_WEIGHT_SUMS_H
 #define SIGMAKIN_INTEGRATE_WEIGHT_SUMS_H
 
 #include <stdint.h>
 
-/* Start from all zeros. */
+/* Zero it before the first trial. A trial that fails the cuts counts, with weight 0. */
 typedef struct {
   double trials, passed;
   double sum, squares;
-  double absolute, outside; /* of |weight|: all, and those outside the grid of parton densities */
+  /* Sums of |weight|: over all trials, and over those outside the grid of the parton densities. */
+  double absolute, outside;
   double largest;
 } WeightSums;
 
-/* Of a cross section, in pb. */
+/* A cross section in pb, and its variance. */
 typedef struct {
   double sigma, variance;
   uint64_t trials, passed; /* all points, and those that pass the cuts */
@@ -23,7 +24,7 @@ void weight_sums_merge(WeightSums *sums, const WeightSums *more);
 /* The standard deviation of one weight. */
 double weight_sums_deviation(const WeightSums *sums);
 
-/* Adds the mean of the weights, as one more part of the cross section. */
+/* Adds one integrand's mean weight, and the variance of that mean, to the estimate. */
 void estimate_add(Estimate *estimate, const WeightSums *sums);
 
 #endif

@@ -1,12 +1,13 @@
-/* Logarithm, exponential, sine and cosine to a few units in the last place. Those of the host's and
- * the GPU's libraries differ in their last bits, which would give each its own events. */
+/* Logarithm, exponential, sine and cosine, accurate to a few units in the last place. The host's
+ * and the GPU's own libraries differ in their last bits, so with those, one seed would give
+ * different events on each. */
 #ifndef SIGMAKIN_LANES_ELEMENTARY_H
 #define SIGMAKIN_LANES_ELEMENTARY_H
 
 #include "lanes/portable.h"
 
-/* For positive, normal x; NaN for a NaN. The mantissa's logarithm is the series of
- * 2 artanh((m - 1) / (m + 1)). */
+/* log(x) for a positive, normal x, and NaN for NaN. The mantissa m is brought near 1, and its
+ * logarithm is the series of 2 artanh((m - 1) / (m + 1)). */
 PORTABLE Lanes portable_log(Lanes x) {
   const LaneBits two_to_52 = lanes_bits(every_lane(TWO_TO_52)), half = lanes_bits(every_lane(0.5));
   const Lanes fraction = lanes_from_bits((lanes_bits(x) & ((1ULL << 52) - 1)) | half) + 0 * x;
@@ -20,7 +21,8 @@ PORTABLE Lanes portable_log(Lanes x) {
   return exponent * 0.69314718055994531 + (2 * s + s * z * (odd + z * even));
 }
 
-/* For |x| < 700: Taylor's series about the nearest power of two. */
+/* exp(x) for |x| < 700. It writes x as n log(2) + r, and multiplies the Taylor series of exp(r) by
+ * 2^n. */
 PORTABLE Lanes exponential(Lanes x) {
   const Lanes biased = lanes_floor(x * 1.4426950408889634 + 1023.5), power = biased - 1023;
   const Lanes r = x - power * 0.693145751953125 - power * 1.4286068203094172e-6;
@@ -30,7 +32,8 @@ PORTABLE Lanes exponential(Lanes x) {
   return (1 + r * (1 + r * (0.5 + r * sum))) * lanes_from_bits(lanes_to_index(biased) << 52);
 }
 
-/* Of the angle 2 pi `turns`, for turns in [0, 1]: Taylor series about the nearest quarter turn. */
+/* The sine and cosine of 2 pi `turns`, for turns in [0, 1], by Taylor series about the nearest
+ * quarter turn. */
 PORTABLE void portable_sincos(Lanes turns, Lanes *sine, Lanes *cosine) {
   const Lanes above = lanes_choose((turns >= 0) & (turns <= 1), 4 * turns + 0.5, every_lane(0));
   const Lanes quarter = lanes_floor(above);

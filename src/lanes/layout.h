@@ -1,4 +1,10 @@
-/* The AOSOA layout: number i of event e is at (e / page * width + i) * page + e % page. */
+/* Arrays of events in the AOSOA layout (array of structures of arrays).
+ *
+ * Events are grouped in pages. Within a page, each number of an event lies next to the same number
+ * of the other events, so that one vector load or one warp reads them together. Number i of event e
+ * is at index (e / page * width + i) * page + e % page. For example, with pages of two events a and
+ * b, a momentum is stored as Ea Eb xa xb ya yb za zb. Pages of one event give AOS, and a single
+ * page gives SOA. */
 #ifndef SIGMAKIN_LANES_LAYOUT_H
 #define SIGMAKIN_LANES_LAYOUT_H
 
@@ -15,7 +21,8 @@ PORTABLE u64 round_up_to_page(u64 events, int page) {
   return (events + (u64)(page - 1)) & ~(u64)(page - 1);
 }
 
-/* SOA is one page for all events, of which there may be up to 2^30. */
+/* Returns the page size for SOA: the least power of two that holds all the events, of which there
+ * may be up to 2^30. */
 PORTABLE int page_for_all(u64 events) {
   int page = 1;
   for (int shift = 16; shift; shift /= 2)
@@ -43,7 +50,7 @@ PORTABLE void paged_store(Paged array, u64 event, int number, double value) {
     ((double *)array.data)[index] = value;
 }
 
-/* For the LANES events from `event` on, which lie in one page. */
+/* These two access one number of the LANES events from `event` on, which must lie in one page. */
 PORTABLE Lanes load_lanes(Paged array, u64 event, int number) {
   const u64 index = paged_index(array, event, number);
   if (array.real_bytes == 4)

@@ -1,4 +1,6 @@
-/* Philox4x32-10, the counter-based generator of Salmon, Moraes, Dror and Shaw (SC11). */
+/* Philox4x32-10, the counter-based generator of Salmon, Moraes, Dror and Shaw (SC11). It has no
+ * state: its output is a function of a key (the seed) and a counter, so each event's numbers can be
+ * computed by themselves. */
 #ifndef SIGMAKIN_LANES_PHILOX_H
 #define SIGMAKIN_LANES_PHILOX_H
 
@@ -19,7 +21,8 @@ PORTABLE PhiloxBlock philox_round(PhiloxBlock block, u64 key, u32 round) {
   return next;
 }
 
-/* Two blocks at once, so that a CPU need not wait for the products of one. */
+/* Replaces two counters by their random blocks. Doing two at once hides the latency of a CPU's
+ * multiplications. */
 PORTABLE void philox(PhiloxBlock blocks[2], u64 key) {
   UNROLLED_ON_HOST_TOO for (u32 round = 0; round < 10; round++) {
     blocks[0] = philox_round(blocks[0], key, round);
@@ -27,13 +30,15 @@ PORTABLE void philox(PhiloxBlock blocks[2], u64 key) {
   }
 }
 
-/* The midpoint of one of 2^52 equal parts of (0, 1): exact, and never 0 or 1. */
+/* Turns 52 random bits into the midpoint of one of 2^52 equal parts of (0, 1). The result is exact,
+ * and never 0 or 1. */
 PORTABLE Lanes uniform_from_words(LaneWord low, LaneWord high) {
   const LaneBits part = ((LaneBits)high << 32 | (low & 0xFFFFFFFFU)) >> 12;
   return lanes_from_bits(part | lanes_bits(every_lane(1))) - (1 - 1 / 9007199254740992.0);
 }
 
-/* Fills LANES places of the array from `slot` on with the numbers of `seed` from `event` on. */
+/* Computes the random numbers of the LANES events from number `event` on, and stores them in the
+ * array from position `slot` on. */
 PORTABLE void philox_event(Paged random, u64 slot, u64 seed, u64 event) {
   const LaneBits events = event + lane_numbers();
   const LaneWord low = (LaneWord)events, high = (LaneWord)(events >> 32), zero = {0};

@@ -1,9 +1,16 @@
-/* For headers that are compiled both into the library and, at run time, for a GPU. They include
- * no system header, and round alike everywhere: they use only operations that IEEE 754 defines
- * exactly, and are compiled without contraction.
+/* The basis of code that is written once and runs as scalar C, in a CPU's vectors and on a GPU.
  *
- * They compute on Lanes, a double for each of LANES events. That is one event, unless the including
- * file names an instruction set in LANES_TARGET. */
+ * Such code computes on the type Lanes, which holds a double for each of LANES events. By default,
+ * and on a GPU, that is a plain double. A file that defines LANES_TARGET and LANES before its
+ * includes gets a vector of that instruction set instead (see vectors.h). Lanes may disagree about
+ * a condition, so a branch on data is written as a selection. For example, |x| is
+ *
+ *   lanes_choose(x < 0, -x, x)
+ *
+ * Headers written in this way are compiled into the library, and their text is also compiled for a
+ * GPU at run time, where no system header exists. They give the same bits everywhere, because they
+ * use only operations that IEEE 754 defines exactly, and are compiled without fusing
+ * multiplications and additions. */
 #ifndef SIGMAKIN_LANES_PORTABLE_H
 #define SIGMAKIN_LANES_PORTABLE_H
 
@@ -35,7 +42,7 @@ typedef double Lanes;
 typedef float FloatLanes;
 typedef u64 LaneBits;
 typedef u32 LaneWord;
-typedef int LaneMask; /* what a comparison gives */
+typedef int LaneMask; /* the result of comparing Lanes */
 
 #define CONVERT_LANES(x, type) ((type)(x))
 
@@ -63,17 +70,19 @@ PORTABLE Lanes gather(const double *table, LaneBits index) {
   return table[index];
 }
 
-/* `bits` where the mask holds, and else 0. */
+/* Returns `bits` in the lanes where the mask is true, and 0 in the others. */
 PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
   return mask ? bits : 0;
 }
 
 #endif
 
-/* A CPU takes each step for a group of vectors, whose long chains of operations then overlap. */
+/* A CPU can work on a group of several vectors, doing each step for all of them before the next.
+ * Their chains of dependent operations then overlap in its pipeline. */
 enum { GROUP_EVENTS = GROUP_VECTORS * LANES };
 #define EACH_VECTOR UNROLLED_ON_HOST_TOO for (int v = 0; v < GROUP_VECTORS; v++)
 
+/* Broadcasts x. Subtracting zero, unlike adding it, keeps the sign of -0. */
 PORTABLE Lanes every_lane(double x) {
   const Lanes zero = {0};
   return x - zero;
@@ -96,10 +105,11 @@ PORTABLE Lanes lanes_from_bits(LaneBits bits) {
   return view.number;
 }
 
-/* 2^52 + n has the whole number n in its lowest bits. */
+/* For a whole number n below 2^52, the double 2^52 + n has n in its lowest bits. That converts
+ * between doubles and integers in any instruction set. */
 #define TWO_TO_52 4503599627370496.0
 
-/* These two are for whole numbers in [0, 2^52). */
+/* These two convert whole numbers in [0, 2^52). */
 PORTABLE LaneBits lanes_to_index(Lanes whole) {
   return lanes_bits(whole + TWO_TO_52) & ((1ULL << 52) - 1);
 }
@@ -108,7 +118,7 @@ PORTABLE Lanes lanes_from_index(LaneBits index) {
   return lanes_from_bits(index | lanes_bits(every_lane(TWO_TO_52))) - TWO_TO_52;
 }
 
-/* These two give `b` for a NaN. */
+/* These two return `b` if either operand is NaN. */
 PORTABLE Lanes lanes_min(Lanes a, Lanes b) {
   return lanes_choose(a < b, a, b);
 }

@@ -1,6 +1,7 @@
-/* Arithmetic that one source does in either of two precisions. A Real is plain Lanes, unless the
- * including file defines DOUBLE_DOUBLE. Then it is the exact sum of two doubles, with about 32
- * digits (Dekker, Numer. Math. 18 (1971) 224), for momenta whose differences matter. */
+/* Arithmetic that is written once for two precisions. A Real is plain Lanes, unless the including
+ * file defines DOUBLE_DOUBLE. Then it is the unevaluated sum of two doubles, which has about 32
+ * digits (Dekker, Numer. Math. 18 (1971) 224). That is for momenta whose differences cancel badly,
+ * such as those of an electron before and after it emits an almost real photon. */
 #ifndef SIGMAKIN_LANES_REAL_H
 #define SIGMAKIN_LANES_REAL_H
 
@@ -54,7 +55,7 @@ PORTABLE void store_real(Paged array, u64 event, int number, Real x) {
 #else
 
 typedef struct {
-  Lanes high, low; /* the first is the sum, rounded */
+  Lanes high, low; /* `high` is high + low, rounded to a double */
 } Real;
 enum { REAL_PARTS = 2 };
 
@@ -66,18 +67,20 @@ PORTABLE Lanes rounded(Real x) {
   return x.high;
 }
 
+/* Returns a + b and its rounding error (Knuth's two-sum). */
 PORTABLE Real exact_sum(Lanes a, Lanes b) {
   const Lanes sum = a + b, from_b = sum - a;
   return (Real){sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
-/* The same, for |large| >= |small|. */
+/* The same in fewer operations, for |large| >= |small|. */
 PORTABLE Real ordered_sum(Lanes large, Lanes small) {
   const Lanes sum = large + small;
   return (Real){sum, small - (sum - large)};
 }
 
-/* Both ways give the same bits, since both are exact. */
+/* Returns a b and its rounding error. The variants with and without a fused multiply-add are both
+ * exact, and so give the same bits. */
 PORTABLE Real exact_product(Lanes a, Lanes b) {
   const Lanes product = a * b;
 #if defined(LANES_TARGET)
@@ -85,14 +88,14 @@ PORTABLE Real exact_product(Lanes a, Lanes b) {
 #elif defined(FP_FAST_FMA)
   return (Real){product, fma(a, b, -product)};
 #else
-  const double splitter = 134217729; /* 2^27 + 1, which parts a double into halves */
+  const double splitter = 134217729; /* 2^27 + 1, which splits a mantissa into halves */
   const double a1 = splitter * a - (splitter * a - a), a2 = a - a1;
   const double b1 = splitter * b - (splitter * b - b), b2 = b - b1;
   return (Real){product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2};
 #endif
 }
 
-/* The error is small beside the operands, not beside a sum that cancels. */
+/* The error is small relative to the operands, but not relative to a sum that cancels. */
 PORTABLE Real real_add(Real a, Real b) {
   const Real sum = exact_sum(a.high, b.high);
   return ordered_sum(sum.high, sum.low + (a.low + b.low));
@@ -124,7 +127,8 @@ PORTABLE Real real_choose(LaneMask mask, Real chosen, Real otherwise) {
                 lanes_choose(mask, chosen.low, otherwise.low)};
 }
 
-/* An event's low parts follow all its high parts, so that plain code can read those. */
+/* An event's high parts are all stored before its low parts, so that code in plain double can read
+ * the first half as ordinary numbers. */
 PORTABLE Real load_real(Paged array, u64 event, int number) {
   return (Real){load_lanes(array, event, number),
                 load_lanes(array, event, array.width / 2 + number)};
@@ -145,7 +149,8 @@ PORTABLE Real real_subtract(Real a, Real b) {
   return real_add(a, real_negate(b));
 }
 
-/* a b + c, with two roundings. */
+/* Returns a b + c. Despite the name it rounds twice, so that machines without a fused multiply-add
+ * give the same bits. */
 PORTABLE Real real_fma(Real a, Real b, Real c) {
   return real_add(real_multiply(a, b), c);
 }

@@ -1,14 +1,15 @@
-/* The lanes of portable.h as a CPU's vector of LANES doubles. */
+/* The types and operations of portable.h for a CPU's vector of LANES doubles, by the vector
+ * extensions of GCC and Clang. Only portable.h includes this file. */
 #ifndef SIGMAKIN_LANES_VECTORS_H
 #define SIGMAKIN_LANES_VECTORS_H
 
 enum { GROUP_VECTORS = 4 };
 
-/* Aligned like their elements, as the caller's arrays may be. */
+/* These need only the alignment of one element, since the caller's arrays may have no more. */
 typedef double Lanes __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 typedef float FloatLanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef u64 LaneBits __attribute__((vector_size(8 * LANES)));
-typedef LaneBits LaneWord; /* the upper halves hold anything */
+typedef LaneBits LaneWord; /* a 32-bit word in each lane; the upper 32 bits are ignored */
 typedef long LaneMask __attribute__((vector_size(8 * LANES)));
 
 #define CONVERT_LANES(x, type) __builtin_convertvector(x, type)
@@ -37,7 +38,7 @@ PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
   return (LaneBits)mask & bits;
 }
 
-/* What C's operators cannot say. */
+/* The operations that the vector extensions lack need each instruction set's intrinsics. */
 #if defined(__aarch64__)
 #include <arm_neon.h>
 #define SQRT(x) vsqrtq_f64(x)

@@ -1,4 +1,4 @@
-/* Whether a point passes the cuts. */
+/* Tests whether a point passes the cuts on transverse momentum, rapidity, separation and mass. */
 #ifndef SIGMAKIN_PHASESPACE_ACCEPTANCE_H
 #define SIGMAKIN_PHASESPACE_ACCEPTANCE_H
 
@@ -22,7 +22,8 @@ PORTABLE LaneMask is_in_window(MassWindow window, FourVector sum) {
   return (s >= window.least * window.least) & (s <= window.most * window.most);
 }
 
-/* The momenta are in a frame that has rapidity `boost` in the laboratory. */
+/* The momenta are in a frame that moves along the beams, with rapidity `boost` in the
+ * laboratory. */
 PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const FourVector *p, int legs,
                               Lanes boost) {
   LaneMask passes = every_lane(1) > 0;

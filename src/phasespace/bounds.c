@@ -1,7 +1,8 @@
+/* Derives the bounds of each set of legs from those of its pairs and of its subsets. */
 #include "phasespace/bounds.h"
 
-/* s = m1^2 + m2^2 + 2 (mT1 mT2 cosh(dy) - pT1 pT2 cos(dphi)), which at a given distance is least
- * when all of that is in azimuth. */
+/* Returns the least squared mass of two legs. It is m1^2 + m2^2 + 2 (mT1 mT2 cosh(dy) - pT1 pT2
+ * cos(dphi)), which for a given separation dR is least when all of dR is in azimuth. */
 static double least_of_pair(const Sampler *sampler, int i, int j) {
   const Cuts *cuts = &sampler->cuts;
   const double opening = 1 - cos(fmin(cuts->least_distance[i][j], PI));
@@ -10,6 +11,8 @@ static double least_of_pair(const Sampler *sampler, int i, int j) {
                   2 * cuts->least_pt[i] * cuts->least_pt[j] * opening);
 }
 
+/* The squared mass of a set is the sum of its legs' m^2 and of its pairs' 2 p.p, and the cuts bound
+ * each of those. */
 static double least_from_pairs(const Sampler *sampler, unsigned legs) {
   double s = 0;
   for (int i = 2; i < sampler->legs; i++) {
@@ -23,6 +26,7 @@ static double least_from_pairs(const Sampler *sampler, unsigned legs) {
   return s;
 }
 
+/* The collision must supply every outgoing leg's transverse mass, and the incoming legs' masses. */
 static double least_of_all(const Sampler *sampler) {
   double energy = 0;
   for (int i = 2; i < sampler->legs; i++)

@@ -1,4 +1,5 @@
-/* The squared masses that the cuts leave to each set of outgoing legs. */
+/* Bounds on the invariant mass of each set of outgoing legs, derived from the masses and cuts. The
+ * channels draw only within them, so that fewer trials fail the cuts. */
 #ifndef SIGMAKIN_PHASESPACE_BOUNDS_H
 #define SIGMAKIN_PHASESPACE_BOUNDS_H
 
@@ -6,12 +7,13 @@
 
 #include <stdbool.h>
 
-/* By set, the first outgoing leg in the lowest bit. No point that passes lies outside them. */
+/* Squared masses, indexed by a set of legs in which bit 0 is the first outgoing leg. Every point
+ * that passes the cuts lies within them, though not every point within them passes. */
 typedef struct {
   double least[MOST_SETS], most[MOST_SETS];
 } MassBounds;
 
-/* False if they leave no phase space. */
+/* Returns false if the masses and cuts leave no phase space. */
 bool mass_bounds_find(const Sampler *sampler, MassBounds *bounds);
 
 #endif

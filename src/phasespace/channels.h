@@ -1,12 +1,21 @@
-/* The channels of a subprocess, as a graph that shares their common parts.
+/* The channels of multichannel phase-space sampling, stored as a graph in which they share their
+ * common parts.
  *
- * A node is a set of outgoing legs, with a law for its mass. A split is one way for a node to part
- * into two, with a law for the angle. Choosing a split for each node on the way down gives one
- * channel, so a few hundred splits stand for many thousands of channels. Each split has its own
- * chance and its own VEGAS grids.
+ * A channel builds the outgoing momenta by a sequence of two-body splits, and draws each invariant
+ * mass and angle from a distribution that follows a propagator of the process. A node of the graph
+ * is a set of outgoing legs, with a distribution for its mass. A split is one way to divide a node
+ * into two, with a distribution for the angle. Choosing one split at each node, from the whole
+ * collision down to single legs, gives one channel, so a few hundred splits represent many
+ * thousands of channels. Each split has its own probability and its own VEGAS grids, which vegas.h
+ * adapts.
  *
- * All of it is one table of doubles, nodes first, from which each lane reads its own channel. The
- * first nodes are the legs, a node comes after its parts, and the last one is the collision. */
+ * For example, e+ e- > mu+ mu- a has two nodes for (mu+ mu-): one with the Z's Breit-Wigner peak,
+ * and one with a smoothly falling mass. The nodes of (mu+ mu- a) have splits into the photon and
+ * either of those, and the s-channel ones also into (mu+ a) and mu-, and into (mu- a) and mu+.
+ *
+ * The graph is one table of doubles, all nodes and then all splits, so that each lane can follow
+ * its own channel by gathers. The single legs are the first nodes, every node comes after its
+ * parts, and the last node is the collision. graph.c builds the table. */
 #ifndef SIGMAKIN_PHASESPACE_CHANNELS_H
 #define SIGMAKIN_PHASESPACE_CHANNELS_H
 
@@ -15,38 +24,41 @@
 enum { MOST_OUTGOING = MAX_LEGS - 2, GRID_BINS = 32, GRID_EDGES = GRID_BINS + 1 };
 
 enum {
-  NODE_LEGS,   /* a bit for each, the first outgoing leg lowest */
-  NODE_BEFORE, /* in a t-channel chain, the legs that are nearer to leg 0; else none */
-  NODE_SLOT,   /* the lowest of its legs, whose place holds the node's momentum until it splits */
+  NODE_LEGS,   /* a bit for each of the node's legs; bit 0 is the first outgoing leg */
+  NODE_BEFORE, /* in a t-channel chain, the legs emitted between leg 0 and this node; else 0 */
+  NODE_SLOT,   /* its lowest leg, whose array element holds the node's momentum until it splits */
   NODE_FIRST_SPLIT,
   NODE_SPLITS,
-  NODE_LEAST, /* these four are squared masses */
+  NODE_LEAST, /* the bounds of the squared mass; the next two are squared masses too */
   NODE_MOST,
-  NODE_PEAK,   /* of a Breit-Wigner law; 0 for the law 1 / (s - least + spread) */
-  NODE_SPREAD, /* or mass times width */
+  NODE_PEAK,   /* M^2 of a Breit-Wigner peak; 0 for the distribution 1 / (s - least + spread) */
+  NODE_SPREAD, /* that spread, or M Gamma for a peak */
   NODE_FIELDS
 };
 
-/* A split of the collision has one part, and its angle is the rapidity. */
+/* The VEGAS grids of a split. A split of the collision has only a first part, all the outgoing
+ * legs, and uses the angle's grid for their rapidity. */
 enum { GRID_FIRST_MASS, GRID_SECOND_MASS, GRID_ANGLE, SPLIT_GRID_COUNT };
 
 enum {
-  SPLIT_FIRST, /* the part whose mass is drawn first */
+  SPLIT_FIRST, /* the node of the part whose mass is drawn first */
   SPLIT_SECOND,
-  SPLIT_REVERSED, /* 1 if the second part is nearer to leg 0, or if the beams are swapped */
-  SPLIT_POLE,     /* the angle's law is 1 / (pole - t) */
-  SPLIT_CHANCE,
-  SPLIT_CHANCE_BELOW, /* of the node's earlier splits */
+  /* 1 if the second part is nearer to leg 0; for the collision, 1 if the beams are swapped. */
+  SPLIT_REVERSED,
+  SPLIT_POLE, /* the angle is distributed as 1 / (pole - t) */
+  SPLIT_PROBABILITY,
+  SPLIT_CUMULATIVE, /* the sum of the probabilities of the node's earlier splits */
   SPLIT_GRIDS,
   SPLIT_FIELDS = SPLIT_GRIDS + SPLIT_GRID_COUNT * GRID_EDGES
 };
 
-/* The table's shape. */
+/* The dimensions of the table. */
 typedef struct {
   int nodes, splits;
-  int widest; /* a power of two that no node's splits exceed */
+  int widest; /* the most splits of any node, rounded up to a power of two */
 } Channels;
 
+/* The offsets in the table of a node's fields, a split's fields and a grid's edges. */
 #define NODE_AT(node) ((node) * (unsigned)NODE_FIELDS)
 #define SPLIT_AT(channels, split) (NODE_AT((channels).nodes) + (split) * (unsigned)SPLIT_FIELDS)
 #define GRID_AT(split_at, grid) ((split_at) + (unsigned)(SPLIT_GRIDS + (grid)*GRID_EDGES))

@@ -1,26 +1,31 @@
-/* The density of all channels together at one point. Each node's is the sum over its splits of
- * their chance times the densities of the split and of its parts, so every split is visited once.
- */
+/* The probability density of all channels together, at one point of phase space.
+ *
+ * The sum over channels factorises on their graph. A node's density is the sum over its splits of
+ * the split's probability, times the density of its masses and angle, times the densities of its
+ * two parts. Going through the nodes in order therefore visits each split once, however many
+ * channels there are. */
 #ifndef SIGMAKIN_PHASESPACE_DENSITY_H
 #define SIGMAKIN_PHASESPACE_DENSITY_H
 
 #include "phasespace/splitting.h"
 
-/* A GPU's kernel is compiled for the numbers that it needs. */
+/* These size the arrays below. For a GPU, gpu_sampler.c defines smaller values that fit the
+ * process. */
 #ifndef MOST_SETS
 #define MOST_SETS (1 << MOST_OUTGOING)
 #define MOST_NODES 1024
 #endif
 
-/* By set of outgoing legs. */
+/* The invariants of a point, indexed by a set of legs in which bit 0 is the first outgoing leg. */
 typedef struct {
   Lanes s[MOST_SETS], mass[MOST_SETS];
-  Lanes t[MOST_SETS]; /* (leg 0 - set)^2 */
+  Lanes t[MOST_SETS]; /* (momentum of leg 0 - momentum of the set)^2 */
 } Invariants;
 
 #ifdef DOUBLE_DOUBLE
 
-/* An exchange is squared after the momenta on its shorter side are subtracted, as in a kernel. */
+/* A small t is the result of a large cancellation. It is computed here as the kernel computes it,
+ * from the incoming leg on the side with fewer outgoing legs. */
 PORTABLE void find_invariants(const double *masses, const FourVector *legs, int outgoing,
                               Invariants *sets) {
   const int all = (1 << outgoing) - 1;
@@ -71,7 +76,8 @@ PORTABLE void find_invariants(const double *masses, const Momentum *legs, int ou
 
 #endif
 
-/* The inverse of the density, in Lorentz-invariant phase space with its factors of 2 pi. */
+/* Returns the inverse of the density with which a split draws the point's two masses and angle. The
+ * measure is Lorentz-invariant phase space, with its factors of 2 pi. */
 PORTABLE Lanes split_volume(const double *node, const double *split, const double *first,
                             const double *second, const Invariants *sets) {
   const int legs = (int)node[NODE_LEGS], before = (int)node[NODE_BEFORE];
@@ -87,13 +93,13 @@ PORTABLE Lanes split_volume(const double *node, const double *split, const doubl
                  every_lane(split[SPLIT_POLE]), REAL_PARTS > 1);
   const Lanes v = clamped((angle.t_most - sets->t[before | near]) / angle.t_range, every_lane(0),
                           every_lane(1));
-  /* The speed exceeds 1 only where rounding has taken all of a tiny s. */
+  /* This ratio can exceed 1 only if s is so small that rounding has spoilt it. */
   const Lanes speed = lanes_min(angle.momentum / positive(s), every_lane(1));
   return masses * falling_volume(GRID_AT(split, GRID_ANGLE), every_lane(1), angle.spread, v) *
          speed * (1 / (8 * PI));
 }
 
-/* Of every node but the collision. */
+/* Computes the density of every node except the collision. */
 PORTABLE void node_densities(Channels channels, const double *table, const Invariants *sets,
                              Lanes *density) {
   for (int number = 0; number < channels.nodes - 1; number++) {
@@ -102,12 +108,12 @@ PORTABLE void node_densities(Channels channels, const double *table, const Invar
     const int splits = (int)node[NODE_SPLITS];
     Lanes sum = every_lane(splits ? 0 : 1);
     for (int k = 0; k < splits; k++, split += SPLIT_FIELDS) {
-      if (split[SPLIT_CHANCE] == 0)
+      if (split[SPLIT_PROBABILITY] == 0)
         continue;
       const int first = (int)split[SPLIT_FIRST], second = (int)split[SPLIT_SECOND];
       const Lanes volume =
           split_volume(node, split, table + NODE_AT(first), table + NODE_AT(second), sets);
-      sum += split[SPLIT_CHANCE] * density[first] * density[second] / positive(volume);
+      sum += split[SPLIT_PROBABILITY] * density[first] * density[second] / positive(volume);
     }
     density[number] = lanes_min(sum, every_lane(1e100));
   }

@@ -1,11 +1,13 @@
-/* RAMBO in place of the channels, as a check on them. It takes one event at a time, since its
- * constants follow the partons' energy. */
+/* Flat phase space by RAMBO, which the option phase-space=rambo uses as a check on the channels. It
+ * works on one event at a time, because RAMBO's constants depend on the partons' energy, which
+ * differs between events. */
 #ifndef SIGMAKIN_PHASESPACE_FLAT_H
 #define SIGMAKIN_PHASESPACE_FLAT_H
 
 #include "phasespace/splitting.h"
 
-/* Returns the point's volume in Lorentz-invariant phase space. */
+/* Draws the outgoing momenta, and returns their weight: the inverse of their density in
+ * Lorentz-invariant phase space. */
 PORTABLE double draw_flat(const double *mass, int outgoing, double s, Series series, u64 trial,
                           Momentum *p) {
   RamboSetup setup = {0};

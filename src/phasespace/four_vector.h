@@ -1,4 +1,4 @@
-/* Momenta in the sampler's precision. */
+/* Four-vectors in the sampler's precision, which is double or double-double (see lanes/real.h). */
 #ifndef SIGMAKIN_PHASESPACE_FOUR_VECTOR_H
 #define SIGMAKIN_PHASESPACE_FOUR_VECTOR_H
 
@@ -52,7 +52,7 @@ PORTABLE FourVector momentum_choose(LaneMask mask, FourVector a, FourVector b) {
   return chosen;
 }
 
-/* Of the outgoing legs that have a bit in `set`. */
+/* Returns the total momentum of the outgoing legs in `set`, where bit i stands for p[i]. */
 PORTABLE FourVector summed_momentum(unsigned set, const FourVector *p, int legs) {
   FourVector sum = at_rest(real_constant(0));
   UNROLLED for (int i = 2; i < legs; i++) {
@@ -62,13 +62,14 @@ PORTABLE FourVector summed_momentum(unsigned set, const FourVector *p, int legs)
   return sum;
 }
 
-/* With the energy that this squared mass gives. */
+/* Returns `p` with its energy recomputed from its three-momentum and this squared mass. */
 PORTABLE FourVector on_shell(FourVector p, Real squared_mass) {
   p.e = real_sqrt(real_add(squared_mass, spatial_product(p, p)));
   return p;
 }
 
-/* From the rest frame of `frame` if `sign` is 1, and into it if -1. */
+/* Boosts `p` out of the rest frame of `frame` if `sign` is 1, and into it if `sign` is -1. `mass`
+ * is the invariant mass of `frame`. */
 PORTABLE FourVector boosted(FourVector p, FourVector frame, Real mass, int sign) {
   const Real along = spatial_product(frame, p);
   const Real e = real_divide(real_fma(frame.e, p.e, sign > 0 ? along : real_negate(along)), mass);

@@ -1,4 +1,5 @@
-/* The elementary functions that phase space needs beyond RAMBO's, with the same bits everywhere. */
+/* The elementary functions that phase space needs beyond those of lanes/elementary.h. Like those,
+ * they give the same bits on every CPU and GPU. */
 #ifndef SIGMAKIN_PHASESPACE_FUNCTIONS_H
 #define SIGMAKIN_PHASESPACE_FUNCTIONS_H
 
@@ -6,7 +7,8 @@
 
 #define PI 3.14159265358979324
 
-/* For denominators and logarithms that vanish only on the very edge of phase space. */
+/* Keeps x above zero. It guards denominators and logarithms that vanish only on the very edge of
+ * phase space. */
 PORTABLE Lanes positive(Lanes x) {
   return lanes_max(x, every_lane(1e-100));
 }
@@ -23,7 +25,8 @@ PORTABLE Lanes squared(Lanes x) {
   return x * x;
 }
 
-/* The angle of (x, y), for x >= 0: Taylor's series of an eighth of it. */
+/* atan2(y, x), for x >= 0. It halves the angle three times, so that the Taylor series converges
+ * quickly. */
 PORTABLE Lanes arc_tangent(Lanes y, Lanes x) {
   UNROLLED_ON_HOST_TOO for (int halving = 0; halving < 3; halving++) {
     x += lanes_sqrt(x * x + y * y);

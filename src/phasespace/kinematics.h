@@ -1,5 +1,7 @@
-/* What the sampler of phase space knows of a subprocess. Legs 0 and 1 come in, leg 0 along +z; a
- * set of legs has a bit for each. No pointers, so that a GPU can take a copy. */
+/* The cuts, scales and propagators of a subprocess, in the form that the sampler reads.
+ *
+ * Legs 0 and 1 are incoming, and leg 0 moves along +z. A set of legs has bit i for leg i. The
+ * structs have no pointers, so that they can be copied to a GPU as they are. */
 #ifndef SIGMAKIN_PHASESPACE_KINEMATICS_H
 #define SIGMAKIN_PHASESPACE_KINEMATICS_H
 
@@ -13,11 +15,11 @@ typedef struct {
   double least, most;
 } MassWindow;
 
-/* In the laboratory frame, by outgoing leg. Zero is no cut. */
+/* Cuts in the laboratory frame, indexed by leg. Zero means no cut. */
 typedef struct {
   double least_pt[MAX_LEGS], most_rapidity[MAX_LEGS];
-  double least_distance[MAX_LEGS][MAX_LEGS]; /* in rapidity and azimuth; symmetric */
-  double least_mass[MAX_LEGS][MAX_LEGS];     /* symmetric */
+  double least_distance[MAX_LEGS][MAX_LEGS]; /* delta R, in rapidity and azimuth; symmetric */
+  double least_mass[MAX_LEGS][MAX_LEGS];     /* of a pair of legs; symmetric */
   int window_count;
   MassWindow windows[MOST_WINDOWS];
 } Cuts;
@@ -29,41 +31,46 @@ typedef enum {
   SCALE_SQRT_S      /* the energy of the incoming legs in their rest frame */
 } ScaleKind;
 
-/* A set of outgoing legs has at most the peaks of the Z and the Higgs boson. */
+/* A set of outgoing legs has at most two resonances, the Z and the Higgs boson. */
 enum { MOST_SCALE_RESONANCES = 2 << (MAX_LEGS - 2) };
 
 typedef struct {
   double fixed; /* GeV */
-  /* Each set of legs counts as one particle while its mass is in the window. */
+  /* For SCALE_LARGEST_MT: sets of legs that count as one particle when their mass is in the
+   * window. */
   int resonance_count;
   MassWindow resonances[MOST_SCALE_RESONANCES];
 } ScaleInputs;
 
-/* A propagator of some diagram. Its legs never hold leg 1; with leg 0 it is a t-channel. It has at
- * least two legs on each side, but that both beams alone may be its other side. */
+/* A propagator of some diagram, named by the legs on the side that does not have leg 1. It is a
+ * t-channel propagator if those include leg 0, and otherwise an s-channel one. Each side has at
+ * least two legs; the other side may be just the two incoming legs. */
 typedef struct {
   unsigned legs;
   double mass, width;
 } Pole;
 
-/* All the outgoing legs together, a parent in a decay chain, or one leg. */
+/* A node in the tree of a decay chain: the whole final state, a decaying particle, or one leg. */
 typedef struct {
   unsigned legs;
-  int parent; /* the body that decays to it */
+  int parent; /* the index of the body that decays to this one */
   int goes_to_pole;
   double mass, width;
 } DecayBody;
 
 enum { MOST_BODIES = 2 * (MAX_LEGS - 2) - 1 };
 
-/* Small enough to break nothing, and large enough for rounding not to meet the pole. */
+/* The share of its width that a factored resonance keeps in the kernel. It is too small to break
+ * gauge invariance, but keeps the propagator finite on the pole. */
 #define FACTORED_WIDTH_FRACTION 1e-6
 
-/* See on_poles.h. All zeros leave the kernel's value as it is. */
+/* How on_poles.h treats a subprocess's resonances: `bodies` is for the pole approximation, and
+ * `factored` for the overall-factor scheme. All zeros leave the kernel's value as it is. */
 typedef struct {
   int body_count, factored_count;
-  DecayBody bodies[MOST_BODIES]; /* each after its parent, and the legs last and in order */
-  /* The parents move if the partons have this energy, or one is so many widths above its mass. */
+  DecayBody bodies[MOST_BODIES]; /* parents before products; the legs last, in order */
+  /* The parents are put on shell if the partons' energy exceeds `always_from`, in GeV, or if any
+   * parent is more than `widths_above` widths above its mass. */
   double always_from, widths_above;
   Pole factored[1 << (MAX_LEGS - 2)];
 } PoleScheme;

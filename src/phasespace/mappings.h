@@ -1,11 +1,16 @@
-/* Laws of one variable. Each has a way from the unit interval, and the density of what it gives. */
+/* One-dimensional importance sampling of masses and angles.
+ *
+ * A uniform number first passes through a VEGAS grid, which gives a fraction in (0, 1), and then
+ * through the inverse of a cumulative distribution. A function named *_draw does one of these
+ * steps. One named *_volume goes back from the result, and returns the Jacobian of both steps,
+ * which is the inverse of the density. */
 #ifndef SIGMAKIN_PHASESPACE_MAPPINGS_H
 #define SIGMAKIN_PHASESPACE_MAPPINGS_H
 
 #include "phasespace/channels.h"
 #include "phasespace/functions.h"
 
-/* ---- A VEGAS grid: the edges of bins that are equally likely */
+/* ---- A VEGAS grid: the edges of bins in (0, 1) that are all equally likely */
 
 PORTABLE Lanes grid_draw(const double *table, LaneBits grid, Lanes uniform) {
   const Lanes position = uniform * (double)GRID_BINS, bin = lanes_floor(position);
@@ -22,7 +27,7 @@ PORTABLE Lanes grid_bin_width(const double *edges, Lanes x) {
   return gather(edges + 1, bin) - gather(edges, bin);
 }
 
-/* ---- The law 1 / (x + spread), on [0, range] */
+/* ---- The falling distribution 1 / (x + spread), on [0, range] */
 
 PORTABLE Lanes falling_log(Lanes x, Lanes spread) {
   return portable_log(1 + x / spread);
@@ -32,14 +37,14 @@ PORTABLE Lanes falling_draw(Lanes range, Lanes spread, Lanes fraction) {
   return spread * (exponential(fraction * falling_log(range, spread)) - 1);
 }
 
-/* The inverse of the density, with that of the grid. */
+/* Returns the inverse of the density at x, including that of the grid. */
 PORTABLE Lanes falling_volume(const double *edges, Lanes range, Lanes spread, Lanes x) {
   const Lanes whole = positive(falling_log(range, spread));
   const Lanes width = grid_bin_width(edges, falling_log(x, spread) / whole);
   return (double)GRID_BINS * width * whole * (x + spread);
 }
 
-/* ---- A node's squared mass, which the rest of the event keeps below `most` */
+/* ---- A node's squared mass; `most` is the limit that the rest of the event sets */
 
 PORTABLE Lanes mass_draw(const double *table, LaneBits node, Lanes most, Lanes fraction) {
   const Lanes least = gather(table + NODE_LEAST, node), peak = gather(table + NODE_PEAK, node);
@@ -55,7 +60,7 @@ PORTABLE Lanes mass_draw(const double *table, LaneBits node, Lanes most, Lanes f
   return clamped(s, least, most);
 }
 
-/* The inverse of the density in s / 2 pi; 1 for a leg. */
+/* Returns the inverse of the density in s / (2 pi), or 1 for a single leg, whose mass is fixed. */
 PORTABLE Lanes mass_volume(const double *node, const double *edges, Lanes most, Lanes s) {
   const Lanes least = every_lane(node[NODE_LEAST]), spread = every_lane(node[NODE_SPREAD]);
   const double peak = node[NODE_PEAK];
@@ -72,22 +77,26 @@ PORTABLE Lanes mass_volume(const double *node, const double *edges, Lanes most, 
          (GRID_BINS * 0.5 / PI / node[NODE_SPREAD]);
 }
 
-/* ---- The angle between a node's near part and the momentum q that enters the node, in the node's
- * rest frame. With v = sin^2(angle / 2), (q - near)^2 is t_most - v t_range. */
+/* ---- The polar angle of a split
+ *
+ * A split is treated as a 2 -> 2 scattering. The momentum q enters the node from the side of leg 0,
+ * and the "near" part is the one emitted on that side. In the node's rest frame, let v be
+ * sin^2(angle / 2) between the two. Then t = (q - near)^2 = t_most - v t_range, so a propagator 1 /
+ * (pole - t) is a falling distribution in v. */
 
 typedef struct {
-  Lanes momentum; /* of either part, times twice the node's mass */
+  Lanes momentum; /* the momentum of either part, times twice the node's mass */
   Lanes t_most, t_range;
-  Lanes spread; /* of v's falling law */
+  Lanes spread; /* the spread of the falling distribution of v */
 } Scattering;
 
 PORTABLE Lanes kallen_root(Lanes s, Lanes first, Lanes second) {
   return lanes_sqrt(positive(squared(s - first - second) - 4 * first * second));
 }
 
-/* `q_squared` and `far_squared` are the squares of the momenta that enter at the node's two ends.
- * With `carefully`, t_most keeps its digits where it is tiny, as for an almost real photon: the
- * product of the two ends of t does not cancel. */
+/* `q_squared` and `far_squared` are the squares of the momenta that enter the node from its two
+ * sides. t_most cancels badly where it is tiny, as for an almost real photon. With `carefully`, it
+ * is therefore found from the product of the two limits of t, which has no such cancellation. */
 PORTABLE Scattering scattering(Lanes s, Lanes s_near, Lanes s_far, Lanes q_squared,
                                Lanes far_squared, Lanes pole, int carefully) {
   const Lanes inverse_s = 1 / positive(s);
@@ -105,7 +114,8 @@ PORTABLE Scattering scattering(Lanes s, Lanes s_near, Lanes s_far, Lanes q_squar
         lanes_choose(middle < 0, -ends / positive(0.5 * angle.t_range - middle), angle.t_most);
   }
   const double least_spread = carefully ? 1e-50 : 1e-12;
-  /* Rounding hides a peak that is narrower, and a wider one is flat anyway. */
+  /* A narrower peak than the lower limit would be lost in rounding, and one at the upper limit is
+   * already flat. */
   angle.spread =
       clamped((pole - angle.t_most) / angle.t_range, every_lane(least_spread), every_lane(1e3));
   return angle;

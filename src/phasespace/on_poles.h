@@ -1,44 +1,49 @@
-/* Gauge-invariant matrix elements for resonances, where a plain width would not give them. Both
- * ways evaluate an amplitude that is gauge invariant, and put the resonances' shapes in by hand.
- * phasespace/pole_scheme.c says when each is used. */
+/* Keeps |M|^2 gauge invariant where a resonance with a plain width would not.
+ *
+ * Both methods evaluate a gauge-invariant amplitude, and multiply it by the resonances'
+ * Breit-Wigner shapes afterwards. The pole approximation moves the momenta of a decay chain until
+ * each parent is on its mass shell. The overall-factor scheme evaluates the amplitude with almost
+ * no widths. pole_scheme.c says when each is used. */
 #ifndef SIGMAKIN_PHASESPACE_ON_POLES_H
 #define SIGMAKIN_PHASESPACE_ON_POLES_H
 
 #include "phasespace/four_vector.h"
 #include "phasespace/kinematics.h"
 
-/* The squared propagator of the full width, over that of a fraction of it. */
-PORTABLE Lanes widening(Pole pole, double fraction, Lanes s) {
+/* Returns the squared propagator with the full width, divided by that with a `fraction` of the
+ * width. */
+PORTABLE Lanes width_factor(Pole pole, double fraction, Lanes s) {
   const Lanes offset = squared(s - pole.mass * pole.mass);
   const double spread = pole.mass * pole.width * pole.mass * pole.width;
   return (offset + fraction * fraction * spread) / (offset + spread);
 }
 
-/* The factor on the momenta of a body's products, in its rest frame, with which their masses give
- * it the mass `whole`. Newton's method starts from an upper bound, and so cannot overshoot. */
-PORTABLE Real stretch_of(const PoleScheme *scheme, int parent, const FourVector *in_parent,
-                         const Real *mass, Real whole) {
+/* Returns the factor by which to scale the three-momenta of a body's products, in its rest frame,
+ * so that their energies add up to the mass `whole`. The sum is convex in the factor, so Newton's
+ * method, started from an upper bound, cannot overshoot. */
+PORTABLE Real momentum_scale(const PoleScheme *scheme, int parent, const FourVector *in_parent,
+                             const Real *mass, Real whole) {
   Lanes masses = every_lane(0), momenta = every_lane(0);
   for (int k = parent + 1; k < scheme->body_count; k++)
     if (scheme->bodies[k].parent == parent) {
       masses += rounded(mass[k]);
       momenta += lanes_sqrt(rounded(spatial_product(in_parent[k], in_parent[k])));
     }
-  Real stretch =
+  Real scale =
       real_of(lanes_sqrt(positive(squared(rounded(whole)) - squared(masses))) / positive(momenta));
   for (int round = 0; round < 6 + REAL_PARTS; round++) {
     Real excess = real_negate(whole);
     Lanes slope = every_lane(0);
     for (int k = parent + 1; k < scheme->body_count; k++)
       if (scheme->bodies[k].parent == parent) {
-        const Real half = real_multiply(stretch, spatial_product(in_parent[k], in_parent[k]));
-        const Real energy = real_sqrt(real_fma(stretch, half, real_multiply(mass[k], mass[k])));
+        const Real half = real_multiply(scale, spatial_product(in_parent[k], in_parent[k]));
+        const Real energy = real_sqrt(real_fma(scale, half, real_multiply(mass[k], mass[k])));
         excess = real_add(excess, energy);
         slope += rounded(half) / positive(rounded(energy));
       }
-    stretch = real_positive(real_subtract(stretch, real_of(rounded(excess) / positive(slope))));
+    scale = real_positive(real_subtract(scale, real_of(rounded(excess) / positive(slope))));
   }
-  return stretch;
+  return scale;
 }
 
 /* Whether the body is heavier than its products. */
@@ -59,19 +64,20 @@ PORTABLE void change_masses(const PoleScheme *scheme, const Real *old_mass, cons
     in_parent[k] = boosted(p[k], p[parent], old_mass[parent], -1);
   }
   for (int parent = 0; scheme->bodies[parent].legs & (scheme->bodies[parent].legs - 1); parent++) {
-    const Real stretch = stretch_of(scheme, parent, in_parent, mass, mass[parent]);
+    const Real scale = momentum_scale(scheme, parent, in_parent, mass, mass[parent]);
     for (int k = parent + 1; k < scheme->body_count; k++)
       if (scheme->bodies[k].parent == parent) {
         const Real squared_mass = real_multiply(mass[k], mass[k]);
-        const FourVector own = momentum_plus(at_rest(real_constant(0)), stretch, in_parent[k]);
+        const FourVector own = momentum_plus(at_rest(real_constant(0)), scale, in_parent[k]);
         p[k] = boosted(on_shell(own, squared_mass), p[parent], mass[parent], 1);
         p[k] = on_shell(p[k], squared_mass);
       }
   }
 }
 
-/* The pole approximation: moves the parents of a decay chain to their poles, in those lanes where
- * the scheme asks for it. Returns the factor that gives back their shapes. */
+/* The pole approximation: moves the parents of a decay chain onto their mass shells, in the lanes
+ * where the scheme asks for it. Returns the factor on |M|^2 that restores their Breit-Wigner
+ * shapes. */
 PORTABLE Lanes move_to_poles(const PoleScheme *scheme, int legs, FourVector *p) {
   const int first_leg = scheme->body_count - (legs - 2);
   FourVector momentum[MOST_BODIES];
@@ -87,7 +93,7 @@ PORTABLE Lanes move_to_poles(const PoleScheme *scheme, int legs, FourVector *p) 
     const Pole pole = {body->legs, body->mass, body->width};
     mass[k] = real_constant(body->mass);
     moves |= rounded(old_mass[k]) > body->mass + scheme->widths_above * body->width;
-    factor *= 1 - widening(pole, 0, squared(rounded(old_mass[k])));
+    factor *= 1 - width_factor(pole, 0, squared(rounded(old_mass[k])));
   }
   if (!any_lane(moves))
     return every_lane(1);
@@ -96,8 +102,9 @@ PORTABLE Lanes move_to_poles(const PoleScheme *scheme, int legs, FourVector *p) 
     momentum[first_leg + leg - 2] = p[leg];
     mass[first_leg + leg - 2] = real_sqrt(real_constant(own * own));
   }
-  /* Below the threshold of the poles nothing has to cancel, and the point stays as it is. A parent
-   * whose pole is below its products' masses is far from resonant, and is left out. */
+  /* If the energy is too low to put the parents on shell, there are no large cancellations to
+   * protect, and the point stays as it is. A parent whose products outweigh its pole mass is far
+   * from resonant, and its point gets the factor 0. */
   moves &= can_decay(scheme, 0, mass);
   LaneMask possible = moves;
   for (int k = 1; k < first_leg; k++)
@@ -109,14 +116,14 @@ PORTABLE Lanes move_to_poles(const PoleScheme *scheme, int legs, FourVector *p) 
   return lanes_choose(moves, lanes_choose(possible, factor, every_lane(0)), every_lane(1));
 }
 
-/* Makes `p` the momenta at which the kernel is to be evaluated, and returns the factor on its
- * value. They are in the rest frame of legs 0 and 1. */
+/* Changes `p` into the momenta at which the kernel is to be evaluated, and returns the factor on
+ * the kernel's value. The momenta are in the rest frame of legs 0 and 1. */
 PORTABLE Lanes pole_scheme_apply(const PoleScheme *scheme, int legs, FourVector *p) {
   Lanes factor = scheme->body_count ? move_to_poles(scheme, legs, p) : every_lane(1);
   for (int k = 0; k < scheme->factored_count; k++) {
     const Pole pole = scheme->factored[k];
     factor *=
-        widening(pole, FACTORED_WIDTH_FRACTION, invariant(summed_momentum(pole.legs, p, legs)));
+        width_factor(pole, FACTORED_WIDTH_FRACTION, invariant(summed_momentum(pole.legs, p, legs)));
   }
   return factor;
 }

@@ -1,19 +1,23 @@
-/* A trial's channel and uniform numbers, which follow from its number alone. */
+/* The random choices of a trial: its path through the graph of channels, and the uniform numbers
+ * for each split on it. They come from a counter-based generator, so they depend only on the
+ * trial's number and series. Neither the number of threads nor the device changes them. */
 #ifndef SIGMAKIN_PHASESPACE_PATH_H
 #define SIGMAKIN_PHASESPACE_PATH_H
 
 #include "lanes/philox.h"
 #include "phasespace/channels.h"
 
-/* Numbered trials that share no random number with those of another series or seed. */
+/* Identifies a sequence of numbered trials. Series that differ in any field have independent random
+ * numbers. */
 typedef struct {
   u64 seed;
-  u32 stream; /* what the trials are for */
-  u32 group;  /* below 2^24 */
+  u32 stream; /* what the trials are for, such as adapting or making events */
+  u32 group;  /* the number of the group of subprocesses, below 2^24 */
   u32 task;
 } Series;
 
-/* What a trial's numbers are for: its steps come first. */
+/* A trial has separate random numbers for each use. Use k, below MOST_OUTGOING, is step k of its
+ * path. Then come one use for each leg of RAMBO, and those of event generation. */
 enum { USE_RAMBO = MOST_OUTGOING, USE_EVENT = USE_RAMBO + MOST_OUTGOING, USES = 128 };
 
 PORTABLE void series_blocks(Series series, LaneBits trials, u32 use, PhiloxBlock blocks[2]) {
@@ -27,7 +31,7 @@ PORTABLE void series_blocks(Series series, LaneBits trials, u32 use, PhiloxBlock
   philox(blocks, series.seed);
 }
 
-/* Four numbers in (0, 1). */
+/* Gives four uniform numbers in (0, 1) for one use of each lane's trial. */
 PORTABLE void series_uniforms(Series series, LaneBits trials, u32 use, Lanes *uniform) {
   PhiloxBlock blocks[2];
   series_blocks(series, trials, use, blocks);
@@ -37,17 +41,21 @@ PORTABLE void series_uniforms(Series series, LaneBits trials, u32 use, Lanes *un
   }
 }
 
-/* Nodes and splits are by number. */
+/* One step of a path: the numbers of a node and of the split chosen for it, and the uniform numbers
+ * for the two masses and the angles. */
 typedef struct {
   LaneBits node, split;
   Lanes uniform[SPLIT_GRID_COUNT], azimuth;
-} Step;
+} PathStep;
 
-/* The collision's step, and then one fewer than there are outgoing legs. */
+/* A path has as many steps as there are outgoing legs: that of the collision, and then the two-body
+ * splits. */
 typedef struct {
-  Step step[MOST_OUTGOING];
+  PathStep step[MOST_OUTGOING];
 } ChannelPath;
 
+/* Picks one of the node's splits by their probabilities. The binary search takes equally many steps
+ * in every lane, so that the lanes do not diverge. */
 PORTABLE LaneBits choose_split(Channels channels, const double *table, LaneBits node,
                                Lanes uniform) {
   const Lanes first = gather(table + NODE_FIRST_SPLIT, NODE_AT(node));
@@ -56,18 +64,19 @@ PORTABLE LaneBits choose_split(Channels channels, const double *table, LaneBits 
   for (int step = channels.widest / 2; step; step /= 2) {
     const Lanes later = lanes_min(split + (double)step, last);
     const LaneBits at = SPLIT_AT(channels, lanes_to_index(later));
-    split = lanes_choose(gather(table + SPLIT_CHANCE_BELOW, at) <= uniform, later, split);
+    split = lanes_choose(gather(table + SPLIT_CUMULATIVE, at) <= uniform, later, split);
   }
   return lanes_to_index(split);
 }
 
-/* The angles get 52 bits, and the other three numbers 32. */
-PORTABLE Step draw_step(Channels channels, const double *table, Series series, LaneBits trials,
-                        u32 number, Lanes node) {
+/* Draws step `number` of a path, at `node`. Two Philox blocks give 256 bits. The two angles get 52
+ * each, and the two masses and the choice of split 32 each. */
+PORTABLE PathStep draw_step(Channels channels, const double *table, Series series, LaneBits trials,
+                            u32 number, Lanes node) {
   PhiloxBlock blocks[2];
   series_blocks(series, trials, number, blocks);
   const LaneWord *fine = blocks[0].word, *coarse = blocks[1].word;
-  Step step;
+  PathStep step;
   step.node = lanes_to_index(node);
   step.split = choose_split(channels, table, step.node, uniform_from_words(coarse[3], coarse[0]));
   step.uniform[GRID_FIRST_MASS] = uniform_from_words(coarse[3], coarse[1]);
@@ -77,10 +86,12 @@ PORTABLE Step draw_step(Channels channels, const double *table, Series series, L
   return step;
 }
 
+/* Walks from the collision down to single legs. Of the nodes that wait to be split, each step takes
+ * the one with the highest number. Single legs have the lowest, and so are never taken. */
 PORTABLE void draw_path(Channels channels, const double *table, int steps, Series series,
                         LaneBits trials, ChannelPath *path) {
   path->step[0] = draw_step(channels, table, series, trials, 0, every_lane(channels.nodes - 1));
-  Lanes waiting[MOST_OUTGOING]; /* the node in each slot */
+  Lanes waiting[MOST_OUTGOING]; /* the node that waits in each slot; see NODE_SLOT */
   waiting[0] = gather(table + SPLIT_FIRST, SPLIT_AT(channels, path->step[0].split));
   UNROLLED for (int slot = 1; slot < steps; slot++) {
     waiting[slot] = every_lane(slot);

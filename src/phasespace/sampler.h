@@ -1,6 +1,24 @@
-/* Everything about a trial but its |M|^2, in two stages. The first draws a point and cuts it, and
- * the second gives one that passes its factor: flux and parton densities over the points' density.
- * One source serves the CPU's vectors and the GPU, and gives both the same bits. */
+/* The phase-space sampler: everything in a Monte Carlo weight except |M|^2.
+ *
+ * A trial is one attempt to draw a point of phase space. Its random numbers follow from its number
+ * (path.h), so any trial can be drawn again, anywhere. Its weight in pb is
+ *
+ *   weight =
+ *   M|^2 x parton luminosity / (flux x density of the points)
+ *
+ * or zero if the point fails the cuts. The mean weight of all trials is the cross section.
+ *
+ * The work has two stages, so that the expensive one sees only points that pass. sampler_draw picks
+ * a channel (channels.h), builds the momenta (splitting.h) and applies the cuts (acceptance.h).
+ * sampler_weigh sums the densities of all channels at the point (density.h), and evaluates the
+ * scale, alpha_s and the parton densities. The caller then runs the kernel, and multiplies.
+ *
+ * For example, a trial of g g > t t~ g between protons draws the partons' energy and rapidity,
+ * splits (t t~ g) into (t g) and t~, and then (t g) into t and g. Its density also counts every
+ * other channel that could have given the same momenta.
+ *
+ * These headers are compiled for the CPU's vectors and, at run time, for the GPU, and give the same
+ * bits on both (see lanes/portable.h). */
 #ifndef SIGMAKIN_PHASESPACE_SAMPLER_H
 #define SIGMAKIN_PHASESPACE_SAMPLER_H
 
@@ -13,29 +31,35 @@
 
 enum { MOST_PARTONS = PDF_MOST_PARTONS };
 
-/* What one incoming leg can be. */
+/* The partons that one incoming leg can be, in the subprocesses that the sampler serves. */
 typedef struct {
   int count;
-  int pdg[MOST_PARTONS]; /* as in a proton; 0 for a beam of fixed energy */
+  int pdg[MOST_PARTONS]; /* conjugated for an antiproton; 0 for a beam that is not a hadron */
 } Partons;
 
-/* Subprocesses that have the same parton densities. */
+/* One term of the parton luminosity: `count` subprocesses that need the same two densities.
+ * `parton` indexes each leg's Partons, and `swapped` is 1 if leg 0 comes from the second beam. */
 typedef struct {
   unsigned char swapped, parton[2];
   int count;
 } LuminosityTerm;
 
-/* No pointers, so that a GPU can take a copy. */
+/* The description of a group of subprocesses that share |M|^2 and cuts. It has no pointers, so that
+ * it can be copied to a GPU as it is. */
 typedef struct {
   int legs;
-  int rambo;         /* 1 to take only the collision's step from the channels */
-  int double_double; /* 1 if it is run with DOUBLE_DOUBLE */
+  /* 1 to draw the outgoing momenta by RAMBO, and only the incoming ones by the channels. */
+  int rambo;
+  int double_double; /* 1 if the sampler is to run with DOUBLE_DOUBLE defined */
   Channels channels;
   double mass[MAX_LEGS];
   Cuts cuts;
   PoleScheme poles;
 
-  double s, boost[2]; /* of the two beams together; the boost is a rapidity, by `swapped` */
+  /* The beams' squared energy in their rest frame, and that frame's rapidity in the laboratory,
+   * indexed by `swapped`. */
+  double s, boost[2];
+  /* How many of the beams are hadrons: 0, 1 or 2. */
   int hadrons;
   ScaleKind scale, shower_scale;
   ScaleInputs scale_inputs;
@@ -51,7 +75,9 @@ typedef struct {
   const double *channels, *pdf;
 } SamplerTables;
 
-/* What a point has beside its momenta, which are in the rest frame of legs 0 and 1. */
+/* What a point has apart from its momenta, which are in the rest frame of legs 0 and 1: whether the
+ * beams are swapped, the rapidity of that frame in the beams' rest frame, and RAMBO's weight (1
+ * without RAMBO). */
 enum { FRAME_SWAPPED, FRAME_RAPIDITY, FRAME_RAMBO_VOLUME, FRAME_NUMBERS };
 
 typedef struct {
@@ -62,7 +88,9 @@ PORTABLE Lanes by_swap(const double *values, Lanes swapped) {
   return lanes_choose(swapped > 0, every_lane(values[1]), every_lane(values[0]));
 }
 
-/* The rapidity in the beams' rest frame lies within this of 0, and with one hadron at one end. */
+/* Returns the largest rapidity that partons with squared energy `s` can have in the beams' rest
+ * frame, which is where one of them has x = 1. With a single hadron, the rapidity is always at that
+ * limit. */
 PORTABLE Lanes most_rapidity(const Sampler *sampler, Lanes s) {
   return 0.5 * portable_log(sampler->s / positive(s));
 }
@@ -81,14 +109,16 @@ PORTABLE void incoming_legs(const double *mass, Lanes s, FourVector *p) {
 #include "phasespace/flat.h"
 #endif
 
-/* Returns which of the trials pass the cuts. `legs` is the sampler's, as a constant on a GPU. */
+/* The first stage: draws the momenta `p` and the `frame` of each lane's trial, and returns which
+ * lanes pass the cuts. `legs` equals the sampler's, and is an argument so that it can be a constant
+ * on a GPU. */
 PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, LaneBits trials,
                                FourVector *p, Lanes *frame) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
   ChannelPath path;
   draw_path(sampler->channels, table, legs - 2, series, trials, &path);
-  const Step *step = &path.step[0];
+  const PathStep *step = &path.step[0];
   const LaneBits split = SPLIT_AT(sampler->channels, step->split);
   const Lanes swapped = frame[FRAME_SWAPPED] = gather(table + SPLIT_REVERSED, split);
   Lanes s = every_lane(sampler->s), y = every_lane(0);
@@ -134,11 +164,11 @@ PORTABLE void load_point(Points points, u64 slot, int legs, FourVector *p, Lanes
   }
 }
 
-/* What the beams give a point. */
+/* The factors of a point's weight that depend on its scale. */
 typedef struct {
   Lanes alpha_s;
-  Lanes xf[2][MOST_PARTONS]; /* by leg, as in the sampler's partons */
-  LaneMask outside;          /* the grid of the parton densities */
+  Lanes xf[2][MOST_PARTONS]; /* x f(x, Q^2), by leg and by index in the leg's Partons */
+  LaneMask outside;          /* whether x or Q lies outside the grid of the parton densities */
 } BeamFactors;
 
 PORTABLE void beam_factors(SamplerTables tables, int legs, const FourVector *p, const Lanes *frame,
@@ -163,7 +193,8 @@ PORTABLE void beam_factors(SamplerTables tables, int legs, const FourVector *p, 
   }
 }
 
-/* The sum of x1 f1 x2 f2 over the subprocesses with that order of the beams. */
+/* Returns the sum of x1 f(x1) x2 f(x2) over the subprocesses that have the point's order of the
+ * beams. */
 PORTABLE Lanes luminosity(const Sampler *sampler, const BeamFactors *beams, Lanes swapped) {
   Lanes sums[2] = {every_lane(0), every_lane(0)};
   for (int k = 0; k < sampler->term_count; k++) {
@@ -174,7 +205,9 @@ PORTABLE Lanes luminosity(const Sampler *sampler, const BeamFactors *beams, Lane
   return lanes_choose(swapped > 0, sums[1], sums[0]);
 }
 
-/* In phase space and, with hadrons, in log s and the rapidity. */
+/* Returns the probability density with which all channels together draw this point. The measure is
+ * Lorentz-invariant phase space, times d(log s) with one hadron, and times d(log s) d(rapidity)
+ * with two. */
 PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p,
                              const Lanes *frame) {
   const Sampler *sampler = tables.sampler;
@@ -200,22 +233,24 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p
       volume *=
           2 * GRID_BINS * edge *
           grid_bin_width(GRID_AT(split, GRID_ANGLE), 0.5 + 0.5 * frame[FRAME_RAPIDITY] / edge);
-    const Lanes term =
-        split[SPLIT_CHANCE] * (sampler->rambo ? every_lane(1) : density[node]) / positive(volume);
+    const Lanes term = split[SPLIT_PROBABILITY] * (sampler->rambo ? every_lane(1) : density[node]) /
+                       positive(volume);
     sum += lanes_choose(frame[FRAME_SWAPPED] == split[SPLIT_REVERSED], term, every_lane(0));
   }
   return sum;
 }
 
-/* The results of the second stage, each with one number a point. */
+/* The results of the second stage. Each array has one number for each point. */
 typedef struct {
-  double *factor; /* times |M|^2, the weight in pb */
+  double *factor; /* multiplied by |M|^2, this is the weight in pb */
   double *alpha_s;
-  double *outside; /* 1 or 0 */
-} Factors;
+  double *outside; /* 1 if the point is outside the grid of the parton densities, else 0 */
+} PointFactors;
 
-/* Leaves the momenta that the kernel must get in the slot. */
-PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Factors factors,
+/* The second stage, for the points from `slot` on, one in each lane. If the pole approximation
+ * moves a point (see on_poles.h), its stored momenta are replaced by those that the kernel must
+ * get. */
+PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, PointFactors factors,
                             u64 slot) {
   FourVector p[MAX_LEGS];
   Lanes frame[FRAME_NUMBERS];

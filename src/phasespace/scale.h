@@ -1,4 +1,5 @@
-/* The scale of an event, for its parton densities, its alpha_s and its shower. */
+/* The scale of an event: that at which its parton densities and alpha_s are evaluated, or at which
+ * its parton shower starts. */
 #ifndef SIGMAKIN_PHASESPACE_SCALE_H
 #define SIGMAKIN_PHASESPACE_SCALE_H
 
@@ -8,12 +9,14 @@ PORTABLE Lanes squared_transverse_mass(FourVector p, double mass) {
   return mass * mass + squared(rounded(p.x)) + squared(rounded(p.y));
 }
 
-/* The momenta here are in the rest frame of legs 0 and 1. */
+/* Returns sqrt(s) of the partons. All momenta in this file are in the rest frame of legs 0 and
+ * 1. */
 PORTABLE Lanes partons_energy(const FourVector *p) {
   return rounded(p[0].e) + rounded(p[1].e);
 }
 
-/* A resonance has a larger transverse mass than its products, so those need not be left out. */
+/* Returns the largest transverse mass of any outgoing leg or resonance. A resonance's exceeds those
+ * of its decay products, so the products need not be excluded. */
 PORTABLE Lanes largest_transverse_mass(const ScaleInputs *inputs, const double *mass,
                                        const FourVector *p, int legs) {
   Lanes largest = every_lane(0);

@@ -1,5 +1,6 @@
-/* The momenta of a channel's outgoing legs, from its path. Masses and angles are drawn as doubles,
- * and the momenta that have them are built in the sampler's precision. */
+/* Builds the outgoing momenta of a trial, by the two-body splits of its path. Masses and angles are
+ * drawn in double precision, and the momenta are then built from them in the sampler's
+ * precision. */
 #ifndef SIGMAKIN_PHASESPACE_SPLITTING_H
 #define SIGMAKIN_PHASESPACE_SPLITTING_H
 
@@ -7,15 +8,16 @@
 #include "phasespace/mappings.h"
 #include "phasespace/path.h"
 
-/* Of either part, in the rest frame of a body of squared mass `s`. */
+/* Returns the momentum of either product of a two-body decay, in the parent's rest frame. `s`,
+ * `first` and `second` are the three squared masses, and `mass` is sqrt(s). */
 PORTABLE Real part_momentum(Lanes s, Real mass, Lanes first, Lanes second) {
   const Real excess = real_subtract(real_subtract(real_of(s), real_of(first)), real_of(second));
   const Real kallen = real_fma(real_of(-4 * first), real_of(second), real_multiply(excess, excess));
   return real_divide(real_sqrt(real_positive(kallen)), real_add(mass, mass));
 }
 
-/* A unit vector with sin^2(angle / 2) = v to `axis`, in a basis after Duff et al., JCGT 6 (2017) 1.
- */
+/* Returns the unit vector whose angle to `axis` has sin^2(angle / 2) = v. `azimuth` is in turns, in
+ * the orthonormal basis of Duff et al., JCGT 6 (2017) 1. */
 PORTABLE FourVector direction_about(FourVector axis, Lanes v, Lanes azimuth) {
   const Real zero = real_constant(0), one = real_constant(1);
   const Real norm = real_divide(one, real_sqrt(real_positive(spatial_product(axis, axis))));
@@ -24,7 +26,7 @@ PORTABLE FourVector direction_about(FourVector axis, Lanes v, Lanes azimuth) {
   Lanes sine, cosine;
   portable_sincos(azimuth, &sine, &cosine);
   Real across = real_multiply(real_of(4 * v), real_subtract(one, real_of(v))); /* squared */
-  if (REAL_PARTS > 1) /* the sine and the cosine are only doubles */
+  if (REAL_PARTS > 1) /* sine^2 + cosine^2 is 1 only to double precision */
     across = real_divide(across, real_fma(real_of(sine), real_of(sine),
                                           real_multiply(real_of(cosine), real_of(cosine))));
   across = real_sqrt(across);
@@ -39,22 +41,26 @@ PORTABLE FourVector direction_about(FourVector axis, Lanes v, Lanes azimuth) {
   return unit;
 }
 
-/* A node that has its momentum. The squared mass is kept, as a fast one's would lose digits. */
+/* A set of legs whose total momentum is known. Its squared mass is kept too, because E^2 - p^2
+ * would lose digits for a strongly boosted cluster. */
 typedef struct {
   FourVector p;
   Lanes s;
 } Cluster;
 
-/* `q` enters the node from leg 0's side. */
-PORTABLE void split_cluster(const double *table, LaneBits split, const Step *step, Cluster whole,
-                            FourVector q, Cluster parts[2]) {
+/* Splits a cluster in two, by drawing both masses and then the direction. `q` is the momentum that
+ * flows into the cluster from the side of leg 0, and is the polar axis. `split` is an offset in the
+ * table. */
+PORTABLE void split_cluster(const double *table, LaneBits split, const PathStep *step,
+                            Cluster whole, FourVector q, Cluster parts[2]) {
   const LaneBits first = NODE_AT(lanes_to_index(gather(table + SPLIT_FIRST, split)));
   const LaneBits second = NODE_AT(lanes_to_index(gather(table + SPLIT_SECOND, split)));
   Lanes fraction[SPLIT_GRID_COUNT];
   UNROLLED for (int grid = 0; grid < SPLIT_GRID_COUNT; grid++) {
     fraction[grid] = grid_draw(table, GRID_AT(split, grid), step->uniform[grid]);
   }
-  /* A range of masses that is lost beside its law's spread gives 0, which has no rest frame. */
+  /* A mass can round to 0 if its range is tiny beside its distribution's spread, and a massless
+   * cluster has no rest frame. */
   whole.s = lanes_max(whole.s, every_lane(1e-40));
   const Real mass = real_sqrt(real_of(whole.s));
   const Lanes room = squared(rounded(mass) - lanes_sqrt(gather(table + NODE_LEAST, second)));
@@ -78,7 +84,8 @@ PORTABLE void split_cluster(const double *table, LaneBits split, const Step *ste
   }
 }
 
-/* In the rest frame of the two incoming legs, whose squared mass is `s`. */
+/* Follows a path, and gives the outgoing momenta in `legs`. They are in the rest frame of the two
+ * incoming legs, whose squared energy is `s`. */
 PORTABLE void split_all(Channels channels, const double *table, int outgoing,
                         const ChannelPath *path, FourVector leg0, Lanes s, FourVector *legs) {
   Cluster slots[MOST_OUTGOING];
@@ -87,7 +94,7 @@ PORTABLE void split_all(Channels channels, const double *table, int outgoing,
     slots[slot] = start;
   }
   UNROLLED for (int number = 1; number < outgoing; number++) {
-    const Step *step = &path->step[number];
+    const PathStep *step = &path->step[number];
     const Lanes own_slot = gather(table + NODE_SLOT, NODE_AT(step->node));
     const LaneBits before = lanes_to_index(gather(table + NODE_BEFORE, NODE_AT(step->node)));
     Cluster whole = slots[0], parts[2];

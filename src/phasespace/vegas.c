@@ -1,17 +1,18 @@
+/* The update rules for probabilities and grids, damped so that a small sample does no harm. */
 #include "phasespace/vegas.h"
 
 enum { BIN_BITS = 5 };
 _Static_assert(GRID_BINS == 1 << BIN_BITS, "a step's word has its bins below its split");
 
-/* No split and no stretch of a grid gets less than this part of an even share, so that a region
- * that one sample has missed can still be found. */
-static const double LEAST_CHANCE = 0.02, LEAST_GRID_DENSITY = 0.03;
+/* No split, and no interval of a grid, gets less than this fraction of an equal share. A region
+ * that one sample has missed can then still be found by the next. */
+static const double LEAST_PROBABILITY = 0.02, LEAST_GRID_DENSITY = 0.03;
 
-static void sum_chances(double *split, int count) {
+static void sum_probabilities(double *split, int count) {
   double below = 0;
   for (int k = 0; k < count; k++, split += SPLIT_FIELDS) {
-    split[SPLIT_CHANCE_BELOW] = below;
-    below += split[SPLIT_CHANCE];
+    split[SPLIT_CUMULATIVE] = below;
+    below += split[SPLIT_PROBABILITY];
   }
 }
 
@@ -20,11 +21,11 @@ void vegas_start(Channels channels, double *table) {
     const int count = (int)table[NODE_AT(node) + NODE_SPLITS];
     double *first = table + SPLIT_AT(channels, (int)table[NODE_AT(node) + NODE_FIRST_SPLIT]);
     for (double *split = first; split < first + count * SPLIT_FIELDS; split += SPLIT_FIELDS) {
-      split[SPLIT_CHANCE] = 1.0 / count;
+      split[SPLIT_PROBABILITY] = 1.0 / count;
       for (int k = 0; k < SPLIT_GRID_COUNT * GRID_EDGES; k++)
         split[SPLIT_GRIDS + k] = (double)(k % GRID_EDGES) / GRID_BINS;
     }
-    sum_chances(first, count);
+    sum_probabilities(first, count);
   }
 }
 
@@ -54,18 +55,21 @@ void vegas_tally(SplitTally *tallies, const u32 *steps, int step_count, double v
   }
 }
 
-/* How much more often the tally's trials should come, but for a common factor. `doubt` trials with
- * the mean of all are counted in, so that a few trials change little. */
-static double gain(BinTally tally, double mean, double doubt, int squares) {
-  const double ratio = (tally.sum / mean + doubt) / (tally.trials + doubt);
+/* Returns the factor, up to a normalisation, by which the tally's trials should become more
+ * frequent. It counts in `prior` fictitious trials with the overall mean, so that a tally with few
+ * trials changes little. */
+static double gain(BinTally tally, double mean, double prior, int squares) {
+  const double ratio = (tally.sum / mean + prior) / (tally.trials + prior);
   return squares ? sqrt(ratio) : ratio;
 }
 
-/* The trials for each one that counts, where a few large values carry the sum. */
+/* Returns the number of trials divided by their effective sample size. It is large when a few large
+ * values dominate the sum. */
 static double trials_per_effective(BinTally all, double squares) {
   return all.trials * (squares / all.sum) / all.sum;
 }
 
+/* Moves the edges so that each new bin holds an equal part of the old bins' `shares`. */
 static void move_edges(double *edges, const double *shares, double total) {
   double old[GRID_EDGES], below = 0;
   for (int k = 0; k < GRID_EDGES; k++)
@@ -81,20 +85,20 @@ static void move_edges(double *edges, const double *shares, double total) {
 static void adapt_grid(double *edges, const SplitTally *tally, int grid, int squares) {
   const BinTally *bins = tally->bins[grid];
   const double mean = tally->all.sum / tally->all.trials;
-  const double doubt = trials_per_effective(tally->all, tally->squares);
+  const double prior = trials_per_effective(tally->all, tally->squares);
   double shares[GRID_BINS], total = 0;
   for (int bin = 0; bin < GRID_BINS; bin++) {
     const BinTally below = bins[bin ? bin - 1 : 0], above = bins[bin + (bin < GRID_BINS - 1)];
     const BinTally smooth = {(below.trials + 2 * bins[bin].trials + above.trials) / 4,
                              (below.sum + 2 * bins[bin].sum + above.sum) / 4};
-    shares[bin] = fmax(gain(smooth, mean, doubt, squares),
+    shares[bin] = fmax(gain(smooth, mean, prior, squares),
                        LEAST_GRID_DENSITY * GRID_BINS * (edges[bin + 1] - edges[bin]));
     total += shares[bin];
   }
   move_edges(edges, shares, total);
 }
 
-static void adapt_chances(double *first, const SplitTally *tallies, int count, int squares) {
+static void adapt_probabilities(double *first, const SplitTally *tallies, int count, int squares) {
   BinTally all = {0};
   double all_squares = 0, total = 0;
   for (int k = 0; k < count; k++) {
@@ -104,23 +108,23 @@ static void adapt_chances(double *first, const SplitTally *tallies, int count, i
   }
   if (!(all_squares > 0))
     return;
-  const double doubt = trials_per_effective(all, all_squares);
+  const double prior = trials_per_effective(all, all_squares);
   for (int k = 0; k < count; k++) {
-    double *chance = first + k * SPLIT_FIELDS + SPLIT_CHANCE;
-    *chance = fmax(*chance * gain(tallies[k].all, all.sum / all.trials, doubt, squares),
-                   LEAST_CHANCE / count);
-    total += *chance;
+    double *probability = first + k * SPLIT_FIELDS + SPLIT_PROBABILITY;
+    *probability = fmax(*probability * gain(tallies[k].all, all.sum / all.trials, prior, squares),
+                        LEAST_PROBABILITY / count);
+    total += *probability;
   }
   for (int k = 0; k < count; k++)
-    first[k * SPLIT_FIELDS + SPLIT_CHANCE] /= total;
-  sum_chances(first, count);
+    first[k * SPLIT_FIELDS + SPLIT_PROBABILITY] /= total;
+  sum_probabilities(first, count);
 }
 
 void vegas_adapt(Channels channels, double *table, const SplitTally *tallies, int squares) {
   for (int node = 0; node < channels.nodes; node++) {
     const int first = (int)table[NODE_AT(node) + NODE_FIRST_SPLIT];
-    adapt_chances(table + SPLIT_AT(channels, first), tallies + first,
-                  (int)table[NODE_AT(node) + NODE_SPLITS], squares);
+    adapt_probabilities(table + SPLIT_AT(channels, first), tallies + first,
+                        (int)table[NODE_AT(node) + NODE_SPLITS], squares);
   }
   for (int split = 0; split < channels.splits; split++)
     for (int grid = 0; grid < SPLIT_GRID_COUNT && tallies[split].squares > 0; grid++)

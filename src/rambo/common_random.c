@@ -1,3 +1,5 @@
+/* minstd_rand multiplies its state by a constant modulo a prime. So each thread can jump to its
+ * part of the sequence by modular exponentiation. */
 #include "rambo/common_random.h"
 
 enum { MULTIPLIER = 48271, MODULUS = 2147483647, PEER_PAGE = 8, TASK_EVENTS = 128 * PEER_PAGE };
@@ -10,8 +12,9 @@ static u64 state_after(u64 seed, u64 draws) {
   return state;
 }
 
-/* Two draws, the first as the less significant digit. No two states in a row are both near one end
- * of their range, so the result is inside (0, 1). */
+/* Combines two draws as libstdc++ does, with the first as the less significant digit. Two
+ * consecutive states are never both near the same end of their range, so the result is strictly
+ * inside (0, 1). */
 static double next_uniform(u64 *state) {
   const double range = MODULUS - 1;
   const u64 low = *state * MULTIPLIER % MODULUS;

@@ -1,7 +1,10 @@
-/* RAMBO (Kleiss, Stirling and Ellis, Comput. Phys. Commun. 40 (1986) 359).
+/* RAMBO, which draws momenta uniformly in phase space (Kleiss, Stirling and Ellis, Comput. Phys.
+ * Commun. 40 (1986) 359).
  *
- * Isotropic massless momenta are boosted to their rest frame. Their three-momenta are then scaled
- * by one factor, so that the energies, with masses, add up to sqrt(s). All of this is in units of
+ * Each outgoing leg turns four uniform numbers into an isotropic massless momentum. The momenta are
+ * boosted to their common rest frame. Their three-momenta are then scaled by one factor, so that
+ * the energies, with the legs' masses, add up to sqrt(s). Massless events, such as those of g g > g
+ * g g, all have the same weight; with masses the weight varies. The work is done in units of
  * sqrt(s), which keeps every intermediate value in range. */
 #ifndef SIGMAKIN_RAMBO_RAMBO_H
 #define SIGMAKIN_RAMBO_RAMBO_H
@@ -11,7 +14,7 @@
 
 enum { RAMBO_MAX_OUTGOING = 8 };
 
-/* What all events of a batch share. */
+/* The constants that all events of a batch share; see setup.h. */
 typedef struct {
   double sqrts;
   double beam_energy[2], beam_momentum; /* in GeV */
@@ -19,7 +22,7 @@ typedef struct {
   double kinetic_energy;                /* 1 - sum of masses */
   double momentum_bound;                /* sqrt(1 - (sum of masses)^2) >= sum of |p| */
   double massless_log_weight;
-  int massive; /* 0 if all outgoing masses are */
+  int massive; /* 0 if all outgoing legs are massless */
 } RamboSetup;
 
 typedef struct {
@@ -64,8 +67,9 @@ PORTABLE void boost_to_rest(Momentum *p, int count) {
   }
 }
 
-/* A large boost loses digits. Sharing out what is left of the total three-momentum, and taking the
- * energies anew, makes even those events conserved and on shell to rounding. */
+/* A large boost loses digits. This shares out the remaining total three-momentum among the legs,
+ * and recomputes their energies, so that even such events conserve momentum and are on shell to
+ * rounding. */
 PORTABLE void remove_boost_error(Momentum *p, int count) {
   const Momentum sum = total_momentum(p, count);
   const Lanes inverse_energy = 1 / sum.e;
@@ -78,9 +82,10 @@ PORTABLE void remove_boost_error(Momentum *p, int count) {
   }
 }
 
-/* One step of Newton's method towards the factor on massless momenta that gives the right total
- * energy with masses, relative to `scale`. It descends from above, as the energy is convex in the
- * factor. Adding kinetic energies, k^2 / (E + m), avoids cancellation near threshold. */
+/* Returns one step of Newton's method, as a fraction of `scale`, towards the factor on the massless
+ * momenta that gives the right total energy with masses. The energy is convex in the factor, so the
+ * iteration descends steadily from above. It sums kinetic energies, k^2 / (E + m), which do not
+ * cancel near threshold. */
 PORTABLE Lanes newton_step(const RamboSetup *setup, const Momentum *p, int count, Lanes scale) {
   Lanes kinetic_energy = {0}, slope = {0};
   UNROLLED for (int i = 0; i < count; i++) {
@@ -93,14 +98,15 @@ PORTABLE Lanes newton_step(const RamboSetup *setup, const Momentum *p, int count
   return (kinetic_energy - setup->kinetic_energy) / slope;
 }
 
-/* LANES events in the making. */
+/* The intermediate values of LANES events. */
 typedef struct {
   Momentum p[RAMBO_MAX_OUTGOING];
   Lanes scale, weight_factor;
-} Draft;
+} RamboLanes;
 
-/* An event that has converged stands still, so its bits do not depend on its neighbours. */
-PORTABLE void find_massive_scales(const RamboSetup *setup, Draft *group, int count) {
+/* Iterates until every event of the group has converged. One that has is no longer updated, so that
+ * its bits do not depend on the events in the other lanes. */
+PORTABLE void find_massive_scales(const RamboSetup *setup, RamboLanes *group, int count) {
   LaneMask moving[GROUP_VECTORS];
   EACH_VECTOR {
     group[v].scale *= setup->momentum_bound;
@@ -142,11 +148,11 @@ PORTABLE void store_momentum(Paged momenta, u64 event, int leg, Momentum p) {
   store_lanes(momenta, event, 4 * leg + 3, p.z);
 }
 
-PORTABLE void store_draft(const RamboSetup *setup, const Draft *draft, int outgoing, Paged momenta,
-                          double *log_weights, u64 event) {
+PORTABLE void store_events(const RamboSetup *setup, const RamboLanes *lanes, int outgoing,
+                           Paged momenta, double *log_weights, u64 event) {
   Lanes log_weight = every_lane(setup->massless_log_weight);
   if (setup->massive)
-    log_weight += portable_log(draft->weight_factor);
+    log_weight += portable_log(lanes->weight_factor);
   *(Lanes *)(log_weights + event) = log_weight;
 
   const int incoming = momenta.width / 4 - outgoing;
@@ -155,20 +161,22 @@ PORTABLE void store_draft(const RamboSetup *setup, const Draft *draft, int outgo
                            every_lane((1 - 2 * i) * setup->beam_momentum)};
     store_momentum(momenta, event, i, beam);
   }
-  const Lanes to_gev = draft->scale * setup->sqrts;
+  const Lanes to_gev = lanes->scale * setup->sqrts;
   const Lanes energy_to_gev = setup->massive ? every_lane(setup->sqrts) : to_gev;
   UNROLLED for (int i = 0; i < outgoing; i++) {
-    const Momentum p = draft->p[i];
+    const Momentum p = lanes->p[i];
     const Momentum q = {energy_to_gev * p.e, to_gev * p.x, to_gev * p.y, to_gev * p.z};
     store_momentum(momenta, event, incoming + i, q);
   }
 }
 
-/* GROUP_EVENTS events from `event` on. The widths of the arrays give the numbers of legs. */
+/* Makes the momenta and the logarithms of the weights of GROUP_EVENTS events, from `event` on. The
+ * arrays' widths give the numbers of legs: `random` has four numbers for each outgoing leg, and
+ * `momenta` four for every leg. */
 PORTABLE void rambo_event(const RamboSetup *setup, Paged random, Paged momenta, double *log_weights,
                           u64 event) {
   const int outgoing = random.width / 4;
-  Draft group[GROUP_VECTORS];
+  RamboLanes group[GROUP_VECTORS];
   UNROLLED for (int i = 0; i < outgoing; i++) {
     EACH_VECTOR group[v].p[i] = isotropic_momentum(random, event + (u64)v * LANES, i);
   }
@@ -179,7 +187,8 @@ PORTABLE void rambo_event(const RamboSetup *setup, Paged random, Paged momenta, 
     find_massive_scales(setup, group, outgoing);
     EACH_VECTOR group[v].weight_factor = give_masses(setup, group[v].p, outgoing, group[v].scale);
   }
-  EACH_VECTOR store_draft(setup, &group[v], outgoing, momenta, log_weights, event + (u64)v * LANES);
+  EACH_VECTOR store_events(setup, &group[v], outgoing, momenta, log_weights,
+                           event + (u64)v * LANES);
 }
 
 #endif

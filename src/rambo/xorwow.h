@@ -1,4 +1,6 @@
-/* Marsaglia's xorwow, with the state and the uniform doubles of cuRAND's. */
+/* Marsaglia's xorwow generator, with the same state and the same uniform doubles as cuRAND's. Each
+ * event of a batch has its own state in memory, which the options rng=xorwow and rng=xorwow-full
+ * keep in a compact form and in cuRAND's. */
 #ifndef SIGMAKIN_RAMBO_XORWOW_H
 #define SIGMAKIN_RAMBO_XORWOW_H
 
@@ -10,7 +12,8 @@ typedef struct __attribute__((aligned(8))) {
   u32 counter, word[XORWOW_WORDS];
 } Xorwow;
 
-/* cuRAND's state, whose cache of Box-Muller numbers no uniform draw uses. */
+/* cuRAND's full state. It includes a cache for normally distributed numbers, which uniform draws
+ * never use. */
 typedef struct {
   Xorwow stream;
   int has_float, has_double;
@@ -30,7 +33,7 @@ PORTABLE u32 xorwow_step(Xorwow *state) {
   return word[4] + state->counter;
 }
 
-/* As curand_uniform_double: in (0, 1]. */
+/* Returns a number in (0, 1], as curand_uniform_double does. */
 PORTABLE double xorwow_uniform(Xorwow *state) {
   const u64 low = xorwow_step(state), high = xorwow_step(state);
   return ((double)(long long)(low ^ (high << 21)) + 0.5) * (1 / 9007199254740992.0);
@@ -38,10 +41,11 @@ PORTABLE double xorwow_uniform(Xorwow *state) {
 
 /* An array of states, one for each event of a batch. */
 typedef struct {
-  /* The same memory. A compiler that knew it would drop the cache's loads and stores. */
+  /* Both point to the same memory. They are separate so that the compiler cannot drop the loads and
+   * stores of XorwowFull's cache, whose cost rng=xorwow-full is there to measure. */
   const void *from;
   void *to;
-  int bytes; /* of a state: either struct's size */
+  int bytes; /* the size of one state: that of Xorwow or of XorwowFull */
 } XorwowStates;
 
 PORTABLE void xorwow_numbers(Paged random, u64 event, Xorwow *state) {
@@ -50,7 +54,7 @@ PORTABLE void xorwow_numbers(Paged random, u64 event, Xorwow *state) {
   }
 }
 
-/* Fills an event from its state, and stores the state for the next batch. */
+/* Draws an event's numbers from its state, and stores the advanced state for the next batch. */
 PORTABLE void xorwow_event(Paged random, u64 event, XorwowStates states) {
   if (states.bytes == sizeof(XorwowFull)) {
     XorwowFull state = ((const XorwowFull *)states.from)[event];

@@ -1,8 +1,10 @@
+/* Builds xorwow's jump matrices by repeated squaring, and applies them. */
 #include "rambo/xorwow_seed.h"
 
 #include <string.h>
 
-/* cuRAND's subsequences are 2^67 steps apart, which leaves the counter as it is. */
+/* cuRAND's subsequences are 2^67 steps apart. That is a multiple of 2^32, so the jump leaves the
+ * 32-bit counter unchanged. */
 enum { SUBSEQUENCE_BITS = 67 };
 
 static void add_words(u32 *sum, const u32 *words) {

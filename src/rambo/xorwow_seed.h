@@ -1,4 +1,5 @@
-/* The states that cuRAND's curand_init gives, on the host. */
+/* Computes on the host the xorwow states that cuRAND's curand_init gives. That takes jumps far
+ * ahead in the sequence, since each event has its own subsequence. */
 #ifndef SIGMAKIN_RAMBO_XORWOW_SEED_H
 #define SIGMAKIN_RAMBO_XORWOW_SEED_H
 
@@ -6,21 +7,25 @@
 
 enum { XORWOW_BITS = 32 * XORWOW_WORDS };
 
-/* Many steps at once. A step is linear in the words' bits, so this is each bit's image. */
+/* A jump over many steps. A step is linear over GF(2) in the bits of the state's words, so a jump
+ * is a matrix, stored as the image of each bit. */
 typedef struct {
   u32 image[XORWOW_BITS][XORWOW_WORDS];
 } XorwowJump;
 
 typedef struct {
-  Xorwow origin;                                /* of subsequence 0 */
-  XorwowJump subsequences[64];                  /* 2^k of them */
-  u32 next[XORWOW_BITS / 8][256][XORWOW_WORDS]; /* one of them, as each byte's image */
+  Xorwow origin;               /* the state of subsequence 0 */
+  XorwowJump subsequences[64]; /* element k jumps over 2^k subsequences */
+  /* The jump over one subsequence, tabulated by byte. */
+  u32 next[XORWOW_BITS / 8][256][XORWOW_WORDS];
 } XorwowSeeder;
 
-/* For curand_init(seed, any subsequence, rounds x round_steps); that product may pass 2^64. */
+/* Prepares for curand_init(seed, subsequence, offset) with offset = rounds x round_steps, a product
+ * that may exceed 2^64. */
 void xorwow_seeder_init(XorwowSeeder *seeder, u64 seed, u64 rounds, u32 round_steps);
 
-/* The states of subsequences first, first + 1, ..., each `bytes` long with an empty cache. */
+/* Writes the states of `count` subsequences from `first` on. Each takes `bytes`, and any cache in
+ * it is zeroed. */
 void xorwow_seed(const XorwowSeeder *seeder, u64 first, u64 count, void *states, int bytes);
 
 #endif

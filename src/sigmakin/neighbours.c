@@ -26,8 +26,8 @@ enum {
   FEWEST_USEFUL_REGISTERS = 40
 };
 
-/* A move is dropped if it costs this many times as much as the centre. The margin is wide, because
- * the model of spills is rough. */
+/* A move is dropped if its cost exceeds the centre's by more than this factor. The margin is wide,
+ * because the model of spills is rough. */
 static const double hopeless_cost = 4;
 
 typedef enum {

@@ -1,3 +1,5 @@
+/* The slow tests of cross sections: processes with up to six legs against reference values and
+ * against RAMBO, and the precisions that use floats. */
 #include "xsec_checks.h"
 
 static const char CPU[] = "backend=cpu";

@@ -1,3 +1,5 @@
+/* Tests cross sections on the CPU: their values, their error estimates, the parton densities in
+ * them, and the messages for bad requests. */
 #include "integrate/spectrum.h"
 #include "toy_pdf.h"
 #include "xsec_checks.h"
@@ -25,7 +27,8 @@ static double xf(const sk_pdf *pdf, int pdg, double x) {
   return value;
 }
 
-/* By the midpoint rule, with the partons' cross sections from a textbook. */
+/* The expected values are textbook partonic cross sections, folded with the densities by the
+ * midpoint rule. */
 static void parton_densities_enter_as_in_a_quadrature(void) {
   enum { POINTS = 4000 };
   sk_error error;
@@ -120,7 +123,8 @@ static void a_cross_section_outside_the_grid_draws_a_warning(void) {
   }
 }
 
-/* Densities that are 1 from Q = 10 GeV on, and continue below as a power of Q. */
+/* Integrates below the grid of a set whose densities are 1 from Q = 10 GeV up. Continued below
+ * that, they fall as a power of Q. */
 static sk_status integrate_below_a_grid(const char *extrapolator, double *sigma, sk_error *error) {
   char grid[1024], options[sizeof(Path) + 64];
   snprintf(grid, sizeof grid,
@@ -148,8 +152,8 @@ static void the_sets_extrapolator_rules(void) {
               "Extrapolator forbids");
 }
 
-/* Weights w > 1 with the density 4 / w^5 leave 1 / (3 c^3) of their mean, 4/3, above a ceiling c.
- */
+/* Weights w > 1 with the density 4 / w^5 have the mean 4/3, of which 1 / (3 c^3) lies above a
+ * ceiling c. An excess of 0.002 of the mean therefore gives c = 5. */
 static void ceilings_leave_the_stated_excess(void) {
   enum { TRIALS = 100000 };
   static Spectrum spectra[2] = {{.unit = 1}, {.unit = 10}};

@@ -1,3 +1,4 @@
+/* Tests cross sections on a GPU, and compares its weights with the CPU's trial by trial. */
 #include "integrate/integrator.h"
 #include "xsec_checks.h"
 
@@ -15,7 +16,8 @@ static void threads_change_nothing(void) {
   xsec_check_threads(backend);
 }
 
-/* Both draw the same bits, so only the matrix element's rounding differs. */
+/* The CPU and the GPU draw the same points, bit for bit, so the weights differ only by the rounding
+ * of |M|^2. */
 static void compare_weights(const char *process, const char *option, double tolerance) {
   enum { TRIALS = 4088 };
   sk_error error;

@@ -1,4 +1,5 @@
-/* The sampler without a matrix element, on channels from made-up poles. */
+/* Tests the sampler without a matrix element, on channels built from random propagators and
+ * cuts. */
 #include "backend/host/instruction_set.h"
 #include "fixture.h"
 #include "phasespace/backends/host_sampler.h"
@@ -31,9 +32,9 @@ static void functions_agree_with_the_c_library(void) {
 typedef struct {
   Sampler sampler;
   double *channels;
-} Case;
+} SamplerCase;
 
-static SamplerTables tables_of(const Case *c) {
+static SamplerTables tables_of(const SamplerCase *c) {
   return (SamplerTables){&c->sampler, c->channels, NULL};
 }
 
@@ -52,8 +53,8 @@ static void add_cuts(Sampler *sampler) {
 }
 
 /* The poles are wide, so that a flat integrand has a small variance. */
-static Case *random_case(int outgoing, bool massive, bool cut) {
-  Case *c = NEW(&arena, Case, 1);
+static SamplerCase *random_case(int outgoing, bool massive, bool cut) {
+  SamplerCase *c = NEW(&arena, SamplerCase, 1);
   Sampler *sampler = &c->sampler;
   *sampler = (Sampler){.legs = 2 + outgoing,
                        .s = SQRTS * SQRTS,
@@ -88,29 +89,30 @@ typedef struct {
   Points points;
 } Drawn;
 
-static void draw(const Case *c, const HostSampler *with, u32 task, Drawn *drawn) {
+static void draw(const SamplerCase *c, const HostSampler *with, u32 task, Drawn *drawn) {
   drawn->points = (Points){{drawn->momenta, 4 * c->sampler.legs, MOST_LANES, 8},
                            {drawn->frames, FRAME_NUMBERS, MOST_LANES, 8}};
   drawn->kept =
       with->draw(tables_of(c), (Series){7, 0, 0, task}, 0, BLOCK, drawn->points, drawn->trials);
-  with->weigh(tables_of(c), drawn->points, (Factors){drawn->factor, drawn->alpha_s, drawn->outside},
-              drawn->kept);
+  with->weigh(tables_of(c), drawn->points,
+              (PointFactors){drawn->factor, drawn->alpha_s, drawn->outside}, drawn->kept);
 }
 
-static void read_point(const Case *c, const Drawn *drawn, u32 slot, Momentum *p) {
+static void read_point(const SamplerCase *c, const Drawn *drawn, u32 slot, Momentum *p) {
   double frame[FRAME_NUMBERS];
   load_point(drawn->points, slot, c->sampler.legs, p, frame);
 }
 
-/* It tells the legs and the directions apart, so a channel that mixed them up would show. */
-static double lopsided(const Momentum *p, int legs) {
+/* A test integrand that is symmetric neither in the legs nor in the directions, so that a channel
+ * that mixed them up would give a wrong integral. */
+static double asymmetric(const Momentum *p, int legs) {
   double value = 1;
   for (int leg = 2; leg < legs; leg++)
     value *= 1 + (leg * p[leg].e + (leg % 2 ? p[leg].z : p[leg].x)) / SQRTS;
   return value;
 }
 
-static const HostSampler *sampler_for(const Case *c) {
+static const HostSampler *sampler_for(const SamplerCase *c) {
   return c->sampler.rambo ? &host_sampler_64 : &host_sampler_128;
 }
 
@@ -118,7 +120,7 @@ typedef struct {
   double mean, error;
 } Mean;
 
-static Mean integrate(const Case *c, double (*function)(const Momentum *, int), int blocks) {
+static Mean integrate(const SamplerCase *c, double (*function)(const Momentum *, int), int blocks) {
   static Drawn drawn;
   double sum = 0, squares = 0, trials = blocks * BLOCK;
   for (int block = 0; block < blocks; block++) {
@@ -136,7 +138,7 @@ static Mean integrate(const Case *c, double (*function)(const Momentum *, int), 
   return (Mean){sum / trials, sqrt(fmax(squares - sum * sum / trials, 0)) / trials};
 }
 
-static void adapt(const Case *c, int iterations, int squares) {
+static void adapt(const SamplerCase *c, int iterations, int squares) {
   static Drawn drawn;
   const Channels channels = c->sampler.channels;
   for (u32 task = 1000, k = 0; k < (u32)iterations; k++) {
@@ -148,7 +150,7 @@ static void adapt(const Case *c, int iterations, int squares) {
         if (slot < drawn.kept && drawn.trials[slot] == trial) {
           Momentum p[MAX_LEGS];
           read_point(c, &drawn, slot, p);
-          weight = drawn.factor[slot++] * lopsided(p, c->sampler.legs);
+          weight = drawn.factor[slot++] * asymmetric(p, c->sampler.legs);
         }
         u32 steps[MOST_OUTGOING];
         vegas_trace(tables_of(c), (Series){7, 0, 0, task}, trial, steps);
@@ -162,7 +164,7 @@ static void adapt(const Case *c, int iterations, int squares) {
 static void massless_volumes_are_exact(void) {
   double volume = 1 / (8 * M_PI);
   for (int outgoing = 2; outgoing <= 5; outgoing++) {
-    Case *c = random_case(outgoing, false, false);
+    SamplerCase *c = random_case(outgoing, false, false);
     const Mean channels = integrate(c, NULL, 50);
     CHECK_NEAR(channels.mean, volume, 4 * channels.error + 1e-9 * volume);
     CHECK(channels.error < 0.02 * volume);
@@ -176,13 +178,13 @@ static void massless_volumes_are_exact(void) {
 
 static void adapted_channels_agree_with_rambo(void) {
   for (int k = 0; k < 9; k++) {
-    Case *c = random_case(2 + k % 5, true, k >= 5);
+    SamplerCase *c = random_case(2 + k % 5, true, k >= 5);
     const int blocks = k % 5 == 4 ? 16 : 50;
     adapt(c, 2 - k % 5 / 2, k % 2);
-    const Mean channels = integrate(c, lopsided, blocks);
+    const Mean channels = integrate(c, asymmetric, blocks);
     c->sampler.rambo = 1;
     c->channels = channels_build(&arena, &c->sampler, NULL, 0);
-    const Mean flat = integrate(c, lopsided, blocks);
+    const Mean flat = integrate(c, asymmetric, blocks);
     CHECK_NEAR(channels.mean, flat.mean, 4 * hypot(channels.error, flat.error));
     CHECK_MESSAGE(channels.error < 0.04 * flat.mean, "case %d is too rough to tell", k);
   }
@@ -190,14 +192,14 @@ static void adapted_channels_agree_with_rambo(void) {
 
 static void adaptation_lowers_the_variance(void) {
   for (int squares = 0; squares < 2; squares++) {
-    const Case *c = random_case(3, true, true);
-    const Mean before = integrate(c, lopsided, 40);
+    const SamplerCase *c = random_case(3, true, true);
+    const Mean before = integrate(c, asymmetric, 40);
     adapt(c, 6, squares);
-    CHECK(integrate(c, lopsided, 40).error < 0.8 * before.error);
+    CHECK(integrate(c, asymmetric, 40).error < 0.8 * before.error);
   }
 }
 
-static void check_point(const Case *c, const Momentum *p) {
+static void check_point(const SamplerCase *c, const Momentum *p) {
   Momentum total = momentum_plus(p[0], 1, p[1]);
   for (int leg = 0; leg < c->sampler.legs; leg++) {
     CHECK_NEAR(minkowski(p[leg], p[leg]), squared(c->sampler.mass[leg]), 1e-14 * squared(p[leg].e));
@@ -215,7 +217,7 @@ static void every_width_gives_the_same_points(void) {
   const HostSampler *const widths[] = {&host_sampler_128};
 #endif
   for (int outgoing = 2; outgoing <= MOST_OUTGOING; outgoing++) {
-    const Case *c = random_case(outgoing, true, true);
+    const SamplerCase *c = random_case(outgoing, true, true);
     draw(c, &host_sampler_64, 0, &plain);
     CHECK(plain.kept > 0 && plain.kept < BLOCK + (outgoing == 2));
     for (u32 slot = 0; slot < plain.kept; slot++) {
@@ -256,7 +258,8 @@ static bool passes_plainly(const Sampler *sampler, const Momentum *p) {
   return passes;
 }
 
-/* The channels never go past the bounds, so a point that passed outside them would be lost. */
+/* The channels never draw outside the mass bounds, so a point that passed the cuts there would be
+ * missing from the integral. */
 static void cuts_are_as_defined_and_imply_the_bounds(void) {
   int passed = 0, failed = 0;
   for (int k = 0; k < 20; k++) {

@@ -1,4 +1,5 @@
-/* Batches against cuRAND's own headers, whose device functions also compile for the host. */
+/* Compares the xorwow numbers of batches with those of cuRAND's own headers, whose device functions
+ * also compile for the host. */
 #include "fixture.h"
 #include "system/spawn.h"
 

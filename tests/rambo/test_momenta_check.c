@@ -1,5 +1,5 @@
-/* sk_check_momenta accepts whatever six digits explain, and little more. sk_put_on_shell removes
- * that rounding. */
+/* Tests the checks on users' momenta. sk_check_momenta accepts the errors that printing with six
+ * digits can cause, and little more. sk_put_on_shell removes those errors. */
 #include "tables.h"
 
 #include <glob.h>
@@ -90,8 +90,8 @@ static void madgraphs_events_stay_as_they_are(void) {
   globfree(&found);
 }
 
-/* Longitudinal bosons magnify the rounding by (E / m)^4. Just above a threshold, the beams' digits
- * do not tell the products' speed. */
+/* These are the hard cases. Longitudinal bosons magnify rounding errors by (E / m)^4, and just
+ * above a threshold the beams' six digits do not determine the products' speed. */
 static void rounded_events_keep_their_values(void) {
   static const struct {
     const char *process;
@@ -114,7 +114,8 @@ static void rounded_events_keep_their_values(void) {
   }
 }
 
-/* Six digits cannot tell the angle between beams that both run almost along a diagonal. */
+/* When both beams are boosted almost along one diagonal, six digits do not determine the angle
+ * between them. */
 static void an_event_that_its_digits_do_not_tell_is_refused(void) {
   double *event = fixture_momenta(plan, 1), before[WIDTH];
   boost(event, 1, 10);

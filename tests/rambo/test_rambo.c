@@ -1,4 +1,5 @@
-/* RAMBO's momenta and weights. Volumes are of the measure prod(d^3p / 2E) delta^4(P - sum p). */
+/* Tests RAMBO's momenta and weights. Volumes of phase space are in the measure prod(d^3p / 2E)
+ * delta^4(P - sum p). */
 #include "harness.h"
 #include "lanes/philox.h"
 #include "rambo/setup.h"
@@ -10,49 +11,49 @@ typedef struct {
   RamboSetup setup;
   double mass[MAX_LEGS];
   double random[4 * RAMBO_MAX_OUTGOING], p[MAX_LEGS][4], log_weight;
-} Sampler;
+} RamboCase;
 
 static sk_error error;
 
-static sk_status set_up(Sampler *sampler, const char *process, double sqrts) {
+static sk_status set_up(RamboCase *c, const char *process, double sqrts) {
   const Parameters parameters = parameters_default();
-  *sampler = (Sampler){0};
-  CHECK_OK(process_parse(process, &sampler->process, &error));
-  for (int leg = 0; leg < sampler->process.legs; leg++)
-    sampler->mass[leg] = (double)process_leg_mass(&sampler->process, &parameters, leg);
-  return rambo_setup(&sampler->process, &parameters, sqrts, &sampler->setup, &error);
+  *c = (RamboCase){0};
+  CHECK_OK(process_parse(process, &c->process, &error));
+  for (int leg = 0; leg < c->process.legs; leg++)
+    c->mass[leg] = (double)process_leg_mass(&c->process, &parameters, leg);
+  return rambo_setup(&c->process, &parameters, sqrts, &c->setup, &error);
 }
 
-static Paged random_of(Sampler *sampler) {
-  return (Paged){sampler->random, 4 * (sampler->process.legs - sampler->process.incoming), 1, 8};
+static Paged random_of(RamboCase *c) {
+  return (Paged){c->random, 4 * (c->process.legs - c->process.incoming), 1, 8};
 }
 
-static void make_momenta(Sampler *sampler) {
-  const Paged momenta = {sampler->p, 4 * sampler->process.legs, 1, 8};
-  rambo_event(&sampler->setup, random_of(sampler), momenta, &sampler->log_weight, 0);
+static void make_momenta(RamboCase *c) {
+  const Paged momenta = {c->p, 4 * c->process.legs, 1, 8};
+  rambo_event(&c->setup, random_of(c), momenta, &c->log_weight, 0);
 }
 
-static void draw(Sampler *sampler, u64 event) {
-  philox_event(random_of(sampler), 0, 1, event);
-  make_momenta(sampler);
+static void draw(RamboCase *c, u64 event) {
+  philox_event(random_of(c), 0, 1, event);
+  make_momenta(c);
 }
 
-/* The three-momentum's total is held to the outgoing momenta's size, which is small at threshold.
- */
-static void check_physical(const Sampler *sampler) {
+/* The tolerance on the total three-momentum is relative to the outgoing momenta, not to sqrt(s),
+ * which makes it strict near threshold. */
+static void check_physical(const RamboCase *c) {
   long double total[4] = {0}, size = 0;
-  for (int leg = 0; leg < sampler->process.legs; leg++) {
-    const double *p = sampler->p[leg];
+  for (int leg = 0; leg < c->process.legs; leg++) {
+    const double *p = c->p[leg];
     const long double length = hypotl(hypotl(p[1], p[2]), p[3]);
-    const bool incoming = leg < sampler->process.incoming;
-    CHECK_CLOSE(p[0], hypotl(length, sampler->mass[leg]), 4 * DBL_EPSILON);
+    const bool incoming = leg < c->process.incoming;
+    CHECK_CLOSE(p[0], hypotl(length, c->mass[leg]), 4 * DBL_EPSILON);
     size += incoming ? 0 : length;
     for (int mu = 0; mu < 4; mu++)
       total[mu] += incoming ? -p[mu] : p[mu];
   }
   for (int mu = 0; mu < 4; mu++)
-    CHECK_NEAR(total[mu], 0, 4 * DBL_EPSILON * (mu == 0 ? sampler->setup.sqrts : size));
-  CHECK(isfinite(sampler->log_weight));
+    CHECK_NEAR(total[mu], 0, 4 * DBL_EPSILON * (mu == 0 ? c->setup.sqrts : size));
+  CHECK(isfinite(c->log_weight));
 }
 
 static void elementary_functions_are_accurate(void) {
@@ -76,14 +77,14 @@ static void momenta_are_on_shell_and_conserved(void) {
       {"g g > t t~ g g g", 1e5},   {"g g > t t~ b b~ h", 481},   {"g b > t w-", 300},
       {"t t~ > g g g", 346.5},     {"t > b e+ ve", 173},         {"h > b b~ g g g g", 125}};
   for (size_t i = 0; i < LENGTH(cases); i++) {
-    Sampler sampler;
-    CHECK_OK(set_up(&sampler, cases[i].process, cases[i].sqrts));
+    RamboCase c;
+    CHECK_OK(set_up(&c, cases[i].process, cases[i].sqrts));
     for (u64 event = 0; event < 10000; event++) {
-      draw(&sampler, event);
-      check_physical(&sampler);
+      draw(&c, event);
+      check_physical(&c);
     }
-    CHECK(sampler.p[0][1] == 0 && sampler.p[0][2] == 0);
-    CHECK(sampler.process.incoming == 2 ? sampler.p[0][3] > 0 : sampler.p[0][3] == 0);
+    CHECK(c.p[0][1] == 0 && c.p[0][2] == 0);
+    CHECK(c.process.incoming == 2 ? c.p[0][3] > 0 : c.p[0][3] == 0);
   }
 }
 
@@ -94,23 +95,23 @@ static void extreme_random_numbers_give_physical_events(void) {
                          0.5,  0.5,  0.5,  0.25, 1 - tiny, 1 - tiny};
   const char *const processes[] = {"e+ e- > mu+ mu-", "g g > t t~", "g g > t t~ g"};
   for (size_t i = 0; i < 2 * LENGTH(processes); i++) {
-    Sampler sampler;
-    CHECK_OK(set_up(&sampler, processes[i / 2], 1500));
-    memcpy(sampler.random, i % 2 ? ends : collinear, sizeof ends);
-    make_momenta(&sampler);
-    check_physical(&sampler);
+    RamboCase c;
+    CHECK_OK(set_up(&c, processes[i / 2], 1500));
+    memcpy(c.random, i % 2 ? ends : collinear, sizeof ends);
+    make_momenta(&c);
+    check_physical(&c);
   }
 }
 
 static void massless_weights_are_the_volume(void) {
   const char *const processes[] = {"g g > g g", "g g > g g g", "g g > g g g g", "g g > g g g g g"};
   for (int n = 2; n <= 5; n++) {
-    Sampler sampler;
-    CHECK_OK(set_up(&sampler, processes[n - 2], 1500));
-    draw(&sampler, 0);
+    RamboCase c;
+    CHECK_OK(set_up(&c, processes[n - 2], 1500));
+    draw(&c, 0);
     const double volume =
         pow(M_PI / 2, n - 1) * pow(1500. * 1500, n - 2) / tgamma(n) / tgamma(n - 1);
-    CHECK_CLOSE(exp(sampler.log_weight), volume, 1e-13);
+    CHECK_CLOSE(exp(c.log_weight), volume, 1e-13);
   }
 }
 
@@ -123,17 +124,18 @@ static double two_body_volume(double sqrts, double m1, double m2) {
 static void two_body_weights_are_the_volume(void) {
   const double energies[] = {346.0009765625, 400, 1500, 1e5};
   for (size_t i = 0; i < 2 * LENGTH(energies); i++) {
-    Sampler sampler;
-    CHECK_OK(set_up(&sampler, i % 2 ? "g b > t w-" : "g g > t t~", energies[i / 2]));
-    const double volume = two_body_volume(energies[i / 2], sampler.mass[2], sampler.mass[3]);
+    RamboCase c;
+    CHECK_OK(set_up(&c, i % 2 ? "g b > t w-" : "g g > t t~", energies[i / 2]));
+    const double volume = two_body_volume(energies[i / 2], c.mass[2], c.mass[3]);
     for (u64 event = 0; event < 100; event++) {
-      draw(&sampler, event);
-      CHECK_CLOSE(exp(sampler.log_weight), volume, 1e-13);
+      draw(&c, event);
+      CHECK_CLOSE(exp(c.log_weight), volume, 1e-13);
     }
   }
 }
 
-/* The integral of E3^power, with the first two outgoing legs as one of squared mass x. */
+/* Integrates the third leg's energy to a power over three-body phase space, by the midpoint rule in
+ * the squared mass x of the other two legs. */
 static double three_body_integral(double sqrts, const double *m, int power) {
   const int steps = 20000;
   const double low = pow(m[0] + m[1], 2), step = (pow(sqrts - m[2], 2) - low) / steps;
@@ -153,33 +155,32 @@ static void three_body_averages_agree_with_quadrature(void) {
   } cases[] = {{"g g > t t~ g", 360}, {"g g > t t~ h", 600}, {"g g > t t~ g", 1500}};
   const u64 events = 200000;
   for (size_t i = 0; i < 2 * LENGTH(cases); i++) {
-    Sampler sampler;
-    CHECK_OK(set_up(&sampler, cases[i / 2].process, cases[i / 2].sqrts));
+    RamboCase c;
+    CHECK_OK(set_up(&c, cases[i / 2].process, cases[i / 2].sqrts));
     const int power = i % 2 ? 2 : 0;
     double mean = 0, mean_square = 0;
     for (u64 event = 0; event < events; event++) {
-      draw(&sampler, event);
-      const double term = exp(sampler.log_weight) * pow(sampler.p[4][0], power);
+      draw(&c, event);
+      const double term = exp(c.log_weight) * pow(c.p[4][0], power);
       mean += term / (double)events;
       mean_square += term * term / (double)events;
     }
     const double deviation = sqrt((mean_square - mean * mean) / (double)events);
     CHECK(deviation < 0.02 * mean);
-    CHECK_NEAR(mean, three_body_integral(cases[i / 2].sqrts, sampler.mass + 2, power),
-               4 * deviation);
+    CHECK_NEAR(mean, three_body_integral(cases[i / 2].sqrts, c.mass + 2, power), 4 * deviation);
   }
 }
 
 static void directions_are_isotropic(void) {
-  Sampler sampler;
-  CHECK_OK(set_up(&sampler, "e+ e- > mu+ mu-", 2));
+  RamboCase c;
+  CHECK_OK(set_up(&c, "e+ e- > mu+ mu-", 2));
   const u64 events = 100000;
   double means[3] = {0}, squares[3] = {0};
   for (u64 event = 0; event < events; event++) {
-    draw(&sampler, event);
+    draw(&c, event);
     for (int axis = 0; axis < 3; axis++) {
-      means[axis] += sampler.p[2][1 + axis] / (double)events;
-      squares[axis] += pow(sampler.p[2][1 + axis], 2) / (double)events;
+      means[axis] += c.p[2][1 + axis] / (double)events;
+      squares[axis] += pow(c.p[2][1 + axis], 2) / (double)events;
     }
   }
   for (int axis = 0; axis < 3; axis++) {
@@ -189,20 +190,19 @@ static void directions_are_isotropic(void) {
 }
 
 static void energies_without_phase_space_are_refused(void) {
-  Sampler sampler;
-  CHECK_FAILS(set_up(&sampler, "g g > t t~", 300), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
-  CHECK_FAILS(set_up(&sampler, "g g > t t~", 346), SK_ERROR_KINEMATICS, "threshold");
-  CHECK_FAILS(set_up(&sampler, "t t~ > g g", 300), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
-  CHECK_FAILS(set_up(&sampler, "h > t t~", 125), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
-  CHECK_FAILS(set_up(&sampler, "t > b w+", 1500), SK_ERROR_KINEMATICS, "mass of t, 173 GeV");
+  RamboCase c;
+  CHECK_FAILS(set_up(&c, "g g > t t~", 300), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
+  CHECK_FAILS(set_up(&c, "g g > t t~", 346), SK_ERROR_KINEMATICS, "threshold");
+  CHECK_FAILS(set_up(&c, "t t~ > g g", 300), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
+  CHECK_FAILS(set_up(&c, "h > t t~", 125), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
+  CHECK_FAILS(set_up(&c, "t > b w+", 1500), SK_ERROR_KINEMATICS, "mass of t, 173 GeV");
   const Process one_outgoing = {.legs = 3, .incoming = 2};
   const Parameters parameters = parameters_default();
-  CHECK_FAILS(rambo_setup(&one_outgoing, &parameters, 1500, &sampler.setup, &error),
-              SK_ERROR_KINEMATICS, "two outgoing");
+  CHECK_FAILS(rambo_setup(&one_outgoing, &parameters, 1500, &c.setup, &error), SK_ERROR_KINEMATICS,
+              "two outgoing");
   const double invalid[] = {NAN, INFINITY, 0, -1500};
   for (size_t i = 0; i < LENGTH(invalid); i++)
-    CHECK_FAILS(set_up(&sampler, "g g > g g", invalid[i]), SK_ERROR_ARGUMENT,
-                "positive and finite");
+    CHECK_FAILS(set_up(&c, "g g > g g", invalid[i]), SK_ERROR_ARGUMENT, "positive and finite");
 }
 
 int main(void) {

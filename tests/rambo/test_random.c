@@ -1,4 +1,5 @@
-/* Philox, the stream made of it, and madgraph4gpu's common numbers. */
+/* Tests Philox against published answers and Random123, and madgraph4gpu's common random numbers
+ * against values from libstdc++. */
 #include "harness.h"
 #include "lanes/philox.h"
 #include "rambo/common_random.h"

@@ -1,4 +1,5 @@
-/* The xorwow stream, and the batches that draw from it. */
+/* Tests the xorwow generator against values from cuRAND, and how batches seed and advance its
+ * states. */
 #include "fixture.h"
 #include "plan/batch.h"
 #include "rambo/xorwow_seed.h"

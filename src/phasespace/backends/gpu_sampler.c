@@ -1,3 +1,5 @@
+/* Hands the run-time compiler the sampler's headers, whose text the Makefile embeds in the library
+ * (see PORTABLE_HEADERS there). */
 #include "phasespace/backends/gpu_sampler.h"
 
 #include "backend/rtc.h"

@@ -1,4 +1,4 @@
-/* Compiles gpu_sampler.inc. */
+/* Compiles the sampler for a GPU, at run time. */
 #ifndef SIGMAKIN_PHASESPACE_BACKENDS_GPU_SAMPLER_H
 #define SIGMAKIN_PHASESPACE_BACKENDS_GPU_SAMPLER_H
 
@@ -6,8 +6,8 @@
 
 enum { SAMPLER_BLOCK_THREADS = 128 };
 
-/* For the kernel's GPU and number of legs, and channels with up to `nodes` nodes. The caller frees
- * the image. */
+/* Compiles gpu_sampler.inc for the kernel's GPU and number of legs, and for channels with up to
+ * `nodes` nodes. The caller frees the image. */
 sk_status gpu_sampler_compile(Kernel *kernel, int nodes, void **image, sk_error *error);
 
 #endif

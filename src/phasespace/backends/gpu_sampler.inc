@@ -1,13 +1,13 @@
-/* The sampler on a GPU, a thread for each trial. The host defines LEGS, MOST_SETS, MOST_NODES and
- * BLOCK_THREADS. */
+/* The sampler's GPU kernels, with a thread for each trial or point. integrate/weigher_gpu.c
+ * launches them in order, with the kernel of |M|^2 before the last. gpu_sampler.c defines LEGS,
+ * MOST_SETS, MOST_NODES and BLOCK_THREADS. */
 #include "phasespace/sampler.h"
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
 #define THREAD (blockIdx.x * BLOCK_THREADS + threadIdx.x)
 
-/* Points that pass take the next free slot. Their order varies, but each keeps its place among the
- * trials.
- */
+/* Draws the trials, and compacts the points that pass the cuts. Their order varies from run to run,
+ * so `trials` records which trial each came from. */
 KERNEL sigmakin_draw(const SamplerTables tables, const Series series, u32 first, u32 count,
                      const Points points, u32 *trials, u32 *kept) {
   Momentum p[LEGS];
@@ -19,14 +19,15 @@ KERNEL sigmakin_draw(const SamplerTables tables, const Series series, u32 first,
   trials[slot] = THREAD;
 }
 
-KERNEL sigmakin_weigh(const SamplerTables tables, const Points points, const Factors factors,
+KERNEL sigmakin_weigh(const SamplerTables tables, const Points points, const PointFactors factors,
                       u32 kept) {
   if (THREAD < kept)
     sampler_weigh(tables, LEGS, points, factors, THREAD);
 }
 
-KERNEL sigmakin_finish(const Factors factors, const double *values, const u32 *trials, u32 kept,
-                       double *weights, unsigned char *outside) {
+/* Multiplies each point's factor by its |M|^2, and stores the weight under its trial. */
+KERNEL sigmakin_finish(const PointFactors factors, const double *values, const u32 *trials,
+                       u32 kept, double *weights, unsigned char *outside) {
   if (THREAD >= kept)
     return;
   weights[trials[THREAD]] = factors.factor[THREAD] * values[THREAD];

@@ -1,4 +1,5 @@
-/* The sampler in a CPU's vectors. Every width gives the same bits. */
+/* The sampler on a CPU. host_sampler_body.h is compiled once for each width of vector, and each
+ * copy is a table of functions. All widths give the same bits. */
 #ifndef SIGMAKIN_PHASESPACE_BACKENDS_HOST_SAMPLER_H
 #define SIGMAKIN_PHASESPACE_BACKENDS_HOST_SAMPLER_H
 
@@ -7,21 +8,24 @@
 enum { MOST_LANES = 8 };
 
 typedef struct {
-  /* Stores those of `count` trials from `first` on that pass the cuts, and returns how many. The
-   * last is repeated to the end of its vector. `count` is a multiple of its lanes, and a page of
-   * the points holds whole vectors. */
+  /* Draws `count` trials from `first` on, stores the points that pass the cuts and their trials'
+   * numbers, and returns how many passed. The last point is repeated to fill its vector. `count`
+   * and the page size of `points` must be multiples of the number of lanes. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
-  void (*weigh)(SamplerTables tables, Points points, Factors factors, u32 count);
-  /* What `weigh` does to the momenta for the kernel, with the factors on its values. The legs'
-   * energies are first made anew from `mass`, so that any low parts may start as zeros. */
+  /* Runs sampler_weigh on `count` stored points. */
+  void (*weigh)(SamplerTables tables, Points points, PointFactors factors, u32 count);
+  /* Applies only the pole scheme, as `weigh` does: changes the momenta into those that the kernel
+   * must get, and gives the factors on its values. It first recomputes each leg's energy from
+   * `mass`, so the low parts of double-double momenta may start as zeros. */
   void (*prepare)(const PoleScheme *poles, const double *mass, Paged momenta, u32 count,
                   double *factors);
 } HostSampler;
 
 extern const HostSampler host_sampler_64, host_sampler_128, host_sampler_256, host_sampler_512;
 
-/* Their momenta have twice the numbers; see lanes/real.h. */
+/* These work in double-double precision, so their momenta take twice the numbers; see
+ * lanes/real.h. */
 extern const HostSampler host_sampler_wide_64, host_sampler_wide_256;
 
 #endif

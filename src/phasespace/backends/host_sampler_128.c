@@ -1,4 +1,4 @@
-/* SSE2 or NEON. */
+/* The sampler for vectors of two doubles: SSE2 or NEON. */
 #if defined(__x86_64__)
 #define LANES_TARGET "sse2"
 #else

@@ -1,4 +1,4 @@
-/* AVX2. */
+/* The sampler for vectors of four doubles: AVX2. */
 #if defined(__x86_64__)
 #define LANES_TARGET "avx2"
 #define LANES 4

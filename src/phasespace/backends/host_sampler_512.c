@@ -1,4 +1,4 @@
-/* AVX-512. */
+/* The sampler for vectors of eight doubles: AVX-512. */
 #if defined(__x86_64__)
 #define LANES_TARGET "avx512f,avx512dq,avx512vl"
 #define LANES 8

@@ -1,4 +1,5 @@
-/* Defines the HostSampler called SAMPLER_NAME, for the LANES and LANES_TARGET of the includer. */
+/* The code of a HostSampler. The including file defines SAMPLER_NAME, and may choose an instruction
+ * set with LANES and LANES_TARGET, and a precision with DOUBLE_DOUBLE. */
 #include "phasespace/backends/host_sampler.h"
 
 #ifdef LANES_TARGET
@@ -30,7 +31,7 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
     const Lanes passes = lanes_choose(mask, every_lane(1), every_lane(0));
     Points drawn = {{p, 4 * REAL_PARTS * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
     Lanes parted[4 * REAL_PARTS * MAX_LEGS];
-    if (REAL_PARTS > 1) { /* plain momenta already lie as a page does */
+    if (REAL_PARTS > 1) { /* in plain double, `p` already has the layout of a page */
       drawn.momenta.data = parted;
       for (int leg = 0; leg < legs; leg++)
         store_vector(drawn.momenta, 0, leg, p[leg]);
@@ -47,7 +48,7 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   return kept;
 }
 
-FOR_TARGET void weigh_points(SamplerTables tables, Points points, Factors factors, u32 count) {
+FOR_TARGET void weigh_points(SamplerTables tables, Points points, PointFactors factors, u32 count) {
   points.momenta.real_bytes = points.frames.real_bytes = 8;
   for (u32 slot = 0; slot < count; slot += LANES)
     sampler_weigh(tables, tables.sampler->legs, points, factors, slot);

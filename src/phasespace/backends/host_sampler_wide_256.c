@@ -1,4 +1,4 @@
-/* Double-double momenta, with AVX2. */
+/* The sampler with double-double momenta, for AVX2. */
 #if defined(__x86_64__)
 #define DOUBLE_DOUBLE
 #define LANES_TARGET "avx2,fma"
