@@ -256,6 +256,9 @@ test-sanitize:
 
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZ_CFLAGS := -std=c11 -O1 -g -fopenmp -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+# The rooms of the parsers and of what they call. Some others take minutes under the sanitizers.
+FUZZED_ROOMS := support system model process rambo pdf lhe reweight
+FUZZED_SOURCES := $(filter %.c,$(filter $(foreach room,$(FUZZED_ROOMS),src/$(room)/%),$(LIBRARY_FILES)))
 fuzz_objects = $(call objects,$(addprefix fuzz/,$(1)))
 
 $(BUILD)/obj/fuzz/%.o: %.c
@@ -263,7 +266,7 @@ $(BUILD)/obj/fuzz/%.o: %.c
 	$(FUZZ_CC) $(ALL_CPPFLAGS) -UNDEBUG $(FUZZ_CFLAGS) -MMD -MP -c $< -o $@
 
 # From an archive, each fuzzer takes just the files that it calls.
-$(BUILD)/obj/fuzz/library.a: $(call fuzz_objects,$(filter %.c,$(LIBRARY_FILES))) $(GENERATED:.c=.o)
+$(BUILD)/obj/fuzz/library.a: $(call fuzz_objects,$(FUZZED_SOURCES))
 	rm -f $@ && $(AR) qcs $@ $^
 
 $(FUZZERS): $(BUILD)/%: $(call fuzz_objects,tests/%.c) $(BUILD)/obj/fuzz/library.a
