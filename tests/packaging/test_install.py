@@ -70,9 +70,9 @@ class Install(InstallTest):
 
     def test_matrix_elements_link_without_expat_and_libyaml(self):
         libraries = ["-fopenmp", "-lz", "-ldl", "-lm"]
-        compiler = (BUILD / "flags").read_text().split()[0]
+        compiler = (BUILD / "flags").read_text().partition(" -I")[0].split()
         program, archive = self.folder() / "example", BUILD / "lib/libsigmakin.a"
-        self.succeed(compiler, "-Iinclude", EXAMPLE, archive, *libraries, "-o", program)
+        self.succeed(*compiler, "-Iinclude", EXAMPLE, archive, *libraries, "-o", program)
 
     def test_an_mpi_off_the_loaders_path_gets_a_run_path(self):
         folder = self.folder()
