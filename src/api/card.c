@@ -1,7 +1,7 @@
 /* Param cards in the public interface. */
-#include "model/card_extras.h"
+#include "model/standard_model.h"
+#include "process/card_check.h"
 #include "plan/plan.h"
-#include "support/bits.h"
 
 #include <stdlib.h>
 
@@ -9,10 +9,12 @@ sk_status sk_card_read(const char *path, sk_card **card, sk_error *error) {
   REQUIRE(card, error);
   *card = NULL;
   REQUIRE(path, error);
+  const Model *model;
+  TRY(standard_model(&model, error));
   Card *created = malloc(sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  const sk_status status = card_read(path, created, error);
+  const sk_status status = card_read(model, path, created, error);
   if (status == SK_OK)
     *card = created;
   else
@@ -25,21 +27,17 @@ void sk_card_destroy(sk_card *card) {
 }
 
 bool sk_card_parameter(const sk_card *card, int index, const char **name, double *value) {
-  if (!card || index < 0 || index >= PARAMETER_COUNT)
-    return false;
-  if (name)
-    *name = parameter_name((ParameterId)index);
-  if (value)
-    *value = (double)card->parameters.value[index];
-  return true;
+  return card && parameters_show(&card->parameters, index, name, value);
 }
 
 const char *sk_card_note(const sk_card *card, int index) {
-  if (!card || index < 0 || index >= PARAMETER_COUNT)
+  const ParameterId id = card ? model_shown_parameter(card->parameters.model, index) : PARAMETER_NONE;
+  if (id == PARAMETER_NONE)
     return NULL;
-  if (index >= PARAMETER_INPUTS)
+  if (id >= card->parameters.model->input_count)
     return "derived";
-  return *card->notes[index].text ? card->notes[index].text : NULL;
+  const CardNote *note = card_note(card, id);
+  return note ? note->text : NULL;
 }
 
 const char *sk_card_warning(const sk_card *card, int index) {
@@ -68,14 +66,15 @@ sk_status sk_plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) 
   TRY(card_require(card, &card->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
   TRY(card_extras_check(card, &plan->ignored_blocks, &kernel->request.process, error));
-  const uint32_t zeros = parameters_zeros(&card->parameters);
-  if (zeros != kernel->request.zero_parameters) {
-    const ParameterId id = lowest_bit(zeros ^ kernel->request.zero_parameters);
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s is zero in %s but not in %s, and the zeros are part of the plan: make a new "
-                "plan with the card as an option",
-                parameter_name(id), has_bit(zeros, id) ? card->name : "the plan",
-                has_bit(zeros, id) ? "the plan" : card->name);
+  const Model *model = card->parameters.model;
+  for (ParameterId id = 0; id < model->input_count; id++) {
+    const bool zero = card->parameters.value[id] == 0;
+    if (zero != parameter_set_has(&kernel->request.zeros, id))
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "%s is zero in %s but not in %s, and the zeros are part of the plan: make a new "
+                  "plan with the card as an option",
+                  parameter_name(model, id), zero ? card->name : "the plan",
+                  zero ? "the plan" : card->name);
   }
   TRY(plan_check_widths(plan, &card->parameters, error));
   plan->card = *card;

@@ -14,7 +14,8 @@ static const double nucleon_mass = 0.938272, slow_hadron = 50;
 static sk_status choose_kind(sk_collision *collision, const Reaction *core, int side,
                              sk_error *error) {
   const Label *label = core->label[side];
-  const Particle *particle = &particles[lowest_bit(syntax_choices(core, side))];
+  const ParticleSet choices = syntax_choices(core, side);
+  const Particle *particle = &collision->model->particles[particle_set_first(&choices)];
   const Pdf *pdf = collision->pdf;
   if (label && particle->colours == 1)
     return FAIL(error, SK_ERROR_PROCESS, "'%s' cannot be a beam: name one particle", label->name);
@@ -23,14 +24,14 @@ static sk_status choose_kind(sk_collision *collision, const Reaction *core, int 
                 "an incoming '%s' needs parton densities: name a set with the option pdf, or name "
                 "the partons for beams of fixed energy",
                 label->name);
-  const bool photon = particle == &particles[PARTICLE_PHOTON];
+  const bool photon = particle->role == ROLE_PHOTON;
   if (pdf && (particle->colours > 1 || (photon && pdf_has(pdf, particle->pdg))))
     collision->beams[side].hadron = label && strcmp(label->name, "p~") == 0 ? -1 : 1;
   else if (pdf && photon)
     collision_warn(collision, "%s has no photon, so the incoming one is a beam of fixed energy",
                    pdf->name);
   /* A neutrino has one helicity, and the matrix element's average counts two. */
-  if (particle->family != FAMILY_NONE && !particle->charge)
+  if (particle->role == ROLE_NEUTRINO)
     collision->polarisation_factor *= 2;
   return SK_OK;
 }
@@ -114,9 +115,8 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
     if (collision->beams[side].hadron)
       continue;
     const int particle = core->particle[side];
-    if (particles[particle].mass != PARAMETER_NONE)
       TRY(card_require(&options->plan.card, &options->plan.parameters,
-                       UINT64_C(1) << particles[particle].mass, collision->info.process, error));
+                       parameter_set_of(collision->model->particles[particle].mass), collision->info.process, error));
     mass[side] = particle_mass(particle, &options->plan.parameters);
   }
   if (collision->pdf && !collision->beams[0].hadron && !collision->beams[1].hadron)
@@ -137,6 +137,7 @@ sk_status beams_check(const sk_collision *collision, const Process *process, sk_
   for (int side = 0; side < 2; side++) {
     const int hadron = collision->beams[side].hadron;
     const int id = process->particle[side];
+    const Particle *particles = collision->model->particles;
     const Particle *parton = &particles[hadron < 0 ? particles[id].antiparticle : id];
     if (hadron && !pdf_has(collision->pdf, parton->pdg))
       return FAIL(error, SK_ERROR_ARGUMENT, "%s has no density of %s, which '%s' needs",

@@ -6,6 +6,7 @@
 #include "collision/resolution.h"
 #include "collision/scale.h"
 #include "collision/widths.h"
+#include "model/standard_model.h"
 #include "pdf/pdf.h"
 #include "process/reaction.h"
 #include "support/compose.h"
@@ -114,7 +115,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   CollisionOptions *options = &creation->options;
   keep_arguments(collision, process, list);
-  TRY(collision_options_parse(&collision->arena, collision->typed_options, options, error));
+  TRY(collision_options_parse(&collision->arena, collision->model, collision->typed_options, options, error));
   options->former_defaults = creation->former_defaults;
   if (!options->plan.widths_are_given && !options->former_defaults)
     options->plan.widths = WIDTHS_AUTO;
@@ -126,13 +127,13 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
   collision->info.cuts = collision->cuts_text;
 
-  const uint32_t zeros = parameters_zeros(&options->plan.parameters);
-  creation->labels = labels_default(zeros);
+  const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
+  creation->labels = labels_default(collision->model, &zeros);
   Syntax syntax;
-  TRY(syntax_read(process, &creation->labels, &syntax, error));
+  TRY(syntax_read(collision->model, process, &creation->labels, &syntax, error));
   reaction_spell_chain(&syntax, 0, collision->process_text);
   collision->info.process = collision->process_text;
-  TRY(labels_expand(process, &creation->labels, zeros, &creation->processes, error));
+  TRY(subprocesses_list(collision->model, process, &creation->labels, &zeros, &creation->processes, error));
   TRY(beams_choose(collision, &syntax.reactions[0], options, error));
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
   TRY(divergence_check(collision, options, error));
@@ -142,11 +143,12 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   return make_plans(collision, options, error);
 }
 
-sk_status collision_create(const char *process, const char *const *options, bool former_defaults,
+sk_status collision_create(const Model *model, const char *process, const char *const *options, bool former_defaults,
                            sk_collision **collision, sk_error *error) {
   sk_collision *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  created->model = model;
   Creation creation = {.former_defaults = former_defaults};
   created->arena.exhausted = creation.scratch.exhausted = &creation.exhausted;
   const sk_status status = build(created, &creation, process, options, error);
@@ -165,7 +167,9 @@ sk_status sk_collision_create(const char *process, const char *const *options,
   REQUIRE(collision, error);
   *collision = NULL;
   REQUIRE(process, error);
-  return collision_create(process, options, false, collision, error);
+  const Model *model;
+  TRY(standard_model(&model, error));
+  return collision_create(model, process, options, false, collision, error);
 }
 
 void collision_drop_former(sk_collision *collision) {

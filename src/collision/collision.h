@@ -38,6 +38,7 @@ typedef struct {
 } Group;
 
 struct sk_collision {
+  const Model *model;
   Arena arena; /* takes no allocation once the collision stands */
   Beam beams[2];
   double sqrts; /* of the beams */
@@ -60,7 +61,7 @@ struct sk_collision {
 };
 
 /* sk_collision_create; with `former_defaults`, as the runs of checkpoint version 1 had it. */
-sk_status collision_create(const char *process, const char *const *options, bool former_defaults,
+sk_status collision_create(const Model *model, const char *process, const char *const *options, bool former_defaults,
                            sk_collision **collision, sk_error *error);
 void collision_drop_former(sk_collision *collision);
 

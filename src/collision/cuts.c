@@ -1,6 +1,5 @@
 #include "collision/cuts.h"
 
-#include "model/particles.h"
 #include "plan/options.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -108,14 +107,19 @@ double cut_in_run_card(const NamedCuts *cuts, int cut) {
 }
 
 static Class class_of(int id, const Parameters *parameters) {
-  const Particle *particle = &particles[id];
-  if (particle->mass == PARAMETER_MB)
+  switch (parameters->model->particles[id].role) {
+  case ROLE_GLUON:
+  case ROLE_LIGHT_QUARK:
+    return JET;
+  case ROLE_BOTTOM:
     return particle_mass(id, parameters) > 0 ? BOTTOM : JET;
-  if (particle->colours > 1)
-    return particle->mass == PARAMETER_MT ? NO_CLASS : JET;
-  if (id == PARTICLE_PHOTON)
+  case ROLE_PHOTON:
     return PHOTON;
-  return particle->family != FAMILY_NONE && particle->charge ? LEPTON : NO_CLASS;
+  case ROLE_CHARGED_LEPTON:
+    return LEPTON;
+  default:
+    return NO_CLASS;
+  }
 }
 
 const char *cut_on_pt(int particle, const Parameters *parameters) {
@@ -154,7 +158,7 @@ static bool apply(const Rule *rule, double value, const Process *process, const 
     for (int j = process->incoming; j < process->legs; j++)
       if (j != i && classes[j] == rule->second &&
           (!needs_antiparticle ||
-           process->particle[j] == particles[process->particle[i]].antiparticle)) {
+           process->particle[j] == process_particle(process, i)->antiparticle)) {
         table[i][j] = table[j][i] = value;
         acts = true;
       }

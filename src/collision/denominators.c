@@ -12,14 +12,14 @@ typedef struct {
   double energy;
   /* For each line, the least mass of its outgoing legs at which its diagrams are still large. A
    * pair of neutrinos can be massless, but comes from a Z. */
-  double (*scale)[PARTICLE_COUNT];
+  double (*scale)[MAX_PARTICLES];
 } Estimator;
 
 static void find_scales(const Estimator *estimator) {
   const Group *group = estimator->reach->group;
   const unsigned all = (1U << group->process.legs) - 1;
   for (unsigned legs = 1; legs <= all; legs++)
-    for (int particle = 0; particle < PARTICLE_COUNT; particle++)
+    for (int particle = 0; particle < group->process.model->particle_count; particle++)
       estimator->scale[legs][particle] = bit_count(legs) > 1 ? INFINITY
                                          : legs & BEAM_LEGS  ? 0
                                                              : group->mass[lowest_bit(legs)];
@@ -31,7 +31,7 @@ static void find_scales(const Estimator *estimator) {
         for (int field = 0; field < fork->fields; field++)
           if (field != stem)
             sum += estimator->scale[fork->legs[field]][fork->particle[field]];
-        const int particle = particles[fork->particle[stem]].antiparticle;
+        const int particle = group->process.model->particles[fork->particle[stem]].antiparticle;
         double *scale = &estimator->scale[all & ~fork->legs[stem]][particle];
         *scale = fmin(*scale, fmax(sum, particle_mass(particle, estimator->parameters)));
       }
@@ -63,7 +63,7 @@ static Denominator of_exchange(const Estimator *estimator, int beam, int leg, in
   const unsigned others = reach->outgoing & ~(1U << leg);
   const double exchanged = particle_mass(particle, estimator->parameters);
   const double scale =
-      estimator->scale[others | 1U << (1 - beam)][particles[particle].antiparticle];
+      estimator->scale[others | 1U << (1 - beam)][estimator->parameters->model->particles[particle].antiparticle];
   const double rest = fmin(fmax(scale, reach->least_mass[others]), estimator->energy - mass[leg]);
   const Scattering forward = scattering(s, squared(mass[leg]), squared(rest), squared(mass[beam]),
                                         squared(mass[1 - beam]), 0, true);
@@ -99,10 +99,9 @@ Denominator denominators_least(Arena *scratch, const Reach *reach, const Paramet
   for (int second = 2; second < group->process.legs && group->process.legs > 3; second++)
     for (int first = 0; first < second; first++) {
       const unsigned pair = 1U << first | 1U << second;
-      for (unsigned rest = group->trees->lines[pair]; rest && pair != reach->outgoing;
-           rest &= rest - 1) {
-        const Denominator own = first < 2 ? of_exchange(&estimator, first, second, lowest_bit(rest))
-                                          : of_decay(&estimator, first, second, lowest_bit(rest));
+      for (int line = -1; pair != reach->outgoing && particle_set_next(&group->trees->lines[pair], &line);) {
+        const Denominator own = first < 2 ? of_exchange(&estimator, first, second, line)
+                                          : of_decay(&estimator, first, second, line);
         if (!(own.size > 0))
           continue;
         least.size = fmin(least.size, own.size);

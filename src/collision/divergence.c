@@ -42,7 +42,7 @@ static void describe(Text *text, const Group *group, const Limit *limit) {
 }
 
 static sk_status refuse_on_shell(const Group *group, const Limit *limit, sk_error *error) {
-  const Particle *particle = &particles[limit->particle];
+  const Particle *particle = &group->process.model->particles[limit->particle];
   const char *process = group->process.text;
   if (limit->kind == LIMIT_EXCHANGE)
     return FAIL(error, SK_ERROR_PROCESS,
@@ -58,7 +58,7 @@ static sk_status refuse_on_shell(const Group *group, const Limit *limit, sk_erro
                 process, particle->name, particle->name);
   return FAIL(error, SK_ERROR_PROCESS,
               "'%s' diverges: %s can be on its mass shell, so its width %s must not be zero",
-              process, particle->name, parameter_name(particle->width));
+              process, particle->name, parameter_name(group->process.model, particle->width));
 }
 
 /* Whether a cut that meets another need must meet this one too. */
@@ -108,7 +108,7 @@ static bool needs_light_hadrons(const Group *group, const Limit *limit,
     return false;
   bool coloured = false;
   for (unsigned rest = limit->legs; rest; rest &= rest - 1)
-    coloured |= particles[group->process.particle[lowest_bit(rest)]].colours > 1;
+    coloured |= process_particle(&group->process, lowest_bit(rest))->colours > 1;
   return coloured &&
          pion_mass > (limit->kind == LIMIT_EXCHANGE ? group->mass[limit->beam]
                                                     : particle_mass(limit->particle, parameters));

@@ -9,13 +9,14 @@ typedef struct {
   Arena *arena;
   const Group *group;
   const Options *options;
-  unsigned all, massless; /* a bit for each leg; and for each such particle */
+  unsigned all; /* a bit for each leg */
+  ParticleSet massless;
   bool light[LEG_SETS];   /* some tree on these legs has only massless particles, stem included */
   Limits limits;
 } Search;
 
 static bool is_light(const Search *search, const Fork *fork, int field) {
-  return has_bit(search->massless, fork->particle[field]) && search->light[fork->legs[field]];
+  return particle_set_has(&search->massless, fork->particle[field]) && search->light[fork->legs[field]];
 }
 
 static int count_light(const Search *search, const Fork *fork) {
@@ -34,7 +35,7 @@ static void find_light_sets(Search *search) {
       const Fork *fork = &group->trees->forks.at[k];
       const int light = count_light(search, fork);
       for (int stem = 0; stem < fork->fields; stem++)
-        if (has_bit(search->massless, fork->particle[stem]) &&
+        if (particle_set_has(&search->massless, fork->particle[stem]) &&
             light - is_light(search, fork, stem) == fork->fields - 1)
           search->light[search->all & ~fork->legs[stem]] = true;
     }
@@ -59,7 +60,7 @@ static bool has_width(const Search *search, int particle, bool spacelike) {
  * gauge invariance. */
 static void add_soft_limits(Search *search, const Fork *fork) {
   for (int soft = 0; soft < fork->fields && fork->fields == 3; soft++) {
-    if (particles[fork->particle[soft]].spin != SPIN_VECTOR || !is_light(search, fork, soft) ||
+    if (search->group->process.model->particles[fork->particle[soft]].spin != SPIN_VECTOR || !is_light(search, fork, soft) ||
         (fork->legs[soft] & BEAM_LEGS))
       continue;
     for (int hard = 0; hard < fork->fields; hard++)
@@ -70,22 +71,28 @@ static void add_soft_limits(Search *search, const Fork *fork) {
 
 static void add_exchanges(Search *search, unsigned legs, int beam) {
   const Group *group = search->group;
-  const unsigned lines = group->trees->lines[legs | 1U << beam];
   if (search->light[legs | 1U << beam])
     add(search, (Limit){.kind = LIMIT_BEAM, .legs = legs, .beam = beam});
-  if (group->process.legs == 4 && beam == 0 && group->mass[0] + group->mass[1] > 0 &&
-      (lines & (1U << PARTICLE_GLUON | 1U << PARTICLE_PHOTON)))
+  const ParticleSet *lines = &group->trees->lines[legs | 1U << beam];
+  bool long_range = false;
+  for (int line = -1; particle_set_next(lines, &line);) {
+    const Particle *particle = &group->process.model->particles[line];
+    long_range |= particle->spin == SPIN_VECTOR && particle_set_has(&search->massless, line);
+  }
+  if (group->process.legs == 4 && beam == 0 && group->mass[0] + group->mass[1] > 0 && long_range)
     add(search, (Limit){.kind = LIMIT_FORWARD, .legs = legs});
-  for (unsigned rest = lines; rest; rest &= rest - 1)
-    if (group->mass[beam] > 0 && !has_width(search, lowest_bit(rest), true))
-      add(search, (Limit){LIMIT_EXCHANGE, legs, beam, lowest_bit(rest)});
+  for (int line = -1; particle_set_next(lines, &line);)
+    if (group->mass[beam] > 0 && !has_width(search, line, true))
+      add(search, (Limit){LIMIT_EXCHANGE, legs, beam, line});
 }
 
 Limits limits_find(Arena *arena, const Group *group, const Options *options) {
   Search search = {
       .arena = arena, .group = group, .options = options, .all = (1U << group->process.legs) - 1};
-  for (int id = 0; id < PARTICLE_COUNT; id++)
-    search.massless |= (unsigned)(particle_mass(id, &options->parameters) == 0) << id;
+  const Model *model = group->process.model;
+  for (int id = 0; id < model->particle_count; id++)
+    if (particle_mass(id, &options->parameters) == 0)
+      particle_set_add(&search.massless, id);
   find_light_sets(&search);
   const unsigned outgoing = search.all & ~BEAM_LEGS;
   for (int k = 0; k < group->trees->forks.count; k++) {
@@ -103,9 +110,9 @@ Limits limits_find(Arena *arena, const Group *group, const Options *options) {
       continue;
     if (search.light[legs])
       add(&search, (Limit){.kind = LIMIT_COLLINEAR, .legs = legs});
-    for (unsigned rest = group->trees->lines[legs] & ~search.massless; rest; rest &= rest - 1)
-      if (!has_width(&search, lowest_bit(rest), false))
-        add(&search, (Limit){LIMIT_ON_SHELL, legs, 0, particles[lowest_bit(rest)].antiparticle});
+    for (int line = -1; particle_set_next(&group->trees->lines[legs], &line);)
+      if (!particle_set_has(&search.massless, line) && !has_width(&search, line, false))
+        add(&search, (Limit){LIMIT_ON_SHELL, legs, 0, model->particles[line].antiparticle});
   }
   return search.limits;
 }

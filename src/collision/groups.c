@@ -19,18 +19,17 @@ typedef struct {
 /* The masses and widths that the thresholds and poles need. */
 static sk_status require_parameters(const Options *options, const Process *process,
                                     const Trees *trees, sk_error *error) {
-  uint64_t needed = 0;
+  ParameterSet needed = {0};
   Widths widths;
   widths_of_trees(options->widths, process, trees, &options->parameters, &widths);
   for (unsigned legs = 1; legs < 1U << process->legs; legs++)
-    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
-      const Particle *particle = &particles[lowest_bit(rest)];
-      if (particle->mass != PARAMETER_NONE)
-        needed |= UINT64_C(1) << particle->mass;
+    for (int line = -1; particle_set_next(&trees->lines[legs], &line);) {
+      const Particle *particle = &process->model->particles[line];
+      parameter_set_add(&needed, particle->mass);
       if (particle->width != PARAMETER_NONE && bit_count(legs) > 1 && !(legs & BEAM_LEGS) &&
-          particle_mass(lowest_bit(rest), &options->parameters) != 0 &&
-          widths_keep(&widths, process, legs, lowest_bit(rest)))
-        needed |= UINT64_C(1) << particle->width;
+          particle_mass(line, &options->parameters) != 0 &&
+          widths_keep(&widths, process, legs, line))
+        parameter_set_add(&needed, particle->width);
     }
   return card_require(&options->card, &options->parameters, needed, process->text, error);
 }
@@ -55,8 +54,8 @@ static sk_status add_group(Sorter *sorter, Group group, Shape shape, sk_error *e
                 collision->info.process, MAX_GROUPS);
   group.trees = trees_find(&collision->arena, sorter->interactions, &group.process);
   poles_list(&collision->arena, parameters, &group);
-  resonances_prepare(&collision->arena, parameters, cuts_resonance_range(&sorter->options->cuts),
-                     &group);
+  TRY(resonances_prepare(&collision->arena, parameters, cuts_resonance_range(&sorter->options->cuts),
+                     &group, error));
   sorter->shapes[collision->groups.count] = shape;
   PUSH(&collision->arena, collision->groups, group);
   return SK_OK;
@@ -78,7 +77,7 @@ static sk_status add_subprocess(Sorter *sorter, Arena *scratch, const Process *p
     return SK_OK;
 
   const Shape shape =
-      shape_find(process, trees, &alone.cuts, sorter->interactions->zero_parameters);
+      shape_find(process, trees, &alone.cuts, &sorter->interactions->zeros);
   int number = 0;
   while (number < collision->groups.count && sorter->shapes[number].hash != shape.hash)
     number++;
@@ -117,10 +116,10 @@ static sk_status refuse_energy(const Sorter *sorter, sk_error *error) {
 
 sk_status groups_create(sk_collision *collision, Arena *scratch, Processes processes,
                         const CollisionOptions *options, sk_error *error) {
-  const uint32_t zeros = parameters_zeros(&options->plan.parameters);
+  const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
   Sorter sorter = {.collision = collision,
                    .options = options,
-                   .interactions = interactions_create(&collision->arena, zeros),
+                   .interactions = interactions_create(&collision->arena, collision->model, &zeros),
                    .least_masses = INFINITY,
                    .least_energy = INFINITY};
   for (int k = 0; k < processes.count; k++) {

@@ -4,7 +4,7 @@
 
 #include "collision/collision.h"
 #include "collision/options.h"
-#include "process/labels.h"
+#include "process/subprocesses.h"
 
 enum { MAX_GROUPS = 500 };
 

@@ -99,7 +99,7 @@ static sk_status parse_option(Arena *arena, const char *option, CollisionOptions
   return SK_OK;
 }
 
-sk_status collision_options_parse(Arena *arena, const char *const *list, CollisionOptions *options,
+sk_status collision_options_parse(Arena *arena, const Model *model, const char *const *list, CollisionOptions *options,
                                   sk_error *error) {
   *options = (CollisionOptions){0};
   ARRAY(const char *) for_plans = {0};
@@ -110,7 +110,7 @@ sk_status collision_options_parse(Arena *arena, const char *const *list, Collisi
       PUSH(arena, for_plans, passed);
   }
   PUSH(arena, for_plans, NULL);
-  TRY(options_parse_among(for_plans.at,
+  TRY(options_parse_among(model, for_plans.at,
                           "sqrts, beams, pdf, scale, alphas, alphas-mz, cut, phase-space, ",
                           &options->plan, error));
   if (options->plan.rng != RNG_PHILOX)

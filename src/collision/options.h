@@ -24,7 +24,7 @@ typedef struct {
 const char *scale_name(ScaleKind kind);
 
 /* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
-sk_status collision_options_parse(Arena *arena, const char *const *list, CollisionOptions *options,
+sk_status collision_options_parse(Arena *arena, const Model *model, const char *const *list, CollisionOptions *options,
                                   sk_error *error);
 
 #endif

@@ -16,11 +16,11 @@ void poles_list(Arena *arena, const Parameters *parameters, Group *group) {
   for (unsigned legs = 1; legs < 1U << count; legs++) {
     if (has_bit(legs, 1) || bit_count(legs) < 2 || bit_count(legs) > count - 2)
       continue;
-    for (unsigned rest = group->trees->lines[legs]; rest; rest &= rest - 1) {
+    for (int particle = -1; particle_set_next(&group->trees->lines[legs], &particle);) {
       /* A card need not give a width that only t-channels have, if those drop it. */
-      const double width = particle_width(lowest_bit(rest), parameters);
+      const double width = particle_width(particle, parameters);
       add_pole(arena, group,
-               (Pole){legs, particle_mass(lowest_bit(rest), parameters), isnan(width) ? 0 : width});
+               (Pole){legs, particle_mass(particle, parameters), isnan(width) ? 0 : width});
     }
   }
 }

@@ -48,7 +48,7 @@ static sk_status check_peak(const Subject *subject, unsigned legs, int particle,
   const Body body = {legs, mass};
   if (!(width > 0 && reach->least_mass[legs] < mass) || !reach_allows(reach, reach->outgoing, body))
     return SK_OK;
-  const char *name = parameter_name(particles[particle].width);
+  const char *name = parameter_name(options->parameters.model, options->parameters.model->particles[particle].width);
   /* The sampler draws a squared mass as a double, whatever the precision. */
   if (width < 2 * DBL_EPSILON * mass)
     return FAIL(error, SK_ERROR_KINEMATICS,
@@ -70,8 +70,8 @@ static sk_status check_peaks(const Subject *subject, sk_error *error) {
   const Trees *trees = subject->reach.group->trees;
   for (unsigned legs = 1; legs <= subject->reach.outgoing; legs++)
     if (!(legs & BEAM_LEGS) && bit_count(legs) > 1)
-      for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1)
-        TRY(check_peak(subject, legs, lowest_bit(rest), error));
+      for (int line = -1; particle_set_next(&trees->lines[legs], &line);)
+        TRY(check_peak(subject, legs, line, error));
   return SK_OK;
 }
 
@@ -87,7 +87,7 @@ static double highest_energy(const Reach *reach) {
 static double remainder_of_cancellations(const Group *group, double energy) {
   double remainder = 1;
   for (int leg = 0; leg < group->process.legs; leg++)
-    if (particles[group->process.particle[leg]].spin == SPIN_VECTOR && group->mass[leg] > 0)
+    if (process_particle(&group->process, leg)->spin == SPIN_VECTOR && group->mass[leg] > 0)
       remainder *= fmin(2 * group->mass[leg] / energy, 1);
   return remainder;
 }

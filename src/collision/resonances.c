@@ -2,7 +2,7 @@
 
 #include "support/bits.h"
 
-/* There are 57 sets of two to six outgoing legs, and only z and h can share one. */
+/* There are 57 sets of two to six outgoing legs, and few particles can share one. */
 enum { MAX_CANDIDATES = 128 };
 
 /* A bit for each candidate. */
@@ -36,22 +36,27 @@ static double summed_mass(const Group *group, unsigned legs) {
   return sum;
 }
 
-static void list_candidates(const Group *group, const Parameters *parameters, Candidates *list) {
+/* Returns false if there are too many. */
+static bool list_candidates(const Group *group, const Parameters *parameters, Candidates *list) {
   const Process *process = &group->process;
   for (unsigned legs = (1U << process->legs) - 1; legs; legs--) {
     if ((legs & BEAM_LEGS) || bit_count(legs) < 2)
       continue;
     const bool parent = process->stages[process_stage_of(process, legs, false)].legs == legs;
-    for (unsigned rest = group->trees->lines[legs]; rest; rest &= rest - 1) {
-      const int particle = particles[lowest_bit(rest)].antiparticle;
+    for (int line = -1; particle_set_next(&group->trees->lines[legs], &line);) {
+      const int particle = process->model->particles[line].antiparticle;
       const double mass = particle_mass(particle, parameters);
       const double width = particle_width(particle, parameters);
+      if (!parent && !(width > 0 && width < mass / 10 && mass > summed_mass(group, legs)))
+        continue;
+      if (list->count == MAX_CANDIDATES)
+        return false;
       if (parent)
         list->parents |= only(list->count);
-      if (parent || (width > 0 && width < mass / 10 && mass > summed_mass(group, legs)))
-        list->at[list->count++] = (Candidate){legs, particle, mass, width, 0};
+      list->at[list->count++] = (Candidate){legs, particle, mass, width, 0};
     }
   }
+  return true;
 }
 
 static void join(Candidates *list, Choice first, Choice second) {
@@ -61,7 +66,8 @@ static void join(Candidates *list, Choice first, Choice second) {
 
 /* Two lines are in one diagram if one grows from the other, or they meet at a vertex. */
 static void find_companions(Arena *arena, const Group *group, Candidates *list) {
-  Choice(*below)[PARTICLE_COUNT] = arena_allocate(arena, sizeof *below << group->process.legs);
+  const Particle *particles = group->process.model->particles;
+  Choice(*below)[group->process.model->particle_count] = arena_allocate(arena, sizeof *below << group->process.legs);
   const unsigned all = (1U << group->process.legs) - 1;
   for (int k = 0; k < list->count; k++)
     below[list->at[k].legs][particles[list->at[k].particle].antiparticle] = only(k);
@@ -86,22 +92,25 @@ static void find_companions(Arena *arena, const Group *group, Candidates *list) 
   }
 }
 
-void resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group) {
+sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group, sk_error *error) {
   Candidate found[MAX_CANDIDATES];
   Candidates *list = NEW(arena, Candidates, 1);
   *list = (Candidates){.at = found, .range = range};
-  list_candidates(group, parameters, list);
+  if (!list_candidates(group, parameters, list))
+    return FAIL(error, SK_ERROR_LIMIT, "'%s' has more than %d possible resonances",
+                group->process.text, MAX_CANDIDATES);
   list->at = arena_copy(arena, found, sizeof *found * (size_t)list->count);
   if (list->count > 1)
     find_companions(arena, group, list);
   group->candidates = list;
+  return SK_OK;
 }
 
 /* ---- For each event */
 
 /* Finds the tags that the legs leave open. Returns whether those suit the particle. */
-static bool combine_tags(const Event *event, const Candidate *candidate, int tags[2]) {
-  const Particle *particle = &particles[candidate->particle];
+static bool combine_tags(const Model *model, const Event *event, const Candidate *candidate, int tags[2]) {
+  const Particle *particle = &model->particles[candidate->particle];
   for (int side = 0; side < 2; side++) {
     int open = 0;
     tags[side] = 0;
@@ -149,6 +158,7 @@ static void draw(Lottery *lottery, Choice taken, Choice open, int next, double w
 }
 
 void resonances_choose(const Group *group, double random, Event *event) {
+  const Model *model = group->process.model;
   const Candidates *list = group->candidates;
   Lottery lottery = {.list = list, .target = INFINITY};
   int tags[MAX_CANDIDATES][2];
@@ -156,13 +166,13 @@ void resonances_choose(const Group *group, double random, Event *event) {
   for (int k = 0; k < list->count; k++) {
     const Candidate *candidate = &list->at[k];
     if (list->parents & only(k)) {
-      parents |= combine_tags(event, candidate, tags[k]) ? only(k) : 0;
+      parents |= combine_tags(model, event, candidate, tags[k]) ? only(k) : 0;
       suitable &= candidate->companions;
       continue;
     }
     const double s = invariant(event, candidate->legs), mass = candidate->mass;
     if (fabs(sqrt(s) - mass) < list->range * candidate->width &&
-        combine_tags(event, candidate, tags[k])) {
+        combine_tags(model, event, candidate, tags[k])) {
       const double offset = s / (mass * mass) - 1, width = candidate->width / mass;
       lottery.weight[k] = 1 / (offset * offset + width * width);
       open |= only(k);
@@ -176,5 +186,5 @@ void resonances_choose(const Group *group, double random, Event *event) {
   for (int k = 0; k < list->count; k++)
     if (lottery.chosen & only(k))
       event->resonances[event->resonance_count++] = (Resonance){
-          list->at[k].legs, particles[list->at[k].particle].pdg, {tags[k][0], tags[k][1]}};
+          list->at[k].legs, model->particles[list->at[k].particle].pdg, {tags[k][0], tags[k][1]}};
 }

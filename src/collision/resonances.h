@@ -7,7 +7,7 @@
 
 /* Lists the lines that a group's events may have: those within `range` widths of their mass. The
  * group must have its trees and masses. */
-void resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group);
+sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group, sk_error *error);
 
 /* Fills them in for an event whose outgoing legs are complete and in its group's order. `random`,
  * in (0, 1), decides between lines that exclude each other. */

@@ -11,7 +11,7 @@ static const double usual_mz = 91.1876;
 
 static bool is_lepton_pair(const Process *process, unsigned legs) {
   for (unsigned rest = legs; rest; rest &= rest - 1) {
-    const Particle *particle = &particles[process->particle[lowest_bit(rest)]];
+    const Particle *particle = process_particle(process, lowest_bit(rest));
     if (!spin_is_fermion(particle->spin) || particle->colours > 1)
       return false;
   }
@@ -23,7 +23,7 @@ static void list_resonances(Group *group, double range) {
   const Process *process = &group->process;
   ScaleInputs *scale = &group->scale;
   for (unsigned legs = 1; legs < 1U << process->legs; legs++) {
-    if ((legs & BEAM_LEGS) || bit_count(legs) < 2 || !group->trees->lines[legs])
+    if ((legs & BEAM_LEGS) || bit_count(legs) < 2 || particle_set_is_empty(&group->trees->lines[legs]))
       continue;
     if (process->stages[process_stage_of(process, legs, false)].legs == legs ||
         is_lepton_pair(process, legs)) {
@@ -43,8 +43,8 @@ static void list_resonances(Group *group, double range) {
 /* ---- Scales */
 
 static bool has_coloured_beam(const sk_collision *collision) {
-  const int *incoming = collision->groups.at[0].process.particle;
-  return collision->pdf || particles[incoming[0]].colours > 1 || particles[incoming[1]].colours > 1;
+  const Process *any = &collision->groups.at[0].process;
+  return collision->pdf || process_particle(any, 0)->colours > 1 || process_particle(any, 1)->colours > 1;
 }
 
 /* One alpha_s belongs to one scale, so the option alphas alone fixes the densities' scale too. */
@@ -60,9 +60,11 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
   if (collision->scale != SCALE_FIXED)
     return SK_OK;
   const Parameters *parameters = &options->plan.parameters;
-  TRY(card_require(&options->plan.card, parameters, (uint64_t)at_mz << PARAMETER_MZ,
+  const ParameterId z_mass = collision->model->z_mass;
+  if (at_mz)
+  TRY(card_require(&options->plan.card, parameters, parameter_set_of(z_mass),
                    collision->info.process, error));
-  const double scale = at_mz ? (double)parameters->value[PARAMETER_MZ] : options->scale;
+  const double scale = at_mz ? (double)parameters->value[z_mass] : options->scale;
   const Pdf *pdf = collision->pdf;
   if (pdf && pdf->grid.extrapolator == PDF_ERROR && (scale < pdf->least_q || scale > pdf->most_q))
     return FAIL(error, SK_ERROR_ARGUMENT,
@@ -76,8 +78,7 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
 
 static bool needs_alpha_s(const sk_collision *collision) {
   for (int k = 0; k < collision->groups.count; k++)
-    for (int stage = 0; stage < MAX_STAGES; stage++)
-      if (collision->groups.at[k].trees->strong_orders[stage] > 1)
+    if (trees_are_strong(collision->groups.at[k].trees))
         return true;
   return false;
 }
@@ -92,9 +93,9 @@ static sk_status take_card_alpha_s(sk_collision *collision, const CollisionOptio
   if (options->scale_is_given && needs_alpha_s(collision))
     collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
                               "the option alphas-mz makes it run");
-  TRY(card_require(&options->plan.card, &options->plan.parameters, UINT64_C(1) << PARAMETER_AS,
+  TRY(card_require(&options->plan.card, &options->plan.parameters, parameter_set_of(collision->model->alpha_s),
                    collision->info.process, error));
-  collision->info.alpha_s = (double)options->plan.parameters.value[PARAMETER_AS];
+  collision->info.alpha_s = (double)options->plan.parameters.value[collision->model->alpha_s];
   return SK_OK;
 }
 

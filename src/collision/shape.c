@@ -12,18 +12,25 @@ typedef struct {
   const Process *process;
   const Trees *trees;
   const Cuts *cuts;
-  uint64_t kind[PARTICLE_COUNT];
+  uint64_t kind[MAX_PARTICLES];
   uint64_t mark[MAX_LEGS];
 } Subject;
 
-static uint64_t hash_kind(int id, uint32_t zero_parameters) {
-  const Particle *particle = &particles[id];
-  if (id < BOSONS)
+/* A fermion is known only by what its propagator needs, so that flavours can be alike. */
+static uint64_t hash_kind(const Model *model, int id, const ParameterSet *zeros) {
+  const Particle *particle = &model->particles[id];
+  if (!spin_is_fermion(particle->spin))
     return hash_one((uint64_t)id);
-  const bool massive =
-      particle->mass != PARAMETER_NONE && !has_bit(zero_parameters, particle->mass);
+  const bool massive = particle->mass != PARAMETER_NONE && !parameter_set_has(zeros, particle->mass);
   return hash_pair(hash_pair(particle->spin, (uint64_t)particle->colours),
-                   massive ? (uint64_t)particle->mass : 0);
+                   massive ? hash_pair((uint64_t)particle->mass, (uint64_t)particle->width) : 0);
+}
+
+static uint64_t hash_orders(OrdersList list) {
+  uint64_t sum = 0;
+  for (int k = 0; k < list.count; k++)
+    sum += hash_bytes(0, &list.at[k], sizeof(Orders));
+  return sum;
 }
 
 static uint64_t hash_numbers(double first, double second) {
@@ -56,7 +63,7 @@ static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
     const Stage *stage = &process->stages[number];
     const int parent = number == CORE_STAGE ? NO_PARTICLE : stage->parent;
     const uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
-                                    subject->trees->strong_orders[number]);
+                                    hash_orders(subject->trees->orders[number]));
     total += hash;
     seen[stage->legs] += hash;
   }
@@ -76,10 +83,10 @@ static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
 }
 
 Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
-                 uint32_t zero_parameters) {
+                 const ParameterSet *zeros) {
   Subject subject = {.process = process, .trees = trees, .cuts = cuts};
-  for (int id = 0; id < PARTICLE_COUNT; id++)
-    subject.kind[id] = hash_kind(id, zero_parameters);
+  for (int id = 0; id < process->model->particle_count; id++)
+    subject.kind[id] = hash_kind(process->model, id, zeros);
   for (int leg = 0; leg < process->legs; leg++)
     subject.mark[leg] = hash_pair(subject.kind[process->particle[leg]] + (leg < process->incoming),
                                   hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));

@@ -13,6 +13,6 @@ typedef struct {
 } Shape;
 
 Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
-                 uint32_t zero_parameters);
+                 const ParameterSet *zeros);
 
 #endif

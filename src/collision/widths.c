@@ -4,9 +4,9 @@
 #include "support/bits.h"
 #include "support/text.h"
 
-/* What any group does. The masks have a bit for each width's parameter. */
+/* What any group does. The sets are of the widths. */
 typedef struct {
-  unsigned kept, dropped, factored;
+  ParameterSet kept, dropped, factored;
   bool axial_photons, chains_on_poles;
 } Treatment;
 
@@ -17,31 +17,32 @@ static void add_group(Treatment *treatment, const Group *group, const Parameters
   treatment->chains_on_poles |= group->pole_scheme.body_count > 0;
   const int count = group->process.legs;
   for (unsigned legs = 1; legs < 1U << count; legs++)
-    for (unsigned rest = group->trees->lines[legs]; rest; rest &= rest - 1) {
-      const int particle = lowest_bit(rest);
-      const ParameterId width = particles[particle].width;
+    for (int particle = -1; particle_set_next(&group->trees->lines[legs], &particle);) {
+      const ParameterId width = parameters->model->particles[particle].width;
       if (bit_count(legs) < 2 || bit_count(legs) > count - 2 ||
           particle_width(particle, parameters) == 0)
         continue;
       if (!widths_keep(&widths, &group->process, legs, particle))
-        treatment->dropped |= 1U << width;
-      else if (group->pole_scheme.factored_count && parameter_is_narrowed(width))
-        treatment->factored |= 1U << width;
+        parameter_set_add(&treatment->dropped, width);
+      else if (group->pole_scheme.factored_count && particle_is_broad(parameters->model, particle))
+        parameter_set_add(&treatment->factored, width);
       else
-        treatment->kept |= 1U << width;
-      treatment->dropped |= (unsigned)widths.near_peaks << width;
+        parameter_set_add(&treatment->kept, width);
+      if (widths.near_peaks)
+        parameter_set_add(&treatment->dropped, width);
     }
 }
 
-static const char *describe(Arena *arena, const Treatment *treatment) {
+static const char *describe(Arena *arena, const Model *model, const Treatment *treatment) {
   Text text = {.arena = arena};
-  for (unsigned rest = treatment->kept | treatment->dropped | treatment->factored; rest;
-       rest &= rest - 1) {
-    const int width = lowest_bit(rest);
-    text_add(&text, "%s%s %s", text.length ? ", " : "", parameter_name(width),
-             has_bit(treatment->factored, width)  ? FACTORED_WORD
-             : !has_bit(treatment->kept, width)   ? "zero"
-             : has_bit(treatment->dropped, width) ? "only where resonant"
+  ParameterSet all = treatment->kept;
+  parameter_set_add_all(&all, &treatment->dropped);
+  parameter_set_add_all(&all, &treatment->factored);
+  for (ParameterId width = -1; parameter_set_next(&all, &width);) {
+    text_add(&text, "%s%s %s", text.length ? ", " : "", parameter_name(model, width),
+             parameter_set_has(&treatment->factored, width)  ? FACTORED_WORD
+             : !parameter_set_has(&treatment->kept, width)   ? "zero"
+             : parameter_set_has(&treatment->dropped, width) ? "only where resonant"
                                                   : "kept");
   }
   if (treatment->axial_photons)
@@ -65,5 +66,5 @@ void widths_settle(sk_collision *collision, const Options *options) {
                      &group->pole_scheme);
     add_group(&treatment, group, &options->parameters);
   }
-  collision->info.widths = describe(&collision->arena, &treatment);
+  collision->info.widths = describe(&collision->arena, collision->model, &treatment);
 }

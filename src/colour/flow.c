@@ -73,7 +73,7 @@ int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flow
     product.head = product.tail = NO_LEG;
   }
   /* T^a Tr(T^a X) = (X - Tr X / N) / 2, and the traces of gluon vertices cancel. */
-  const bool gluon = open && vertex->particle[result] == PARTICLE_GLUON;
+  const bool gluon = open && vertex->colours[result] == 8;
   out[0] = (WeightedFlow){product, 1, gluon ? 2 : 1};
   if (!gluon || vertex->colour != COLOUR_GENERATOR)
     return 1;

@@ -3,7 +3,7 @@
 #ifndef SIGMAKIN_COLOUR_FLOW_H
 #define SIGMAKIN_COLOUR_FLOW_H
 
-#include "model/vertices.h"
+#include "model/model.h"
 #include "process/process.h"
 
 enum { NO_LEG = -1, COLOURS = 3, NO_FIELD = -1 };

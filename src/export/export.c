@@ -6,15 +6,15 @@
 #include "export/formulas.h"
 #include "export/publish.h"
 #include "support/bits.h"
+#include "support/c_locale.h"
 #include "support/error.h"
 #include "support/text.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
 extern const char embedded_export_header[], embedded_export_parameters[], embedded_export_cpu[],
-    embedded_export_cuda[], embedded_parameter_ids[], embedded_derive[];
+    embedded_export_cuda[];
 
 enum { MAX_NAME = 200 };
 
@@ -57,6 +57,7 @@ static void fill(const Form *form, const char *template, Text *text) {
 static void define_common(Form *form, const Kernel *kernel, const Parameters *parameters) {
   const Request *request = &kernel->request;
   const Program *program = kernel->program;
+  const Model *model = parameters->model;
   Arena *arena = &form->arena;
   define(form, "version", SK_VERSION);
   define(form, "process", request->process.text);
@@ -66,13 +67,15 @@ static void define_common(Form *form, const Kernel *kernel, const Parameters *pa
   text_add(blank(form, "legs"), "%d", request->process.legs);
   text_add(blank(form, "incoming"), "%d", request->process.incoming);
   text_add(blank(form, "argument_count"), "%d", program_info(program)->arguments);
-  text_add(blank(form, "derivation"), "%s\n%s", embedded_parameter_ids, embedded_derive);
+  define(form, "model", model->name);
+  text_add(blank(form, "value_count"), "%d", model->parameter_count);
+  define(form, "derivation", formulas_derivation(arena, model));
   define(form, "fields", formulas_fields(arena, parameters));
   define(form, "defaults", formulas_defaults(arena, parameters));
   define(form, "check_inputs", formulas_check_inputs(arena, parameters));
-  define(form, "check_derived", formulas_check_derived(arena, program));
+  define(form, "check_derived", formulas_check_derived(arena, model, program));
   define(form, "masses", formulas_masses(arena, program, &request->process));
-  define(form, "arguments", formulas_arguments(arena, program));
+  define(form, "arguments", formulas_arguments(arena, model, program));
 }
 
 /* The x86 features that the back end's flags, such as -mavx2, turn on. */
@@ -160,15 +163,11 @@ sk_status export_kernel(const Kernel *kernel, const Parameters *parameters, cons
                 "lets its caller change: use kept or zero");
   if (!*folder)
     return FAIL(error, SK_ERROR_ARGUMENT, "the folder's name is empty");
-  /* The application's locale may write 172,5. */
-  locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-  if (!plain)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  locale_t callers = uselocale(plain);
+  CLocale locale;
+  TRY(c_locale_enter(&locale, error));
   Form form = {.arena.exhausted = &form.exhausted};
   const sk_status status = write_files(&form, kernel, parameters, name, folder, error);
   arena_clear(&form.arena);
-  uselocale(callers);
-  freelocale(plain);
+  c_locale_leave(&locale);
   return status;
 }

@@ -4,7 +4,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-$derivation;
+enum { PARAMETER_COUNT = $value_count };
+
+/* A derived value that is not real, is out of range, or is zero though it may not be, is NaN. */
+static long double usable(long double number, int may_vanish) {
+  return isnormal((double)number) || (may_vanish && number == 0) ? number : NAN;
+}
+
+static void derive(long double *value) {
+  $derivation;
+}
 
 $name_parameters $name_defaults(void) {
   $name_parameters given;

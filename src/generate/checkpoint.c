@@ -22,6 +22,7 @@
 enum { LENGTH_BYTES = 8, CRC_BYTES = 4, FRAME_BYTES = LENGTH_BYTES + CRC_BYTES };
 
 struct Checkpoint {
+  const Model *model; /* that must have the events' particles */
   Path path;
   bool temporary;
   int file;
@@ -111,7 +112,7 @@ sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error 
   if (size == 0)
     return SK_OK;
   TRY(reserve(&checkpoint->round, size, error));
-  if (round_unpack(payload, checkpoint->round.data)) {
+  if (round_unpack(checkpoint->model, payload, checkpoint->round.data)) {
     *round = checkpoint->round.data;
     checkpoint->position += (off_t)(payload.size + FRAME_BYTES);
   }
@@ -250,12 +251,13 @@ static sk_status open_temporary(Checkpoint *checkpoint, sk_error *error) {
   return SK_OK;
 }
 
-sk_status checkpoint_open(const char *output, const char *settings, Checkpoint **checkpoint,
+sk_status checkpoint_open(const Model *model, const char *output, const char *settings, Checkpoint **checkpoint,
                           sk_error *error) {
   *checkpoint = NULL;
   Checkpoint *opened = calloc(1, sizeof *opened);
   if (!opened)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  opened->model = model;
   opened->file = -1;
   opened->temporary = !output;
   sk_status status = output ? open_locked(opened, output, error) : open_temporary(opened, error);

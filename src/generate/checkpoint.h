@@ -9,7 +9,7 @@ typedef struct Checkpoint Checkpoint;
 /* Opens or makes the checkpoint of the file `output`, and locks it. With NULL, it is a temporary
  * file. `settings` are lines of the form "name = value". One that holds work of other settings is
  * refused, and left as it is. */
-sk_status checkpoint_open(const char *output, const char *settings, Checkpoint **checkpoint,
+sk_status checkpoint_open(const Model *model, const char *output, const char *settings, Checkpoint **checkpoint,
                           sk_error *error);
 
 /* Whether the file `output`, which may be NULL, has an unfinished run of version 1. */

@@ -1,7 +1,5 @@
 #include "generate/checkpoint_round.h"
 
-#include "model/particles.h"
-
 #include <endian.h>
 #include <string.h>
 
@@ -92,14 +90,14 @@ static double get_real(const unsigned char **at) {
   return number;
 }
 
-static bool get_identity(const unsigned char **at, int *pdg, int tags[2]) {
+static bool get_identity(const Model *model, const unsigned char **at, int *pdg, int tags[2]) {
   *pdg = get_signed(at, 2);
   tags[0] = get_signed(at, 2);
   tags[1] = get_signed(at, 2);
-  return particle_of_pdg(*pdg) >= 0;
+  return model_particle_of_pdg(model, *pdg) != NO_PARTICLE;
 }
 
-static bool get_event(const unsigned char **at, const unsigned char *end, Event *event) {
+static bool get_event(const Model *model, const unsigned char **at, const unsigned char *end, Event *event) {
   if (end - *at < EVENT_BYTES)
     return false;
   event->weight = get_real(at);
@@ -111,7 +109,7 @@ static bool get_event(const unsigned char **at, const unsigned char *end, Event 
       event->resonance_count > MAX_RESONANCES || (size_t)(end - *at) < particle_bytes(event))
     return false;
   for (EventLeg *leg = event->legs; leg < event->legs + event->leg_count; leg++) {
-    if (!get_identity(at, &leg->pdg, leg->tags))
+    if (!get_identity(model, at, &leg->pdg, leg->tags))
       return false;
     leg->helicity = get_signed(at, 1);
     leg->mass = get_real(at);
@@ -119,7 +117,7 @@ static bool get_event(const unsigned char **at, const unsigned char *end, Event 
       leg->momentum[k] = get_real(at);
   }
   for (int k = 0; k < event->resonance_count; k++) {
-    if (!get_identity(at, &event->resonances[k].pdg, event->resonances[k].tags))
+    if (!get_identity(model, at, &event->resonances[k].pdg, event->resonances[k].tags))
       return false;
     event->resonances[k].legs = (unsigned)get(at, 1);
   }
@@ -133,7 +131,7 @@ size_t round_unpacked_size(Bytes packed) {
   return count > packed.size / EVENT_BYTES ? 0 : sizeof(Round) + count * sizeof(Event);
 }
 
-bool round_unpack(Bytes packed, Round *round) {
+bool round_unpack(const Model *model, Bytes packed, Round *round) {
   const unsigned char *at = packed.data, *end = at + packed.size;
   round->count = get(&at, 8);
   round->estimate.sigma = get_real(&at);
@@ -141,7 +139,7 @@ bool round_unpack(Bytes packed, Round *round) {
   round->estimate.trials = get(&at, 8);
   round->estimate.passed = get(&at, 8);
   for (uint64_t k = 0; k < round->count; k++)
-    if (!get_event(&at, end, &round->events[k]))
+    if (!get_event(model, &at, end, &round->events[k]))
       return false;
   return at == end;
 }

@@ -13,6 +13,6 @@ size_t round_pack(const Round *round, unsigned char *bytes);
 
 /* The memory that unpacking needs; 0 if the bytes cannot be a round. */
 size_t round_unpacked_size(Bytes packed);
-bool round_unpack(Bytes packed, Round *round);
+bool round_unpack(const Model *model, Bytes packed, Round *round);
 
 #endif

@@ -1,7 +1,6 @@
 #include "generate/complete.h"
 
 #include "collision/resonances.h"
-#include "model/particles.h"
 #include "phasespace/backends/host_sampler.h"
 #include "plan/breakdown.h"
 
@@ -104,7 +103,7 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
                                                  uniform[CHOICE_FLAVOURS], &event->weight);
   const double boost = frame[FRAME_RAPIDITY] + by_swap(sampler->boost, frame[FRAME_SWAPPED]);
   for (int leg = 0; leg < sampler->legs; leg++) {
-    event->legs[leg].pdg = particles[subprocess->particle[leg]].pdg;
+    event->legs[leg].pdg = integrand->group->process.model->particles[subprocess->particle[leg]].pdg;
     event->legs[leg].mass = sampler->mass[leg];
     to_laboratory(p[leg], boost, subprocess->swapped, event->legs[leg].momentum);
   }

@@ -20,7 +20,7 @@ sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_ge
     if (output_is_same(files->events, files->picture))
       return FAIL(error, SK_ERROR_ARGUMENT, "the events and the plot cannot both go to %s",
                   job->plot);
-    files->plot = plot_create();
+    files->plot = plot_create(collision->model);
     if (!files->plot)
       return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   }
@@ -32,7 +32,7 @@ sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
   char *identity;
   TRY(header_identity(collision, job, &identity, error));
   const sk_status status =
-      checkpoint_open(output_target(files->events), identity, &files->checkpoint, error);
+      checkpoint_open(collision->model, output_target(files->events), identity, &files->checkpoint, error);
   free(identity);
   return status;
 }
@@ -46,7 +46,7 @@ static sk_status write_and_free(Output *output, char *text, sk_error *error) {
 sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                       uint64_t most_at_once, sk_error *error) {
   files->unit = job->unit_weight_pb;
-  files->alpha_qed = (double)first_plan(collision)->parameters.value[PARAMETER_AEW];
+  files->alpha_qed = (double)first_plan(collision)->parameters.value[collision->model->alpha_qed];
   files->text = malloc(most_at_once * MOST_EVENT_BYTES);
   files->lengths = malloc(most_at_once * sizeof *files->lengths);
   if (!files->text || !files->lengths)

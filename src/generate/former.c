@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 sk_status former_create(sk_collision *collision, sk_error *error) {
-  return collision_create(collision->typed_process, collision->typed_options, true,
+  return collision_create(collision->model, collision->typed_process, collision->typed_options, true,
                           &collision->former, error);
 }
 

@@ -2,7 +2,6 @@
 
 #include "generate/run_card.h"
 #include "lhe/write.h"
-#include "model/particles.h"
 #include "pdf/pdf.h"
 #include "process/labels.h"
 #include "support/bits.h"
@@ -59,8 +58,8 @@ static void print_settings(Text *text, const void *context) {
 static void print_identity(Text *text, const void *context) {
   const sk_collision *collision = ((const Subject *)context)->collision;
   print_settings(text, context);
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
-    print_number(text, parameter_name(id), (double)first_plan(collision)->parameters.value[id]);
+  for (ParameterId id = 0; id < collision->model->input_count; id++)
+    print_number(text, parameter_name(collision->model, id), (double)first_plan(collision)->parameters.value[id]);
   const Pdf *pdf = collision->pdf;
   if (pdf)
     text_add(text, "pdf checksum = %08lx\n",
@@ -97,12 +96,13 @@ static void print_results(Text *text, const void *context) {
 
 static void print_commands(Text *text, const void *context) {
   const sk_collision *collision = context;
-  const Labels labels = labels_default(parameters_zeros(&first_plan(collision)->parameters));
+  const Model *model = collision->model;
+  const ParameterSet zeros = parameters_zeros(&first_plan(collision)->parameters);
+  const Labels labels = labels_default(model, &zeros);
   for (const Label *label = labels.at; label < labels.at + labels.count; label++) {
     text_add(text, "define %s =", label->name);
-    for (int id = 0; id < PARTICLE_COUNT; id++)
-      if (has_bit(label->particles, id))
-        text_add(text, " %s", particles[id].name);
+    for (int id = -1; particle_set_next(&label->particles, &id);)
+      text_add(text, " %s", model->particles[id].name);
     text_add(text, "\n");
   }
   text_add(text, "generate %s\n", collision->info.process);
@@ -119,7 +119,7 @@ static BeamLine beam_line(const sk_collision *collision, int side) {
     return (BeamLine){beam->hadron * collision->pdf->particle, collision->pdf->lhapdf_id,
                       collision->info.beams[side]};
   const Subprocess *any = &collision->groups.at[0].subprocesses.at[0];
-  return (BeamLine){particles[any->particle[side ^ any->swapped]].pdg, 0, beam->energy};
+  return (BeamLine){collision->model->particles[any->particle[side ^ any->swapped]].pdg, 0, beam->energy};
 }
 
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,

@@ -1,15 +1,15 @@
 #include "generate/plot.h"
 
 #include "generate/plot_svg.h"
-#include "model/particles.h"
 #include "support/error.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_EVENTS = 2000, MOST_SLOTS = MAX_LEGS, MOST_HISTOGRAMS = 48, MOST_CODE = 25 };
+enum { FIRST_EVENTS = 2000, MOST_SLOTS = MAX_LEGS, MOST_HISTOGRAMS = 48 };
 
 /* Particles of one kind share their histograms. A kind is the PDG code of one of them. */
 enum { KIND_JET = 21, KIND_LEPTON = 11, KIND_NEUTRINO = 12 };
@@ -27,17 +27,18 @@ typedef struct {
 } Observable;
 
 struct Plot {
+  const Model *model;
   int waiting; /* events, until the histograms are laid out */
   Event first_events[FIRST_EVENTS];
   int slot_count, count;
   Slot slots[MOST_SLOTS];
   Observable observables[MOST_HISTOGRAMS];
   Histogram histograms[MOST_HISTOGRAMS];
-  int only_code[2 * MOST_CODE + 1]; /* by kind: 0 before its first particle, MIXED after two */
+  int only_code[MOST_SLOTS]; /* of the slot's kind: 0 before its first particle, MIXED after two */
   double total_weight;
 };
 
-enum { MIXED = MOST_CODE + 1 };
+enum { MIXED = INT_MAX };
 
 sk_status plot_check_name(const char *path, sk_error *error) {
   const char *slash = strrchr(path, '/'), *suffix = strrchr(slash ? slash : path, '.');
@@ -47,8 +48,11 @@ sk_status plot_check_name(const char *path, sk_error *error) {
   return SK_OK;
 }
 
-Plot *plot_create(void) {
-  return calloc(1, sizeof(Plot));
+Plot *plot_create(const Model *model) {
+  Plot *plot = calloc(1, sizeof *plot);
+  if (plot)
+    plot->model = model;
+  return plot;
 }
 
 /* ---- Values */
@@ -149,10 +153,12 @@ static void fill(Plot *plot, const Event *event) {
       }
     }
   }
-  for (const EventLeg *leg = event->legs + 2; leg < event->legs + event->leg_count; leg++) {
-    int *only = &plot->only_code[MOST_CODE + kind_of(leg)];
-    *only = *only == 0 || *only == leg->pdg ? leg->pdg : MIXED;
-  }
+  for (const EventLeg *leg = event->legs + 2; leg < event->legs + event->leg_count; leg++)
+    for (int slot = 0; slot < plot->slot_count; slot++) {
+      int *only = &plot->only_code[slot];
+      if (plot->slots[slot].kind == kind_of(leg))
+        *only = *only == 0 || *only == leg->pdg ? leg->pdg : MIXED;
+    }
   plot->total_weight += event->weight;
 }
 
@@ -215,6 +221,15 @@ static void find_slots(Plot *plot, const Event *event) {
   }
 }
 
+/* The highest PDG code of the model below `code`, or 0. */
+static int next_lower_code(const Model *model, int code) {
+  int next = 0;
+  for (int id = 0; id < model->particle_count; id++)
+    if (model->particles[id].pdg < code && (!next || model->particles[id].pdg > next))
+      next = model->particles[id].pdg;
+  return next;
+}
+
 static void lay_out(Plot *plot) {
   for (int k = 0; k < plot->waiting; k++)
     find_slots(plot, &plot->first_events[k]);
@@ -224,7 +239,7 @@ static void lay_out(Plot *plot) {
   add_histogram(plot, (Observable){.quantity = TOTAL_RAPIDITY});
   add_histogram(plot, (Observable){.quantity = TOTAL_MASS});
   if (plot->first_events[0].leg_count > 4) {
-    for (int code = MOST_CODE; code >= -MOST_CODE; code--)
+    for (int code = INT_MAX; (code = next_lower_code(plot->model, code));)
       add_histogram(plot, (Observable){RESONANCE_MASS, code, 0});
     for (int first = 0; first < plot->slot_count; first++)
       for (int second = first + 1; second < plot->slot_count; second++)
@@ -247,14 +262,14 @@ void plot_add(Plot *plot, const Event *event) {
 
 /* ---- Labels */
 
-static const char *code_name(int pdg) {
-  return particles[particle_of_pdg(pdg)].name;
+static const char *code_name(const Plot *plot, int pdg) {
+  return plot->model->particles[model_particle_of_pdg(plot->model, pdg)].name;
 }
 
 static void append_slot(const Plot *plot, Slot slot, Histogram *histogram) {
   static const char *const ranks[MAX_LEGS] = {"leading ", "2nd ", "3rd ", "4th ", "5th ", "6th "};
-  const int code = plot->only_code[MOST_CODE + slot.kind];
-  const char *name = code != MIXED                ? code_name(code)
+  const int code = plot->only_code[find_slot(plot, slot)];
+  const char *name = code != MIXED                ? code_name(plot, code)
                      : slot.kind == KIND_JET      ? "jet"
                      : slot.kind == KIND_NEUTRINO ? "neutrino"
                      : slot.kind == KIND_LEPTON   ? "l-"
@@ -270,7 +285,7 @@ static void label(const Plot *plot, Observable observable, Histogram *histogram)
   histogram->symbol = quantity == PT ? "pT" : histogram->in_gev ? "mass" : "rapidity";
   if (quantity == RESONANCE_MASS)
     snprintf(histogram->subject, sizeof histogram->subject, "resonant %s",
-             code_name(observable.first));
+             code_name(plot, observable.first));
   else if (quantity == TOTAL_MASS || quantity == TOTAL_RAPIDITY)
     snprintf(histogram->subject, sizeof histogram->subject, "all outgoing");
   else

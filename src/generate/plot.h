@@ -10,7 +10,7 @@ typedef struct Plot Plot;
 sk_status plot_check_name(const char *path, sk_error *error);
 
 /* NULL if memory runs out. Release it with free. */
-Plot *plot_create(void);
+Plot *plot_create(const Model *model);
 void plot_add(Plot *plot, const Event *event);
 
 typedef struct {

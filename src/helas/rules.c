@@ -19,7 +19,7 @@ static Rule scalars_rule(const Vertex *vertex, int result, int *field) {
   for (int k = 0; k < vertex->fields; k++)
     if (k != result)
       field[operands++] = k;
-  const Spin spin = particles[vertex->particle[field[0]]].spin;
+  const Spin spin = vertex->spin[field[0]];
   const bool contracts = result >= 2 && spin != SPIN_SCALAR;
   return (Rule){contracts ? RULE_CONTRACT : RULE_SCALE, CHIRALITY_BOTH, spin, operands};
 }

@@ -3,7 +3,7 @@
 #define SIGMAKIN_HELAS_RULES_H
 
 #include "helas/wave.h"
-#include "model/vertices.h"
+#include "model/model.h"
 
 enum { MAX_OPERANDS = MAX_FIELDS - 1 };
 

@@ -6,7 +6,7 @@
 #define SIGMAKIN_HELAS_WAVE_H
 
 #include "expr/graph.h"
-#include "model/particles.h"
+#include "model/model.h"
 
 typedef struct {
   Value re, im;

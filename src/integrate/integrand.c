@@ -1,6 +1,5 @@
 #include "integrate/integrand.h"
 
-#include "model/particles.h"
 #include "pdf/pdf.h"
 #include "phasespace/graph.h"
 
@@ -30,11 +29,12 @@ static unsigned char parton_index(Partons *partons, int pdg) {
   return (unsigned char)index;
 }
 
-static LuminosityTerm add_subprocess(Sampler *sampler, const Beam *beams,
+static LuminosityTerm add_subprocess(Sampler *sampler, const sk_collision *collision,
                                      const Subprocess *subprocess) {
+  const Particle *particles = collision->model->particles;
   LuminosityTerm term = {.swapped = subprocess->swapped, .count = 1};
   for (int leg = 0; leg < 2; leg++) {
-    const int hadron = beams[leg ^ subprocess->swapped].hadron;
+    const int hadron = collision->beams[leg ^ subprocess->swapped].hadron;
     const int particle = subprocess->particle[leg];
     const int pdg = particles[hadron < 0 ? particles[particle].antiparticle : particle].pdg;
     term.parton[leg] = parton_index(&sampler->partons[leg], hadron ? pdg : 0);
@@ -71,6 +71,6 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   }
   integrand->terms = NEW(arena, LuminosityTerm, group->subprocesses.count);
   for (int k = 0; k < group->subprocesses.count; k++)
-    integrand->terms[k] = add_subprocess(sampler, collision->beams, &group->subprocesses.at[k]);
+    integrand->terms[k] = add_subprocess(sampler, collision, &group->subprocesses.at[k]);
   integrand->channels = channels_build(arena, sampler, group->poles.at, group->poles.count);
 }

@@ -1,6 +1,5 @@
 #include "lhe/read_banner.h"
 
-#include "model/particles.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -13,6 +12,7 @@
 typedef struct {
   Arena *arena;
   Banner *banner;
+  const Model *model;
   Labels labels;
   bool replaced;        /* the caller names the processes */
   const char *obstacle; /* the command that leaves sigmakin's model, or NULL */
@@ -37,7 +37,7 @@ static bool is_true(const char *text) {
 }
 
 /* `text` is such as "sm", "loop_sm-no_b_mass" or "models/sm/ --modelname". */
-static bool is_standard_model(const char *text) {
+static bool names_model(const Model *model, const char *text) {
   const char *end = text + strcspn(text, BLANKS);
   while (end > text && end[-1] == '/')
     end--;
@@ -46,23 +46,24 @@ static bool is_standard_model(const char *text) {
     name--;
   if (strncmp(name, "loop_", strlen("loop_")) == 0)
     name += strlen("loop_");
-  return strncmp(name, "sm", strlen("sm")) == 0 && strchr(BLANKS "-/", name[strlen("sm")]);
+  const size_t length = strlen(model->name);
+  return strncmp(name, model->name, length) == 0 && strchr(BLANKS "-/", name[length]);
 }
 
-static bool leaves_model(const char *command) {
+static bool leaves_model(const Model *model, const char *command) {
   const char *rest;
   if ((rest = after(command, "set complex_mass_scheme")))
     return is_true(rest);
   if ((rest = after(command, "set default_unset_couplings")))
     return !after(rest, "99");
   if ((rest = after(command, "import model")) || (rest = after(command, "import model_v4")))
-    return !is_standard_model(rest);
+    return !names_model(model, rest);
   return after(command, "add model") || after(command, "customize_model");
 }
 
 static sk_status add_process(Interpreter *state, const char *text, sk_error *error) {
   ProcessLine line;
-  TRY(process_line_read(state->arena, &state->labels, text, state->banner->lines.count + 1, &line,
+  TRY(process_line_read(state->arena, state->model, &state->labels, text, state->banner->lines.count + 1, &line,
                         error));
   PUSH(state->arena, state->banner->lines, line);
   return SK_OK;
@@ -72,10 +73,10 @@ static sk_status run_banner_command(Interpreter *state, const char *command, sk_
   const char *rest;
   if (after(command, "import model") && state->obstacle && !after(state->obstacle, "set"))
     state->obstacle = NULL;
-  if (leaves_model(command))
+  if (leaves_model(state->model, command))
     state->obstacle = command;
   if (!state->obstacle && (rest = after(command, "define")))
-    return label_line_read(state->arena, &state->labels, rest, error);
+    return label_line_read(state->arena, state->model, &state->labels, rest, error);
   if ((rest = after(command, "set zerowidth_tchannel")))
     state->banner->widths = is_true(rest) ? WIDTHS_ZERO : WIDTHS_KEPT;
   if ((rest = after(command, "set gauge")) && !after(rest, "unitary"))
@@ -92,7 +93,7 @@ static sk_status run_banner_command(Interpreter *state, const char *command, sk_
 
 static sk_status run_given_command(Interpreter *state, const char *command, sk_error *error) {
   const char *rest = after(command, "define");
-  return rest ? label_line_read(state->arena, &state->labels, rest, error)
+  return rest ? label_line_read(state->arena, state->model, &state->labels, rest, error)
               : add_process(state, command, error);
 }
 
@@ -177,15 +178,18 @@ static WidthRule settings_widths(const char *settings) {
 }
 
 sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const char *processes,
-                      uint32_t zeros, Banner *banner, sk_error *error) {
+                      const Model *model, const ParameterSet *zeros, Banner *banner, sk_error *error) {
   const bool drops_widths = head->version && version_drops_widths(head->version);
   *banner = (Banner){.widths = drops_widths ? WIDTHS_ZERO : WIDTHS_KEPT,
                      .other_frame = head->run_card && has_other_frame(arena, head->run_card)};
   Interpreter state = {.arena = arena,
                        .banner = banner,
-                       .labels = labels_default(zeros),
+                       .model = model, .labels = labels_default(model, zeros),
                        .replaced = processes != NULL};
-  state.labels.at[state.labels.count++] = (Label){"all", (1U << PARTICLE_COUNT) - 1};
+  Label all = {.name = "all"};
+  for (int id = 0; id < model->particle_count; id++)
+    particle_set_add(&all.particles, id);
+  TRY(labels_add(&state.labels, &all, error));
   if (head->commands)
     TRY(run_commands(&state, head->commands, file, error));
   if (head->settings) {
@@ -196,11 +200,11 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
   if (state.obstacle && !processes)
     return FAIL(error, SK_ERROR_PROCESS,
                 "%s cannot be reweighted: its banner says '%.400s', and sigmakin has only "
-                "MadGraph's model sm, with real masses and the usual coupling orders",
-                file, state.obstacle);
+                "MadGraph's model %s, with real masses and the usual coupling orders",
+                file, state.obstacle, model->name);
   if (state.obstacle) {
     Text warning = {.arena = arena};
-    text_add(&warning, "the banner's '%.400s' is ignored: the model is sm", state.obstacle);
+    text_add(&warning, "the banner's '%.400s' is ignored: the model is %s", state.obstacle, model->name);
     banner->warning = warning.data;
   }
   if (processes)

@@ -18,6 +18,6 @@ typedef struct {
  * the place of the banner's: processes and define commands, with semicolons between them. `zeros`
  * are the old card's, for the usual labels. */
 sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const char *processes,
-                      uint32_t zeros, Banner *banner, sk_error *error);
+                      const Model *model, const ParameterSet *zeros, Banner *banner, sk_error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "lhe/read_process.h"
 
-#include "model/particles.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -40,20 +39,22 @@ static bool is_label(const Labels *labels, Word word) {
   return false;
 }
 
-static bool comes_before_number(Word word) {
-  return is(word, "@") || is(word, "QCD") || is(word, "QED") || is(word, "EW") ||
-         is(word, "WEIGHTED");
+static bool comes_before_number(const Model *model, Word word) {
+  bool is_order = is(word, "EW") || is(word, "WEIGHTED");
+  for (int k = 0; k < model->order_count; k++)
+    is_order |= is(word, model->orders[k].name);
+  return is_order || is(word, "@");
 }
 
 /* As sigmakin spells it. A number is taken for a PDG code. */
-static void spell_word(Text *text, const Labels *labels, Word word) {
+static void spell_word(Text *text, const Model *model, const Labels *labels, Word word) {
   char *end;
   const long number = strtol(word.text, &end, 10);
   const Word rest = {end, word.length - (int)(end - word.text)};
   const int particle =
-      word.length <= 3 && !rest.length ? particle_of_pdg((int)number) : NO_PARTICLE;
+      word.length <= 9 && !rest.length ? model_particle_of_pdg(model, (int)number) : NO_PARTICLE;
   if (particle != NO_PARTICLE) {
-    text_add(text, " %s", particles[particle].name);
+    text_add(text, " %s", model->particles[particle].name);
   } else if (number > 0 && number <= MAX_LEGS && rest.length > 0 && !is_label(labels, word)) {
     for (int copy = 0; copy < number; copy++)
       text_add(text, " %.*s", rest.length, rest.text);
@@ -71,14 +72,14 @@ static sk_status keep_first_line(sk_status status, sk_error *error) {
   return status;
 }
 
-sk_status label_line_read(Arena *arena, Labels *labels, const char *text, sk_error *error) {
+sk_status label_line_read(Arena *arena, const Model *model, Labels *labels, const char *text, sk_error *error) {
   Text spelt = {.arena = arena};
   const Word name = first_word(text);
   text_add(&spelt, "%.*s", name.length, name.text);
   for (Word word = next_word(name); word.length; word = next_word(word))
     if (!is(word, "|"))
-      spell_word(&spelt, labels, word);
-  return keep_first_line(labels_define(labels, spelt.data, error), error);
+      spell_word(&spelt, model, labels, word);
+  return keep_first_line(syntax_define_label(model, spelt.data, labels, error), error);
 }
 
 /* "u u~ > z > e+ e-" is the one diagram of "u u~ > z, z > e+ e-", which any orders and exclusions
@@ -89,11 +90,11 @@ static sk_status check_s_channel(Syntax *syntax, sk_error *error) {
     return FAIL(error, SK_ERROR_PROCESS,
                 "required s-channel particles are not supported, except a single one in a 2 > 2");
   memset(decay->order, 0, sizeof decay->order);
-  decay->excluded = 0;
+  decay->excluded = (ParticleSet){0};
   return SK_OK;
 }
 
-sk_status process_line_read(Arena *arena, const Labels *labels, const char *text, int number,
+sk_status process_line_read(Arena *arena, const Model *model, const Labels *labels, const char *text, int number,
                             ProcessLine *line, sk_error *error) {
   *line = (ProcessLine){.number = number};
   Text spelt = {.arena = arena};
@@ -113,16 +114,16 @@ sk_status process_line_read(Arena *arena, const Labels *labels, const char *text
       if (is(word, ">") && arrows == 2) {
         s_channel = true;
         text_add(&spelt, ",");
-        spell_word(&spelt, labels, last);
+        spell_word(&spelt, model, labels, last);
       }
       if (is(word, "@"))
         line->number = (int)strtol(word.text + 1, NULL, 10);
-      awaits_number = comes_before_number(word);
-      spell_word(&spelt, labels, word);
+      awaits_number = comes_before_number(model, word);
+      spell_word(&spelt, model, labels, word);
     }
   }
   const Labels *kept = arena_copy(arena, labels, sizeof *labels);
-  TRY(keep_first_line(syntax_read(spelt.data, kept, &line->syntax, error), error));
+  TRY(keep_first_line(syntax_read(model, spelt.data, kept, &line->syntax, error), error));
   if (line->polarised && line->syntax.count > 1)
     return FAIL(error, SK_ERROR_PROCESS, "polarised particles are not supported in a decay chain");
   return s_channel ? check_s_channel(&line->syntax, error) : SK_OK;

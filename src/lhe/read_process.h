@@ -13,10 +13,10 @@ typedef struct {
 } ProcessLine;
 
 /* `text` is such as "p = 21 2 -2" or "q = p / g". */
-sk_status label_line_read(Arena *arena, Labels *labels, const char *text, sk_error *error);
+sk_status label_line_read(Arena *arena, const Model *model, Labels *labels, const char *text, sk_error *error);
 
 /* `number` is for a line without an "@". */
-sk_status process_line_read(Arena *arena, const Labels *labels, const char *text, int number,
+sk_status process_line_read(Arena *arena, const Model *model, const Labels *labels, const char *text, int number,
                             ProcessLine *line, sk_error *error);
 
 #endif

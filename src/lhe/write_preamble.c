@@ -17,7 +17,7 @@ static void print_header(Text *text, const Preamble *preamble) {
   text_add_escaped(text, preamble->results);
   text_add(text, "</sigmakin>\n");
   /* Readers of MadGraph's banner do not all undo escapes. No valid process has a bracket. */
-  text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model sm\n%s]]>\n</MG5ProcCard>\n",
+  text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model %s\n%s]]>\n</MG5ProcCard>\n", preamble->parameters->model->name,
            preamble->commands);
   text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");

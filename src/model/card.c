@@ -1,47 +1,40 @@
 #include "model/card.h"
 
 #include "model/card_extras.h"
-#include "support/bits.h"
+#include "support/c_locale.h"
 #include "support/error.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#define LENGTH(array) (int)(sizeof(array) / sizeof(array)[0])
-
 /* MadGraph prints seven digits, both of the inputs and of what follows from them. */
 static const double same_within = 2e-6;
 
-typedef struct {
-  CardBlock block;
-  int key;
-} Place;
+static CardPlace place_of(const char *block, int pdg) {
+  return (CardPlace){block, 1, {pdg}};
+}
 
-static const Place places[PARAMETER_INPUTS] = {
-    [PARAMETER_AEWM1] = {BLOCK_SMINPUTS, 1}, [PARAMETER_GF] = {BLOCK_SMINPUTS, 2},
-    [PARAMETER_AS] = {BLOCK_SMINPUTS, 3},    [PARAMETER_MZ] = {BLOCK_MASS, 23},
-    [PARAMETER_MH] = {BLOCK_MASS, 25},       [PARAMETER_MT] = {BLOCK_MASS, 6},
-    [PARAMETER_MB] = {BLOCK_MASS, 5},        [PARAMETER_MC] = {BLOCK_MASS, 4},
-    [PARAMETER_MTA] = {BLOCK_MASS, 15},      [PARAMETER_MM] = {BLOCK_MASS, 13},
-    [PARAMETER_ME] = {BLOCK_MASS, 11},       [PARAMETER_YMT] = {BLOCK_YUKAWA, 6},
-    [PARAMETER_YMB] = {BLOCK_YUKAWA, 5},     [PARAMETER_YMC] = {BLOCK_YUKAWA, 4},
-    [PARAMETER_YMTAU] = {BLOCK_YUKAWA, 15},  [PARAMETER_YMM] = {BLOCK_YUKAWA, 13},
-    [PARAMETER_YME] = {BLOCK_YUKAWA, 11},    [PARAMETER_WT] = {BLOCK_DECAY, 6},
-    [PARAMETER_WZ] = {BLOCK_DECAY, 23},      [PARAMETER_WW] = {BLOCK_DECAY, 24},
-    [PARAMETER_WH] = {BLOCK_DECAY, 25},      [PARAMETER_WTAU] = {BLOCK_DECAY, 15}};
+static bool is_same_place(CardPlace a, CardPlace b) {
+  return b.block && card_block_is(a, b.block) && memcmp(a.key, b.key, sizeof a.key) == 0;
+}
 
-static const char *const particle_names[CARD_KEYS] = {
-    [1] = "d",   [2] = "u",   [3] = "s",    [4] = "c",   [5] = "b",    [6] = "t",
-    [11] = "e-", [12] = "ve", [13] = "mu-", [14] = "vm", [15] = "ta-", [16] = "vt",
-    [21] = "g",  [22] = "a",  [23] = "z",   [24] = "w+", [25] = "h"};
+/* The parameter that the model has at this place, or PARAMETER_NONE. */
+static ParameterId parameter_at(const Model *model, CardPlace place) {
+  for (ParameterId id = 0; id < model->parameter_count; id++)
+    if (is_same_place(model->parameters[id].place, place))
+      return id;
+  return PARAMETER_NONE;
+}
 
-enum { KEY_W = 24 };
-
-static const CardEntry *entry_at(const CardEntries *entries, Place place) {
-  return &entries->at[place.block][place.key];
+/* Steps through the particles with a positive PDG code, by that code. Start with NULL. */
+static const Particle *next_by_code(const Model *model, const Particle *last) {
+  const Particle *next = NULL;
+  for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
+    if (p->pdg > (last ? last->pdg : 0) && (!next || p->pdg < next->pdg))
+      next = p;
+  return next;
 }
 
 /* Whether an entry is there and says something other than `value`. */
@@ -82,33 +75,37 @@ __attribute__((format(printf, 3, 4))) static void warn(Card *card, long long lin
 
 /* ---- Inputs */
 
-/* Why a missing input is zero, or NULL if it is unknown. */
-static const char *reason_for_zero(const Card *card, const CardEntries *entries, ParameterId id) {
-  if (id == PARAMETER_MC || id == PARAMETER_MM || id == PARAMETER_ME || id == PARAMETER_WTAU)
+/* Why a missing input is zero, or NULL if it is unknown. A model lists masses before Yukawa masses.
+ */
+static const char *reason_for_zero(const Card *card, CardEntries *entries, ParameterId id) {
+  const Model *model = card->parameters.model;
+  const CardPlace place = model->parameters[id].place;
+  if (model->parameters[id].zero_if_missing)
     return "as MadGraph's default model fixes it";
-  if (places[id].block != BLOCK_YUKAWA ||
-      contradicts(&entries->at[BLOCK_MGYUKAWA][places[id].key], 0))
+  if (!card_block_is(place, BLOCK_YUKAWA) ||
+      contradicts(card_entry(entries, place_of(BLOCK_MGYUKAWA, place.key[0])), 0))
     return NULL;
-  for (int mass = 0; mass < id; mass++)
-    if (places[mass].block == BLOCK_MASS && places[mass].key == places[id].key &&
-        card->parameters.value[mass] == 0)
-      return "like the particle's mass";
-  return NULL;
+  const ParameterId mass = parameter_at(model, place_of(BLOCK_MASS, place.key[0]));
+  const bool massless = mass != PARAMETER_NONE && mass < id && card->parameters.value[mass] == 0;
+  return massless ? "like the particle's mass" : NULL;
 }
 
-static void read_input(Card *card, const CardEntries *entries, ParameterId id) {
-  const Place place = places[id];
-  const CardEntry *entry = entry_at(entries, place);
-  const bool may_vanish = parameter_may_vanish(id);
+static void read_input(Card *card, CardEntries *entries, ParameterId id) {
+  const Parameter *input = &card->parameters.model->parameters[id];
+  const CardPlace place = input->place;
+  const CardEntry *entry = card_entry(entries, place);
+  const bool may_vanish = input->may_vanish;
   if (entry->kind == ENTRY_NUMBER && (entry->value > 0 || (entry->value == 0 && may_vanish))) {
     card->parameters.value[id] = entry->value;
     return;
   }
   card->parameters.value[id] = NAN;
-  card->notes[id].line = entry->line;
-  char *note = card->notes[id].text;
+  CardNote unlisted;
+  CardNote *listed = card->note_count < CARD_NOTES ? &card->notes[card->note_count++] : &unlisted;
+  *listed = (CardNote){.input = id, .line = entry->line};
+  char *note = listed->text;
   const size_t size = CARD_NOTE_BYTES;
-  append(note, size, "%s (%s %d) ", parameter_name(id), card_block_title(place.block), place.key);
+  append(note, size, "%s (%s) ", input->name, card_place_text(place).text);
   switch (entry->kind) {
   case ENTRY_MISSING: {
     const char *reason = reason_for_zero(card, entries, id);
@@ -116,7 +113,8 @@ static void read_input(Card *card, const CardEntries *entries, ParameterId id) {
     if (reason) {
       card->parameters.value[id] = 0;
       append(note, size, ", so it is 0 %s", reason);
-    } else if (place.block == BLOCK_YUKAWA && entries->at[BLOCK_MGYUKAWA][place.key].line) {
+    } else if (card_block_is(place, BLOCK_YUKAWA) &&
+               card_entry(entries, place_of(BLOCK_MGYUKAWA, place.key[0]))->line) {
       append(note, size, ", and MadGraph 4's Block MGYUKAWA is not used");
     }
     return;
@@ -141,67 +139,64 @@ static void read_input(Card *card, const CardEntries *entries, ParameterId id) {
 
 /* ---- Lines that are not inputs, and so have no effect */
 
-static void check_dependent_masses(Card *card, const CardEntries *entries) {
-  static const struct {
-    Place place;
-    ParameterId id;
-    const char *source;
-  } repeats[] = {{{BLOCK_MASS, KEY_W}, PARAMETER_MW, "aEWM1, Gf and MZ"},
-                 {{BLOCK_SMINPUTS, 4}, PARAMETER_MZ, "Block MASS 23"},
-                 {{BLOCK_SMINPUTS, 6}, PARAMETER_MT, "Block MASS 6"},
-                 {{BLOCK_SMINPUTS, 7}, PARAMETER_MTA, "Block MASS 15"}};
-  for (int k = 0; k < LENGTH(repeats); k++) {
-    const Place place = repeats[k].place;
-    const CardEntry *entry = entry_at(entries, place);
-    const double value = (double)card->parameters.value[repeats[k].id];
-    if (!isnan(value) && contradicts(entry, value))
-      warn(card, entry->line, "%s %d (%s) is ignored: %s = %.10g comes from %s",
-           card_block_title(place.block), place.key, entry->text, parameter_name(repeats[k].id),
-           value, repeats[k].source);
-  }
+/* An entry that repeats a parameter, such as the W's mass, which follows from other inputs. */
+static void check_repeat(Card *card, CardEntries *entries, CardPlace place, ParameterId id) {
+  const Model *model = card->parameters.model;
+  const Parameter *parameter = &model->parameters[id];
+  const double value = (double)card->parameters.value[id];
+  if (!place.block || isnan(value) || !contradicts(card_entry(entries, place), value))
+    return;
+  char source[CARD_NOTE_BYTES];
+  if (parameter->formula)
+    model_spell_parameters(model, &parameter->inputs, "and", source, sizeof source);
+  else
+    snprintf(source, sizeof source, "%s", card_place_text(parameter->place).text);
+  const CardEntry *entry = card_entry(entries, place);
+  warn(card, entry->line, "%s (%s) is ignored: %s = %.10g comes from %s",
+       card_place_text(place).text, entry->text, parameter->name, value, source);
 }
 
-static bool is_input(Place place) {
-  for (int id = 0; id < PARAMETER_INPUTS; id++)
-    if (places[id].block == place.block && places[id].key == place.key)
-      return true;
-  return false;
-}
-
-static void check_fixed_zeros(Card *card, const CardEntries *entries, CardBlock block,
+static void check_fixed_zeros(Card *card, CardEntries *entries, const char *block,
                               const char *quantity) {
-  for (int key = 0; key < CARD_KEYS; key++) {
-    const CardEntry *entry = &entries->at[block][key];
-    if (particle_names[key] && key != KEY_W && !is_input((Place){block, key}) &&
-        contradicts(entry, 0))
-      warn(card, entry->line, "%s %d (%s) is ignored: the model gives %s no %s",
-           card_block_title(block), key, entry->text, particle_names[key], quantity);
+  const Model *model = card->parameters.model;
+  for (const Particle *particle = NULL; (particle = next_by_code(model, particle));) {
+    const CardPlace place = place_of(block, particle->pdg);
+    const CardEntry *entry = card_entry(entries, place);
+    if (parameter_at(model, place) == PARAMETER_NONE && contradicts(entry, 0))
+      warn(card, entry->line, "%s (%s) is ignored: the model gives %s no %s",
+           card_place_text(place).text, entry->text, particle->name, quantity);
   }
 }
 
-static void interpret(Card *card, const CardEntries *entries) {
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
+static void interpret(Card *card, CardEntries *entries) {
+  const Model *model = card->parameters.model;
+  for (ParameterId id = 0; id < model->input_count; id++)
     read_input(card, entries, id);
   parameters_derive(&card->parameters);
-  if (!(parameters_unknown(&card->parameters) & parameter_inputs(PARAMETER_MW)) &&
-      isnan(card->parameters.value[PARAMETER_SW]))
-    warn(card, 0, "aEWM1, Gf and MZ give no usable W mass");
-  check_dependent_masses(card, entries);
+  const ParameterId unusable = parameters_first_unusable(&card->parameters, PARAMETER_NONE);
+  if (unusable != PARAMETER_NONE) {
+    char inputs[CARD_NOTE_BYTES];
+    model_spell_parameters(model, &model->parameters[unusable].inputs, "and", inputs, sizeof inputs);
+    warn(card, 0, "no usable value for %s follows from %s", parameter_name(model, unusable), inputs);
+  }
+  for (ParameterId id = model->input_count; id < model->parameter_count; id++)
+    check_repeat(card, entries, model->parameters[id].place, id);
+  for (ParameterId id = 0; id < model->parameter_count; id++)
+    check_repeat(card, entries, model->parameters[id].repeat, id);
   card_extras_find(entries, card);
   check_fixed_zeros(card, entries, BLOCK_MASS, "mass");
   check_fixed_zeros(card, entries, BLOCK_YUKAWA, "Yukawa coupling");
   check_fixed_zeros(card, entries, BLOCK_DECAY, "width");
 }
 
-static sk_status read_file(CardSource source, Card *card, sk_error *error) {
-  const char *path = source.path;
-  CardEntries entries = {0};
-  CardLines lines;
-  TRY(card_lines_open(&lines, source, error));
-  const sk_status status = card_entries_read(&lines, &entries, error);
-  card_lines_close(&lines);
-  TRY(status);
-  *card = (Card){0};
+static sk_status read_lines(Arena *arena, const Model *model, CardLines *lines, Card *card,
+                            sk_error *error) {
+  if (setjmp(*arena->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  CardEntries entries = {.arena = arena, .model = model};
+  TRY(card_entries_read(lines, &entries, error));
+  *card = (Card){.parameters.model = model};
+  const char *path = lines->name;
   const size_t length = strlen(path), room = sizeof card->name - sizeof "...";
   append(card->name, sizeof card->name, "%s%s", length > room ? "..." : "",
          length > room ? path + length - room : path);
@@ -209,80 +204,118 @@ static sk_status read_file(CardSource source, Card *card, sk_error *error) {
   return SK_OK;
 }
 
-sk_status card_read(const char *path, Card *card, sk_error *error) {
-  return card_read_source((CardSource){.path = path}, card, error);
-}
-
-sk_status card_read_source(CardSource source, Card *card, sk_error *error) {
-  /* The application's locale may write 172,5, or have another capital for i. */
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  locale_t previous = uselocale(plain);
-  const sk_status status = read_file(source, card, error);
-  uselocale(previous);
-  freelocale(plain);
+static sk_status read_file(const Model *model, CardSource source, Card *card, sk_error *error) {
+  CardLines lines;
+  TRY(card_lines_open(&lines, source, error));
+  jmp_buf exhausted;
+  Arena arena = {.exhausted = &exhausted};
+  const sk_status status = read_lines(&arena, model, &lines, card, error);
+  arena_clear(&arena);
+  card_lines_close(&lines);
   return status;
 }
 
-static void print_entry(Text *text, Place place, double value, const char *name, const char *note) {
+sk_status card_read(const Model *model, const char *path, Card *card, sk_error *error) {
+  return card_read_source(model, (CardSource){.path = path}, card, error);
+}
+
+sk_status card_read_source(const Model *model, CardSource source, Card *card, sk_error *error) {
+  /* The application's locale may write 172,5, or have another capital for i. */
+  CLocale locale;
+  TRY(c_locale_enter(&locale, error));
+  const sk_status status = read_file(model, source, card, error);
+  c_locale_leave(&locale);
+  return status;
+}
+
+/* ---- Printing */
+
+static void print_entry(Text *text, CardPlace place, double value, const char *name,
+                        const char *note) {
   if (isnan(value))
     return;
-  text_add(text, "%-5s %2d ", place.block == BLOCK_DECAY ? "DECAY" : "", place.key);
+  text_add(text, "%-5s ", card_block_is(place, BLOCK_DECAY) ? BLOCK_DECAY : "");
+  for (int k = 0; k < place.key_count; k++)
+    text_add(text, "%2d ", place.key[k]);
   text_add_exact(text, value);
   text_add(text, " # %s%s\n", name, note);
 }
 
 /* MadGraph's tools look up the mass and the width of every particle. */
-static void print_dependent_entries(Text *text, const Parameters *parameters, CardBlock block) {
-  for (int key = 0; key < CARD_KEYS; key++) {
-    const Place place = {block, key};
-    if (block == BLOCK_MASS && key == KEY_W)
-      print_entry(text, place, (double)parameters->value[PARAMETER_MW], "MW", ", derived");
-    else if (particle_names[key] && !is_input(place))
-      print_entry(text, place, 0, particle_names[key], ", fixed");
+static void print_dependent_entries(Text *text, const Parameters *parameters, const char *block) {
+  const Model *model = parameters->model;
+  for (const Particle *particle = NULL; (particle = next_by_code(model, particle));) {
+    const CardPlace place = place_of(block, particle->pdg);
+    const ParameterId id = parameter_at(model, place);
+    if (id == PARAMETER_NONE)
+      print_entry(text, place, 0, particle->name, ", fixed");
+    else if (model->parameters[id].formula)
+      print_entry(text, place, (double)parameters->value[id], parameter_name(model, id), ", derived");
   }
 }
 
+static void print_block(Text *text, const Parameters *parameters, const char *block) {
+  const Model *model = parameters->model;
+  const CardPlace whole = {.block = block};
+  if (!card_block_is(whole, BLOCK_DECAY))
+    text_add(text, "%s\n", card_place_text(whole).text);
+  for (ParameterId id = 0; id < model->input_count; id++)
+    if (card_block_is(model->parameters[id].place, block))
+      print_entry(text, model->parameters[id].place, (double)parameters->value[id],
+                  parameter_name(model, id), "");
+  if (card_block_is(whole, BLOCK_MASS) || card_block_is(whole, BLOCK_DECAY))
+    print_dependent_entries(text, parameters, block);
+}
+
+/* The blocks come in the order of their first inputs. */
 void card_print(Text *text, const Parameters *parameters) {
-  for (CardBlock block = BLOCK_SMINPUTS; block <= BLOCK_DECAY; block++) {
-    if (block != BLOCK_DECAY)
-      text_add(text, "%s\n", card_block_title(block));
-    for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
-      if (places[id].block == block)
-        print_entry(text, places[id], (double)parameters->value[id], parameter_name(id), "");
-    if (block == BLOCK_MASS || block == BLOCK_DECAY)
-      print_dependent_entries(text, parameters, block);
+  const Model *model = parameters->model;
+  for (ParameterId id = 0; id < model->input_count; id++) {
+    const CardPlace *place = &model->parameters[id].place;
+    if (card_block_of_model(model, place->block) == place)
+      print_block(text, parameters, place->block);
   }
 }
+
+/* ---- What the user is told */
 
 const char *card_warning(const Card *card, int index) {
   return index >= 0 && index < card->warning_count ? card->warnings[index] : NULL;
 }
 
-sk_status card_require(const Card *card, const Parameters *parameters, uint64_t needed,
+const CardNote *card_note(const Card *card, ParameterId input) {
+  static const CardNote unlisted = {.text = "one of many inputs that are missing or unusable"};
+  for (const CardNote *note = card->notes; note < card->notes + card->note_count; note++)
+    if (note->input == input)
+      return note;
+  return isnan(card->parameters.value[input]) ? &unlisted : NULL;
+}
+
+sk_status card_require(const Card *card, const Parameters *parameters, ParameterSet needed,
                        const char *process, sk_error *error) {
-  uint32_t wanted = 0;
+  ParameterSet wanted = {0};
   ParameterId first = PARAMETER_NONE;
-  for (ParameterId id = PARAMETER_COUNT - 1; id >= 0; id--)
-    if (needed >> id & 1 && isnan(parameters->value[id])) {
-      wanted |= parameter_inputs(id) & parameters_unknown(parameters);
-      first = id;
+  for (ParameterId id = -1; parameter_set_next(&needed, &id);)
+    if (isnan(parameters->value[id])) {
+      const ParameterSet unknown = parameters_unknown_inputs(parameters, id);
+      parameter_set_add_all(&wanted, &unknown);
+      first = first == PARAMETER_NONE ? id : first;
     }
   if (first == PARAMETER_NONE)
     return SK_OK;
-  if (!wanted)
+  if (parameter_set_is_empty(&wanted))
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s: '%s' needs %s, for which the inputs give no usable value", card->name, process,
-                parameter_name(first));
+                parameter_name(parameters->model, first));
   char reasons[sizeof error->message] = "";
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
-    if (has_bit(wanted, id)) {
-      append(reasons, sizeof reasons, "%s", *reasons ? "; " : "");
-      if (card->notes[id].line)
-        append(reasons, sizeof reasons, "on line %lld, ", card->notes[id].line);
-      append(reasons, sizeof reasons, "%s", card->notes[id].text);
-    }
+  int count = 0;
+  for (ParameterId id = -1; parameter_set_next(&wanted, &id); count++) {
+    const CardNote *note = card_note(card, id);
+    append(reasons, sizeof reasons, "%s", count ? "; " : "");
+    if (note && note->line)
+      append(reasons, sizeof reasons, "on line %lld, ", note->line);
+    append(reasons, sizeof reasons, "%s", note ? note->text : parameter_name(parameters->model, id));
+  }
   return FAIL(error, SK_ERROR_ARGUMENT, "'%s' needs %s that %s does not give: %s", process,
-              bit_count(wanted) > 1 ? "values" : "a value", card->name, reasons);
+              count > 1 ? "values" : "a value", card->name, reasons);
 }

@@ -5,7 +5,7 @@
 #include "model/parameters.h"
 #include "support/compose.h"
 
-enum { CARD_NAME_BYTES = 256, CARD_NOTE_BYTES = 160, CARD_WARNINGS = 24 };
+enum { CARD_NAME_BYTES = 256, CARD_NOTE_BYTES = 160, CARD_NOTES = 64, CARD_WARNINGS = 24 };
 enum { CARD_BLOCK_BYTES = 32, CARD_UNKNOWN_BLOCKS = 120, CARD_EXTRAS = CARD_UNKNOWN_BLOCKS + 8 };
 
 /* What a block would do, if the model had its parameters. */
@@ -26,14 +26,19 @@ typedef struct {
   char names[CARD_EXTRAS * CARD_BLOCK_BYTES];
 } IgnoredBlocks;
 
-/* It holds no pointer, so it can be copied. All zeros stand for no card. */
+/* Why an input has no value from the card, such as "MT (Block MASS 6) is missing". */
+typedef struct {
+  ParameterId input;
+  long long line; /* 0 if there is none */
+  char text[CARD_NOTE_BYTES];
+} CardNote;
+
+/* It owns no memory, so it can be copied. All zeros stand for no card. */
 typedef struct sk_card {
   Parameters parameters;
   char name[CARD_NAME_BYTES]; /* the path, or the end of a long one */
-  struct {
-    long long line;             /* 0 if there is none */
-    char text[CARD_NOTE_BYTES]; /* empty if the card gives a usable number */
-  } notes[PARAMETER_INPUTS];
+  int note_count;
+  CardNote notes[CARD_NOTES]; /* of the first such inputs */
   int warning_count;
   char warnings[CARD_WARNINGS][CARD_NAME_BYTES + 2 * CARD_NOTE_BYTES];
   /* See card_extras.h. */
@@ -43,7 +48,7 @@ typedef struct sk_card {
 } Card;
 
 /* Fails only if the file is unreadable or malformed. A value that it does not give is unknown. */
-sk_status card_read(const char *path, Card *card, sk_error *error);
+sk_status card_read(const Model *model, const char *path, Card *card, sk_error *error);
 
 typedef struct {
   const char *path;
@@ -51,7 +56,7 @@ typedef struct {
   size_t bytes;
 } CardSource;
 
-sk_status card_read_source(CardSource source, Card *card, sk_error *error);
+sk_status card_read_source(const Model *model, CardSource source, Card *card, sk_error *error);
 
 /* For a composer: the card that reads back as the same inputs. It leaves unknown ones out. */
 void card_print(Text *text, const Parameters *parameters);
@@ -59,9 +64,12 @@ void card_print(Text *text, const Parameters *parameters);
 /* NULL past the last. */
 const char *card_warning(const Card *card, int index);
 
-/* Fails, with the card's reasons, if a parameter with a bit in `needed` is unknown. `parameters`
- * are the card's, with any later changes. */
-sk_status card_require(const Card *card, const Parameters *parameters, uint64_t needed,
+/* NULL if the card gives the input a usable number. */
+const CardNote *card_note(const Card *card, ParameterId input);
+
+/* Fails, with the card's reasons, if one of the `needed` parameters is unknown. `parameters` are
+ * the card's, with any later changes. `process` is what needs them, for the message. */
+sk_status card_require(const Card *card, const Parameters *parameters, ParameterSet needed,
                        const char *process, sk_error *error);
 
 #endif

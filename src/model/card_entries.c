@@ -4,39 +4,55 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\v\f"
-#define BLOCK_WORD "Block "
 
-enum { BEFORE_BLOCKS = -1, SKIPPED_BLOCK = -2, UNKNOWN_BLOCK = -3, FEWEST_BRANCHING_FIELDS = 3 };
+enum { FEWEST_BRANCHING_FIELDS = 3, MAX_ENTRIES = 100000 };
+
+typedef enum { BEFORE_BLOCKS, SKIPPED_BLOCK, UNKNOWN_BLOCK, KNOWN_BLOCK, DECAY_TABLE } Section;
 
 /* These describe particles, programs, scales and derived values, and set no coupling. */
 static const char *const skipped_blocks[] = {"QNUMBERS", "LOOP",   "SPINFO",
                                              "DCINFO",   "MODSEL", "MGSMPARAM"};
 
-static const char *const titles[BLOCK_COUNT] = {
-    [BLOCK_SMINPUTS] = BLOCK_WORD "SMINPUTS", [BLOCK_MASS] = BLOCK_WORD "MASS",
-    [BLOCK_YUKAWA] = BLOCK_WORD "YUKAWA",     [BLOCK_DECAY] = "DECAY",
-    [BLOCK_MGYUKAWA] = BLOCK_WORD "MGYUKAWA", [BLOCK_WOLFENSTEIN] = BLOCK_WORD "WOLFENSTEIN",
-    [BLOCK_CKMBLOCK] = BLOCK_WORD "CKMBLOCK", [BLOCK_VCKMIN] = BLOCK_WORD "VCKMIN",
-    [BLOCK_MGCKM] = BLOCK_WORD "MGCKM",       [BLOCK_VCKM] = BLOCK_WORD "VCKM"};
+const char *const mixing_block_names[MIXING_BLOCKS] = {"WOLFENSTEIN", "CKMBLOCK", "VCKMIN", "MGCKM",
+                                                       "VCKM"};
 
 typedef struct {
   const CardLines *lines;
   CardEntries *entries;
-  int block;                   /* a CardBlock, or one of the three negative values */
+  Section section;
+  CardPlace place;             /* in a known block: its name, and how many keys its entries have */
   char name[CARD_BLOCK_BYTES]; /* of an unknown block */
   char *rest;                  /* of the line */
-} Reader;
+} CardReader;
 
-const char *card_block_title(CardBlock block) {
-  return titles[block];
+CardEntry *card_entry(CardEntries *entries, CardPlace place) {
+  const PlaceText key = card_place_text(place);
+  const int number = table_intern(entries->arena, &entries->places, key.text, strlen(key.text));
+  if (number == entries->at.count) // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    PUSH(entries->arena, entries->at, NEW(entries->arena, CardEntry, 1));
+  return entries->at.at[number];
 }
 
-const char *card_block_name(CardBlock block) {
-  return titles[block] + (block == BLOCK_DECAY ? 0 : strlen(BLOCK_WORD));
+const CardPlace *card_block_of_model(const Model *model, const char *name) {
+  for (ParameterId id = 0; id < model->input_count; id++)
+    if (strcasecmp(model->parameters[id].place.block, name) == 0)
+      return &model->parameters[id].place;
+  return NULL;
+}
+
+PlaceText card_place_text(CardPlace place) {
+  PlaceText spelt;
+  int used = snprintf(spelt.text, sizeof spelt.text, "%s%.*s",
+                      card_block_is(place, BLOCK_DECAY) ? "" : "Block ", CARD_BLOCK_BYTES, place.block);
+  for (int k = 0; k < place.key_count; k++)
+    used += snprintf(spelt.text + used, sizeof spelt.text - (size_t)used, " %d", place.key[k]);
+  return spelt;
 }
 
 static void copy_printable(char *copy, size_t size, const char *text) {
@@ -47,14 +63,14 @@ static void copy_printable(char *copy, size_t size, const char *text) {
 }
 
 /* Empty at the end of the line. */
-static char *take_word(Reader *reader) {
+static char *take_word(CardReader *reader) {
   char *word = reader->rest, *end = word + strcspn(word, BLANKS);
   reader->rest = end + strspn(end, BLANKS);
   *end = '\0';
   return word;
 }
 
-static sk_status refuse(const Reader *reader, const char *word, const char *fault,
+static sk_status refuse(const CardReader *reader, const char *word, const char *fault,
                         sk_error *error) {
   char shown[40];
   copy_printable(shown, sizeof shown, word);
@@ -73,7 +89,7 @@ static bool parse_number(char *text, double *number) {
   return end != text && !*end && errno != ERANGE;
 }
 
-static sk_status parse_key(const Reader *reader, const char *word, long *key, sk_error *error) {
+static sk_status parse_key(const CardReader *reader, const char *word, long *key, sk_error *error) {
   char *end;
   *key = strtol(word, &end, 10);
   if (end == word || *end)
@@ -85,11 +101,7 @@ static sk_status parse_key(const Reader *reader, const char *word, long *key, sk
 }
 
 /* The value is all the rest of the line, so that "1 234.5" is not taken for 1. */
-static void record(Reader *reader, long key) {
-  if (key < 0 && key > -CARD_KEYS && reader->block >= BLOCK_MASS && reader->block <= BLOCK_DECAY)
-    key = -key; /* an antiparticle has its particle's mass and width */
-  if (key < 0 || key >= CARD_KEYS)
-    return;
+static void record(CardReader *reader, CardPlace place) {
   CardEntry found = {.kind = ENTRY_UNREADABLE, .line = reader->lines->number};
   copy_printable(found.text, sizeof found.text, reader->rest);
   if (strcasecmp(found.text, "auto") == 0 || strcasecmp(found.text, "auto@nlo") == 0)
@@ -97,7 +109,7 @@ static void record(Reader *reader, long key) {
   else if (parse_number(reader->rest, &found.value))
     found.kind = ENTRY_NUMBER;
 
-  CardEntry *entry = &reader->entries->at[reader->block][key];
+  CardEntry *entry = card_entry(reader->entries, place);
   if (entry->kind == ENTRY_MISSING) {
     *entry = found;
   } else if (entry->kind != ENTRY_CONFLICT &&
@@ -107,59 +119,80 @@ static void record(Reader *reader, long key) {
   }
 }
 
-static sk_status read_entry(Reader *reader, const char *first, sk_error *error) {
-  long key;
-  TRY(parse_key(reader, first, &key, error));
-  if (reader->block >= BLOCK_MGCKM) {
-    long column;
-    TRY(parse_key(reader, take_word(reader), &column, error));
-    if (key < 1 || key >= MATRIX_STRIDE || column < 1 || column >= MATRIX_STRIDE)
-      return SK_OK;
-    key = key * MATRIX_STRIDE + column;
+static sk_status read_entry(CardReader *reader, const char *first, sk_error *error) {
+  CardPlace place = reader->place;
+  bool in_range = true;
+  for (int k = 0; k < place.key_count; k++) {
+    long key;
+    TRY(parse_key(reader, k ? take_word(reader) : first, &key, error));
+    in_range &= key >= -INT_MAX && key <= INT_MAX;
+    place.key[k] = in_range ? (int)key : 0;
   }
-  record(reader, key);
+  /* An antiparticle has its particle's mass and width. */
+  if (card_block_is(place, BLOCK_MASS) || card_block_is(place, BLOCK_YUKAWA) ||
+      card_block_is(place, BLOCK_DECAY))
+    place.key[0] = abs(place.key[0]);
+  if (reader->entries->at.count == MAX_ENTRIES)
+    return FAIL_AT_LINE(reader->lines, error, "the card has more than %d entries", MAX_ENTRIES);
+  if (in_range)
+    record(reader, place);
   return SK_OK;
 }
 
+/* A place without a block if the entries of that name concern neither the model nor its checks. */
+static CardPlace find_block(const Model *model, const char *name) {
+  static const char *const usual[] = {BLOCK_MASS, BLOCK_YUKAWA, BLOCK_MGYUKAWA};
+  const CardPlace *own = card_block_of_model(model, name);
+  if (own && !card_block_is(*own, BLOCK_DECAY))
+    return *own;
+  for (size_t k = 0; k < sizeof usual / sizeof *usual; k++)
+    if (strcasecmp(name, usual[k]) == 0)
+      return (CardPlace){.block = usual[k], .key_count = 1};
+  for (MixingBlock block = 0; block < MIXING_BLOCKS; block++)
+    if (strcasecmp(name, mixing_block_names[block]) == 0)
+      return (CardPlace){.block = mixing_block_names[block], .key_count = block >= MGCKM ? 2 : 1};
+  return (CardPlace){0};
+}
+
 /* What follows the name, such as Q= 91.2, does not matter at tree level. */
-static sk_status start_block(Reader *reader, const char *keyword, sk_error *error) {
+static sk_status start_block(CardReader *reader, const char *keyword, sk_error *error) {
   const char *name = take_word(reader);
   if (!*name)
     return refuse(reader, keyword, "has no name", error);
-  reader->block = UNKNOWN_BLOCK;
+  reader->section = UNKNOWN_BLOCK;
   copy_printable(reader->name, sizeof reader->name, name);
   for (char *comma; (comma = strchr(reader->name, ','));)
     *comma = '?'; /* which parts the names in a list */
   for (size_t k = 0; k < sizeof skipped_blocks / sizeof *skipped_blocks; k++)
     if (strcasecmp(name, skipped_blocks[k]) == 0)
-      reader->block = SKIPPED_BLOCK;
-  for (int block = 0; block < BLOCK_COUNT; block++)
-    if (block != BLOCK_DECAY && strcasecmp(name, card_block_name(block)) == 0)
-      reader->block = block;
+      reader->section = SKIPPED_BLOCK;
+  reader->place = find_block(reader->entries->model, name);
+  if (reader->place.block)
+    reader->section = KNOWN_BLOCK;
   return SK_OK;
 }
 
 /* An entry ends with its value, after any number of keys. */
-static sk_status read_unknown_entry(Reader *reader, char *word, sk_error *error) {
+static sk_status read_unknown_entry(CardReader *reader, char *word, sk_error *error) {
   while (*reader->rest)
     word = take_word(reader);
   double value;
   if (parse_number(word, &value) && value == 0)
     return SK_OK;
   CardEntries *entries = reader->entries;
-  reader->block = SKIPPED_BLOCK;
+  reader->section = SKIPPED_BLOCK;
   for (int k = 0; k < entries->unknown_count; k++)
     if (strcasecmp(entries->unknown[k], reader->name) == 0)
       return SK_OK;
   if (entries->unknown_count == CARD_UNKNOWN_BLOCKS)
-    return FAIL_AT_LINE(reader->lines, error, "more than %d blocks are not the Standard Model's",
+    return FAIL_AT_LINE(reader->lines, error, "more than %d blocks are not the model's",
                         CARD_UNKNOWN_BLOCKS);
   memcpy(entries->unknown[entries->unknown_count++], reader->name, sizeof reader->name);
   return SK_OK;
 }
 
 /* MadGraph's other cards lie beside the param card, and are easily given in its place. */
-static sk_status refuse_start(const Reader *reader, const char *first, sk_error *error) {
+static sk_status refuse_start(const CardReader *reader, const char *first, sk_error *error) {
   static const char *const commands[] = {"import", "generate", "define", "set", "launch", "change"};
   /* A run card's lines are "value = name". */
   const char *equals = strchr(first, '=') ? strchr(first, '=') : strchr(reader->rest, '=');
@@ -180,7 +213,7 @@ static sk_status refuse_start(const Reader *reader, const char *first, sk_error 
 }
 
 /* Unused, but an entry that has strayed from its block must not pass for one. */
-static sk_status skip_branching_ratio(Reader *reader, const char *first, sk_error *error) {
+static sk_status skip_branching_ratio(CardReader *reader, const char *first, sk_error *error) {
   int fields = 1;
   while (*take_word(reader))
     fields++;
@@ -189,26 +222,27 @@ static sk_status skip_branching_ratio(Reader *reader, const char *first, sk_erro
   return SK_OK;
 }
 
-static sk_status read_statement(Reader *reader, sk_error *error) {
+static sk_status read_statement(CardReader *reader, sk_error *error) {
   char *first = take_word(reader);
   if (strcasecmp(first, "block") == 0)
     return start_block(reader, first, error);
   if (strcasecmp(first, "decay") == 0) {
     if (!*reader->rest)
       return refuse(reader, first, "has no particle code", error);
-    reader->block = BLOCK_DECAY;
+    reader->section = DECAY_TABLE;
+    reader->place = (CardPlace){.block = BLOCK_DECAY, .key_count = 1};
     return read_entry(reader, take_word(reader), error);
   }
   if (strcasecmp(first, "xsection") == 0 || strcasecmp(first, "decay1l") == 0)
-    reader->block = SKIPPED_BLOCK;
-  switch (reader->block) {
+    reader->section = SKIPPED_BLOCK;
+  switch (reader->section) {
   case SKIPPED_BLOCK:
     return SK_OK;
   case UNKNOWN_BLOCK:
     return read_unknown_entry(reader, first, error);
   case BEFORE_BLOCKS:
     return refuse_start(reader, first, error);
-  case BLOCK_DECAY:
+  case DECAY_TABLE:
     return skip_branching_ratio(reader, first, error);
   default:
     return read_entry(reader, first, error);
@@ -216,14 +250,14 @@ static sk_status read_statement(Reader *reader, sk_error *error) {
 }
 
 sk_status card_entries_read(CardLines *lines, CardEntries *entries, sk_error *error) {
-  Reader reader = {.lines = lines, .entries = entries, .block = BEFORE_BLOCKS};
+  CardReader reader = {.lines = lines, .entries = entries, .section = BEFORE_BLOCKS};
   for (;;) {
     TRY(card_lines_next(lines, &reader.rest, error));
     if (!reader.rest)
       break;
     TRY(read_statement(&reader, error));
   }
-  if (reader.block == BEFORE_BLOCKS)
+  if (reader.section == BEFORE_BLOCKS)
     return FAIL(error, SK_ERROR_ARGUMENT, "%s holds no card: it has no Block or DECAY line",
                 lines->name);
   return SK_OK;

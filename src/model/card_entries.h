@@ -1,26 +1,19 @@
-/* SLHA syntax: what a card says in the blocks that concern the Standard Model. */
+/* SLHA syntax: what a card says in the blocks that concern a model. */
 #ifndef SIGMAKIN_MODEL_CARD_ENTRIES_H
 #define SIGMAKIN_MODEL_CARD_ENTRIES_H
 
 #include "model/card_lines.h"
+#include "support/table.h"
 
-typedef enum {
-  BLOCK_SMINPUTS,
-  BLOCK_MASS,
-  BLOCK_YUKAWA,
-  BLOCK_DECAY, /* the DECAY lines, as if they were one block */
-  BLOCK_MGYUKAWA,
-  /* Quark mixing, by angles */
-  BLOCK_WOLFENSTEIN,
-  BLOCK_CKMBLOCK,
-  BLOCK_VCKMIN,
-  /* and as a matrix, whose element i j has the key 4 i + j. */
-  BLOCK_MGCKM,
-  BLOCK_VCKM,
-  BLOCK_COUNT
-} CardBlock;
+/* Blocks that every card may have, whatever the model. MGYUKAWA is MadGraph 4's form of YUKAWA. */
+#define BLOCK_MASS "MASS"
+#define BLOCK_DECAY "DECAY"
+#define BLOCK_YUKAWA "YUKAWA"
+#define BLOCK_MGYUKAWA "MGYUKAWA"
 
-enum { CARD_KEYS = 26, MATRIX_STRIDE = 4 }; /* the Higgs boson has the highest key */
+/* The ways in which cards give quark mixing: by angles, and as a matrix with two keys. */
+typedef enum { WOLFENSTEIN, CKMBLOCK, VCKMIN, MGCKM, VCKM, MIXING_BLOCKS } MixingBlock;
+extern const char *const mixing_block_names[MIXING_BLOCKS];
 
 typedef enum {
   ENTRY_MISSING,
@@ -38,19 +31,33 @@ typedef struct {
 } CardEntry;
 
 typedef struct {
-  CardEntry at[BLOCK_COUNT][CARD_KEYS];
+  Arena *arena;
+  const Model *model;
+  Table places;
+  ARRAY(CardEntry *) at; /* by the number of their place */
   /* The other blocks that set a value to something other than 0. */
   int unknown_count;
   char unknown[CARD_UNKNOWN_BLOCKS][CARD_BLOCK_BYTES];
 } CardEntries;
 
-/* "MASS" or "DECAY". */
-const char *card_block_name(CardBlock block);
+/* An entry that the card lacks is ENTRY_MISSING. */
+CardEntry *card_entry(CardEntries *entries, CardPlace place);
 
-/* As a card writes it: "Block MASS" or "DECAY". */
-const char *card_block_title(CardBlock block);
+/* The place of one of the model's parameters in that block, or NULL. Ignores letter case. */
+const CardPlace *card_block_of_model(const Model *model, const char *name);
 
-/* Fills `entries`, which start as zeros. Fails for a line whose place in the card is unclear; a
+typedef struct {
+  char text[CARD_BLOCK_BYTES + 8 + 12 * MAX_CARD_KEYS];
+} PlaceText;
+
+/* As a card writes it: "Block MASS 6" or "DECAY 6", and without keys "Block MASS". */
+PlaceText card_place_text(CardPlace place);
+
+static inline bool card_block_is(CardPlace place, const char *name) {
+  return place.block && strcmp(place.block, name) == 0;
+}
+
+/* Fills `entries`, which start as zeros but for their arena and model. Fails for a line whose place in the card is unclear; a
  * value that is unclear only marks its entry. The thread's locale must be "C". */
 sk_status card_entries_read(CardLines *lines, CardEntries *entries, sk_error *error);
 

@@ -3,48 +3,30 @@
 #include "support/error.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define BLANKS " \t\v\f"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-static gzFile open_text(CardSource source) {
+/* A descriptor for the source's text, which zlib can read like a file; negative on failure. */
+static int open_text(CardSource source) {
   const int file = memfd_create("card", MFD_CLOEXEC);
-  if (file < 0)
-    return NULL;
-  gzFile opened = pwrite(file, source.text, source.bytes, 0) == (ssize_t)source.bytes
-                      ? gzdopen(file, "rb")
-                      : NULL;
-  if (!opened)
-    close(file);
-  return opened;
+  if (file < 0 || pwrite(file, source.text, source.bytes, 0) == (ssize_t)source.bytes)
+    return file;
+  close(file);
+  return -1;
 }
 
 sk_status card_lines_open(CardLines *lines, CardSource source, sk_error *error) {
-  *lines = (CardLines){.file = source.text ? open_text(source) : gzopen(source.path, "rbe"),
-                       .name = source.path};
-  if (!lines->file)
-    return FAIL(error, SK_ERROR_IO, "cannot open the card %s: %s", source.path, strerror(errno));
-  return SK_OK;
+  *lines = (CardLines){.name = source.path};
+  if (source.text)
+    return input_file_adopt(&lines->file, "the card ", source.path, open_text(source), error);
+  return input_file_open(&lines->file, "the card ", source.path, error);
 }
 
 void card_lines_close(CardLines *lines) {
-  gzclose(lines->file);
-}
-
-static sk_status check_stream(const CardLines *lines, sk_error *error) {
-  const int cause = errno;
-  int code;
-  gzerror(lines->file, &code);
-  if (code == Z_OK)
-    return SK_OK;
-  if (code == Z_MEM_ERROR)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  return FAIL(error, SK_ERROR_IO, "cannot read the card %s: %s", lines->name,
-              code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
+  input_file_close(&lines->file);
 }
 
 /* Not gzgets, which knows no lone CR and hides a NUL. */
@@ -53,7 +35,7 @@ static sk_status read_line(CardLines *lines, bool *found, sk_error *error) {
   lines->too_long = false;
   size_t length = 0;
   int c;
-  while ((c = gzgetc(lines->file)) >= 0 && c != '\n' && c != '\r') {
+  while ((c = input_file_byte(&lines->file)) >= 0 && c != '\n' && c != '\r') {
     if (c == '\0')
       return FAIL_AT_LINE(lines, error, "%s", "a zero byte is not text; save as ASCII or UTF-8");
     if (length < CARD_LINE_BYTES)
@@ -63,9 +45,9 @@ static sk_status read_line(CardLines *lines, bool *found, sk_error *error) {
   }
   lines->buffer[length] = '\0';
   *found = c >= 0 || length > 0;
-  if (c == '\r' && (c = gzgetc(lines->file)) >= 0 && c != '\n')
-    gzungetc(c, lines->file);
-  return c < 0 ? check_stream(lines, error) : SK_OK;
+  if (c == '\r' && (c = input_file_byte(&lines->file)) >= 0 && c != '\n')
+    gzungetc(c, lines->file.stream);
+  return c < 0 ? input_file_check(&lines->file, error) : SK_OK;
 }
 
 static char *skip(char *text, const char *prefix) {
@@ -134,7 +116,7 @@ sk_status card_lines_next(CardLines *lines, char **text, sk_error *error) {
     TRY(read_line(lines, &found, error));
     if (!found)
       return finish(lines, error);
-    char *start = skip(lines->buffer, BYTE_ORDER_MARK); /* on any line, as files get joined */
+    char *start = skip_byte_order_mark(lines->buffer); /* on any line, as files get joined */
     TRY(strip_markup(lines, &start, error));
     start += strspn(start, BLANKS);
     size_t length = strcspn(start, "#");

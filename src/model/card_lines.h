@@ -4,15 +4,14 @@
 #define SIGMAKIN_MODEL_CARD_LINES_H
 
 #include "model/card.h"
-
-#include <zlib.h>
+#include "support/input_file.h"
 
 enum { CARD_LINE_BYTES = 4096 };
 
 typedef enum { LINES_START, LINES_PLAIN, LINES_HEADER, LINES_ELEMENT, LINES_END } LinesPlace;
 
 typedef struct {
-  gzFile file;
+  InputFile file;
   const char *name; /* for messages */
   LinesPlace place;
   long long number; /* of the last line read */

@@ -1,7 +1,6 @@
 #include "model/factor.h"
 
-#include "support/bits.h"
-
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,9 +22,36 @@ Factor factor_fraction(int numerator, int denominator) {
   return with_fraction((Factor){0}, numerator, denominator);
 }
 
+/* Past the end of the list, a number above all parameters. */
+static int parameter_at(const Factor *factor, int place) {
+  return place < FACTOR_PARAMETERS && factor->power[place] ? factor->parameter[place] : INT_MAX;
+}
+
+/* The fraction of `a`, with its powers plus `sign` times those of `b`. */
+static Factor merge_powers(const Factor *a, const Factor *b, int sign) {
+  Factor merged = {.numerator = a->numerator, .denominator = a->denominator};
+  for (int i = 0, j = 0, count = 0;;) {
+    const int in_a = parameter_at(a, i), in_b = parameter_at(b, j), id = smaller(in_a, in_b);
+    if (id == INT_MAX)
+      return merged;
+    const int power = (in_a == id ? a->power[i++] : 0) + (in_b == id ? sign * b->power[j++] : 0);
+    if (power) {
+      merged.parameter[count] = (int16_t)id;
+      merged.power[count++] = (int8_t)power;
+    }
+  }
+}
+
 Factor factor_with(Factor factor, ParameterId parameter, int power) {
-  factor.power[parameter] = (signed char)(factor.power[parameter] + power);
-  return factor;
+  const Factor single = {.parameter = {(int16_t)parameter}, .power = {(int8_t)power}};
+  return merge_powers(&factor, &single, 1);
+}
+
+Factor factor_with_powers_of(Factor factor, const Factor *other) {
+  Factor result = *other;
+  result.numerator = factor.numerator;
+  result.denominator = factor.denominator;
+  return result;
 }
 
 Factor factor_scale(Factor factor, int numerator, int denominator) {
@@ -34,27 +60,15 @@ Factor factor_scale(Factor factor, int numerator, int denominator) {
 }
 
 Factor factor_multiply(Factor a, Factor b) {
-  for (int id = 0; id < FACTOR_POWERS; id++)
-    a.power[id] = (signed char)(a.power[id] + b.power[id]);
-  return factor_scale(a, b.numerator, b.denominator);
+  return factor_scale(merge_powers(&a, &b, 1), b.numerator, b.denominator);
 }
 
 Factor factor_divide(Factor a, Factor b) {
-  for (int id = 0; id < FACTOR_POWERS; id++)
-    a.power[id] = (signed char)(a.power[id] - b.power[id]);
-  return factor_scale(a, b.denominator, b.numerator);
+  return factor_scale(merge_powers(&a, &b, -1), b.denominator, b.numerator);
 }
 
 Factor factor_magnitude(Factor factor) {
   factor.numerator = abs(factor.numerator);
-  return factor;
-}
-
-Factor factor_dimensionless(Factor factor) {
-  int masses = 0;
-  for (int id = 0; id < PARAMETER_INPUTS; id++) /* the only inputs in couplings are Yukawa masses */
-    masses += factor.power[id];
-  factor.power[PARAMETER_VEV] = (signed char)-masses;
   return factor;
 }
 
@@ -64,17 +78,40 @@ Factor factor_add(Factor a, Factor b) {
       (long long)a.denominator * b.denominator);
 }
 
+int factor_length(const Factor *factor) {
+  int length = 0;
+  while (length < FACTOR_PARAMETERS && factor->power[length])
+    length++;
+  return length;
+}
+
+int factor_power(const Factor *factor, ParameterId parameter) {
+  for (int k = 0; k < FACTOR_PARAMETERS && factor->power[k]; k++)
+    if (factor->parameter[k] == parameter)
+      return factor->power[k];
+  return 0;
+}
+
+/* The first parameter whose powers differ decides: 0 comes first, and negative powers last. */
 int factor_compare_powers(const Factor *a, const Factor *b) {
-  return memcmp(a->power, b->power, sizeof a->power);
+  for (int k = 0;; k++) {
+    const int in_a = parameter_at(a, k), in_b = parameter_at(b, k);
+    if (in_a != in_b)
+      return in_a < in_b ? 1 : -1;
+    if (in_a == INT_MAX)
+      return 0;
+    if (a->power[k] != b->power[k])
+      return (uint8_t)a->power[k] - (uint8_t)b->power[k];
+  }
 }
 
 bool factor_is_fraction(const Factor *factor) {
-  return !factor_compare_powers(factor, &(Factor){0});
+  return !factor->power[0];
 }
 
-bool factor_vanishes(const Factor *factor, uint32_t zero_parameters) {
-  for (int id = 0; id < PARAMETER_INPUTS; id++)
-    if (factor->power[id] && has_bit(zero_parameters, id))
+bool factor_vanishes(const Factor *factor, const ParameterSet *zeros) {
+  for (int k = factor_length(factor) - 1; k >= 0; k--)
+    if (parameter_set_has(zeros, factor->parameter[k]))
       return true;
   return !factor->numerator;
 }
@@ -83,10 +120,12 @@ long double factor_fraction_value(const Factor *factor) {
   return (long double)factor->numerator / factor->denominator;
 }
 
-long double factor_value(const Factor *factor, const Parameters *parameters) {
+long double factor_value(const Factor *factor, const long double *values) {
   long double value = factor_fraction_value(factor);
-  for (int id = 0; id < PARAMETER_COUNT; id++)
-    for (int k = 0; k < abs(factor->power[id]); k++)
-      value = factor->power[id] > 0 ? value * parameters->value[id] : value / parameters->value[id];
+  for (int k = 0, length = factor_length(factor); k < length; k++) {
+    const long double base = values[factor->parameter[k]];
+    for (int times = abs(factor->power[k]); times; times--)
+      value = factor->power[k] > 0 ? value * base : value / base;
+  }
   return value;
 }

@@ -1,51 +1,47 @@
-/* The Standard Model's parameters: the inputs, and what MadGraph derives from them. */
+/* The values of a model's parameters: the inputs, and what its formulas derive from them. */
 #ifndef SIGMAKIN_MODEL_PARAMETERS_H
 #define SIGMAKIN_MODEL_PARAMETERS_H
 
-#include "sigmakin.h"
-
-#include "model/parameter_ids.inc"
-
-_Static_assert(PARAMETER_INPUTS <= 32 && PARAMETER_COUNT <= 64, "sets of parameters are bit masks");
+#include "model/model.h"
 
 /* NaN stands for a value that a card leaves unknown, and for those that follow from it. */
 typedef struct {
-  long double value[PARAMETER_COUNT];
+  const Model *model;
+  long double value[MAX_PARAMETERS];
 } Parameters;
 
-/* MadGraph's defaults for its model `sm`. */
-Parameters parameters_default(void);
+Parameters parameters_default(const Model *model);
 
-const char *parameter_name(ParameterId id);
-
-/* Ignores letter case. Returns PARAMETER_NONE for an unknown name. */
-ParameterId parameter_find(const char *name);
-
-/* A bit for each input that a parameter follows from. An input follows from itself. */
-uint32_t parameter_inputs(ParameterId id);
-
-static inline bool parameter_may_vanish(ParameterId id) {
-  return id >= PARAMETER_MT && id < PARAMETER_INPUTS;
-}
-
-/* The widths that are large enough to spoil gauge cancellations. */
-static inline bool parameter_is_narrowed(ParameterId id) {
-  return id == PARAMETER_WT || id == PARAMETER_WZ || id == PARAMETER_WW;
-}
-
-/* With those widths times `fraction`. */
+/* With the model's broad widths times `fraction`. */
 Parameters parameters_narrowed(const Parameters *parameters, double fraction);
 
-/* Computes the derived values. One that is not real, or is zero or out of range, is unknown. */
+/* Computes the derived values. One that is not real, is out of range, or is zero though it may not
+ * vanish, is unknown. */
 void parameters_derive(Parameters *parameters);
+
+/* The first derived value that is unknown although its inputs are known, and that follows from
+ * `input` unless that is PARAMETER_NONE. PARAMETER_NONE if there is none. */
+ParameterId parameters_first_unusable(const Parameters *parameters, ParameterId input);
 
 /* Sets an input and derives the rest. A refused value leaves `parameters` as they were. */
 sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error);
 
-/* A bit for each input that is zero: all that a plan knows of the values. Unknown is not zero. */
-uint32_t parameters_zeros(const Parameters *parameters);
+/* The inputs that are zero: all that a kernel knows of the values. Unknown is not zero. */
+ParameterSet parameters_zeros(const Parameters *parameters);
 
-/* A bit for each input that is unknown. */
-uint32_t parameters_unknown(const Parameters *parameters);
+/* The inputs that are unknown, of those that a parameter follows from. */
+ParameterSet parameters_unknown_inputs(const Parameters *parameters, ParameterId id);
+
+/* The name and the value of model_shown_parameter(index), unless their pointers are NULL. Returns
+ * false past the last. */
+bool parameters_show(const Parameters *parameters, int index, const char **name, double *value);
+
+static inline const char *parameter_name(const Model *model, ParameterId id) {
+  return model->parameters[id].name;
+}
+
+/* In GeV. A massless particle has no width. */
+double particle_mass(int particle, const Parameters *parameters);
+double particle_width(int particle, const Parameters *parameters);
 
 #endif

@@ -79,7 +79,7 @@ static void list_bodies(const Process *process, const Parameters *parameters, Po
 static int heavy_parents(const Process *process) {
   int count = 0;
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
-    count += is_heavy(process->stages[stage].parent);
+    count += is_heavy(&process->model->particles[process->stages[stage].parent]);
   return count;
 }
 
@@ -90,10 +90,9 @@ static void list_factored(const Process *process, const Trees *trees, const Para
   Widths widths;
   widths_of_trees(WIDTHS_AUTO, process, trees, parameters, &widths);
   for (unsigned legs = 1; legs < 1U << process->legs; legs++)
-    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
-      const int particle = lowest_bit(rest);
+    for (int particle = -1; particle_set_next(&trees->lines[legs], &particle);) {
       if (has_bit(legs, 1) || bit_count(legs) < 2 || bit_count(legs) > process->legs - 2 ||
-          !parameter_is_narrowed(particles[particle].width) ||
+          !particle_is_broad(process->model, particle) ||
           particle_width(particle, parameters) == 0 ||
           !widths_keep(&widths, process, legs, particle))
         continue;

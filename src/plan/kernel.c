@@ -66,10 +66,14 @@ sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
   Request request = switches_for_search(&kernel->request);
   if (!kernel->backend->compile)
     return strategy_search(&request, strategy, error);
-  char key[sizeof request + 32] = {0};
-  memcpy(key, &request, sizeof request);
-  snprintf(key + sizeof request, sizeof key - sizeof request, "%s", library_build_id);
-  const Recipe recipe = {"strategy", {key, sizeof key}, make_strategy, &request, NULL};
+  struct {
+    Request request;
+    uint64_t model;
+    char build[32];
+  } key = {.request = request, .model = request.process.model->digest};
+  key.request.process.model = NULL; /* its address differs from run to run */
+  snprintf(key.build, sizeof key.build, "%s", library_build_id);
+  const Recipe recipe = {"strategy", {&key, sizeof key}, make_strategy, &request, NULL};
   CacheEntry entry;
   TRY(cache_obtain(&recipe, &entry, error));
   memcpy(strategy, entry.payload.data, sizeof *strategy);

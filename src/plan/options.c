@@ -1,12 +1,13 @@
 #include "plan/options.h"
 
 #include "model/card_extras.h"
+#include "model/standard_model.h"
 #include "plan/switch_options.h"
+#include "support/c_locale.h"
 #include "support/error.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,13 +116,11 @@ static sk_status parse_device(const char *value, int *gpu, sk_error *error) {
 }
 
 sk_status options_number(const char *name, const char *value, double *number, sk_error *error) {
-  /* The application's locale may write 172,5. */
-  locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-  if (!plain)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  CLocale locale;
+  TRY(c_locale_enter(&locale, error));
   char *end;
-  *number = strtod_l(value, &end, plain);
-  freelocale(plain);
+  *number = strtod(value, &end);
+  c_locale_leave(&locale);
   if (end == value || *end || isspace((unsigned char)*value) || !isfinite(*number))
     return FAIL(error, SK_ERROR_ARGUMENT, "%s must be a finite number, not '%s'", name, value);
   return SK_OK;
@@ -134,10 +133,10 @@ static sk_status parse_parameter(const char *name, const char *value, Parameters
   return parameters_set(parameters, name, number, error);
 }
 
-static sk_status refuse_name(const char *option, const char *others, sk_error *error) {
+static sk_status refuse_name(const Model *model, const char *option, const char *others, sk_error *error) {
   char inputs[256] = "";
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
-    append_to_list(inputs, sizeof inputs, parameter_name(id));
+  for (ParameterId id = 0; id < model->input_count; id++)
+    append_to_list(inputs, sizeof inputs, parameter_name(model, id));
   return FAIL(error, SK_ERROR_ARGUMENT,
               "unknown option '%.*s': use %sbackend, precision, spacelike-widths, schedule, "
               "maxrregcount, arch, wavefront, device, rng, tunings, card, ignore-block, layout, "
@@ -184,23 +183,25 @@ static sk_status parse_option(const char *option, const char *others, Options *o
   } else if (strcmp(name, "tunings") == 0) {
     options->tunings = value;
   } else if (strcmp(name, "card") == 0) {
-    TRY(card_read(value, &options->card, error));
+    TRY(card_read(options->parameters.model, value, &options->card, error));
     options->parameters = options->card.parameters;
   } else if (strcmp(name, "ignore-block") == 0) {
-    TRY(card_extras_ignore(&options->ignored_blocks, value, error));
-  } else if (parameter_find(name) != PARAMETER_NONE) {
+    TRY(card_extras_ignore(options->parameters.model, &options->ignored_blocks, value, error));
+  } else if (model_find_parameter(options->parameters.model, name) != PARAMETER_NONE) {
     TRY(parse_parameter(name, value, &options->parameters, error));
   } else {
-    return refuse_name(option, others, error);
+    return refuse_name(options->parameters.model, option, others, error);
   }
   return SK_OK;
 }
 
 sk_status options_parse(const char *const *list, Options *options, sk_error *error) {
-  return options_parse_among(list, "", options, error);
+  const Model *model;
+  TRY(standard_model(&model, error));
+  return options_parse_among(model, list, "", options, error);
 }
 
-sk_status options_parse_among(const char *const *list, const char *others, Options *options,
+sk_status options_parse_among(const Model *model, const char *const *list, const char *others, Options *options,
                               sk_error *error) {
   *options = (Options){.backend = &cpu_backend,
                        .arch = "",
@@ -208,7 +209,7 @@ sk_status options_parse_among(const char *const *list, const char *others, Optio
                        .tunings = "",
                        .precision = PRECISION_DOUBLE,
                        .schedule = SCHEDULE_AUTO,
-                       .parameters = parameters_default()};
+                       .parameters = parameters_default(model)};
   for (; list && *list; list++)
     TRY(parse_option(*list, others, options, error));
   if (options->max_registers && options->backend != &cuda_backend &&

@@ -51,9 +51,9 @@ sk_status backend_find(const char *name, const Backend **backend, sk_error *erro
 /* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
 sk_status options_parse(const char *const *list, Options *options, sk_error *error);
 
-/* The same, for a caller with options of its own. `others` starts the list of names in a message.
+/* The same, for any model, and a caller with options of its own. `others` starts the list of names in a message.
  */
-sk_status options_parse_among(const char *const *list, const char *others, Options *options,
+sk_status options_parse_among(const Model *model, const char *const *list, const char *others, Options *options,
                               sk_error *error);
 
 /* A finite number, whatever the locale. */

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "model/card_extras.h"
+#include "process/card_check.h"
 #include "plan/breakdown.h"
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
@@ -12,8 +12,8 @@
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
   Request *request = &plan->kernel.request;
-  TRY(process_read(process, options->one_product, &request->process, error));
-  request->zero_parameters = parameters_zeros(&options->parameters);
+  TRY(process_read(options->parameters.model, process, options->one_product, &request->process, error));
+  request->zeros = parameters_zeros(&options->parameters);
   request->inputs = INPUT_ALPHA_S;
   precision_apply(options->precision, request);
   plan->widths = options->widths;
@@ -257,7 +257,8 @@ sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, s
   TRY(plan_allow_new_parameters(plan, error));
   Parameters changed = plan->parameters;
   TRY(parameters_set(&changed, name, value, error));
-  if (parameters_zeros(&changed) != plan->kernel.request.zero_parameters)
+  const ParameterSet zeros = parameters_zeros(&changed);
+  if (!parameter_set_equal(&zeros, &plan->kernel.request.zeros))
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s=%.9g changes which parameters are zero, which is part of the plan: make a new "
                 "plan with it as an option",
@@ -269,13 +270,7 @@ sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, s
 }
 
 bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double *value) {
-  if (!plan || index < 0 || index >= PARAMETER_COUNT)
-    return false;
-  if (name)
-    *name = parameter_name((ParameterId)index);
-  if (value)
-    *value = (double)plan->parameters.value[index];
-  return true;
+  return plan && parameters_show(&plan->parameters, index, name, value);
 }
 
 sk_status sk_gpu_available(sk_error *error) {

@@ -3,13 +3,17 @@
  * spelling of the key is part of the format. */
 #include "plan/tuning_file.h"
 
+#include "model/standard_model.h"
 #include "plan/options.h"
 #include "support/error.h"
+#include "support/input_file.h"
+#include "support/process_name.h"
 #include "system/spare_home.h"
 #include "system/unfinished.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +25,6 @@ enum { FILE_VERSION = 1, MAX_FILE_BYTES = 1 << 16, MAX_STEM = 64 };
 
 #define VERSION_NAME "sigmakin-tuning"
 #define WINNER_NAME "winner"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { PROCESS, BACKEND, ARCH, PRECISION, WARP, WIDTHS, ZEROS, SCHEDULE, REGISTERS };
 
@@ -36,17 +39,21 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
       [SCHEDULE_AUTO] = "auto", [SCHEDULE_FUSED] = "fused", [SCHEDULE_STAGED] = "staged"};
   const Request *request = &kernel->request;
   const size_t size = sizeof *file->key;
-  snprintf(file->key[PROCESS], size, "%s", request->process.text);
+  /* The format has no line for the model, and files of the built-in one name only the process. */
+  const Model *model = request->process.model;
+  if (strcmp(model->name, STANDARD_MODEL_NAME) == 0)
+    snprintf(file->key[PROCESS], size, "%s", request->process.text);
+  else
+    snprintf(file->key[PROCESS], size, "%.400s in %.32s %016" PRIx64, request->process.text, model->name, model->digest);
   snprintf(file->key[BACKEND], size, "%s", kernel->backend->name);
   snprintf(file->key[ARCH], size, "%s", kernel->arch);
   snprintf(file->key[PRECISION], size, "%s", precision_name(&kernel->request));
   snprintf(file->key[WARP], size, "%d", request->machine.warp);
   snprintf(file->key[WIDTHS], size, "%s", widths_name(request->widths.rule));
   char *zeros = file->key[ZEROS];
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++)
-    if (request->zero_parameters >> id & 1)
+  for (ParameterId id = -1; parameter_set_next(&request->zeros, &id);)
       snprintf(strchr(zeros, '\0'), size - strlen(zeros), "%s%s", *zeros ? " " : "",
-               parameter_name(id));
+               parameter_name(request->process.model, id));
   snprintf(file->key[SCHEDULE], size, "%s", schedules[request->schedule]);
   snprintf(file->key[REGISTERS], size, "%d", request->machine.thread_registers);
 }
@@ -68,13 +75,8 @@ static bool find_folder(const char *named, TuningFile *file) {
 
 /* As "gg_ttx-cpu-avx2-double-1f2e3d4c.tuning", with a checksum of the key. */
 static bool name_file(TuningFile *file) {
-  static const char signs[] = ">~+-", letters[] = "_xpm";
-  char stem[MAX_STEM + 1] = "", *end = stem;
-  for (const char *c = file->key[PROCESS]; *c && end < stem + MAX_STEM; c++)
-    if (strchr(signs, *c))
-      *end++ = letters[strchr(signs, *c) - signs];
-    else if (isalnum((unsigned char)*c))
-      *end++ = *c;
+  char stem[MAX_STEM + 1];
+  process_name(file->key[PROCESS], PROCESS_NAME_SHORT, stem, sizeof stem);
   unsigned long checksum = 0;
   for (int k = 0; k < TUNING_KEYS; k++)
     checksum = crc32_z(checksum, (const unsigned char *)file->key[k], strlen(file->key[k]) + 1);
@@ -224,8 +226,7 @@ static sk_status read_line(Reader *reader, char *line, sk_error *fault) {
 
 static sk_status read_text(TuningFile *file, char *text, sk_error *fault) {
   Reader reader = {.file = file};
-  if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-    text += strlen(BYTE_ORDER_MARK);
+  text = skip_byte_order_mark(text);
   for (int number = 1; *text; number++) {
     char *line = text, *end = line + strcspn(line, "\r\n");
     text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');

@@ -1,6 +1,5 @@
 #include "process/process.h"
 
-#include "model/particles.h"
 #include "process/reaction.h"
 #include "support/error.h"
 
@@ -10,7 +9,7 @@ typedef struct {
   Syntax syntax;
   int decay[MAX_STAGES][MAX_LEGS]; /* the reaction of each outgoing particle, or NO_REACTION */
   Process *process;
-} Builder;
+} ProcessBuilder;
 
 /* Lists the decays that `owner` gives for a particle. */
 static int decays_of(const Syntax *syntax, int owner, int particle, int *decays) {
@@ -30,7 +29,7 @@ static int outgoing_copies(const Reaction *reaction, int particle, int before) {
 }
 
 /* As in MadGraph, equal particles all take their one decay, or each its own in the order given. */
-static sk_status assign_decays(Builder *builder, sk_error *error) {
+static sk_status assign_decays(ProcessBuilder *builder, sk_error *error) {
   const Syntax *syntax = &builder->syntax;
   int decays[MAX_STAGES];
   for (int number = 1; number < syntax->count; number++) {
@@ -55,7 +54,7 @@ static sk_status assign_decays(Builder *builder, sk_error *error) {
   return SK_OK;
 }
 
-static int count_products(const Builder *builder, int number) {
+static int count_products(const ProcessBuilder *builder, int number) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   int count = 0;
   for (int k = reaction->incoming; k < reaction->count; k++) {
@@ -65,9 +64,9 @@ static int count_products(const Builder *builder, int number) {
   return count;
 }
 
-static bool same_product(const Builder *builder, int a, int in_a, int b, int in_b);
+static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, int in_b);
 
-static int count_alike(const Builder *builder, int a, int in_a, int b, int before) {
+static int count_alike(const ProcessBuilder *builder, int a, int in_a, int b, int before) {
   int count = 0;
   for (int k = builder->syntax.reactions[b].incoming; k < before; k++)
     count += same_product(builder, a, in_a, b, k);
@@ -75,7 +74,7 @@ static int count_alike(const Builder *builder, int a, int in_a, int b, int befor
 }
 
 /* Whether two outgoing particles of reactions `a` and `b` are equal and decay alike. */
-static bool same_product(const Builder *builder, int a, int in_a, int b, int in_b) {
+static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, int in_b) {
   const Reaction *reactions = builder->syntax.reactions;
   if (reactions[a].particle[in_a] != reactions[b].particle[in_b])
     return false;
@@ -92,21 +91,21 @@ static bool same_product(const Builder *builder, int a, int in_a, int b, int in_
 
 /* MadGraph counts two decays as identical if they have the same diagrams, which the strings alone
  * cannot tell once their orders or exclusions differ. */
-static bool alike_but_for_options(const Builder *builder, int number, int a, int b) {
+static bool alike_but_for_options(const ProcessBuilder *builder, int number, int a, int b) {
   const int x = builder->decay[number][a];
   const int y = builder->decay[number][b];
   if (x == y || !same_product(builder, number, a, number, b))
     return false;
-  const Stage stages[] = {reaction_stage(&builder->syntax.reactions[x]),
-                          reaction_stage(&builder->syntax.reactions[y])};
+  const Stage stages[] = {reaction_stage(builder->syntax.model, &builder->syntax.reactions[x]),
+                          reaction_stage(builder->syntax.model, &builder->syntax.reactions[y])};
   return memcmp(&stages[0], &stages[1], sizeof *stages) != 0;
 }
 
-static sk_status add_stage(Builder *builder, int number, sk_error *error) {
+static sk_status add_stage(ProcessBuilder *builder, int number, sk_error *error) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   Process *process = builder->process;
   Stage *stage = &process->stages[process->stage_count++];
-  *stage = reaction_stage(reaction);
+  *stage = reaction_stage(process->model, reaction);
   const unsigned earlier_legs = number ? (1U << process->legs) - 1 : 0;
   for (int k = reaction->incoming; k < reaction->count; k++) {
     for (int other = reaction->incoming; other < k; other++)
@@ -124,12 +123,12 @@ static sk_status add_stage(Builder *builder, int number, sk_error *error) {
   return SK_OK;
 }
 
-sk_status process_read(const char *text, bool one_product, Process *process, sk_error *error) {
-  *process = (Process){.symmetry = 1};
-  Builder builder = {.process = process};
-  TRY(syntax_read(text, NULL, &builder.syntax, error));
+sk_status process_read(const Model *model, const char *text, bool one_product, Process *process, sk_error *error) {
+  *process = (Process){.model = model, .symmetry = 1};
+  ProcessBuilder builder = {.process = process};
+  TRY(syntax_read(model, text, NULL, &builder.syntax, error));
   for (int number = 0; number < builder.syntax.count; number++)
-    TRY(reaction_check(&builder.syntax.reactions[number], error));
+    TRY(reaction_check(model, &builder.syntax.reactions[number], error));
   TRY(assign_decays(&builder, error));
   const Reaction *core = &builder.syntax.reactions[0];
   const int products = count_products(&builder, 0);
@@ -144,8 +143,8 @@ sk_status process_read(const char *text, bool one_product, Process *process, sk_
   return SK_OK;
 }
 
-sk_status process_parse(const char *text, Process *process, sk_error *error) {
-  return process_read(text, false, process, error);
+sk_status process_parse(const Model *model, const char *text, Process *process, sk_error *error) {
+  return process_read(model, text, false, process, error);
 }
 
 int process_stage_of(const Process *process, unsigned legs, bool strictly) {
@@ -158,10 +157,10 @@ int process_stage_of(const Process *process, unsigned legs, bool strictly) {
 }
 
 const char *process_leg_name(const Process *process, int leg) {
-  return particles[process->particle[leg]].name;
+  return process_particle(process, leg)->name;
 }
 
 long double process_leg_mass(const Process *process, const Parameters *parameters, int leg) {
-  const ParameterId mass = particles[process->particle[leg]].mass;
+  const ParameterId mass = process_particle(process, leg)->mass;
   return mass == PARAMETER_NONE ? 0 : parameters->value[mass];
 }

@@ -5,19 +5,22 @@
 #include "process/syntax.h"
 
 /* These append to `text`, which has PROCESS_TEXT_BYTES, with standard names and single spaces. */
-void reaction_spell(const Reaction *reaction, char *text);
+void reaction_spell(const Model *model, const Reaction *reaction, char *text);
 void reaction_spell_chain(const Syntax *syntax, int number, char *text);
 
+/* For one without labels: the first of the model's charges that it does not conserve, or -1. */
+int reaction_broken_charge(const Model *model, const Reaction *reaction);
+
 /* Refuses one without labels that breaks a conservation law, or is no possible decay. */
-sk_status reaction_check(const Reaction *reaction, sk_error *error);
+sk_status reaction_check(const Model *model, const Reaction *reaction, sk_error *error);
 
 /* All but the stage's legs. */
-Stage reaction_stage(const Reaction *reaction);
+Stage reaction_stage(const Model *model, const Reaction *reaction);
 
 /* Says that a process has no diagram, and names any zero of the card that may be the cause.
- * `named` and `labelled` have a bit for each particle that it has by name, and through labels. */
-void reaction_explain_empty(const char *text, unsigned named, unsigned labelled,
-                            uint32_t zero_parameters, sk_error *error);
+ * `named` and `labelled` are the particles that it has by name, and through labels. */
+void reaction_explain_empty(const Model *model, const char *text, const ParticleSet *named,
+                            const ParticleSet *labelled, const ParameterSet *zeros, sk_error *error);
 
 /* Fails for a decay of a particle that its owner does not make. */
 sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error);

@@ -1,6 +1,5 @@
 #include "process/syntax.h"
 
-#include "model/particles.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -13,15 +12,21 @@
 
 enum { ANY_ORDER = 99 };
 
-const char *const order_names[ORDER_KINDS] = {"QCD", "QED", "WEIGHTED"};
+/* The most that a message lists of the model's names, which leaves room for the string below it. */
+enum { LISTED_BYTES = 1024 };
+
+const char *syntax_order_name(const Model *model, int kind) {
+  return kind == ORDER_WEIGHTED ? "WEIGHTED" : model->orders[kind].name;
+}
 
 typedef struct {
+  const Model *model;
   Token token;
   const Labels *labels;
   Syntax *syntax;
   sk_error *error;
   bool numbered; /* past an "@" */
-} Reader;
+} SyntaxReader;
 
 sk_status syntax_refuse(Token token, const char *reason, sk_error *error) {
   char line[MAX_PROCESS_TEXT + 1] = {0};
@@ -45,11 +50,11 @@ sk_status syntax_refuse_legs(int legs, sk_error *error) {
               legs, MAX_LEGS);
 }
 
-static sk_status refuse(const Reader *reader, const char *reason) {
+static sk_status refuse(const SyntaxReader *reader, const char *reason) {
   return syntax_refuse(reader->token, reason, reader->error);
 }
 
-static void advance(Reader *reader) {
+static void advance(SyntaxReader *reader) {
   Token *token = &reader->token;
   token->start += token->length;
   token->start += strspn(token->text + token->start, BLANKS);
@@ -59,96 +64,110 @@ static void advance(Reader *reader) {
     token->length = strchr("<=>", rest[0]) && rest[1] == '=' ? 2 : 1;
 }
 
-static bool is_at(const Reader *reader, const char *word) {
+static bool is_at(const SyntaxReader *reader, const char *word) {
   const Token token = reader->token;
   return strlen(word) == token.length && !strncasecmp(token.text + token.start, word, token.length);
 }
 
-static bool accept(Reader *reader, const char *word) {
+static bool accept(SyntaxReader *reader, const char *word) {
   const bool found = is_at(reader, word);
   if (found)
     advance(reader);
   return found;
 }
 
-static int particle_at(const Reader *reader) {
-  for (int id = 0; id < PARTICLE_COUNT; id++)
-    if (is_at(reader, particles[id].name))
-      return id;
-  return NO_PARTICLE;
+static int particle_at(const SyntaxReader *reader) {
+  const Token token = reader->token;
+  return model_find_particle(reader->model, token.text + token.start, token.length);
 }
 
-static const Label *label_at(const Reader *reader, const Labels *labels) {
+static const Label *label_at(const SyntaxReader *reader, const Labels *labels) {
   for (int k = 0; labels && k < labels->count; k++)
     if (is_at(reader, labels->at[k].name))
       return &labels->at[k];
   return NULL;
 }
 
-/* A bit for each particle that the token names. */
-static unsigned particles_at(const Reader *reader) {
-  const Label *label = label_at(reader, reader->labels);
-  const int particle = particle_at(reader);
-  return label ? label->particles : particle == NO_PARTICLE ? 0 : 1U << particle;
+static bool is_at_particles(const SyntaxReader *reader) {
+  return label_at(reader, reader->labels) || particle_at(reader) != NO_PARTICLE;
+}
+
+/* Adds a name to a list that ends in "(known:", or three dots once the list is long. */
+static void list_name(char *reason, const char *name) {
+  const size_t used = strlen(reason);
+  if (name && strcmp(reason + used - 3, "...") != 0)
+    snprintf(reason + used, MAX_NAME_BYTES + 2, " %s", used < LISTED_BYTES ? name : "...");
+}
+
+static sk_status refuse_with_list(const SyntaxReader *reader, char *reason) {
+  memcpy(strchr(reason, '\0'), ")", sizeof ")");
+  return refuse(reader, reason);
 }
 
 /* Names the MadGraph syntax that the token starts, or says what was expected. */
-static sk_status refuse_token(const Reader *reader, const char *expected) {
+static sk_status refuse_token(const SyntaxReader *reader, const char *expected) {
   static const char *const unsupported[][2] = {{"$", "excluded s-channel particles ($)"},
                                                {"[", "loop corrections"},
                                                {"{", "polarised particles"},
                                                {"^", "squared coupling orders"},
                                                {">", "required s-channel particles"}};
   const Token token = reader->token;
-  char reason[2 * MAX_PROCESS_TEXT + MAX_LABELS * LABEL_NAME_BYTES];
+  char reason[LISTED_BYTES + 2 * MAX_NAME_BYTES];
   for (size_t k = 0; k < sizeof unsupported / sizeof *unsupported; k++)
     if (is_at(reader, unsupported[k][0])) {
       snprintf(reason, sizeof reason, "%s are not supported", unsupported[k][1]);
       return refuse(reader, reason);
     }
-  const Labels usual = labels_default(0);
+  const Labels usual = labels_default(reader->model, &(ParameterSet){0});
   if (!reader->labels && label_at(reader, &usual))
     return refuse(reader, "multiparticle labels stand for a sum of subprocesses, which only xsec "
                           "and generate take: name one subprocess");
-  if (strchr(MARKS, token.text[token.start]) || particles_at(reader))
+  if (strchr(MARKS, token.text[token.start]) || is_at_particles(reader))
     return refuse(reader, expected);
-  Reader next = *reader;
+  SyntaxReader next = *reader;
   advance(&next);
-  if (is_at(&next, "=") || is_at(&next, "<=") || is_at(&next, "=="))
-    return refuse(reader, "unknown coupling order (known: QCD QED WEIGHTED)");
-  size_t used =
-      (size_t)snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:", (int)token.length,
-                       token.text + token.start);
-  for (int id = 0; id < PARTICLE_COUNT; id++)
-    used += (size_t)snprintf(reason + used, sizeof reason - used, " %s", particles[id].name);
+  if (is_at(&next, "=") || is_at(&next, "<=") || is_at(&next, "==")) {
+    snprintf(reason, sizeof reason, "unknown coupling order (known:");
+    for (int kind = 0; kind < ORDER_KINDS; kind++)
+      list_name(reason, syntax_order_name(reader->model, kind));
+    return refuse_with_list(reader, reason);
+  }
+  snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:", (int)token.length,
+           token.text + token.start);
+  for (int id = 0; id < reader->model->particle_count; id++)
+    list_name(reason, reader->model->particles[id].name);
   for (int k = 0; reader->labels && k < reader->labels->count; k++)
-    used +=
-        (size_t)snprintf(reason + used, sizeof reason - used, " %s", reader->labels->at[k].name);
-  snprintf(reason + used, sizeof reason - used, ")");
-  return refuse(reader, reason);
+    list_name(reason, reader->labels->at[k].name);
+  return refuse_with_list(reader, reason);
 }
 
-static void read_particles(Reader *reader, Reaction *reaction) {
-  for (; particles_at(reader); advance(reader), reaction->count++)
+static void read_particles(SyntaxReader *reader, Reaction *reaction) {
+  for (; is_at_particles(reader); advance(reader), reaction->count++)
     if (reaction->count < MAX_LEGS) {
       reaction->particle[reaction->count] = particle_at(reader);
       reaction->label[reaction->count] = label_at(reader, reader->labels);
     }
 }
 
-static sk_status read_set(Reader *reader, const char *expected, unsigned *set) {
-  if (!particles_at(reader))
+static sk_status read_set(SyntaxReader *reader, const char *expected, ParticleSet *set) {
+  if (!is_at_particles(reader))
     return refuse_token(reader, expected);
-  for (; particles_at(reader); advance(reader))
-    *set |= particles_at(reader);
+  for (; is_at_particles(reader); advance(reader))
+  {
+    const Label *label = label_at(reader, reader->labels);
+    if (label)
+      particle_set_add_all(set, &label->particles);
+    else
+      particle_set_add(set, particle_at(reader));
+  }
   return SK_OK;
 }
 
-static sk_status read_excluded(Reader *reader, unsigned *set) {
+static sk_status read_excluded(SyntaxReader *reader, ParticleSet *set) {
   return read_set(reader, "the particles to exclude must follow '/'", set);
 }
 
-static sk_status read_number(Reader *reader, int *number) {
+static sk_status read_number(SyntaxReader *reader, int *number) {
   const char *digits = reader->token.text + reader->token.start;
   if (!reader->token.length || strspn(digits, "0123456789") != reader->token.length)
     return refuse(reader, "a whole number that is not negative must stand here");
@@ -158,7 +177,7 @@ static sk_status read_number(Reader *reader, int *number) {
   return SK_OK;
 }
 
-static sk_status read_order(Reader *reader, OrderBound *bound) {
+static sk_status read_order(SyntaxReader *reader, OrderBound *bound) {
   if (bound->given)
     return refuse(reader, "this coupling order is given twice");
   if (reader->numbered && reader->syntax->count > 1)
@@ -180,10 +199,15 @@ static sk_status read_order(Reader *reader, OrderBound *bound) {
   return SK_OK;
 }
 
-static sk_status read_options(Reader *reader, Reaction *reaction) {
+static bool is_at_order(const SyntaxReader *reader, int kind) {
+  const char *name = syntax_order_name(reader->model, kind);
+  return name && is_at(reader, name);
+}
+
+static sk_status read_options(SyntaxReader *reader, Reaction *reaction) {
   for (;;) {
     int kind = 0;
-    while (kind < ORDER_KINDS && !is_at(reader, order_names[kind]))
+    while (kind < ORDER_KINDS && !is_at_order(reader, kind))
       kind++;
     if (kind < ORDER_KINDS) {
       TRY(read_order(reader, &reaction->order[kind]));
@@ -199,7 +223,7 @@ static sk_status read_options(Reader *reader, Reaction *reaction) {
   }
 }
 
-static sk_status read_reaction(Reader *reader, int owner) {
+static sk_status read_reaction(SyntaxReader *reader, int owner) {
   Syntax *syntax = reader->syntax;
   if (syntax->count == MAX_STAGES)
     return syntax_refuse_legs(MAX_LEGS + 1, reader->error);
@@ -222,7 +246,7 @@ static sk_status read_reaction(Reader *reader, int owner) {
   return read_options(reader, reaction);
 }
 
-static sk_status read_chain(Reader *reader, int owner) {
+static sk_status read_chain(SyntaxReader *reader, int owner) {
   const int number = reader->syntax->count;
   TRY(read_reaction(reader, owner));
   while (accept(reader, ",")) {
@@ -234,7 +258,7 @@ static sk_status read_chain(Reader *reader, int owner) {
   return SK_OK;
 }
 
-static sk_status start(Reader *reader, const char *text) {
+static sk_status start(SyntaxReader *reader, const char *text) {
   if (strlen(text) > MAX_PROCESS_TEXT)
     return FAIL(reader->error, SK_ERROR_PROCESS, "the process is longer than %d characters",
                 MAX_PROCESS_TEXT);
@@ -243,9 +267,10 @@ static sk_status start(Reader *reader, const char *text) {
   return SK_OK;
 }
 
-sk_status syntax_read(const char *text, const Labels *labels, Syntax *syntax, sk_error *error) {
+sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax, sk_error *error) {
+  syntax->model = model;
   syntax->count = 0;
-  Reader reader = {.labels = labels, .syntax = syntax, .error = error};
+  SyntaxReader reader = {.model = model, .labels = labels, .syntax = syntax, .error = error};
   TRY(start(&reader, text));
   TRY(read_chain(&reader, NO_REACTION));
   if (accept(&reader, "@")) { /* after a closing parenthesis */
@@ -255,23 +280,25 @@ sk_status syntax_read(const char *text, const Labels *labels, Syntax *syntax, sk
   return reader.token.length ? refuse_token(&reader, "the process should end here") : SK_OK;
 }
 
-sk_status syntax_read_label(const char *text, const Labels *labels, Label *label, sk_error *error) {
-  Reader reader = {.labels = labels, .error = error};
+sk_status syntax_define_label(const Model *model, const char *text, Labels *labels, sk_error *error) {
+  Label label = {0};
+  SyntaxReader reader = {.model = model, .labels = labels, .error = error};
   TRY(start(&reader, text));
   const Token name = reader.token;
-  if (strchr(MARKS, text[name.start]) || name.length >= sizeof label->name ||
+  if (strchr(MARKS, text[name.start]) || name.length >= sizeof label.name ||
       particle_at(&reader) != NO_PARTICLE)
     return refuse(&reader, "this cannot be the name of a label");
-  *label = (Label){0};
-  memcpy(label->name, text + name.start, name.length);
+  memcpy(label.name, text + name.start, name.length);
   advance(&reader);
   accept(&reader, "=");
-  TRY(read_set(&reader, "the label's particles must stand here", &label->particles));
-  unsigned excluded = 0;
+  TRY(read_set(&reader, "the label's particles must stand here", &label.particles));
+  ParticleSet excluded = {0};
   if (accept(&reader, "/"))
     TRY(read_excluded(&reader, &excluded));
   if (reader.token.length)
     return refuse_token(&reader, "the definition should end here");
-  label->particles &= ~excluded;
-  return label->particles ? SK_OK : syntax_refuse(name, "this label has no particle", error);
+  particle_set_remove_all(&label.particles, &excluded);
+  if (particle_set_is_empty(&label.particles))
+    return syntax_refuse(name, "this label has no particle", error);
+  return labels_add(labels, &label, error);
 }

@@ -3,17 +3,19 @@
  *   chain    = reaction {"," (reaction | "(" chain ")")}
  *   reaction = particle [particle] ">" particle {particle} {option}
  *   option   = "/" particle {particle} | order ("=" | "<=" | "==" | ">") number | "@" number
- *   order    = "QCD" | "QED" | "WEIGHTED"
+ *   order    = one of the model's, such as "QCD" | "WEIGHTED"
  *
  * A label may stand wherever a particle does. */
 #ifndef SIGMAKIN_PROCESS_SYNTAX_H
 #define SIGMAKIN_PROCESS_SYNTAX_H
 
 #include "process/labels.h"
+#include "process/process.h"
 
 enum { MAX_PROCESS_TEXT = 400, NO_REACTION = -1 };
 
-typedef enum { ORDER_QCD, ORDER_QED, ORDER_WEIGHTED, ORDER_KINDS } OrderKind;
+/* A reaction's orders go by their numbers in the model, and WEIGHTED comes after them all. */
+enum { ORDER_WEIGHTED = MAX_ORDERS, ORDER_KINDS };
 
 typedef struct {
   const char *text;
@@ -32,26 +34,29 @@ typedef struct {
   int particle[MAX_LEGS];
   const Label *label[MAX_LEGS]; /* NULL, or what stands in place of the particle */
   OrderBound order[ORDER_KINDS];
-  unsigned excluded; /* as written, without antiparticles */
+  ParticleSet excluded; /* as written, without antiparticles */
 } Reaction;
 
 typedef struct {
+  const Model *model;
   int count;
   Reaction reactions[MAX_STAGES]; /* the core first */
 } Syntax;
 
-extern const char *const order_names[ORDER_KINDS];
+/* NULL for a number that the model has no order for. */
+const char *syntax_order_name(const Model *model, int kind);
 
 /* `labels` must outlive the syntax. With NULL, labels are refused. */
-sk_status syntax_read(const char *text, const Labels *labels, Syntax *syntax, sk_error *error);
+sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax, sk_error *error);
 
-/* Reads `name ["="] particle {particle} ["/" particle {particle}]`. */
-sk_status syntax_read_label(const char *text, const Labels *labels, Label *label, sk_error *error);
+/* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g",
+ * where the "=" may be left out. A refused one leaves the labels as they were. */
+sk_status syntax_define_label(const Model *model, const char *text, Labels *labels, sk_error *error);
 
-/* A bit for each particle that may stand at a place of the reaction. */
-static inline unsigned syntax_choices(const Reaction *reaction, int place) {
+/* The particles that may stand at a place of the reaction. */
+static inline ParticleSet syntax_choices(const Reaction *reaction, int place) {
   const Label *label = reaction->label[place];
-  return label ? label->particles : 1U << reaction->particle[place];
+  return label ? label->particles : particle_set_of(reaction->particle[place]);
 }
 
 /* Fails with the reason, and under it the string with carets at the token. */

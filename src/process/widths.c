@@ -26,25 +26,27 @@ bool is_photon_source(const Process *process, unsigned legs) {
 bool widths_keep(const Widths *widths, const Process *process, unsigned legs, int particle) {
   if (widths->rule == WIDTHS_ZERO)
     return !is_spacelike(process, legs);
-  return !has_bit(widths->widthless[legs], particle);
+  return !particle_set_has(&widths->widthless[legs], particle);
 }
 
-bool is_heavy(int particle) {
-  return particles[particle].width != PARAMETER_NONE && particles[particle].family != FAMILY_TAU;
+bool is_heavy(const Particle *particle) {
+  return particle->width != PARAMETER_NONE && particle->role != ROLE_CHARGED_LEPTON;
 }
 
 bool has_charged_heavy_line(const Process *process, const Trees *trees) {
   for (unsigned legs = 1; legs < 1U << process->legs; legs++)
-    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1)
-      if (is_heavy(lowest_bit(rest)) && particles[lowest_bit(rest)].charge)
+    for (int id = -1; particle_set_next(&trees->lines[legs], &id);) {
+      const Particle *particle = &process->model->particles[id];
+      if (is_heavy(particle) && particle->charges[ELECTRIC_CHARGE])
         return true;
+    }
   return false;
 }
 
 int heavy_legs(const Process *process, unsigned legs) {
   int count = 0;
   for (; legs; legs &= legs - 1)
-    count += is_heavy(process->particle[lowest_bit(legs)]);
+    count += is_heavy(process_particle(process, lowest_bit(legs)));
   return count;
 }
 
@@ -95,15 +97,16 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
     const unsigned others = other_legs(process, legs);
     if (bit_count(legs) < 2 || bit_count(others) < 2)
       continue;
-    for (unsigned rest = trees->lines[legs]; rest; rest &= rest - 1) {
-      const int particle = lowest_bit(rest);
-      soft_photon |= particle == PARTICLE_PHOTON && is_photon_source(process, legs);
+    for (int particle = -1; particle_set_next(&trees->lines[legs], &particle);) {
+      const Particle *line = &process->model->particles[particle];
+      soft_photon |= line->role == ROLE_PHOTON && is_photon_source(process, legs);
       if (particle_width(particle, parameters) == 0)
         continue;
       const bool kept =
           can_resonate(process, parameters, legs, particle_mass(particle, parameters));
-      widths->widthless[legs] |= (uint32_t)!kept << particle;
-      charged_resonance |= kept && particles[particle].charge;
+      if (!kept)
+        particle_set_add(&widths->widthless[legs], particle);
+      charged_resonance |= kept && line->charges[ELECTRIC_CHARGE];
       widths->near_peaks |= kept && !makes_light_pair(process, legs);
       as_kept &= kept;
       as_zero &= kept != is_spacelike(process, legs);
@@ -120,7 +123,8 @@ static sk_status choose_or_run_out(Arena *arena, const Process *process,
                                    const Parameters *parameters, Widths *widths, sk_error *error) {
   if (setjmp(*arena->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  const Interactions *interactions = interactions_create(arena, parameters_zeros(parameters));
+  const ParameterSet zeros = parameters_zeros(parameters);
+  const Interactions *interactions = interactions_create(arena, process->model, &zeros);
   widths_of_trees(WIDTHS_AUTO, process, trees_find(arena, interactions, process), parameters,
                   widths);
   return SK_OK;

@@ -19,7 +19,7 @@ typedef struct {
   /* The rest is zero unless the rule is auto. */
   int axial_photons;            /* 0 or 1 */
   int near_peaks;               /* 1 if widths act only for 0 < p^2 < 4 M^2 */
-  uint32_t widthless[LEG_SETS]; /* a bit for each particle that comes from the set without width */
+  ParticleSet widthless[LEG_SETS]; /* the particles that come from the set without their width */
 } Widths;
 
 /* In the line "widths" of an event file whose resonances are a common factor. */
@@ -39,8 +39,8 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
 /* For the propagator between a set of legs and all the others. */
 bool widths_keep(const Widths *widths, const Process *process, unsigned legs, int particle);
 
-/* A W, Z, Higgs boson or top. */
-bool is_heavy(int particle);
+/* An unstable particle other than a lepton: a W, Z, Higgs boson or top. */
+bool is_heavy(const Particle *particle);
 int heavy_legs(const Process *process, unsigned legs);
 
 /* Without a W or a top, the diagrams of each resonance are gauge invariant by themselves. */

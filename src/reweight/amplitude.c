@@ -1,6 +1,6 @@
 #include "reweight/amplitude.h"
 
-#include "model/card_extras.h"
+#include "process/card_check.h"
 #include "phasespace/backends/host_sampler.h"
 #include "phasespace/pole_scheme.h"
 #include "process/reaction.h"
@@ -12,33 +12,29 @@ enum { HELICITY_BITS = 2, MOST_COMBINATIONS = 6561 /* 3 for each leg */ };
 
 _Static_assert(MAX_LEGS == 8, "MOST_COMBINATIONS follows from it");
 
-static const Interactions *find_interactions(Theories *theories, uint32_t zeros) {
+static const Interactions *find_interactions(Theories *theories, const Parameters *parameters) {
+  const ParameterSet zeros = parameters_zeros(parameters);
   for (int k = 0; k < theories->interactions.count; k++)
-    if (theories->interactions.at[k]->zero_parameters == zeros)
+    if (parameter_set_equal(&theories->interactions.at[k]->zeros, &zeros))
       return theories->interactions.at[k];
-  const Interactions *created = interactions_create(theories->arena, zeros);
+  const Interactions *created = interactions_create(theories->arena, theories->model, &zeros);
   PUSH(theories->arena, theories->interactions, created); // NOLINT(bugprone-sizeof-expression)
   return created;
 }
 
-/* Whether there is a diagram, and for each stage the powers of g_s. */
-static bool find_orders(Theories *theories, const Process *process, const Parameters *parameters,
-                        unsigned *orders) {
-  const Interactions *interactions = find_interactions(theories, parameters_zeros(parameters));
-  const Trees *trees = trees_find(theories->arena, interactions, process);
-  memcpy(orders, trees->strong_orders, sizeof trees->strong_orders);
-  return trees->forks.count > 0;
+static const Trees *find_trees(Theories *theories, const Process *process, const Parameters *parameters) {
+  return trees_find(theories->arena, find_interactions(theories, parameters), process);
 }
 
 /* Without orders, a process has the lowest that gives diagrams, and a card's zero Yukawa couplings
  * can change which that is. The events stay those of the old card's. */
-static sk_status pin_orders(Amplitude *amplitude, const unsigned *orders, sk_error *error) {
+static sk_status pin_orders(Amplitude *amplitude, const Trees *old, sk_error *error) {
   Syntax syntax;
-  TRY(syntax_read(amplitude->process.text, NULL, &syntax, error));
+  TRY(syntax_read(amplitude->process.model, amplitude->process.text, NULL, &syntax, error));
   for (int stage = 0; stage < syntax.count; stage++)
-    if (amplitude->process.stages[stage].strongest_only)
-      syntax.reactions[stage].order[ORDER_QCD] =
-          (OrderBound){true, lowest_bit(orders[stage]), 2 * MAX_LEGS};
+    if (amplitude->process.stages[stage].lowest_only)
+      syntax.reactions[stage].order[ORDER_WEIGHTED] =
+          (OrderBound){true, 0, trees_lowest_order(old, stage)};
   *amplitude->planned = '\0';
   reaction_spell_chain(&syntax, 0, amplitude->planned);
   return SK_OK;
@@ -52,9 +48,8 @@ static void treat_widths(Theories *theories, const Process *process, Variant *va
   for (int card = 0; card < theories->card_count; card++) {
     Variant *variant = &variants[card];
     const Parameters *parameters = &variant->parameters;
-    const Interactions *interactions = find_interactions(theories, parameters_zeros(parameters));
     trees[card] =
-        trees[variant->owner] ? trees[variant->owner] : trees_find(arena, interactions, process);
+        trees[variant->owner] ? trees[variant->owner] : find_trees(theories, process, parameters);
     widths_of_trees(WIDTHS_AUTO, process, trees[card], parameters, &widths[card]);
     while (trees[variant->owner] != trees[card] ||
            memcmp(&widths[variant->owner], &widths[card], sizeof *widths) != 0)
@@ -67,46 +62,43 @@ static void treat_widths(Theories *theories, const Process *process, Variant *va
 }
 
 /* A card with other zeros keeps the old card's orders, and may be left without a diagram. */
-static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, unsigned *orders,
-                                   Process *pinned, sk_error *error) {
+static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, const Trees *old, Process *pinned, sk_error *error) {
   Variant *variants = amplitude->variants;
-  TRY(pin_orders(amplitude, orders, error));
-  TRY(process_read(amplitude->planned, true, pinned, error));
+  TRY(pin_orders(amplitude, old, error));
+  TRY(process_read(theories->model, amplitude->planned, true, pinned, error));
   for (int card = 0; card < theories->card_count; card++)
     variants[card].vanishes =
         variants[card].owner < card
             ? variants[variants[card].owner].vanishes
-            : !find_orders(theories, pinned, &variants[card].parameters, orders);
+            : !find_trees(theories, pinned, &variants[card].parameters)->forks.count;
   return SK_OK;
 }
 
 sk_status amplitude_create(Theories *theories, const char *process, const char *name,
-                           uint32_t massless, Amplitude *amplitude, sk_error *error) {
+                           const ParameterSet *massless, Amplitude *amplitude, sk_error *error) {
   Variant *variants = amplitude->variants = NEW(theories->arena, Variant, theories->card_count);
   bool same_zeros = true;
   for (int card = 0; card < theories->card_count; card++) {
     Variant *variant = &variants[card];
     variant->parameters = theories->cards[card].parameters;
-    for (uint32_t rest = massless; rest; rest &= rest - 1)
-      variant->parameters.value[lowest_bit(rest)] = 0;
-    while (parameters_zeros(&variants[variant->owner].parameters) !=
-           parameters_zeros(&variant->parameters))
+    for (ParameterId mass = -1; parameter_set_next(massless, &mass);)
+      variant->parameters.value[mass] = 0;
+    const Interactions *own = find_interactions(theories, &variant->parameters);
+    while (find_interactions(theories, &variants[variant->owner].parameters) != own)
       variant->owner++;
     same_zeros &= variant->owner == OLD_CARD;
   }
-  TRY(process_read(name, true, &amplitude->process, error));
+  TRY(process_read(theories->model, name, true, &amplitude->process, error));
   memcpy(amplitude->name, amplitude->process.text, sizeof amplitude->name);
-  TRY(process_read(process, true, &amplitude->process, error));
+  TRY(process_read(theories->model, process, true, &amplitude->process, error));
   memcpy(amplitude->planned, amplitude->process.text, sizeof amplitude->planned);
-  unsigned orders[MAX_STAGES];
-  if (!find_orders(theories, &amplitude->process, &variants[OLD_CARD].parameters, orders))
-    return FAIL(error, SK_ERROR_PROCESS,
-                "with the old card, '%s' has no tree diagram in the Standard Model with a unit CKM "
-                "matrix",
-                amplitude->name);
+  const Trees *old = find_trees(theories, &amplitude->process, &variants[OLD_CARD].parameters);
+  if (!old->forks.count)
+    return FAIL(error, SK_ERROR_PROCESS, "with the old card, '%s' has no tree diagram in %s%s",
+                amplitude->name, theories->model->title, theories->model->restriction);
   Process planned = amplitude->process;
   if (!same_zeros)
-    TRY(allow_other_zeros(theories, amplitude, orders, &planned, error));
+    TRY(allow_other_zeros(theories, amplitude, old, &planned, error));
   if (theories->options.widths == WIDTHS_AUTO)
     treat_widths(theories, &planned, variants);
   return SK_OK;
@@ -195,7 +187,7 @@ sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitud
   plan_update_arguments(plan);
   const bool prepared = prepare_momenta(plan, variant, sample);
   /* A card may lack aS only if the process does not use it. */
-  const double own = (double)variant->parameters.value[PARAMETER_AS];
+  const double own = (double)variant->parameters.value[theories->model->alpha_s];
   double alpha_s[BATCH_EVENTS];
   for (int event = 0; event < sample->events; event++)
     alpha_s[event] = sample->alpha_s[event] > 0 ? sample->alpha_s[event] : isnan(own) ? 1 : own;

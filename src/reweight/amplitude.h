@@ -10,6 +10,7 @@ enum { OLD_CARD = 0, BATCH_EVENTS = 1024 };
 
 typedef struct {
   Arena *arena;
+  const Model *model;
   Options options;
   const Card *cards; /* the old one first */
   int card_count;
@@ -32,10 +33,10 @@ typedef struct {
   Variant *variants; /* one for each card */
 } Amplitude;
 
-/* Plans nothing yet. `name` is the same process, or its twin of another generation. `massless` has
- * a bit for each mass to take as zero in all cards. Fails if the old card gives no diagram. */
+/* Plans nothing yet. `name` is the same process, or its twin of another generation. `massless` are
+ * the masses to take as zero in all cards. Fails if the old card gives no diagram. */
 sk_status amplitude_create(Theories *theories, const char *process, const char *name,
-                           uint32_t massless, Amplitude *amplitude, sk_error *error);
+                           const ParameterSet *massless, Amplitude *amplitude, sk_error *error);
 void amplitude_destroy(const Theories *theories, Amplitude *amplitude);
 
 /* Plans and compiles. Threads may load different amplitudes at once. */

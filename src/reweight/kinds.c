@@ -1,13 +1,8 @@
 #include "reweight/kinds.h"
 
-#include "model/particles.h"
-
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-_Static_assert(PARAMETER_MW < 32, "a set of masses is a bit mask");
 
 /* MadGraph prints seven digits of a card's masses. */
 static const double same_mass_within = 2e-6;
@@ -18,53 +13,64 @@ static const double light_mass = 10;
 typedef struct {
   Flavours flavours;
   int process;
-  uint32_t massless; /* a bit for each mass that the card has and the event lacks */
+  unsigned massless; /* a bit for each leg that lacks the mass which the card gives it */
 } KindKey;
 
+static bool is_zero_in_all_cards(const Theories *theories, ParameterId id) {
+  bool zero = true;
+  for (int card = 0; card < theories->card_count && id != PARAMETER_NONE; card++)
+    zero &= theories->cards[card].parameters.value[id] == 0;
+  return zero;
+}
+
 Kinds kinds_create(RatioTask *task) {
-  uint32_t nonzero = 0;
-  for (int card = 0; card < task->theories.card_count; card++)
-    nonzero |= ~parameters_zeros(&task->theories.cards[card].parameters);
-  const uint32_t of_quarks = 1U << PARAMETER_MC | 1U << PARAMETER_YMC;
-  const uint32_t of_leptons =
-      1U << PARAMETER_ME | 1U << PARAMETER_YME | 1U << PARAMETER_MM | 1U << PARAMETER_YMM;
-  return (Kinds){.task = task,
-                 .arena = task->theories.arena,
-                 .twins = {!(nonzero & of_quarks), !(nonzero & of_leptons)}};
+  const Theories *theories = &task->theories;
+  Twins twins = {true, true};
+  for (int id = 0; id < theories->model->particle_count; id++) {
+    const Particle *particle = &theories->model->particles[id];
+    if (particle->counterpart != id && !(is_zero_in_all_cards(theories, particle->mass) &&
+                                         is_zero_in_all_cards(theories, particle->yukawa_mass)))
+      *(particle->colours > 1 ? &twins.quarks : &twins.leptons) = false;
+  }
+  return (Kinds){.task = task, .arena = theories->arena, .twins = twins};
 }
 
 static double card_mass(const Card *card, int particle) {
-  const ParameterId id = particles[particle].mass;
-  return id == PARAMETER_NONE ? 0 : (double)card->parameters.value[id];
+  return particle_mass(particle, &card->parameters);
 }
 
-static uint32_t mass_bit(int particle) {
-  const ParameterId id = particles[particle].mass;
-  return id == PARAMETER_NONE ? 0 : 1U << id;
+static sk_status refuse_mass(const Card *card, int particle, double old, sk_error *error) {
+  const Model *model = card->parameters.model;
+  const Parameter *mass = &model->parameters[model->particles[particle].mass];
+  char inputs[200], cause[sizeof inputs + 16] = "";
+  model_spell_parameters(model, &mass->inputs, "or", inputs, sizeof inputs);
+  if (mass->formula)
+    snprintf(cause, sizeof cause, " (through %s)", inputs);
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "%s changes %s%s, the mass of the external particle %s, from %.9g to %.9g GeV, which "
+              "no weight can do",
+              card->name, mass->name, cause, model->particles[particle].name, old,
+              card_mass(card, particle));
 }
 
 static sk_status check_card_masses(const Theories *theories, int particle, sk_error *error) {
-  const ParameterId id = particles[particle].mass;
-  const char *name = particles[particle].name;
-  for (int k = 0; k < theories->card_count && id != PARAMETER_NONE; k++) {
-    const Card *card = &theories->cards[k];
-    TRY(card_require(card, &card->parameters, 1ULL << id, name, error));
+  const Particle *external = &theories->model->particles[particle];
+  for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
+    TRY(card_require(card, &card->parameters, parameter_set_of(external->mass), external->name, error));
     const double old = card_mass(&theories->cards[OLD_CARD], particle);
     if (fabs(card_mass(card, particle) - old) > same_mass_within * old)
-      return FAIL(error, SK_ERROR_ARGUMENT,
-                  "%s changes %s%s, the mass of the external particle %s, from %.9g to %.9g GeV, "
-                  "which no weight can do",
-                  card->name, parameter_name(id),
-                  id == PARAMETER_MW ? " (through aEWM1, Gf or MZ)" : "", name, old,
-                  card_mass(card, particle));
+      return refuse_mass(card, particle, old, error);
   }
   return SK_OK;
 }
 
-static int find_subprocess(Kinds *kinds, const char *text, const char *name, uint32_t massless) {
-  char key[PROCESS_TEXT_BYTES + 16];
-  snprintf(key, sizeof key, "%" PRIx32 " %s", massless, text);
-  const int number = table_intern(kinds->arena, &kinds->subprocess_keys, key, strlen(key));
+static int find_subprocess(Kinds *kinds, const char *text, const char *name, const ParameterSet *massless) {
+  struct {
+    ParameterSet massless;
+    char text[PROCESS_TEXT_BYTES];
+  } key = {.massless = *massless};
+  snprintf(key.text, sizeof key.text, "%s", text);
+  const int number = table_intern(kinds->arena, &kinds->subprocess_keys, &key, sizeof key);
   if (number < kinds->subprocesses.count)
     return number;
   PUSH(kinds->arena, kinds->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
@@ -76,11 +82,11 @@ static int find_subprocess(Kinds *kinds, const char *text, const char *name, uin
   return number;
 }
 
-static sk_status refuse_flavours(const Flavours *flavours, sk_error *error) {
+static sk_status refuse_flavours(const Model *model, const Flavours *flavours, sk_error *error) {
   char text[PROCESS_TEXT_BYTES] = "";
   for (int leg = 0; leg < flavours->legs; leg++)
     sprintf(strchr(text, '\0'), "%s %s", leg == flavours->incoming ? " >" : "",
-            particles[flavours->particle[leg]].name);
+            model->particles[flavours->particle[leg]].name);
   return FAIL(error, SK_ERROR_PROCESS,
               "'%s' is none of the processes that are named for the file; if it was decayed "
               "afterwards, as by MadSpin, give the whole chain with --process",
@@ -89,21 +95,26 @@ static sk_status refuse_flavours(const Flavours *flavours, sk_error *error) {
 
 static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_error *error) {
   const Theories *theories = &kinds->task->theories;
+  const Model *model = theories->model;
   const Flavours *flavours = &key->flavours;
+  ParameterSet massless = {0};
+  for (int leg = 0; leg < flavours->legs; leg++)
+    if (has_bit(key->massless, leg))
+      parameter_set_add(&massless, model->particles[flavours->particle[leg]].mass);
   for (int leg = 0; leg < flavours->legs; leg++) {
     const int particle = flavours->particle[leg];
     TRY(check_card_masses(theories, particle, error));
     kind->mass[leg] =
-        key->massless & mass_bit(particle) ? 0 : card_mass(&theories->cards[OLD_CARD], particle);
+        parameter_set_has(&massless, model->particles[particle].mass) ? 0 : card_mass(&theories->cards[OLD_CARD], particle);
   }
   Ways ways;
-  TRY(ways_find(kinds->arena, &kinds->task->banner, flavours, key->process, &ways, error));
+  TRY(ways_find(kinds->arena, model, &kinds->task->banner, flavours, key->process, &ways, error));
   const sk_error *obstacle = NULL;
   for (int k = 0; k < ways.count; k++) {
-    const SpeltWay spelt = way_spell(&ways.at[k], flavours, kinds->twins);
-    const SpeltWay literal = way_spell(&ways.at[k], flavours, (Twins){0});
+    const SpeltWay spelt = way_spell(model, &ways.at[k], flavours, kinds->twins);
+    const SpeltWay literal = way_spell(model, &ways.at[k], flavours, (Twins){0});
     Term term = {ways.at[k],
-                 .subprocess = find_subprocess(kinds, spelt.text, literal.text, key->massless)};
+                 .subprocess = find_subprocess(kinds, spelt.text, literal.text, &massless)};
     memcpy(term.leg, spelt.leg, sizeof term.leg);
     obstacle = kinds->subprocesses.at[term.subprocess].obstacle;
     if (!obstacle)
@@ -112,10 +123,12 @@ static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_er
   if (kind->terms.count)
     return SK_OK;
   return obstacle ? FAIL(error, SK_ERROR_PROCESS, "%s", obstacle->message)
-                  : refuse_flavours(flavours, error);
+                  : refuse_flavours(model, flavours, error);
 }
 
 static sk_status check_event_masses(Kinds *kinds, const Legs *legs, Kind *kind, sk_error *error) {
+  const Model *model = kinds->task->theories.model;
+  const Particle *particles = model->particles;
   bool warned = kind->warned_of_masses;
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
@@ -130,11 +143,11 @@ static sk_status check_event_masses(Kinds *kinds, const Legs *legs, Kind *kind, 
     if (kind->warned_of_masses || (!moves && used == listed))
       continue;
     warned = true;
-    const int positive = particle_of_pdg(abs(particles[particle].pdg));
+    const int positive = model_particle_of_pdg(model, abs(particles[particle].pdg));
     if (used != listed)
       listener_warn(kinds->task->listener,
                     "%s is massless in some events, which are reweighted with %s = 0",
-                    particles[positive].name, parameter_name(particles[particle].mass));
+                    particles[positive].name, parameter_name(model, particles[particle].mass));
     else
       listener_warn(kinds->task->listener,
                     "%s has another mass in some events than the old card's %.7g GeV; their matrix "
@@ -151,9 +164,9 @@ sk_status kinds_find(Kinds *kinds, const Legs *legs, int process, const Kind **k
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
     const double mass = card_mass(&kinds->task->theories.cards[OLD_CARD], particle);
-    if (spin_is_fermion(particles[particle].spin) && mass < light_mass &&
+    if (spin_is_fermion(kinds->task->theories.model->particles[particle].spin) && mass < light_mass &&
         legs->mass[leg] < mass / 100)
-      key.massless |= mass_bit(particle);
+      key.massless |= 1U << leg;
   }
   const int number = table_intern(kinds->arena, &kinds->kind_keys, &key, sizeof key);
   if (number == kinds->known.count) {

@@ -1,6 +1,5 @@
 #include "reweight/legs.h"
 
-#include "model/particles.h"
 #include "rambo/reshuffle.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -26,15 +25,15 @@ static unsigned outgoing_legs(const Legs *legs) {
 /* ---- Reading */
 
 /* Adds the lines with one status to the legs, sorted by particle. */
-static sk_status collect(const LheParticle *lines, int count, int status, Flavours *flavours,
+static sk_status collect(const Model *model, const LheParticle *lines, int count, int status, Flavours *flavours,
                          int *line_of, sk_error *error) {
   const int first = flavours->legs;
   for (int k = 0; k < count; k++) {
     if (lines[k].status != status)
       continue;
-    const int particle = particle_of_pdg(lines[k].pdg);
+    const int particle = model_particle_of_pdg(model, lines[k].pdg);
     if (particle == NO_PARTICLE)
-      return FAIL(error, SK_ERROR_PROCESS, "the Standard Model has no particle with PDG code %d",
+      return FAIL(error, SK_ERROR_PROCESS, "%s has no particle with PDG code %d", model->title,
                   lines[k].pdg);
     if (flavours->legs == MAX_LEGS)
       return FAIL(error, SK_ERROR_LIMIT, "it has more external particles than the limit of %d",
@@ -54,7 +53,7 @@ static sk_status collect(const LheParticle *lines, int count, int status, Flavou
 static void read_helicities(const LheParticle *lines, const int *line_of, Legs *legs) {
   bool meant = true;
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
-    const Particle *particle = &particles[legs->flavours.particle[leg]];
+    const Particle *particle = &legs->model->particles[legs->flavours.particle[leg]];
     const double spin = lines[line_of[leg]].spin;
     const bool may_be_zero = particle->spin == SPIN_VECTOR && particle->mass != PARAMETER_NONE;
     legs->helicity[leg] = ANY_HELICITY;
@@ -83,7 +82,7 @@ static void read_resonances(const LheParticle *lines, const int *line_of, Legs *
         break;
       seen[k] = line;
       legs->resonance_count = larger(legs->resonance_count, k + 1);
-      legs->resonances[k].particle = particle_of_pdg(lines[line].pdg);
+      legs->resonances[k].particle = model_particle_of_pdg(legs->model, lines[line].pdg);
       legs->resonances[k].legs |= 1U << leg;
       legs->resonances[k].blur +=
           fabs(mass_squared(legs->momentum[leg]) - legs->mass[leg] * legs->mass[leg]);
@@ -97,7 +96,7 @@ static sk_status check_momenta(const Legs *legs, sk_error *error) {
     if (!(p[0] > 0 && fabs(mass_squared(p) - mass * mass) <= tolerance * p[0] * p[0]))
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "its %s is off shell: E is %.7g GeV, |p| is %.7g GeV and the mass is %.7g GeV",
-                  particles[legs->flavours.particle[leg]].name, p[0], sqrt(space_squared(p)), mass);
+                  legs->model->particles[legs->flavours.particle[leg]].name, p[0], sqrt(space_squared(p)), mass);
   }
   double in[4], out[4];
   add_up(legs, incoming_legs(legs), in);
@@ -110,13 +109,13 @@ static sk_status check_momenta(const Legs *legs, sk_error *error) {
   return SK_OK;
 }
 
-sk_status legs_read(const LheParticle *lines, int count, Legs *legs, sk_error *error) {
-  *legs = (Legs){0};
+sk_status legs_read(const Model *model, const LheParticle *lines, int count, Legs *legs, sk_error *error) {
+  *legs = (Legs){.model = model};
   Flavours *flavours = &legs->flavours;
   int line_of[MAX_LEGS] = {0};
-  TRY(collect(lines, count, LHE_INCOMING, flavours, line_of, error));
+  TRY(collect(model, lines, count, LHE_INCOMING, flavours, line_of, error));
   flavours->incoming = flavours->legs;
-  TRY(collect(lines, count, LHE_OUTGOING, flavours, line_of, error));
+  TRY(collect(model, lines, count, LHE_OUTGOING, flavours, line_of, error));
   if (flavours->incoming < 1 || flavours->incoming > 2 || flavours->legs < 3)
     return FAIL(error, SK_ERROR_PROCESS,
                 "it has %d incoming and %d outgoing particles, which is no collision or decay",

@@ -14,6 +14,7 @@ typedef struct {
 
 /* The arrays of legs are in the order of `flavours`. */
 typedef struct {
+  const Model *model;
   Flavours flavours;
   double momentum[MAX_LEGS][4], mass[MAX_LEGS];
   int helicity[MAX_LEGS];
@@ -22,7 +23,7 @@ typedef struct {
 } Legs;
 
 /* Refuses unknown particles, too many, and momenta that are off shell or not conserved. */
-sk_status legs_read(const LheParticle *lines, int count, Legs *legs, sk_error *error);
+sk_status legs_read(const Model *model, const LheParticle *lines, int count, Legs *legs, sk_error *error);
 
 /* Takes the momenta to the incoming particles' rest frame, where they are conserved and have
  * `mass` to the last digit. Resonances keep their masses, and their products their directions. */

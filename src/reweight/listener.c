@@ -16,17 +16,17 @@ void listener_warn(Listener *listener, const char *format, ...) {
   if (!listener->job->warning || table_intern(listener->arena, &listener->warnings, warning.message,
                                               strlen(warning.message)) < known)
     return;
-  locale_t plain = uselocale(listener->locale);
+  c_locale_suspend(&listener->locale);
   listener->job->warning(warning.message, listener->job->context);
-  uselocale(plain);
+  c_locale_resume(&listener->locale);
 }
 
 sk_status listener_report(const Listener *listener, const char *stage, double done,
                           sk_error *error) {
   if (!listener->job->progress)
     return SK_OK;
-  locale_t plain = uselocale(listener->locale);
+  c_locale_suspend(&listener->locale);
   const bool goes_on = listener->job->progress(&(sk_progress){stage, done}, listener->job->context);
-  uselocale(plain);
+  c_locale_resume(&listener->locale);
   return goes_on ? SK_OK : FAIL(error, SK_ERROR_STOPPED, "the reweighting was stopped");
 }

@@ -5,12 +5,11 @@
 
 #include "sigmakin.h"
 #include "support/table.h"
-
-#include <locale.h>
+#include "support/c_locale.h"
 
 typedef struct {
   const sk_reweight_job *job;
-  locale_t locale;
+  CLocale locale;
   Arena *arena;
   Table warnings;
 } Listener;

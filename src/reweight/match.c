@@ -1,6 +1,5 @@
 #include "reweight/match.h"
 
-#include "model/particles.h"
 #include "process/reaction.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -21,13 +20,9 @@ typedef struct {
 } Speller;
 
 static int alias(const Speller *speller, int particle) {
-  if (particle < PARTICLE_FIRST_DOUBLET)
-    return particle;
-  const bool quark = particles[particle].family == FAMILY_QUARK;
-  const int generation = (particle - PARTICLE_FIRST_DOUBLET) / PARTICLES_IN_DOUBLET % 3;
-  if (generation == 2 || !(quark ? speller->swapped.quarks : speller->swapped.leptons))
-    return particle;
-  return generation ? particle - PARTICLES_IN_DOUBLET : particle + PARTICLES_IN_DOUBLET;
+  const Particle *own = &speller->syntax.model->particles[particle];
+  const bool swapped = own->colours > 1 ? speller->swapped.quarks : speller->swapped.leptons;
+  return swapped ? own->counterpart : particle;
 }
 
 /* An external leg, or a particle that decays. */
@@ -61,8 +56,8 @@ static int list_products(const Speller *speller, int branch, Product *products) 
 static void add_reaction(Speller *speller, int branch, Reaction reaction) {
   const Reaction *pattern = speller->way->branches[branch].reaction;
   memcpy(reaction.order, pattern->order, sizeof reaction.order);
-  for (unsigned rest = pattern->excluded; rest; rest &= rest - 1)
-    reaction.excluded |= 1U << alias(speller, lowest_bit(rest));
+  for (int id = -1; particle_set_next(&pattern->excluded, &id);)
+    particle_set_add(&reaction.excluded, alias(speller, id));
   Product products[MAX_LEGS];
   const int count = list_products(speller, branch, products);
   const int number = speller->syntax.count++;
@@ -92,11 +87,11 @@ static void spell(Speller *speller) {
   reaction_spell_chain(&speller->syntax, 0, speller->spelt.text);
 }
 
-SpeltWay way_spell(const Way *way, const Flavours *flavours, Twins twins) {
+SpeltWay way_spell(const Model *model, const Way *way, const Flavours *flavours, Twins twins) {
   SpeltWay first = {0};
   for (int quarks = 0; quarks <= (int)twins.quarks; quarks++)
     for (int leptons = 0; leptons <= (int)twins.leptons; leptons++) {
-      Speller speller = {.way = way, .flavours = flavours, .swapped = {quarks, leptons}};
+      Speller speller = {.way = way, .flavours = flavours, .swapped = {quarks, leptons}, .syntax.model = model};
       spell(&speller);
       if (!*first.text || strcmp(speller.spelt.text, first.text) < 0)
         first = speller.spelt;
@@ -108,6 +103,7 @@ SpeltWay way_spell(const Way *way, const Flavours *flavours, Twins twins) {
 
 typedef struct {
   Arena *arena;
+  const Model *model;
   const Flavours *flavours;
   Ways *ways;
   ARRAY(SpeltWay) spellings;
@@ -121,7 +117,7 @@ typedef struct {
 } Attempt;
 
 static void record(Search *search, const Way *way) {
-  const SpeltWay spelt = way_spell(way, search->flavours, (Twins){0});
+  const SpeltWay spelt = way_spell(search->model, way, search->flavours, (Twins){0});
   for (int k = 0; k < search->spellings.count; k++)
     if (strcmp(spelt.text, search->spellings.at[k].text) == 0 &&
         memcmp(spelt.leg, search->spellings.at[k].leg, sizeof spelt.leg) == 0)
@@ -131,9 +127,10 @@ static void record(Search *search, const Way *way) {
 }
 
 static bool conserves_charge(const Search *search, const Branch *branch) {
-  int charge = particles[branch->parent].charge;
+  const Particle *particles = search->model->particles;
+  int charge = particles[branch->parent].charges[ELECTRIC_CHARGE];
   for (unsigned rest = branch->legs; rest; rest &= rest - 1)
-    charge -= particles[search->flavours->particle[lowest_bit(rest)]].charge;
+    charge -= particles[search->flavours->particle[lowest_bit(rest)]].charges[ELECTRIC_CHARGE];
   return charge == 0;
 }
 
@@ -160,23 +157,26 @@ static void extend(Search *search, Attempt attempt, int current) {
     return;
   }
   const int number = (int)(reaction - line->syntax.reactions);
-  const unsigned set = syntax_choices(reaction, attempt.filled[current]++);
-  unsigned stable = set;
+  const ParticleSet set = syntax_choices(reaction, attempt.filled[current]++);
+  ParticleSet stable = set;
   for (int decay = number + 1; decay < line->syntax.count; decay++) {
     const Reaction *option = &line->syntax.reactions[decay];
-    const unsigned parents = option->owner == number ? syntax_choices(option, 0) : 0;
-    stable &= ~parents;
-    for (unsigned rest = set & parents; rest && attempt.way.count < MAX_STAGES; rest &= rest - 1) {
+    if (option->owner != number)
+      continue;
+    ParticleSet parents = syntax_choices(option, 0);
+    particle_set_remove_all(&stable, &parents);
+    particle_set_keep(&parents, &set);
+    for (int parent = -1; attempt.way.count < MAX_STAGES && particle_set_next(&parents, &parent);) {
       Attempt next = attempt;
       const int opened = next.way.count++;
-      next.way.branches[opened] = (Branch){option, current, lowest_bit(rest), 0};
+      next.way.branches[opened] = (Branch){option, current, parent, 0};
       next.filled[opened] = 1;
       extend(search, next, opened);
     }
   }
   for (unsigned rest = attempt.free_legs; rest; rest &= rest - 1) {
     const int leg = lowest_bit(rest);
-    if (!has_bit(stable, search->flavours->particle[leg]))
+    if (!particle_set_has(&stable, search->flavours->particle[leg]))
       continue;
     Attempt next = attempt;
     next.free_legs &= ~(1U << leg);
@@ -190,11 +190,11 @@ static void search_line(Search *search, const ProcessLine *line) {
   const Flavours *flavours = search->flavours;
   const Reaction *core = &line->syntax.reactions[0];
   const int last = flavours->incoming - 1;
-  const unsigned sets[2] = {syntax_choices(core, 0), syntax_choices(core, core->incoming - 1)};
+  const ParticleSet sets[2] = {syntax_choices(core, 0), syntax_choices(core, core->incoming - 1)};
   const int *particle = flavours->particle;
   if (core->incoming != flavours->incoming ||
-      !((has_bit(sets[0], particle[0]) && has_bit(sets[1], particle[last])) ||
-        (has_bit(sets[0], particle[last]) && has_bit(sets[1], particle[0]))))
+      !((particle_set_has(&sets[0], particle[0]) && particle_set_has(&sets[1], particle[last])) ||
+        (particle_set_has(&sets[0], particle[last]) && particle_set_has(&sets[1], particle[0]))))
     return;
   extend(search,
          (Attempt){.way = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}, {0}},
@@ -203,7 +203,7 @@ static void search_line(Search *search, const ProcessLine *line) {
          CORE_STAGE);
 }
 
-sk_status ways_find(Arena *arena, const Banner *banner, const Flavours *flavours, int process,
+sk_status ways_find(Arena *arena, const Model *model, const Banner *banner, const Flavours *flavours, int process,
                     Ways *ways, sk_error *error) {
   *ways = (Ways){0};
   if (!banner->lines.count) {
@@ -214,7 +214,7 @@ sk_status ways_find(Arena *arena, const Banner *banner, const Flavours *flavours
                .branches = {{plain.syntax.reactions, NO_REACTION, NO_PARTICLE, outgoing}}});
     return SK_OK;
   }
-  Search search = {.arena = arena, .flavours = flavours, .ways = ways};
+  Search search = {.arena = arena, .model = model, .flavours = flavours, .ways = ways};
   for (int own = 1; own >= 0 && !ways->count; own--)
     for (int k = 0; k < banner->lines.count; k++)
       if ((banner->lines.at[k].number == process) == own)

@@ -39,10 +39,10 @@ typedef struct {
 
 /* Takes the lines with the event's process number, or all if none of those fits. Without lines,
  * there is one way. Fails only if there are too many. */
-sk_status ways_find(Arena *arena, const Banner *banner, const Flavours *flavours, int process,
+sk_status ways_find(Arena *arena, const Model *model, const Banner *banner, const Flavours *flavours, int process,
                     Ways *ways, sk_error *error);
 
 /* The same process string for all ways that share a matrix element. */
-SpeltWay way_spell(const Way *way, const Flavours *flavours, Twins twins);
+SpeltWay way_spell(const Model *model, const Way *way, const Flavours *flavours, Twins twins);
 
 #endif

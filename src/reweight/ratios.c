@@ -3,7 +3,6 @@
 #include "reweight/ratios.h"
 
 #include "collision/resolution.h"
-#include "model/particles.h"
 #include "support/bits.h"
 #include "support/side_by_side.h"
 
@@ -39,10 +38,10 @@ Ratios *ratios_create(RatioTask *task) {
   ratios->task = task;
   ratios->arena = theories->arena;
   ratios->kinds = kinds_create(task);
-  const long double old = theories->cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  const long double old = theories->cards[OLD_CARD].parameters.value[theories->model->alpha_s];
   for (int card = 0; card < theories->card_count; card++)
     ratios->changes_alpha_s |=
-        fabsl(theories->cards[card].parameters.value[PARAMETER_AS] - old) > 0;
+        fabsl(theories->cards[card].parameters.value[theories->model->alpha_s] - old) > 0;
   return ratios;
 }
 
@@ -103,6 +102,7 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
   if (particle == NO_PARTICLE)
     return SK_OK;
   const Theories *theories = &ratios->task->theories;
+  const char *name = theories->model->particles[particle].name;
   const Parameters *old = &theories->cards[OLD_CARD].parameters;
   const double old_mass = particle_mass(particle, old), old_width = particle_width(particle, old);
   double energy = 0;
@@ -117,7 +117,7 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
         mass * narrower <= fmax(line.blur, rounding))
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "%s changes the peak of %s, which is too narrow for %s; %s", card->name,
-                  particles[particle].name,
+                  name,
                   line.blur > rounding ? "the digits of the file" : "this precision",
                   line.blur <= rounding && theories->options.precision == PRECISION_FLOAT
                       ? "use a wider one"
@@ -131,12 +131,12 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
       listener_warn(ratios->task->listener,
                     "with %s, the resonance %s has no width: a cross section that includes its "
                     "peak is infinite, whatever the weights add up to",
-                    card->name, particles[particle].name);
+                    card->name, name);
     else
       listener_warn(ratios->task->listener,
                     "with %s, much of the peak of %s lies where the sample has few events or none, "
                     "so the new cross section can be far too low, whatever its error",
-                    card->name, particles[particle].name);
+                    card->name, name);
   }
   return SK_OK;
 }
@@ -145,14 +145,14 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
  * alpha_s that is the old card's to the digits of a file has come from that card. */
 static double own_alpha_s(const Ratios *ratios, const LheEvent *event) {
   const RatioTask *task = ratios->task;
-  const long double old = task->theories.cards[OLD_CARD].parameters.value[PARAMETER_AS];
+  const long double old = task->theories.cards[OLD_CARD].parameters.value[task->theories.model->alpha_s];
   return !task->has_hadron_beam && fabsl(event->alpha_s - old) <= 5e-6 * old ? -1 : event->alpha_s;
 }
 
 static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
   const LheEvent *event = &block->events.at[number];
   Legs legs;
-  TRY(legs_read(block->particles.at + event->first, event->count, &legs, error));
+  TRY(legs_read(ratios->task->theories.model, block->particles.at + event->first, event->count, &legs, error));
   const Kind *kind;
   TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
   TRY(legs_settle(&legs, kind->mass, error));

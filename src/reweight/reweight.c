@@ -1,5 +1,6 @@
 /* sk_reweight: one pass over an event file, a block at a time. */
 #include "lhe/weights.h"
+#include "model/standard_model.h"
 #include "reweight/ratios.h"
 #include "reweight/sigma.h"
 #include "system/output.h"
@@ -41,12 +42,13 @@ static const char *value_of(const char *option, const char *name) {
 }
 
 static sk_status read_options(Reweighting *run, sk_error *error) {
+  const Model *model = run->task.theories.model;
   ARRAY(const char *) of_plans = {0};
   for (const char *const *option = run->options; option && *option; option++) {
     char name[32];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(*option, "="), *option);
     const char *value;
-    if (strcmp(name, "card") == 0 || parameter_find(name) != PARAMETER_NONE)
+    if (strcmp(name, "card") == 0 || model_find_parameter(model, name) != PARAMETER_NONE)
       return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
                   *option);
     if ((value = value_of(*option, "process"))) {
@@ -61,7 +63,7 @@ static sk_status read_options(Reweighting *run, sk_error *error) {
     }
   }
   PUSH(&run->arena, of_plans, NULL);
-  return options_parse(of_plans.at, &run->task.theories.options, error);
+  return options_parse_among(model, of_plans.at, "", &run->task.theories.options, error);
 }
 
 /* Reads the cards that are files of their own, and opens the input and the output. */
@@ -76,9 +78,9 @@ static sk_status open_files(Reweighting *run, sk_error *error) {
   const char **inputs = NEW(&run->arena, const char *, count + 3);
   inputs[0] = run->input;
   for (int k = 0; k < count; k++)
-    TRY(card_read(inputs[k + 1] = job->cards[k], &run->cards[k + 1], error));
+    TRY(card_read(run->task.theories.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1], error));
   if (job->from)
-    TRY(card_read(inputs[count + 1] = job->from, &run->cards[OLD_CARD], error));
+    TRY(card_read(run->task.theories.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD], error));
   run->task.theories.cards = run->cards;
   run->task.theories.card_count = count + 1;
   run->moments = NEW(&run->arena, Moments, count + 1);
@@ -93,11 +95,12 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   sk_error cause;
   const sk_status status =
       run->job->from ? SK_OK
-                     : card_read_source((CardSource){run->input, block->data, head->bytes},
+                     : card_read_source(run->task.theories.model, (CardSource){run->input, block->data, head->bytes},
                                         &run->cards[OLD_CARD], &cause);
+  const ParameterSet zeros = status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
   /* A banner that no card would help is the first thing to say. */
   TRY(banner_read(&run->arena, head, run->input, run->processes,
-                  parameters_zeros(&run->cards[OLD_CARD].parameters), &task->banner, error));
+                  task->theories.model, &zeros, &task->banner, error));
   if (status != SK_OK)
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
   if (!task->theories.options.widths_are_given)
@@ -126,11 +129,11 @@ static const char *describe_card(Reweighting *run, int card) {
   text_add(&text, "%s", run->job->cards[card - 1]);
   for (char *end; (end = strchr(text.data, '\n'));)
     *end = ' ';
-  for (ParameterId id = 0; id < PARAMETER_INPUTS; id++) {
+  for (ParameterId id = 0; id < run->task.theories.model->input_count; id++) {
     const long double value = run->cards[card].parameters.value[id];
     if (isnan(value) || value == run->cards[OLD_CARD].parameters.value[id])
       continue;
-    text_add(&text, "%s%s=", before, parameter_name(id));
+    text_add(&text, "%s%s=", before, parameter_name(run->task.theories.model, id));
     text_add_exact(&text, (double)value);
     before = " ";
   }
@@ -235,9 +238,8 @@ sk_status sk_reweight(const char *input, const char *output, const char *const *
                 "the job's size is %zu: set it to sizeof(sk_reweight_job)", job->size);
   REQUIRE(job->cards, error);
   job->events = 0;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  const Model *model;
+  TRY(standard_model(&model, error));
   jmp_buf exhausted;
   Reweighting run = {
       .input = input,
@@ -245,15 +247,15 @@ sk_status sk_reweight(const char *input, const char *output, const char *const *
       .options = options,
       .job = job,
       .arena = {.exhausted = &exhausted},
-      .listener = {.job = job, .locale = uselocale(plain), .arena = &run.arena},
-      .task = {.file = input, .theories = {.arena = &run.arena}, .listener = &run.listener},
+      .listener = {.job = job, .arena = &run.arena},
+      .task = {.file = input, .theories = {.arena = &run.arena, .model = model}, .listener = &run.listener},
       .writer = {.text = {.arena = &run.arena}}};
+  TRY(c_locale_enter(&run.listener.locale, error));
   sk_status status = guard(&run, error);
   status = output_close(run.output, status, error);
   ratios_destroy(run.ratios);
   lhe_close(run.reader);
   arena_clear(&run.arena);
-  uselocale(run.listener.locale);
-  freelocale(plain);
+  c_locale_leave(&run.listener.locale);
   return status;
 }

@@ -38,8 +38,8 @@ sk_status program_build(const Request *request, const Strategy *strategy, Progra
 void program_destroy(Program *program);
 const ProgramInfo *program_info(const Program *program);
 
-/* A bit for each ParameterId that the kernel's arguments or the legs' masses use. */
-uint64_t program_parameters(const Program *program);
+/* Those that the kernel's arguments or the legs' masses use. */
+ParameterSet program_parameters(const Program *program);
 
 /* Argument 0 <= index < info.arguments, in terms of the parameters. */
 const Factor *program_argument(const Program *program, int index);

@@ -6,6 +6,7 @@
 #include "sigmakin/emit/print.h"
 #include "support/bits.h"
 #include "support/error.h"
+#include "sigmakin/amplitude/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,27 +89,25 @@ const Factor *program_argument(const Program *program, int index) {
 
 ParameterId program_leg_mass(const Program *program, int leg) {
   const Dag *dag = program->schedule->instances->dag;
-  return dag_nonzero(dag, particles[dag->legs[leg].particle].mass);
+  return dag_nonzero(dag, dag_particle(dag, leg)->mass);
 }
 
-uint64_t program_parameters(const Program *program) {
-  uint64_t used = 0;
+ParameterSet program_parameters(const Program *program) {
+  ParameterSet used = {0};
   for (int k = 0; k < program->info.arguments; k++) {
     const Factor *factor = program_argument(program, k);
-    for (int id = 0; id < PARAMETER_COUNT; id++)
-      used |= (uint64_t)(factor->power[id] != 0) << id;
+    for (int place = factor_length(factor) - 1; place >= 0; place--)
+      parameter_set_add(&used, factor->parameter[place]);
   }
-  for (int leg = 0; leg < program->request.process.legs; leg++) {
-    const ParameterId mass = program_leg_mass(program, leg);
-    used |= mass == PARAMETER_NONE ? 0 : 1ULL << mass;
-  }
+  for (int leg = 0; leg < program->request.process.legs; leg++)
+    parameter_set_add(&used, program_leg_mass(program, leg));
   return used;
 }
 
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments) {
   for (int k = 0; k < program->info.arguments; k++)
-    arguments[k] = factor_value(program_argument(program, k), parameters);
+    arguments[k] = factor_value(program_argument(program, k), parameters->value);
 }
 
 void program_set_literals(Program *program, const long double *arguments) {

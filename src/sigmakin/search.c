@@ -6,6 +6,7 @@
 #include "sigmakin/schedule/schedule.h"
 #include "support/bits.h"
 #include "support/error.h"
+#include "sigmakin/amplitude/build.h"
 
 #include <limits.h>
 
@@ -47,12 +48,12 @@ static sk_status finish_if_short(Search *search, Schedule *plain, sk_error *erro
 
 static void explain_empty(const Request *request, sk_error *error) {
   const Process *process = &request->process;
-  unsigned named = 0;
+  ParticleSet named = {0};
   for (int leg = 0; leg < process->legs; leg++)
-    named |= 1U << process->particle[leg];
+    particle_set_add(&named, process->particle[leg]);
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
-    named |= 1U << process->stages[stage].parent;
-  reaction_explain_empty(process->text, named, 0, request->zero_parameters, error);
+    particle_set_add(&named, process->stages[stage].parent);
+  reaction_explain_empty(process->model, process->text, &named, &(ParticleSet){0}, &request->zeros, error);
 }
 
 static sk_status try_root(Search *search, int number, Rooting *root, sk_error *error) {

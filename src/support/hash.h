@@ -3,6 +3,7 @@
 #define SIGMAKIN_SUPPORT_HASH_H
 
 #include <stdint.h>
+#include <string.h>
 
 /* The finaliser of SplitMix64. */
 static inline uint64_t hash_one(uint64_t value) {
@@ -14,6 +15,15 @@ static inline uint64_t hash_one(uint64_t value) {
 
 static inline uint64_t hash_pair(uint64_t first, uint64_t second) {
   return hash_one(hash_one(first) + second);
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes) {
+  for (size_t k = 0; k < bytes; k += sizeof hash) {
+    uint64_t word = 0;
+    memcpy(&word, (const char *)data + k, bytes - k < sizeof word ? bytes - k : sizeof word);
+    hash = hash_pair(hash, word);
+  }
+  return hash;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "backend/host/vectors.h"
 #include "fixture.h"
 #include "lanes/philox.h"
+#include "models.h"
 #include "rambo/setup.h"
 
 #include <zlib.h>
@@ -37,9 +38,9 @@ static bool runs_here(const char *arch) {
 }
 
 static RamboSetup set_up(size_t index, Process *process) {
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   RamboSetup setup;
-  CHECK_OK(process_parse(cases[index].process, process, &error));
+  CHECK_OK(process_parse(sm(), cases[index].process, process, &error));
   CHECK_OK(rambo_setup(process, &parameters, cases[index].sqrts, &setup, &error));
   return setup;
 }

@@ -1,6 +1,7 @@
 /* A collision's options, beams and cuts. */
 #include "collision/cuts.h"
 #include "collisions.h"
+#include "models.h"
 #include "toy_pdf.h"
 
 static sk_error error;
@@ -61,7 +62,7 @@ static void a_slow_hadron_has_its_mass(void) {
 }
 
 static double plan_alpha_s(const sk_collision *collision) {
-  return (double)collision->groups.at[0].plans[0]->parameters.value[PARAMETER_AS];
+  return (double)collision->groups.at[0].plans[0]->parameters.value[sm_parameter("aS")];
 }
 
 static void alpha_s_comes_from_the_option_the_set_or_the_card(void) {
@@ -124,13 +125,13 @@ static void cuts_act_on_their_classes(void) {
                                          {"t", "g", ""},
                                          {"ve", "e+", ""},
                                          {"w+", "a", ""}};
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   for (size_t k = 0; k < LENGTH(cases); k++)
     for (int cut = 0; cut < CUT_NAMES; cut++) {
-      Process process = {.legs = 4, .incoming = 2, .stage_count = 1};
-      for (int id = 0; id < PARTICLE_COUNT; id++)
+      Process process = {.model = sm(), .legs = 4, .incoming = 2, .stage_count = 1};
+      for (int id = 0; id < sm()->particle_count; id++)
         for (int leg = 2; leg < 4; leg++)
-          if (strcmp(particles[id].name, cases[k][leg - 2]) == 0)
+          if (strcmp(sm()->particles[id].name, cases[k][leg - 2]) == 0)
             process.particle[leg] = id;
       NamedCuts named = {0};
       named.value[cut] = 7;
@@ -298,7 +299,7 @@ static void one_outgoing_particle_has_its_value_and_helicities(void) {
   CHECK_OK(collision_load(collision, true, &error));
   sk_plan *plan = collision->groups.at[0].plans[0];
   CHECK(plan->kernel.loaded && plan->breakdown);
-  const double m = sk_plan_mass(plan, 2), gw = (double)plan->parameters.value[PARAMETER_GW];
+  const double m = sk_plan_mass(plan, 2), gw = (double)plan->parameters.value[sm_parameter("gw")];
   const double momenta[] = {m / 2, 0, 0, m / 2, m / 2, 0, 0, -m / 2, m, 0, 0, 0};
   double value, shares[12];
   sk_job job = {.size = sizeof job, .events = 1, .momenta = momenta, .values = &value};

@@ -1,7 +1,7 @@
 /* The groups of larger sums, and the poles of random processes. */
 #include "fixture.h"
 #include "group_checks.h"
-#include "model/particles.h"
+#include "models.h"
 #include "process/process.h"
 #include "support/hash.h"
 
@@ -22,7 +22,7 @@ static int draw(int count) {
 
 /* Bosons are drawn more often, since few sets of fermions have a diagram. */
 static const char *any_particle(void) {
-  return particles[draw(draw(3) ? PARTICLE_COUNT : PARTICLE_FIRST_DOUBLET)].name;
+  return sm()->particles[draw(draw(3) ? sm()->particle_count : sm_particle("u"))].name;
 }
 
 static void poles_are_those_of_the_kernel(void) {
@@ -39,7 +39,7 @@ static void poles_are_those_of_the_kernel(void) {
     if (draw(2))
       snprintf(text + strlen(text), 32, "%s", decays[draw(LENGTH(decays))]);
     Process process;
-    if (process_parse(text, &process, NULL) == SK_OK)
+    if (process_parse(sm(), text, &process, NULL) == SK_OK)
       found += group_checks_poles(text);
   }
 }

@@ -1,4 +1,5 @@
 /* The default treatment of widths gives gauge-invariant cross sections. */
+#include "models.h"
 #include "process/widths.h"
 #include "xsec_checks.h"
 
@@ -59,8 +60,8 @@ static void photons_in_axial_gauge_change_nothing(void) {
   for (size_t k = 0; k < LENGTH(processes); k++) {
     Process process;
     Widths widths;
-    const Parameters parameters = parameters_default();
-    CHECK_OK(process_parse(processes[k], &process, &error));
+    const Parameters parameters = parameters_default(sm());
+    CHECK_OK(process_parse(sm(), processes[k], &process, &error));
     CHECK_OK(widths_choose(WIDTHS_AUTO, &process, &parameters, &widths, &error));
     CHECK(widths.axial_photons);
     CHECK_CLOSE(value_at(processes[k], "spacelike-widths=auto"),

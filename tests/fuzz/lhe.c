@@ -1,11 +1,13 @@
 /* libFuzzer target: any bytes give a message, or events that can be read again with a weight added.
  * Their banner and their legs are then interpreted. */
 #include "lhe/weights.h"
+#include "model/standard_model.h"
 #include "reweight/legs.h"
 #include "support/error.h"
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,15 +17,17 @@ typedef struct {
   int events;
 } Result;
 
+static const Model *model;
+
 static void interpret(Arena *arena, const Banner *banner, const LheBlock *block,
                       const LheEvent *event) {
   Legs legs;
   Ways ways;
-  if (legs_read(block->particles.at + event->first, event->count, &legs, NULL) != SK_OK ||
-      ways_find(arena, banner, &legs.flavours, event->process, &ways, NULL) != SK_OK)
+  if (legs_read(model, block->particles.at + event->first, event->count, &legs, NULL) != SK_OK ||
+      ways_find(arena, model, banner, &legs.flavours, event->process, &ways, NULL) != SK_OK)
     return;
   for (int k = 0; k < ways.count; k++) {
-    const SpeltWay spelt = way_spell(&ways.at[k], &legs.flavours, (Twins){true, true});
+    const SpeltWay spelt = way_spell(model, &ways.at[k], &legs.flavours, (Twins){true, true});
     unsigned seen = 0;
     for (int leg = 0; leg < legs.flavours.legs; leg++)
       seen |= 1U << spelt.leg[leg];
@@ -46,7 +50,8 @@ static sk_status read_blocks(Arena *arena, LheReader *reader, Result *result, sk
       writer.line_end = lhe_head(reader)->line_end;
       writer.first += weights_highest_id(block);
       weights_declare(&writer, lhe_head(reader), (const char *[]){"a < b"});
-      has_banner = banner_read(arena, lhe_head(reader), "", NULL, 0, &banner, NULL) == SK_OK;
+      has_banner = banner_read(arena, lhe_head(reader), "", NULL, model, &(ParameterSet){0},
+                               &banner, NULL) == SK_OK;
     }
     for (int k = 0; k < block->events.count; k++) {
       weights_add(&writer, &block->events.at[k], &block->events.at[k].weight);
@@ -80,6 +85,8 @@ static bool read_file(Arena *arena, const void *data, size_t size, size_t block_
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (standard_model(&model, NULL) != SK_OK)
+    abort();
   Arena arena = {0};
   Result whole, pieces, again;
   const bool is_valid = read_file(&arena, data, size, size + 1, &whole);

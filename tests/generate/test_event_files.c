@@ -3,6 +3,7 @@
 #include "generate/checkpoint.h"
 #include "lhe/write.h"
 #include "model/card.h"
+#include "models.h"
 
 #include <unistd.h>
 
@@ -51,10 +52,10 @@ static void an_event_has_its_mothers_and_sums(void) {
 }
 
 static void the_card_reads_back_exactly(void) {
-  Parameters parameters = parameters_default();
+  Parameters parameters = parameters_default(sm());
   CHECK_OK(parameters_set(&parameters, "MT", 172 + 1 / 3.0, &error));
   CHECK_OK(parameters_set(&parameters, "MC", 1.27, &error));
-  parameters.value[PARAMETER_WH] = NAN;
+  parameters.value[sm_parameter("WH")] = NAN;
   const Preamble preamble = {.commands = "generate g g > t t~ QED<=2\n",
                              .settings = "pdf = </slha>&\xff\n",
                              .results = "",
@@ -63,11 +64,11 @@ static void the_card_reads_back_exactly(void) {
   CHECK_OK(write_preamble(&preamble, &text, &error));
   CHECK(strstr(text, "pdf = &lt;/slha&gt;&amp;?\n"));
   static Card card;
-  CHECK_OK(card_read(fixture_file("header.lhe", text).text, &card, &error));
+  CHECK_OK(card_read(sm(), fixture_file("header.lhe", text).text, &card, &error));
   free(text);
-  CHECK(card.warning_count == 0 && parameters_unknown(&card.parameters) == 1U << PARAMETER_WH);
-  for (int id = 0; id < PARAMETER_COUNT; id++)
-    CHECK(id == PARAMETER_WH || card.parameters.value[id] == parameters.value[id]);
+  CHECK(card.warning_count == 0 && isnan(card.parameters.value[sm_parameter("WH")]));
+  for (int id = 0; id < sm()->parameter_count; id++)
+    CHECK(id == sm_parameter("WH") || card.parameters.value[id] == parameters.value[id]);
 }
 
 /* Round `number` has that many events. */
@@ -99,7 +100,7 @@ static uint64_t read_rounds(Checkpoint *checkpoint) {
 /* Returns the rounds that were there. */
 static uint64_t complete(const char *output, const char *settings) {
   Checkpoint *checkpoint;
-  CHECK_OK(checkpoint_open(output, settings, &checkpoint, &error));
+  CHECK_OK(checkpoint_open(sm(), output, settings, &checkpoint, &error));
   const uint64_t found = read_rounds(checkpoint);
   for (uint64_t number = found; number < 3; number++)
     write_round(checkpoint, number);
@@ -143,13 +144,13 @@ static void a_torn_or_damaged_round_is_made_again(void) {
 static void another_runs_checkpoint_is_left_alone(void) {
   const Path output = fixture_path("other"), path = fixture_path("other.checkpoint");
   Checkpoint *first, *second;
-  CHECK_OK(checkpoint_open(output.text, "without rounds = 1\n", &first, &error));
-  CHECK_FAILS(checkpoint_open(output.text, "", &second, &error), SK_ERROR_IO, "another run");
+  CHECK_OK(checkpoint_open(sm(), output.text, "without rounds = 1\n", &first, &error));
+  CHECK_FAILS(checkpoint_open(sm(), output.text, "", &second, &error), SK_ERROR_IO, "another run");
   checkpoint_close(first, true);
 
   Bytes whole;
   CHECK(complete(output.text, "a = 1\nseed = 1\n") == 0 && file_read(path.text, 1 << 20, &whole));
-  CHECK_FAILS(checkpoint_open(output.text, "a = 1\nseed = 12\n", &second, &error),
+  CHECK_FAILS(checkpoint_open(sm(), output.text, "a = 1\nseed = 12\n", &second, &error),
               SK_ERROR_ARGUMENT, "'seed = 1', not 'seed = 12'");
   check_holds(path.text, whole);
   const struct {
@@ -162,7 +163,7 @@ static void another_runs_checkpoint_is_left_alone(void) {
   for (size_t k = 0; k < LENGTH(changes); k++) {
     ((char *)whole.data)[changes[k].place] = '3';
     CHECK(file_write(path.text, &whole, 1));
-    CHECK_FAILS(checkpoint_open(output.text, "a = 1\nseed = 1\n", &second, &error),
+    CHECK_FAILS(checkpoint_open(sm(), output.text, "a = 1\nseed = 1\n", &second, &error),
                 changes[k].status, changes[k].words);
     check_holds(path.text, whole);
   }

@@ -176,7 +176,8 @@ static void a_doubtful_value_is_unknown(void) {
   CHECK(isnan(value_of("MW")) && isnan(value_of("vev")) && value_of("ee") > 0);
   check_warning(MASSES "Block MASS\n 6 173\n 6 172.7\n", "line 3: MT");
   check_unknown("MT", "line 8 gives another value");
-  check_warning(INPUTS "Block MASS\n 23 50\n", "no usable W mass");
+  check_warning(INPUTS "Block MASS\n 23 50\n",
+                "no usable value for MW follows from aEWM1, Gf and MZ");
   CHECK(isnan(value_of("MW")) && value_of("gs") > 0);
 }
 

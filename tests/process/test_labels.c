@@ -1,13 +1,17 @@
 /* Multiparticle labels. */
 #include "fixture.h"
-#include "process/labels.h"
+#include "models.h"
+#include "process/subprocesses.h"
+#include "process/syntax.h"
 
 static sk_error error;
 
-static uint32_t zeros_of(bool five_flavours) {
-  const Parameters parameters = parameters_default();
-  return parameters_zeros(&parameters) |
-         (five_flavours ? 1U << PARAMETER_MB | 1U << PARAMETER_YMB : 0);
+static const ParameterSet *zeros_of(bool five_flavours) {
+  static ParameterSet zeros[2];
+  zeros[0] = zeros[1] = sm_zeros();
+  parameter_set_add(&zeros[1], sm_parameter("MB"));
+  parameter_set_add(&zeros[1], sm_parameter("ymb"));
+  return &zeros[five_flavours];
 }
 
 /* From MadGraph 3.5.7's `sm` and `sm-no_b_mass`, with a mirrored process counted twice. */
@@ -75,10 +79,10 @@ static void counts_are_madgraphs(void) {
                {"p p > z, z > j j", true, 50},
                {"p p > t j j", true, 24}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
-    const uint32_t zeros = zeros_of(cases[k].five_flavours);
-    const Labels labels = labels_default(zeros);
+    const ParameterSet zeros = *zeros_of(cases[k].five_flavours);
+    const Labels labels = labels_default(sm(), &zeros);
     Processes found;
-    CHECK_OK(labels_expand(cases[k].process, &labels, zeros, &found, &error));
+    CHECK_OK(subprocesses_list(sm(), cases[k].process, &labels, &zeros, &found, &error));
     CHECK_MESSAGE(found.count == cases[k].count, "%s: %d", cases[k].process, found.count);
     free(found.at);
   }
@@ -86,7 +90,7 @@ static void counts_are_madgraphs(void) {
 
 static void check_list(const Labels *labels, const char *process, const char *expected) {
   Processes found;
-  CHECK_OK(labels_expand(process, labels, zeros_of(false), &found, &error));
+  CHECK_OK(subprocesses_list(sm(), process, labels, zeros_of(false), &found, &error));
   char list[1024] = "";
   for (int k = 0; k < found.count; k++)
     snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", k ? "; " : "",
@@ -96,7 +100,7 @@ static void check_list(const Labels *labels, const char *process, const char *ex
 }
 
 static void subprocesses_keep_their_options_and_decays(void) {
-  const Labels labels = labels_default(zeros_of(false));
+  const Labels labels = labels_default(sm(), zeros_of(false));
   check_list(&labels, "G G > T T~", "g g > t t~");
   check_list(&labels, "a a>L+ L-/VL QED=2",
              "a a > e+ e- / ve vm vt QED<=2; a a > mu+ mu- / ve vm vt QED<=2");
@@ -111,21 +115,26 @@ static void subprocesses_keep_their_options_and_decays(void) {
 }
 
 static void labels_can_be_defined(void) {
-  Labels labels = labels_default(zeros_of(false));
-  CHECK_OK(labels_define(&labels, "V = w+ w- z", &error));
-  CHECK_OK(labels_define(&labels, "L- l- ta- / e-", &error));
-  CHECK_FAILS(labels_define(&labels, "t = u c", &error), SK_ERROR_PROCESS, "cannot be the name");
-  CHECK_FAILS(labels_define(&labels, "", &error), SK_ERROR_PROCESS, "cannot be the name");
-  CHECK_FAILS(labels_define(&labels, "v =", &error), SK_ERROR_PROCESS, "particles must stand");
-  CHECK_FAILS(labels_define(&labels, "v = x", &error), SK_ERROR_PROCESS, "unknown particle 'x'");
-  CHECK_FAILS(labels_define(&labels, "v = g / j", &error), SK_ERROR_PROCESS, "no particle");
+  Labels labels = labels_default(sm(), zeros_of(false));
+  CHECK_OK(syntax_define_label(sm(), "V = w+ w- z", &labels, &error));
+  CHECK_OK(syntax_define_label(sm(), "L- l- ta- / e-", &labels, &error));
+  CHECK_FAILS(syntax_define_label(sm(), "t = u c", &labels, &error), SK_ERROR_PROCESS,
+              "cannot be the name");
+  CHECK_FAILS(syntax_define_label(sm(), "", &labels, &error), SK_ERROR_PROCESS,
+              "cannot be the name");
+  CHECK_FAILS(syntax_define_label(sm(), "v =", &labels, &error), SK_ERROR_PROCESS,
+              "particles must stand");
+  CHECK_FAILS(syntax_define_label(sm(), "v = x", &labels, &error), SK_ERROR_PROCESS,
+              "unknown particle 'x'");
+  CHECK_FAILS(syntax_define_label(sm(), "v = g / j", &labels, &error), SK_ERROR_PROCESS,
+              "no particle");
   check_list(&labels, "u u~ > v v, v > l- vl~",
              "u u~ > z z; u u~ > w+ w-, w- > mu- vm~; u u~ > w+ w-, w- > ta- vt~");
   sk_status status = SK_OK;
   for (int k = 0; k < MAX_LABELS && status == SK_OK; k++) {
     char definition[32];
     snprintf(definition, sizeof definition, "x%d = g", k);
-    status = labels_define(&labels, definition, &error);
+    status = syntax_define_label(sm(), definition, &labels, &error);
   }
   CHECK(status == SK_ERROR_LIMIT && labels.count == MAX_LABELS);
 }
@@ -137,19 +146,20 @@ static void faults_are_named(void) {
       {"p p > t t~, t > b l- vl~", "'t > b l- vl~' is forbidden"},
       {"p p > t t~, t > b w-", "electric charge"},
       {"p p > t t~, t > b w+, w+ > l+ vl", "in parentheses"}};
-  Labels labels = labels_default(zeros_of(false));
+  Labels labels = labels_default(sm(), zeros_of(false));
   Processes found;
   for (size_t k = 0; k < LENGTH(cases); k++) {
-    CHECK_FAILS(labels_expand(cases[k][0], &labels, zeros_of(false), &found, &error),
+    CHECK_FAILS(subprocesses_list(sm(), cases[k][0], &labels, zeros_of(false), &found, &error),
                 SK_ERROR_PROCESS, cases[k][1]);
     CHECK(!found.at && !found.count);
   }
+  CHECK_FAILS(subprocesses_list(sm(), "p p > j j j j z z, z > l+ l-", &labels, zeros_of(false),
+                                &found, &error),
+              SK_ERROR_LIMIT, "10 particles");
+  CHECK_OK(syntax_define_label(sm(), "x = j l+ l- vl vl~ a z h w+ w-", &labels, &error));
   CHECK_FAILS(
-      labels_expand("p p > j j j j z z, z > l+ l-", &labels, zeros_of(false), &found, &error),
-      SK_ERROR_LIMIT, "10 particles");
-  CHECK_OK(labels_define(&labels, "x = j l+ l- vl vl~ a z h w+ w-", &error));
-  CHECK_FAILS(labels_expand("x x > x x x x x x QED=9", &labels, zeros_of(false), &found, &error),
-              SK_ERROR_LIMIT, "too many subprocesses");
+      subprocesses_list(sm(), "x x > x x x x x x QED=9", &labels, zeros_of(false), &found, &error),
+      SK_ERROR_LIMIT, "too many subprocesses");
   sk_plan *plan;
   CHECK_FAILS(sk_plan_create("g g > t t~ j", NULL, &plan, &error), SK_ERROR_PROCESS, "xsec");
 }

@@ -1,5 +1,6 @@
 /* Process strings and parameters. */
 #include "fixture.h"
+#include "models.h"
 #include "process/process.h"
 
 static sk_error error;
@@ -8,7 +9,7 @@ static void spacing_and_case_do_not_matter(void) {
   const char *const spellings[] = {"g g > t t~ g", "G G > T T~ G", "  g\tg>t  t~ g\r\n"};
   for (size_t k = 0; k < LENGTH(spellings); k++) {
     Process process;
-    CHECK_OK(process_parse(spellings[k], &process, &error));
+    CHECK_OK(process_parse(sm(), spellings[k], &process, &error));
     CHECK(strcmp(process.text, "g g > t t~ g") == 0 && process.legs == 5 && process.incoming == 2);
   }
 }
@@ -20,9 +21,9 @@ static void options_and_decays_are_spelt_one_way(void) {
                                           "g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     Process typed, spelt;
-    CHECK_OK(process_parse(cases[k][0], &typed, &error));
+    CHECK_OK(process_parse(sm(), cases[k][0], &typed, &error));
     CHECK_MESSAGE(strcmp(typed.text, cases[k][1]) == 0, "%s", typed.text);
-    CHECK_OK(process_parse(typed.text, &spelt, &error));
+    CHECK_OK(process_parse(sm(), typed.text, &spelt, &error));
     CHECK(memcmp(&typed, &spelt, sizeof typed) == 0);
   }
 }
@@ -43,7 +44,7 @@ static void symmetry_factors_are_madgraphs(void) {
                {"e+ e- > z z, (z > w+ w-, w+ > u d~), (z > w+ w-, w+ > c s~)", 1}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     Process process;
-    CHECK_OK(process_parse(cases[k].process, &process, &error));
+    CHECK_OK(process_parse(sm(), cases[k].process, &process, &error));
     CHECK_MESSAGE(process.symmetry == cases[k].factor, "%s", cases[k].process);
   }
 }
@@ -82,15 +83,15 @@ static void faults_are_named_and_pointed_at(void) {
       {"u u > e+ d~", "baryon number"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     Process process;
-    CHECK_FAILS(process_parse(cases[k][0], &process, &error), SK_ERROR_PROCESS, cases[k][1]);
+    CHECK_FAILS(process_parse(sm(), cases[k][0], &process, &error), SK_ERROR_PROCESS, cases[k][1]);
   }
 }
 
 static void limits_are_stated(void) {
   Process process;
-  CHECK_FAILS(process_parse("g g > t t~ g g g g g g g g", &process, &error), SK_ERROR_LIMIT,
+  CHECK_FAILS(process_parse(sm(), "g g > t t~ g g g g g g g g", &process, &error), SK_ERROR_LIMIT,
               "12 particles");
-  CHECK_FAILS(process_parse("g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
+  CHECK_FAILS(process_parse(sm(), "g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
                             &process, &error),
               SK_ERROR_LIMIT, "9 particles");
   sk_plan *plan;
@@ -98,7 +99,7 @@ static void limits_are_stated(void) {
               "statements, and the limit with 8 legs is 300000");
   char text[1000] = {0};
   memset(text, 'g', sizeof text - 1);
-  CHECK_FAILS(process_parse(text, &process, &error), SK_ERROR_PROCESS, "longer than");
+  CHECK_FAILS(process_parse(sm(), text, &process, &error), SK_ERROR_PROCESS, "longer than");
 }
 
 static void a_process_without_a_tree_is_refused(void) {
@@ -122,18 +123,21 @@ static void a_process_without_a_tree_is_refused(void) {
 }
 
 static void parameters_are_derived_as_in_madgraph(void) {
-  Parameters parameters = parameters_default();
-  CHECK_CLOSE(parameters.value[PARAMETER_MW], 80.41900244575616, 1e-15);
-  CHECK_CLOSE(parameters.value[PARAMETER_GS], 1.2177157847767195, 1e-15);
+  Parameters parameters = parameters_default(sm());
+  CHECK_CLOSE(parameters.value[sm_parameter("MW")], 80.41900244575616, 1e-15);
+  CHECK_CLOSE(parameters.value[sm_parameter("gs")], 1.2177157847767195, 1e-15);
   CHECK_FAILS(parameters_set(&parameters, "MW", 80, &error), SK_ERROR_ARGUMENT, "derived");
   CHECK_FAILS(parameters_set(&parameters, "MZ", 10, &error), SK_ERROR_ARGUMENT, "value for MW");
   CHECK_FAILS(parameters_set(&parameters, "MZ", 0, &error), SK_ERROR_ARGUMENT, "positive");
   CHECK_FAILS(parameters_set(&parameters, "MT", NAN, &error), SK_ERROR_ARGUMENT, "non-negative");
-  CHECK(parameters.value[PARAMETER_MZ] == 91.188);
-  const uint32_t zeros = parameters_zeros(&parameters);
-  CHECK(zeros & 1U << PARAMETER_MC && !(zeros & 1U << PARAMETER_MB));
+  CHECK(parameters.value[sm_parameter("MZ")] == 91.188);
+  ParameterSet zeros = parameters_zeros(&parameters);
+  CHECK(parameter_set_has(&zeros, sm_parameter("MC")) &&
+        !parameter_set_has(&zeros, sm_parameter("MB")));
   CHECK_OK(parameters_set(&parameters, "mb", 0, &error));
-  CHECK(parameters_zeros(&parameters) == (zeros | 1U << PARAMETER_MB));
+  const ParameterSet more = parameters_zeros(&parameters);
+  parameter_set_add(&zeros, sm_parameter("MB"));
+  CHECK(parameter_set_equal(&more, &zeros));
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
  * delta^4(P - sum p). */
 #include "harness.h"
 #include "lanes/philox.h"
+#include "models.h"
 #include "rambo/setup.h"
 
 #include <float.h>
@@ -16,9 +17,9 @@ typedef struct {
 static sk_error error;
 
 static sk_status set_up(RamboCase *c, const char *process, double sqrts) {
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   *c = (RamboCase){0};
-  CHECK_OK(process_parse(process, &c->process, &error));
+  CHECK_OK(process_parse(sm(), process, &c->process, &error));
   for (int leg = 0; leg < c->process.legs; leg++)
     c->mass[leg] = (double)process_leg_mass(&c->process, &parameters, leg);
   return rambo_setup(&c->process, &parameters, sqrts, &c->setup, &error);
@@ -197,7 +198,7 @@ static void energies_without_phase_space_are_refused(void) {
   CHECK_FAILS(set_up(&c, "h > t t~", 125), SK_ERROR_KINEMATICS, "must exceed 346 GeV");
   CHECK_FAILS(set_up(&c, "t > b w+", 1500), SK_ERROR_KINEMATICS, "mass of t, 173 GeV");
   const Process one_outgoing = {.legs = 3, .incoming = 2};
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   CHECK_FAILS(rambo_setup(&one_outgoing, &parameters, 1500, &c.setup, &error), SK_ERROR_KINEMATICS,
               "two outgoing");
   const double invalid[] = {NAN, INFINITY, 0, -1500};

@@ -1,6 +1,6 @@
 /* Crossing and Ward identities, for processes drawn from the model's vertices. */
 #include "fixture.h"
-#include "model/vertices.h"
+#include "models.h"
 #include "plan/plan.h"
 
 enum { PROCESSES = 150, EVENTS = 2 };
@@ -20,6 +20,12 @@ static int draw(unsigned *seed, int choices) {
 }
 
 /* Grows a tree, so that the process has a diagram. Gluons and photons are favoured. */
+typedef ARRAY(Vertex) Vertices;
+
+static bool is_gauge_boson(int particle) {
+  return particle == sm_particle("g") || particle == sm_particle("a");
+}
+
 static Legs random_legs(unsigned *seed, Vertices vertices) {
   const int wanted = 4 + draw(seed, 3);
   const Vertex *vertex = &vertices.at[draw(seed, vertices.count)];
@@ -28,8 +34,8 @@ static Legs random_legs(unsigned *seed, Vertices vertices) {
   while (legs.count < wanted) {
     vertex = &vertices.at[draw(seed, vertices.count)];
     const int leg = draw(seed, legs.count), field = draw(seed, vertex->fields);
-    const bool gauge = vertex->particle[vertex->fields - 1] <= PARTICLE_PHOTON;
-    if (particles[vertex->particle[field]].antiparticle != legs.particle[leg] ||
+    const bool gauge = is_gauge_boson(vertex->particle[vertex->fields - 1]);
+    if (sm()->particles[vertex->particle[field]].antiparticle != legs.particle[leg] ||
         legs.count + vertex->fields - 2 > wanted || (!gauge && draw(seed, 3)))
       continue;
     legs.particle[leg] = legs.particle[--legs.count];
@@ -49,10 +55,10 @@ static Path spell(const Legs *legs, const char *orders) {
   Path text = {0};
   size_t used = 0;
   for (int leg = 0; leg < legs->count; leg++) {
-    const Particle *particle = &particles[legs->particle[leg]];
+    const Particle *particle = &sm()->particles[legs->particle[leg]];
     used +=
         (size_t)snprintf(text.text + used, sizeof text.text - used, "%s%s ", leg == 2 ? "> " : "",
-                         leg < 2 ? particle->name : particles[particle->antiparticle].name);
+                         leg < 2 ? particle->name : sm()->particles[particle->antiparticle].name);
   }
   snprintf(text.text + used, sizeof text.text - used, "%s", orders);
   return text;
@@ -73,7 +79,7 @@ static void summed_values(sk_plan *plan, const double *momenta, double *values) 
   const Process *process = &plan->kernel.request.process;
   double divisor = process->symmetry;
   for (int leg = 0; leg < 2; leg++) {
-    const Particle *particle = &particles[process->particle[leg]];
+    const Particle *particle = &sm()->particles[process->particle[leg]];
     const bool massive_vector = particle->spin == SPIN_VECTOR && sk_plan_mass(plan, leg) > 0;
     divisor *= particle->colours * (particle->spin == SPIN_SCALAR ? 1 : massive_vector ? 3 : 2);
   }
@@ -95,8 +101,8 @@ static void check_crossing(const Legs *legs, const char *orders, const double *m
   }
   sk_plan *plan = plan_of(&crossed, orders, 0);
   summed_values(plan, moved, crossed_values);
-  const bool odd = spin_is_fermion(particles[legs->particle[1]].spin) !=
-                   spin_is_fermion(particles[legs->particle[2]].spin);
+  const bool odd = spin_is_fermion(sm()->particles[legs->particle[1]].spin) !=
+                   spin_is_fermion(sm()->particles[legs->particle[2]].spin);
   for (int event = 0; event < EVENTS; event++)
     CHECK_MESSAGE(fabs(crossed_values[event] / values[event] - (odd ? -1 : 1)) < 1e-7,
                   "%s gives %.17g, and crossed %.17g", spell(legs, orders).text, values[event],
@@ -108,7 +114,7 @@ static int check_ward_identities(const Legs *legs, const char *orders, const dou
                                  const double *values) {
   int checked = 0;
   for (int leg = 0; leg < legs->count; leg++) {
-    if (legs->particle[leg] != PARTICLE_GLUON && legs->particle[leg] != PARTICLE_PHOTON)
+    if (!is_gauge_boson(legs->particle[leg]))
       continue;
     sk_plan *plan = plan_of(legs, orders, 1U << leg);
     double gauge_values[EVENTS];
@@ -126,8 +132,11 @@ int main(void) {
   jmp_buf exhausted;
   CHECK(!setjmp(exhausted));
   Arena arena = {.exhausted = &exhausted};
-  const Parameters parameters = parameters_default();
-  const Vertices vertices = vertices_list(&arena, parameters_zeros(&parameters));
+  const ParameterSet zeros = sm_zeros();
+  Vertices vertices = {0};
+  for (const Vertex *v = sm()->vertices; v < sm()->vertices + sm()->vertex_count; v++)
+    if (!factor_vanishes(&v->coupling, &zeros))
+      PUSH(&arena, vertices, *v);
   unsigned seed = 2;
   int ward_identities = 0;
   for (int k = 0; k < PROCESSES; k++) {

@@ -1,5 +1,7 @@
 /* The planner's passes that save arithmetic do save it. Other tests check the values. */
+#include "models.h"
 #include "requests.h"
+#include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/roots.h"
 #include "sigmakin/amplitude/span.h"
 #include "sigmakin/schedule/schedule.h"
@@ -9,10 +11,10 @@ static sk_error error;
 static Arena arena;
 
 static const Dag *dag_of(const char *process, int root) {
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   Request *request = NEW(&arena, Request, 1);
-  *request = (Request){.zero_parameters = parameters_zeros(&parameters), .real_bytes = 8};
-  CHECK_OK(process_parse(process, &request->process, &error));
+  *request = (Request){.zeros = parameters_zeros(&parameters), .real_bytes = 8};
+  CHECK_OK(process_parse(sm(), process, &request->process, &error));
   return dag_build(&arena, request, root);
 }
 

@@ -1,5 +1,6 @@
 /* Identities that need no stored value. */
 #include "fixture.h"
+#include "models.h"
 #include "plan/plan.h"
 
 enum { EVENTS = 6 };
@@ -85,7 +86,7 @@ static double gauge_share(const char *process, int leg, const char *const *list)
 static void ward_identities_hold_at_zero_width(void) {
   for (size_t k = 0; k < LENGTH(processes); k++) {
     Process process;
-    CHECK_OK(process_parse(processes[k], &process, &error));
+    CHECK_OK(process_parse(sm(), processes[k], &process, &error));
     for (int leg = 0; leg < process.legs; leg++) {
       const char *name = process_leg_name(&process, leg);
       if (strcmp(name, "g") == 0 || strcmp(name, "a") == 0)

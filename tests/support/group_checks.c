@@ -1,8 +1,10 @@
 #include "group_checks.h"
+#include "models.h"
 
 #include "collision/poles.h"
 #include "collisions.h"
-#include "process/labels.h"
+#include "process/subprocesses.h"
+#include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/dag.h"
 #include "support/hash.h"
 
@@ -22,7 +24,8 @@ static sk_plan *plan_member(const char *pattern, const Subprocess *member) {
   for (int leg = 0; *pattern; pattern++) {
     const size_t used = strlen(text);
     if (*pattern == '*')
-      snprintf(text + used, sizeof text - used, "%s", particles[member->particle[leg++]].name);
+      snprintf(text + used, sizeof text - used, "%s",
+               sm()->particles[member->particle[leg++]].name);
     else
       text[used] = *pattern;
   }
@@ -83,10 +86,10 @@ void group_checks_members(const char *process, const char *pattern, int groups) 
       balance += hash_particles(group->subprocesses.at[m].particle, group->process.legs,
                                 group->subprocesses.at[m].swapped);
   }
-  const uint32_t zeros = parameters_zeros(&collision->groups.at[0].plans[0]->parameters);
-  const Labels labels = labels_default(zeros);
+  const ParameterSet zeros = parameters_zeros(&collision->groups.at[0].plans[0]->parameters);
+  const Labels labels = labels_default(sm(), &zeros);
   Processes all;
-  CHECK_OK(labels_expand(process, &labels, zeros, &all, &error));
+  CHECK_OK(subprocesses_list(sm(), process, &labels, &zeros, &all, &error));
   for (int m = 0; m < all.count; m++)
     balance -= hash_particles(all.at[m].particle, all.at[m].legs, false);
   CHECK(balance == 0 && all.count == collision->info.subprocesses);
@@ -103,7 +106,7 @@ static void mark_poles(const Dag *dag, int number, const Group *group, bool *vis
   if (current->key.kind == CURRENT_PROPAGATED) {
     const unsigned all = (1U << dag->leg_count) - 1, own = current->key.legs;
     const ParameterId id = current->key.mass;
-    const double mass = id == PARAMETER_NONE ? 0 : (double)parameters_default().value[id];
+    const double mass = id == PARAMETER_NONE ? 0 : (double)parameters_default(sm()).value[id];
     int k = 0;
     while (k < group->poles.count && (group->poles.at[k].mass != mass ||
                                       group->poles.at[k].legs != (own & 2U ? all & ~own : own)))
@@ -117,14 +120,14 @@ static void mark_poles(const Dag *dag, int number, const Group *group, bool *vis
 }
 
 bool group_checks_poles(const char *process) {
-  const Parameters parameters = parameters_default();
-  Request request = {.zero_parameters = parameters_zeros(&parameters), .outputs = OUTPUT_FLOWS};
-  CHECK_OK(process_parse(process, &request.process, &error));
+  const Parameters parameters = parameters_default(sm());
+  Request request = {.zeros = parameters_zeros(&parameters), .outputs = OUTPUT_FLOWS};
+  CHECK_OK(process_parse(sm(), process, &request.process, &error));
   jmp_buf exhausted;
   Arena arena = {.exhausted = &exhausted};
   if (setjmp(exhausted))
     CHECK_MESSAGE(false, "out of memory");
-  const Interactions *interactions = interactions_create(&arena, request.zero_parameters);
+  const Interactions *interactions = interactions_create(&arena, sm(), &request.zeros);
   Group group = {.process = request.process,
                  .trees = trees_find(&arena, interactions, &request.process)};
   poles_list(&arena, &parameters, &group);

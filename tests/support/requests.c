@@ -1,4 +1,5 @@
 #include "requests.h"
+#include "models.h"
 
 Machine gpu_machine(int warp) {
   return (Machine){.kind = MACHINE_GPU,
@@ -12,17 +13,17 @@ Machine gpu_machine(int warp) {
 
 Request table_request(const ReferenceTable *table, Machine machine, int real_bytes) {
   sk_error error;
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   Request request = {.machine = machine,
                      .inputs = INPUT_ALPHA_S,
-                     .zero_parameters = parameters_zeros(&parameters),
+                     .zeros = parameters_zeros(&parameters),
                      .real_bytes = real_bytes};
-  CHECK_OK(process_parse(table->process, &request.process, &error));
+  CHECK_OK(process_parse(sm(), table->process, &request.process, &error));
   return request;
 }
 
 void default_arguments(const Program *program, long double arguments[MAX_ARGUMENTS]) {
-  const Parameters parameters = parameters_default();
+  const Parameters parameters = parameters_default(sm());
   CHECK(program_info(program)->arguments <= MAX_ARGUMENTS);
   program_arguments(program, &parameters, arguments);
 }

@@ -1,4 +1,5 @@
 #include "tables.h"
+#include "models.h"
 
 #include <glob.h>
 
@@ -31,7 +32,7 @@ ReferenceTable table_read(const char *name) {
   for (char line[1024]; fgets(line, sizeof line, file);) {
     Process process;
     if (sscanf(line, "# process: %255[^\n]", table.process) == 1) {
-      CHECK_OK(process_parse(table.process, &process, &error));
+      CHECK_OK(process_parse(sm(), table.process, &process, &error));
       table.legs = process.legs;
     }
     sscanf(line, "# card: %63s", table.card);

@@ -19,7 +19,7 @@ static int intern_line(Dag *dag, unsigned legs, ParameterId mass, ParameterId wi
 }
 
 int current_external(Dag *dag, int leg) {
-  const Particle *particle = &particles[dag->legs[leg].particle];
+  const Particle *particle = dag_particle(dag, leg);
   const Current external = {.key = {CURRENT_EXTERNAL, particle->spin, 1U << leg,
                                     dag_nonzero(dag, particle->mass), PARAMETER_NONE, GAUGE_USUAL},
                             .line = intern_line(dag, 1U << leg, PARAMETER_NONE, PARAMETER_NONE),
@@ -97,7 +97,7 @@ static bool is_conserved(const Dag *dag, CurrentKey key) {
   bool massless_pair = bit_count(key.legs) == 2;
   for (int leg = 0; leg < dag->leg_count; leg++)
     if (has_bit(key.legs, leg)) {
-      gluons &= dag->legs[leg].particle == PARTICLE_GLUON;
+      gluons &= dag_particle(dag, leg)->role == ROLE_GLUON;
       massless_pair &= dag->legs[leg].kind == EXTERNAL_MASSLESS_FERMION;
     }
   const Process *process = &dag->request->process;
@@ -115,9 +115,9 @@ Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS]
   for (int k = 1; k < count; k++)
     if (leads(&terms.at[k], lead))
       lead = &terms.at[k];
-  Factor scale = factor_dimensionless(factor_magnitude(lead->factor));
+  Factor scale = model_dimensionless(dag->model, factor_magnitude(lead->factor));
   if (powers)
-    memcpy(scale.power, powers->power, sizeof scale.power);
+    scale = factor_with_powers_of(scale, powers);
 
   /* A current keeps the sign with which it is first met, so its identity must not show that. */
   const int sign = terms.at[0].factor.numerator < 0 ? -1 : 1;

@@ -15,7 +15,7 @@ typedef struct {
 int current_external(Dag *dag, int leg);
 
 /* The sum of `terms`, which are reordered. The current is scaled so that its leading term has the
- * factor 1 or -1, times any power of vev, which keeps values in the range of float. With `powers`,
+ * factor 1 or -1, times any power of the model's unit, which keeps values in the range of float. With `powers`,
  * so that this term's fraction is, and `powers` are divided out. */
 Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS], Terms terms,
                      const Factor *powers);

@@ -1,42 +1,9 @@
 #include "sigmakin/amplitude/dag.h"
 
 #include "helas/helicity.h"
-#include "sigmakin/amplitude/closing.h"
-#include "sigmakin/amplitude/mirror.h"
-#include "sigmakin/amplitude/relations.h"
-#include "sigmakin/amplitude/roots.h"
-#include "support/bits.h"
-
-#include <string.h>
-
-/* The terms of one colour structure's coefficient. */
-typedef struct {
-  Flow flow;
-  signed char order[MAX_LEGS];
-  Terms terms;
-  bool leading;
-} Coefficient;
-
-typedef ARRAY(Coefficient) Coefficients;
 
 ParameterId dag_nonzero(const Dag *dag, ParameterId parameter) {
-  const bool may_vanish = parameter != PARAMETER_NONE && parameter < PARAMETER_INPUTS;
-  return may_vanish && has_bit(dag->request->zero_parameters, parameter) ? PARAMETER_NONE
-                                                                         : parameter;
-}
-
-static ExternalKind external_kind(const Dag *dag, int leg) {
-  const Particle *particle = &particles[dag->request->process.particle[leg]];
-  const bool massive = dag_nonzero(dag, particle->mass) != PARAMETER_NONE;
-  if (particle->spin == SPIN_SCALAR)
-    return EXTERNAL_SCALAR;
-  if (particle->spin == SPIN_VECTOR && massive)
-    return EXTERNAL_MASSIVE_VECTOR;
-  if (particle->spin == SPIN_VECTOR)
-    return has_bit(dag->request->gauge_legs, leg) ? EXTERNAL_PURE_GAUGE : EXTERNAL_MASSLESS_VECTOR;
-  if (!massive)
-    return EXTERNAL_MASSLESS_FERMION;
-  return particle->spin == SPIN_COLUMN ? EXTERNAL_MASSIVE_FERMION : EXTERNAL_MASSIVE_ANTIFERMION;
+  return parameter_set_has(&dag->request->zeros, parameter) ? PARAMETER_NONE : parameter;
 }
 
 External dag_external(const Dag *dag, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
@@ -54,120 +21,8 @@ int current_reals(const Dag *dag, const Current *current) {
 ColouredLegs dag_coloured_legs(const Dag *dag) {
   unsigned of_spin[SPIN_ROW + 1] = {0};
   for (int leg = 0; leg < dag->leg_count; leg++) {
-    const Particle *particle = &particles[dag->legs[leg].particle];
+    const Particle *particle = dag_particle(dag, leg);
     of_spin[particle->spin] |= (unsigned)(particle->colours > 1) << leg;
   }
   return (ColouredLegs){of_spin[SPIN_VECTOR], of_spin[SPIN_ROW], of_spin[SPIN_COLUMN]};
-}
-
-/* The incoming legs' states and colours, and the symmetry factor. */
-static int averaging_divisor(const Dag *dag) {
-  const Process *process = &dag->request->process;
-  int divisor = process->symmetry;
-  for (int leg = 0; leg < process->incoming; leg++)
-    divisor *= dag->legs[leg].states * particles[process->particle[leg]].colours;
-  return divisor;
-}
-
-/* Of the structures that the colour sum needs, or with `kept` false, of the others. */
-static Coefficients find_coefficients(Dag *dag, Junctions junctions, bool kept) {
-  const ColouredLegs legs = dag_coloured_legs(dag);
-  Coefficients found = {0};
-  for (int first = 0, end = 0; first < junctions.count; first = end) {
-    end = junctions_run_end(junctions, first);
-    const Flow *flow = &junctions.at[first].channel.flow;
-    if (basis_keeps(legs, flow) != kept)
-      continue;
-    if (!found.count || memcmp(&found.at[found.count - 1].flow, flow, sizeof *flow) != 0)
-      PUSH(dag->arena, found, (Coefficient){.flow = *flow});
-    Coefficient *coefficient = &found.at[found.count - 1];
-    coefficient->leading |= !junctions_are_subleading(junctions, first, end);
-    flow_order(flow, (1U << dag->leg_count) - 1, coefficient->order);
-    closing_add_terms(dag, junctions.at + first, end - first, coefficient->order,
-                      &coefficient->terms);
-  }
-  return found;
-}
-
-/* The couplings of a term with the fewest strong ones, so that other terms have more, not fewer.
- * Fractions go to the colour matrix, where their squares cannot overflow. */
-static Factor common_couplings(Coefficients coefficients) {
-  const Factor *weakest = NULL;
-  for (int k = 0; k < coefficients.count; k++)
-    for (int t = 0; t < coefficients.at[k].terms.count; t++) {
-      const Factor *factor = &coefficients.at[k].terms.at[t].factor;
-      if (!weakest || factor->power[PARAMETER_GS] < weakest->power[PARAMETER_GS])
-        weakest = factor;
-    }
-  Factor common = factor_fraction(1, 1);
-  if (weakest)
-    memcpy(common.power, weakest->power, sizeof common.power);
-  return factor_dimensionless(common);
-}
-
-static int amplitude_number(Dag *dag, int current) {
-  for (int k = 0; k < dag->amplitudes.count; k++)
-    if (dag->amplitudes.at[k] == current)
-      return k;
-  PUSH(dag->arena, dag->amplitudes, current);
-  return dag->amplitudes.count - 1;
-}
-
-static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
-  const unsigned all = (1U << dag->leg_count) - 1;
-  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR,    all,
-                          PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
-  for (int k = 0; k < coefficients.count; k++) {
-    const Coefficient *coefficient = &coefficients.at[k];
-    const Multiple amplitude =
-        current_sum(dag, key, coefficient->order, coefficient->terms, &common);
-    if (amplitude.current != NO_CURRENT)
-      PUSH(dag->arena, dag->flows,
-           (BasisFlow){coefficient->flow, amplitude_number(dag, amplitude.current),
-                       factor_divide(amplitude.factor, common), coefficient->leading});
-  }
-}
-
-static Dag *dag_of_legs(Arena *arena, const Request *request) {
-  const Process *process = &request->process;
-  Dag *dag = NEW(arena, Dag, 1);
-  *dag =
-      (Dag){.arena = arena, .request = request, .leg_count = process->legs, .mirror_leg = NO_LEG};
-  for (int leg = 0; leg < dag->leg_count; leg++) {
-    const int typed = process->particle[leg];
-    const int particle = leg < process->incoming ? typed : particles[typed].antiparticle;
-    const ExternalKind kind = external_kind(dag, leg);
-    dag->legs[leg] = (Leg){particle, kind, external_states(kind)};
-    dag->fermions |= (unsigned)spin_is_fermion(particles[particle].spin) << leg;
-  }
-  return dag;
-}
-
-static Dag *build_dag(Arena *arena, const Request *request, int root, bool late_widths) {
-  Dag *dag = dag_of_legs(arena, request);
-  dag->late_widths = late_widths;
-  int weight[MAX_LEGS];
-  root_weights(&request->process, root, weight);
-  const Junctions junctions = recursion_run(dag, weight);
-  const Coefficients coefficients = find_coefficients(dag, junctions, true);
-  const Factor common = common_couplings(coefficients);
-  add_amplitudes(dag, coefficients, common);
-  if (!dag->flows.count)
-    return dag;
-  const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
-  dag->colour = colour_blocks(arena, &basis);
-  dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
-  if (request_gives(request, OUTPUT_FLOWS)) /* every colour flow needs its weight */
-    add_amplitudes(dag, find_coefficients(dag, junctions, false), common);
-  relations_apply(dag);
-  dag->mirror_leg = mirror_find_leg(dag);
-  if (dag->mirror_leg != NO_LEG)
-    dag->normalisation = factor_scale(dag->normalisation, 2, 1);
-  return dag;
-}
-
-Dag *dag_build(Arena *arena, const Request *request, int root) {
-  Dag *dag = build_dag(arena, request, root, root_has_late_widths(&request->process, root));
-  return dag->late_widths && dag->mirror_leg == NO_LEG ? build_dag(arena, request, root, false)
-                                                       : dag;
 }

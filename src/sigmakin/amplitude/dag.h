@@ -71,6 +71,7 @@ typedef ARRAY(Current) Currents;
 typedef struct {
   Arena *arena;
   const Request *request;
+  const Model *model;
   int leg_count;
   Leg legs[MAX_LEGS];
   unsigned fermions; /* a bit for each such leg */
@@ -84,8 +85,9 @@ typedef struct {
   Factor normalisation; /* couplings, averages and the symmetry factor */
 } Dag;
 
-/* A process without a tree diagram gives a DAG without amplitudes. */
-Dag *dag_build(Arena *arena, const Request *request, int root);
+static inline const Particle *dag_particle(const Dag *dag, int leg) {
+  return &dag->model->particles[dag->legs[leg].particle];
+}
 
 /* Whether the current is a combination of others with its key, which are propagated already. */
 static inline bool current_is_sum(const Current *current) {

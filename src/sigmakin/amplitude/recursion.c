@@ -17,19 +17,36 @@ typedef struct {
 
 typedef ARRAY(Branch) Branches;
 
+/* A fork with the field through which its result leaves, or NO_FIELD if it closes the trees. */
+typedef struct {
+  const Fork *fork;
+  int result;
+} DirectedFork;
+
+typedef ARRAY(DirectedFork) DirectedForks;
+
+/* An interaction with a branch for each of its inputs, in the order of their lowest legs. */
+typedef struct {
+  const Interaction *interaction;
+  Orders orders;
+  int count;
+  const Branch *branch[MAX_FIELDS];
+} Attachment;
+
 typedef struct {
   Dag *dag;
-  Vertices vertices;
-  unsigned *vertex_particles; /* a bit for each particle of each vertex */
+  const Trees *trees;
   ColouredLegs coloured;
-  Branches *branches; /* of each set of legs; none for a set that is too heavy */
-  /* The set of legs in hand. */
-  int stage;
+  Branches *branches;   /* of each set of legs; none for a set that is too heavy */
+  DirectedForks *forks; /* of each set of legs: those that join exactly these legs */
+  /* For the set of legs in hand. */
+  unsigned legs;
   bool closing;
-  const Branch *chosen[MAX_FIELDS];
-  int chosen_count;
+  ARRAY(Attachment) attachments;
   Junctions junctions;
 } Recursion;
+
+/* ---- Junctions: the colour, coupling and sign of one vertex */
 
 /* Currents keep their fermions in the order of the legs; a vertex takes them field by field. */
 static int fermion_sign(const Recursion *recursion, const Branch *const *at, int fields) {
@@ -44,8 +61,9 @@ static int fermion_sign(const Recursion *recursion, const Branch *const *at, int
   return swaps % 2 ? -1 : 1;
 }
 
-static void add_junctions(Recursion *recursion, const Vertex *vertex, const Branch *const *at) {
-  Junction junction = {.vertex = vertex, .result = NO_FIELD, .factor = vertex->coupling};
+static void add_junctions(Recursion *recursion, const Vertex *vertex, Orders orders, const Branch *const *at) {
+  const Model *model = recursion->dag->model;
+  Junction junction = {.channel.orders = orders, .vertex = vertex, .result = NO_FIELD, .factor = vertex->coupling};
   const Flow *flows[MAX_FIELDS] = {0};
   for (int field = 0; field < vertex->fields; field++) {
     if (at[field]) {
@@ -53,24 +71,21 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
       junction.current[field] = at[field]->multiple.current;
     } else {
       junction.result = field;
-      junction.channel.particle = (signed char)particles[vertex->particle[field]].antiparticle;
+      junction.channel.particle = (unsigned char)model->particles[vertex->particle[field]].antiparticle;
     }
   }
   WeightedFlow colours[2];
   const int count = flow_through_vertex(vertex, junction.result, flows, colours);
   if (!count)
     return;
-  int stage_order = (int)vertex->coupling.power[PARAMETER_GS];
   for (int field = 0; field < vertex->fields; field++)
     if (at[field]) {
       junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
-      stage_order += at[field]->channel.stage_order;
       junction.subleading |= at[field]->subleading;
       for (int k = 0; k < at[field]->late.count; k++)
         late_lines_add(&junction.late, at[field]->late.line[k]);
     }
-  junction.channel.stage_order = (signed char)stage_order;
-  junction.channel.strong_order = junction.factor.power[PARAMETER_GS];
+  junction.channel.strong_power = (signed char)model_strong_power(model, &junction.factor);
   const int sign = fermion_sign(recursion, at, vertex->fields);
   for (int k = 0; k < count; k++) {
     if (recursion->closing && !request_gives(recursion->dag->request, OUTPUT_FLOWS) &&
@@ -85,51 +100,73 @@ static void add_junctions(Recursion *recursion, const Vertex *vertex, const Bran
   }
 }
 
-/* Hands the chosen branches, from number `next` on, to the free fields in every way. */
-static void assign_fields(Recursion *recursion, const Vertex *vertex, const Branch **at, int next) {
-  if (next == recursion->chosen_count) {
-    add_junctions(recursion, vertex, at);
+/* Hands the branches, from number `next` on, to the vertex's free fields in every way. */
+static void assign_fields(Recursion *recursion, const Attachment *attachment, const Vertex *vertex,
+                          const Branch **at, int next) {
+  if (next == attachment->count) {
+    add_junctions(recursion, vertex, attachment->orders, at);
     return;
   }
   for (int field = 0; field < vertex->fields; field++)
-    if (!at[field] && vertex->particle[field] == recursion->chosen[next]->channel.particle) {
-      at[field] = recursion->chosen[next];
-      assign_fields(recursion, vertex, at, next + 1);
+    if (!at[field] && vertex->particle[field] == attachment->branch[next]->channel.particle) {
+      at[field] = attachment->branch[next];
+      assign_fields(recursion, attachment, vertex, at, next + 1);
       at[field] = NULL;
     }
 }
 
-static void try_vertices(Recursion *recursion) {
-  unsigned present = 0;
-  for (int k = 0; k < recursion->chosen_count; k++)
-    present |= 1U << recursion->chosen[k]->channel.particle;
-  for (int k = 0; k < recursion->vertices.count; k++) {
-    const Vertex *vertex = &recursion->vertices.at[k];
-    const Branch *at[MAX_FIELDS] = {0};
-    if (vertex->fields == recursion->chosen_count + !recursion->closing &&
-        !(present & ~recursion->vertex_particles[k]))
-      assign_fields(recursion, vertex, at, 0);
+/* ---- Walking the forks */
+
+/* Keeps the attachment if a diagram has its orders. A finished decay counts as a leg, with none. */
+static void keep_if_needed(Recursion *recursion, DirectedFork directed, Attachment attachment) {
+  const Process *process = &recursion->dag->request->process;
+  const int stage = process_stage_of(process, recursion->legs, false);
+  if (process->stages[stage].legs == recursion->legs) {
+    if (!trees_stage_has(recursion->trees, stage, attachment.orders))
+      return;
+    attachment.orders = (Orders){0};
+  } else {
+    const int line = process->model->particles[directed.fork->particle[directed.result]].antiparticle;
+    if (!trees_allow_orders(recursion->trees, recursion->legs, line, attachment.orders))
+      return;
+  }
+  PUSH(recursion->dag->arena, recursion->attachments, attachment);
+}
+
+/* Gives the fork's inputs, from `field` on, each branch that has their legs and particle. */
+static void attach(Recursion *recursion, DirectedFork directed, int field, Attachment attachment) {
+  const Fork *fork = directed.fork;
+  field += field == directed.result;
+  if (field == fork->fields) {
+    keep_if_needed(recursion, directed, attachment);
+    return;
+  }
+  const Branches branches = recursion->branches[fork->legs[field]];
+  for (int k = 0; k < branches.count; k++) {
+    if (branches.at[k].channel.particle != fork->particle[field])
+      continue;
+    Attachment longer = attachment;
+    longer.orders = orders_add(longer.orders, branches.at[k].channel.orders);
+    int place = longer.count++;
+    for (; place && lowest_bit(longer.branch[place - 1]->legs) > lowest_bit(fork->legs[field]);
+         place--)
+      longer.branch[place] = longer.branch[place - 1];
+    longer.branch[place] = &branches.at[k];
+    attach(recursion, directed, field + 1, longer);
   }
 }
 
-/* Covers the legs in `rest` with further branches in every way. */
-static void choose_branches(Recursion *recursion, unsigned rest) {
-  if (!rest) {
-    try_vertices(recursion);
-    return;
-  }
-
-  const bool last = recursion->chosen_count + !recursion->closing + 1 == MAX_FIELDS;
-  for (unsigned legs = rest; legs; legs = last ? 0 : (legs - 1) & rest) {
-    if (!has_bit(legs, lowest_bit(rest)) ||
-        process_stage_of(&recursion->dag->request->process, legs, true) != recursion->stage)
-      continue;
-    for (int k = 0; k < recursion->branches[legs].count; k++) {
-      recursion->chosen[recursion->chosen_count++] = &recursion->branches[legs].at[k];
-      choose_branches(recursion, rest & ~legs);
-      recursion->chosen_count--;
-    }
-  }
+/* An order that depends on the legs alone, and not on the leg towards which the trees grew. It
+ * decides in which order currents are made, and so what the kernel looks like. */
+static int compare_attachments(const void *left, const void *right) {
+  const Attachment *a = left, *b = right;
+  for (int k = 0; k < a->count && k < b->count; k++)
+    if (a->branch[k]->legs != b->branch[k]->legs)
+      return a->branch[k]->legs > b->branch[k]->legs ? -1 : 1;
+    else if (a->branch[k] != b->branch[k])
+      return a->branch[k] < b->branch[k] ? -1 : 1;
+  const Vertex *first = a->interaction->terms.at[0], *second = b->interaction->terms.at[0];
+  return (first > second) - (first < second);
 }
 
 static int compare_channels(const void *left, const void *right) {
@@ -139,42 +176,24 @@ static int compare_channels(const void *left, const void *right) {
   return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
 }
 
-/* Whether a junction may be part of the stage in hand or, if `complete`, all of it. */
-static bool suits_stage(const Recursion *recursion, const Channel *channel, bool complete) {
-  const Stage *stage = &recursion->dag->request->process.stages[recursion->stage];
-  if (!complete)
-    return !has_bit(stage->excluded, channel->particle) &&
-           stage->strong_orders >> channel->stage_order;
-  return has_bit(stage->strong_orders, channel->stage_order) &&
-         (recursion->closing || channel->particle == particles[stage->parent].antiparticle);
-}
-
-static void keep_suitable(Recursion *recursion, unsigned legs) {
-  const Stage *stage = &recursion->dag->request->process.stages[recursion->stage];
-  const bool complete = legs == stage->legs;
-  Junctions *junctions = &recursion->junctions;
-  int least_order = 0;
-  for (int k = 0; k < junctions->count && complete && stage->strongest_only; k++)
-    if (suits_stage(recursion, &junctions->at[k].channel, complete))
-      least_order = larger(least_order, junctions->at[k].channel.stage_order);
-  int kept = 0;
-  for (int k = 0; k < junctions->count; k++) {
-    Junction junction = junctions->at[k];
-    if (!suits_stage(recursion, &junction.channel, complete) ||
-        junction.channel.stage_order < least_order)
-      continue;
-    if (complete)
-      junction.channel.stage_order = 0;
-    junctions->at[kept++] = junction;
-  }
-  junctions->count = kept;
-}
-
 static void find_junctions(Recursion *recursion, unsigned legs) {
-  recursion->junctions.count = 0;
-  recursion->stage = process_stage_of(&recursion->dag->request->process, legs, false);
-  choose_branches(recursion, legs);
-  keep_suitable(recursion, legs);
+  recursion->legs = legs;
+  recursion->attachments.count = recursion->junctions.count = 0;
+  for (int k = 0; k < recursion->forks[legs].count; k++) {
+    const DirectedFork directed = recursion->forks[legs].at[k];
+    const Interaction *interaction = directed.fork->interaction;
+    attach(recursion, directed, 0,
+           (Attachment){.interaction = interaction, .orders = interaction->orders});
+  }
+  if (recursion->attachments.count)
+    qsort(recursion->attachments.at, (size_t)recursion->attachments.count, sizeof(Attachment),
+          compare_attachments);
+  for (int k = 0; k < recursion->attachments.count; k++) {
+    const Attachment *attachment = &recursion->attachments.at[k];
+    for (int term = 0; term < attachment->interaction->terms.count; term++)
+      assign_fields(recursion, attachment, attachment->interaction->terms.at[term],
+                    (const Branch *[MAX_FIELDS]){0}, 0);
+  }
   if (recursion->junctions.count)
     qsort(recursion->junctions.at, (size_t)recursion->junctions.count, sizeof(Junction),
           compare_channels);
@@ -193,9 +212,11 @@ bool junctions_are_subleading(Junctions junctions, int first, int end) {
   return first == end;
 }
 
+/* ---- Currents */
+
 static Gauge gauge_of(const Dag *dag, int particle, unsigned legs) {
   const Process *process = &dag->request->process;
-  if (particle != PARTICLE_PHOTON || !dag->request->widths.axial_photons)
+  if (dag->model->particles[particle].role != ROLE_PHOTON || !dag->request->widths.axial_photons)
     return GAUGE_USUAL;
   if (is_photon_source(process, legs))
     return GAUGE_AXIAL_FROM_PAIR;
@@ -204,7 +225,7 @@ static Gauge gauge_of(const Dag *dag, int particle, unsigned legs) {
 }
 
 static CurrentKey propagated_key(const Dag *dag, int id, unsigned legs) {
-  const Particle *particle = &particles[id];
+  const Particle *particle = &dag->model->particles[id];
   CurrentKey key = {CURRENT_PROPAGATED,
                     particle->spin,
                     legs,
@@ -231,7 +252,7 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
                      .legs = legs,
                      .late = junctions.at[first].late,
                      .subleading = junctions_are_subleading(junctions, first, end)};
-    const Particle *particle = &particles[branch.channel.particle];
+    const Particle *particle = &dag->model->particles[branch.channel.particle];
     signed char order[MAX_LEGS] = {0};
     flow_order(&branch.channel.flow, legs, order);
     branch.multiple =
@@ -253,21 +274,28 @@ static int weigh(const int *weight, unsigned legs) {
   return sum;
 }
 
-Junctions recursion_run(Dag *dag, const int weight[MAX_LEGS]) {
-  const unsigned all = (1U << dag->leg_count) - 1;
-  Recursion recursion = {.dag = dag,
-                         .vertices = vertices_list(dag->arena, dag->request->zero_parameters),
-                         .coloured = dag_coloured_legs(dag),
-                         .branches = NEW(dag->arena, Branches, all + 1)};
-  recursion.vertex_particles = NEW(dag->arena, unsigned, recursion.vertices.count);
-  for (int k = 0; k < recursion.vertices.count; k++)
-    for (int field = 0; field < recursion.vertices.at[k].fields; field++)
-      recursion.vertex_particles[k] |= 1U << recursion.vertices.at[k].particle[field];
+/* A fork serves the current behind each of its fields, and can close the trees too. */
+static DirectedForks *sort_forks(Arena *arena, const Trees *trees) {
+  DirectedForks *forks = NEW(arena, DirectedForks, trees->all + 1);
+  for (const Fork *fork = trees->forks.at; fork < trees->forks.at + trees->forks.count; fork++)
+    for (int result = NO_FIELD; result < fork->fields; result++) {
+      const unsigned legs = trees->all & ~(result == NO_FIELD ? 0 : fork->legs[result]);
+      PUSH(arena, forks[legs], (DirectedFork){fork, result});
+    }
+  return forks;
+}
 
+Junctions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+  const unsigned all = trees->all;
+  Recursion recursion = {.dag = dag,
+                         .trees = trees,
+                         .coloured = dag_coloured_legs(dag),
+                         .branches = NEW(dag->arena, Branches, all + 1),
+                         .forks = sort_forks(dag->arena, trees)};
   for (int leg = 0; leg < dag->leg_count; leg++) {
     const int particle = dag->legs[leg].particle;
     const Branch branch = {
-        .channel = {flow_of_leg(leg, &particles[particle]), (signed char)particle, 0, 0},
+        .channel = {.flow = flow_of_leg(leg, dag_particle(dag, leg)), .particle = (unsigned char)particle},
         .legs = 1U << leg,
         .multiple = {current_external(dag, leg), factor_fraction(1, 1)}};
     PUSH(dag->arena, recursion.branches[1U << leg], branch);

@@ -2,7 +2,6 @@
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 
-#include "model/factor.h"
 #include "process/widths.h"
 
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
@@ -58,19 +57,24 @@ typedef enum {
   OUTPUT_FLOWS = 1 << 1       /* a number for each colour flow, which needs all their amplitudes */
 } KernelOutput;
 
-/* Everything that shapes a kernel. It has no pointer and no padding, so its bytes can be a key. */
+/* Everything that shapes a kernel. Its bytes, with the model's digest in place of its address, are
+ * a key of the cache, so it must have no padding. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
 typedef struct {
   Process process;
   Machine machine;
-  uint32_t zero_parameters; /* parameters_zeros() */
-  int real_bytes;           /* of the numbers in the kernel's arrays: 8 or 4 */
+  ParameterSet zeros; /* the inputs that are zero */
+  int real_bytes;     /* of the numbers in the kernel's arrays: 8 or 4 */
   Narrowed narrowed;
   Widths widths;
   ScheduleKind schedule;
   unsigned inputs, outputs; /* sums of Input and of KernelOutput */
   uint32_t gauge_legs;      /* a bit for each gluon or photon whose polarisations become k/E */
   Switches switches;
+  int padding; /* always 0 */
 } Request;
+#pragma GCC diagnostic pop
 
 static inline bool request_takes(const Request *request, Input input) {
   return request->inputs & input;

@@ -1,6 +1,5 @@
 #include "sigmakin/amplitude/roots.h"
 
-#include "model/particles.h"
 #include "sigmakin/amplitude/dag.h"
 #include "support/bits.h"
 
@@ -13,6 +12,7 @@ typedef struct {
 } Core;
 
 static Core core_particles(const Process *process) {
+  const Particle *particles = process->model->particles;
   Core core = {0};
   for (int leg = 0; leg < process->legs; core.count++) {
     int particle = process->particle[leg];
@@ -62,7 +62,7 @@ static int weightings(const Process *process) {
 static bool may_delay_widths(const Process *process) {
   bool unstable = false;
   for (int leg = 0; leg < process->legs; leg++) {
-    const Particle *particle = &particles[process->particle[leg]];
+    const Particle *particle = process_particle(process, leg);
     unstable |= spin_is_fermion(particle->spin) && particle->width != PARAMETER_NONE;
   }
   return unstable && process->legs - 3 <= MAX_LATE_LINES;

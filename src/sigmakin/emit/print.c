@@ -4,15 +4,14 @@
 #include "sigmakin/amplitude/outputs.h"
 #include "sigmakin/emit/print_target.h"
 
-static void print_factor(Text *text, const Factor *factor) {
+static void print_factor(Text *text, const Model *model, const Factor *factor) {
   text_add(text, "%d", factor->numerator);
   if (factor->denominator != 1)
     text_add(text, "/%d", factor->denominator);
-  for (int id = 0; id < PARAMETER_COUNT; id++) {
-    if (factor->power[id])
-      text_add(text, " %s", parameter_name(id));
-    if (factor->power[id] && factor->power[id] != 1)
-      text_add(text, "^%d", factor->power[id]);
+  for (int k = 0; k < factor_length(factor); k++) {
+    text_add(text, " %s", parameter_name(model, factor->parameter[k]));
+    if (factor->power[k] != 1)
+      text_add(text, "^%d", factor->power[k]);
   }
 }
 
@@ -25,7 +24,7 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, " * Arguments:\n");
   for (int k = 0; k < schedule->arguments.keys.count; k++) {
     text_add(text, " * %4d  ", k);
-    print_factor(text, schedule->arguments.keys.at[k].data);
+    print_factor(text, schedule->instances->dag->model, schedule->arguments.keys.at[k].data);
     text_add(text, "\n");
   }
   text_add(text, " */\n#define SCALAR_BYTES %d\n#define LEGS %d\n#define PAGE %d\n",

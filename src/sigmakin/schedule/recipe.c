@@ -202,8 +202,9 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
   step.rule.operands += term->late.count > 0;
+  /* The terms of an amplitude differ by whole gluon lines, and so by whole powers of alpha_s. */
   if (request_takes(recipe->instances->dag->request, INPUT_ALPHA_S))
-    step.number = term->factor.power[PARAMETER_GS] / 2; /* orders differ by whole gluon lines */
+    step.number = model_strong_power(recipe->instances->dag->model, &term->factor) / 2;
   const Factor size = factor_magnitude(term->factor);
   if (factor_is_fraction(&size)) {
     step.numerator = size.numerator;

@@ -6,15 +6,15 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   const Dag *dag = instances->dag;
   schedule->seating = seating_create(dag->request, strategy, 1);
   const bool runs = request_takes(dag->request, INPUT_ALPHA_S);
-  schedule->strong_order = !runs ? 0 : dag->normalisation.power[PARAMETER_GS] / 2;
+  schedule->strong_order = !runs ? 0 : model_strong_power(dag->model, &dag->normalisation) / 2;
   /* A process that no gluon can take part in must not need the parameter aS. */
   bool strong = schedule->strong_order > 0;
   for (int k = 0; k < dag->amplitudes.count && runs; k++) {
     const Current *amplitude = &dag->currents.at[dag->amplitudes.at[k]];
     for (int t = 0; t < amplitude->term_count; t++)
-      strong |= amplitude->terms[t].factor.power[PARAMETER_GS] != 0;
+      strong |= model_strong_power(dag->model, &amplitude->terms[t].factor) != 0;
   }
-  const Factor inverse = factor_with(factor_fraction(strong, 1), PARAMETER_AS, -strong);
+  const Factor inverse = factor_with(factor_fraction(strong, 1), dag->model->alpha_s, -strong);
   table_intern(arena, &schedule->arguments, &dag->normalisation, sizeof(Factor));
   table_intern(arena, &schedule->arguments, &inverse, sizeof inverse);
   return schedule;

@@ -1,0 +1,228 @@
+#include "model/builder.h"
+
+#include "support/error.h"
+#include "support/hash.h"
+#include "support/legs.h"
+
+#include <stdlib.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define WORD LETTERS "0123456789_"
+
+/* Keeps only the first fault, from which later ones may follow. */
+#define REFUSE(builder, code, ...)                                                                 \
+  do {                                                                                             \
+    if ((builder)->status == SK_OK)                                                                \
+      (builder)->status = FAIL((builder)->error, code, __VA_ARGS__);                               \
+  } while (0)
+
+/* Names reach generated source and event files, so they hold only harmless characters. */
+static void check_name(ModelBuilder *builder, const char *name, const char *allowed) {
+  if (!strspn(name, LETTERS) || name[strspn(name, allowed)] || strlen(name) >= MAX_NAME_BYTES)
+    REFUSE(builder, SK_ERROR_ARGUMENT, "the model cannot have the name '%.100s'", name);
+}
+
+/* ---- Parameters */
+
+static ParameterId add_parameter(ModelBuilder *builder, Parameter parameter) {
+  Arena *arena = &builder->model->memory;
+  check_name(builder, parameter.name, WORD);
+  for (ParameterId id = 0; id < builder->parameters.count; id++)
+    if (strcmp(builder->parameter_names.at[id], parameter.name) == 0)
+      REFUSE(builder, SK_ERROR_ARGUMENT, "the model has two parameters %.100s", parameter.name);
+  if (builder->parameters.count == MAX_PARAMETERS) {
+    REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d parameters", MAX_PARAMETERS);
+    return 0;
+  }
+  if (!parameter.formula)
+    parameter_set_add(&parameter.inputs, builder->parameters.count);
+  PUSH(arena, builder->parameters, parameter);
+  PUSH(arena, builder->parameter_names, parameter.name);
+  return builder->parameters.count - 1;
+}
+
+ParameterId builder_add_input(ModelBuilder *builder, Parameter input) {
+  if (builder->model->input_count++ < builder->parameters.count)
+    REFUSE(builder, SK_ERROR_ARGUMENT, "the input %.100s follows a derived parameter", input.name);
+  if (!input.place.block)
+    REFUSE(builder, SK_ERROR_ARGUMENT, "the input %.100s has no place in a card", input.name);
+  return add_parameter(builder, input);
+}
+
+ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula) {
+  if (builder->status == SK_OK)
+    builder->status = formula_parse(&builder->model->memory, formula, builder->parameter_names.at,
+                                    builder->parameters.count, &derived.formula, builder->error);
+  ParameterSet named = {0};
+  if (builder->status == SK_OK)
+    formula_parameters(derived.formula, &named);
+  for (ParameterId id = -1; parameter_set_next(&named, &id);)
+    parameter_set_add_all(&derived.inputs, &builder->parameters.at[id].inputs);
+  return add_parameter(builder, derived);
+}
+
+ParameterId builder_parameter(ModelBuilder *builder, const char *name) {
+  if (!name)
+    return PARAMETER_NONE;
+  for (ParameterId id = 0; id < builder->parameters.count; id++)
+    if (strcmp(builder->parameter_names.at[id], name) == 0)
+      return id;
+  REFUSE(builder, SK_ERROR_ARGUMENT, "the model has no parameter %.100s", name);
+  return 0;
+}
+
+/* ---- Particles */
+
+static void add_particle(ModelBuilder *builder, Particle particle) {
+  check_name(builder, particle.name, WORD "+-~");
+  for (int id = 0; id < builder->particles.count; id++)
+    if (builder->particles.at[id].pdg == particle.pdg)
+      REFUSE(builder, SK_ERROR_ARGUMENT, "two particles have the PDG code %d", particle.pdg);
+  if (builder->particles.count == MAX_PARTICLES)
+    REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d particles", MAX_PARTICLES);
+  particle.counterpart = builder->particles.count;
+  PUSH(&builder->model->memory, builder->particles, particle);
+}
+
+int builder_add_particle(ModelBuilder *builder, Particle particle, const char *anti_name) {
+  const int id = builder->particles.count;
+  particle.antiparticle = id + (anti_name != NULL);
+  add_particle(builder, particle);
+  if (!anti_name)
+    return id;
+  particle.name = anti_name;
+  particle.pdg = -particle.pdg;
+  particle.antiparticle = id;
+  if (spin_is_fermion(particle.spin))
+    particle.spin = particle.spin == SPIN_COLUMN ? SPIN_ROW : SPIN_COLUMN;
+  for (int k = 0; k < MAX_CHARGES; k++)
+    particle.charges[k] = -particle.charges[k];
+  add_particle(builder, particle);
+  return id;
+}
+
+int builder_particle(ModelBuilder *builder, const char *name) {
+  for (int id = 0; id < builder->particles.count; id++)
+    if (strcmp(builder->particles.at[id].name, name) == 0)
+      return id;
+  REFUSE(builder, SK_ERROR_ARGUMENT, "the model has no particle %.100s", name);
+  return 0;
+}
+
+void builder_pair(ModelBuilder *builder, int first, int second) {
+  Particle *a = &builder->particles.at[first], *b = &builder->particles.at[second];
+  a->counterpart = second;
+  b->counterpart = first;
+  builder->particles.at[a->antiparticle].counterpart = b->antiparticle;
+  builder->particles.at[b->antiparticle].counterpart = a->antiparticle;
+}
+
+void builder_add_label(ModelBuilder *builder, const char *name, bool partons,
+                       const char *const *names) {
+  check_name(builder, name, WORD "+-~");
+  ModelLabel label = {.name = name, .partons = partons};
+  for (; *names && builder->status == SK_OK; names++)
+    particle_set_add(&label.particles, builder_particle(builder, *names));
+  PUSH(&builder->model->memory, builder->labels, label);
+}
+
+/* ---- Vertices */
+
+void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
+  int balance[MAX_CHARGES] = {0};
+  for (int field = 0; field < vertex.fields; field++) {
+    const Particle *particle = &builder->particles.at[vertex.particle[field]];
+    vertex.spin[field] = particle->spin;
+    vertex.colours[field] = particle->colours;
+    for (int k = 0; k < MAX_CHARGES; k++)
+      balance[k] += particle->charges[k];
+  }
+  for (int k = 0; k < MAX_CHARGES; k++)
+    if (balance[k])
+      REFUSE(builder, SK_ERROR_ARGUMENT, "a vertex of %s and %s does not conserve charge number %d",
+             builder->particles.at[vertex.particle[0]].name,
+             builder->particles.at[vertex.particle[1]].name, k);
+  if (vertex.coupling.numerator)
+    PUSH(&builder->model->memory, builder->vertices, vertex);
+}
+
+/* ---- Finishing */
+
+/* A Factor holds at most the couplings of one diagram over those of another, and the unit. */
+static bool couplings_fit_a_factor(const Model *model) {
+  ParameterSet used = parameter_set_of(model->unit);
+  int most = 0, distinct = 0;
+  for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
+    const int length = factor_length(&v->coupling);
+    most = larger(most, length - (model_strong_power(model, &v->coupling) != 0));
+    for (int k = 0; k < length; k++)
+      parameter_set_add(&used, v->coupling.parameter[k]);
+  }
+  for (ParameterId id = -1; parameter_set_next(&used, &id);)
+    distinct++;
+  return smaller(distinct, 2 * (MAX_LEGS - 2) * most + 2) <= FACTOR_PARAMETERS;
+}
+
+/* Default values and formulas are left out: they only give a kernel its arguments. */
+static uint64_t find_digest(const Model *model) {
+  uint64_t hash = hash_bytes(0, model->vertices, sizeof(Vertex) * (size_t)model->vertex_count);
+  for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++) {
+    const int traits[] = {p->antiparticle, p->spin, p->colours, p->role,
+                          p->family,       p->mass, p->width};
+    hash = hash_bytes(hash, traits, sizeof traits);
+  }
+  for (ParameterId id = 0; id < model->parameter_count; id++)
+    hash = hash_pair(hash, (uint64_t)model->parameters[id].dimension);
+  for (int k = 0; k < model->order_count; k++)
+    hash = hash_pair(hash, (uint64_t)model->orders[k].hierarchy);
+  return hash_pair(hash_pair(hash, (uint64_t)model->strong_coupling), (uint64_t)model->unit);
+}
+
+static sk_status run_description(ModelBuilder *builder, void (*describe)(ModelBuilder *)) {
+  Model *model = builder->model;
+  if (setjmp(*model->memory.exhausted))
+    return FAIL(builder->error, SK_ERROR_MEMORY, "out of memory");
+  describe(builder);
+  check_name(builder, model->name, WORD "-");
+  for (int k = 0; k < model->order_count; k++)
+    check_name(builder, model->orders[k].name, WORD);
+  TRY(builder->status);
+  model->particles = builder->particles.at;
+  model->particle_count = builder->particles.count;
+  model->parameters = builder->parameters.at;
+  model->parameter_count = builder->parameters.count;
+  model->vertices = builder->vertices.at;
+  model->vertex_count = builder->vertices.count;
+  model->labels = builder->labels.at;
+  model->label_count = builder->labels.count;
+  if (!couplings_fit_a_factor(model))
+    return FAIL(builder->error, SK_ERROR_LIMIT,
+                "the couplings of one diagram of %s could have more than %d parameters",
+                model->name, FACTOR_PARAMETERS);
+  model->digest = find_digest(model);
+  return SK_OK;
+}
+
+sk_status model_build(void (*describe)(ModelBuilder *), const Model **model, sk_error *error) {
+  Model *built = calloc(1, sizeof *built);
+  if (!built)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  jmp_buf exhausted;
+  built->memory.exhausted = &exhausted;
+  built->unit = PARAMETER_NONE;
+  ModelBuilder builder = {.model = built, .error = error};
+  const sk_status status = run_description(&builder, describe);
+  built->memory.exhausted = NULL;
+  if (status == SK_OK)
+    *model = built;
+  else
+    model_destroy(built);
+  return status;
+}
+
+void model_destroy(const Model *model) {
+  Model *owned = (Model *)model;
+  if (owned)
+    arena_clear(&owned->memory);
+  free(owned);
+}

@@ -1,0 +1,63 @@
+#include "model/model.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+int model_find_particle(const Model *model, const char *name, size_t length) {
+  for (int id = 0; id < model->particle_count; id++) {
+    const char *own = model->particles[id].name;
+    if (strlen(own) == length && strncasecmp(own, name, length) == 0)
+      return id;
+  }
+  return NO_PARTICLE;
+}
+
+ParameterId model_find_parameter(const Model *model, const char *name) {
+  for (ParameterId id = 0; id < model->parameter_count; id++)
+    if (!model->parameters[id].hidden && strcasecmp(name, model->parameters[id].name) == 0)
+      return id;
+  return PARAMETER_NONE;
+}
+
+int model_particle_of_pdg(const Model *model, int pdg) {
+  for (int id = 0; id < model->particle_count; id++)
+    if (model->particles[id].pdg == pdg)
+      return id;
+  return NO_PARTICLE;
+}
+
+ParameterId model_shown_parameter(const Model *model, int index) {
+  for (ParameterId id = 0; id < model->parameter_count && index >= 0; id++)
+    if (!model->parameters[id].hidden && index-- == 0)
+      return id;
+  return PARAMETER_NONE;
+}
+
+void model_spell_parameters(const Model *model, const ParameterSet *set, const char *conjunction,
+                            char *text, size_t size) {
+  *text = '\0';
+  for (ParameterId id = -1; parameter_set_next(set, &id);) {
+    ParameterId following = id;
+    const bool last = !parameter_set_next(set, &following);
+    const size_t used = strlen(text);
+    const char *name = model->parameters[id].name;
+    if (used && last)
+      snprintf(text + used, size - used, " %s %s", conjunction, name);
+    else
+      snprintf(text + used, size - used, "%s%s", used ? ", " : "", name);
+  }
+}
+
+Factor model_dimensionless(const Model *model, Factor factor) {
+  int dimension = 0;
+  for (int k = factor_length(&factor) - 1; k >= 0; k--)
+    dimension += factor.power[k] * model->parameters[factor.parameter[k]].dimension;
+  return model->unit == PARAMETER_NONE ? factor : factor_with(factor, model->unit, -dimension);
+}
+
+int model_weighted_order(const Model *model, Orders orders) {
+  int weighted = 0;
+  for (int k = 0; k < model->order_count; k++)
+    weighted += model->orders[k].hierarchy * orders.power[k];
+  return weighted;
+}

@@ -1,0 +1,185 @@
+/* A model: particles, parameters, vertices and coupling orders, as one immutable value.
+ *
+ * Everything else refers to a particle or a parameter by its number in the model, and asks the
+ * model what it is. A Process and a set of Parameters each point to their model, which must outlive
+ * them. builder.h makes a model, and standard_model.c describes the one that is built in. */
+#ifndef SIGMAKIN_MODEL_MODEL_H
+#define SIGMAKIN_MODEL_MODEL_H
+
+#include "model/factor.h"
+#include "model/formula.h"
+
+enum { MAX_FIELDS = 4, MAX_ORDERS = 8, MAX_CHARGES = 12, MAX_CARD_KEYS = 4, MAX_NAME_BYTES = 32 };
+
+/* ---- Parameters */
+
+/* An entry of a param card, such as Block MASS 6. Block names are in capitals, and the DECAY lines
+ * count as one block of that name. */
+typedef struct {
+  const char *block; /* NULL for none */
+  int key_count;
+  int key[MAX_CARD_KEYS];
+} CardPlace;
+
+typedef struct {
+  const char *name;
+  const Formula *formula; /* NULL for an input */
+  ParameterSet inputs;    /* that it follows from; an input follows from itself */
+  double default_value;   /* of an input */
+  CardPlace place;        /* that gives an input, or that merely repeats a derived value */
+  CardPlace repeat;       /* a second entry that some cards have for it, which has no effect */
+  int dimension;          /* in powers of GeV; needed only for those in couplings */
+  bool may_vanish;        /* otherwise an input must be positive, and a derived value nonzero */
+  bool zero_if_missing;   /* an input that the cards of MadGraph's default restriction leave out */
+  bool broad;             /* a width that is large enough to spoil gauge cancellations */
+  bool hidden;            /* a step of a derivation, which users are not shown */
+} Parameter;
+
+/* ---- Particles */
+
+/* An incoming fermion is a column spinor, and an incoming antifermion a row. */
+typedef enum { SPIN_SCALAR, SPIN_VECTOR, SPIN_COLUMN, SPIN_ROW } Spin;
+
+/* What a particle or its antiparticle is to cuts, beams, plots and the choice of a gauge. */
+typedef enum {
+  ROLE_OTHER,
+  ROLE_GLUON,
+  ROLE_PHOTON,
+  ROLE_LIGHT_QUARK, /* always a jet */
+  ROLE_BOTTOM,      /* a jet if it is massless */
+  ROLE_CHARGED_LEPTON,
+  ROLE_NEUTRINO
+} Role;
+
+enum { ELECTRIC_CHARGE = 0 }; /* its place among a particle's charges */
+
+typedef struct {
+  const char *name;
+  int pdg;
+  int antiparticle;
+  Spin spin;
+  int colours; /* 1, 3 or 8 */
+  Role role;
+  int charges[MAX_CHARGES]; /* that every vertex conserves; the electric one is in thirds */
+  int family;               /* two fermions can be the ends of one line only if theirs are equal */
+  /* Its counterpart in another generation, or itself. Swapping all coloured particles with their
+   * counterparts changes no vertex while their masses and Yukawa masses are zero, and likewise all
+   * colourless ones. */
+  int counterpart;
+  ParameterId mass, width, yukawa_mass; /* PARAMETER_NONE for one that is always zero */
+} Particle;
+
+/* A name for several particles that every process string may use, such as l+. */
+typedef struct {
+  const char *name;
+  ParticleSet particles;
+  bool partons; /* it also holds the b quark while that is massless */
+} ModelLabel;
+
+/* ---- Vertices */
+
+/* A power for each of the model's coupling orders, such as QCD and QED. */
+typedef struct {
+  int8_t power[MAX_ORDERS];
+} Orders;
+
+typedef struct {
+  const char *name;
+  int hierarchy; /* its weight in the order WEIGHTED, whose lowest value is a process's default */
+} CouplingOrder;
+
+typedef enum {
+  LORENTZ_FFV,       /* row0 slash(V2) column1 */
+  LORENTZ_FFV_LEFT,  /* the same, for the column's left-handed part */
+  LORENTZ_FFV_RIGHT, /* and its right-handed part */
+  LORENTZ_VVV,       /* (V0.V1) (p0 - p1).V2 + cyclic */
+  LORENTZ_VVVV,      /* (V0.V1) (V2.V3) */
+  LORENTZ_SCALARS    /* fields 0 and 1 contracted, times the others, which are scalars */
+} Lorentz;
+
+typedef enum {
+  COLOUR_NONE,
+  COLOUR_LINE,         /* quark 1 runs into antiquark 0 */
+  COLOUR_GENERATOR,    /* the same, through gluon 2 */
+  COLOUR_TRACE,        /* Tr(0 1 2), or Tr(0 1 2 3) */
+  COLOUR_TRACE_CROSSED /* Tr(0 2 1 3) */
+} ColourStructure;
+
+/* A term of the Lagrangian: a coupling times a Lorentz and a colour structure of its fields. Its
+ * Feynman rule is the sum over all ways to hand currents to equal fields. With D = d + i g A and
+ * plane waves of incoming momentum, every coupling is real. */
+typedef struct {
+  int fields;
+  int particle[MAX_FIELDS]; /* all incoming */
+  Lorentz lorentz;
+  ColourStructure colour;
+  Factor coupling;
+  Orders orders;
+  /* The builder copies these from the particles. */
+  Spin spin[MAX_FIELDS];
+  int colours[MAX_FIELDS];
+} Vertex;
+
+/* ---- The model */
+
+typedef struct {
+  const char *name;  /* as in MadGraph's "import model" */
+  /* For messages, as "the Standard Model" and " with a unit CKM matrix". The second may be empty. */
+  const char *title, *restriction;
+  uint64_t digest;   /* of all that can shape a kernel */
+  int particle_count, parameter_count, input_count, vertex_count, order_count, label_count;
+  const Particle *particles;
+  const Parameter *parameters; /* the inputs, and then each derived one after those that it uses */
+  const Vertex *vertices;
+  const ModelLabel *labels;
+  CouplingOrder orders[MAX_ORDERS];
+  const char *charge_names[MAX_CHARGES]; /* NULL for one that messages do not speak of */
+  /* An event's own alpha_s takes the place of that input, by the power of the strong coupling. */
+  ParameterId alpha_s, strong_coupling;
+  ParameterId alpha_qed, z_mass;
+  ParameterId unit; /* a mass whose powers make couplings dimensionless, or PARAMETER_NONE */
+  Arena memory;
+} Model;
+
+/* These two ignore letter case. They give NO_PARTICLE and PARAMETER_NONE for what is not there. */
+int model_find_particle(const Model *model, const char *name, size_t length);
+ParameterId model_find_parameter(const Model *model, const char *name);
+int model_particle_of_pdg(const Model *model, int pdg);
+
+/* The parameters that users are shown, numbered from 0. PARAMETER_NONE past the last. */
+ParameterId model_shown_parameter(const Model *model, int index);
+
+/* Writes the names of some parameters as a list in prose, such as "aEWM1, Gf and MZ". */
+void model_spell_parameters(const Model *model, const ParameterSet *set, const char *conjunction,
+                            char *text, size_t size);
+
+/* A product of couplings, times the power of the model's unit that leaves it no mass dimension. */
+Factor model_dimensionless(const Model *model, Factor factor);
+
+static inline int model_strong_power(const Model *model, const Factor *factor) {
+  return factor_power(factor, model->strong_coupling);
+}
+
+static inline bool particle_is_broad(const Model *model, int particle) {
+  const ParameterId width = model->particles[particle].width;
+  return width != PARAMETER_NONE && model->parameters[width].broad;
+}
+
+/* The order WEIGHTED. */
+int model_weighted_order(const Model *model, Orders orders);
+
+static inline Orders orders_add(Orders a, Orders b) {
+  for (int k = 0; k < MAX_ORDERS; k++)
+    a.power[k] = (int8_t)(a.power[k] + b.power[k]);
+  return a;
+}
+
+static inline bool orders_equal(Orders a, Orders b) {
+  return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline bool spin_is_fermion(Spin spin) {
+  return spin == SPIN_COLUMN || spin == SPIN_ROW;
+}
+
+#endif

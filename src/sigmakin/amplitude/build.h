@@ -1,0 +1,13 @@
+/* Builds the DAG of a request. The recursion makes the currents, closing turns the last vertices
+ * into partial amplitudes, and then the colour matrix, the relations between currents and the
+ * mirror symmetry are found. */
+#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_BUILD_H
+#define SIGMAKIN_SIGMAKIN_AMPLITUDE_BUILD_H
+
+#include "sigmakin/amplitude/dag.h"
+
+/* `root` is one of the choices of roots.h. A process without a tree diagram gives a DAG without
+ * amplitudes. */
+Dag *dag_build(Arena *arena, const Request *request, int root);
+
+#endif
