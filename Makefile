@@ -140,13 +140,14 @@ $(BUILD)/obj/src/cli/common/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
 
 # ---- Libraries and programs
 
+list_private_names = awk 'NF == 3 && $$3 !~ /^sk_/ && !seen[$$3]++ { print $$3, "sk_private_" $$3 }'
+
 # An archive ignores visibility, so the internal symbols get a prefix. Its members stay apart, so
 # that only programs with event files or parton densities need expat and libyaml.
 $(BUILD)/lib/libsigmakin.a: $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
-	$(NM) -g --defined-only $@ | \
-	  awk 'NF == 3 && $$3 !~ /^sk_/ && !seen[$$3]++ { print $$3, "sk_private_" $$3 }' > $(BUILD)/renames
+	$(NM) -g --defined-only $@ | $(list_private_names) > $(BUILD)/renames
 	test -s $(BUILD)/renames && $(OBJCOPY) --redefine-syms=$(BUILD)/renames $@
 
 $(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS) packaging/exports.map
@@ -155,9 +156,19 @@ $(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS) packaging/exports.map
 	  $(LIBRARY_LIBS) $(LDLIBS) -o $@
 	ln -sf $(@F) $(@D)/$(SONAME)
 
-$(BUILD)/bin/check.exe: $(call objects,$(CHECK_SOURCES))
-$(BUILD)/bin/sigmakin: $(call objects,$(SIGMAKIN_SOURCES))
-$(PROGRAMS): $(call objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
+# Beside the public functions, the programs call those of src/support and src/system. They link the
+# archive's own, under their private names, so that sk_abandon has one list of unfinished files.
+$(BUILD)/plumbing-renames: $(filter $(BUILD)/obj/src/support/% $(BUILD)/obj/src/system/%,$(LIBRARY_OBJECTS))
+	$(NM) -g --defined-only $^ | $(list_private_names) > $@
+
+$(BUILD)/programs/%.o: $(BUILD)/obj/%.o $(BUILD)/plumbing-renames
+	@mkdir -p $(@D)
+	$(OBJCOPY) --redefine-syms=$(BUILD)/plumbing-renames $< $@
+
+program_objects = $(patsubst %.c,$(BUILD)/programs/%.o,$(1))
+$(BUILD)/bin/check.exe: $(call program_objects,$(CHECK_SOURCES))
+$(BUILD)/bin/sigmakin: $(call program_objects,$(SIGMAKIN_SOURCES))
+$(PROGRAMS): $(call program_objects,$(CLI_SOURCES)) $(BUILD)/lib/libsigmakin.a
 	@mkdir -p $(@D)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -ljansson $(MPI_LIBS) $(LIBRARY_LIBS) $(LDLIBS) -o $@
 

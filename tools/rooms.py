@@ -79,7 +79,8 @@ def calls(objects: Path, files: list[Path]) -> list[Edge]:
 def may_use(user: Path, used: Path, verb: str) -> bool:
     room, other = str(user.parent), str(used.parent)
     if room.startswith("cli/") and not other.startswith("cli/"):
-        return verb == "calls" and other == "api"  # the programs have only the public header
+        # The programs have only the public header and the plumbing.
+        return other in ("support", "system") or (verb == "calls" and other == "api")
     return room == other or FLOOR.get(other, len(FLOOR)) < FLOOR.get(room, 0)
 
 

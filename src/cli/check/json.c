@@ -3,13 +3,14 @@
 #include "cli/common/program.h"
 #include "cli/common/ranks.h"
 #include "cli/common/watcher.h"
+#include "system/draft.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,8 +24,8 @@ static const double stale_seconds = 10;
 /* The file's entries, and the draft that will replace it. Only one run at a time can create the
  * draft, so it also serves as a lock, and one that holds across the nodes of a cluster. */
 typedef struct {
-  char path[96], draft[104];
-  FILE *file; /* the draft */
+  char path[96], draft_path[104];
+  FileDraft draft;
   json_t *entries;
 } ResultsFile;
 
@@ -36,7 +37,7 @@ static void make_folder(const char *path) {
 static void name_files(ResultsFile *results, const CheckOptions *options) {
   snprintf(results->path, sizeof results->path, FOLDER "/%" PRIu64 "-perf-test-run%" PRIu64 ".json",
            options->json_date, options->json_run);
-  snprintf(results->draft, sizeof results->draft, "%s.new", results->path);
+  snprintf(results->draft_path, sizeof results->draft_path, "%s.new", results->path);
   make_folder(PARENT_FOLDER);
   make_folder(FOLDER);
   if (access(FOLDER "/.", W_OK) != 0)
@@ -52,8 +53,7 @@ static void read_entries(ResultsFile *results) {
   results->entries = is_empty ? json_array() : json_load_file(path, 0, &error);
   if (json_is_array(results->entries))
     return;
-  if (results->file)
-    unlink(results->draft);
+  draft_close(&results->draft);
   if (results->entries) {
     json_decref(results->entries);
     die("%s: not a JSON array; mend or move the file", path);
@@ -77,32 +77,34 @@ static void wait_for_other_draft(const char *draft) {
     die("cannot remove %s: %s", draft, strerror(errno));
 }
 
-/* From here to the end of results_save, a signal waits, so that it leaves no draft. */
+/* From here to the end of results_save, a signal waits. Otherwise sk_abandon could remove the
+ * draft, and this run could then move another run's half-written draft of the same name into place.
+ */
 static void results_open(ResultsFile *results, const CheckOptions *options) {
   name_files(results, options);
   for (;;) {
     watcher_hold();
-    results->file = fopen(results->draft, "wxe");
-    if (results->file)
+    if (draft_create(&results->draft, results->draft_path))
       break;
     if (errno != EEXIST)
       die("cannot write %s: %s", results->path, strerror(errno));
     watcher_release();
-    wait_for_other_draft(results->draft);
+    wait_for_other_draft(results->draft_path);
   }
   read_entries(results);
 }
 
-static void results_save(const ResultsFile *results) {
-  FILE *file = results->file;
-  if (json_dumpf(results->entries, file, JSON_INDENT(1)) != 0 || fputc('\n', file) == EOF ||
-      fflush(file) != 0 || fsync(fileno(file)) != 0 || fclose(file) != 0 ||
-      rename(results->draft, results->path) != 0) {
-    const int cause = errno;
-    unlink(results->draft);
-    die("cannot write %s: %s", results->path, strerror(cause));
-  }
+static void results_save(ResultsFile *results) {
+  FileDraft *draft = &results->draft;
+  char *text = json_dumps(results->entries, JSON_INDENT(1));
+  const bool saved = text && file_append(draft->file, text, strlen(text)) &&
+                     file_append(draft->file, "\n", 1) && draft_flush(draft) &&
+                     draft_replace(draft, results->path);
+  draft_close(draft);
+  if (!saved)
+    die("cannot write %s: %s", results->path, strerror(errno));
   watcher_release();
+  free(text);
   json_decref(results->entries);
 }
 
@@ -193,7 +195,7 @@ static void set_workers(json_t *entry, const CheckRun *run, const Summary *summa
 }
 
 void results_prepare(const CheckOptions *options) {
-  ResultsFile results = {0};
+  ResultsFile results = {.draft.file = -1};
   name_files(&results, options);
   read_entries(&results);
   json_decref(results.entries);

@@ -2,18 +2,12 @@
 
 #include "cli/common/program.h"
 #include "cli/common/progress_log.h"
+#include "support/error.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define TRY(call)                                                                                  \
-  do {                                                                                             \
-    const sk_status status_ = (call);                                                              \
-    if (status_ != SK_OK)                                                                          \
-      return status_;                                                                              \
-  } while (0)
 
 /* Whether a back end can run on its first GPU, and if not, why. */
 typedef struct {

@@ -12,27 +12,25 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 enum { MOST_LINE_MIB = 1, MOST_LINE_BYTES = MOST_LINE_MIB << 20 };
 
 void lines_open(Lines *lines, const char *path) {
   const bool standard_input = strcmp(path, "-") == 0;
   *lines = (Lines){.descriptor = standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
                    .name = standard_input ? "standard input" : path};
-  if (lines->descriptor < 0)
-    die("cannot open %s: %s", path, strerror(errno));
-  /* zlib waits until its buffer is full, while someone who types a row waits for its value. */
-  if (!isatty(lines->descriptor) && !(lines->file = gzdopen(lines->descriptor, "rb")))
-    die("out of memory");
+  sk_error error;
+  /* A terminal is read directly, because zlib waits until its buffer is full, while someone who
+   * types a row waits for its value. */
+  if (lines->descriptor < 0 || !isatty(lines->descriptor))
+    require(input_file_adopt(&lines->file, "", lines->name, lines->descriptor, &error), &error);
   lines->text = allocate(MOST_LINE_BYTES + 1, 1);
 }
 
 void lines_close(Lines *lines) {
-  if (lines->file)
-    gzclose(lines->file);
-  else
+  if (lines_are_typed(lines))
     close(lines->descriptor);
+  else
+    input_file_close(&lines->file);
   free(lines->text);
 }
 
@@ -56,17 +54,11 @@ static int next_typed_byte(const Lines *lines) {
 static int next_byte(const Lines *lines) {
   if (lines_are_typed(lines))
     return next_typed_byte(lines);
-  const int byte = gzgetc(lines->file);
+  const int byte = input_file_byte(&lines->file);
   if (byte >= 0)
     return byte;
-  const int cause = errno;
-  int code;
-  gzerror(lines->file, &code);
-  if (code == Z_MEM_ERROR)
-    die("out of memory");
-  if (code != Z_OK)
-    die("cannot read %s: %s", lines->name,
-        code == Z_ERRNO ? strerror(cause) : "its gzip data are damaged or cut off");
+  sk_error error;
+  require(input_file_check(&lines->file, &error), &error);
   return EOF;
 }
 
@@ -89,7 +81,5 @@ char *lines_next(Lines *lines) {
   lines->text[length] = '\0';
   if (c == EOF && length == 0)
     return NULL;
-  /* On any line, as files get concatenated. */
-  const size_t mark = strlen(BYTE_ORDER_MARK);
-  return lines->text + (strncmp(lines->text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
+  return skip_byte_order_mark(lines->text); /* on any line, as files get concatenated */
 }

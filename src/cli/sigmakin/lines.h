@@ -2,12 +2,10 @@
 #ifndef SIGMAKIN_CLI_SIGMAKIN_LINES_H
 #define SIGMAKIN_CLI_SIGMAKIN_LINES_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <zlib.h>
+#include "support/input_file.h"
 
 typedef struct {
-  gzFile file;      /* NULL for a terminal */
+  InputFile file;   /* not open for a terminal */
   int descriptor;   /* of the file or the terminal */
   const char *name; /* for messages */
   uint64_t number;  /* of the last line read, from 1 */
@@ -20,7 +18,7 @@ void lines_open(Lines *lines, const char *path);
 void lines_close(Lines *lines);
 
 static inline bool lines_are_typed(const Lines *lines) {
-  return !lines->file;
+  return !lines->file.stream;
 }
 
 /* The next line without its end, which lasts until the next call. NULL after the last. */
