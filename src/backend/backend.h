@@ -17,12 +17,12 @@
 enum { ANY_GPU = -1 };
 
 typedef struct Backend Backend;
-typedef struct Place Place;
+typedef struct MemorySpace MemorySpace;
 typedef struct PoolBuffer PoolBuffer;
 
 /* See pool.h. */
 typedef struct {
-  const Place *place;
+  const MemorySpace *place;
   pthread_mutex_t lock;
   PoolBuffer *idle;
 } Pool;
@@ -60,7 +60,7 @@ int kernel_momentum_numbers(const Kernel *kernel);
 
 /* A memory space (host, pinned or device memory), and the steps of a batch that run on arrays in
  * it. Every array holds whole pages of events. */
-struct Place {
+struct MemorySpace {
   const char *name;
   sk_status (*available)(Kernel *kernel, size_t *bytes, sk_error *error);
   /* The memory is zeroed, which also takes its page faults out of any later timing. */
@@ -103,7 +103,7 @@ struct Backend {
                     sk_error *error);
   /* May be called after any step, even one that failed. */
   void (*destroy)(Kernel *kernel);
-  const Place *place[2]; /* indexed by sk_place; without a GPU, both are the same */
+  const MemorySpace *place[2]; /* indexed by sk_place; without a GPU, both are the same */
 };
 
 extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend, wide_backend;

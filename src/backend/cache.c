@@ -4,6 +4,7 @@
 #include "backend/cache.h"
 
 #include "support/error.h"
+#include "system/draft.h"
 #include "system/spare_home.h"
 
 #include <errno.h>
@@ -114,26 +115,36 @@ static bool find_entry(const char *folder, const char *name, Bytes key, CacheEnt
 /* If another process has stored a valid entry meanwhile, that one is kept. The process may have
  * loaded it, and a network file system takes a replaced file away from the other machines that use
  * it. Only a damaged entry is replaced. */
-static bool write_entry(const char *scratch, Bytes key, CacheEntry *entry) {
-  Trailer trailer = trailer_for(entry->payload, key);
-  const Bytes parts[] = {entry->payload, key, {&trailer, sizeof trailer}};
-  Path draft;
-  if (!path_format(&draft, "%s/entry", scratch) || !file_write(draft.text, parts, 3))
-    return false;
-  if (link(draft.text, entry->path.text) == 0)
+static bool place_entry(FileDraft *draft, Bytes key, CacheEntry *entry) {
+  if (draft_place_new(draft, entry->path.text))
     return true;
   void *own = entry->payload.data;
   if (read_entry(key, entry)) {
     free(own);
     return true;
   }
-  if (rename(draft.text, entry->path.text) == 0)
-    return true;
-  return errno == EISDIR && tree_remove(entry->path.text) &&
-         rename(draft.text, entry->path.text) == 0;
+  return draft_replace(draft, entry->path.text) ||
+         (errno == EISDIR && tree_remove(entry->path.text) &&
+          draft_replace(draft, entry->path.text));
 }
 
-static sk_status make_entry(const Recipe *query, const char *folder, const char *name,
+/* The entry is not flushed, since its trailer shows a reader whether it is whole. */
+static bool write_entry(const char *scratch, Bytes key, CacheEntry *entry) {
+  const Trailer trailer = trailer_for(entry->payload, key);
+  Path path;
+  FileDraft draft;
+  if (!path_format(&path, "%s/entry", scratch))
+    return false;
+  const bool written = draft_create(&draft, path.text) &&
+                       file_append(draft.file, entry->payload.data, entry->payload.size) &&
+                       file_append(draft.file, key.data, key.size) &&
+                       file_append(draft.file, &trailer, sizeof trailer) &&
+                       place_entry(&draft, key, entry);
+  draft_close(&draft);
+  return written;
+}
+
+static sk_status make_entry(const CacheQuery *query, const char *folder, const char *name,
                             CacheEntry *entry, sk_error *error) {
   WorkFolder scratch;
   if (!work_folder_create(&scratch, folder, name))
@@ -148,7 +159,7 @@ static sk_status make_entry(const Recipe *query, const char *folder, const char 
   return status;
 }
 
-sk_status cache_obtain(const Recipe *query, CacheEntry *entry, sk_error *error) {
+sk_status cache_obtain(const CacheQuery *query, CacheEntry *entry, sk_error *error) {
   CacheLocation location = {.is_named = true};
   if (!query->folder)
     TRY(locate(&location, error));

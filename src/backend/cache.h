@@ -14,7 +14,7 @@ typedef struct {
   sk_status (*make)(void *context, const char *folder, Bytes *payload, sk_error *error);
   void *context;
   const char *folder; /* the scratch cache to use, or NULL for the user's cache */
-} Recipe;
+} CacheQuery;
 
 typedef struct {
   Path path;     /* the file starts with the payload, so a shared object loads from it */
@@ -22,7 +22,7 @@ typedef struct {
 } CacheEntry;
 
 /* Gives the entry, after making it if it is missing or damaged. */
-sk_status cache_obtain(const Recipe *query, CacheEntry *entry, sk_error *error);
+sk_status cache_obtain(const CacheQuery *query, CacheEntry *entry, sk_error *error);
 
 /* Creates a temporary cache for entries that are not worth keeping, such as the kernels that the
  * tuner tries. The caller removes it with work_folder_remove. */

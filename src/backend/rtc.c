@@ -97,10 +97,10 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
   for (int i = 0; i < RTC_MAX_OPTIONS; i++)
     if (rtc->options[i])
       compilation.options[compilation.option_count++] = rtc->options[i];
-  Recipe query = {.kind = rtc->cache_kind,
-                  .make = make_image,
-                  .context = &compilation,
-                  .folder = job->cache_folder};
+  CacheQuery query = {.kind = rtc->cache_kind,
+                      .make = make_image,
+                      .context = &compilation,
+                      .folder = job->cache_folder};
   CacheEntry entry;
   const sk_status status = make_key(&compilation, &query.key)
                                ? cache_obtain(&query, &entry, error)

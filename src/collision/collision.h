@@ -60,9 +60,14 @@ struct sk_collision {
   char warnings[MAX_WARNINGS][1024];
 };
 
+/* The card and the parameters of any plan are those of all. */
+static inline const sk_plan *first_plan(const sk_collision *collision) {
+  return collision->groups.at[0].plans[0];
+}
+
 /* sk_collision_create; with `former_defaults`, as the runs of checkpoint version 1 had it. */
-sk_status collision_create(const Model *model, const char *process, const char *const *options, bool former_defaults,
-                           sk_collision **collision, sk_error *error);
+sk_status collision_create(const Model *model, const char *process, const char *const *options,
+                           bool former_defaults, sk_collision **collision, sk_error *error);
 void collision_drop_former(sk_collision *collision);
 
 /* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.

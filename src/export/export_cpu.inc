@@ -21,14 +21,14 @@ enum { WORKSPACE_VECTORS = $workspace };
 /* One page, of 1 to PAGE events. Spare lanes repeat the last event. */
 static void run_page(const scalar *arguments, void *workspace, size_t events, const double *momenta,
                      const double *alpha_s, double *values) {
-  _Alignas(VECTOR_BYTES) scalar page[4 * LEGS * PAGE], strengths[PAGE], results[PAGE];
+  _Alignas(VECTOR_BYTES) scalar page[4 * LEGS * PAGE], alpha_s_values[PAGE], results[PAGE];
   for (size_t slot = 0; slot < PAGE; slot++) {
     const size_t event = slot < events ? slot : events - 1;
     for (size_t k = 0; k < 4 * LEGS; k++)
       page[k * PAGE + slot] = (scalar)momenta[event * 4 * LEGS + k];
-    strengths[slot] = alpha_s ? (scalar)alpha_s[event] : 0;
+    alpha_s_values[slot] = alpha_s ? (scalar)alpha_s[event] : 0;
   }
-  sigmakin_kernel(page, results, arguments, workspace, 1, alpha_s ? strengths : NULL, NULL);
+  sigmakin_kernel(page, results, arguments, workspace, 1, alpha_s ? alpha_s_values : NULL, NULL);
   for (size_t event = 0; event < events; event++)
     values[event] = results[event];
 }

@@ -19,7 +19,7 @@ enum {
 /* One chunk in the GPU's memory, as the caller has it and as the kernel does. */
 struct Chunk {
   double *momenta, *alpha_s, *values;
-  wide *pages, *strengths, *results;
+  wide *pages, *alpha_s_values, *results;
   Pair *workspace;
   count events;
 };
@@ -36,8 +36,8 @@ static __global__ void pack(const Chunk chunk) {
   for (int k = 0; k < WIDTH; k++)
     chunk.pages[(event / PAGE * WIDTH + k) * PAGE + event % PAGE] =
         (wide)chunk.momenta[event * WIDTH + k];
-  if (chunk.strengths)
-    chunk.strengths[event] = (wide)chunk.alpha_s[event];
+  if (chunk.alpha_s_values)
+    chunk.alpha_s_values[event] = (wide)chunk.alpha_s[event];
 }
 
 static __global__ void unpack(const Chunk chunk) {
@@ -53,15 +53,15 @@ static __global__ void unpack(const Chunk chunk) {
       return tried;                                                                                \
   } while (0)
 
-static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *momenta,
+static cudaError_t run_chunk(Chunk chunk, KernelArguments arguments, const double *momenta,
                              const double *alpha_s, double *values) {
   const size_t bytes = chunk.events * sizeof(double);
   const unsigned copy_blocks = (unsigned)((chunk.events + COPY_THREADS - 1) / COPY_THREADS);
   const unsigned blocks = blocks_for(chunk.events);
   wide *breakdown = NULL;
   void *copying[] = {&chunk};
-  void *computing[] = {&chunk.pages,     &chunk.results, &chunk.events,   &arguments,
-                       &chunk.strengths, &breakdown,     &chunk.workspace};
+  void *computing[] = {&chunk.pages,          &chunk.results, &chunk.events,   &arguments,
+                       &chunk.alpha_s_values, &breakdown,     &chunk.workspace};
   TRY(cudaMemcpy(chunk.momenta, momenta, WIDTH * bytes, cudaMemcpyDefault));
   if (alpha_s)
     TRY(cudaMemcpy(chunk.alpha_s, alpha_s, bytes, cudaMemcpyDefault));
@@ -72,7 +72,7 @@ static cudaError_t run_chunk(Chunk chunk, Arguments arguments, const double *mom
   return cudaStreamSynchronize(0);
 }
 
-static cudaError_t run_all(const Arguments &arguments, size_t events, const double *momenta,
+static cudaError_t run_all(const KernelArguments &arguments, size_t events, const double *momenta,
                            const double *alpha_s, double *values) {
   TRY(cudaFuncSetAttribute((const void *)sigmakin_kernel,
                            cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
@@ -86,7 +86,7 @@ static cudaError_t run_all(const Arguments &arguments, size_t events, const doub
   chunk.values = chunk.alpha_s + room;
   chunk.pages = (wide *)(chunk.values + room);
   chunk.results = chunk.pages + room * WIDTH;
-  chunk.strengths = alpha_s ? chunk.results + room : NULL;
+  chunk.alpha_s_values = alpha_s ? chunk.results + room : NULL;
   cudaError_t status = cudaSuccess;
   for (size_t first = 0; first < events && status == cudaSuccess; first += room) {
     chunk.events = events - first < room ? events - first : room;
@@ -112,7 +112,7 @@ static cudaError_t check_on_host(size_t events, const double *alpha_s, const cha
 
 const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
                            const double *alpha_s, double *values) {
-  CODE::Arguments arguments;
+  CODE::KernelArguments arguments;
   const char *problem = find_arguments(parameters, arguments.value);
   if (problem || events == 0)
     return problem;

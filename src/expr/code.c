@@ -7,7 +7,7 @@
 
 static bool is_input(Op op) {
   return op == OP_CONSTANT || op == OP_LOAD || op == OP_MOMENTUM || op == OP_ARGUMENT ||
-         op == OP_STRENGTH;
+         op == OP_ALPHA_S_RATIO;
 }
 
 static bool has_effect(Op op) {

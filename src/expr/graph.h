@@ -22,26 +22,26 @@ typedef enum { TYPE_DOUBLE, TYPE_FLOAT } Type;
  * is a column of the codelet's table. `column` below stands for that column's value in the running
  * task. */
 typedef enum {
-  OP_NOTE,      /* a comment: notes[offset] */
-  OP_CONSTANT,  /* constants[offset] */
-  OP_LOAD,      /* real number `offset` of the workspace object at `column` */
-  OP_MOMENTUM,  /* component `offset` of leg `column`; each half counts as a component */
-  OP_ARGUMENT,  /* the kernel's argument `column` */
-  OP_STRENGTH,  /* the event's alpha_s over the model's parameter aS */
-  OP_ADD,       /* a + b */
-  OP_MULTIPLY,  /* a * b */
-  OP_FMA,       /* a * b + c */
-  OP_INVERSE,   /* 1 / a */
-  OP_SQRT,      /* sqrt(a) */
-  OP_SELECT,    /* a < 0 ? b : c */
-  OP_FLIP,      /* `column` ? -a : a */
-  OP_NARROW,    /* the doubles a, and on a CPU b for half 1, as floats */
-  OP_WIDEN,     /* half `offset` of the floats a, as doubles */
-  OP_PACK,      /* the floats a, and on a GPU b, stored in the bits of a double */
-  OP_UNPACK,    /* the float that OP_PACK took as a if `offset` is 0, else as b */
-  OP_STORE,     /* stores a where an OP_LOAD of this `column` and `offset` reads */
-  OP_BREAKDOWN, /* a is added to half `offset` of entry `column` of the event's breakdown */
-  OP_RESULT     /* a is added to half `offset` of the event's result */
+  OP_NOTE,          /* a comment: notes[offset] */
+  OP_CONSTANT,      /* constants[offset] */
+  OP_LOAD,          /* real number `offset` of the workspace object at `column` */
+  OP_MOMENTUM,      /* component `offset` of leg `column`; each half counts as a component */
+  OP_ARGUMENT,      /* the kernel's argument `column` */
+  OP_ALPHA_S_RATIO, /* the event's alpha_s over the model's parameter aS */
+  OP_ADD,           /* a + b */
+  OP_MULTIPLY,      /* a * b */
+  OP_FMA,           /* a * b + c */
+  OP_INVERSE,       /* 1 / a */
+  OP_SQRT,          /* sqrt(a) */
+  OP_SELECT,        /* a < 0 ? b : c */
+  OP_FLIP,          /* `column` ? -a : a */
+  OP_NARROW,        /* the doubles a, and on a CPU b for half 1, as floats */
+  OP_WIDEN,         /* half `offset` of the floats a, as doubles */
+  OP_PACK,          /* the floats a, and on a GPU b, stored in the bits of a double */
+  OP_UNPACK,        /* the float that OP_PACK took as a if `offset` is 0, else as b */
+  OP_STORE,         /* stores a where an OP_LOAD of this `column` and `offset` reads */
+  OP_BREAKDOWN,     /* a is added to half `offset` of entry `column` of the event's breakdown */
+  OP_RESULT         /* a is added to half `offset` of the event's result */
 } Op;
 
 typedef struct {
@@ -73,7 +73,7 @@ Graph graph_create(Arena *arena);
 
 Value graph_constant(Graph *graph, long double number);
 
-/* `op` is OP_LOAD, OP_MOMENTUM, OP_ARGUMENT or OP_STRENGTH. */
+/* `op` is OP_LOAD, OP_MOMENTUM, OP_ARGUMENT or OP_ALPHA_S_RATIO. */
 Value graph_input(Graph *graph, Op op, int column, int offset);
 
 Value graph_add(Graph *graph, Value a, Value b);

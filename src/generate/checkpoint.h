@@ -1,4 +1,5 @@
-/* The rounds of a run so far, in a file beside its output. docs/events.md gives the format. */
+/* The rounds of a run so far, in a file beside its output. The format is in
+ * docs/reference/file-formats.md. */
 #ifndef SIGMAKIN_GENERATE_CHECKPOINT_H
 #define SIGMAKIN_GENERATE_CHECKPOINT_H
 
@@ -9,8 +10,8 @@ typedef struct Checkpoint Checkpoint;
 /* Opens or makes the checkpoint of the file `output`, and locks it. With NULL, it is a temporary
  * file. `settings` are lines of the form "name = value". One that holds work of other settings is
  * refused, and left as it is. */
-sk_status checkpoint_open(const Model *model, const char *output, const char *settings, Checkpoint **checkpoint,
-                          sk_error *error);
+sk_status checkpoint_open(const Model *model, const char *output, const char *settings,
+                          Checkpoint **checkpoint, sk_error *error);
 
 /* Whether the file `output`, which may be NULL, has an unfinished run of version 1. */
 bool checkpoint_has_former_events(const char *output);

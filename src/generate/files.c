@@ -1,6 +1,7 @@
 #include "generate/files.h"
 
 #include "generate/header.h"
+#include "integrate/settings.h"
 #include "lhe/write.h"
 #include "pdf/pdf.h"
 
@@ -30,9 +31,9 @@ sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_ge
 sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
                                 const sk_generate_job *job, sk_error *error) {
   char *identity;
-  TRY(header_identity(collision, job, &identity, error));
-  const sk_status status =
-      checkpoint_open(collision->model, output_target(files->events), identity, &files->checkpoint, error);
+  TRY(settings_identity(collision, job, &identity, error));
+  const sk_status status = checkpoint_open(collision->model, output_target(files->events), identity,
+                                           &files->checkpoint, error);
   free(identity);
   return status;
 }

@@ -4,6 +4,7 @@
 #include "generate/former.h"
 #include "generate/header.h"
 #include "generate/totals.h"
+#include "integrate/settings.h"
 #include "system/unfinished.h"
 
 #include <inttypes.h>
@@ -175,7 +176,7 @@ static sk_status write_files(Run *run, sk_error *error) {
 
 static sk_status generate(Run *run, sk_error *error) {
   TRY(team_start(&run->team, error));
-  TRY(header_compare(&run->team, run->collision, run->job, error));
+  TRY(settings_compare(&run->team, run->collision, run->job, error));
   TRY(open_outputs(run, error));
   TRY(team_agree(&run->team, has_files(run) ? open_and_restore(run, error) : SK_OK, error));
   TRY(team_share(&run->team, &run->totals, sizeof run->totals, error));

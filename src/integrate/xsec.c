@@ -1,5 +1,5 @@
-#include "generate/header.h"
 #include "integrate/adapt.h"
+#include "integrate/settings.h"
 #include "integrate/survey.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_x
   const Goal goal = {.accuracy = job->accuracy == 0 ? 1e-3 : job->accuracy};
   TRY(team_start(&team, error));
   const sk_generate_job settings = {.seed = job->seed, .accuracy = goal.accuracy};
-  TRY(header_compare(&team, collision, &settings, error));
+  TRY(settings_compare(&team, collision, &settings, error));
   TRY(integrator_start(integrator, collision, &team, job->seed, false, error));
   TRY(adapt_channels(integrator, goal, error));
   TRY(survey_weights(integrator, goal, NULL, error));

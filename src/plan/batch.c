@@ -11,7 +11,7 @@ static const char *const buffer_names[BUFFER_COUNT] = {"random numbers", "moment
 
 /* ---- Memory */
 
-static const Place *place_of(const sk_batch *batch, sk_place place) {
+static const MemorySpace *place_of(const sk_batch *batch, sk_place place) {
   return batch->plan->backend->place[place];
 }
 
@@ -40,8 +40,8 @@ static u64 padded_events(const sk_batch *batch) {
   return round_up_to_page(batch->events, batch->plan->info.page_events);
 }
 
-static sk_status check_room(sk_plan *plan, const Place *place, size_t events, size_t bytes_each,
-                            sk_error *error) {
+static sk_status check_room(sk_plan *plan, const MemorySpace *place, size_t events,
+                            size_t bytes_each, sk_error *error) {
   size_t available;
   TRY(place->available(&plan->kernel, &available, error));
   if (events > available / bytes_each)
@@ -150,7 +150,7 @@ static sk_status reserve_states(sk_batch *batch, sk_place place, sk_error *error
   const XorwowStates states = states_at(batch, place);
   if (states.to)
     return SK_OK;
-  const Place *work = place_of(batch, place);
+  const MemorySpace *work = place_of(batch, place);
   TRY(check_room(batch->plan, work, batch->events, (size_t)states.bytes, error));
   void *memory;
   TRY(work->allocate(&batch->plan->kernel, padded_events(batch) * (u64)states.bytes, &memory,
@@ -202,7 +202,7 @@ sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64
   TRY(take_output(batch, SK_RANDOM, place, &random, error));
   if (batch->plan->rng != RNG_PHILOX)
     return record(batch, SK_RANDOM, place, draw_xorwow(batch, place, random, error));
-  const Place *work = place_of(batch, place);
+  const MemorySpace *work = place_of(batch, place);
   return record(
       batch, SK_RANDOM, place,
       work->random(&batch->plan->kernel, random, padded_events(batch), seed, first_event, error));
@@ -227,7 +227,7 @@ sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error
   TRY(take_input(batch, SK_RANDOM, place, &random, error));
   TRY(take_output(batch, SK_MOMENTA, place, &momenta, error));
   TRY(take_output(batch, SK_WEIGHTS, place, &weights, error));
-  const Place *work = place_of(batch, place);
+  const MemorySpace *work = place_of(batch, place);
   const sk_status status =
       work->rambo(kernel, &setup, random, momenta, weights.data, padded_events(batch), error);
   record(batch, SK_MOMENTA, place, status);

@@ -22,7 +22,7 @@ static void seed_run(const void *context, u64 first, u64 count) {
 }
 
 static void seed_on_host(const Kernel *kernel, const Seeding *all, u64 count) {
-  host_share(host_team(kernel, 50 * (double)count), count, RUN_STATES, seed_run, all);
+  host_parallel_for(host_team(kernel, 50 * (double)count), count, RUN_STATES, seed_run, all);
 }
 
 static sk_status seed_on_gpu(Kernel *kernel, Seeding all, u64 count, sk_error *error) {

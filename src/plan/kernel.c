@@ -73,9 +73,9 @@ sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
   } key = {.request = request, .model = request.process.model->digest};
   key.request.process.model = NULL; /* its address differs from run to run */
   snprintf(key.build, sizeof key.build, "%s", library_build_id);
-  const Recipe recipe = {"strategy", {&key, sizeof key}, make_strategy, &request, NULL};
+  const CacheQuery query = {"strategy", {&key, sizeof key}, make_strategy, &request, NULL};
   CacheEntry entry;
-  TRY(cache_obtain(&recipe, &entry, error));
+  TRY(cache_obtain(&query, &entry, error));
   memcpy(strategy, entry.payload.data, sizeof *strategy);
   free(entry.payload.data);
   return SK_OK;

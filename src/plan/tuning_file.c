@@ -8,8 +8,8 @@
 #include "support/error.h"
 #include "support/input_file.h"
 #include "support/process_name.h"
+#include "system/draft.h"
 #include "system/spare_home.h"
-#include "system/unfinished.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,7 +44,8 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   if (strcmp(model->name, STANDARD_MODEL_NAME) == 0)
     snprintf(file->key[PROCESS], size, "%s", request->process.text);
   else
-    snprintf(file->key[PROCESS], size, "%.400s in %.32s %016" PRIx64, request->process.text, model->name, model->digest);
+    snprintf(file->key[PROCESS], size, "%.400s in %.32s %016" PRIx64, request->process.text,
+             model->name, model->digest);
   snprintf(file->key[BACKEND], size, "%s", kernel->backend->name);
   snprintf(file->key[ARCH], size, "%s", kernel->arch);
   snprintf(file->key[PRECISION], size, "%s", precision_name(&kernel->request));
@@ -52,8 +53,8 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   snprintf(file->key[WIDTHS], size, "%s", widths_name(request->widths.rule));
   char *zeros = file->key[ZEROS];
   for (ParameterId id = -1; parameter_set_next(&request->zeros, &id);)
-      snprintf(strchr(zeros, '\0'), size - strlen(zeros), "%s%s", *zeros ? " " : "",
-               parameter_name(request->process.model, id));
+    snprintf(strchr(zeros, '\0'), size - strlen(zeros), "%s%s", *zeros ? " " : "",
+             parameter_name(request->process.model, id));
   snprintf(file->key[SCHEDULE], size, "%s", schedules[request->schedule]);
   snprintf(file->key[REGISTERS], size, "%d", request->machine.thread_registers);
 }
@@ -298,9 +299,7 @@ sk_status tuning_file_write(const TuningFile *file, const char *remark, sk_error
   if (!stream)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   print_file(stream, file, remark);
-  unfinished_lock(); /* so that sk_abandon leaves no draft */
-  const bool written = fclose(stream) == 0 && file_replace(file->path.text, (Bytes){text, size});
-  unfinished_unlock();
+  const bool written = fclose(stream) == 0 && draft_save(file->path.text, (Bytes){text, size});
   const sk_status status = written ? SK_OK : unwritable(file, error);
   free(text);
   return status;

@@ -1,6 +1,7 @@
 /* sk_reweight: one pass over an event file, a block at a time. */
 #include "lhe/weights.h"
 #include "model/standard_model.h"
+#include "reweight/options.h"
 #include "reweight/ratios.h"
 #include "reweight/sigma.h"
 #include "system/output.h"
@@ -36,34 +37,13 @@ typedef struct {
 
 /* ---- Before the events */
 
-static const char *value_of(const char *option, const char *name) {
-  const size_t length = strlen(name);
-  return strncmp(option, name, length) == 0 && option[length] == '=' ? option + length + 1 : NULL;
-}
-
 static sk_status read_options(Reweighting *run, sk_error *error) {
-  const Model *model = run->task.theories.model;
-  ARRAY(const char *) of_plans = {0};
-  for (const char *const *option = run->options; option && *option; option++) {
-    char name[32];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(*option, "="), *option);
-    const char *value;
-    if (strcmp(name, "card") == 0 || model_find_parameter(model, name) != PARAMETER_NONE)
-      return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
-                  *option);
-    if ((value = value_of(*option, "process"))) {
-      run->processes = value;
-    } else if ((value = value_of(*option, "helicities"))) {
-      run->task.sum_helicities = strcmp(value, "summed") == 0;
-      if (!run->task.sum_helicities && strcmp(value, "given") != 0)
-        return FAIL(error, SK_ERROR_ARGUMENT, "unknown helicities '%s': use one of given, summed",
-                    value);
-    } else {
-      PUSH(&run->arena, of_plans, *option);
-    }
-  }
-  PUSH(&run->arena, of_plans, NULL);
-  return options_parse_among(model, of_plans.at, "", &run->task.theories.options, error);
+  ReweightOptions options;
+  TRY(reweight_options_parse(&run->arena, run->task.theories.model, run->options, &options, error));
+  run->task.theories.options = options.plan;
+  run->task.sum_helicities = options.sum_helicities;
+  run->processes = options.processes;
+  return SK_OK;
 }
 
 /* Reads the cards that are files of their own, and opens the input and the output. */
@@ -78,9 +58,11 @@ static sk_status open_files(Reweighting *run, sk_error *error) {
   const char **inputs = NEW(&run->arena, const char *, count + 3);
   inputs[0] = run->input;
   for (int k = 0; k < count; k++)
-    TRY(card_read(run->task.theories.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1], error));
+    TRY(card_read(run->task.theories.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1],
+                  error));
   if (job->from)
-    TRY(card_read(run->task.theories.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD], error));
+    TRY(card_read(run->task.theories.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD],
+                  error));
   run->task.theories.cards = run->cards;
   run->task.theories.card_count = count + 1;
   run->moments = NEW(&run->arena, Moments, count + 1);
@@ -95,12 +77,14 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   sk_error cause;
   const sk_status status =
       run->job->from ? SK_OK
-                     : card_read_source(run->task.theories.model, (CardSource){run->input, block->data, head->bytes},
+                     : card_read_source(run->task.theories.model,
+                                        (CardSource){run->input, block->data, head->bytes},
                                         &run->cards[OLD_CARD], &cause);
-  const ParameterSet zeros = status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
+  const ParameterSet zeros =
+      status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
   /* A banner that no card would help is the first thing to say. */
-  TRY(banner_read(&run->arena, head, run->input, run->processes,
-                  task->theories.model, &zeros, &task->banner, error));
+  TRY(banner_read(&run->arena, head, run->input, run->processes, task->theories.model, &zeros,
+                  &task->banner, error));
   if (status != SK_OK)
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
   if (!task->theories.options.widths_are_given)
@@ -241,15 +225,16 @@ sk_status sk_reweight(const char *input, const char *output, const char *const *
   const Model *model;
   TRY(standard_model(&model, error));
   jmp_buf exhausted;
-  Reweighting run = {
-      .input = input,
-      .output_path = output,
-      .options = options,
-      .job = job,
-      .arena = {.exhausted = &exhausted},
-      .listener = {.job = job, .arena = &run.arena},
-      .task = {.file = input, .theories = {.arena = &run.arena, .model = model}, .listener = &run.listener},
-      .writer = {.text = {.arena = &run.arena}}};
+  Reweighting run = {.input = input,
+                     .output_path = output,
+                     .options = options,
+                     .job = job,
+                     .arena = {.exhausted = &exhausted},
+                     .listener = {.job = job, .arena = &run.arena},
+                     .task = {.file = input,
+                              .theories = {.arena = &run.arena, .model = model},
+                              .listener = &run.listener},
+                     .writer = {.text = {.arena = &run.arena}}};
   TRY(c_locale_enter(&run.listener.locale, error));
   sk_status status = guard(&run, error);
   status = output_close(run.output, status, error);

@@ -2,7 +2,7 @@
  * tables of tasks. */
 #include "sigmakin/apply_switches.h"
 
-#include "sigmakin/emit/print_agenda.h"
+#include "sigmakin/emit/print_run_lists.h"
 #include "sigmakin/schedule/placement.h"
 #include "sigmakin/schedule/workspace.h"
 #include "support/bits.h"
@@ -18,8 +18,8 @@ static int shared_bytes(Arena *scratch, const Schedule *schedule) {
                                       : strategy->block_threads * schedule->workspace_reals *
                                             request_current_bytes(request);
   return workspace_shared_bytes(request, strategy, schedule->workspace_reals,
-                                schedule->seating.events) +
-         (schedule->tables == MEMORY_SHARED ? agenda_bytes(scratch, schedule) : 0);
+                                schedule->warp_layout.events) +
+         (schedule->tables == MEMORY_SHARED ? run_list_bytes(scratch, schedule) : 0);
 }
 
 static bool overflows(Arena *scratch, const Schedule *schedule) {
@@ -74,7 +74,7 @@ static Memory fastest_tables(Arena *scratch, const Schedule *schedule) {
   const Strategy *strategy = &schedule->strategy;
   if (strategy->global_workspace || request_current_bytes(request) != sizeof(double))
     return MEMORY_GLOBAL;
-  const int bytes = agenda_bytes(scratch, schedule);
+  const int bytes = run_list_bytes(scratch, schedule);
   const int spare = workspace_block_bytes(request, strategy) - shared_bytes(scratch, schedule);
   if (bytes <= request->machine.constant_tables)
     return MEMORY_CONSTANT;
@@ -90,15 +90,15 @@ static Schedule *place_tables(Arena *arena, Arena *scratch, Schedule *schedule) 
     schedule->phases.at[schedule->phases.count - 1].count -= schedule->phases.at[0].count;
   schedule->tables = switches->tables ? switches->tables : fastest_tables(scratch, schedule);
   Strategy fewer = schedule->strategy;
-  fewer.block_events = schedule->seating.events / 2;
+  fewer.block_events = schedule->warp_layout.events / 2;
   if (switches->tables != MEMORY_SHARED || fewer.global_workspace || !fewer.block_events ||
       !overflows(scratch, schedule))
     return schedule;
   return place_tables(arena, scratch, schedule_staged(arena, scratch, schedule->instances, &fewer));
 }
 
-Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
-                           const Strategy *strategy) {
+Schedule *schedule_with_switches(Arena *arena, Arena *scratch, const Instances *instances,
+                                 const Strategy *strategy) {
   Schedule *schedule =
       (strategy->staged ? schedule_staged : schedule_fused)(arena, scratch, instances, strategy);
   if (instances->dag->request->machine.kind != MACHINE_GPU)
@@ -131,10 +131,10 @@ static sk_status check_fit(Arena *scratch, const Schedule *schedule, int shared,
                 "bytes of shared memory",
                 process, room);
   if (request->switches.tables == MEMORY_CONSTANT &&
-      agenda_bytes(scratch, schedule) > CONSTANT_BYTES)
+      run_list_bytes(scratch, schedule) > CONSTANT_BYTES)
     return FAIL(error, SK_ERROR_LIMIT,
                 "tables=constant does not fit: '%s' has %d bytes of them, and constant memory %d",
-                process, agenda_bytes(scratch, schedule), CONSTANT_BYTES);
+                process, run_list_bytes(scratch, schedule), CONSTANT_BYTES);
   if (shared > room && request->switches.tables == MEMORY_SHARED)
     return FAIL(error, SK_ERROR_LIMIT,
                 "tables=shared does not fit: with them a block of '%s' needs %d bytes of shared "
@@ -150,8 +150,8 @@ static sk_status check_fit(Arena *scratch, const Schedule *schedule, int shared,
   return SK_OK;
 }
 
-sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
-                            sk_error *error) {
+sk_status describe_with_switches(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
+                                 sk_error *error) {
   const Request *request = schedule->instances->dag->request;
   const Switches *switches = &request->switches;
   const Strategy *strategy = &schedule->strategy;

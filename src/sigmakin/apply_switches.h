@@ -8,12 +8,12 @@
 
 /* Builds the strategy's schedule and, for a GPU, changes it as the switches say. `scratch` is
  * cleared. */
-Schedule *adapted_schedule(Arena *arena, Arena *scratch, const Instances *instances,
-                           const Strategy *strategy);
+Schedule *schedule_with_switches(Arena *arena, Arena *scratch, const Instances *instances,
+                                 const Strategy *strategy);
 
 /* Completes the description of a GPU kernel with what follows from the switches. Fails, naming the
  * switch, if the kernel does not fit in the memory that was asked for. */
-sk_status adapt_description(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
-                            sk_error *error);
+sk_status describe_with_switches(Arena *scratch, const Schedule *schedule, ProgramInfo *info,
+                                 sk_error *error);
 
 #endif

@@ -1,18 +1,21 @@
 #include "sigmakin/program.h"
 
 #include "helas/helicity.h"
+#include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/outputs.h"
 #include "sigmakin/apply_switches.h"
+#include "sigmakin/emit/interpret.h"
 #include "sigmakin/emit/print.h"
 #include "support/bits.h"
 #include "support/error.h"
-#include "sigmakin/amplitude/build.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_COLOUR_TAG = 501 };    /* as in Les Houches files */
-enum { MOST_STAGED_BLOCKS = 4224 }; /* many turns for each multiprocessor, so that few end idle */
+enum { FIRST_COLOUR_TAG = 501 }; /* as in Les Houches files */
+enum {
+  MOST_STAGED_BLOCKS = 4224
+}; /* many iterations for each multiprocessor, so that few end idle */
 
 static ProgramInfo describe(const Schedule *schedule) {
   const Dag *dag = schedule->instances->dag;
@@ -29,7 +32,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   if (dag->request->machine.kind != MACHINE_GPU)
     return info;
   info.block_threads = strategy->block_threads;
-  info.block_events = strategy->staged ? schedule->seating.events : strategy->block_threads;
+  info.block_events = strategy->staged ? schedule->warp_layout.events : strategy->block_threads;
   info.most_blocks = MOST_BLOCKS;
   info.processor_blocks = strategy->processor_blocks;
   if (!strategy->staged)
@@ -49,11 +52,12 @@ static sk_status build(Program *program, const Strategy *strategy, sk_error *err
                 program->request.process.text);
   const Dag *dag = dag_build(&program->arena, &program->request, strategy->root);
   const Instances *instances = instances_create(&program->arena, dag, strategy->uniform_states);
-  program->schedule = adapted_schedule(&program->arena, &program->scratch, instances, strategy);
+  program->schedule =
+      schedule_with_switches(&program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);
   if (program->request.machine.kind != MACHINE_GPU)
     return SK_OK;
-  return adapt_description(&program->scratch, program->schedule, &program->info, error);
+  return describe_with_switches(&program->scratch, program->schedule, &program->info, error);
 }
 
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
@@ -130,6 +134,16 @@ sk_status program_assembly(Program *program, const char **source, sk_error *erro
                 program->request.process.text);
   *source = print_assembly_kernel(&program->arena, &program->scratch, program->schedule);
   return SK_OK;
+}
+
+size_t program_scratch_bytes(const Program *program) {
+  return interpret_scratch_bytes(program->schedule);
+}
+
+long double program_interpret(const Program *program, const long double *arguments,
+                              const long double *momenta, void *scratch, const long double *alpha_s,
+                              long double *breakdown) {
+  return interpret_event(program->schedule, arguments, momenta, scratch, alpha_s, breakdown);
 }
 
 void program_helicities(const Program *program, int combination, int *helicities) {

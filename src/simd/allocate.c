@@ -51,7 +51,7 @@ static bool takes_memory(SimdOp op, int k) {
 }
 
 static bool can_be_operand(const Allocator *allocator, Address address) {
-  return allocator->unit.wide || !base_is_scalar(address.base);
+  return allocator->unit.avx512 || !base_is_scalar(address.base);
 }
 
 /* Turns a load with a single user into that user's memory operand. The load becomes a copy of a

@@ -58,7 +58,7 @@ static int start(CoreModel *core, SimdOp op, int ready) {
   case SIMD_DIVIDE:
   case SIMD_SQRT:
     ready = take_port(core, PORT_DIVIDE, ready);
-    for (int k = 1; k < (core->unit.wide ? 16 : 5); k++)
+    for (int k = 1; k < (core->unit.avx512 ? 16 : 5); k++)
       take_port(core, PORT_DIVIDE, ready);
     return ready;
   case SIMD_MULTIPLY:
@@ -66,7 +66,7 @@ static int start(CoreModel *core, SimdOp op, int ready) {
   case SIMD_BLEND:
     return take_port(core, PORT_MULTIPLY, ready);
   default:
-    return take_port(core, core->unit.wide ? PORT_MULTIPLY : PORT_ADD, ready);
+    return take_port(core, core->unit.avx512 ? PORT_MULTIPLY : PORT_ADD, ready);
   }
 }
 

@@ -85,7 +85,7 @@ typedef struct {
 
 typedef struct {
   int registers;
-  bool wide; /* AVX-512: operands can be broadcast, and adds use the multipliers' ports */
+  bool avx512; /* AVX-512: operands can be broadcast, and adds use the multipliers' ports */
 } VectorUnit;
 
 /* In cycles. The pipeline model adds the latency of loads itself. */

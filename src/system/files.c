@@ -87,21 +87,6 @@ bool file_append(int file, const void *data, size_t bytes) {
   return true;
 }
 
-bool file_replace(const char *path, Bytes contents) {
-  Path draft;
-  const int file = path_format(&draft, "%s.XXXXXX", path) ? mkostemp(draft.text, O_CLOEXEC) : -1;
-  if (file < 0)
-    return false;
-  const bool done = file_write(draft.text, &contents, 1) && fchmod(file, 0644) == 0 &&
-                    fsync(file) == 0 && rename(draft.text, path) == 0;
-  const int cause = errno;
-  close(file);
-  if (!done)
-    unlink(draft.text);
-  errno = cause;
-  return done;
-}
-
 bool folder_create(const char *path) {
   Path parent;
   if (!path_format(&parent, "%s", path))

@@ -35,9 +35,6 @@ bool file_write(const char *path, const Bytes *parts, int count);
 /* Writes all the bytes at an open file's position. */
 bool file_append(int file, const void *data, size_t bytes);
 
-/* Creates or replaces a file in one step, so that readers and crashes leave the old or the new. */
-bool file_replace(const char *path, Bytes contents);
-
 /* Creates a folder and its missing parents, for this user only. The folder may exist already. */
 bool folder_create(const char *path);
 

@@ -64,7 +64,7 @@ static int start(const char *const *command, char **environment, int output, pid
 }
 
 /* Reads to the end even after the text is full, because the child would block on a full pipe. */
-static void collect(int pipe_end, Output *output) {
+static void collect(int pipe_end, CompilerOutput *output) {
   size_t length = 0;
   for (;;) {
     char discarded[4096];
@@ -90,7 +90,8 @@ static void await_end(pid_t child) {
       return;
 }
 
-static sk_status finish(const char *name, pid_t child, const Output *output, sk_error *error) {
+static sk_status finish(const char *name, pid_t child, const CompilerOutput *output,
+                        sk_error *error) {
   int status;
   while (waitpid(child, &status, 0) < 0)
     if (errno != EINTR)
@@ -106,7 +107,7 @@ static sk_status finish(const char *name, pid_t child, const Output *output, sk_
   return SK_OK;
 }
 
-static sk_status run(const char *const *command, char **environment, Output *output,
+static sk_status run(const char *const *command, char **environment, CompilerOutput *output,
                      sk_error *error) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
@@ -131,7 +132,7 @@ static sk_status run(const char *const *command, char **environment, Output *out
   return finish(command[0], compiler.child, output, error);
 }
 
-sk_status spawn_compiler(const char *const *command, const char *scratch, Output *output,
+sk_status spawn_compiler(const char *const *command, const char *scratch, CompilerOutput *output,
                          sk_error *error) {
   if (!scratch)
     return run(command, environ, output, error);

@@ -37,7 +37,7 @@ static double choose_sqrts(const sk_plan *plan) {
   return plan->info.incoming == 1 ? masses[0] : fmax(usual, 2 * fmax(masses[0], masses[1]));
 }
 
-static sk_status interpret_events(Yardstick *baseline, const Options *options, sk_error *error) {
+static sk_status interpret_events(Baseline *baseline, const Options *options, sk_error *error) {
   Options exact;
   TRY(options_parse((const char *[]){"backend=ref", NULL}, &exact, error));
   exact.card = options->card;
@@ -59,7 +59,7 @@ static bool agrees(double value, double expected, double within) {
 /* Draws the events to check, and evaluates them in the interpreter. An event in which even the
  * default kernel comes near the tolerance is marked as ill-conditioned and not checked, since it
  * could reject a correct candidate. */
-static sk_status prepare_values(Yardstick *baseline, const Options *options, sk_error *error) {
+static sk_status prepare_values(Baseline *baseline, const Options *options, sk_error *error) {
   sk_plan *plan = baseline->plan;
   const double affordable = CHECKED_OPERATIONS / (double)plan->info.operations;
   const int events = (int)fmin(MOST_CHECKED_EVENTS, fmax(FEWEST_CHECKED_EVENTS, affordable));
@@ -80,7 +80,7 @@ static sk_status prepare_values(Yardstick *baseline, const Options *options, sk_
   return SK_OK;
 }
 
-static sk_status check_values(const Yardstick *baseline, sk_plan *plan, sk_error *error) {
+static sk_status check_values(const Baseline *baseline, sk_plan *plan, sk_error *error) {
   double values[MOST_CHECKED_EVENTS];
   TRY(sk_evaluate(plan, (size_t)baseline->checked_events, baseline->momenta, values, error));
   for (int event = 0; event < baseline->checked_events; event++)
@@ -100,7 +100,7 @@ static sk_status count_valueless(sk_batch *batch, uint64_t *count, sk_error *err
 
 /* Checks that the candidate fills a whole batch, because a kernel that skipped events would look
  * fast. A few more zeros or NaNs than the default's are allowed, as rounding can cause them. */
-static sk_status check_batch(const Yardstick *baseline, sk_batch *batch, sk_error *error) {
+static sk_status check_batch(const Baseline *baseline, sk_batch *batch, sk_error *error) {
   const size_t rarely = 100000;
   uint64_t valueless;
   TRY(count_valueless(batch, &valueless, error));
@@ -119,7 +119,7 @@ double trial_clock(void) {
 }
 
 /* The caller destroys the batch, also after a failure. */
-static sk_status make_batch(const Yardstick *baseline, sk_plan *plan, sk_batch **batch,
+static sk_status make_batch(const Baseline *baseline, sk_plan *plan, sk_batch **batch,
                             sk_error *error) {
   TRY(sk_batch_create(plan, baseline->events, batch, error));
   TRY(sk_batch_random(*batch, SK_DEVICE, SEED, 0, error));
@@ -129,7 +129,7 @@ static sk_status make_batch(const Yardstick *baseline, sk_plan *plan, sk_batch *
 
 /* Evaluates the batch repeatedly for one turn, and gives the shortest time. Other load on the
  * machine can only add time, so the minimum is the best estimate. */
-static sk_status take_turn(const Yardstick *baseline, const sk_plan *plan, sk_batch *batch,
+static sk_status take_turn(const Baseline *baseline, const sk_plan *plan, sk_batch *batch,
                            double *quickest, sk_error *error) {
   if (baseline->hooks.batch_seconds) {
     *quickest = baseline->hooks.batch_seconds(plan);
@@ -148,7 +148,7 @@ static sk_status take_turn(const Yardstick *baseline, const sk_plan *plan, sk_ba
 }
 
 /* Doubles the batch until the default kernel takes batch_seconds on it, or it reaches its limit. */
-static sk_status size_batch(Yardstick *baseline, sk_error *error) {
+static sk_status size_batch(Baseline *baseline, sk_error *error) {
   sk_plan *plan = baseline->plan;
   const bool gpu = plan->info.warp_threads > 0;
   const size_t most = gpu ? MOST_GPU_EVENTS : MOST_CPU_EVENTS;
@@ -165,7 +165,7 @@ static sk_status size_batch(Yardstick *baseline, sk_error *error) {
     baseline->rate = (double)baseline->events / seconds;
     if (seconds >= batch_seconds || 2 * baseline->events > most)
       return count_valueless(baseline->batch, &baseline->valueless, error);
-    yardstick_release(baseline);
+    baseline_release(baseline);
   }
 }
 
@@ -181,7 +181,7 @@ static double median(double *numbers, int count) {
 
 /* Times the default and the candidate alternately, so that a change of clock speed or of load
  * affects both. */
-static sk_status time_alternately(const Yardstick *baseline, const sk_plan *candidate,
+static sk_status time_alternately(const Baseline *baseline, const sk_plan *candidate,
                                   sk_batch *batch, int turns, Timing *timing, sk_error *error) {
   double rates[MOST_TURNS], speedups[MOST_TURNS];
   int won = 0;
@@ -205,19 +205,19 @@ static void use_one_thread(sk_plan *plan) {
   plan->kernel.host_threads = 1;
 }
 
-sk_status yardstick_prepare(Yardstick *baseline, const Options *options, sk_error *error) {
+sk_status baseline_prepare(Baseline *baseline, const Options *options, sk_error *error) {
   use_one_thread(baseline->plan);
   baseline->sqrts = choose_sqrts(baseline->plan);
   TRY(prepare_values(baseline, options, error));
   return size_batch(baseline, error);
 }
 
-void yardstick_release(Yardstick *baseline) {
+void baseline_release(Baseline *baseline) {
   sk_batch_destroy(baseline->batch);
   baseline->batch = NULL;
 }
 
-sk_status trial_run(const Yardstick *baseline, sk_plan *candidate, int turns, Timing *timing,
+sk_status trial_run(const Baseline *baseline, sk_plan *candidate, int turns, Timing *timing,
                     sk_error *error) {
   use_one_thread(candidate);
   if (baseline->hooks.tamper)

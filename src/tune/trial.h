@@ -26,14 +26,14 @@ typedef struct {
   size_t events;
   uint64_t valueless; /* events of the batch that give zero, NaN or infinity */
   double rate;
-} Yardstick;
+} Baseline;
 
 /* Computes the reference values, checks the default plan against them, and chooses the size of the
  * batch. `options` are those that the plan was made with. */
-sk_status yardstick_prepare(Yardstick *baseline, const Options *options, sk_error *error);
+sk_status baseline_prepare(Baseline *baseline, const Options *options, sk_error *error);
 
 /* Frees the batch. The plan still belongs to the caller. */
-void yardstick_release(Yardstick *baseline);
+void baseline_release(Baseline *baseline);
 
 typedef struct {
   double rate, speedup; /* events a second, and the ratio to the default; medians over the turns */
@@ -42,7 +42,7 @@ typedef struct {
 
 /* Checks the candidate, and then times it and the default alternately, `turns` times each (at most
  * MOST_TURNS). Fails if the candidate does not run, or gives wrong values. */
-sk_status trial_run(const Yardstick *baseline, sk_plan *candidate, int turns, Timing *timing,
+sk_status trial_run(const Baseline *baseline, sk_plan *candidate, int turns, Timing *timing,
                     sk_error *error);
 
 /* Returns the seconds on a monotonic clock. */

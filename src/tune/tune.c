@@ -50,7 +50,7 @@ typedef struct {
   int at_once;
   TuningFile file;
   WorkFolder scratch;
-  Yardstick yardstick;
+  Baseline baseline;
   Entrant round[MOST_AT_ONCE];
   Entrant leaders[LEADERS]; /* the fastest that beat the default, in order; then no plan */
   Tuning centre;
@@ -62,7 +62,7 @@ typedef struct {
 } Tuner;
 
 static const Request *request_of(const Tuner *tuner) {
-  return &tuner->yardstick.plan->kernel.request;
+  return &tuner->baseline.plan->kernel.request;
 }
 
 static void report(Tuner *tuner, const Entrant *entrant, bool retimed, bool failed) {
@@ -103,7 +103,7 @@ static void retire(Entrant *entrant) {
 }
 
 static void compile(const Tuner *tuner, Entrant *entrant) {
-  const sk_plan *usual = tuner->yardstick.plan;
+  const sk_plan *usual = tuner->baseline.plan;
   Options options = *tuner->options;
   options.candidate = &entrant->tuning;
   options.cache_folder = tuner->scratch.path.text;
@@ -132,7 +132,7 @@ static void judge(Tuner *tuner, Entrant *entrant) {
   if (repeated)
     return;
   entrant->number = ++tuner->job->tried;
-  const bool failed = !entrant->plan || trial_run(&tuner->yardstick, entrant->plan, SEARCH_TURNS,
+  const bool failed = !entrant->plan || trial_run(&tuner->baseline, entrant->plan, SEARCH_TURNS,
                                                   &entrant->timing, &entrant->problem) != SK_OK;
   tuner->job->skipped += failed;
   report(tuner, entrant, false, failed);
@@ -140,7 +140,7 @@ static void judge(Tuner *tuner, Entrant *entrant) {
     return;
   /* The default's first timing is short, and may have met a cold GPU. */
   const Timing *timing = &entrant->timing;
-  tuner->yardstick.rate = fmax(tuner->yardstick.rate, timing->rate / timing->speedup);
+  tuner->baseline.rate = fmax(tuner->baseline.rate, timing->rate / timing->speedup);
   rank(tuner, entrant);
 }
 
@@ -223,7 +223,7 @@ static sk_status search(Tuner *tuner, sk_error *error) {
   if (tuner->file.has_tuning)
     enter(tuner, &count, &tuner->file.tuning);
   if (!tuner->stopped)
-    TRY(move_to(tuner, &tuner->yardstick.plan->tuning, 1, error));
+    TRY(move_to(tuner, &tuner->baseline.plan->tuning, 1, error));
   for (;; count = 0) {
     const double before = trial_clock();
     int most = smaller(tuner->at_once, MOST_TRIED - tuner->tried_count);
@@ -245,7 +245,7 @@ static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *e
   *winner = NULL;
   for (Entrant *leader = tuner->leaders; leader < tuner->leaders + LEADERS && leader->plan;
        leader++) {
-    const bool failed = trial_run(&tuner->yardstick, leader->plan, FINAL_TURNS, &leader->timing,
+    const bool failed = trial_run(&tuner->baseline, leader->plan, FINAL_TURNS, &leader->timing,
                                   &leader->problem) != SK_OK;
     report(tuner, leader, true, failed);
     if (!failed && leader->timing.turns_won >= FINAL_TURNS_TO_WIN &&
@@ -253,7 +253,7 @@ static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *e
       *winner = leader;
   }
   /* A fault on a GPU makes all that follows it fail, which must not pass for the default's win. */
-  return sk_batch_evaluate(tuner->yardstick.batch, error);
+  return sk_batch_evaluate(tuner->baseline.batch, error);
 }
 
 /* ---- Before and after */
@@ -261,7 +261,7 @@ static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *e
 /* A damaged file is replaced, but one that a later version wrote is not. */
 static sk_status open_file(Tuner *tuner, sk_error *error) {
   TuningFile *file = &tuner->file;
-  TRY(tuning_file_find(&tuner->yardstick.plan->kernel, tuner->options->tunings, TUNING_TO_WRITE,
+  TRY(tuning_file_find(&tuner->baseline.plan->kernel, tuner->options->tunings, TUNING_TO_WRITE,
                        file, error));
   TRY(tuning_file_prepare(file, error));
   if (!tuning_file_exists(file))
@@ -272,8 +272,8 @@ static sk_status open_file(Tuner *tuner, sk_error *error) {
 }
 
 static sk_status measure_default(Tuner *tuner, sk_error *error) {
-  sk_plan *plan = tuner->yardstick.plan;
-  TRY(yardstick_prepare(&tuner->yardstick, tuner->options, error));
+  sk_plan *plan = tuner->baseline.plan;
+  TRY(baseline_prepare(&tuner->baseline, tuner->options, error));
   tuner->tried[tuner->tried_count++].tuning = plan->tuning;
   TRY(checksum_source(plan, &tuner->tried[0].source_checksum, error));
   size_t memory;
@@ -282,17 +282,17 @@ static sk_status measure_default(Tuner *tuner, sk_error *error) {
       1, fmin(smaller(plan->info.host_threads, MOST_AT_ONCE), (double)memory / compiler_bytes));
   if (plan->backend == &hip_backend) /* it compiles one kernel at a time */
     tuner->at_once = 1;
-  const Entrant usual = {.tuning = plan->tuning, .timing = {tuner->yardstick.rate, 1, 0}};
+  const Entrant usual = {.tuning = plan->tuning, .timing = {tuner->baseline.rate, 1, 0}};
   report(tuner, &usual, false, false);
   return SK_OK;
 }
 
 static sk_status store(Tuner *tuner, const Entrant *winner, sk_error *error) {
   sk_tune_job *job = tuner->job;
-  const sk_plan *usual = tuner->yardstick.plan;
+  const sk_plan *usual = tuner->baseline.plan;
   const double speedup = winner ? winner->timing.speedup : 1;
-  job->events = tuner->yardstick.events;
-  job->best_rate = winner ? winner->timing.rate : tuner->yardstick.rate;
+  job->events = tuner->baseline.events;
+  job->best_rate = winner ? winner->timing.rate : tuner->baseline.rate;
   job->default_rate = job->best_rate / speedup;
   tuner->file.has_tuning = winner != NULL;
   tuner->file.tuning = winner ? winner->tuning : usual->tuning;
@@ -316,8 +316,8 @@ static sk_status compete(Tuner *tuner, sk_error *error) {
 static sk_status tune(Tuner *tuner, const char *process, sk_error *error) {
   Options untuned = *tuner->options;
   untuned.tunings = "off";
-  TRY(plan_create(process, &untuned, &tuner->yardstick.plan, error));
-  TRY(plan_connect(tuner->yardstick.plan, error));
+  TRY(plan_create(process, &untuned, &tuner->baseline.plan, error));
+  TRY(plan_connect(tuner->baseline.plan, error));
   TRY(open_file(tuner, error));
   TRY(measure_default(tuner, error));
   TRY(cache_scratch_create(&tuner->scratch, error));
@@ -342,10 +342,10 @@ sk_status tune_run(const char *process, const Options *options, TrialHooks hooks
   tuner->options = options;
   tuner->job = job;
   tuner->start = trial_clock();
-  tuner->yardstick.hooks = hooks;
+  tuner->baseline.hooks = hooks;
   const sk_status status = tune(tuner, process, error);
-  yardstick_release(&tuner->yardstick);
-  sk_plan_destroy(tuner->yardstick.plan);
+  baseline_release(&tuner->baseline);
+  sk_plan_destroy(tuner->baseline.plan);
   free(tuner);
   return status;
 }

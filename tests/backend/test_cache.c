@@ -45,9 +45,9 @@ static sk_status make(void *context, const char *folder, Bytes *payload, sk_erro
 }
 
 static sk_status try_obtain(const char *key, Manner manner, Path *path) {
-  const Recipe recipe = {"test", {(void *)key, strlen(key)}, make, &manner, NULL};
+  const CacheQuery query = {"test", {(void *)key, strlen(key)}, make, &manner, NULL};
   CacheEntry entry;
-  const sk_status status = cache_obtain(&recipe, &entry, &error);
+  const sk_status status = cache_obtain(&query, &entry, &error);
   if (status != SK_OK)
     return status;
   CHECK(entry.payload.size == sizeof payload_text && !strcmp(entry.payload.data, payload_text));

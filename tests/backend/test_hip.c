@@ -95,7 +95,7 @@ static const char mock_runtime[] =
 
 static void use_mock_runtime(void) {
   const Path source = fixture_file("mock.c", mock_runtime), library = fixture_path("mock.so");
-  Output log;
+  CompilerOutput log;
   CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", source.text, "-o", library.text), NULL,
                           &log, &error));
   CHECK(setenv("SIGMAKIN_HIP", library.text, 1) == 0);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds FOLDER/libhip_on_nvidia.so with nvcc; see docs/hip.md.
+# Builds FOLDER/libhip_on_nvidia.so with nvcc; see docs/internals/hip-backend.md.
 # Usage: build.sh FOLDER [HIP_HEADERS]    HIP_HEADERS is HIP 5.2's folder, by default /usr/include/hip
 set -eu
 folder=${1:?usage: build.sh FOLDER [HIP_HEADERS]}

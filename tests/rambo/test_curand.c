@@ -31,7 +31,7 @@ static Draw *build_curand(void) {
   if (access(header.text, R_OK) != 0)
     SKIP("there is no include/curand_kernel.h in $CUDA_HOME, or by default /usr/local/cuda");
   const Path file = fixture_file("draw.cc", source), library = fixture_path("draw.so");
-  Output log;
+  CompilerOutput log;
   CHECK_OK(spawn_compiler(
       OPTIONS("c++", "-O1", "-shared", "-fPIC", "-I", folder.text, file.text, "-o", library.text),
       NULL, &log, &error));
@@ -68,10 +68,7 @@ int main(void) {
   Draw *curand = build_curand();
   compare(curand, "e+ e- > mu+ mu-", "backend=ref", "rng=xorwow");
   compare(curand, "u u~ > d d~ g", "backend=ref", "rng=xorwow-full");
-  if (sk_gpu_available(&error) != SK_OK) {
-    printf("not compared on a GPU: %s\n", error.message);
-    return 0;
-  }
+  fixture_need_backend("cuda");
   compare(curand, "e+ e- > mu+ mu-", "backend=cuda", "rng=xorwow");
   compare(curand, "e+ e- > mu+ mu-", "backend=cuda", "rng=xorwow-full");
 }

@@ -51,7 +51,7 @@ static Cells run_listing(Arena *arena, const Listing *listing, VectorUnit unit) 
     }
     CHECK(in_memory <= 1 && at->out < unit.registers);
     CHECK(at->address.base != BASE_FRAME || at->address.offset < listing->frame_vectors);
-    CHECK(unit.wide || at->op == SIMD_LOAD || !base_is_scalar(at->address.base));
+    CHECK(unit.avx512 || at->op == SIMD_LOAD || !base_is_scalar(at->address.base));
     CHECK(at->op != SIMD_FMA || at->out == at->in[0] || at->out == at->in[1] ||
           at->out == at->in[2]);
     if (at->op == SIMD_STORE)
@@ -95,7 +95,7 @@ static void listings_compute_their_nodes(void) {
   for (size_t k = 0; k < LENGTH(names); k++) {
     Program *program = cpu_program(names[k]);
     for (int number = 0; number < program->schedule->codelets.count; number++) {
-      Constants constants = constants_create(&arena, &program->request);
+      ConstantPool constants = constants_create(&arena, &program->request);
       const SimdNodes nodes = lower_codelet(&arena, &program->request,
                                             &program->schedule->codelets.at[number], &constants);
       for (size_t u = 0; u < LENGTH(units); u++) {
@@ -111,7 +111,7 @@ static void listings_compute_their_nodes(void) {
 static void the_search_beats_the_written_order(void) {
   Arena arena = {.exhausted = &exhausted}, scratch = arena;
   Program *program = cpu_program("epem_mupmum");
-  Constants constants = constants_create(&arena, &program->request);
+  ConstantPool constants = constants_create(&arena, &program->request);
   const SimdNodes nodes =
       lower_codelet(&arena, &program->request, &program->schedule->codelets.at[0], &constants);
   const Listing written =

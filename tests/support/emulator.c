@@ -27,7 +27,7 @@ void *emulator_compile(Program *program) {
     const Path before = kernels_flag;
     CHECK(path_format(&kernels_flag, "%ssigmakin_phase%d,", k ? before.text : "-DKERNELS=", k));
   }
-  Output log;
+  CompilerOutput log;
   CHECK_OK(spawn_compiler(OPTIONS("cc", "-shared", "-fPIC", file_flag.text, shared_flag.text,
                                   global_flag.text, kernels_flag.text, "-xc",
                                   "tests/support/gpu_on_cpu.inc", "-lm", "-o", library.text),

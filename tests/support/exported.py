@@ -82,11 +82,11 @@ class Exported:
         """The values of `rows`, repeated `times` in one call."""
         events = len(rows) * times
         momenta = array.array("d", [number for row in rows for number in row]) * times
-        strengths = array.array("d", alpha_s or []) * times
+        alpha_s_values = array.array("d", alpha_s or []) * times
         values = array.array("d", [-1]) * (events + 1)
         addresses = [
             numbers.buffer_info()[0] if numbers else None
-            for numbers in (momenta, strengths, values)
+            for numbers in (momenta, alpha_s_values, values)
         ]
         self.call(self.raw_evaluate, changes, events, *addresses)
         assert values.pop() == -1, "a value was written past the last event"

@@ -74,9 +74,9 @@ static struct {
   wide *values, *breakdown;
   count events;
 #ifdef PARAMETERS_GLOBAL
-  const Arguments *arguments;
+  const KernelArguments *arguments;
 #else
-  Arguments arguments;
+  KernelArguments arguments;
 #endif
   Pair *workspace;
 } launch;
@@ -150,18 +150,19 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
                        double *breakdown) {
   const int room = events + PAGE + EVENTS;
   wide *paged = malloc(sizeof(wide) * 4 * LEGS * room), *results = malloc(sizeof(wide) * room);
-  wide *strengths = malloc(sizeof(wide) * events),
+  wide *alpha_s_values = malloc(sizeof(wide) * events),
        *parts = calloc(BREAKDOWN_ENTRIES * room + 1, sizeof(wide));
   char *stacks = malloc(THREADS * STACK_BYTES);
-  const char *fault = paged && results && strengths && parts && stacks ? NULL : "no memory";
+  const char *fault = paged && results && alpha_s_values && parts && stacks ? NULL : "no memory";
   for (int e = 0; e < room && !fault; e++)
     results[e] = -1;
   for (int e = 0; e < events && !fault; e++)
     for (int k = 0; k < 4 * LEGS; k++)
       paged[(e / PAGE * 4 * LEGS + k) * PAGE + e % PAGE] = momenta[e * 4 * LEGS + k];
   for (int e = 0; e < events && alpha_s && !fault; e++)
-    strengths[e] = alpha_s[e];
-  launch.alpha_s = alpha_s ? strengths : NULL, launch.breakdown = BREAKDOWN_ENTRIES ? parts : NULL;
+    alpha_s_values[e] = alpha_s[e];
+  launch.alpha_s = alpha_s ? alpha_s_values : NULL,
+  launch.breakdown = BREAKDOWN_ENTRIES ? parts : NULL;
   launch.function = functions[0], launch.workspace = global_pairs;
   launch.momenta = paged, launch.values = results, launch.events = events;
   for (int k = 0; k < ARGUMENTS; k++)
@@ -179,7 +180,7 @@ const char *run_on_cpu(const double *momenta, double *values, int events,
     for (int k = 0; k < BREAKDOWN_ENTRIES; k++)
       breakdown[e * BREAKDOWN_ENTRIES + k] =
           parts[(e / PAGE * BREAKDOWN_ENTRIES + k) * PAGE + e % PAGE];
-  free(paged), free(results), free(strengths), free(parts), free(stacks);
+  free(paged), free(results), free(alpha_s_values), free(parts), free(stacks);
   return fault;
 }
 #endif

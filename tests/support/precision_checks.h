@@ -1,4 +1,4 @@
-/* The error bounds that docs/precision.md states. */
+/* The error bounds that docs/measurements/rounding-errors.md states. */
 #ifndef SIGMAKIN_TESTS_PRECISION_CHECKS_H
 #define SIGMAKIN_TESTS_PRECISION_CHECKS_H
 

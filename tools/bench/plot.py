@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the rates in the tables of docs/performance.md, which are their only record."""
+"""Draw the rates in the tables of docs/measurements/performance.md, which are their only record."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", type=Path, default=docs / "images/performance.png", metavar="PICTURE")
     picture = parser.parse_args().o
-    text = (docs / "performance.md").read_text(encoding="utf-8")
+    text = (docs / "measurements/performance.md").read_text(encoding="utf-8")
     figure = Figure(figsize=(9, 4), dpi=100, constrained_layout=True)
     for index, section in enumerate(SECTIONS):
         draw(figure.add_subplot(1, len(SECTIONS), index + 1), section, first_table(text, section))

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Compare `sigmakin reweight` with ratios of MadGraph's matrix elements; see docs/reweight.md."""
+"""Compare `sigmakin reweight` with ratios of MadGraph's matrix elements.
+
+See docs/measurements/event-validation.md.
+"""
 
 from __future__ import annotations
 

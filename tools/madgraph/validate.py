@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare sigmakin with MadGraph5_aMC@NLO; see docs/validation.md."""
+"""Compare sigmakin with MadGraph5_aMC@NLO; see docs/measurements/validation.md."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the design switches on the GPU at hand, and print the tables of docs/experiments.md."""
+"""Time the design switches on this GPU, for the tables of docs/measurements/experiments.md."""
 
 from __future__ import annotations
 

@@ -107,20 +107,20 @@ static sk_status gpu_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tal
   return status;
 }
 
-const Place gpu_place = {.name = "GPU",
-                         .available = gpu_available,
-                         .allocate = gpu_allocate,
-                         .release = gpu_release,
-                         .random = gpu_random,
-                         .xorwow = gpu_xorwow,
-                         .rambo = gpu_rambo,
-                         .tally = gpu_tally};
+const MemorySpace gpu_place = {.name = "GPU",
+                               .available = gpu_available,
+                               .allocate = gpu_allocate,
+                               .release = gpu_release,
+                               .random = gpu_random,
+                               .xorwow = gpu_xorwow,
+                               .rambo = gpu_rambo,
+                               .tally = gpu_tally};
 
-const Place pinned_place = {.name = "host",
-                            .available = host_available,
-                            .allocate = gpu_allocate_pinned,
-                            .release = gpu_release_pinned,
-                            .random = host_random,
-                            .xorwow = host_xorwow,
-                            .rambo = host_rambo,
-                            .tally = host_tally};
+const MemorySpace pinned_place = {.name = "host",
+                                  .available = host_available,
+                                  .allocate = gpu_allocate_pinned,
+                                  .release = gpu_release_pinned,
+                                  .random = host_random,
+                                  .xorwow = host_xorwow,
+                                  .rambo = host_rambo,
+                                  .tally = host_tally};

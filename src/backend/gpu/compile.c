@@ -3,8 +3,8 @@
 
 #include "backend/gpu/gpu.h"
 #include "support/error.h"
+#include "support/process_name.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -43,26 +43,14 @@ sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void
   return rtc_compile(rtc, &job, image, usage, error);
 }
 
-/* "g g > t t~" becomes "gg_ttx.cu", in MadGraph's manner. */
-static void name_file(const Process *process, char *name) {
-  static const char signs[] = ">~+-", letters[] = "_xpm";
-  for (const char *c = process->text; *c; c++) {
-    const char *sign = strchr(signs, *c);
-    if (sign)
-      *name++ = letters[sign - signs];
-    else if (isalnum((unsigned char)*c))
-      *name++ = *c;
-  }
-  memcpy(name, ".cu", sizeof ".cu");
-}
-
 sk_status gpu_compile(Kernel *kernel, const Rtc *rtc, const char *source, sk_error *error) {
   Gpu *gpu = kernel->state;
   GpuUsage usage;
   if (!gpu->batch.image)
     TRY(gpu_compile_batch_kernels(rtc, &kernel->request, &gpu->batch.image, &usage, error));
-  char name[sizeof kernel->request.process.text + sizeof ".cu"];
-  name_file(&kernel->request.process, name);
+  char stem[PROCESS_TEXT_BYTES], name[sizeof stem + sizeof ".cu"];
+  process_name(kernel->request.process.text, PROCESS_NAME_SHORT, stem, sizeof stem);
+  snprintf(name, sizeof name, "%s.cu", stem);
   const RtcJob job = {
       .name = name, .source = source, .contract = true, .cache_folder = kernel->cache_folder};
   TRY(rtc_compile(rtc, &job, &gpu->process.image, &usage, error));

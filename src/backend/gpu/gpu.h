@@ -74,6 +74,6 @@ sk_status gpu_copy(Kernel *kernel, sk_place destination, void *to, const void *f
                    sk_error *error);
 void gpu_destroy(Kernel *kernel);
 
-extern const Place gpu_place, pinned_place;
+extern const MemorySpace gpu_place, pinned_place;
 
 #endif

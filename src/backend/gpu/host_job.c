@@ -46,7 +46,8 @@ static int copy_team(const Kernel *kernel, size_t bytes) {
 }
 
 static void copy_on_host(const Kernel *kernel, void *to, const void *from, size_t bytes) {
-  host_share(copy_team(kernel, bytes), bytes, COPY_GRAIN_BYTES, copy_range, &(HostCopy){to, from});
+  host_parallel_for(copy_team(kernel, bytes), bytes, COPY_GRAIN_BYTES, copy_range,
+                    &(HostCopy){to, from});
 }
 
 static bool staging_pays(const CopyPipeline *pipeline) {

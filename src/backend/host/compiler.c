@@ -36,7 +36,7 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
   command[count++] = input.text;
   command[count++] = "-o";
   command[count] = output.text;
-  Output log;
+  CompilerOutput log;
   TRY(spawn_compiler(command, folder, &log, error));
 
   Bytes made = {0};
@@ -51,7 +51,7 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
 
 /* Looks up or makes an entry whose key is the compiler's name, its flags, `version` and
  * `source`. */
-static sk_status obtain(const HostBuild *build, Recipe query, const char *version,
+static sk_status obtain(const HostBuild *build, CacheQuery query, const char *version,
                         const char *source, CacheEntry *entry, sk_error *error) {
   char *key = NULL;
   FILE *stream = open_memstream(&key, &query.key.size);
@@ -75,7 +75,7 @@ static sk_status obtain(const HostBuild *build, Recipe query, const char *versio
 }
 
 sk_status host_obtain(HostBuild *build, CacheEntry *entry, sk_error *error) {
-  const Recipe query = {.kind = "cpu", .make = make_library, .context = build};
+  const CacheQuery query = {.kind = "cpu", .make = make_library, .context = build};
   return obtain(build, query, build->version.text, build->source, entry, error);
 }
 
@@ -93,12 +93,12 @@ static sk_status copy_version(void *version, const char *folder, Bytes *payload,
 /* Gives the version that first compiled this source. If the cache has no record, it stores
  * `version`, or fails if that is NULL. A checksum of the source suffices for this key, since the
  * shared object's key has the whole source. */
-static bool obtain_version(const HostBuild *build, char *version, Output *first) {
+static bool obtain_version(const HostBuild *build, char *version, CompilerOutput *first) {
   const size_t length = strlen(build->source);
   char digest[48];
   snprintf(digest, sizeof digest, "%zu %lx", length,
            crc32_z(0, (const unsigned char *)build->source, length));
-  const Recipe query = {.kind = "compiler", .make = copy_version, .context = version};
+  const CacheQuery query = {.kind = "compiler", .make = copy_version, .context = version};
   CacheEntry entry;
   if (obtain(build, query, "", digest, &entry, NULL) != SK_OK)
     return false;
@@ -115,7 +115,7 @@ sk_status host_compile(HostBuild *build, sk_error *error) {
   CacheEntry entry;
   TRY(host_obtain(build, &entry, error));
   free(entry.payload.data);
-  Output first;
+  CompilerOutput first;
   if (asked == SK_OK) /* only later runs need this entry, so a failure is ignored */
     obtain_version(build, build->version.text, &first);
   return SK_OK;

@@ -14,7 +14,7 @@ typedef struct {
   Program *program;
   const char *source;       /* in plain C */
   const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
-  Output version;
+  CompilerOutput version;
 } HostBuild;
 
 /* Asks the compiler for its version, and makes sure that the cache has the shared object. Many

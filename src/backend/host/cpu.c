@@ -147,7 +147,7 @@ static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 e
   const int team = pages > chunk ? host_team(kernel, (double)pages * page_nanoseconds(kernel)) : 1;
   Evaluation all = {.kernel = kernel, .momenta = momenta, .values = values};
   TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &all.workspaces, error));
-  host_share(team, pages, chunk, evaluate_pages, &all);
+  host_parallel_for(team, pages, chunk, evaluate_pages, &all);
   pool_give_back(kernel, all.workspaces.buffer);
   return SK_OK;
 }

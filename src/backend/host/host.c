@@ -40,7 +40,7 @@ static bool take_range(WorkQueue *queue, u64 *index) {
   return *index < queue->end;
 }
 
-void host_share(int team, u64 items, u64 grain, HostWork *work, const void *context) {
+void host_parallel_for(int team, u64 items, u64 grain, HostWork *work, const void *context) {
   const u64 ranges = (items + grain - 1) / grain,
             parts = team < MOST_QUEUES ? (u64)team : MOST_QUEUES;
   WorkQueue queues[MOST_QUEUES];
@@ -109,8 +109,8 @@ sk_status host_random(Kernel *kernel, Paged random, u64 events, u64 seed, u64 fi
   (void)error;
   const Sampling all = {host_vectors(kernel->arch), random, .seed = seed,
                         .first_event = first_event};
-  host_share(host_team_for_numbers(kernel, random, events, 2), events, GRAIN_EVENTS, random_range,
-             &all);
+  host_parallel_for(host_team_for_numbers(kernel, random, events, 2), events, GRAIN_EVENTS,
+                    random_range, &all);
   return SK_OK;
 }
 
@@ -124,8 +124,8 @@ sk_status host_xorwow(Kernel *kernel, Paged random, u64 events, XorwowStates sta
                       sk_error *error) {
   (void)error;
   const Sampling all = {.random = random, .states = states};
-  host_share(host_team_for_numbers(kernel, random, events, 3), events, GRAIN_EVENTS, xorwow_range,
-             &all);
+  host_parallel_for(host_team_for_numbers(kernel, random, events, 3), events, GRAIN_EVENTS,
+                    xorwow_range, &all);
   return SK_OK;
 }
 
@@ -140,8 +140,8 @@ sk_status host_rambo(Kernel *kernel, const RamboSetup *setup, Paged random, Page
   (void)error;
   const Sampling all = {host_vectors(kernel->arch), random, momenta, .setup = setup,
                         .log_weights = log_weights};
-  host_share(host_team_for_numbers(kernel, random, events, 4), events, GRAIN_EVENTS, rambo_range,
-             &all);
+  host_parallel_for(host_team_for_numbers(kernel, random, events, 4), events, GRAIN_EVENTS,
+                    rambo_range, &all);
   return SK_OK;
 }
 
@@ -169,11 +169,11 @@ sk_status host_tally(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk
   return SK_OK;
 }
 
-const Place host_place = {.name = "host",
-                          .available = host_available,
-                          .allocate = host_allocate,
-                          .release = host_release,
-                          .random = host_random,
-                          .xorwow = host_xorwow,
-                          .rambo = host_rambo,
-                          .tally = host_tally};
+const MemorySpace host_place = {.name = "host",
+                                .available = host_available,
+                                .allocate = host_allocate,
+                                .release = host_release,
+                                .random = host_random,
+                                .xorwow = host_xorwow,
+                                .rambo = host_rambo,
+                                .tally = host_tally};

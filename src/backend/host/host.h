@@ -17,9 +17,9 @@ int host_team_for_numbers(const Kernel *kernel, Paged array, u64 events, double 
  * thread starts on the part that a static schedule would give it, which is likely in its cache, and
  * then steals from the others. */
 typedef void HostWork(const void *context, u64 first, u64 count);
-void host_share(int team, u64 items, u64 grain, HostWork *work, const void *context);
+void host_parallel_for(int team, u64 items, u64 grain, HostWork *work, const void *context);
 
-extern const Place host_place;
+extern const MemorySpace host_place;
 
 /* The functions of host_place that a GPU's pinned_place uses too. */
 sk_status host_available(Kernel *kernel, size_t *bytes, sk_error *error);

@@ -77,7 +77,7 @@ sk_status host_run(Kernel *kernel, HostKernel host, const Job *job, sk_error *er
   const size_t workspace = (host.workspace_bytes / VECTOR_ALIGNMENT + 1) * VECTOR_ALIGNMENT;
   HostJob all = {kernel, host, job, .workspace_bytes = workspace};
   TRY(workspaces_take(kernel, workspace + chunk * bytes_each, team, &all.workspaces, error));
-  host_share(team, job->events, chunk, run_part, &all);
+  host_parallel_for(team, job->events, chunk, run_part, &all);
   pool_give_back(kernel, all.workspaces.buffer);
   return SK_OK;
 }

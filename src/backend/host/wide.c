@@ -5,6 +5,7 @@
 #include "backend/host/instruction_set.h"
 #include "backend/host/job.h"
 #include "sigmakin/emit/interpret_wide.h"
+#include "sigmakin/program.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static void interpret(const Kernel *kernel, const KernelArrays *arrays, void *wo
 #endif
   const WideArrays wide = {arrays->events, arrays->momenta, arrays->alpha_s, arrays->values,
                            arrays->breakdown};
-  interpreter(kernel->program, kernel->arguments, &wide, workspace);
+  interpreter(kernel->program->schedule, kernel->arguments, &wide, workspace);
 }
 
 static sk_status wide_run(Kernel *kernel, const Job *job, sk_error *error) {

@@ -1,6 +1,4 @@
-/* Runs a schedule in long double, one event at a time, with no compiler. What a precision has in
- * float beside double is rounded to float. */
-#include "sigmakin/program.h"
+#include "sigmakin/emit/interpret.h"
 
 #include "support/bits.h"
 
@@ -11,7 +9,7 @@ typedef struct {
   long double *workspace;
   long double *values; /* of the nodes, mirrored: values[-k] = -values[k] */
   const Schedule *schedule;
-  long double strength, *breakdown;
+  long double alpha_s_ratio, *breakdown;
   long double result;
 } Interpreter;
 
@@ -22,8 +20,7 @@ static int most_nodes(const Schedule *schedule) {
   return most;
 }
 
-size_t program_scratch_bytes(const Program *program) {
-  const Schedule *schedule = program->schedule;
+size_t interpret_scratch_bytes(const Schedule *schedule) {
   return sizeof(long double) *
          ((size_t)schedule_places(schedule) + 2 * (size_t)most_nodes(schedule));
 }
@@ -48,8 +45,8 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
     return machine->momenta[4 * column + node->offset];
   case OP_ARGUMENT:
     return machine->arguments[column];
-  case OP_STRENGTH:
-    return machine->strength;
+  case OP_ALPHA_S_RATIO:
+    return machine->alpha_s_ratio;
   case OP_ADD:
     return x[in[0]] + x[in[1]];
   case OP_MULTIPLY:
@@ -82,15 +79,15 @@ static long double run_node(Interpreter *machine, const Codelet *codelet, const 
   }
 }
 
-long double program_interpret(const Program *program, const long double *arguments,
-                              const long double *momenta, void *scratch, const long double *alpha_s,
-                              long double *breakdown) {
-  const Schedule *schedule = program->schedule;
+long double interpret_event(const Schedule *schedule, const long double *arguments,
+                            const long double *momenta, void *scratch, const long double *alpha_s,
+                            long double *breakdown) {
   Interpreter machine = {.arguments = arguments,
                          .momenta = momenta,
                          .workspace = scratch,
                          .schedule = schedule,
-                         .strength = alpha_s ? *alpha_s * arguments[INVERSE_ALPHA_S_ARGUMENT] : 1,
+                         .alpha_s_ratio =
+                             alpha_s ? *alpha_s * arguments[INVERSE_ALPHA_S_ARGUMENT] : 1,
                          .breakdown = breakdown};
   machine.values = machine.workspace + schedule_places(schedule) + most_nodes(schedule);
   machine.values[0] = 0;
@@ -111,6 +108,6 @@ long double program_interpret(const Program *program, const long double *argumen
   if (dag_checks_underflow(schedule->instances->dag) &&
       machine.result < powl(10, LEAST_FLOAT_EXPONENT))
     return NAN;
-  return arguments[NORMALISATION_ARGUMENT] * powl(machine.strength, schedule->strong_order) *
+  return arguments[NORMALISATION_ARGUMENT] * powl(machine.alpha_s_ratio, schedule->strong_order) *
          machine.result;
 }

@@ -3,7 +3,7 @@
 #define SIGMAKIN_SIGMAKIN_EMIT_INTERPRET_WIDE_H
 
 #include "lanes/layout.h"
-#include "sigmakin/compiler.h"
+#include "sigmakin/emit/interpret.h"
 
 enum { WIDE_PAGE = 4 };
 
@@ -14,8 +14,8 @@ typedef struct {
   Paged values, breakdown;
 } WideArrays;
 
-/* `scratch` has program_scratch_bytes() for each event of a page. Both give the same bits. */
-typedef void WideInterpreter(const Program *program, const long double *arguments,
+/* `scratch` has interpret_scratch_bytes() for each event of a page. Both give the same bits. */
+typedef void WideInterpreter(const Schedule *schedule, const long double *arguments,
                              const WideArrays *arrays, void *scratch);
 WideInterpreter interpret_wide_64, interpret_wide_256;
 

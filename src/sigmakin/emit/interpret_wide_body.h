@@ -4,7 +4,7 @@
 
 #include "lanes/real.h"
 #include "sigmakin/emit/interpret_wide.h"
-#include "sigmakin/program.h"
+#include "sigmakin/schedule/schedule.h"
 
 _Static_assert(sizeof(Real) <= LANES * sizeof(long double), "the scratch memory holds Reals");
 
@@ -14,7 +14,7 @@ typedef struct {
   const WideArrays *arrays;
   u64 event;
   Real *workspace, *values; /* the second by node */
-  Lanes strength, result;
+  Lanes alpha_s_ratio, result;
 } Interpreter;
 
 PORTABLE Real real_of_long(long double x) {
@@ -76,8 +76,8 @@ PORTABLE Real run_node(Interpreter *machine, const Codelet *codelet, const Node 
     return real_choose(rounded(operand(x, in[0])) < 0, operand(x, in[1]), operand(x, in[2]));
   case OP_CONSTANT:
     return real_of_long(codelet->code.constants[node->offset]);
-  case OP_STRENGTH:
-    return real_of(machine->strength);
+  case OP_ALPHA_S_RATIO:
+    return real_of(machine->alpha_s_ratio);
   default:
     return run_access(machine, codelet, node, task);
   }
@@ -98,21 +98,20 @@ PORTABLE void run_schedule(Interpreter *machine) {
 #ifdef LANES_TARGET
 __attribute__((target(LANES_TARGET)))
 #endif
-void INTERPRETER_NAME(const Program *program, const long double *arguments,
+void INTERPRETER_NAME(const Schedule *schedule, const long double *arguments,
                       const WideArrays *arrays, void *scratch) {
-  const Schedule *schedule = program->schedule;
   Interpreter machine = {schedule, arguments, arrays, .workspace = scratch};
   machine.values = machine.workspace + schedule_places(schedule);
   machine.values[0] = real_constant(0);
   for (; machine.event < arrays->events; machine.event += LANES) {
     machine.result = every_lane(0);
-    machine.strength = every_lane(1);
+    machine.alpha_s_ratio = every_lane(1);
     if (arrays->alpha_s.data)
-      machine.strength = load_lanes(arrays->alpha_s, machine.event, 0) *
-                         (double)arguments[INVERSE_ALPHA_S_ARGUMENT];
+      machine.alpha_s_ratio = load_lanes(arrays->alpha_s, machine.event, 0) *
+                              (double)arguments[INVERSE_ALPHA_S_ARGUMENT];
     run_schedule(&machine);
     for (int power = 0; power < schedule->strong_order; power++)
-      machine.result *= machine.strength;
+      machine.result *= machine.alpha_s_ratio;
     store_lanes(arrays->values, machine.event, 0,
                 machine.result * (double)arguments[NORMALISATION_ARGUMENT]);
   }

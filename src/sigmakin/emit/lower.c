@@ -8,7 +8,7 @@
 typedef struct {
   Arena *arena;
   const Codelet *codelet;
-  Constants *constants;
+  ConstantPool *constants;
   int halves;
   Type type; /* of the operands of the node being lowered */
   SimdNodes nodes;
@@ -27,16 +27,16 @@ typedef union {
   float twice[2];
 } ConstantBits;
 
-static bool is_packed(const Constants *constants, Type type) {
+static bool is_packed(const ConstantPool *constants, Type type) {
   return type == TYPE_FLOAT && !constants->of_floats;
 }
 
-static double constant_at(const Constants *constants, Type type, int index) {
+static double constant_at(const ConstantPool *constants, Type type, int index) {
   const ConstantBits element = {*(const double *)constants->numbers.keys.at[index].data};
   return is_packed(constants, type) ? element.twice[0] : element.bits;
 }
 
-static int constant_index(Constants *constants, Type type, double number) {
+static int constant_index(ConstantPool *constants, Type type, double number) {
   if (is_packed(constants, type))
     number = (ConstantBits){.twice = {(float)number, (float)number}}.bits;
   return table_intern(constants->arena, &constants->numbers, &number, sizeof number);
@@ -44,8 +44,8 @@ static int constant_index(Constants *constants, Type type, double number) {
 
 /* In mixed precision, floats need their own pair of 0 and -0. The second 0 gets a longer key, or
  * the table would merge it with the first. */
-Constants constants_create(Arena *arena, const Request *request) {
-  Constants constants = {.arena = arena, .of_floats = request->real_bytes == sizeof(float)};
+ConstantPool constants_create(Arena *arena, const Request *request) {
+  ConstantPool constants = {.arena = arena, .of_floats = request->real_bytes == sizeof(float)};
   constant_index(&constants, TYPE_DOUBLE, 0.0);
   constant_index(&constants, TYPE_DOUBLE, -0.0);
   if (request->narrowed == NARROW_CURRENTS) {
@@ -171,7 +171,7 @@ static Value lower_node(Lowering *lowering, const Node *node, int preferred) {
     return load(lowering, address_of(lowering, BASE_MOMENTA, node));
   case OP_ARGUMENT:
     return load(lowering, address_of(lowering, BASE_ARGUMENTS, node));
-  case OP_STRENGTH:
+  case OP_ALPHA_S_RATIO:
     return load(lowering, (Address){BASE_FRAME, NO_ENTRY, FRAME_ALPHA_S_RATIO});
   case OP_ADD:
     return lower_add(lowering, in[0], in[1], preferred);
@@ -253,7 +253,7 @@ bool lower_accepts(const Code *code) {
 }
 
 SimdNodes lower_codelet(Arena *arena, const Request *request, const Codelet *codelet,
-                        Constants *constants) {
+                        ConstantPool *constants) {
   const Code *code = &codelet->code;
   Lowering lowering = {.arena = arena,
                        .codelet = codelet,

@@ -11,14 +11,14 @@ typedef struct {
   Arena *arena;
   Table numbers;  /* of doubles; in mixed precision, one of them may hold a float twice */
   bool of_floats; /* whether the printed array holds floats */
-} Constants;
+} ConstantPool;
 
-Constants constants_create(Arena *arena, const Request *request);
+ConstantPool constants_create(Arena *arena, const Request *request);
 
 /* Whether the code can be lowered. If not, the codelet is printed as C. */
 bool lower_accepts(const Code *code);
 
 SimdNodes lower_codelet(Arena *arena, const Request *request, const Codelet *codelet,
-                        Constants *constants);
+                        ConstantPool *constants);
 
 #endif

@@ -21,7 +21,7 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, " * Schedule: %s. Operations an event: %llu. Spacelike widths: %s.\n *\n",
            schedule->strategy.staged ? "staged" : "fused",
            (unsigned long long)schedule_operations(schedule), widths_name(request->widths.rule));
-  text_add(text, " * Arguments:\n");
+  text_add(text, " * KernelArguments:\n");
   for (int k = 0; k < schedule->arguments.keys.count; k++) {
     text_add(text, " * %4d  ", k);
     print_factor(text, schedule->instances->dag->model, schedule->arguments.keys.at[k].data);

@@ -53,7 +53,7 @@ static int tries_for(const Schedule *schedule, const Codelet *codelet) {
 }
 
 static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedule, int number,
-                              Constants *constants) {
+                              ConstantPool *constants) {
   const Request *request = schedule->instances->dag->request;
   const Codelet *codelet = &schedule->codelets.at[number];
   const VectorUnit unit = {request->machine.vector_registers, sizes_of(request).vector == 64};
@@ -71,7 +71,7 @@ static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedu
   text_add(text, "  END;\n}\n");
 }
 
-static void print_constants(Text *text, const Constants *constants) {
+static void print_constants(Text *text, const ConstantPool *constants) {
   text_add(text, "\nstatic const scalar constants[] = {\n");
   for (int k = 0; k < constants->numbers.keys.count; k++) {
     const double number = *(const double *)constants->numbers.keys.at[k].data;
@@ -86,7 +86,7 @@ static void print_constants(Text *text, const Constants *constants) {
 
 void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule) {
   Text codelets = {.arena = text->arena};
-  Constants constants = constants_create(text->arena, schedule->instances->dag->request);
+  ConstantPool constants = constants_create(text->arena, schedule->instances->dag->request);
   bool *looping = NEW(text->arena, bool, schedule->codelets.count);
   for (int k = 0; k < schedule->codelets.count; k++) {
     looping[k] = lower_accepts(&schedule->codelets.at[k].code);

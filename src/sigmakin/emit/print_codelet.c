@@ -119,7 +119,7 @@ static void print_expression(const CodeletPrinter *printer, const Node *node) {
   case OP_MOMENTUM:
     text_add(text, "MOMENTUM(%s, %d)", column_snippet(printer, node->column).text, node->offset);
     break;
-  case OP_STRENGTH:
+  case OP_ALPHA_S_RATIO:
     text_add(text, "alpha_s_ratio");
     break;
   case OP_ADD:

@@ -2,8 +2,8 @@
  * entry point. */
 #include "sigmakin/emit/print_target.h"
 
-#include "sigmakin/emit/print_agenda.h"
 #include "sigmakin/emit/print_codelet.h"
+#include "sigmakin/emit/print_run_lists.h"
 #include "sigmakin/emit/print_switches.h"
 #include "sigmakin/schedule/cost.h"
 
@@ -24,12 +24,12 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
            "EVENTS %d\n",
            strategy->staged, schedule->arguments.keys.count, request->machine.warp,
            strategy->block_threads,
-           strategy->staged ? schedule->seating.events : strategy->block_threads);
+           strategy->staged ? schedule->warp_layout.events : strategy->block_threads);
   text_add(text, "#define EVENT_REALS %d\n#define GLOBAL_WORKSPACE %d\n#define PAIR_STRIDE %d\n",
            schedule->workspace_reals, strategy->staged && strategy->global_workspace,
            schedule->pair_stride);
   text_add(text, "#define ADJACENT_TASKS %d\n#define ENTRIES_A_WORD %d\n",
-           schedule->seating.adjacent, run_list_entries_a_word(schedule));
+           schedule->warp_layout.adjacent, run_list_entries_a_word(schedule));
   text_add(text, "#define CODELETS %d\n", schedule->codelets.count);
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
   if (request->machine.thread_registers < GPU_THREAD_REGISTERS)

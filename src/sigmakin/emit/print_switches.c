@@ -42,7 +42,7 @@ void print_switches(Text *text, const Schedule *schedule, const long double *lit
   if (schedule->tables == MEMORY_SHARED)
     text_add(text, "#define TABLES_SHARED_AT %d\n",
              workspace_shared_bytes(request, strategy, schedule->workspace_reals,
-                                    schedule->seating.events));
+                                    schedule->warp_layout.events));
   text_add(text, "\n%s", embedded_target_switches);
 }
 

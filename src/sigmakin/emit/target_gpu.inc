@@ -39,7 +39,7 @@ typedef unsigned long long count;
 
 typedef struct {
   wide value[ARGUMENTS];
-} Arguments;
+} KernelArguments;
 
 /* Two reals, aligned so that one instruction loads or stores both. */
 typedef struct __align__(2 * CURRENT_BYTES) {
@@ -101,7 +101,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 /* The design switches may redefine these macros, as well as ARGUMENT, MOMENTUM, RUN_LISTS,
  * momenta_of and prefetch_page. */
 #define MOMENTA const wide *
-#define KERNEL_ARGUMENTS const Arguments arguments
+#define KERNEL_ARGUMENTS const KernelArguments arguments
 #define ARGUMENTS_ADDRESS &arguments
 #define THREAD_WORK 0
 #define RUN_LIST_OF_WARP ((const Packet *)run_lists[threadIdx.x / WARP])
@@ -109,7 +109,7 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \
-  MOMENTA momenta, const Arguments *arguments, real alpha_s_ratio, real *work, wide *total,        \
+  MOMENTA momenta, const KernelArguments *arguments, real alpha_s_ratio, real *work, wide *total,  \
       wide *breakdown, const Packet head, const Packet *packets
 #if defined __AMDGCN__ && CODELETS > 100 /* inlined, they take AMD's compiler minutes */
 #define CODELET(name) static __device__ __attribute__((noinline)) void name(TASK_DATA)
@@ -128,8 +128,8 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define KERNEL KERNEL_NAMED(sigmakin_kernel)
 #define LAUNCH momenta, values, events, ARGUMENTS_ADDRESS, alpha_s, breakdown, workspace
 #define LAUNCH_DATA                                                                                \
-  MOMENTA momenta, wide *values, count events, const Arguments *arguments, const wide *alpha_s,    \
-      wide *breakdown, Pair *workspace
+  MOMENTA momenta, wide *values, count events, const KernelArguments *arguments,                   \
+      const wide *alpha_s, wide *breakdown, Pair *workspace
 
 #ifdef __CUDA_ARCH__
 /* A true division branches to a subroutine for subnormal numbers, and the compiler moves no code

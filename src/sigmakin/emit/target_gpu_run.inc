@@ -2,11 +2,12 @@
 
 /* The event's alpha_s over the model's, whose inverse is argument 1. Most codelets do not use it,
  * so it is read again where it is needed instead of occupying registers. */
-INLINE wide alpha_s_ratio_of(const wide *alpha_s, count event, const Arguments *arguments) {
+INLINE wide alpha_s_ratio_of(const wide *alpha_s, count event, const KernelArguments *arguments) {
   return alpha_s ? alpha_s[event] * ARGUMENT(1) : K(1);
 }
 
-INLINE wide normalised(wide total, const wide *alpha_s, count event, const Arguments *arguments) {
+INLINE wide normalised(wide total, const wide *alpha_s, count event,
+                       const KernelArguments *arguments) {
   wide value = total;
   for (int k = 0; k < STRONG_ORDER && alpha_s; k++)
     value *= alpha_s_ratio_of(alpha_s, event, arguments);

@@ -60,7 +60,7 @@ INLINE void prefetch_soa(SoaMomenta momenta, count event, count events) {
 #undef KERNEL_ARGUMENTS
 #undef ARGUMENTS_ADDRESS
 #define ARGUMENT(k) __ldg(&arguments->value[k])
-#define KERNEL_ARGUMENTS const Arguments *arguments
+#define KERNEL_ARGUMENTS const KernelArguments *arguments
 #define ARGUMENTS_ADDRESS arguments
 #endif
 

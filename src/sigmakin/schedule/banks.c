@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Workspace *workspace;
-  Seating seating;
+  WarpLayout warp_layout;
   ConflictNode *nodes; /* one for each workspace object */
 } ConflictGraph;
 
@@ -63,16 +63,16 @@ static void link_group(ConflictGraph *graph, const int *values, int stride, Acce
 }
 
 static void link_run(ConflictGraph *graph, const Codelet *codelet, Run run, const Step *step) {
-  const Seating seating = graph->seating;
+  const WarpLayout warp_layout = graph->warp_layout;
   const int stride = codelet->column_count;
   const int reals = bit_count(step->pattern);
-  for (int first = 0; first < run.tasks; first += seating.tasks) {
-    const int tasks = smaller(seating.tasks, run.tasks - first);
+  for (int first = 0; first < run.tasks; first += warp_layout.tasks) {
+    const int tasks = smaller(warp_layout.tasks, run.tasks - first);
     const int *values =
         codelet->values.at + (ptrdiff_t)(run.first_task + first) * stride + step->column[0];
     const bool shared =
-        step->kind == STEP_LOAD && warp_shares_loads(seating, values, stride, tasks);
-    const AccessGroup group = warp_access_group(seating, shared, reals == 1);
+        step->kind == STEP_LOAD && warp_shares_loads(warp_layout, values, stride, tasks);
+    const AccessGroup group = warp_access_group(warp_layout, shared, reals == 1);
     for (int task = 0; task < tasks; task += group.tasks)
       link_group(graph, values + (ptrdiff_t)task * stride, stride,
                  (AccessGroup){smaller(group.tasks, tasks - task), group.period},
@@ -96,7 +96,7 @@ static void link_schedule(ConflictGraph *graph, const Schedule *schedule) {
 static void update_conflicts(ConflictGraph *graph, const ConflictNode *node, int sign) {
   for (int k = 0; k < node->edges.count; k++) {
     const ConflictEdge edge = node->edges.at[k];
-    for (int bank = node->bank & (edge.period - 1); bank < graph->seating.banks;
+    for (int bank = node->bank & (edge.period - 1); bank < graph->warp_layout.banks;
          bank += edge.period)
       graph->nodes[edge.other].conflicts[bank] += sign * edge.weight;
   }
@@ -143,8 +143,8 @@ static int total_weight(const ConflictNode *node) {
 static int best_bank(const ConflictGraph *graph, const ConflictNode *node, const Integers *in_bank,
                      int start) {
   int best = node->bank;
-  for (int k = 0; k < graph->seating.banks; k++) {
-    const int bank = (start + k) & (graph->seating.banks - 1);
+  for (int k = 0; k < graph->warp_layout.banks; k++) {
+    const int bank = (start + k) & (graph->warp_layout.banks - 1);
     if (bank != node->bank && in_bank[bank].count &&
         (best == node->bank || node->conflicts[bank] < node->conflicts[best]))
       best = bank;
@@ -165,13 +165,13 @@ static void anneal(ConflictGraph *graph, Integers members) {
   unsigned random = SEED;
   for (int sweep = SWEEPS; sweep > 0; sweep--) {
     const double margin = 0.04 * weight / members.count * sweep / SWEEPS;
-    for (int home = 0; home < graph->seating.banks; home++)
+    for (int home = 0; home < graph->warp_layout.banks; home++)
       for (int *first = in_bank[home].at; first < in_bank[home].at + in_bank[home].count; first++) {
         const ConflictNode *node = &graph->nodes[*first];
         if (!node->conflicts[home])
           continue;
         random = random * 1664525U + 1013904223U;
-        const int any = (int)(random >> 12) & (graph->seating.banks - 1);
+        const int any = (int)(random >> 12) & (graph->warp_layout.banks - 1);
         const Integers others = in_bank[sweep % 2 ? any : best_bank(graph, node, in_bank, any)];
         if (!others.count || others.at == in_bank[home].at)
           continue;
@@ -188,12 +188,13 @@ static void anneal(ConflictGraph *graph, Integers members) {
 
 void banks_spread(Arena *scratch, Workspace *workspace, const Schedule *schedule) {
   const int count = workspace->objects.count;
-  ConflictGraph graph = {scratch, workspace, schedule->seating, NEW(scratch, ConflictNode, count)};
+  ConflictGraph graph = {scratch, workspace, schedule->warp_layout,
+                         NEW(scratch, ConflictNode, count)};
   link_schedule(&graph, schedule);
   Integers *classes = NEW(scratch, Integers, count);
   for (int k = 0; k < count; k++) {
     PUSH(scratch, classes[workspace->objects.at[k].class], k);
-    graph.nodes[k].bank = workspace->objects.at[k].place / 2 % graph.seating.banks;
+    graph.nodes[k].bank = workspace->objects.at[k].place / 2 % graph.warp_layout.banks;
     update_conflicts(&graph, &graph.nodes[k], 1);
   }
   for (int k = 0; k < count; k++)

@@ -47,7 +47,7 @@ static double other_instructions(const Codelet *codelet) {
 static WarpCost gpu_task(const CostContext *context, const Codelet *codelet, int shared_loads) {
   const Code *code = &codelet->code;
   const Strategy *strategy = context->strategy;
-  const int events = context->seating.events;
+  const int events = context->warp_layout.events;
   const int words = request_current_bytes(context->request) / 4;
   const int value_words = 2 * code->float_operations > code->operations ? 1 : words;
   /* These are the registers that the codelet needs beyond a thread's limit, and so spills. */
@@ -85,7 +85,7 @@ double cost_of_tasks(const CostContext *context, const Codelet *codelet, int sha
   if (context->request->machine.kind != MACHINE_GPU)
     return tasks * cost_cpu_task(context->request, &codelet->code);
   const WarpCost cost = gpu_task(context, codelet, shared_loads);
-  const int runs = divide_up(tasks, context->seating.tasks);
+  const int runs = divide_up(tasks, context->warp_layout.tasks);
   const int blocks = context->strategy->processor_blocks;
   const int warps = context->strategy->block_threads / context->request->machine.warp;
   return overlapped(divide_up(runs, warps) * cost.latency,
@@ -102,13 +102,13 @@ double cost_of_code(const CostContext *context, const Codelet *codelet) {
 
 /* Counts the reals that neighbouring threads load from the same address. The run's first warp
  * stands for all its warps. */
-static int shared_loads(Seating seating, const Codelet *codelet, Run run) {
+static int shared_loads(WarpLayout warp_layout, const Codelet *codelet, Run run) {
   const int *values = codelet->values.at + (ptrdiff_t)run.first_task * codelet->column_count;
   int reals = 0;
   for (const Step *step = codelet->steps; step < codelet->steps + codelet->step_count; step++)
     if (step->kind == STEP_LOAD &&
-        warp_shares_loads(seating, values + step->column[0], codelet->column_count,
-                          smaller(seating.tasks, run.tasks)))
+        warp_shares_loads(warp_layout, values + step->column[0], codelet->column_count,
+                          smaller(warp_layout.tasks, run.tasks)))
       reals += bit_count(step->pattern);
   return reals;
 }
@@ -116,8 +116,8 @@ static int shared_loads(Seating seating, const Codelet *codelet, Run run) {
 static WarpCost run_cost(const Schedule *schedule, Run run) {
   const Codelet *codelet = &schedule->codelets.at[run.codelet];
   const CostContext context = {schedule->instances->dag->request, &schedule->strategy,
-                               schedule->seating, schedule->workspace_reals};
-  return gpu_task(&context, codelet, shared_loads(schedule->seating, codelet, run));
+                               schedule->warp_layout, schedule->workspace_reals};
+  return gpu_task(&context, codelet, shared_loads(schedule->warp_layout, codelet, run));
 }
 
 /* This is greedy list scheduling. The runs with the longest latency go first, in pieces of as many
@@ -126,7 +126,7 @@ static WarpCost run_cost(const Schedule *schedule, Run run) {
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase) {
   const int warp = schedule->instances->dag->request->machine.warp;
   const int warps = schedule->strategy.block_threads / warp;
-  const int tasks_at_once = schedule->seating.tasks;
+  const int tasks_at_once = schedule->warp_layout.tasks;
   Runs *shares = NEW(arena, Runs, warps);
   double *busy = NEW(arena, double, warps);
   WarpCost *costs = NEW(arena, WarpCost, phase.count);
@@ -204,7 +204,7 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const int blocks = schedule->strategy.processor_blocks;
   const double others = sqrt(blocks * blocks - 1);
   return overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /
-         (blocks * schedule->seating.events);
+         (blocks * schedule->warp_layout.events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {

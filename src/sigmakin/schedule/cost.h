@@ -9,7 +9,7 @@
 typedef struct {
   const Request *request;
   const Strategy *strategy;
-  Seating seating;
+  WarpLayout warp_layout;
   int workspace_reals;
 } CostContext;
 

@@ -191,7 +191,7 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
   Value size =
       step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expander, step->column[0]);
   for (int power = 0; power < step->number; power++)
-    size = graph_multiply(graph, size, graph_input(graph, OP_STRENGTH, NO_COLUMN, 0));
+    size = graph_multiply(graph, size, graph_input(graph, OP_ALPHA_S_RATIO, NO_COLUMN, 0));
   const RuleTerm term = {
       .rule = step->rule,
       .operand = {&waves[step->wave[0]], &waves[step->wave[1]], &waves[step->wave[2]]},

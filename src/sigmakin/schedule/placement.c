@@ -14,7 +14,7 @@ typedef struct {
 } LiveRange;
 
 static bool is_computed(Op op) {
-  return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && op != OP_STRENGTH;
+  return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && op != OP_ALPHA_S_RATIO;
 }
 
 /* Returns the live range of each node. Only values of type `real`, that of the currents, can be

@@ -4,7 +4,7 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   Schedule *schedule = NEW(arena, Schedule, 1);
   *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
   const Dag *dag = instances->dag;
-  schedule->seating = seating_create(dag->request, strategy, 1);
+  schedule->warp_layout = warp_layout_create(dag->request, strategy, 1);
   const bool runs = request_takes(dag->request, INPUT_ALPHA_S);
   schedule->strong_order = !runs ? 0 : model_strong_power(dag->model, &dag->normalisation) / 2;
   /* A process that no gluon can take part in must not need the parameter aS. */

@@ -9,7 +9,7 @@
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_SCHEDULE_H
 
 #include "sigmakin/schedule/codelet.h"
-#include "sigmakin/schedule/seating.h"
+#include "sigmakin/schedule/warp_layout.h"
 
 /* The sum of the tasks' results is multiplied by the normalisation, and by the event's alpha_s over
  * the parameter aS to the power `strong_order`. */
@@ -35,7 +35,7 @@ typedef struct {
   Table arguments; /* of Factors */
   int workspace_reals;
   int pair_stride; /* an object has a pair of reals every so many pairs */
-  Seating seating;
+  WarpLayout warp_layout;
   int strong_order;
   Memory tables;   /* GPU, staged */
   int max_private; /* GPU, fused: see placement.h */

@@ -82,14 +82,14 @@ static int choose_quad(TileSearch *search, const FamilySample *sample, const Leg
                        const Codelet *codelet, Tile *tile) {
   unsigned *marks = NEW(search->arena, unsigned, codelet->column_count);
   const unsigned tiled = tiles_legs(legs, tile->positions);
-  for (int k = 0; k < legs->count && search->context.seating.quad_bits; k++)
+  for (int k = 0; k < legs->count && search->context.warp_layout.quad_bits; k++)
     if (!has_bit(tile->positions, k) && search->dag->legs[legs->leg[k]].states == 2 &&
         recipe_for_tile(&search->recipe, sample->current, tiled,
                         states_only(sample->states, ~tiled & 0xff) ^ 1U << 2 * legs->leg[k]))
       mark_common(&search->recipe, codelet, 1U << k, marks);
   int most = 0;
   for (int a = 0; a < legs->count; a++)
-    for (int b = a; b < (search->context.seating.quad_bits > 1 ? legs->count : a + 1); b++) {
+    for (int b = a; b < (search->context.warp_layout.quad_bits > 1 ? legs->count : a + 1); b++) {
       const int reals = marked_loads(codelet, marks, 1U << a | 1U << b);
       const bool useful =
           marked_loads(codelet, marks, 1U << a) && marked_loads(codelet, marks, 1U << b);
@@ -143,7 +143,7 @@ static Tile choose_tile(TileSearch *search, const FamilySample *sample) {
       if (!has_bit(positions, k))
         grown = cheaper(grown, try_tile(search, sample, &legs, positions | 1U << k));
   }
-  const unsigned positions = search->context.seating.quad_bits ? best.tile.positions : 0;
+  const unsigned positions = search->context.warp_layout.quad_bits ? best.tile.positions : 0;
   for (int out = 0; out < legs.count; out++)
     for (int in = 0; in < legs.count && has_bit(positions, out); in++)
       if (!has_bit(positions, in))
@@ -248,13 +248,13 @@ Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const
   const int reals = take_samples(schedule, families, storage, samples);
   Table arguments = {0};
   const Strategy *strategy = &schedule->strategy;
-  const Seating seating =
-      seating_create(dag->request, strategy, workspace_block_events(dag->request, strategy, reals));
+  const WarpLayout warp_layout = warp_layout_create(
+      dag->request, strategy, workspace_block_events(dag->request, strategy, reals));
   TileSearch search = {arena,
                        scratch,
                        dag,
                        recipe_create(arena, schedule->instances, storage, &arguments),
-                       {dag->request, strategy, seating, reals}};
+                       {dag->request, strategy, warp_layout, reals}};
   Tiles tiles = {.of = NEW(arena, Tile, families->count)};
   for (int family = 0; family < families->count; family++) {
     if (samples[family].instances == 0)

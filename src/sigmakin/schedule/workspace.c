@@ -48,7 +48,7 @@ int workspace_block_bytes(const Request *request, const Strategy *strategy) {
  * event can start in a different bank. */
 int workspace_shared_bytes(const Request *request, const Strategy *strategy, int reals,
                            int events) {
-  const int row = 2 * seating_create(request, strategy, events).banks;
+  const int row = 2 * warp_layout_create(request, strategy, events).banks;
   const int room = strategy->global_workspace ? 0 : (divide_up(reals, row) + 1) * row;
   return events * room * request_current_bytes(request) +
          strategy->block_threads * request->real_bytes;
@@ -171,25 +171,26 @@ static void pack(Arena *scratch, Workspace *workspace, Schedule *schedule, int c
     schedule->workspace_reals = larger(schedule->workspace_reals, height * columns);
   }
   const Request *request = schedule->instances->dag->request;
-  schedule->seating = seating_create(
+  schedule->warp_layout = warp_layout_create(
       request, &schedule->strategy,
       workspace_block_events(request, &schedule->strategy, schedule->workspace_reals));
   schedule->pair_stride = columns;
 }
 
-static bool can_conflict(Seating seating) {
-  return seating.banks > 1 && warp_access_group(seating, seating.quad_bits > 0, false).tasks > 1;
+static bool can_conflict(WarpLayout warp_layout) {
+  return warp_layout.banks > 1 &&
+         warp_access_group(warp_layout, warp_layout.quad_bits > 0, false).tasks > 1;
 }
 
 void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) {
   pack(scratch, workspace, schedule, 1);
-  if (can_conflict(schedule->seating)) {
-    pack(scratch, workspace, schedule, schedule->seating.banks);
+  if (can_conflict(schedule->warp_layout)) {
+    pack(scratch, workspace, schedule, schedule->warp_layout.banks);
     if (schedule->strategy.spread_banks)
       banks_spread(scratch, workspace, schedule);
   }
   if (schedule->strategy.global_workspace) {
-    schedule->pair_stride = schedule->seating.events;
+    schedule->pair_stride = schedule->warp_layout.events;
     for (int k = 0; k < workspace->objects.count; k++)
       workspace->objects.at[k].place *= schedule->pair_stride;
   }

@@ -2,7 +2,7 @@
  * each task that a warp can hold. A task's first word is the control word, which names the codelet,
  * and the other words hold its table entries. So a single 16-byte load prefetches the next run and
  * its first entries while the current run computes. */
-#include "sigmakin/emit/print_agenda.h"
+#include "sigmakin/emit/print_run_lists.h"
 
 #include "sigmakin/emit/print_codelet.h"
 #include "sigmakin/schedule/cost.h"
@@ -90,7 +90,7 @@ typedef struct {
 static RunLists create_run_lists(Arena *arena, const Schedule *schedule) {
   const Request *request = schedule->instances->dag->request;
   const int warps = schedule->strategy.block_threads / request->machine.warp;
-  const int row_words = PACKET_WORDS * schedule->seating.tasks, phases = schedule->phases.count;
+  const int row_words = PACKET_WORDS * schedule->warp_layout.tasks, phases = schedule->phases.count;
   RunList *lists = NEW(arena, RunList, warps);
   int *first_rows = NEW(arena, int, phases + 1);
   for (int warp = 0; warp < warps; warp++)
@@ -111,7 +111,7 @@ static RunLists create_run_lists(Arena *arena, const Schedule *schedule) {
   return (RunLists){lists, warps, first_rows};
 }
 
-int agenda_bytes(Arena *arena, const Schedule *schedule) {
+int run_list_bytes(Arena *arena, const Schedule *schedule) {
   const RunLists lists = create_run_lists(arena, schedule);
   return lists.warps * lists.of_warp->words.count * (int)sizeof(unsigned);
 }

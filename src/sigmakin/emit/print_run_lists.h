@@ -1,7 +1,7 @@
 /* Prints the run lists of a staged GPU kernel. A run is a codelet with as many of its tasks as a
  * warp computes at once. Each warp has a list of its runs, with their tasks' table entries. */
-#ifndef SIGMAKIN_SIGMAKIN_EMIT_PRINT_AGENDA_H
-#define SIGMAKIN_SIGMAKIN_EMIT_PRINT_AGENDA_H
+#ifndef SIGMAKIN_SIGMAKIN_EMIT_PRINT_RUN_LISTS_H
+#define SIGMAKIN_SIGMAKIN_EMIT_PRINT_RUN_LISTS_H
 
 #include "sigmakin/schedule/schedule.h"
 #include "support/text.h"
@@ -10,7 +10,7 @@
 int run_list_entries_a_word(const Schedule *schedule);
 
 /* The size of all warps' run lists together. */
-int agenda_bytes(Arena *arena, const Schedule *schedule);
+int run_list_bytes(Arena *arena, const Schedule *schedule);
 
 /* Returns the row at which each phase starts. All phases have one only with the switch `split`;
  * otherwise the warps' rows differ. */

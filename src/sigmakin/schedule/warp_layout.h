@@ -5,8 +5,8 @@
  * twice as large, and the access costs half, if every thread reads the same address as its
  * neighbour, or as its second neighbour. So each quad (four consecutive threads) is given four
  * tasks of one event that have operands in common. */
-#ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_SEATING_H
-#define SIGMAKIN_SIGMAKIN_SCHEDULE_SEATING_H
+#ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_WARP_LAYOUT_H
+#define SIGMAKIN_SIGMAKIN_SCHEDULE_WARP_LAYOUT_H
 
 #include "sigmakin/schedule/strategy.h"
 
@@ -20,7 +20,7 @@ typedef struct {
   int adjacent;
   int quad_bits; /* how many of the lowest bits of a task's number vary within a quad */
   int banks;     /* of shared memory, each a pair of reals wide; 1 for any other memory */
-} Seating;
+} WarpLayout;
 
 /* The consecutive tasks whose accesses shared memory serves at once. Two of them have a bank
  * conflict if their addresses, counted in pairs of reals, differ by a multiple of `period`. */
@@ -28,14 +28,14 @@ typedef struct {
   int tasks, period;
 } AccessGroup;
 
-Seating seating_create(const Request *request, const Strategy *strategy, int block_events);
+WarpLayout warp_layout_create(const Request *request, const Strategy *strategy, int block_events);
 
 /* Whether each of a warp's tasks reads the same place as its neighbour in the quad, or each the
  * same as its second neighbour. Task k reads places[k * stride]. */
-bool warp_shares_loads(Seating seating, const int *places, int stride, int tasks);
+bool warp_shares_loads(WarpLayout warp_layout, const int *places, int stride, int tasks);
 
 /* Returns the group for one access. It doubles if neighbours read the same place (`shared`), and
  * doubles again if each thread reads a `single` real instead of a pair. */
-AccessGroup warp_access_group(Seating seating, bool shared, bool single);
+AccessGroup warp_access_group(WarpLayout warp_layout, bool shared, bool single);
 
 #endif
