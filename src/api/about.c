@@ -1,5 +1,10 @@
-/* What needs no plan: the version, and the meaning of each status. */
+/* What needs no plan: ending the program, the version, and the meaning of each status. */
 #include "sigmakin.h"
+#include "system/unfinished.h"
+
+const char *sk_abandon(void) {
+  return unfinished_abandon();
+}
 
 const char *sk_version(void) {
   return SK_VERSION;

@@ -1,7 +1,7 @@
 /* Parton densities in the public interface. */
 #include "pdf/pdf.h"
+#include "api/arguments.h"
 #include "pdf/extrapolate.h"
-#include "plan/plan.h"
 
 #include <stdlib.h>
 

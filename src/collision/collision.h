@@ -55,7 +55,7 @@ struct sk_collision {
   sk_collision_info info; /* its scale and alpha_s are those to use */
   char process_text[PROCESS_TEXT_BYTES], *cuts_text;
   const char *typed_process, *const *typed_options; /* copies of sk_collision_create's */
-  sk_collision *former; /* NULL unless the last job needed it; see generate_former.h */
+  sk_collision *former; /* NULL unless the last job needed it; see generate/former.h */
   int warning_count;
   char warnings[MAX_WARNINGS][1024];
 };
@@ -65,9 +65,7 @@ static inline const sk_plan *first_plan(const sk_collision *collision) {
   return collision->groups.at[0].plans[0];
 }
 
-/* sk_collision_create; with `former_defaults`, as the runs of checkpoint version 1 had it. */
-sk_status collision_create(const Model *model, const char *process, const char *const *options,
-                           bool former_defaults, sk_collision **collision, sk_error *error);
+void collision_destroy(sk_collision *collision);
 void collision_drop_former(sk_collision *collision);
 
 /* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.

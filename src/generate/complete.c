@@ -2,7 +2,7 @@
 
 #include "collision/resonances.h"
 #include "phasespace/backends/host_sampler.h"
-#include "plan/breakdown.h"
+#include "plan/evaluate.h"
 
 #include <stdlib.h>
 
@@ -103,7 +103,8 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
                                                  uniform[CHOICE_FLAVOURS], &event->weight);
   const double boost = frame[FRAME_RAPIDITY] + by_swap(sampler->boost, frame[FRAME_SWAPPED]);
   for (int leg = 0; leg < sampler->legs; leg++) {
-    event->legs[leg].pdg = integrand->group->process.model->particles[subprocess->particle[leg]].pdg;
+    event->legs[leg].pdg =
+        integrand->group->process.model->particles[subprocess->particle[leg]].pdg;
     event->legs[leg].mass = sampler->mass[leg];
     to_laboratory(p[leg], boost, subprocess->swapped, event->legs[leg].momentum);
   }
@@ -153,7 +154,7 @@ static sk_status complete_block(const Integrand *integrand, sk_plan *plan, Serie
                       .values = block->values,
                       .helicities = block->helicities,
                       .colour_flows = block->flows};
-  TRY(sk_evaluate_job(plan, &job, error));
+  TRY(plan_evaluate(plan, &job, error));
   for (size_t k = 0; k < count; k++)
     TRY(finish_event(integrand, series, kept[k], block, k, error));
   return SK_OK;
@@ -166,8 +167,10 @@ sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series seri
   BreakdownKernel *breakdown;
   TRY(plan_breakdown(plan, &breakdown, error));
   Choices block = {.program = breakdown->kernel.program};
-  TRY(sk_plan_helicities(plan, &block.helicity_count, &block.helicity_labels, error));
-  TRY(sk_plan_colour_flows(plan, &block.flow_count, &block.flow_tags, error));
+  block.helicity_count = program_info(block.program)->helicities;
+  block.helicity_labels = breakdown->helicities;
+  block.flow_count = program_info(block.program)->colour_structures;
+  block.flow_tags = (const int *)breakdown->tags;
   const size_t numbers = (size_t)kernel_momentum_numbers(&plan->kernel);
   const size_t width = numbers + 3 + (size_t)block.helicity_count + (size_t)block.flow_count;
   const size_t most = BLOCK_NUMBERS / width + 1, room = count < most ? count : most;

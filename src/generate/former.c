@@ -1,12 +1,13 @@
 #include "generate/former.h"
 
+#include "collision/create.h"
 #include "pdf/pdf.h"
 
 #include <stdio.h>
 
 sk_status former_create(sk_collision *collision, sk_error *error) {
-  return collision_create(collision->model, collision->typed_process, collision->typed_options, true,
-                          &collision->former, error);
+  return collision_create(collision->model, collision->typed_process, collision->typed_options,
+                          true, &collision->former, error);
 }
 
 void former_report(sk_collision *collision) {

@@ -1,5 +1,5 @@
-/* sk_generate. The header needs sums over all events, so they go first to the checkpoint, and from
- * there to the file. */
+#include "generate/generate.h"
+
 #include "generate/files.h"
 #include "generate/former.h"
 #include "generate/header.h"
@@ -21,14 +21,14 @@ typedef struct {
   bool may_hold_work; /* the checkpoint */
   Unfinished unfinished;
   sk_error kept; /* says where the events are */
-} Run;
+} Generation;
 
-static bool has_files(const Run *run) {
+static bool has_files(const Generation *run) {
   return run->team.ranks.rank == 0;
 }
 
 /* Also tells sk_abandon, whose lock the caller holds, whether to keep the checkpoint. */
-static void set_holds_work(Run *run, bool may_hold_work) {
+static void set_holds_work(Generation *run, bool may_hold_work) {
   run->may_hold_work = may_hold_work;
   const char *path = run->files.checkpoint ? checkpoint_path(run->files.checkpoint) : NULL;
   if (!path)
@@ -42,14 +42,14 @@ static void set_holds_work(Run *run, bool may_hold_work) {
   run->unfinished.kept = may_hold_work ? run->kept.message : NULL;
 }
 
-static void declare_holds_work(Run *run, bool may_hold_work) {
+static void declare_holds_work(Generation *run, bool may_hold_work) {
   unfinished_lock();
   set_holds_work(run, may_hold_work);
   unfinished_unlock();
 }
 
 /* Opens the outputs, and takes the collision that their checkpoint needs. */
-static sk_status open_outputs(Run *run, sk_error *error) {
+static sk_status open_outputs(Generation *run, sk_error *error) {
   const Team *team = &run->team;
   TRY(team_agree(team,
                  has_files(run) ? files_open(&run->files, run->collision, run->job, error) : SK_OK,
@@ -63,7 +63,7 @@ static sk_status open_outputs(Run *run, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status open_and_restore(Run *run, sk_error *error) {
+static sk_status open_and_restore(Generation *run, sk_error *error) {
   TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
   declare_holds_work(run, true);
   const Round *round;
@@ -81,7 +81,7 @@ static sk_status open_and_restore(Run *run, sk_error *error) {
 
 /* Equal surveys show that this is the generator that made the earlier rounds. Another can still go
  * on from them, since each round is a fair sample with random numbers of its own. */
-static sk_status take_survey(Run *run, Estimate survey, sk_error *error) {
+static sk_status take_survey(Generation *run, Estimate survey, sk_error *error) {
   const Estimate *old = &run->totals.survey;
   if (run->totals.events > 0) {
     if (old->trials != survey.trials || fabs(old->sigma - survey.sigma) > 1e-9 * fabs(old->sigma))
@@ -98,7 +98,7 @@ static sk_status take_survey(Run *run, Estimate survey, sk_error *error) {
 }
 
 static sk_status take_round(void *context, const Round *round, sk_error *error) {
-  Run *run = context;
+  Generation *run = context;
   if (totals_are_full(&run->totals))
     return SK_OK;
   unfinished_lock(); /* so that sk_abandon counts the events that the checkpoint has */
@@ -112,7 +112,7 @@ static sk_status take_round(void *context, const Round *round, sk_error *error) 
   return status;
 }
 
-static sk_status make_rounds(Run *run, Generator *generator, sk_error *error) {
+static sk_status make_rounds(Generation *run, Generator *generator, sk_error *error) {
   const Totals *totals = &run->totals;
   TRY(team_agree(&run->team, take_survey(run, generator_survey(generator), error), error));
   for (;;) {
@@ -125,7 +125,7 @@ static sk_status make_rounds(Run *run, Generator *generator, sk_error *error) {
   }
 }
 
-static sk_status make_events(Run *run, sk_error *error) {
+static sk_status make_events(Generation *run, sk_error *error) {
   const GeneratorRequest request = {run->job->seed, run->job->events, run->job->accuracy};
   Generator *generator;
   TRY(generator_create(run->collision, &run->team, request, &generator, error));
@@ -134,7 +134,7 @@ static sk_status make_events(Run *run, sk_error *error) {
   return status;
 }
 
-static sk_status give_results(const Run *run, sk_error *error) {
+static sk_status give_results(const Generation *run, sk_error *error) {
   const Totals *totals = &run->totals;
   sk_generate_job *job = run->job;
   const Estimate estimate = totals_estimate(totals);
@@ -155,7 +155,7 @@ static sk_status give_results(const Run *run, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status write_files(Run *run, sk_error *error) {
+static sk_status write_files(Generation *run, sk_error *error) {
   const Team *team = &run->team;
   const uint64_t events = run->job->events;
   const int for_all = WRITTEN_BY_A_WORKER * team->workers;
@@ -174,7 +174,7 @@ static sk_status write_files(Run *run, sk_error *error) {
   return team_agree(team, status, error);
 }
 
-static sk_status generate(Run *run, sk_error *error) {
+static sk_status generate(Generation *run, sk_error *error) {
   TRY(team_start(&run->team, error));
   TRY(settings_compare(&run->team, run->collision, run->job, error));
   TRY(open_outputs(run, error));
@@ -188,34 +188,17 @@ static sk_status generate(Run *run, sk_error *error) {
   return status == SK_OK ? write_files(run, error) : status;
 }
 
-static sk_status check_job(const sk_generate_job *job, sk_error *error) {
-  if (job->size != sizeof *job)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the job's size is %zu: set it to sizeof(sk_generate_job)", job->size);
-  if (job->events == 0)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the job must ask for at least one event");
-  if (!job->output)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the job names no output file");
-  if (!isfinite(job->accuracy) || job->accuracy < 0)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the accuracy must be a positive number, not %g",
-                job->accuracy);
-  return SK_OK;
-}
-
-sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error) {
-  REQUIRE(collision, error);
-  REQUIRE(job, error);
-  TRY(check_job(job, error));
+sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *error) {
   collision_drop_former(collision);
   job->resumed_events = 0;
   sk_error cause = {""};
-  Run run = {.collision = collision,
-             .job = job,
-             .team = {.ranks = job->ranks,
-                      .progress = job->progress,
-                      .context = job->context,
-                      .last = &(LastReport){0}},
-             .totals = {.wanted = job->events}};
+  Generation run = {.collision = collision,
+                    .job = job,
+                    .team = {.ranks = job->ranks,
+                             .progress = job->progress,
+                             .context = job->context,
+                             .last = &(LastReport){0}},
+                    .totals = {.wanted = job->events}};
   unfinished_lock();
   unfinished_add(&run.unfinished);
   unfinished_unlock();

@@ -1,3 +1,5 @@
+#include "integrate/xsec.h"
+
 #include "integrate/adapt.h"
 #include "integrate/settings.h"
 #include "integrate/survey.h"
@@ -25,16 +27,7 @@ static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_x
   return SK_OK;
 }
 
-sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
-  REQUIRE(collision, error);
-  REQUIRE(job, error);
-  if (job->size != sizeof *job)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the job's size is %zu; set it to sizeof(sk_xsec_job)",
-                job->size);
-  if (!(job->accuracy >= 0 && job->accuracy < 1))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g",
-                job->accuracy);
+sk_status xsec_run(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
   collision_drop_former(collision);
   Integrator integrator = {0};
   const sk_status status = integrate(&integrator, collision, job, error);

@@ -19,7 +19,7 @@ static sk_place storage_index(const sk_batch *batch, sk_place place) {
   return place_of(batch, place) == place_of(batch, SK_HOST) ? SK_HOST : SK_DEVICE;
 }
 
-static Storage *storage_of(sk_batch *batch, sk_buffer buffer, sk_place place) {
+static BatchBuffer *storage_of(sk_batch *batch, sk_buffer buffer, sk_place place) {
   return &batch->storage[buffer][storage_index(batch, place)];
 }
 
@@ -53,10 +53,7 @@ static sk_status check_room(sk_plan *plan, const MemorySpace *place, size_t even
   return SK_OK;
 }
 
-sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_error *error) {
-  REQUIRE(batch, error);
-  *batch = NULL;
-  REQUIRE(plan, error);
+sk_status batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_error *error) {
   if (events == 0)
     return FAIL(error, SK_ERROR_ARGUMENT, "a batch needs at least one event");
   if (plan->kernel.request.switches.layout == LAYOUT_SOA && events > (size_t)1 << 30)
@@ -68,9 +65,9 @@ sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_err
     empty.storage[buffer][SK_HOST].array = empty.storage[buffer][SK_DEVICE].array = layout;
     bytes_each += event_bytes(layout);
   }
-  TRY(plan_connect(plan, error));
+  TRY(kernel_connect(&plan->kernel, error));
   TRY(check_room(plan, plan->backend->place[SK_DEVICE], events, bytes_each, error));
-  TRY(sk_plan_load(plan, error));
+  TRY(plan_load(plan, false, error));
   *batch = malloc(sizeof **batch);
   if (!*batch)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
@@ -78,7 +75,7 @@ sk_status sk_batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_err
   return SK_OK;
 }
 
-void sk_batch_destroy(sk_batch *batch) {
+void batch_destroy(sk_batch *batch) {
   if (!batch)
     return;
   for (sk_buffer buffer = SK_RANDOM; buffer <= SK_VALUES; buffer++)
@@ -100,8 +97,7 @@ static sk_status check_selection(sk_buffer buffer, sk_place place, sk_error *err
   return SK_OK;
 }
 
-sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place, sk_error *error) {
   TRY(check_selection(buffer, place, error));
   Paged *array = &storage_of(batch, buffer, place)->array;
   if (array->data)
@@ -117,7 +113,7 @@ sk_status sk_batch_reserve(sk_batch *batch, sk_buffer buffer, sk_place place, sk
 static sk_status take_input(const sk_batch *batch, sk_buffer buffer, sk_place place, Paged *array,
                             sk_error *error) {
   TRY(check_selection(buffer, place, error));
-  const Storage *storage = &batch->storage[buffer][storage_index(batch, place)];
+  const BatchBuffer *storage = &batch->storage[buffer][storage_index(batch, place)];
   if (!storage->filled)
     return FAIL(error, SK_ERROR_ARGUMENT, "the batch has no %s in %s memory yet",
                 buffer_names[buffer], place_of(batch, place)->name);
@@ -127,7 +123,7 @@ static sk_status take_input(const sk_batch *batch, sk_buffer buffer, sk_place pl
 
 static sk_status take_output(sk_batch *batch, sk_buffer buffer, sk_place place, Paged *array,
                              sk_error *error) {
-  TRY(sk_batch_reserve(batch, buffer, place, error));
+  TRY(batch_reserve(batch, buffer, place, error));
   *array = storage_of(batch, buffer, place)->array;
   return SK_OK;
 }
@@ -159,9 +155,8 @@ static sk_status reserve_states(sk_batch *batch, sk_place place, sk_error *error
   return SK_OK;
 }
 
-sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
-                        sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                     sk_error *error) {
   TRY(check_selection(SK_RANDOM, place, error));
   if (batch->events - 1 > UINT64_MAX - first_event)
     return FAIL(error, SK_ERROR_ARGUMENT, "the batch would pass the last event, 2^64 - 1");
@@ -172,7 +167,7 @@ sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t
                 "with rng=%s, the first event must be a multiple of the batch's %zu events",
                 batch->plan->info.rng, batch->events);
   const sk_place index = storage_index(batch, place);
-  Streams *streams = &batch->streams[index];
+  BatchStates *streams = &batch->streams[index];
   const u64 before = first_event / batch->events;
   if (streams->ready && streams->seed == seed && streams->batches_before == before)
     return SK_OK;
@@ -180,7 +175,7 @@ sk_status sk_batch_seed(sk_batch *batch, sk_place place, uint64_t seed, uint64_t
   const sk_status status =
       batch_seed_states(batch->plan, states_at(batch, place), index == SK_DEVICE,
                         padded_events(batch), seed, before, error);
-  *streams = (Streams){streams->memory, status == SK_OK, seed, before};
+  *streams = (BatchStates){streams->memory, status == SK_OK, seed, before};
   return status;
 }
 
@@ -188,16 +183,15 @@ static sk_status draw_xorwow(sk_batch *batch, sk_place place, Paged random, sk_e
   const sk_status status = place_of(batch, place)
                                ->xorwow(&batch->plan->kernel, random, padded_events(batch),
                                         states_at(batch, place), error);
-  Streams *streams = &batch->streams[storage_index(batch, place)];
+  BatchStates *streams = &batch->streams[storage_index(batch, place)];
   streams->batches_before++;
   streams->ready = status == SK_OK && streams->batches_before != 0;
   return status;
 }
 
-sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
-                          sk_error *error) {
-  REQUIRE(batch, error);
-  TRY(sk_batch_seed(batch, place, seed, first_event, error));
+sk_status batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                       sk_error *error) {
+  TRY(batch_seed(batch, place, seed, first_event, error));
   Paged random;
   TRY(take_output(batch, SK_RANDOM, place, &random, error));
   if (batch->plan->rng != RNG_PHILOX)
@@ -208,8 +202,7 @@ sk_status sk_batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64
       work->random(&batch->plan->kernel, random, padded_events(batch), seed, first_event, error));
 }
 
-sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error) {
   Paged random;
   TRY(take_output(batch, SK_RANDOM, SK_HOST, &random, error));
   const u64 events = padded_events(batch);
@@ -218,8 +211,7 @@ sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error
   return record(batch, SK_RANDOM, SK_HOST, SK_OK);
 }
 
-sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error) {
   Kernel *kernel = &batch->plan->kernel;
   RamboSetup setup;
   TRY(rambo_setup(&kernel->request.process, &batch->plan->parameters, sqrts, &setup, error));
@@ -234,8 +226,7 @@ sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error
   return record(batch, SK_WEIGHTS, place, status);
 }
 
-sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination, sk_error *error) {
   TRY(check_selection(buffer, destination, error));
   sk_plan *plan = batch->plan;
   if (!plan->backend->copy)
@@ -248,8 +239,7 @@ sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination,
                                     array_bytes(from, batch->events), error));
 }
 
-sk_status sk_batch_evaluate(sk_batch *batch, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_evaluate(sk_batch *batch, sk_error *error) {
   sk_plan *plan = batch->plan;
   Paged momenta, values;
   TRY(take_input(batch, SK_MOMENTA, SK_DEVICE, &momenta, error));
@@ -266,15 +256,12 @@ static sk_statistics statistics_of(Tally t) {
   return (sk_statistics){t.count, t.abnormal, t.zeros, t.mean, t.min, t.max, t.squared_deviations};
 }
 
-void sk_statistics_merge(sk_statistics *statistics, const sk_statistics *more) {
-  if (statistics && more)
-    *statistics = statistics_of(tally_merge(tally_of(statistics), tally_of(more)));
+void statistics_merge(sk_statistics *statistics, const sk_statistics *more) {
+  *statistics = statistics_of(tally_merge(tally_of(statistics), tally_of(more)));
 }
 
-sk_status sk_batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
-                              sk_statistics *statistics, sk_error *error) {
-  REQUIRE(batch, error);
-  REQUIRE(statistics, error);
+sk_status batch_accumulate(sk_batch *batch, sk_buffer buffer, sk_place place,
+                           sk_statistics *statistics, sk_error *error) {
   if (buffer != SK_WEIGHTS && buffer != SK_VALUES)
     return FAIL(error, SK_ERROR_ARGUMENT, "only weights and values have statistics");
   Paged numbers;
@@ -294,13 +281,11 @@ static sk_status check_range(const sk_batch *batch, size_t first, size_t count, 
   return SK_OK;
 }
 
-sk_status sk_batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
-                         const double *numbers, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                      const double *numbers, sk_error *error) {
   TRY(check_range(batch, first, count, error));
   if (count == 0)
     return SK_OK;
-  REQUIRE(numbers, error);
   Paged array;
   TRY(take_output(batch, buffer, SK_HOST, &array, error));
   /* The batch's last event is repeated to the end of its page. */
@@ -315,13 +300,11 @@ sk_status sk_batch_write(sk_batch *batch, sk_buffer buffer, size_t first, size_t
   return record(batch, buffer, SK_HOST, SK_OK);
 }
 
-sk_status sk_batch_read(const sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
-                        double *numbers, sk_error *error) {
-  REQUIRE(batch, error);
+sk_status batch_read(const sk_batch *batch, sk_buffer buffer, size_t first, size_t count,
+                     double *numbers, sk_error *error) {
   TRY(check_range(batch, first, count, error));
   if (count == 0)
     return SK_OK;
-  REQUIRE(numbers, error);
   Paged array;
   TRY(take_input(batch, buffer, SK_HOST, &array, error));
 #pragma omp parallel for schedule(static) firstprivate(array)                                      \

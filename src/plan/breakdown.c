@@ -1,6 +1,7 @@
 #include "plan/breakdown.h"
 
 #include "plan/kernel.h"
+#include "support/error.h"
 
 #include <stdlib.h>
 
@@ -19,44 +20,34 @@ static sk_status list_labels(BreakdownKernel *breakdown, sk_error *error) {
   return SK_OK;
 }
 
-static sk_status build(const sk_plan *plan, BreakdownKernel *breakdown, sk_error *error) {
+static sk_status build(const Kernel *first, bool arch_is_named, BreakdownKernel *breakdown,
+                       sk_error *error) {
   Kernel *kernel = &breakdown->kernel;
-  kernel->request = plan->kernel.request;
+  kernel->request = first->request;
   kernel->request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   kernel->request.switches = (Switches){0};
-  kernel->host_threads = plan->kernel.host_threads;
-  kernel->gpu = plan->kernel.gpu;
-  kernel->wavefront = plan->kernel.wavefront;
-  TRY(kernel_target(kernel, plan->arch_is_named ? plan->kernel.arch : "",
-                    plan->kernel.request.machine.thread_registers, error));
+  kernel->host_threads = first->host_threads;
+  kernel->gpu = first->gpu;
+  kernel->wavefront = first->wavefront;
+  TRY(kernel_target(kernel, arch_is_named ? first->arch : "",
+                    first->request.machine.thread_registers, error));
   Strategy strategy;
   TRY(kernel_find_strategy(kernel, &strategy, error));
   TRY(kernel_build(kernel, &strategy, error));
-  TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
-                   kernel->request.process.text, error));
-  const Parameters parameters = parameters_narrowed(&plan->parameters, plan->width_fraction);
-  kernel_set_arguments(kernel, &parameters);
   return list_labels(breakdown, error);
 }
 
-static sk_status create(sk_plan *plan, sk_error *error) {
-  BreakdownKernel *breakdown = calloc(1, sizeof *breakdown);
-  if (!breakdown)
+sk_status breakdown_create(const Kernel *first, bool arch_is_named, BreakdownKernel **breakdown,
+                           sk_error *error) {
+  BreakdownKernel *created = calloc(1, sizeof *created);
+  if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  kernel_init(&breakdown->kernel, plan->backend);
-  const sk_status status = build(plan, breakdown, error);
+  kernel_init(&created->kernel, first->backend);
+  const sk_status status = build(first, arch_is_named, created, error);
   if (status == SK_OK)
-    plan->breakdown = breakdown;
+    *breakdown = created;
   else
-    breakdown_destroy(breakdown);
-  return status;
-}
-
-sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error) {
-  pthread_mutex_lock(&plan->breakdown_lock);
-  const sk_status status = plan->breakdown ? SK_OK : create(plan, error);
-  *breakdown = plan->breakdown;
-  pthread_mutex_unlock(&plan->breakdown_lock);
+    breakdown_destroy(created);
   return status;
 }
 
@@ -67,33 +58,4 @@ void breakdown_destroy(BreakdownKernel *breakdown) {
   free(breakdown->helicities);
   free(breakdown->tags);
   free(breakdown);
-}
-
-sk_status sk_plan_load_details(sk_plan *plan, sk_error *error) {
-  REQUIRE(plan, error);
-  BreakdownKernel *breakdown;
-  TRY(plan_breakdown(plan, &breakdown, error));
-  return kernel_load(&breakdown->kernel, error);
-}
-
-sk_status sk_plan_helicities(sk_plan *plan, int *count, const int **helicities, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(count, error);
-  BreakdownKernel *breakdown;
-  TRY(plan_breakdown(plan, &breakdown, error));
-  *count = program_info(breakdown->kernel.program)->helicities;
-  if (helicities)
-    *helicities = breakdown->helicities;
-  return SK_OK;
-}
-
-sk_status sk_plan_colour_flows(sk_plan *plan, int *count, const int **tags, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(count, error);
-  BreakdownKernel *breakdown;
-  TRY(plan_breakdown(plan, &breakdown, error));
-  *count = program_info(breakdown->kernel.program)->colour_structures;
-  if (tags)
-    *tags = (const int *)breakdown->tags;
-  return SK_OK;
 }

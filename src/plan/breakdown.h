@@ -1,17 +1,19 @@
-/* A plan's second kernel, which also gives each helicity combination and colour flow. */
+/* A plan's second kernel, which gives each helicity combination and colour flow beside |M|^2. It
+ * is slower than the first, and so runs only where those are asked for. */
 #ifndef SIGMAKIN_PLAN_BREAKDOWN_H
 #define SIGMAKIN_PLAN_BREAKDOWN_H
 
-#include "plan/plan.h"
+#include "backend/backend.h"
 
-struct BreakdownKernel {
+typedef struct {
   Kernel kernel;
   int *helicities; /* [combination][leg] */
   int (*tags)[2];  /* [flow][leg] */
-};
+} BreakdownKernel;
 
-/* Plans it on first use. */
-sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error);
+/* Plans it for the process and the machine of the `first` kernel. It has no arguments yet. */
+sk_status breakdown_create(const Kernel *first, bool arch_is_named, BreakdownKernel **breakdown,
+                           sk_error *error);
 void breakdown_destroy(BreakdownKernel *breakdown);
 
 #endif

@@ -1,9 +1,9 @@
 #include "plan/plan.h"
 
-#include "process/card_check.h"
 #include "plan/breakdown.h"
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
+#include "process/card_check.h"
 #include "sigmakin/schedule/switches.h"
 
 #include <stdlib.h>
@@ -12,7 +12,8 @@
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
   Request *request = &plan->kernel.request;
-  TRY(process_read(options->parameters.model, process, options->one_product, &request->process, error));
+  TRY(process_read(options->parameters.model, process, options->one_product, &request->process,
+                   error));
   request->zeros = parameters_zeros(&options->parameters);
   request->inputs = INPUT_ALPHA_S;
   precision_apply(options->precision, request);
@@ -26,25 +27,6 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   plan->kernel.wavefront = options->wavefront;
   plan->kernel.cache_folder = options->cache_folder;
   return SK_OK;
-}
-
-sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error) {
-  if (plan->kernel.request.switches.parameters != MEMORY_LITERAL)
-    return SK_OK;
-  return FAIL(error, SK_ERROR_ARGUMENT,
-              "with parameters=literal the parameters are part of the kernel: make a new plan with "
-              "the new ones as options");
-}
-
-sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, sk_error *error) {
-  const Request *request = &plan->kernel.request;
-  Widths widths;
-  TRY(widths_choose(plan->widths, &request->process, parameters, &widths, error));
-  if (memcmp(&widths, &request->widths, sizeof widths) == 0)
-    return SK_OK;
-  return FAIL(error, SK_ERROR_ARGUMENT,
-              "the new masses change which propagators can resonate, which with "
-              "spacelike-widths=auto is part of the plan: make a new plan");
 }
 
 void plan_update_arguments(sk_plan *plan) {
@@ -195,21 +177,11 @@ sk_status plan_create(const char *process, const Options *options, sk_plan **pla
   if (status == SK_OK)
     *plan = created;
   else
-    sk_plan_destroy(created);
+    plan_destroy(created);
   return status;
 }
 
-sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
-                         sk_error *error) {
-  REQUIRE(plan, error);
-  *plan = NULL;
-  REQUIRE(process, error);
-  Options parsed;
-  TRY(options_parse(options, &parsed, error));
-  return plan_create(process, &parsed, plan, error);
-}
-
-void sk_plan_destroy(sk_plan *plan) {
+void plan_destroy(sk_plan *plan) {
   if (!plan)
     return;
   breakdown_destroy(plan->breakdown);
@@ -218,84 +190,39 @@ void sk_plan_destroy(sk_plan *plan) {
   free(plan);
 }
 
-sk_status plan_connect(sk_plan *plan, sk_error *error) {
-  return kernel_connect(&plan->kernel, error);
+static sk_status create_breakdown(sk_plan *plan, sk_error *error) {
+  BreakdownKernel *created;
+  TRY(breakdown_create(&plan->kernel, plan->arch_is_named, &created, error));
+  const sk_status status =
+      card_require(&plan->card, &plan->parameters, program_parameters(created->kernel.program),
+                   plan->info.process, error);
+  if (status != SK_OK) {
+    breakdown_destroy(created);
+    return status;
+  }
+  const Parameters parameters = parameters_narrowed(&plan->parameters, plan->width_fraction);
+  kernel_set_arguments(&created->kernel, &parameters);
+  plan->breakdown = created;
+  return SK_OK;
 }
 
-sk_status sk_plan_compile(sk_plan *plan, sk_error *error) {
-  REQUIRE(plan, error);
-  return kernel_compile(&plan->kernel, error);
+sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error) {
+  pthread_mutex_lock(&plan->breakdown_lock);
+  const sk_status status = plan->breakdown ? SK_OK : create_breakdown(plan, error);
+  *breakdown = plan->breakdown;
+  pthread_mutex_unlock(&plan->breakdown_lock);
+  return status;
 }
 
-sk_status sk_plan_load(sk_plan *plan, sk_error *error) {
-  REQUIRE(plan, error);
-  return kernel_load(&plan->kernel, error);
+sk_status plan_load(sk_plan *plan, bool breakdown, sk_error *error) {
+  TRY(kernel_load(&plan->kernel, error));
+  if (!breakdown)
+    return SK_OK;
+  BreakdownKernel *second;
+  TRY(plan_breakdown(plan, &second, error));
+  return kernel_load(&second->kernel, error);
 }
 
-const sk_plan_info *sk_plan_describe(const sk_plan *plan) {
-  return plan ? &plan->info : NULL;
-}
-
-double sk_plan_mass(const sk_plan *plan, int leg) {
-  if (!plan || leg < 0 || leg >= plan->info.legs)
-    return NAN;
+double plan_mass(const sk_plan *plan, int leg) {
   return (double)process_leg_mass(&plan->kernel.request.process, &plan->parameters, leg);
-}
-
-sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(source, error);
-  if (!plan->backend->compile)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end is an interpreter and has no source",
-                plan->backend->name);
-  return kernel_source(&plan->kernel, source, error);
-}
-
-sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(name, error);
-  TRY(plan_allow_new_parameters(plan, error));
-  Parameters changed = plan->parameters;
-  TRY(parameters_set(&changed, name, value, error));
-  const ParameterSet zeros = parameters_zeros(&changed);
-  if (!parameter_set_equal(&zeros, &plan->kernel.request.zeros))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s=%.9g changes which parameters are zero, which is part of the plan: make a new "
-                "plan with it as an option",
-                name, value);
-  TRY(plan_check_widths(plan, &changed, error));
-  plan->parameters = changed;
-  plan_update_arguments(plan);
-  return SK_OK;
-}
-
-bool sk_plan_parameter(const sk_plan *plan, int index, const char **name, double *value) {
-  return plan && parameters_show(&plan->parameters, index, name, value);
-}
-
-sk_status sk_gpu_available(sk_error *error) {
-  return cuda_backend.available(error);
-}
-
-static sk_status find_gpu_backend(const char *name, const Backend **backend, sk_error *error) {
-  TRY(backend_find(name, backend, error));
-  if (!(*backend)->available)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the %s back end runs on the host", name);
-  return SK_OK;
-}
-
-sk_status sk_gpu_backend_available(const char *name, sk_error *error) {
-  REQUIRE(name, error);
-  const Backend *backend;
-  TRY(find_gpu_backend(name, &backend, error));
-  return backend->available(error);
-}
-
-sk_status sk_gpu_count(const char *name, int *count, sk_error *error) {
-  REQUIRE(count, error);
-  *count = 0;
-  REQUIRE(name, error);
-  const Backend *backend;
-  TRY(find_gpu_backend(name, &backend, error));
-  return backend->count(count, error);
 }

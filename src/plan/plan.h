@@ -1,13 +1,14 @@
-/* A plan, as the rest of the library and its tests see it. */
+/* A plan: one process with its parameters, and the kernel that computes its |M|^2 on one back end.
+ * This is what stands behind the public sk_plan. */
 #ifndef SIGMAKIN_PLAN_PLAN_H
 #define SIGMAKIN_PLAN_PLAN_H
 
+#include "plan/breakdown.h"
+#include "plan/kernel.h"
 #include "plan/options.h"
 #include "plan/switch_options.h"
 #include "support/error.h"
 #include "system/files.h"
-
-typedef struct BreakdownKernel BreakdownKernel;
 
 struct sk_plan {
   const Backend *backend;
@@ -28,26 +29,20 @@ struct sk_plan {
   BreakdownKernel *breakdown; /* NULL until it is asked for */
 };
 
-/* Refuses a NULL argument of a public function. */
-#define REQUIRE(pointer, error)                                                                    \
-  do {                                                                                             \
-    if (!(pointer))                                                                                \
-      return FAIL(error, SK_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer);                 \
-  } while (0)
-
-/* sk_plan_create, with the options parsed. */
+/* Parses the process and plans its kernel. Compiling and loading wait until they are needed. */
 sk_status plan_create(const char *process, const Options *options, sk_plan **plan, sk_error *error);
-
-/* Refuses a plan whose parameters are part of its code. */
-sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error);
-
-/* Refuses parameters, with the plan's zeros, under which other propagators would have widths. */
-sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters, sk_error *error);
+void plan_destroy(sk_plan *plan);
 
 /* Computes the kernels' arguments from the plan's parameters. */
 void plan_update_arguments(sk_plan *plan);
 
-/* The part of sk_plan_load that finds the device, which is quick. */
-sk_status plan_connect(sk_plan *plan, sk_error *error);
+/* Compiles and loads the kernel and, with `breakdown`, the second one too. */
+sk_status plan_load(sk_plan *plan, bool breakdown, sk_error *error);
+
+/* The second kernel, which is planned on first use. */
+sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error);
+
+/* In GeV. */
+double plan_mass(const sk_plan *plan, int leg);
 
 #endif

@@ -1,8 +1,9 @@
 #include "reweight/amplitude.h"
 
-#include "process/card_check.h"
 #include "phasespace/backends/host_sampler.h"
 #include "phasespace/pole_scheme.h"
+#include "plan/evaluate.h"
+#include "process/card_check.h"
 #include "process/reaction.h"
 #include "support/bits.h"
 
@@ -22,7 +23,8 @@ static const Interactions *find_interactions(Theories *theories, const Parameter
   return created;
 }
 
-static const Trees *find_trees(Theories *theories, const Process *process, const Parameters *parameters) {
+static const Trees *find_trees(Theories *theories, const Process *process,
+                               const Parameters *parameters) {
   return trees_find(theories->arena, find_interactions(theories, parameters), process);
 }
 
@@ -62,7 +64,8 @@ static void treat_widths(Theories *theories, const Process *process, Variant *va
 }
 
 /* A card with other zeros keeps the old card's orders, and may be left without a diagram. */
-static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, const Trees *old, Process *pinned, sk_error *error) {
+static sk_status allow_other_zeros(Theories *theories, Amplitude *amplitude, const Trees *old,
+                                   Process *pinned, sk_error *error) {
   Variant *variants = amplitude->variants;
   TRY(pin_orders(amplitude, old, error));
   TRY(process_read(theories->model, amplitude->planned, true, pinned, error));
@@ -106,7 +109,14 @@ sk_status amplitude_create(Theories *theories, const char *process, const char *
 
 void amplitude_destroy(const Theories *theories, Amplitude *amplitude) {
   for (int card = 0; amplitude->variants && card < theories->card_count; card++)
-    sk_plan_destroy(amplitude->variants[card].plan);
+    plan_destroy(amplitude->variants[card].plan);
+}
+
+/* Events with helicities need only the plan's second kernel. */
+static sk_status load_breakdown(sk_plan *plan, sk_error *error) {
+  BreakdownKernel *breakdown;
+  TRY(plan_breakdown(plan, &breakdown, error));
+  return kernel_load(&breakdown->kernel, error);
 }
 
 sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool helicities,
@@ -131,7 +141,8 @@ sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool he
   }
   for (int card = 0; card < theories->card_count; card++)
     if (variants[card].plan)
-      TRY((helicities ? sk_plan_load_details : sk_plan_load)(variants[card].plan, error));
+      TRY(helicities ? load_breakdown(variants[card].plan, error)
+                     : plan_load(variants[card].plan, false, error));
   return SK_OK;
 }
 
@@ -166,7 +177,7 @@ static bool prepare_momenta(const sk_plan *plan, const Variant *variant, Sample 
   const int legs = plan->info.legs, numbers = kernel_momentum_numbers(&plan->kernel);
   double mass[MAX_LEGS];
   for (int leg = 0; leg < legs; leg++)
-    mass[leg] = sk_plan_mass(plan, leg);
+    mass[leg] = plan_mass(plan, leg);
   for (int event = 0; event < sample->events; event++)
     for (int k = 0; k < numbers; k++)
       sample->prepared[event * numbers + k] =
@@ -193,8 +204,12 @@ sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitud
     alpha_s[event] = sample->alpha_s[event] > 0 ? sample->alpha_s[event] : isnan(own) ? 1 : own;
   int combinations = 0;
   const int *listed = NULL;
-  if (sample->polarised)
-    TRY(sk_plan_helicities(plan, &combinations, &listed, error));
+  if (sample->polarised) {
+    BreakdownKernel *breakdown;
+    TRY(plan_breakdown(plan, &breakdown, error));
+    combinations = program_info(breakdown->kernel.program)->helicities;
+    listed = breakdown->helicities;
+  }
   if (combinations > sample->scratch_combinations) {
     sample->scratch = NEW(theories->arena, double, BATCH_EVENTS *combinations);
     sample->scratch_combinations = combinations;
@@ -205,7 +220,8 @@ sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitud
                       .alpha_s = alpha_s,
                       .values = sample->all_helicities,
                       .helicities = sample->polarised ? sample->scratch : NULL};
-  TRY(sk_evaluate_job(plan, &job, error));
+  if (job.events)
+    TRY(plan_evaluate(plan, &job, error));
   if (sample->polarised)
     select_helicities(sample, amplitude->process.legs, combinations, listed);
   else

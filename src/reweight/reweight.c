@@ -1,6 +1,6 @@
-/* sk_reweight: one pass over an event file, a block at a time. */
+#include "reweight/reweight.h"
+
 #include "lhe/weights.h"
-#include "model/standard_model.h"
 #include "reweight/options.h"
 #include "reweight/ratios.h"
 #include "reweight/sigma.h"
@@ -212,18 +212,9 @@ static sk_status guard(Reweighting *run, sk_error *error) {
   return reweight(run, error);
 }
 
-sk_status sk_reweight(const char *input, const char *output, const char *const *options,
-                      sk_reweight_job *job, sk_error *error) {
-  REQUIRE(input, error);
-  REQUIRE(output, error);
-  REQUIRE(job, error);
-  if (job->size != sizeof *job)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the job's size is %zu: set it to sizeof(sk_reweight_job)", job->size);
-  REQUIRE(job->cards, error);
+sk_status reweight_run(const Model *model, const char *input, const char *output,
+                       const char *const *options, sk_reweight_job *job, sk_error *error) {
   job->events = 0;
-  const Model *model;
-  TRY(standard_model(&model, error));
   jmp_buf exhausted;
   Reweighting run = {.input = input,
                      .output_path = output,

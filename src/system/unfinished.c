@@ -42,7 +42,7 @@ static void remove_busy(const char *path) {
       return;
 }
 
-const char *sk_abandon(void) {
+const char *unfinished_abandon(void) {
   unfinished_lock();
   ProcessTree compilers = {0};
   for (const Unfinished *item = first; item; item = item->next)

@@ -24,4 +24,7 @@ void unfinished_add(Unfinished *item);
 /* Takes the lock itself. Does nothing with an item that is not listed. */
 void unfinished_drop(const Unfinished *item);
 
+/* What sk_abandon does. */
+const char *unfinished_abandon(void);
+
 #endif

@@ -1,6 +1,9 @@
 /* Checks candidate kernels against the interpreter, and times them on a batch of RAMBO events. */
 #include "tune/trial.h"
 
+#include "plan/batch.h"
+#include "plan/evaluate.h"
+#include "plan/rambo.h"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -19,6 +22,12 @@ enum {
 static const double batch_seconds = 0.005;
 static const double turn_seconds = 0.01;
 
+static sk_status evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
+                          sk_error *error) {
+  return plan_evaluate(plan, &(sk_job){.events = events, .momenta = momenta, .values = values},
+                       error);
+}
+
 /* Returns the relative difference from the interpreter that rounding can explain. */
 static double tolerance(const sk_plan *plan) {
   const Request *request = &plan->kernel.request;
@@ -32,7 +41,7 @@ static double tolerance(const sk_plan *plan) {
 static double choose_sqrts(const sk_plan *plan) {
   double masses[2] = {0, 0};
   for (int leg = 0; leg < plan->info.legs; leg++)
-    masses[leg >= plan->info.incoming] += sk_plan_mass(plan, leg);
+    masses[leg >= plan->info.incoming] += plan_mass(plan, leg);
   const double usual = 1500;
   return plan->info.incoming == 1 ? masses[0] : fmax(usual, 2 * fmax(masses[0], masses[1]));
 }
@@ -46,9 +55,9 @@ static sk_status interpret_events(Baseline *baseline, const Options *options, sk
   exact.widths = options->widths;
   sk_plan *interpreter;
   TRY(plan_create(baseline->plan->info.process, &exact, &interpreter, error));
-  const sk_status status = sk_evaluate(interpreter, (size_t)baseline->checked_events,
-                                       baseline->momenta, baseline->expected, error);
-  sk_plan_destroy(interpreter);
+  const sk_status status = evaluate(interpreter, (size_t)baseline->checked_events,
+                                    baseline->momenta, baseline->expected, error);
+  plan_destroy(interpreter);
   return status;
 }
 
@@ -64,10 +73,10 @@ static sk_status prepare_values(Baseline *baseline, const Options *options, sk_e
   const double affordable = CHECKED_OPERATIONS / (double)plan->info.operations;
   const int events = (int)fmin(MOST_CHECKED_EVENTS, fmax(FEWEST_CHECKED_EVENTS, affordable));
   baseline->checked_events = events;
-  TRY(sk_rambo(plan, baseline->sqrts, SEED, 0, (size_t)events, baseline->momenta, NULL, error));
+  TRY(plan_rambo(plan, baseline->sqrts, SEED, 0, (size_t)events, baseline->momenta, NULL, error));
   TRY(interpret_events(baseline, options, error));
   double values[MOST_CHECKED_EVENTS];
-  TRY(sk_evaluate(plan, (size_t)events, baseline->momenta, values, error));
+  TRY(evaluate(plan, (size_t)events, baseline->momenta, values, error));
   int poor = 0;
   for (int event = 0; event < events; event++)
     poor += baseline->ill_conditioned[event] =
@@ -82,7 +91,7 @@ static sk_status prepare_values(Baseline *baseline, const Options *options, sk_e
 
 static sk_status check_values(const Baseline *baseline, sk_plan *plan, sk_error *error) {
   double values[MOST_CHECKED_EVENTS];
-  TRY(sk_evaluate(plan, (size_t)baseline->checked_events, baseline->momenta, values, error));
+  TRY(evaluate(plan, (size_t)baseline->checked_events, baseline->momenta, values, error));
   for (int event = 0; event < baseline->checked_events; event++)
     if (!baseline->ill_conditioned[event] &&
         !agrees(values[event], baseline->expected[event], tolerance(plan)))
@@ -93,7 +102,7 @@ static sk_status check_values(const Baseline *baseline, sk_plan *plan, sk_error 
 
 static sk_status count_valueless(sk_batch *batch, uint64_t *count, sk_error *error) {
   sk_statistics values = {0};
-  TRY(sk_batch_accumulate(batch, SK_VALUES, SK_DEVICE, &values, error));
+  TRY(batch_accumulate(batch, SK_VALUES, SK_DEVICE, &values, error));
   *count = values.abnormal + values.zeros;
   return SK_OK;
 }
@@ -121,10 +130,10 @@ double trial_clock(void) {
 /* The caller destroys the batch, also after a failure. */
 static sk_status make_batch(const Baseline *baseline, sk_plan *plan, sk_batch **batch,
                             sk_error *error) {
-  TRY(sk_batch_create(plan, baseline->events, batch, error));
-  TRY(sk_batch_random(*batch, SK_DEVICE, SEED, 0, error));
-  TRY(sk_batch_rambo(*batch, SK_DEVICE, baseline->sqrts, error));
-  return sk_batch_evaluate(*batch, error);
+  TRY(batch_create(plan, baseline->events, batch, error));
+  TRY(batch_random(*batch, SK_DEVICE, SEED, 0, error));
+  TRY(batch_rambo(*batch, SK_DEVICE, baseline->sqrts, error));
+  return batch_evaluate(*batch, error);
 }
 
 /* Evaluates the batch repeatedly for one turn, and gives the shortest time. Other load on the
@@ -139,7 +148,7 @@ static sk_status take_turn(const Baseline *baseline, const sk_plan *plan, sk_bat
   const double start = trial_clock();
   double before = start;
   do {
-    TRY(sk_batch_evaluate(batch, error));
+    TRY(batch_evaluate(batch, error));
     const double after = trial_clock();
     *quickest = fmin(*quickest, after - before);
     before = after;
@@ -213,7 +222,7 @@ sk_status baseline_prepare(Baseline *baseline, const Options *options, sk_error 
 }
 
 void baseline_release(Baseline *baseline) {
-  sk_batch_destroy(baseline->batch);
+  batch_destroy(baseline->batch);
   baseline->batch = NULL;
 }
 
@@ -229,6 +238,6 @@ sk_status trial_run(const Baseline *baseline, sk_plan *candidate, int turns, Tim
     status = check_batch(baseline, batch, error);
   if (status == SK_OK)
     status = time_alternately(baseline, candidate, batch, turns, timing, error);
-  sk_batch_destroy(batch);
+  batch_destroy(batch);
   return status;
 }

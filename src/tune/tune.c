@@ -5,6 +5,7 @@
 
 #include "backend/cache.h"
 #include "backend/host/host.h"
+#include "plan/batch.h"
 #include "plan/tuning_file.h"
 #include "sigmakin/neighbours.h"
 #include "support/bits.h"
@@ -35,7 +36,7 @@ typedef struct {
   unsigned long source_checksum;
   Timing timing;
   sk_error problem;
-} Entrant;
+} TunedKernel;
 
 typedef struct {
   Tuning tuning;
@@ -51,8 +52,8 @@ typedef struct {
   TuningFile file;
   WorkFolder scratch;
   Baseline baseline;
-  Entrant round[MOST_AT_ONCE];
-  Entrant leaders[LEADERS]; /* the fastest that beat the default, in order; then no plan */
+  TunedKernel round[MOST_AT_ONCE];
+  TunedKernel leaders[LEADERS]; /* the fastest that beat the default, in order; then no plan */
   Tuning centre;
   double centre_speedup;
   Neighbours queue;
@@ -65,16 +66,16 @@ static const Request *request_of(const Tuner *tuner) {
   return &tuner->baseline.plan->kernel.request;
 }
 
-static void report(Tuner *tuner, const Entrant *entrant, bool retimed, bool failed) {
+static void report(Tuner *tuner, const TunedKernel *candidate, bool retimed, bool failed) {
   const sk_tune_job *job = tuner->job;
   char settings[sizeof job->settings];
-  tuning_describe(&entrant->tuning, &request_of(tuner)->machine, settings, sizeof settings);
-  const sk_trial trial = {.number = entrant->number,
+  tuning_describe(&candidate->tuning, &request_of(tuner)->machine, settings, sizeof settings);
+  const sk_trial trial = {.number = candidate->number,
                           .retimed = retimed,
                           .settings = settings,
-                          .problem = failed ? entrant->problem.message : NULL,
-                          .rate = failed ? 0 : entrant->timing.rate,
-                          .speedup = failed ? 0 : entrant->timing.speedup,
+                          .problem = failed ? candidate->problem.message : NULL,
+                          .rate = failed ? 0 : candidate->timing.rate,
+                          .speedup = failed ? 0 : candidate->timing.speedup,
                           .seconds = trial_clock() - tuner->start};
   if (job->progress && !job->progress(&trial, job->context))
     tuner->stopped = true;
@@ -84,64 +85,67 @@ static void report(Tuner *tuner, const Entrant *entrant, bool retimed, bool fail
 
 static sk_status checksum_source(sk_plan *plan, unsigned long *checksum, sk_error *error) {
   const char *source;
-  TRY(sk_plan_source(plan, &source, error));
+  TRY(kernel_source(&plan->kernel, &source, error));
   *checksum = crc32_z(0, (const unsigned char *)source, strlen(source));
   return SK_OK;
 }
 
 /* Some settings change nothing in some kernels. */
-static bool repeats_a_kernel(const Tuner *tuner, const Entrant *entrant) {
+static bool repeats_a_kernel(const Tuner *tuner, const TunedKernel *candidate) {
   for (int k = 0; k < tuner->tried_count; k++)
-    if (entrant->source_checksum && tuner->tried[k].source_checksum == entrant->source_checksum)
+    if (candidate->source_checksum && tuner->tried[k].source_checksum == candidate->source_checksum)
       return true;
   return false;
 }
 
-static void retire(Entrant *entrant) {
-  sk_plan_destroy(entrant->plan);
-  entrant->plan = NULL;
+static void retire(TunedKernel *candidate) {
+  plan_destroy(candidate->plan);
+  candidate->plan = NULL;
 }
 
-static void compile(const Tuner *tuner, Entrant *entrant) {
+static void compile(const Tuner *tuner, TunedKernel *candidate) {
   const sk_plan *usual = tuner->baseline.plan;
   Options options = *tuner->options;
-  options.candidate = &entrant->tuning;
+  options.candidate = &candidate->tuning;
   options.cache_folder = tuner->scratch.path.text;
-  sk_error *error = &entrant->problem;
-  if (plan_create(usual->info.process, &options, &entrant->plan, error) != SK_OK)
+  sk_error *error = &candidate->problem;
+  if (plan_create(usual->info.process, &options, &candidate->plan, error) != SK_OK)
     return;
-  if (checksum_source(entrant->plan, &entrant->source_checksum, error) != SK_OK ||
-      repeats_a_kernel(tuner, entrant) || sk_plan_compile(entrant->plan, error) != SK_OK)
-    retire(entrant);
+  if (checksum_source(candidate->plan, &candidate->source_checksum, error) != SK_OK ||
+      repeats_a_kernel(tuner, candidate) ||
+      kernel_compile(&candidate->plan->kernel, error) != SK_OK)
+    retire(candidate);
 }
 
 /* Takes the entrant's plan. */
-static void rank(Tuner *tuner, Entrant *entrant) {
-  for (Entrant *leader = tuner->leaders; leader < tuner->leaders + LEADERS; leader++)
-    if (entrant->plan && entrant->timing.speedup > (leader->plan ? leader->timing.speedup : 1)) {
-      const Entrant displaced = *leader;
-      *leader = *entrant;
-      *entrant = displaced;
+static void rank(Tuner *tuner, TunedKernel *candidate) {
+  for (TunedKernel *leader = tuner->leaders; leader < tuner->leaders + LEADERS; leader++)
+    if (candidate->plan &&
+        candidate->timing.speedup > (leader->plan ? leader->timing.speedup : 1)) {
+      const TunedKernel displaced = *leader;
+      *leader = *candidate;
+      *candidate = displaced;
     }
-  retire(entrant);
+  retire(candidate);
 }
 
-static void judge(Tuner *tuner, Entrant *entrant) {
-  const bool repeated = repeats_a_kernel(tuner, entrant);
-  tuner->tried[tuner->tried_count++] = (Tried){entrant->tuning, entrant->source_checksum};
+static void judge(Tuner *tuner, TunedKernel *candidate) {
+  const bool repeated = repeats_a_kernel(tuner, candidate);
+  tuner->tried[tuner->tried_count++] = (Tried){candidate->tuning, candidate->source_checksum};
   if (repeated)
     return;
-  entrant->number = ++tuner->job->tried;
-  const bool failed = !entrant->plan || trial_run(&tuner->baseline, entrant->plan, SEARCH_TURNS,
-                                                  &entrant->timing, &entrant->problem) != SK_OK;
+  candidate->number = ++tuner->job->tried;
+  const bool failed =
+      !candidate->plan || trial_run(&tuner->baseline, candidate->plan, SEARCH_TURNS,
+                                    &candidate->timing, &candidate->problem) != SK_OK;
   tuner->job->skipped += failed;
-  report(tuner, entrant, false, failed);
+  report(tuner, candidate, false, failed);
   if (failed)
     return;
   /* The default's first timing is short, and may have met a cold GPU. */
-  const Timing *timing = &entrant->timing;
+  const Timing *timing = &candidate->timing;
   tuner->baseline.rate = fmax(tuner->baseline.rate, timing->rate / timing->speedup);
-  rank(tuner, entrant);
+  rank(tuner, candidate);
 }
 
 static void run_round(Tuner *tuner, int count) {
@@ -169,11 +173,11 @@ static bool is_new(const Tuner *tuner, int in_round, const Tuning *tuning) {
 
 static void enter(Tuner *tuner, int *count, const Tuning *tuning) {
   if (is_new(tuner, *count, tuning))
-    tuner->round[(*count)++] = (Entrant){.tuning = *tuning};
+    tuner->round[(*count)++] = (TunedKernel){.tuning = *tuning};
 }
 
 /* Two changes that each helped may help together. */
-static void enter_blend(Tuner *tuner, int *count, const Tuning *origin, const Entrant *other) {
+static void enter_blend(Tuner *tuner, int *count, const Tuning *origin, const TunedKernel *other) {
   Tuning blend = tuner->centre;
   if (!other->plan || other->tuning.strategy.staged != blend.strategy.staged)
     return;
@@ -199,7 +203,7 @@ static sk_status move_to(Tuner *tuner, const Tuning *centre, double speedup, sk_
 }
 
 static sk_status fill_round(Tuner *tuner, int most, int *count, sk_error *error) {
-  const Entrant *best = &tuner->leaders[0];
+  const TunedKernel *best = &tuner->leaders[0];
   if (best->plan && best->timing.speedup > clear_gain * tuner->centre_speedup &&
       tuner->next >= smaller(FEWEST_BEFORE_MOVING, tuner->queue.count)) {
     const Tuning origin = tuner->centre;
@@ -241,9 +245,9 @@ static sk_status search(Tuner *tuner, sk_error *error) {
 }
 
 /* NULL if the default wins. */
-static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *error) {
+static sk_status choose_winner(Tuner *tuner, const TunedKernel **winner, sk_error *error) {
   *winner = NULL;
-  for (Entrant *leader = tuner->leaders; leader < tuner->leaders + LEADERS && leader->plan;
+  for (TunedKernel *leader = tuner->leaders; leader < tuner->leaders + LEADERS && leader->plan;
        leader++) {
     const bool failed = trial_run(&tuner->baseline, leader->plan, FINAL_TURNS, &leader->timing,
                                   &leader->problem) != SK_OK;
@@ -253,7 +257,7 @@ static sk_status choose_winner(Tuner *tuner, const Entrant **winner, sk_error *e
       *winner = leader;
   }
   /* A fault on a GPU makes all that follows it fail, which must not pass for the default's win. */
-  return sk_batch_evaluate(tuner->baseline.batch, error);
+  return batch_evaluate(tuner->baseline.batch, error);
 }
 
 /* ---- Before and after */
@@ -282,12 +286,12 @@ static sk_status measure_default(Tuner *tuner, sk_error *error) {
       1, fmin(smaller(plan->info.host_threads, MOST_AT_ONCE), (double)memory / compiler_bytes));
   if (plan->backend == &hip_backend) /* it compiles one kernel at a time */
     tuner->at_once = 1;
-  const Entrant usual = {.tuning = plan->tuning, .timing = {tuner->baseline.rate, 1, 0}};
+  const TunedKernel usual = {.tuning = plan->tuning, .timing = {tuner->baseline.rate, 1, 0}};
   report(tuner, &usual, false, false);
   return SK_OK;
 }
 
-static sk_status store(Tuner *tuner, const Entrant *winner, sk_error *error) {
+static sk_status store(Tuner *tuner, const TunedKernel *winner, sk_error *error) {
   sk_tune_job *job = tuner->job;
   const sk_plan *usual = tuner->baseline.plan;
   const double speedup = winner ? winner->timing.speedup : 1;
@@ -308,7 +312,7 @@ static sk_status store(Tuner *tuner, const Entrant *winner, sk_error *error) {
 
 static sk_status compete(Tuner *tuner, sk_error *error) {
   TRY(search(tuner, error));
-  const Entrant *winner;
+  const TunedKernel *winner;
   TRY(choose_winner(tuner, &winner, error));
   return store(tuner, winner, error);
 }
@@ -317,7 +321,7 @@ static sk_status tune(Tuner *tuner, const char *process, sk_error *error) {
   Options untuned = *tuner->options;
   untuned.tunings = "off";
   TRY(plan_create(process, &untuned, &tuner->baseline.plan, error));
-  TRY(plan_connect(tuner->baseline.plan, error));
+  TRY(kernel_connect(&tuner->baseline.plan->kernel, error));
   TRY(open_file(tuner, error));
   TRY(measure_default(tuner, error));
   TRY(cache_scratch_create(&tuner->scratch, error));
@@ -345,22 +349,7 @@ sk_status tune_run(const char *process, const Options *options, TrialHooks hooks
   tuner->baseline.hooks = hooks;
   const sk_status status = tune(tuner, process, error);
   baseline_release(&tuner->baseline);
-  sk_plan_destroy(tuner->baseline.plan);
+  plan_destroy(tuner->baseline.plan);
   free(tuner);
   return status;
-}
-
-sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *job,
-                  sk_error *error) {
-  REQUIRE(process, error);
-  REQUIRE(job, error);
-  if (job->size != sizeof *job)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the job's size is %zu: set it to sizeof(sk_tune_job)",
-                job->size);
-  if (!isfinite(job->seconds) || job->seconds < 0 || job->candidates < 0)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the job's seconds and candidates must be finite and not negative");
-  Options parsed;
-  TRY(options_parse(options, &parsed, error));
-  return tune_run(process, &parsed, (TrialHooks){0}, job, error);
 }

@@ -107,7 +107,7 @@ static void the_gpu_at_hand_decides_the_plan(void) {
   const sk_plan_info *info = sk_plan_describe(plan);
   CHECK(strcmp(info->arch, "gfx1100") == 0 && info->warp_threads == 32);
   CHECK(info->block_shared_bytes <= 32768);
-  CHECK_OK(plan_connect(plan, &error));
+  CHECK_OK(kernel_connect(&plan->kernel, &error));
   CHECK(strcmp(info->device, "Mock") == 0);
   sk_plan_destroy(plan);
 
@@ -123,7 +123,7 @@ static void the_gpu_at_hand_decides_the_plan(void) {
 static void the_caller_keeps_its_device(void) {
   CHECK(setenv("MOCK_ARCH", "gfx90a:sramecc+:xnack-", 1) == 0);
   sk_plan *plan = fixture_plan(PROCESS, OPTIONS("backend=hip"));
-  CHECK_OK(plan_connect(plan, &error));
+  CHECK_OK(kernel_connect(&plan->kernel, &error));
   size_t bytes;
   void *memory;
   CHECK_OK(gpu_place.available(&plan->kernel, &bytes, &error));
@@ -141,7 +141,7 @@ static void a_plan_works_on_the_gpu_that_it_names(void) {
   CHECK(count == 4);
   CHECK_FAILS(sk_gpu_count("cpu", &count, &error), SK_ERROR_ARGUMENT, "runs on the host");
   sk_plan *plan = fixture_plan(PROCESS, OPTIONS("backend=hip", "device=2"));
-  CHECK_OK(plan_connect(plan, &error));
+  CHECK_OK(kernel_connect(&plan->kernel, &error));
   size_t bytes;
   CHECK_OK(gpu_place.available(&plan->kernel, &bytes, &error));
   CHECK(bytes == 102 && strcmp(sk_plan_describe(plan)->device, "Third") == 0);

@@ -1,6 +1,6 @@
 /* The model is a value: a second one, with a heavy vector, goes through the same code beside the
  * Standard Model. The builder refuses a faulty description. */
-#include "collision/collision.h"
+#include "collision/create.h"
 #include "fixture.h"
 #include "model/standard_model.h"
 #include "models.h"

@@ -63,7 +63,7 @@ class Rooms(ProgramTest):
         self.assert_fault(files, "cli/sigmakin/main.c calls cli/check/main.c")
 
     def test_a_program_that_goes_past_the_public_header(self):
-        self.assert_fault({"cli/check/x.c": function("x", "fail")}, "x.c calls support/error.c")
+        self.assert_fault({"cli/check/x.c": function("x", "read_card")}, "x.c calls model/card.c")
         files = {"api/x.h": "", "cli/check/x.h": '#include "api/x.h"\n'}
         self.assert_fault(files, "cli/check/x.h includes api/x.h")
 

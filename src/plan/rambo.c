@@ -1,8 +1,8 @@
-/* RAMBO into the caller's arrays. */
+#include "plan/rambo.h"
+
 #include "backend/host/host.h"
 #include "backend/host/vectors.h"
 #include "backend/reshape.inc"
-#include "plan/plan.h"
 #include "rambo/setup.h"
 
 enum { TILE_EVENTS = 32 };
@@ -23,15 +23,13 @@ static void make_tile(const HostVectors *vectors, const RamboSetup *setup, int o
   }
 }
 
-sk_status sk_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
-                   size_t events, double *momenta, double *weights, sk_error *error) {
-  REQUIRE(plan, error);
+sk_status plan_rambo(const sk_plan *plan, double sqrts, uint64_t seed, uint64_t first_event,
+                     size_t events, double *momenta, double *weights, sk_error *error) {
   const Process *process = &plan->kernel.request.process;
   RamboSetup setup;
   TRY(rambo_setup(process, &plan->parameters, sqrts, &setup, error));
   if (events == 0)
     return SK_OK;
-  REQUIRE(momenta, error);
   if (events - 1 > UINT64_MAX - first_event)
     return FAIL(error, SK_ERROR_ARGUMENT, "the events would pass the last one, 2^64 - 1");
   const Paged all = {momenta, 4 * process->legs, 1, sizeof(double)};

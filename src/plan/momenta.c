@@ -4,7 +4,8 @@
  * moved it by some roundings of the event's total energy. With d(x) the sum of the two,
  * E^2 - p^2 moves by at most the sum of (2 |x| + d) d over a leg's components, and the total of a
  * component by the sum of d over the legs. */
-#include "plan/plan.h"
+#include "plan/momenta.h"
+
 #include "rambo/reshuffle.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ static sk_status check_numbers(const Process *process, int leg, const double *p,
 
 static sk_status check_shell(const sk_plan *plan, int leg, const double *p, Rounding rounding,
                              sk_error *error) {
-  const long double mass = sk_plan_mass(plan, leg);
+  const long double mass = plan_mass(plan, leg);
   long double square = 0, tolerance = 0;
   for (int mu = 0; mu < 4; mu++) {
     const long double x = p[mu], d = uncertainty(p[mu], rounding);
@@ -83,9 +84,7 @@ static sk_status check_event(const sk_plan *plan, const double *momenta, long do
   return SK_OK;
 }
 
-sk_status sk_check_momenta(const sk_plan *plan, const double *momenta, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(momenta, error);
+sk_status momenta_check(const sk_plan *plan, const double *momenta, sk_error *error) {
   return check_event(plan, momenta, printing_error, error);
 }
 
@@ -109,7 +108,7 @@ static Balanced balance(const sk_plan *plan, const double *momenta, unsigned mov
    */
   for (int leg = 0; leg < process->legs; leg++) {
     double *p = memcpy(balanced.momentum[leg], momenta + 4 * leg, 4 * sizeof *p);
-    mass[leg] = sk_plan_mass(plan, leg);
+    mass[leg] = plan_mass(plan, leg);
     p[0] = sqrt(mass[leg] * mass[leg] + space_squared(p));
   }
   unsigned decays[MAX_STAGES];
@@ -122,9 +121,7 @@ static Balanced balance(const sk_plan *plan, const double *momenta, unsigned mov
   return balanced;
 }
 
-sk_status sk_put_on_shell(const sk_plan *plan, double *momenta, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(momenta, error);
+sk_status momenta_put_on_shell(const sk_plan *plan, double *momenta, sk_error *error) {
   if (check_event(plan, momenta, 0, NULL) == SK_OK)
     return SK_OK;
   TRY(check_event(plan, momenta, printing_error, error));

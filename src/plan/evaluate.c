@@ -1,40 +1,7 @@
-/* Events in the caller's memory: checks a job, and hands it to the back end. */
-#include "plan/breakdown.h"
-#include "plan/kernel.h"
-
-#include <string.h>
-
-/* The first version's job ends with its stream. No version's will be as large as the second. */
-enum { LEAST_JOB_BYTES = offsetof(sk_job, stream) + sizeof(void *), MOST_JOB_BYTES = 4096 };
+#include "plan/evaluate.h"
 
 static const char *const array_names[JOB_ARRAYS] = {"momenta", "alpha_s", "values", "helicities",
                                                     "colour_flows"};
-
-/* Fields that the caller's version lacks are zero, and those that this one lacks must be. */
-static sk_status read_job(const sk_job *given, sk_job *job, sk_error *error) {
-  if (given->size < LEAST_JOB_BYTES || given->size > MOST_JOB_BYTES)
-    return FAIL(error, SK_ERROR_ARGUMENT, "the job's size is %zu: set it to sizeof(sk_job)",
-                given->size);
-  for (size_t at = sizeof *job; at < given->size; at++)
-    if (((const unsigned char *)given)[at])
-      return FAIL(error, SK_ERROR_ARGUMENT,
-                  "the job sets a field that version " SK_VERSION " of the library lacks");
-  *job = (sk_job){0};
-  memcpy(job, given, given->size < sizeof *job ? given->size : sizeof *job);
-  return SK_OK;
-}
-
-static sk_status check_choices(const sk_plan *plan, const sk_job *job, sk_error *error) {
-  if ((unsigned)job->place > SK_DEVICE)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_place", (int)job->place);
-  if ((unsigned)job->layout > SK_AOSOA)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_layout", (int)job->layout);
-  if (plan->kernel.request.machine.kind != MACHINE_GPU && (job->place == SK_DEVICE || job->stream))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the %s back end runs on the host, and takes neither device memory nor a stream",
-                plan->backend->name);
-  return SK_OK;
-}
 
 /* The widths of the helicities and flows come with their kernel. */
 static Job describe_arrays(const sk_plan *plan, const sk_job *job) {
@@ -92,7 +59,7 @@ static sk_status check_arrays(const Kernel *kernel, const Job *job, sk_error *er
   return SK_OK;
 }
 
-static sk_status run(sk_plan *plan, const sk_job *job, sk_error *error) {
+sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
   Job arrays = describe_arrays(plan, job);
   Kernel *kernel = &plan->kernel;
   if (job->helicities || job->colour_flows) {
@@ -105,28 +72,4 @@ static sk_status run(sk_plan *plan, const sk_job *job, sk_error *error) {
   TRY(check_arrays(kernel, &arrays, error));
   TRY(kernel_load(kernel, error));
   return plan->backend->run(kernel, &arrays, error);
-}
-
-sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(job, error);
-  sk_job known;
-  TRY(read_job(job, &known, error));
-  job = &known;
-  TRY(check_choices(plan, job, error));
-  if (job->events == 0)
-    return SK_OK;
-  REQUIRE(job->momenta, error);
-  REQUIRE(job->values, error);
-  return run(plan, job, error);
-}
-
-sk_status sk_evaluate(sk_plan *plan, size_t events, const double *momenta, double *values,
-                      sk_error *error) {
-  REQUIRE(plan, error);
-  if (events == 0)
-    return SK_OK;
-  REQUIRE(momenta, error);
-  REQUIRE(values, error);
-  return run(plan, &(sk_job){.events = events, .momenta = momenta, .values = values}, error);
 }

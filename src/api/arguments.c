@@ -1,0 +1,24 @@
+#include "api/arguments.h"
+
+#include <string.h>
+
+enum { MOST_JOB_BYTES = 1 << 16 }; /* a larger size was surely never set */
+
+sk_status job_open(JobLayout layout, void *given, void *spare, void **job, sk_error *error) {
+  const size_t size = *(const size_t *)given;
+  if (size < layout.least || size > MOST_JOB_BYTES)
+    return FAIL(error, SK_ERROR_ARGUMENT, "the job's size is %zu: set it to sizeof(%s)", size,
+                layout.name);
+  for (size_t at = layout.own; at < size; at++)
+    if (((const unsigned char *)given)[at])
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "the job sets a field that version " SK_VERSION " of the library lacks");
+  *job = size >= layout.own ? given : memcpy(memset(spare, 0, layout.own), given, size);
+  return SK_OK;
+}
+
+sk_status job_close(void *given, const void *job, sk_status status) {
+  if (job != given)
+    memcpy(given, job, *(const size_t *)given);
+  return status;
+}

@@ -1,0 +1,13 @@
+/* Sets a collision up, step by step: the subprocesses, the beams, the groups that share a kernel,
+ * the check for divergences, the precision, the widths, the scales, and last a plan for each group.
+ */
+#ifndef SIGMAKIN_COLLISION_CREATE_H
+#define SIGMAKIN_COLLISION_CREATE_H
+
+#include "collision/collision.h"
+
+/* With `former_defaults`, it has the defaults of the runs that wrote checkpoints of version 1. */
+sk_status collision_create(const Model *model, const char *process, const char *const *options,
+                           bool former_defaults, sk_collision **collision, sk_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+#include "plan/parameters.h"
+
+#include "process/card_check.h"
+
+static sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error) {
+  if (plan->kernel.request.switches.parameters != MEMORY_LITERAL)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "with parameters=literal the parameters are part of the kernel: make a new plan with "
+              "the new ones as options");
+}
+
+static sk_status plan_check_widths(const sk_plan *plan, const Parameters *parameters,
+                                   sk_error *error) {
+  const Request *request = &plan->kernel.request;
+  Widths widths;
+  TRY(widths_choose(plan->widths, &request->process, parameters, &widths, error));
+  if (memcmp(&widths, &request->widths, sizeof widths) == 0)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the new masses change which propagators can resonate, which with "
+              "spacelike-widths=auto is part of the plan: make a new plan");
+}
+
+sk_status plan_set_parameter(sk_plan *plan, const char *name, double value, sk_error *error) {
+  TRY(plan_allow_new_parameters(plan, error));
+  Parameters changed = plan->parameters;
+  TRY(parameters_set(&changed, name, value, error));
+  const ParameterSet zeros = parameters_zeros(&changed);
+  if (!parameter_set_equal(&zeros, &plan->kernel.request.zeros))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "%s=%.9g changes which parameters are zero, which is part of the plan: make a new "
+                "plan with it as an option",
+                name, value);
+  TRY(plan_check_widths(plan, &changed, error));
+  plan->parameters = changed;
+  plan_update_arguments(plan);
+  return SK_OK;
+}
+
+sk_status plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {
+  TRY(plan_allow_new_parameters(plan, error));
+  const Kernel *kernel = &plan->kernel;
+  TRY(card_require(card, &card->parameters, program_parameters(kernel->program),
+                   kernel->request.process.text, error));
+  TRY(card_extras_check(card, &plan->ignored_blocks, &kernel->request.process, error));
+  const Model *model = card->parameters.model;
+  for (ParameterId id = 0; id < model->input_count; id++) {
+    const bool zero = card->parameters.value[id] == 0;
+    if (zero != parameter_set_has(&kernel->request.zeros, id))
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "%s is zero in %s but not in %s, and the zeros are part of the plan: make a new "
+                  "plan with the card as an option",
+                  parameter_name(model, id), zero ? card->name : "the plan",
+                  zero ? "the plan" : card->name);
+  }
+  TRY(plan_check_widths(plan, &card->parameters, error));
+  plan->card = *card;
+  plan->parameters = card->parameters;
+  plan_update_arguments(plan);
+  return SK_OK;
+}
