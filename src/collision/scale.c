@@ -18,16 +18,24 @@ static bool is_lepton_pair(const Process *process, unsigned legs) {
   return bit_count(legs) == 2;
 }
 
+static sk_status add_window(Group *group, MassWindow window, sk_error *error) {
+  if (group->scale.resonance_count == MOST_SCALE_RESONANCES)
+    return FAIL(error, SK_ERROR_LIMIT, "'%s' has more than %d possible resonances",
+                group->process.text, MOST_SCALE_RESONANCES);
+  group->scale.resonances[group->scale.resonance_count++] = window;
+  return SK_OK;
+}
+
 /* MadGraph's clustering also joins a parent's products, and two leptons, at any mass. */
-static void list_resonances(Group *group, double range) {
+static sk_status list_resonances(Group *group, double range, sk_error *error) {
   const Process *process = &group->process;
-  ScaleInputs *scale = &group->scale;
   for (unsigned legs = 1; legs < 1U << process->legs; legs++) {
-    if ((legs & BEAM_LEGS) || bit_count(legs) < 2 || particle_set_is_empty(&group->trees->lines[legs]))
+    if ((legs & BEAM_LEGS) || bit_count(legs) < 2 ||
+        particle_set_is_empty(&group->trees->lines[legs]))
       continue;
     if (process->stages[process_stage_of(process, legs, false)].legs == legs ||
         is_lepton_pair(process, legs)) {
-      scale->resonances[scale->resonance_count++] = (MassWindow){legs, 0, INFINITY};
+      TRY(add_window(group, (MassWindow){legs, 0, INFINITY}, error));
       continue;
     }
     double threshold = 0;
@@ -35,16 +43,27 @@ static void list_resonances(Group *group, double range) {
       threshold += group->mass[lowest_bit(rest)];
     for (const Pole *pole = group->poles.at; pole < group->poles.at + group->poles.count; pole++)
       if (pole->legs == legs && pole->width > 0 && pole->mass > threshold)
-        scale->resonances[scale->resonance_count++] = (MassWindow){
-            legs, fmax(pole->mass - range * pole->width, 0), pole->mass + range * pole->width};
+        TRY(add_window(group,
+                       (MassWindow){legs, fmax(pole->mass - range * pole->width, 0),
+                                    pole->mass + range * pole->width},
+                       error));
   }
+  return SK_OK;
 }
 
 /* ---- Scales */
 
 static bool has_coloured_beam(const sk_collision *collision) {
   const Process *any = &collision->groups.at[0].process;
-  return collision->pdf || process_particle(any, 0)->colours > 1 || process_particle(any, 1)->colours > 1;
+  return collision->pdf || process_particle(any, 0)->colours > 1 ||
+         process_particle(any, 1)->colours > 1;
+}
+
+/* A transverse mass can be as small as it likes, as in neutrino scattering on a fixed target. Below
+ * their grid the densities fall to zero, and below 1 GeV alpha_s runs away, so the default scale
+ * stops there. The margin keeps its rounded square inside the grid. */
+static double least_scale(const sk_collision *collision) {
+  return fmax(1, collision->pdf ? collision->pdf->least_q * (1 + 1e-12) : 0);
 }
 
 /* One alpha_s belongs to one scale, so the option alphas alone fixes the densities' scale too. */
@@ -62,8 +81,8 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
   const Parameters *parameters = &options->plan.parameters;
   const ParameterId z_mass = collision->model->z_mass;
   if (at_mz)
-  TRY(card_require(&options->plan.card, parameters, parameter_set_of(z_mass),
-                   collision->info.process, error));
+    TRY(card_require(&options->plan.card, parameters, parameter_set_of(z_mass),
+                     collision->info.process, error));
   const double scale = at_mz ? (double)parameters->value[z_mass] : options->scale;
   const Pdf *pdf = collision->pdf;
   if (pdf && pdf->grid.extrapolator == PDF_ERROR && (scale < pdf->least_q || scale > pdf->most_q))
@@ -79,7 +98,7 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
 static bool needs_alpha_s(const sk_collision *collision) {
   for (int k = 0; k < collision->groups.count; k++)
     if (trees_are_strong(collision->groups.at[k].trees))
-        return true;
+      return true;
   return false;
 }
 
@@ -93,8 +112,8 @@ static sk_status take_card_alpha_s(sk_collision *collision, const CollisionOptio
   if (options->scale_is_given && needs_alpha_s(collision))
     collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
                               "the option alphas-mz makes it run");
-  TRY(card_require(&options->plan.card, &options->plan.parameters, parameter_set_of(collision->model->alpha_s),
-                   collision->info.process, error));
+  TRY(card_require(&options->plan.card, &options->plan.parameters,
+                   parameter_set_of(collision->model->alpha_s), collision->info.process, error));
   collision->info.alpha_s = (double)options->plan.parameters.value[collision->model->alpha_s];
   return SK_OK;
 }
@@ -118,14 +137,17 @@ static sk_status choose_alpha_s(sk_collision *collision, CollisionOptions *optio
     TRY(take_card_alpha_s(collision, options, error));
     alpha_s = info->alpha_s;
   }
-  return parameters_set(&options->plan.parameters, "aS", alpha_s, error);
+  return parameters_set(&options->plan.parameters,
+                        parameter_name(collision->model, collision->model->alpha_s), alpha_s,
+                        error);
 }
 
 sk_status scale_choose(sk_collision *collision, CollisionOptions *options, sk_error *error) {
   TRY(choose_scales(collision, options, error));
   for (int k = 0; k < collision->groups.count; k++) {
     collision->groups.at[k].scale.fixed = collision->info.scale;
-    list_resonances(&collision->groups.at[k], cuts_resonance_range(&options->cuts));
+    collision->groups.at[k].scale.least = least_scale(collision);
+    TRY(list_resonances(&collision->groups.at[k], cuts_resonance_range(&options->cuts), error));
   }
   return choose_alpha_s(collision, options, error);
 }

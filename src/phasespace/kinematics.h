@@ -31,11 +31,12 @@ typedef enum {
   SCALE_SQRT_S      /* the energy of the incoming legs in their rest frame */
 } ScaleKind;
 
-/* A set of outgoing legs has at most two resonances, the Z and the Higgs boson. */
+/* Room for two resonances in every set of outgoing legs, such as the Z and the Higgs boson. */
 enum { MOST_SCALE_RESONANCES = 2 << (MAX_LEGS - 2) };
 
 typedef struct {
   double fixed; /* GeV */
+  double least; /* GeV; SCALE_LARGEST_MT goes no lower */
   /* For SCALE_LARGEST_MT: sets of legs that count as one particle when their mass is in the
    * window. */
   int resonance_count;

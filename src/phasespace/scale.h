@@ -19,7 +19,7 @@ PORTABLE Lanes partons_energy(const FourVector *p) {
  * of its decay products, so the products need not be excluded. */
 PORTABLE Lanes largest_transverse_mass(const ScaleInputs *inputs, const double *mass,
                                        const FourVector *p, int legs) {
-  Lanes largest = every_lane(0);
+  Lanes largest = every_lane(inputs->least * inputs->least);
   UNROLLED for (int i = 2; i < legs; i++) {
     largest = lanes_max(largest, squared_transverse_mass(p[i], mass[i]));
   }

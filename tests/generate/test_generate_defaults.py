@@ -37,6 +37,16 @@ class Defaults(GenerateTest):
                 self.assert_close(event.scale, expected, 1e-7)
                 self.assert_close(event.alpha_s, toy_pdf.alpha_s(expected), 1e-3)
 
+    def test_the_scale_stays_inside_the_grid(self):
+        """Below it the densities vanish, and a slow neutrino would lose most of its rate."""
+        flags = ("--pdf", toy_pdf.write(self.folder()), "--beams", "3,0.938", "--backend", "ref")
+        flags += ("--accuracy", 0.01, "--events", 40)
+        default, file = self.generate("vm p > mu- j", *flags)
+        for event in file.events:
+            self.assert_close(event.scale, 1.3, 1e-9)
+        fixed, _ = self.generate("vm p > mu- j", *flags, "--scale", 1.3)
+        self.assert_close(default["sigma_pb"], fixed["sigma_pb"], 1e-6)
+
     def test_only_a_named_scale_fixes_the_shower(self):
         fixed, file = self.protons("g g > g g", "--cut", "ptj=300", "--alphas", 0.13)
         self.assertEqual((fixed["scale"], fixed["alpha_s"]), (91.188, 0.13))

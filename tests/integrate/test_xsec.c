@@ -132,7 +132,7 @@ static sk_status integrate_below_a_grid(const char *extrapolator, double *sigma,
            extrapolator);
   for (int row = 0; row <= 16; row++)
     snprintf(grid + strlen(grid), 16, "%s\n", row < 16 ? "1 1" : "---");
-  snprintf(options, sizeof options, "pdf=%s sqrts=9 cut=mmll=4",
+  snprintf(options, sizeof options, "pdf=%s sqrts=9 scale=sqrts cut=mmll=4",
            fixture_file("flat.dat", grid).text);
   sk_collision *collision = xsec_collision(CPU, "u u~ > e+ e-", options);
   sk_xsec_job job = {.size = sizeof job, .accuracy = 0.01};
