@@ -1,4 +1,9 @@
-/* Two beams, and the subprocesses that they sum over. */
+/* A collision: two beams, cuts, and the subprocesses that a process string sums over.
+ *
+ * Many subprocesses have the same matrix element once their legs are put in the same order, such as
+ * u g > u e+ e- and g c > c mu+ mu-. These form a group, which has one kernel and one set of
+ * phase-space channels; only the parton densities tell its members apart. create.h sets a collision
+ * up, and the rooms integrate and generate run jobs on it. */
 #ifndef SIGMAKIN_COLLISION_COLLISION_H
 #define SIGMAKIN_COLLISION_COLLISION_H
 
@@ -10,7 +15,7 @@
 enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
 
 typedef struct Pdf Pdf;
-typedef struct Candidates Candidates;
+typedef struct ResonanceCandidates ResonanceCandidates;
 
 typedef struct {
   double energy; /* for a hadron, that of a massless one with the same E + |p| */
@@ -34,28 +39,29 @@ typedef struct {
   PoleScheme pole_scheme;
   Process process; /* the first subprocess, which the plans compute */
   const Trees *trees;
-  const Candidates *candidates; /* for resonance lines */
+  const ResonanceCandidates *candidates; /* the resonances that its events may list */
 } Group;
 
 struct sk_collision {
   const Model *model;
-  Arena arena; /* takes no allocation once the collision stands */
+  Arena arena; /* is not allocated from after creation, so needs no `exhausted` then */
   Beam beams[2];
   double sqrts; /* of the beams */
   Pdf *pdf;     /* NULL unless a beam is a hadron */
-  Pdf *tables;  /* the same or, without a hadron, NULL or one that has only a running alpha_s */
+  Pdf *tables;  /* the same; without a hadron, NULL or a table of only a running alpha_s */
   NamedCuts cuts;
   ScaleKind scale, shower_scale;
-  /* Cross sections are for averaged helicities until they are reported, and then times this. */
+  /* A kernel averages over two helicities of each fermion, and a neutrino beam has only one. A
+   * cross section is multiplied by this when it is reported. */
   double polarisation_factor;
   const char *card_path; /* NULL without a card */
   bool rambo;            /* phase-space=rambo */
   int devices;           /* 1 on the host */
   ARRAY(Group) groups;
-  sk_collision_info info; /* its scale and alpha_s are those to use */
+  sk_collision_info info; /* what the caller is told; jobs take a fixed scale and alpha_s from it */
   char process_text[PROCESS_TEXT_BYTES], *cuts_text;
   const char *typed_process, *const *typed_options; /* copies of sk_collision_create's */
-  sk_collision *former; /* NULL unless the last job needed it; see generate/former.h */
+  sk_collision *former; /* the same with older defaults, or NULL; see generate/former.h */
   int warning_count;
   char warnings[MAX_WARNINGS][1024];
 };

@@ -58,7 +58,7 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
 
 /* ---- Creating */
 
-/* What is needed only until the collision stands. */
+/* What is needed only while the collision is being created. */
 typedef struct {
   jmp_buf exhausted;
   Arena scratch;

@@ -8,38 +8,38 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { NO_CLASS, JET, BOTTOM, PHOTON, LEPTON } Class;
-typedef enum { CUT_PT, CUT_RAPIDITY, CUT_DISTANCE, CUT_MASS, CUT_WINDOW } Quantity;
+typedef enum { NO_CLASS, JET, BOTTOM, PHOTON, LEPTON } CutClass;
+typedef enum { CUT_PT, CUT_RAPIDITY, CUT_DISTANCE, CUT_MASS, CUT_WINDOW } CutQuantity;
 
 typedef struct {
   const char *name;
-  Quantity quantity;
-  Class first, second;
-} Rule;
+  CutQuantity quantity;
+  CutClass first, second;
+} CutRule;
 
-static const Rule rules[] = {{"ptj", CUT_PT, JET, NO_CLASS},
-                             {"ptb", CUT_PT, BOTTOM, NO_CLASS},
-                             {"pta", CUT_PT, PHOTON, NO_CLASS},
-                             {"ptl", CUT_PT, LEPTON, NO_CLASS},
-                             {"etaj", CUT_RAPIDITY, JET, NO_CLASS},
-                             {"etab", CUT_RAPIDITY, BOTTOM, NO_CLASS},
-                             {"etaa", CUT_RAPIDITY, PHOTON, NO_CLASS},
-                             {"etal", CUT_RAPIDITY, LEPTON, NO_CLASS},
-                             {"drjj", CUT_DISTANCE, JET, JET},
-                             {"drbb", CUT_DISTANCE, BOTTOM, BOTTOM},
-                             {"draa", CUT_DISTANCE, PHOTON, PHOTON},
-                             {"drll", CUT_DISTANCE, LEPTON, LEPTON},
-                             {"drbj", CUT_DISTANCE, BOTTOM, JET},
-                             {"draj", CUT_DISTANCE, PHOTON, JET},
-                             {"drjl", CUT_DISTANCE, JET, LEPTON},
-                             {"drab", CUT_DISTANCE, PHOTON, BOTTOM},
-                             {"drbl", CUT_DISTANCE, BOTTOM, LEPTON},
-                             {"dral", CUT_DISTANCE, PHOTON, LEPTON},
-                             {"mmjj", CUT_MASS, JET, JET},
-                             {"mmbb", CUT_MASS, BOTTOM, BOTTOM},
-                             {"mmaa", CUT_MASS, PHOTON, PHOTON},
-                             {"mmll", CUT_MASS, LEPTON, LEPTON},
-                             {"bwcutoff", CUT_WINDOW, NO_CLASS, NO_CLASS}};
+static const CutRule rules[] = {{"ptj", CUT_PT, JET, NO_CLASS},
+                                {"ptb", CUT_PT, BOTTOM, NO_CLASS},
+                                {"pta", CUT_PT, PHOTON, NO_CLASS},
+                                {"ptl", CUT_PT, LEPTON, NO_CLASS},
+                                {"etaj", CUT_RAPIDITY, JET, NO_CLASS},
+                                {"etab", CUT_RAPIDITY, BOTTOM, NO_CLASS},
+                                {"etaa", CUT_RAPIDITY, PHOTON, NO_CLASS},
+                                {"etal", CUT_RAPIDITY, LEPTON, NO_CLASS},
+                                {"drjj", CUT_DISTANCE, JET, JET},
+                                {"drbb", CUT_DISTANCE, BOTTOM, BOTTOM},
+                                {"draa", CUT_DISTANCE, PHOTON, PHOTON},
+                                {"drll", CUT_DISTANCE, LEPTON, LEPTON},
+                                {"drbj", CUT_DISTANCE, BOTTOM, JET},
+                                {"draj", CUT_DISTANCE, PHOTON, JET},
+                                {"drjl", CUT_DISTANCE, JET, LEPTON},
+                                {"drab", CUT_DISTANCE, PHOTON, BOTTOM},
+                                {"drbl", CUT_DISTANCE, BOTTOM, LEPTON},
+                                {"dral", CUT_DISTANCE, PHOTON, LEPTON},
+                                {"mmjj", CUT_MASS, JET, JET},
+                                {"mmbb", CUT_MASS, BOTTOM, BOTTOM},
+                                {"mmaa", CUT_MASS, PHOTON, PHOTON},
+                                {"mmll", CUT_MASS, LEPTON, LEPTON},
+                                {"bwcutoff", CUT_WINDOW, NO_CLASS, NO_CLASS}};
 _Static_assert(sizeof rules / sizeof *rules == CUT_NAMES, "each cut has a rule");
 
 enum { BWCUTOFF = CUT_NAMES - 1, USUAL_BWCUTOFF = 15 };
@@ -74,7 +74,7 @@ sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error) {
   const char *text = setting + length + 1;
   if (strncasecmp(setting, "cut_decays=", length + 1) == 0)
     return set_cut_decays(cuts, text, error);
-  const Rule *rule = rules;
+  const CutRule *rule = rules;
   while (strlen(rule->name) != length || strncasecmp(setting, rule->name, length) != 0)
     if (++rule == rules + CUT_NAMES)
       return refuse_name(setting, error);
@@ -92,7 +92,7 @@ sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error) {
 }
 
 double cut_mild_value(int cut) {
-  const Quantity quantity = rules[cut].quantity;
+  const CutQuantity quantity = rules[cut].quantity;
   return quantity == CUT_WINDOW ? USUAL_BWCUTOFF : quantity == CUT_RAPIDITY ? 1 : 1e-6;
 }
 
@@ -106,7 +106,7 @@ double cut_in_run_card(const NamedCuts *cuts, int cut) {
   return rules[cut].quantity == CUT_RAPIDITY && cuts->value[cut] == 0 ? -1 : cuts->value[cut];
 }
 
-static Class class_of(int id, const Parameters *parameters) {
+static CutClass class_of(int id, const Parameters *parameters) {
   switch (parameters->model->particles[id].role) {
   case ROLE_GLUON:
   case ROLE_LIGHT_QUARK:
@@ -123,7 +123,7 @@ static Class class_of(int id, const Parameters *parameters) {
 }
 
 const char *cut_on_pt(int particle, const Parameters *parameters) {
-  for (const Rule *rule = rules; rule < rules + CUT_NAMES; rule++)
+  for (const CutRule *rule = rules; rule < rules + CUT_NAMES; rule++)
     if (rule->quantity == CUT_PT && rule->first == class_of(particle, parameters))
       return rule->name;
   return NULL;
@@ -142,8 +142,8 @@ static bool add_windows(double widths, const Process *process, const Parameters 
   return cuts->window_count > 0;
 }
 
-static bool apply(const Rule *rule, double value, const Process *process, const Class *classes,
-                  Cuts *cuts) {
+static bool apply(const CutRule *rule, double value, const Process *process,
+                  const CutClass *classes, Cuts *cuts) {
   bool acts = false;
   for (int i = process->incoming; i < process->legs; i++) {
     if (classes[i] != rule->first)
@@ -172,7 +172,7 @@ unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parame
   unsigned spared = 0, acting = 0;
   for (int stage = CORE_STAGE + 1; stage < process->stage_count && named->spares_decays; stage++)
     spared |= process->stages[stage].legs;
-  Class classes[MAX_LEGS] = {NO_CLASS};
+  CutClass classes[MAX_LEGS] = {NO_CLASS};
   for (int leg = process->incoming; leg < process->legs; leg++)
     classes[leg] = has_bit(spared, leg) ? NO_CLASS : class_of(process->particle[leg], parameters);
   for (int cut = 0; cut < CUT_NAMES; cut++) {

@@ -1,4 +1,5 @@
-/* Cuts under the names of MadGraph's run card. */
+/* Cuts under the names of MadGraph's run card, such as ptj. For each subprocess they become a table
+ * by leg and by pair of legs, which is all that the sampler sees. */
 #ifndef SIGMAKIN_COLLISION_CUTS_H
 #define SIGMAKIN_COLLISION_CUTS_H
 
@@ -7,7 +8,7 @@
 
 enum { CUT_NAMES = 23 };
 
-/* Zero is no cut. */
+/* The cuts as the user gave them, by their number. Zero stands for no cut. */
 typedef struct {
   double value[CUT_NAMES];
   bool spares_decays; /* cut_decays=False */

@@ -10,12 +10,13 @@ typedef struct {
   const Reach *reach;
   const Parameters *parameters;
   double energy;
-  /* For each line, the least mass of its outgoing legs at which its diagrams are still large. A
-   * pair of neutrinos can be massless, but comes from a Z. */
+  /* By set of legs and particle: the least mass of the outgoing legs behind that line at which its
+   * diagrams are still large. A pair of neutrinos can be massless, but comes from a Z, so has MZ.
+   */
   double (*scale)[MAX_PARTICLES];
-} Estimator;
+} DenominatorEstimator;
 
-static void find_scales(const Estimator *estimator) {
+static void find_scales(const DenominatorEstimator *estimator) {
   const Group *group = estimator->reach->group;
   const unsigned all = (1U << group->process.legs) - 1;
   for (unsigned legs = 1; legs <= all; legs++)
@@ -37,8 +38,9 @@ static void find_scales(const Estimator *estimator) {
       }
 }
 
-/* By its cuts. A beam's own particle goes on with most of its energy. */
-static double least_pt(const Estimator *estimator, int leg) {
+/* The least pT that a leg's cuts leave it. For a cut on its rapidity, this assumes that it has a
+ * beam's whole energy, as a scattered beam particle nearly does. */
+static double least_pt(const DenominatorEstimator *estimator, int leg) {
   const Reach *reach = estimator->reach;
   const Beam *beams = reach->collision->beams;
   const double energy = fmin(estimator->energy / 2, fmin(beams[0].energy, beams[1].energy));
@@ -49,7 +51,7 @@ static double least_pt(const Estimator *estimator, int leg) {
 
 /* For a massless leg along a massive one that has emitted it, 2 p.k is m^2 times their energies'
  * ratio. A leg that no cut keeps from being soft has a finite cross section there. */
-static double least_after_emission(const Estimator *estimator, double mass, int leg) {
+static double least_after_emission(const DenominatorEstimator *estimator, double mass, int leg) {
   const Cuts *cuts = estimator->reach->cuts;
   double soft = cuts->least_pt[leg];
   for (int other = 2; other < estimator->reach->group->process.legs; other++)
@@ -57,13 +59,15 @@ static double least_after_emission(const Estimator *estimator, double mass, int 
   return squared(mass) * (soft > 0 ? fmin(soft / estimator->energy, 1) : 1);
 }
 
-static Denominator of_exchange(const Estimator *estimator, int beam, int leg, int particle) {
+static Denominator of_exchange(const DenominatorEstimator *estimator, int beam, int leg,
+                               int particle) {
   const Reach *reach = estimator->reach;
   const double *mass = reach->group->mass, s = squared(estimator->energy);
   const unsigned others = reach->outgoing & ~(1U << leg);
   const double exchanged = particle_mass(particle, estimator->parameters);
   const double scale =
-      estimator->scale[others | 1U << (1 - beam)][estimator->parameters->model->particles[particle].antiparticle];
+      estimator->scale[others | 1U << (1 - beam)]
+                      [estimator->parameters->model->particles[particle].antiparticle];
   const double rest = fmin(fmax(scale, reach->least_mass[others]), estimator->energy - mass[leg]);
   const Scattering forward = scattering(s, squared(mass[leg]), squared(rest), squared(mass[beam]),
                                         squared(mass[1 - beam]), 0, true);
@@ -78,7 +82,8 @@ static Denominator of_exchange(const Estimator *estimator, int beam, int leg, in
   return (Denominator){size / s, size / s / (soft ? fmax(fraction, sqrt(size / s)) : 1), leg};
 }
 
-static Denominator of_decay(const Estimator *estimator, int first, int second, int particle) {
+static Denominator of_decay(const DenominatorEstimator *estimator, int first, int second,
+                            int particle) {
   const Reach *reach = estimator->reach;
   const double *mass = reach->group->mass, s = squared(estimator->energy);
   const double parent = particle_mass(particle, estimator->parameters);
@@ -92,14 +97,15 @@ static Denominator of_decay(const Estimator *estimator, int first, int second, i
 Denominator denominators_least(Arena *scratch, const Reach *reach, const Parameters *parameters,
                                double energy) {
   const Group *group = reach->group;
-  const Estimator estimator = {reach, parameters, energy,
-                               arena_allocate(scratch, sizeof *estimator.scale * LEG_SETS)};
+  const DenominatorEstimator estimator = {
+      reach, parameters, energy, arena_allocate(scratch, sizeof *estimator.scale * LEG_SETS)};
   find_scales(&estimator);
   Denominator least = {INFINITY, INFINITY, 0};
   for (int second = 2; second < group->process.legs && group->process.legs > 3; second++)
     for (int first = 0; first < second; first++) {
       const unsigned pair = 1U << first | 1U << second;
-      for (int line = -1; pair != reach->outgoing && particle_set_next(&group->trees->lines[pair], &line);) {
+      for (int line = -1;
+           pair != reach->outgoing && particle_set_next(&group->trees->lines[pair], &line);) {
         const Denominator own = first < 2 ? of_exchange(&estimator, first, second, line)
                                           : of_decay(&estimator, first, second, line);
         if (!(own.size > 0))

@@ -4,28 +4,29 @@
 #include "support/bits.h"
 #include "support/text.h"
 
-/* A limit that events reach. */
+/* A singular limit that events can reach, and so a cut that the user must add. */
 typedef struct {
   const Group *group;
   Limit limit;
   unsigned remedies; /* a bit for each cut that would keep them from it */
-} Need;
+} Divergence;
 
-typedef ARRAY(Need) Needs;
+typedef ARRAY(Divergence) Divergences;
 
 static void find_remedies(const sk_collision *collision, const CollisionOptions *options,
-                          Need *needs, int count) {
+                          Divergence *divergences, int count) {
   const Parameters *parameters = &options->plan.parameters;
   for (int cut = 0; cut < CUT_NAMES && count; cut++) {
     NamedCuts named = options->cuts;
     const double given = named.value[cut];
     named.value[cut] = given > 0 ? fmin(given, cut_mild_value(cut)) : cut_mild_value(cut);
     Cuts cuts;
-    if (!has_bit(cuts_apply(&named, &needs->group->process, parameters, &cuts), cut))
+    if (!has_bit(cuts_apply(&named, &divergences->group->process, parameters, &cuts), cut))
       continue;
-    const Reach reach = reach_find(collision, needs->group, &cuts);
+    const Reach reach = reach_find(collision, divergences->group, &cuts);
     for (int k = 0; k < count; k++)
-      needs[k].remedies |= (unsigned)!limit_is_reached(&needs[k].limit, &reach, parameters) << cut;
+      divergences[k].remedies |=
+          (unsigned)!limit_is_reached(&divergences[k].limit, &reach, parameters) << cut;
   }
 }
 
@@ -61,11 +62,12 @@ static sk_status refuse_on_shell(const Group *group, const Limit *limit, sk_erro
               process, particle->name, parameter_name(group->process.model, particle->width));
 }
 
-/* Whether a cut that meets another need must meet this one too. */
-static bool is_implied(Needs needs, int number) {
-  const unsigned own = needs.at[number].remedies;
-  for (int k = 0; k < needs.count; k++) {
-    const unsigned other = needs.at[k].remedies;
+/* Whether every cut that removes some other divergence removes this one too. The message then
+ * leaves this one out. */
+static bool is_implied(Divergences divergences, int number) {
+  const unsigned own = divergences.at[number].remedies;
+  for (int k = 0; k < divergences.count; k++) {
+    const unsigned other = divergences.at[k].remedies;
     if (!(other & ~own) && (other != own || k < number))
       return true;
   }
@@ -79,23 +81,23 @@ static void list_remedies(Text *text, unsigned remedies) {
   }
 }
 
-static sk_status refuse(sk_collision *collision, Needs needs, const NamedCuts *cuts,
+static sk_status refuse(sk_collision *collision, Divergences divergences, const NamedCuts *cuts,
                         sk_error *error) {
   Text text = {.arena = &collision->arena};
   text_add(&text, "'%s' diverges", collision->info.process);
   const char *before = ": it needs a cut on ";
-  for (int k = 0; k < needs.count; k++) {
-    const Need *need = &needs.at[k];
-    if (is_implied(needs, k))
+  for (int k = 0; k < divergences.count; k++) {
+    const Divergence *divergence = &divergences.at[k];
+    if (is_implied(divergences, k))
       continue;
-    text_add(&text, "%s", need->remedies ? before : ", and no cut can prevent it");
-    list_remedies(&text, need->remedies);
+    text_add(&text, "%s", divergence->remedies ? before : ", and no cut can prevent it");
+    list_remedies(&text, divergence->remedies);
     text_add(&text, " (");
-    describe(&text, need->group, &need->limit);
+    describe(&text, divergence->group, &divergence->limit);
     text_add(&text, ")");
     before = ", and one on ";
   }
-  if (cuts->spares_decays && needs.at[0].group->process.stage_count > 1)
+  if (cuts->spares_decays && divergences.at[0].group->process.stage_count > 1)
     text_add(&text, "; with cut_decays=False, no cut acts on decay products");
   return FAIL(error, SK_ERROR_PROCESS, "%s", text.data);
 }
@@ -115,10 +117,10 @@ static bool needs_light_hadrons(const Group *group, const Limit *limit,
 }
 
 static sk_status check_group(sk_collision *collision, const CollisionOptions *options,
-                             const Group *group, Needs *needs, sk_error *error) {
+                             const Group *group, Divergences *divergences, sk_error *error) {
   const Limits limits = limits_find(&collision->arena, group, &options->plan);
   const Reach reach = reach_find(collision, group, &group->cuts);
-  const int first = needs->count;
+  const int first = divergences->count;
   for (const Limit *limit = limits.at; limit && limit < limits.at + limits.count; limit++) {
     if (!limit_is_reached(limit, &reach, &options->plan.parameters) ||
         needs_light_hadrons(group, limit, &options->plan.parameters))
@@ -133,17 +135,17 @@ static sk_status check_group(sk_collision *collision, const CollisionOptions *op
     else if (limit->kind == LIMIT_EXCHANGE || limit->kind == LIMIT_ON_SHELL)
       return refuse_on_shell(group, limit, error);
     else
-      PUSH(&collision->arena, *needs, (Need){group, *limit, 0});
+      PUSH(&collision->arena, *divergences, (Divergence){group, *limit, 0});
   }
-  if (needs->count > first)
-    find_remedies(collision, options, needs->at + first, needs->count - first);
+  if (divergences->count > first)
+    find_remedies(collision, options, divergences->at + first, divergences->count - first);
   return SK_OK;
 }
 
 sk_status divergence_check(sk_collision *collision, const CollisionOptions *options,
                            sk_error *error) {
-  Needs needs = {0};
+  Divergences divergences = {0};
   for (int k = 0; k < collision->groups.count; k++)
-    TRY(check_group(collision, options, &collision->groups.at[k], &needs, error));
-  return needs.count ? refuse(collision, needs, &options->cuts, error) : SK_OK;
+    TRY(check_group(collision, options, &collision->groups.at[k], &divergences, error));
+  return divergences.count ? refuse(collision, divergences, &options->cuts, error) : SK_OK;
 }

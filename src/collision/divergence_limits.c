@@ -11,22 +11,23 @@ typedef struct {
   const Options *options;
   unsigned all; /* a bit for each leg */
   ParticleSet massless;
-  bool light[LEG_SETS];   /* some tree on these legs has only massless particles, stem included */
+  bool light[LEG_SETS]; /* whether a tree of only massless particles joins these legs into one */
   Limits limits;
-} Search;
+} LimitSearch;
 
-static bool is_light(const Search *search, const Fork *fork, int field) {
-  return particle_set_has(&search->massless, fork->particle[field]) && search->light[fork->legs[field]];
+static bool is_light(const LimitSearch *search, const Fork *fork, int field) {
+  return particle_set_has(&search->massless, fork->particle[field]) &&
+         search->light[fork->legs[field]];
 }
 
-static int count_light(const Search *search, const Fork *fork) {
+static int count_light(const LimitSearch *search, const Fork *fork) {
   int count = 0;
   for (int field = 0; field < fork->fields; field++)
     count += is_light(search, fork, field);
   return count;
 }
 
-static void find_light_sets(Search *search) {
+static void find_light_sets(LimitSearch *search) {
   const Group *group = search->group;
   for (int leg = 0; leg < group->process.legs; leg++)
     search->light[1U << leg] = group->mass[leg] == 0;
@@ -41,7 +42,7 @@ static void find_light_sets(Search *search) {
     }
 }
 
-static void add(Search *search, Limit limit) {
+static void add(LimitSearch *search, Limit limit) {
   for (int k = 0; k < search->limits.count; k++) {
     const Limit *known = &search->limits.at[k];
     if (known->kind == limit.kind && known->legs == limit.legs && known->beam == limit.beam &&
@@ -51,17 +52,17 @@ static void add(Search *search, Limit limit) {
   PUSH(search->arena, search->limits, limit);
 }
 
-static bool has_width(const Search *search, int particle, bool spacelike) {
+static bool has_width(const LimitSearch *search, int particle, bool spacelike) {
   return particle_width(particle, &search->options->parameters) != 0 &&
          !(spacelike && search->options->widths == WIDTHS_ZERO);
 }
 
 /* An external particle counts as stable: its width would damp the soft limit, but only by breaking
  * gauge invariance. */
-static void add_soft_limits(Search *search, const Fork *fork) {
+static void add_soft_limits(LimitSearch *search, const Fork *fork) {
   for (int soft = 0; soft < fork->fields && fork->fields == 3; soft++) {
-    if (search->group->process.model->particles[fork->particle[soft]].spin != SPIN_VECTOR || !is_light(search, fork, soft) ||
-        (fork->legs[soft] & BEAM_LEGS))
+    if (search->group->process.model->particles[fork->particle[soft]].spin != SPIN_VECTOR ||
+        !is_light(search, fork, soft) || (fork->legs[soft] & BEAM_LEGS))
       continue;
     for (int hard = 0; hard < fork->fields; hard++)
       if (hard != soft && bit_count(fork->legs[hard]) == 1)
@@ -69,7 +70,7 @@ static void add_soft_limits(Search *search, const Fork *fork) {
   }
 }
 
-static void add_exchanges(Search *search, unsigned legs, int beam) {
+static void add_exchanges(LimitSearch *search, unsigned legs, int beam) {
   const Group *group = search->group;
   if (search->light[legs | 1U << beam])
     add(search, (Limit){.kind = LIMIT_BEAM, .legs = legs, .beam = beam});
@@ -87,7 +88,7 @@ static void add_exchanges(Search *search, unsigned legs, int beam) {
 }
 
 Limits limits_find(Arena *arena, const Group *group, const Options *options) {
-  Search search = {
+  LimitSearch search = {
       .arena = arena, .group = group, .options = options, .all = (1U << group->process.legs) - 1};
   const Model *model = group->process.model;
   for (int id = 0; id < model->particle_count; id++)
@@ -139,10 +140,11 @@ static bool soft_is_reached(const Reach *reach, unsigned legs) {
     for (int partner = 2; partner < reach->group->process.legs; partner++)
       if (cuts->least_mass[lowest_bit(rest)][partner] > reach->group->mass[partner])
         return false;
-  return !any_cut(cuts->least_pt, legs) && reach_allows(reach, reach->outgoing & ~legs, (Body){0});
+  return !any_cut(cuts->least_pt, legs) &&
+         reach_allows(reach, reach->outgoing & ~legs, (MassCondition){0});
 }
 
-/* A distance does not keep two legs from it: they can lose their pT together. */
+/* A cut on their distance does not keep two legs from the beam: they can lose their pT together. */
 static bool beam_is_reached(const Reach *reach, unsigned legs, int beam) {
   const Cuts *cuts = reach->cuts;
   const unsigned others = reach->outgoing & ~legs;
@@ -150,7 +152,7 @@ static bool beam_is_reached(const Reach *reach, unsigned legs, int beam) {
       any_pair_cut(cuts->least_mass, legs, legs))
     return false;
   if (bit_count(others) > 1)
-    return reach_energy(reach, others, (Body){0}) < reach->collision->sqrts;
+    return reach_energy(reach, others, (MassCondition){0}) < reach->collision->sqrts;
   const int recoil = lowest_bit(others);
   if (!reach->collision->pdf)
     return reach_recoil_passes(reach, recoil, 0, beam ? 1 : -1);
@@ -158,14 +160,15 @@ static bool beam_is_reached(const Reach *reach, unsigned legs, int beam) {
          (cuts->most_rapidity[recoil] == 0 || reach->group->mass[recoil] > 0);
 }
 
-/* For a 2 > 2 at fixed energy. */
+/* Whether both outgoing legs of a 2 > 2 at fixed energy pass the cuts at this angle of `leg`. */
 static bool angle_passes(const Reach *reach, int leg, double cosine) {
   const int other = lowest_bit(reach->outgoing & ~(1U << leg));
   return reach_recoil_passes(reach, leg, reach->group->mass[other], cosine) &&
          reach_recoil_passes(reach, other, reach->group->mass[leg], -cosine);
 }
 
-/* `leg` goes on from the first beam. A parton can also become too soft to deflect the other. */
+/* Whether the scattering angle can go to zero. `leg` is the first beam's particle after it. With a
+ * hadron beam, a parton can also be too soft to deflect the other particle. */
 static bool forward_is_reached(const Reach *reach, int leg) {
   if (!reach->collision->pdf)
     return angle_passes(reach, leg, 1);
@@ -199,7 +202,8 @@ static bool exchange_is_reached(const Reach *reach, const Limit *limit, double e
   return fabs(cosine) <= 1 && angle_passes(reach, leg, beam ? -cosine : cosine);
 }
 
-/* So it is for a decay of the beam to one leg, if no cut is in the way and the energy suffices. */
+/* It is certain if the beam decays to the exchanged particle and one leg, no cut is in the way, and
+ * the energy suffices for t to reach the exchanged particle's squared mass. */
 bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters) {
   const Group *group = reach->group;
   if (reach->collision->pdf || bit_count(limit->legs) > 1)
@@ -211,7 +215,7 @@ bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameter
   if (reach->cuts->least_pt[leg] > 0 || any_cut(reach->cuts->most_rapidity, reach->outgoing))
     return false;
   const double sqrts = reach->collision->sqrts;
-  const double least = fmax(reach_energy(reach, others, (Body){0}), group->mass[1 - beam]);
+  const double least = fmax(reach_energy(reach, others, (MassCondition){0}), group->mass[1 - beam]);
   enum { STEPS = 100 };
   for (int step = 0; step < STEPS; step++) {
     const double rest = least + (sqrts - group->mass[leg] - least) * step / STEPS;
@@ -233,16 +237,17 @@ bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *
   case LIMIT_COLLINEAR:
     return !any_pair_cut(cuts->least_distance, legs, legs) &&
            !any_pair_cut(cuts->least_mass, legs, legs) &&
-           reach_allows(reach, reach->outgoing, (Body){legs, 0});
+           reach_allows(reach, reach->outgoing, (MassCondition){legs, 0});
   case LIMIT_BEAM:
     return beam_is_reached(reach, legs, limit->beam);
   case LIMIT_FORWARD:
     return forward_is_reached(reach, lowest_bit(legs));
   case LIMIT_NO_ENERGY:
-    return reach->collision->pdf && reach_energy(reach, legs, (Body){0}) == 0;
+    return reach->collision->pdf && reach_energy(reach, legs, (MassCondition){0}) == 0;
   case LIMIT_ON_SHELL: {
-    const Body body = {legs, particle_mass(limit->particle, parameters)};
-    return reach->least_mass[legs] < body.mass && reach_allows(reach, reach->outgoing, body);
+    const MassCondition condition = {legs, particle_mass(limit->particle, parameters)};
+    return reach->least_mass[legs] < condition.mass &&
+           reach_allows(reach, reach->outgoing, condition);
   }
   default:
     return exchange_is_reached(reach, limit, particle_mass(limit->particle, parameters));

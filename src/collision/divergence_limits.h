@@ -1,4 +1,5 @@
-/* The places in phase space where the integral of a subprocess diverges. */
+/* The singular limits of a subprocess: the places in phase space where its integral diverges, such
+ * as a soft gluon or two collinear quarks. */
 #ifndef SIGMAKIN_COLLISION_DIVERGENCE_LIMITS_H
 #define SIGMAKIN_COLLISION_DIVERGENCE_LIMITS_H
 
@@ -17,20 +18,20 @@ typedef enum {
 typedef struct {
   LimitKind kind;
   unsigned legs; /* outgoing ones */
-  int beam;      /* that they come from, where that matters */
+  int beam;      /* that they are emitted from, for LIMIT_BEAM and LIMIT_EXCHANGE */
   int particle;  /* the propagator that is on its shell, for the last two kinds */
 } Limit;
 
 typedef ARRAY(Limit) Limits;
 
-/* Whatever the cuts. */
+/* All of the group's limits, also those that its cuts exclude. */
 Limits limits_find(Arena *arena, const Group *group, const Options *options);
 
 /* Whether events that pass the cuts come arbitrarily near. For an exchange, that is known only for
  * a 2 > 2 at fixed energy; elsewhere, true means that they may. */
 bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *parameters);
 
-/* Beyond a 2 > 2 at fixed energy, limit_is_reached says only that an exchange may be. */
+/* For a LIMIT_EXCHANGE that may be reached: whether it surely is. */
 bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
   Shape shapes[MAX_GROUPS];
   unsigned acting_cuts;
   double least_masses, least_energy; /* that any subprocess needs */
-} Sorter;
+} Grouping;
 
 /* The masses and widths that the thresholds and poles need. */
 static sk_status require_parameters(const Options *options, const Process *process,
@@ -34,56 +34,55 @@ static sk_status require_parameters(const Options *options, const Process *proce
   return card_require(&options->card, &options->parameters, needed, process->text, error);
 }
 
-static bool is_reachable(Sorter *sorter, const Group *group) {
-  const Reach reach = reach_find(sorter->collision, group, &group->cuts);
+static bool is_reachable(Grouping *grouping, const Group *group) {
+  const Reach reach = reach_find(grouping->collision, group, &group->cuts);
   double masses = 0;
   for (int leg = 2; leg < group->process.legs; leg++)
     masses += group->mass[leg];
-  sorter->least_masses = fmin(sorter->least_masses, masses);
-  sorter->least_energy =
-      fmin(sorter->least_energy, reach_energy(&reach, reach.outgoing, (Body){0}));
-  return reach_allows(&reach, reach.outgoing, (Body){0});
+  grouping->least_masses = fmin(grouping->least_masses, masses);
+  grouping->least_energy =
+      fmin(grouping->least_energy, reach_energy(&reach, reach.outgoing, (MassCondition){0}));
+  return reach_allows(&reach, reach.outgoing, (MassCondition){0});
 }
 
-static sk_status add_group(Sorter *sorter, Group group, Shape shape, sk_error *error) {
-  sk_collision *collision = sorter->collision;
-  const Parameters *parameters = &sorter->options->plan.parameters;
+static sk_status add_group(Grouping *grouping, Group group, Shape shape, sk_error *error) {
+  sk_collision *collision = grouping->collision;
+  const Parameters *parameters = &grouping->options->plan.parameters;
   if (collision->groups.count == MAX_GROUPS)
     return FAIL(error, SK_ERROR_LIMIT,
                 "the subprocesses of '%s' need more than %d kernels: name some of the particles",
                 collision->info.process, MAX_GROUPS);
-  group.trees = trees_find(&collision->arena, sorter->interactions, &group.process);
+  group.trees = trees_find(&collision->arena, grouping->interactions, &group.process);
   poles_list(&collision->arena, parameters, &group);
-  TRY(resonances_prepare(&collision->arena, parameters, cuts_resonance_range(&sorter->options->cuts),
-                     &group, error));
-  sorter->shapes[collision->groups.count] = shape;
+  TRY(resonances_prepare(&collision->arena, parameters,
+                         cuts_resonance_range(&grouping->options->cuts), &group, error));
+  grouping->shapes[collision->groups.count] = shape;
   PUSH(&collision->arena, collision->groups, group);
   return SK_OK;
 }
 
-static sk_status add_subprocess(Sorter *sorter, Arena *scratch, const Process *process,
+static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Process *process,
                                 sk_error *error) {
-  sk_collision *collision = sorter->collision;
-  const Options *options = &sorter->options->plan;
+  sk_collision *collision = grouping->collision;
+  const Options *options = &grouping->options->plan;
   TRY(beams_check(collision, process, error));
-  const Trees *trees = trees_find(scratch, sorter->interactions, process);
+  const Trees *trees = trees_find(scratch, grouping->interactions, process);
   TRY(require_parameters(options, process, trees, error));
   Group alone = {.process = *process};
   for (int leg = 0; leg < process->legs; leg++)
     alone.mass[leg] = particle_mass(process->particle[leg], &options->parameters);
-  sorter->acting_cuts |=
-      cuts_apply(&sorter->options->cuts, process, &options->parameters, &alone.cuts);
-  if (!is_reachable(sorter, &alone))
+  grouping->acting_cuts |=
+      cuts_apply(&grouping->options->cuts, process, &options->parameters, &alone.cuts);
+  if (!is_reachable(grouping, &alone))
     return SK_OK;
 
-  const Shape shape =
-      shape_find(process, trees, &alone.cuts, &sorter->interactions->zeros);
+  const Shape shape = shape_find(process, trees, &alone.cuts, &grouping->interactions->zeros);
   int number = 0;
-  while (number < collision->groups.count && sorter->shapes[number].hash != shape.hash)
+  while (number < collision->groups.count && grouping->shapes[number].hash != shape.hash)
     number++;
   if (number == collision->groups.count)
-    TRY(add_group(sorter, alone, shape, error));
-  const int *order = sorter->shapes[number].order;
+    TRY(add_group(grouping, alone, shape, error));
+  const int *order = grouping->shapes[number].order;
   Subprocess subprocess = {.swapped = order[0] != shape.order[0]};
   for (int place = 0; place < process->legs; place++)
     subprocess.particle[order[place]] = process->particle[shape.order[place]];
@@ -92,20 +91,20 @@ static sk_status add_subprocess(Sorter *sorter, Arena *scratch, const Process *p
   return SK_OK;
 }
 
-static sk_status refuse_energy(const Sorter *sorter, sk_error *error) {
-  const sk_collision *collision = sorter->collision;
+static sk_status refuse_energy(const Grouping *grouping, sk_error *error) {
+  const sk_collision *collision = grouping->collision;
   const char *process = collision->info.process;
-  if (sorter->least_masses >= collision->sqrts)
+  if (grouping->least_masses >= collision->sqrts)
     return FAIL(
         error, SK_ERROR_KINEMATICS,
         "sqrts = %.9g GeV is below threshold: the outgoing masses of '%s' add up to %.9g GeV",
-        collision->sqrts, process, sorter->least_masses);
-  if (sorter->least_energy >= collision->sqrts)
+        collision->sqrts, process, grouping->least_masses);
+  if (grouping->least_energy >= collision->sqrts)
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "no event of '%s' passes the cuts: they put the threshold at %.9g GeV or more, and "
                 "sqrts is %.9g GeV",
-                process, sorter->least_energy, collision->sqrts);
-  if (sorter->acting_cuts)
+                process, grouping->least_energy, collision->sqrts);
+  if (grouping->acting_cuts)
     return FAIL(error, SK_ERROR_KINEMATICS, "no event of '%s' passes the cuts %s", process,
                 collision->info.cuts);
   return FAIL(
@@ -117,19 +116,20 @@ static sk_status refuse_energy(const Sorter *sorter, sk_error *error) {
 sk_status groups_create(sk_collision *collision, Arena *scratch, Processes processes,
                         const CollisionOptions *options, sk_error *error) {
   const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
-  Sorter sorter = {.collision = collision,
-                   .options = options,
-                   .interactions = interactions_create(&collision->arena, collision->model, &zeros),
-                   .least_masses = INFINITY,
-                   .least_energy = INFINITY};
+  Grouping grouping = {.collision = collision,
+                       .options = options,
+                       .interactions =
+                           interactions_create(&collision->arena, collision->model, &zeros),
+                       .least_masses = INFINITY,
+                       .least_energy = INFINITY};
   for (int k = 0; k < processes.count; k++) {
-    TRY(add_subprocess(&sorter, scratch, &processes.at[k], error));
+    TRY(add_subprocess(&grouping, scratch, &processes.at[k], error));
     arena_clear(scratch);
   }
   for (int cut = 0; cut < CUT_NAMES; cut++)
-    if (options->cuts.value[cut] > 0 && !has_bit(sorter.acting_cuts, cut))
+    if (options->cuts.value[cut] > 0 && !has_bit(grouping.acting_cuts, cut))
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
                      collision->info.process);
   collision->info.kernels = collision->groups.count;
-  return collision->groups.count ? SK_OK : refuse_energy(&sorter, error);
+  return collision->groups.count ? SK_OK : refuse_energy(&grouping, error);
 }

@@ -2,7 +2,7 @@
 
 #include "support/bits.h"
 
-/* The least of 2 p_i.p_j. */
+/* The least value of 2 p_i.p_j that the masses and the cuts on pT, distance and pair mass allow. */
 static double least_product(const Reach *reach, int i, int j) {
   const Cuts *cuts = reach->cuts;
   const double *mass = reach->group->mass;
@@ -12,7 +12,7 @@ static double least_product(const Reach *reach, int i, int j) {
               pair * pair - mass[i] * mass[i] - mass[j] * mass[j]);
 }
 
-/* Those of its parts must be known. */
+/* The least masses of all subsets of `legs` must be known already. */
 static double least_mass(const Reach *reach, unsigned legs) {
   const double *mass = reach->group->mass;
   if (bit_count(legs) == 1)
@@ -47,51 +47,52 @@ static double summed_pt(const Reach *reach, unsigned legs) {
   return sum;
 }
 
-static double least_mass_with(const Reach *reach, unsigned legs, Body body) {
-  return fmax(reach->least_mass[legs], reach->least_mass[legs & ~body.legs] + body.mass);
+static double least_mass_with(const Reach *reach, unsigned legs, MassCondition condition) {
+  return fmax(reach->least_mass[legs], reach->least_mass[legs & ~condition.legs] + condition.mass);
 }
 
-/* Each part has its transverse mass at least, and the others must balance its pT. */
-double reach_energy(const Reach *reach, unsigned legs, Body body) {
-  const unsigned others = legs & ~body.legs;
-  const double body_pt = body.mass > 0 ? 0 : summed_pt(reach, body.legs);
-  double sum = hypot(body.mass, body_pt), inner = 0;
-  double least =
-      fmax(least_mass_with(reach, legs, body), sum + hypot(reach->least_mass[others], body_pt));
+/* Every leg has at least its transverse mass as energy, and the other legs must balance its pT. */
+double reach_energy(const Reach *reach, unsigned legs, MassCondition condition) {
+  const unsigned others = legs & ~condition.legs;
+  const double condition_pt = condition.mass > 0 ? 0 : summed_pt(reach, condition.legs);
+  double sum = hypot(condition.mass, condition_pt), inner = 0;
+  double least = fmax(least_mass_with(reach, legs, condition),
+                      sum + hypot(reach->least_mass[others], condition_pt));
   for (unsigned rest = legs; rest; rest &= rest - 1) {
     const int leg = lowest_bit(rest);
     const double pt = reach->cuts->least_pt[leg];
     const double transverse = hypot(reach->group->mass[leg], pt);
-    const double recoil =
-        least_mass_with(reach, legs & ~(1U << leg), has_bit(others, leg) ? body : (Body){0});
+    const double recoil = least_mass_with(reach, legs & ~(1U << leg),
+                                          has_bit(others, leg) ? condition : (MassCondition){0});
     least = fmax(least, transverse + hypot(recoil, pt));
     *(has_bit(others, leg) ? &sum : &inner) += transverse;
   }
-  return fmax(least, sum + fmax(0, inner - hypot(body.mass, body_pt)));
+  return fmax(least, sum + fmax(0, inner - hypot(condition.mass, condition_pt)));
 }
 
-static bool fits_windows(const Reach *reach, unsigned legs, Body body) {
+static bool fits_windows(const Reach *reach, unsigned legs, MassCondition condition) {
   for (int k = 0; k < reach->cuts->window_count; k++) {
     const MassWindow *window = &reach->cuts->windows[k];
     const unsigned held = window->legs & legs;
-    const double least = least_mass_with(reach, held, body.legs & ~held ? (Body){0} : body);
+    const double least =
+        least_mass_with(reach, held, condition.legs & ~held ? (MassCondition){0} : condition);
     if (least >= window->most || (bit_count(held) < 2 && least < window->least))
       return false;
-    if (held == legs && (reach->collision->pdf ? reach_energy(reach, legs, body)
+    if (held == legs && (reach->collision->pdf ? reach_energy(reach, legs, condition)
                                                : reach->collision->sqrts) >= window->most)
       return false;
   }
   return true;
 }
 
-bool reach_allows(const Reach *reach, unsigned legs, Body body) {
+bool reach_allows(const Reach *reach, unsigned legs, MassCondition condition) {
   const double sqrts = reach->collision->sqrts;
-  const double energy = reach_energy(reach, legs, body);
-  if (!legs || !fits_windows(reach, legs, body))
+  const double energy = reach_energy(reach, legs, condition);
+  if (!legs || !fits_windows(reach, legs, condition))
     return false;
-  if (bit_count(legs) > 1 && legs != body.legs)
+  if (bit_count(legs) > 1 && legs != condition.legs)
     return energy < sqrts;
-  const double mass = body.legs ? body.mass : reach->least_mass[legs];
+  const double mass = condition.legs ? condition.mass : reach->least_mass[legs];
   return energy <= mass && mass > reach->group->mass[0] + reach->group->mass[1] &&
          (reach->collision->pdf ? mass < sqrts : mass == sqrts);
 }

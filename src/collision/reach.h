@@ -1,5 +1,6 @@
-/* Where the cuts and the beams' energy let a subprocess go. The bounds are safe: what they exclude
- * cannot happen. */
+/* Which parts of phase space a subprocess can reach with its cuts and the beams' energy. The checks
+ * for thresholds, divergences and narrow peaks ask this before any event exists. Each bound errs on
+ * the side of allowing too much, so what it excludes truly cannot happen. */
 #ifndef SIGMAKIN_COLLISION_REACH_H
 #define SIGMAKIN_COLLISION_REACH_H
 
@@ -16,17 +17,20 @@ typedef struct {
 /* For a group that has its process and masses. */
 Reach reach_find(const sk_collision *collision, const Group *group, const Cuts *cuts);
 
-/* Legs that are held at one invariant mass; at zero they are collinear. All zeros for none. */
+/* A condition that some outgoing legs have a given invariant mass, as on a resonance's peak. A
+ * mass of zero makes them collinear. All zeros stand for no condition. */
 typedef struct {
   unsigned legs;
   double mass;
-} Body;
+} MassCondition;
 
-/* The least invariant mass of `legs`, which hold the body's, if together they have no pT. */
-double reach_energy(const Reach *reach, unsigned legs, Body body);
+/* The least energy that `legs` need in a frame where their pT adds up to zero, given the cuts and
+ * the condition, whose legs must be among them. */
+double reach_energy(const Reach *reach, unsigned legs, MassCondition condition);
 
-/* Whether they can be all that comes out, the other legs being soft. */
-bool reach_allows(const Reach *reach, unsigned legs, Body body);
+/* Whether an event can pass the cuts and meet the condition with only `legs` coming out, and all
+ * other outgoing legs infinitely soft. */
+bool reach_allows(const Reach *reach, unsigned legs, MassCondition condition);
 
 /* For beams of fixed energy, in their rest frame: a leg that recoils against `other_mass`. */
 typedef struct {
@@ -35,7 +39,7 @@ typedef struct {
 
 Recoil reach_recoil(const Reach *reach, int leg, double other_mass);
 
-/* Whether it passes its own cuts at this cosine to the first beam. */
+/* Whether that leg passes its cuts on pT and rapidity at this cosine to the first beam. */
 bool reach_recoil_passes(const Reach *reach, int leg, double other_mass, double cosine);
 
 #endif

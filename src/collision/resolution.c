@@ -21,12 +21,12 @@ double resolution_blur(const Options *options, double energy) {
 }
 
 /* In the partons' rest frame. Those of hadrons have little more energy than they need. */
-static double typical_energy(const Reach *reach, Body body) {
-  if (body.legs == reach->outgoing)
-    return body.mass;
+static double typical_energy(const Reach *reach, MassCondition condition) {
+  if (condition.legs == reach->outgoing)
+    return condition.mass;
   if (!reach->collision->pdf)
-    return fmax(reach->collision->sqrts / 2, body.mass);
-  double energy = reach_energy(reach, reach->outgoing, body);
+    return fmax(reach->collision->sqrts / 2, condition.mass);
+  double energy = reach_energy(reach, reach->outgoing, condition);
   const Group *group = reach->group;
   for (int k = 0; k < group->poles.count; k++)
     if (!(group->poles.at[k].legs & BEAM_LEGS))
@@ -38,26 +38,28 @@ typedef struct {
   sk_collision *collision;
   CollisionOptions *options;
   Reach reach;
-} Subject;
+} PeakCheck;
 
-static sk_status check_peak(const Subject *subject, unsigned legs, int particle, sk_error *error) {
-  const Options *options = &subject->options->plan;
-  const Reach *reach = &subject->reach;
+static sk_status check_peak(const PeakCheck *check, unsigned legs, int particle, sk_error *error) {
+  const Options *options = &check->options->plan;
+  const Reach *reach = &check->reach;
   const double mass = particle_mass(particle, &options->parameters);
   const double width = particle_width(particle, &options->parameters);
-  const Body body = {legs, mass};
-  if (!(width > 0 && reach->least_mass[legs] < mass) || !reach_allows(reach, reach->outgoing, body))
+  const MassCondition condition = {legs, mass};
+  if (!(width > 0 && reach->least_mass[legs] < mass) ||
+      !reach_allows(reach, reach->outgoing, condition))
     return SK_OK;
-  const char *name = parameter_name(options->parameters.model, options->parameters.model->particles[particle].width);
+  const char *name = parameter_name(options->parameters.model,
+                                    options->parameters.model->particles[particle].width);
   /* The sampler draws a squared mass as a double, whatever the precision. */
   if (width < 2 * DBL_EPSILON * mass)
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "%s = %g GeV gives a peak that is lost in rounding: use a larger width, and scale "
                 "the branching ratio back",
                 name, width);
-  const double energy = typical_energy(reach, body);
+  const double energy = typical_energy(reach, condition);
   if (mass * width < least_in_double * energy * energy)
-    subject->options->double_double = true;
+    check->options->double_double = true;
   else if (mass * width < resolution_blur(options, energy))
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "%s = %g GeV gives a peak that is lost in float's rounding at this energy: use a "
@@ -66,12 +68,12 @@ static sk_status check_peak(const Subject *subject, unsigned legs, int particle,
   return SK_OK;
 }
 
-static sk_status check_peaks(const Subject *subject, sk_error *error) {
-  const Trees *trees = subject->reach.group->trees;
-  for (unsigned legs = 1; legs <= subject->reach.outgoing; legs++)
+static sk_status check_peaks(const PeakCheck *check, sk_error *error) {
+  const Trees *trees = check->reach.group->trees;
+  for (unsigned legs = 1; legs <= check->reach.outgoing; legs++)
     if (!(legs & BEAM_LEGS) && bit_count(legs) > 1)
       for (int line = -1; particle_set_next(&trees->lines[legs], &line);)
-        TRY(check_peak(subject, legs, line, error));
+        TRY(check_peak(check, legs, line, error));
   return SK_OK;
 }
 
@@ -80,7 +82,7 @@ static double highest_energy(const Reach *reach) {
   const sk_collision *collision = reach->collision;
   if (!collision->beams[0].hadron || !collision->beams[1].hadron)
     return collision->sqrts;
-  return fmin(collision->sqrts, parton_reach * typical_energy(reach, (Body){0}));
+  return fmin(collision->sqrts, parton_reach * typical_energy(reach, (MassCondition){0}));
 }
 
 /* Each longitudinal W or Z brings a factor E / M, which cancels between diagrams. */
@@ -92,14 +94,14 @@ static double remainder_of_cancellations(const Group *group, double energy) {
   return remainder;
 }
 
-static sk_status check_denominators(const Subject *subject, sk_error *error) {
-  const Group *group = subject->reach.group;
-  const Parameters *parameters = &subject->options->plan.parameters;
-  const double energy = highest_energy(&subject->reach);
-  Arena scratch = {.exhausted = subject->collision->arena.exhausted};
-  const Denominator least = denominators_least(&scratch, &subject->reach, parameters, energy);
+static sk_status check_denominators(const PeakCheck *check, sk_error *error) {
+  const Group *group = check->reach.group;
+  const Parameters *parameters = &check->options->plan.parameters;
+  const double energy = highest_energy(&check->reach);
+  Arena scratch = {.exhausted = check->collision->arena.exhausted};
+  const Denominator least = denominators_least(&scratch, &check->reach, parameters, energy);
   arena_clear(&scratch);
-  subject->options->double_double |=
+  check->options->double_double |=
       least.size < least_in_double || remainder_of_cancellations(group, energy) < least_remainder;
   if (least.resolved_size >= least_in_double_double)
     return SK_OK;
@@ -117,9 +119,9 @@ sk_status resolution_choose(sk_collision *collision, CollisionOptions *options, 
     return SK_OK;
   for (int k = 0; k < collision->groups.count; k++) {
     const Group *group = &collision->groups.at[k];
-    const Subject subject = {collision, options, reach_find(collision, group, &group->cuts)};
-    TRY(check_peaks(&subject, error));
-    TRY(check_denominators(&subject, error));
+    const PeakCheck check = {collision, options, reach_find(collision, group, &group->cuts)};
+    TRY(check_peaks(&check, error));
+    TRY(check_denominators(&check, error));
   }
   if (!options->double_double)
     return SK_OK;

@@ -6,25 +6,25 @@
 enum { MAX_CANDIDATES = 128 };
 
 /* A bit for each candidate. */
-__extension__ typedef unsigned __int128 Choice;
+__extension__ typedef unsigned __int128 CandidateSet;
 
 typedef struct {
   unsigned legs;
   int particle;
   double mass, width;
-  Choice companions; /* those that can be in one event with it */
-} Candidate;
+  CandidateSet companions; /* those that can be in one event with it */
+} ResonanceCandidate;
 
-/* Each before those that it may hold. */
-struct Candidates {
+/* The resonances that a group's events may list. Each comes before those that it can decay to. */
+struct ResonanceCandidates {
   int count;
-  Candidate *at;
-  Choice parents; /* of the decay chain */
-  double range;   /* in widths */
+  ResonanceCandidate *at;
+  CandidateSet parents; /* of the decay chain */
+  double range;         /* in widths */
 };
 
-static Choice only(int candidate) {
-  return (Choice)1 << candidate;
+static CandidateSet only(int candidate) {
+  return (CandidateSet)1 << candidate;
 }
 
 /* ---- For each group */
@@ -37,7 +37,8 @@ static double summed_mass(const Group *group, unsigned legs) {
 }
 
 /* Returns false if there are too many. */
-static bool list_candidates(const Group *group, const Parameters *parameters, Candidates *list) {
+static bool list_candidates(const Group *group, const Parameters *parameters,
+                            ResonanceCandidates *list) {
   const Process *process = &group->process;
   for (unsigned legs = (1U << process->legs) - 1; legs; legs--) {
     if ((legs & BEAM_LEGS) || bit_count(legs) < 2)
@@ -53,27 +54,29 @@ static bool list_candidates(const Group *group, const Parameters *parameters, Ca
         return false;
       if (parent)
         list->parents |= only(list->count);
-      list->at[list->count++] = (Candidate){legs, particle, mass, width, 0};
+      list->at[list->count++] = (ResonanceCandidate){legs, particle, mass, width, 0};
     }
   }
   return true;
 }
 
-static void join(Candidates *list, Choice first, Choice second) {
+static void join(ResonanceCandidates *list, CandidateSet first, CandidateSet second) {
   for (int k = 0; k < list->count && first && second; k++)
     list->at[k].companions |= (first & only(k) ? second : 0) | (second & only(k) ? first : 0);
 }
 
-/* Two lines are in one diagram if one grows from the other, or they meet at a vertex. */
-static void find_companions(Arena *arena, const Group *group, Candidates *list) {
+/* Two resonances can be in one event only if one diagram has both: if one decays to the other, or
+ * their branches meet at a vertex. */
+static void find_companions(Arena *arena, const Group *group, ResonanceCandidates *list) {
   const Particle *particles = group->process.model->particles;
-  Choice(*below)[group->process.model->particle_count] = arena_allocate(arena, sizeof *below << group->process.legs);
+  CandidateSet(*below)[group->process.model->particle_count] =
+      arena_allocate(arena, sizeof *below << group->process.legs);
   const unsigned all = (1U << group->process.legs) - 1;
   for (int k = 0; k < list->count; k++)
     below[list->at[k].legs][particles[list->at[k].particle].antiparticle] = only(k);
   for (int k = 0; k < group->trees->forks.count; k++) {
     const Fork *fork = &group->trees->forks.at[k];
-    Choice branches = 0;
+    CandidateSet branches = 0;
     for (int field = 1; field < fork->fields; field++) {
       join(list, branches, below[fork->legs[field]][fork->particle[field]]);
       branches |= below[fork->legs[field]][fork->particle[field]];
@@ -81,8 +84,8 @@ static void find_companions(Arena *arena, const Group *group, Candidates *list) 
     below[all & ~fork->legs[0]][particles[fork->particle[0]].antiparticle] |= branches;
   }
   for (int k = 0; k < list->count; k++) {
-    const Candidate *outer = &list->at[k];
-    const Choice held = below[outer->legs][particles[outer->particle].antiparticle];
+    const ResonanceCandidate *outer = &list->at[k];
+    const CandidateSet held = below[outer->legs][particles[outer->particle].antiparticle];
     for (int inner = k + 1; inner < list->count; inner++) {
       const double threshold =
           list->at[inner].mass + summed_mass(group, outer->legs & ~list->at[inner].legs);
@@ -92,10 +95,11 @@ static void find_companions(Arena *arena, const Group *group, Candidates *list) 
   }
 }
 
-sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group, sk_error *error) {
-  Candidate found[MAX_CANDIDATES];
-  Candidates *list = NEW(arena, Candidates, 1);
-  *list = (Candidates){.at = found, .range = range};
+sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double range, Group *group,
+                             sk_error *error) {
+  ResonanceCandidate found[MAX_CANDIDATES];
+  ResonanceCandidates *list = NEW(arena, ResonanceCandidates, 1);
+  *list = (ResonanceCandidates){.at = found, .range = range};
   if (!list_candidates(group, parameters, list))
     return FAIL(error, SK_ERROR_LIMIT, "'%s' has more than %d possible resonances",
                 group->process.text, MAX_CANDIDATES);
@@ -108,8 +112,10 @@ sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double 
 
 /* ---- For each event */
 
-/* Finds the tags that the legs leave open. Returns whether those suit the particle. */
-static bool combine_tags(const Model *model, const Event *event, const Candidate *candidate, int tags[2]) {
+/* Finds the colour tags that the resonance's products do not close among themselves. Returns
+ * whether those fit its own colour: none for a Z, one for a top. */
+static bool combine_tags(const Model *model, const Event *event,
+                         const ResonanceCandidate *candidate, int tags[2]) {
   const Particle *particle = &model->particles[candidate->particle];
   for (int side = 0; side < 2; side++) {
     int open = 0;
@@ -136,35 +142,38 @@ static double invariant(const Event *event, unsigned legs) {
   return sum[0] * sum[0] - sum[1] * sum[1] - sum[2] * sum[2] - sum[3] * sum[3];
 }
 
-/* Among the sets of lines to which no other can be added. */
+/* A random choice among the sets of compatible resonances to which no other can be added. For
+ * u u~ > mu+ vm mu- vm~, it chooses between two W and two Z. */
 typedef struct {
-  const Candidates *list;
+  const ResonanceCandidates *list;
   double weight[MAX_CANDIDATES]; /* a squared propagator, over its size far below the peak */
   double sum, target;
-  Choice chosen;
-} Lottery;
+  CandidateSet chosen;
+} ResonanceDraw;
 
-/* Adds up the sets' weights, and chooses the one that passes the target. The candidates in `open`
- * suit those `taken`; the ones before `next` have been passed over. */
-static void draw(Lottery *lottery, Choice taken, Choice open, int next, double weight) {
-  if (!open && lottery->sum <= lottery->target) {
-    lottery->sum += weight;
-    lottery->chosen = taken;
+/* Visits those sets and adds up their weights, and chooses the one at which the sum passes the
+ * target. `open` are the candidates that are compatible with all that are `taken`. Those before
+ * `next` have been passed over, so a set that leaves one of them open is not maximal. */
+static void draw(ResonanceDraw *state, CandidateSet taken, CandidateSet open, int next,
+                 double weight) {
+  if (!open && state->sum <= state->target) {
+    state->sum += weight;
+    state->chosen = taken;
   }
-  for (int k = next; k < lottery->list->count; k++)
+  for (int k = next; k < state->list->count; k++)
     if (open & only(k))
-      draw(lottery, taken | only(k), open & lottery->list->at[k].companions, k + 1,
-           weight * lottery->weight[k]);
+      draw(state, taken | only(k), open & state->list->at[k].companions, k + 1,
+           weight * state->weight[k]);
 }
 
 void resonances_choose(const Group *group, double random, Event *event) {
   const Model *model = group->process.model;
-  const Candidates *list = group->candidates;
-  Lottery lottery = {.list = list, .target = INFINITY};
+  const ResonanceCandidates *list = group->candidates;
+  ResonanceDraw state = {.list = list, .target = INFINITY};
   int tags[MAX_CANDIDATES][2];
-  Choice parents = 0, open = 0, suitable = ~list->parents;
+  CandidateSet parents = 0, open = 0, suitable = ~list->parents;
   for (int k = 0; k < list->count; k++) {
-    const Candidate *candidate = &list->at[k];
+    const ResonanceCandidate *candidate = &list->at[k];
     if (list->parents & only(k)) {
       parents |= combine_tags(model, event, candidate, tags[k]) ? only(k) : 0;
       suitable &= candidate->companions;
@@ -174,17 +183,17 @@ void resonances_choose(const Group *group, double random, Event *event) {
     if (fabs(sqrt(s) - mass) < list->range * candidate->width &&
         combine_tags(model, event, candidate, tags[k])) {
       const double offset = s / (mass * mass) - 1, width = candidate->width / mass;
-      lottery.weight[k] = 1 / (offset * offset + width * width);
+      state.weight[k] = 1 / (offset * offset + width * width);
       open |= only(k);
     }
   }
-  draw(&lottery, parents, open & suitable, 0, 1);
-  lottery.target = random * lottery.sum;
-  lottery.sum = 0;
-  draw(&lottery, parents, open & suitable, 0, 1);
+  draw(&state, parents, open & suitable, 0, 1);
+  state.target = random * state.sum;
+  state.sum = 0;
+  draw(&state, parents, open & suitable, 0, 1);
   event->resonance_count = 0;
   for (int k = 0; k < list->count; k++)
-    if (lottery.chosen & only(k))
+    if (state.chosen & only(k))
       event->resonances[event->resonance_count++] = (Resonance){
           list->at[k].legs, model->particles[list->at[k].particle].pdg, {tags[k][0], tags[k][1]}};
 }

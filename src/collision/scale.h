@@ -1,4 +1,5 @@
-/* A collision's scales and its alpha_s. */
+/* Chooses the scale of a collision's parton densities and of its shower, and where its alpha_s
+ * comes from. phasespace/scale.h computes the scale of each event. */
 #ifndef SIGMAKIN_COLLISION_SCALE_H
 #define SIGMAKIN_COLLISION_SCALE_H
 

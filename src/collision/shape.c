@@ -1,6 +1,8 @@
-/* The vertices that the diagrams have, with each stage's orders, determine the amplitude. Their
- * hashes are added, and know a leg only by its mark. Legs with equal marks are told apart by the
- * vertices around them; one leg after another then gets its place in the order as its mark. */
+/* This is a canonical labelling of a graph, by refinement. The forks of the trees, with each
+ * stage's orders, determine the amplitude. The hash of a subprocess is the sum of its forks'
+ * hashes, in which a leg appears only by its mark: at first a hash of its kind of particle and its
+ * cuts. Legs with equal marks are told apart by the forks around them. One leg after another is
+ * given the next place in the order, which enters its mark, until all marks differ. */
 #include "collision/shape.h"
 
 #include "support/bits.h"
@@ -14,14 +16,15 @@ typedef struct {
   const Cuts *cuts;
   uint64_t kind[MAX_PARTICLES];
   uint64_t mark[MAX_LEGS];
-} Subject;
+} Labelling;
 
 /* A fermion is known only by what its propagator needs, so that flavours can be alike. */
 static uint64_t hash_kind(const Model *model, int id, const ParameterSet *zeros) {
   const Particle *particle = &model->particles[id];
   if (!spin_is_fermion(particle->spin))
     return hash_one((uint64_t)id);
-  const bool massive = particle->mass != PARAMETER_NONE && !parameter_set_has(zeros, particle->mass);
+  const bool massive =
+      particle->mass != PARAMETER_NONE && !parameter_set_has(zeros, particle->mass);
   return hash_pair(hash_pair(particle->spin, (uint64_t)particle->colours),
                    massive ? hash_pair((uint64_t)particle->mass, (uint64_t)particle->width) : 0);
 }
@@ -41,18 +44,18 @@ static uint64_t hash_numbers(double first, double second) {
 }
 
 /* Hashes the subprocess, and adds to `around` what each leg sees of it. */
-static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
-  const Process *process = subject->process;
+static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_LEGS]) {
+  const Process *process = labelling->process;
   const unsigned all = (1U << process->legs) - 1;
   uint64_t marks[LEG_SETS] = {0}, seen[LEG_SETS] = {0};
   for (unsigned legs = 1; legs <= all; legs++)
-    marks[legs] = marks[legs & (legs - 1)] + subject->mark[lowest_bit(legs)];
+    marks[legs] = marks[legs & (legs - 1)] + labelling->mark[lowest_bit(legs)];
   uint64_t total = hash_pair(marks[all], (uint64_t)process->symmetry);
-  for (int k = 0; k < subject->trees->forks.count; k++) {
-    const Fork *fork = &subject->trees->forks.at[k];
+  for (int k = 0; k < labelling->trees->forks.count; k++) {
+    const Fork *fork = &labelling->trees->forks.at[k];
     uint64_t fields[MAX_FIELDS], sum = fork->interaction->couplings;
     for (int field = 0; field < fork->fields; field++) {
-      fields[field] = hash_pair(marks[fork->legs[field]], subject->kind[fork->particle[field]]);
+      fields[field] = hash_pair(marks[fork->legs[field]], labelling->kind[fork->particle[field]]);
       sum += fields[field];
     }
     total += hash_one(sum);
@@ -63,7 +66,7 @@ static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
     const Stage *stage = &process->stages[number];
     const int parent = number == CORE_STAGE ? NO_PARTICLE : stage->parent;
     const uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
-                                    hash_orders(subject->trees->orders[number]));
+                                    hash_orders(labelling->trees->orders[number]));
     total += hash;
     seen[stage->legs] += hash;
   }
@@ -71,8 +74,8 @@ static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
     for (int j = 0; j < i; j++) {
       const unsigned pair = 1U << i | 1U << j;
       const uint64_t hash =
-          hash_pair(marks[pair], hash_numbers(subject->cuts->least_mass[i][j],
-                                              subject->cuts->least_distance[i][j]));
+          hash_pair(marks[pair], hash_numbers(labelling->cuts->least_mass[i][j],
+                                              labelling->cuts->least_distance[i][j]));
       total += hash;
       seen[pair] += hash;
     }
@@ -84,26 +87,27 @@ static uint64_t survey(const Subject *subject, uint64_t around[MAX_LEGS]) {
 
 Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
                  const ParameterSet *zeros) {
-  Subject subject = {.process = process, .trees = trees, .cuts = cuts};
+  Labelling labelling = {.process = process, .trees = trees, .cuts = cuts};
   for (int id = 0; id < process->model->particle_count; id++)
-    subject.kind[id] = hash_kind(process->model, id, zeros);
+    labelling.kind[id] = hash_kind(process->model, id, zeros);
   for (int leg = 0; leg < process->legs; leg++)
-    subject.mark[leg] = hash_pair(subject.kind[process->particle[leg]] + (leg < process->incoming),
-                                  hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));
+    labelling.mark[leg] =
+        hash_pair(labelling.kind[process->particle[leg]] + (leg < process->incoming),
+                  hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));
   Shape shape = {0};
   unsigned unplaced = (1U << process->legs) - 1;
   for (int place = 0; unplaced; place++) {
     uint64_t around[MAX_LEGS] = {0};
-    survey(&subject, around);
+    hash_subprocess(&labelling, around);
     int next = lowest_bit(unplaced);
     for (int leg = next; leg < (place < process->incoming ? process->incoming : process->legs);
          leg++)
       if (has_bit(unplaced, leg) && around[leg] < around[next])
         next = leg;
     shape.order[place] = next;
-    subject.mark[next] = hash_pair(subject.mark[next], (uint64_t)place);
+    labelling.mark[next] = hash_pair(labelling.mark[next], (uint64_t)place);
     unplaced &= ~(1U << next);
   }
-  shape.hash = survey(&subject, (uint64_t[MAX_LEGS]){0});
+  shape.hash = hash_subprocess(&labelling, (uint64_t[MAX_LEGS]){0});
   return shape;
 }

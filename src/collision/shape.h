@@ -1,4 +1,5 @@
-/* What a subprocess is, whatever the names of its flavours and the order of its legs. */
+/* A fingerprint of a subprocess that does not depend on the names of its flavours or on the order
+ * of its legs. Subprocesses with equal ones can share a kernel. */
 #ifndef SIGMAKIN_COLLISION_SHAPE_H
 #define SIGMAKIN_COLLISION_SHAPE_H
 

@@ -8,9 +8,9 @@
 typedef struct {
   ParameterSet kept, dropped, factored;
   bool axial_photons, chains_on_poles;
-} Treatment;
+} WidthTreatment;
 
-static void add_group(Treatment *treatment, const Group *group, const Parameters *parameters) {
+static void add_group(WidthTreatment *treatment, const Group *group, const Parameters *parameters) {
   Widths widths;
   widths_of_trees(WIDTHS_AUTO, &group->process, group->trees, parameters, &widths);
   treatment->axial_photons |= widths.axial_photons;
@@ -33,7 +33,7 @@ static void add_group(Treatment *treatment, const Group *group, const Parameters
     }
 }
 
-static const char *describe(Arena *arena, const Model *model, const Treatment *treatment) {
+static const char *describe(Arena *arena, const Model *model, const WidthTreatment *treatment) {
   Text text = {.arena = arena};
   ParameterSet all = treatment->kept;
   parameter_set_add_all(&all, &treatment->dropped);
@@ -43,7 +43,7 @@ static const char *describe(Arena *arena, const Model *model, const Treatment *t
              parameter_set_has(&treatment->factored, width)  ? FACTORED_WORD
              : !parameter_set_has(&treatment->kept, width)   ? "zero"
              : parameter_set_has(&treatment->dropped, width) ? "only where resonant"
-                                                  : "kept");
+                                                             : "kept");
   }
   if (treatment->axial_photons)
     text_add(&text, "; photons in axial gauge");
@@ -59,7 +59,7 @@ void widths_settle(sk_collision *collision, const Options *options) {
   /* A float cannot resolve the narrowed peaks. */
   const bool may_factor = !collision->pdf && pole_scheme_factors_at(collision->sqrts) &&
                           options->precision != PRECISION_FLOAT;
-  Treatment treatment = {0};
+  WidthTreatment treatment = {0};
   for (int k = 0; k < collision->groups.count; k++) {
     Group *group = &collision->groups.at[k];
     pole_scheme_find(&group->process, group->trees, &options->parameters, may_factor,

@@ -44,7 +44,8 @@ static const Subprocess *choose_flavours(const Integrand *integrand, const BeamF
   return &integrand->group->subprocesses.at[chosen];
 }
 
-/* By share; -1 if there is none. Never one whose share is zero. */
+/* Draws an index with a probability in proportion to its share, and so never one whose share is
+ * zero. Returns -1 if all are. */
 static int choose_share(const double *shares, int count, double uniform) {
   double left = 0;
   for (int k = 0; k < count; k++)
@@ -80,7 +81,8 @@ static void to_laboratory(Momentum p, double boost, bool swapped, double *moment
   momentum[3] = turn * 0.5 * (plus - minus);
 }
 
-/* Draws the trial again, with the bits that it had. Returns whether its beams are swapped. */
+/* Draws the trial again from its number, which gives the very same momenta. Returns whether its
+ * beams are swapped. */
 static bool begin_event(const Integrand *integrand, Series series, KeptTrial kept,
                         Paged for_kernel) {
   const Sampler *sampler = &integrand->sampler;

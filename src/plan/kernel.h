@@ -1,5 +1,5 @@
-/* A kernel's way from a request to loaded code. Any number of threads may ask for a step at once:
- * one takes it, and the others wait. */
+/* The steps from a request to loaded code: choose the machine, plan, compile and load. Any number
+ * of threads may ask for one of the last steps at once: one takes it, and the others wait. */
 #ifndef SIGMAKIN_PLAN_KERNEL_H
 #define SIGMAKIN_PLAN_KERNEL_H
 

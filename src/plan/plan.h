@@ -17,7 +17,7 @@ struct sk_plan {
   IgnoredBlocks ignored_blocks;
   Parameters parameters;
   WidthRule widths;      /* as it was asked for */
-  double width_fraction; /* 1, unless its owner factors the resonances out */
+  double width_fraction; /* 1, unless a collision factors the resonances out; see pole_scheme.h */
   bool arch_is_named;
   Rng rng;
   Tuning tuning;           /* what the kernel is built from */

@@ -136,7 +136,7 @@ bool tuning_file_exists(const TuningFile *file) {
 typedef struct {
   TuningFile *file;
   bool version, winner, key[TUNING_KEYS], setting[SETTING_COUNT], end; /* whether each was read */
-} Reader;
+} TuningReader;
 
 static sk_status refuse(const TuningFile *file, const char *fault, sk_error *error) {
   return FAIL(error, SK_ERROR_IO, "cannot use the tuning file '%s': %s; %s", file->path.text, fault,
@@ -162,7 +162,8 @@ static sk_status read_number(const char *name, const char *text, uint32_t *value
   return SK_OK;
 }
 
-static sk_status read_version(Reader *reader, const char *name, const char *text, sk_error *fault) {
+static sk_status read_version(TuningReader *reader, const char *name, const char *text,
+                              sk_error *fault) {
   if (strcmp(name, VERSION_NAME) != 0)
     return FAIL(fault, SK_ERROR_IO, "expected '" VERSION_NAME " = %d'", FILE_VERSION);
   uint32_t version;
@@ -183,7 +184,8 @@ static sk_status once(bool *seen, const char *name, sk_error *fault) {
   return SK_OK;
 }
 
-static sk_status read_entry(Reader *reader, const char *name, const char *text, sk_error *fault) {
+static sk_status read_entry(TuningReader *reader, const char *name, const char *text,
+                            sk_error *fault) {
   TuningFile *file = reader->file;
   if (strcmp(name, WINNER_NAME) == 0) {
     file->has_tuning = strcmp(text, "settings") == 0;
@@ -210,7 +212,7 @@ static sk_status read_entry(Reader *reader, const char *name, const char *text, 
   return SK_OK;
 }
 
-static sk_status read_line(Reader *reader, char *line, sk_error *fault) {
+static sk_status read_line(TuningReader *reader, char *line, sk_error *fault) {
   line[strcspn(line, "#")] = '\0';
   char *text = line, *name = trimmed(strsep(&text, "="));
   if (!*name && !text)
@@ -226,7 +228,7 @@ static sk_status read_line(Reader *reader, char *line, sk_error *fault) {
 }
 
 static sk_status read_text(TuningFile *file, char *text, sk_error *fault) {
-  Reader reader = {.file = file};
+  TuningReader reader = {.file = file};
   text = skip_byte_order_mark(text);
   for (int number = 1; *text; number++) {
     char *line = text, *end = line + strcspn(line, "\r\n");

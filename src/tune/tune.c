@@ -1,6 +1,6 @@
-/* A climb from the default: each round compiles some of the fastest kernel's neighbours side by
- * side, and times them one by one. The fastest of many timings is also the luckiest, so the leaders
- * are timed again before one wins. */
+/* A hill climb from the default kernel. Each round compiles some neighbours of the fastest kernel
+ * so far side by side, and times them one by one. The fastest of many timings is also the luckiest,
+ * so the leading candidates are timed again before one wins. */
 #include "tune/tune.h"
 
 #include "backend/cache.h"
@@ -27,7 +27,7 @@ enum {
 };
 
 static const double clear_gain = 1.02;
-static const double compiler_bytes = 2e9; /* that one may need */
+static const double compiler_bytes = 2e9; /* the memory that one compiler may need */
 
 typedef struct {
   Tuning tuning;
@@ -117,7 +117,7 @@ static void compile(const Tuner *tuner, TunedKernel *candidate) {
     retire(candidate);
 }
 
-/* Takes the entrant's plan. */
+/* Puts the candidate among the leaders if it is fast enough, and else frees its plan. */
 static void rank(Tuner *tuner, TunedKernel *candidate) {
   for (TunedKernel *leader = tuner->leaders; leader < tuner->leaders + LEADERS; leader++)
     if (candidate->plan &&
@@ -176,7 +176,8 @@ static void enter(Tuner *tuner, int *count, const Tuning *tuning) {
     tuner->round[(*count)++] = (TunedKernel){.tuning = *tuning};
 }
 
-/* Two changes that each helped may help together. */
+/* Two changes that each helped may help together, so this enters the centre with the settings in
+ * which `other` differs from `origin`. */
 static void enter_blend(Tuner *tuner, int *count, const Tuning *origin, const TunedKernel *other) {
   Tuning blend = tuner->centre;
   if (!other->plan || other->tuning.strategy.staged != blend.strategy.staged)
@@ -213,13 +214,14 @@ static sk_status fill_round(Tuner *tuner, int most, int *count, sk_error *error)
   }
   while (*count < most && tuner->next < tuner->queue.count)
     enter(tuner, count, &tuner->queue.at[tuner->next++]);
-  /* A round that stays empty can still move. */
+  /* With no neighbour left to try, the search can still move on to a faster kernel. */
   if (!*count && best->plan && best->timing.speedup > clear_gain * tuner->centre_speedup)
     return fill_round(tuner, most, count, error);
   return SK_OK;
 }
 
-/* A round starts if half of one like the last would end in time. The first always does. */
+/* Runs rounds until the time is up. The first always runs, and a later one starts if half the time
+ * of the last would end before the deadline. */
 static sk_status search(Tuner *tuner, sk_error *error) {
   sk_tune_job *job = tuner->job;
   const double deadline = tuner->start + (job->seconds > 0 ? job->seconds : DEFAULT_SECONDS);

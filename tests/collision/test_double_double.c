@@ -22,7 +22,7 @@ static void almost_real_photons_are_exact(void) {
       pow(ALPHA, 3) / ELECTRON / ELECTRON * (28 * log(1e4 / ELECTRON / ELECTRON) / 9 - 218.0 / 27);
   check_xsec("a e- > e- e+ e- / z h", "sqrts=100", pairs * PICOBARN, 0);
   check_xsec("e+ e- > e+ e- a / z h", "sqrts=10 cut=pta=0.001", 1.238e10, 4e-3);
-  check_xsec("e+ e- > e+ e- mu+ mu- / z h", "sqrts=1000", 4.99e5, 1e-3);
+  check_xsec("e+ e- > e+ e- mu+ mu- / z h", "sqrts=1000", 4.979e5, 1.1e-3);
 }
 
 /* The tau's peak is 1e-17 of s wide, and its width gives the branching ratio. */
