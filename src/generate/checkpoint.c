@@ -1,3 +1,7 @@
+/* Reads and appends the records of a checkpoint. The file is a line with its version, a record with
+ * the run's settings, and then a record for each round. A run can be killed in the middle of a
+ * write, so each record has a checksum. Reading stops at the first record that fails it, and the
+ * resumed run writes from there on. */
 #include "generate/checkpoint.h"
 
 #include "generate/checkpoint_round.h"
@@ -16,13 +20,13 @@
 
 #define MAGIC "sigmakin checkpoint "
 #define FIRST_LINE MAGIC "2\n"
-#define FORMER_LINE MAGIC "1\n" /* the same layout, from runs with other defaults */
+#define FORMER_LINE MAGIC "1\n" /* version 1 has the same layout; see former.h */
 
 /* A record is its payload's length, the payload, and the CRC-32 of both. */
 enum { LENGTH_BYTES = 8, CRC_BYTES = 4, FRAME_BYTES = LENGTH_BYTES + CRC_BYTES };
 
 struct Checkpoint {
-  const Model *model; /* that must have the events' particles */
+  const Model *model; /* which has the events' particles */
   Path path;
   bool temporary;
   int file;
@@ -56,7 +60,8 @@ static sk_status read_at(const Checkpoint *checkpoint, off_t place, void *data, 
   return SK_OK;
 }
 
-/* Leaves the payload NULL unless a sound record is at the position. A NUL follows it. */
+/* Reads the record at the current position, and puts a NUL after its payload. The payload's data is
+ * NULL if the record is missing, cut off or damaged. */
 static sk_status read_record(Checkpoint *checkpoint, Bytes *payload, sk_error *error) {
   *payload = (Bytes){0};
   const off_t room = checkpoint->size - checkpoint->position - FRAME_BYTES;
@@ -77,6 +82,7 @@ static sk_status read_record(Checkpoint *checkpoint, Bytes *payload, sk_error *e
   return SK_OK;
 }
 
+/* Writes at the current position, and discards all that followed it. */
 static sk_status write_here(Checkpoint *checkpoint, const void *data, size_t bytes,
                             sk_error *error) {
   const off_t position = checkpoint->position;
@@ -90,7 +96,8 @@ static sk_status write_here(Checkpoint *checkpoint, const void *data, size_t byt
   return SK_OK;
 }
 
-/* The payload is in its place in the buffer. */
+/* Frames and writes the payload, which the caller has put into the record buffer after the room for
+ * its length. */
 static sk_status write_record(Checkpoint *checkpoint, size_t length, sk_error *error) {
   unsigned char *record = checkpoint->record.data;
   number_pack(length, LENGTH_BYTES, record);
@@ -154,7 +161,8 @@ static bool is_former(const Checkpoint *checkpoint) {
          strcmp(line, FORMER_LINE) == 0;
 }
 
-/* Events come after the settings and the survey. Behind damaged settings there may be some. */
+/* Whether the file may hold events, which start with its third record, after the settings and the
+ * survey. If the settings are damaged, there may be events behind them. */
 static bool may_hold_events(Checkpoint *checkpoint) {
   checkpoint->position = strlen(FIRST_LINE);
   for (int records = 0; records < 3; records++) {
@@ -201,7 +209,8 @@ static sk_status check_first_line(const Checkpoint *checkpoint, sk_error *error)
               checkpoint->path.text);
 }
 
-/* One that ends before its first round holds no work, whatever its settings. */
+/* Checks that the checkpoint belongs to a run with these settings, and moves to its first round. A
+ * file that ends before that round holds no work, and is started afresh whatever its settings. */
 static sk_status read_settings(Checkpoint *checkpoint, const char *settings, sk_error *error) {
   if (!is_former(checkpoint))
     TRY(check_first_line(checkpoint, error));
@@ -235,7 +244,7 @@ static sk_status open_locked(Checkpoint *checkpoint, const char *output, sk_erro
     if (fstat(checkpoint->file, &status) != 0)
       return refuse(checkpoint, "open", error);
     checkpoint->size = status.st_size;
-    if (status.st_nlink > 0) /* or else its run ended just before we locked it */
+    if (status.st_nlink > 0) /* otherwise its run removed it before we had the lock */
       return SK_OK;
     close(checkpoint->file);
   }
@@ -251,8 +260,8 @@ static sk_status open_temporary(Checkpoint *checkpoint, sk_error *error) {
   return SK_OK;
 }
 
-sk_status checkpoint_open(const Model *model, const char *output, const char *settings, Checkpoint **checkpoint,
-                          sk_error *error) {
+sk_status checkpoint_open(const Model *model, const char *output, const char *settings,
+                          Checkpoint **checkpoint, sk_error *error) {
   *checkpoint = NULL;
   Checkpoint *opened = calloc(1, sizeof *opened);
   if (!opened)

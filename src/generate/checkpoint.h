@@ -1,4 +1,5 @@
-/* The rounds of a run so far, in a file beside its output. The format is in
+/* A checkpoint holds the rounds that a run has finished, in a file beside its output. A stopped run
+ * resumes from it, and a finished run copies its events from it. The format is in
  * docs/reference/file-formats.md. */
 #ifndef SIGMAKIN_GENERATE_CHECKPOINT_H
 #define SIGMAKIN_GENERATE_CHECKPOINT_H
@@ -7,24 +8,24 @@
 
 typedef struct Checkpoint Checkpoint;
 
-/* Opens or makes the checkpoint of the file `output`, and locks it. With NULL, it is a temporary
- * file. `settings` are lines of the form "name = value". One that holds work of other settings is
- * refused, and left as it is. */
+/* Opens or creates the checkpoint of the file `output`, and locks it. If `output` is NULL, the
+ * checkpoint is a temporary file. `settings` are lines of the form "name = value". A checkpoint
+ * that holds work done with other settings is refused, and left as it is. */
 sk_status checkpoint_open(const Model *model, const char *output, const char *settings,
                           Checkpoint **checkpoint, sk_error *error);
 
 /* Whether the file `output`, which may be NULL, has an unfinished run of version 1. */
 bool checkpoint_has_former_events(const char *output);
 
-/* NULL for a temporary one. */
+/* Returns the file's path, or NULL if it is temporary. */
 const char *checkpoint_path(const Checkpoint *checkpoint);
 
-/* Gives the next round, which lasts until the next call; or NULL at the end, or at the first that
- * is torn or damaged. */
+/* Reads the next round, which is valid until the next call. It is NULL at the end of the file, and
+ * at the first round that is cut off or damaged. */
 sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error);
 void checkpoint_rewind(Checkpoint *checkpoint);
 
-/* Puts a round after the last that was read or written, in place of all that follows. */
+/* Writes a round after the last one that was read or written, and discards all that followed. */
 sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error *error);
 
 /* Removes the file unless `keep`. The checkpoint may be NULL. */

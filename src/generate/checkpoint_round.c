@@ -1,3 +1,5 @@
+/* Packs and unpacks rounds. All numbers are little-endian, and an event takes only the bytes that
+ * its particles need. */
 #include "generate/checkpoint_round.h"
 
 #include <endian.h>
@@ -97,7 +99,8 @@ static bool get_identity(const Model *model, const unsigned char **at, int *pdg,
   return model_particle_of_pdg(model, *pdg) != NO_PARTICLE;
 }
 
-static bool get_event(const Model *model, const unsigned char **at, const unsigned char *end, Event *event) {
+static bool get_event(const Model *model, const unsigned char **at, const unsigned char *end,
+                      Event *event) {
   if (end - *at < EVENT_BYTES)
     return false;
   event->weight = get_real(at);

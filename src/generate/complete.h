@@ -1,14 +1,13 @@
-/* Makes events of the trials that were kept: flavours, helicities, colours and the laboratory
- * frame.
- */
+/* Completes the trials that unweighting has kept into events. It chooses their flavours, helicities
+ * and colour flows, and boosts them to the laboratory frame. */
 #ifndef SIGMAKIN_GENERATE_COMPLETE_H
 #define SIGMAKIN_GENERATE_COMPLETE_H
 
 #include "integrate/integrand.h"
 #include "lhe/event.h"
 
-/* Of a trial's numbers: whether it is kept, and what its event becomes. A round's order has the
- * last. */
+/* Separate sets of random numbers decide whether a trial is kept, which flavours, helicities and
+ * colours its event gets, and how a round's events are shuffled. */
 enum { USE_KEEPING = USE_EVENT, USE_CHOICES, USE_ORDER };
 
 typedef struct {

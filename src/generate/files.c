@@ -1,3 +1,5 @@
+/* Opens a run's files, and at its end copies the events from the checkpoint to the event file and
+ * the plot. */
 #include "generate/files.h"
 
 #include "generate/header.h"
@@ -62,7 +64,8 @@ static sk_status write_events(RunFiles *files, const Event *events, uint64_t cou
                               sk_error *error) {
 #pragma omp parallel
   {
-    /* One thread, so that the sums have one order. */
+    /* One thread fills the histograms, so that their sums do not depend on the number of threads.
+     * The others format the events meanwhile. */
 #pragma omp single nowait
     for (uint64_t k = 0; files->plot && k < count; k++)
       plot_add(files->plot, &events[k]);

@@ -1,4 +1,5 @@
-/* A run's files, which only the first rank has. */
+/* The files of a run: the event file, its checkpoint and the plot. Under MPI, only the first rank
+ * has them. The functions below are called in the order in which they are declared. */
 #ifndef SIGMAKIN_GENERATE_FILES_H
 #define SIGMAKIN_GENERATE_FILES_H
 
@@ -6,32 +7,35 @@
 #include "generate/plot.h"
 #include "system/output.h"
 
-/* Start from all zeros. */
+/* It starts as all zeros. */
 typedef struct {
   Output *events, *picture;
   Checkpoint *checkpoint; /* its first round is the survey, and has no event */
   Plot *plot;
   double unit, alpha_qed;
-  const Round *round; /* that is being written, up to `next` */
+  const Round *round; /* the round being copied; `next` is its first unwritten event */
   uint64_t next;
-  char *text; /* for some events at once */
+  char *text; /* MOST_EVENT_BYTES for each event that is being formatted */
   size_t *lengths;
 } RunFiles;
 
-/* These two, in this order, refuse all that can be refused before the work. */
+/* These two open the files before any work is done, so that a bad path or another run's checkpoint
+ * is refused at once. */
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error);
 sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
                                 const sk_generate_job *job, sk_error *error);
 
-/* For a job that has its results, and whose checkpoint has all its events. */
+/* Writes the event file's header. The job must have its results, and the checkpoint all its events.
+ * No later call of files_copy may ask for more than `most_at_once` events. */
 sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                       uint64_t most_at_once, sk_error *error);
 
-/* Takes the next events from the checkpoint to the output and the plot. */
+/* Copies the next `count` events from the checkpoint to the event file, and adds them to the
+ * plot. */
 sk_status files_copy(RunFiles *files, uint64_t count, sk_error *error);
 
-/* Puts the output and the plot in place. */
+/* Ends the event file, draws the plot, and gives both their final names. */
 sk_status files_finish(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                        sk_error *error);
 

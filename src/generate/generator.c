@@ -1,3 +1,5 @@
+/* Unweights trials by hit or miss. Each group of subprocesses has its own integrand, and gets a
+ * number of trials in each round that is proportional to its ceiling. */
 #include "generate/generator.h"
 
 #include "generate/complete.h"
@@ -7,8 +9,9 @@
 
 #include <stdlib.h>
 
-/* In a round, a trial is kept with the chance |weight| / (trials * unit), so every event of every
- * integrand stands for the same cross section. */
+/* A trial is kept with the probability |weight| / (trials * unit), where `trials` is its
+ * integrand's number in a round. So every event stands for the same cross section, `unit`,
+ * whichever integrand it comes from. */
 struct Generator {
   Integrator integrator;
   double unit;
@@ -16,7 +19,8 @@ struct Generator {
   u32 trials[];        /* in a round, by integrand */
 };
 
-/* A run is some dozens of rounds, so that threads can share it and little is made in vain. */
+/* Chooses the unit and each integrand's trials. It aims at 64 rounds for the run, so that threads
+ * can share them and the last one wastes few events. */
 static sk_status size_rounds(Generator *generator, const double *ceilings, uint64_t events,
                              sk_error *error) {
   const Integrator *integrator = &generator->integrator;
@@ -82,9 +86,10 @@ typedef struct {
   Arena arena;
   ARRAY(KeptTrial) kept;
   Estimate estimate;
-} RoundDraft;
+} RoundBuilder;
 
-static void keep_trials(RoundDraft *draft, Trials trials, const double *weights, double ceiling) {
+static void keep_trials(RoundBuilder *builder, Trials trials, const double *weights,
+                        double ceiling) {
   for (u32 k = 0; k < trials.count; k++) {
     if (weights[k] == 0)
       continue;
@@ -92,73 +97,74 @@ static void keep_trials(RoundDraft *draft, Trials trials, const double *weights,
     double uniform[4];
     series_uniforms(trials.series, trials.first + k, USE_KEEPING, uniform);
     if (uniform[0] < fabs(ratio))
-      PUSH(&draft->arena, draft->kept,
+      PUSH(&builder->arena, builder->kept,
            (KeptTrial){trials.first + k, copysign(fmax(fabs(ratio), 1), ratio), NULL});
   }
 }
 
-static sk_status try_integrand(RoundDraft *draft, int integrand, sk_error *error) {
-  const Generator *generator = draft->generator;
+static sk_status try_integrand(RoundBuilder *builder, int integrand, sk_error *error) {
+  const Generator *generator = builder->generator;
   const u32 all = generator->trials[integrand],
             most = generator->integrator.weigher.kind->most_trials;
   WeightSums sums = {0}, more;
-  Trials trials = {draft->series, 0, 0};
+  Trials trials = {builder->series, 0, 0};
   trials.series.group = (u32)integrand;
   for (; trials.first < all; trials.first += trials.count) {
     trials.count = all - trials.first < most ? all - trials.first : most;
     Weights weights;
-    TRY(integrator_weigh(&generator->integrator, draft->thread, trials, &weights, &more, error));
+    TRY(integrator_weigh(&generator->integrator, builder->thread, trials, &weights, &more, error));
     weight_sums_merge(&sums, &more);
-    keep_trials(draft, trials, weights.weight, all * generator->unit);
+    keep_trials(builder, trials, weights.weight, all * generator->unit);
   }
-  estimate_add(&draft->estimate, &sums);
+  estimate_add(&builder->estimate, &sums);
   return SK_OK;
 }
 
-/* Gives each kept trial a place among the events, by Fisher and Yates's shuffle. */
-static void shuffle_places(RoundDraft *draft, Event *events) {
-  KeptTrial *kept = draft->kept.at;
-  for (int k = 0; k < draft->kept.count; k++) {
+/* Gives each kept trial a random position among the round's events, by a Fisher-Yates shuffle. A
+ * run may use only the start of its last round, which must not favour any integrand. */
+static void shuffle_places(RoundBuilder *builder, Event *events) {
+  KeptTrial *kept = builder->kept.at;
+  for (int k = 0; k < builder->kept.count; k++) {
     double uniform[4];
-    series_uniforms(draft->series, (u64)k, USE_ORDER, uniform);
+    series_uniforms(builder->series, (u64)k, USE_ORDER, uniform);
     const int other = (int)(uniform[0] * (k + 1));
     kept[k].event = kept[other].event;
     kept[other].event = &events[k];
   }
 }
 
-static sk_status fill_round(RoundDraft *draft, Bytes *result, sk_error *error) {
-  const Integrator *integrator = &draft->generator->integrator;
-  int *ends = NEW(&draft->arena, int, integrator->count + 1);
+static sk_status fill_round(RoundBuilder *builder, Bytes *result, sk_error *error) {
+  const Integrator *integrator = &builder->generator->integrator;
+  int *ends = NEW(&builder->arena, int, integrator->count + 1);
   for (int k = 0; k < integrator->count; k++) {
-    TRY(try_integrand(draft, k, error));
-    ends[k + 1] = draft->kept.count;
+    TRY(try_integrand(builder, k, error));
+    ends[k + 1] = builder->kept.count;
   }
-  result->size = sizeof(Round) + (size_t)draft->kept.count * sizeof(Event);
+  result->size = sizeof(Round) + (size_t)builder->kept.count * sizeof(Event);
   Round *round = result->data = malloc(result->size);
   if (!round)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  round->estimate = draft->estimate;
-  round->count = (uint64_t)draft->kept.count;
-  shuffle_places(draft, round->events);
+  round->estimate = builder->estimate;
+  round->count = (uint64_t)builder->kept.count;
+  shuffle_places(builder, round->events);
   for (int k = 0; k < integrator->count; k++) {
-    Series series = draft->series;
+    Series series = builder->series;
     series.group = (u32)k;
     if (ends[k + 1] > ends[k])
       TRY(events_complete(&integrator->integrands[k],
-                          weigher_plan(&integrator->weigher, draft->thread, k), series,
-                          draft->kept.at + ends[k], (size_t)(ends[k + 1] - ends[k]), error));
+                          weigher_plan(&integrator->weigher, builder->thread, k), series,
+                          builder->kept.at + ends[k], (size_t)(ends[k + 1] - ends[k]), error));
   }
   return SK_OK;
 }
 
-static sk_status fill_round_or_run_out(RoundDraft *draft, Bytes *result, sk_error *error) {
+static sk_status fill_round_or_run_out(RoundBuilder *builder, Bytes *result, sk_error *error) {
   jmp_buf exhausted;
   if (setjmp(exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  draft->arena.exhausted = &exhausted;
-  const sk_status status = fill_round(draft, result, error);
-  draft->arena.exhausted = NULL;
+  builder->arena.exhausted = &exhausted;
+  const sk_status status = fill_round(builder, result, error);
+  builder->arena.exhausted = NULL;
   return status;
 }
 
@@ -176,9 +182,9 @@ static sk_status make_round(void *context, uint64_t task, int thread, Bytes *res
   const Rounds *rounds = context;
   const Series series = {rounds->generator->integrator.seed, STREAM_EVENTS, 0,
                          (u32)(rounds->first + task)};
-  RoundDraft draft = {.generator = rounds->generator, .thread = thread, .series = series};
-  const sk_status status = fill_round_or_run_out(&draft, result, error);
-  arena_clear(&draft.arena);
+  RoundBuilder builder = {.generator = rounds->generator, .thread = thread, .series = series};
+  const sk_status status = fill_round_or_run_out(&builder, result, error);
+  arena_clear(&builder.arena);
   return status;
 }
 

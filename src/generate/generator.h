@@ -1,5 +1,12 @@
-/* Unweighted events, in numbered rounds. Each round is a fair sample by itself, in random order,
- * and depends only on the collision, the request and its number. */
+/* Generates unweighted events in numbered rounds.
+ *
+ * A generator first adapts the channels and surveys the weights, which fixes a ceiling for each
+ * group of subprocesses. A round then draws a fixed number of trials, keeps each with a probability
+ * proportional to its weight, and shuffles the events. So each round is a fair sample by itself.
+ *
+ * A round depends only on the collision, the request and its own number. Round 7, for example, is
+ * the same whichever thread or rank makes it, and whether or not the run was stopped after round 6.
+ * That is what lets a run resume from its checkpoint. */
 #ifndef SIGMAKIN_GENERATE_GENERATOR_H
 #define SIGMAKIN_GENERATE_GENERATOR_H
 
@@ -9,31 +16,34 @@
 #include "system/team.h"
 
 typedef struct {
-  Estimate estimate; /* those of one generator have equal weight in their mean */
+  Estimate estimate; /* the cross section from this round's trials alone */
   uint64_t count;
   Event events[];
 } Round;
 
 typedef struct {
   uint64_t seed;
-  uint64_t events; /* that are wanted in all, which sets the effort and the size of a round */
+  uint64_t events; /* in the whole run; this sets the effort and the size of a round */
   double accuracy; /* 0, or the relative error that the survey must reach */
 } GeneratorRequest;
 
 typedef struct Generator Generator;
 
-/* Compiles, adapts and surveys the weights. The team must outlive the generator. */
+/* Compiles the kernels, adapts the channels and surveys the weights. The team must outlive the
+ * generator. */
 sk_status generator_create(sk_collision *collision, const Team *team, GeneratorRequest request,
                            Generator **generator, sk_error *error);
 void generator_destroy(Generator *generator);
 
-/* Independent of the rounds. */
+/* Returns the survey's estimate of the cross section, which is statistically independent of the
+ * rounds. */
 Estimate generator_survey(const Generator *generator);
 
 typedef sk_status RoundTaker(void *context, const Round *round, sk_error *error);
 
-/* Makes rounds `first`, `first` + 1, ... and hands them over in that order on every rank: at least
- * one, and as many as the team makes at once, but not many more than `missing` events need. */
+/* Makes the rounds `first`, `first` + 1 and so on, and passes them to `take` in that order on every
+ * rank. It makes one for each of the team's workers, or fewer if those should give the `missing`
+ * events, but at least one. */
 sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundTaker *take,
                         void *context, sk_error *error);
 

@@ -1,3 +1,4 @@
+/* Collects a run's settings, commands, run card and results for lhe/write.h to print. */
 #include "generate/header.h"
 
 #include "generate/run_card.h"
@@ -14,7 +15,7 @@
 typedef struct {
   const sk_collision *collision;
   const sk_generate_job *job;
-} Subject;
+} RunCardContext;
 
 static void print_results(Text *text, const void *context) {
   const sk_generate_job *job = context;
@@ -27,6 +28,7 @@ static void print_results(Text *text, const void *context) {
   text_add(text, "negative_events = %" PRIu64 "\n", job->negative_events);
 }
 
+/* Prints the MadGraph commands that name the same process, which a reweighting reads back. */
 static void print_commands(Text *text, const void *context) {
   const sk_collision *collision = context;
   const Model *model = collision->model;
@@ -42,8 +44,8 @@ static void print_commands(Text *text, const void *context) {
 }
 
 static void print_run_card(Text *text, const void *context) {
-  const Subject *subject = context;
-  run_card_print(text, subject->collision, subject->job->events);
+  const RunCardContext *run = context;
+  run_card_print(text, run->collision, run->job->events);
 }
 
 static BeamLine beam_line(const sk_collision *collision, int side) {
@@ -63,7 +65,7 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
   if (status == SK_OK)
     status = settings_text(collision, job, &settings, error);
   if (status == SK_OK)
-    status = compose(print_run_card, &(Subject){collision, job}, &run_card, error);
+    status = compose(print_run_card, &(RunCardContext){collision, job}, &run_card, error);
   if (status == SK_OK)
     status = compose(print_results, job, &results, error);
   const Preamble preamble = {.commands = commands,

@@ -1,3 +1,10 @@
+/* Chooses and fills the histograms of a run.
+ *
+ * Events of one run can have different particles, so histograms are defined on objects, as in an
+ * analysis: the leading jet, the second jet, the positive lepton. The first FIRST_EVENTS events are
+ * held back until they have shown which objects there are, and which range each observable has.
+ * Then the histograms are laid out and filled with them, and later events are filled in
+ * directly. */
 #include "generate/plot.h"
 
 #include "generate/plot_svg.h"
@@ -9,32 +16,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_EVENTS = 2000, MOST_SLOTS = MAX_LEGS, MOST_HISTOGRAMS = 48 };
+enum { FIRST_EVENTS = 2000, MOST_OBJECTS = MAX_LEGS, MOST_HISTOGRAMS = 48 };
 
-/* Particles of one kind share their histograms. A kind is the PDG code of one of them. */
-enum { KIND_JET = 21, KIND_LEPTON = 11, KIND_NEUTRINO = 12 };
+/* Particles of one species, such as all jets, share their histograms. A species is named by the PDG
+ * code of one of its particles. */
+enum { SPECIES_JET = 21, SPECIES_LEPTON = 11, SPECIES_NEUTRINO = 12 };
 
-/* The particle of a kind that has the highest pT, or the next, and so on. */
+/* A particle of a species, ranked by falling pT from 0. The second jet is {SPECIES_JET, 1}. */
 typedef struct {
-  int kind, rank;
-} Slot;
+  int species, rank;
+} PlotObject;
 
-typedef enum { PT, RAPIDITY, PAIR_MASS, RESONANCE_MASS, TOTAL_MASS, TOTAL_RAPIDITY } Quantity;
+typedef enum { PT, RAPIDITY, PAIR_MASS, RESONANCE_MASS, TOTAL_MASS, TOTAL_RAPIDITY } ObservableType;
 
 typedef struct {
-  Quantity quantity;
-  int first, second; /* slots; a resonance's first is its PDG code */
+  ObservableType type;
+  int first, second; /* indices of objects; for a resonance, `first` is its PDG code */
 } Observable;
 
 struct Plot {
   const Model *model;
-  int waiting; /* events, until the histograms are laid out */
+  int waiting; /* the events held back in first_events */
   Event first_events[FIRST_EVENTS];
-  int slot_count, count;
-  Slot slots[MOST_SLOTS];
+  int object_count, count;
+  PlotObject objects[MOST_OBJECTS];
   Observable observables[MOST_HISTOGRAMS];
   Histogram histograms[MOST_HISTOGRAMS];
-  int only_code[MOST_SLOTS]; /* of the slot's kind: 0 before its first particle, MIXED after two */
+  /* For each object's label, the PDG code that all particles of its species have had: 0 before the
+   * first, and MIXED once two differ. */
+  int only_code[MOST_OBJECTS];
   double total_weight;
 };
 
@@ -57,48 +67,49 @@ Plot *plot_create(const Model *model) {
 
 /* ---- Values */
 
-static int kind_of(const EventLeg *leg) {
+static int species_of(const EventLeg *leg) {
   const int code = abs(leg->pdg);
   if (code <= 4 || (code == 5 && leg->mass == 0))
-    return KIND_JET;
+    return SPECIES_JET;
   if (code == 11 || code == 13)
-    return leg->pdg < 0 ? -KIND_LEPTON : KIND_LEPTON;
-  return code == 12 || code == 14 || code == 16 ? KIND_NEUTRINO : leg->pdg;
+    return leg->pdg < 0 ? -SPECIES_LEPTON : SPECIES_LEPTON;
+  return code == 12 || code == 14 || code == 16 ? SPECIES_NEUTRINO : leg->pdg;
 }
 
 static double pt_squared(const double *momentum) {
   return momentum[1] * momentum[1] + momentum[2] * momentum[2];
 }
 
-static Slot slot_of(const Event *event, int leg) {
-  Slot slot = {kind_of(&event->legs[leg]), 0};
+static PlotObject object_of(const Event *event, int leg) {
+  PlotObject object = {species_of(&event->legs[leg]), 0};
   const double own = pt_squared(event->legs[leg].momentum);
   for (int other = 2; other < event->leg_count; other++) {
     const double rival = pt_squared(event->legs[other].momentum);
-    slot.rank +=
-        kind_of(&event->legs[other]) == slot.kind && (rival > own || (rival == own && other < leg));
+    object.rank += species_of(&event->legs[other]) == object.species &&
+                   (rival > own || (rival == own && other < leg));
   }
-  return slot;
+  return object;
 }
 
-static int find_slot(const Plot *plot, Slot slot) {
+static int find_object(const Plot *plot, PlotObject object) {
   int k = 0;
-  while (k < plot->slot_count &&
-         (plot->slots[k].kind != slot.kind || plot->slots[k].rank != slot.rank))
+  while (k < plot->object_count &&
+         (plot->objects[k].species != object.species || plot->objects[k].rank != object.rank))
     k++;
   return k;
 }
 
-/* The leg in each slot; 0 for one that is empty. */
+/* The leg that is each object in one event, or 0 if the event lacks that object. The extra element
+ * takes the legs that are no object of the plot. */
 typedef struct {
-  int leg[MOST_SLOTS + 1];
-} Seating;
+  int leg[MOST_OBJECTS + 1];
+} ObjectLegs;
 
-static Seating seat(const Plot *plot, const Event *event) {
-  Seating seating = {0};
+static ObjectLegs legs_of_objects(const Plot *plot, const Event *event) {
+  ObjectLegs object_legs = {0};
   for (int leg = 2; leg < event->leg_count; leg++)
-    seating.leg[find_slot(plot, slot_of(event, leg))] = leg;
-  return seating;
+    object_legs.leg[find_object(plot, object_of(event, leg))] = leg;
+  return object_legs;
 }
 
 static unsigned outgoing_legs(const Event *event) {
@@ -109,19 +120,21 @@ static double rapidity(const double *momentum) {
   return log((momentum[0] + momentum[3]) / (momentum[0] - momentum[3])) / 2;
 }
 
-/* Returns how many values the event has, of which only a resonance's mass may have several. */
-static int measure(Observable observable, const Event *event, const Seating *seating,
+/* Computes an observable, and returns how many values the event has for it. Only a resonance's mass
+ * can have more than one. */
+static int measure(Observable observable, const Event *event, const ObjectLegs *object_legs,
                    double values[MAX_RESONANCES]) {
   double sum[4];
   int count = 0;
-  if (observable.quantity == RESONANCE_MASS) {
+  if (observable.type == RESONANCE_MASS) {
     for (int k = 0; k < event->resonance_count; k++)
       if (event->resonances[k].pdg == observable.first)
         values[count++] = event_sum(event, event->resonances[k].legs, sum);
     return count;
   }
-  const int first = seating->leg[observable.first], second = seating->leg[observable.second];
-  switch (observable.quantity) {
+  const int first = object_legs->leg[observable.first],
+            second = object_legs->leg[observable.second];
+  switch (observable.type) {
   case PT:
     values[0] = sqrt(pt_squared(event->legs[first].momentum));
     return first != 0;
@@ -133,17 +146,17 @@ static int measure(Observable observable, const Event *event, const Seating *sea
     return first && second;
   default:
     values[0] = event_sum(event, outgoing_legs(event), sum);
-    values[0] = observable.quantity == TOTAL_MASS ? values[0] : rapidity(sum);
+    values[0] = observable.type == TOTAL_MASS ? values[0] : rapidity(sum);
     return 1;
   }
 }
 
 static void fill(Plot *plot, const Event *event) {
-  const Seating seating = seat(plot, event);
+  const ObjectLegs object_legs = legs_of_objects(plot, event);
   for (int index = 0; index < plot->count; index++) {
     Histogram *histogram = &plot->histograms[index];
     double values[MAX_RESONANCES];
-    for (int k = measure(plot->observables[index], event, &seating, values) - 1; k >= 0; k--) {
+    for (int k = measure(plot->observables[index], event, &object_legs, values) - 1; k >= 0; k--) {
       const double bin = (values[k] - histogram->least) / histogram->width;
       if (bin >= 0 && bin < histogram->bins) {
         histogram->sum[(int)bin] += event->weight;
@@ -154,9 +167,9 @@ static void fill(Plot *plot, const Event *event) {
     }
   }
   for (const EventLeg *leg = event->legs + 2; leg < event->legs + event->leg_count; leg++)
-    for (int slot = 0; slot < plot->slot_count; slot++) {
-      int *only = &plot->only_code[slot];
-      if (plot->slots[slot].kind == kind_of(leg))
+    for (int object = 0; object < plot->object_count; object++) {
+      int *only = &plot->only_code[object];
+      if (plot->objects[object].species == species_of(leg))
         *only = *only == 0 || *only == leg->pdg ? leg->pdg : MIXED;
     }
   plot->total_weight += event->weight;
@@ -168,29 +181,32 @@ static int compare_values(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* One a first event, in rising order. */
+/* Collects an observable's value from each event that was held back, in ascending order, and
+ * returns their number. */
 static int first_values(const Plot *plot, Observable observable, double values[FIRST_EVENTS]) {
   int count = 0;
   for (const Event *event = plot->first_events; event < plot->first_events + plot->waiting;
        event++) {
-    const Seating seating = seat(plot, event);
+    const ObjectLegs object_legs = legs_of_objects(plot, event);
     double own[MAX_RESONANCES];
-    if (measure(observable, event, &seating, own) && isfinite(own[0]))
+    if (measure(observable, event, &object_legs, own) && isfinite(own[0]))
       values[count++] = own[0];
   }
   qsort(values, (size_t)count, sizeof *values, compare_values);
   return count;
 }
 
+/* Adds a histogram whose range covers the first events, except for one in 400 at either end. A pT
+ * histogram starts at the lowest value, which is often a cut. */
 static void add_histogram(Plot *plot, Observable observable) {
   double values[FIRST_EVENTS];
   const int count = first_values(plot, observable, values), tail = count / 400;
   if (count == 0 || plot->count == MOST_HISTOGRAMS)
     return;
-  const bool is_rapidity = observable.quantity == RAPIDITY || observable.quantity == TOTAL_RAPIDITY;
-  double least = values[observable.quantity == PT ? 0 : tail], most = values[count - 1 - tail];
+  const bool is_rapidity = observable.type == RAPIDITY || observable.type == TOTAL_RAPIDITY;
+  double least = values[observable.type == PT ? 0 : tail], most = values[count - 1 - tail];
   if (most - least < 1e-6 * fmax(most, 1)) {
-    if (observable.quantity == TOTAL_RAPIDITY)
+    if (observable.type == TOTAL_RAPIDITY)
       return;
     /* One bin is centred on the value, so that rounding cannot split the peak. */
     const double width = round_step(fmax(fabs(most), 1) / 100);
@@ -212,12 +228,12 @@ static void add_histogram(Plot *plot, Observable observable) {
   plot->observables[plot->count++] = observable;
 }
 
-static void find_slots(Plot *plot, const Event *event) {
+static void find_objects(Plot *plot, const Event *event) {
   for (int leg = 2; leg < event->leg_count; leg++) {
-    const Slot own = slot_of(event, leg);
-    for (Slot slot = {own.kind, 0}; slot.rank <= own.rank; slot.rank++)
-      if (find_slot(plot, slot) == plot->slot_count && plot->slot_count < MOST_SLOTS)
-        plot->slots[plot->slot_count++] = slot;
+    const PlotObject own = object_of(event, leg);
+    for (PlotObject object = {own.species, 0}; object.rank <= own.rank; object.rank++)
+      if (find_object(plot, object) == plot->object_count && plot->object_count < MOST_OBJECTS)
+        plot->objects[plot->object_count++] = object;
   }
 }
 
@@ -232,17 +248,17 @@ static int next_lower_code(const Model *model, int code) {
 
 static void lay_out(Plot *plot) {
   for (int k = 0; k < plot->waiting; k++)
-    find_slots(plot, &plot->first_events[k]);
-  for (Quantity quantity = PT; quantity <= RAPIDITY; quantity++)
-    for (int slot = 0; slot < plot->slot_count; slot++)
-      add_histogram(plot, (Observable){quantity, slot, slot});
-  add_histogram(plot, (Observable){.quantity = TOTAL_RAPIDITY});
-  add_histogram(plot, (Observable){.quantity = TOTAL_MASS});
+    find_objects(plot, &plot->first_events[k]);
+  for (ObservableType type = PT; type <= RAPIDITY; type++)
+    for (int object = 0; object < plot->object_count; object++)
+      add_histogram(plot, (Observable){type, object, object});
+  add_histogram(plot, (Observable){.type = TOTAL_RAPIDITY});
+  add_histogram(plot, (Observable){.type = TOTAL_MASS});
   if (plot->first_events[0].leg_count > 4) {
     for (int code = INT_MAX; (code = next_lower_code(plot->model, code));)
       add_histogram(plot, (Observable){RESONANCE_MASS, code, 0});
-    for (int first = 0; first < plot->slot_count; first++)
-      for (int second = first + 1; second < plot->slot_count; second++)
+    for (int first = 0; first < plot->object_count; first++)
+      for (int second = first + 1; second < plot->object_count; second++)
         add_histogram(plot, (Observable){PAIR_MASS, first, second});
   }
   for (int k = 0; k < plot->waiting; k++)
@@ -266,32 +282,32 @@ static const char *code_name(const Plot *plot, int pdg) {
   return plot->model->particles[model_particle_of_pdg(plot->model, pdg)].name;
 }
 
-static void append_slot(const Plot *plot, Slot slot, Histogram *histogram) {
+static void append_object(const Plot *plot, PlotObject object, Histogram *histogram) {
   static const char *const ranks[MAX_LEGS] = {"leading ", "2nd ", "3rd ", "4th ", "5th ", "6th "};
-  const int code = plot->only_code[find_slot(plot, slot)];
-  const char *name = code != MIXED                ? code_name(plot, code)
-                     : slot.kind == KIND_JET      ? "jet"
-                     : slot.kind == KIND_NEUTRINO ? "neutrino"
-                     : slot.kind == KIND_LEPTON   ? "l-"
-                                                  : "l+";
-  const bool several = find_slot(plot, (Slot){slot.kind, 1}) < plot->slot_count;
+  const int code = plot->only_code[find_object(plot, object)];
+  const char *name = code != MIXED                        ? code_name(plot, code)
+                     : object.species == SPECIES_JET      ? "jet"
+                     : object.species == SPECIES_NEUTRINO ? "neutrino"
+                     : object.species == SPECIES_LEPTON   ? "l-"
+                                                          : "l+";
+  const bool several = find_object(plot, (PlotObject){object.species, 1}) < plot->object_count;
   const size_t length = strlen(histogram->subject);
   snprintf(histogram->subject + length, sizeof histogram->subject - length, "%s%s%s",
-           length ? ", " : "", several ? ranks[slot.rank] : "", name);
+           length ? ", " : "", several ? ranks[object.rank] : "", name);
 }
 
 static void label(const Plot *plot, Observable observable, Histogram *histogram) {
-  const Quantity quantity = observable.quantity;
-  histogram->symbol = quantity == PT ? "pT" : histogram->in_gev ? "mass" : "rapidity";
-  if (quantity == RESONANCE_MASS)
+  const ObservableType type = observable.type;
+  histogram->symbol = type == PT ? "pT" : histogram->in_gev ? "mass" : "rapidity";
+  if (type == RESONANCE_MASS)
     snprintf(histogram->subject, sizeof histogram->subject, "resonant %s",
              code_name(plot, observable.first));
-  else if (quantity == TOTAL_MASS || quantity == TOTAL_RAPIDITY)
+  else if (type == TOTAL_MASS || type == TOTAL_RAPIDITY)
     snprintf(histogram->subject, sizeof histogram->subject, "all outgoing");
   else
-    append_slot(plot, plot->slots[observable.first], histogram);
-  if (quantity == PAIR_MASS)
-    append_slot(plot, plot->slots[observable.second], histogram);
+    append_object(plot, plot->objects[observable.first], histogram);
+  if (type == PAIR_MASS)
+    append_object(plot, plot->objects[observable.second], histogram);
 }
 
 sk_status plot_draw(Plot *plot, PlotTitle title, char **svg, sk_error *error) {
@@ -299,5 +315,6 @@ sk_status plot_draw(Plot *plot, PlotTitle title, char **svg, sk_error *error) {
     lay_out(plot);
   for (int index = 0; index < plot->count; index++)
     label(plot, plot->observables[index], &plot->histograms[index]);
-  return sheet_draw(&(Sheet){title, plot->total_weight, plot->histograms, plot->count}, svg, error);
+  return figure_draw(&(Figure){title, plot->total_weight, plot->histograms, plot->count}, svg,
+                     error);
 }

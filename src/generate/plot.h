@@ -1,4 +1,4 @@
-/* Distributions of pT, rapidity and mass, whose ranges come from the first events. */
+/* Plots the distributions of pT, rapidity and mass of a run's events. */
 #ifndef SIGMAKIN_GENERATE_PLOT_H
 #define SIGMAKIN_GENERATE_PLOT_H
 
@@ -9,7 +9,7 @@ typedef struct Plot Plot;
 /* Refuses a name that asks for another format than SVG. */
 sk_status plot_check_name(const char *path, sk_error *error);
 
-/* NULL if memory runs out. Release it with free. */
+/* Returns NULL if memory runs out. The caller releases the plot with free(). */
 Plot *plot_create(const Model *model);
 void plot_add(Plot *plot, const Event *event);
 
@@ -19,7 +19,7 @@ typedef struct {
   uint64_t events;
 } PlotTitle;
 
-/* After at least one event. The caller frees the text. */
+/* Draws the plot as SVG. It must have at least one event. The caller frees the text. */
 sk_status plot_draw(Plot *plot, PlotTitle title, char **svg, sk_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Draws each histogram in a panel with axes and error bars, three panels to a row. */
 #include "generate/plot_svg.h"
 
 #include "support/compose.h"
@@ -5,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* In pixels. A cell holds a frame with its labels. */
+/* Sizes are in pixels. A cell holds one panel's frame and its labels. */
 enum { COLUMNS = 3, TITLE_HEIGHT = 64, CELL_WIDTH = 400, CELL_HEIGHT = 290, TICK = 5 };
 enum { FRAME_LEFT = 84, FRAME_TOP = 12, FRAME_WIDTH = 300, FRAME_HEIGHT = 220 };
 
@@ -14,9 +15,9 @@ enum { FRAME_LEFT = 84, FRAME_TOP = 12, FRAME_WIDTH = 300, FRAME_HEIGHT = 220 };
 
 typedef struct {
   const Histogram *histogram;
-  double density; /* of a unit of weight, in pb for a unit of the quantity */
+  double density; /* turns a bin's sum of weights into pb per GeV or per unit of rapidity */
   bool logarithmic;
-  double bottom, top; /* densities, or their logarithms */
+  double bottom, top; /* the ends of the y axis, as logarithms if it is logarithmic */
 } Panel;
 
 double round_step(double least) {
@@ -24,9 +25,9 @@ double round_step(double least) {
   return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-static Panel make_panel(const Sheet *sheet, const Histogram *histogram) {
+static Panel make_panel(const Figure *figure, const Histogram *histogram) {
   Panel panel = {.histogram = histogram,
-                 .density = sheet->title.sigma / sheet->total_weight / histogram->width};
+                 .density = figure->title.sigma / figure->total_weight / histogram->width};
   double lowest = INFINITY, highest = panel.density;
   for (int bin = 0; bin < histogram->bins; bin++) {
     const double sum = histogram->sum[bin];
@@ -109,8 +110,8 @@ static void draw_bins(Text *svg, const Panel *panel) {
   text_add(svg, "'/>\n");
 }
 
-static void draw_panel(Text *svg, const Sheet *sheet, int index) {
-  const Panel panel = make_panel(sheet, &sheet->histograms[index]);
+static void draw_panel(Text *svg, const Figure *figure, int index) {
+  const Panel panel = make_panel(figure, &figure->histograms[index]);
   text_add(svg, "<g transform='translate(%d %d)'>\n", index % COLUMNS * CELL_WIDTH + FRAME_LEFT,
            TITLE_HEIGHT + index / COLUMNS * CELL_HEIGHT + FRAME_TOP);
   draw_y_axis(svg, &panel);
@@ -118,16 +119,16 @@ static void draw_panel(Text *svg, const Sheet *sheet, int index) {
   draw_x_axis(svg, panel.histogram);
   if (panel.histogram->outside > 0)
     text_add(svg, "<text x='%d' y='14' text-anchor='end' fill='#606060'>%.3g%% outside</text>\n",
-             FRAME_WIDTH - 6, 100 * panel.histogram->outside / sheet->total_weight);
+             FRAME_WIDTH - 6, 100 * panel.histogram->outside / figure->total_weight);
   text_add(svg, "<rect width='%d' height='%d' fill='none' stroke='black'/>\n</g>\n", FRAME_WIDTH,
            FRAME_HEIGHT);
 }
 
-static void draw_sheet(Text *svg, const void *context) {
-  const Sheet *sheet = context;
-  const PlotTitle *title = &sheet->title;
+static void draw_figure(Text *svg, const void *context) {
+  const Figure *figure = context;
+  const PlotTitle *title = &figure->title;
   const int width = COLUMNS * CELL_WIDTH;
-  const int height = TITLE_HEIGHT + (sheet->count + COLUMNS - 1) / COLUMNS * CELL_HEIGHT;
+  const int height = TITLE_HEIGHT + (figure->count + COLUMNS - 1) / COLUMNS * CELL_HEIGHT;
   text_add(svg,
            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
            "font-family='Helvetica, Arial, sans-serif' font-size='12'>\n"
@@ -141,11 +142,11 @@ static void draw_sheet(Text *svg, const void *context) {
            " events; the bars are statistical errors"
            "</text>\n",
            width / 2, title->beams[0], title->beams[1], title->sigma, title->error, title->events);
-  for (int index = 0; index < sheet->count; index++)
-    draw_panel(svg, sheet, index);
+  for (int index = 0; index < figure->count; index++)
+    draw_panel(svg, figure, index);
   text_add(svg, "</svg>\n");
 }
 
-sk_status sheet_draw(const Sheet *sheet, char **svg, sk_error *error) {
-  return compose(draw_sheet, sheet, svg, error);
+sk_status figure_draw(const Figure *figure, char **svg, sk_error *error) {
+  return compose(draw_figure, figure, svg, error);
 }

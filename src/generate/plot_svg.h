@@ -1,4 +1,4 @@
-/* Histograms as a sheet of SVG. */
+/* Draws histograms as one SVG figure. */
 #ifndef SIGMAKIN_GENERATE_PLOT_SVG_H
 #define SIGMAKIN_GENERATE_PLOT_SVG_H
 
@@ -20,11 +20,11 @@ typedef struct {
   double total_weight;
   const Histogram *histograms;
   int count;
-} Sheet;
+} Figure;
 
-/* The least of 1, 2 and 5 times a power of ten that is not below `least`. */
+/* Rounds up to 1, 2 or 5 times a power of ten, as a bin width or the step between ticks. */
 double round_step(double least);
 
-sk_status sheet_draw(const Sheet *sheet, char **svg, sk_error *error);
+sk_status figure_draw(const Figure *figure, char **svg, sk_error *error);
 
 #endif

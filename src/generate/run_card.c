@@ -1,5 +1,5 @@
-/* MadGraph takes its own default for a missing line, and warns of some, so even a cut that is off
- * is given. */
+/* Prints the lines of the run card. MadGraph uses its own default for a missing line, and warns of
+ * some, so even the cuts that are off are listed. */
 #include "generate/run_card.h"
 
 #include "pdf/pdf.h"

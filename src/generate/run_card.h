@@ -5,7 +5,7 @@
 #include "collision/collision.h"
 #include "support/text.h"
 
-/* For a composer. */
+/* Call it under compose(), which sets the C locale. */
 void run_card_print(Text *text, const sk_collision *collision, uint64_t events);
 
 #endif

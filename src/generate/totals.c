@@ -1,3 +1,4 @@
+/* Adds up the rounds, and combines their cross sections with the survey's. */
 #include "generate/totals.h"
 
 #include <math.h>
@@ -21,7 +22,8 @@ void totals_add(Totals *totals, const Round *round) {
   }
 }
 
-/* Weights from the variances would favour the rounds that missed a peak. */
+/* Each estimate is weighted by its number of trials. Weighting by inverse variances would favour
+ * the rounds that missed a peak, and so bias the result low. */
 Estimate totals_estimate(const Totals *totals) {
   const Estimate *survey = &totals->survey;
   const double own = (double)survey->trials, all = (double)(survey->trials + totals->trials);

@@ -1,15 +1,18 @@
-/* The sums over a run's rounds, and over the events of those that it keeps. */
+/* The running sums of a run: the cross section over all its rounds, and the weights of the events
+ * that go into the file. */
 #ifndef SIGMAKIN_GENERATE_TOTALS_H
 #define SIGMAKIN_GENERATE_TOTALS_H
 
 #include "generate/generator.h"
 
-/* Start from all zeros but `wanted`. */
+/* It starts as all zeros, except for `wanted`, the number of events that the file is to have. */
 typedef struct {
   uint64_t wanted;
   Estimate survey;
   uint64_t rounds, trials, passed;
-  double sigma_sum, variance_sum; /* each round's times its trials, and times their square */
+  /* The sums of each round's cross section times its trials, and of its variance times their
+   * square. */
+  double sigma_sum, variance_sum;
   uint64_t events, overweight, negative;
   double weight_sum, size_sum, excess_sum, largest;
 } Totals;
@@ -18,10 +21,10 @@ static inline bool totals_are_full(const Totals *totals) {
   return totals->events == totals->wanted;
 }
 
-/* Counts only as many of its events as are still wanted. */
+/* Adds a round. All its trials count, but only as many of its events as are still wanted. */
 void totals_add(Totals *totals, const Round *round);
 
-/* Of the survey and the rounds together. */
+/* Returns the cross section from the survey and the rounds together. */
 Estimate totals_estimate(const Totals *totals);
 
 #endif

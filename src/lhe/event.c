@@ -1,3 +1,4 @@
+/* Sums the momenta of an event's legs. */
 #include "lhe/event.h"
 
 #include "support/bits.h"

@@ -1,4 +1,5 @@
-/* An unweighted event, complete but for the unit of its weight. */
+/* A generated event, as the checkpoint stores it and the writer prints it. Its weight is in units
+ * of the common weight of all events, which is known only when the run ends. */
 #ifndef SIGMAKIN_LHE_EVENT_H
 #define SIGMAKIN_LHE_EVENT_H
 
@@ -15,21 +16,21 @@ typedef struct {
 } EventLeg;
 
 typedef struct {
-  unsigned legs; /* a bit for each outgoing leg that comes from it */
+  unsigned legs; /* a bit for each outgoing leg that it decays into */
   int pdg;
   int tags[2];
 } Resonance;
 
 typedef struct {
-  double weight; /* 1; more if it is overweight; negative if the parton densities are */
+  double weight; /* 1, or more if it is overweight; negative if a parton density is */
   double scale;  /* at which a shower starts */
   double alpha_s;
   int leg_count, resonance_count;
   EventLeg legs[MAX_LEGS];              /* leg 0 comes from the first beam, along +z */
-  Resonance resonances[MAX_RESONANCES]; /* each before those that come from it */
+  Resonance resonances[MAX_RESONANCES]; /* a mother comes before its daughters */
 } Event;
 
-/* The summed momentum of the legs that have a bit in `legs`. Returns its mass. */
+/* Sums the momenta of the legs that have a bit in `legs`, and returns their invariant mass. */
 double event_sum(const Event *event, unsigned legs, double momentum[4]);
 
 #endif

@@ -1,3 +1,10 @@
+/* Finds the elements of an event file with the XML parser Expat.
+ *
+ * The file's bytes stay unchanged in a buffer (read_buffer.h). Expat gets a copy in which all that
+ * would be malformed XML is masked (read_markup.h). The copy has the same length, so an offset that
+ * Expat reports is also an offset into the file. When </init> or </event> closes, the numbers are
+ * parsed from the original bytes (read_numbers.h). A block ends with the last whole event in the
+ * buffer, and the bytes after it start the next block. */
 #include "lhe/read.h"
 
 #include "lhe/read_buffer.h"
@@ -12,39 +19,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The parser's document is this element, so that any text may surround the file's own. */
+/* Expat first gets this opening tag, so that it accepts any text before and after the file's root
+ * element. */
 #define WRAPPER "<file>"
 
 enum { KEPT_TEXTS = ELEMENT_OTHER - ELEMENT_VERSION };
 
-/* Real lines have a few hundred bytes. With a thousand weights, an event has 50 KiB, and a header
- * that lists a card for each has a few MiB. An event's bytes count from the end of the last one. */
+/* Limits that keep a damaged file from filling the memory. Real lines have a few hundred bytes.
+ * With a thousand weights, an event has 50 KiB, and a header that lists a card for each weight has
+ * a few MiB. An event's bytes are counted from the end of the event before it. */
 enum { MOST_LINE_MIB = 4, MOST_EVENT_MIB = 16, MOST_HEAD_MIB = 64, MOST_KEPT_MIB = 1 };
 enum { MOST_DEPTH = 64 };
 
 _Static_assert(LHE_BLOCK_BYTES <= MOST_LINE_MIB << 20, "a line within one block is not measured");
 
-/* The parts of a file, in their order. */
-typedef enum { PART_START, PART_HEAD, PART_INIT, PART_EVENTS, PART_EVENT, PART_END } Part;
+/* Where the parser is: before the root element, before <init>, inside it, between events, inside
+ * one, or after the root element. */
+typedef enum {
+  SECTION_START,
+  SECTION_HEAD,
+  SECTION_INIT,
+  SECTION_EVENTS,
+  SECTION_EVENT,
+  SECTION_END
+} FileSection;
 
 struct LheReader {
   Arena *arena;
 
-  /* Of the buffer's bytes, the parser has had `parsed`, and `whole` are ready. */
+  /* Expat has been given the buffer's first `parsed` bytes. The first `whole` bytes end with a
+   * complete element, and form the next block. */
   LheBuffer buffer;
   size_t block_bytes, parsed, whole;
-  Text masked; /* what the parser gets */
+  Text masked; /* the masked copy for Expat */
 
   XML_Parser parser;
   Markup markup;
   sk_status status; /* of the parser's callbacks */
   sk_error *error;
-  Part part;
+  FileSection section;
   bool in_header;
   int depth; /* of the open elements */
   Text texts[KEPT_TEXTS], *kept;
-  uint64_t content, content_line; /* where the open <init> or <event> has its numbers */
-  uint64_t rwgt_at;               /* in the file, as a block may end before the event does */
+  /* The file offset and line at which the numbers of the open <init> or <event> start. */
+  uint64_t content, content_line;
+  /* The end of the event's <rwgt>, as an offset in the file, since the buffer may move before the
+   * event ends. */
+  uint64_t rwgt_at;
   LheEvent event;
 
   LheHead head;
@@ -67,22 +88,23 @@ static size_t tag_end(const LheReader *reader) {
 }
 
 /* For <name/>, the parser reports a closing tag of no bytes after it. */
-static LheSlot closing_slot(const LheReader *reader) {
+static InsertionPoint point_before_closing_tag(const LheReader *reader) {
   return XML_GetCurrentByteCount(reader->parser)
-             ? (LheSlot){SLOT_PRESENT, tag_start(reader)}
-             : (LheSlot){SLOT_EMPTY, tag_start(reader) - strlen("/>")};
+             ? (InsertionPoint){TAG_PRESENT, tag_start(reader)}
+             : (InsertionPoint){TAG_EMPTY, tag_start(reader) - strlen("/>")};
 }
 
-static Text *kept_text(LheReader *reader, Element element) {
+static Text *kept_text(LheReader *reader, XmlElement element) {
   return &reader->texts[element - ELEMENT_VERSION];
 }
 
-static void start_content(LheReader *reader, Part part) {
-  reader->part = part;
+static void start_content(LheReader *reader, FileSection section) {
+  reader->section = section;
   reader->content = reader->buffer.base + tag_end(reader);
   reader->content_line = XML_GetCurrentLineNumber(reader->parser);
 }
 
+/* Returns the value for LheEvent.trials from the attributes of an <event> tag. */
 static double trials_in(const char **attributes) {
   for (; *attributes; attributes += 2)
     if (strcmp(attributes[0], "trials") == 0) {
@@ -92,50 +114,50 @@ static double trials_in(const char **attributes) {
   return 0;
 }
 
-static sk_status open_element(LheReader *reader, Element element, const char **attributes) {
-  const Part part = reader->part;
-  if (part == PART_END)
+static sk_status open_element(LheReader *reader, XmlElement element, const char **attributes) {
+  const FileSection section = reader->section;
+  if (section == SECTION_END)
     return FAIL_HERE(reader, "<%s> comes after </LesHouchesEvents>: files cannot just be joined",
                      element_name(element));
-  if (part == PART_START && element != ELEMENT_ROOT)
+  if (section == SECTION_START && element != ELEMENT_ROOT)
     return FAIL_HERE(reader, "<%s> comes before <LesHouchesEvents>", element_name(element));
-  if (part == PART_START) {
-    reader->part = PART_HEAD;
-  } else if (part == PART_HEAD && element >= ELEMENT_VERSION) {
+  if (section == SECTION_START) {
+    reader->section = SECTION_HEAD;
+  } else if (section == SECTION_HEAD && element >= ELEMENT_VERSION) {
     reader->kept = kept_text(reader, element);
     text_add(reader->kept, "\n");
     for (; *attributes; attributes += 2)
       text_add(reader->kept, "%s=%s\n", attributes[0], attributes[1]);
-  } else if (part == PART_HEAD && element == ELEMENT_HEADER) {
+  } else if (section == SECTION_HEAD && element == ELEMENT_HEADER) {
     reader->in_header = true;
   } else if (reader->in_header) {
     return SK_OK;
-  } else if (part == PART_HEAD && element == ELEMENT_INIT) {
-    if (reader->head.header.kind == SLOT_ABSENT)
+  } else if (section == SECTION_HEAD && element == ELEMENT_INIT) {
+    if (reader->head.header.kind == TAG_ABSENT)
       reader->head.header.at = tag_start(reader);
-    start_content(reader, PART_INIT);
+    start_content(reader, SECTION_INIT);
     XML_SetCharacterDataHandler(reader->parser, NULL); /* numbers are read from the file's bytes */
-  } else if (part == PART_EVENTS && element == ELEMENT_EVENT) {
-    start_content(reader, PART_EVENT);
+  } else if (section == SECTION_EVENTS && element == ELEMENT_EVENT) {
+    start_content(reader, SECTION_EVENT);
     reader->event = (LheEvent){.number = reader->event.number + 1,
                                .line = reader->content_line,
                                .trials = trials_in(attributes)};
   } else if (element == ELEMENT_EVENT) {
     return FAIL_HERE(reader, "%s",
-                     part == PART_EVENT ? "an event starts before the last one has ended"
-                                        : "an event comes before a whole <init> element");
+                     section == SECTION_EVENT ? "an event starts before the last one has ended"
+                                              : "an event comes before a whole <init> element");
   } else if (element == ELEMENT_ROOT || element == ELEMENT_INIT) {
     return FAIL_HERE(reader, "a file cannot have a second <%s>", element_name(element));
   }
   return SK_OK;
 }
 
-static sk_status close_content(LheReader *reader, Element element) {
-  if (closing_slot(reader).kind == SLOT_EMPTY)
+static sk_status close_content(LheReader *reader, XmlElement element) {
+  if (point_before_closing_tag(reader).kind == TAG_EMPTY)
     return FAIL_HERE(reader, "<%s> is empty", element_name(element));
-  Numbers numbers = {reader->buffer.data + (reader->content - reader->buffer.base),
-                     reader->buffer.name, reader->content_line};
-  reader->part = PART_EVENTS;
+  NumberReader numbers = {reader->buffer.data + (reader->content - reader->buffer.base),
+                          reader->buffer.name, reader->content_line};
+  reader->section = SECTION_EVENTS;
   reader->whole = tag_end(reader);
   if (element == ELEMENT_INIT) {
     const char *end = reader->buffer.data + strcspn(reader->buffer.data, "\r\n");
@@ -149,30 +171,30 @@ static sk_status close_content(LheReader *reader, Element element) {
   }
   LheEvent *event = &reader->event;
   event->rwgt.at =
-      event->rwgt.kind == SLOT_ABSENT ? tag_start(reader) : reader->rwgt_at - reader->buffer.base;
+      event->rwgt.kind == TAG_ABSENT ? tag_start(reader) : reader->rwgt_at - reader->buffer.base;
   TRY(numbers_read_event(&numbers, reader->arena, &reader->block, event, reader->error));
   PUSH(reader->arena, reader->block.events, *event);
   return SK_OK;
 }
 
-static sk_status close_element(LheReader *reader, Element element) {
-  const Part part = reader->part;
+static sk_status close_element(LheReader *reader, XmlElement element) {
+  const FileSection section = reader->section;
   reader->kept = NULL;
-  if (element == ELEMENT_INITRWGT && part <= PART_INIT) {
-    reader->head.initrwgt = closing_slot(reader);
-  } else if (element == ELEMENT_HEADER && part == PART_HEAD) {
+  if (element == ELEMENT_INITRWGT && section <= SECTION_INIT) {
+    reader->head.initrwgt = point_before_closing_tag(reader);
+  } else if (element == ELEMENT_HEADER && section == SECTION_HEAD) {
     reader->in_header = false;
-    reader->head.header = closing_slot(reader);
-  } else if (element == ELEMENT_RWGT && part == PART_EVENT) {
-    reader->event.rwgt = closing_slot(reader);
+    reader->head.header = point_before_closing_tag(reader);
+  } else if (element == ELEMENT_RWGT && section == SECTION_EVENT) {
+    reader->event.rwgt = point_before_closing_tag(reader);
     reader->rwgt_at = reader->buffer.base + reader->event.rwgt.at;
-  } else if ((element == ELEMENT_INIT && part == PART_INIT) ||
-             (element == ELEMENT_EVENT && part == PART_EVENT)) {
+  } else if ((element == ELEMENT_INIT && section == SECTION_INIT) ||
+             (element == ELEMENT_EVENT && section == SECTION_EVENT)) {
     return close_content(reader, element);
   } else if (element == ELEMENT_ROOT && !reader->in_header) {
-    if (part != PART_EVENTS)
+    if (section != SECTION_EVENTS)
       return FAIL_HERE(reader, "%s", "the file ends without an <init> element");
-    reader->part = PART_END;
+    reader->section = SECTION_END;
   }
   return SK_OK;
 }
@@ -181,7 +203,7 @@ static sk_status close_element(LheReader *reader, Element element) {
 
 static void XMLCALL on_open(void *context, const char *name, const char **attributes) {
   LheReader *reader = context;
-  const Element element = element_at(name);
+  const XmlElement element = element_at(name);
   if (reader->status == SK_OK && ++reader->depth > MOST_DEPTH)
     reader->status =
         FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "elements are nested more than %d deep", MOST_DEPTH);
@@ -224,7 +246,8 @@ static sk_status feed(LheReader *reader, const char *text, size_t bytes) {
   return FAIL_HERE(reader, "the XML is malformed: %s", XML_ErrorString(code));
 }
 
-/* The bytes before `fresh` that the parser has not had are the start of one line. */
+/* Gives Expat the complete lines that it has not had yet. The bytes from `fresh` on have just been
+ * read, and any unparsed bytes before them are the start of one line. */
 static sk_status parse_lines(LheReader *reader, size_t fresh) {
   const LheBuffer *buffer = &reader->buffer;
   const size_t first_end = fresh + strcspn(buffer->data + fresh, "\r\n");
@@ -244,33 +267,34 @@ static sk_status parse_lines(LheReader *reader, size_t fresh) {
   return feed(reader, masked->data, masked->length);
 }
 
-/* For a buffer in which nothing is ready. */
+/* Refuses a buffer that has grown too large without holding a complete header or event. */
 static sk_status check_waiting_bytes(const LheReader *reader) {
-  if (reader->part < PART_EVENTS && reader->buffer.length > MOST_HEAD_MIB << 20)
+  if (reader->section < SECTION_EVENTS && reader->buffer.length > MOST_HEAD_MIB << 20)
     return FAIL_HERE_AS(reader, SK_ERROR_LIMIT,
                         "the header is larger than %d MiB, or this is no Les Houches event file",
                         MOST_HEAD_MIB);
-  if (reader->part >= PART_EVENTS && reader->buffer.length > MOST_EVENT_MIB << 20)
+  if (reader->section >= SECTION_EVENTS && reader->buffer.length > MOST_EVENT_MIB << 20)
     return FAIL_HERE_AS(reader, SK_ERROR_LIMIT, "more than %d MiB pass without the end of an event",
                         MOST_EVENT_MIB);
   return SK_OK;
 }
 
 static sk_status finish(LheReader *reader, sk_error *error) {
-  /* A parser may have put off its last bytes. The wrapper stays open, so this call fails. */
+  /* Expat may have deferred its last bytes, and this call makes it parse them. The call itself
+   * always fails, because the wrapper is never closed. */
   XML_Parse(reader->parser, "", 0, true);
   TRY(reader->status);
-  if (reader->part == PART_START)
+  if (reader->section == SECTION_START)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s is not a Les Houches event file: it has no <LesHouchesEvents>",
                 reader->buffer.name);
-  if (reader->part < PART_EVENTS)
+  if (reader->section < SECTION_EVENTS)
     return FAIL(error, SK_ERROR_ARGUMENT, "%s is cut off: it ends before </init>",
                 reader->buffer.name);
-  if (reader->part < PART_END)
+  if (reader->section < SECTION_END)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s is cut off: it ends %s event %" PRIu64 ", without </LesHouchesEvents>",
-                reader->buffer.name, reader->part == PART_EVENT ? "within" : "after",
+                reader->buffer.name, reader->section == SECTION_EVENT ? "within" : "after",
                 reader->event.number);
   reader->whole = reader->buffer.length;
   return SK_OK;

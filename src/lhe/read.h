@@ -1,5 +1,9 @@
-/* Reads a Les Houches event file, plain or gzipped, a block of whole events at a time. A block
- * keeps the file's own bytes, and says where more weights would go. */
+/* Reads a Les Houches event file, plain or gzipped, in blocks of whole events.
+ *
+ * A block has the parsed events, and also the file's own bytes with the points at which new weights
+ * can be inserted. weights.h can therefore copy a file without changing anything else in it. A
+ * caller opens the file, and calls lhe_next until it returns an empty block. The first block starts
+ * with the header and <init>, which lhe_head describes. */
 #ifndef SIGMAKIN_LHE_READ_H
 #define SIGMAKIN_LHE_READ_H
 
@@ -12,35 +16,35 @@ enum { LHE_INCOMING = -1, LHE_OUTGOING = 1, LHE_RESONANCE = 2 };
 
 typedef struct {
   int pdg, status;
-  int mother;         /* the first one's place in the event, or -1 */
+  int mother;         /* the index of its first mother in the event, or -1 */
   double momentum[4]; /* E px py pz */
   double mass, spin;
 } LheParticle;
 
-/* The end of an element's content, in a block's bytes. */
+/* Where more content can be added to an element, as an offset into a block's bytes. */
 typedef struct {
   enum {
-    SLOT_ABSENT,  /* there is no such element; `at` is where it would start */
-    SLOT_EMPTY,   /* it is written <name/>; `at` is the slash */
-    SLOT_PRESENT, /* `at` is the start of its closing tag */
+    TAG_ABSENT,  /* there is no such element; `at` is where it would start */
+    TAG_EMPTY,   /* it is written <name/>; `at` is the slash */
+    TAG_PRESENT, /* `at` is the start of its closing tag */
   } kind;
   size_t at;
-} LheSlot;
+} InsertionPoint;
 
 typedef struct {
   uint64_t number, line; /* both from 1 */
   int process;           /* IDPRUP */
   double weight, alpha_s;
   double trials;    /* Sherpa's attribute: 0 if the event has none, and NaN if it is no count */
-  int first, count; /* of the block's particles */
-  LheSlot rwgt;
+  int first, count; /* its range in the block's particles */
+  InsertionPoint rwgt;
 } LheEvent;
 
-/* All up to </init>. Its bytes start the first block. */
+/* What the file says up to </init>. These bytes are the start of the first block. */
 typedef struct {
   size_t bytes;
   const char *line_end;
-  LheSlot header, initrwgt; /* an absent <initrwgt> has no place of its own */
+  InsertionPoint header, initrwgt; /* if <initrwgt> is absent, its `at` means nothing */
   bool has_hadron_beam;
   int weighting;   /* IDWTUP */
   int processes;   /* NPRUP */
@@ -58,19 +62,19 @@ typedef struct {
 
 typedef struct LheReader LheReader;
 
-/* The reader must be closed also after a failure. `path` and `arena` must outlive it.
- * Reading needs the C locale. */
+/* The reader must be closed even if this call fails. `path` and `arena` must outlive it. The thread
+ * must be in the C locale while it reads. */
 sk_status lhe_open(Arena *arena, const char *path, size_t block_bytes, LheReader **opened,
                    sk_error *error);
 void lhe_close(LheReader *reader);
 
-/* The block lasts until the next call. */
+/* Reads the next block, which is valid until the next call. */
 sk_status lhe_next(LheReader *reader, const LheBlock **block, sk_error *error);
 
-/* Complete once there has been a block. */
+/* The result is complete once lhe_next has returned a block. */
 const LheHead *lhe_head(const LheReader *reader);
 
-/* The share of the file that has been read; of a pipe, 0 until its end. */
+/* Returns the fraction of the file that has been read. For a pipe, it is 0 until the end. */
 double lhe_progress(const LheReader *reader);
 
 #endif

@@ -1,3 +1,6 @@
+/* Replays the MadGraph commands in an event file's header, to learn which processes made its
+ * events. Only the commands that affect a matrix element count: import model, define, generate, add
+ * process, and a few of set. */
 #include "lhe/read_banner.h"
 
 #include "support/error.h"
@@ -14,9 +17,9 @@ typedef struct {
   Banner *banner;
   const Model *model;
   Labels labels;
-  bool replaced;        /* the caller names the processes */
-  const char *obstacle; /* the command that leaves sigmakin's model, or NULL */
-} Interpreter;
+  bool replaced;           /* the caller's processes replace the banner's */
+  const char *unsupported; /* the command that selects a model which sigmakin lacks, or NULL */
+} BannerReader;
 
 /* What follows `words`, or NULL if `text` does not start with them. */
 static const char *after(const char *text, const char *words) {
@@ -36,7 +39,8 @@ static bool is_true(const char *text) {
   return (*text && strchr("TtYy1", *text)) || after(text, "on");
 }
 
-/* `text` is such as "sm", "loop_sm-no_b_mass" or "models/sm/ --modelname". */
+/* Whether the argument of "import model" names this model or a restriction of it, as "sm",
+ * "loop_sm-no_b_mass" and "models/sm/ --modelname" all name sm. */
 static bool names_model(const Model *model, const char *text) {
   const char *end = text + strcspn(text, BLANKS);
   while (end > text && end[-1] == '/')
@@ -50,6 +54,7 @@ static bool names_model(const Model *model, const char *text) {
   return strncmp(name, model->name, length) == 0 && strchr(BLANKS "-/", name[length]);
 }
 
+/* Whether a command selects another model, or changes how this one's diagrams are computed. */
 static bool leaves_model(const Model *model, const char *command) {
   const char *rest;
   if ((rest = after(command, "set complex_mass_scheme")))
@@ -61,43 +66,45 @@ static bool leaves_model(const Model *model, const char *command) {
   return after(command, "add model") || after(command, "customize_model");
 }
 
-static sk_status add_process(Interpreter *state, const char *text, sk_error *error) {
+static sk_status add_process(BannerReader *reader, const char *text, sk_error *error) {
   ProcessLine line;
-  TRY(process_line_read(state->arena, state->model, &state->labels, text, state->banner->lines.count + 1, &line,
-                        error));
-  PUSH(state->arena, state->banner->lines, line);
+  TRY(process_line_read(reader->arena, reader->model, &reader->labels, text,
+                        reader->banner->lines.count + 1, &line, error));
+  PUSH(reader->arena, reader->banner->lines, line);
   return SK_OK;
 }
 
-static sk_status run_banner_command(Interpreter *state, const char *command, sk_error *error) {
+static sk_status run_banner_command(BannerReader *reader, const char *command, sk_error *error) {
   const char *rest;
-  if (after(command, "import model") && state->obstacle && !after(state->obstacle, "set"))
-    state->obstacle = NULL;
-  if (leaves_model(state->model, command))
-    state->obstacle = command;
-  if (!state->obstacle && (rest = after(command, "define")))
-    return label_line_read(state->arena, state->model, &state->labels, rest, error);
+  if (after(command, "import model") && reader->unsupported && !after(reader->unsupported, "set"))
+    reader->unsupported = NULL;
+  if (leaves_model(reader->model, command))
+    reader->unsupported = command;
+  if (!reader->unsupported && (rest = after(command, "define")))
+    return label_line_read(reader->arena, reader->model, &reader->labels, rest, error);
   if ((rest = after(command, "set zerowidth_tchannel")))
-    state->banner->widths = is_true(rest) ? WIDTHS_ZERO : WIDTHS_KEPT;
+    reader->banner->widths = is_true(rest) ? WIDTHS_ZERO : WIDTHS_KEPT;
   if ((rest = after(command, "set gauge")) && !after(rest, "unitary"))
-    state->banner->warning = "the events were made in another gauge than the unitary one, in which "
-                             "they are reweighted; with widths, the two differ slightly";
-  if (state->replaced || state->obstacle)
+    reader->banner->warning =
+        "the events were made in another gauge than the unitary one, in which "
+        "they are reweighted; with widths, the two differ slightly";
+  if (reader->replaced || reader->unsupported)
     return SK_OK;
   if ((rest = after(command, "generate")))
-    state->banner->lines.count = 0;
+    reader->banner->lines.count = 0;
   if (rest || (rest = after(command, "add process")))
-    return add_process(state, rest, error);
+    return add_process(reader, rest, error);
   return SK_OK;
 }
 
-static sk_status run_given_command(Interpreter *state, const char *command, sk_error *error) {
+static sk_status run_given_command(BannerReader *reader, const char *command, sk_error *error) {
   const char *rest = after(command, "define");
-  return rest ? label_line_read(state->arena, state->model, &state->labels, rest, error)
-              : add_process(state, command, error);
+  return rest ? label_line_read(reader->arena, reader->model, &reader->labels, rest, error)
+              : add_process(reader, command, error);
 }
 
-/* MadGraph breaks long lines with a backslash, anywhere in a word. */
+/* Returns a copy without comments and with continued lines joined. MadGraph breaks long lines with
+ * a backslash, even within a word. */
 static char *join_lines(Arena *arena, const char *text) {
   char *joined = NEW(arena, char, strlen(text) + 1);
   for (char *end = joined; *text; text++) {
@@ -112,15 +119,16 @@ static char *join_lines(Arena *arena, const char *text) {
   return joined;
 }
 
-/* `file` is NULL for the caller's own commands. */
-static sk_status run_commands(Interpreter *state, const char *text, const char *file,
+/* Runs the commands in `text`. `file` is the event file whose banner they come from, or NULL if the
+ * caller gave them. */
+static sk_status run_commands(BannerReader *reader, const char *text, const char *file,
                               sk_error *error) {
-  char *rest = join_lines(state->arena, text);
+  char *rest = join_lines(reader->arena, text);
   for (const char *command; (command = strsep(&rest, "\n;"));) {
     command += strspn(command, BLANKS);
     sk_error cause;
     const sk_status status =
-        *command ? (file ? run_banner_command : run_given_command)(state, command, &cause) : SK_OK;
+        *command ? (file ? run_banner_command : run_given_command)(reader, command, &cause) : SK_OK;
     if (status != SK_OK && file)
       return FAIL(error, status, "%s cannot be reweighted: its banner says '%.400s', but %s", file,
                   command, cause.message);
@@ -130,7 +138,8 @@ static sk_status run_commands(Interpreter *state, const char *text, const char *
   return SK_OK;
 }
 
-/* MadEvent has dropped them by default since 2.8.0 and 3.1.0. Old versions write "#5.2.2.1". */
+/* Whether this version of MadGraph drops the widths of spacelike propagators by default, as it has
+ * since 2.8.0 and 3.1.0. Old versions write 2.2.1 as "#5.2.2.1". */
 static bool version_drops_widths(const char *text) {
   text += strspn(text, BLANKS "\n#");
   long part[3] = {0};
@@ -143,7 +152,8 @@ static bool version_drops_widths(const char *text) {
   return version[0] == 2 ? version[1] >= 8 : version[0] == 3 ? version[1] >= 1 : false;
 }
 
-/* The run card's line is "1, 2 = me_frame", perhaps with brackets. */
+/* Whether the run card defines helicities in another frame than the rest frame of the incoming
+ * partons. For that frame its line is "1, 2 = me_frame", perhaps with brackets. */
 static bool has_other_frame(Arena *arena, const char *run_card) {
   char *rest = join_lines(arena, run_card);
   for (char *line; (line = strsep(&rest, "\n"));) {
@@ -159,7 +169,7 @@ static bool has_other_frame(Arena *arena, const char *run_card) {
   return false;
 }
 
-/* Whether the line of sigmakin's settings that starts so has the word. */
+/* Whether the line of sigmakin's settings that begins with `start` contains `word`. */
 static bool setting_has(const char *settings, const char *start, const char *word) {
   const char *line = strstr(settings, start);
   return line && memmem(line + 1, strcspn(line + 1, "\n"), word, strlen(word));
@@ -178,37 +188,40 @@ static WidthRule settings_widths(const char *settings) {
 }
 
 sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const char *processes,
-                      const Model *model, const ParameterSet *zeros, Banner *banner, sk_error *error) {
+                      const Model *model, const ParameterSet *zeros, Banner *banner,
+                      sk_error *error) {
   const bool drops_widths = head->version && version_drops_widths(head->version);
   *banner = (Banner){.widths = drops_widths ? WIDTHS_ZERO : WIDTHS_KEPT,
                      .other_frame = head->run_card && has_other_frame(arena, head->run_card)};
-  Interpreter state = {.arena = arena,
-                       .banner = banner,
-                       .model = model, .labels = labels_default(model, zeros),
-                       .replaced = processes != NULL};
+  BannerReader reader = {.arena = arena,
+                         .banner = banner,
+                         .model = model,
+                         .labels = labels_default(model, zeros),
+                         .replaced = processes != NULL};
   Label all = {.name = "all"};
   for (int id = 0; id < model->particle_count; id++)
     particle_set_add(&all.particles, id);
-  TRY(labels_add(&state.labels, &all, error));
+  TRY(labels_add(&reader.labels, &all, error));
   if (head->commands)
-    TRY(run_commands(&state, head->commands, file, error));
+    TRY(run_commands(&reader, head->commands, file, error));
   if (head->settings) {
     banner->widths = settings_widths(head->settings);
     banner->factored = setting_has(head->settings, "\nwidths = ", FACTORED_WORD);
     banner->double_double = setting_has(head->settings, "\nprecision = ", "double-double");
   }
-  if (state.obstacle && !processes)
+  if (reader.unsupported && !processes)
     return FAIL(error, SK_ERROR_PROCESS,
                 "%s cannot be reweighted: its banner says '%.400s', and sigmakin has only "
                 "MadGraph's model %s, with real masses and the usual coupling orders",
-                file, state.obstacle, model->name);
-  if (state.obstacle) {
+                file, reader.unsupported, model->name);
+  if (reader.unsupported) {
     Text warning = {.arena = arena};
-    text_add(&warning, "the banner's '%.400s' is ignored: the model is %s", state.obstacle, model->name);
+    text_add(&warning, "the banner's '%.400s' is ignored: the model is %s", reader.unsupported,
+             model->name);
     banner->warning = warning.data;
   }
   if (processes)
-    TRY(run_commands(&state, processes, NULL, error));
+    TRY(run_commands(&reader, processes, NULL, error));
   if (processes && !banner->lines.count)
     return FAIL(error, SK_ERROR_PROCESS, "'%.400s' names no process", processes);
   return SK_OK;

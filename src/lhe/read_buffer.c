@@ -1,3 +1,4 @@
+/* Fills the buffer from the file, and drops the bytes that the reader has finished with. */
 #include "lhe/read_buffer.h"
 
 #include "support/error.h"

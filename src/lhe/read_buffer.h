@@ -17,14 +17,14 @@ typedef struct {
   uint64_t base; /* the offset of data[0] in the unpacked file */
 } LheBuffer;
 
-/* The buffer must be closed also after a failure. `path` must outlive it. */
+/* The buffer must be closed even if this call fails. `path` must outlive it. */
 sk_status lhe_buffer_open(LheBuffer *buffer, const char *path, sk_error *error);
 void lhe_buffer_close(LheBuffer *buffer);
 
 /* Appends that many bytes, or all that the file has left. The data may move. */
 sk_status lhe_buffer_read(LheBuffer *buffer, size_t bytes, sk_error *error);
 
-/* Forgets the first bytes. */
+/* Removes that many bytes from the start of the buffer. */
 void lhe_buffer_drop(LheBuffer *buffer, size_t bytes);
 
 /* The fraction of the file that has been read. For a pipe, it is 0 until the end. */

@@ -1,3 +1,4 @@
+/* Decides which < characters of an event file start real tags, and masks the others. */
 #include "lhe/read_markup.h"
 
 #include "support/bits.h"
@@ -8,7 +9,7 @@ static const char *const names[ELEMENT_OTHER] = {
     "event",    "rwgt",      "LesHouchesEvents", "header",    "init",
     "initrwgt", "MGVersion", "MG5ProcCard",      "MGRunCard", "sigmakin"};
 
-const char *element_name(Element element) {
+const char *element_name(XmlElement element) {
   return names[element];
 }
 
@@ -16,8 +17,8 @@ static bool starts(const char *text, const char *prefix) {
   return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-Element element_at(const char *text) {
-  Element element = 0;
+XmlElement element_at(const char *text) {
+  XmlElement element = 0;
   while (element < ELEMENT_OTHER &&
          !(starts(text, names[element]) && strchr(" \t\r\n/>", text[strlen(names[element])])))
     element++;
@@ -29,7 +30,8 @@ static bool is_entity(const char *text) {
          starts(text, "&quot;") || starts(text, "&apos;");
 }
 
-/* Whether `text` follows words on its line, as in a sentence about a tag. */
+/* Whether `text` follows words on its line, as a tag does in a sentence about it. A real tag may
+ * follow another tag or a number. */
 static bool follows_words(const char *start, const char *text) {
   while (text > start && (text[-1] == ' ' || text[-1] == '\t' || text[-1] & 0x80))
     text--;
@@ -43,14 +45,16 @@ bool markup_is_prose(const char *start, const char *text) {
   return follows_words(start, text);
 }
 
-/* Whether the < at `text` is markup. `remark` says that a # comes before it on its line. */
+/* Whether the < at `text` starts markup, in which case the state is updated. `remark` says that a #
+ * comes before it on its line. After a # or after words, only a tag that closes an open element
+ * counts. */
 static bool enter(Markup *markup, const char *start, const char *text, bool remark) {
   if (!remark && (starts(text, "<!--") || starts(text, "<![CDATA["))) {
     markup->within = text[2] == '-' ? WITHIN_COMMENT : WITHIN_CDATA;
     return true;
   }
   const bool closes = text[1] == '/';
-  const Element element = element_at(text + 1 + closes);
+  const XmlElement element = element_at(text + 1 + closes);
   if (element == ELEMENT_OTHER)
     return false;
   if ((remark || follows_words(start, text)) && !(closes && has_bit(markup->open, element)))

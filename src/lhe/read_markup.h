@@ -1,6 +1,7 @@
-/* Real event files are seldom well-formed XML: banners have bare < and &, unclosed tags and any
- * encoding. The XML parser therefore gets a copy of the same length, in which only the elements
- * below, comments and CDATA are still markup. */
+/* Masks what an XML parser would refuse in an event file. Real files are seldom well-formed XML:
+ * banners have bare < and &, unclosed tags and any encoding. The parser therefore gets a copy of
+ * the same length, in which only the elements below, comments and CDATA are still markup. In
+ * "QED<=2", for example, the < becomes MASKED_BRACKET. */
 #ifndef SIGMAKIN_LHE_READ_MARKUP_H
 #define SIGMAKIN_LHE_READ_MARKUP_H
 
@@ -14,33 +15,34 @@ typedef enum {
   ELEMENT_HEADER,
   ELEMENT_INIT,
   ELEMENT_INITRWGT,
-  /* From here on, their text is kept. */
+  /* The reader keeps the text of the elements from here on. */
   ELEMENT_VERSION,
   ELEMENT_COMMANDS,
   ELEMENT_RUN_CARD,
   ELEMENT_SETTINGS,
   ELEMENT_OTHER
-} Element;
+} XmlElement;
 
 /* Stands for a < that is text. */
 enum { MASKED_BRACKET = 0x7f };
 
-/* Start from all zeros. */
+/* The state that carries over from one piece of the file to the next. It starts as all zeros. */
 typedef struct {
   enum { WITHIN_TEXT, WITHIN_COMMENT, WITHIN_CDATA } within;
-  unsigned open; /* a bit for each Element */
+  unsigned open; /* a bit for each XmlElement that is open */
 } Markup;
 
-const char *element_name(Element element);
+const char *element_name(XmlElement element);
 
-/* The element whose whole name starts `text`. */
-Element element_at(const char *text);
+/* Returns the element whose name `text` starts with, or ELEMENT_OTHER. */
+XmlElement element_at(const char *text);
 
-/* Whether a tag at `text` would be in a sentence or a remark. It looks back as far as `start`. */
+/* Whether a tag at `text` would be masked, because it follows words or a # on its line. The search
+ * goes back no further than `start`. */
 bool markup_is_prose(const char *start, const char *text);
 
-/* Masks `masked`, which is a copy of `text`. That is whole lines, and a zero byte comes somewhere
- * after it. */
+/* Edits `masked`, which must start as a copy of the `bytes` at `text`. These must be whole lines,
+ * with a NUL somewhere after them. */
 void markup_mask(Markup *markup, const char *text, size_t bytes, char *masked);
 
 #endif

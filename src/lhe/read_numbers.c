@@ -1,3 +1,5 @@
+/* Parses the numbers of <init> and <event> as a Fortran program would, since such programs write
+ * most of them. Errors name a field as the Les Houches accord does. */
 #include "lhe/read_numbers.h"
 
 #include "support/error.h"
@@ -14,23 +16,23 @@
 enum { LONGEST_NUMBER = 60, HIGHEST_ELEMENTARY_CODE = 100 };
 
 /* An optional number need not be finite: MadEvent's alpha_s is NaN at a very low scale. */
-typedef enum { WHOLE, REAL, OPTIONAL } Sort;
+typedef enum { WHOLE, REAL, OPTIONAL } NumberType;
 
 typedef struct {
   const char *name; /* as in the Les Houches accord */
-  Sort sort;
-} Field;
+  NumberType type;
+} NumberField;
 
 static bool ends_word(char byte) {
   return (unsigned char)byte <= ' ' || byte == '<' || byte == '#';
 }
 
-static void skip_blanks(Numbers *numbers) {
+static void skip_blanks(NumberReader *numbers) {
   while (*numbers->text == ' ' || *numbers->text == '\t')
     numbers->text++;
 }
 
-static void skip_empty_lines(Numbers *numbers) {
+static void skip_empty_lines(NumberReader *numbers) {
   for (;; numbers->text++) {
     skip_blanks(numbers);
     if (*numbers->text == '#')
@@ -59,8 +61,8 @@ static double read_real(const char *text, const char **rest) {
   return value;
 }
 
-static bool read_number(Numbers *numbers, Sort sort, double *value) {
-  const bool whole = sort == WHOLE;
+static bool read_number(NumberReader *numbers, NumberType type, double *value) {
+  const bool whole = type == WHOLE;
   const char *rest = numbers->text;
   if (whole) {
     char *end;
@@ -69,16 +71,17 @@ static bool read_number(Numbers *numbers, Sort sort, double *value) {
   }
   if (!ends_word(*rest))
     *value = read_real(numbers->text, &rest);
-  if (!ends_word(*rest) || (sort != OPTIONAL && !isfinite(*value)) ||
+  if (!ends_word(*rest) || (type != OPTIONAL && !isfinite(*value)) ||
       (whole && (fabs(*value) >= INT_MAX || *value != (int)*value)))
     return false;
   numbers->text = rest;
   return true;
 }
 
-/* As Fortran does, it ignores the rest of the line. */
-static sk_status read_line(Numbers *numbers, const char *what, const Field *fields, int count,
-                           double *values, sk_error *error) {
+/* Reads `count` numbers from the next line that is not empty, and ignores the rest of it as Fortran
+ * does. */
+static sk_status read_line(NumberReader *numbers, const char *what, const NumberField *fields,
+                           int count, double *values, sk_error *error) {
   skip_empty_lines(numbers);
   for (int k = 0; k < count; k++) {
     skip_blanks(numbers);
@@ -86,30 +89,31 @@ static sk_status read_line(Numbers *numbers, const char *what, const Field *fiel
       return FAIL(error, SK_ERROR_ARGUMENT,
                   "%s, line %" PRIu64 ": %s needs a line of %d numbers, and this one has %d",
                   numbers->name, numbers->line, what, count, k);
-    if (!read_number(numbers, fields[k].sort, &values[k])) {
+    if (!read_number(numbers, fields[k].type, &values[k])) {
       const size_t length = strcspn(numbers->text, " \t\r\n<");
       return FAIL(error, SK_ERROR_ARGUMENT, "%s, line %" PRIu64 ": %s is '%.*s', not a %s number",
                   numbers->name, numbers->line, fields[k].name,
                   length < LONGEST_NUMBER ? (int)length : LONGEST_NUMBER, numbers->text,
-                  fields[k].sort == WHOLE ? "whole" : "finite");
+                  fields[k].type == WHOLE ? "whole" : "finite");
     }
   }
   numbers->text += strcspn(numbers->text, "\r\n<");
   return SK_OK;
 }
 
-/* A program that writes <init> before it knows the cross section puts in -1, as POWHEG does, or
- * 1 +- 1, as Sherpa does. An interference can be negative too, but is then no whole number. */
+/* Whether the cross section is only a placeholder. A program that writes <init> before it knows the
+ * value puts in -1, as POWHEG does, or 1 +- 1, as Sherpa does. The cross section of an interference
+ * can be negative too, but is then not a whole number. */
 static bool is_placeholder(double sigma, double uncertainty) {
   return !isfinite(sigma) || (sigma < 0 && sigma == floor(sigma)) ||
          (sigma == 1 && uncertainty == 1);
 }
 
-sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
-  static const Field beams[] = {
+sk_status numbers_read_init(NumberReader *numbers, LheHead *head, sk_error *error) {
+  static const NumberField beams[] = {
       {"IDBMUP", WHOLE}, {"IDBMUP", WHOLE}, {"EBMUP", REAL},   {"EBMUP", REAL},   {"PDFGUP", WHOLE},
       {"PDFGUP", WHOLE}, {"PDFSUP", WHOLE}, {"PDFSUP", WHOLE}, {"IDWTUP", WHOLE}, {"NPRUP", WHOLE}};
-  static const Field process[] = {
+  static const NumberField process[] = {
       {"XSECUP", OPTIONAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
   double values[LENGTH(beams)];
   TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
@@ -120,20 +124,21 @@ sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error) {
     TRY(read_line(numbers, "each process of <init>", process, LENGTH(process), values, error));
     head->sigma_pb += is_placeholder(values[0], values[1]) ? NAN : values[0];
   }
-  if (head->sigma_pb == 0) /* there would be no events */
+  if (head->sigma_pb == 0) /* a file with events cannot have a cross section of 0 */
     head->sigma_pb = NAN;
   return SK_OK;
 }
 
-sk_status numbers_read_event(Numbers *numbers, Arena *arena, LheBlock *block, LheEvent *event,
+sk_status numbers_read_event(NumberReader *numbers, Arena *arena, LheBlock *block, LheEvent *event,
                              sk_error *error) {
-  static const Field common[] = {{"NUP", WHOLE},       {"IDPRUP", WHOLE},    {"XWGTUP", REAL},
-                                 {"SCALUP", OPTIONAL}, {"AQEDUP", OPTIONAL}, {"AQCDUP", OPTIONAL}};
-  static const Field particle[] = {{"IDUP", WHOLE},   {"ISTUP", WHOLE},  {"MOTHUP", WHOLE},
-                                   {"MOTHUP", WHOLE}, {"ICOLUP", WHOLE}, {"ICOLUP", WHOLE},
-                                   {"px", REAL},      {"py", REAL},      {"pz", REAL},
-                                   {"E", REAL},       {"m", REAL},       {"VTIMUP", OPTIONAL},
-                                   {"SPINUP", REAL}};
+  static const NumberField common[] = {{"NUP", WHOLE},       {"IDPRUP", WHOLE},
+                                       {"XWGTUP", REAL},     {"SCALUP", OPTIONAL},
+                                       {"AQEDUP", OPTIONAL}, {"AQCDUP", OPTIONAL}};
+  static const NumberField particle[] = {{"IDUP", WHOLE},   {"ISTUP", WHOLE},  {"MOTHUP", WHOLE},
+                                         {"MOTHUP", WHOLE}, {"ICOLUP", WHOLE}, {"ICOLUP", WHOLE},
+                                         {"px", REAL},      {"py", REAL},      {"pz", REAL},
+                                         {"E", REAL},       {"m", REAL},       {"VTIMUP", OPTIONAL},
+                                         {"SPINUP", REAL}};
   double x[LENGTH(particle)];
   TRY(read_line(numbers, "an event", common, LENGTH(common), x, error));
   event->first = block->particles.count;

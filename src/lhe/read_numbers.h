@@ -6,14 +6,14 @@
 
 typedef struct {
   const char *text; /* what is left to read; a < comes before its end */
-  const char *name; /* the file's */
+  const char *name; /* of the file, for messages */
   uint64_t line;
-} Numbers;
+} NumberReader;
 
-sk_status numbers_read_init(Numbers *numbers, LheHead *head, sk_error *error);
+sk_status numbers_read_init(NumberReader *numbers, LheHead *head, sk_error *error);
 
 /* Adds the event's particles to the block. */
-sk_status numbers_read_event(Numbers *numbers, Arena *arena, LheBlock *block, LheEvent *event,
+sk_status numbers_read_event(NumberReader *numbers, Arena *arena, LheBlock *block, LheEvent *event,
                              sk_error *error);
 
 #endif

@@ -1,3 +1,5 @@
+/* Rewrites a line of MadGraph's commands in sigmakin's own syntax, and passes it to
+ * process/syntax.h. For example, "21 21 > t t~ 2j EW=0" becomes "g g > t t~ j j QED=0". */
 #include "lhe/read_process.h"
 
 #include "support/error.h"
@@ -14,43 +16,46 @@
 typedef struct {
   const char *text;
   int length; /* 0 at the end */
-} Word;
+} CommandToken;
 
-static Word first_word(const char *text) {
+static CommandToken first_word(const char *text) {
   text += strspn(text, BLANKS);
   size_t length = strcspn(text, BLANKS MARKS);
   if (!length && *text)
     length = strchr("<=>", text[0]) && text[1] == '=' ? 2 : 1;
-  return (Word){text, strncmp(text, "--", 2) == 0 ? 0 : (int)length}; /* flags end the line */
+  return (CommandToken){text,
+                        strncmp(text, "--", 2) == 0 ? 0 : (int)length}; /* flags end the line */
 }
 
-static Word next_word(Word word) {
+static CommandToken next_word(CommandToken word) {
   return first_word(word.text + word.length);
 }
 
-static bool is(Word word, const char *name) {
+static bool is(CommandToken word, const char *name) {
   return (int)strlen(name) == word.length && !strncasecmp(word.text, name, strlen(name));
 }
 
-static bool is_label(const Labels *labels, Word word) {
+static bool is_label(const Labels *labels, CommandToken word) {
   for (int k = 0; k < labels->count; k++)
     if (is(word, labels->at[k].name))
       return true;
   return false;
 }
 
-static bool comes_before_number(const Model *model, Word word) {
+/* Whether the next number is an order or a process number, and so is not a PDG code. */
+static bool comes_before_number(const Model *model, CommandToken word) {
   bool is_order = is(word, "EW") || is(word, "WEIGHTED");
   for (int k = 0; k < model->order_count; k++)
     is_order |= is(word, model->orders[k].name);
   return is_order || is(word, "@");
 }
 
-/* As sigmakin spells it. A number is taken for a PDG code. */
-static void spell_word(Text *text, const Model *model, const Labels *labels, Word word) {
+/* Appends a word in sigmakin's syntax. A number is a PDG code, and a number before a name repeats
+ * that name. */
+static void spell_word(Text *text, const Model *model, const Labels *labels, CommandToken word) {
   char *end;
   const long number = strtol(word.text, &end, 10);
-  const Word rest = {end, word.length - (int)(end - word.text)};
+  const CommandToken rest = {end, word.length - (int)(end - word.text)};
   const int particle =
       word.length <= 9 && !rest.length ? model_particle_of_pdg(model, (int)number) : NO_PARTICLE;
   if (particle != NO_PARTICLE) {
@@ -65,25 +70,28 @@ static void spell_word(Text *text, const Model *model, const Labels *labels, Wor
   }
 }
 
-/* The rest of the parser's message shows the new spelling, which the user has not seen. */
+/* Cuts the parser's message after its first line. The rest shows the rewritten string, which the
+ * user has not seen. */
 static sk_status keep_first_line(sk_status status, sk_error *error) {
   if (status != SK_OK && error)
     error->message[strcspn(error->message, "\n")] = '\0';
   return status;
 }
 
-sk_status label_line_read(Arena *arena, const Model *model, Labels *labels, const char *text, sk_error *error) {
+sk_status label_line_read(Arena *arena, const Model *model, Labels *labels, const char *text,
+                          sk_error *error) {
   Text spelt = {.arena = arena};
-  const Word name = first_word(text);
+  const CommandToken name = first_word(text);
   text_add(&spelt, "%.*s", name.length, name.text);
-  for (Word word = next_word(name); word.length; word = next_word(word))
+  for (CommandToken word = next_word(name); word.length; word = next_word(word))
     if (!is(word, "|"))
       spell_word(&spelt, model, labels, word);
   return keep_first_line(syntax_define_label(model, spelt.data, labels, error), error);
 }
 
-/* "u u~ > z > e+ e-" is the one diagram of "u u~ > z, z > e+ e-", which any orders and exclusions
- * have let through. */
+/* A required s-channel particle has been rewritten as a decay: "u u~ > z > e+ e-" became "u u~ > z,
+ * z > e+ e-". That is right only for a 2 > 2 process, which then has one diagram. Since events were
+ * made, any orders and exclusions allowed that diagram, and they are dropped. */
 static sk_status check_s_channel(Syntax *syntax, sk_error *error) {
   Reaction *decay = &syntax->reactions[1];
   if (syntax->count != 2 || syntax->reactions[0].count != 3 || decay->count != 3 || decay->label[0])
@@ -94,14 +102,14 @@ static sk_status check_s_channel(Syntax *syntax, sk_error *error) {
   return SK_OK;
 }
 
-sk_status process_line_read(Arena *arena, const Model *model, const Labels *labels, const char *text, int number,
-                            ProcessLine *line, sk_error *error) {
+sk_status process_line_read(Arena *arena, const Model *model, const Labels *labels,
+                            const char *text, int number, ProcessLine *line, sk_error *error) {
   *line = (ProcessLine){.number = number};
   Text spelt = {.arena = arena};
   text_add(&spelt, " ");
   bool awaits_number = false, s_channel = false;
   int arrows = 0;
-  for (Word word = first_word(text), last = word; word.length;
+  for (CommandToken word = first_word(text), last = word; word.length;
        last = word, word = next_word(word)) {
     if (is(word, "{") && strchr(word.text, '}')) {
       line->polarised = true;

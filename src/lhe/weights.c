@@ -1,3 +1,5 @@
+/* Inserts the new weights into the bytes of a block, and follows the file's own line ends and
+ * layout. */
 #include "lhe/weights.h"
 
 #include "lhe/read_markup.h"
@@ -28,31 +30,33 @@ static void copy_until(WeightWriter *writer, size_t end) {
   writer->copied = end;
 }
 
-/* Copies up to the place for more content of the element `name`, and makes the element if need be.
- * Returns what ends each new line: nothing, if tags run on in one line there. */
-static const char *open_slot(WeightWriter *writer, LheSlot slot, const char *name) {
+/* Copies the block up to the point at which the element `name` takes more content, and opens the
+ * element if it is absent or empty. Returns the line end for the inserted lines, which is empty if
+ * the file has its tags on one line there. */
+static const char *begin_insertion(WeightWriter *writer, InsertionPoint point, const char *name) {
   const char *data = writer->block->data;
-  size_t line = slot.at;
+  size_t line = point.at;
   while (line > writer->copied && (data[line - 1] == ' ' || data[line - 1] == '\t'))
     line--;
   const bool starts_line =
-      slot.kind != SLOT_EMPTY && line > 0 && (data[line - 1] == '\n' || data[line - 1] == '\r');
-  const bool ends_prose = markup_is_prose(data + writer->copied, data + slot.at);
-  const char *end = starts_line || ends_prose || slot.kind == SLOT_EMPTY ? writer->line_end : "";
-  copy_until(writer, starts_line ? line : slot.at);
-  if (slot.kind == SLOT_EMPTY)
+      point.kind != TAG_EMPTY && line > 0 && (data[line - 1] == '\n' || data[line - 1] == '\r');
+  const bool ends_prose = markup_is_prose(data + writer->copied, data + point.at);
+  const char *end = starts_line || ends_prose || point.kind == TAG_EMPTY ? writer->line_end : "";
+  copy_until(writer, starts_line ? line : point.at);
+  if (point.kind == TAG_EMPTY)
     text_add(&writer->text, ">%s", end);
   else if (ends_prose)
     text_add(&writer->text, "%s", end);
-  if (slot.kind == SLOT_ABSENT)
+  if (point.kind == TAG_ABSENT)
     text_add(&writer->text, "<%s>%s", name, end);
   return end;
 }
 
-static void close_slot(WeightWriter *writer, LheSlot slot, const char *name, const char *end) {
-  if (slot.kind == SLOT_ABSENT)
+static void end_insertion(WeightWriter *writer, InsertionPoint point, const char *name,
+                          const char *end) {
+  if (point.kind == TAG_ABSENT)
     text_add(&writer->text, "</%s>%s", name, end);
-  if (slot.kind == SLOT_EMPTY) {
+  if (point.kind == TAG_EMPTY) {
     text_add(&writer->text, "</%s", name);
     writer->copied++;
   }
@@ -67,10 +71,10 @@ void weights_declare(WeightWriter *writer, const LheHead *head, const char *cons
   Text *text = &writer->text;
   /* XML is UTF-8 unless it starts with a declaration. */
   const bool may_name_encoding = strncmp(writer->block->data, "<?xml", strlen("<?xml")) == 0;
-  const bool is_new = head->initrwgt.kind == SLOT_ABSENT;
-  const LheSlot slot = is_new ? head->header : head->initrwgt;
+  const bool is_new = head->initrwgt.kind == TAG_ABSENT;
+  const InsertionPoint point = is_new ? head->header : head->initrwgt;
   const char *name = is_new ? "header" : "initrwgt";
-  const char *end = open_slot(writer, slot, name);
+  const char *end = begin_insertion(writer, point, name);
   if (is_new)
     text_add(text, "<initrwgt>%s", end);
   text_add(text,
@@ -85,16 +89,16 @@ void weights_declare(WeightWriter *writer, const LheHead *head, const char *cons
   text_add(text, "</weightgroup>%s", end);
   if (is_new)
     text_add(text, "</initrwgt>%s", end);
-  close_slot(writer, slot, name, end);
+  end_insertion(writer, point, name, end);
 }
 
 void weights_add(WeightWriter *writer, const LheEvent *event, const double *weights) {
-  const char *end = open_slot(writer, event->rwgt, "rwgt");
+  const char *end = begin_insertion(writer, event->rwgt, "rwgt");
   /* With 17 digits, a weight that has not changed reads back as the same number. */
   for (int k = 0; k < writer->count; k++)
     text_add(&writer->text, "<wgt id='" WEIGHT_ID_PREFIX "%ld'> %+.16e </wgt>%s", writer->first + k,
              weights[k], end);
-  close_slot(writer, event->rwgt, "rwgt", end);
+  end_insertion(writer, event->rwgt, "rwgt", end);
 }
 
 void weights_finish(WeightWriter *writer) {

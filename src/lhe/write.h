@@ -1,4 +1,5 @@
-/* The text of a Les Houches event file, version 3.0. The mean weight is the cross section. */
+/* Writes the text of a Les Houches event file, version 3.0: the preamble, each event, and
+ * LHE_ENDING. The mean of the events' weights is the cross section. */
 #ifndef SIGMAKIN_LHE_WRITE_H
 #define SIGMAKIN_LHE_WRITE_H
 
@@ -19,7 +20,7 @@ typedef struct {
   double sigma, error, largest_weight; /* pb */
 } Preamble;
 
-/* All that precedes the first event. The caller frees it. */
+/* Writes the preamble, which is the header and <init>. The caller frees the text. */
 sk_status write_preamble(const Preamble *preamble, char **text, sk_error *error);
 
 enum {
@@ -27,7 +28,8 @@ enum {
   MOST_EVENT_BYTES = (MAX_LEGS + MAX_RESONANCES + 2) * MOST_LINE_BYTES
 };
 
-/* Returns the length of the text, which has no NUL. `unit` is in pb. */
+/* Writes one <event> element without a final NUL, and returns its length. `unit` is the weight in
+ * pb of an event whose own weight is 1. */
 size_t write_event(const Event *event, double unit, double alpha_qed, char text[MOST_EVENT_BYTES]);
 
 #define LHE_ENDING "</LesHouchesEvents>\n"

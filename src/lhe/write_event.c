@@ -1,4 +1,5 @@
-/* Numbers are printed here, since printf takes longer than making a simple event does. */
+/* Writes one event. It formats the numbers itself, because printf would take longer than generating
+ * a simple event does. */
 #include "lhe/write.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@ static char *put_digits(char *text, uint64_t number, int count) {
   return text + count;
 }
 
-/* As " %*d". */
+/* Writes what the format " %*d" would. */
 static char *put_integer(char *text, int number, int width) {
   int digits = 1;
   for (int rest = number / 10; rest; rest /= 10)
@@ -26,8 +27,8 @@ static char *put_integer(char *text, int number, int width) {
   return put_digits(text, (uint64_t)abs(number), digits);
 }
 
-/* As " %+.12e", but that a tie may round either way. Les Houches files have -1 for a coupling that
- * is unknown. */
+/* Writes what the format " %+.12e" would, except that a tie may round either way. A number that is
+ * not finite becomes -1, which in a Les Houches file marks an unknown coupling. */
 static char *put_real(char *text, double number) {
   enum { DECIMALS = 12 };
   const uint64_t one = 1000000000000;
@@ -51,8 +52,9 @@ static char *put_real(char *text, double number) {
   return put_digits(text, (uint64_t)abs(exponent), abs(exponent) < 100 ? 2 : 3);
 }
 
-/* The lines are the two incoming legs, the resonances and the outgoing legs, and count from 1.
- * Returns the line of the last of the first `resonances` that holds all of `legs`, or 0. */
+/* Returns the line of the innermost resonance that decays into all of `legs`, among the event's
+ * first `resonances`, or 0 if there is none. Lines count from 1: the two incoming legs, then the
+ * resonances, then the outgoing legs. */
 static int mother_line(const Event *event, unsigned legs, int resonances) {
   for (int k = resonances - 1; k >= 0; k--)
     if ((event->resonances[k].legs & legs) == legs)

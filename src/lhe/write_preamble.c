@@ -1,8 +1,11 @@
+/* Writes the header and <init>. The header has the elements of MadGraph's banner, so that its tools
+ * can read the file. */
 #include "lhe/write.h"
 
 #include "model/card.h"
 
-/* Weights are in pb, may have either sign, and have the cross section as their mean. */
+/* This IDWTUP says that weights are in pb, may have either sign, and have the cross section as
+ * their mean. */
 enum { WEIGHT_STRATEGY = -4 };
 
 static void print_header(Text *text, const Preamble *preamble) {
@@ -16,9 +19,10 @@ static void print_header(Text *text, const Preamble *preamble) {
   text_add_escaped(text, preamble->settings);
   text_add_escaped(text, preamble->results);
   text_add(text, "</sigmakin>\n");
-  /* Readers of MadGraph's banner do not all undo escapes. No valid process has a bracket. */
-  text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model %s\n%s]]>\n</MG5ProcCard>\n", preamble->parameters->model->name,
-           preamble->commands);
+  /* The commands are in CDATA because some readers of banners do not undo escapes. No valid process
+   * has a square bracket, which could end it early. */
+  text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model %s\n%s]]>\n</MG5ProcCard>\n",
+           preamble->parameters->model->name, preamble->commands);
   text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");
   card_print(text, preamble->parameters);
@@ -35,7 +39,8 @@ static void print_preamble(Text *text, const void *context) {
            WEIGHT_STRATEGY);
   text_add(text, "%.12e %.12e %.12e 1\n", preamble->sigma, preamble->error,
            preamble->largest_weight);
-  /* MadGraph's reader takes any line of four words here for a process. */
+  /* MadGraph's reader takes any line of four words in <init> for a process, so this one must have
+   * more. */
   text_add(
       text,
       "<generator name=\"sigmakin\" version=\"%s\">events at tree level</generator>\n</init>\n",

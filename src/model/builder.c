@@ -1,3 +1,4 @@
+/* Collects the parts of a model, checks that they are consistent, and computes its digest. */
 #include "model/builder.h"
 
 #include "support/error.h"
@@ -9,7 +10,8 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define WORD LETTERS "0123456789_"
 
-/* Keeps only the first fault, from which later ones may follow. */
+/* Records a fault unless there is one already, since later faults may only follow from the
+ * first. */
 #define REFUSE(builder, code, ...)                                                                 \
   do {                                                                                             \
     if ((builder)->status == SK_OK)                                                                \
@@ -148,7 +150,10 @@ void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
 
 /* ---- Finishing */
 
-/* A Factor holds at most the couplings of one diagram over those of another, and the unit. */
+/* Whether a Factor has room for all parameters that the planner can multiply together. The largest
+ * product is the couplings of one diagram divided by those of another, times a power of the model's
+ * unit. A diagram has at most MAX_LEGS - 2 vertices, and the strong coupling is counted once for
+ * all of them. */
 static bool couplings_fit_a_factor(const Model *model) {
   ParameterSet used = parameter_set_of(model->unit);
   int most = 0, distinct = 0;
@@ -163,7 +168,8 @@ static bool couplings_fit_a_factor(const Model *model) {
   return smaller(distinct, 2 * (MAX_LEGS - 2) * most + 2) <= FACTOR_PARAMETERS;
 }
 
-/* Default values and formulas are left out: they only give a kernel its arguments. */
+/* The digest enters the keys of cached kernels and tunings. It leaves out default values and
+ * formulas, which change a kernel's arguments but not its code. */
 static uint64_t find_digest(const Model *model) {
   uint64_t hash = hash_bytes(0, model->vertices, sizeof(Vertex) * (size_t)model->vertex_count);
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++) {

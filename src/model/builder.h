@@ -1,13 +1,22 @@
-/* Makes a Model from a description: a function that adds its parameters, particles and vertices one
- * by one. The builder remembers the first fault, so a description need not check each step. Names
- * are not copied, and must outlive the model. */
+/* Makes a Model from a description, which is a function that adds parameters, particles and
+ * vertices one by one. This one extends the Standard Model by a parameter:
+ *
+ *   static void describe(ModelBuilder *builder) {
+ *     standard_model_inputs(builder);
+ *     standard_model_rest(builder);
+ *     builder_add_derived(builder, (Parameter){.name = "yt"}, "sqrt(2) * ymt / vev");
+ *   }
+ *
+ * The builder remembers the first fault, so a description need not check each step. Names are not
+ * copied, and must outlive the model. */
 #ifndef SIGMAKIN_MODEL_BUILDER_H
 #define SIGMAKIN_MODEL_BUILDER_H
 
 #include "model/model.h"
 
 typedef struct {
-  Model *model; /* the description sets its names, its orders and its named parameters directly */
+  /* The description fills in this model's name, orders and special parameters directly. */
+  Model *model;
   ARRAY(Parameter) parameters;
   ARRAY(const char *) parameter_names;
   ARRAY(Particle) particles;
@@ -17,29 +26,32 @@ typedef struct {
   sk_error *error;
 } ModelBuilder;
 
-/* Refuses a model that is inconsistent, or past a limit. */
+/* Runs the description. Refuses a model that is inconsistent or exceeds a limit. */
 sk_status model_build(void (*describe)(ModelBuilder *), const Model **model, sk_error *error);
 void model_destroy(const Model *model);
 
-/* All inputs come before the first derived parameter, whose formula names only earlier ones. */
+/* All inputs must be added before the first derived parameter. A formula may name only the
+ * parameters that were added before it. */
 ParameterId builder_add_input(ModelBuilder *builder, Parameter input);
 ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula);
 
-/* An earlier parameter by its name; PARAMETER_NONE for NULL. */
+/* Looks up a parameter that has been added. Returns PARAMETER_NONE if `name` is NULL. */
 ParameterId builder_parameter(ModelBuilder *builder, const char *name);
 
-/* Returns the particle's number. With `anti_name`, its antiparticle gets the next one. */
+/* Returns the particle's number. If `anti_name` is not NULL, the antiparticle is added too, with
+ * the next number. Otherwise the particle is its own antiparticle. */
 int builder_add_particle(ModelBuilder *builder, Particle particle, const char *anti_name);
 
-/* An earlier particle by its name. */
+/* Looks up a particle that has been added. */
 int builder_particle(ModelBuilder *builder, const char *name);
 
 /* Makes two particles, and their antiparticles, each other's counterpart. */
 void builder_pair(ModelBuilder *builder, int first, int second);
 
+/* Refuses a vertex that breaks a conservation law, and drops one whose coupling is zero. */
 void builder_add_vertex(ModelBuilder *builder, Vertex vertex);
 
-/* `names` ends with NULL. */
+/* Adds a multiparticle label. The list of particle names ends with NULL. */
 void builder_add_label(ModelBuilder *builder, const char *name, bool partons,
                        const char *const *names);
 

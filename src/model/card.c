@@ -1,3 +1,4 @@
+/* Gives a card's entries their meaning for a model, and prints a card from a model's parameters. */
 #include "model/card.h"
 
 #include "model/card_extras.h"
@@ -9,7 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* MadGraph prints seven digits, both of the inputs and of what follows from them. */
+/* The relative difference within which two values agree. MadGraph prints seven digits, both of the
+ * inputs and of the values that it derives from them. */
 static const double same_within = 2e-6;
 
 static CardPlace place_of(const char *block, int pdg) {
@@ -28,7 +30,8 @@ static ParameterId parameter_at(const Model *model, CardPlace place) {
   return PARAMETER_NONE;
 }
 
-/* Steps through the particles with a positive PDG code, by that code. Start with NULL. */
+/* Returns the particle with the next higher positive PDG code after `last`, or NULL. Start with
+ * NULL. */
 static const Particle *next_by_code(const Model *model, const Particle *last) {
   const Particle *next = NULL;
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
@@ -75,8 +78,9 @@ __attribute__((format(printf, 3, 4))) static void warn(Card *card, long long lin
 
 /* ---- Inputs */
 
-/* Why a missing input is zero, or NULL if it is unknown. A model lists masses before Yukawa masses.
- */
+/* Returns the reason why a missing input is taken as zero, or NULL if it stays unknown. A missing
+ * Yukawa mass is zero if the particle's mass is, which is known by now because a model lists its
+ * masses first. */
 static const char *reason_for_zero(const Card *card, CardEntries *entries, ParameterId id) {
   const Model *model = card->parameters.model;
   const CardPlace place = model->parameters[id].place;
@@ -90,6 +94,7 @@ static const char *reason_for_zero(const Card *card, CardEntries *entries, Param
   return massless ? "like the particle's mass" : NULL;
 }
 
+/* Sets an input from its entry. If the entry gives no usable number, a note records why. */
 static void read_input(Card *card, CardEntries *entries, ParameterId id) {
   const Parameter *input = &card->parameters.model->parameters[id];
   const CardPlace place = input->place;
@@ -139,7 +144,8 @@ static void read_input(Card *card, CardEntries *entries, ParameterId id) {
 
 /* ---- Lines that are not inputs, and so have no effect */
 
-/* An entry that repeats a parameter, such as the W's mass, which follows from other inputs. */
+/* Warns if an entry that only repeats a parameter disagrees with it. Block MASS 24 is such an
+ * entry, because the W mass is derived from other inputs. */
 static void check_repeat(Card *card, CardEntries *entries, CardPlace place, ParameterId id) {
   const Model *model = card->parameters.model;
   const Parameter *parameter = &model->parameters[id];
@@ -156,6 +162,7 @@ static void check_repeat(Card *card, CardEntries *entries, CardPlace place, Para
        card_place_text(place).text, entry->text, parameter->name, value, source);
 }
 
+/* Warns of nonzero entries for which the model has no parameter, such as a mass of the u quark. */
 static void check_fixed_zeros(Card *card, CardEntries *entries, const char *block,
                               const char *quantity) {
   const Model *model = card->parameters.model;
@@ -176,8 +183,10 @@ static void interpret(Card *card, CardEntries *entries) {
   const ParameterId unusable = parameters_first_unusable(&card->parameters, PARAMETER_NONE);
   if (unusable != PARAMETER_NONE) {
     char inputs[CARD_NOTE_BYTES];
-    model_spell_parameters(model, &model->parameters[unusable].inputs, "and", inputs, sizeof inputs);
-    warn(card, 0, "no usable value for %s follows from %s", parameter_name(model, unusable), inputs);
+    model_spell_parameters(model, &model->parameters[unusable].inputs, "and", inputs,
+                           sizeof inputs);
+    warn(card, 0, "no usable value for %s follows from %s", parameter_name(model, unusable),
+         inputs);
   }
   for (ParameterId id = model->input_count; id < model->parameter_count; id++)
     check_repeat(card, entries, model->parameters[id].place, id);
@@ -241,7 +250,8 @@ static void print_entry(Text *text, CardPlace place, double value, const char *n
   text_add(text, " # %s%s\n", name, note);
 }
 
-/* MadGraph's tools look up the mass and the width of every particle. */
+/* Prints the masses or widths that are not inputs, because MadGraph's tools expect an entry for
+ * every particle. */
 static void print_dependent_entries(Text *text, const Parameters *parameters, const char *block) {
   const Model *model = parameters->model;
   for (const Particle *particle = NULL; (particle = next_by_code(model, particle));) {
@@ -250,7 +260,8 @@ static void print_dependent_entries(Text *text, const Parameters *parameters, co
     if (id == PARAMETER_NONE)
       print_entry(text, place, 0, particle->name, ", fixed");
     else if (model->parameters[id].formula)
-      print_entry(text, place, (double)parameters->value[id], parameter_name(model, id), ", derived");
+      print_entry(text, place, (double)parameters->value[id], parameter_name(model, id),
+                  ", derived");
   }
 }
 
@@ -291,6 +302,8 @@ const CardNote *card_note(const Card *card, ParameterId input) {
   return isnan(card->parameters.value[input]) ? &unlisted : NULL;
 }
 
+/* A derived parameter is reported through the unknown inputs that it depends on, since those are
+ * what the user can mend. */
 sk_status card_require(const Card *card, const Parameters *parameters, ParameterSet needed,
                        const char *process, sk_error *error) {
   ParameterSet wanted = {0};
@@ -314,7 +327,8 @@ sk_status card_require(const Card *card, const Parameters *parameters, Parameter
     append(reasons, sizeof reasons, "%s", count ? "; " : "");
     if (note && note->line)
       append(reasons, sizeof reasons, "on line %lld, ", note->line);
-    append(reasons, sizeof reasons, "%s", note ? note->text : parameter_name(parameters->model, id));
+    append(reasons, sizeof reasons, "%s",
+           note ? note->text : parameter_name(parameters->model, id));
   }
   return FAIL(error, SK_ERROR_ARGUMENT, "'%s' needs %s that %s does not give: %s", process,
               count > 1 ? "values" : "a value", card->name, reasons);

@@ -1,4 +1,14 @@
-/* Param cards: the model's inputs as a file gives them, and what the user should be told. */
+/* Param cards: the values that an SLHA file gives a model's inputs, and what the user should be
+ * told about them.
+ *
+ * A card is read in three steps. card_lines.c finds its lines, which may be in an event file's
+ * header. card_entries.c parses them into entries, and card.c gives each input the value of its
+ * entry.
+ *
+ * Only bad syntax stops the reading. An input without a usable value becomes NaN, with a note that
+ * says why, and card_require turns the note into an error once a process needs that input. So a
+ * card with "DECAY 25 Auto" serves for g g > t t~, but is refused for a process with a Higgs
+ * propagator. */
 #ifndef SIGMAKIN_MODEL_CARD_H
 #define SIGMAKIN_MODEL_CARD_H
 
@@ -8,12 +18,13 @@
 enum { CARD_NAME_BYTES = 256, CARD_NOTE_BYTES = 160, CARD_NOTES = 64, CARD_WARNINGS = 24 };
 enum { CARD_BLOCK_BYTES = 32, CARD_UNKNOWN_BLOCKS = 120, CARD_EXTRAS = CARD_UNKNOWN_BLOCKS + 8 };
 
-/* What a block would do, if the model had its parameters. */
+/* An extra is a block that sets something which the model lacks. These bits say what it would
+ * change. */
 enum {
-  EXTRA_COUPLINGS = 1,    /* anything */
-  EXTRA_LIGHT_MIXING = 2, /* change the W's couplings to u, d, c and s */
-  EXTRA_HEAVY_MIXING = 4, /* couple t and b to those */
-  EXTRA_VTB = 8           /* change the W's coupling to t and b */
+  EXTRA_COUPLINGS = 1,    /* any coupling */
+  EXTRA_LIGHT_MIXING = 2, /* the W's couplings among u, d, c and s */
+  EXTRA_HEAVY_MIXING = 4, /* its couplings of t and b to those four */
+  EXTRA_VTB = 8           /* its coupling of t to b */
 };
 
 typedef struct {
@@ -33,16 +44,18 @@ typedef struct {
   char text[CARD_NOTE_BYTES];
 } CardNote;
 
-/* It owns no memory, so it can be copied. All zeros stand for no card. */
+/* A Card owns no memory, so it can be copied. One that is all zeros stands for no card. */
 typedef struct sk_card {
   Parameters parameters;
   char name[CARD_NAME_BYTES]; /* the path, or the end of a long one */
   int note_count;
-  CardNote notes[CARD_NOTES]; /* of the first such inputs */
+  CardNote notes[CARD_NOTES]; /* for the first inputs that have no value */
   int warning_count;
   char warnings[CARD_WARNINGS][CARD_NAME_BYTES + 2 * CARD_NOTE_BYTES];
   /* See card_extras.h. */
-  int extra_count, light_yukawa; /* the second is a quark's PDG code, or 0 */
+  /* Light_yukawa is the PDG code of a light quark to which the card gives a Yukawa coupling that
+   * the model lacks, or 0. */
+  int extra_count, light_yukawa;
   CardExtra extras[CARD_EXTRAS];
   char extras_warning[3 * CARD_NAME_BYTES]; /* for a card that is read without a process */
 } Card;
@@ -58,17 +71,19 @@ typedef struct {
 
 sk_status card_read_source(const Model *model, CardSource source, Card *card, sk_error *error);
 
-/* For a composer: the card that reads back as the same inputs. It leaves unknown ones out. */
+/* Prints a card that reads back as the same inputs, and leaves out those that are unknown. Call it
+ * under compose(), which sets the C locale. */
 void card_print(Text *text, const Parameters *parameters);
 
-/* NULL past the last. */
+/* Returns one of the card's warnings, or NULL if `index` is past the last. */
 const char *card_warning(const Card *card, int index);
 
-/* NULL if the card gives the input a usable number. */
+/* Returns why the card gives the input no usable number, or NULL if it does give one. */
 const CardNote *card_note(const Card *card, ParameterId input);
 
 /* Fails, with the card's reasons, if one of the `needed` parameters is unknown. `parameters` are
- * the card's, with any later changes. `process` is what needs them, for the message. */
+ * the card's values, with any that the user has set since. The message says that `process` needs
+ * them. */
 sk_status card_require(const Card *card, const Parameters *parameters, ParameterSet needed,
                        const char *process, sk_error *error);
 

@@ -1,3 +1,5 @@
+/* The parser of SLHA statements. The last Block or DECAY line decides how the lines after it are
+ * read. */
 #include "model/card_entries.h"
 
 #include "support/error.h"
@@ -13,9 +15,10 @@
 
 enum { FEWEST_BRANCHING_FIELDS = 3, MAX_ENTRIES = 100000 };
 
-typedef enum { BEFORE_BLOCKS, SKIPPED_BLOCK, UNKNOWN_BLOCK, KNOWN_BLOCK, DECAY_TABLE } Section;
+typedef enum { BEFORE_BLOCKS, SKIPPED_BLOCK, UNKNOWN_BLOCK, KNOWN_BLOCK, DECAY_TABLE } CardSection;
 
-/* These describe particles, programs, scales and derived values, and set no coupling. */
+/* These blocks describe particles, programs, scales and derived values. They set no coupling, so
+ * they are skipped without a warning. */
 static const char *const skipped_blocks[] = {"QNUMBERS", "LOOP",   "SPINFO",
                                              "DCINFO",   "MODSEL", "MGSMPARAM"};
 
@@ -25,10 +28,10 @@ const char *const mixing_block_names[MIXING_BLOCKS] = {"WOLFENSTEIN", "CKMBLOCK"
 typedef struct {
   const CardLines *lines;
   CardEntries *entries;
-  Section section;
+  CardSection section;
   CardPlace place;             /* in a known block: its name, and how many keys its entries have */
-  char name[CARD_BLOCK_BYTES]; /* of an unknown block */
-  char *rest;                  /* of the line */
+  char name[CARD_BLOCK_BYTES]; /* of the current block, if it is unknown */
+  char *rest;                  /* the unread part of the line */
 } CardReader;
 
 CardEntry *card_entry(CardEntries *entries, CardPlace place) {
@@ -48,8 +51,9 @@ const CardPlace *card_block_of_model(const Model *model, const char *name) {
 
 PlaceText card_place_text(CardPlace place) {
   PlaceText spelt;
-  int used = snprintf(spelt.text, sizeof spelt.text, "%s%.*s",
-                      card_block_is(place, BLOCK_DECAY) ? "" : "Block ", CARD_BLOCK_BYTES, place.block);
+  int used =
+      snprintf(spelt.text, sizeof spelt.text, "%s%.*s",
+               card_block_is(place, BLOCK_DECAY) ? "" : "Block ", CARD_BLOCK_BYTES, place.block);
   for (int k = 0; k < place.key_count; k++)
     used += snprintf(spelt.text + used, sizeof spelt.text - (size_t)used, " %d", place.key[k]);
   return spelt;
@@ -62,7 +66,7 @@ static void copy_printable(char *copy, size_t size, const char *text) {
   copy[length] = '\0';
 }
 
-/* Empty at the end of the line. */
+/* Cuts the next word off the line. At the end of the line, the word is empty. */
 static char *take_word(CardReader *reader) {
   char *word = reader->rest, *end = word + strcspn(word, BLANKS);
   reader->rest = end + strspn(end, BLANKS);
@@ -77,7 +81,8 @@ static sk_status refuse(const CardReader *reader, const char *word, const char *
   return FAIL_AT_LINE(reader->lines, error, "'%s' %s", shown, fault);
 }
 
-/* Decimal only, with an E or a Fortran D exponent: strtod alone also takes hex, inf and nan. */
+/* Accepts decimal numbers with an E or a Fortran D exponent. strtod alone would also accept
+ * hexadecimal numbers, inf and nan. */
 static bool parse_number(char *text, double *number) {
   if (text[strspn(text, "0123456789+-.eEdD")])
     return false;
@@ -100,7 +105,8 @@ static sk_status parse_key(const CardReader *reader, const char *word, long *key
   return SK_OK;
 }
 
-/* The value is all the rest of the line, so that "1 234.5" is not taken for 1. */
+/* Stores an entry. The value is the whole rest of the line, so that "1 234.5" is unreadable and not
+ * taken for 1. */
 static void record(CardReader *reader, CardPlace place) {
   CardEntry found = {.kind = ENTRY_UNREADABLE, .line = reader->lines->number};
   copy_printable(found.text, sizeof found.text, reader->rest);
@@ -139,7 +145,8 @@ static sk_status read_entry(CardReader *reader, const char *first, sk_error *err
   return SK_OK;
 }
 
-/* A place without a block if the entries of that name concern neither the model nor its checks. */
+/* Returns a block's standard name and the number of keys that its entries have. The name is NULL
+ * for a block that neither the model nor the checks of card_extras.c read. */
 static CardPlace find_block(const Model *model, const char *name) {
   static const char *const usual[] = {BLOCK_MASS, BLOCK_YUKAWA, BLOCK_MGYUKAWA};
   const CardPlace *own = card_block_of_model(model, name);
@@ -162,7 +169,7 @@ static sk_status start_block(CardReader *reader, const char *keyword, sk_error *
   reader->section = UNKNOWN_BLOCK;
   copy_printable(reader->name, sizeof reader->name, name);
   for (char *comma; (comma = strchr(reader->name, ','));)
-    *comma = '?'; /* which parts the names in a list */
+    *comma = '?'; /* commas separate the names in a list */
   for (size_t k = 0; k < sizeof skipped_blocks / sizeof *skipped_blocks; k++)
     if (strcasecmp(name, skipped_blocks[k]) == 0)
       reader->section = SKIPPED_BLOCK;
@@ -172,7 +179,8 @@ static sk_status start_block(CardReader *reader, const char *keyword, sk_error *
   return SK_OK;
 }
 
-/* An entry ends with its value, after any number of keys. */
+/* Notes an unknown block once it has an entry that is not zero. The value is the line's last word,
+ * after any number of keys. */
 static sk_status read_unknown_entry(CardReader *reader, char *word, sk_error *error) {
   while (*reader->rest)
     word = take_word(reader);
@@ -191,7 +199,8 @@ static sk_status read_unknown_entry(CardReader *reader, char *word, sk_error *er
   return SK_OK;
 }
 
-/* MadGraph's other cards lie beside the param card, and are easily given in its place. */
+/* Refuses a line that comes before any block. MadGraph's other cards lie beside the param card and
+ * are easily given in its place, so the message recognises them. */
 static sk_status refuse_start(const CardReader *reader, const char *first, sk_error *error) {
   static const char *const commands[] = {"import", "generate", "define", "set", "launch", "change"};
   /* A run card's lines are "value = name". */
@@ -212,7 +221,8 @@ static sk_status refuse_start(const CardReader *reader, const char *first, sk_er
                 error);
 }
 
-/* Unused, but an entry that has strayed from its block must not pass for one. */
+/* Branching ratios are not used. Their form is still checked, so that an entry which has strayed
+ * below a DECAY line is not silently dropped. */
 static sk_status skip_branching_ratio(CardReader *reader, const char *first, sk_error *error) {
   int fields = 1;
   while (*take_word(reader))

@@ -1,4 +1,5 @@
-/* SLHA syntax: what a card says in the blocks that concern a model. */
+/* Parses a param card into entries, which are looked up by block and keys. An entry records what
+ * the card says and on which line; card.c decides what that means for the model. */
 #ifndef SIGMAKIN_MODEL_CARD_ENTRIES_H
 #define SIGMAKIN_MODEL_CARD_ENTRIES_H
 
@@ -11,7 +12,8 @@
 #define BLOCK_YUKAWA "YUKAWA"
 #define BLOCK_MGYUKAWA "MGYUKAWA"
 
-/* The ways in which cards give quark mixing: by angles, and as a matrix with two keys. */
+/* The blocks in which cards give quark mixing. Those before MGCKM hold angles, and the others a
+ * matrix with two keys. */
 typedef enum { WOLFENSTEIN, CKMBLOCK, VCKMIN, MGCKM, VCKM, MIXING_BLOCKS } MixingBlock;
 extern const char *const mixing_block_names[MIXING_BLOCKS];
 
@@ -34,31 +36,33 @@ typedef struct {
   Arena *arena;
   const Model *model;
   Table places;
-  ARRAY(CardEntry *) at; /* by the number of their place */
-  /* The other blocks that set a value to something other than 0. */
+  ARRAY(CardEntry *) at; /* indexed by the numbers that `places` gives */
+  /* The names of unknown blocks that have an entry other than 0. */
   int unknown_count;
   char unknown[CARD_UNKNOWN_BLOCKS][CARD_BLOCK_BYTES];
 } CardEntries;
 
-/* An entry that the card lacks is ENTRY_MISSING. */
+/* Looks up an entry. If the card lacks it, its kind is ENTRY_MISSING. */
 CardEntry *card_entry(CardEntries *entries, CardPlace place);
 
-/* The place of one of the model's parameters in that block, or NULL. Ignores letter case. */
+/* Returns the place of the model's first input in the named block, or NULL if it has none there.
+ * Ignores letter case. */
 const CardPlace *card_block_of_model(const Model *model, const char *name);
 
 typedef struct {
   char text[CARD_BLOCK_BYTES + 8 + 12 * MAX_CARD_KEYS];
 } PlaceText;
 
-/* As a card writes it: "Block MASS 6" or "DECAY 6", and without keys "Block MASS". */
+/* Writes a place as messages name it: "Block MASS 6", "DECAY 6", or without keys "Block MASS". */
 PlaceText card_place_text(CardPlace place);
 
 static inline bool card_block_is(CardPlace place, const char *name) {
   return place.block && strcmp(place.block, name) == 0;
 }
 
-/* Fills `entries`, which start as zeros but for their arena and model. Fails for a line whose place in the card is unclear; a
- * value that is unclear only marks its entry. The thread's locale must be "C". */
+/* Fills `entries`, which must be all zeros except for their arena and model. Fails for a line whose
+ * block or keys cannot be read. A value that cannot be read only marks its entry. The thread must
+ * be in the C locale. */
 sk_status card_entries_read(CardLines *lines, CardEntries *entries, sk_error *error);
 
 #endif

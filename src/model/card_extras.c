@@ -1,3 +1,5 @@
+/* Finds the blocks of a card that set what the model lacks, and works out which couplings each
+ * would change. */
 #include "model/card_extras.h"
 
 #include "support/error.h"
@@ -9,10 +11,11 @@
 
 #define SEPARATORS ", "
 
-/* In GeV, and above the Standard Model's values, which are lost beside the b quark's. */
+/* A light quark's Yukawa mass up to this value, in GeV, is ignored. Full cards list the physical
+ * values, which are smaller and negligible beside the b quark's. */
 static const double harmless_yukawa_mass = 0.15;
 
-/* An entry that cannot be read may be anything. */
+/* Whether an entry is present and may differ from `value`, as an unreadable one may. */
 static bool differs(CardEntries *entries, CardPlace place, double value) {
   const CardEntry *entry = card_entry(entries, place);
   return entry->kind != ENTRY_MISSING && (entry->kind != ENTRY_NUMBER || entry->value != value);
@@ -37,7 +40,8 @@ static unsigned mixing_effects(CardEntries *entries, MixingBlock block) {
   for (int key = 1; key <= 3; key++)
     is_set[key] = differs(entries, (CardPlace){name, 1, {key}}, 0);
   const unsigned cabibbo = is_set[1] ? EXTRA_LIGHT_MIXING : 0;
-  /* Wolfenstein's A counts only times powers of lambda, and MadGraph's form of it has V_tb = 1. */
+  /* Wolfenstein's A (key 2) appears only times powers of lambda (key 1), and MadGraph's form of the
+   * matrix has V_tb = 1. */
   if (block == WOLFENSTEIN)
     return cabibbo && is_set[2] ? cabibbo | EXTRA_HEAVY_MIXING : cabibbo;
   if (block == VCKMIN && (is_set[2] || is_set[3]))
@@ -81,13 +85,15 @@ void card_extras_find(CardEntries *entries, Card *card) {
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
     if (p->role == ROLE_LIGHT_QUARK && p->pdg > card->light_yukawa &&
         p->yukawa_mass == PARAMETER_NONE &&
-        fabs(card_entry(entries, (CardPlace){BLOCK_YUKAWA, 1, {p->pdg}})->value) > harmless_yukawa_mass)
+        fabs(card_entry(entries, (CardPlace){BLOCK_YUKAWA, 1, {p->pdg}})->value) >
+            harmless_yukawa_mass)
       card->light_yukawa = p->pdg;
   if (card->extra_count)
-    snprintf(card->extras_warning, sizeof card->extras_warning,
-             "%s: the model, which is %.60s%.60s, lacks what Block %.200s sets; a job that this could "
-             "change is refused",
-             card->name, model->title, model->restriction, card_extras_list(card, "", ~0U).names);
+    snprintf(
+        card->extras_warning, sizeof card->extras_warning,
+        "%s: the model, which is %.60s%.60s, lacks what Block %.200s sets; a job that this could "
+        "change is refused",
+        card->name, model->title, model->restriction, card_extras_list(card, "", ~0U).names);
 }
 
 sk_status card_extras_ignore(const Model *model, IgnoredBlocks *ignored, const char *names,

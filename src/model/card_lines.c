@@ -1,3 +1,4 @@
+/* Reads a card line by line, and strips comments and the XML around an <slha> element. */
 #include "model/card_lines.h"
 
 #include "support/error.h"
@@ -29,7 +30,8 @@ void card_lines_close(CardLines *lines) {
   input_file_close(&lines->file);
 }
 
-/* Not gzgets, which knows no lone CR and hides a NUL. */
+/* Reads one line into the buffer. gzgets would not end a line at a lone CR, and would hide a NUL
+ * byte. */
 static sk_status read_line(CardLines *lines, bool *found, sk_error *error) {
   lines->number++;
   lines->too_long = false;
@@ -54,8 +56,9 @@ static char *skip(char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
 }
 
-/* What follows a tag that starts the line or follows another tag, or NULL. Headers are not always
- * well-formed XML, and their comments speak of tags. */
+/* Returns the text after the tag `name`, or NULL. The tag counts only if nothing but other tags
+ * comes before it on the line, because comments in headers mention tags, and headers are not always
+ * well-formed XML. */
 static char *after_tag(char *text, const char *name) {
   const size_t length = strlen(name);
   for (text += strspn(text, BLANKS); *text == '<'; text += strspn(text, BLANKS)) {
@@ -116,7 +119,7 @@ sk_status card_lines_next(CardLines *lines, char **text, sk_error *error) {
     TRY(read_line(lines, &found, error));
     if (!found)
       return finish(lines, error);
-    char *start = skip_byte_order_mark(lines->buffer); /* on any line, as files get joined */
+    char *start = skip_byte_order_mark(lines->buffer); /* joined files have one on a later line */
     TRY(strip_markup(lines, &start, error));
     start += strspn(start, BLANKS);
     size_t length = strcspn(start, "#");

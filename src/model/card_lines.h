@@ -8,6 +8,8 @@
 
 enum { CARD_LINE_BYTES = 4096 };
 
+/* Where the reader is: before any text, in a plain card, in an event file's header before <slha>,
+ * inside that element, or past the card's end. */
 typedef enum { LINES_START, LINES_PLAIN, LINES_HEADER, LINES_ELEMENT, LINES_END } LinesPlace;
 
 typedef struct {

@@ -10,11 +10,11 @@
 /* The builder refuses a model whose diagrams could need more. */
 enum { FACTOR_PARAMETERS = 24 };
 
-/* No padding, and equal factors have equal bytes. */
+/* A Factor has no padding and one canonical form, so it can be hashed and compared as bytes. */
 typedef struct {
   int numerator, denominator;           /* in lowest terms, the denominator positive */
   int16_t parameter[FACTOR_PARAMETERS]; /* ascending */
-  int8_t power[FACTOR_PARAMETERS];      /* of each; both lists end in zeros */
+  int8_t power[FACTOR_PARAMETERS];      /* of each parameter; both lists end in zeros */
 } Factor;
 
 Factor factor_fraction(int numerator, int denominator);
@@ -33,11 +33,11 @@ Factor factor_magnitude(Factor factor);
 /* `a` and `b` must have the same powers. */
 Factor factor_add(Factor a, Factor b);
 
-/* How many parameters it has. */
+/* The number of parameters whose power is not zero. */
 int factor_length(const Factor *factor);
 int factor_power(const Factor *factor, ParameterId parameter);
 
-/* Orders factors by their powers alone. */
+/* Compares two factors for sorting, and ignores their fractions. */
 int factor_compare_powers(const Factor *a, const Factor *b);
 
 bool factor_is_fraction(const Factor *factor);

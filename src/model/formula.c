@@ -1,3 +1,4 @@
+/* A recursive-descent parser for the grammar in formula.h, and the walks over its trees. */
 #include "model/formula.h"
 
 #include "support/error.h"
@@ -84,7 +85,7 @@ static const Formula *parse_unary(FormulaParser *parser) {
   return parse_parentheses(parser);
 }
 
-/* Operands with either of two symbols between them, which bind from the left. */
+/* Parses operands that are joined by either of two left-associative operators. */
 static const Formula *parse_chain(FormulaParser *parser, const char symbols[2],
                                   const Formula *(*parse_operand)(FormulaParser *)) {
   const Formula *left = parse_operand(parser);
@@ -116,7 +117,7 @@ sk_status formula_parse(Arena *arena, const char *text, const char *const *names
               parser.rest);
 }
 
-/* ---- Using */
+/* ---- Evaluating and printing */
 
 long double formula_value(const Formula *formula, const long double *values) {
   switch (formula->kind) {

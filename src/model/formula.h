@@ -20,10 +20,11 @@ sk_status formula_parse(Arena *arena, const char *text, const char *const *names
 
 long double formula_value(const Formula *formula, const long double *values);
 
-/* Adds the parameters that the formula names. */
+/* Adds the parameters that appear in the formula to the set `named`. */
 void formula_parameters(const Formula *formula, ParameterSet *named);
 
-/* As a C expression that rounds like formula_value, with parameter i as value[i]. */
+/* Prints the formula as a C expression that rounds exactly as formula_value does. Parameter i is
+ * written value[i]. */
 void formula_print(Text *text, const Formula *formula);
 
 #endif

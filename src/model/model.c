@@ -1,3 +1,4 @@
+/* Looks up a model's particles and parameters, and computes with its couplings and orders. */
 #include "model/model.h"
 
 #include <stdio.h>

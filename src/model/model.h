@@ -1,8 +1,13 @@
 /* A model: particles, parameters, vertices and coupling orders, as one immutable value.
  *
  * Everything else refers to a particle or a parameter by its number in the model, and asks the
- * model what it is. A Process and a set of Parameters each point to their model, which must outlive
- * them. builder.h makes a model, and standard_model.c describes the one that is built in. */
+ * model what it is. For example, the top quark is the Particle with PDG code 6, and its `mass` is
+ * the number of the Parameter MT, which a card gives in Block MASS 6. Its coupling to gluons is a
+ * Vertex of t~, t and g, with the coupling -gs and the order QCD=1.
+ *
+ * The model holds no parameter's current value: parameters.h does. A Process and a set of
+ * Parameters each point to their model, which must outlive them. builder.h makes a model, and
+ * standard_model.c describes the one that is built in. */
 #ifndef SIGMAKIN_MODEL_MODEL_H
 #define SIGMAKIN_MODEL_MODEL_H
 
@@ -24,11 +29,11 @@ typedef struct {
 typedef struct {
   const char *name;
   const Formula *formula; /* NULL for an input */
-  ParameterSet inputs;    /* that it follows from; an input follows from itself */
+  ParameterSet inputs;    /* the inputs that it depends on; for an input, itself */
   double default_value;   /* of an input */
-  CardPlace place;        /* that gives an input, or that merely repeats a derived value */
+  CardPlace place;        /* an input's entry, or one that repeats a derived value */
   CardPlace repeat;       /* a second entry that some cards have for it, which has no effect */
-  int dimension;          /* in powers of GeV; needed only for those in couplings */
+  int dimension;          /* in powers of GeV; needed only if it is in a coupling */
   bool may_vanish;        /* otherwise an input must be positive, and a derived value nonzero */
   bool zero_if_missing;   /* an input that the cards of MadGraph's default restriction leave out */
   bool broad;             /* a width that is large enough to spoil gauge cancellations */
@@ -40,7 +45,7 @@ typedef struct {
 /* An incoming fermion is a column spinor, and an incoming antifermion a row. */
 typedef enum { SPIN_SCALAR, SPIN_VECTOR, SPIN_COLUMN, SPIN_ROW } Spin;
 
-/* What a particle or its antiparticle is to cuts, beams, plots and the choice of a gauge. */
+/* How cuts, beams and the choice of a gauge treat a particle and its antiparticle. */
 typedef enum {
   ROLE_OTHER,
   ROLE_GLUON,
@@ -51,7 +56,7 @@ typedef enum {
   ROLE_NEUTRINO
 } Role;
 
-enum { ELECTRIC_CHARGE = 0 }; /* its place among a particle's charges */
+enum { ELECTRIC_CHARGE = 0 }; /* the index of the electric charge in Particle.charges */
 
 typedef struct {
   const char *name;
@@ -60,11 +65,12 @@ typedef struct {
   Spin spin;
   int colours; /* 1, 3 or 8 */
   Role role;
-  int charges[MAX_CHARGES]; /* that every vertex conserves; the electric one is in thirds */
-  int family;               /* two fermions can be the ends of one line only if theirs are equal */
-  /* Its counterpart in another generation, or itself. Swapping all coloured particles with their
-   * counterparts changes no vertex while their masses and Yukawa masses are zero, and likewise all
-   * colourless ones. */
+  int charges[MAX_CHARGES]; /* every vertex conserves these; the electric charge is in thirds */
+  /* Two fermions can be the ends of one fermion line only if their families are equal. */
+  int family;
+  /* The like particle of another generation, such as c for u, or else the particle itself. Swapping
+   * all coloured particles with their counterparts changes no vertex as long as their masses and
+   * Yukawa masses are zero. The same holds for all colourless ones. */
   int counterpart;
   ParameterId mass, width, yukawa_mass; /* PARAMETER_NONE for one that is always zero */
 } Particle;
@@ -73,7 +79,7 @@ typedef struct {
 typedef struct {
   const char *name;
   ParticleSet particles;
-  bool partons; /* it also holds the b quark while that is massless */
+  bool partons; /* the label also holds the b quark if that is massless */
 } ModelLabel;
 
 /* ---- Vertices */
@@ -88,6 +94,8 @@ typedef struct {
   int hierarchy; /* its weight in the order WEIGHTED, whose lowest value is a process's default */
 } CouplingOrder;
 
+/* The Lorentz structures. Digits are the numbers of the vertex's fields, so V2 is the vector that
+ * is field 2, and p0 is the momentum of field 0. */
 typedef enum {
   LORENTZ_FFV,       /* row0 slash(V2) column1 */
   LORENTZ_FFV_LEFT,  /* the same, for the column's left-handed part */
@@ -106,8 +114,8 @@ typedef enum {
 } ColourStructure;
 
 /* A term of the Lagrangian: a coupling times a Lorentz and a colour structure of its fields. Its
- * Feynman rule is the sum over all ways to hand currents to equal fields. With D = d + i g A and
- * plane waves of incoming momentum, every coupling is real. */
+ * Feynman rule is the sum over all permutations of identical fields. With the covariant derivative
+ * D = d + i g A and plane waves of incoming momentum, every coupling is real. */
 typedef struct {
   int fields;
   int particle[MAX_FIELDS]; /* all incoming */
@@ -123,10 +131,11 @@ typedef struct {
 /* ---- The model */
 
 typedef struct {
-  const char *name;  /* as in MadGraph's "import model" */
-  /* For messages, as "the Standard Model" and " with a unit CKM matrix". The second may be empty. */
+  const char *name; /* as in MadGraph's "import model" */
+  /* Messages print these two one after the other, as in "the Standard Model" and " with a unit CKM
+   * matrix". The second may be empty. */
   const char *title, *restriction;
-  uint64_t digest;   /* of all that can shape a kernel */
+  uint64_t digest; /* a hash of all that can change a kernel's code */
   int particle_count, parameter_count, input_count, vertex_count, order_count, label_count;
   const Particle *particles;
   const Parameter *parameters; /* the inputs, and then each derived one after those that it uses */
@@ -134,19 +143,22 @@ typedef struct {
   const ModelLabel *labels;
   CouplingOrder orders[MAX_ORDERS];
   const char *charge_names[MAX_CHARGES]; /* NULL for one that messages do not speak of */
-  /* An event's own alpha_s takes the place of that input, by the power of the strong coupling. */
+  /* The input alpha_s, and the coupling g_s that is derived from it. If an event brings its own
+   * alpha_s, each term is rescaled according to its power of g_s. */
   ParameterId alpha_s, strong_coupling;
   ParameterId alpha_qed, z_mass;
   ParameterId unit; /* a mass whose powers make couplings dimensionless, or PARAMETER_NONE */
   Arena memory;
 } Model;
 
-/* These two ignore letter case. They give NO_PARTICLE and PARAMETER_NONE for what is not there. */
+/* Look up a name, whatever its letter case, or a PDG code. They return NO_PARTICLE or
+ * PARAMETER_NONE if the model has none. */
 int model_find_particle(const Model *model, const char *name, size_t length);
 ParameterId model_find_parameter(const Model *model, const char *name);
 int model_particle_of_pdg(const Model *model, int pdg);
 
-/* The parameters that users are shown, numbered from 0. PARAMETER_NONE past the last. */
+/* Numbers the parameters that are not hidden from 0, and returns the one at `index`, or
+ * PARAMETER_NONE past the last. */
 ParameterId model_shown_parameter(const Model *model, int index);
 
 /* Writes the names of some parameters as a list in prose, such as "aEWM1, Gf and MZ". */
@@ -165,7 +177,8 @@ static inline bool particle_is_broad(const Model *model, int particle) {
   return width != PARAMETER_NONE && model->parameters[width].broad;
 }
 
-/* The order WEIGHTED. */
+/* Returns MadGraph's order WEIGHTED, the sum of the orders times their hierarchies. In the Standard
+ * Model it is QCD + 2 QED. */
 int model_weighted_order(const Model *model, Orders orders);
 
 static inline Orders orders_add(Orders a, Orders b) {

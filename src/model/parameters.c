@@ -1,3 +1,4 @@
+/* Sets a model's inputs, and evaluates the parameters that are derived from them. */
 #include "model/parameters.h"
 
 #include "support/error.h"
@@ -19,7 +20,7 @@ Parameters parameters_narrowed(const Parameters *parameters, double fraction) {
   return narrowed;
 }
 
-/* An export does the same; see export/formulas.c. */
+/* An exported kernel repeats this computation in the code that export/formulas.c prints. */
 void parameters_derive(Parameters *parameters) {
   const Model *model = parameters->model;
   for (ParameterId id = model->input_count; id < model->parameter_count; id++) {

@@ -12,35 +12,37 @@ typedef struct {
 
 Parameters parameters_default(const Model *model);
 
-/* With the model's broad widths times `fraction`. */
+/* Returns a copy in which every width that the model marks as broad is multiplied by `fraction`. */
 Parameters parameters_narrowed(const Parameters *parameters, double fraction);
 
-/* Computes the derived values. One that is not real, is out of range, or is zero though it may not
- * vanish, is unknown. */
+/* Computes the derived values. A value becomes unknown if it is not real, is outside the range of a
+ * double, or is zero although it may not vanish. */
 void parameters_derive(Parameters *parameters);
 
-/* The first derived value that is unknown although its inputs are known, and that follows from
- * `input` unless that is PARAMETER_NONE. PARAMETER_NONE if there is none. */
+/* Returns the first derived parameter that is unknown although all its inputs are known, such as MW
+ * when MZ is too small, or PARAMETER_NONE. Unless `input` is PARAMETER_NONE, only the parameters
+ * that depend on it count. */
 ParameterId parameters_first_unusable(const Parameters *parameters, ParameterId input);
 
 /* Sets an input and derives the rest. A refused value leaves `parameters` as they were. */
 sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error);
 
-/* The inputs that are zero: all that a kernel knows of the values. Unknown is not zero. */
+/* Returns the inputs that are zero, which is all that a kernel's code depends on. An unknown value
+ * does not count as zero. */
 ParameterSet parameters_zeros(const Parameters *parameters);
 
-/* The inputs that are unknown, of those that a parameter follows from. */
+/* Returns the unknown inputs among those that the parameter `id` depends on. */
 ParameterSet parameters_unknown_inputs(const Parameters *parameters, ParameterId id);
 
-/* The name and the value of model_shown_parameter(index), unless their pointers are NULL. Returns
- * false past the last. */
+/* Stores the name and the value of model_shown_parameter(index), where the pointers are not NULL.
+ * Returns false if `index` is past the last. */
 bool parameters_show(const Parameters *parameters, int index, const char **name, double *value);
 
 static inline const char *parameter_name(const Model *model, ParameterId id) {
   return model->parameters[id].name;
 }
 
-/* In GeV. A massless particle has no width. */
+/* Both are in GeV. The width of a massless particle is 0, whatever the card says. */
 double particle_mass(int particle, const Parameters *parameters);
 double particle_width(int particle, const Parameters *parameters);
 

@@ -12,10 +12,11 @@
 /* A larger model is refused when it is built. Antiparticles count apart. */
 enum { MAX_PARTICLES = 256, MAX_PARAMETERS = 1024 };
 
-/* prefix_next steps through the members in ascending order:
+/* Defines a bit set and its functions, whose names start with `prefix`. prefix_keep intersects,
+ * prefix_first returns the lowest member or -1, and prefix_next steps through the members in
+ * ascending order:
  *
- *   for (int id = -1; particle_set_next(&set, &id);)
- */
+ *   for (int id = -1; particle_set_next(&set, &id);) */
 // NOLINTBEGIN(bugprone-macro-parentheses): Set is a type
 #define DEFINE_SET(Set, prefix, capacity)                                                          \
   typedef struct {                                                                                 \
@@ -68,8 +69,8 @@ enum { MAX_PARTICLES = 256, MAX_PARAMETERS = 1024 };
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* No set has the number -1, which stands for no particle or parameter, and adding it does nothing.
- */
+/* The number -1 stands for no particle or parameter. No set holds it, and adding it does
+ * nothing. */
 enum { NO_PARTICLE = -1, PARAMETER_NONE = -1 };
 typedef int ParameterId;
 

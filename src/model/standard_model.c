@@ -1,5 +1,5 @@
-/* All that is particular to the Standard Model, under MadGraph's names and with its defaults. The
- * order of the parameters is that of sk_plan_parameter, and of the keys of tuning files. */
+/* Describes the Standard Model, under MadGraph's names and with its default values. Do not reorder
+ * the parameters: sk_plan_parameter and the keys of tuning files list them in this order. */
 #include "model/standard_model.h"
 
 #include "support/error.h"
@@ -11,7 +11,8 @@
 
 enum { QCD, QED, ORDER_COUNT };
 
-/* With a unit CKM matrix, each generation of quarks keeps its number too. */
+/* The conserved charges beside the electric one. With a unit CKM matrix, the number of quarks of
+ * each generation is conserved too. */
 enum {
   BARYONS = ELECTRIC_CHARGE + 1,
   ELECTRONS,
@@ -85,7 +86,7 @@ typedef struct {
   Spin spin;
   int colours, charge; /* the charge in thirds */
   Role role;
-  int number; /* that its weak doublet carries, or 0 for a boson */
+  int number; /* the conserved number of its doublet, or 0 for a boson */
   const char *mass, *width, *yukawa_mass;
 } ParticleRow;
 
@@ -133,7 +134,8 @@ static void add_particles(ModelBuilder *builder) {
     add_particle(builder, &bosons[k]);
   for (int k = 0; k < LENGTH(fermions); k++)
     add_particle(builder, &fermions[k]);
-  static const char *const counterparts[][2] = {{"u", "c"}, {"d", "s"}, {"ve", "vm"}, {"e-", "mu-"}};
+  static const char *const counterparts[][2] = {
+      {"u", "c"}, {"d", "s"}, {"ve", "vm"}, {"e-", "mu-"}};
   for (int k = 0; k < LENGTH(counterparts); k++)
     builder_pair(builder, builder_particle(builder, counterparts[k][0]),
                  builder_particle(builder, counterparts[k][1]));
@@ -214,14 +216,15 @@ static void add_higgs(ModelBuilder *b) {
   add(b, NAMES("h", "h", "h", "h"), LORENTZ_SCALARS, COLOUR_NONE, hh);
 }
 
-/* T3 - Q sw^2. */
+/* Returns T3 - Q sw^2, to which the Z coupling of a left-handed fermion is proportional. */
 static Factor left_z_charge(ModelBuilder *builder, const ParticleRow *fermion) {
   if (!fermion->charge)
     return factor_fraction(1, 2);
   return single(builder, fermion->colours == 1 ? "zll" : fermion->charge > 0 ? "zlu" : "zld");
 }
 
-/* `fermion` becomes `partner` by taking up `w`. */
+/* Adds the vertices of one fermion. It turns into `partner`, the other member of its doublet, by
+ * absorbing the boson `w`. */
 static void add_fermion(ModelBuilder *b, const ParticleRow *fermion, const ParticleRow *partner,
                         const char *w) {
   const char *f = fermion->name, *bar = fermion->anti_name;
@@ -284,8 +287,8 @@ static void describe(ModelBuilder *builder) {
   standard_model_rest(builder);
 }
 
-/* Threads that come at once each build one, and the first to finish has its own kept. Unlike a
- * lock, that is safe across a fork, and a failure for want of memory can be tried again. */
+/* Threads that arrive together each build a model, and the first to finish publishes its own.
+ * Unlike a lock, this is safe across a fork, and a call that ran out of memory can be repeated. */
 sk_status standard_model(const Model **model, sk_error *error) {
   static _Atomic(const Model *) shared;
   if (!atomic_load(&shared)) {

@@ -6,11 +6,12 @@
 
 #define STANDARD_MODEL_NAME "sm"
 
-/* It is built on first use, and then shared until the program ends. */
+/* Returns the Standard Model, which is built on first use and then shared until the program
+ * ends. */
 sk_status standard_model(const Model **model, sk_error *error);
 
-/* Its description for model_build, in the order in which a builder needs it. A model that extends
- * it adds its own inputs between the two. */
+/* The two halves of its description for model_build. A model that extends it adds its own inputs
+ * between the two calls, since all inputs come before the derived parameters. */
 void standard_model_inputs(ModelBuilder *builder);
 void standard_model_rest(ModelBuilder *builder);
 

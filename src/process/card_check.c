@@ -1,3 +1,5 @@
+/* Decides whether a card's extras matter by looking at the vertices of the process's diagrams.
+ * Quark mixing, for example, changes u d~ > w+ h, but not g g > t t~. */
 #include "process/card_check.h"
 
 #include "model/card_extras.h"
@@ -9,7 +11,8 @@
 /* The blocks of a card name particles by these PDG codes. */
 enum { CODE_BOTTOM = 5, CODE_TOP = 6, CODE_W = 24, CODE_HIGGS = 25 };
 
-/* Whether the process string fixes the flavour of the line: it is a leg, or a parent in a chain. */
+/* Whether the process string fixes the flavour of the line between `legs` and the other legs. It
+ * does if the line is an external leg, or the particle that decays in a decay chain. */
 static bool is_named(const Process *process, unsigned legs) {
   const unsigned others = ((1U << process->legs) - 1) & ~legs;
   bool named = bit_count(legs) == 1 || bit_count(others) == 1;
@@ -18,7 +21,9 @@ static bool is_named(const Process *process, unsigned legs) {
   return named;
 }
 
-/* The kinds of mixing that would change a vertex. */
+/* Returns the EXTRA_ bits of the quark mixing that would change a vertex. If the string names both
+ * quarks at a W t b vertex, mixing cannot put a lighter quark in their place, and only V_tb
+ * matters. */
 static unsigned mixing_at(const Process *process, const Fork *fork) {
   bool has_w = false, named = true;
   int quark = 0;
@@ -32,7 +37,9 @@ static unsigned mixing_at(const Process *process, const Fork *fork) {
   }
   if (!has_w || !quark)
     return 0;
-  return quark < CODE_BOTTOM ? EXTRA_LIGHT_MIXING : named ? EXTRA_VTB : EXTRA_VTB | EXTRA_HEAVY_MIXING;
+  return quark < CODE_BOTTOM ? EXTRA_LIGHT_MIXING
+         : named             ? EXTRA_VTB
+                             : EXTRA_VTB | EXTRA_HEAVY_MIXING;
 }
 
 typedef struct {
@@ -45,7 +52,8 @@ static sk_status find_sensitivity(Arena *arena, const Card *card, const Process 
   if (setjmp(*arena->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   const ParameterSet zeros = parameters_zeros(&card->parameters);
-  const Trees *trees = trees_find(arena, interactions_create(arena, process->model, &zeros), process);
+  const Trees *trees =
+      trees_find(arena, interactions_create(arena, process->model, &zeros), process);
   for (const Fork *fork = trees->forks.at; fork < trees->forks.at + trees->forks.count; fork++) {
     found->effects |= mixing_at(process, fork);
     for (int field = 0; field < fork->fields; field++) {

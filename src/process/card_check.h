@@ -5,7 +5,8 @@
 #include "model/card.h"
 #include "process/process.h"
 
-/* Fails if an extra that is not ignored could change the process. */
+/* Fails if the card has an extra that could change the process, unless its block is among the
+ * `ignored`. */
 sk_status card_extras_check(const Card *card, const IgnoredBlocks *ignored, const Process *process,
                             sk_error *error);
 

@@ -1,8 +1,11 @@
+/* Builds the tries of interactions.h. Every permutation of a vertex's particles is entered, so that
+ * a lookup need not sort them. */
 #include "process/interactions.h"
 
 #include "support/hash.h"
 
-/* The node after all but the last of the vertex's particles. */
+/* Returns the node that all but the last of the vertex's particles lead to, and creates the nodes
+ * on the way. */
 static Prefix *descend(Arena *arena, Interactions *interactions, const Vertex *vertex) {
   Prefix *prefix = &interactions->by_fields[vertex->fields];
   for (int field = 0; field + 1 < vertex->fields; field++) {
@@ -17,7 +20,7 @@ static Prefix *descend(Arena *arena, Interactions *interactions, const Vertex *v
   return prefix;
 }
 
-/* The one with the vertex's particles and orders, or NULL. */
+/* Returns the node's interaction that has the vertex's last particle and its orders, or NULL. */
 static const Interaction *find(const Prefix *prefix, const Vertex *vertex) {
   for (int k = 0; k < prefix->completions.count; k++) {
     const Completion *known = &prefix->completions.at[k];
@@ -36,7 +39,7 @@ static void insert(Arena *arena, Prefix *prefix, Completion completion) {
   *at = completion;
 }
 
-/* Enters the interaction under every order of the fields from `first` on. */
+/* Enters the interaction under every permutation of the fields from number `first` on. */
 static void enter(Arena *arena, Interactions *interactions, const Interaction *interaction,
                   Vertex vertex, int first) {
   if (first == vertex.fields) {
@@ -57,7 +60,8 @@ static uint64_t hash_term(const Vertex *vertex) {
                     sizeof vertex->coupling);
 }
 
-const Interactions *interactions_create(Arena *arena, const Model *model, const ParameterSet *zeros) {
+const Interactions *interactions_create(Arena *arena, const Model *model,
+                                        const ParameterSet *zeros) {
   Interactions *interactions = NEW(arena, Interactions, 1);
   interactions->model = model;
   interactions->zeros = *zeros;

@@ -1,4 +1,5 @@
-/* A model's vertices, sorted by the particles that meet in them, for growing trees. */
+/* An index of a model's vertices. It answers the question that trees.c asks at every step: given
+ * two or three particles, which further particle completes a vertex? */
 #ifndef SIGMAKIN_PROCESS_INTERACTIONS_H
 #define SIGMAKIN_PROCESS_INTERACTIONS_H
 
@@ -17,13 +18,13 @@ typedef struct {
   const Interaction *interaction;
 } Completion;
 
-/* A node of a trie: the interactions that begin with some particles, in any order of their fields.
- * After u and u~, for example, the completions are g, a and z. */
+/* A node of a trie over particles. It stands for the interactions that contain the particles on the
+ * path to it. After u and u~, for example, the completions of three fields are g, a and z. */
 typedef struct Prefix Prefix;
 struct Prefix {
   ParticleSet followers;         /* the particles that can come next, if more than one is missing */
-  Prefix **next;                 /* by particle, for those */
-  ARRAY(Completion) completions; /* if one is missing; by ascending particle */
+  Prefix **next;                 /* the node after each of them, by particle */
+  ARRAY(Completion) completions; /* if only one is missing, sorted by particle */
 };
 
 typedef struct {
@@ -32,7 +33,8 @@ typedef struct {
   Prefix by_fields[MAX_FIELDS + 1]; /* a trie for each number of fields */
 } Interactions;
 
-/* Leaves out the vertices whose coupling vanishes with the `zeros`. */
-const Interactions *interactions_create(Arena *arena, const Model *model, const ParameterSet *zeros);
+/* Leaves out the vertices whose coupling vanishes when the parameters in `zeros` are zero. */
+const Interactions *interactions_create(Arena *arena, const Model *model,
+                                        const ParameterSet *zeros);
 
 #endif

@@ -1,3 +1,4 @@
+/* Keeps the table of labels: the model's own, and those that a user or a banner defines. */
 #include "process/labels.h"
 
 #include "support/error.h"

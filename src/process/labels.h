@@ -16,7 +16,8 @@ typedef struct {
   Label at[MAX_LABELS];
 } Labels;
 
-/* The model's own. Those of partons hold b and b~ if its mass is among the `zeros`. */
+/* Returns the labels that the model defines. Those of partons, such as p and j, also hold b and b~
+ * if the b mass is among the `zeros`. */
 Labels labels_default(const Model *model, const ParameterSet *zeros);
 
 /* Adds a label, or replaces the one of that name. */

@@ -1,3 +1,5 @@
+/* Turns the syntax tree of a process string into a Process. It gives each decay to its parent,
+ * numbers the legs, and computes the symmetry factor. */
 #include "process/process.h"
 
 #include "process/reaction.h"
@@ -7,11 +9,14 @@
 
 typedef struct {
   Syntax syntax;
-  int decay[MAX_STAGES][MAX_LEGS]; /* the reaction of each outgoing particle, or NO_REACTION */
+  /* For each reaction and each of its outgoing particles, the reaction in which it decays, or
+   * NO_REACTION. */
+  int decay[MAX_STAGES][MAX_LEGS];
   Process *process;
 } ProcessBuilder;
 
-/* Lists the decays that `owner` gives for a particle. */
+/* Lists the decays that the string gives for a product `particle` of the reaction `owner`, and
+ * returns their number. */
 static int decays_of(const Syntax *syntax, int owner, int particle, int *decays) {
   int count = 0;
   for (int number = owner + 1; number < syntax->count; number++)
@@ -28,7 +33,8 @@ static int outgoing_copies(const Reaction *reaction, int particle, int before) {
   return copies;
 }
 
-/* As in MadGraph, equal particles all take their one decay, or each its own in the order given. */
+/* As in MadGraph, identical particles either share one decay, as in "z z, z > e+ e-", or each take
+ * their own in the order given, as in "z z, z > e+ e-, z > u u~". */
 static sk_status assign_decays(ProcessBuilder *builder, sk_error *error) {
   const Syntax *syntax = &builder->syntax;
   int decays[MAX_STAGES];
@@ -54,6 +60,7 @@ static sk_status assign_decays(ProcessBuilder *builder, sk_error *error) {
   return SK_OK;
 }
 
+/* Counts the final particles of a reaction, after all decays. */
 static int count_products(const ProcessBuilder *builder, int number) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   int count = 0;
@@ -73,7 +80,8 @@ static int count_alike(const ProcessBuilder *builder, int a, int in_a, int b, in
   return count;
 }
 
-/* Whether two outgoing particles of reactions `a` and `b` are equal and decay alike. */
+/* Whether particle `in_a` of reaction `a` and particle `in_b` of reaction `b` are identical and
+ * decay into the same particles. */
 static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, int in_b) {
   const Reaction *reactions = builder->syntax.reactions;
   if (reactions[a].particle[in_a] != reactions[b].particle[in_b])
@@ -89,8 +97,9 @@ static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, 
   return same;
 }
 
-/* MadGraph counts two decays as identical if they have the same diagrams, which the strings alone
- * cannot tell once their orders or exclusions differ. */
+/* Whether two products of a reaction decay into the same particles, but with different orders or
+ * exclusions. MadGraph counts two decays as identical if they have the same diagrams. The strings
+ * alone cannot tell that in this case, so the symmetry factor would be in doubt. */
 static bool alike_but_for_options(const ProcessBuilder *builder, int number, int a, int b) {
   const int x = builder->decay[number][a];
   const int y = builder->decay[number][b];
@@ -101,6 +110,8 @@ static bool alike_but_for_options(const ProcessBuilder *builder, int number, int
   return memcmp(&stages[0], &stages[1], sizeof *stages) != 0;
 }
 
+/* Appends a reaction's stage and legs to the process, with those of its decays in their parents'
+ * places. */
 static sk_status add_stage(ProcessBuilder *builder, int number, sk_error *error) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   Process *process = builder->process;
@@ -123,7 +134,8 @@ static sk_status add_stage(ProcessBuilder *builder, int number, sk_error *error)
   return SK_OK;
 }
 
-sk_status process_read(const Model *model, const char *text, bool one_product, Process *process, sk_error *error) {
+sk_status process_read(const Model *model, const char *text, bool one_product, Process *process,
+                       sk_error *error) {
   *process = (Process){.model = model, .symmetry = 1};
   ProcessBuilder builder = {.process = process};
   TRY(syntax_read(model, text, NULL, &builder.syntax, error));

@@ -1,4 +1,14 @@
-/* Processes, as MadGraph's strings describe them: "g g > t t~, t > b w+, t~ > b~ w-". */
+/* A process with explicit particles, as parsed from one of MadGraph's strings.
+ *
+ * A Process is a list of external legs, divided into stages: the core and each decay. The products
+ * of a decay take their parent's place among the legs, so
+ *
+ *   g g > t t~, t > b w+
+ *
+ * has the legs g g b w+ t~, numbered from 0. Stage 0 is the core and holds all five. Stage 1 has
+ * the parent t, and holds legs 2 and 3. A set of legs is a bit mask, here 0xc.
+ *
+ * syntax.h parses the string, subprocesses.h expands labels, and trees.h finds the diagrams. */
 #ifndef SIGMAKIN_PROCESS_PROCESS_H
 #define SIGMAKIN_PROCESS_PROCESS_H
 
@@ -14,15 +24,14 @@ typedef struct {
 
 /* The core process, or one decay. Each has its own diagrams, orders and exclusions. */
 typedef struct {
-  unsigned legs; /* a bit for each leg that comes from it; all for the core */
+  unsigned legs; /* a bit for each leg that it produces; for the core, all legs */
   int parent;    /* the particle that decays */
   OrderRange orders[MAX_ORDERS], weighted;
-  int lowest_only;      /* 1 to keep, of those diagrams, only the ones of the lowest WEIGHTED */
-  ParticleSet excluded; /* these may not propagate */
+  int lowest_only;      /* 1 to keep only the allowed diagrams of the lowest WEIGHTED */
+  ParticleSet excluded; /* the particles that may not be propagators */
 } Stage;
 
-/* A decay's products stand in their parent's place. It is part of a Request, and so has no padding.
- */
+/* A Process is part of a Request, which is hashed as bytes, so it must have no padding. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
 typedef struct {
@@ -40,10 +49,13 @@ typedef struct {
  * conserve one of the charges that the model names. */
 sk_status process_parse(const Model *model, const char *text, Process *process, sk_error *error);
 
-/* The same, but with `one_product` it takes a 2 > 1, which only a hadron beam can make. */
-sk_status process_read(const Model *model, const char *text, bool one_product, Process *process, sk_error *error);
+/* Like process_parse, but `one_product` also allows a single outgoing particle, as in u u~ > z.
+ * Only a hadron beam can make such a process. */
+sk_status process_read(const Model *model, const char *text, bool one_product, Process *process,
+                       sk_error *error);
 
-/* The innermost stage that holds all of `legs`; with `strictly`, and at least one more. */
+/* Returns the innermost stage that holds all of `legs`. With `strictly`, it must hold at least one
+ * more leg. */
 int process_stage_of(const Process *process, unsigned legs, bool strictly);
 
 static inline bool order_is_in(OrderRange range, int order) {
@@ -61,7 +73,8 @@ static inline const Particle *process_particle(const Process *process, int leg) 
   return &process->model->particles[process->particle[leg]];
 }
 
-/* The particle that the leg brings in if it counts as incoming: an outgoing one's antiparticle. */
+/* Returns a leg's particle when all legs count as incoming, which for an outgoing leg is its
+ * antiparticle. */
 static inline int process_crossed_particle(const Process *process, int leg) {
   return leg < process->incoming ? process->particle[leg]
                                  : process_particle(process, leg)->antiparticle;

@@ -1,3 +1,4 @@
+/* Prints and checks one reaction, and turns its orders and exclusions into a Stage. */
 #include "process/reaction.h"
 
 #include "support/error.h"
@@ -60,7 +61,8 @@ int reaction_broken_charge(const Model *model, const Reaction *reaction) {
   return -1;
 }
 
-/* A charge without a name is left to the search for diagrams, whose message has hints. */
+/* If the broken charge has no name, as for u u~ > u c~, the reaction passes here. It is refused
+ * later for having no diagram, with a message that gives hints. */
 sk_status reaction_check(const Model *model, const Reaction *reaction, sk_error *error) {
   char alone[PROCESS_TEXT_BYTES] = "";
   reaction_spell(model, reaction, alone);
@@ -98,8 +100,9 @@ static bool repeats_orders(const Model *model, const Vertex *vertex) {
   return false;
 }
 
-/* Widens `tight` to all orders within `given` that vertices from `first` on can add to `orders`. A
- * vertex of n fields gives a tree n - 2 more legs. */
+/* Tries every combination of vertices, from `first` on, that adds `legs` more legs to a tree whose
+ * orders so far are `orders`. A vertex of n fields adds n - 2 legs. Widens the ranges of `tight` to
+ * cover each resulting order that `given` allows. */
 static void cover_orders(const Model *model, const Stage *given, const Vertex *first, int legs,
                          Orders orders, Stage *tight) {
   if (!legs && stage_allows(model, given, orders)) {
@@ -112,8 +115,8 @@ static void cover_orders(const Model *model, const Stage *given, const Vertex *f
       cover_orders(model, given, v, legs - (v->fields - 2), orders_add(orders, v->orders), tight);
 }
 
-/* Makes the ranges as narrow as a tree with so many legs allows, so that two ways to ask for the
- * same diagrams, such as QCD=0 and QED==2, give equal stages. */
+/* Narrows the ranges of the orders to what a tree with this many legs can have. Two ways to ask for
+ * the same diagrams, such as QCD=0 and QED==2 with four legs, then give equal stages. */
 static Stage tighten(const Model *model, const Stage *given, int legs) {
   Stage tight = *given;
   for (int k = 0; k < model->order_count; k++)
@@ -138,7 +141,7 @@ Stage reaction_stage(const Model *model, const Reaction *reaction) {
     particle_set_add(&stage.excluded, id);
     particle_set_add(&stage.excluded, model->particles[id].antiparticle);
   }
-  /* Only decays are ever compared. */
+  /* Only the stages of decays are compared with each other, so the core needs no narrowing. */
   return given && reaction->owner != NO_REACTION ? tighten(model, &stage, reaction->count) : stage;
 }
 
@@ -152,7 +155,8 @@ sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error) {
 }
 
 void reaction_explain_empty(const Model *model, const char *text, const ParticleSet *named,
-                            const ParticleSet *labelled, const ParameterSet *zeros, sk_error *error) {
+                            const ParticleSet *labelled, const ParameterSet *zeros,
+                            sk_error *error) {
   char hint[128] = "";
   bool has_partons = false, has_scalar = false;
   for (int id = 0; id < model->particle_count; id++) {

@@ -1,28 +1,34 @@
-/* One step of a process string: the core, or a decay. */
+/* A reaction is one step of a process string, either the core or a decay. "g g > t t~, t > b w+"
+ * has two. */
 #ifndef SIGMAKIN_PROCESS_REACTION_H
 #define SIGMAKIN_PROCESS_REACTION_H
 
 #include "process/syntax.h"
 
-/* These append to `text`, which has PROCESS_TEXT_BYTES, with standard names and single spaces. */
+/* Append one reaction, or reaction `number` with all its decays, to `text`, which has room for
+ * PROCESS_TEXT_BYTES. They write standard names and single spaces. */
 void reaction_spell(const Model *model, const Reaction *reaction, char *text);
 void reaction_spell_chain(const Syntax *syntax, int number, char *text);
 
-/* For one without labels: the first of the model's charges that it does not conserve, or -1. */
+/* Returns the first of the model's charges that the reaction does not conserve, or -1. The reaction
+ * must have no labels. */
 int reaction_broken_charge(const Model *model, const Reaction *reaction);
 
-/* Refuses one without labels that breaks a conservation law, or is no possible decay. */
+/* Refuses a reaction that breaks a conservation law or is an impossible decay. It must have no
+ * labels. */
 sk_status reaction_check(const Model *model, const Reaction *reaction, sk_error *error);
 
-/* All but the stage's legs. */
+/* Returns the reaction's stage. The caller fills in its legs. */
 Stage reaction_stage(const Model *model, const Reaction *reaction);
 
-/* Says that a process has no diagram, and names any zero of the card that may be the cause.
- * `named` and `labelled` are the particles that it has by name, and through labels. */
+/* Writes the error for a process that has no diagram, and names any parameter whose value may be
+ * the cause. `named` are the particles that the string names, and `labelled` those that its labels
+ * stand for. */
 void reaction_explain_empty(const Model *model, const char *text, const ParticleSet *named,
-                            const ParticleSet *labelled, const ParameterSet *zeros, sk_error *error);
+                            const ParticleSet *labelled, const ParameterSet *zeros,
+                            sk_error *error);
 
-/* Fails for a decay of a particle that its owner does not make. */
+/* Returns the error for a decay whose parent is not a product of the reaction that it follows. */
 sk_status reaction_refuse_orphan(const Reaction *decay, sk_error *error);
 
 #endif

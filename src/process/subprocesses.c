@@ -1,4 +1,12 @@
-/* Each reaction is expanded by itself, as in MadGraph; then decays are handed to their parents. */
+/* Expands labels as MadGraph does. Each reaction is expanded by itself, innermost decays first,
+ * into the choices of particles that have diagrams. Each choice is then combined with every decay
+ * of its products. For example,
+ *
+ *   e+ e- > z h, z > l+ l-
+ *
+ * has one choice for the core and two for the decay, since z > e+ mu- has no diagram. That makes
+ * two subprocesses. Each is written out as a string without labels, and parsed like any other
+ * process. */
 #include "process/subprocesses.h"
 
 #include "process/reaction.h"
@@ -13,17 +21,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHOICES = 5000000 }; /* of particles and decays, which are tried one by one */
+enum { MOST_CHOICES = 5000000 }; /* of particles and decays that are tried in all */
 enum { NO_DIAGRAM = INT_MAX };
 
 /* A reaction with explicit particles, and the decays of its products. */
 typedef struct {
   int parent;
   const char *text;
-  uint64_t identity; /* whatever the order of the products */
-} Chain;
+  uint64_t identity; /* a hash that ignores the order of the products */
+} DecayChain;
 
-typedef ARRAY(Chain) Chains;
+typedef ARRAY(DecayChain) DecayChains;
 typedef ARRAY(Reaction) Reactions;
 
 typedef struct {
@@ -32,15 +40,15 @@ typedef struct {
   const Model *model;
   const Interactions *interactions;
   Syntax syntax;
-  Chains chains[MAX_STAGES];
+  DecayChains chains[MAX_STAGES];
   bool used[MAX_STAGES];
   int choices;
   sk_error *error;
-  /* For the reaction in hand. */
+  /* The rest describes the reaction that is being expanded. */
   Reactions reactions;
   Table seen, crossings;
   Integers crossing_orders;
-  int lowest; /* the WEIGHTED of the reactions so far, if only the lowest counts */
+  int lowest; /* the WEIGHTED of the choices so far, if only the lowest is kept */
 } LabelExpansion;
 
 static sk_status refuse_count(const LabelExpansion *expansion) {
@@ -57,24 +65,27 @@ static bool is_new(LabelExpansion *expansion, Table *table, uint64_t key) {
 
 /* ---- Particles */
 
-/* The lowest WEIGHTED of its diagrams, which crossing does not change, or NO_DIAGRAM. */
+/* Returns the lowest WEIGHTED of the reaction's diagrams, or NO_DIAGRAM. Crossing does not change
+ * it, so it is computed once for all crossings of the same particles. */
 static int lowest_order(LabelExpansion *expansion, const Reaction *reaction) {
   const Model *model = expansion->model;
   uint64_t crossing = 0;
   for (int k = 0; k < reaction->count; k++) {
     const int id = reaction->particle[k];
-    crossing += hash_one((uint64_t)(k < reaction->incoming ? id : model->particles[id].antiparticle));
+    crossing +=
+        hash_one((uint64_t)(k < reaction->incoming ? id : model->particles[id].antiparticle));
   }
   const int number =
       table_intern(&expansion->arena, &expansion->crossings, &crossing, sizeof crossing);
   if (number == expansion->crossing_orders.count) {
-    Process alone = {.model = model, .legs = reaction->count, .incoming = reaction->incoming, .stage_count = 1};
+    Process alone = {
+        .model = model, .legs = reaction->count, .incoming = reaction->incoming, .stage_count = 1};
     memcpy(alone.particle, reaction->particle, sizeof alone.particle);
     alone.stages[CORE_STAGE] = reaction_stage(model, reaction);
     alone.stages[CORE_STAGE].legs = (1U << reaction->count) - 1;
     const Trees *trees = trees_find(&expansion->scratch, expansion->interactions, &alone);
     PUSH(&expansion->arena, expansion->crossing_orders,
- trees->forks.count ? trees_lowest_order(trees, CORE_STAGE) : NO_DIAGRAM);
+         trees->forks.count ? trees_lowest_order(trees, CORE_STAGE) : NO_DIAGRAM);
     arena_clear(&expansion->scratch);
   }
   return expansion->crossing_orders.at[number];
@@ -85,8 +96,11 @@ static uint64_t hash_incoming(const Reaction *reaction) {
                    (uint64_t)reaction->particle[reaction->incoming - 1]);
 }
 
+/* Keeps a choice of particles if it is new and has diagrams. Without explicit orders, a choice of a
+ * lower order displaces all earlier ones. */
 static void consider(LabelExpansion *expansion, const Reaction *reaction) {
-  if (reaction_broken_charge(expansion->model, reaction) >= 0 || reaction_check(expansion->model, reaction, NULL) != SK_OK)
+  if (reaction_broken_charge(expansion->model, reaction) >= 0 ||
+      reaction_check(expansion->model, reaction, NULL) != SK_OK)
     return;
   uint64_t identity = hash_incoming(reaction);
   for (int k = reaction->incoming; k < reaction->count; k++)
@@ -102,8 +116,8 @@ static void consider(LabelExpansion *expansion, const Reaction *reaction) {
   PUSH(&expansion->arena, expansion->reactions, *reaction);
 }
 
-static sk_status choose_particles(LabelExpansion *expansion, const Reaction *written, Reaction *chosen,
-                                  int place) {
+static sk_status choose_particles(LabelExpansion *expansion, const Reaction *written,
+                                  Reaction *chosen, int place) {
   if (++expansion->choices > MOST_CHOICES)
     return refuse_count(expansion);
   if (place == written->count) {
@@ -111,7 +125,9 @@ static sk_status choose_particles(LabelExpansion *expansion, const Reaction *wri
     return SK_OK;
   }
   const ParticleSet choices = syntax_choices(written, place);
-  int least = 0; /* outgoing places with the same choices take them in one order only */
+  /* Outgoing particles from the same label are chosen in ascending order, so that j j gives u d but
+   * not also d u. */
+  int least = 0;
   for (int earlier = written->incoming; earlier < place; earlier++) {
     const ParticleSet others = syntax_choices(written, earlier);
     if (particle_set_equal(&others, &choices))
@@ -156,10 +172,12 @@ typedef struct {
   int number;
   const Reaction *reaction;
   unsigned sources[MAX_LEGS]; /* a bit for each written decay that the particle may take */
-  const Chain *decay[MAX_LEGS];
+  const DecayChain *decay[MAX_LEGS];
 } DecayChoice;
 
-/* Equal particles each take their own decay if there is one for each, and else any of them. */
+/* Returns a bit for each written decay that the particle at `place` may take. If the string has as
+ * many decays for it as there are identical particles, each takes its own in turn. Otherwise each
+ * may take any of them. */
 static unsigned sources_of(const LabelExpansion *expansion, const DecayChoice *choice, int place) {
   const Reaction *reaction = choice->reaction;
   const int particle = reaction->particle[place];
@@ -184,11 +202,11 @@ static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice)
   const Stage stage = reaction_stage(expansion->model, reaction);
   uint64_t identity = hash_bytes(hash_incoming(reaction), &stage, sizeof stage);
   for (int k = reaction->incoming; k < reaction->count; k++)
-    identity += hash_one(choice->decay[k] ? choice->decay[k]->identity
-                                            : (uint64_t)reaction->particle[k]);
+    identity +=
+        hash_one(choice->decay[k] ? choice->decay[k]->identity : (uint64_t)reaction->particle[k]);
   if (!is_new(expansion, &expansion->seen, identity))
     return SK_OK;
-  Chains *chains = &expansion->chains[choice->number];
+  DecayChains *chains = &expansion->chains[choice->number];
   if (chains->count == MAX_SUBPROCESSES)
     return refuse_count(expansion);
   char own[PROCESS_TEXT_BYTES] = "";
@@ -198,7 +216,7 @@ static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice)
   for (int k = reaction->incoming; k < reaction->count; k++)
     if (choice->decay[k])
       text_add(&text, ", (%s)", choice->decay[k]->text);
-  PUSH(&expansion->arena, *chains, (Chain){reaction->particle[0], text.data, identity});
+  PUSH(&expansion->arena, *chains, (DecayChain){reaction->particle[0], text.data, identity});
   return SK_OK;
 }
 
@@ -210,7 +228,7 @@ static sk_status choose_decays(LabelExpansion *expansion, DecayChoice *choice, i
   if (!choice->sources[place])
     return choose_decays(expansion, choice, place + 1);
   for (unsigned rest = choice->sources[place]; rest; rest &= rest - 1) {
-    const Chains chains = expansion->chains[lowest_bit(rest)];
+    const DecayChains chains = expansion->chains[lowest_bit(rest)];
     expansion->used[lowest_bit(rest)] = true;
     for (int k = 0; k < chains.count; k++)
       if (chains.at[k].parent == choice->reaction->particle[place]) {
@@ -221,7 +239,8 @@ static sk_status choose_decays(LabelExpansion *expansion, DecayChoice *choice, i
   return SK_OK;
 }
 
-/* Those of its decays must be listed. */
+/* Lists the decay chains that start with reaction `number`. The chains of its decays must have been
+ * listed already. */
 static sk_status list_chains(LabelExpansion *expansion, int number) {
   TRY(list_reactions(expansion, &expansion->syntax.reactions[number]));
   expansion->seen = (Table){0};
@@ -235,7 +254,8 @@ static sk_status list_chains(LabelExpansion *expansion, int number) {
   return SK_OK;
 }
 
-static sk_status expand(LabelExpansion *expansion, const ParameterSet *zeros, Processes *processes) {
+static sk_status expand(LabelExpansion *expansion, const ParameterSet *zeros,
+                        Processes *processes) {
   sk_error *error = expansion->error;
   if (setjmp(expansion->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while listing the subprocesses");
@@ -245,18 +265,18 @@ static sk_status expand(LabelExpansion *expansion, const ParameterSet *zeros, Pr
   for (int number = 1; number < expansion->syntax.count; number++)
     if (!expansion->used[number])
       return reaction_refuse_orphan(&expansion->syntax.reactions[number], error);
-  const Chains chains = expansion->chains[0];
+  const DecayChains chains = expansion->chains[0];
   processes->at = calloc((size_t)chains.count, sizeof *processes->at);
   if (!processes->at)
     longjmp(expansion->exhausted, 1);
   for (; processes->count < chains.count; processes->count++)
-    TRY(process_read(expansion->model, chains.at[processes->count].text, true, &processes->at[processes->count],
-                     error));
+    TRY(process_read(expansion->model, chains.at[processes->count].text, true,
+                     &processes->at[processes->count], error));
   return SK_OK;
 }
 
 sk_status subprocesses_list(const Model *model, const char *text, const Labels *labels,
- const ParameterSet *zeros, Processes *processes, sk_error *error) {
+                            const ParameterSet *zeros, Processes *processes, sk_error *error) {
   *processes = (Processes){0};
   LabelExpansion expansion = {.model = model, .error = error};
   TRY(syntax_read(model, text, labels, &expansion.syntax, error));

@@ -12,11 +12,13 @@ typedef struct {
   Process *at; /* the caller frees it */
 } Processes;
 
-/* The subprocesses of `text` that have diagrams, each once whatever the order of its outgoing
- * particles and decays. The two orders of the incoming ones are two subprocesses. Without coupling
- * orders, the core and each decay keep only their subprocesses of the lowest order.
+/* Lists the subprocesses of `text` that have diagrams. Those that differ only in the order of
+ * outgoing particles or decays count once, but u u~ and u~ u as incoming particles are two
+ * subprocesses. Where the string gives no coupling orders, the core and each decay keep only their
+ * subprocesses of the lowest order.
  *
- * Fails if there is none. One may have a single outgoing particle: see Options.one_product. */
+ * Fails if there is no subprocess. A subprocess may have a single outgoing particle: see
+ * Options.one_product. */
 sk_status subprocesses_list(const Model *model, const char *text, const Labels *labels,
                             const ParameterSet *zeros, Processes *processes, sk_error *error);
 

@@ -1,3 +1,4 @@
+/* A recursive-descent parser for the grammar in syntax.h. Its errors point at the faulty token. */
 #include "process/syntax.h"
 
 #include "support/error.h"
@@ -10,9 +11,11 @@
 #define BLANKS " \t\r\n"
 #define MARKS "><=,/$@()[]{}^"
 
+/* Larger orders are clamped to this one, which no diagram reaches. */
 enum { ANY_ORDER = 99 };
 
-/* The most that a message lists of the model's names, which leaves room for the string below it. */
+/* An error lists at most this many bytes of known names, which leaves room for the process string
+ * below the list. */
 enum { LISTED_BYTES = 1024 };
 
 const char *syntax_order_name(const Model *model, int kind) {
@@ -25,7 +28,7 @@ typedef struct {
   const Labels *labels;
   Syntax *syntax;
   sk_error *error;
-  bool numbered; /* past an "@" */
+  bool numbered; /* an "@" and its process number have been read */
 } SyntaxReader;
 
 sk_status syntax_refuse(Token token, const char *reason, sk_error *error) {
@@ -104,7 +107,8 @@ static sk_status refuse_with_list(const SyntaxReader *reader, char *reason) {
   return refuse(reader, reason);
 }
 
-/* Names the MadGraph syntax that the token starts, or says what was expected. */
+/* Refuses the current token. If it starts MadGraph syntax that is not supported, or is an unknown
+ * name, the message says so. Otherwise the message is `expected`. */
 static sk_status refuse_token(const SyntaxReader *reader, const char *expected) {
   static const char *const unsupported[][2] = {{"$", "excluded s-channel particles ($)"},
                                                {"[", "loop corrections"},
@@ -152,8 +156,7 @@ static void read_particles(SyntaxReader *reader, Reaction *reaction) {
 static sk_status read_set(SyntaxReader *reader, const char *expected, ParticleSet *set) {
   if (!is_at_particles(reader))
     return refuse_token(reader, expected);
-  for (; is_at_particles(reader); advance(reader))
-  {
+  for (; is_at_particles(reader); advance(reader)) {
     const Label *label = label_at(reader, reader->labels);
     if (label)
       particle_set_add_all(set, &label->particles);
@@ -267,7 +270,8 @@ static sk_status start(SyntaxReader *reader, const char *text) {
   return SK_OK;
 }
 
-sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax, sk_error *error) {
+sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
+                      sk_error *error) {
   syntax->model = model;
   syntax->count = 0;
   SyntaxReader reader = {.model = model, .labels = labels, .syntax = syntax, .error = error};
@@ -280,7 +284,8 @@ sk_status syntax_read(const Model *model, const char *text, const Labels *labels
   return reader.token.length ? refuse_token(&reader, "the process should end here") : SK_OK;
 }
 
-sk_status syntax_define_label(const Model *model, const char *text, Labels *labels, sk_error *error) {
+sk_status syntax_define_label(const Model *model, const char *text, Labels *labels,
+                              sk_error *error) {
   Label label = {0};
   SyntaxReader reader = {.model = model, .labels = labels, .error = error};
   TRY(start(&reader, text));

@@ -32,7 +32,7 @@ typedef struct {
   int owner; /* the reaction whose product decays here; NO_REACTION for the core */
   int count, incoming;
   int particle[MAX_LEGS];
-  const Label *label[MAX_LEGS]; /* NULL, or what stands in place of the particle */
+  const Label *label[MAX_LEGS]; /* the label in place of each particle, or NULL */
   OrderBound order[ORDER_KINDS];
   ParticleSet excluded; /* as written, without antiparticles */
 } Reaction;
@@ -43,17 +43,21 @@ typedef struct {
   Reaction reactions[MAX_STAGES]; /* the core first */
 } Syntax;
 
-/* NULL for a number that the model has no order for. */
+/* Returns the name of a coupling order, or NULL if the model has none of that number. */
 const char *syntax_order_name(const Model *model, int kind);
 
-/* `labels` must outlive the syntax. With NULL, labels are refused. */
-sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax, sk_error *error);
+/* Parses a process string. `labels` must outlive the result. If it is NULL, the string may have no
+ * labels. */
+sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
+                      sk_error *error);
 
 /* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g",
  * where the "=" may be left out. A refused one leaves the labels as they were. */
-sk_status syntax_define_label(const Model *model, const char *text, Labels *labels, sk_error *error);
+sk_status syntax_define_label(const Model *model, const char *text, Labels *labels,
+                              sk_error *error);
 
-/* The particles that may stand at a place of the reaction. */
+/* Returns the particles that may stand at a position in the reaction: those of its label, or the
+ * one that it names. */
 static inline ParticleSet syntax_choices(const Reaction *reaction, int place) {
   const Label *label = reaction->label[place];
   return label ? label->particles : particle_set_of(reaction->particle[place]);
@@ -62,7 +66,7 @@ static inline ParticleSet syntax_choices(const Reaction *reaction, int place) {
 /* Fails with the reason, and under it the string with carets at the token. */
 sk_status syntax_refuse(Token token, const char *reason, sk_error *error);
 
-/* Fails for a process of at least `legs` legs. */
+/* Returns the error for a process that has too many legs, at least `legs`. */
 sk_status syntax_refuse_legs(int legs, sk_error *error);
 
 #endif

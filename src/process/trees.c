@@ -1,28 +1,36 @@
-/* The trees grow from the branch legs towards the last incoming leg, set by set. Then a pass in the
- * other direction prunes what is part of no whole diagram. */
+/* Finds the forks by dynamic programming over sets of legs, like a Berends-Giele recursion without
+ * numbers.
+ *
+ * The last incoming leg is the root, and all others are the branch legs. For each set of branch
+ * legs, after its subsets, the first pass finds the particles that those legs can merge into, and
+ * with which coupling orders. In g g > t t~, leg 1 is the root. The set {t, t~} merges into a g, a,
+ * z or h, and so gets a fork for each. Only the gluon can then join leg 0 to reach the root. The
+ * second pass goes back from the root and prunes the forks that no whole diagram uses, here those
+ * of the a, z and h. */
 #include "process/trees.h"
 
 #include <limits.h>
 
-/* The coupling orders of some subtrees, not counting those of the decays that they complete. */
+/* One combination of coupling orders that subtrees have. The vertices of a decay that is complete
+ * within the subtree do not count. */
 typedef struct {
   Orders orders;
   bool used; /* by a whole diagram */
 } SubtreeOrders;
 
 /* All trees on a set of legs that end in one particle. */
-struct Subtrees {
+struct SubtreeSet {
   ARRAY(SubtreeOrders) distinct;
 };
 
-static SubtreeOrders *find_orders(const Subtrees *subtrees, Orders orders) {
+static SubtreeOrders *find_orders(const SubtreeSet *subtrees, Orders orders) {
   for (int k = 0; k < subtrees->distinct.count; k++)
     if (orders_equal(subtrees->distinct.at[k].orders, orders))
       return &subtrees->distinct.at[k];
   return NULL;
 }
 
-static Subtrees *behind(const Trees *trees, const Fork *fork, int field) {
+static SubtreeSet *subtrees_on_field(const Trees *trees, const Fork *fork, int field) {
   return &trees->subtrees[fork->legs[field]][fork->particle[field]];
 }
 
@@ -33,81 +41,86 @@ typedef struct {
   const Interactions *interactions;
   const Process *process;
   Trees *trees;
+  /* For each set of legs, the particles that it can merge into. */
   ParticleSet grown[LEG_SETS];
-  /* For the set in hand. */
+  /* The rest describes the set of legs that is being grown. */
   int stage;
-  ParticleSet allowed; /* as its line */
-} Growth;
+  ParticleSet allowed; /* the particles that the set may merge into */
+} TreeBuilder;
 
-static void add_subtree(Growth *growth, unsigned legs, int particle, Orders orders) {
-  Trees *trees = growth->trees;
+static void add_subtree(TreeBuilder *builder, unsigned legs, int particle, Orders orders) {
+  Trees *trees = builder->trees;
   if (!trees->subtrees[legs])
-    trees->subtrees[legs] = NEW(growth->arena, Subtrees, trees->model->particle_count);
-  Subtrees *subtrees = &trees->subtrees[legs][particle];
+    trees->subtrees[legs] = NEW(builder->arena, SubtreeSet, trees->model->particle_count);
+  SubtreeSet *subtrees = &trees->subtrees[legs][particle];
   if (!find_orders(subtrees, orders))
-    PUSH(growth->arena, subtrees->distinct, (SubtreeOrders){orders, false});
-  particle_set_add(&growth->grown[legs], particle);
+    PUSH(builder->arena, subtrees->distinct, (SubtreeOrders){orders, false});
+  particle_set_add(&builder->grown[legs], particle);
 }
 
-/* Adds to `orders` those of the fields from `field` on, in every combination. */
-static void add_sums(Growth *growth, const Fork *fork, int field, int line, Orders orders) {
+/* Records the subtrees that a fork makes, one for each way to choose the orders of its branches
+ * from number `field` on. `orders` is the sum so far. */
+static void add_sums(TreeBuilder *builder, const Fork *fork, int field, int line, Orders orders) {
   if (field == fork->fields) {
-    add_subtree(growth, growth->trees->all & ~fork->legs[0], line, orders);
+    add_subtree(builder, builder->trees->all & ~fork->legs[0], line, orders);
     return;
   }
-  const Subtrees *branch = behind(growth->trees, fork, field);
+  const SubtreeSet *branch = subtrees_on_field(builder->trees, fork, field);
   for (int k = 0; k < branch->distinct.count; k++)
-    add_sums(growth, fork, field + 1, line, orders_add(orders, branch->distinct.at[k].orders));
+    add_sums(builder, fork, field + 1, line, orders_add(orders, branch->distinct.at[k].orders));
 }
 
-static void close_fork(Growth *growth, Fork *fork, const Prefix *prefix) {
+/* Adds a fork for each particle that completes a vertex with the branches chosen. */
+static void close_fork(TreeBuilder *builder, Fork *fork, const Prefix *prefix) {
   for (int k = 0; k < prefix->completions.count; k++) {
     const Completion *last = &prefix->completions.at[k];
-    const int line = growth->trees->model->particles[last->particle].antiparticle;
-    if (!particle_set_has(&growth->allowed, line))
+    const int line = builder->trees->model->particles[last->particle].antiparticle;
+    if (!particle_set_has(&builder->allowed, line))
       continue;
     fork->particle[0] = last->particle;
     fork->interaction = last->interaction;
-    add_sums(growth, fork, 1, line, last->interaction->orders);
-    PUSH(growth->arena, growth->trees->forks, *fork);
+    add_sums(builder, fork, 1, line, last->interaction->orders);
+    PUSH(builder->arena, builder->trees->forks, *fork);
   }
 }
 
-/* Covers the legs in `rest` with the fields from number `field` on, in every way. A decay comes
- * only as a whole. */
-static void add_branches(Growth *growth, Fork *fork, int field, unsigned rest, const Prefix *prefix) {
+/* Divides the legs in `rest` among the fields from number `field` on, in every way. A branch must
+ * hold either all legs of a decay or none, unless the fork is inside that decay. */
+static void add_branches(TreeBuilder *builder, Fork *fork, int field, unsigned rest,
+                         const Prefix *prefix) {
   if (field == fork->fields) {
-    close_fork(growth, fork, prefix);
+    close_fork(builder, fork, prefix);
     return;
   }
   const bool last = field + 1 == fork->fields;
   for (unsigned legs = rest; legs; legs = last ? 0 : (legs - 1) & rest) {
     if (!has_bit(legs, lowest_bit(rest)) || (!last && legs == rest) ||
-        !growth->trees->subtrees[legs] ||
-        process_stage_of(growth->process, legs, true) != growth->stage)
+        !builder->trees->subtrees[legs] ||
+        process_stage_of(builder->process, legs, true) != builder->stage)
       continue;
     fork->legs[field] = legs;
-    ParticleSet lines = growth->grown[legs];
+    ParticleSet lines = builder->grown[legs];
     particle_set_keep(&lines, &prefix->followers);
     for (int particle = -1; particle_set_next(&lines, &particle);) {
       fork->particle[field] = particle;
-      add_branches(growth, fork, field + 1, rest & ~legs, prefix->next[particle]);
+      add_branches(builder, fork, field + 1, rest & ~legs, prefix->next[particle]);
     }
   }
 }
 
-static bool completes_stage(const Growth *growth, unsigned legs, int stage) {
-  return legs == (growth->process->stages[stage].legs & growth->trees->branch_legs);
+static bool completes_stage(const TreeBuilder *builder, unsigned legs, int stage) {
+  return legs == (builder->process->stages[stage].legs & builder->trees->branch_legs);
 }
 
-/* Keeps the orders that the stage asks for. To the stage around it, it then counts as a leg. */
-static void finish_stage(Growth *growth, unsigned legs, int line) {
-  Trees *trees = growth->trees;
-  const Stage *stage = &growth->process->stages[growth->stage];
+/* For the set of all legs of a stage, keeps only the orders that the stage allows. The enclosing
+ * stage then sees a decay as one leg, whose orders are zero. */
+static void finish_stage(TreeBuilder *builder, unsigned legs, int line) {
+  Trees *trees = builder->trees;
+  const Stage *stage = &builder->process->stages[builder->stage];
   if (!trees->subtrees[legs])
     return;
-  Subtrees *whole = &trees->subtrees[legs][line];
-  OrdersList *kept = &trees->orders[growth->stage];
+  SubtreeSet *whole = &trees->subtrees[legs][line];
+  OrdersList *kept = &trees->orders[builder->stage];
   int lowest = INT_MAX;
   for (int k = 0; k < whole->distinct.count; k++) {
     const Orders orders = whole->distinct.at[k].orders;
@@ -116,43 +129,43 @@ static void finish_stage(Growth *growth, unsigned legs, int line) {
       continue;
     kept->count = weighted < lowest ? 0 : kept->count;
     lowest = weighted;
-    PUSH(growth->arena, *kept, orders);
+    PUSH(builder->arena, *kept, orders);
   }
   whole->distinct.count = 0;
-  growth->grown[legs] = (ParticleSet){0};
+  builder->grown[legs] = (ParticleSet){0};
   if (kept->count)
-    add_subtree(growth, legs, line, (Orders){0});
+    add_subtree(builder, legs, line, (Orders){0});
 }
 
-static void grow(Growth *growth, unsigned legs) {
-  const Process *process = growth->process;
-  const int number = growth->stage = process_stage_of(process, legs, false);
+static void grow(TreeBuilder *builder, unsigned legs) {
+  const Process *process = builder->process;
+  const int number = builder->stage = process_stage_of(process, legs, false);
   const Stage *stage = &process->stages[number];
-  const bool complete = completes_stage(growth, legs, number);
+  const bool complete = completes_stage(builder, legs, number);
   const int stem = number == CORE_STAGE ? process->particle[process->incoming - 1] : stage->parent;
   const int line = process->model->particles[stem].antiparticle;
   if (complete) {
-    growth->allowed = particle_set_of(line);
+    builder->allowed = particle_set_of(line);
   } else {
-    memset(&growth->allowed, ~0, sizeof growth->allowed);
-    particle_set_remove_all(&growth->allowed, &stage->excluded);
+    memset(&builder->allowed, ~0, sizeof builder->allowed);
+    particle_set_remove_all(&builder->allowed, &stage->excluded);
   }
   for (int fields = 3; fields <= MAX_FIELDS; fields++) {
-    Fork fork = {.fields = fields, .legs = {growth->trees->all & ~legs}};
-    add_branches(growth, &fork, 1, legs, &growth->interactions->by_fields[fields]);
+    Fork fork = {.fields = fields, .legs = {builder->trees->all & ~legs}};
+    add_branches(builder, &fork, 1, legs, &builder->interactions->by_fields[fields]);
   }
   if (complete)
-    finish_stage(growth, legs, line);
+    finish_stage(builder, legs, line);
 }
 
 /* ---- Pruning */
 
-/* Whether a whole diagram uses the subtree of these orders that the fork makes. */
-static bool is_used(const Growth *growth, const Fork *fork, Orders orders) {
-  const Trees *trees = growth->trees;
+/* Whether a whole diagram uses the subtree with these orders that the fork makes. */
+static bool is_used(const TreeBuilder *builder, const Fork *fork, Orders orders) {
+  const Trees *trees = builder->trees;
   const unsigned legs = trees->all & ~fork->legs[0];
-  const int stage = process_stage_of(growth->process, legs, false);
-  const bool complete = completes_stage(growth, legs, stage);
+  const int stage = process_stage_of(builder->process, legs, false);
+  const bool complete = completes_stage(builder, legs, stage);
   if (complete && !trees_stage_has(trees, stage, orders))
     return false;
   const int line = trees->model->particles[fork->particle[0]].antiparticle;
@@ -161,25 +174,27 @@ static bool is_used(const Growth *growth, const Fork *fork, Orders orders) {
   return legs == trees->branch_legs || (made && made->used);
 }
 
-/* Marks the subtrees on the fields from `field` on that a whole diagram uses through the fork.
- * Returns whether there are any. */
-static bool mark_used(const Growth *growth, const Fork *fork, int field, Orders orders) {
+/* Marks as used the subtrees on the fork's branches, from number `field` on, that are part of a
+ * whole diagram through this fork. Returns whether there are any. */
+static bool mark_used(const TreeBuilder *builder, const Fork *fork, int field, Orders orders) {
   if (field == fork->fields)
-    return is_used(growth, fork, orders);
+    return is_used(builder, fork, orders);
   bool any = false;
-  const Subtrees *branch = behind(growth->trees, fork, field);
+  const SubtreeSet *branch = subtrees_on_field(builder->trees, fork, field);
   for (int k = 0; k < branch->distinct.count; k++)
-    if (mark_used(growth, fork, field + 1, orders_add(orders, branch->distinct.at[k].orders)))
+    if (mark_used(builder, fork, field + 1, orders_add(orders, branch->distinct.at[k].orders)))
       any = branch->distinct.at[k].used = true;
   return any;
 }
 
-static void prune(Growth *growth) {
-  Trees *trees = growth->trees;
+/* A fork comes after those of its branches, so going backwards visits each fork after all that
+ * could use it. */
+static void prune(TreeBuilder *builder) {
+  Trees *trees = builder->trees;
   int first = trees->forks.count;
   for (int k = trees->forks.count - 1; k >= 0; k--) {
     const Fork fork = trees->forks.at[k];
-    if (!mark_used(growth, &fork, 1, fork.interaction->orders))
+    if (!mark_used(builder, &fork, 1, fork.interaction->orders))
       continue;
     trees->forks.at[--first] = fork;
     for (int field = 0; field < fork.fields; field++)
@@ -195,16 +210,17 @@ const Trees *trees_find(Arena *arena, const Interactions *interactions, const Pr
   trees->model = process->model;
   trees->all = (1U << process->legs) - 1;
   trees->branch_legs = trees->all & ~(1U << (process->incoming - 1));
-  Growth growth = {.arena = arena, .interactions = interactions, .process = process, .trees = trees};
+  TreeBuilder builder = {
+      .arena = arena, .interactions = interactions, .process = process, .trees = trees};
   for (unsigned legs = 1; legs <= trees->branch_legs; legs++) {
     if (legs & ~trees->branch_legs)
       continue;
     if (bit_count(legs) > 1)
-      grow(&growth, legs);
+      grow(&builder, legs);
     else
-      add_subtree(&growth, legs, process_crossed_particle(process, lowest_bit(legs)), (Orders){0});
+      add_subtree(&builder, legs, process_crossed_particle(process, lowest_bit(legs)), (Orders){0});
   }
-  prune(&growth);
+  prune(&builder);
   return trees;
 }
 
@@ -217,14 +233,15 @@ bool trees_stage_has(const Trees *trees, int stage, Orders orders) {
   return false;
 }
 
-/* On the side of the last incoming leg, the orders are what the other side leaves of the core's. */
+/* Subtrees are stored only for sets without the root. For a set with it, the orders are allowed if
+ * they add up with those of the other side to orders that the core has. */
 bool trees_allow_orders(const Trees *trees, unsigned legs, int particle, Orders orders) {
   if (!(legs & ~trees->branch_legs)) {
     const SubtreeOrders *own = find_orders(&trees->subtrees[legs][particle], orders);
     return own && own->used;
   }
   const int opposite = trees->model->particles[particle].antiparticle;
-  const Subtrees *others = &trees->subtrees[trees->all & ~legs][opposite];
+  const SubtreeSet *others = &trees->subtrees[trees->all & ~legs][opposite];
   for (int k = 0; k < others->distinct.count; k++)
     if (others->distinct.at[k].used &&
         trees_stage_has(trees, CORE_STAGE, orders_add(orders, others->distinct.at[k].orders)))

@@ -1,3 +1,5 @@
+/* Applies the rules of widths.h to the propagators of a process. A propagator is named by the set
+ * of legs on either side of it. */
 #include "process/widths.h"
 
 #include "support/bits.h"
@@ -65,7 +67,8 @@ static bool beam_can_decay(const Process *process, const Parameters *parameters,
          mass + summed_mass(process, parameters, legs & ~beams);
 }
 
-/* By the masses alone, so that neither the energy nor the cuts change a kernel. */
+/* Whether a propagator of this mass can go on shell. Only the masses decide, so that neither the
+ * beam energy nor the cuts change a kernel. */
 static bool can_resonate(const Process *process, const Parameters *parameters, unsigned legs,
                          double mass) {
   const unsigned beams = incoming_legs(process), others = other_legs(process, legs);
@@ -80,7 +83,8 @@ static bool can_resonate(const Process *process, const Parameters *parameters, u
   return mass > summed_mass(process, parameters, products);
 }
 
-/* Whether the line only turns into two light particles, whose current is conserved. */
+/* Whether the propagator decays straight into two light outgoing particles. Their current is
+ * conserved, so its width spoils no cancellation. */
 static bool makes_light_pair(const Process *process, unsigned legs) {
   const unsigned beams = incoming_legs(process);
   const unsigned products = legs & beams ? other_legs(process, legs) : legs;

@@ -10,40 +10,47 @@
 
 #include "process/trees.h"
 
-/* The first two are about spacelike propagators, and keep every timelike width. */
+/* Spacelike propagators keep their widths under WIDTHS_KEPT, and lose them under WIDTHS_ZERO. Both
+ * rules keep every timelike width. */
 typedef enum { WIDTHS_KEPT, WIDTHS_ZERO, WIDTHS_AUTO } WidthRule;
 
-/* No padding, so that equal bytes mean equal treatments. */
+/* The struct has no padding, so it can be hashed and compared as bytes. */
 typedef struct {
   WidthRule rule;
   /* The rest is zero unless the rule is auto. */
-  int axial_photons;            /* 0 or 1 */
-  int near_peaks;               /* 1 if widths act only for 0 < p^2 < 4 M^2 */
-  ParticleSet widthless[LEG_SETS]; /* the particles that come from the set without their width */
+  int axial_photons; /* 1 if photons that two legs make take an axial gauge */
+  int near_peaks;    /* 1 if widths act only for 0 < p^2 < 4 M^2 */
+  /* For each set of legs, the propagators from it that have no width. */
+  ParticleSet widthless[LEG_SETS];
 } Widths;
 
-/* In the line "widths" of an event file whose resonances are a common factor. */
+/* An event file has this word in its setting "widths" if its resonances were taken out of the
+ * amplitudes as a common factor. */
 #define FACTORED_WORD "factored"
 
-/* As the option spells it. Tuning files hold it, so no name may change. */
+/* Returns the rule's name as the option spells it. Tuning files store these names, so they must not
+ * change. */
 const char *widths_name(WidthRule rule);
 
-/* Where auto comes to the same as another rule, the result has that rule, and so its kernel. */
+/* Applies a rule to a process. If auto has the same effect as kept or zero, the result has that
+ * rule instead, so that both share a kernel. */
 sk_status widths_choose(WidthRule rule, const Process *process, const Parameters *parameters,
                         Widths *widths, sk_error *error);
 
-/* The same, for a caller that has the trees. */
+/* Like widths_choose, for a caller that has the trees already. */
 void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
                      const Parameters *parameters, Widths *widths);
 
-/* For the propagator between a set of legs and all the others. */
+/* Whether the propagator between a set of legs and all the others has its width. */
 bool widths_keep(const Widths *widths, const Process *process, unsigned legs, int particle);
 
-/* An unstable particle other than a lepton: a W, Z, Higgs boson or top. */
+/* Whether a particle has a width and is no lepton. In the Standard Model, these are the W, Z, Higgs
+ * boson and top quark. */
 bool is_heavy(const Particle *particle);
 int heavy_legs(const Process *process, unsigned legs);
 
-/* Without a W or a top, the diagrams of each resonance are gauge invariant by themselves. */
+/* Whether some diagram has a charged heavy particle, such as a W or a top. Without one, the
+ * diagrams of each resonance are gauge invariant by themselves. */
 bool has_charged_heavy_line(const Process *process, const Trees *trees);
 
 /* Whether the set is two legs whose photon can be almost real: two outgoing ones, or a beam and an

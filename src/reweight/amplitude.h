@@ -1,4 +1,9 @@
-/* One subprocess's matrix element under each of several cards. */
+/* One subprocess's matrix element under each card of a reweighting.
+ *
+ * A kernel's code depends on which parameters are zero and which propagators have widths, but not
+ * on the other values. Cards that agree in those two respects therefore share one plan, which is
+ * given each card's values in turn. A scan over a hundred top widths, for example, compiles one
+ * kernel for each subprocess. */
 #ifndef SIGMAKIN_REWEIGHT_AMPLITUDE_H
 #define SIGMAKIN_REWEIGHT_AMPLITUDE_H
 
@@ -8,6 +13,8 @@
 
 enum { OLD_CARD = 0, BATCH_EVENTS = 1024 };
 
+/* The cards of a reweighting, and what all its subprocesses share. The old card is the one that
+ * made the events. */
 typedef struct {
   Arena *arena;
   const Model *model;
@@ -18,49 +25,60 @@ typedef struct {
   ARRAY(const Interactions *) interactions; /* for each set of zeros that has been met */
 } Theories;
 
+/* How one subprocess is evaluated under one card. */
 typedef struct {
   Parameters parameters;
   bool vanishes; /* the card leaves no diagram */
-  int owner;     /* the first card with the same zeros and widths' treatment, whose plan it uses */
-  const PoleScheme *poles; /* NULL if it needs none */
+  /* The card whose plan this one uses: the first that has the same zeros, and widths in the same
+   * propagators. */
+  int owner;
+  const PoleScheme *poles; /* for its narrow resonances, or NULL */
   sk_plan *plan;
 } Variant;
 
 typedef struct {
   Process process;
   char name[PROCESS_TEXT_BYTES]; /* for messages */
+  /* The process string for the planner. If the cards' zeros differ, it states the orders that the
+   * old card gives. */
   char planned[PROCESS_TEXT_BYTES];
   Variant *variants; /* one for each card */
 } Amplitude;
 
-/* Plans nothing yet. `name` is the same process, or its twin of another generation. `massless` are
- * the masses to take as zero in all cards. Fails if the old card gives no diagram. */
+/* Prepares a subprocess, but does not plan its kernels yet. `name` is for messages, and is the
+ * process as the event has it, which may be `process` with two generations swapped. `massless` are
+ * the masses to set to zero in all cards. Fails if the old card gives no diagram. */
 sk_status amplitude_create(Theories *theories, const char *process, const char *name,
                            const ParameterSet *massless, Amplitude *amplitude, sk_error *error);
 void amplitude_destroy(const Theories *theories, Amplitude *amplitude);
 
-/* Plans and compiles. Threads may load different amplitudes at once. */
+/* Plans and compiles the kernels, which with `helicities` give a value for each helicity
+ * combination. Threads may load different subprocesses at once. */
 sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool helicities,
                          sk_error *error);
 
-/* The combinations of helicities whose code, in the bits of `given`, is `code`. */
+/* The helicities that an event specifies. `code` has two bits for each leg, which hold its helicity
+ * plus 1, and `given` masks the legs that have one. The other legs are summed over. */
 typedef struct {
   unsigned given, code;
 } Helicities;
 
 void helicities_give(Helicities *helicities, int leg, int helicity);
 
+/* A batch of events of one subprocess, with room for their results. */
 typedef struct {
   int events;
   bool polarised;
   double momenta[BATCH_EVENTS * MAX_LEGS * 4];
   double alpha_s[BATCH_EVENTS]; /* where it is not positive, the card's is used */
   Helicities helicities[BATCH_EVENTS];
-  /* Results, without the factor for identical particles. */
+  /* The results for each event's own helicities, and summed over all. They leave out the factor for
+   * identical particles. */
   double values[BATCH_EVENTS], all_helicities[BATCH_EVENTS];
   /* The momenta as a kernel needs them, where that differs, and the factors on its values. */
   double prepared[BATCH_EVENTS * MAX_LEGS * 8], factors[BATCH_EVENTS];
-  /* Start with none. */
+  /* Room for a value for each event and helicity combination. It starts as NULL and 0, and grows on
+   * demand. */
   double *scratch;
   int scratch_combinations;
 } Sample;

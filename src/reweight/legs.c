@@ -1,3 +1,5 @@
+/* Extracts the external legs from an event's particle lines, and repairs the rounding of their
+ * momenta. */
 #include "reweight/legs.h"
 
 #include "rambo/reshuffle.h"
@@ -7,26 +9,27 @@
 #include <math.h>
 #include <string.h>
 
-/* Of an energy or its square. It allows for files with six digits. */
+/* How far a momentum may be off shell or not conserved, relative to the energy or its square. It
+ * allows for files with six digits. */
 static const double tolerance = 1e-4;
 
-static void add_up(const Legs *legs, unsigned set, double *sum) {
+static void add_up(const ExternalLegs *legs, unsigned set, double *sum) {
   momenta_add_up(legs->momentum, set, sum);
 }
 
-static unsigned incoming_legs(const Legs *legs) {
+static unsigned incoming_legs(const ExternalLegs *legs) {
   return (1U << legs->flavours.incoming) - 1;
 }
 
-static unsigned outgoing_legs(const Legs *legs) {
+static unsigned outgoing_legs(const ExternalLegs *legs) {
   return (1U << legs->flavours.legs) - 1 - incoming_legs(legs);
 }
 
 /* ---- Reading */
 
 /* Adds the lines with one status to the legs, sorted by particle. */
-static sk_status collect(const Model *model, const LheParticle *lines, int count, int status, Flavours *flavours,
-                         int *line_of, sk_error *error) {
+static sk_status collect(const Model *model, const LheParticle *lines, int count, int status,
+                         Flavours *flavours, int *line_of, sk_error *error) {
   const int first = flavours->legs;
   for (int k = 0; k < count; k++) {
     if (lines[k].status != status)
@@ -49,8 +52,9 @@ static sk_status collect(const Model *model, const LheParticle *lines, int count
   return SK_OK;
 }
 
-/* Programs that have no helicities write 9, or 0 also for particles that cannot have it. */
-static void read_helicities(const LheParticle *lines, const int *line_of, Legs *legs) {
+/* Reads each leg's helicity. Programs that have no helicities write 9, or write 0 even for
+ * particles that cannot have it. So if any value is impossible, all of the event's are ignored. */
+static void read_helicities(const LheParticle *lines, const int *line_of, ExternalLegs *legs) {
   bool meant = true;
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const Particle *particle = &legs->model->particles[legs->flavours.particle[leg]];
@@ -67,10 +71,12 @@ static void read_helicities(const LheParticle *lines, const int *line_of, Legs *
   for (int leg = 0; leg < legs->flavours.legs && !meant; leg++)
     legs->helicity[leg] = ANY_HELICITY;
   if (legs->flavours.incoming == 2 && legs->flavours.legs == 3)
-    legs->helicity[2] = ANY_HELICITY; /* it is at rest, and the others fix its spin */
+    /* A single outgoing particle is at rest, and the incoming helicities fix its spin. */
+    legs->helicity[2] = ANY_HELICITY;
 }
 
-static void read_resonances(const LheParticle *lines, const int *line_of, Legs *legs) {
+/* Follows each outgoing leg's mothers, to find the legs that each resonance decays into. */
+static void read_resonances(const LheParticle *lines, const int *line_of, ExternalLegs *legs) {
   int seen[MOST_RESONANCE_LINES] = {0};
   for (int leg = legs->flavours.incoming; leg < legs->flavours.legs; leg++)
     for (int line = lines[line_of[leg]].mother; line >= 0 && lines[line].status == LHE_RESONANCE;
@@ -89,14 +95,15 @@ static void read_resonances(const LheParticle *lines, const int *line_of, Legs *
     }
 }
 
-static sk_status check_momenta(const Legs *legs, sk_error *error) {
+static sk_status check_momenta(const ExternalLegs *legs, sk_error *error) {
   static const char *const names[4] = {"E", "px", "py", "pz"};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const double *p = legs->momentum[leg], mass = legs->mass[leg];
     if (!(p[0] > 0 && fabs(mass_squared(p) - mass * mass) <= tolerance * p[0] * p[0]))
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "its %s is off shell: E is %.7g GeV, |p| is %.7g GeV and the mass is %.7g GeV",
-                  legs->model->particles[legs->flavours.particle[leg]].name, p[0], sqrt(space_squared(p)), mass);
+                  legs->model->particles[legs->flavours.particle[leg]].name, p[0],
+                  sqrt(space_squared(p)), mass);
   }
   double in[4], out[4];
   add_up(legs, incoming_legs(legs), in);
@@ -109,8 +116,9 @@ static sk_status check_momenta(const Legs *legs, sk_error *error) {
   return SK_OK;
 }
 
-sk_status legs_read(const Model *model, const LheParticle *lines, int count, Legs *legs, sk_error *error) {
-  *legs = (Legs){.model = model};
+sk_status legs_read(const Model *model, const LheParticle *lines, int count, ExternalLegs *legs,
+                    sk_error *error) {
+  *legs = (ExternalLegs){.model = model};
   Flavours *flavours = &legs->flavours;
   int line_of[MAX_LEGS] = {0};
   TRY(collect(model, lines, count, LHE_INCOMING, flavours, line_of, error));
@@ -129,16 +137,17 @@ sk_status legs_read(const Model *model, const LheParticle *lines, int count, Leg
   return check_momenta(legs, error);
 }
 
-/* ---- Settling */
+/* ---- Putting on shell */
 
-sk_status legs_settle(Legs *legs, const double *mass, sk_error *error) {
+sk_status legs_put_on_shell(ExternalLegs *legs, const double *mass, sk_error *error) {
   unsigned resonances[MOST_RESONANCE_LINES];
   for (int k = 0; k < legs->resonance_count; k++)
     resonances[k] = legs->resonances[k].legs;
   const Kinematics event = {legs->momentum, mass, resonances, legs->resonance_count};
   double sum[4];
   add_up(legs, incoming_legs(legs), sum);
-  const int lone = legs->flavours.incoming == 1 ? 0 : 2; /* in a decay, or in a 2 > 1 */
+  /* The leg at rest in a decay, or in a 2 > 1. */
+  const int lone = legs->flavours.incoming == 1 ? 0 : 2;
   const bool has_lone = lone == 0 || legs->flavours.legs == 3;
   const double at_rest[4] = {has_lone ? mass[lone] : sqrt(mass_squared(sum))};
   momenta_enter_rest_frame(legs->momentum, incoming_legs(legs) | outgoing_legs(legs), sum);

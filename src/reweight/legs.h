@@ -1,4 +1,4 @@
-/* An event of a file, as a matrix element needs it. */
+/* The external legs of an event from a file, in the form that a matrix element needs. */
 #ifndef SIGMAKIN_REWEIGHT_LEGS_H
 #define SIGMAKIN_REWEIGHT_LEGS_H
 
@@ -8,8 +8,10 @@ enum { ANY_HELICITY = 9, MOST_RESONANCE_LINES = 2 * MAX_LEGS };
 
 typedef struct {
   int particle;  /* NO_PARTICLE if the model lacks it */
-  unsigned legs; /* a bit for each that comes from it */
-  double blur;   /* of its squared mass: how far the file's digits leave those legs off shell */
+  unsigned legs; /* a bit for each leg that it decays into */
+  /* The uncertainty of its squared mass, estimated from how far the file's rounding leaves those
+   * legs off shell. */
+  double blur;
 } ResonanceLine;
 
 /* The arrays of legs are in the order of `flavours`. */
@@ -20,13 +22,16 @@ typedef struct {
   int helicity[MAX_LEGS];
   int resonance_count;
   ResonanceLine resonances[MOST_RESONANCE_LINES];
-} Legs;
+} ExternalLegs;
 
-/* Refuses unknown particles, too many, and momenta that are off shell or not conserved. */
-sk_status legs_read(const Model *model, const LheParticle *lines, int count, Legs *legs, sk_error *error);
+/* Reads an event's `count` particle lines. Refuses unknown particles, too many legs, and momenta
+ * that are off shell or not conserved. */
+sk_status legs_read(const Model *model, const LheParticle *lines, int count, ExternalLegs *legs,
+                    sk_error *error);
 
-/* Takes the momenta to the incoming particles' rest frame, where they are conserved and have
- * `mass` to the last digit. Resonances keep their masses, and their products their directions. */
-sk_status legs_settle(Legs *legs, const double *mass, sk_error *error);
+/* Boosts the momenta to the rest frame of the incoming particles, and adjusts them so that they are
+ * conserved and have the masses `mass` to the last digit. Resonances keep their masses, and their
+ * products keep their directions. */
+sk_status legs_put_on_shell(ExternalLegs *legs, const double *mass, sk_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Calls the job's callbacks, in the caller's locale. */
 #include "reweight/listener.h"
 
 #include "support/error.h"

@@ -1,3 +1,5 @@
+/* Finds the assignments of an event's legs by backtracking, and writes each as a canonical process
+ * string. */
 #include "reweight/match.h"
 
 #include "process/reaction.h"
@@ -6,28 +8,28 @@
 
 #include <string.h>
 
-enum { MOST_STEPS = 1 << 20, MOST_WAYS = 1024, NO_BRANCH = -1 };
+enum { MOST_STEPS = 1 << 20, MOST_ASSIGNMENTS = 1024, NO_STAGE = -1 };
 
-/* ---- Spelling */
+/* ---- The canonical string. Particles are sorted by their numbers in the model. */
 
 typedef struct {
-  const Way *way;
+  const Assignment *assignment;
   const Flavours *flavours;
-  Twins swapped;
+  FlavourSymmetry swapped;
   Syntax syntax;
-  SpeltWay spelt;
+  CanonicalProcess canonical;
   int legs;
-} Speller;
+} Canonicaliser;
 
-static int alias(const Speller *speller, int particle) {
-  const Particle *own = &speller->syntax.model->particles[particle];
-  const bool swapped = own->colours > 1 ? speller->swapped.quarks : speller->swapped.leptons;
+static int swap_generation(const Canonicaliser *state, int particle) {
+  const Particle *own = &state->syntax.model->particles[particle];
+  const bool swapped = own->colours > 1 ? state->swapped.quarks : state->swapped.leptons;
   return swapped ? own->counterpart : particle;
 }
 
 /* An external leg, or a particle that decays. */
 typedef struct {
-  int particle, first_leg, branch;
+  int particle, first_leg, stage;
 } Product;
 
 static void insert_product(Product *products, int *count, Product product) {
@@ -37,127 +39,138 @@ static void insert_product(Product *products, int *count, Product product) {
   products[at] = product;
 }
 
-static int list_products(const Speller *speller, int branch, Product *products) {
-  const Way *way = speller->way;
+static int list_products(const Canonicaliser *state, int stage, Product *products) {
+  const Assignment *assignment = state->assignment;
   int count = 0;
-  for (int leg = speller->flavours->incoming; leg < speller->flavours->legs; leg++) {
-    if (way->branch_of[leg] == branch)
-      insert_product(products, &count,
-                     (Product){alias(speller, speller->flavours->particle[leg]), leg, NO_BRANCH});
-    for (int k = 1; k < way->count; k++)
-      if (way->branches[k].owner == branch && lowest_bit(way->branches[k].legs) == leg)
+  for (int leg = state->flavours->incoming; leg < state->flavours->legs; leg++) {
+    if (assignment->stage_of[leg] == stage)
+      insert_product(
+          products, &count,
+          (Product){swap_generation(state, state->flavours->particle[leg]), leg, NO_STAGE});
+    for (int k = 1; k < assignment->count; k++)
+      if (assignment->stages[k].owner == stage && lowest_bit(assignment->stages[k].legs) == leg)
         insert_product(products, &count,
-                       (Product){alias(speller, way->branches[k].parent), leg, k});
+                       (Product){swap_generation(state, assignment->stages[k].parent), leg, k});
   }
   return count;
 }
 
-/* `reaction` comes with its owner and its incoming particles. */
-static void add_reaction(Speller *speller, int branch, Reaction reaction) {
-  const Reaction *pattern = speller->way->branches[branch].reaction;
+/* Adds a stage's reaction and those of its decays to the syntax tree. The caller has filled in the
+ * owner and the incoming particles of `reaction`. */
+static void add_reaction(Canonicaliser *state, int stage, Reaction reaction) {
+  const Reaction *pattern = state->assignment->stages[stage].reaction;
   memcpy(reaction.order, pattern->order, sizeof reaction.order);
   for (int id = -1; particle_set_next(&pattern->excluded, &id);)
-    particle_set_add(&reaction.excluded, alias(speller, id));
+    particle_set_add(&reaction.excluded, swap_generation(state, id));
   Product products[MAX_LEGS];
-  const int count = list_products(speller, branch, products);
-  const int number = speller->syntax.count++;
+  const int count = list_products(state, stage, products);
+  const int number = state->syntax.count++;
   reaction.count = reaction.incoming;
   for (int k = 0; k < count; k++) {
     reaction.particle[reaction.count++] = products[k].particle;
-    if (products[k].branch == NO_BRANCH)
-      speller->spelt.leg[speller->legs++] = products[k].first_leg;
+    if (products[k].stage == NO_STAGE)
+      state->canonical.leg[state->legs++] = products[k].first_leg;
     else
-      add_reaction(speller, products[k].branch,
+      add_reaction(state, products[k].stage,
                    (Reaction){.owner = number, .incoming = 1, .particle = {products[k].particle}});
   }
-  speller->syntax.reactions[number] = reaction;
+  state->syntax.reactions[number] = reaction;
 }
 
-static void spell(Speller *speller) {
+static void write_process(Canonicaliser *state) {
   Product beams[2];
   Reaction core = {.owner = NO_REACTION};
-  for (int leg = 0; leg < speller->flavours->incoming; leg++)
-    insert_product(beams, &core.incoming,
-                   (Product){alias(speller, speller->flavours->particle[leg]), leg, NO_BRANCH});
+  for (int leg = 0; leg < state->flavours->incoming; leg++)
+    insert_product(
+        beams, &core.incoming,
+        (Product){swap_generation(state, state->flavours->particle[leg]), leg, NO_STAGE});
   for (int k = 0; k < core.incoming; k++) {
     core.particle[k] = beams[k].particle;
-    speller->spelt.leg[speller->legs++] = beams[k].first_leg;
+    state->canonical.leg[state->legs++] = beams[k].first_leg;
   }
-  add_reaction(speller, CORE_STAGE, core);
-  reaction_spell_chain(&speller->syntax, 0, speller->spelt.text);
+  add_reaction(state, CORE_STAGE, core);
+  reaction_spell_chain(&state->syntax, 0, state->canonical.text);
 }
 
-SpeltWay way_spell(const Model *model, const Way *way, const Flavours *flavours, Twins twins) {
-  SpeltWay first = {0};
-  for (int quarks = 0; quarks <= (int)twins.quarks; quarks++)
-    for (int leptons = 0; leptons <= (int)twins.leptons; leptons++) {
-      Speller speller = {.way = way, .flavours = flavours, .swapped = {quarks, leptons}, .syntax.model = model};
-      spell(&speller);
-      if (!*first.text || strcmp(speller.spelt.text, first.text) < 0)
-        first = speller.spelt;
+CanonicalProcess assignment_canonical(const Model *model, const Assignment *assignment,
+                                      const Flavours *flavours, FlavourSymmetry symmetry) {
+  CanonicalProcess first = {0};
+  for (int quarks = 0; quarks <= (int)symmetry.quarks; quarks++)
+    for (int leptons = 0; leptons <= (int)symmetry.leptons; leptons++) {
+      Canonicaliser state = {.assignment = assignment,
+                             .flavours = flavours,
+                             .swapped = {quarks, leptons},
+                             .syntax.model = model};
+      write_process(&state);
+      if (!*first.text || strcmp(state.canonical.text, first.text) < 0)
+        first = state.canonical;
     }
   return first;
 }
 
-/* ---- Searching: each place of a reaction in turn takes a leg, or opens a decay. */
+/* ---- The search */
 
 typedef struct {
   Arena *arena;
   const Model *model;
   const Flavours *flavours;
-  Ways *ways;
-  ARRAY(SpeltWay) spellings;
+  Assignments *assignments;
+  ARRAY(CanonicalProcess) known;
   int steps;
-} Search;
+} AssignmentSearch;
 
 typedef struct {
-  Way way;
-  int filled[MAX_STAGES]; /* places of each branch */
+  Assignment assignment;
+  int filled[MAX_STAGES]; /* how many particles of each stage are assigned */
   unsigned free_legs;
-} Attempt;
+} PartialAssignment;
 
-static void record(Search *search, const Way *way) {
-  const SpeltWay spelt = way_spell(search->model, way, search->flavours, (Twins){0});
-  for (int k = 0; k < search->spellings.count; k++)
-    if (strcmp(spelt.text, search->spellings.at[k].text) == 0 &&
-        memcmp(spelt.leg, search->spellings.at[k].leg, sizeof spelt.leg) == 0)
+/* Keeps an assignment unless an earlier one has the same string and the same order of legs. */
+static void record(AssignmentSearch *search, const Assignment *assignment) {
+  const CanonicalProcess canonical =
+      assignment_canonical(search->model, assignment, search->flavours, (FlavourSymmetry){0});
+  for (int k = 0; k < search->known.count; k++)
+    if (strcmp(canonical.text, search->known.at[k].text) == 0 &&
+        memcmp(canonical.leg, search->known.at[k].leg, sizeof canonical.leg) == 0)
       return;
-  PUSH(search->arena, search->spellings, spelt);
-  PUSH(search->arena, *search->ways, *way);
+  PUSH(search->arena, search->known, canonical);
+  PUSH(search->arena, *search->assignments, *assignment);
 }
 
-static bool conserves_charge(const Search *search, const Branch *branch) {
+static bool conserves_charge(const AssignmentSearch *search, const AssignedStage *stage) {
   const Particle *particles = search->model->particles;
-  int charge = particles[branch->parent].charges[ELECTRIC_CHARGE];
-  for (unsigned rest = branch->legs; rest; rest &= rest - 1)
+  int charge = particles[stage->parent].charges[ELECTRIC_CHARGE];
+  for (unsigned rest = stage->legs; rest; rest &= rest - 1)
     charge -= particles[search->flavours->particle[lowest_bit(rest)]].charges[ELECTRIC_CHARGE];
   return charge == 0;
 }
 
-static void extend(Search *search, Attempt attempt, int current);
+static void extend(AssignmentSearch *search, PartialAssignment partial, int current);
 
-static void leave_branch(Search *search, Attempt *attempt, int current) {
-  const Branch *branch = &attempt->way.branches[current];
+static void leave_stage(AssignmentSearch *search, PartialAssignment *partial, int current) {
+  const AssignedStage *stage = &partial->assignment.stages[current];
   if (current == CORE_STAGE) {
-    if (!attempt->free_legs)
-      record(search, &attempt->way);
-  } else if (conserves_charge(search, branch)) {
-    attempt->way.branches[branch->owner].legs |= branch->legs;
-    extend(search, *attempt, branch->owner);
+    if (!partial->free_legs)
+      record(search, &partial->assignment);
+  } else if (conserves_charge(search, stage)) {
+    partial->assignment.stages[stage->owner].legs |= stage->legs;
+    extend(search, *partial, stage->owner);
   }
 }
 
-static void extend(Search *search, Attempt attempt, int current) {
-  if (++search->steps > MOST_STEPS || search->ways->count > MOST_WAYS)
+/* Assigns the next particle of stage `current` in every possible way. If the string gives that
+ * particle a decay, it opens a new stage. Otherwise it takes one of the free legs. */
+static void extend(AssignmentSearch *search, PartialAssignment partial, int current) {
+  if (++search->steps > MOST_STEPS || search->assignments->count > MOST_ASSIGNMENTS)
     return;
-  const ProcessLine *line = attempt.way.line;
-  const Reaction *reaction = attempt.way.branches[current].reaction;
-  if (attempt.filled[current] == reaction->count) {
-    leave_branch(search, &attempt, current);
+  const ProcessLine *line = partial.assignment.line;
+  const Reaction *reaction = partial.assignment.stages[current].reaction;
+  if (partial.filled[current] == reaction->count) {
+    leave_stage(search, &partial, current);
     return;
   }
   const int number = (int)(reaction - line->syntax.reactions);
-  const ParticleSet set = syntax_choices(reaction, attempt.filled[current]++);
+  const ParticleSet set = syntax_choices(reaction, partial.filled[current]++);
   ParticleSet stable = set;
   for (int decay = number + 1; decay < line->syntax.count; decay++) {
     const Reaction *option = &line->syntax.reactions[decay];
@@ -166,27 +179,28 @@ static void extend(Search *search, Attempt attempt, int current) {
     ParticleSet parents = syntax_choices(option, 0);
     particle_set_remove_all(&stable, &parents);
     particle_set_keep(&parents, &set);
-    for (int parent = -1; attempt.way.count < MAX_STAGES && particle_set_next(&parents, &parent);) {
-      Attempt next = attempt;
-      const int opened = next.way.count++;
-      next.way.branches[opened] = (Branch){option, current, parent, 0};
+    for (int parent = -1;
+         partial.assignment.count < MAX_STAGES && particle_set_next(&parents, &parent);) {
+      PartialAssignment next = partial;
+      const int opened = next.assignment.count++;
+      next.assignment.stages[opened] = (AssignedStage){option, current, parent, 0};
       next.filled[opened] = 1;
       extend(search, next, opened);
     }
   }
-  for (unsigned rest = attempt.free_legs; rest; rest &= rest - 1) {
+  for (unsigned rest = partial.free_legs; rest; rest &= rest - 1) {
     const int leg = lowest_bit(rest);
     if (!particle_set_has(&stable, search->flavours->particle[leg]))
       continue;
-    Attempt next = attempt;
+    PartialAssignment next = partial;
     next.free_legs &= ~(1U << leg);
-    next.way.branches[current].legs |= 1U << leg;
-    next.way.branch_of[leg] = current;
+    next.assignment.stages[current].legs |= 1U << leg;
+    next.assignment.stage_of[leg] = current;
     extend(search, next, current);
   }
 }
 
-static void search_line(Search *search, const ProcessLine *line) {
+static void search_line(AssignmentSearch *search, const ProcessLine *line) {
   const Flavours *flavours = search->flavours;
   const Reaction *core = &line->syntax.reactions[0];
   const int last = flavours->incoming - 1;
@@ -197,29 +211,32 @@ static void search_line(Search *search, const ProcessLine *line) {
         (particle_set_has(&sets[0], particle[last]) && particle_set_has(&sets[1], particle[0]))))
     return;
   extend(search,
-         (Attempt){.way = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}, {0}},
-                   .filled = {core->incoming},
-                   .free_legs = (1U << flavours->legs) - (1U << flavours->incoming)},
+         (PartialAssignment){.assignment = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}, {0}},
+                             .filled = {core->incoming},
+                             .free_legs = (1U << flavours->legs) - (1U << flavours->incoming)},
          CORE_STAGE);
 }
 
-sk_status ways_find(Arena *arena, const Model *model, const Banner *banner, const Flavours *flavours, int process,
-                    Ways *ways, sk_error *error) {
-  *ways = (Ways){0};
+sk_status assignments_find(Arena *arena, const Model *model, const Banner *banner,
+                           const Flavours *flavours, int process, Assignments *assignments,
+                           sk_error *error) {
+  *assignments = (Assignments){0};
   if (!banner->lines.count) {
     static const ProcessLine plain;
     const unsigned outgoing = (1U << flavours->legs) - (1U << flavours->incoming);
-    PUSH(arena, *ways,
-         (Way){&plain, .count = 1,
-               .branches = {{plain.syntax.reactions, NO_REACTION, NO_PARTICLE, outgoing}}});
+    PUSH(arena, *assignments,
+         (Assignment){&plain, .count = 1,
+                      .stages = {{plain.syntax.reactions, NO_REACTION, NO_PARTICLE, outgoing}}});
     return SK_OK;
   }
-  Search search = {.arena = arena, .model = model, .flavours = flavours, .ways = ways};
-  for (int own = 1; own >= 0 && !ways->count; own--)
+  AssignmentSearch search = {
+      .arena = arena, .model = model, .flavours = flavours, .assignments = assignments};
+  /* First try the lines with the event's process number, and then the others. */
+  for (int own = 1; own >= 0 && !assignments->count; own--)
     for (int k = 0; k < banner->lines.count; k++)
       if ((banner->lines.at[k].number == process) == own)
         search_line(&search, &banner->lines.at[k]);
-  if (search.steps > MOST_STEPS || ways->count > MOST_WAYS)
+  if (search.steps > MOST_STEPS || assignments->count > MOST_ASSIGNMENTS)
     return FAIL(error, SK_ERROR_LIMIT, "its particles fit the decay chains in too many ways");
   return SK_OK;
 }

@@ -1,10 +1,20 @@
-/* The ways in which an event's legs can be those of a banner's process. */
+/* Matches an event's external legs to the processes in its file's banner.
+ *
+ * An event lists particles, but its matrix element also depends on the orders, exclusions and decay
+ * chains that it was generated with. An assignment picks a line of the banner, and says which of
+ * its stages each leg comes from. There can be several. For the line
+ *
+ *   e+ e- > z z, z > l+ l-
+ *
+ * an event with two e+ and two e- has two ways to pair them. Each assignment becomes a process
+ * string without labels, which can be planned. */
 #ifndef SIGMAKIN_REWEIGHT_MATCH_H
 #define SIGMAKIN_REWEIGHT_MATCH_H
 
 #include "lhe/read_banner.h"
 
-/* An event's external particles. Both the incoming and the outgoing ones are sorted. No padding. */
+/* An event's external particles. The incoming and the outgoing ones are each sorted by their
+ * numbers in the model. The struct has no padding, so it can be part of a key. */
 typedef struct {
   int legs, incoming;
   int particle[MAX_LEGS];
@@ -13,36 +23,42 @@ typedef struct {
 /* The core process, or one decay. */
 typedef struct {
   const Reaction *reaction; /* for its orders and exclusions */
-  int owner;                /* NO_REACTION for the core */
+  int owner;                /* the enclosing stage; NO_REACTION for the core */
   int parent;
-  unsigned legs; /* the outgoing ones that come from it */
-} Branch;
+  unsigned legs; /* a bit for each outgoing leg that it produces */
+} AssignedStage;
 
 typedef struct {
   const ProcessLine *line;
   int count;
-  Branch branches[MAX_STAGES]; /* the core first */
-  int branch_of[MAX_LEGS];     /* of each outgoing leg */
-} Way;
+  AssignedStage stages[MAX_STAGES]; /* the core first */
+  int stage_of[MAX_LEGS];           /* the innermost stage of each outgoing leg */
+} Assignment;
 
-typedef ARRAY(Way) Ways;
+typedef ARRAY(Assignment) Assignments;
 
-/* Which first two generations have the same matrix elements. */
+/* Whether swapping the first two generations of quarks, or of leptons, leaves all matrix elements
+ * unchanged. */
 typedef struct {
   bool quarks, leptons;
-} Twins;
+} FlavourSymmetry;
 
 typedef struct {
   char text[PROCESS_TEXT_BYTES];
-  int leg[MAX_LEGS]; /* the place in Flavours of each of its legs */
-} SpeltWay;
+  int leg[MAX_LEGS]; /* for each leg of the string, its index in Flavours */
+} CanonicalProcess;
 
-/* Takes the lines with the event's process number, or all if none of those fits. Without lines,
- * there is one way. Fails only if there are too many. */
-sk_status ways_find(Arena *arena, const Model *model, const Banner *banner, const Flavours *flavours, int process,
-                    Ways *ways, sk_error *error);
+/* Finds the assignments to the banner's lines that have the event's number `process`, or to the
+ * other lines if none of those fits. If the banner names no process, there is one assignment,
+ * without orders or decays. Fails only if there are too many. */
+sk_status assignments_find(Arena *arena, const Model *model, const Banner *banner,
+                           const Flavours *flavours, int process, Assignments *assignments,
+                           sk_error *error);
 
-/* The same process string for all ways that share a matrix element. */
-SpeltWay way_spell(const Model *model, const Way *way, const Flavours *flavours, Twins twins);
+/* Writes an assignment as a process string, which is the same for all assignments that share a
+ * matrix element. Where `symmetry` allows generations to be swapped, it picks the first string in
+ * alphabetical order. */
+CanonicalProcess assignment_canonical(const Model *model, const Assignment *assignment,
+                                      const Flavours *flavours, FlavourSymmetry symmetry);
 
 #endif

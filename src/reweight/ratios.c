@@ -1,5 +1,11 @@
-/* Each term of each event waits in the queue of its subprocess, so that kernels get whole batches.
- */
+/* Computes the ratios for a block of events in three steps:
+ *
+ *   1. Each event is put on shell, and queued for each subprocess that contributes to it.
+ *   2. Each queue is evaluated in batches, once for each card. New kernels are compiled first.
+ *   3. Each event's sum for a new card is divided by its sum for the old card.
+ *
+ * A file mixes its subprocesses at random, and without the queues a kernel would get one event at a
+ * time. */
 #include "reweight/ratios.h"
 
 #include "collision/resolution.h"
@@ -9,26 +15,32 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A share of the sum over helicities that only rounding can give. */
+/* If an event's helicities have less than this share of the sum over all helicities, their matrix
+ * element is zero up to rounding. */
 static const double negligible_share = 1e-18;
 
-/* In old widths: how far a peak may move, and how wide it may get, within the sample's reach. */
+/* A new card may move a peak by `most_shift` old widths, or widen it to `most_width` old widths,
+ * before the events no longer cover it. */
 static const double most_shift = 3, most_width = 10;
 
+/* An event in a subprocess's queue, with its legs in the subprocess's order. The queue is a linked
+ * list, and `older` is the index of the next entry, or NO_ENTRY. */
 typedef struct {
   int event, older;
   Helicities helicities;
   double momenta[MAX_LEGS][4];
-} Entry;
+} QueuedEvent;
 
 struct Ratios {
   RatioTask *task;
   Arena *arena;
   bool changes_alpha_s;
-  unsigned doubtful_peaks; /* a bit for each particle that has had its warning */
-  Kinds kinds;
-  ARRAY(Entry) entries;
-  ARRAY(double) sums, old_totals; /* [event][card]; [event], over all helicities */
+  unsigned doubtful_peaks; /* the particles whose peak has had a warning */
+  EventClasses classes;
+  ARRAY(QueuedEvent) entries;
+  /* Sums is indexed [event][card]; old_totals has each event's sum over all helicities under the
+   * old card. */
+  ARRAY(double) sums, old_totals;
   Sample sample;
 };
 
@@ -37,7 +49,7 @@ Ratios *ratios_create(RatioTask *task) {
   Ratios *ratios = NEW(theories->arena, Ratios, 1);
   ratios->task = task;
   ratios->arena = theories->arena;
-  ratios->kinds = kinds_create(task);
+  ratios->classes = event_classes_create(task);
   const long double old = theories->cards[OLD_CARD].parameters.value[theories->model->alpha_s];
   for (int card = 0; card < theories->card_count; card++)
     ratios->changes_alpha_s |=
@@ -46,58 +58,61 @@ Ratios *ratios_create(RatioTask *task) {
 }
 
 void ratios_destroy(Ratios *ratios) {
-  for (int k = 0; ratios && k < ratios->kinds.subprocesses.count; k++)
-    amplitude_destroy(&ratios->task->theories, &ratios->kinds.subprocesses.at[k].amplitude);
+  for (int k = 0; ratios && k < ratios->classes.subprocesses.count; k++)
+    amplitude_destroy(&ratios->task->theories, &ratios->classes.subprocesses.at[k].amplitude);
 }
 
 int ratios_subprocesses(const Ratios *ratios) {
   int count = 0;
-  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
-    count +=
-        ratios->kinds.subprocesses.at[k].loaded[0] || ratios->kinds.subprocesses.at[k].loaded[1];
+  for (int k = 0; k < ratios->classes.subprocesses.count; k++)
+    count += ratios->classes.subprocesses.at[k].loaded[0] ||
+             ratios->classes.subprocesses.at[k].loaded[1];
   return count;
 }
 
 /* ---- Events */
 
-/* How many of the way's decays the event has as resonance lines. */
-static int agreement(const Way *way, const Legs *legs) {
+/* Counts the assignment's decays that the event lists as resonances. Only the assignments with the
+ * highest count contribute to the event. */
+static int matching_resonances(const Assignment *assignment, const ExternalLegs *legs) {
   int count = 0;
-  for (int branch = 1; branch < way->count; branch++)
+  for (int stage = 1; stage < assignment->count; stage++)
     for (int k = 0; k < legs->resonance_count; k++)
-      count += legs->resonances[k].legs == way->branches[branch].legs &&
-               legs->resonances[k].particle == way->branches[branch].parent;
+      count += legs->resonances[k].legs == assignment->stages[stage].legs &&
+               legs->resonances[k].particle == assignment->stages[stage].parent;
   return count;
 }
 
-static sk_status enqueue(Ratios *ratios, int event, const Legs *legs, const Term *term,
-                         sk_error *error) {
+static sk_status enqueue(Ratios *ratios, int event, const ExternalLegs *legs,
+                         const Contribution *contribution, sk_error *error) {
   const RatioTask *task = ratios->task;
-  Entry entry = {.event = event};
+  QueuedEvent entry = {.event = event};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
-    const int from = term->leg[leg];
+    const int from = contribution->leg[leg];
     memcpy(entry.momenta[leg], legs->momentum[from], sizeof entry.momenta[leg]);
     if (!task->sum_helicities && legs->helicity[from] != ANY_HELICITY)
       helicities_give(&entry.helicities, leg, legs->helicity[from]);
   }
   const bool polarised = entry.helicities.given != 0;
-  if (term->way.line->polarised && !polarised)
+  if (contribution->assignment.line->polarised && !polarised)
     return FAIL(error, SK_ERROR_PROCESS,
                 "its process has polarised particles, so it needs the event's helicities");
   if (task->banner.other_frame && polarised)
     return FAIL(error, SK_ERROR_PROCESS,
                 "its helicities are defined in the run card's me_frame, and only the partons' rest "
                 "frame is supported; unpolarised events can have their helicities summed");
-  int *queue = &ratios->kinds.subprocesses.at[term->subprocess].queue[polarised];
+  int *queue = &ratios->classes.subprocesses.at[contribution->subprocess].queue[polarised];
   entry.older = *queue;
   *queue = ratios->entries.count;
   PUSH(ratios->arena, ratios->entries, entry);
   return SK_OK;
 }
 
-/* Refuses a card that changes a peak which the event's numbers cannot show, since the weight would
- * be wrong. Where only the sample cannot show it, the weights are right, and there is a warning. */
-static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line, sk_error *error) {
+/* Checks the cards that change a resonance's mass or width. If the peak is narrower than the
+ * rounding of the event's momenta, the weight would be wrong, and the card is refused. If the new
+ * peak merely lies where there are few events, the weights are right, and there is a warning. */
+static sk_status check_peak(Ratios *ratios, const ExternalLegs *legs, ResonanceLine line,
+                            sk_error *error) {
   const int particle = line.particle;
   if (particle == NO_PARTICLE)
     return SK_OK;
@@ -116,8 +131,7 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
     if ((mass != old_mass || width != old_width) && narrower > 0 &&
         mass * narrower <= fmax(line.blur, rounding))
       return FAIL(error, SK_ERROR_KINEMATICS,
-                  "%s changes the peak of %s, which is too narrow for %s; %s", card->name,
-                  name,
+                  "%s changes the peak of %s, which is too narrow for %s; %s", card->name, name,
                   line.blur > rounding ? "the digits of the file" : "this precision",
                   line.blur <= rounding && theories->options.precision == PRECISION_FLOAT
                       ? "use a wider one"
@@ -141,29 +155,32 @@ static sk_status check_peak(Ratios *ratios, const Legs *legs, ResonanceLine line
   return SK_OK;
 }
 
-/* The event's own, or -1 for each card's. Without hadrons, whose densities bring their own, an
- * alpha_s that is the old card's to the digits of a file has come from that card. */
+/* Returns the event's alpha_s, or -1 if each card's value is to be used. With hadron beams, alpha_s
+ * comes from the parton densities. Without them, a value that equals the old card's to the digits
+ * of a file is taken to come from that card. */
 static double own_alpha_s(const Ratios *ratios, const LheEvent *event) {
   const RatioTask *task = ratios->task;
-  const long double old = task->theories.cards[OLD_CARD].parameters.value[task->theories.model->alpha_s];
+  const long double old =
+      task->theories.cards[OLD_CARD].parameters.value[task->theories.model->alpha_s];
   return !task->has_hadron_beam && fabsl(event->alpha_s - old) <= 5e-6 * old ? -1 : event->alpha_s;
 }
 
 static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
   const LheEvent *event = &block->events.at[number];
-  Legs legs;
-  TRY(legs_read(ratios->task->theories.model, block->particles.at + event->first, event->count, &legs, error));
-  const Kind *kind;
-  TRY(kinds_find(&ratios->kinds, &legs, event->process, &kind, error));
-  TRY(legs_settle(&legs, kind->mass, error));
+  ExternalLegs legs;
+  TRY(legs_read(ratios->task->theories.model, block->particles.at + event->first, event->count,
+                &legs, error));
+  const EventClass *event_class;
+  TRY(event_classes_find(&ratios->classes, &legs, event->process, &event_class, error));
+  TRY(legs_put_on_shell(&legs, event_class->mass, error));
   for (int k = 0; k < legs.resonance_count; k++)
     TRY(check_peak(ratios, &legs, legs.resonances[k], error));
   int best = 0;
-  for (int k = 0; k < kind->terms.count; k++)
-    best = larger(best, agreement(&kind->terms.at[k].way, &legs));
-  for (int k = 0; k < kind->terms.count; k++)
-    if (agreement(&kind->terms.at[k].way, &legs) == best)
-      TRY(enqueue(ratios, number, &legs, &kind->terms.at[k], error));
+  for (int k = 0; k < event_class->contributions.count; k++)
+    best = larger(best, matching_resonances(&event_class->contributions.at[k].assignment, &legs));
+  for (int k = 0; k < event_class->contributions.count; k++)
+    if (matching_resonances(&event_class->contributions.at[k].assignment, &legs) == best)
+      TRY(enqueue(ratios, number, &legs, &event_class->contributions.at[k], error));
   if (ratios->changes_alpha_s && own_alpha_s(ratios, event) > 0) {
     ratios->changes_alpha_s = false;
     listener_warn(ratios->task->listener,
@@ -187,7 +204,7 @@ static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
 static sk_status load_subprocess(const void *context, int number, sk_error *error) {
   const Ratios *ratios = context;
   const Theories *theories = &ratios->task->theories;
-  ReweightedProcess *subprocess = &ratios->kinds.subprocesses.at[number];
+  ReweightedProcess *subprocess = &ratios->classes.subprocesses.at[number];
   for (int polarised = 0; polarised < 2; polarised++)
     if (awaits_kernel(subprocess, polarised)) {
       TRY(amplitude_load(theories, &subprocess->amplitude, polarised, error));
@@ -198,8 +215,8 @@ static sk_status load_subprocess(const void *context, int number, sk_error *erro
 
 static sk_status load_kernels(Ratios *ratios, sk_error *error) {
   const Theories *theories = &ratios->task->theories;
-  ReweightedProcess *subprocesses = ratios->kinds.subprocesses.at;
-  const int count = ratios->kinds.subprocesses.count;
+  ReweightedProcess *subprocesses = ratios->classes.subprocesses.at;
+  const int count = ratios->classes.subprocesses.count;
   bool needed = false;
   for (int k = 0; k < count; k++) {
     if (!awaits_kernel(&subprocesses[k], false) && !awaits_kernel(&subprocesses[k], true))
@@ -233,7 +250,7 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
     int events[BATCH_EVENTS];
     int count = 0;
     for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
-      const Entry *entry = &ratios->entries.at[*queue];
+      const QueuedEvent *entry = &ratios->entries.at[*queue];
       memcpy(sample->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
       sample->alpha_s[count] = own_alpha_s(ratios, &block->events.at[entry->event]);
       sample->helicities[count] = entry->helicities;
@@ -254,6 +271,7 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
   return SK_OK;
 }
 
+/* Turns one event's matrix elements into ratios to the old card's. */
 static sk_status divide(const Theories *theories, double *sums, double old_total, sk_error *error) {
   const double old = sums[OLD_CARD];
   if (isfinite(old_total) && old_total > 0 && old <= negligible_share * old_total)
@@ -286,9 +304,9 @@ sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **v
       PUSH(ratios->arena, ratios->sums, 0);
   }
   TRY(load_kernels(ratios, error));
-  for (int k = 0; k < ratios->kinds.subprocesses.count; k++)
+  for (int k = 0; k < ratios->classes.subprocesses.count; k++)
     for (int polarised = 0; polarised < 2; polarised++)
-      TRY(run_queue(ratios, block, &ratios->kinds.subprocesses.at[k], polarised, error));
+      TRY(run_queue(ratios, block, &ratios->classes.subprocesses.at[k], polarised, error));
   for (int event = 0; event < block->events.count; event++) {
     const sk_status status = divide(theories, ratios->sums.at + event * theories->card_count,
                                     ratios->old_totals.at[event], &cause);

@@ -2,19 +2,20 @@
 #ifndef SIGMAKIN_REWEIGHT_RATIOS_H
 #define SIGMAKIN_REWEIGHT_RATIOS_H
 
-#include "reweight/kinds.h"
+#include "reweight/event_classes.h"
 
 typedef struct Ratios Ratios;
 
-/* The task must outlive them. */
+/* The task must outlive the result. */
 Ratios *ratios_create(RatioTask *task);
 void ratios_destroy(Ratios *ratios);
 
-/* `values` gets [event][card], with the old card first. It lasts until the next call. */
+/* Computes the ratios for a block. `values` is indexed [event][card], with the old card first, and
+ * is valid until the next call. */
 sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
                          sk_error *error);
 
-/* The different matrix elements that events have needed so far. */
+/* Returns how many different subprocesses the events have needed so far. */
 int ratios_subprocesses(const Ratios *ratios);
 
 #endif

@@ -1,3 +1,4 @@
+/* Sums a file's weights, and decides whether their mean is a cross section in pb. */
 #include "reweight/sigma.h"
 
 #include <math.h>

@@ -21,19 +21,21 @@ static const Model *model;
 
 static void interpret(Arena *arena, const Banner *banner, const LheBlock *block,
                       const LheEvent *event) {
-  Legs legs;
-  Ways ways;
+  ExternalLegs legs;
+  Assignments assignments;
   if (legs_read(model, block->particles.at + event->first, event->count, &legs, NULL) != SK_OK ||
-      ways_find(arena, model, banner, &legs.flavours, event->process, &ways, NULL) != SK_OK)
+      assignments_find(arena, model, banner, &legs.flavours, event->process, &assignments, NULL) !=
+          SK_OK)
     return;
-  for (int k = 0; k < ways.count; k++) {
-    const SpeltWay spelt = way_spell(model, &ways.at[k], &legs.flavours, (Twins){true, true});
+  for (int k = 0; k < assignments.count; k++) {
+    const CanonicalProcess canonical = assignment_canonical(
+        model, &assignments.at[k], &legs.flavours, (FlavourSymmetry){true, true});
     unsigned seen = 0;
     for (int leg = 0; leg < legs.flavours.legs; leg++)
-      seen |= 1U << spelt.leg[leg];
+      seen |= 1U << canonical.leg[leg];
     assert(seen == (1U << legs.flavours.legs) - 1);
   }
-  legs_settle(&legs, legs.mass, NULL);
+  legs_put_on_shell(&legs, legs.mass, NULL);
 }
 
 static sk_status read_blocks(Arena *arena, LheReader *reader, Result *result, sk_error *error) {

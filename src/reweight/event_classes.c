@@ -1,4 +1,6 @@
-#include "reweight/kinds.h"
+/* Creates a class when its first event comes, and checks that the masses of events and cards
+ * agree. */
+#include "reweight/event_classes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,15 +8,17 @@
 
 /* MadGraph prints seven digits of a card's masses. */
 static const double same_mass_within = 2e-6;
-/* Generators add or drop masses below this, in GeV, without changing their matrix elements. */
+/* Generators give light fermions a mass in the event file, or drop one, without changing their
+ * matrix elements. So an event's mass may differ from the card's if both are below this value, in
+ * GeV. */
 static const double light_mass = 10;
 
-/* No padding. */
+/* The key has no padding, so it can be hashed as bytes. */
 typedef struct {
   Flavours flavours;
   int process;
   unsigned massless; /* a bit for each leg that lacks the mass which the card gives it */
-} KindKey;
+} EventClassKey;
 
 static bool is_zero_in_all_cards(const Theories *theories, ParameterId id) {
   bool zero = true;
@@ -23,16 +27,16 @@ static bool is_zero_in_all_cards(const Theories *theories, ParameterId id) {
   return zero;
 }
 
-Kinds kinds_create(RatioTask *task) {
+EventClasses event_classes_create(RatioTask *task) {
   const Theories *theories = &task->theories;
-  Twins twins = {true, true};
+  FlavourSymmetry symmetry = {true, true};
   for (int id = 0; id < theories->model->particle_count; id++) {
     const Particle *particle = &theories->model->particles[id];
     if (particle->counterpart != id && !(is_zero_in_all_cards(theories, particle->mass) &&
                                          is_zero_in_all_cards(theories, particle->yukawa_mass)))
-      *(particle->colours > 1 ? &twins.quarks : &twins.leptons) = false;
+      *(particle->colours > 1 ? &symmetry.quarks : &symmetry.leptons) = false;
   }
-  return (Kinds){.task = task, .arena = theories->arena, .twins = twins};
+  return (EventClasses){.task = task, .arena = theories->arena, .symmetry = symmetry};
 }
 
 static double card_mass(const Card *card, int particle) {
@@ -53,10 +57,13 @@ static sk_status refuse_mass(const Card *card, int particle, double old, sk_erro
               card_mass(card, particle));
 }
 
+/* Refuses a card that changes the mass of an external particle, since the events would then be off
+ * its mass shell. */
 static sk_status check_card_masses(const Theories *theories, int particle, sk_error *error) {
   const Particle *external = &theories->model->particles[particle];
   for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
-    TRY(card_require(card, &card->parameters, parameter_set_of(external->mass), external->name, error));
+    TRY(card_require(card, &card->parameters, parameter_set_of(external->mass), external->name,
+                     error));
     const double old = card_mass(&theories->cards[OLD_CARD], particle);
     if (fabs(card_mass(card, particle) - old) > same_mass_within * old)
       return refuse_mass(card, particle, old, error);
@@ -64,21 +71,24 @@ static sk_status check_card_masses(const Theories *theories, int particle, sk_er
   return SK_OK;
 }
 
-static int find_subprocess(Kinds *kinds, const char *text, const char *name, const ParameterSet *massless) {
+/* Returns the number of the subprocess with this canonical string and these masses set to zero, and
+ * creates it if it is new. */
+static int find_subprocess(EventClasses *classes, const char *text, const char *name,
+                           const ParameterSet *massless) {
   struct {
     ParameterSet massless;
     char text[PROCESS_TEXT_BYTES];
   } key = {.massless = *massless};
   snprintf(key.text, sizeof key.text, "%s", text);
-  const int number = table_intern(kinds->arena, &kinds->subprocess_keys, &key, sizeof key);
-  if (number < kinds->subprocesses.count)
+  const int number = table_intern(classes->arena, &classes->subprocess_keys, &key, sizeof key);
+  if (number < classes->subprocesses.count)
     return number;
-  PUSH(kinds->arena, kinds->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
-  ReweightedProcess *subprocess = &kinds->subprocesses.at[number];
+  PUSH(classes->arena, classes->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
+  ReweightedProcess *subprocess = &classes->subprocesses.at[number];
   sk_error cause;
-  if (amplitude_create(&kinds->task->theories, text, name, massless, &subprocess->amplitude,
+  if (amplitude_create(&classes->task->theories, text, name, massless, &subprocess->amplitude,
                        &cause))
-    subprocess->obstacle = arena_copy(kinds->arena, &cause, sizeof cause);
+    subprocess->refusal = arena_copy(classes->arena, &cause, sizeof cause);
   return number;
 }
 
@@ -93,8 +103,9 @@ static sk_status refuse_flavours(const Model *model, const Flavours *flavours, s
               text + 1);
 }
 
-static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_error *error) {
-  const Theories *theories = &kinds->task->theories;
+static sk_status create_class(EventClasses *classes, const EventClassKey *key,
+                              EventClass *event_class, sk_error *error) {
+  const Theories *theories = &classes->task->theories;
   const Model *model = theories->model;
   const Flavours *flavours = &key->flavours;
   ParameterSet massless = {0};
@@ -104,76 +115,84 @@ static sk_status create_kind(Kinds *kinds, const KindKey *key, Kind *kind, sk_er
   for (int leg = 0; leg < flavours->legs; leg++) {
     const int particle = flavours->particle[leg];
     TRY(check_card_masses(theories, particle, error));
-    kind->mass[leg] =
-        parameter_set_has(&massless, model->particles[particle].mass) ? 0 : card_mass(&theories->cards[OLD_CARD], particle);
+    event_class->mass[leg] = parameter_set_has(&massless, model->particles[particle].mass)
+                                 ? 0
+                                 : card_mass(&theories->cards[OLD_CARD], particle);
   }
-  Ways ways;
-  TRY(ways_find(kinds->arena, model, &kinds->task->banner, flavours, key->process, &ways, error));
-  const sk_error *obstacle = NULL;
-  for (int k = 0; k < ways.count; k++) {
-    const SpeltWay spelt = way_spell(model, &ways.at[k], flavours, kinds->twins);
-    const SpeltWay literal = way_spell(model, &ways.at[k], flavours, (Twins){0});
-    Term term = {ways.at[k],
-                 .subprocess = find_subprocess(kinds, spelt.text, literal.text, &massless)};
-    memcpy(term.leg, spelt.leg, sizeof term.leg);
-    obstacle = kinds->subprocesses.at[term.subprocess].obstacle;
-    if (!obstacle)
-      PUSH(kinds->arena, kind->terms, term);
+  Assignments assignments;
+  TRY(assignments_find(classes->arena, model, &classes->task->banner, flavours, key->process,
+                       &assignments, error));
+  const sk_error *refusal = NULL;
+  for (int k = 0; k < assignments.count; k++) {
+    const CanonicalProcess canonical =
+        assignment_canonical(model, &assignments.at[k], flavours, classes->symmetry);
+    const CanonicalProcess literal =
+        assignment_canonical(model, &assignments.at[k], flavours, (FlavourSymmetry){0});
+    Contribution contribution = {
+        assignments.at[k],
+        .subprocess = find_subprocess(classes, canonical.text, literal.text, &massless)};
+    memcpy(contribution.leg, canonical.leg, sizeof contribution.leg);
+    refusal = classes->subprocesses.at[contribution.subprocess].refusal;
+    if (!refusal)
+      PUSH(classes->arena, event_class->contributions, contribution);
   }
-  if (kind->terms.count)
+  if (event_class->contributions.count)
     return SK_OK;
-  return obstacle ? FAIL(error, SK_ERROR_PROCESS, "%s", obstacle->message)
-                  : refuse_flavours(model, flavours, error);
+  return refusal ? FAIL(error, SK_ERROR_PROCESS, "%s", refusal->message)
+                 : refuse_flavours(model, flavours, error);
 }
 
-static sk_status check_event_masses(Kinds *kinds, const Legs *legs, Kind *kind, sk_error *error) {
-  const Model *model = kinds->task->theories.model;
+/* Refuses an event in which a heavy particle's mass is not the old card's. For a light particle it
+ * only warns. */
+static sk_status check_event_masses(EventClasses *classes, const ExternalLegs *legs,
+                                    EventClass *event_class, sk_error *error) {
+  const Model *model = classes->task->theories.model;
   const Particle *particles = model->particles;
-  bool warned = kind->warned_of_masses;
+  bool warned = event_class->warned_of_masses;
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
     const char *name = particles[particle].name;
-    const double own = legs->mass[leg], used = kind->mass[leg];
-    const double listed = card_mass(&kinds->task->theories.cards[OLD_CARD], particle);
+    const double own = legs->mass[leg], used = event_class->mass[leg];
+    const double listed = card_mass(&classes->task->theories.cards[OLD_CARD], particle);
     const bool moves = fabs(own - used) > 1e-4 * used + 1e-7 * legs->momentum[leg][0];
     if (moves && fmax(own, listed) >= light_mass)
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "its %s has a mass of %.7g GeV, but the old card gives %.7g GeV", name, own,
                   listed);
-    if (kind->warned_of_masses || (!moves && used == listed))
+    if (event_class->warned_of_masses || (!moves && used == listed))
       continue;
     warned = true;
     const int positive = model_particle_of_pdg(model, abs(particles[particle].pdg));
     if (used != listed)
-      listener_warn(kinds->task->listener,
+      listener_warn(classes->task->listener,
                     "%s is massless in some events, which are reweighted with %s = 0",
                     particles[positive].name, parameter_name(model, particles[particle].mass));
     else
-      listener_warn(kinds->task->listener,
+      listener_warn(classes->task->listener,
                     "%s has another mass in some events than the old card's %.7g GeV; their matrix "
                     "elements are those of momenta with the card's",
                     particles[positive].name, listed);
   }
-  kind->warned_of_masses = warned;
+  event_class->warned_of_masses = warned;
   return SK_OK;
 }
 
-sk_status kinds_find(Kinds *kinds, const Legs *legs, int process, const Kind **kind,
-                     sk_error *error) {
-  KindKey key = {legs->flavours, kinds->task->banner.lines.count ? process : 0, 0};
+sk_status event_classes_find(EventClasses *classes, const ExternalLegs *legs, int process,
+                             const EventClass **event_class, sk_error *error) {
+  EventClassKey key = {legs->flavours, classes->task->banner.lines.count ? process : 0, 0};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
-    const double mass = card_mass(&kinds->task->theories.cards[OLD_CARD], particle);
-    if (spin_is_fermion(kinds->task->theories.model->particles[particle].spin) && mass < light_mass &&
-        legs->mass[leg] < mass / 100)
+    const double mass = card_mass(&classes->task->theories.cards[OLD_CARD], particle);
+    if (spin_is_fermion(classes->task->theories.model->particles[particle].spin) &&
+        mass < light_mass && legs->mass[leg] < mass / 100)
       key.massless |= 1U << leg;
   }
-  const int number = table_intern(kinds->arena, &kinds->kind_keys, &key, sizeof key);
-  if (number == kinds->known.count) {
-    Kind created = {0};
-    TRY(create_kind(kinds, &key, &created, error));
-    PUSH(kinds->arena, kinds->known, created);
+  const int number = table_intern(classes->arena, &classes->class_keys, &key, sizeof key);
+  if (number == classes->known.count) {
+    EventClass created = {0};
+    TRY(create_class(classes, &key, &created, error));
+    PUSH(classes->arena, classes->known, created);
   }
-  *kind = &kinds->known.at[number];
-  return check_event_masses(kinds, legs, &kinds->known.at[number], error);
+  *event_class = &classes->known.at[number];
+  return check_event_masses(classes, legs, &classes->known.at[number], error);
 }
