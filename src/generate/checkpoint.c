@@ -106,9 +106,10 @@ static sk_status write_record(Checkpoint *checkpoint, size_t length, sk_error *e
 }
 
 sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error *error) {
-  TRY(reserve(&checkpoint->record, round_pack(round, NULL) + FRAME_BYTES, error));
+  TRY(reserve(&checkpoint->record, round_pack(checkpoint->model, round, NULL) + FRAME_BYTES,
+              error));
   unsigned char *payload = (unsigned char *)checkpoint->record.data + LENGTH_BYTES;
-  return write_record(checkpoint, round_pack(round, payload), error);
+  return write_record(checkpoint, round_pack(checkpoint->model, round, payload), error);
 }
 
 sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error) {

@@ -7,6 +7,10 @@
 
 enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, RESONANCE_BYTES = 7 };
 
+/* A particle has two bytes, which cannot hold a PDG code such as 1000022. The lowest MAX_PARTICLES
+ * values therefore stand for the particles of the model, by their numbers. */
+enum { FIRST_NUMBERED = INT16_MIN, LOWEST_CODE = FIRST_NUMBERED + MAX_PARTICLES };
+
 void number_pack(uint64_t number, int width, unsigned char *bytes) {
   const uint64_t little = htole64(number);
   memcpy(bytes, &little, (size_t)width);
@@ -29,8 +33,9 @@ static void put_real(unsigned char **at, double number) {
   put(at, bits, 8);
 }
 
-static void put_identity(unsigned char **at, int pdg, const int tags[2]) {
-  put(at, (uint64_t)pdg, 2);
+static void put_identity(const Model *model, unsigned char **at, int pdg, const int tags[2]) {
+  const bool fits = pdg >= LOWEST_CODE && pdg <= INT16_MAX;
+  put(at, (uint64_t)(fits ? pdg : FIRST_NUMBERED + model_particle_of_pdg(model, pdg)), 2);
   put(at, (uint64_t)tags[0], 2);
   put(at, (uint64_t)tags[1], 2);
 }
@@ -39,26 +44,26 @@ static size_t particle_bytes(const Event *event) {
   return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * RESONANCE_BYTES;
 }
 
-static void put_event(unsigned char **at, const Event *event) {
+static void put_event(const Model *model, unsigned char **at, const Event *event) {
   put_real(at, event->weight);
   put_real(at, event->scale);
   put_real(at, event->alpha_s);
   put(at, (uint64_t)event->leg_count, 1);
   put(at, (uint64_t)event->resonance_count, 1);
   for (const EventLeg *leg = event->legs; leg < event->legs + event->leg_count; leg++) {
-    put_identity(at, leg->pdg, leg->tags);
+    put_identity(model, at, leg->pdg, leg->tags);
     put(at, (uint64_t)leg->helicity, 1);
     put_real(at, leg->mass);
     for (int k = 0; k < 4; k++)
       put_real(at, leg->momentum[k]);
   }
   for (int k = 0; k < event->resonance_count; k++) {
-    put_identity(at, event->resonances[k].pdg, event->resonances[k].tags);
+    put_identity(model, at, event->resonances[k].pdg, event->resonances[k].tags);
     put(at, event->resonances[k].legs, 1);
   }
 }
 
-size_t round_pack(const Round *round, unsigned char *bytes) {
+size_t round_pack(const Model *model, const Round *round, unsigned char *bytes) {
   if (bytes) {
     put(&bytes, round->count, 8);
     put_real(&bytes, round->estimate.sigma);
@@ -70,7 +75,7 @@ size_t round_pack(const Round *round, unsigned char *bytes) {
   for (uint64_t k = 0; k < round->count; k++) {
     size += EVENT_BYTES + particle_bytes(&round->events[k]);
     if (bytes)
-      put_event(&bytes, &round->events[k]);
+      put_event(model, &bytes, &round->events[k]);
   }
   return size;
 }
@@ -94,6 +99,8 @@ static double get_real(const unsigned char **at) {
 
 static bool get_identity(const Model *model, const unsigned char **at, int *pdg, int tags[2]) {
   *pdg = get_signed(at, 2);
+  if (*pdg - FIRST_NUMBERED < model->particle_count)
+    *pdg = model->particles[*pdg - FIRST_NUMBERED].pdg;
   tags[0] = get_signed(at, 2);
   tags[1] = get_signed(at, 2);
   return model_particle_of_pdg(model, *pdg) != NO_PARTICLE;

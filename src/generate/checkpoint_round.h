@@ -10,7 +10,7 @@ uint64_t number_unpack(int width, const unsigned char *bytes);
 
 /* Packs a round into `bytes`, and returns its size. If `bytes` is NULL, it only returns the
  * size. */
-size_t round_pack(const Round *round, unsigned char *bytes);
+size_t round_pack(const Model *model, const Round *round, unsigned char *bytes);
 
 /* Returns the memory that the unpacked round needs, or 0 if the bytes cannot be a round. */
 size_t round_unpacked_size(Bytes packed);

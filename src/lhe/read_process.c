@@ -42,12 +42,16 @@ static bool is_label(const Labels *labels, CommandToken word) {
   return false;
 }
 
+static bool is_model_order(const Model *model, CommandToken word) {
+  for (int k = 0; k < model->order_count; k++)
+    if (is(word, model->orders[k].name))
+      return true;
+  return false;
+}
+
 /* Whether the next number is an order or a process number, and so is not a PDG code. */
 static bool comes_before_number(const Model *model, CommandToken word) {
-  bool is_order = is(word, "EW") || is(word, "WEIGHTED");
-  for (int k = 0; k < model->order_count; k++)
-    is_order |= is(word, model->orders[k].name);
-  return is_order || is(word, "@");
+  return is_model_order(model, word) || is(word, "EW") || is(word, "WEIGHTED") || is(word, "@");
 }
 
 /* Appends a word in sigmakin's syntax. A number is a PDG code, and a number before a name repeats
@@ -63,8 +67,8 @@ static void spell_word(Text *text, const Model *model, const Labels *labels, Com
   } else if (number > 0 && number <= MAX_LEGS && rest.length > 0 && !is_label(labels, word)) {
     for (int copy = 0; copy < number; copy++)
       text_add(text, " %.*s", rest.length, rest.text);
-  } else if (is(word, "EW")) {
-    text_add(text, " QED");
+  } else if (is(word, "EW") && !is_model_order(model, word)) {
+    text_add(text, " QED"); /* MadGraph takes one name for the other */
   } else {
     text_add(text, " %.*s", word.length, word.text);
   }

@@ -6,6 +6,7 @@
 #include "support/legs.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define WORD LETTERS "0123456789_"
@@ -46,7 +47,7 @@ static ParameterId add_parameter(ModelBuilder *builder, Parameter parameter) {
 ParameterId builder_add_input(ModelBuilder *builder, Parameter input) {
   if (builder->model->input_count++ < builder->parameters.count)
     REFUSE(builder, SK_ERROR_ARGUMENT, "the input %.100s follows a derived parameter", input.name);
-  if (!input.place.block)
+  if (!input.place.block || input.place.key_count < 1 || input.place.key_count > MAX_CARD_KEYS)
     REFUSE(builder, SK_ERROR_ARGUMENT, "the input %.100s has no place in a card", input.name);
   return add_parameter(builder, input);
 }
@@ -77,9 +78,13 @@ ParameterId builder_parameter(ModelBuilder *builder, const char *name) {
 
 static void add_particle(ModelBuilder *builder, Particle particle) {
   check_name(builder, particle.name, WORD "+-~");
-  for (int id = 0; id < builder->particles.count; id++)
+  for (int id = 0; id < builder->particles.count; id++) {
     if (builder->particles.at[id].pdg == particle.pdg)
       REFUSE(builder, SK_ERROR_ARGUMENT, "two particles have the PDG code %d", particle.pdg);
+    /* Process strings ignore letter case. */
+    if (strcasecmp(builder->particles.at[id].name, particle.name) == 0)
+      REFUSE(builder, SK_ERROR_ARGUMENT, "two particles have the name %.100s", particle.name);
+  }
   if (builder->particles.count == MAX_PARTICLES)
     REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d particles", MAX_PARTICLES);
   particle.counterpart = builder->particles.count;
@@ -122,6 +127,8 @@ void builder_pair(ModelBuilder *builder, int first, int second) {
 void builder_add_label(ModelBuilder *builder, const char *name, bool partons,
                        const char *const *names) {
   check_name(builder, name, WORD "+-~");
+  if (builder->labels.count == MAX_MODEL_LABELS)
+    REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d labels", MAX_MODEL_LABELS);
   ModelLabel label = {.name = name, .partons = partons};
   for (; *names && builder->status == SK_OK; names++)
     particle_set_add(&label.particles, builder_particle(builder, *names));

@@ -15,6 +15,7 @@
 #include "model/formula.h"
 
 enum { MAX_FIELDS = 4, MAX_ORDERS = 8, MAX_CHARGES = 12, MAX_CARD_KEYS = 4, MAX_NAME_BYTES = 32 };
+enum { MAX_MODEL_LABELS = 32 };
 
 /* ---- Parameters */
 

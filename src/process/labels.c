@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+_Static_assert((int)MAX_MODEL_LABELS < MAX_LABELS, "users can add labels to those of any model");
+
 Labels labels_default(const Model *model, const ParameterSet *zeros) {
   ParticleSet massless_bottoms = {0};
   for (int id = 0; id < model->particle_count; id++) {
@@ -14,7 +16,7 @@ Labels labels_default(const Model *model, const ParameterSet *zeros) {
         (particle->mass == PARAMETER_NONE || parameter_set_has(zeros, particle->mass)))
       particle_set_add(&massless_bottoms, id);
   }
-  Labels labels = {.count = smaller(model->label_count, MAX_LABELS)};
+  Labels labels = {.count = model->label_count};
   for (int k = 0; k < labels.count; k++) {
     snprintf(labels.at[k].name, sizeof labels.at[k].name, "%s", model->labels[k].name);
     labels.at[k].particles = model->labels[k].particles;

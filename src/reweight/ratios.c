@@ -35,7 +35,7 @@ struct Ratios {
   RatioTask *task;
   Arena *arena;
   bool changes_alpha_s;
-  unsigned doubtful_peaks; /* the particles whose peak has had a warning */
+  ParticleSet doubtful_peaks; /* the particles whose peak has had a warning */
   EventClasses classes;
   ARRAY(QueuedEvent) entries;
   /* Sums is indexed [event][card]; old_totals has each event's sum over all helicities under the
@@ -138,9 +138,10 @@ static sk_status check_peak(Ratios *ratios, const ExternalLegs *legs, ResonanceL
                       : "keep its mass and width, or generate again");
     const bool unsampled =
         fabs(mass - old_mass) > most_shift * old_width || width > most_width * old_width;
-    if (!(old_width > 0 && (unsampled || width == 0)) || has_bit(ratios->doubtful_peaks, particle))
+    if (!(old_width > 0 && (unsampled || width == 0)) ||
+        particle_set_has(&ratios->doubtful_peaks, particle))
       continue;
-    ratios->doubtful_peaks |= 1U << particle;
+    particle_set_add(&ratios->doubtful_peaks, particle);
     if (width == 0)
       listener_warn(ratios->task->listener,
                     "with %s, the resonance %s has no width: a cross section that includes its "

@@ -2,8 +2,10 @@
  * Standard Model. The builder refuses a faulty description. */
 #include "collision/create.h"
 #include "fixture.h"
+#include "generate/checkpoint_round.h"
 #include "model/standard_model.h"
 #include "models.h"
+#include "reweight/ratios.h"
 #include "support/compose.h"
 
 static sk_error error;
@@ -102,11 +104,101 @@ static void a_collision_integrates_it_and_lists_its_resonance(void) {
   free(file.data);
 }
 
+static void describe_with_other_conventions(ModelBuilder *builder) {
+  standard_model_inputs(builder);
+  standard_model_rest(builder);
+  builder->model->orders[1].name = "EW";
+  const Particle scalar = {"x", 1000022, .colours = 1, .mass = -1, .width = -1, .yukawa_mass = -1};
+  builder_add_particle(builder, scalar, "x~");
+}
+
+static void a_checkpoint_keeps_long_pdg_codes(void) {
+  const Model *model;
+  CHECK_OK(model_build(describe_with_other_conventions, &model, &error));
+  Round *round = calloc(1, sizeof *round + sizeof(Event));
+  CHECK(round);
+  round->count = 1;
+  const Event event = {.leg_count = 4,
+                       .resonance_count = 1,
+                       .legs = {{.pdg = 11}, {.pdg = -11}, {.pdg = 1000022}, {.pdg = -1000022}},
+                       .resonances = {{.pdg = 1000022}}};
+  round->events[0] = event;
+  unsigned char bytes[sizeof(Round) + sizeof(Event)];
+  const Bytes packed = {bytes, round_pack(model, round, bytes)};
+  round->events[0] = (Event){0};
+  CHECK(round_unpack(model, packed, round));
+  for (int leg = 0; leg < event.leg_count; leg++)
+    CHECK(round->events[0].legs[leg].pdg == event.legs[leg].pdg);
+  CHECK(round->events[0].resonances[0].pdg == 1000022);
+  CHECK(!round_unpack(sm(), packed, round));
+  free(round);
+  model_destroy(model);
+}
+
+static void a_banner_may_name_an_order_ew(void) {
+  const Model *models[2] = {sm()};
+  CHECK_OK(model_build(describe_with_other_conventions, &models[1], &error));
+  Arena arena = {0};
+  for (size_t k = 0; k < LENGTH(models); k++) {
+    ProcessLine line;
+    CHECK_OK(
+        process_line_read(&arena, models[k], &(Labels){0}, "u u~ > t t~ EW=2", 1, &line, &error));
+    CHECK(line.syntax.reactions[0].order[1].most == 2);
+  }
+  arena_clear(&arena);
+  model_destroy(models[1]);
+}
+
+static void count_peak_warning(const char *text, void *count) {
+  *(int *)count += strstr(text, "much of the peak") != NULL;
+}
+
+/* Two events of e+ e- > mu+ mu- list different resonances, whose peaks the new card both moves. */
+static void each_moved_peak_has_its_own_warning(void) {
+  const Model *model = sm_with_zp();
+  static Card cards[2];
+  cards[0].parameters = cards[1].parameters = parameters_default(model);
+  CHECK_OK(parameters_set(&cards[1].parameters, "MZp", 2000, &error));
+  CHECK_OK(parameters_set(&cards[1].parameters, "MT", 200, &error));
+  Arena arena = {0};
+  int warnings = 0;
+  const sk_reweight_job job = {.warning = count_peak_warning, .context = &warnings};
+  Listener listener = {.job = &job, .arena = &arena};
+  RatioTask task = {.file = "", .listener = &listener};
+  task.theories = (Theories){.arena = &arena, .model = model, .cards = cards, .card_count = 2};
+  CHECK_OK(options_parse_among(model, OPTIONS("backend=ref"), "", &task.theories.options, &error));
+  /* Their numbers differ by a multiple of 32, so that a bit mask would confuse them. */
+  const int zp = model_find_particle(model, "zp", 2), top = model_find_particle(model, "t", 1);
+  CHECK((zp - top) % 32 == 0);
+  const int resonances[] = {model->particles[top].pdg, model->particles[zp].pdg};
+  LheBlock block = {0};
+  for (size_t k = 0; k < LENGTH(resonances); k++) {
+    const LheParticle lines[] = {{-11, LHE_INCOMING, -1, {500, 0, 0, 500}, 0, ANY_HELICITY},
+                                 {11, LHE_INCOMING, -1, {500, 0, 0, -500}, 0, ANY_HELICITY},
+                                 {resonances[k], LHE_RESONANCE, 0, {1000}, 1000, ANY_HELICITY},
+                                 {-13, LHE_OUTGOING, 2, {500, 300, 0, 400}, 0, ANY_HELICITY},
+                                 {13, LHE_OUTGOING, 2, {500, -300, 0, -400}, 0, ANY_HELICITY}};
+    PUSH(&arena, block.events, (LheEvent){.first = block.particles.count, .count = LENGTH(lines)});
+    for (size_t line = 0; line < LENGTH(lines); line++)
+      PUSH(&arena, block.particles, lines[line]);
+  }
+  CHECK_OK(c_locale_enter(&listener.locale, &error));
+  Ratios *ratios = ratios_create(&task);
+  const double *values;
+  CHECK_OK(ratios_compute(ratios, &block, &values, &error));
+  CHECK(warnings == 2);
+  ratios_destroy(ratios);
+  c_locale_leave(&listener.locale);
+  arena_clear(&arena);
+}
+
 static int fault;
 
 static void describe_with_a_fault(ModelBuilder *builder) {
   static char names[MAX_PARAMETERS][8];
   standard_model_inputs(builder);
+  if (fault == 8)
+    builder_add_input(builder, (Parameter){"keyless", .place = {.block = "ALPHA"}});
   standard_model_rest(builder);
   const Particle scalar = {"x", 9000, .colours = 1, .mass = -1, .width = -1, .yukawa_mass = -1};
   const int h = builder_particle(builder, "h"), w = builder_particle(builder, "w+");
@@ -118,9 +210,14 @@ static void describe_with_a_fault(ModelBuilder *builder) {
     builder_add_input(builder, (Parameter){"late", .place = {"ZP", 1, {1}}});
   if (fault == 3)
     builder_add_vertex(builder, (Vertex){3, {w, w, h}, .coupling = factor_fraction(1, 1)});
-  for (int k = 0; k < MAX_PARAMETERS && fault >= 4; k++) {
+  if (fault == 7)
+    builder_add_particle(builder, (Particle){.name = "Z", .pdg = 9000}, NULL);
+  for (int k = 0; k < MAX_MODEL_LABELS && fault == 9; k++)
+    builder_add_label(builder, "v", false, (const char *[]){"z", NULL});
+  for (int k = 0; k < MAX_PARAMETERS && fault >= 4 && fault <= 6; k++) {
     snprintf(names[k], sizeof names[k], "x%d", k);
     Particle particle = scalar;
+    particle.name = names[k];
     particle.pdg += k;
     if (fault == 4)
       builder_add_particle(builder, particle, NULL);
@@ -134,14 +231,16 @@ static void describe_with_a_fault(ModelBuilder *builder) {
 }
 
 static void a_faulty_description_is_refused(void) {
-  static const char *const causes[] = {"from 'unknown)' on",      "cannot have the name",
-                                       "follows a derived",       "does not conserve",
-                                       "more than 256 particles", "more than 1024 parameters",
-                                       "couplings of one diagram"};
+  static const char *const causes[] = {"from 'unknown)' on",       "cannot have the name",
+                                       "follows a derived",        "does not conserve",
+                                       "more than 256 particles",  "more than 1024 parameters",
+                                       "couplings of one diagram", "the name Z",
+                                       "no place in a card",       "more than 32 labels"};
   for (fault = 0; fault < (int)LENGTH(causes); fault++) {
     const Model *model;
     CHECK_FAILS(model_build(describe_with_a_fault, &model, &error),
-                fault < 4 ? SK_ERROR_ARGUMENT : SK_ERROR_LIMIT, causes[fault]);
+                fault < 4 || fault == 7 || fault == 8 ? SK_ERROR_ARGUMENT : SK_ERROR_LIMIT,
+                causes[fault]);
   }
 }
 
@@ -150,6 +249,9 @@ int main(void) {
   RUN(each_model_knows_only_its_own_names);
   RUN(its_card_reads_back_and_is_foreign_to_the_standard_model);
   RUN(a_collision_integrates_it_and_lists_its_resonance);
+  RUN(a_checkpoint_keeps_long_pdg_codes);
+  RUN(a_banner_may_name_an_order_ew);
+  RUN(each_moved_peak_has_its_own_warning);
   RUN(a_faulty_description_is_refused);
   return 0;
 }
