@@ -24,7 +24,8 @@ static long long power(long long base, int exponent) {
   return result;
 }
 
-/* The closed colour lines in a b*, with the gluons in `removed` taken out of both. */
+/* Counts the closed colour lines in the product of a with the conjugate of b, once the gluons in
+ * `removed` are taken out of both. Each such line gives a factor N. */
 static int count_loops(ColouredLegs legs, const Flow *a, const Flow *b, unsigned removed) {
   const unsigned starts = (legs.gluons | legs.rows) & ~removed;
   int forward[MAX_LEGS] = {0};
@@ -47,7 +48,9 @@ static int count_loops(ColouredLegs legs, const Flow *a, const Flow *b, unsigned
   return loops;
 }
 
-/* Each gluon is (kept - removed / N) / 2. Integers keep the sum exact. */
+/* Returns the product of two flows, summed over colours. By the Fierz identity, each gluon is 1/2
+ * times a double colour line, minus 1/(2 N) times no line at all, so the sum runs over the subsets
+ * of gluons that are removed. It is done in integers, and so is exact. */
 static long double contract_strings(ColouredLegs legs, const Flow *a, const Flow *b) {
   const int gluons = bit_count(legs.gluons);
   long long sum = 0;
@@ -58,7 +61,8 @@ static long double contract_strings(ColouredLegs legs, const Flow *a, const Flow
   return (long double)sum / (long double)power(2LL * COLOURS, gluons);
 }
 
-/* One trace of Tr(first [g1, [g2, ... last]]): the gluons in `behind` go after the last. */
+/* A chain of structure constants is the nested commutator Tr(first [g1, [g2, ... last]]). This
+ * returns one trace of its expansion: that in which the gluons in `behind` come after the last. */
 static Flow commutator_term(ColouredLegs legs, const Flow *chain, unsigned behind) {
   const int first = lowest_bit(legs.gluons);
   const int last = highest_bit(legs.gluons);
@@ -79,7 +83,8 @@ static Flow commutator_term(ColouredLegs legs, const Flow *chain, unsigned behin
   return trace;
 }
 
-/* The 1/N terms cancel between structure constants. */
+/* Returns the product of two chains of structure constants, summed over colours. No gluon is
+ * removed here, because the 1 / N terms of the Fierz identity cancel in commutators. */
 static long double contract_chains(ColouredLegs legs, const Flow *a, const Flow *b) {
   const unsigned inner =
       legs.gluons & ~(1U << lowest_bit(legs.gluons)) & ~(1U << highest_bit(legs.gluons));
@@ -101,7 +106,7 @@ static void keep_names(signed char *name) {
     name[leg] = (signed char)leg;
 }
 
-/* Names that put the gluons of `flow` in ascending order. */
+/* Finds the renaming of the legs that puts the gluons of `flow` in ascending order. */
 static void sort_gluons(ColouredLegs legs, const Flow *flow, signed char *name) {
   signed char order[MAX_LEGS] = {0};
   const unsigned coloured = legs.gluons | legs.rows | legs.columns;
@@ -118,7 +123,9 @@ static void sort_gluons(ColouredLegs legs, const Flow *flow, signed char *name) 
 long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
   const int size = basis->amplitudes;
   long double *matrix = NEW(arena, long double, size *size);
-  Table known = {0}; /* an entry depends on the gluons' relative order only */
+  /* Renaming the gluons of both flows does not change their product, so each pair is brought to a
+   * standard form, and each such form is computed once. */
+  Table known = {0};
   long double *entries = NEW(arena, long double, basis->flows.count * basis->flows.count);
   for (int i = 0; i < basis->flows.count; i++) {
     const BasisFlow *a = &basis->flows.at[i];
@@ -140,6 +147,8 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
   return matrix;
 }
 
+/* Adds the renaming as a symmetry if it maps every flow of the basis to a flow of the basis. If no
+ * legs are `swapped`, it is charge conjugation, which also reverses the strings. */
 static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed char *name,
                           unsigned swapped, Symmetries *found) {
   int *image = NEW(arena, int, basis->amplitudes);

@@ -1,15 +1,19 @@
-/* The colour basis of a process, its matrix and its symmetries. */
+/* The colour basis of a process, its matrix and its symmetries.
+ *
+ * An amplitude is a sum of flows (flow.h), each times a partial amplitude A that has no colour. The
+ * square of the amplitude, summed over colours, is then A* C A, where the colour matrix C holds the
+ * products of the flows. For g g > t t~, C is ((16, -2), (-2, 16)) / 3. */
 #ifndef SIGMAKIN_COLOUR_BASIS_H
 #define SIGMAKIN_COLOUR_BASIS_H
 
 #include "colour/flow.h"
 
-/* The coloured legs, as masks. */
+/* The coloured legs of a process, with a bit for each. flow.h explains rows and columns. */
 typedef struct {
   unsigned gluons, rows, columns;
 } ColouredLegs;
 
-/* A structure whose coefficient is `ratio` times partial amplitude number `amplitude`. */
+/* A flow, whose coefficient is `ratio` times partial amplitude number `amplitude`. */
 typedef struct {
   Flow flow;
   int amplitude;
@@ -17,7 +21,7 @@ typedef struct {
   bool leading; /* whether some diagram gives it without a factor 1 / N */
 } BasisFlow;
 
-/* A structure that stands more than once has the sum as its coefficient. */
+/* If a flow is listed more than once, its coefficient is the sum over those entries. */
 typedef ARRAY(BasisFlow) BasisFlows;
 
 typedef struct {
@@ -26,21 +30,25 @@ typedef struct {
   int amplitudes;
 } ColourBasis;
 
-/* Without quarks, only the traces from the first gluon to the last are kept, and each stands for
- * a chain of structure constants (Del Duca, Dixon and Maltoni). */
+/* Whether the flow belongs to the basis. With quarks, every flow does. Without, only the (n - 2)!
+ * traces do that start with the first gluon and end with the last, and each then stands for a chain
+ * of structure constants (Del Duca, Dixon and Maltoni). */
 bool basis_keeps(ColouredLegs legs, const Flow *flow);
 
-/* The matrix C of the partial amplitudes, so that the colour sum is A* C A. */
+/* Returns the colour matrix C, which has a row and a column for each partial amplitude. */
 long double *basis_matrix(Arena *arena, const ColourBasis *basis);
 
 typedef struct {
-  unsigned legs; /* the two that trade places; none for charge conjugation */
+  unsigned legs; /* the two legs that are exchanged; none for charge conjugation */
+  /* The partial amplitude that each one becomes. */
   const int *image;
 } Symmetry;
 
 typedef ARRAY(Symmetry) Symmetries;
 
-/* Permutations of the partial amplitudes that may leave the matrix as it is. */
+/* Returns the permutations of the partial amplitudes that come from charge conjugation, or from
+ * exchanging two legs of the same colour representation. They are only candidates: the caller must
+ * check that one leaves the matrix unchanged. */
 Symmetries basis_symmetries(Arena *arena, const ColourBasis *basis);
 
 #endif

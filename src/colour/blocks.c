@@ -11,13 +11,15 @@ typedef struct {
   Arena *arena;
   int amplitudes;
   Symmetries symmetries;
-  unsigned reserved; /* legs that are kept for triples */
+  unsigned reserved; /* legs whose swaps are not used, so that triples can use them */
   long double scale; /* the largest entry of the whole matrix */
 } Splitter;
 
-/* Writes where a permutation of amplitudes takes each element, as plus or minus (element + 1).
- * Returns false unless it takes elements to elements. */
-static bool induce(const Splitter *splitter, const Form *form, const int *permutation, int *image) {
+/* Finds how a permutation of the amplitudes acts on the block's elements: image[i] becomes j + 1 if
+ * element i goes to element j, and -(j + 1) if it goes to its negative. Returns false if some
+ * element does neither. */
+static bool induce(const Splitter *splitter, const QuadraticForm *form, const int *permutation,
+                   int *image) {
   memset(image, 0, sizeof *image * (size_t)form->size);
   for (int amplitude = 0; amplitude < splitter->amplitudes; amplitude++) {
     const int from = form->member[amplitude];
@@ -34,37 +36,41 @@ static bool induce(const Splitter *splitter, const Form *form, const int *permut
   return true;
 }
 
-static bool is_swap(const Form *form, const int *image) {
+/* Whether applying the signed permutation twice gives the identity. */
+static bool is_swap(const QuadraticForm *form, const int *image) {
   for (int i = 0; i < form->size; i++)
     if (image[abs(image[i]) - 1] != (image[i] < 0 ? -(i + 1) : i + 1))
       return false;
   return true;
 }
 
-/* The elements of the half that the swap multiplies by `parity`. */
-static Half half_of(Arena *arena, int size, const int *image, int parity) {
-  Half half = half_create(arena, size);
+/* Returns the subspace that the swap multiplies by `parity`: the sums of the swapped pairs for 1,
+ * and their differences for -1. */
+static Subspace eigenspace(Arena *arena, int size, const int *image, int parity) {
+  Subspace subspace = subspace_create(arena, size);
   for (int i = 0; i < size; i++) {
     const int partner = abs(image[i]) - 1;
     const int sign = image[i] < 0 ? -parity : parity;
     if (partner < i || (partner == i && sign < 0))
       continue;
-    mixture_add(&half.elements[half.size], i, 1);
-    mixture_add(&half.duals[half.size], i, partner == i ? 1 : 0.5L);
+    combination_add(&subspace.elements[subspace.size], i, 1);
+    combination_add(&subspace.duals[subspace.size], i, partner == i ? 1 : 0.5L);
     if (partner > i) {
-      mixture_add(&half.elements[half.size], partner, sign);
-      mixture_add(&half.duals[half.size], partner, 0.5L * sign);
+      combination_add(&subspace.elements[subspace.size], partner, sign);
+      combination_add(&subspace.duals[subspace.size], partner, 0.5L * sign);
     }
-    half.size++;
+    subspace.size++;
   }
-  return half;
+  return subspace;
 }
 
-static int *members_of_half(const Splitter *splitter, const Form *form, const Half *half) {
+static int *members_of_subspace(const Splitter *splitter, const QuadraticForm *form,
+                                const Subspace *subspace) {
   int *moved = NEW(splitter->arena, int, form->size + 1);
-  for (int i = 0; i < half->size; i++)
-    for (int k = 0; k < half->elements[i].count; k++)
-      moved[half->elements[i].element[k] + 1] = half->elements[i].weight[k] < 0 ? -(i + 1) : i + 1;
+  for (int i = 0; i < subspace->size; i++)
+    for (int k = 0; k < subspace->elements[i].count; k++)
+      moved[subspace->elements[i].element[k] + 1] =
+          subspace->elements[i].weight[k] < 0 ? -(i + 1) : i + 1;
   int *member = NEW(splitter->arena, int, splitter->amplitudes);
   for (int amplitude = 0; amplitude < splitter->amplitudes; amplitude++) {
     const int old = form->member[amplitude];
@@ -73,7 +79,8 @@ static int *members_of_half(const Splitter *splitter, const Form *form, const Ha
   return member;
 }
 
-/* L D L^T with the largest pivot first, since a block can be singular. */
+/* Factors the block as L D L^T, and overwrites `matrix`. A block can be singular, so the largest
+ * pivot is taken first, and the factorisation stops at the block's rank. */
 static void factorise(const Splitter *splitter, ColourBlock *block, long double *matrix) {
   const int size = block->size;
   block->pivot = NEW(splitter->arena, long double, size);
@@ -98,42 +105,49 @@ static void factorise(const Splitter *splitter, ColourBlock *block, long double 
   }
 }
 
-/* Whether the additions cost less than the entries that they clear, and do clear them. */
-static bool is_worth_splitting(const Splitter *splitter, const Form *form, const Half halves[2]) {
+/* Whether the matrix has no entries between the two subspaces, and forming their elements takes no
+ * more additions than the number of entries that this saves. */
+static bool is_worth_splitting(const Splitter *splitter, const QuadraticForm *form,
+                               const Subspace subspaces[2]) {
   int additions = 0;
   for (int side = 0; side < 2; side++)
-    for (int i = 0; i < halves[side].size; i++)
-      additions += halves[side].elements[i].count - 1;
-  if (!additions || halves[0].size * halves[1].size < additions)
+    for (int i = 0; i < subspaces[side].size; i++)
+      additions += subspaces[side].elements[i].count - 1;
+  if (!additions || subspaces[0].size * subspaces[1].size < additions)
     return false;
-  for (int i = 0; i < halves[0].size; i++)
-    for (int j = 0; j < halves[1].size; j++)
-      if (fabsl(mixture_product(&halves[0].duals[i], form->matrix, form->size,
-                                &halves[1].duals[j])) > COLOUR_NEGLIGIBLE * splitter->scale)
+  for (int i = 0; i < subspaces[0].size; i++)
+    for (int j = 0; j < subspaces[1].size; j++)
+      if (fabsl(combination_product(&subspaces[0].duals[i], form->matrix, form->size,
+                                    &subspaces[1].duals[j])) > COLOUR_NEGLIGIBLE * splitter->scale)
         return false;
   return true;
 }
 
-static ColourBlock *add_child(Arena *arena, ColourBlock *block, int side, const Half *half) {
+static ColourBlock *add_child(Arena *arena, ColourBlock *block, int side,
+                              const Subspace *subspace) {
   ColourBlock *child = NEW(arena, ColourBlock, 1);
-  *child = (ColourBlock){.parent = block, .size = half->size, .elements = half->elements};
+  *child = (ColourBlock){.parent = block, .size = subspace->size, .elements = subspace->elements};
   block->child[side] = child;
   return child;
 }
 
-static void split_by_triples(const Splitter *splitter, ColourBlock *block, const Form *form) {
+/* Factors the block, and then splits it by the first triple that applies, unless the two children
+ * would take more operations than the whole. */
+static void split_by_triples(const Splitter *splitter, ColourBlock *block,
+                             const QuadraticForm *form) {
   Arena *arena = splitter->arena;
   factorise(
       splitter, block,
       arena_copy(arena, form->matrix, sizeof(long double) * (size_t)(form->size * form->size)));
   const int whole = colour_block_operations(block);
   for (int k = 0; k < form->triples.count; k++) {
-    Half halves[2];
-    if (!triples_halves(arena, form, k, halves) || !is_worth_splitting(splitter, form, halves))
+    Subspace subspaces[2];
+    if (!triples_split(arena, form, k, subspaces) || !is_worth_splitting(splitter, form, subspaces))
       continue;
     for (int side = 0; side < 2; side++) {
-      const Form smaller = form_of_half(arena, form, &halves[side], form->triples.at[k].legs);
-      split_by_triples(splitter, add_child(arena, block, side, &halves[side]), &smaller);
+      const QuadraticForm smaller =
+          form_on_subspace(arena, form, &subspaces[side], form->triples.at[k].legs);
+      split_by_triples(splitter, add_child(arena, block, side, &subspaces[side]), &smaller);
     }
     if (colour_block_operations(block) >= whole)
       block->child[0] = block->child[1] = NULL;
@@ -141,7 +155,8 @@ static void split_by_triples(const Splitter *splitter, ColourBlock *block, const
   }
 }
 
-static void split(const Splitter *splitter, ColourBlock *block, Form *form) {
+/* Splits the block recursively by swaps, and by triples once no swap is worth using. */
+static void split(const Splitter *splitter, ColourBlock *block, QuadraticForm *form) {
   Arena *arena = splitter->arena;
   int *image = NEW(arena, int, form->size);
   for (int k = 0; k < splitter->symmetries.count; k++) {
@@ -149,14 +164,14 @@ static void split(const Splitter *splitter, ColourBlock *block, Form *form) {
     if (symmetry.legs & splitter->reserved || !induce(splitter, form, symmetry.image, image) ||
         !is_swap(form, image))
       continue;
-    const Half halves[2] = {half_of(arena, form->size, image, 1),
-                            half_of(arena, form->size, image, -1)};
-    if (!is_worth_splitting(splitter, form, halves))
+    const Subspace subspaces[2] = {eigenspace(arena, form->size, image, 1),
+                                   eigenspace(arena, form->size, image, -1)};
+    if (!is_worth_splitting(splitter, form, subspaces))
       continue;
     for (int side = 0; side < 2; side++) {
-      Form smaller = form_of_half(arena, form, &halves[side], 0);
-      smaller.member = members_of_half(splitter, form, &halves[side]);
-      split(splitter, add_child(arena, block, side, &halves[side]), &smaller);
+      QuadraticForm smaller = form_on_subspace(arena, form, &subspaces[side], 0);
+      smaller.member = members_of_subspace(splitter, form, &subspaces[side]);
+      split(splitter, add_child(arena, block, side, &subspaces[side]), &smaller);
     }
     return;
   }
@@ -164,7 +179,7 @@ static void split(const Splitter *splitter, ColourBlock *block, Form *form) {
   split_by_triples(splitter, block, form);
 }
 
-static const ColourBlock *split_whole(const Splitter *splitter, Form form) {
+static const ColourBlock *split_whole(const Splitter *splitter, QuadraticForm form) {
   ColourBlock *root = NEW(splitter->arena, ColourBlock, 1);
   root->size = form.size;
   split(splitter, root, &form);
@@ -187,14 +202,15 @@ const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis) {
   const int size = basis->amplitudes;
   Splitter splitter = {
       .arena = arena, .amplitudes = size, .symmetries = basis_symmetries(arena, basis)};
-  const Form form = {
+  const QuadraticForm form = {
       .size = size, .matrix = basis_matrix(arena, basis), .member = NEW(arena, int, size)};
   for (int i = 0; i < size; i++) {
     form.member[i] = i + 1;
     splitter.scale = fmaxl(splitter.scale, form.matrix[i * size + i]);
   }
   const ColourBlock *paired = split_whole(&splitter, form);
-  /* The last two legs that can trade places may do more as the thirds of two other pairs. */
+  /* A triple needs a swapped pair and a third leg that no swap has used. So it can pay to leave the
+   * last pair unswapped, and let its two legs complete two triples. Both ways are tried. */
   if (splitter.symmetries.count)
     splitter.reserved = splitter.symmetries.at[splitter.symmetries.count - 1].legs;
   if (!splitter.reserved)

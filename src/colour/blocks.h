@@ -1,36 +1,47 @@
-/* The colour matrix, factored so that the colour sum is a short sum of squares.
+/* Factors the colour matrix, so that the colour sum A* C A becomes a short sum of squares.
  *
- * A symmetry that swaps amplitudes in pairs splits the matrix in two: one block for the pairs' sums
- * and one for their differences. Three like legs split it further (triples.h). Blocks that no
- * longer split are factored as L D L^T. */
+ * If C is unchanged by a symmetry that swaps the amplitudes in pairs, it does not mix the pairs'
+ * sums with their differences. In those variables it falls into two blocks, which together have
+ * about half as many entries. Each block is split again in the same way, and then by permutations
+ * of three legs (triples.h), for as long as that saves operations. The result is a binary tree,
+ * whose leaves are factored as L D L^T.
+ *
+ * The variables of a block are called its elements. For example, g g > t t~ g g g has 120 partial
+ * amplitudes, which are the elements of the root. Its colour sum takes about 1,150 operations in
+ * place of 14,400. */
 #ifndef SIGMAKIN_COLOUR_BLOCKS_H
 #define SIGMAKIN_COLOUR_BLOCKS_H
 
 #include "colour/basis.h"
 
-enum { MAX_MIXED = 3 };
+enum { MAX_COMBINED = 3 };
 
-/* A weighted sum of a block's elements. */
+/* A linear combination of a few of a block's elements. */
 typedef struct {
   int count;
-  int element[MAX_MIXED];
-  long double weight[MAX_MIXED];
-} Mixture;
+  int element[MAX_COMBINED];
+  long double weight[MAX_COMBINED];
+} LinearCombination;
 
 typedef struct ColourBlock {
   const struct ColourBlock *parent;
   const struct ColourBlock *child[2]; /* both or neither */
   int size;
-  Mixture *elements; /* of the parent's; the root's are the partial amplitudes */
-  /* Without children, the block's sum is that of pivot[k] (row k . elements)^2. */
+  /* Each element in terms of the parent's. The root has no list: its elements are the partial
+   * amplitudes. */
+  LinearCombination *elements;
+  /* A leaf's share of the colour sum is the sum over k of pivot[k] (row k . elements)^2. */
   int rank;
   long double *pivot;
   long double *rows; /* [rank][size] */
 } ColourBlock;
 
+/* Returns the root of the tree. */
 const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis);
 
-/* Of the colour sum for one part of the amplitudes, if no two pivots are equal. */
+/* Returns the operations that the block and its descendants take for the real parts of the
+ * amplitudes; the imaginary parts take as many. Equal pivots, which save a few, are not
+ * considered. */
 int colour_block_operations(const ColourBlock *block);
 
 #endif

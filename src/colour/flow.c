@@ -28,7 +28,7 @@ static void join(Flow *flow, int tail, int head) {
     flow->next[tail] = (signed char)head;
 }
 
-/* The strings of all fields but `result`, side by side. */
+/* Returns the strings of all fields but `result` as one flow, without joining any. */
 static Flow side_by_side(const Vertex *vertex, int result, const Flow *const *flows) {
   Flow flow = flow_empty();
   for (int field = 0; field < vertex->fields; field++)
@@ -40,7 +40,7 @@ static Flow side_by_side(const Vertex *vertex, int result, const Flow *const *fl
 
 int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flows[MAX_FIELDS],
                         WeightedFlow out[2]) {
-  /* The coloured fields in the order of their matrix product, taken as a ring. */
+  /* For each colour structure, the coloured fields in the cyclic order of their matrix product. */
   static const int rings[][MAX_FIELDS] = {[COLOUR_LINE] = {0, 1},
                                           [COLOUR_GENERATOR] = {0, 2, 1},
                                           [COLOUR_TRACE] = {0, 1, 2, 3},
@@ -59,7 +59,7 @@ int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flow
   for (int k = open; k < size; k++) {
     const Flow *factor = flows[ring[(start + k) % size]];
     if (is_unit(factor) && vertex->colour != COLOUR_GENERATOR)
-      return 0; /* gluons couple through commutators */
+      return 0; /* gluons couple through commutators, which vanish for the unit matrix */
     if (is_unit(factor))
       continue;
     if (first)
@@ -72,7 +72,9 @@ int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flow
     join(&product, product.tail, product.head);
     product.head = product.tail = NO_LEG;
   }
-  /* T^a Tr(T^a X) = (X - Tr X / N) / 2, and the traces of gluon vertices cancel. */
+  /* If the result is a gluon, the Fierz identity gives T^a Tr(T^a X) = (X - Tr X / N) / 2. The
+   * second term is needed only on a quark line: between the orderings of a gluon vertex it
+   * cancels. */
   const bool gluon = open && vertex->colours[result] == 8;
   out[0] = (WeightedFlow){product, 1, gluon ? 2 : 1};
   if (!gluon || vertex->colour != COLOUR_GENERATOR)

@@ -1,16 +1,17 @@
 #include "colour/form.h"
 
-Half half_create(Arena *arena, int most_elements) {
-  return (Half){0, NEW(arena, Mixture, most_elements), NEW(arena, Mixture, most_elements)};
+Subspace subspace_create(Arena *arena, int most_elements) {
+  return (Subspace){0, NEW(arena, LinearCombination, most_elements),
+                    NEW(arena, LinearCombination, most_elements)};
 }
 
-void mixture_add(Mixture *mixture, int element, long double weight) {
-  mixture->element[mixture->count] = element;
-  mixture->weight[mixture->count++] = weight;
+void combination_add(LinearCombination *combination, int element, long double weight) {
+  combination->element[combination->count] = element;
+  combination->weight[combination->count++] = weight;
 }
 
-long double mixture_product(const Mixture *a, const long double *matrix, int size,
-                            const Mixture *b) {
+long double combination_product(const LinearCombination *a, const long double *matrix, int size,
+                                const LinearCombination *b) {
   long double sum = 0;
   for (int i = 0; i < a->count; i++)
     for (int j = 0; j < b->count; j++)
@@ -18,24 +19,27 @@ long double mixture_product(const Mixture *a, const long double *matrix, int siz
   return sum;
 }
 
-static long double *restricted(Arena *arena, const Mixture *rows, const long double *matrix,
-                               int size, const Half *half) {
-  long double *result = NEW(arena, long double, half->size * half->size);
-  for (int i = 0; i < half->size; i++)
-    for (int j = 0; j < half->size; j++)
-      result[i * half->size + j] = mixture_product(&rows[i], matrix, size, &half->duals[j]);
+static long double *restricted(Arena *arena, const LinearCombination *rows,
+                               const long double *matrix, int size, const Subspace *subspace) {
+  long double *result = NEW(arena, long double, subspace->size * subspace->size);
+  for (int i = 0; i < subspace->size; i++)
+    for (int j = 0; j < subspace->size; j++)
+      result[i * subspace->size + j] =
+          combination_product(&rows[i], matrix, size, &subspace->duals[j]);
   return result;
 }
 
-Form form_of_half(Arena *arena, const Form *form, const Half *half, unsigned spent) {
-  Form result = {.size = half->size,
-                 .matrix = restricted(arena, half->duals, form->matrix, form->size, half)};
+QuadraticForm form_on_subspace(Arena *arena, const QuadraticForm *form, const Subspace *subspace,
+                               unsigned spent) {
+  QuadraticForm result = {
+      .size = subspace->size,
+      .matrix = restricted(arena, subspace->duals, form->matrix, form->size, subspace)};
   for (int k = 0; k < form->triples.count; k++) {
     const Triple triple = form->triples.at[k];
     if (!(triple.legs & spent))
       PUSH(arena, result.triples,
            (Triple){triple.legs,
-                    restricted(arena, half->elements, triple.matrix, form->size, half)});
+                    restricted(arena, subspace->elements, triple.matrix, form->size, subspace)});
   }
   return result;
 }

@@ -2,31 +2,31 @@
 
 #include "support/bits.h"
 
-/* Independent chains of multiply-adds that advance together, to hide their latency. */
+/* The dot products of this many rows are interleaved, to hide the latency of a multiply-add. */
 enum { ROWS_AT_ONCE = 8 };
 
-/* `parts` has a value for each of the mixture's elements. */
-static Value mix(Graph *graph, const Mixture *mixture, const Value *parts) {
+/* Returns the combination's value, given in `parts` the value of each of its elements. */
+static Value combine(Graph *graph, const LinearCombination *combination, const Value *parts) {
   Value sum = 0;
-  for (int k = 0; k < mixture->count; k++)
-    sum = graph_fma(graph, graph_constant(graph, mixture->weight[k]), parts[k], sum);
+  for (int k = 0; k < combination->count; k++)
+    sum = graph_fma(graph, graph_constant(graph, combination->weight[k]), parts[k], sum);
   return sum;
 }
 
 static Value element_of(Graph *graph, const ColourBlock *block, int i, const Value *amplitudes) {
   if (!block->parent)
     return amplitudes[i];
-  const Mixture *mixture = &block->elements[i];
-  Value parts[MAX_MIXED] = {0};
-  for (int k = 0; k < mixture->count; k++)
-    parts[k] = element_of(graph, block->parent, mixture->element[k], amplitudes);
-  return mix(graph, mixture, parts);
+  const LinearCombination *combination = &block->elements[i];
+  Value parts[MAX_COMBINED] = {0};
+  for (int k = 0; k < combination->count; k++)
+    parts[k] = element_of(graph, block->parent, combination->element[k], amplitudes);
+  return combine(graph, combination, parts);
 }
 
-static int least_element(const Mixture *mixture) {
-  int least = mixture->element[0];
-  for (int k = 1; k < mixture->count; k++)
-    least = smaller(least, mixture->element[k]);
+static int least_element(const LinearCombination *combination) {
+  int least = combination->element[0];
+  for (int k = 1; k < combination->count; k++)
+    least = smaller(least, combination->element[k]);
   return least;
 }
 
@@ -57,7 +57,9 @@ static void add_leaf(Graph *graph, ColourSum *sum, const ColourBlock *block, con
     const int count = smaller(ROWS_AT_ONCE, block->rank - first);
     const long double *rows = block->rows + (ptrdiff_t)first * block->size;
     Value y[ROWS_AT_ONCE] = {0};
-    for (int ones = 1; ones >= 0; ones--) /* a row that starts from its 1 saves an operation */
+    /* Each row's entries that are 1 go first, since a sum that starts with one saves an
+     * operation. */
+    for (int ones = 1; ones >= 0; ones--)
       for (int j = 0; j < block->size; j++)
         for (int k = 0; k < count; k++)
           if ((rows[k * block->size + j] == 1) == ones)
@@ -72,22 +74,24 @@ static void add_block(Graph *graph, ColourSum *sum, const ColourBlock *block, co
     add_leaf(graph, sum, block, x);
     return;
   }
-  /* Each sum stands beside its difference, so that the two take the place of their operands. */
-  Value *halves[2] = {NEW(graph->arena, Value, block->size), NEW(graph->arena, Value, block->size)};
+  /* The elements of the two children are computed alternately, each sum next to its difference. The
+   * pair's operands are then dead, and the results can take their registers. */
+  Value *subspaces[2] = {NEW(graph->arena, Value, block->size),
+                         NEW(graph->arena, Value, block->size)};
   int done[2] = {0};
   for (int i = 0; i < block->size; i++)
     for (int side = 0; side < 2; side++) {
-      const ColourBlock *half = block->child[side];
-      while (done[side] < half->size && least_element(&half->elements[done[side]]) <= i) {
-        const Mixture *mixture = &half->elements[done[side]];
-        Value parts[MAX_MIXED] = {0};
-        for (int k = 0; k < mixture->count; k++)
-          parts[k] = x[mixture->element[k]];
-        halves[side][done[side]++] = mix(graph, mixture, parts);
+      const ColourBlock *subspace = block->child[side];
+      while (done[side] < subspace->size && least_element(&subspace->elements[done[side]]) <= i) {
+        const LinearCombination *combination = &subspace->elements[done[side]];
+        Value parts[MAX_COMBINED] = {0};
+        for (int k = 0; k < combination->count; k++)
+          parts[k] = x[combination->element[k]];
+        subspaces[side][done[side]++] = combine(graph, combination, parts);
       }
     }
   for (int side = 0; side < 2; side++)
-    add_block(graph, sum, block->child[side], halves[side]);
+    add_block(graph, sum, block->child[side], subspaces[side]);
 }
 
 void colour_sum_add(Graph *graph, ColourSum *sum, const ColourBlock *block,

@@ -10,8 +10,9 @@ static int sign_of(int member) {
   return member < 0 ? -1 : 1;
 }
 
-/* NULL unless every amplitude of an element gives that element the same column. */
-static long double *sum_of_swaps(Arena *arena, const Form *form, int amplitudes,
+/* Returns the matrix by which the sum of the swaps acts on the elements. That is well defined only
+ * if all amplitudes of an element give it the same column, and otherwise the result is NULL. */
+static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int amplitudes,
                                  const int *const swaps[3]) {
   const int size = form->size;
   long double *sum = NEW(arena, long double, size *size);
@@ -38,7 +39,7 @@ static long double *sum_of_swaps(Arena *arena, const Form *form, int amplitudes,
   return sum;
 }
 
-void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, Form *form) {
+void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, QuadraticForm *form) {
   for (unsigned legs = 0; legs < 1U << MAX_LEGS; legs++) {
     const int *swaps[3];
     int found = 0;
@@ -51,17 +52,19 @@ void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, Form *for
   }
 }
 
-static bool mixes(const Form *form, int triple, int i, int j) {
+static bool mixes(const QuadraticForm *form, int triple, int i, int j) {
   return fabsl(form->triples.at[triple].matrix[i * form->size + j]) > COLOUR_NEGLIGIBLE;
 }
 
-/* Each three has a base, which is taken from the other two. The bases of threes that a later triple
- * mixes must correspond, for it to find threes again. */
-static int choose_base(const Form *form, int triple, const Mixture *three, bool *preferred) {
-  for (int k = 0; k < three->count; k++)
-    if (preferred[three->element[k]])
-      return three->element[k];
-  const int base = three->element[0];
+/* Chooses the base of a triplet: the element that is subtracted from the other two, to make the
+ * elements of the large block. If another triple is to split that block again, it must map bases to
+ * bases. So the elements that it mixes with a chosen base are marked as `preferred`. */
+static int choose_base(const QuadraticForm *form, int triple, const LinearCombination *triplet,
+                       bool *preferred) {
+  for (int k = 0; k < triplet->count; k++)
+    if (preferred[triplet->element[k]])
+      return triplet->element[k];
+  const int base = triplet->element[0];
   for (int later = 0; later < form->triples.count; later++) {
     const bool commutes = !(form->triples.at[later].legs & form->triples.at[triple].legs);
     for (int j = 0; j < form->size && commutes; j++)
@@ -70,61 +73,62 @@ static int choose_base(const Form *form, int triple, const Mixture *three, bool 
   return base;
 }
 
-/* On the three, the sum is `along` times the row `three`. */
-static void add_three(const Mixture *three, const Mixture *along, int base, long double norm,
-                      Half halves[2]) {
-  Mixture *dual = &halves[1].duals[halves[1].size];
+/* Adds one triplet's elements and duals to both subspaces. On the triplet, the sum of swaps is the
+ * outer product of the column `along` with the row `triplet`, and `norm` is their dot product. */
+static void add_triplet(const LinearCombination *triplet, const LinearCombination *along, int base,
+                        long double norm, Subspace subspaces[2]) {
+  LinearCombination *dual = &subspaces[1].duals[subspaces[1].size];
   long double of_base = 0;
-  for (int k = 0; k < three->count; k++) {
-    mixture_add(dual, three->element[k], along->weight[k] / norm);
-    of_base = three->element[k] == base ? along->weight[k] : of_base;
+  for (int k = 0; k < triplet->count; k++) {
+    combination_add(dual, triplet->element[k], along->weight[k] / norm);
+    of_base = triplet->element[k] == base ? along->weight[k] : of_base;
   }
-  halves[1].elements[halves[1].size++] = *three;
-  for (int k = 0; k < three->count; k++) {
-    if (three->element[k] == base)
+  subspaces[1].elements[subspaces[1].size++] = *triplet;
+  for (int k = 0; k < triplet->count; k++) {
+    if (triplet->element[k] == base)
       continue;
-    Mixture *element = &halves[0].elements[halves[0].size];
-    mixture_add(element, three->element[k], 1);
-    mixture_add(element, base, -along->weight[k] / of_base);
-    for (int i = 0; i < three->count; i++)
-      mixture_add(&halves[0].duals[halves[0].size], three->element[i],
-                  (i == k) - three->weight[k] * dual->weight[i]);
-    halves[0].size++;
+    LinearCombination *element = &subspaces[0].elements[subspaces[0].size];
+    combination_add(element, triplet->element[k], 1);
+    combination_add(element, base, -along->weight[k] / of_base);
+    for (int i = 0; i < triplet->count; i++)
+      combination_add(&subspaces[0].duals[subspaces[0].size], triplet->element[i],
+                      (i == k) - triplet->weight[k] * dual->weight[i]);
+    subspaces[0].size++;
   }
 }
 
-bool triples_halves(Arena *arena, const Form *form, int triple, Half halves[2]) {
+bool triples_split(Arena *arena, const QuadraticForm *form, int triple, Subspace subspaces[2]) {
   const int size = form->size;
   const long double *sum = form->triples.at[triple].matrix;
   bool *used = NEW(arena, bool, size);
   bool *preferred = NEW(arena, bool, size);
-  halves[0] = half_create(arena, size);
-  halves[1] = half_create(arena, size);
+  subspaces[0] = subspace_create(arena, size);
+  subspaces[1] = subspace_create(arena, size);
   for (int i = 0; i < size; i++) {
     if (used[i])
       continue;
     if (!mixes(form, triple, i, i)) {
       used[i] = true;
-      mixture_add(&halves[0].elements[halves[0].size], i, 1);
-      mixture_add(&halves[0].duals[halves[0].size++], i, 1);
+      combination_add(&subspaces[0].elements[subspaces[0].size], i, 1);
+      combination_add(&subspaces[0].duals[subspaces[0].size++], i, 1);
       continue;
     }
-    Mixture three = {0};
-    Mixture along = {0};
+    LinearCombination triplet = {0};
+    LinearCombination along = {0};
     long double norm = 0;
     for (int j = 0; j < size; j++) {
       if (!mixes(form, triple, i, j))
         continue;
-      if (used[j] || three.count == MAX_MIXED || !mixes(form, triple, j, i))
+      if (used[j] || triplet.count == MAX_COMBINED || !mixes(form, triple, j, i))
         return false;
       used[j] = true;
-      mixture_add(&three, j, sum[i * size + j] / sum[i * size + i]);
-      mixture_add(&along, j, sum[j * size + i]);
+      combination_add(&triplet, j, sum[i * size + j] / sum[i * size + i]);
+      combination_add(&along, j, sum[j * size + i]);
       norm += sum[i * size + j] / sum[i * size + i] * sum[j * size + i];
     }
     if (fabsl(norm) <= COLOUR_NEGLIGIBLE)
       return false;
-    add_three(&three, &along, choose_base(form, triple, &three, preferred), norm, halves);
+    add_triplet(&triplet, &along, choose_base(form, triple, &triplet, preferred), norm, subspaces);
   }
   return true;
 }

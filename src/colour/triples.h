@@ -1,16 +1,22 @@
-/* Splits a block by three legs, of which two have split it already. The sum of the three swaps
- * mixes elements in threes. One combination of each three makes a small block, and the two that
- * the sum takes to zero make a large one. This is a step of the symmetric group's Fourier
- * transform. */
+/* Splits a block of the colour matrix by the permutations of three like legs, once the swap of two
+ * of them has been used. This is the step from S2 to S3 in the Fourier transform on the symmetric
+ * group.
+ *
+ * The sum of the three swaps, (a b) + (a c) + (b c), commutes with the colour matrix, so its
+ * eigenspaces are blocks. It mixes the elements in triplets, and has rank one on each. The one
+ * combination of each triplet that it keeps goes to a small block, and the two that it maps to zero
+ * go to a large one. */
 #ifndef SIGMAKIN_COLOUR_TRIPLES_H
 #define SIGMAKIN_COLOUR_TRIPLES_H
 
 #include "colour/form.h"
 
-/* Fills the triples of a form with members, with those sums that take its elements to its own. */
-void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, Form *form);
+/* Fills form->triples with every three legs whose sum of swaps maps the block into itself. The form
+ * must have its `member` list. */
+void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, QuadraticForm *form);
 
-/* The large half goes first. Returns false if the triple does not mix the elements as above. */
-bool triples_halves(Arena *arena, const Form *form, int triple, Half halves[2]);
+/* Finds the two subspaces of form->triples.at[triple], the large one first. Returns false if that
+ * triple does not mix the elements as described above. */
+bool triples_split(Arena *arena, const QuadraticForm *form, int triple, Subspace subspaces[2]);
 
 #endif

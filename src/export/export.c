@@ -1,5 +1,9 @@
-/* Fills the templates export_*.inc. There, $key stands for a word, and a line that is `$key;` for
- * whole lines. Of the user's text only the checked name gets in; the process is respelt. */
+/* Writes an export by filling in the templates export_*.inc. In those, $key is replaced by a piece
+ * of text, as in "$name_evaluate". A placeholder for whole lines is written `$key;` on a line of
+ * its own, so that the template still looks like C to a formatter.
+ *
+ * The only text of the user's that reaches the source is the name, which is checked to be an
+ * identifier. The process is printed from its parsed form. */
 #include "export/export.h"
 
 #include "backend/host/instruction_set.h"
@@ -21,27 +25,31 @@ enum { MAX_NAME = 200 };
 typedef struct {
   const char *key;
   Text value;
-} Blank;
+} Placeholder;
 
+/* The placeholders of one export, with their values. */
 typedef struct {
   jmp_buf exhausted;
   Arena arena;
-  ARRAY(Blank) blanks;
-} Form;
+  ARRAY(Placeholder) placeholders;
+} Bindings;
 
-/* The text of a new blank, valid until the next one is made. */
-static Text *blank(Form *form, const char *key) {
-  PUSH(&form->arena, form->blanks, (Blank){key, {.arena = &form->arena}});
-  return &form->blanks.at[form->blanks.count - 1].value;
+/* Adds a placeholder, and returns its empty text for the caller to fill. The pointer is valid until
+ * the next one is added. */
+static Text *placeholder(Bindings *bindings, const char *key) {
+  PUSH(&bindings->arena, bindings->placeholders, (Placeholder){key, {.arena = &bindings->arena}});
+  return &bindings->placeholders.at[bindings->placeholders.count - 1].value;
 }
 
-static void define(Form *form, const char *key, const char *value) {
-  text_add(blank(form, key), "%s", value);
+static void define(Bindings *bindings, const char *key, const char *value) {
+  text_add(placeholder(bindings, key), "%s", value);
 }
 
-static void fill(const Form *form, const char *template, Text *text) {
+/* Appends the template to `text`, with its placeholders replaced. Every $ in it must start a key
+ * that is defined. A value that is empty or ends in a newline counts as whole lines. */
+static void fill(const Bindings *bindings, const char *template, Text *text) {
   for (const char *mark; (mark = strchr(template, '$'));) {
-    const Blank *found = form->blanks.at;
+    const Placeholder *found = bindings->placeholders.at;
     while (strncmp(mark + 1, found->key, strlen(found->key)) != 0)
       found++;
     const char *end = mark + 1 + strlen(found->key);
@@ -54,33 +62,34 @@ static void fill(const Form *form, const char *template, Text *text) {
   text_add(text, "%s", template);
 }
 
-static void define_common(Form *form, const Kernel *kernel, const Parameters *parameters) {
+static void define_common(Bindings *bindings, const Kernel *kernel, const Parameters *parameters) {
   const Request *request = &kernel->request;
   const Program *program = kernel->program;
   const Model *model = parameters->model;
-  Arena *arena = &form->arena;
-  define(form, "version", SK_VERSION);
-  define(form, "process", request->process.text);
-  define(form, "precision", request->real_bytes == sizeof(float) ? "float" : "double");
-  define(form, "widths", widths_name(request->widths.rule));
-  define(form, "arch", kernel->arch);
-  text_add(blank(form, "legs"), "%d", request->process.legs);
-  text_add(blank(form, "incoming"), "%d", request->process.incoming);
-  text_add(blank(form, "argument_count"), "%d", program_info(program)->arguments);
-  define(form, "model", model->name);
-  text_add(blank(form, "value_count"), "%d", model->parameter_count);
-  define(form, "derivation", formulas_derivation(arena, model));
-  define(form, "fields", formulas_fields(arena, parameters));
-  define(form, "defaults", formulas_defaults(arena, parameters));
-  define(form, "check_inputs", formulas_check_inputs(arena, parameters));
-  define(form, "check_derived", formulas_check_derived(arena, model, program));
-  define(form, "masses", formulas_masses(arena, program, &request->process));
-  define(form, "arguments", formulas_arguments(arena, model, program));
+  Arena *arena = &bindings->arena;
+  define(bindings, "version", SK_VERSION);
+  define(bindings, "process", request->process.text);
+  define(bindings, "precision", request->real_bytes == sizeof(float) ? "float" : "double");
+  define(bindings, "widths", widths_name(request->widths.rule));
+  define(bindings, "arch", kernel->arch);
+  text_add(placeholder(bindings, "legs"), "%d", request->process.legs);
+  text_add(placeholder(bindings, "incoming"), "%d", request->process.incoming);
+  text_add(placeholder(bindings, "argument_count"), "%d", program_info(program)->arguments);
+  define(bindings, "model", model->name);
+  text_add(placeholder(bindings, "value_count"), "%d", model->parameter_count);
+  define(bindings, "derivation", formulas_derivation(arena, model));
+  define(bindings, "fields", formulas_fields(arena, parameters));
+  define(bindings, "defaults", formulas_defaults(arena, parameters));
+  define(bindings, "check_inputs", formulas_check_inputs(arena, parameters));
+  define(bindings, "check_derived", formulas_check_derived(arena, model, program));
+  define(bindings, "masses", formulas_masses(arena, program, &request->process));
+  define(bindings, "arguments", formulas_arguments(arena, model, program));
 }
 
-/* The x86 features that the back end's flags, such as -mavx2, turn on. */
-static void define_features(Form *form, const InstructionSet *set) {
-  Text features = {.arena = &form->arena}, test = {.arena = &form->arena};
+/* Defines the x86 features that the kernel needs, and the expression that tests for them at run
+ * time. They are those that the back end's flags turn on, such as avx2 for -mavx2. */
+static void define_features(Bindings *bindings, const InstructionSet *set) {
+  Text features = {.arena = &bindings->arena}, test = {.arena = &bindings->arena};
   text_add(&features, "sse2");
   text_add(&test, "__builtin_cpu_supports(\"sse2\")");
   for (const char *const *flag = set->flags; *flag; flag++)
@@ -88,57 +97,59 @@ static void define_features(Form *form, const InstructionSet *set) {
       text_add(&features, ",%s", *flag + 2);
       text_add(&test, " &&\n        __builtin_cpu_supports(\"%s\")", *flag + 2);
     }
-  define(form, "features", features.data);
-  define(form, "has_features", test.data);
+  define(bindings, "features", features.data);
+  define(bindings, "has_features", test.data);
 }
 
-static sk_status define_cpu(Form *form, const Kernel *kernel, const char *name, sk_error *error) {
+static sk_status define_cpu(Bindings *bindings, const Kernel *kernel, const char *name,
+                            sk_error *error) {
   const InstructionSet *set;
   TRY(instruction_set_find(kernel->arch, &set, error));
-  define_features(form, set);
-  text_add(blank(form, "compile"), "cc -O2 -ffp-contract=fast -fno-math-errno -c %s.c", name);
-  define(form, "libraries", "-lm");
-  define(form, "memory", "host memory");
-  define(form, "alpha_s_check", "checked");
-  text_add(blank(form, "workspace"), "%d",
+  define_features(bindings, set);
+  text_add(placeholder(bindings, "compile"), "cc -O2 -ffp-contract=fast -fno-math-errno -c %s.c",
+           name);
+  define(bindings, "libraries", "-lm");
+  define(bindings, "memory", "host memory");
+  define(bindings, "alpha_s_check", "checked");
+  text_add(placeholder(bindings, "workspace"), "%d",
            larger(1, program_info(kernel->program)->workspace_reals));
   return SK_OK;
 }
 
-static void define_cuda(Form *form, const Kernel *kernel, const char *name) {
-  text_add(blank(form, "compile"), "nvcc -O2 -arch=%s -c %s.cu", kernel->arch, name);
-  define(form, "libraries", "nvcc");
-  define(form, "memory", "host or GPU memory");
-  define(form, "alpha_s_check", "checked in host memory, but not in GPU or managed memory");
-  text_add(blank(form, "shared"), "%d", program_info(kernel->program)->block_shared);
-  text_add(blank(form, "blocks"), "%d", program_info(kernel->program)->most_blocks);
+static void define_cuda(Bindings *bindings, const Kernel *kernel, const char *name) {
+  text_add(placeholder(bindings, "compile"), "nvcc -O2 -arch=%s -c %s.cu", kernel->arch, name);
+  define(bindings, "libraries", "nvcc");
+  define(bindings, "memory", "host or GPU memory");
+  define(bindings, "alpha_s_check", "checked in host memory, but not in GPU or managed memory");
+  text_add(placeholder(bindings, "shared"), "%d", program_info(kernel->program)->block_shared);
+  text_add(placeholder(bindings, "blocks"), "%d", program_info(kernel->program)->most_blocks);
 }
 
-static sk_status write_files(Form *form, const Kernel *kernel, const Parameters *parameters,
+static sk_status write_files(Bindings *bindings, const Kernel *kernel, const Parameters *parameters,
                              const char *name, const char *folder, sk_error *error) {
   const char *kernel_source;
   TRY(program_source(kernel->program, &kernel_source, error));
-  if (setjmp(form->exhausted))
+  if (setjmp(bindings->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   const bool gpu = kernel->request.machine.kind == MACHINE_GPU;
   const char *extension = gpu ? "cu" : "c";
-  define(form, "name", name);
-  define(form, "extension", extension);
-  define(form, "kernel", kernel_source);
-  define_common(form, kernel, parameters);
+  define(bindings, "name", name);
+  define(bindings, "extension", extension);
+  define(bindings, "kernel", kernel_source);
+  define_common(bindings, kernel, parameters);
   if (gpu)
-    define_cuda(form, kernel, name);
+    define_cuda(bindings, kernel, name);
   else
-    TRY(define_cpu(form, kernel, name, error));
+    TRY(define_cpu(bindings, kernel, name, error));
 
-  const Text empty = {.arena = &form->arena};
+  const Text empty = {.arena = &bindings->arena};
   Text header = empty, source = empty, header_name = empty, source_name = empty;
-  fill(form, embedded_export_header, &header);
-  fill(form, embedded_export_parameters, &source);
+  fill(bindings, embedded_export_header, &header);
+  fill(bindings, embedded_export_parameters, &source);
   text_add(&source, "\n");
-  fill(form, gpu ? embedded_export_cuda : embedded_export_cpu, &source);
-  fill(form, "$name.h", &header_name);
-  fill(form, "$name.$extension", &source_name);
+  fill(bindings, gpu ? embedded_export_cuda : embedded_export_cpu, &source);
+  fill(bindings, "$name.h", &header_name);
+  fill(bindings, "$name.$extension", &source_name);
   const NewFile files[] = {{source_name.data, source.data}, {header_name.data, header.data}};
   return publish(folder, files, 2, error);
 }
@@ -165,9 +176,9 @@ sk_status export_kernel(const Kernel *kernel, const Parameters *parameters, cons
     return FAIL(error, SK_ERROR_ARGUMENT, "the folder's name is empty");
   CLocale locale;
   TRY(c_locale_enter(&locale, error));
-  Form form = {.arena.exhausted = &form.exhausted};
-  const sk_status status = write_files(&form, kernel, parameters, name, folder, error);
-  arena_clear(&form.arena);
+  Bindings bindings = {.arena.exhausted = &bindings.exhausted};
+  const sk_status status = write_files(&bindings, kernel, parameters, name, folder, error);
+  arena_clear(&bindings.arena);
   c_locale_leave(&locale);
   return status;
 }

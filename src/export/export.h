@@ -1,4 +1,6 @@
-/* A kernel as a header and a source file that need no part of the library. */
+/* Exports a kernel as a header and a source file that need no part of the library. Beside the
+ * kernel, the source has the model's formulas for its arguments, so that a caller can still change
+ * the parameters. */
 #ifndef SIGMAKIN_EXPORT_EXPORT_H
 #define SIGMAKIN_EXPORT_EXPORT_H
 

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The shortest that reads back as the same double. The thread's locale must be "C". */
+/* Prints the number with the fewest digits, from 15 on, that read back as the same double. The
+ * thread's locale must be "C". */
 static void add_number(Text *text, double number) {
   char digits[32] = "NAN";
   for (int precision = 15; precision <= 17 && !isnan(number); precision++) {
@@ -48,12 +49,13 @@ const char *formulas_check_inputs(Arena *arena, const Parameters *parameters) {
   for (ParameterId id = 0; id < model->input_count; id++) {
     const long double value = parameters->value[id];
     const char *known = value == 0 ? "ZERO" : "POSITIVE";
-    text_add(&text, "  %s(%d, %s);\n", isnan(value) ? "UNUSED" : known, id, parameter_name(model, id));
+    text_add(&text, "  %s(%d, %s);\n", isnan(value) ? "UNUSED" : known, id,
+             parameter_name(model, id));
   }
   return text.data;
 }
 
-/* As parameters_derive does it. */
+/* The printed code must follow parameters_derive, so that an export gets the library's values. */
 const char *formulas_derivation(Arena *arena, const Model *model) {
   Text text = {.arena = arena};
   text_add(&text, "%s", "");
@@ -90,7 +92,8 @@ const char *formulas_masses(Arena *arena, const Program *program, const Process 
   return text.data;
 }
 
-/* In the order of factor_value, so that an export rounds as the library does. */
+/* The factors are printed in the order in which factor_value multiplies them, so that an export
+ * rounds as the library does. */
 const char *formulas_arguments(Arena *arena, const Model *model, const Program *program) {
   Text names = {.arena = arena}, formulas = {.arena = arena};
   ParameterSet named = {0};

@@ -8,8 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Unlike those of folder_create, these folders are for other users to read. If one cannot be made,
- * creating the draft fails and gives the cause. */
+/* Creates the folders above `path`. folder_create would make them private, but an export is for
+ * other users to read too. Errors are ignored here, since creating the file then fails and gives
+ * the cause. */
 static void create_parents(Path path) {
   for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';

@@ -8,13 +8,14 @@ int external_states(ExternalKind kind) {
   return kind == EXTERNAL_MASSIVE_VECTOR ? 3 : 2;
 }
 
-/* E + |pz|, which no direction makes small. */
+/* Returns E + |pz|, which is a safe divisor, because it is at least E in every direction. */
 static Value large_component(Graph *graph, const Value *p) {
   return graph_add(graph, p[E], graph_select(graph, p[Z], -p[Z], p[Z]));
 }
 
-/* The x or the y axis, turned by the rotation that takes the nearer end of the z axis to the
- * momentum. With no time component, these span the plane of MadGraph's polarisations. */
+/* A polarisation is the x axis (state 0) or the y axis (state 1), rotated so that the nearer end of
+ * the z axis comes to lie along the momentum. The two have no time component, and span the same
+ * plane as MadGraph's polarisations. */
 static Wave massless_vector(Graph *graph, int state, const Value *p) {
   const Value large = large_component(graph, p);
   const Value inverse = graph_inverse(graph, graph_multiply(graph, p[E], large));
@@ -27,7 +28,7 @@ static Wave massless_vector(Graph *graph, int state, const Value *p) {
   return wave;
 }
 
-/* An axis of the rest frame, boosted. */
+/* A polarisation is the x, y or z axis of the rest frame, boosted to the momentum. */
 static Wave massive_vector(Graph *graph, int state, const Value *p, Value mass) {
   Wave wave = {0};
   wave.c[E].re = graph_multiply(graph, p[X + state], graph_inverse(graph, mass));
@@ -52,7 +53,7 @@ Wave spinor_mirror(const Wave *spinor) {
   return image;
 }
 
-/* State 0 has the right-handed half (a, b), and state 1 is its mirror image. */
+/* State 0 is the column (mass, 0, a, b), and state 1 is its mirror image. */
 static Wave column_spinor(int state, Complex a, Complex b, Value mass) {
   const Wave spinor = {{{mass, 0}, {0, 0}, a, b}};
   return state ? spinor_mirror(&spinor) : spinor;
@@ -69,8 +70,8 @@ static External massless_column(Graph *graph, int state, const Value *p) {
   return (External){column_spinor(state, a, b, 0), large};
 }
 
-/* (slash(p) + m) on a spinor of one fixed light-like direction, over E + pz. For pz < 0 that sum
- * would cancel, so it is formed as (m^2 + pT^2) / (E - pz). */
+/* A light-cone spinor: (slash(p) + m) times a constant massless spinor, divided by E + pz. For pz <
+ * 0 that sum would lose digits, so it is computed as (m^2 + pT^2) / (E - pz). */
 static External massive_column(Graph *graph, int state, const Value *p, Value mass) {
   const Value large = large_component(graph, p);
   Value transverse = graph_multiply(graph, mass, mass);

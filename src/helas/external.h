@@ -1,5 +1,9 @@
-/* Wavefunctions of external legs. A leg's states are an orthonormal basis, chosen so that many of
- * their reals are zero; they are not helicities, except for massless fermions. */
+/* Wavefunctions of external legs, for kernels that sum over spins.
+ *
+ * That sum is the same in every orthonormal basis, so a leg's states need not be helicities, and
+ * are so only for massless fermions. They are chosen to have many zero components. For example, a
+ * gluon gets two real linear polarisations in place of the complex circular ones, and so all
+ * currents of gluons alone are real. helicity.h has the true helicity states. */
 #ifndef SIGMAKIN_HELAS_EXTERNAL_H
 #define SIGMAKIN_HELAS_EXTERNAL_H
 
@@ -15,19 +19,23 @@ typedef enum {
   EXTERNAL_MASSIVE_ANTIFERMION /* v or v-bar */
 } ExternalKind;
 
-/* Spinors come without their norm, which would cost a square root. */
+/* A wavefunction that may not be normalised, because a spinor's norm would cost a square root. */
 typedef struct {
   Wave wave;
   Value squared_norm; /* |M|^2 must be divided by it; the same for all states of a leg */
 } External;
 
+/* Returns how many spin states such a leg has. */
 int external_states(ExternalKind kind);
 
-/* `momentum` is the leg's own, with positive energy. */
+/* Returns the wavefunction of state 0 <= `state` < external_states(kind). `momentum` is the leg's
+ * physical one, whose energy is positive whether the leg comes in or goes out. */
 External external_wave(Graph *graph, ExternalKind kind, Spin spin, int state,
                        const Value momentum[4], Value mass);
 
-/* Takes a fermion's state 0 to its state 1, and commutes with the slash of a real vector. */
+/* The mirror map, which is gamma_5 times charge conjugation, up to a phase. It takes a fermion's
+ * state 0 to its state 1, and commutes with the slash of a real vector. sigmakin/amplitude/mirror.h
+ * uses that to halve the sum over states. */
 Wave spinor_mirror(const Wave *spinor);
 
 Wave dirac_adjoint(Wave column);

@@ -4,7 +4,8 @@
 
 enum { E, X, Y, Z };
 
-/* A light-like vector along the momentum, and the momentum's length. */
+/* A light-like vector along a leg's three-momentum, and that momentum's length. For a leg at rest
+ * the vector is (1, 0, 0, 1). */
 typedef struct {
   Value vector[4];
   Value length;
@@ -29,7 +30,7 @@ static Direction direction_of(Graph *graph, const Value *p, bool massive) {
   return direction;
 }
 
-/* (e1 + i h e2) / sqrt(2), for a right-handed triple of e1, e2 and the direction. */
+/* Returns (e1 + i h e2) / sqrt(2), where e1, e2 and the direction are a right-handed triad. */
 static External transverse_vector(Graph *graph, const Direction *direction, int helicity) {
   External external = {.squared_norm = graph_constant(graph, 2)};
   const Value *n = direction->vector;
@@ -51,7 +52,8 @@ static External longitudinal_vector(Graph *graph, const Direction *direction, Va
   return external;
 }
 
-/* The massless spinor of the direction, times E + |p|, with m times it in the other half. */
+/* One chiral half of the result is E + |p| times the massless spinor of the direction, and the
+ * other half is m times it. */
 static External massive_column(Graph *graph, const Direction *direction, bool right_handed,
                                Value energy, Value mass) {
   const External massless = external_wave(graph, EXTERNAL_MASSLESS_FERMION, SPIN_COLUMN,

@@ -1,11 +1,13 @@
-/* External wavefunctions of definite helicity, in the frame of the momenta. They cost more than
- * those of external.h, which serve the sum alone. A particle at rest is quantised along +z. */
+/* External wavefunctions of definite helicity, in the frame of the momenta. They take more
+ * arithmetic than those of external.h, so only a kernel that reports single helicities uses them. A
+ * particle at rest has its spin quantised along +z. */
 #ifndef SIGMAKIN_HELAS_HELICITY_H
 #define SIGMAKIN_HELAS_HELICITY_H
 
 #include "helas/external.h"
 
-/* States ascend in helicity. A fermion's is given as -1 or 1. */
+/* Returns the helicity of a state, or twice the helicity for a fermion. It rises with the state's
+ * number: a W's states 0, 1 and 2 have -1, 0 and 1. */
 int helicity_of_state(ExternalKind kind, int state);
 
 External helicity_wave(Graph *graph, ExternalKind kind, Spin spin, bool outgoing, int state,

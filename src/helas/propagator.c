@@ -42,8 +42,9 @@ Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Va
   return wave_scale(graph, line->c[LINE_DENOMINATOR], &numerator);
 }
 
-/* n is light-like, and opposite to the photon in z. An almost real photon's current is nearly a
- * multiple of k, which a gauge-invariant amplitude would cancel; this takes that multiple out. */
+/* An almost real photon's current is nearly a multiple of its momentum k. That large part cancels
+ * only if the amplitude is gauge invariant, which widths spoil, so the axial gauge removes it
+ * first. The vector n is light-like, and opposes the photon along z. */
 Wave source_in_gauge(Graph *graph, Gauge gauge, const Wave *source, const Wave *line) {
   if (gauge == GAUGE_USUAL)
     return *source;

@@ -1,7 +1,10 @@
-/* Propagators, in MadGraph's gauges: Feynman for massless vectors, unitary for W and Z.
+/* Propagators, in MadGraph's gauges: Feynman gauge for massless vectors, and unitary gauge for W
+ * and Z.
  *
- * A line is packed into a wave, so that it is stored like one: the first four reals are the
- * momentum flowing in, and component 2 is 1 / (p^2 - m^2 + i m width) if it has a propagator. */
+ * A "line" is the part of a propagator that no spin state changes: its momentum and denominator. It
+ * is packed into a Wave, so that a kernel can store and load it like a wavefunction. The first four
+ * reals are the momentum, which is the sum over the line's legs, all taken as incoming. Component 2
+ * is 1 / (p^2 - m^2 + i m width), unless the line is that of a single leg. */
 #ifndef SIGMAKIN_HELAS_PROPAGATOR_H
 #define SIGMAKIN_HELAS_PROPAGATOR_H
 
@@ -9,22 +12,27 @@
 
 enum { LINE_DENOMINATOR = 2 };
 
+/* Unpacks a line's momentum as a real vector. */
 Wave line_momentum(const Wave *line);
 
-/* With `near_peak`, the width is zero unless 0 < p^2 < 4 m^2. */
+/* Returns the line with its denominator filled in. `mass_width` is m times the width. With
+ * `near_peak`, the width counts only in events with 0 < p^2 < 4 m^2. */
 Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
                            bool near_peak);
 
-/* Solves the field's equation of motion for `source`, but for the sign below. `constant` is a
- * fermion's mass, or for a vector the 1 / m^2 of its p p term; zero leaves that term out. */
+/* Returns the propagator times `source`, which is a sum of vertices. The caller must still multiply
+ * by propagator_sign, which costs nothing in its exact coefficients. `constant` is a fermion's
+ * mass, or the 1 / m^2 of a vector's p p term. If it is zero, that term is left out. */
 Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Value constant);
 int propagator_sign(Spin spin);
 
-/* A photon between the current of two legs and the rest of a diagram may have the propagator
- * g - k n / k.n, for any n. The values name the side that the propagated current comes from. */
+/* If a photon joins a pair of legs, such as an electron before and after it radiates, to the rest
+ * of a diagram, its numerator may be the axial g - k n / k.n, for any vector n. That is not
+ * symmetric, so the two axial values say which side's current is being propagated. process/widths.h
+ * says when the axial gauge is used. */
 typedef enum { GAUGE_USUAL, GAUGE_AXIAL_FROM_PAIR, GAUGE_AXIAL_FROM_REST } Gauge;
 
-/* The source times that numerator. */
+/* Returns the source, multiplied by the numerator of the gauge. */
 Wave source_in_gauge(Graph *graph, Gauge gauge, const Wave *source, const Wave *line);
 
 #endif

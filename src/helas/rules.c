@@ -14,6 +14,7 @@ static Rule fermion_vector_rule(const Vertex *vertex, int result, int *field) {
                 result == 0 ? SPIN_COLUMN : SPIN_ROW, 2};
 }
 
+/* For LORENTZ_SCALARS, where fields 0 and 1 are contracted and all others are scalars. */
 static Rule scalars_rule(const Vertex *vertex, int result, int *field) {
   int operands = 0;
   for (int k = 0; k < vertex->fields; k++)
@@ -64,7 +65,7 @@ static Complex dot(Graph *graph, const Wave *a, const Wave *b) {
   return wave_contract(graph, SPIN_VECTOR, a, b, (Complex){0});
 }
 
-/* sum + z times the term's coefficient and sign. */
+/* Returns sum + coefficient * z, with the term's run-time sign. */
 static Complex add_weighted(Graph *graph, const RuleTerm *term, Value coefficient, Complex z,
                             Complex sum) {
   return complex_fma(graph, complex_real(coefficient), flip(graph, z, term->flip), sum);
@@ -98,7 +99,8 @@ static void add_cubic(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   }
 }
 
-/* The rules that are linear in a and in b, so that either can carry the sign. */
+/* Adds a term of one of the rules that are a plain product of a and b, so that either operand can
+ * take the sign. */
 static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   const Rule rule = term->rule;
   Wave in[2] = {*term->operand[0], *term->operand[1]};

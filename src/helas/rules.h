@@ -1,4 +1,10 @@
-/* The Feynman rules: what a vertex computes once one of its fields is chosen as the result. */
+/* The Feynman rules, as operations on symbolic wavefunctions.
+ *
+ * A rule is what a vertex computes once one of its fields is chosen as the result and the others as
+ * operands. The quark-gluon vertex, for example, gives RULE_BILINEAR if the result is the gluon,
+ * and RULE_SLASH if it is one of the quarks. A rule holds only the Lorentz structure. The caller
+ * supplies the coupling and colour factor as a coefficient, adds a current's terms to a RuleSum,
+ * and then applies the propagator. */
 #ifndef SIGMAKIN_HELAS_RULES_H
 #define SIGMAKIN_HELAS_RULES_H
 
@@ -7,7 +13,7 @@
 
 enum { MAX_OPERANDS = MAX_FIELDS - 1 };
 
-/* Operands are a, b and c. A c in brackets is a scalar that may be absent. */
+/* The operands are a, b and c, and pa is the momentum of a. [c] is a scalar that may be absent. */
 typedef enum {
   RULE_SLASH,    /* spinor a times slash(b) */
   RULE_BILINEAR, /* row a gamma^mu column b */
@@ -25,23 +31,28 @@ typedef struct {
   int operands;
 } Rule;
 
-/* The rule that gives field `result` of a vertex, and which field each operand is. */
+/* Returns the rule that computes field `result` of a vertex, and sets field[k] to the field that is
+ * operand k. */
 Rule rule_for_field(const Vertex *vertex, int result, int field[MAX_OPERANDS]);
 
-/* The rule that closes a current of `spin` with its conjugate. A row goes first. */
+/* Returns the rule that contracts a current of `spin` with its conjugate, to give an amplitude. For
+ * fermions, operand a is the row. */
 Rule rule_closing(Spin spin);
 
-/* 1 if swapping a and b changes nothing, -1 if it changes the sign, else 0. */
+/* Returns 1 if the rule is symmetric in a and b, -1 if it is antisymmetric, and otherwise 0. */
 int rule_symmetry(Rule rule);
 
+/* One term of a current: a rule with its operands and its coefficient. */
 typedef struct {
   Rule rule;
   const Wave *operand[MAX_OPERANDS];
   const Wave *line[2]; /* RULE_CUBIC: the lines of a and b */
-  bool transverse[2];  /* RULE_CUBIC: pa.a = 0, pb.b = 0 */
+  bool transverse[2];  /* RULE_CUBIC: whether pa.a and pb.b are known to vanish */
   Value coefficient;
-  int flip;    /* the column that holds a further sign, or NO_COLUMN */
-  int carrier; /* which of a and b is cheaper to flip */
+  /* A sign that is known only at run time, as the column of the task's table that holds it. It is
+   * NO_COLUMN if there is none. */
+  int flip;
+  int carrier; /* the operand that takes that sign, 0 for a or 1 for b: the cheaper one */
 } RuleTerm;
 
 typedef struct {
@@ -49,8 +60,9 @@ typedef struct {
   Complex weight;
 } WeightedVector;
 
-/* A sum of terms; start from all zeros. Vectors that several terms multiply wait with their
- * weights, so that each is multiplied once. */
+/* A running sum of terms, which starts as {0}. Many terms of gluon vertices are a number times an
+ * operand. For those, `waiting` adds up the numbers of each operand, so that rule_total multiplies
+ * its four components only once. */
 typedef struct {
   Wave direct;
   ARRAY(WeightedVector) waiting;

@@ -1,12 +1,16 @@
-/* A wavefunction as a number times a bare wave. A number that waits for the end of a product costs
- * less there, and lets currents that differ only by it, such as a photon's and a Z's, share
- * products. */
+/* Wavefunctions in factored form: a complex number, such as a coupling times a denominator, times a
+ * bare wave.
+ *
+ * If the wave is only going to be contracted, it is cheaper to apply the number to the one result
+ * than to four components. Currents that differ only in the number then also share their products.
+ * For example, the photon and the Z from one pair of leptons are contracted with the rest of a
+ * diagram only once. */
 #ifndef SIGMAKIN_HELAS_SCALED_H
 #define SIGMAKIN_HELAS_SCALED_H
 
 #include "helas/rules.h"
 
-/* All zeros stand for a wave with no such form. */
+/* {0} means that the wave has no factored form. */
 typedef struct {
   Complex scale;
   Wave bare;
@@ -16,14 +20,16 @@ static inline bool scaled_exists(const Scaled *scaled) {
   return scaled->scale.re || scaled->scale.im;
 }
 
-/* Of a sum that has only this term. */
+/* Returns the factored form of a sum that has only this term. Only a RULE_BILINEAR whose
+ * coefficient is not 1 or -1 has one. */
 Scaled scaled_term(Graph *graph, const RuleTerm *term);
 
-/* As propagate(). */
+/* Like propagate, but the denominator goes into the scale. */
 Scaled scaled_propagate(Graph *graph, Spin spin, const Scaled *source, const Wave *line,
                         Value constant);
 
-/* As rule_add() for RULE_CONTRACT, with the operands that are not NULL in place of a and b. */
+/* Like rule_add for RULE_CONTRACT, but an element of `operands` that is not NULL replaces a or b,
+ * and its scale is applied after the contraction. */
 void scaled_add_contraction(Graph *graph, RuleSum *sum, RuleTerm term,
                             const Scaled *const operands[2]);
 

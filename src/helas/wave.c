@@ -58,7 +58,8 @@ Wave wave_scale(Graph *graph, Complex factor, const Wave *wave) {
   return wave_fma(graph, factor, wave, (Wave){0});
 }
 
-/* A product with 1 is free at the start of a sum, and an addition anywhere else. */
+/* Whether the product is a mere copy of one factor. It costs nothing as the first term of a sum,
+ * but an addition anywhere else, so sum_of_products takes such terms first. */
 static bool is_copy(Complex a, Complex b) {
   return a.re == VALUE_ONE || a.re == -VALUE_ONE || b.re == VALUE_ONE || b.re == -VALUE_ONE;
 }
@@ -86,7 +87,8 @@ Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor
   const Complex minus = complex_subtract(graph, v[0], v[3]);
   const Complex raising = complex_add(graph, v[1], times_i(v[2]));
   const Complex lowering = complex_subtract(graph, v[1], times_i(v[2]));
-  /* block[h] takes half h of a column to its other half. */
+  /* slash(v) consists of two 2 x 2 blocks, and block[h] maps half h of a column to the other
+   * half. */
   const Complex block[2][2][2] = {
       {{plus, lowering}, {raising, minus}},
       {{minus, complex_negate(lowering)}, {complex_negate(raising), plus}}};
@@ -105,7 +107,8 @@ Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor
 }
 
 Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column) {
-  /* The light-cone components first: each is one left- and one right-handed product. */
+  /* It is cheapest to start with the light-cone components, J0 +- J3 and J1 -+ i J2 up to a factor
+   * 2, since each is the sum of one left-handed and one right-handed product. */
   const Complex *r = row->c;
   const Complex rows[4][2] = {
       {r[3], r[0]}, {r[2], r[1]}, {complex_negate(r[2]), r[0]}, {complex_negate(r[3]), r[1]}};

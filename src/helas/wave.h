@@ -1,7 +1,14 @@
-/* Wavefunctions of symbolic reals, and the algebra that the Feynman rules share.
+/* Wavefunctions whose components are symbolic, and the algebra that the Feynman rules share.
  *
- * Vectors have upper indices (E, x, y, z) and the metric is (+, -, -, -). Spinors are in the chiral
- * representation, a column's left-handed part first. A scalar uses component 0. */
+ * Nothing in this room computes a number. A Value is a node of an expression graph (expr/graph.h),
+ * and each function adds to that graph the arithmetic that a kernel will do. The Value 0 is a zero,
+ * and -x is the negative of x; the graph folds both away. For example, wave_contract is written for
+ * complex four-vectors, which take 16 multiply-adds, but it adds only 3 for two gluon
+ * polarisations, which are real and have no time component.
+ *
+ * Vectors have upper indices (E, x, y, z), and the metric is (+, -, -, -). Spinors are in the
+ * chiral representation: a column (u or v) has its left-handed half first, and a row (u-bar or
+ * v-bar) is the Dirac adjoint of a column. A scalar uses component 0. */
 #ifndef SIGMAKIN_HELAS_WAVE_H
 #define SIGMAKIN_HELAS_WAVE_H
 
@@ -18,7 +25,8 @@ typedef struct {
 
 enum { WAVE_REALS = 8 };
 
-/* Bit 2 i is set if component i has a real part, and bit 2 i + 1 if it has an imaginary one. */
+/* Says which of a wave's eight reals can be non-zero: bit 2 i for the real part of component i, and
+ * bit 2 i + 1 for its imaginary part. A real vector with no time component has the pattern 0x54. */
 typedef unsigned char Pattern;
 
 /* Which half of the column spinor a vertex acts on. */
@@ -39,26 +47,28 @@ static inline Complex complex_real(Value x) {
 Complex complex_add(Graph *graph, Complex a, Complex b);
 Complex complex_fma(Graph *graph, Complex a, Complex b, Complex sum);
 
-/* The real that bit `bit` of a pattern stands for. */
+/* Returns the real of the wave that bit `bit` of a pattern stands for. */
 Value *wave_real(Wave *wave, int bit);
 Pattern wave_pattern(Wave wave);
 
-/* The reals of `pattern`, loaded from consecutive offsets of the object at `column`. */
+/* These two move a wave between the graph and a kernel's workspace, where only the reals of
+ * `pattern` are kept, one after another. `column` names the operand that gives the wave's address
+ * (see sigmakin/schedule/recipe.h). */
 Wave wave_load(Graph *graph, Pattern pattern, int column);
 void wave_store(Graph *graph, Wave wave, Pattern pattern, int column);
 
-/* sum + factor * wave. */
+/* Returns sum + factor * wave. */
 Wave wave_fma(Graph *graph, Complex factor, const Wave *wave, Wave sum);
 Wave wave_scale(Graph *graph, Complex factor, const Wave *wave);
 
-/* sum + a.b, with the metric if they are vectors. */
+/* Returns sum + a.b, with the metric if a and b are vectors. */
 Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum);
 
-/* sum + slash(vector) spinor for a column, sum + spinor slash(vector) for a row. */
+/* Returns sum + slash(vector) spinor for a column, and sum + spinor slash(vector) for a row. */
 Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor,
                 const Wave *vector, Wave sum);
 
-/* row gamma^mu column. */
+/* Returns the vector current row gamma^mu column. */
 Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column);
 
 #endif

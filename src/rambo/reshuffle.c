@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Of its energy's square. Six digits leave a resonance's smaller squared mass too uncertain. */
+/* A resonance keeps its mass only if m^2 exceeds this fraction of E^2. Momenta in a file may have
+ * only six digits, which leave a smaller m^2 too uncertain. */
 static const double least_kept_mass_squared = 1e-4;
 
 void momenta_add_up(const double (*momentum)[4], unsigned set, double *sum) {
@@ -20,7 +21,8 @@ static void add_up(const Kinematics *event, unsigned set, double *sum) {
   momenta_add_up((const double(*)[4])event->momentum, set, sum);
 }
 
-/* With `direction` 1, out of the rest frame of `frame`; with -1, into it. */
+/* Boosts the legs out of the rest frame of `frame` if `direction` is 1, and into it if that is
+ * -1. */
 static void boost(double (*momentum)[4], unsigned set, const double *frame, double direction) {
   const double mass = sqrt(mass_squared(frame));
   for (; set; set &= set - 1) {
@@ -38,16 +40,17 @@ void momenta_enter_rest_frame(double (*momentum)[4], unsigned set, const double 
   boost(momentum, set, frame, -1);
 }
 
-/* A leg, or a resonance. */
+/* What is scaled as one particle: a leg, or a resonance. */
 typedef struct {
   unsigned legs;
   double momentum[4], mass;
-} Part;
+} Subsystem;
 
-/* The largest resonance that is a proper part of `set` and lies in `rest` with its first leg. */
-static Part next_part(const Kinematics *event, unsigned set, unsigned rest) {
+/* Returns the subsystem that holds the first leg of `rest`. That is the largest resonance with this
+ * leg that lies within `rest` and is not the whole `set`, or else the leg alone. */
+static Subsystem next_part(const Kinematics *event, unsigned set, unsigned rest) {
   const int leg = lowest_bit(rest);
-  Part part = {.legs = 1U << leg, .mass = event->mass[leg]};
+  Subsystem part = {.legs = 1U << leg, .mass = event->mass[leg]};
   for (int k = 0; k < event->resonance_count; k++) {
     const unsigned held = event->resonances[k];
     if (!has_bit(held, leg) || held & ~rest || held == set ||
@@ -56,14 +59,15 @@ static Part next_part(const Kinematics *event, unsigned set, unsigned rest) {
     double sum[4];
     add_up(event, held, sum);
     if (mass_squared(sum) > least_kept_mass_squared * sum[0] * sum[0])
-      part = (Part){.legs = held, .mass = sqrt(mass_squared(sum))};
+      part = (Subsystem){.legs = held, .mass = sqrt(mass_squared(sum))};
   }
   add_up(event, part.legs, part.momentum);
   return part;
 }
 
-/* The factor on all three-momenta that gives this energy, by Newton's method; NaN if none does. */
-static double find_scale(const Part *parts, int count, double energy) {
+/* Finds, by Newton's method, the factor on all three-momenta that makes the energies add up to
+ * `energy`. Returns NaN if there is none. */
+static double find_scale(const Subsystem *parts, int count, double energy) {
   double scale = 1;
   for (int step = 0; step < 100 && scale > 0; step++) {
     double excess = -energy, slope = 0;
@@ -85,13 +89,14 @@ double reshuffle(const Kinematics *event, unsigned set, const double *sum) {
     memcpy(event->momentum[lowest_bit(set)], sum, 4 * sizeof *sum);
     return 1;
   }
-  /* The roundings of a large boost leave the legs some total momentum, which a second removes. */
+  /* After a large boost, rounding leaves the legs some total momentum, which a second boost
+   * removes. */
   for (int pass = 0; pass < 2; pass++) {
     double old_sum[4];
     add_up(event, set, old_sum);
     boost(event->momentum, set, old_sum, -1);
   }
-  Part parts[MAX_LEGS];
+  Subsystem parts[MAX_LEGS];
   int count = 0;
   for (unsigned rest = set; rest; rest &= ~parts[count++].legs)
     parts[count] = next_part(event, set, rest);

@@ -4,7 +4,8 @@
 
 _Static_assert(MAX_LEGS - 1 <= RAMBO_MAX_OUTGOING, "RAMBO must hold the products of any decay");
 
-/* Masses are rounded as the caller sees them, so that their sum counts as the threshold. */
+/* Each mass is first rounded to the double that the caller sees. An energy that the caller forms as
+ * their sum is then at the threshold, and not a rounding error above it. */
 static long double sum_of_masses(const Process *process, const Parameters *parameters, int first,
                                  int end) {
   long double sum = 0;
@@ -43,7 +44,8 @@ static void set_beams(RamboSetup *setup, long double first_mass, long double sec
   setup->beam_momentum = (double)(sqrtl(kallen) / (2 * sqrts));
 }
 
-/* The volume is (pi/2)^(n-1) s^(n-2) / ((n-1)! (n-2)!). */
+/* Returns the logarithm of the volume of phase space for n massless particles, which is
+ * (pi/2)^(n-1) s^(n-2) / ((n-1)! (n-2)!). */
 static double massless_log_weight(int outgoing, double sqrts) {
   const double half_pi = M_PI / 2;
   double volume = half_pi;

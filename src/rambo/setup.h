@@ -1,4 +1,5 @@
-/* The constants of RAMBO for a process and an energy. */
+/* Computes, on the host, what RAMBO needs that is the same for all events of a process and an
+ * energy: the beams' momenta, the outgoing masses and the volume of phase space. */
 #ifndef SIGMAKIN_RAMBO_SETUP_H
 #define SIGMAKIN_RAMBO_SETUP_H
 

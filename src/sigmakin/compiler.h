@@ -1,5 +1,13 @@
-/* The process compiler, as the back ends see it: a request goes in; a program comes out, which can
- * be printed as C or CUDA, or interpreted. */
+/* The interface of the process compiler, which the manual calls the planner. A request goes in, and
+ * a program comes out, which can be printed as C or CUDA, or interpreted.
+ *
+ *   strategy_search(&request, &strategy, error);           slow, so the caller caches it
+ *   program_build(&request, &strategy, &program, error);   runs each pass once
+ *   program_source(program, &source, error);               the text to compile
+ *   program_arguments(program, &parameters, arguments);    the numbers to call it with
+ *
+ * The passes are in the rooms amplitude, schedule and emit, in that order.
+ * docs/internals/architecture.md follows one process through them. */
 #ifndef SIGMAKIN_SIGMAKIN_COMPILER_H
 #define SIGMAKIN_SIGMAKIN_COMPILER_H
 
@@ -8,16 +16,16 @@
 typedef struct {
   int staged;
   int helicities, nonzero_helicities, colour_structures;
-  uint64_t operations;  /* an event */
-  int workspace_reals;  /* an event; on a CPU each is a vector of page_events lanes */
-  int breakdown;        /* reals an event, for the request's outputs */
+  uint64_t operations;  /* for one event */
+  int workspace_reals;  /* for one event; on a CPU each is a vector of page_events lanes */
+  int breakdown;        /* the entries of one event's breakdown; see amplitude/outputs.h */
   int arguments;        /* reals that the kernel takes from the host; at least 1 */
   int block_events;     /* GPU */
   int block_threads;    /* GPU */
   int block_shared;     /* GPU: bytes of dynamic shared memory */
   size_t block_global;  /* GPU: bytes of a block's workspace in global memory, or 0 */
-  int most_blocks;      /* GPU: in one launch */
-  int processor_blocks; /* GPU: that share a multiprocessor */
+  int most_blocks;      /* GPU: the most blocks in one launch */
+  int processor_blocks; /* GPU: the blocks that share a multiprocessor */
   int blocks_loop;      /* GPU: 1 if a block takes one group of events after another */
   int split_kernels;    /* GPU: the phases, if each is a kernel; else 0 */
   Memory parameters;    /* GPU */
@@ -29,29 +37,32 @@ typedef struct {
 
 typedef struct Program Program;
 
-/* Fails for a process without a tree diagram, and for one whose kernel would be too long. */
+/* Chooses the strategy that the cost model ranks first. Fails for a process without a tree diagram,
+ * and for one whose kernel would be too long. */
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
 
-/* Fails if what a switch asks for does not fit. */
+/* Runs the passes with the strategy's choices. Fails if a design switch asks for more than the GPU
+ * has. */
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,
                         sk_error *error);
 void program_destroy(Program *program);
 const ProgramInfo *program_info(const Program *program);
 
-/* Those that the kernel's arguments or the legs' masses use. */
+/* Returns the parameters that the kernel's arguments or the legs' masses use. */
 ParameterSet program_parameters(const Program *program);
 
-/* Argument 0 <= index < info.arguments, in terms of the parameters. */
+/* Returns the formula of argument 0 <= `index` < info.arguments, in terms of the parameters. */
 const Factor *program_argument(const Program *program, int index);
 
-/* The mass of a leg; PARAMETER_NONE if it is zero. */
+/* Returns the parameter that is a leg's mass, or PARAMETER_NONE if the leg is massless. */
 ParameterId program_leg_mass(const Program *program, int leg);
 
-/* The kernel's arguments, `info.arguments` of them, for parameters with the request's zeros. */
+/* Evaluates the kernel's info.arguments arguments. The parameters must have the request's zeros. */
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments);
 
-/* The arguments that a source with literal parameters spells out. They must outlive the program. */
+/* Gives the numbers to print if a switch asks for the arguments as literals in the source. The
+ * array must outlive the program. */
 void program_set_literals(Program *program, const long double *arguments);
 
 /* One self-contained source file, which the program owns. It includes no header and defines
@@ -75,23 +86,25 @@ void program_set_literals(Program *program, const long double *arguments);
  * to their shares of |M|^2, and those of the colour flows to their leading-colour weights. */
 sk_status program_source(Program *program, const char **source, sk_error *error);
 
-/* The CPU's source with codelets in inline assembly for AVX2 or AVX-512, as the page's size says.
- * Each call searches for a good order of the instructions, which takes up to seconds. */
+/* Gives the CPU's source with its codelets in inline assembly, for AVX2 or AVX-512 according to the
+ * request's vector width. Each call schedules the instructions anew, which can take seconds. */
 sk_status program_assembly(Program *program, const char **source, sk_error *error);
 
 /* Bytes of scratch memory that one program_interpret call needs. */
 size_t program_scratch_bytes(const Program *program);
 
-/* |M|^2 of one event, [leg][E px py pz], in long double. Threads may share the program. `alpha_s`
- * and `breakdown` are as for the kernel, with pages of one event. */
+/* Returns |M|^2 of one event, computed in long double from momenta[leg][E px py pz]. Threads may
+ * share the program, but not `scratch`. `alpha_s` and `breakdown` are as for the kernel, with pages
+ * of one event. */
 long double program_interpret(const Program *program, const long double *arguments,
                               const long double *momenta, void *scratch, const long double *alpha_s,
                               long double *breakdown);
 
-/* With OUTPUT_HELICITIES: each leg's helicity in a combination, a fermion's as -1 or 1. */
+/* Writes each leg's helicity in one combination of the breakdown, a fermion's as -1 or 1. The
+ * request must have OUTPUT_HELICITIES. */
 void program_helicities(const Program *program, int combination, int *helicities);
 
-/* Each leg's colour and anticolour tag in a flow, as in Les Houches files. */
+/* Writes each leg's colour and anticolour tag in a flow, as Les Houches files have them. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]);
 
 /* Whether some diagram gives the flow without a factor 1 / N. */

@@ -1,3 +1,5 @@
+/* The planner's driver. It runs the passes for one strategy, and answers questions about the
+ * result. */
 #include "sigmakin/program.h"
 
 #include "helas/helicity.h"
@@ -13,9 +15,9 @@
 #include <string.h>
 
 enum { FIRST_COLOUR_TAG = 501 }; /* as in Les Houches files */
-enum {
-  MOST_STAGED_BLOCKS = 4224
-}; /* many iterations for each multiprocessor, so that few end idle */
+
+/* Many blocks for each multiprocessor, so that few multiprocessors are idle as a launch ends. */
+enum { MOST_STAGED_BLOCKS = 4224 };
 
 static ProgramInfo describe(const Schedule *schedule) {
   const Dag *dag = schedule->instances->dag;
@@ -154,7 +156,8 @@ void program_helicities(const Program *program, int combination, int *helicities
   }
 }
 
-/* A string runs from an outgoing colour or an incoming anticolour to the opposite. */
+/* Each link of a string gets a tag. It leaves a leg as an outgoing colour or an incoming
+ * anticolour, and reaches the next leg as an outgoing anticolour or an incoming colour. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]) {
   const Dag *dag = program->schedule->instances->dag;
   const int incoming = dag->request->process.incoming;

@@ -1,4 +1,4 @@
-/* What stands behind compiler.h's Program. */
+/* The insides of compiler.h's Program, for the files of this room. */
 #ifndef SIGMAKIN_SIGMAKIN_PROGRAM_H
 #define SIGMAKIN_SIGMAKIN_PROGRAM_H
 
@@ -6,6 +6,8 @@
 #include "sigmakin/schedule/schedule.h"
 
 struct Program {
+  /* Both arenas jump here when memory runs out, so each entry point that allocates sets it
+   * first. */
   jmp_buf exhausted;
   Arena arena, scratch;
   Request request;

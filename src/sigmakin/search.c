@@ -1,20 +1,22 @@
-/* Chooses a strategy: the root by operation count, the schedule by live values, and then that
- * schedule's settings. Nothing is timed, so one request always gives one kernel. */
+/* Chooses a strategy, in three steps. It takes the root with the fewest operations. It then takes
+ * the fused schedule if the values that are live at one time nearly fit in registers. Otherwise
+ * descent.c chooses the settings of a staged schedule. Nothing is timed, so one request always
+ * gives the same kernel. */
 #include "process/reaction.h"
+#include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/roots.h"
 #include "sigmakin/descent.h"
 #include "sigmakin/schedule/schedule.h"
 #include "support/bits.h"
 #include "support/error.h"
-#include "sigmakin/amplitude/build.h"
 
 #include <limits.h>
 
 enum {
-  WORTH_FUSING_OPERATIONS = 10000,
-  LONG_FUSED_OPERATIONS = 2000,
-  CACHED_FUSED_OPERATIONS = 6500,
-  MOST_STATEMENTS = 300000, /* compilers take minutes on more */
+  WORTH_FUSING_OPERATIONS = 10000, /* a longer kernel is staged without trying to fuse it */
+  LONG_FUSED_OPERATIONS = 2000,    /* GPU: a longer fused kernel gets several warps in a block */
+  CACHED_FUSED_OPERATIONS = 6500,  /* GPU: a longer fused kernel outgrows the instruction cache */
+  MOST_STATEMENTS = 300000,        /* compilers take minutes on more */
   MOST_STATE_ORDERS = 24,
   ROOT_BUDGET = 60000000 /* operations planned, after which no further root is tried */
 };
@@ -23,16 +25,17 @@ typedef struct {
   jmp_buf exhausted;
   Arena dags, builds, scratch;
   const Request *request;
-} Search;
+} StrategySearch;
 
 typedef struct {
   int number;
   const Instances *instances;
   uint64_t operations;
-} Rooting;
+} RootCandidate;
 
-/* The plainest schedule of a process with the most legs must be short enough to compile. */
-static sk_status finish_if_short(Search *search, Schedule *plain, sk_error *error) {
+/* Expands the schedule's codelets. For a process with the most legs, it fails if even this plainest
+ * schedule is too long to compile. */
+static sk_status finish_if_short(StrategySearch *search, Schedule *plain, sk_error *error) {
   const Request *request = search->request;
   const bool limited =
       request->machine.kind != MACHINE_INTERPRETER && request->process.legs == MAX_LEGS;
@@ -53,10 +56,12 @@ static void explain_empty(const Request *request, sk_error *error) {
     particle_set_add(&named, process->particle[leg]);
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
     particle_set_add(&named, process->stages[stage].parent);
-  reaction_explain_empty(process->model, process->text, &named, &(ParticleSet){0}, &request->zeros, error);
+  reaction_explain_empty(process->model, process->text, &named, &(ParticleSet){0}, &request->zeros,
+                         error);
 }
 
-static sk_status try_root(Search *search, int number, Rooting *root, sk_error *error) {
+static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
+                          sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
   const Instances *instances = instances_create(&search->dags, dag, false);
   if (!instances_nonzero_states(instances)) {
@@ -67,16 +72,16 @@ static sk_status try_root(Search *search, int number, Rooting *root, sk_error *e
   const Strategy strategy = descent_start(number);
   Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
   TRY(finish_if_short(search, schedule, error));
-  *root = (Rooting){number, instances, schedule_operations(schedule)};
+  *root = (RootCandidate){number, instances, schedule_operations(schedule)};
   arena_clear(&search->builds);
   return SK_OK;
 }
 
-static sk_status choose_root(Search *search, Rooting *best, sk_error *error) {
+static sk_status choose_root(StrategySearch *search, RootCandidate *best, sk_error *error) {
   TRY(try_root(search, 0, best, error));
   uint64_t spent = best->operations;
   for (int number = 1; number < root_count(&search->request->process); number++) {
-    Rooting other;
+    RootCandidate other;
     if (spent > ROOT_BUDGET || try_root(search, number, &other, NULL) != SK_OK)
       continue;
     spent += other.operations;
@@ -85,8 +90,9 @@ static sk_status choose_root(Search *search, Rooting *best, sk_error *error) {
   return SK_OK;
 }
 
-/* Takes the order of states with the fewest live values, and returns their number. */
-static int choose_state_order(Search *search, const Instances *instances, Strategy *fused) {
+/* Tries some of the orders in which the fused schedule can sum over states. Sets the one with the
+ * fewest values live at a time, and returns that number. */
+static int choose_state_order(StrategySearch *search, const Instances *instances, Strategy *fused) {
   const int orders = fused_state_orders(instances->dag);
   Strategy candidate = *fused;
   int fewest = 0;
@@ -105,10 +111,12 @@ static int choose_state_order(Search *search, const Instances *instances, Strate
   return fewest;
 }
 
-/* A GPU thread spills slowly, so its values must nearly fit, and its code must fit the cache. With
- * fermions alone, compilers were found to spill a third as much. A user's register cap is meant to
- * be felt, so it does not change the schedule. A CPU spills to its first cache. */
-static int most_fused_values(const Rooting *root) {
+/* Returns how many live values a fused kernel may have. A CPU spills cheaply, to its L1 cache. A
+ * GPU thread spills slowly, so its values must nearly fit in registers, and must fit entirely if
+ * the code is too long for the instruction cache. If all legs are fermions, compilers were found to
+ * spill a third as much, so more is allowed. A user's cap on registers plays no part here, since
+ * its purpose is to show what the cap does to the same kernel. */
+static int most_fused_values(const RootCandidate *root) {
   const Dag *dag = root->instances->dag;
   if (dag->request->machine.kind != MACHINE_GPU)
     return 512;
@@ -118,12 +126,12 @@ static int most_fused_values(const Rooting *root) {
   return bit_count(dag->fermions) == dag->leg_count ? 2 * fitting : fitting * 7 / 5;
 }
 
-static sk_status run_search(Search *search, Strategy *strategy, sk_error *error) {
+static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error *error) {
   const Request *request = search->request;
   const char *process = request->process.text;
   if (setjmp(search->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", process);
-  Rooting root;
+  RootCandidate root;
   TRY(choose_root(search, &root, error));
   const ScheduleKind wanted = request->outputs ? SCHEDULE_STAGED : request->schedule;
   const bool forced = wanted == SCHEDULE_FUSED;
@@ -149,7 +157,7 @@ static sk_status run_search(Search *search, Strategy *strategy, sk_error *error)
 }
 
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error) {
-  Search search = {.request = request};
+  StrategySearch search = {.request = request};
   search.dags.exhausted = search.builds.exhausted = search.scratch.exhausted = &search.exhausted;
   const sk_status status = run_search(&search, strategy, error);
   arena_clear(&search.dags);

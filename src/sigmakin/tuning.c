@@ -12,13 +12,14 @@
 
 enum { MOST_BLOCK_THREADS = 1024, MOST_PROCESSOR_BLOCKS = 32 };
 
-/* Compilers take many minutes on more. */
+/* A longer kernel would take many minutes to compile. */
 enum { MOST_STATEMENTS = 400000 };
 
 #define OF_STRATEGY(field) #field, offsetof(Tuning, strategy.field)
 
-/* Users' files hold these names, and leave out what is 0. So a name must stay, and 0 in a new field
- * must mean what happened without it. The search tries both values of each switch. */
+/* Users' tuning files hold these names, and leave out the settings that are 0. So a name must never
+ * change, and 0 in a new field must give the behaviour from before that field existed. The tuner
+ * tries both values of every SETTING_SWITCH. */
 static const Setting settings[] = {
     {OF_STRATEGY(staged), SETTING_SWITCH, false},
     {"cut", offsetof(Tuning, strategy.root), SETTING_NUMBER, false}, /* as tuning files name it */
@@ -118,7 +119,8 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
   return check_range("register_cap", tuning->register_cap, 0, 0, error);
 }
 
-/* The staged schedule tells the size of a process without expanding all of it. */
+/* Refuses a fused schedule that would be too long. The operations are counted on a staged schedule,
+ * which is quick to build, because it expands each shape of task only once. */
 static sk_status check_fusable(const Request *request, int root, sk_error *error) {
   const Strategy plain = descent_start(root);
   Program *program;

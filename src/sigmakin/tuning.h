@@ -1,4 +1,6 @@
-/* A tuning: the settings of a kernel that timing may choose in the planner's place. */
+/* A tuning is a strategy that was found by timing, or read from a user's file, and replaces the
+ * planner's own. This file names its fields, so that they can be read, written and varied in a
+ * loop, and checks a tuning before it is built. */
 #ifndef SIGMAKIN_SIGMAKIN_TUNING_H
 #define SIGMAKIN_SIGMAKIN_TUNING_H
 
@@ -6,10 +8,10 @@
 
 enum { FEWEST_THREAD_REGISTERS = 24 };
 
-/* No padding. */
+/* Tunings are compared as bytes, so the struct must have no padding. */
 typedef struct {
   Strategy strategy;
-  int register_cap; /* GPU: below the request's own; or 0 */
+  int register_cap; /* GPU: a limit on a thread's registers, within the request's; 0 for none */
 } Tuning;
 
 typedef enum { SETTING_NUMBER, SETTING_SWITCH, SETTING_MASK } SettingKind;
@@ -23,20 +25,21 @@ typedef struct {
 
 enum { SETTING_COUNT = sizeof(Tuning) / sizeof(uint32_t) };
 
-/* Every field of a Tuning. */
+/* Describes each of the SETTING_COUNT fields of a Tuning. */
 extern const Setting *const tuning_settings;
 
 uint32_t tuning_get(const Tuning *tuning, const Setting *setting);
 void tuning_set(Tuning *tuning, const Setting *setting, uint32_t value);
 
-/* The settings that are not zero and matter on the machine, as "cut=1 chunk_legs=0xc". */
+/* Writes the schedule, and the settings that are not zero and matter on the machine, such as
+ * "staged cut=1 chunk_legs=0xc". */
 void tuning_describe(const Tuning *tuning, const Machine *machine, char *text, size_t size);
 
-/* The request with the tuning's register cap. */
+/* Returns the request with the tuning's cap on registers applied. */
 Request tuning_request(const Request *request, const Tuning *tuning);
 
-/* As program_build, but the tuning may hold any numbers: this fails unless they are valid and fit.
- * The request must be one for which strategy_search succeeds. */
+/* Like program_build, but the tuning may hold any numbers, and this fails unless they are valid and
+ * the kernel fits the machine. The request must be one for which strategy_search succeeds. */
 sk_status tuning_build(const Request *request, const Tuning *tuning, Program **program,
                        sk_error *error);
 

@@ -1,4 +1,5 @@
-/* Listings in place of compiled code: each computes what its nodes do, on any machine. */
+/* Tests the instruction scheduler and register allocator of the assembly kernels. Their listings
+ * are executed symbolically and compared with the codelets' nodes, so any machine can run this. */
 #include "requests.h"
 #include "sigmakin/emit/lower.h"
 #include "sigmakin/program.h"
@@ -11,7 +12,8 @@ static sk_error error;
 static jmp_buf exhausted;
 static const VectorUnit units[] = {{16, false}, {32, true}, {4, false}};
 
-/* Values are hashes of how they were computed, so any mix-up of registers or slots shows. */
+/* A value is a hash of the operations that computed it, so any mix-up of registers or spill slots
+ * changes the result. */
 typedef uint64_t Hash;
 
 static Hash mix(Hash a, Hash b) {

@@ -9,7 +9,8 @@ typedef struct {
   Program *program;
   int helicities, flows;
   long double value;
-  long double entries[MAX_ENTRIES]; /* the helicities' add up to the value, and the flows' to 1 */
+  /* the helicities' entries add up to |M|^2, and the flows' to 1 */
+  long double entries[MAX_ENTRIES];
 } Breakdown;
 
 static void normalise(long double *numbers, int count, long double total) {
@@ -51,7 +52,8 @@ static Breakdown breakdown_of(const char *process, const double *event) {
   return outputs_of(process, event, OUTPUT_HELICITIES | OUTPUT_FLOWS);
 }
 
-/* The sum over the combinations that match; 9 matches any helicity. */
+/* Returns the sum over the helicity combinations that match `wanted`, in which 9 matches any
+ * helicity. */
 static long double share(const Breakdown *breakdown, int legs, const int *wanted) {
   long double sum = 0;
   for (int k = 0; k < breakdown->helicities; k++) {
@@ -82,7 +84,7 @@ static void helicities_add_up_to_madgraphs_values(void) {
   }
 }
 
-/* t = -0.2 s and u = -0.8 s; with `sign` -1, mirrored in z. */
+/* Writes a 2 > 2 event with t = -0.2 s and u = -0.8 s. With `sign` -1, it is reflected in z. */
 static void massless_event(double *p, double sign) {
   const double e = 500, x = 0.8 * e, z = 0.6 * e * sign;
   const double event[] = {e, 0, 0, sign * e, e, 0, 0, -sign * e, e, x, 0, z, e, -x, 0, -z};
@@ -97,8 +99,9 @@ static void weak_currents_are_left_handed(void) {
   program_destroy(breakdown.program);
 }
 
-/* Each helicity goes as the fourth power of the invariant of its two odd legs, and each colour
- * order as the inverse square of the invariants of its neighbours. */
+/* By the Parke-Taylor formula, with all legs taken as outgoing, a squared amplitude is the fourth
+ * power of the invariant of the two legs with negative helicity, over the product of the invariants
+ * of neighbours in the colour order. */
 static void four_gluons_follow_parke_and_taylor(void) {
   const double s = 1, t = 0.2, u = 0.8;
   const double all = 2 * (pow(s, 4) + pow(t, 4) + pow(u, 4));

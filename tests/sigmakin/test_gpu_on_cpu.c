@@ -1,4 +1,5 @@
-/* The GPU's kernels, compiled for the CPU by gpu_on_cpu.inc, at both warp widths. */
+/* Runs the GPU's kernel text without a GPU, for warps of 32 and 64 threads. The emulator,
+ * gpu_on_cpu.inc, lets the host's compiler build it. */
 #include "emulator.h"
 #include "requests.h"
 
@@ -39,7 +40,7 @@ static void check_strategy(const ReferenceTable table, const Request request,
   program_destroy(program);
 }
 
-/* With `threads` 0, the planner's own block shape. */
+/* If `threads` is 0, the planner chooses the block's shape. */
 static void check(const char *name, int warp, int real_bytes, ScheduleKind schedule, int threads) {
   const ReferenceTable table = table_read(name);
   Request request = table_request(&table, gpu_machine(warp), real_bytes);
@@ -114,14 +115,14 @@ static Program *build(const Request *request, long double arguments[MAX_ARGUMENT
   Strategy strategy;
   Program *program;
   CHECK_OK(strategy_search(request, &strategy, &error));
-  strategy.block_events = 2; /* so that each block takes many turns */
+  strategy.block_events = 2; /* so that each block makes many iterations */
   CHECK_OK(program_build(request, &strategy, &program, &error));
   default_arguments(program, arguments);
   return program;
 }
 
-/* A turn has the momenta of one group of events, but alpha_s and the breakdown of the group before.
- */
+/* One iteration of a block reads the momenta of one group of events, but the alpha_s and breakdown
+ * of the previous group. This checks that the two are not mixed up. */
 static void check_alpha_s_and_breakdown(const char *name, int warp) {
   enum { EVENTS = 11, MOST_ENTRIES = 128 };
   const ReferenceTable table = table_read(name);

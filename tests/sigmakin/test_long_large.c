@@ -1,4 +1,4 @@
-/* The largest processes. */
+/* The largest processes must give kernels that are short enough to compile, in bounded memory. */
 #include "requests.h"
 #include "sigmakin/program.h"
 
@@ -6,7 +6,8 @@
 
 static sk_error error;
 
-/* Recomputing every amputated current gives one codelet of 60,000 statements. */
+/* A strategy that recomputed every amputated current would give one codelet of 60,000
+ * statements. */
 static void many_diagrams_still_give_a_short_kernel(void) {
   const ReferenceTable table = {.process = "w+ w- > w+ w- z z z"};
   const Request request = table_request(&table, gpu_machine(32), 8);
@@ -35,8 +36,8 @@ static void eight_legs_run_on_the_cpu(void) {
   }
 }
 
-/* A compiler's time and memory follow the length of its input. The cache is new, so that it runs.
- */
+/* A compiler's time and memory grow with the length of its input. The test starts with an empty
+ * cache, so that the compiler really runs. */
 static void more_gluons_do_not_exhaust_the_compiler(void) {
   fixture_cache("gluons");
   const char *const processes[] = {"g g > t t~ g g g", "g g > t t~ g g g g"};

@@ -1,4 +1,5 @@
-/* The tails of the errors, which take millions of events to show. */
+/* Checks the rare large rounding errors of the float precisions, which take millions of events to
+ * show. */
 #include "precision_checks.h"
 
 int main(void) {

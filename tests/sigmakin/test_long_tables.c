@@ -1,5 +1,5 @@
-/* Every table on the CPU, in the planner's schedule and in the staged one, and in mixed precision.
- */
+/* Compares every table of MadGraph's values with the CPU's kernels: in the planner's schedule, in
+ * the staged one, and in mixed precision. */
 #include "tables.h"
 
 int main(void) {

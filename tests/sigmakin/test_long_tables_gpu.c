@@ -1,4 +1,4 @@
-/* Every table on a GPU. */
+/* Compares every table of MadGraph's values with a GPU's kernels. */
 #include "tables.h"
 
 int main(void) {

@@ -29,7 +29,8 @@ static double first_value(const char *backend, const char *precision, double sqr
   return value;
 }
 
-/* There the gluons are soft, and |M|^2 is large. Momenta in float cannot describe such events. */
+/* Near threshold the gluons are soft, and |M|^2 is large. Momenta in float cannot describe such
+ * events. */
 static void momenta_in_double_reach_the_threshold(void) {
   const double expected = first_value("backend=cpu", "precision=double", 346.001);
   for (size_t k = 0; k < LENGTH(with_both_types); k++)

@@ -19,13 +19,14 @@ static int draw(unsigned *seed, int choices) {
   return rand_r(seed) % choices;
 }
 
-/* Grows a tree, so that the process has a diagram. Gluons and photons are favoured. */
 typedef ARRAY(Vertex) Vertices;
 
 static bool is_gauge_boson(int particle) {
   return particle == sm_particle("g") || particle == sm_particle("a");
 }
 
+/* A process is drawn by growing a random tree of vertices, so that it has a diagram. Gluons and
+ * photons are favoured. */
 static Legs random_legs(unsigned *seed, Vertices vertices) {
   const int wanted = 4 + draw(seed, 3);
   const Vertex *vertex = &vertices.at[draw(seed, vertices.count)];

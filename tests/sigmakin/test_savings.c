@@ -1,4 +1,5 @@
-/* The planner's passes that save arithmetic do save it. Other tests check the values. */
+/* Checks that the planner's optimisations save the operations that they should. Other tests check
+ * that the values stay right. */
 #include "models.h"
 #include "requests.h"
 #include "sigmakin/amplitude/build.h"
@@ -19,21 +20,22 @@ static const Dag *dag_of(const char *process, int root) {
 }
 
 static void a_span_finds_fractions(void) {
-  Span span = {.arena = &arena, .dimension = 3, .most_vectors = 4};
-  Entry a[] = {{0, 3, 1}, {1, 1, 1}};
-  Entry b[] = {{1, 1, 2}, {2, 1, 1}};
-  Entry combined[] = {{0, 1, 1}, {1, 1, 3}, {1, -1, 1}, {2, -2, 1}}; /* a / 3 - 2 b */
-  Entry other[] = {{0, 1, 1}};
-  Entries found;
-  CHECK(!span_express(&span, (Entries){a, 2, 2}, 0, &found));
-  CHECK(!span_express(&span, (Entries){b, 2, 2}, 1, &found));
-  CHECK(span_express(&span, (Entries){combined, 4, 4}, 2, &found));
-  const Entry expected[] = {{0, 1, 3}, {1, -2, 1}};
+  LinearSpan span = {.arena = &arena, .dimension = 3, .most_vectors = 4};
+  SparseEntry a[] = {{0, 3, 1}, {1, 1, 1}};
+  SparseEntry b[] = {{1, 1, 2}, {2, 1, 1}};
+  SparseEntry combined[] = {{0, 1, 1}, {1, 1, 3}, {1, -1, 1}, {2, -2, 1}}; /* a / 3 - 2 b */
+  SparseEntry other[] = {{0, 1, 1}};
+  SparseVector found;
+  CHECK(!span_express(&span, (SparseVector){a, 2, 2}, 0, &found));
+  CHECK(!span_express(&span, (SparseVector){b, 2, 2}, 1, &found));
+  CHECK(span_express(&span, (SparseVector){combined, 4, 4}, 2, &found));
+  const SparseEntry expected[] = {{0, 1, 3}, {1, -2, 1}};
   CHECK(found.count == 2 && memcmp(found.at, expected, sizeof expected) == 0);
-  CHECK(!span_express(&span, (Entries){other, 1, 1}, 3, &found));
+  CHECK(!span_express(&span, (SparseVector){other, 1, 1}, 3, &found));
 }
 
-/* Of the k! / 2 orders of k gluons, (k - 1)! have vertices. */
+/* Up to reflection, k gluons have k! / 2 orders. Only (k - 1)! of those currents need vertices, and
+ * the rest are sums. */
 static void gluon_currents_obey_kleiss_kuijf(void) {
   const Dag *dag = dag_of("t t~ > g g g g g", 1);
   const int orders[] = {[2] = 1, 3, 12, 60}, independent[] = {[2] = 1, 2, 6, 24};
@@ -51,7 +53,8 @@ static void gluon_currents_obey_kleiss_kuijf(void) {
   }
 }
 
-/* Unlike quarks have one relation, since a gluon with the unit matrix has no three-gluon vertex. */
+/* With two quark lines of different flavours, the partial amplitudes obey one relation, because the
+ * 1 / N part of a gluon has no three-gluon vertex. */
 static void dependent_amplitudes_are_folded_into_the_colour_matrix(void) {
   const Dag *dag = dag_of("u u~ > t t~ g", 0);
   CHECK(dag->flows.count == 4 && dag->amplitudes.count == 3 && dag->colour->size == 3);

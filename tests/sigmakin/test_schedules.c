@@ -14,7 +14,8 @@ static void check_interpreted(const ReferenceTable *table, const Request *reques
     momenta[k] = table->momenta[4 * table->legs * row + k];
   void *scratch = malloc(program_scratch_bytes(program));
   CHECK(scratch);
-  memset(scratch, 0xff, program_scratch_bytes(program)); /* NaNs, for a read before the write */
+  /* NaNs, which expose a read before the write */
+  memset(scratch, 0xff, program_scratch_bytes(program));
   const long double value = program_interpret(program, arguments, momenta, scratch, NULL, NULL);
   const double tolerance =
       request->real_bytes == 8 ? table->tolerance : 2e-4; /* it rounds floats */

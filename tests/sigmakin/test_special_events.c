@@ -9,8 +9,9 @@ static const char *const edge_tables[] = {"edge_epem_mupmum", "edge_gg_ttx", "ed
 
 static sk_error error;
 
-/* The tables mix ordinary events with some along the beam, at rest and at threshold. Alone, each
- * is also its batch's first event, from which other programs choose the helicities to keep. */
+/* The tables mix ordinary events with some along the beam, at rest and at threshold. Here each is
+ * also evaluated alone, as the first event of a batch. Some programs choose from that event which
+ * helicities to keep, and so get later ones wrong. */
 static void an_event_does_not_depend_on_its_neighbours(void) {
   for (size_t k = 0; k < LENGTH(edge_tables); k++) {
     const ReferenceTable table = table_read(edge_tables[k]);

@@ -1,4 +1,4 @@
-/* Identities that need no stored value. */
+/* Checks physical identities that need no stored value, such as Lorentz and gauge invariance. */
 #include "fixture.h"
 #include "models.h"
 #include "plan/plan.h"
@@ -19,7 +19,7 @@ static size_t momentum_count(const sk_plan *plan) {
 }
 
 /* A boost if `a` is 0, else a rotation. */
-static void turn(double *p, int a, int b, double angle) {
+static void transform(double *p, int a, int b, double angle) {
   const double old_a = p[a];
   p[a] = a ? cos(angle) * old_a - sin(angle) * p[b] : cosh(angle) * old_a + sinh(angle) * p[b];
   p[b] = a ? sin(angle) * old_a + cos(angle) * p[b] : sinh(angle) * old_a + cosh(angle) * p[b];
@@ -30,10 +30,10 @@ static double largest_change(sk_plan *plan, double rapidity) {
   double before[EVENTS], after[EVENTS];
   CHECK_OK(sk_evaluate(plan, EVENTS, momenta, before, &error));
   for (size_t k = 0; k < momentum_count(plan); k++) {
-    turn(momenta + 4 * k, 1, 3, 2.1);
-    turn(momenta + 4 * k, 0, 2, rapidity);
-    turn(momenta + 4 * k, 1, 2, 0.4);
-    turn(momenta + 4 * k, 0, 3, -rapidity / 2);
+    transform(momenta + 4 * k, 1, 3, 2.1);
+    transform(momenta + 4 * k, 0, 2, rapidity);
+    transform(momenta + 4 * k, 1, 2, 0.4);
+    transform(momenta + 4 * k, 0, 3, -rapidity / 2);
   }
   CHECK_OK(sk_evaluate(plan, EVENTS, momenta, after, &error));
   free(momenta);
@@ -53,7 +53,8 @@ static void values_are_lorentz_invariant_at_zero_width(void) {
   }
 }
 
-/* Fixed widths break gauge invariance, and the polarisations belong to the frame. */
+/* Fixed widths break gauge invariance, and the polarisation vectors depend on the frame. So with
+ * widths, a boost changes |M|^2 a little, but a rotation does not. */
 static void widths_keep_rotations_but_not_boosts(void) {
   sk_plan *plan = fixture_plan("g g > t t~ g", OPTIONS("backend=cpu"));
   CHECK_NEAR(largest_change(plan, 0), 0, 1e-11);
@@ -61,7 +62,8 @@ static void widths_keep_rotations_but_not_boosts(void) {
   sk_plan_destroy(plan);
 }
 
-/* The largest share of |M|^2 that is left with k / E for the polarisations of `leg`. */
+/* Returns the largest fraction of |M|^2 that is left when k / E replaces the polarisations of
+ * `leg`. The Ward identity says that it vanishes. */
 static double gauge_share(const char *process, int leg, const char *const *list) {
   Options options;
   CHECK_OK(options_parse(list, &options, &error));

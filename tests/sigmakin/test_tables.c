@@ -1,4 +1,5 @@
-/* MadGraph's values. The interpreter is quick to start, so it takes every table. */
+/* Compares the interpreter with MadGraph's values. It compiles nothing, so it can take every
+ * table. */
 #include "tables.h"
 
 static void every_table_on_the_interpreter(void) {

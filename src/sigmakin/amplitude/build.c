@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* The terms of one colour structure's coefficient. */
+/* The coefficient of one colour flow, as the terms that will become its partial amplitude. */
 typedef struct {
   Flow flow;
   signed char order[MAX_LEGS];
@@ -32,7 +32,8 @@ static ExternalKind external_kind(const Dag *dag, int leg) {
   return particle->spin == SPIN_COLUMN ? EXTERNAL_MASSIVE_FERMION : EXTERNAL_MASSIVE_ANTIFERMION;
 }
 
-/* The incoming legs' states and colours, and the symmetry factor. */
+/* Returns what the sum over spins and colours is divided by: the number of the incoming legs'
+ * states and colours, times the symmetry factor of identical particles. */
 static int averaging_divisor(const Dag *dag) {
   const Process *process = &dag->request->process;
   int divisor = process->symmetry;
@@ -41,28 +42,31 @@ static int averaging_divisor(const Dag *dag) {
   return divisor;
 }
 
-/* Of the structures that the colour sum needs, or with `kept` false, of the others. */
-static Coefficients find_coefficients(Dag *dag, Junctions junctions, bool kept) {
+/* Groups the closing contributions by colour flow. With `kept` it takes the flows of the colour
+ * basis, and otherwise those that basis_keeps rejects. */
+static Coefficients find_coefficients(Dag *dag, Contributions contributions, bool kept) {
   const ColouredLegs legs = dag_coloured_legs(dag);
   Coefficients found = {0};
-  for (int first = 0, end = 0; first < junctions.count; first = end) {
-    end = junctions_run_end(junctions, first);
-    const Flow *flow = &junctions.at[first].channel.flow;
+  for (int first = 0, end = 0; first < contributions.count; first = end) {
+    end = contributions_group_end(contributions, first);
+    const Flow *flow = &contributions.at[first].numbers.flow;
     if (basis_keeps(legs, flow) != kept)
       continue;
     if (!found.count || memcmp(&found.at[found.count - 1].flow, flow, sizeof *flow) != 0)
       PUSH(dag->arena, found, (Coefficient){.flow = *flow});
     Coefficient *coefficient = &found.at[found.count - 1];
-    coefficient->leading |= !junctions_are_subleading(junctions, first, end);
+    coefficient->leading |= !contributions_are_subleading(contributions, first, end);
     flow_order(flow, (1U << dag->leg_count) - 1, coefficient->order);
-    closing_add_terms(dag, junctions.at + first, end - first, coefficient->order,
+    closing_add_terms(dag, contributions.at + first, end - first, coefficient->order,
                       &coefficient->terms);
   }
   return found;
 }
 
-/* The couplings of a term with the fewest strong ones, so that other terms have more, not fewer.
- * Fractions go to the colour matrix, where their squares cannot overflow. */
+/* Returns the couplings that are taken out of all amplitudes and put in the normalisation. They are
+ * those of a term with the lowest power of g_s, so that no term is left with a negative one.
+ * Numerical fractions are not taken out, since their squares could overflow a Factor. They go to
+ * the colour matrix, which is in long double. */
 static Factor common_couplings(const Model *model, Coefficients coefficients) {
   const Factor *weakest = NULL;
   for (int k = 0; k < coefficients.count; k++)
@@ -89,7 +93,7 @@ static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
                           PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
   for (int k = 0; k < coefficients.count; k++) {
     const Coefficient *coefficient = &coefficients.at[k];
-    const Multiple amplitude =
+    const WeightedCurrent amplitude =
         current_sum(dag, key, coefficient->order, coefficient->terms, &common);
     if (amplitude.current != NO_CURRENT)
       PUSH(dag->arena, dag->flows,
@@ -101,8 +105,11 @@ static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
 static Dag *dag_of_legs(Arena *arena, const Request *request) {
   const Process *process = &request->process;
   Dag *dag = NEW(arena, Dag, 1);
-  *dag =
-      (Dag){.arena = arena, .request = request, .model = process->model, .leg_count = process->legs, .mirror_leg = NO_LEG};
+  *dag = (Dag){.arena = arena,
+               .request = request,
+               .model = process->model,
+               .leg_count = process->legs,
+               .mirror_leg = NO_LEG};
   for (int leg = 0; leg < dag->leg_count; leg++) {
     const int particle = process_crossed_particle(process, leg);
     const ExternalKind kind = external_kind(dag, leg);
@@ -112,13 +119,14 @@ static Dag *dag_of_legs(Arena *arena, const Request *request) {
   return dag;
 }
 
-static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, int root, bool late_widths) {
+static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, int root,
+                      bool late_widths) {
   Dag *dag = dag_of_legs(arena, request);
   dag->late_widths = late_widths;
   int weight[MAX_LEGS];
   root_weights(&request->process, root, weight);
-  const Junctions junctions = recursion_run(dag, trees, weight);
-  const Coefficients coefficients = find_coefficients(dag, junctions, true);
+  const Contributions contributions = recursion_run(dag, trees, weight);
+  const Coefficients coefficients = find_coefficients(dag, contributions, true);
   const Factor common = common_couplings(dag->model, coefficients);
   add_amplitudes(dag, coefficients, common);
   if (!dag->flows.count)
@@ -126,8 +134,8 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
   dag->colour = colour_blocks(arena, &basis);
   dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
-  if (request_gives(request, OUTPUT_FLOWS)) /* every colour flow needs its weight */
-    add_amplitudes(dag, find_coefficients(dag, junctions, false), common);
+  if (request_gives(request, OUTPUT_FLOWS)) /* the flows outside the basis need weights too */
+    add_amplitudes(dag, find_coefficients(dag, contributions, false), common);
   relations_apply(dag);
   dag->mirror_leg = mirror_find_leg(dag);
   if (dag->mirror_leg != NO_LEG)
@@ -137,8 +145,11 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
 
 Dag *dag_build(Arena *arena, const Request *request, int root) {
   const Process *process = &request->process;
-  const Trees *trees = trees_find(arena, interactions_create(arena, process->model, &request->zeros), process);
+  const Trees *trees =
+      trees_find(arena, interactions_create(arena, process->model, &request->zeros), process);
   Dag *dag = build_dag(arena, request, trees, root, root_has_late_widths(process, root));
-  return dag->late_widths && dag->mirror_leg == NO_LEG ? build_dag(arena, request, trees, root, false)
-                                                       : dag;
+  /* Late widths only cost operations unless they give the mirror symmetry. */
+  return dag->late_widths && dag->mirror_leg == NO_LEG
+             ? build_dag(arena, request, trees, root, false)
+             : dag;
 }

@@ -2,36 +2,38 @@
 
 #include "support/bits.h"
 
+/* One term of the amplitude. */
 typedef struct {
-  int apart;  /* the current that stays apart */
-  Terms rest; /* the amputated current that meets it */
-} Meeting;
+  int apart;  /* the branch that is set apart */
+  Terms rest; /* the terms of the amputated current that it is contracted with */
+} DotProduct;
 
 typedef struct {
   Dag *dag;
   const signed char *order;
-  Meeting *meetings; /* room for one for each junction */
+  DotProduct *products; /* with room for one for each contribution */
   int count;
-  int settled; /* the meetings of earlier turns */
+  int settled; /* how many of the products come from earlier passes */
 } Closing;
 
-static int find_meeting(const Closing *closing, int current) {
+static int find_product(const Closing *closing, int current) {
   int k = 0;
-  while (k < closing->count && closing->meetings[k].apart != current)
+  while (k < closing->count && closing->products[k].apart != current)
     k++;
   return k;
 }
 
-static CurrentKey branch_key(const Closing *closing, const Junction *junction, int field) {
-  return closing->dag->currents.at[junction->current[field]].key;
+static CurrentKey branch_key(const Closing *closing, const Contribution *contribution, int field) {
+  return closing->dag->currents.at[contribution->current[field]].key;
 }
 
-/* The largest branch leaves the amputated current the fewest states. */
-static unsigned largest_branches(const Closing *closing, const Junction *junction) {
+/* Returns a bit for each field whose branch has the most legs. Setting one of those apart leaves
+ * the amputated current the fewest legs, and so the fewest combinations of states. */
+static unsigned largest_branches(const Closing *closing, const Contribution *contribution) {
   int most = 0;
   unsigned fields = 0;
-  for (int field = 0; field < junction->vertex->fields; field++) {
-    const int legs = bit_count(branch_key(closing, junction, field).legs);
+  for (int field = 0; field < contribution->vertex->fields; field++) {
+    const int legs = bit_count(branch_key(closing, contribution, field).legs);
     if (legs > most)
       fields = 0;
     most = larger(most, legs);
@@ -40,47 +42,51 @@ static unsigned largest_branches(const Closing *closing, const Junction *junctio
   return fields;
 }
 
-static unsigned bosons_among(const Closing *closing, const Junction *junction, unsigned fields) {
-  for (int field = 0; field < junction->vertex->fields; field++)
-    if (spin_is_fermion(branch_key(closing, junction, field).spin))
+static unsigned bosons_among(const Closing *closing, const Contribution *contribution,
+                             unsigned fields) {
+  for (int field = 0; field < contribution->vertex->fields; field++)
+    if (spin_is_fermion(branch_key(closing, contribution, field).spin))
       fields &= ~(1U << field);
   return fields;
 }
 
-/* Of equally large branches, one that is apart already costs no further dot product, and a boson's
- * is the shortest. Then the order of the legs decides, so that permuted amplitudes choose alike. */
-static int choose_field(const Closing *closing, const Junction *junction, unsigned fields) {
+/* Chooses the branch to set apart, among the equally large ones in `fields`. One that an earlier
+ * pass has set apart is best, since it needs no further dot product. Next comes a boson, whose dot
+ * product is the shortest. Ties go by the colour order of the legs, so that amplitudes that differ
+ * by a permutation choose alike and can share code. */
+static int choose_field(const Closing *closing, const Contribution *contribution, unsigned fields) {
   unsigned known = 0;
-  for (int field = 0; field < junction->vertex->fields; field++)
-    if (find_meeting(closing, junction->current[field]) < closing->settled)
+  for (int field = 0; field < contribution->vertex->fields; field++)
+    if (find_product(closing, contribution->current[field]) < closing->settled)
       known |= fields & 1U << field;
-  const unsigned bosons = bosons_among(closing, junction, fields);
+  const unsigned bosons = bosons_among(closing, contribution, fields);
   fields = known ? known : bosons ? bosons : fields;
   for (int k = 0;; k++)
     for (unsigned rest = fields; rest; rest &= rest - 1)
-      if (has_bit(branch_key(closing, junction, lowest_bit(rest)).legs, closing->order[k]))
+      if (has_bit(branch_key(closing, contribution, lowest_bit(rest)).legs, closing->order[k]))
         return lowest_bit(rest);
 }
 
-/* Junctions with no choice go first, then those with only fermions to choose from. */
-static int turn_of(const Closing *closing, const Junction *junction, unsigned fields) {
+/* Returns the pass in which a vertex is handled. Those with no choice go first, then those with
+ * only fermions to choose from, so that the ones with more freedom can reuse their dot products. */
+static int pass_of(const Closing *closing, const Contribution *contribution, unsigned fields) {
   if (bit_count(fields) == 1)
     return 0;
-  return bosons_among(closing, junction, fields) ? 2 : 1;
+  return bosons_among(closing, contribution, fields) ? 2 : 1;
 }
 
-static void assign(Closing *closing, const Junction *junction, int field) {
+static void assign(Closing *closing, const Contribution *contribution, int field) {
   Arena *arena = closing->dag->arena;
-  const int k = find_meeting(closing, junction->current[field]);
+  const int k = find_product(closing, contribution->current[field]);
   if (k == closing->count)
-    closing->meetings[closing->count++].apart = junction->current[field];
-  PUSH(arena, closing->meetings[k].rest,
-       term_for_field(junction->vertex, field, junction->current, junction->factor));
+    closing->products[closing->count++].apart = contribution->current[field];
+  PUSH(arena, closing->products[k].rest,
+       term_for_field(contribution->vertex, field, contribution->current, contribution->factor));
 }
 
-static Multiple amputated_current(const Closing *closing, const Meeting *meeting) {
+static WeightedCurrent amputated_current(const Closing *closing, const DotProduct *product) {
   Dag *dag = closing->dag;
-  const CurrentKey apart = dag->currents.at[meeting->apart].key;
+  const CurrentKey apart = dag->currents.at[product->apart].key;
   const Spin conjugate = apart.spin == SPIN_ROW      ? SPIN_COLUMN
                          : apart.spin == SPIN_COLUMN ? SPIN_ROW
                                                      : apart.spin;
@@ -91,27 +97,28 @@ static Multiple amputated_current(const Closing *closing, const Meeting *meeting
   for (int k = 0, count = 0; k < dag->leg_count; k++)
     if (has_bit(key.legs, closing->order[k]))
       order[count++] = closing->order[k];
-  return current_sum(dag, key, order, meeting->rest, NULL);
+  return current_sum(dag, key, order, product->rest, NULL);
 }
 
-void closing_add_terms(Dag *dag, const Junction *junctions, int count,
+void closing_add_terms(Dag *dag, const Contribution *contributions, int count,
                        const signed char order[MAX_LEGS], Terms *terms) {
-  Closing closing = {.dag = dag, .order = order, .meetings = NEW(dag->arena, Meeting, count)};
-  for (int turn = 0; turn < 3; turn++, closing.settled = closing.count)
-    for (const Junction *junction = junctions; junction < junctions + count; junction++) {
-      const unsigned fields = largest_branches(&closing, junction);
-      if (turn_of(&closing, junction, fields) == turn)
-        assign(&closing, junction, choose_field(&closing, junction, fields));
+  Closing closing = {.dag = dag, .order = order, .products = NEW(dag->arena, DotProduct, count)};
+  for (int pass = 0; pass < 3; pass++, closing.settled = closing.count)
+    for (const Contribution *contribution = contributions; contribution < contributions + count;
+         contribution++) {
+      const unsigned fields = largest_branches(&closing, contribution);
+      if (pass_of(&closing, contribution, fields) == pass)
+        assign(&closing, contribution, choose_field(&closing, contribution, fields));
     }
 
   for (int k = 0; k < closing.count; k++) {
-    const int apart = closing.meetings[k].apart;
-    const Multiple rest = amputated_current(&closing, &closing.meetings[k]);
+    const int apart = closing.products[k].apart;
+    const WeightedCurrent rest = amputated_current(&closing, &closing.products[k]);
     if (rest.current == NO_CURRENT)
       continue;
     const Spin spin = dag->currents.at[apart].key.spin;
     Term term = {
-        rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, junctions->late, rest.factor};
+        rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, contributions->late, rest.factor};
     term.operand[spin != SPIN_ROW] = apart;
     term.operand[spin == SPIN_ROW] = rest.current;
     PUSH(dag->arena, *terms, term);

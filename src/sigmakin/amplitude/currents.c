@@ -64,6 +64,7 @@ static int compare_terms(const void *left, const void *right) {
   return order ? order : factor_compare_powers(&a->factor, &b->factor);
 }
 
+/* Sorts the terms, adds up like ones, and drops those that cancel. Returns how many are left. */
 static int merge_terms(Terms terms) {
   for (int k = 0; k < terms.count; k++)
     term_sort_operands(&terms.at[k]);
@@ -79,7 +80,8 @@ static int merge_terms(Terms terms) {
   return kept;
 }
 
-/* Never looks at operands, so that currents that differ by a permutation of legs scale alike. */
+/* Whether `a` is a better leading term than `b`. The operands' numbers play no part, so that
+ * currents that differ by a permutation of legs are normalised alike, and can share code. */
 static bool leads(const Term *a, const Term *b) {
   int order = memcmp(&a->rule, &b->rule, sizeof a->rule);
   if (!order)
@@ -90,8 +92,9 @@ static bool leads(const Term *a, const Term *b) {
          llabs((long long)b->factor.numerator * a->factor.denominator);
 }
 
-/* The current of two massless external fermions is conserved. So is one of gluons alone, unless a
- * decay inside it leaves it only some of its diagrams. */
+/* Whether p.J = 0, which lets vertices and propagators drop terms. That holds for the current of
+ * two massless external fermions. It also holds for one of gluons alone, unless a decay among its
+ * legs leaves it only some of its diagrams. */
 static bool is_conserved(const Dag *dag, CurrentKey key) {
   bool gluons = true;
   bool massless_pair = bit_count(key.legs) == 2;
@@ -106,11 +109,11 @@ static bool is_conserved(const Dag *dag, CurrentKey key) {
   return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && (gluons || massless_pair);
 }
 
-Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS], Terms terms,
-                     const Factor *powers) {
+WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS],
+                            Terms terms, const Factor *powers) {
   const int count = terms.count ? merge_terms(terms) : 0;
   if (!count)
-    return (Multiple){.current = NO_CURRENT};
+    return (WeightedCurrent){.current = NO_CURRENT};
   const Term *lead = terms.at;
   for (int k = 1; k < count; k++)
     if (leads(&terms.at[k], lead))
@@ -119,7 +122,9 @@ Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS]
   if (powers)
     scale = factor_with_powers_of(scale, powers);
 
-  /* A current keeps the sign with which it is first met, so its identity must not show that. */
+  /* J and -J must be found as the same current. So the key for the lookup has the sign that makes
+   * its first term positive, while the stored current keeps the sign with which it was first
+   * built. */
   const int sign = terms.at[0].factor.numerator < 0 ? -1 : 1;
   const size_t bytes = sizeof key + sizeof(Term) * (size_t)count;
   CurrentKey *identity = arena_allocate(dag->arena, bytes);
@@ -140,7 +145,7 @@ Multiple current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS]
   }
   const int id = intern(dag, identity, bytes, &current);
   const int kept_sign = dag->currents.at[id].terms[0].factor.numerator < 0 ? -1 : 1;
-  return (Multiple){id, factor_scale(scale, sign * kept_sign, 1)};
+  return (WeightedCurrent){id, factor_scale(scale, sign * kept_sign, 1)};
 }
 
 bool *currents_reachable(const Dag *dag) {

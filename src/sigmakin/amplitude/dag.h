@@ -1,8 +1,22 @@
-/* A process as a graph of currents, before any schedule is chosen.
+/* A process as a directed acyclic graph of currents, before any schedule is chosen. This is the
+ * planner's first intermediate representation; build.h makes it.
  *
- * Every leg counts as incoming. A current is the sum of all trees on a set of legs that end in one
- * particle with one colour structure and coupling order. Currents that differ by a factor are one.
- */
+ * Every leg counts as incoming, and a set of legs has a bit for each. A current is the sum of all
+ * trees that join a set of legs to one off-shell particle, with one colour flow and one set of
+ * coupling orders. It is stored as a list of terms, each a Feynman rule applied to smaller
+ * currents, times an exact coefficient. Currents that differ only by a constant factor are one
+ * node. Lines (helas/propagator.h) and partial amplitudes are nodes too, so that later passes treat
+ * all alike.
+ *
+ * For example, with the legs of g g > t t~ numbered from 1, one of its two partial amplitudes is
+ *
+ *   J(12)   = propagator of cubic(g1, g2)
+ *   J(24)   = propagator of -slash(t4, g2)
+ *   A(34)   = -bilinear(t3, t4)              amputated
+ *   A(13)   = slash(t3, g1)                  amputated
+ *   M(1234) = J(12).A(34) + A(13).J(24)
+ *
+ * The DAG knows nothing of spin states. instances.h adds them. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_DAG_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_DAG_H
 
@@ -16,23 +30,25 @@
 enum { NO_CURRENT = -1 };
 
 typedef struct {
-  int particle; /* as if incoming */
+  int particle; /* the antiparticle, if the leg is outgoing */
   ExternalKind kind;
   int states;
 } Leg;
 
 enum { MAX_LATE_LINES = 3 };
 
-/* Lines whose denominators are still to be applied, in ascending order. See mirror.h. */
+/* The lines whose complex denominators a term has yet to be multiplied by, in ascending order.
+ * mirror.h explains these late widths. */
 typedef struct {
   int count;
   int line[MAX_LATE_LINES];
 } LateLines;
 
+/* One term of a current: `factor` times a Feynman rule, applied to other currents. */
 typedef struct {
   Rule rule;
   int operand[MAX_OPERANDS];
-  LateLines late; /* in a partial amplitude */
+  LateLines late; /* empty, except in a partial amplitude */
   Factor factor;
 } Term;
 
@@ -44,7 +60,8 @@ typedef enum {
   CURRENT_AMPLITUDE   /* a partial amplitude */
 } CurrentKind;
 
-/* What tells currents apart, beside their terms. No padding. */
+/* Two currents are the same if their keys and their terms are. Keys are hashed as bytes, so the
+ * struct must have no padding. */
 typedef struct {
   CurrentKind kind;
   Spin spin;
@@ -53,7 +70,8 @@ typedef struct {
   Gauge gauge;
 } CurrentKey;
 
-/* A current's operands and line come before it in the DAG. */
+/* A node of the DAG. Nodes refer to each other by number, and a current's operands and line have
+ * lower numbers than it. */
 typedef struct {
   CurrentKey key;
   int line;                    /* of an external or propagated current */
@@ -61,8 +79,8 @@ typedef struct {
   signed char order[MAX_LEGS]; /* its legs, as flow_order() lists them */
   Term *terms;
   int term_count;
-  /* A few related currents that stand side by side make a bundle, which one task computes. These
-   * count the other members. */
+  /* A bundle is a few currents with consecutive numbers, some of which are sums of the others (see
+   * relations.h). One task computes them all. These count the members before and after this one. */
   int before, after;
 } Current;
 
@@ -74,9 +92,10 @@ typedef struct {
   const Model *model;
   int leg_count;
   Leg legs[MAX_LEGS];
-  unsigned fermions; /* a bit for each such leg */
-  bool late_widths;
-  int mirror_leg; /* or NO_LEG */
+  unsigned fermions; /* a bit for each leg that is a fermion */
+  bool late_widths;  /* see mirror.h */
+  int mirror_leg;    /* see mirror.h; NO_LEG if the symmetry does not hold */
+  /* Numbers the currents by their keys and terms, so that each is added once. */
   Table known;
   Currents currents;
   Integers amplitudes; /* the current of each partial amplitude */
@@ -89,7 +108,8 @@ static inline const Particle *dag_particle(const Dag *dag, int leg) {
   return &dag->model->particles[dag->legs[leg].particle];
 }
 
-/* Whether the current is a combination of others with its key, which are propagated already. */
+/* Whether the current is a linear combination of others with the same key. Those have their
+ * propagators already, so it gets none. */
 static inline bool current_is_sum(const Current *current) {
   return current->term_count && current->terms[0].rule.kind == RULE_COPY;
 }
@@ -98,8 +118,9 @@ static inline Type request_current_type(const Request *request) {
   return request_current_bytes(request) == sizeof(float) ? TYPE_FLOAT : TYPE_DOUBLE;
 }
 
-/* Whether amplitudes become floats, both parts in the room of one real. A lone amplitude has no
- * colour sum that could repay the conversion. */
+/* Whether the partial amplitudes are converted to float for the colour sum, so that a real and an
+ * imaginary part fit in the space of one double. With only one amplitude, the colour sum is too
+ * short to repay the conversion. */
 static inline bool dag_narrows_amplitudes(const Dag *dag) {
   return dag->request->narrowed == NARROW_COLOUR_SUM && dag->amplitudes.count > 1;
 }
@@ -107,24 +128,26 @@ static inline bool dag_narrows_amplitudes(const Dag *dag) {
 /* A float below 10 to this power has lost all but three digits. */
 enum { LEAST_FLOAT_EXPONENT = -42 };
 
-/* |M|^2 falls as E^(8 - 2 legs), so with many legs a float can sink that low. The kernel then gives
- * NaN, since a zero would pass for a result. */
+/* Whether the kernel tests its result against that limit. |M|^2 falls as E^(8 - 2 legs), so with
+ * many legs a float can get that small. The kernel then gives NaN, since a zero would pass for a
+ * result. */
 static inline bool dag_checks_underflow(const Dag *dag) {
   const bool floats =
       request_current_type(dag->request) == TYPE_FLOAT || dag_narrows_amplitudes(dag);
   return floats && dag->leg_count >= 7;
 }
 
-/* Roughly the reals of one of the current's states. */
+/* Estimates how many reals the current has for one combination of states. */
 int current_reals(const Dag *dag, const Current *current);
 
 ColouredLegs dag_coloured_legs(const Dag *dag);
 
-/* A leg's wavefunction, in the basis that the request needs. */
+/* Returns a leg's wavefunction: a true helicity state if the request has helicities as an output,
+ * and otherwise one of the cheaper states of helas/external.h. */
 External dag_external(const Dag *dag, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
                       int state, const Value momentum[4], Value mass);
 
-/* The parameter, or PARAMETER_NONE if it is zero. */
+/* Returns the parameter, or PARAMETER_NONE if the request has it among its zeros. */
 ParameterId dag_nonzero(const Dag *dag, ParameterId parameter);
 
 #endif

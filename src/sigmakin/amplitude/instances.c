@@ -116,31 +116,34 @@ int instances_nonzero_states(const Instances *instances) {
   return instances->dag->mirror_leg == NO_LEG ? count : 2 * count;
 }
 
-/* Runs the Feynman rules on unknown operands, once for each combination of their zeros. */
+/* Finds patterns of zeros by running the real Feynman rules on unknown operands, in a graph that is
+ * then thrown away. So no second description of the rules is needed. The result depends only on the
+ * rule and on the operands' patterns, and is memoised: `cases` numbers those, and `results` has the
+ * pattern of each. */
 typedef struct {
   Instances *instances;
   Graph graph;
-  Table questions;
-  Integers answers;
-} Prober;
+  Table cases;
+  Integers results;
+} ZeroAnalysis;
 
 enum { MOMENTUM_PATTERN = 0x0f, MASS_COLUMN = 2 * MAX_OPERANDS };
 
-static Pattern term_pattern(Prober *prober, const Term *term, States states) {
+static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States states) {
   struct {
     Rule rule;
     int pattern[MAX_OPERANDS];
-  } question = {.rule = term->rule};
+  } key = {.rule = term->rule};
   for (int k = 0; k < term->rule.operands; k++)
-    question.pattern[k] =
-        prober->instances->pattern[instance_of(prober->instances, term->operand[k], states)];
-  Graph *graph = &prober->graph;
-  const int number = table_intern(graph->arena, &prober->questions, &question, sizeof question);
-  if (number == prober->answers.count) {
+    key.pattern[k] =
+        analysis->instances->pattern[instance_of(analysis->instances, term->operand[k], states)];
+  Graph *graph = &analysis->graph;
+  const int number = table_intern(graph->arena, &analysis->cases, &key, sizeof key);
+  if (number == analysis->results.count) {
     Wave operand[MAX_OPERANDS];
     Wave line[MAX_OPERANDS];
     for (int k = 0; k < MAX_OPERANDS; k++) {
-      operand[k] = wave_load(graph, (Pattern)question.pattern[k], k);
+      operand[k] = wave_load(graph, (Pattern)key.pattern[k], k);
       line[k] = wave_load(graph, MOMENTUM_PATTERN, MAX_OPERANDS + k);
     }
     RuleSum sum = {0};
@@ -150,28 +153,28 @@ static Pattern term_pattern(Prober *prober, const Term *term, States states) {
                          .line = {&line[0], &line[1]},
                          .coefficient = VALUE_ONE,
                          .flip = NO_COLUMN});
-    PUSH(graph->arena, prober->answers, wave_pattern(rule_total(graph, &sum)));
+    PUSH(graph->arena, analysis->results, wave_pattern(rule_total(graph, &sum)));
   }
-  return (Pattern)prober->answers.at[number];
+  return (Pattern)analysis->results.at[number];
 }
 
-static Pattern propagated_pattern(Prober *prober, const Current *current, Pattern source) {
-  const Instances *instances = prober->instances;
+static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current, Pattern source) {
+  const Instances *instances = analysis->instances;
   const Pattern line_pattern = instances->pattern[instances->first[current->line]];
-  const int question[] = {current->key.spin, source, line_pattern, propagator_has_constant(current),
-                          current->key.gauge};
-  Graph *graph = &prober->graph;
-  const int number = table_intern(graph->arena, &prober->questions, question, sizeof question);
-  if (number == prober->answers.count) {
+  const int key[] = {current->key.spin, source, line_pattern, propagator_has_constant(current),
+                     current->key.gauge};
+  Graph *graph = &analysis->graph;
+  const int number = table_intern(graph->arena, &analysis->cases, key, sizeof key);
+  if (number == analysis->results.count) {
     const Wave loaded = wave_load(graph, source, 0);
     const Wave line = wave_load(graph, line_pattern, 1);
     const Wave wave = source_in_gauge(graph, current->key.gauge, &loaded, &line);
     const Value constant =
         propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
-    PUSH(graph->arena, prober->answers,
+    PUSH(graph->arena, analysis->results,
          wave_pattern(propagate(graph, current->key.spin, &wave, &line, constant)));
   }
-  return (Pattern)prober->answers.at[number];
+  return (Pattern)analysis->results.at[number];
 }
 
 static Pattern line_pattern(Graph *graph, const Current *current) {
@@ -183,17 +186,17 @@ static Pattern line_pattern(Graph *graph, const Current *current) {
                           : line);
 }
 
-static Pattern external_pattern(Prober *prober, const Current *current, States states) {
-  Graph *graph = &prober->graph;
+static Pattern external_pattern(ZeroAnalysis *analysis, const Current *current, States states) {
+  Graph *graph = &analysis->graph;
   const int leg = lowest_bit(current->key.legs);
   Value momentum[4];
   for (int mu = 0; mu < 4; mu++)
     momentum[mu] = graph_input(graph, OP_MOMENTUM, 0, mu);
   const Value mass = graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
-  const Dag *dag = prober->instances->dag;
+  const Dag *dag = analysis->instances->dag;
   const Leg *external = &dag->legs[leg];
   const bool outgoing = leg >= dag->request->process.incoming;
-  const bool uniform = prober->instances->uniform_states && current->key.mass != PARAMETER_NONE &&
+  const bool uniform = analysis->instances->uniform_states && current->key.mass != PARAMETER_NONE &&
                        leg != dag->mirror_leg;
   Pattern pattern = 0;
   for (int state = 0; state < external->states; state++)
@@ -204,23 +207,25 @@ static Pattern external_pattern(Prober *prober, const Current *current, States s
   return pattern;
 }
 
-static Pattern find_pattern(Prober *prober, int id, int instance, States states) {
-  const Current *current = &prober->instances->dag->currents.at[id];
+static Pattern find_pattern(ZeroAnalysis *analysis, int id, int instance, States states) {
+  const Current *current = &analysis->instances->dag->currents.at[id];
   if (current->key.kind == CURRENT_LINE)
-    return line_pattern(&prober->graph, current);
+    return line_pattern(&analysis->graph, current);
   if (current->key.kind == CURRENT_EXTERNAL)
-    return external_pattern(prober, current, states);
+    return external_pattern(analysis, current, states);
   Pattern sum = 0;
-  bool *contributes = contributions(prober->instances, id, instance);
-  const States real_part = operand_states(prober->instances->dag, states);
+  bool *contributes = contributions(analysis->instances, id, instance);
+  /* With late widths, state 1 of the mirror leg stands for the amplitude Y of mirror.h, to which
+   * only terms with a complex denominator contribute. */
+  const States real_part = operand_states(analysis->instances->dag, states);
   for (int k = 0; k < current->term_count; k++) {
     if (states != real_part && !current->terms[k].late.count)
       continue;
-    const Pattern pattern = term_pattern(prober, &current->terms[k], real_part);
+    const Pattern pattern = term_pattern(analysis, &current->terms[k], real_part);
     contributes[k] = pattern != 0;
     sum |= pattern;
   }
-  return current_has_propagator(current) ? propagated_pattern(prober, current, sum) : sum;
+  return current_has_propagator(current) ? propagated_pattern(analysis, current, sum) : sum;
 }
 
 static void need_operands(const Instances *instances, int id, States states, bool *needed) {
@@ -271,12 +276,12 @@ Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states) {
     instances->count = instances->first[id + 1] = instances->first[id] + states;
   }
   instances->pattern = NEW(arena, Pattern, instances->count);
-  Prober prober = {.instances = instances, .graph = graph_create(arena)};
+  ZeroAnalysis analysis = {.instances = instances, .graph = graph_create(arena)};
   for (int id = 0; id < currents; id++) {
     const LegList legs = leg_list(current_state_legs(&dag->currents.at[id]));
     States states = 0;
     for (int i = instances->first[id]; i < instances->first[id + 1]; i++) {
-      instances->pattern[i] = find_pattern(&prober, id, i, states);
+      instances->pattern[i] = find_pattern(&analysis, id, i, states);
       states_next(dag, &legs, &states);
     }
   }

@@ -1,14 +1,19 @@
-/* An instance is a current with one state on each of its legs. This pass finds which reals of each
- * instance are zero for every event, and which instances the result needs. */
+/* Adds spin states to the DAG, and finds what is zero or unused.
+ *
+ * An instance is a current with one state chosen for each of its legs, so a current of two gluons
+ * has four instances. A forward pass, like constant propagation, finds which reals of each instance
+ * are zero in every event. A backward pass, like dead-code elimination, then drops the instances
+ * that no amplitude reads. For example, the current of a massless quark and antiquark vanishes for
+ * two of their four combinations of states, and so does every term that reads those. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_INSTANCES_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_INSTANCES_H
 
 #include "sigmakin/amplitude/dag.h"
 
-/* Two bits for each leg. */
+/* A state for every leg. That of leg k is in bits 2 k and 2 k + 1. */
 typedef unsigned States;
 
-/* Legs whose states are counted through, the first fastest. */
+/* A list of legs. states_next counts through their states, with the first leg changing fastest. */
 typedef struct {
   int count;
   signed char leg[MAX_LEGS];
@@ -18,48 +23,52 @@ typedef struct {
   const Dag *dag;
   bool uniform_states;
   int count;
-  int *first;         /* of each current, and one past the last */
+  int *first;         /* each current's first instance; a last element holds `count` */
   Pattern *pattern;   /* of each instance; 0 if it vanishes or is not needed */
-  bool **contributes; /* [current][instance - first][term] */
+  bool **contributes; /* [current][instance - first][term]: whether the term is non-zero */
 } Instances;
 
-/* With `uniform_states`, a real of a massive leg counts as zero only if it is so in every state. */
+/* With `uniform_states`, a real of a massive leg counts as zero only if it is zero in all the leg's
+ * states. That costs operations, but lets tasks for different states share a codelet. */
 Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states);
 
-/* The states of other legs are ignored. */
+/* Returns the number of an instance. The states of legs outside the current are ignored. */
 int instance_of(const Instances *instances, int current, States states);
 bool term_contributes(const Instances *instances, int current, int instance, int term);
 
-/* Operands have the mirror leg in state 0: the other legs, and `states` with that change. */
+/* With the mirror symmetry, every operand is read with the mirror leg in state 0 (see mirror.h).
+ * operand_legs returns all legs but that one, and operand_states sets that one's state to 0. */
 unsigned operand_legs(const Dag *dag);
 States operand_states(const Dag *dag, States states);
 
-/* The states in which a current is computed. If they are not `states`, users take its mirror image.
- */
+/* Returns the states for which the current is really computed. If they differ from `states`, the
+ * instance that is wanted is the mirror image of that one. */
 States source_states(const Instances *instances, int current, States states);
 
-/* Whether any partial amplitude is non-zero. */
+/* Whether any partial amplitude is non-zero for these states. */
 bool states_contribute(const Instances *instances, States states);
 
-/* How many combinations of all legs' states contribute. */
+/* Returns how many combinations of all legs' states contribute to |M|^2. */
 int instances_nonzero_states(const Instances *instances);
 
-/* The legs on whose states a current depends. */
+/* Returns the legs on whose states a current depends: all of its own, or none for a line. */
 unsigned current_state_legs(const Current *current);
 
-/* Whether the sum of its terms is still to be propagated. */
+/* Whether the sum of the current's terms has to be multiplied by a propagator. */
 bool current_has_propagator(const Current *current);
 
-/* Whether the numerator of the current's propagator holds its mass. */
+/* Whether the numerator of the current's propagator has a term with its mass: a fermion's m, or a
+ * vector's p p / m^2. */
 bool propagator_has_constant(const Current *current);
 
-/* In ascending order. */
+/* Lists a set of legs in ascending order. */
 LegList leg_list(unsigned legs);
 
-/* The legs of `order` that are in `legs`. */
+/* Lists a set of legs in the order in which they stand in `order`. */
 LegList leg_list_in_order(const signed char *order, unsigned legs);
 
-/* Steps to the next combination. After the last it returns false, with those states zero again. */
+/* Advances the states of the listed legs to their next combination, like an odometer. After the
+ * last it returns false, and leaves those states at 0. */
 bool states_next(const Dag *dag, const LegList *list, States *states);
 
 int states_count(const Dag *dag, unsigned legs);

@@ -16,7 +16,8 @@ int mirror_find_leg(const Dag *dag) {
   return lowest_bit(dag->fermions);
 }
 
-/* A massless leg is left out: a chunk with its state 0 may vanish, and then nothing computes it. */
+/* Massless legs do not use this. All amplitudes of a chunk with such a leg in state 0 may vanish,
+ * and the staged schedule would then skip the chunk that computes the original of the image. */
 int mirror_image_leg(const Dag *dag, const Current *current) {
   const unsigned fermions = current->key.legs & dag->fermions;
   if (dag->mirror_leg == NO_LEG || current->key.kind == CURRENT_LINE || bit_count(fermions) != 1)

@@ -1,11 +1,13 @@
-/* The layout of the breakdown, the array with an event's outputs beyond |M|^2. It has a number for
- * each helicity combination, the last leg's fastest, and then one for each colour flow. An output
- * that is not requested takes no room. */
+/* The layout of the breakdown, which is the array of an event's outputs other than |M|^2. It has an
+ * entry for each helicity combination, with the last leg's helicity changing fastest, and then one
+ * for each colour flow. For g g > t t~, entries 0 to 15 are helicities and 16 and 17 are flows. An
+ * output that is not requested has no entries. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_OUTPUTS_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_OUTPUTS_H
 
 #include "sigmakin/amplitude/instances.h"
 
+/* These return the index of an entry, and the number of entries. */
 int breakdown_of_states(const Dag *dag, States states);
 int breakdown_of_flow(const Dag *dag, int flow);
 int breakdown_count(const Dag *dag);

@@ -7,17 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A current as the input of a larger one. Several branches can share a current of the DAG, as the
+ * two colour orders of two gluons do. */
 typedef struct {
-  Channel channel;
+  QuantumNumbers numbers;
   unsigned legs;
-  Multiple multiple;
+  WeightedCurrent weighted;
   LateLines late;
   bool subleading;
 } Branch;
 
 typedef ARRAY(Branch) Branches;
 
-/* A fork with the field through which its result leaves, or NO_FIELD if it closes the trees. */
+/* A fork, seen from the field through which its result leaves. That is NO_FIELD if it closes
+ * trees. */
 typedef struct {
   const Fork *fork;
   int result;
@@ -25,30 +28,33 @@ typedef struct {
 
 typedef ARRAY(DirectedFork) DirectedForks;
 
-/* An interaction with a branch for each of its inputs, in the order of their lowest legs. */
+/* One way to choose a branch for each input of a fork. The branches are sorted by their lowest
+ * legs. */
 typedef struct {
   const Interaction *interaction;
   Orders orders;
   int count;
   const Branch *branch[MAX_FIELDS];
-} Attachment;
+} BranchChoice;
 
 typedef struct {
   Dag *dag;
   const Trees *trees;
   ColouredLegs coloured;
-  Branches *branches;   /* of each set of legs; none for a set that is too heavy */
-  DirectedForks *forks; /* of each set of legs: those that join exactly these legs */
-  /* For the set of legs in hand. */
+  Branches *branches;   /* for each set of legs; none if it is too heavy */
+  DirectedForks *forks; /* for each set of legs, the forks whose inputs make up that set */
+  /* The rest is for the set of legs that is being worked on. */
   unsigned legs;
   bool closing;
-  ARRAY(Attachment) attachments;
-  Junctions junctions;
+  ARRAY(BranchChoice) choices;
+  Contributions contributions;
 } Recursion;
 
-/* ---- Junctions: the colour, coupling and sign of one vertex */
+/* ---- The colour, coupling and sign of one vertex */
 
-/* Currents keep their fermions in the order of the legs; a vertex takes them field by field. */
+/* Returns the sign from anticommuting fermions. By convention a current has its external fermions
+ * in the order of their legs, but the vertex multiplies its branches in the order of its fields.
+ * The sign is that of the permutation between the two. */
 static int fermion_sign(const Recursion *recursion, const Branch *const *at, int fields) {
   unsigned before = 0;
   int swaps = 0;
@@ -61,105 +67,115 @@ static int fermion_sign(const Recursion *recursion, const Branch *const *at, int
   return swaps % 2 ? -1 : 1;
 }
 
-static void add_junctions(Recursion *recursion, const Vertex *vertex, Orders orders, const Branch *const *at) {
+/* Adds a contribution for each colour flow of the vertex, with branch at[k] on field k. The field
+ * without a branch, if any, is the result. */
+static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders orders,
+                              const Branch *const *at) {
   const Model *model = recursion->dag->model;
-  Junction junction = {.channel.orders = orders, .vertex = vertex, .result = NO_FIELD, .factor = vertex->coupling};
+  Contribution contribution = {
+      .numbers.orders = orders, .vertex = vertex, .result = NO_FIELD, .factor = vertex->coupling};
   const Flow *flows[MAX_FIELDS] = {0};
   for (int field = 0; field < vertex->fields; field++) {
     if (at[field]) {
-      flows[field] = &at[field]->channel.flow;
-      junction.current[field] = at[field]->multiple.current;
+      flows[field] = &at[field]->numbers.flow;
+      contribution.current[field] = at[field]->weighted.current;
     } else {
-      junction.result = field;
-      junction.channel.particle = (unsigned char)model->particles[vertex->particle[field]].antiparticle;
+      contribution.result = field;
+      contribution.numbers.particle =
+          (unsigned char)model->particles[vertex->particle[field]].antiparticle;
     }
   }
   WeightedFlow colours[2];
-  const int count = flow_through_vertex(vertex, junction.result, flows, colours);
+  const int count = flow_through_vertex(vertex, contribution.result, flows, colours);
   if (!count)
     return;
   for (int field = 0; field < vertex->fields; field++)
     if (at[field]) {
-      junction.factor = factor_multiply(junction.factor, at[field]->multiple.factor);
-      junction.subleading |= at[field]->subleading;
+      contribution.factor = factor_multiply(contribution.factor, at[field]->weighted.factor);
+      contribution.subleading |= at[field]->subleading;
       for (int k = 0; k < at[field]->late.count; k++)
-        late_lines_add(&junction.late, at[field]->late.line[k]);
+        late_lines_add(&contribution.late, at[field]->late.line[k]);
     }
-  junction.channel.strong_power = (signed char)model_strong_power(model, &junction.factor);
+  contribution.numbers.strong_power = (signed char)model_strong_power(model, &contribution.factor);
   const int sign = fermion_sign(recursion, at, vertex->fields);
   for (int k = 0; k < count; k++) {
     if (recursion->closing && !request_gives(recursion->dag->request, OUTPUT_FLOWS) &&
         !basis_keeps(recursion->coloured, &colours[k].flow))
       continue;
-    Junction coloured = junction;
-    coloured.channel.flow = colours[k].flow;
+    Contribution coloured = contribution;
+    coloured.numbers.flow = colours[k].flow;
     coloured.subleading |= colours[k].denominator % COLOURS == 0;
     coloured.factor =
-        factor_scale(junction.factor, sign * colours[k].numerator, colours[k].denominator);
-    PUSH(recursion->dag->arena, recursion->junctions, coloured);
+        factor_scale(contribution.factor, sign * colours[k].numerator, colours[k].denominator);
+    PUSH(recursion->dag->arena, recursion->contributions, coloured);
   }
 }
 
-/* Hands the branches, from number `next` on, to the vertex's free fields in every way. */
-static void assign_fields(Recursion *recursion, const Attachment *attachment, const Vertex *vertex,
+/* Assigns the branches, from number `next` on, to the vertex's free fields in every way that fits
+ * their particles. A Vertex is a term of the Lagrangian, and this sum makes it a Feynman rule. */
+static void assign_fields(Recursion *recursion, const BranchChoice *choice, const Vertex *vertex,
                           const Branch **at, int next) {
-  if (next == attachment->count) {
-    add_junctions(recursion, vertex, attachment->orders, at);
+  if (next == choice->count) {
+    add_contributions(recursion, vertex, choice->orders, at);
     return;
   }
   for (int field = 0; field < vertex->fields; field++)
-    if (!at[field] && vertex->particle[field] == attachment->branch[next]->channel.particle) {
-      at[field] = attachment->branch[next];
-      assign_fields(recursion, attachment, vertex, at, next + 1);
+    if (!at[field] && vertex->particle[field] == choice->branch[next]->numbers.particle) {
+      at[field] = choice->branch[next];
+      assign_fields(recursion, choice, vertex, at, next + 1);
       at[field] = NULL;
     }
 }
 
 /* ---- Walking the forks */
 
-/* Keeps the attachment if a diagram has its orders. A finished decay counts as a leg, with none. */
-static void keep_if_needed(Recursion *recursion, DirectedFork directed, Attachment attachment) {
+/* Keeps the choice if some diagram of the process has its coupling orders. The orders of a complete
+ * decay are checked against its own limits and then reset, since the decay counts as a leg. */
+static void keep_if_needed(Recursion *recursion, DirectedFork directed, BranchChoice choice) {
   const Process *process = &recursion->dag->request->process;
   const int stage = process_stage_of(process, recursion->legs, false);
   if (process->stages[stage].legs == recursion->legs) {
-    if (!trees_stage_has(recursion->trees, stage, attachment.orders))
+    if (!trees_stage_has(recursion->trees, stage, choice.orders))
       return;
-    attachment.orders = (Orders){0};
+    choice.orders = (Orders){0};
   } else {
-    const int line = process->model->particles[directed.fork->particle[directed.result]].antiparticle;
-    if (!trees_allow_orders(recursion->trees, recursion->legs, line, attachment.orders))
+    const int line =
+        process->model->particles[directed.fork->particle[directed.result]].antiparticle;
+    if (!trees_allow_orders(recursion->trees, recursion->legs, line, choice.orders))
       return;
   }
-  PUSH(recursion->dag->arena, recursion->attachments, attachment);
+  PUSH(recursion->dag->arena, recursion->choices, choice);
 }
 
-/* Gives the fork's inputs, from `field` on, each branch that has their legs and particle. */
-static void attach(Recursion *recursion, DirectedFork directed, int field, Attachment attachment) {
+/* Tries, on each of the fork's inputs from `field` on, every branch that has the input's legs and
+ * particle. */
+static void choose_branches(Recursion *recursion, DirectedFork directed, int field,
+                            BranchChoice choice) {
   const Fork *fork = directed.fork;
   field += field == directed.result;
   if (field == fork->fields) {
-    keep_if_needed(recursion, directed, attachment);
+    keep_if_needed(recursion, directed, choice);
     return;
   }
   const Branches branches = recursion->branches[fork->legs[field]];
   for (int k = 0; k < branches.count; k++) {
-    if (branches.at[k].channel.particle != fork->particle[field])
+    if (branches.at[k].numbers.particle != fork->particle[field])
       continue;
-    Attachment longer = attachment;
-    longer.orders = orders_add(longer.orders, branches.at[k].channel.orders);
+    BranchChoice longer = choice;
+    longer.orders = orders_add(longer.orders, branches.at[k].numbers.orders);
     int place = longer.count++;
     for (; place && lowest_bit(longer.branch[place - 1]->legs) > lowest_bit(fork->legs[field]);
          place--)
       longer.branch[place] = longer.branch[place - 1];
     longer.branch[place] = &branches.at[k];
-    attach(recursion, directed, field + 1, longer);
+    choose_branches(recursion, directed, field + 1, longer);
   }
 }
 
-/* An order that depends on the legs alone, and not on the leg towards which the trees grew. It
- * decides in which order currents are made, and so what the kernel looks like. */
-static int compare_attachments(const void *left, const void *right) {
-  const Attachment *a = left, *b = right;
+/* This order decides how the currents are numbered, and so the text of the kernel. It depends on
+ * the branches and vertices alone, and not on the order in which trees.c found the forks. */
+static int compare_choices(const void *left, const void *right) {
+  const BranchChoice *a = left, *b = right;
   for (int k = 0; k < a->count && k < b->count; k++)
     if (a->branch[k]->legs != b->branch[k]->legs)
       return a->branch[k]->legs > b->branch[k]->legs ? -1 : 1;
@@ -169,45 +185,46 @@ static int compare_attachments(const void *left, const void *right) {
   return (first > second) - (first < second);
 }
 
-static int compare_channels(const void *left, const void *right) {
-  const Junction *a = left;
-  const Junction *b = right;
-  const int order = memcmp(&a->channel, &b->channel, sizeof a->channel);
+static int compare_numbers(const void *left, const void *right) {
+  const Contribution *a = left;
+  const Contribution *b = right;
+  const int order = memcmp(&a->numbers, &b->numbers, sizeof a->numbers);
   return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
 }
 
-static void find_junctions(Recursion *recursion, unsigned legs) {
+static void find_contributions(Recursion *recursion, unsigned legs) {
   recursion->legs = legs;
-  recursion->attachments.count = recursion->junctions.count = 0;
+  recursion->choices.count = recursion->contributions.count = 0;
   for (int k = 0; k < recursion->forks[legs].count; k++) {
     const DirectedFork directed = recursion->forks[legs].at[k];
     const Interaction *interaction = directed.fork->interaction;
-    attach(recursion, directed, 0,
-           (Attachment){.interaction = interaction, .orders = interaction->orders});
+    choose_branches(recursion, directed, 0,
+                    (BranchChoice){.interaction = interaction, .orders = interaction->orders});
   }
-  if (recursion->attachments.count)
-    qsort(recursion->attachments.at, (size_t)recursion->attachments.count, sizeof(Attachment),
-          compare_attachments);
-  for (int k = 0; k < recursion->attachments.count; k++) {
-    const Attachment *attachment = &recursion->attachments.at[k];
-    for (int term = 0; term < attachment->interaction->terms.count; term++)
-      assign_fields(recursion, attachment, attachment->interaction->terms.at[term],
+  if (recursion->choices.count)
+    qsort(recursion->choices.at, (size_t)recursion->choices.count, sizeof(BranchChoice),
+          compare_choices);
+  for (int k = 0; k < recursion->choices.count; k++) {
+    const BranchChoice *choice = &recursion->choices.at[k];
+    for (int term = 0; term < choice->interaction->terms.count; term++)
+      assign_fields(recursion, choice, choice->interaction->terms.at[term],
                     (const Branch *[MAX_FIELDS]){0}, 0);
   }
-  if (recursion->junctions.count)
-    qsort(recursion->junctions.at, (size_t)recursion->junctions.count, sizeof(Junction),
-          compare_channels);
+  if (recursion->contributions.count)
+    qsort(recursion->contributions.at, (size_t)recursion->contributions.count, sizeof(Contribution),
+          compare_numbers);
 }
 
-int junctions_run_end(Junctions junctions, int first) {
+int contributions_group_end(Contributions contributions, int first) {
   int end = first;
-  while (end < junctions.count && !compare_channels(&junctions.at[first], &junctions.at[end]))
+  while (end < contributions.count &&
+         !compare_numbers(&contributions.at[first], &contributions.at[end]))
     end++;
   return end;
 }
 
-bool junctions_are_subleading(Junctions junctions, int first, int end) {
-  while (first < end && junctions.at[first].subleading)
+bool contributions_are_subleading(Contributions contributions, int first, int end) {
+  while (first < end && contributions.at[first].subleading)
     first++;
   return first == end;
 }
@@ -238,29 +255,30 @@ static CurrentKey propagated_key(const Dag *dag, int id, unsigned legs) {
   return key;
 }
 
+/* Builds all currents of one set of legs. */
 static void grow_branches(Recursion *recursion, unsigned legs) {
   Dag *dag = recursion->dag;
-  find_junctions(recursion, legs);
-  const Junctions junctions = recursion->junctions;
+  find_contributions(recursion, legs);
+  const Contributions contributions = recursion->contributions;
   Terms terms = {0};
-  for (int first = 0, end = 0; first < junctions.count; first = end) {
-    end = junctions_run_end(junctions, first);
+  for (int first = 0, end = 0; first < contributions.count; first = end) {
+    end = contributions_group_end(contributions, first);
     terms.count = 0;
-    for (const Junction *j = junctions.at + first; j < junctions.at + end; j++)
+    for (const Contribution *j = contributions.at + first; j < contributions.at + end; j++)
       PUSH(dag->arena, terms, term_for_field(j->vertex, j->result, j->current, j->factor));
-    Branch branch = {.channel = junctions.at[first].channel,
+    Branch branch = {.numbers = contributions.at[first].numbers,
                      .legs = legs,
-                     .late = junctions.at[first].late,
-                     .subleading = junctions_are_subleading(junctions, first, end)};
-    const Particle *particle = &dag->model->particles[branch.channel.particle];
+                     .late = contributions.at[first].late,
+                     .subleading = contributions_are_subleading(contributions, first, end)};
+    const Particle *particle = &dag->model->particles[branch.numbers.particle];
     signed char order[MAX_LEGS] = {0};
-    flow_order(&branch.channel.flow, legs, order);
-    branch.multiple =
-        current_sum(dag, propagated_key(dag, branch.channel.particle, legs), order, terms, NULL);
-    branch.multiple.factor.numerator *= propagator_sign(particle->spin);
-    if (branch.multiple.current == NO_CURRENT)
+    flow_order(&branch.numbers.flow, legs, order);
+    branch.weighted =
+        current_sum(dag, propagated_key(dag, branch.numbers.particle, legs), order, terms, NULL);
+    branch.weighted.factor.numerator *= propagator_sign(particle->spin);
+    if (branch.weighted.current == NO_CURRENT)
       continue;
-    const Current *current = &dag->currents.at[branch.multiple.current];
+    const Current *current = &dag->currents.at[branch.weighted.current];
     if (dag->late_widths && current->key.width != PARAMETER_NONE)
       late_lines_add(&branch.late, current->line);
     PUSH(dag->arena, recursion->branches[legs], branch);
@@ -274,7 +292,8 @@ static int weigh(const int *weight, unsigned legs) {
   return sum;
 }
 
-/* A fork serves the current behind each of its fields, and can close the trees too. */
+/* Lists the forks by the set of legs that they join. A fork is listed once with each of its fields
+ * as the result, and once more, under all legs, as a closing vertex. */
 static DirectedForks *sort_forks(Arena *arena, const Trees *trees) {
   DirectedForks *forks = NEW(arena, DirectedForks, trees->all + 1);
   for (const Fork *fork = trees->forks.at; fork < trees->forks.at + trees->forks.count; fork++)
@@ -285,7 +304,7 @@ static DirectedForks *sort_forks(Arena *arena, const Trees *trees) {
   return forks;
 }
 
-Junctions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
   const unsigned all = trees->all;
   Recursion recursion = {.dag = dag,
                          .trees = trees,
@@ -294,16 +313,17 @@ Junctions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]
                          .forks = sort_forks(dag->arena, trees)};
   for (int leg = 0; leg < dag->leg_count; leg++) {
     const int particle = dag->legs[leg].particle;
-    const Branch branch = {
-        .channel = {.flow = flow_of_leg(leg, dag_particle(dag, leg)), .particle = (unsigned char)particle},
-        .legs = 1U << leg,
-        .multiple = {current_external(dag, leg), factor_fraction(1, 1)}};
+    const Branch branch = {.numbers = {.flow = flow_of_leg(leg, dag_particle(dag, leg)),
+                                       .particle = (unsigned char)particle},
+                           .legs = 1U << leg,
+                           .weighted = {current_external(dag, leg), factor_fraction(1, 1)}};
     PUSH(dag->arena, recursion.branches[1U << leg], branch);
   }
   for (unsigned legs = 1; legs < all; legs++)
-    if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all)) /* as all decays do */
+    /* Subsets come before their supersets. A decay always passes the test of weight. */
+    if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all))
       grow_branches(&recursion, legs);
   recursion.closing = true;
-  find_junctions(&recursion, all);
-  return recursion.junctions;
+  find_contributions(&recursion, all);
+  return recursion.contributions;
 }

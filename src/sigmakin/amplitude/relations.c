@@ -7,28 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A bundle's independent members must fit in registers. Sums outside a bundle wait for a phase of
- * their own, which only many of them repay. */
+/* Related currents are best computed by one task, as a bundle, but then the independent ones must
+ * fit in registers. Otherwise the sums need a later phase, which pays only if there are many. */
 enum { MOST_BUNDLE_REALS = 24, FEWEST_SEPARATE_SUMS = 12 };
 
-enum { TERM_OPERATIONS = 4 }; /* at least, for one part of an amplitude */
+enum { TERM_OPERATIONS = 4 }; /* the least that a term adds to an amplitude's real part */
 
 typedef struct {
   int id, term_count;
   signed char order[MAX_LEGS];
 } Member;
 
-/* The currents that have one key. */
+/* The currents that have one key. Relations are sought only within such a group. */
 typedef ARRAY(Member) Members;
 
 typedef struct {
   Dag *dag;
   Arena *arena;
-  Terms *sums;      /* of each current: the others that it is a combination of, if any */
-  Integers *bundle; /* of each current, which is among them; empty outside a bundle */
+  Terms *sums;      /* for each current, the combination of others that it equals, if any */
+  Integers *bundle; /* for each current, all members of its bundle; empty if it is in none */
 } Relations;
 
-/* Gluons read alike in both directions. */
+/* A current of bosons alone stands for its reversed order too, so its member gets whichever of the
+ * two orders starts with the lower leg. */
 static Member member_of(const Dag *dag, int id) {
   const Current *current = &dag->currents.at[id];
   const int last = bit_count(current->key.legs) - 1;
@@ -40,7 +41,8 @@ static Member member_of(const Dag *dag, int id) {
   return member;
 }
 
-/* The first ones stay independent: the cheapest, then those that start with the lowest leg. */
+/* Elimination keeps the earlier members independent. So those with the fewest terms go first, and
+ * then those whose colour order starts with the lowest legs. */
 static int compare_members(const void *left, const void *right) {
   const Member *a = left;
   const Member *b = right;
@@ -50,12 +52,13 @@ static int compare_members(const void *left, const void *right) {
   return order ? order : a->id - b->id;
 }
 
-/* Adds the term to `vector`, with its operands from number `next` on made independent. */
+/* Adds the term to `vector`, after replacing each dependent operand, from number `next` on, by its
+ * combination of independent currents. `products` numbers the vector's coordinates. */
 static void expand_term(const Relations *relations, Term term, int next, Table *products,
-                        Entries *vector) {
+                        SparseVector *vector) {
   if (next == term.rule.operands) {
     term_sort_operands(&term);
-    Entry entry = {0, term.factor.numerator, term.factor.denominator};
+    SparseEntry entry = {0, term.factor.numerator, term.factor.denominator};
     term.factor.numerator = term.factor.denominator = 1;
     entry.index = table_intern(relations->arena, products, &term, sizeof term);
     PUSH(relations->arena, *vector, entry);
@@ -77,12 +80,13 @@ static void join(int *label, int count, int from, int to) {
     label[k] = label[k] == from ? to : label[k];
 }
 
-/* Returns a label for each member, which those that relations link have in common. */
+/* Fills relations->sums for the dependent members. Returns a label for each member, which is equal
+ * for members that a chain of relations connects. */
 static int *find_sums(Relations *relations, Members members) {
   Arena *arena = relations->arena;
   const Current *currents = relations->dag->currents.at;
   Table products = {0};
-  Entries *vectors = NEW(arena, Entries, members.count);
+  SparseVector *vectors = NEW(arena, SparseVector, members.count);
   int *label = NEW(arena, int, members.count);
   for (int m = 0; m < members.count; m++) {
     const Current *current = &currents[members.at[m].id];
@@ -90,13 +94,14 @@ static int *find_sums(Relations *relations, Members members) {
       expand_term(relations, current->terms[t], 0, &products, &vectors[m]);
     label[m] = m;
   }
-  Span span = {.arena = arena, .dimension = products.keys.count, .most_vectors = members.count};
+  LinearSpan span = {
+      .arena = arena, .dimension = products.keys.count, .most_vectors = members.count};
   for (int m = 0; m < members.count; m++) {
     const int id = members.at[m].id;
-    Entries parts;
+    SparseVector parts;
     if (!span_express(&span, vectors[m], m, &parts))
       continue;
-    for (const Entry *part = parts.at; part < parts.at + parts.count; part++) {
+    for (const SparseEntry *part = parts.at; part < parts.at + parts.count; part++) {
       PUSH(arena, relations->sums[id],
            (Term){.rule = {RULE_COPY, CHIRALITY_BOTH, currents[id].key.spin, 1},
                   .operand = {members.at[part->index].id, NO_CURRENT, NO_CURRENT},
@@ -107,6 +112,7 @@ static int *find_sums(Relations *relations, Members members) {
   return label;
 }
 
+/* Replaces the terms of the dependent currents in one connected set by their sums, if that pays. */
 static void use_sums(Relations *relations, Members linked) {
   Dag *dag = relations->dag;
   Integers ids = {0};
@@ -168,7 +174,7 @@ static void relate_all(Relations *relations, const bool *reachable) {
 
 typedef struct {
   const Relations *relations;
-  int *moved_to; /* of each current: its new number plus 1, or 0 */
+  int *moved_to; /* for each current, its new number plus 1, or 0 if it has none yet */
   Currents currents;
 } Renumbering;
 
@@ -186,7 +192,8 @@ static void move_operands(Renumbering *renumbering, int id) {
   }
 }
 
-/* Operands go first, and a bundle's members side by side. Returns the new number. */
+/* Appends a current to the new list, after its operands and together with the rest of its bundle.
+ * Returns its new number. */
 static int move(Renumbering *renumbering, int id) {
   if (renumbering->moved_to[id])
     return renumbering->moved_to[id] - 1;
@@ -209,7 +216,8 @@ static int move(Renumbering *renumbering, int id) {
   return renumbering->moved_to[id] - 1;
 }
 
-/* The flows in terms of the independent amplitudes, which `number` counts through. */
+/* Returns the flows in terms of the independent amplitudes alone. `number` maps the current of each
+ * of those to its new number as an amplitude. */
 static BasisFlows fold_flows(const Relations *relations, const int *number) {
   const Dag *dag = relations->dag;
   BasisFlows parts = {0};
@@ -227,8 +235,9 @@ static BasisFlows fold_flows(const Relations *relations, const int *number) {
   return parts;
 }
 
-/* Folds dependent partial amplitudes into the colour matrix, unless that loses more in its
- * symmetries than it saves in terms. */
+/* Folds dependent partial amplitudes into the colour matrix. The smaller matrix can have fewer
+ * symmetries, so this is left undone if the colour sum would grow by as much as the amplitudes
+ * save. */
 static void relate_amplitudes(Relations *relations) {
   Dag *dag = relations->dag;
   Arena *arena = relations->arena;
@@ -266,7 +275,7 @@ void relations_apply(Dag *dag) {
   const int count = dag->currents.count;
   Relations relations = {dag, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
   relate_all(&relations, currents_reachable(dag));
-  /* With fewer quark lines, the colour basis has no more structures than it needs. */
+  /* With fewer than two quark lines, the partial amplitudes of the basis are independent. */
   if (bit_count(dag_coloured_legs(dag).rows) > 1 && !request_gives(dag->request, OUTPUT_FLOWS))
     relate_amplitudes(&relations);
   const bool *reachable = currents_reachable(dag);

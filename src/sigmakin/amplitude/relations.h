@@ -1,15 +1,22 @@
-/* Finds currents that are linear combinations of others, and computes them as such.
+/* Finds currents that are linear combinations of others, and computes them as such sums, which is
+ * cheaper than their vertices.
  *
- * The Kleiss-Kuijf relations are a case: only (k - 1)! of the k! orders of k gluons need vertices.
- * Relations are found among the terms, so they hold whatever diagrams a process leaves out. */
+ * Each current is written as a vector of fractions, with a coordinate for each distinct product of
+ * operands. Gaussian elimination (span.h) among the currents of one key then finds the dependent
+ * ones. Smaller currents go first, and their relations are substituted into the larger ones.
+ *
+ * The Kleiss-Kuijf relations are an example: for three gluons, J(123) + J(231) + J(312) = 0, and
+ * only (k - 1)! of the k! orders of k gluons need vertices. No such identity is assumed, however.
+ * Relations are found among the actual terms, so they hold whichever diagrams a process leaves
+ * out. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_RELATIONS_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_RELATIONS_H
 
 #include "sigmakin/amplitude/dag.h"
 
-/* Drops the currents that no amplitude uses and renumbers the rest, so none can be added later.
- * Unless the flows are an output, dependent partial amplitudes may go too, and their flows name
- * NO_CURRENT. */
+/* Applies the relations, drops the currents that no amplitude uses, and renumbers the rest, after
+ * which no current can be added. Unless the flows are an output, dependent partial amplitudes may
+ * be folded into the colour matrix. Their flows then have NO_CURRENT as their amplitude. */
 void relations_apply(Dag *dag);
 
 #endif

@@ -1,4 +1,6 @@
-/* What a kernel is asked to compute, and for which machine. */
+/* A request: what a kernel is to compute, and for which machine. It is the planner's only input, so
+ * equal requests give equal kernels. It says which parameters are zero, but holds no parameter's
+ * value: those are the kernel's arguments. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 
@@ -7,10 +9,11 @@
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
 typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
 
-/* What is float, though the kernel's arrays are double. */
+/* The part of a kernel that computes in float, although its arrays hold doubles. The last two are
+ * the precisions "mixed" and "float-currents". */
 typedef enum { NARROW_NOTHING, NARROW_COLOUR_SUM, NARROW_CURRENTS } Narrowed;
 
-enum { GPU_THREAD_REGISTERS = 255 }; /* without a cap */
+enum { GPU_THREAD_REGISTERS = 255 }; /* the most that a thread can have */
 
 /* What the planner knows of the machine. */
 typedef struct {
@@ -22,8 +25,10 @@ typedef struct {
   int block_shared;        /* GPU: the most bytes of shared memory that a block may ask for */
   int processor_shared;    /* GPU: the bytes of shared memory in a multiprocessor */
   int processor_registers; /* GPU: the 32-bit registers in a multiprocessor */
-  int constant_tables;     /* GPU: tables of up to so many bytes are fastest in constant memory, */
-  int shared_tables;       /* and then of up to so many in spare shared memory; 0 if not measured */
+  /* GPU: tables of up to `constant_tables` bytes are fastest in constant memory, and larger ones of
+   * up to `shared_tables` bytes in spare shared memory. Both are 0 where that was not measured. */
+  int constant_tables;
+  int shared_tables;
 } Machine;
 
 typedef enum {
@@ -37,7 +42,8 @@ typedef enum {
 
 enum { LAYOUT_SOA = -1, MOST_PAGE_EVENTS = 256 };
 
-/* A GPU kernel's departures from the planner's design; all zeros for none. See switches.h. */
+/* The design switches, by which a user overrides the planner's design of a GPU kernel. Each is 0 if
+ * it is not set. See schedule/switches.h. */
 typedef struct {
   int layout; /* the events in a page, or LAYOUT_SOA */
   Memory wavefunctions, parameters, tables;
@@ -64,12 +70,12 @@ typedef enum {
 typedef struct {
   Process process;
   Machine machine;
-  ParameterSet zeros; /* the inputs that are zero */
+  ParameterSet zeros; /* the model's input parameters that are zero */
   int real_bytes;     /* of the numbers in the kernel's arrays: 8 or 4 */
   Narrowed narrowed;
   Widths widths;
   ScheduleKind schedule;
-  unsigned inputs, outputs; /* sums of Input and of KernelOutput */
+  unsigned inputs, outputs; /* bit sets of Input and of KernelOutput */
   uint32_t gauge_legs;      /* a bit for each gluon or photon whose polarisations become k/E */
   Switches switches;
   int padding; /* always 0 */
@@ -89,7 +95,8 @@ static inline int request_current_bytes(const Request *request) {
   return request->narrowed == NARROW_CURRENTS ? (int)sizeof(float) : request->real_bytes;
 }
 
-/* A CPU's vector of floats has the events of two vectors of doubles. */
+/* Returns how many vectors of the arrays make one vector of a current. It is 2 on a CPU with float
+ * currents, where a vector of floats holds the events of two vectors of doubles. */
 static inline int request_halves(const Request *request) {
   return request->narrowed == NARROW_CURRENTS && request->machine.kind == MACHINE_CPU ? 2 : 1;
 }

@@ -5,15 +5,17 @@
 
 #include <string.h>
 
+/* The particles of the core process, in which one that decays counts once. Each has its first leg,
+ * and its particle taken as incoming. */
 typedef struct {
   int count;
   int leg[MAX_LEGS];
   const Particle *incoming[MAX_LEGS];
-} Core;
+} CoreParticles;
 
-static Core core_particles(const Process *process) {
+static CoreParticles core_particles(const Process *process) {
   const Particle *particles = process->model->particles;
-  Core core = {0};
+  CoreParticles core = {0};
   for (int leg = 0; leg < process->legs; core.count++) {
     int particle = process->particle[leg];
     int legs = 1;
@@ -30,12 +32,15 @@ static Core core_particles(const Process *process) {
   return core;
 }
 
-/* Cut 0 has equal weights, which close trees at their centre. Each other cut makes a row and a
- * column of one family so heavy that trees close on the path between them. Returns the count. */
+/* Writes the weights of root `wanted`, and returns how many sets of weights there are. Root 0 has
+ * equal weights, which close trees at their centre. Each other root takes two fermions that can be
+ * the ends of one line, and makes them so heavy that trees close on the path between them. */
 static int list_roots(const Process *process, int wanted, int *weight) {
-  const Core core = core_particles(process);
+  const CoreParticles core = core_particles(process);
   memset(weight, 0, sizeof(int) * MAX_LEGS);
-  int raised = 0; /* makes the total odd; a fermion, so that gluons stay alike */
+  /* This particle gets one more if the total would be even. It is a fermion if possible, so that
+   * all gluons keep equal weights and their currents can share code. */
+  int raised = 0;
   for (int k = core.count - 1; k >= 0; k--) {
     weight[core.leg[k]] = 1;
     raised = core.incoming[k]->spin == SPIN_ROW ? k : raised;
@@ -57,9 +62,10 @@ static int weightings(const Process *process) {
   return list_roots(process, 0, weight);
 }
 
-/* Late widths split currents by their denominators, which only short lines of unstable fermions
- * repay. A tree has at most three propagators fewer than legs. */
-static bool may_delay_widths(const Process *process) {
+/* With late widths, terms with different denominators cannot be summed into one current. That pays
+ * only for unstable fermions in small processes. A tree has at most legs - 3 propagators, and a
+ * term has room for MAX_LATE_LINES of them. */
+static bool may_have_late_widths(const Process *process) {
   bool unstable = false;
   for (int leg = 0; leg < process->legs; leg++) {
     const Particle *particle = process_particle(process, leg);
@@ -69,7 +75,7 @@ static bool may_delay_widths(const Process *process) {
 }
 
 int root_count(const Process *process) {
-  return weightings(process) * (may_delay_widths(process) ? 2 : 1);
+  return weightings(process) * (may_have_late_widths(process) ? 2 : 1);
 }
 
 bool root_has_late_widths(const Process *process, int root) {

@@ -1,4 +1,5 @@
-/* Exact linear algebra: tells whether a vector of fractions is a combination of earlier ones. */
+/* Exact Gaussian elimination, one vector at a time. It tells whether a vector of fractions is a
+ * linear combination of earlier ones, and with which coefficients. */
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_SPAN_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_SPAN_H
 
@@ -10,25 +11,28 @@
 typedef struct {
   int index;
   int numerator, denominator;
-} Entry;
+} SparseEntry;
 
-/* A sparse vector. Entries with one index add up. */
-typedef ARRAY(Entry) Entries;
+/* Entries that have the same index add up. */
+typedef ARRAY(SparseEntry) SparseVector;
 
 typedef struct {
   int pivot;
-  uint32_t *residues; /* the reduced vector, then how much it holds of each vector that was added */
+  /* The reduced vector, followed by its coefficients in terms of the vectors that were added. */
+  uint32_t *residues;
 } SpanRow;
 
-/* Start with the first three fields. */
+/* The span of the vectors added so far. Set the first three fields, and leave `rows` empty. */
 typedef struct {
   Arena *arena;
   int dimension, most_vectors;
   ARRAY(SpanRow) rows;
-} Span;
+} LinearSpan;
 
-/* If `vector` is a combination with simple fractions of those that were added, returns true and
- * that combination, with their numbers as indices. If it is independent, adds it as `number`. */
-bool span_express(Span *span, Entries vector, int number, Entries *combination);
+/* If `vector` is independent of the span, adds it as vector `number` < most_vectors, and returns
+ * false. Otherwise writes its `combination`, whose indices are such numbers, and returns true. A
+ * dependent vector also gives false if a coefficient's numerator or denominator would exceed
+ * 100. */
+bool span_express(LinearSpan *span, SparseVector vector, int number, SparseVector *combination);
 
 #endif

@@ -54,7 +54,7 @@ static int add_argument(Recipe *recipe, Factor factor) {
                     table_intern(recipe->arena, recipe->arguments, &factor, sizeof factor));
 }
 
-/* NO_COLUMN if the parameter is zero. */
+/* Adds a column for a power of a parameter. Returns NO_COLUMN if the parameter is zero. */
 static int add_power(Recipe *recipe, ParameterId parameter, int power) {
   if (parameter == PARAMETER_NONE)
     return NO_COLUMN;
@@ -85,7 +85,8 @@ static int remember(Recipe *recipe, int instance, int step) {
 
 static int add_line(Recipe *recipe, CurrentKey key) {
   const Dag *dag = recipe->instances->dag;
-  /* The other legs give the same momentum, and are used where they are fewer. */
+  /* By momentum conservation the other legs give the same momentum, so the smaller set is
+   * summed. */
   const bool others = 2 * bit_count(key.legs) > dag->leg_count;
   int line = NO_STEP;
   for (int leg = 0; leg < dag->leg_count; leg++)
@@ -137,7 +138,8 @@ static int compare_ranked(const void *left, const void *right) {
   return order ? order : a->number - b->number;
 }
 
-/* Puts terms in an order that is the same for tasks that differ by a permutation of legs. */
+/* Sorts the current's terms, and the operands of symmetric rules, by the ranks of their legs. That
+ * order is the same for currents that differ by a permutation of legs. */
 static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
   RankedTerm *ranked = NEW(recipe->arena, RankedTerm, current->term_count);
   for (int t = 0; t < current->term_count; t++) {
@@ -159,7 +161,7 @@ static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
   return ranked;
 }
 
-/* The legs of `tile` by rank, those that are also in `fastest` first. */
+/* Lists the legs of `tile` that are in `fastest`, and then the others, each group by rank. */
 static LegList tile_order(const Recipe *recipe, unsigned tile, unsigned fastest) {
   LegList list = {0};
   for (int pass = 1; pass >= 0; pass--)
@@ -171,8 +173,12 @@ static LegList tile_order(const Recipe *recipe, unsigned tile, unsigned fastest)
 }
 
 /* The functions from here to compute() call each other, one level for each recomputed current. */
+/* Adds the steps that compute current `id` for all states of the legs in `tile`, and that store it
+ * unless it is a recomputed one. */
 static void compute(Recipe *recipe, int id, unsigned tile, States states);
 
+/* Returns the step that has an instance's value. If the recipe has none yet, this adds a load, a
+ * mirror image, or the steps that recompute the instance. */
 static int fetch(Recipe *recipe, int id, States states) {
   const int instance = instance_of(recipe->instances, id, states);
   if (is_written(recipe, instance))
@@ -191,7 +197,7 @@ static int fetch(Recipe *recipe, int id, States states) {
   return recipe->step_of[instance];
 }
 
-/* Roughly how many reals of an operand a tile needs. */
+/* Estimates how many reals of operand `id` the whole tile reads. */
 static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
   const Current *current = current_of(recipe, id);
   const Dag *dag = recipe->instances->dag;
@@ -202,7 +208,7 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
   step.rule.operands += term->late.count > 0;
-  /* The terms of an amplitude differ by whole gluon lines, and so by whole powers of alpha_s. */
+  /* The terms of an amplitude differ by even powers of g_s, and so by whole powers of alpha_s. */
   if (request_takes(recipe->instances->dag->request, INPUT_ALPHA_S))
     step.number = model_strong_power(recipe->instances->dag->model, &term->factor) / 2;
   const Factor size = factor_magnitude(term->factor);
@@ -220,11 +226,13 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   return step;
 }
 
+/* Whether the instance is needed, and the recipe does not have it yet. */
 static bool is_due(const Recipe *recipe, int instance) {
   return recipe->instances->pattern[instance] && !is_written(recipe, instance);
 }
 
-/* The real or the imaginary part of a term's late denominators, which go by their legs' ranks. */
+/* Adds the step for the real (`part` 0) or imaginary (1) part of the product of a term's late
+ * denominators; see amplitude/mirror.h. The lines are sorted by the ranks of their legs. */
 static int add_weight(Recipe *recipe, const LateLines *late, int part) {
   Step step = new_step(STEP_WEIGHT);
   step.number = part;
@@ -242,8 +250,9 @@ static int add_weight(Recipe *recipe, const LateLines *late, int part) {
   return add_step(recipe, &step);
 }
 
-/* One term for the whole tile, so that its operands are done with before the next term's come. The
- * smaller operand's states run fastest, and stay in registers while the other's pass by. */
+/* Adds one term to every instance of the tile. Going term by term means that one term's operands
+ * are dead before the next term's are loaded. The states of the smaller operand change fastest, so
+ * that its instances stay in registers while those of the larger one are each read once. */
 static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned tile,
                      States states) {
   const Dag *dag = recipe->instances->dag;
@@ -278,6 +287,8 @@ static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned 
   } while (states_next(recipe->instances->dag, &legs, &states));
 }
 
+/* Adds the last steps of an instance, whose terms end in step `sum`, and returns the step that has
+ * its value. */
 static int finish(Recipe *recipe, const Current *current, int sum, States states) {
   if (current->key.kind == CURRENT_LINE)
     return add_line(recipe, current->key);

@@ -1,7 +1,17 @@
-/* A task, spelt out as steps on whole wavefunctions.
+/* A recipe is one task of a kernel, written as steps on whole wavefunctions. It is the intermediate
+ * representation between the DAG of currents and real arithmetic, to which expand.h lowers it.
  *
- * The steps name no leg, flavour, sign or place: those are the task's columns. Tasks with equal
- * steps have one shape, and share a codelet. */
+ * The steps name no leg, coupling, sign or place in the workspace. They refer to those through
+ * numbered columns, which are like a function's parameters, and each task gives every column a
+ * value. Tasks with equal steps have one shape, and share a codelet (codelet.h). For example, the
+ * line of a top propagator in g g > t t~ has the recipe
+ *
+ *   0  STEP_MOMENTUM      leg c0, sign c1
+ *   1  STEP_MOMENTUM      step 0 plus leg c2, sign c3
+ *   2  STEP_DENOMINATOR   of step 1, with m^2 in argument c4 and m width in c5
+ *   3  STEP_STORE         step 2 at place c6
+ *
+ * and the t-channel and u-channel lines are two tasks that differ only in c0 and c6. */
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_RECIPE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_RECIPE_H
 
@@ -10,26 +20,48 @@
 
 enum { NO_STEP = -1 };
 
+/* The comments name the fields of Step that each kind uses. A narrowed amplitude is one that is
+ * stored as two floats; see dag_narrows_amplitudes. */
 typedef enum {
-  STEP_LOAD,        /* from the place column[0]; with `number`, a narrowed amplitude */
-  STEP_STORE,       /* wave[0] to the place column[0]; with `number`, narrowed */
-  STEP_EXTERNAL,    /* of leg column[0], with the mass column[1] */
-  STEP_MOMENTUM,    /* `previous` plus the momentum of leg column[0] with the sign column[1] */
-  STEP_DENOMINATOR, /* for the line `previous`, with m^2 column[0] and m width column[1] */
-  STEP_NOTE,        /* describes the next terms: wave[] holds their operands' legs */
-  STEP_TERM,        /* the sum `previous` plus a term with coefficient column[0], sign column[1] */
-  STEP_TOTAL,       /* of the sum `previous` */
-  STEP_PROPAGATE,   /* wave[0] along line[0], with the constant column[0]; with `number`, the
-                       numerator only */
-  STEP_MIRROR,      /* the mirror image of the spinor wave[0] */
-  STEP_WEIGHT,      /* part `number` of the product of the denominators of the lines wave[] */
-  STEP_AMPLITUDE,   /* wave[0] is a partial amplitude */
-  STEP_COLOUR_SUM,  /* of the partial amplitudes named since the last one */
-  STEP_SQUARE,      /* adds |wave[0]|^2 times the fraction to the sum */
-  STEP_BREAKDOWN    /* adds the colour sum to the entry column[0]; if `number`, to |M|^2 too */
+  /* Loads a wave from place column[0]. `number` is 1 for a narrowed amplitude. */
+  STEP_LOAD,
+  /* Stores wave[0] at place column[0]. `number` is 1 for a narrowed amplitude. */
+  STEP_STORE,
+  /* Computes the wavefunction of leg column[0] in state `number`, with the mass column[1]. */
+  STEP_EXTERNAL,
+  /* Adds the momentum of leg column[0], with the sign column[1], to the line `previous`, if any. */
+  STEP_MOMENTUM,
+  /* Gives the line `previous` its denominator, with m^2 in column[0] and m width in column[1]. */
+  STEP_DENOMINATOR,
+  /* Becomes a comment on the terms that follow. wave[] holds the ranks of their operands' legs. */
+  STEP_NOTE,
+  /* Adds `rule`, applied to wave[], to the sum `previous`, if any. Its coefficient is column[0] or
+   * the fraction, times the sign column[1], times the ratio of alpha_s to the power `number`. */
+  STEP_TERM,
+  /* Ends the sum `previous`, and gives its value as a wave. */
+  STEP_TOTAL,
+  /* Multiplies wave[0] by the propagator of line[0], whose mass term is column[0]. If `number` is
+   * 1, the denominator is left for STEP_WEIGHT. */
+  STEP_PROPAGATE,
+  /* Takes the mirror image of the spinor wave[0]. */
+  STEP_MIRROR,
+  /* Multiplies the late denominators of the lines wave[], and takes the real part of the product if
+   * `number` is 0, or else its imaginary part. */
+  STEP_WEIGHT,
+  /* Names wave[0] as partial amplitude `number` for the next colour sum. */
+  STEP_AMPLITUDE,
+  /* Adds to the task's sum the share of the colour block whose path is `number`, for the amplitudes
+   * that were named since the last such step. */
+  STEP_COLOUR_SUM,
+  /* Adds |wave[0]|^2, times the fraction, to the task's sum. */
+  STEP_SQUARE,
+  /* Adds the task's sum to entry column[0] of the breakdown. The sum also counts towards |M|^2 if
+   * `number` is 1, and is otherwise reset. */
+  STEP_BREAKDOWN
 } StepKind;
 
-/* Steps refer to earlier steps by number. No padding. */
+/* wave[], line[] and `previous` hold the numbers of earlier steps, and column[] those of columns.
+ * Shapes are found by comparing steps as bytes, so the struct must have no padding. */
 typedef struct {
   StepKind kind;
   int previous, wave[MAX_OPERANDS], line[2];
@@ -40,10 +72,12 @@ typedef struct {
   Pattern pattern; /* of a load or a store */
   int external;    /* an ExternalKind */
   Gauge gauge;     /* of a propagator */
-  int outgoing;    /* an external with true helicities */
-  int number; /* a state, a term's power of alpha_s, an amplitude, or the path to a colour block */
+  int outgoing;    /* 1 for an outgoing leg, if the states are true helicities */
+  int number;      /* its meaning depends on the kind; see StepKind */
 } Step;
 
+/* What a column holds: a place in the workspace, a leg, the number of one of the kernel's
+ * arguments, a sign (1 for minus), or an entry of the breakdown. */
 typedef enum {
   COLUMN_PLACE,
   COLUMN_LEG,
@@ -58,43 +92,52 @@ typedef enum {
   STORAGE_RECOMPUTED /* computed by every task that needs it */
 } Storage;
 
-/* Writes recipes, one after another. Until the schedule settles places, the value of a place
- * column is twice an instance's number, plus 1 to start at its second real. */
+/* The builder of recipes. Each recipe_for_* function overwrites the last recipe's steps and
+ * columns. Until workspace.c assigns places, the value of a place column is twice the number of an
+ * instance, plus 1 if the access starts at the instance's second real. */
 typedef struct {
   Arena *arena;
   const Instances *instances;
   const Storage *storage; /* of each current */
   Table *arguments;       /* the kernel's, as Factors */
   ARRAY(Step) steps;
-  ARRAY(ColumnKind) kinds;
-  Integers values;
-  Integers outputs; /* the place columns that the recipe stores to */
+  ARRAY(ColumnKind) kinds; /* of each column */
+  Integers values;         /* of each column, in this task */
+  Integers outputs;        /* the place columns that the recipe stores to */
+  /* Each leg's position in the colour order of the task's current. Steps are ordered by these ranks
+   * and not by legs, so that tasks that differ by a permutation of legs get equal steps. */
   int rank[MAX_LEGS];
-  int serial, *written_in, *step_of; /* the recipe that last had each instance, and its step */
+  /* `serial` counts the recipes. For each instance, `written_in` is the last recipe that loaded or
+   * computed it, and `step_of` the step that did, so that no recipe does so twice. */
+  int serial, *written_in, *step_of;
 } Recipe;
 
 Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *storage,
                      Table *arguments);
 
-/* Computes and stores a current, and the rest of its bundle, for all states of the legs in `tile`;
- * `states` has the others'. Returns false if none of these instances is needed. */
+/* The task that computes and stores a current, and the rest of its bundle, for all states of the
+ * legs in `tile`. `states` gives those of the other legs. Returns false if none of these instances
+ * is needed. */
 bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
 
-/* The share of one colour block for real (0) or imaginary (1) parts of stored amplitudes. `path`
- * is 1 for the root, and 2 path + k for child k. Returns false if all those parts are zero. */
+/* The task that adds one colour block's share of |M|^2, from the real (`part` 0) or imaginary (1)
+ * parts of the stored amplitudes. `path` names the block: the root is 1, and child k of block n is
+ * 2 n + k. Returns false if all those parts are zero. */
 bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 
-/* The same for both parts, in several combinations of states. */
+/* The same for both parts at once, and for `count` combinations of states. */
 void recipe_for_colours(Recipe *recipe, int path, const int *states, int count);
 
-/* The whole colour sum for one combination of states, which also goes to the breakdown. */
+/* The task that adds the whole colour sum of one combination of states to |M|^2, and to that
+ * combination's entry of the breakdown. */
 void recipe_for_helicity(Recipe *recipe, States states);
 
-/* A colour flow's entry in the breakdown, from its stored amplitude in these combinations of
- * states. */
+/* The task that adds the squares of one flow's stored amplitude, in the listed combinations of
+ * states, to the flow's entry of the breakdown. */
 void recipe_for_flow(Recipe *recipe, int flow, Integers states);
 
-/* The whole process, with the states counted through in the order of `legs`. */
+/* The one task of the fused schedule, which is the whole process. It sums over the states in the
+ * order of `legs`. */
 void recipe_for_process(Recipe *recipe, const LegList *legs);
 
 #endif

@@ -7,7 +7,8 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   schedule->warp_layout = warp_layout_create(dag->request, strategy, 1);
   const bool runs = request_takes(dag->request, INPUT_ALPHA_S);
   schedule->strong_order = !runs ? 0 : model_strong_power(dag->model, &dag->normalisation) / 2;
-  /* A process that no gluon can take part in must not need the parameter aS. */
+  /* Argument 1 is 1 / alpha_s. It is 0 instead if no term has the strong coupling, so that such a
+   * process also works with a card that lacks alpha_s. */
   bool strong = schedule->strong_order > 0;
   for (int k = 0; k < dag->amplitudes.count && runs; k++) {
     const Current *amplitude = &dag->currents.at[dag->amplitudes.at[k]];
@@ -36,7 +37,8 @@ uint64_t schedule_operations(const Schedule *schedule) {
   uint64_t operations = 0;
   for (int k = 0; k < schedule->codelets.count; k++) {
     const Codelet *codelet = &schedule->codelets.at[k];
-    const bool has_result = codelet->current == NO_CURRENT; /* which is added or normalised */
+    /* Adding a task's result to |M|^2, or normalising it, takes one more operation. */
+    const bool has_result = codelet->current == NO_CURRENT;
     operations += (uint64_t)codelet->tasks * (uint64_t)(codelet->code.operations + has_result);
   }
   return operations;
