@@ -8,6 +8,7 @@
 # make test-sanitize   the quick tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make fuzz            libFuzzer on each parser for ten minutes, or as FUZZFLAGS says; needs clang
 #                      and libomp-dev
+# make manuals         rewrite the lists of options in the man pages and docs/reference/options.md
 # make bench           Google Benchmark, into build/bench.json; BENCHMARK_FILTER=kernel selects
 # make scaling         the speed-up from one thread to all, beside that of a plain FMA loop
 # make precision       the error of each precision against long double; PRECISIONFLAGS=--help
@@ -71,10 +72,11 @@ PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
 BENCH := $(BUILD)/bin/sigmakin-bench
 SCALING := $(BUILD)/bin/sigmakin-scaling
 PRECISION := $(BUILD)/bin/sigmakin-precision
+OPTION_ROWS := $(BUILD)/bin/sigmakin-option-rows
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 .PHONY: all library deps test test-long test-sanitize test-programs fuzz bench scaling gate clean FORCE
-.PHONY: precision
+.PHONY: precision manuals
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -156,9 +158,10 @@ $(BUILD)/lib/libsigmakin.so: $(LIBRARY_OBJECTS) packaging/exports.map
 	  $(LIBRARY_LIBS) $(LDLIBS) -o $@
 	ln -sf $(@F) $(@D)/$(SONAME)
 
-# Beside the public functions, the programs call those of src/support and src/system. They link the
-# archive's own, under their private names, so that sk_abandon has one list of unfinished files.
-$(BUILD)/plumbing-renames: $(filter $(BUILD)/obj/src/support/% $(BUILD)/obj/src/system/%,$(LIBRARY_OBJECTS))
+# Beside the public functions, the programs call those of these rooms. They link the archive's own,
+# under their private names, so that sk_abandon has one list of unfinished files.
+SHARED_ROOMS := support system options
+$(BUILD)/plumbing-renames: $(filter $(foreach room,$(SHARED_ROOMS),$(BUILD)/obj/src/$(room)/%),$(LIBRARY_OBJECTS))
 	$(NM) -g --defined-only $^ | $(list_private_names) > $@
 
 $(BUILD)/programs/%.o: $(BUILD)/obj/%.o $(BUILD)/plumbing-renames
@@ -191,6 +194,16 @@ dist:
 	@test -e .git || { echo 'make dist needs a git checkout' >&2; exit 1; }
 	@git diff --quiet HEAD || echo 'make dist: uncommitted changes are left out' >&2
 	git archive --prefix=sigmakin-$(VERSION)/ -o sigmakin-$(VERSION).tar.gz HEAD
+
+# ---- The manuals' lists of options
+
+$(OPTION_ROWS): $(call objects,tools/options/print_rows.c $(wildcard src/options/*.c) \
+                  src/support/c_locale.c src/support/error.c)
+	@mkdir -p $(@D)
+	$(LINK) $^ -ljansson -lm $(LDLIBS) -o $@
+
+manuals: $(OPTION_ROWS)
+	tools/options/manuals.py $(OPTION_ROWS)
 
 # ---- Benchmarks
 
@@ -243,8 +256,8 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 	  echo 'ENVIRONMENT "SIGMAKIN_BUILD=$(abspath $(BUILD))")'; \
 	done > $@
 
-test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(TEST_PROGRAMS) \
-               $(BUILD)/CTestTestfile.cmake
+test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(OPTION_ROWS) \
+               $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
 
 test test-long: export CTEST_PARALLEL_LEVEL ?= 2
 test: SELECTION = -E '^test_($(LEFT_OUT))'

@@ -10,7 +10,15 @@
  * Any number of threads may make plans, and use one plan, at once; that includes its first use and
  * the caller's own OpenMP regions. Only sk_plan_set_parameter, sk_plan_set_card and sk_plan_destroy
  * must not overlap another call on the same plan or its batches. A batch belongs to one thread at a
- * time, and so does an sk_error. */
+ * time, and so does an sk_error.
+ *
+ * Options. An argument `options` is NULL, or a NULL-terminated list of "name=value" strings. The
+ * man page sigmakin(3) and docs/reference/options.md list the names, values and defaults.
+ *
+ * Job sizes. Each job struct starts with its `size`, so start from `job = {.size = sizeof job}`. A
+ * later version may add fields at the end, for which zero means what happens now. A caller built
+ * with an older header keeps working, since the fields that it lacks count as zero. A caller built
+ * with a newer header is refused only if it sets a field that this library lacks. */
 #ifndef SIGMAKIN_H
 #define SIGMAKIN_H
 
@@ -63,38 +71,9 @@ SK_API const char *sk_abandon(void);
 
 /* ---- Plans */
 
-/* Plans `process`, such as "g g > t t~", without compiling it. `options` is NULL, or a
- * NULL-terminated list of "name=value" strings:
- *
- *   backend=cpu|cuda|hip|ref        default cpu
- *   precision=double|mixed|float-currents|float
- *                                   default double; mixed has the colour sum in float, and
- *                                   float-currents all but momenta, invariants and final sums
- *   spacelike-widths=kept|zero|auto default kept; auto leaves a width only where it can resonate
- *   schedule=auto|fused|staged      default auto
- *   maxrregcount=N                  cuda, hip: at most N registers a thread
- *   arch=sm_NN                      cuda: plan for this architecture; needs no GPU until loading
- *   arch=gfxNNN                     hip: the same
- *   wavefront=32|64                 hip: default 32 where the architecture has both
- *   device=N                        cuda, hip: the GPU's number among the visible ones; default 0
- *   rng=philox|xorwow|xorwow-full   of the plan's batches; default philox
- *   tunings=FOLDER|off              where sk_tune's files are; default $SIGMAKIN_TUNINGS, or else
- *                                   sigmakin/tunings in $XDG_CONFIG_HOME or ~/.config
- *   card=FILE                       all input parameters, as sk_card_read finds them
- *   ignore-block=NAME[,NAME]...     blocks of the card that the model lacks. A card is refused if
- *                                   another such block could change the process
- *   MT=172.5, WT=0, ...             any input parameter; after a card, it overrides the card
- *
- * The design switches, for cuda and hip, change a kernel's speed but not its values. One that only
- * one schedule serves selects it. A plan with any takes no tuning, and cannot be exported.
- *
- *   layout=aos|soa|aosoa:N          of momenta and random numbers; N is a power of two up to 256
- *   wavefunctions=registers|shared|global
- *   max-private=N                   fused: keep at most N values a thread in registers
- *   parameters=literal|constant|global    with literal, the plan's parameters cannot change
- *   tables=shared|constant|global   staged: where the tasks' operands are listed
- *   split=on|off                    staged: a kernel for each phase
- *   graph=on|off                    cuda: a batch replays its launches as a graph */
+/* Plans `process`, such as "g g > t t~", without compiling it. Its options choose the back end, the
+ * precision, the param card and so on, as in {"backend=cuda", "precision=mixed", NULL}. Any input
+ * parameter is an option too, as in "MT=172.5", and after a card it overrides the card. */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
 SK_API void sk_plan_destroy(sk_plan *plan);
@@ -191,9 +170,8 @@ typedef struct {
   double seconds;       /* since the start */
 } sk_trial;
 
-/* Start from `sk_tune_job job = {.size = sizeof job};`. */
 typedef struct {
-  size_t size;
+  size_t size;    /* see "Job sizes" at the top */
   double seconds; /* for the search; 0 means 60. A compiler that is running is not interrupted */
   int candidates; /* at most so many; 0 means no limit */
   /* NULL, or called on the caller's thread. False ends the search, as running out of time does. */
@@ -272,11 +250,9 @@ typedef enum {
   SK_AOSOA
 } sk_layout;
 
-/* Start from `sk_job job = {.size = sizeof job};`. Later versions add fields at the end, for which
- * zero means what happens now. No array but AOSOA momenta is used past `events`, and no output may
- * overlap another array. */
+/* No array but AOSOA momenta is used past `events`, and no output may overlap another array. */
 typedef struct {
-  size_t size;
+  size_t size; /* see "Job sizes" at the top */
   size_t events;
   sk_place place; /* of all the arrays; SK_DEVICE needs a cuda or hip plan */
   sk_layout layout;
@@ -403,20 +379,9 @@ SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q
 typedef struct sk_collision sk_collision;
 
 /* Plans every subprocess of `process`, which may have the labels p, p~, j, l+ and l-, without
- * compiling. Refuses one that diverges with the given cuts. `options` are a plan's, and:
- *
- *   sqrts=E or beams=E1,E2          in GeV; one of the two is needed
- *   pdf=SET                         an LHAPDF 6 set by name, ID or folder, or a lone grid file
- *   scale=GEV|max-mt|ht/2|sqrts     of the parton densities, alpha_s and the shower; default
- *                                   max-mt, or sqrts if neither beam has colour
- *   alphas=X                        for every event, and without scale the densities are at MZ;
- *                                   default the set's, or else the card's
- *   alphas-mz=X                     in its place, an alpha_s that runs from this value at MZ
- *   spacelike-widths=...            here the default is auto
- *   precision=double-double         32 digits on the CPU, which narrow peaks get by themselves
- *   cut=NAME=VALUE                  any number of them; none by default
- *   phase-space=channels|rambo      default channels
- *   device=N|all                    cuda, hip: which GPUs */
+ * compiling. Refuses one that diverges with the given cuts. It takes a plan's options, and its own
+ * for the beams, parton densities, scale and cuts, such as "pdf=SET" and "cut=ptj=20". One of
+ * "sqrts=E" and "beams=E1,E2" is needed. */
 SK_API sk_status sk_collision_create(const char *process, const char *const *options,
                                      sk_collision **collision, sk_error *error);
 SK_API void sk_collision_destroy(sk_collision *collision);
@@ -458,9 +423,8 @@ typedef struct {
   double done;       /* of the stage, from 0 to 1 */
 } sk_progress;
 
-/* Start from `sk_xsec_job job = {.size = sizeof job};`. */
 typedef struct {
-  size_t size;
+  size_t size; /* see "Job sizes" at the top */
   uint64_t seed;
   double accuracy; /* the relative error to reach; 0 means 1e-3 */
   sk_ranks ranks;
@@ -477,9 +441,8 @@ typedef struct {
 /* One seed gives the same result for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error);
 
-/* Start from `sk_generate_job job = {.size = sizeof job};`. */
 typedef struct {
-  size_t size;
+  size_t size; /* see "Job sizes" at the top */
   uint64_t seed;
   double accuracy; /* of the cross section; 0 means whatever the events give */
   sk_ranks ranks;  /* only the first touches files */
@@ -514,9 +477,8 @@ typedef struct {
   double ratio, error; /* of the new cross section to the old; NaN if the old weights add up to 0 */
 } sk_new_weight;
 
-/* Start from `sk_reweight_job job = {.size = sizeof job};`. */
 typedef struct {
-  size_t size;
+  size_t size;              /* see "Job sizes" at the top */
   const char *const *cards; /* the paths of the new cards; NULL ends the list */
   const char *from;         /* the old card; NULL for the one in the input's header */
   /* Each is NULL, or called on the caller's thread. The stages are "compiling" and "reweighting",
@@ -537,12 +499,8 @@ typedef struct {
 
 /* Copies a Les Houches event file, and gives each event one more weight for each card: its own,
  * times the ratio of that card's matrix element to the old card's. The input may be gzipped, and
- * the output is if its name ends in ".gz". A failure leaves any older output as it was. `options`
- * are a plan's, without card and parameters, and:
- *
- *   spacelike-widths=kept|zero|auto default as the input's banner shows, or else kept
- *   helicities=given|summed         default given, which sums only those that an event lacks
- *   process=P[;P]...                in place of the banner's generate and add process lines */
+ * the output is if its name ends in ".gz". A failure leaves any older output as it was. It takes
+ * a plan's options except for a card and parameters, and its own, such as "helicities=summed". */
 SK_API sk_status sk_reweight(const char *input, const char *output, const char *const *options,
                              sk_reweight_job *job, sk_error *error);
 

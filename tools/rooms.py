@@ -16,7 +16,7 @@ from pathlib import Path
 # From the bottom up. Rooms on one line do not know of each other.
 FLOORS = """
 support
-system lanes
+system lanes options
 expr simd
 model
 process

@@ -1,4 +1,5 @@
-/* The "name=value" options of a collision. */
+/* Turns the "name=value" options of a collision into a struct. Their names, choices and defaults
+ * are in options/rows.h. */
 #ifndef SIGMAKIN_COLLISION_OPTIONS_H
 #define SIGMAKIN_COLLISION_OPTIONS_H
 
@@ -9,22 +10,22 @@
 #define DOUBLE_DOUBLE_NAME "double-double"
 
 typedef struct {
-  Options plan;
+  Options plan;           /* what the plan of each subprocess gets */
   double sqrts, beams[2]; /* 0 if not given, as are the next three */
   double scale, alpha_s, alpha_s_mz;
   ScaleKind scale_kind;
   bool scale_is_given, rambo, all_devices;
-  bool double_double;     /* asked for, or found to be needed */
-  bool former_defaults;   /* those under which checkpoints of version 1 were made */
-  const char *pdf, *card; /* point into the list; NULL if not given */
+  bool double_double;     /* the user asked for it, or a narrow peak turned out to need it */
+  bool former_defaults;   /* use the defaults under which checkpoints of version 1 were made */
+  const char *pdf, *card; /* they point into the list, and are NULL if not given */
   NamedCuts cuts;
 } CollisionOptions;
 
-/* As the option spells it; empty for a fixed scale. */
+/* Returns the scale's name as the option spells it, which is empty for a fixed scale. */
 const char *scale_name(ScaleKind kind);
 
-/* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
-sk_status collision_options_parse(Arena *arena, const Model *model, const char *const *list, CollisionOptions *options,
-                                  sk_error *error);
+/* `list` is NULL or ends with NULL, and must outlive the result. */
+sk_status collision_options_parse(Arena *arena, const Model *model, const char *const *list,
+                                  CollisionOptions *options, sk_error *error);
 
 #endif

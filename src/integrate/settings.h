@@ -6,12 +6,13 @@
 #include "collision/collision.h"
 #include "system/team.h"
 
-/* The options in use, with their defaults filled in. */
+/* Lists the job's fields, and the collision's options as the `record` of each one's row says. */
 sk_status settings_text(const sk_collision *collision, const sk_generate_job *job, char **text,
                         sk_error *error);
 
-/* The same, followed by the parameters and a checksum of the densities: all that the events depend
- * on. A checkpoint resumes only if it holds exactly this text, so no line of it may change. */
+/* The same, followed by the parameters and a checksum of the densities, which makes it all that the
+ * events depend on. A checkpoint resumes only if it holds exactly this text, so the text of a job
+ * that a released version could run must never change. */
 sk_status settings_identity(const sk_collision *collision, const sk_generate_job *job, char **text,
                             sk_error *error);
 

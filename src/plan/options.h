@@ -1,11 +1,14 @@
-/* The "name=value" options of a plan. */
+/* Turns the "name=value" options of a plan into the struct that the planner reads. Their names,
+ * choices and defaults are in options/rows.h. */
 #ifndef SIGMAKIN_PLAN_OPTIONS_H
 #define SIGMAKIN_PLAN_OPTIONS_H
 
 #include "backend/backend.h"
 #include "model/card.h"
+#include "options/value.h"
 #include "sigmakin/tuning.h"
 
+/* These two are in the order of their rows' choices, as WidthRule and ScheduleKind are. */
 typedef enum {
   PRECISION_DOUBLE,
   PRECISION_MIXED,
@@ -17,11 +20,10 @@ typedef enum { RNG_PHILOX, RNG_XORWOW, RNG_XORWOW_FULL } Rng;
 
 typedef struct {
   const Backend *backend;
-  const char *arch;    /* points into the list; empty if not given */
-  const char *tunings; /* the same */
+  const char *arch, *tunings; /* they point into the list, and are empty if not given */
   Precision precision;
   WidthRule widths;
-  bool widths_are_given;
+  bool widths_are_given; /* if not, a collision or a reweighting chooses the rule */
   ScheduleKind schedule;
   int max_registers, wavefront; /* 0 if not given */
   int gpu;                      /* ANY_GPU if not given */
@@ -30,33 +32,45 @@ typedef struct {
   Card card;
   IgnoredBlocks ignored_blocks;
   Parameters parameters;
-  uint32_t gauge_legs; /* as in Request; no option sets it, as only tests need it */
-  bool one_product;    /* to take a 2 > 1; no option sets it */
-  /* Only the tuner sets these: a candidate to build, and Kernel's cache_folder. */
-  const Tuning *candidate;
-  const char *cache_folder;
+
+  /* No option sets the rest. */
+  uint32_t gauge_legs;      /* as in Request, for the tests of gauge invariance */
+  bool one_product;         /* allows a 2 > 1 process, which only a collision can use */
+  const Tuning *candidate;  /* the kernel that the tuner wants to try */
+  const char *cache_folder; /* the tuner's, as in Kernel */
 } Options;
 
-/* As the option spells it. Tuning files hold it, so no precision's name may change. */
+/* Returns the request's precision as the option spells it. Tuning files hold that name, so no
+ * precision's name may change. */
 const char *precision_name(const Request *request);
 void precision_apply(Precision precision, Request *request);
 
-/* Takes the wide back end, and drops what concerns only compiled kernels and GPUs. */
+/* Selects the wide back end, and drops the options that concern only compiled kernels and GPUs. */
 void options_use_double_double(Options *options);
 
 const char *rng_name(Rng rng);
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);
 
-/* `list` is NULL or ends with NULL. Of two values for one name, the later counts. */
-sk_status options_parse(const char *const *list, Options *options, sk_error *error);
-
-/* The same, for any model, and a caller with options of its own. `others` starts the list of names in a message.
- */
-sk_status options_parse_among(const Model *model, const char *const *list, const char *others, Options *options,
+/* Parses a plan's options, among which the parameters of `model` may stand. `list` is NULL or ends
+ * with NULL, and must outlive the result. */
+sk_status options_parse_among(const Model *model, const char *const *list, Options *options,
                               sk_error *error);
 
-/* A finite number, whatever the locale. */
-sk_status options_number(const char *name, const char *value, double *number, sk_error *error);
+/* The same, for the Standard Model. */
+sk_status options_parse(const char *const *list, Options *options, sk_error *error);
+
+/* ---- For the jobs that make plans, and have more options than a plan has */
+
+/* Stores a value in a job's options, or passes it to options_store if it is for the job's plans. */
+typedef sk_status OptionStore(const OptionValue *value, void *job_options, sk_error *error);
+
+sk_status options_store(const OptionValue *value, Options *options, sk_error *error);
+
+/* Calls `store` with the presets of the job's rows, and then with the values in `list`. `options`
+ * is the part of `job_options` that the job's plans get, which this initialises. */
+sk_status options_parse_job(OptionScope job, const Model *model, const char *const *list,
+                            OptionStore *store, void *job_options, Options *options,
+                            sk_error *error);
 
 #endif

@@ -1,36 +1,34 @@
 #include "reweight/options.h"
 
+#include "options/lookup.h"
 #include "support/error.h"
 
-#include <stdio.h>
+#include <string.h>
 
-static const char *value_of(const char *option, const char *name) {
-  const size_t length = strlen(name);
-  return strncmp(option, name, length) == 0 && option[length] == '=' ? option + length + 1 : NULL;
+static sk_status store(const OptionValue *value, void *context, sk_error *error) {
+  ReweightOptions *options = context;
+  switch (value->row->id) {
+  case OPTION_PROCESS:
+    options->processes = value->text;
+    return SK_OK;
+  case OPTION_HELICITIES:
+    options->sum_helicities = option_chose(value, "summed");
+    return SK_OK;
+  default:
+    return options_store(value, &options->plan, error);
+  }
 }
 
 sk_status reweight_options_parse(Arena *arena, const Model *model, const char *const *list,
                                  ReweightOptions *options, sk_error *error) {
-  *options = (ReweightOptions){0};
-  ARRAY(const char *) of_plans = {0};
   for (const char *const *option = list; option && *option; option++) {
-    char name[32];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(*option, "="), *option);
-    const char *value;
-    if (strcmp(name, "card") == 0 || model_find_parameter(model, name) != PARAMETER_NONE)
+    char *name = arena_copy(arena, *option, strlen(*option) + 1);
+    name[strcspn(name, "=")] = '\0';
+    if (strcmp(name, option_name(OPTION_CARD)) == 0 ||
+        model_find_parameter(model, name) != PARAMETER_NONE)
       return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
                   *option);
-    if ((value = value_of(*option, "process"))) {
-      options->processes = value;
-    } else if ((value = value_of(*option, "helicities"))) {
-      options->sum_helicities = strcmp(value, "summed") == 0;
-      if (!options->sum_helicities && strcmp(value, "given") != 0)
-        return FAIL(error, SK_ERROR_ARGUMENT, "unknown helicities '%s': use one of given, summed",
-                    value);
-    } else {
-      PUSH(arena, of_plans, *option);
-    }
   }
-  PUSH(arena, of_plans, NULL);
-  return options_parse_among(model, of_plans.at, "", &options->plan, error);
+  *options = (ReweightOptions){0};
+  return options_parse_job(IN_REWEIGHTING, model, list, store, options, &options->plan, error);
 }

@@ -1,6 +1,7 @@
 """sigmakin's command line, explain and emit, and what both programs link."""
 
 import json
+import re
 import subprocess
 import unittest
 
@@ -18,6 +19,19 @@ class Commands(ProgramTest):
             self.assertIn("--spacelike-widths", self.output(SIGMAKIN, command, "--help"))
         self.assertEqual(self.output(SIGMAKIN, "--version"), self.output(CHECK, "--version"))
 
+    def test_help_shows_the_commands_own_choices_and_defaults(self):
+        def entry(command, flag):
+            usage = " ".join(self.output(SIGMAKIN, command, "--help").split())
+            (text,) = re.findall(rf" {flag} [A-Z] (.*?\))", usage)
+            return text
+
+        for command, default in (("eval", "kept"), ("xsec", "auto"), ("generate", "auto")):
+            self.assertIn(f"(default: {default})", entry(command, "--spacelike-widths"))
+            self.assertEqual("double-double" in entry(command, "--precision"), command != "eval")
+        self.assertIn("banner", entry("reweight", "--spacelike-widths"))
+        self.assertIn("(default: 1e-3)", entry("xsec", "--accuracy"))
+        self.assertNotIn("1e-3", entry("generate", "--accuracy"))
+
     def test_faulty_command_lines(self):
         cases = (
             ([], "no command"),
@@ -29,6 +43,13 @@ class Commands(ProgramTest):
             (["xsec", "--process", GGTT, "--cut", "ptj=1", "etaj=2"], "its own --cut"),
             (["xsec", "--cut", "ptj=1", "--process", "g", "g"], "quotes"),
             (["xsec", "--process", GGTT, "--process", GGTT], "xsec takes one --process"),
+            (["generate", "--process", GGTT, "-o", "a"], "needs a number of events"),
+            (["generate", "--process", GGTT, "--events", "1e3"], "needs a file to write"),
+            (["generate", "--process", GGTT, "--events", "1.5", "-o", "a"], "--events must be"),
+            (
+                ["xsec", "--process", GGTT, "--accuracy", "2"],
+                "--accuracy must be .* between 0 and 1",
+            ),
             (["reweight", "in", "--card", "a", "b"], "its own --card"),
             (["reweight", "in", "--process", "a", "--process", "b"], "join several"),
             (["eval", "--process", GGTT, "a", "b"], "unexpected argument 'b'"),

@@ -223,9 +223,9 @@ class Command(ProgramTest):
         plain_file = self.folder() / "file"
         plain_file.touch(0o700)
         for flags, pattern in (
-            (("--seconds", "0"), "--seconds takes a positive number"),
+            (("--seconds", "0"), "--seconds must be positive"),
             (("--seconds", "1m"), "'1m'"),
-            (("--candidates", "0"), "--candidates takes"),
+            (("--candidates", "0"), "--candidates must be a positive whole number"),
             (("--backend", "ref"), "interpreter"),
             (("--tunings", "off"), "nowhere to go"),
             (("--tunings", plain_file), "cannot write.*Not a directory"),

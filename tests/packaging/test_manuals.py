@@ -11,11 +11,11 @@ PAGES = Path("packaging/man")
 
 
 def page(name):
-    return (PAGES / name).read_text().replace("\\-", "-")
+    return re.sub(r"\\f[BIR]", "", (PAGES / name).read_text()).replace("\\-", "-")
 
 
 def flags(text):
-    return set(re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-[a-z](?=,| \", ))", text))
+    return set(re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-[a-z](?=,))", text))
 
 
 class Manuals(ProgramTest):

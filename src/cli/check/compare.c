@@ -136,7 +136,7 @@ void print_comparison(CheckRun *run) {
   progress_log_stage("comparing with the CPU", 0);
   Comparison comparison = {.run = run};
   sk_error *error = &run->error;
-  const KernelChoice on_cpu = kernel_on_backend(&run->options->kernel, "cpu");
+  const Flags on_cpu = kernel_on_backend(&run->options->flags, "cpu");
   require_for_comparison(kernel_plan(&on_cpu, &comparison.cpu_plan, error), error);
   print_new_warnings(comparison.cpu_plan, run->plan);
   require_for_comparison(sk_plan_load(comparison.cpu_plan, error), error);

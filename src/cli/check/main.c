@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
   require_finite(&run.weights, "weights");
 
   if (options.performance && run.on_gpu && run.workers == 1 &&
-      !options.kernel.values[KERNEL_BACKEND])
+      !options.flags.values[OPTION_BACKEND])
     print_comparison(&run);
   run_close(&run);
   succeed();

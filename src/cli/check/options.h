@@ -2,14 +2,12 @@
 #ifndef SIGMAKIN_CLI_CHECK_OPTIONS_H
 #define SIGMAKIN_CLI_CHECK_OPTIONS_H
 
-#include "cli/common/flags.h"
-
-#define DEFAULT_PROCESS "e+ e- > mu+ mu-"
+#include "cli/common/job_options.h"
 
 typedef enum { WHERE_DEFAULT, WHERE_HOST, WHERE_DEVICE } Where;
 
 typedef struct {
-  KernelChoice kernel;
+  Flags flags;
   bool verbose, debug, performance, json;
   bool common; /* madgraph4gpu's random numbers instead of the plan's */
   bool bridge;

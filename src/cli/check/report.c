@@ -190,8 +190,8 @@ void print_settings(const CheckRun *run, const Summary *summary) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
   print_line("Collision energy", "%.15g GeV", run->sqrts);
-  if (run->options->kernel.values[KERNEL_CARD])
-    print_line("Param card", "%s", run->options->kernel.values[KERNEL_CARD]);
+  if (run->options->flags.values[OPTION_CARD])
+    print_line("Param card", "%s", run->options->flags.values[OPTION_CARD]);
   print_line("Spacelike widths", "%s", info->spacelike_widths);
   print_line("Seed", "%" PRIu64, run->options->seed);
   if (run->on_gpu)

@@ -50,7 +50,7 @@ static const char *find_gpu(const CheckOptions *options, const char *wanted, sk_
     if (found.has_gpu && !with_gpus)
       with_gpus = *backend;
   }
-  if (!with_gpus || !options->kernel.values[KERNEL_DEVICE])
+  if (!with_gpus || !options->flags.values[OPTION_DEVICE])
     return NULL;
   *passed_over->message = '\0';
   return with_gpus;
@@ -67,10 +67,9 @@ static void warn_of_gpu(const sk_error *passed_over, const char *backend) {
 /* Planning needs no GPU, so a faulty kernel flag can be reported on any machine. The default
  * process stands in for the user's, because it is planned at once. */
 static void check_kernel_flags(const CheckOptions *options, const char *backend) {
-  KernelChoice kernel = options->kernel;
-  kernel.values[KERNEL_PROCESS] = DEFAULT_PROCESS;
-  kernel.values[KERNEL_BACKEND] = backend ? backend : "cuda";
-  kernel.values[KERNEL_CARD] = kernel.values[KERNEL_DEVICE] = NULL;
+  Flags kernel = options->flags;
+  kernel.values[OPTION_BACKEND] = backend ? backend : "cuda";
+  kernel.values[OPTION_PROCESS] = kernel.values[OPTION_CARD] = kernel.values[OPTION_DEVICE] = NULL;
   sk_plan *plan;
   sk_error error;
   if (kernel_plan(&kernel, &plan, &error) == SK_ERROR_ARGUMENT)
@@ -80,10 +79,10 @@ static void check_kernel_flags(const CheckOptions *options, const char *backend)
 
 const char *run_choose_backend(CheckRun *run) {
   const CheckOptions *options = run->options;
-  const char *named = options->kernel.values[KERNEL_BACKEND];
+  const char *named = options->flags.values[OPTION_BACKEND];
   if (named && !is_gpu_backend(named))
     return named;
-  const GpuFlag kernel_flag = kernel_gpu_flag(&options->kernel);
+  const GpuFlag kernel_flag = kernel_gpu_flag(&options->flags);
   const char *wanted = named ? named : kernel_flag.backend;
   sk_error passed_over;
   const char *found = find_gpu(options, wanted, &passed_over, &run->error);
@@ -178,9 +177,9 @@ void run_open(CheckRun *run, const char *backend, const char *device, WorkerShar
   const CheckOptions *options = run->options;
   sk_error *error = &run->error;
   run->share = share;
-  KernelChoice kernel = options->kernel;
-  kernel.values[KERNEL_BACKEND] = backend;
-  kernel.values[KERNEL_DEVICE] = device;
+  Flags kernel = options->flags;
+  kernel.values[OPTION_BACKEND] = backend;
+  kernel.values[OPTION_DEVICE] = device;
   progress_log_stage("planning", 0);
   require(kernel_plan(&kernel, &run->plan, error), error);
   run->info = sk_plan_describe(run->plan);

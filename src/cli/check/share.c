@@ -9,7 +9,7 @@
 /* Philox computes an event's random numbers from its index, so a worker can start at any event. The
  * other generators can start only at an iteration. */
 static bool draws_any_range(const CheckOptions *options) {
-  const char *rng = options->kernel.values[KERNEL_RNG];
+  const char *rng = options->flags.values[OPTION_RNG];
   return !options->common && (!rng || strcmp(rng, "philox") == 0);
 }
 

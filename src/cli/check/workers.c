@@ -58,7 +58,7 @@ static void count_workers(Workers *workers, const char *backend, const char *no_
 
 static void open_workers(Workers *workers, CheckRun *first) {
   const CheckOptions *options = workers->options;
-  const char *backend = run_choose_backend(first), *flag = options->kernel.values[KERNEL_DEVICE];
+  const char *backend = run_choose_backend(first), *flag = options->flags.values[OPTION_DEVICE];
   const bool numbered = is_gpu_backend(backend) && (flag || ranks_node().count > 1);
   const Devices devices = numbered ? devices_choose(flag, backend) : (Devices){.count = 1};
   workers->count = devices.count;

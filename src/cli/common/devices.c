@@ -1,5 +1,6 @@
 #include "cli/common/devices.h"
 
+#include "cli/common/job_options.h"
 #include "cli/common/program.h"
 #include "cli/common/ranks.h"
 
@@ -34,7 +35,7 @@ static Devices parse_list(const char *flag) {
     char *end;
     const long number = strtol(item, &end, 10);
     if (!isdigit((unsigned char)*item) || number > INT_MAX || (*end && *end != ','))
-      die("--device takes a GPU's number from 0, a list such as 0,2, or all, not '%s'", flag);
+      die("--device takes %s, not '%s'", option_row(IN_CHECK, OPTION_DEVICE)->values, flag);
     add(&named, (int)number);
     if (!*end)
       return named;
@@ -53,13 +54,13 @@ Devices devices_choose(const char *flag, const char *backend) {
   return own;
 }
 
-void devices_spread(KernelChoice *choice) {
-  const char *backend = choice->values[KERNEL_BACKEND], *flag = choice->values[KERNEL_DEVICE];
+void devices_spread(Flags *flags) {
+  const char *backend = flags->values[OPTION_BACKEND], *flag = flags->values[OPTION_DEVICE];
   if (!is_gpu_backend(backend) || ranks_node().count == 1)
     return;
   if (flag && (strcmp(flag, "all") != 0 || all_devices(backend).count > ranks_node().count))
     return;
   static char number[16];
   snprintf(number, sizeof number, "%d", devices_choose(NULL, backend).numbers[0]);
-  choice->values[KERNEL_DEVICE] = number;
+  flags->values[OPTION_DEVICE] = number;
 }

@@ -19,6 +19,6 @@ Devices devices_choose(const char *flag, const char *backend);
 
 /* For a job of the library, which takes one GPU or all: gives each of several ranks on a node its
  * own, unless --device says otherwise or the back end is not a GPU's. */
-void devices_spread(KernelChoice *choice);
+void devices_spread(Flags *flags);
 
 #endif

@@ -1,93 +1,57 @@
-/* Command lines: a program's own flags, and the flags that choose a kernel in both programs. */
+/* The flags on a command line. Which ones a command takes, and what values, is in options/rows.h.
+ */
 #ifndef SIGMAKIN_CLI_COMMON_FLAGS_H
 #define SIGMAKIN_CLI_COMMON_FLAGS_H
 
-#include "sigmakin.h"
+#include "options/lookup.h"
+#include "options/value.h"
 
 #include <getopt.h>
 
 typedef struct {
-  int id;               /* the short flag's letter, or FLAG_FIRST_LONG and up */
-  const char *name;     /* without the dashes; NULL ends a table */
-  const char *argument; /* its name in the help; NULL if the flag takes none */
-  const char *help;
-} Flag;
+  OptionId id;
+  const char *text;
+} GivenFlag;
 
-enum { FLAG_END = -1, FLAG_OPERAND = 1, FLAG_BAD = '?', FLAG_FIRST_LONG = 256 };
-
-typedef enum {
-  KERNEL_PROCESS,
-  KERNEL_CARD,
-  KERNEL_IGNORE_BLOCK,
-  KERNEL_BACKEND,
-  KERNEL_PRECISION,
-  KERNEL_SPACELIKE_WIDTHS,
-  KERNEL_SCHEDULE,
-  KERNEL_MAXRREGCOUNT,
-  KERNEL_ARCH,
-  KERNEL_WAVEFRONT,
-  KERNEL_DEVICE,
-  KERNEL_RNG,
-  KERNEL_TUNINGS,
-  KERNEL_LAYOUT,
-  KERNEL_WAVEFUNCTIONS,
-  KERNEL_MAX_PRIVATE,
-  KERNEL_PARAMETERS,
-  KERNEL_TABLES,
-  KERNEL_SPLIT,
-  KERNEL_GRAPH,
-  KERNEL_FLAG_COUNT
-} KernelFlag;
-
-/* Each flag's value as typed, or NULL. The library validates it. */
 typedef struct {
-  const char *values[KERNEL_FLAG_COUNT];
-} KernelChoice;
+  OptionScope command;
+  /* Each flag's last argument as typed, "on" if it takes none, or NULL if it is not given. A
+   * program may change these in a copy, for instance to plan for another back end. */
+  const char *values[OPTION_COUNT];
+  GivenFlag *given; /* every flag in the order typed, for those that may be repeated */
+  int given_count;
+} Flags;
 
-enum { MAX_FLAGS = 64 };
+/* ---- Reading the command line */
 
 typedef struct {
   int argc;
   char **argv;
-  struct option long_flags[MAX_FLAGS + 1];
-  char short_flags[2 * MAX_FLAGS + 3];
+  struct option long_flags[OPTION_COUNT + 1];
+  char short_flags[2 * OPTION_COUNT + 3];
   bool only_operands; /* getopt_long has met "--" or the end */
-  KernelChoice kernel;
-  int process_flags; /* how often --process came; the last counts */
-  char problem[256]; /* what was wrong, after FLAG_BAD */
+  Flags flags;        /* those read so far */
+  char problem[256];  /* what was wrong, after FLAG_BAD */
 } CommandLine;
 
-void command_line_start(CommandLine *line, int argc, char **argv, const Flag *own_flags);
+enum { FLAG_END = -1, FLAG_OPERAND = -2, FLAG_BAD = -3 };
 
-/* The id of the next own flag, FLAG_OPERAND, FLAG_BAD or FLAG_END. `text` gets the flag's argument
- * or the operand. Kernel flags on the way go into `line->kernel`. */
-int command_line_next(CommandLine *line, const char **text);
+/* A program reads one command line, and keeps its flags until it exits. */
+void command_line_start(CommandLine *line, OptionScope command, int argc, char **argv);
 
-void print_flags(const Flag *flags);
-void print_kernel_flags(void);
+/* Adds the next flag to `line->flags` and returns its OptionId, or returns one of the three values
+ * above. After FLAG_OPERAND, `*operand` is that word. */
+int command_line_next(CommandLine *line, const char **operand);
 
-/* A flag that only a GPU takes. */
-typedef struct {
-  const char *name;    /* NULL if there is none */
-  const char *backend; /* NULL if both cuda and hip take it */
-} GpuFlag;
+/* ---- Using the flags */
 
-GpuFlag kernel_gpu_flag(const KernelChoice *choice);
+/* Returns the flag's argument, or else its preset, or else NULL. */
+const char *flag_text(const Flags *flags, OptionId id);
 
-/* Returns false for NULL. */
-bool is_gpu_backend(const char *name);
+/* Converts that text, and dies if it is not valid. Without a text, the numbers are 0. A flag that
+ * is only handed to the library needs no such call, because the library checks it. */
+OptionValue flag_value(const Flags *flags, OptionId id);
 
-/* The same matrix element on another back end, with that back end's own tuning. */
-KernelChoice kernel_on_backend(const KernelChoice *choice, const char *backend);
-
-/* The library's options, which end with NULL. The caller frees each. */
-typedef struct {
-  char *at[KERNEL_FLAG_COUNT + 1];
-} OptionList;
-
-OptionList kernel_options(const KernelChoice *choice);
-
-sk_status kernel_plan(const KernelChoice *choice, sk_plan **plan, sk_error *error);
-sk_status kernel_tune(const KernelChoice *choice, sk_tune_job *job, sk_error *error);
+int flag_count(const Flags *flags, OptionId id);
 
 #endif

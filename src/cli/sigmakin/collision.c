@@ -3,55 +3,8 @@
 #include "cli/common/program.h"
 #include "cli/sigmakin/json.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { DEFAULT_SEED = 1 };
-
-/* Whether a flag is passed on as the library's option of the same name. */
-static bool is_option(const char *name) {
-  static const char *const options[] = {"sqrts",  "beams",     "pdf", "scale",
-                                        "alphas", "alphas-mz", "cut", "phase-space"};
-  for (size_t k = 0; k < sizeof options / sizeof *options; k++)
-    if (strcmp(name, options[k]) == 0)
-      return true;
-  return false;
-}
-
-uint64_t parse_whole(const char *flag, const char *text, uint64_t least) {
-  char *end;
-  errno = 0;
-  uint64_t number = strtoull(text, &end, 10);
-  bool sound = isdigit((unsigned char)*text) && errno == 0;
-  if (sound && *end) {
-    const double real = strtod(text, &end);
-    sound = !*end && !strpbrk(text, "xX") && real == floor(real) && real < 0x1p53;
-    number = sound ? (uint64_t)real : 0;
-  }
-  if (!sound || number < least)
-    die("--%s takes a whole number from %" PRIu64 " to 2^64 - 1, not '%s'", flag, least, text);
-  return number;
-}
-
-uint64_t run_seed(const CommandArguments *arguments) {
-  const char *text = flag_value(arguments, "seed");
-  return text ? parse_whole("seed", text, 0) : DEFAULT_SEED;
-}
-
-double run_accuracy(const CommandArguments *arguments) {
-  const char *text = flag_value(arguments, "accuracy");
-  if (!text)
-    return 0;
-  char *end;
-  const double accuracy = strtod(text, &end);
-  if (*end || !(accuracy > 0 && accuracy < 1))
-    die("--accuracy takes a relative error between 0 and 1, such as 1e-3, not '%s'", text);
-  return accuracy;
-}
 
 static void print_new_warnings(CollisionRun *run) {
   for (const char *text; (text = sk_collision_warning(run->collision, run->warnings));
@@ -61,24 +14,11 @@ static void print_new_warnings(CollisionRun *run) {
 
 void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
   *run = (CollisionRun){0};
-  OptionList kernel = kernel_options(&arguments->kernel);
-  char **options =
-      allocate(KERNEL_FLAG_COUNT + (size_t)arguments->flag_value_count + 1, sizeof(char *));
-  int count = 0;
-  for (; kernel.at[count]; count++)
-    options[count] = kernel.at[count];
-  for (const FlagValue *setting = arguments->flag_values;
-       setting < arguments->flag_values + arguments->flag_value_count; setting++)
-    if (is_option(setting->name) &&
-        asprintf(&options[count++], "%s=%s", setting->name, setting->value) < 0)
-      die("out of memory");
+  const char *process = flag_text(&arguments->flags, OPTION_PROCESS);
+  const char **options = job_options(&arguments->flags, IN_COLLISION);
   sk_error error;
-  const sk_status status =
-      sk_collision_create(arguments->kernel.values[KERNEL_PROCESS], (const char *const *)options,
-                          &run->collision, &error);
-  while (count > 0)
-    free(options[--count]);
-  free(options);
+  const sk_status status = sk_collision_create(process, options, &run->collision, &error);
+  job_options_free(options);
   require(status, &error);
   print_new_warnings(run);
   progress_start(&run->bar);

@@ -1,4 +1,4 @@
-/* What xsec and generate share: their flags, the collision, and the start of the summary. */
+/* What xsec and generate share: the collision, and the start of the summary. */
 #ifndef SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
 #define SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
 
@@ -7,12 +7,6 @@
 
 #include <jansson.h>
 #include <stdio.h>
-
-/* Parses digits, or a whole number such as 1e6. Dies unless it lies from `least` to 2^64 - 1. */
-uint64_t parse_whole(const char *flag, const char *text, uint64_t least);
-
-uint64_t run_seed(const CommandArguments *arguments);
-double run_accuracy(const CommandArguments *arguments); /* 0 if it is not given */
 
 typedef struct {
   sk_collision *collision;

@@ -2,7 +2,14 @@
 #ifndef SIGMAKIN_CLI_SIGMAKIN_COMMANDS_H
 #define SIGMAKIN_CLI_SIGMAKIN_COMMANDS_H
 
-#include "cli/sigmakin/arguments.h"
+#include "cli/common/job_options.h"
+
+/* The command line that a command receives. It has every flag that the command requires. */
+typedef struct {
+  Flags flags;
+  const char *file; /* the operand, which names a folder for `export` */
+  bool json;
+} CommandArguments;
 
 void command_eval(sk_plan *plan, const CommandArguments *arguments);
 void command_explain(sk_plan *plan, const CommandArguments *arguments);

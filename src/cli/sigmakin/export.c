@@ -9,7 +9,7 @@
 void command_export(sk_plan *plan, const CommandArguments *arguments) {
   const sk_plan_info *info = sk_plan_describe(plan);
   char *label = process_label(info->process);
-  const char *given = flag_value(arguments, "name"), *name = given ? given : label;
+  const char *given = flag_text(&arguments->flags, OPTION_NAME), *name = given ? given : label;
   sk_error error;
   require(sk_plan_export(plan, name, arguments->file, &error), &error);
   printf("%s/%s.h\n%s/%s.%s\n", arguments->file, name, arguments->file, name,

@@ -45,21 +45,17 @@ static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_
 }
 
 void command_generate(const CommandArguments *arguments) {
-  const char *events = flag_value(arguments, "events");
-  if (!events)
-    die("generate needs a number of events, as in --events 10000");
+  const Flags *flags = &arguments->flags;
   CollisionRun run;
   sk_generate_job job = {.size = sizeof job,
-                         .seed = run_seed(arguments),
-                         .accuracy = run_accuracy(arguments),
+                         .seed = flag_value(flags, OPTION_SEED).whole,
+                         .accuracy = flag_value(flags, OPTION_ACCURACY).number,
                          .ranks = ranks_world(),
                          .progress = progress_show,
                          .context = &run.bar,
-                         .events = parse_whole("events", events, 1),
-                         .output = output_path(flag_value(arguments, "output")),
-                         .plot = output_path(flag_value(arguments, "plot"))};
-  if (!job.output)
-    die("generate needs a file to write, as in -o events.lhe.gz");
+                         .events = flag_value(flags, OPTION_EVENTS).whole,
+                         .output = output_path(flag_text(flags, OPTION_OUTPUT)),
+                         .plot = output_path(flag_text(flags, OPTION_PLOT))};
   const bool is_taken =
       job.ranks.rank == 0 && (is_standard_output(job.output) || is_standard_output(job.plot));
   collision_run_start(&run, arguments);

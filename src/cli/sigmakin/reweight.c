@@ -8,22 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The command's own flags that are options of the library. */
-static const char *const option_flags[] = {"process", "spacelike-widths", "helicities"};
-
-enum { OPTION_FLAGS = sizeof option_flags / sizeof *option_flags };
-
-static void list_options(const CommandArguments *arguments, char **options) {
-  const OptionList of_kernel = kernel_options(&arguments->kernel);
-  for (char *const *option = of_kernel.at; *option; option++)
-    *options++ = *option;
-  for (int k = 0; k < OPTION_FLAGS; k++) {
-    const char *value = flag_value(arguments, option_flags[k]);
-    if (value && asprintf(options++, "%s=%s", option_flags[k], value) < 0)
-      die("out of memory");
-  }
-}
-
 static void show_warning(const char *text, void *bar) {
   progress_finish(bar, SK_OK, NULL);
   print_warning(text);
@@ -77,37 +61,32 @@ static void print_json(FILE *stream, const sk_reweight_job *job) {
 }
 
 void command_reweight(const CommandArguments *arguments) {
-  const char **cards = allocate((size_t)arguments->flag_value_count + 1, sizeof *cards);
+  const Flags *flags = &arguments->flags;
+  const char **cards = allocate((size_t)flags->given_count + 1, sizeof *cards);
   size_t count = 0;
-  for (int k = 0; k < arguments->flag_value_count; k++)
-    if (strcmp(arguments->flag_values[k].name, "card") == 0)
-      cards[count++] = arguments->flag_values[k].value;
-  if (!count)
-    die("reweight needs a card to reweight to, as in --card new.dat");
-  const char *output = output_path(flag_value(arguments, "output"));
-  if (!output)
-    die("reweight needs a file to write, as in -o reweighted.lhe.gz");
+  for (int k = 0; k < flags->given_count; k++)
+    if (flags->given[k].id == OPTION_CARD)
+      cards[count++] = flags->given[k].text;
+  const char *output = output_path(flag_text(flags, OPTION_OUTPUT));
   FILE *stream = is_standard_output(output) ? stderr : stdout;
   const char *input = strcmp(arguments->file, "-") == 0 ? "/dev/stdin" : arguments->file;
-  char *options[KERNEL_FLAG_COUNT + OPTION_FLAGS + 1] = {0};
-  list_options(arguments, options);
+  const char **options = job_options(flags, IN_REWEIGHTING);
 
   ProgressBar bar;
   sk_reweight_job job = {.size = sizeof job,
                          .cards = cards,
-                         .from = flag_value(arguments, "from"),
+                         .from = flag_text(flags, OPTION_FROM),
                          .progress = progress_show,
                          .warning = show_warning,
                          .context = &bar,
                          .weights = allocate(count, sizeof(sk_new_weight))};
   sk_error error;
   progress_start(&bar);
-  const sk_status status = sk_reweight(input, output, (const char *const *)options, &job, &error);
+  const sk_status status = sk_reweight(input, output, options, &job, &error);
   progress_finish(&bar, status, &error);
   require(status, &error);
   (arguments->json ? print_json : print_summary)(stream, &job);
-  for (char **option = options; *option; option++)
-    free(*option);
+  job_options_free(options);
   free(job.weights);
   free(cards);
 }

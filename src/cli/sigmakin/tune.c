@@ -4,32 +4,12 @@
 #include "cli/sigmakin/commands.h"
 #include "cli/sigmakin/json.h"
 
-#include <limits.h>
-#include <math.h>
-#include <stdlib.h>
-
 typedef struct {
   const sk_plan_info *info;
   FILE *stream;
   json_t *trials;
   double seconds;
 } TuneLog;
-
-static double parse_seconds(const char *text) {
-  char *end;
-  const double seconds = strtod(text, &end);
-  if (*end || !isfinite(seconds) || seconds <= 0)
-    die("--seconds takes a positive number, not '%s'", text);
-  return seconds;
-}
-
-static int parse_candidates(const char *text) {
-  char *end;
-  const long count = strtol(text, &end, 10);
-  if (*end || count < 1 || count > INT_MAX)
-    die("--candidates takes a positive whole number, not '%s'", text);
-  return (int)count;
-}
 
 static void record(json_t *trials, const sk_trial *trial) {
   json_t *facts = json_object();
@@ -105,16 +85,14 @@ void command_tune(sk_plan *plan, const CommandArguments *arguments) {
   TuneLog progress = {.info = sk_plan_describe(plan),
                       .stream = arguments->json ? stderr : stdout,
                       .trials = json_array()};
-  sk_tune_job job = {.size = sizeof job, .progress = show, .context = &progress};
-  const char *seconds = flag_value(arguments, "seconds");
-  const char *candidates = flag_value(arguments, "candidates");
-  if (seconds)
-    job.seconds = parse_seconds(seconds);
-  if (candidates)
-    job.candidates = parse_candidates(candidates);
+  sk_tune_job job = {.size = sizeof job,
+                     .seconds = flag_value(&arguments->flags, OPTION_SECONDS).number,
+                     .candidates = (int)flag_value(&arguments->flags, OPTION_CANDIDATES).whole,
+                     .progress = show,
+                     .context = &progress};
   sk_error error;
   progress_log_stage("tuning", 0);
-  require(kernel_tune(&arguments->kernel, &job, &error), &error);
+  require(kernel_tune(&arguments->flags, &job, &error), &error);
   if (arguments->json)
     print_json(&job, &progress);
   else

@@ -8,8 +8,8 @@
 void command_xsec(const CommandArguments *arguments) {
   CollisionRun run;
   sk_xsec_job job = {.size = sizeof job,
-                     .seed = run_seed(arguments),
-                     .accuracy = run_accuracy(arguments),
+                     .seed = flag_value(&arguments->flags, OPTION_SEED).whole,
+                     .accuracy = flag_value(&arguments->flags, OPTION_ACCURACY).number,
                      .ranks = ranks_world(),
                      .progress = progress_show,
                      .context = &run.bar};
