@@ -81,7 +81,7 @@ done
 for page in packaging/man/*; do
   put template "$page" "$prefix/share/man/man${page##*.}/${page##*/}"
 done
-for file in LICENSE README.md CHANGELOG.md docs/*.md docs/*/* examples/example.*; do
+for file in LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs/*.md docs/*/* examples/example.*; do
   [ -e "$file" ] || continue # a pattern that matches nothing
   put data "$file" "$doc/$file"
 done

@@ -78,7 +78,7 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
                   "the energy of beam %d, %.9g GeV, is below its particle's mass of %.9g GeV",
                   side + 1, energy, own);
     collision->info.beams[side] = collision->beams[side].energy = energy;
-    if (sqrts == 0 && collision->beams[side].hadron && !options->former_defaults)
+    if (sqrts == 0 && collision->pdf && collision->beams[side].hadron && !options->former_defaults)
       TRY(take_as_massless(collision, side, error));
     energy = collision->beams[side].energy;
     products[0] *= energy;
@@ -115,8 +115,9 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
     if (collision->beams[side].hadron)
       continue;
     const int particle = core->particle[side];
-      TRY(card_require(&options->plan.card, &options->plan.parameters,
-                       parameter_set_of(collision->model->particles[particle].mass), collision->info.process, error));
+    TRY(card_require(&options->plan.card, &options->plan.parameters,
+                     parameter_set_of(collision->model->particles[particle].mass),
+                     collision->info.process, error));
     mass[side] = particle_mass(particle, &options->plan.parameters);
   }
   if (collision->pdf && !collision->beams[0].hadron && !collision->beams[1].hadron)

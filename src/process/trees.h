@@ -3,7 +3,7 @@
  * Every leg counts as incoming, and a set of legs is a bit mask. A propagator, or line, divides the
  * legs into two sets. A vertex divides them into three or more, and is called a fork together with
  * that division. Diagrams share their forks: the three diagrams of g g > t t~ have six, but the
- * 15,495 of g g > t t~ g g g g have only a few thousand.
+ * 15,495 of g g > t t~ g g g g have only 1,316.
  *
  * This is the one place that applies the model's vertices, the coupling orders, the exclusions and
  * the decay chains. The planner's recursion, phase space and the resonances of events all walk

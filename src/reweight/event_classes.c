@@ -20,23 +20,23 @@ typedef struct {
   unsigned massless; /* a bit for each leg that lacks the mass which the card gives it */
 } EventClassKey;
 
-static bool is_zero_in_all_cards(const Theories *theories, ParameterId id) {
+static bool is_zero_in_all_cards(const CardSet *card_set, ParameterId id) {
   bool zero = true;
-  for (int card = 0; card < theories->card_count && id != PARAMETER_NONE; card++)
-    zero &= theories->cards[card].parameters.value[id] == 0;
+  for (int card = 0; card < card_set->card_count && id != PARAMETER_NONE; card++)
+    zero &= card_set->cards[card].parameters.value[id] == 0;
   return zero;
 }
 
 EventClasses event_classes_create(RatioTask *task) {
-  const Theories *theories = &task->theories;
+  const CardSet *card_set = &task->card_set;
   FlavourSymmetry symmetry = {true, true};
-  for (int id = 0; id < theories->model->particle_count; id++) {
-    const Particle *particle = &theories->model->particles[id];
-    if (particle->counterpart != id && !(is_zero_in_all_cards(theories, particle->mass) &&
-                                         is_zero_in_all_cards(theories, particle->yukawa_mass)))
+  for (int id = 0; id < card_set->model->particle_count; id++) {
+    const Particle *particle = &card_set->model->particles[id];
+    if (particle->counterpart != id && !(is_zero_in_all_cards(card_set, particle->mass) &&
+                                         is_zero_in_all_cards(card_set, particle->yukawa_mass)))
       *(particle->colours > 1 ? &symmetry.quarks : &symmetry.leptons) = false;
   }
-  return (EventClasses){.task = task, .arena = theories->arena, .symmetry = symmetry};
+  return (EventClasses){.task = task, .arena = card_set->arena, .symmetry = symmetry};
 }
 
 static double card_mass(const Card *card, int particle) {
@@ -59,12 +59,12 @@ static sk_status refuse_mass(const Card *card, int particle, double old, sk_erro
 
 /* Refuses a card that changes the mass of an external particle, since the events would then be off
  * its mass shell. */
-static sk_status check_card_masses(const Theories *theories, int particle, sk_error *error) {
-  const Particle *external = &theories->model->particles[particle];
-  for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
+static sk_status check_card_masses(const CardSet *card_set, int particle, sk_error *error) {
+  const Particle *external = &card_set->model->particles[particle];
+  for (const Card *card = card_set->cards; card < card_set->cards + card_set->card_count; card++) {
     TRY(card_require(card, &card->parameters, parameter_set_of(external->mass), external->name,
                      error));
-    const double old = card_mass(&theories->cards[OLD_CARD], particle);
+    const double old = card_mass(&card_set->cards[OLD_CARD], particle);
     if (fabs(card_mass(card, particle) - old) > same_mass_within * old)
       return refuse_mass(card, particle, old, error);
   }
@@ -86,8 +86,8 @@ static int find_subprocess(EventClasses *classes, const char *text, const char *
   PUSH(classes->arena, classes->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
   ReweightedProcess *subprocess = &classes->subprocesses.at[number];
   sk_error cause;
-  if (amplitude_create(&classes->task->theories, text, name, massless, &subprocess->amplitude,
-                       &cause))
+  if (matrix_element_create(&classes->task->card_set, text, name, massless, &subprocess->element,
+                            &cause))
     subprocess->refusal = arena_copy(classes->arena, &cause, sizeof cause);
   return number;
 }
@@ -105,8 +105,8 @@ static sk_status refuse_flavours(const Model *model, const Flavours *flavours, s
 
 static sk_status create_class(EventClasses *classes, const EventClassKey *key,
                               EventClass *event_class, sk_error *error) {
-  const Theories *theories = &classes->task->theories;
-  const Model *model = theories->model;
+  const CardSet *card_set = &classes->task->card_set;
+  const Model *model = card_set->model;
   const Flavours *flavours = &key->flavours;
   ParameterSet massless = {0};
   for (int leg = 0; leg < flavours->legs; leg++)
@@ -114,10 +114,10 @@ static sk_status create_class(EventClasses *classes, const EventClassKey *key,
       parameter_set_add(&massless, model->particles[flavours->particle[leg]].mass);
   for (int leg = 0; leg < flavours->legs; leg++) {
     const int particle = flavours->particle[leg];
-    TRY(check_card_masses(theories, particle, error));
+    TRY(check_card_masses(card_set, particle, error));
     event_class->mass[leg] = parameter_set_has(&massless, model->particles[particle].mass)
                                  ? 0
-                                 : card_mass(&theories->cards[OLD_CARD], particle);
+                                 : card_mass(&card_set->cards[OLD_CARD], particle);
   }
   Assignments assignments;
   TRY(assignments_find(classes->arena, model, &classes->task->banner, flavours, key->process,
@@ -128,7 +128,7 @@ static sk_status create_class(EventClasses *classes, const EventClassKey *key,
         assignment_canonical(model, &assignments.at[k], flavours, classes->symmetry);
     const CanonicalProcess literal =
         assignment_canonical(model, &assignments.at[k], flavours, (FlavourSymmetry){0});
-    Contribution contribution = {
+    ClassTerm contribution = {
         assignments.at[k],
         .subprocess = find_subprocess(classes, canonical.text, literal.text, &massless)};
     memcpy(contribution.leg, canonical.leg, sizeof contribution.leg);
@@ -146,14 +146,14 @@ static sk_status create_class(EventClasses *classes, const EventClassKey *key,
  * only warns. */
 static sk_status check_event_masses(EventClasses *classes, const ExternalLegs *legs,
                                     EventClass *event_class, sk_error *error) {
-  const Model *model = classes->task->theories.model;
+  const Model *model = classes->task->card_set.model;
   const Particle *particles = model->particles;
   bool warned = event_class->warned_of_masses;
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
     const char *name = particles[particle].name;
     const double own = legs->mass[leg], used = event_class->mass[leg];
-    const double listed = card_mass(&classes->task->theories.cards[OLD_CARD], particle);
+    const double listed = card_mass(&classes->task->card_set.cards[OLD_CARD], particle);
     const bool moves = fabs(own - used) > 1e-4 * used + 1e-7 * legs->momentum[leg][0];
     if (moves && fmax(own, listed) >= light_mass)
       return FAIL(error, SK_ERROR_KINEMATICS,
@@ -182,8 +182,8 @@ sk_status event_classes_find(EventClasses *classes, const ExternalLegs *legs, in
   EventClassKey key = {legs->flavours, classes->task->banner.lines.count ? process : 0, 0};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int particle = legs->flavours.particle[leg];
-    const double mass = card_mass(&classes->task->theories.cards[OLD_CARD], particle);
-    if (spin_is_fermion(classes->task->theories.model->particles[particle].spin) &&
+    const double mass = card_mass(&classes->task->card_set.cards[OLD_CARD], particle);
+    if (spin_is_fermion(classes->task->card_set.model->particles[particle].spin) &&
         mass < light_mass && legs->mass[leg] < mass / 100)
       key.massless |= 1U << leg;
   }

@@ -8,9 +8,9 @@
 #ifndef SIGMAKIN_REWEIGHT_EVENT_CLASSES_H
 #define SIGMAKIN_REWEIGHT_EVENT_CLASSES_H
 
-#include "reweight/amplitude.h"
 #include "reweight/legs.h"
 #include "reweight/listener.h"
+#include "reweight/matrix_element.h"
 
 enum { NO_ENTRY = -1 };
 
@@ -18,14 +18,14 @@ enum { NO_ENTRY = -1 };
 typedef struct {
   const char *file;
   Banner banner;
-  Theories theories;
+  CardSet card_set;
   bool sum_helicities;
   bool has_hadron_beam;
   Listener *listener;
 } RatioTask;
 
 typedef struct {
-  Amplitude amplitude;
+  MatrixElement element;
   sk_error *refusal; /* why it cannot be evaluated, or NULL */
   /* Index 0 is for events without helicities, and 1 for those with them. `queue` is the newest
    * event that waits for the kernel, or NO_ENTRY, and `loaded` says that the kernel is compiled. */
@@ -37,10 +37,10 @@ typedef struct {
   Assignment assignment;
   int leg[MAX_LEGS]; /* the event's leg for each of the subprocess's */
   int subprocess;
-} Contribution;
+} ClassTerm;
 
 typedef struct {
-  ARRAY(Contribution) contributions;
+  ARRAY(ClassTerm) contributions;
   double mass[MAX_LEGS]; /* of each leg, as the matrix elements take it */
   bool warned_of_masses;
 } EventClass;

@@ -41,25 +41,25 @@ struct Ratios {
   /* Sums is indexed [event][card]; old_totals has each event's sum over all helicities under the
    * old card. */
   ARRAY(double) sums, old_totals;
-  Sample sample;
+  EventBatch batch;
 };
 
 Ratios *ratios_create(RatioTask *task) {
-  const Theories *theories = &task->theories;
-  Ratios *ratios = NEW(theories->arena, Ratios, 1);
+  const CardSet *card_set = &task->card_set;
+  Ratios *ratios = NEW(card_set->arena, Ratios, 1);
   ratios->task = task;
-  ratios->arena = theories->arena;
+  ratios->arena = card_set->arena;
   ratios->classes = event_classes_create(task);
-  const long double old = theories->cards[OLD_CARD].parameters.value[theories->model->alpha_s];
-  for (int card = 0; card < theories->card_count; card++)
+  const long double old = card_set->cards[OLD_CARD].parameters.value[card_set->model->alpha_s];
+  for (int card = 0; card < card_set->card_count; card++)
     ratios->changes_alpha_s |=
-        fabsl(theories->cards[card].parameters.value[theories->model->alpha_s] - old) > 0;
+        fabsl(card_set->cards[card].parameters.value[card_set->model->alpha_s] - old) > 0;
   return ratios;
 }
 
 void ratios_destroy(Ratios *ratios) {
   for (int k = 0; ratios && k < ratios->classes.subprocesses.count; k++)
-    amplitude_destroy(&ratios->task->theories, &ratios->classes.subprocesses.at[k].amplitude);
+    matrix_element_destroy(&ratios->task->card_set, &ratios->classes.subprocesses.at[k].element);
 }
 
 int ratios_subprocesses(const Ratios *ratios) {
@@ -84,7 +84,7 @@ static int matching_resonances(const Assignment *assignment, const ExternalLegs 
 }
 
 static sk_status enqueue(Ratios *ratios, int event, const ExternalLegs *legs,
-                         const Contribution *contribution, sk_error *error) {
+                         const ClassTerm *contribution, sk_error *error) {
   const RatioTask *task = ratios->task;
   QueuedEvent entry = {.event = event};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
@@ -116,15 +116,15 @@ static sk_status check_peak(Ratios *ratios, const ExternalLegs *legs, ResonanceL
   const int particle = line.particle;
   if (particle == NO_PARTICLE)
     return SK_OK;
-  const Theories *theories = &ratios->task->theories;
-  const char *name = theories->model->particles[particle].name;
-  const Parameters *old = &theories->cards[OLD_CARD].parameters;
+  const CardSet *card_set = &ratios->task->card_set;
+  const char *name = card_set->model->particles[particle].name;
+  const Parameters *old = &card_set->cards[OLD_CARD].parameters;
   const double old_mass = particle_mass(particle, old), old_width = particle_width(particle, old);
   double energy = 0;
   for (unsigned rest = line.legs; rest; rest &= rest - 1)
     energy += legs->momentum[lowest_bit(rest)][0];
-  const double rounding = resolution_blur(&theories->options, energy);
-  for (const Card *card = theories->cards; card < theories->cards + theories->card_count; card++) {
+  const double rounding = resolution_blur(&card_set->options, energy);
+  for (const Card *card = card_set->cards; card < card_set->cards + card_set->card_count; card++) {
     const double mass = particle_mass(particle, &card->parameters);
     const double width = particle_width(particle, &card->parameters);
     const double narrower = fmin(width, old_width);
@@ -133,7 +133,7 @@ static sk_status check_peak(Ratios *ratios, const ExternalLegs *legs, ResonanceL
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "%s changes the peak of %s, which is too narrow for %s; %s", card->name, name,
                   line.blur > rounding ? "the digits of the file" : "this precision",
-                  line.blur <= rounding && theories->options.precision == PRECISION_FLOAT
+                  line.blur <= rounding && card_set->options.precision == PRECISION_FLOAT
                       ? "use a wider one"
                       : "keep its mass and width, or generate again");
     const bool unsampled =
@@ -162,14 +162,14 @@ static sk_status check_peak(Ratios *ratios, const ExternalLegs *legs, ResonanceL
 static double own_alpha_s(const Ratios *ratios, const LheEvent *event) {
   const RatioTask *task = ratios->task;
   const long double old =
-      task->theories.cards[OLD_CARD].parameters.value[task->theories.model->alpha_s];
+      task->card_set.cards[OLD_CARD].parameters.value[task->card_set.model->alpha_s];
   return !task->has_hadron_beam && fabsl(event->alpha_s - old) <= 5e-6 * old ? -1 : event->alpha_s;
 }
 
 static sk_status add_event(Ratios *ratios, const LheBlock *block, int number, sk_error *error) {
   const LheEvent *event = &block->events.at[number];
   ExternalLegs legs;
-  TRY(legs_read(ratios->task->theories.model, block->particles.at + event->first, event->count,
+  TRY(legs_read(ratios->task->card_set.model, block->particles.at + event->first, event->count,
                 &legs, error));
   const EventClass *event_class;
   TRY(event_classes_find(&ratios->classes, &legs, event->process, &event_class, error));
@@ -204,18 +204,18 @@ static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
 
 static sk_status load_subprocess(const void *context, int number, sk_error *error) {
   const Ratios *ratios = context;
-  const Theories *theories = &ratios->task->theories;
+  const CardSet *card_set = &ratios->task->card_set;
   ReweightedProcess *subprocess = &ratios->classes.subprocesses.at[number];
   for (int polarised = 0; polarised < 2; polarised++)
     if (awaits_kernel(subprocess, polarised)) {
-      TRY(amplitude_load(theories, &subprocess->amplitude, polarised, error));
+      TRY(matrix_element_load(card_set, &subprocess->element, polarised, error));
       subprocess->loaded[polarised] = true;
     }
   return SK_OK;
 }
 
 static sk_status load_kernels(Ratios *ratios, sk_error *error) {
-  const Theories *theories = &ratios->task->theories;
+  const CardSet *card_set = &ratios->task->card_set;
   ReweightedProcess *subprocesses = ratios->classes.subprocesses.at;
   const int count = ratios->classes.subprocesses.count;
   bool needed = false;
@@ -223,17 +223,17 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
     if (!awaits_kernel(&subprocesses[k], false) && !awaits_kernel(&subprocesses[k], true))
       continue;
     needed = true;
-    for (int card = 0; card < theories->card_count; card++)
-      if (subprocesses[k].amplitude.variants[card].vanishes)
+    for (int card = 0; card < card_set->card_count; card++)
+      if (subprocesses[k].element.card_plans[card].vanishes)
         listener_warn(ratios->task->listener, "with %s, '%s' has no diagram: its weights are 0",
-                      theories->cards[card].name, subprocesses[k].amplitude.name);
+                      card_set->cards[card].name, subprocesses[k].element.name);
   }
   if (!needed)
     return SK_OK;
   TRY(listener_report(ratios->task->listener, "compiling", 0, error));
   TRY(side_by_side(count, load_subprocess, ratios, error));
   for (int k = 0; k < count; k++) {
-    const sk_plan *plan = subprocesses[k].amplitude.variants[OLD_CARD].plan;
+    const sk_plan *plan = subprocesses[k].element.card_plans[OLD_CARD].plan;
     if (plan && *plan->tuning_warning.message)
       listener_warn(ratios->task->listener, "%s", plan->tuning_warning.message);
   }
@@ -242,38 +242,38 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
 
 static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,
                            bool polarised, sk_error *error) {
-  const Theories *theories = &ratios->task->theories;
-  const Amplitude *amplitude = &subprocess->amplitude;
-  const int reals = 4 * amplitude->process.legs;
-  Sample *sample = &ratios->sample;
-  sample->polarised = polarised;
+  const CardSet *card_set = &ratios->task->card_set;
+  const MatrixElement *element = &subprocess->element;
+  const int reals = 4 * element->process.legs;
+  EventBatch *batch = &ratios->batch;
+  batch->polarised = polarised;
   for (int *queue = &subprocess->queue[polarised]; *queue != NO_ENTRY;) {
     int events[BATCH_EVENTS];
     int count = 0;
     for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
       const QueuedEvent *entry = &ratios->entries.at[*queue];
-      memcpy(sample->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
-      sample->alpha_s[count] = own_alpha_s(ratios, &block->events.at[entry->event]);
-      sample->helicities[count] = entry->helicities;
+      memcpy(batch->momenta + count * reals, entry->momenta, sizeof(double) * (size_t)reals);
+      batch->alpha_s[count] = own_alpha_s(ratios, &block->events.at[entry->event]);
+      batch->helicities[count] = entry->helicities;
       events[count] = entry->event;
       *queue = entry->older;
     }
-    sample->events = count;
-    for (int card = 0; card < theories->card_count; card++) {
-      if (amplitude->variants[card].vanishes)
+    batch->events = count;
+    for (int card = 0; card < card_set->card_count; card++) {
+      if (element->card_plans[card].vanishes)
         continue;
-      TRY(amplitude_evaluate(theories, amplitude, card, sample, error));
+      TRY(matrix_element_evaluate(card_set, element, card, batch, error));
       for (int k = 0; k < count; k++)
-        ratios->sums.at[events[k] * theories->card_count + card] += sample->values[k];
+        ratios->sums.at[events[k] * card_set->card_count + card] += batch->values[k];
       for (int k = 0; k < count && card == OLD_CARD; k++)
-        ratios->old_totals.at[events[k]] += sample->all_helicities[k];
+        ratios->old_totals.at[events[k]] += batch->all_helicities[k];
     }
   }
   return SK_OK;
 }
 
 /* Turns one event's matrix elements into ratios to the old card's. */
-static sk_status divide(const Theories *theories, double *sums, double old_total, sk_error *error) {
+static sk_status divide(const CardSet *card_set, double *sums, double old_total, sk_error *error) {
   const double old = sums[OLD_CARD];
   if (isfinite(old_total) && old_total > 0 && old <= negligible_share * old_total)
     return FAIL(error, SK_ERROR_KINEMATICS,
@@ -282,18 +282,18 @@ static sk_status divide(const Theories *theories, double *sums, double old_total
   if (!isfinite(old) || old <= 0)
     return FAIL(error, SK_ERROR_KINEMATICS, "with the old card, its matrix element is %s",
                 old == 0 ? "zero" : "not finite");
-  for (int card = 0; card < theories->card_count; card++) {
+  for (int card = 0; card < card_set->card_count; card++) {
     sums[card] /= old;
     if (!isfinite(sums[card]))
       return FAIL(error, SK_ERROR_KINEMATICS, "with %s, its matrix element is not finite",
-                  theories->cards[card].name);
+                  card_set->cards[card].name);
   }
   return SK_OK;
 }
 
 sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
                          sk_error *error) {
-  const Theories *theories = &ratios->task->theories;
+  const CardSet *card_set = &ratios->task->card_set;
   ratios->entries.count = ratios->sums.count = ratios->old_totals.count = 0;
   sk_error cause;
   for (int event = 0; event < block->events.count; event++) {
@@ -301,7 +301,7 @@ sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **v
     if (status != SK_OK)
       return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
     PUSH(ratios->arena, ratios->old_totals, 0);
-    for (int card = 0; card < theories->card_count; card++)
+    for (int card = 0; card < card_set->card_count; card++)
       PUSH(ratios->arena, ratios->sums, 0);
   }
   TRY(load_kernels(ratios, error));
@@ -309,7 +309,7 @@ sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **v
     for (int polarised = 0; polarised < 2; polarised++)
       TRY(run_queue(ratios, block, &ratios->classes.subprocesses.at[k], polarised, error));
   for (int event = 0; event < block->events.count; event++) {
-    const sk_status status = divide(theories, ratios->sums.at + event * theories->card_count,
+    const sk_status status = divide(card_set, ratios->sums.at + event * card_set->card_count,
                                     ratios->old_totals.at[event], &cause);
     if (status != SK_OK)
       return refuse_event(ratios, &block->events.at[event], status, cause.message, error);

@@ -39,8 +39,8 @@ typedef struct {
 
 static sk_status read_options(Reweighting *run, sk_error *error) {
   ReweightOptions options;
-  TRY(reweight_options_parse(&run->arena, run->task.theories.model, run->options, &options, error));
-  run->task.theories.options = options.plan;
+  TRY(reweight_options_parse(&run->arena, run->task.card_set.model, run->options, &options, error));
+  run->task.card_set.options = options.plan;
   run->task.sum_helicities = options.sum_helicities;
   run->processes = options.processes;
   return SK_OK;
@@ -58,13 +58,13 @@ static sk_status open_files(Reweighting *run, sk_error *error) {
   const char **inputs = NEW(&run->arena, const char *, count + 3);
   inputs[0] = run->input;
   for (int k = 0; k < count; k++)
-    TRY(card_read(run->task.theories.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1],
+    TRY(card_read(run->task.card_set.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1],
                   error));
   if (job->from)
-    TRY(card_read(run->task.theories.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD],
+    TRY(card_read(run->task.card_set.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD],
                   error));
-  run->task.theories.cards = run->cards;
-  run->task.theories.card_count = count + 1;
+  run->task.card_set.cards = run->cards;
+  run->task.card_set.card_count = count + 1;
   run->moments = NEW(&run->arena, Moments, count + 1);
   run->weights = NEW(&run->arena, double, count + 1);
   TRY(lhe_open(&run->arena, run->input, LHE_BLOCK_BYTES, &run->reader, error));
@@ -77,23 +77,23 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   sk_error cause;
   const sk_status status =
       run->job->from ? SK_OK
-                     : card_read_source(run->task.theories.model,
+                     : card_read_source(run->task.card_set.model,
                                         (CardSource){run->input, block->data, head->bytes},
                                         &run->cards[OLD_CARD], &cause);
   const ParameterSet zeros =
       status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
   /* A banner that no card would help is the first thing to say. */
-  TRY(banner_read(&run->arena, head, run->input, run->processes, task->theories.model, &zeros,
+  TRY(banner_read(&run->arena, head, run->input, run->processes, task->card_set.model, &zeros,
                   &task->banner, error));
   if (status != SK_OK)
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
-  if (!task->theories.options.widths_are_given)
-    task->theories.options.widths = task->banner.widths;
-  task->theories.factored = task->banner.factored;
+  if (!task->card_set.options.widths_are_given)
+    task->card_set.options.widths = task->banner.widths;
+  task->card_set.factored = task->banner.factored;
   if (task->banner.double_double)
-    options_use_double_double(&task->theories.options);
+    options_use_double_double(&task->card_set.options);
   const char *warning;
-  for (int card = 0; card < task->theories.card_count; card++)
+  for (int card = 0; card < task->card_set.card_count; card++)
     for (int k = 0; (warning = card_warning(&run->cards[card], k)); k++)
       listener_warn(&run->listener, "%s", warning);
   if (task->banner.warning)
@@ -113,11 +113,11 @@ static const char *describe_card(Reweighting *run, int card) {
   text_add(&text, "%s", run->job->cards[card - 1]);
   for (char *end; (end = strchr(text.data, '\n'));)
     *end = ' ';
-  for (ParameterId id = 0; id < run->task.theories.model->input_count; id++) {
+  for (ParameterId id = 0; id < run->task.card_set.model->input_count; id++) {
     const long double value = run->cards[card].parameters.value[id];
     if (isnan(value) || value == run->cards[OLD_CARD].parameters.value[id])
       continue;
-    text_add(&text, "%s%s=", before, parameter_name(run->task.theories.model, id));
+    text_add(&text, "%s%s=", before, parameter_name(run->task.card_set.model, id));
     text_add_exact(&text, (double)value);
     before = " ";
   }
@@ -129,7 +129,7 @@ static void declare_weights(Reweighting *run, const LheBlock *block) {
   WeightWriter *writer = &run->writer;
   writer->line_end = head->line_end;
   writer->first = weights_highest_id(block) + 1;
-  writer->count = run->task.theories.card_count - 1;
+  writer->count = run->task.card_set.card_count - 1;
   const char **descriptions = NEW(&run->arena, const char *, writer->count);
   for (int k = 0; k < writer->count; k++)
     descriptions[k] = describe_card(run, k + 1);
@@ -139,7 +139,7 @@ static void declare_weights(Reweighting *run, const LheBlock *block) {
 /* ---- Events */
 
 static sk_status add_weights(Reweighting *run, const LheBlock *block, sk_error *error) {
-  const int cards = run->task.theories.card_count;
+  const int cards = run->task.card_set.card_count;
   const double *ratio;
   TRY(ratios_compute(run->ratios, block, &ratio, error));
   for (int k = 0; k < block->events.count; k++) {
@@ -165,7 +165,7 @@ static void fill_results(const Reweighting *run) {
   sk_reweight_job *job = run->job;
   job->subprocesses = ratios_subprocesses(run->ratios);
   job->sigma_pb = file_sigma_pb(lhe_head(run->reader), &run->totals);
-  job->spacelike_widths = widths_name(run->task.theories.options.widths);
+  job->spacelike_widths = widths_name(run->task.card_set.options.widths);
   const Moments old = run->moments[OLD_CARD];
   for (int k = 0; job->weights && k < run->writer.count; k++) {
     const Moments own = run->moments[k + 1];
@@ -223,7 +223,7 @@ sk_status reweight_run(const Model *model, const char *input, const char *output
                      .arena = {.exhausted = &exhausted},
                      .listener = {.job = job, .arena = &run.arena},
                      .task = {.file = input,
-                              .theories = {.arena = &run.arena, .model = model},
+                              .card_set = {.arena = &run.arena, .model = model},
                               .listener = &run.listener},
                      .writer = {.text = {.arena = &run.arena}}};
   TRY(c_locale_enter(&run.listener.locale, error));

@@ -165,8 +165,8 @@ static void each_moved_peak_has_its_own_warning(void) {
   const sk_reweight_job job = {.warning = count_peak_warning, .context = &warnings};
   Listener listener = {.job = &job, .arena = &arena};
   RatioTask task = {.file = "", .listener = &listener};
-  task.theories = (Theories){.arena = &arena, .model = model, .cards = cards, .card_count = 2};
-  CHECK_OK(options_parse_among(model, OPTIONS("backend=ref"), "", &task.theories.options, &error));
+  task.card_set = (CardSet){.arena = &arena, .model = model, .cards = cards, .card_count = 2};
+  CHECK_OK(options_parse_among(model, OPTIONS("backend=ref"), "", &task.card_set.options, &error));
   /* Their numbers differ by a multiple of 32, so that a bit mask would confuse them. */
   const int zp = model_find_particle(model, "zp", 2), top = model_find_particle(model, "t", 1);
   CHECK((zp - top) % 32 == 0);

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 README = Path("README.md")
-PAGES = [Path("CHANGELOG.md"), *sorted(Path("docs").rglob("*.md"))]
+PAGES = [Path("CHANGELOG.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").rglob("*.md"))]
 
 
 def prose(page):

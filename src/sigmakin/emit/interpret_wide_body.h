@@ -15,7 +15,7 @@ typedef struct {
   u64 event;
   Real *workspace, *values; /* the second by node */
   Lanes alpha_s_ratio, result;
-} Interpreter;
+} WideState;
 
 PORTABLE Real real_of_long(long double x) {
   const double high = (double)x;
@@ -30,7 +30,7 @@ PORTABLE Real operand(const Real *values, Value value) {
 }
 
 /* A node that names a column, or has an effect. */
-PORTABLE Real run_access(Interpreter *machine, const Codelet *codelet, const Node *node, int task) {
+PORTABLE Real run_access(WideState *machine, const Codelet *codelet, const Node *node, int task) {
   const Real a = operand(machine->values, node->in[0]);
   const int column = node->column == NO_COLUMN ? 0 : codelet_column(codelet, node->column, task);
   const int place = schedule_place(machine->schedule, column, node->offset);
@@ -58,7 +58,7 @@ PORTABLE Real run_access(Interpreter *machine, const Codelet *codelet, const Nod
   }
 }
 
-PORTABLE Real run_node(Interpreter *machine, const Codelet *codelet, const Node *node, int task) {
+PORTABLE Real run_node(WideState *machine, const Codelet *codelet, const Node *node, int task) {
   const Real *x = machine->values;
   const Value *in = node->in;
   switch (node->op) {
@@ -83,7 +83,7 @@ PORTABLE Real run_node(Interpreter *machine, const Codelet *codelet, const Node 
   }
 }
 
-PORTABLE void run_schedule(Interpreter *machine) {
+PORTABLE void run_schedule(WideState *machine) {
   const Schedule *schedule = machine->schedule;
   for (int phase = 0; phase < schedule->phases.count; phase++)
     for (int k = 0; k < schedule->phases.at[phase].count; k++) {
@@ -100,7 +100,7 @@ __attribute__((target(LANES_TARGET)))
 #endif
 void INTERPRETER_NAME(const Schedule *schedule, const long double *arguments,
                       const WideArrays *arrays, void *scratch) {
-  Interpreter machine = {schedule, arguments, arrays, .workspace = scratch};
+  WideState machine = {schedule, arguments, arrays, .workspace = scratch};
   machine.values = machine.workspace + schedule_places(schedule);
   machine.values[0] = real_constant(0);
   for (; machine.event < arrays->events; machine.event += LANES) {

@@ -4,8 +4,8 @@
  * on the other values. Cards that agree in those two respects therefore share one plan, which is
  * given each card's values in turn. A scan over a hundred top widths, for example, compiles one
  * kernel for each subprocess. */
-#ifndef SIGMAKIN_REWEIGHT_AMPLITUDE_H
-#define SIGMAKIN_REWEIGHT_AMPLITUDE_H
+#ifndef SIGMAKIN_REWEIGHT_MATRIX_ELEMENT_H
+#define SIGMAKIN_REWEIGHT_MATRIX_ELEMENT_H
 
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
@@ -23,7 +23,7 @@ typedef struct {
   int card_count;
   bool factored; /* the events' resonances were factored out of their amplitudes */
   ARRAY(const Interactions *) interactions; /* for each set of zeros that has been met */
-} Theories;
+} CardSet;
 
 /* How one subprocess is evaluated under one card. */
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
   int owner;
   const PoleScheme *poles; /* for its narrow resonances, or NULL */
   sk_plan *plan;
-} Variant;
+} CardPlan;
 
 typedef struct {
   Process process;
@@ -42,20 +42,21 @@ typedef struct {
   /* The process string for the planner. If the cards' zeros differ, it states the orders that the
    * old card gives. */
   char planned[PROCESS_TEXT_BYTES];
-  Variant *variants; /* one for each card */
-} Amplitude;
+  CardPlan *card_plans; /* one for each card */
+} MatrixElement;
 
 /* Prepares a subprocess, but does not plan its kernels yet. `name` is for messages, and is the
  * process as the event has it, which may be `process` with two generations swapped. `massless` are
  * the masses to set to zero in all cards. Fails if the old card gives no diagram. */
-sk_status amplitude_create(Theories *theories, const char *process, const char *name,
-                           const ParameterSet *massless, Amplitude *amplitude, sk_error *error);
-void amplitude_destroy(const Theories *theories, Amplitude *amplitude);
+sk_status matrix_element_create(CardSet *card_set, const char *process, const char *name,
+                                const ParameterSet *massless, MatrixElement *element,
+                                sk_error *error);
+void matrix_element_destroy(const CardSet *card_set, MatrixElement *element);
 
 /* Plans and compiles the kernels, which with `helicities` give a value for each helicity
  * combination. Threads may load different subprocesses at once. */
-sk_status amplitude_load(const Theories *theories, Amplitude *amplitude, bool helicities,
-                         sk_error *error);
+sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, bool helicities,
+                              sk_error *error);
 
 /* The helicities that an event specifies. `code` has two bits for each leg, which hold its helicity
  * plus 1, and `given` masks the legs that have one. The other legs are summed over. */
@@ -81,9 +82,9 @@ typedef struct {
    * demand. */
   double *scratch;
   int scratch_combinations;
-} Sample;
+} EventBatch;
 
-sk_status amplitude_evaluate(const Theories *theories, const Amplitude *amplitude, int card,
-                             Sample *sample, sk_error *error);
+sk_status matrix_element_evaluate(const CardSet *card_set, const MatrixElement *element, int card,
+                                  EventBatch *batch, sk_error *error);
 
 #endif
