@@ -80,7 +80,7 @@ def may_use(user: Path, used: Path, verb: str) -> bool:
     room, other = str(user.parent), str(used.parent)
     if room.startswith("cli/") and not other.startswith("cli/"):
         # The programs have only the public header and the plumbing.
-        return other in ("support", "system") or (verb == "calls" and other == "api")
+        return other in ("support", "system", "options") or (verb == "calls" and other == "api")
     return room == other or FLOOR.get(other, len(FLOOR)) < FLOOR.get(room, 0)
 
 

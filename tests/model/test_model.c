@@ -13,7 +13,7 @@ static sk_error error;
 static sk_status try_plan(const Model *model, const char *process, const char *const *list,
                           sk_plan **plan) {
   Options options;
-  TRY(options_parse_among(model, list, "", &options, &error));
+  TRY(options_parse_among(model, list, &options, &error));
   return plan_create(process, &options, plan, &error);
 }
 
@@ -166,7 +166,7 @@ static void each_moved_peak_has_its_own_warning(void) {
   Listener listener = {.job = &job, .arena = &arena};
   RatioTask task = {.file = "", .listener = &listener};
   task.card_set = (CardSet){.arena = &arena, .model = model, .cards = cards, .card_count = 2};
-  CHECK_OK(options_parse_among(model, OPTIONS("backend=ref"), "", &task.card_set.options, &error));
+  CHECK_OK(options_parse_among(model, OPTIONS("backend=ref"), &task.card_set.options, &error));
   /* Their numbers differ by a multiple of 32, so that a bit mask would confuse them. */
   const int zp = model_find_particle(model, "zp", 2), top = model_find_particle(model, "t", 1);
   CHECK((zp - top) % 32 == 0);

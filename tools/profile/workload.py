@@ -64,7 +64,7 @@ class Workload:
         """Runs a command of sigmakin with the flags that it shares with check.exe."""
         program = self.program("sigmakin")
         usage = output([program, command, "--help"])
-        shared = re.findall(r"(--[a-z-]+) [A-Z]\b", usage)
+        shared = re.findall(r"(--[a-z-]+) [A-Z]+\b", usage)
         bare = set(re.findall(r"^ +(--[a-z-]+)  ", usage, re.MULTILINE)) - {"--json"}
         flags = ["--backend", self.backend, "--process", self.process]
         for flag, following in zip(self.flags, [*self.flags[1:], ""]):
