@@ -16,6 +16,7 @@ typedef struct {
 } Legs;
 
 static int draw(unsigned *seed, int choices) {
+  CHECK(choices > 0);
   return rand_r(seed) % choices;
 }
 
