@@ -20,8 +20,8 @@ typedef enum {
   OPTION_COUNT
 } OptionId;
 
-/* A scope is something that takes options: a job of the library, or a command of the programs. A
- * command hands a flag on to its job if the job has an option of that name. */
+/* A scope is something that takes options: a plan, collision or reweighting of the library, or a
+ * command of the programs. A command hands on each flag that the library's scope also takes. */
 typedef enum {
   IN_PLAN = 1 << 0,
   IN_COLLISION = 1 << 1,

@@ -28,8 +28,9 @@ static const Trees *find_trees(CardSet *card_set, const Process *process,
   return trees_find(card_set->arena, find_interactions(card_set, parameters), process);
 }
 
-/* Without orders, a process has the lowest that gives diagrams, and a card's zero Yukawa couplings
- * can change which that is. The events stay those of the old card's. */
+/* A process that states no coupling orders gets the lowest order that has diagrams, and a card's
+ * zero Yukawa couplings can change which that is. The events were made at the old card's order, so
+ * this writes that order into the process string for all cards. */
 static sk_status pin_orders(MatrixElement *element, const Trees *old, sk_error *error) {
   Syntax syntax;
   TRY(syntax_read(element->process.model, element->process.text, NULL, &syntax, error));
@@ -170,7 +171,8 @@ static void select_helicities(EventBatch *batch, int legs, int combinations, con
   }
 }
 
-/* As the collision that made the events did. Returns false if the momenta serve as they are. */
+/* Prepares the momenta for the kernel in the same way as the collision that made the events.
+ * Returns false if they serve as they are. */
 static bool prepare_momenta(const sk_plan *plan, const CardPlan *card_plan, EventBatch *batch) {
   const bool wide = plan->backend->double_double;
   if (!wide && !card_plan->poles)

@@ -38,8 +38,8 @@ struct Ratios {
   ParticleSet doubtful_peaks; /* the particles whose peak has had a warning */
   EventClasses classes;
   ARRAY(QueuedEvent) entries;
-  /* Sums is indexed [event][card]; old_totals has each event's sum over all helicities under the
-   * old card. */
+  /* `sums` is indexed [event][card]. `old_totals` has each event's sum over all helicities under
+   * the old card. */
   ARRAY(double) sums, old_totals;
   EventBatch batch;
 };

@@ -82,7 +82,7 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
                                         &run->cards[OLD_CARD], &cause);
   const ParameterSet zeros =
       status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
-  /* A banner that no card would help is the first thing to say. */
+  /* A fault of the banner is reported before one of the card, since --from would not cure it. */
   TRY(banner_read(&run->arena, head, run->input, run->processes, task->card_set.model, &zeros,
                   &task->banner, error));
   if (status != SK_OK)
@@ -106,7 +106,7 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   return SK_OK;
 }
 
-/* Such as "wide.dat: WT=2 WZ=2.5". */
+/* Returns a card's description, such as "wide.dat: WT=2 WZ=2.5". */
 static const char *describe_card(Reweighting *run, int card) {
   Text text = {.arena = &run->arena};
   const char *before = ": ";
@@ -160,7 +160,7 @@ static sk_status add_weights(Reweighting *run, const LheBlock *block, sk_error *
   return SK_OK;
 }
 
-/* A ratio of sums of weights means the same in each of the accord's normalisations. */
+/* A ratio of sums of weights means the same however the file normalises its weights. */
 static void fill_results(const Reweighting *run) {
   sk_reweight_job *job = run->job;
   job->subprocesses = ratios_subprocesses(run->ratios);

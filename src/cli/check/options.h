@@ -12,7 +12,7 @@ typedef struct {
   bool common; /* madgraph4gpu's random numbers instead of the plan's */
   bool bridge;
   Where random, rambo;
-  const char *device_flag; /* the name of a flag that put either on the device, or NULL */
+  const char *device_flag; /* a flag that put `random` or `rambo` on the device, or NULL */
   double sqrts;            /* 0 if not given */
   uint64_t seed;
   uint64_t blocks, threads, iterations, json_date, json_run;
