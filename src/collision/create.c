@@ -71,7 +71,7 @@ typedef struct {
 static void spell_cuts(Text *text, const void *context) {
   const NamedCuts *cuts = context;
   text_add(text, "%s", "");
-  for (int cut = 0; cut < CUT_NAMES; cut++)
+  for (int cut = 0; cut < CUT_COUNT; cut++)
     if (cuts->value[cut] > 0)
       text_add(text, "%s%s=%.15g", text->length ? " " : "", cut_name(cut), cuts->value[cut]);
   if (cuts->spares_decays && text->length)

@@ -40,17 +40,18 @@ static const CutRule rules[] = {{"ptj", CUT_PT, JET, NO_CLASS},
                                 {"mmaa", CUT_MASS, PHOTON, PHOTON},
                                 {"mmll", CUT_MASS, LEPTON, LEPTON},
                                 {"bwcutoff", CUT_WINDOW, NO_CLASS, NO_CLASS}};
-_Static_assert(sizeof rules / sizeof *rules == CUT_NAMES, "each cut has a rule");
+_Static_assert(sizeof rules / sizeof *rules == CUT_COUNT, "each cut has a rule");
+_Static_assert(CUT_COUNT <= 32, "sets of cuts are masks of 32 bits");
 
-enum { BWCUTOFF = CUT_NAMES - 1, USUAL_BWCUTOFF = 15 };
+enum { BWCUTOFF = CUT_COUNT - 1, USUAL_BWCUTOFF = 15 };
 
 const char *cut_name(int cut) {
   return rules[cut].name;
 }
 
 static sk_status refuse_name(const char *setting, sk_error *error) {
-  char names[CUT_NAMES * 10] = "";
-  for (size_t cut = 0, used = 0; cut < CUT_NAMES; cut++)
+  char names[CUT_COUNT * 10] = "";
+  for (size_t cut = 0, used = 0; cut < CUT_COUNT; cut++)
     used += (size_t)snprintf(names + used, sizeof names - used, " %s", rules[cut].name);
   return FAIL(error, SK_ERROR_ARGUMENT, "unknown cut '%.*s': use one of%s cut_decays",
               (int)strcspn(setting, "="), setting, names);
@@ -76,7 +77,7 @@ sk_status cuts_set(NamedCuts *cuts, const char *setting, sk_error *error) {
     return set_cut_decays(cuts, text, error);
   const CutRule *rule = rules;
   while (strlen(rule->name) != length || strncasecmp(setting, rule->name, length) != 0)
-    if (++rule == rules + CUT_NAMES)
+    if (++rule == rules + CUT_COUNT)
       return refuse_name(setting, error);
   double value;
   TRY(options_number(rule->name, text, &value, error));
@@ -123,7 +124,7 @@ static CutClass class_of(int id, const Parameters *parameters) {
 }
 
 const char *cut_on_pt(int particle, const Parameters *parameters) {
-  for (const CutRule *rule = rules; rule < rules + CUT_NAMES; rule++)
+  for (const CutRule *rule = rules; rule < rules + CUT_COUNT; rule++)
     if (rule->quantity == CUT_PT && rule->first == class_of(particle, parameters))
       return rule->name;
   return NULL;
@@ -175,7 +176,7 @@ unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parame
   CutClass classes[MAX_LEGS] = {NO_CLASS};
   for (int leg = process->incoming; leg < process->legs; leg++)
     classes[leg] = has_bit(spared, leg) ? NO_CLASS : class_of(process->particle[leg], parameters);
-  for (int cut = 0; cut < CUT_NAMES; cut++) {
+  for (int cut = 0; cut < CUT_COUNT; cut++) {
     const double value = named->value[cut];
     if (value > 0 && (cut == BWCUTOFF ? add_windows(value, process, parameters, cuts)
                                       : apply(&rules[cut], value, process, classes, cuts)))

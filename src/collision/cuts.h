@@ -6,11 +6,11 @@
 #include "phasespace/kinematics.h"
 #include "process/process.h"
 
-enum { CUT_NAMES = 23 };
+enum { CUT_COUNT = 23 };
 
 /* The cuts as the user gave them, by their number. Zero stands for no cut. */
 typedef struct {
-  double value[CUT_NAMES];
+  double value[CUT_COUNT];
   bool spares_decays; /* cut_decays=False */
 } NamedCuts;
 

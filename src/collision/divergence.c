@@ -16,7 +16,7 @@ typedef ARRAY(Divergence) Divergences;
 static void find_remedies(const sk_collision *collision, const CollisionOptions *options,
                           Divergence *divergences, int count) {
   const Parameters *parameters = &options->plan.parameters;
-  for (int cut = 0; cut < CUT_NAMES && count; cut++) {
+  for (int cut = 0; cut < CUT_COUNT && count; cut++) {
     NamedCuts named = options->cuts;
     const double given = named.value[cut];
     named.value[cut] = given > 0 ? fmin(given, cut_mild_value(cut)) : cut_mild_value(cut);

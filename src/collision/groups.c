@@ -126,7 +126,7 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
     TRY(add_subprocess(&grouping, scratch, &processes.at[k], error));
     arena_clear(scratch);
   }
-  for (int cut = 0; cut < CUT_NAMES; cut++)
+  for (int cut = 0; cut < CUT_COUNT; cut++)
     if (options->cuts.value[cut] > 0 && !has_bit(grouping.acting_cuts, cut))
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
                      collision->info.process);

@@ -24,8 +24,8 @@ extern "C" {
 
 enum { $name_LEGS = $legs, $name_INCOMING = $incoming };
 
-/* The inputs of MadGraph's model $model. Which of them are zero is built into the kernel, so a change
- * to or from zero is refused. */
+/* The inputs of MadGraph's model $model. Which of them are zero is built into the kernel, so a
+ * change to or from zero is refused. */
 typedef struct {
   $fields;
 } $name_parameters;

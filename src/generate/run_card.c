@@ -51,10 +51,12 @@ void run_card_print(Text *text, const sk_collision *collision, uint64_t events) 
   print_beams(text, collision);
   print_scales(text, collision);
   const Parameters *parameters = &collision->groups.at[0].plans[0]->parameters;
-  const int bottom = model_particle_of_pdg(collision->model, 5);
-  const bool is_jet = bottom != NO_PARTICLE && particle_mass(bottom, parameters) == 0;
+  bool is_jet = false;
+  for (int id = 0; id < collision->model->particle_count; id++)
+    is_jet |=
+        collision->model->particles[id].role == ROLE_BOTTOM && particle_mass(id, parameters) == 0;
   text_add(text, "%d = maxjetflavor\n", is_jet ? 5 : 4);
   print_truth(text, !collision->cuts.spares_decays, "cut_decays");
-  for (int cut = 0; cut < CUT_NAMES; cut++)
+  for (int cut = 0; cut < CUT_COUNT; cut++)
     print_number(text, cut_in_run_card(&collision->cuts, cut), cut_name(cut));
 }

@@ -127,7 +127,7 @@ static void cuts_act_on_their_classes(void) {
                                          {"w+", "a", ""}};
   const Parameters parameters = parameters_default(sm());
   for (size_t k = 0; k < LENGTH(cases); k++)
-    for (int cut = 0; cut < CUT_NAMES; cut++) {
+    for (int cut = 0; cut < CUT_COUNT; cut++) {
       Process process = {.model = sm(), .legs = 4, .incoming = 2, .stage_count = 1};
       for (int id = 0; id < sm()->particle_count; id++)
         for (int leg = 2; leg < 4; leg++)

@@ -1,6 +1,6 @@
 #include "cli/check/report.h"
 
-#include "cli/common/label.h"
+#include "cli/common/process_word.h"
 #include "cli/common/ranks.h"
 
 #include <ctype.h>
@@ -37,10 +37,10 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *label, 
 }
 
 static void print_process_name(const char *process) {
-  char *label = process_label(process);
-  for (const char *c = label; *c; c++)
+  char *word = process_word(process);
+  for (const char *c = word; *c; c++)
     putchar(toupper((unsigned char)*c));
-  free(label);
+  free(word);
 }
 
 static void print_grid(const CheckRun *run) {

@@ -1,5 +1,5 @@
 /* The command that writes a kernel as files that stand alone. */
-#include "cli/common/label.h"
+#include "cli/common/process_word.h"
 #include "cli/common/program.h"
 #include "cli/sigmakin/commands.h"
 
@@ -8,11 +8,11 @@
 
 void command_export(sk_plan *plan, const CommandArguments *arguments) {
   const sk_plan_info *info = sk_plan_describe(plan);
-  char *label = process_label(info->process);
-  const char *given = flag_text(&arguments->flags, OPTION_NAME), *name = given ? given : label;
+  char *word = process_word(info->process);
+  const char *given = flag_text(&arguments->flags, OPTION_NAME), *name = given ? given : word;
   sk_error error;
   require(sk_plan_export(plan, name, arguments->file, &error), &error);
   printf("%s/%s.h\n%s/%s.%s\n", arguments->file, name, arguments->file, name,
          info->warp_threads ? "cu" : "c");
-  free(label);
+  free(word);
 }

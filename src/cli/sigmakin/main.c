@@ -23,7 +23,7 @@ typedef struct {
   void (*run_without_plan)(const CommandArguments *arguments); /* instead of `run` */
 } Command;
 
-#define CUT_NAMES                                                                                  \
+#define SOME_CUTS                                                                                  \
   "Cuts include ptj, etaj, drjj, mmjj, pta, etaa, dral, ptl, etal, drll, drjl and mmll.\n"
 
 static const Command commands[] = {
@@ -32,7 +32,7 @@ static const Command commands[] = {
      .summary = "integrate a cross section",
      .details =
          "Prints the cross section in pb. The process may have the labels p, p~, j, l+ and "
-         "l-.\n" CUT_NAMES "It runs on all ranks of mpirun, and with --device all on every GPU.",
+         "l-.\n" SOME_CUTS "It runs on all ranks of mpirun, and with --device all on every GPU.",
      .collides = true,
      .run_without_plan = command_xsec},
     {.name = "generate",
@@ -41,7 +41,7 @@ static const Command commands[] = {
      .details =
          "Writes --events N unweighted events to -o FILE, which appears whole or not at all.\n"
          "A run that was stopped resumes from FILE.checkpoint. The other flags are "
-         "xsec's.\n" CUT_NAMES
+         "xsec's.\n" SOME_CUTS
          "It runs on all ranks of mpirun, and with --device all on every GPU.",
      .collides = true,
      .run_without_plan = command_generate},
