@@ -19,6 +19,7 @@ support
 system lanes options
 expr simd
 model
+model/ufo
 process
 helas colour rambo pdf
 sigmakin/amplitude
