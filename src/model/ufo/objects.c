@@ -160,9 +160,11 @@ static void add_particle(Conversion *conversion, PyObject *object) {
       abs(particle.colour) != 6)
     ufo_field_fault(colour, "1, 3, -3, 6, -6 or 8");
   particle.charge = ufo_field_number(ufo_field(arena, object, "charge"));
-  particle.mass = mass_or_width(conversion, ufo_field(arena, object, "mass"));
-  particle.width = mass_or_width(conversion, ufo_field(arena, object, "width"));
   particle.is_unphysical = particle.spin < 0 || is_ghost_or_goldstone(arena, object);
+  particle.mass = mass_or_width(conversion, ufo_field(arena, object, "mass"));
+  /* Old FeynRules gives ghosts and Goldstone bosons widths that it never declares. */
+  particle.width =
+      particle.is_unphysical ? -1 : mass_or_width(conversion, ufo_field(arena, object, "width"));
   particle.is_propagating = ufo_field_flag(ufo_field(arena, object, "propagating"), true);
   particle.propagator = propagator_name(conversion, ufo_field(arena, object, "propagator"));
   particle.origin = object->origin;

@@ -31,8 +31,8 @@ typedef struct {
   int spin;   /* 2 s + 1, or -1 for a ghost */
   int colour; /* 1, 3, -3, 6, -6 or 8 */
   double charge;
-  int mass, width;        /* parameters, or -1 for a literal zero */
-  bool is_unphysical;     /* a ghost or a Goldstone boson */
+  int mass, width;        /* parameters, or -1 for 0 and for the parameter ZERO */
+  bool is_unphysical;     /* a ghost or a Goldstone boson, whose width is not read */
   bool is_propagating;    /* false for an auxiliary field, whose propagator is a constant */
   const char *propagator; /* NULL, or the name of one that the model defines for it */
 } UfoParticle;

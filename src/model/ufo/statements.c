@@ -117,6 +117,24 @@ static void refuse_keywords(PyTokens *tokens) {
               keywords[k]);
 }
 
+/* MadGraph's loop_sm imports by assignment: `a, b = object_library.a, object_library.b`. */
+static void import_by_assignment(PyReader *reader) {
+  PyTokens *tokens = &reader->tokens;
+  const int line = tokens->token.line;
+  ARRAY(PySymbol *) names = {0};
+  do
+    PUSH(reader->arena, names, py_take_name(reader));
+  while (py_accept(tokens, ","));
+  for (int k = 0; k < names.count; k++) {
+    const PyExpression source =
+        py_accept(tokens, k ? "," : "=") ? py_expression(reader) : (PyExpression){0};
+    if (source.owner && source.owner->type == PY_OBJECT_LIBRARY)
+      names.at[k]->values[reader->file] = source.value;
+    else
+      py_fail(tokens, SK_ERROR_ARGUMENT, line, "only imports may stand under 'try' and 'except'");
+  }
+}
+
 /* Under `try` and `except` we cannot tell what Python would run, so only imports may stand there.
  */
 static void simple_statements(PyReader *reader, bool is_under_try) {
@@ -130,7 +148,7 @@ static void simple_statements(PyReader *reader, bool is_under_try) {
     else if (py_accept(tokens, "pass"))
       continue;
     else if (is_under_try)
-      py_unexpected(tokens, "an import or 'pass' under 'try' and 'except'");
+      import_by_assignment(reader);
     else
       assignment_or_expression(reader);
   } while (py_accept(tokens, ";") && tokens->token.kind != PY_NEWLINE);
