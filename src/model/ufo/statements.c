@@ -123,6 +123,7 @@ static void import_by_assignment(PyReader *reader) {
   const int line = tokens->token.line;
   ARRAY(PySymbol *) names = {0};
   do
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     PUSH(reader->arena, names, py_take_name(reader));
   while (py_accept(tokens, ","));
   for (int k = 0; k < names.count; k++) {

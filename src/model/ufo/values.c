@@ -54,6 +54,7 @@ const PyValue *py_number(PyReader *reader, double number) {
 }
 
 void py_append(PyReader *reader, PyValue *list, const PyValue *item) {
+  /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
   PUSH(reader->arena, list->items, item);
   list->bytes += sizeof(void *) + item->bytes;
 }
@@ -68,6 +69,7 @@ PySymbol *py_take_name(PyReader *reader) {
   if (number == reader->symbols.count) {
     PySymbol *symbol = NEW(reader->arena, PySymbol, 1);
     symbol->name = memcpy(NEW(reader->arena, char, token.length + 1), token.text, token.length);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     PUSH(reader->arena, reader->symbols, symbol);
   }
   py_advance(&reader->tokens);
@@ -126,6 +128,7 @@ PyObject *py_declare(PyReader *reader, UfoKind kind, int line) {
   object->kind = kind;
   object->index = reader->objects[kind].count;
   object->origin = (UfoOrigin){.file = ufo_classes[reader->file].file, .line = line};
+  /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
   PUSH(reader->arena, reader->objects[kind], object);
   return object;
 }

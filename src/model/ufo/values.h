@@ -108,9 +108,9 @@ PySymbol *py_take_name(PyReader *reader);
 /* Counts bytes towards UFO_MOST_EXPANSION_BYTES, and fails past it. */
 bool py_expand(PyReader *reader, size_t bytes);
 
-/* The value of `name` in the file that is being read, and that of `owner.name`. */
-const PyValue *py_variable(PyReader *reader, const PySymbol *name);
-const PyValue *py_attribute(PyReader *reader, const PyValue *owner, const PySymbol *name);
+/* The value of `symbol` in the file that is being read, and that of `owner.symbol`. */
+const PyValue *py_variable(PyReader *reader, const PySymbol *symbol);
+const PyValue *py_attribute(PyReader *reader, const PyValue *owner, const PySymbol *symbol);
 
 /* Adds an object without fields to the model. */
 PyObject *py_declare(PyReader *reader, UfoKind kind, int line);
