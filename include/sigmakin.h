@@ -201,6 +201,10 @@ SK_API sk_status sk_tune(const char *process, const char *const *options, sk_tun
 SK_API sk_status sk_card_read(const char *path, sk_card **card, sk_error *error);
 SK_API void sk_card_destroy(sk_card *card);
 
+/* The same, for the model that the option "model" would name. NULL is the built-in one. */
+SK_API sk_status sk_card_read_for_model(const char *model, const char *path, sk_card **card,
+                                        sk_error *error);
+
 /* Lists the parameters as sk_plan_parameter does. An unknown value is NaN. */
 SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name, double *value);
 

@@ -1,7 +1,7 @@
 /* Param cards in the public interface. */
 #include "model/card.h"
 #include "api/arguments.h"
-#include "model/standard_model.h"
+#include "model/ufo/ufo.h"
 
 #include <stdlib.h>
 
@@ -9,20 +9,31 @@ sk_status sk_card_read(const char *path, sk_card **card, sk_error *error) {
   REQUIRE(card, error);
   *card = NULL;
   REQUIRE(path, error);
+  return sk_card_read_for_model(NULL, path, card, error);
+}
+
+sk_status sk_card_read_for_model(const char *model_name, const char *path, sk_card **card,
+                                 sk_error *error) {
+  REQUIRE(card, error);
+  *card = NULL;
+  REQUIRE(path, error);
   const Model *model;
-  TRY(standard_model(&model, error));
+  TRY(model_open(model_name, &model, error));
   Card *created = malloc(sizeof *created);
-  if (!created)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  const sk_status status = card_read(model, path, created, error);
-  if (status == SK_OK)
+  const sk_status status = created ? card_read(model, path, created, error)
+                                   : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  if (status == SK_OK) {
     *card = created;
-  else
+  } else {
     free(created);
+    model_release(model);
+  }
   return status;
 }
 
 void sk_card_destroy(sk_card *card) {
+  if (card)
+    model_release(card->parameters.model);
   free(card);
 }
 

@@ -3,7 +3,6 @@
 #include "collision/create.h"
 #include "generate/generate.h"
 #include "integrate/xsec.h"
-#include "model/standard_model.h"
 #include "reweight/reweight.h"
 #include "tune/tune.h"
 
@@ -17,9 +16,14 @@ sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *
   if (!isfinite(job->seconds) || job->seconds < 0 || job->candidates < 0)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "the job's seconds and candidates must be finite and not negative");
+  const Model *model;
+  TRY(options_open_model(options, &model, error));
   Options parsed;
-  TRY(options_parse(options, &parsed, error));
-  return job_close(job, known, tune_run(process, &parsed, (TrialHooks){0}, known, error));
+  sk_status status = options_parse_among(model, options, &parsed, error);
+  if (status == SK_OK)
+    status = job_close(job, known, tune_run(process, &parsed, (TrialHooks){0}, known, error));
+  model_release(model);
+  return status;
 }
 
 /* ---- Collisions */
@@ -30,8 +34,10 @@ sk_status sk_collision_create(const char *process, const char *const *options,
   *collision = NULL;
   REQUIRE(process, error);
   const Model *model;
-  TRY(standard_model(&model, error));
-  return collision_create(model, process, options, false, collision, error);
+  TRY(options_open_model(options, &model, error));
+  const sk_status status = collision_create(model, process, options, false, collision, error);
+  model_release(model);
+  return status;
 }
 
 void sk_collision_destroy(sk_collision *collision) {
@@ -95,6 +101,8 @@ sk_status sk_reweight(const char *input, const char *output, const char *const *
   TRY(job_open(JOB_LAYOUT(sk_reweight_job, spacelike_widths), job, &spare, &known, error));
   REQUIRE(job->cards, error);
   const Model *model;
-  TRY(standard_model(&model, error));
-  return job_close(job, known, reweight_run(model, input, output, options, known, error));
+  TRY(options_open_model(options, &model, error));
+  const sk_status status = reweight_run(model, input, output, options, known, error);
+  model_release(model);
+  return job_close(job, known, status);
 }

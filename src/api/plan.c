@@ -9,9 +9,14 @@ sk_status sk_plan_create(const char *process, const char *const *options, sk_pla
   REQUIRE(plan, error);
   *plan = NULL;
   REQUIRE(process, error);
+  const Model *model;
+  TRY(options_open_model(options, &model, error));
   Options parsed;
-  TRY(options_parse(options, &parsed, error));
-  return plan_create(process, &parsed, plan, error);
+  sk_status status = options_parse_among(model, options, &parsed, error);
+  if (status == SK_OK)
+    status = plan_create(process, &parsed, plan, error);
+  model_release(model);
+  return status;
 }
 
 void sk_plan_destroy(sk_plan *plan) {
@@ -66,6 +71,8 @@ sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder, sk
   if (plan->backend != &cpu_backend && plan->backend != &cuda_backend)
     return FAIL(error, SK_ERROR_ARGUMENT, "only the cpu and cuda back ends export, not %s",
                 plan->backend->name);
+  if (!plan->parameters.model->is_built_in)
+    return FAIL(error, SK_ERROR_ARGUMENT, "only kernels of the built-in model can be exported");
   TRY(switches_refuse(&plan->kernel.request.switches, "an export", error));
   /* Printing the source changes the program, as another thread's compiling may. */
   pthread_mutex_lock(&plan->kernel.lock);

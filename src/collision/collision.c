@@ -40,6 +40,7 @@ void collision_destroy(sk_collision *collision) {
   pdf_destroy(collision->tables);
   free(collision->cuts_text);
   arena_clear(&collision->arena);
+  model_release(collision->model);
   free(collision);
 }
 

@@ -132,7 +132,7 @@ sk_status collision_create(const Model *model, const char *process, const char *
   sk_collision *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  created->model = model;
+  created->model = model_retain(model);
   Creation creation = {.former_defaults = former_defaults};
   created->arena.exhausted = creation.scratch.exhausted = &creation.exhausted;
   const sk_status status = build(created, &creation, process, options, error);

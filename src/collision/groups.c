@@ -116,12 +116,12 @@ static sk_status refuse_energy(const Grouping *grouping, sk_error *error) {
 sk_status groups_create(sk_collision *collision, Arena *scratch, Processes processes,
                         const CollisionOptions *options, sk_error *error) {
   const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
-  Grouping grouping = {.collision = collision,
-                       .options = options,
-                       .interactions =
-                           interactions_create(&collision->arena, collision->model, &zeros),
-                       .least_masses = INFINITY,
-                       .least_energy = INFINITY};
+  Grouping grouping = {
+      .collision = collision,
+      .options = options,
+      .interactions = interactions_create(&collision->arena, collision->model, &zeros, MAX_LEGS),
+      .least_masses = INFINITY,
+      .least_energy = INFINITY};
   for (int k = 0; k < processes.count; k++) {
     TRY(add_subprocess(&grouping, scratch, &processes.at[k], error));
     arena_clear(scratch);

@@ -128,7 +128,8 @@ static bool combine_tags(const Model *model, const Event *event,
       open += !closed;
       tags[side] = closed ? tags[side] : tag;
     }
-    if (open != (particle->colours > 1 && particle->spin != (side ? SPIN_COLUMN : SPIN_ROW)))
+    if (open !=
+        (particle->colours == 8 || (particle->colours == 3 && particle->anticolour == (side != 0))))
       return false;
   }
   return true;

@@ -5,16 +5,12 @@
 
 #include <string.h>
 
-static bool only_gluons(ColouredLegs legs) {
-  return legs.gluons && !legs.rows;
-}
-
 static int highest_bit(unsigned mask) {
   return 31 - __builtin_clz(mask);
 }
 
 bool basis_keeps(ColouredLegs legs, const Flow *flow) {
-  return !only_gluons(legs) || flow->next[highest_bit(legs.gluons)] == lowest_bit(legs.gluons);
+  return !legs.chains || flow->next[highest_bit(legs.gluons)] == lowest_bit(legs.gluons);
 }
 
 static long long power(long long base, int exponent) {
@@ -22,6 +18,19 @@ static long long power(long long base, int exponent) {
   while (exponent-- > 0)
     result *= base;
   return result;
+}
+
+/* Counts the traces of a flow that consist of removed gluons alone. */
+static int count_emptied_traces(const Flow *flow, unsigned removed) {
+  int traces = 0;
+  for (unsigned rest = removed; rest;) {
+    const int first = lowest_bit(rest);
+    int leg = first;
+    for (; has_bit(rest, leg); leg = (int)flow->next[leg])
+      rest &= ~(1U << leg);
+    traces += leg == first;
+  }
+  return traces;
 }
 
 /* Counts the closed colour lines in the product of a with the conjugate of b, once the gluons in
@@ -41,7 +50,7 @@ static int count_loops(ColouredLegs legs, const Flow *a, const Flow *b, unsigned
     forward[leg] = in_a;
     backward[in_b] = leg;
   }
-  int loops = 0;
+  int loops = count_emptied_traces(a, removed) + count_emptied_traces(b, removed);
   for (unsigned rest = starts; rest; loops++)
     for (int leg = lowest_bit(rest); has_bit(rest, leg); leg = backward[forward[leg]])
       rest &= ~(1U << leg);
@@ -138,8 +147,8 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
       const int seen = known.keys.count;
       const int entry = table_intern(arena, &known, pair, sizeof pair);
       if (entry == seen)
-        entries[entry] = (only_gluons(basis->legs) ? contract_chains : contract_strings)(
-            basis->legs, &pair[0], &pair[1]);
+        entries[entry] = (basis->legs.chains ? contract_chains
+                                             : contract_strings)(basis->legs, &pair[0], &pair[1]);
       matrix[a->amplitude * size + b->amplitude] +=
           factor_fraction_value(&a->ratio) * factor_fraction_value(&b->ratio) * entries[entry];
     }
@@ -178,7 +187,7 @@ Symmetries basis_symmetries(Arena *arena, const ColourBasis *basis) {
   for (unsigned rows = legs.rows, columns = legs.columns; rows && columns;
        rows &= rows - 1, columns &= columns - 1)
     swap_names(name, lowest_bit(rows), lowest_bit(columns));
-  if (only_gluons(legs))
+  if (legs.chains)
     swap_names(name, lowest_bit(legs.gluons), highest_bit(legs.gluons));
   add_if_closed(arena, basis, name, 0, &found);
   const unsigned alike[] = {legs.gluons, legs.rows, legs.columns};

@@ -11,6 +11,9 @@
 /* The coloured legs of a process, with a bit for each. flow.h explains rows and columns. */
 typedef struct {
   unsigned gluons, rows, columns;
+  /* Whether there are only gluons, and the colour factor of each diagram is one tree of structure
+   * constants. */
+  bool chains;
 } ColouredLegs;
 
 /* A flow, whose coefficient is `ratio` times partial amplitude number `amplitude`. */
@@ -30,9 +33,9 @@ typedef struct {
   int amplitudes;
 } ColourBasis;
 
-/* Whether the flow belongs to the basis. With quarks, every flow does. Without, only the (n - 2)!
- * traces do that start with the first gluon and end with the last, and each then stands for a chain
- * of structure constants (Del Duca, Dixon and Maltoni). */
+/* Whether the flow belongs to the basis. Every flow does, except with `chains`: then only the (n -
+ * 2)! traces do that start with the first gluon and end with the last, and each then stands for a
+ * chain of structure constants (Del Duca, Dixon and Maltoni). */
 bool basis_keeps(ColouredLegs legs, const Flow *flow);
 
 /* Returns the colour matrix C, which has a row and a column for each partial amplitude. */

@@ -12,9 +12,9 @@ static Flow flow_empty(void) {
 
 Flow flow_of_leg(int leg, const Particle *incoming) {
   Flow flow = flow_empty();
-  if (incoming->colours > 1 && incoming->spin != SPIN_ROW)
+  if (incoming->colours > 1 && !incoming->anticolour)
     flow.head = (signed char)leg;
-  if (incoming->colours > 1 && incoming->spin != SPIN_COLUMN)
+  if (incoming->colours == 8 || incoming->anticolour)
     flow.tail = (signed char)leg;
   return flow;
 }
@@ -38,50 +38,72 @@ static Flow side_by_side(const Vertex *vertex, int result, const Flow *const *fl
   return flow;
 }
 
+/* Returns the next field of the string that is not the unit matrix, or `field` itself if there is
+ * no other. `units` has a bit for each field that is. */
+static int next_field(const Vertex *vertex, unsigned units, int field) {
+  int next = vertex->colour.follower[field];
+  while (next != field && next != NO_FIELD && has_bit(units, next))
+    next = vertex->colour.follower[next];
+  return next;
+}
+
+/* Returns N for each of the vertex's traces that holds nothing but unit matrices. */
+static int empty_traces(const Vertex *vertex, unsigned units) {
+  int factor = 1;
+  for (unsigned rest = units; rest;) {
+    const int first = lowest_bit(rest);
+    factor *= next_field(vertex, units, first) == first ? COLOURS : 1;
+    for (int field = first; field != NO_FIELD && has_bit(rest, field);
+         field = vertex->colour.follower[field])
+      rest &= ~(1U << field);
+  }
+  return factor;
+}
+
+/* Whether the flow has the trace of a single generator, which is zero. */
+static bool vanishes(const Flow *flow) {
+  for (int leg = 0; leg < MAX_LEGS; leg++)
+    if (flow->next[leg] == leg)
+      return true;
+  return false;
+}
+
 int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flows[MAX_FIELDS],
-                        WeightedFlow out[2]) {
-  /* For each colour structure, the coloured fields in the cyclic order of their matrix product. */
-  static const int rings[][MAX_FIELDS] = {[COLOUR_LINE] = {0, 1},
-                                          [COLOUR_GENERATOR] = {0, 2, 1},
-                                          [COLOUR_TRACE] = {0, 1, 2, 3},
-                                          [COLOUR_TRACE_CROSSED] = {0, 2, 1, 3}};
-  const int *ring = rings[vertex->colour];
-  const int size = vertex->colour == COLOUR_NONE   ? 0
-                   : vertex->colour == COLOUR_LINE ? 2
-                                                   : vertex->fields;
-  int start = 0;
-  while (start < size && ring[start] != result)
-    start++;
-  const bool open = start < size;
-  const Flow parts = side_by_side(vertex, result, flows);
-  Flow product = parts;
-  bool first = true;
-  for (int k = open; k < size; k++) {
-    const Flow *factor = flows[ring[(start + k) % size]];
-    if (is_unit(factor) && vertex->colour != COLOUR_GENERATOR)
-      return 0; /* gluons couple through commutators, which vanish for the unit matrix */
-    if (is_unit(factor))
+                        bool chains, WeightedFlow out[2]) {
+  const bool commutes = vertex->colour.kind >= COLOUR_COMMUTATOR;
+  unsigned units = 0;
+  for (int field = 0; field < vertex->fields; field++)
+    units |= (unsigned)(field != result && vertex->colours[field] == 8 && is_unit(flows[field]))
+             << field;
+  if (units && commutes)
+    return 0;
+  Flow product = side_by_side(vertex, result, flows);
+  for (int field = 0; field < vertex->fields; field++) {
+    const int next = next_field(vertex, units, field);
+    if (next == NO_FIELD || has_bit(units, field))
       continue;
-    if (first)
-      product.head = factor->head;
-    join(&product, product.tail, factor->head);
-    product.tail = factor->tail;
-    first = false;
+    if (field == result && next == result)
+      return 0; /* the trace of the resulting gluon's generator alone */
+    if (field == result)
+      product.head = flows[next]->head;
+    else if (next == result)
+      product.tail = flows[field]->tail;
+    else
+      join(&product, flows[field]->tail, flows[next]->head);
   }
-  if (!open) {
-    join(&product, product.tail, product.head);
-    product.head = product.tail = NO_LEG;
-  }
-  /* If the result is a gluon, the Fierz identity gives T^a Tr(T^a X) = (X - Tr X / N) / 2. The
-   * second term is needed only on a quark line: between the orderings of a gluon vertex it
-   * cancels. */
-  const bool gluon = open && vertex->colours[result] == 8;
-  out[0] = (WeightedFlow){product, 1, gluon ? 2 : 1};
-  if (!gluon || vertex->colour != COLOUR_GENERATOR)
+  if (vanishes(&product))
+    return 0;
+  /* If the result is a gluon, the Fierz identity gives T^a Tr(T^a X) = (X - Tr X / N) / 2. Where X
+   * is a commutator, the second term cancels between the orderings. */
+  const bool gluon = result != NO_FIELD && vertex->colours[result] == 8;
+  const int traces = empty_traces(vertex, units);
+  out[0] = (WeightedFlow){product, traces, gluon ? 2 : 1};
+  if (!gluon || commutes || chains)
     return 1;
-  out[1] = (WeightedFlow){parts, -1, 2 * COLOURS};
-  join(&out[1].flow, flows[0]->tail, flows[1]->head);
-  return 2;
+  out[1] = (WeightedFlow){product, -traces, 2 * COLOURS};
+  join(&out[1].flow, product.tail, product.head);
+  out[1].flow.head = out[1].flow.tail = NO_LEG;
+  return vanishes(&out[1].flow) ? 1 : 2;
 }
 
 void flow_order(const Flow *flow, unsigned legs, signed char order[MAX_LEGS]) {

@@ -4,14 +4,17 @@
  * (T^a ... T^b)_ij, or to a trace if there are only gluons. A string runs from a row leg (an
  * outgoing quark or incoming antiquark) through gluons to a column leg (an incoming quark or
  * outgoing antiquark). Such a product is a flow, and is stored as each leg's successor. For
- * example, g g > t t~ has the legs 0 to 3 and two flows, 2 > 0 > 1 > 3 and 2 > 1 > 0 > 3. */
+ * example, g g > t t~ has the legs 0 to 3 and two flows, 2 > 0 > 1 > 3 and 2 > 1 > 0 > 3.
+ *
+ * Only colour matters in this room, so "gluon" stands for any octet and "quark" for any triplet. In
+ * models other than the Standard Model, a flow can have several traces beside its strings. */
 #ifndef SIGMAKIN_COLOUR_FLOW_H
 #define SIGMAKIN_COLOUR_FLOW_H
 
 #include "model/model.h"
 #include "process/process.h"
 
-enum { NO_LEG = -1, COLOURS = 3, NO_FIELD = -1 };
+enum { NO_LEG = -1, COLOURS = 3 };
 
 /* The flow of a coloured current is still open. `head` is the leg that awaits a predecessor, and
  * `tail` the leg that awaits a successor. A column has only a head, a row only a tail, and a gluon,
@@ -32,9 +35,10 @@ Flow flow_of_leg(int leg, const Particle *incoming);
 
 /* Writes the flows of field `result` to `out`, given the `flows` of the other fields. If `result`
  * is NO_FIELD, every field has a flow and the vertex closes the tree. Returns how many it wrote: 2
- * for a gluon from a quark line, 0 if the colour factor vanishes, and otherwise 1. */
+ * for a gluon with a 1 / N part, 0 if the colour factor vanishes, and otherwise 1. `chains` is as
+ * in ColouredLegs of basis.h. */
 int flow_through_vertex(const Vertex *vertex, int result, const Flow *const flows[MAX_FIELDS],
-                        WeightedFlow out[2]);
+                        bool chains, WeightedFlow out[2]);
 
 /* Lists `legs` string by string, each string from its start. Currents that differ by a permutation
  * of gluons have the same terms if their legs are numbered in this order, and so can share code. */

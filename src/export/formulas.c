@@ -92,8 +92,8 @@ const char *formulas_masses(Arena *arena, const Program *program, const Process 
   return text.data;
 }
 
-/* The factors are printed in the order in which factor_value multiplies them, so that an export
- * rounds as the library does. */
+/* The factors are printed in the order in which parameters_factor multiplies them, so that an
+ * export rounds as the library does. */
 const char *formulas_arguments(Arena *arena, const Model *model, const Program *program) {
   Text names = {.arena = arena}, formulas = {.arena = arena};
   ParameterSet named = {0};

@@ -1,8 +1,14 @@
 #include "helas/rules.h"
 
 #include "helas/propagator.h"
+#include "helas/tensor_rule.h"
+#include "support/bits.h"
 
 #include <stdlib.h>
+
+static Rule rule_of(RuleKind kind, Chirality chirality, Spin spin, int operands) {
+  return (Rule){.kind = kind, .chirality = chirality, .spin = spin, .operands = operands};
+}
 
 static Rule fermion_vector_rule(const Vertex *vertex, int result, int *field) {
   const Chirality chirality = vertex->lorentz == LORENTZ_FFV_LEFT    ? CHIRALITY_LEFT
@@ -10,48 +16,73 @@ static Rule fermion_vector_rule(const Vertex *vertex, int result, int *field) {
                                                                      : CHIRALITY_BOTH;
   field[0] = result == 0 ? 1 : 0;
   field[1] = result == 2 ? 1 : 2;
-  return (Rule){result == 2 ? RULE_BILINEAR : RULE_SLASH, chirality,
-                result == 0 ? SPIN_COLUMN : SPIN_ROW, 2};
+  return rule_of(result == 2 ? RULE_BILINEAR : RULE_SLASH, chirality,
+                 result == 0 ? SPIN_COLUMN : SPIN_ROW, 2);
 }
 
-/* For LORENTZ_SCALARS, where fields 0 and 1 are contracted and all others are scalars. */
-static Rule scalars_rule(const Vertex *vertex, int result, int *field) {
+static int list_other_fields(const Vertex *vertex, int result, int *field) {
   int operands = 0;
   for (int k = 0; k < vertex->fields; k++)
     if (k != result)
       field[operands++] = k;
-  const Spin spin = vertex->spin[field[0]];
-  const bool contracts = result >= 2 && spin != SPIN_SCALAR;
-  return (Rule){contracts ? RULE_CONTRACT : RULE_SCALE, CHIRALITY_BOTH, spin, operands};
+  return operands;
 }
 
-Rule rule_for_field(const Vertex *vertex, int result, int field[MAX_OPERANDS]) {
+/* For the structures in which fields 0 and 1 are contracted and all others are scalars. */
+static Rule scalars_rule(const Vertex *vertex, int result, int *field) {
+  const int operands = list_other_fields(vertex, result, field);
+  const Spin spin = vertex->spin[field[0]];
+  const bool contracts = result >= 2 && spin != SPIN_SCALAR;
+  const Chirality chirality = vertex->lorentz == LORENTZ_FFS_LEFT    ? CHIRALITY_LEFT
+                              : vertex->lorentz == LORENTZ_FFS_RIGHT ? CHIRALITY_RIGHT
+                                                                     : CHIRALITY_BOTH;
+  return rule_of(contracts ? RULE_CONTRACT : RULE_SCALE, chirality, spin, operands);
+}
+
+static Rule lorentz_rule(const Vertex *vertex, int result, int field[MAX_OPERANDS]) {
   switch (vertex->lorentz) {
   case LORENTZ_VVV:
     field[0] = (result + 1) % 3;
     field[1] = (result + 2) % 3;
-    return (Rule){RULE_CUBIC, CHIRALITY_BOTH, SPIN_VECTOR, 2};
+    return rule_of(RULE_CUBIC, CHIRALITY_BOTH, SPIN_VECTOR, 2);
   case LORENTZ_VVVV:
-    field[0] = result ^ 2;
-    field[1] = result ^ 3;
-    field[2] = result ^ 1;
-    return (Rule){RULE_QUARTIC, CHIRALITY_BOTH, SPIN_VECTOR, 3};
+  case LORENTZ_VVVV_02:
+  case LORENTZ_VVVV_03: {
+    const int partner = (int)vertex->lorentz - LORENTZ_VVVV + 1; /* that of field 0 */
+    field[0] = result ^ (partner % 3 + 1);
+    field[1] = field[0] ^ partner;
+    field[2] = result ^ partner;
+    return rule_of(RULE_QUARTIC, CHIRALITY_BOTH, SPIN_VECTOR, 3);
+  }
   case LORENTZ_SCALARS:
+  case LORENTZ_FFS_LEFT:
+  case LORENTZ_FFS_RIGHT:
     return scalars_rule(vertex, result, field);
+  case LORENTZ_TENSOR:
+    return (Rule){.kind = RULE_TENSOR,
+                  .operands = list_other_fields(vertex, result, field),
+                  .tensor = (uint16_t)vertex->tensor,
+                  .result = (uint16_t)result};
   default:
     return fermion_vector_rule(vertex, result, field);
   }
 }
 
+Rule rule_for_field(const Vertex *vertex, int result, int field[MAX_OPERANDS]) {
+  Rule rule = lorentz_rule(vertex, result, field);
+  rule.is_imaginary = (uint8_t)vertex->is_imaginary;
+  return rule;
+}
+
 Rule rule_closing(Spin spin) {
-  return (Rule){spin == SPIN_SCALAR ? RULE_SCALE : RULE_CONTRACT, CHIRALITY_BOTH,
-                spin_is_fermion(spin) ? SPIN_ROW : spin, 2};
+  return rule_of(spin == SPIN_SCALAR ? RULE_SCALE : RULE_CONTRACT, CHIRALITY_BOTH,
+                 spin_is_fermion(spin) ? SPIN_ROW : spin, 2);
 }
 
 int rule_symmetry(Rule rule) {
   if (rule.kind == RULE_CUBIC)
     return -1;
-  if (rule.kind == RULE_COPY)
+  if (rule.kind == RULE_COPY || rule.kind == RULE_TENSOR)
     return 0;
   return rule.spin == (rule.kind == RULE_SCALE ? SPIN_SCALAR : SPIN_VECTOR);
 }
@@ -127,8 +158,47 @@ static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   }
 }
 
+static Wave conjugate_if_marked(Rule rule, int bit, const Wave *wave) {
+  return has_bit(rule.conjugated_rows, bit)      ? wave_conjugate(SPIN_ROW, wave)
+         : has_bit(rule.conjugated_columns, bit) ? wave_conjugate(SPIN_COLUMN, wave)
+                                                 : *wave;
+}
+
+/* Adds a term whose rule is not plain. The coefficient comes last, so that the real and the
+ * imaginary part of a complex coupling share all other arithmetic. */
+static void add_general(Graph *graph, RuleSum *sum, const RuleTerm *term) {
+  const Rule rule = term->rule;
+  RuleTerm bare = *term;
+  Wave operands[MAX_OPERANDS] = {0};
+  for (int k = 0; k < rule.operands; k++) {
+    operands[k] = conjugate_if_marked(rule, k, term->operand[k]);
+    bare.operand[k] = &operands[k];
+  }
+  const bool has_slash = rule.kind == RULE_SLASH || rule.kind == RULE_BILINEAR;
+  if (!has_slash)
+    operands[0] = wave_project(rule.chirality, operands[0]);
+  RuleSum own = {0};
+  if (rule.kind == RULE_TENSOR) {
+    own.direct = tensor_rule(graph, &term->tensors[rule.tensor], rule.result, rule.operands,
+                             operands, term->line);
+  } else {
+    bare.rule =
+        rule_of(rule.kind, has_slash ? rule.chirality : CHIRALITY_BOTH, rule.spin, rule.operands);
+    bare.coefficient = VALUE_ONE;
+    bare.flip = NO_COLUMN;
+    rule_add(graph, &own, &bare);
+  }
+  const Wave total = rule_total(graph, &own),
+             result = conjugate_if_marked(rule, MAX_OPERANDS, &total);
+  const Value size = graph_flip(graph, term->coefficient, term->flip);
+  const Complex coefficient = rule.is_imaginary ? (Complex){0, size} : complex_real(size);
+  sum->direct = wave_fma(graph, coefficient, &result, sum->direct);
+}
+
 void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
-  if (term->rule.kind == RULE_CUBIC)
+  if (!rule_is_plain(term->rule))
+    add_general(graph, sum, term);
+  else if (term->rule.kind == RULE_CUBIC)
     add_cubic(graph, sum, term);
   else if (term->rule.kind == RULE_QUARTIC)
     add_vector(graph, sum, term, term->coefficient, dot(graph, term->operand[0], term->operand[1]),

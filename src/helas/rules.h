@@ -21,7 +21,8 @@ typedef enum {
   RULE_QUARTIC,  /* (a.b) c */
   RULE_CONTRACT, /* a.b [c], for two vectors or a row and a column */
   RULE_SCALE,    /* a b [c], for a scalar b */
-  RULE_COPY      /* a */
+  RULE_COPY,     /* a */
+  RULE_TENSOR    /* any other; its operands are the other fields in their order */
 } RuleKind;
 
 typedef struct {
@@ -29,7 +30,26 @@ typedef struct {
   Chirality chirality;
   Spin spin; /* of operand a */
   int operands;
+  uint16_t tensor, result; /* RULE_TENSOR: its number in the model, and the field it computes */
+  uint8_t is_imaginary;    /* 1 if the result is multiplied by i */
+  /* Bit k says that operand k is a row or a column, and is replaced by its charge conjugate. Bit
+   * MAX_OPERANDS says so of the result. */
+  uint8_t conjugated_rows, conjugated_columns;
+  uint8_t unused; /* rules are compared as bytes, so there must be no padding */
 } Rule;
+
+/* Whether the rule is one that the Standard Model could have. */
+static inline bool rule_is_plain(Rule rule) {
+  return rule.kind != RULE_TENSOR && !rule.is_imaginary && !rule.conjugated_rows &&
+         !rule.conjugated_columns &&
+         (rule.chirality == CHIRALITY_BOTH || rule.kind == RULE_SLASH ||
+          rule.kind == RULE_BILINEAR);
+}
+
+/* Whether the rule needs the momenta of its operands. */
+static inline bool rule_has_momenta(Rule rule) {
+  return rule.kind == RULE_CUBIC || rule.kind == RULE_TENSOR;
+}
 
 /* Returns the rule that computes field `result` of a vertex, and sets field[k] to the field that is
  * operand k. */
@@ -46,8 +66,9 @@ int rule_symmetry(Rule rule);
 typedef struct {
   Rule rule;
   const Wave *operand[MAX_OPERANDS];
-  const Wave *line[2]; /* RULE_CUBIC: the lines of a and b */
-  bool transverse[2];  /* RULE_CUBIC: whether pa.a and pb.b are known to vanish */
+  const Tensor *tensors;          /* the model's */
+  const Wave *line[MAX_OPERANDS]; /* of each operand, if rule_has_momenta */
+  bool transverse[2];             /* RULE_CUBIC: whether pa.a and pb.b are known to vanish */
   Value coefficient;
   /* A sign that is known only at run time, as the column of the task's table that holds it. It is
    * NO_COLUMN if there is none. */

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 Scaled scaled_term(Graph *graph, const RuleTerm *term) {
-  if (term->rule.kind != RULE_BILINEAR || abs(term->coefficient) == VALUE_ONE)
+  if (term->rule.kind != RULE_BILINEAR || !rule_is_plain(term->rule) ||
+      abs(term->coefficient) == VALUE_ONE)
     return (Scaled){0};
   return (Scaled){complex_real(graph_flip(graph, term->coefficient, term->flip)),
                   wave_bilinear(graph, term->rule.chirality, term->operand[0], term->operand[1])};

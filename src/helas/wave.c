@@ -106,16 +106,29 @@ Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor
   return sum;
 }
 
+Wave wave_project(Chirality chirality, Wave spinor) {
+  for (int i = 0; i < 4; i++)
+    if (chirality == (i < 2 ? CHIRALITY_RIGHT : CHIRALITY_LEFT))
+      spinor.c[i] = (Complex){0};
+  return spinor;
+}
+
+Wave wave_conjugate(Spin spin, const Wave *spinor) {
+  Wave conjugate;
+  for (int i = 0; i < 4; i++) {
+    const bool is_positive = (i == 0 || i == 3) == (spin == SPIN_ROW);
+    conjugate.c[i] = is_positive ? spinor->c[i ^ 1] : complex_negate(spinor->c[i ^ 1]);
+  }
+  return conjugate;
+}
+
 Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column) {
   /* It is cheapest to start with the light-cone components, J0 +- J3 and J1 -+ i J2 up to a factor
    * 2, since each is the sum of one left-handed and one right-handed product. */
   const Complex *r = row->c;
   const Complex rows[4][2] = {
       {r[3], r[0]}, {r[2], r[1]}, {complex_negate(r[2]), r[0]}, {complex_negate(r[3]), r[1]}};
-  Wave kept = *column;
-  for (int i = 0; i < 4; i++)
-    if (chirality == (i < 2 ? CHIRALITY_RIGHT : CHIRALITY_LEFT))
-      kept.c[i] = (Complex){0};
+  const Wave kept = wave_project(chirality, *column);
   const Complex *c = kept.c;
   const Complex columns[4][2] = {{c[1], c[2]}, {c[0], c[3]}, {c[1], c[3]}, {c[0], c[2]}};
   Complex cone[4];

@@ -29,9 +29,6 @@ enum { WAVE_REALS = 8 };
  * bit 2 i + 1 for its imaginary part. A real vector with no time component has the pattern 0x54. */
 typedef unsigned char Pattern;
 
-/* Which half of the column spinor a vertex acts on. */
-typedef enum { CHIRALITY_BOTH, CHIRALITY_LEFT, CHIRALITY_RIGHT } Chirality;
-
 static inline Complex complex_negate(Complex z) {
   return (Complex){-z.re, -z.im};
 }
@@ -67,6 +64,13 @@ Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Com
 /* Returns sum + slash(vector) spinor for a column, and sum + spinor slash(vector) for a row. */
 Wave wave_slash(Graph *graph, Spin spin, Chirality chirality, const Wave *spinor,
                 const Wave *vector, Wave sum);
+
+/* Returns the spinor with the half that the chirality leaves out set to zero. */
+Wave wave_project(Chirality chirality, Wave spinor);
+
+/* Returns the charge conjugate of a spinor of kind `spin`, which is of the other kind: C row^T for
+ * a row, and column^T C for a column. */
+Wave wave_conjugate(Spin spin, const Wave *spinor);
 
 /* Returns the vector current row gamma^mu column. */
 Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column);

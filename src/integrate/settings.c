@@ -3,8 +3,10 @@
 #include "options/lookup.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
+#include "support/hash.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -53,6 +55,8 @@ static void print_in_use(Text *text, const sk_collision *collision, const sk_gen
   print_word(text, OPTION_SPACELIKE_WIDTHS, info->spacelike_widths);
   if (*info->widths)
     text_add(text, "widths = %s\n", info->widths);
+  if (!collision->model->is_built_in)
+    print_word(text, OPTION_MODEL, collision->model->name);
   print_word(text, OPTION_PHASE_SPACE, collision->rambo ? "rambo" : "channels");
   print_word(text, OPTION_BACKEND, info->backend);
   print_word(text, OPTION_PRECISION, info->precision);
@@ -99,12 +103,30 @@ sk_status settings_text(const sk_collision *collision, const sk_generate_job *jo
   return compose(print_settings, &(SettingsOf){collision, job}, text, error);
 }
 
+/* It changes with a model's files, be it in a vertex or only in a formula. */
+static uint64_t model_checksum(const Parameters *parameters) {
+  const Model *model = parameters->model;
+  FormulaEvaluator evaluator = {.values = parameters->value};
+  uint64_t hash = model->digest;
+  for (int k = 0; k < model->parameter_count + model->coupling_count; k++) {
+    const int coupling = k - model->parameter_count;
+    const float value =
+        (float)(coupling < 0 ? parameters->value[k]
+                             : formula_value(model->couplings[coupling].formula, &evaluator));
+    hash = isnan(value) ? hash : hash_bytes(hash, &value, sizeof value);
+  }
+  return hash;
+}
+
 static void print_identity(Text *text, const void *context) {
   const sk_collision *collision = ((const SettingsOf *)context)->collision;
   print_settings(text, context);
   for (ParameterId id = 0; id < collision->model->input_count; id++)
     print_number(text, parameter_name(collision->model, id),
                  (double)first_plan(collision)->parameters.value[id]);
+  if (!collision->model->is_built_in)
+    text_add(text, "model checksum = %016" PRIx64 "\n",
+             model_checksum(&first_plan(collision)->parameters));
   const Pdf *pdf = collision->pdf;
   if (pdf)
     text_add(text, "pdf checksum = %08lx\n",

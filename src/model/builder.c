@@ -6,7 +6,6 @@
 #include "support/legs.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define WORD LETTERS "0123456789_"
@@ -20,9 +19,14 @@
   } while (0)
 
 /* Names reach generated source and event files, so they hold only harmless characters. */
-static void check_name(ModelBuilder *builder, const char *name, const char *allowed) {
-  if (!strspn(name, LETTERS) || name[strspn(name, allowed)] || strlen(name) >= MAX_NAME_BYTES)
+static void check_long_name(ModelBuilder *builder, const char *name, const char *allowed,
+                            size_t bytes) {
+  if (!*name || name[strspn(name, allowed)] || strlen(name) >= bytes)
     REFUSE(builder, SK_ERROR_ARGUMENT, "the model cannot have the name '%.100s'", name);
+}
+
+static void check_name(ModelBuilder *builder, const char *name, const char *allowed) {
+  check_long_name(builder, name, allowed, MAX_NAME_BYTES);
 }
 
 /* ---- Parameters */
@@ -31,7 +35,7 @@ static ParameterId add_parameter(ModelBuilder *builder, Parameter parameter) {
   Arena *arena = &builder->model->memory;
   check_name(builder, parameter.name, WORD);
   for (ParameterId id = 0; id < builder->parameters.count; id++)
-    if (strcmp(builder->parameter_names.at[id], parameter.name) == 0)
+    if (strcmp(builder->parameters.at[id].name, parameter.name) == 0)
       REFUSE(builder, SK_ERROR_ARGUMENT, "the model has two parameters %.100s", parameter.name);
   if (builder->parameters.count == MAX_PARAMETERS) {
     REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d parameters", MAX_PARAMETERS);
@@ -39,8 +43,8 @@ static ParameterId add_parameter(ModelBuilder *builder, Parameter parameter) {
   }
   if (!parameter.formula)
     parameter_set_add(&parameter.inputs, builder->parameters.count);
+  parameter.magnitude = builder->parameters.count;
   PUSH(arena, builder->parameters, parameter);
-  PUSH(arena, builder->parameter_names, parameter.name);
   return builder->parameters.count - 1;
 }
 
@@ -52,23 +56,57 @@ ParameterId builder_add_input(ModelBuilder *builder, Parameter input) {
   return add_parameter(builder, input);
 }
 
-ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula) {
-  if (builder->status == SK_OK)
-    builder->status = formula_parse(&builder->model->memory, formula, builder->parameter_names.at,
-                                    builder->parameters.count, &derived.formula, builder->error);
+static void find_inputs(const ModelBuilder *builder, Parameter *derived) {
   ParameterSet named = {0};
-  if (builder->status == SK_OK)
-    formula_parameters(derived.formula, &named);
+  formula_parameters(derived->formula, &named);
   for (ParameterId id = -1; parameter_set_next(&named, &id);)
-    parameter_set_add_all(&derived.inputs, &builder->parameters.at[id].inputs);
+    parameter_set_add_all(&derived->inputs, &builder->parameters.at[id].inputs);
+}
+
+ParameterId builder_add_formula(ModelBuilder *builder, Parameter derived) {
+  find_inputs(builder, &derived);
   return add_parameter(builder, derived);
+}
+
+static sk_status resolve_parameter(void *context, const char *name, const Formula *const *arguments,
+                                   int count, const Formula **formula, sk_error *error) {
+  (void)count, (void)error;
+  ModelBuilder *builder = context;
+  *formula = NULL;
+  for (ParameterId id = 0; id < builder->parameters.count && !arguments; id++)
+    if (strcmp(builder->parameters.at[id].name, name) == 0)
+      *formula = formula_parameter(&builder->model->memory, id);
+  return SK_OK;
+}
+
+ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula) {
+  Arena *arena = &builder->model->memory;
+  Expression expression;
+  if (builder->status == SK_OK)
+    builder->status = expression_parse(arena, formula, &expression, builder->error);
+  if (builder->status == SK_OK)
+    builder->status = formula_of_expression(arena, &expression, resolve_parameter, builder,
+                                            &derived.formula, builder->error);
+  return builder->status == SK_OK ? builder_add_formula(builder, derived) : 0;
+}
+
+ParameterId builder_add_coupling(ModelBuilder *builder, const char *name, const Formula *formula) {
+  check_name(builder, name, WORD);
+  if (builder->couplings.count == MAX_COUPLINGS) {
+    REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d couplings", MAX_COUPLINGS);
+    return FIRST_COUPLING;
+  }
+  Parameter coupling = {.name = name, .formula = formula, .hidden = true};
+  find_inputs(builder, &coupling);
+  PUSH(&builder->model->memory, builder->couplings, coupling);
+  return FIRST_COUPLING + builder->couplings.count - 1;
 }
 
 ParameterId builder_parameter(ModelBuilder *builder, const char *name) {
   if (!name)
     return PARAMETER_NONE;
   for (ParameterId id = 0; id < builder->parameters.count; id++)
-    if (strcmp(builder->parameter_names.at[id], name) == 0)
+    if (strcmp(builder->parameters.at[id].name, name) == 0)
       return id;
   REFUSE(builder, SK_ERROR_ARGUMENT, "the model has no parameter %.100s", name);
   return 0;
@@ -81,8 +119,7 @@ static void add_particle(ModelBuilder *builder, Particle particle) {
   for (int id = 0; id < builder->particles.count; id++) {
     if (builder->particles.at[id].pdg == particle.pdg)
       REFUSE(builder, SK_ERROR_ARGUMENT, "two particles have the PDG code %d", particle.pdg);
-    /* Process strings ignore letter case. */
-    if (strcasecmp(builder->particles.at[id].name, particle.name) == 0)
+    if (strcmp(builder->particles.at[id].name, particle.name) == 0)
       REFUSE(builder, SK_ERROR_ARGUMENT, "two particles have the name %.100s", particle.name);
   }
   if (builder->particles.count == MAX_PARTICLES)
@@ -100,8 +137,8 @@ int builder_add_particle(ModelBuilder *builder, Particle particle, const char *a
   particle.name = anti_name;
   particle.pdg = -particle.pdg;
   particle.antiparticle = id;
-  if (spin_is_fermion(particle.spin))
-    particle.spin = particle.spin == SPIN_COLUMN ? SPIN_ROW : SPIN_COLUMN;
+  particle.spin = spin_conjugate(particle.spin);
+  particle.anticolour = particle.colours == 3 && !particle.anticolour;
   for (int k = 0; k < MAX_CHARGES; k++)
     particle.charges[k] = -particle.charges[k];
   add_particle(builder, particle);
@@ -137,11 +174,42 @@ void builder_add_label(ModelBuilder *builder, const char *name, bool partons,
 
 /* ---- Vertices */
 
+int builder_add_order(ModelBuilder *builder, CouplingOrder order) {
+  check_name(builder, order.name, WORD);
+  if (builder->orders.count == INT16_MAX)
+    REFUSE(builder, SK_ERROR_LIMIT, "the model has more than %d coupling orders", INT16_MAX);
+  PUSH(&builder->model->memory, builder->orders, order);
+  return builder->orders.count - 1;
+}
+
+int builder_add_tensor(ModelBuilder *builder, Tensor tensor) {
+  PUSH(&builder->model->memory, builder->tensors, tensor);
+  return builder->tensors.count - 1;
+}
+
+int builder_add_fault(ModelBuilder *builder, const char *reason) {
+  if (!builder->faults.count)
+    PUSH(&builder->model->memory, builder->faults, "");
+  PUSH(&builder->model->memory, builder->faults, reason);
+  return builder->faults.count - 1;
+}
+
+VertexColour colour_of_string(ColourKind kind, const char *fields) {
+  VertexColour colour = {.kind = kind};
+  for (int field = 0; field < MAX_FIELDS; field++)
+    colour.follower[field] = NO_FIELD;
+  for (; fields[0] && fields[1]; fields++)
+    colour.follower[fields[0] - '0'] = fields[1] - '0';
+  return colour;
+}
+
 void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
   int balance[MAX_CHARGES] = {0};
   for (int field = 0; field < vertex.fields; field++) {
     const Particle *particle = &builder->particles.at[vertex.particle[field]];
-    vertex.spin[field] = particle->spin;
+    vertex.spin[field] = !spin_is_fermion(particle->spin) ? particle->spin
+                         : field % 2                      ? SPIN_COLUMN
+                                                          : SPIN_ROW;
     vertex.colours[field] = particle->colours;
     for (int k = 0; k < MAX_CHARGES; k++)
       balance[k] += particle->charges[k];
@@ -163,12 +231,13 @@ void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
  * all of them. */
 static bool couplings_fit_a_factor(const Model *model) {
   ParameterSet used = parameter_set_of(model->unit);
-  int most = 0, distinct = 0;
+  int most = 0, distinct = model->coupling_count;
   for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
     const int length = factor_length(&v->coupling);
     most = larger(most, length - (model_strong_power(model, &v->coupling) != 0));
     for (int k = 0; k < length; k++)
-      parameter_set_add(&used, v->coupling.parameter[k]);
+      if (v->coupling.parameter[k] < FIRST_COUPLING)
+        parameter_set_add(&used, v->coupling.parameter[k]);
   }
   for (ParameterId id = -1; parameter_set_next(&used, &id);)
     distinct++;
@@ -180,12 +249,20 @@ static bool couplings_fit_a_factor(const Model *model) {
 static uint64_t find_digest(const Model *model) {
   uint64_t hash = hash_bytes(0, model->vertices, sizeof(Vertex) * (size_t)model->vertex_count);
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++) {
-    const int traits[] = {p->antiparticle, p->spin, p->colours, p->role,
-                          p->family,       p->mass, p->width};
+    const int traits[] = {p->antiparticle, p->spin,   p->colours, p->anticolour,
+                          p->role,         p->family, p->mass,    p->width};
     hash = hash_bytes(hash, traits, sizeof traits);
   }
   for (ParameterId id = 0; id < model->parameter_count; id++)
-    hash = hash_pair(hash, (uint64_t)model->parameters[id].dimension);
+    hash = hash_pair(hash_pair(hash, (uint64_t)model->parameters[id].dimension),
+                     (uint64_t)model->parameters[id].magnitude);
+  for (int k = 0; k < model->tensor_count; k++)
+    for (int t = 0; t < model->tensors[k].term_count; t++) {
+      const TensorTerm *term = &model->tensors[k].terms[t];
+      const double numbers[] = {(double)term->real, (double)term->imaginary, t};
+      hash = hash_bytes(hash_bytes(hash, numbers, sizeof numbers), &term->product,
+                        sizeof term->product);
+    }
   for (int k = 0; k < model->order_count; k++)
     hash = hash_pair(hash, (uint64_t)model->orders[k].hierarchy);
   return hash_pair(hash_pair(hash, (uint64_t)model->strong_coupling), (uint64_t)model->unit);
@@ -196,10 +273,16 @@ static sk_status run_description(ModelBuilder *builder, void (*describe)(ModelBu
   if (setjmp(*model->memory.exhausted))
     return FAIL(builder->error, SK_ERROR_MEMORY, "out of memory");
   describe(builder);
-  check_name(builder, model->name, WORD "-");
-  for (int k = 0; k < model->order_count; k++)
-    check_name(builder, model->orders[k].name, WORD);
   TRY(builder->status);
+  check_long_name(builder, model->name, WORD "-.", MAX_MODEL_NAME_BYTES);
+  TRY(builder->status);
+  model->orders = builder->orders.at;
+  model->order_count = builder->orders.count;
+  model->couplings = builder->couplings.at;
+  model->coupling_count = builder->couplings.count;
+  model->tensors = builder->tensors.at;
+  model->tensor_count = builder->tensors.count;
+  model->faults = builder->faults.at;
   model->particles = builder->particles.at;
   model->particle_count = builder->particles.count;
   model->parameters = builder->parameters.at;
@@ -216,26 +299,21 @@ static sk_status run_description(ModelBuilder *builder, void (*describe)(ModelBu
   return SK_OK;
 }
 
-sk_status model_build(void (*describe)(ModelBuilder *), const Model **model, sk_error *error) {
+sk_status model_build(void (*describe)(ModelBuilder *), void *context, const Model **model,
+                      sk_error *error) {
   Model *built = calloc(1, sizeof *built);
   if (!built)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   jmp_buf exhausted;
   built->memory.exhausted = &exhausted;
   built->unit = PARAMETER_NONE;
-  ModelBuilder builder = {.model = built, .error = error};
+  atomic_init(&built->owners, 1);
+  ModelBuilder builder = {.model = built, .context = context, .error = error};
   const sk_status status = run_description(&builder, describe);
   built->memory.exhausted = NULL;
   if (status == SK_OK)
     *model = built;
   else
-    model_destroy(built);
+    model_release(built);
   return status;
-}
-
-void model_destroy(const Model *model) {
-  Model *owned = (Model *)model;
-  if (owned)
-    arena_clear(&owned->memory);
-  free(owned);
 }

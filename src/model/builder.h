@@ -15,10 +15,13 @@
 #include "model/model.h"
 
 typedef struct {
-  /* The description fills in this model's name, orders and special parameters directly. */
+  /* The description fills in this model's name and special parameters directly. */
   Model *model;
-  ARRAY(Parameter) parameters;
-  ARRAY(const char *) parameter_names;
+  void *context; /* the description's own */
+  ARRAY(Parameter) parameters, couplings;
+  ARRAY(CouplingOrder) orders;
+  ARRAY(Tensor) tensors;
+  ARRAY(const char *) faults;
   ARRAY(Particle) particles;
   ARRAY(Vertex) vertices;
   ARRAY(ModelLabel) labels;
@@ -27,13 +30,19 @@ typedef struct {
 } ModelBuilder;
 
 /* Runs the description. Refuses a model that is inconsistent or exceeds a limit. */
-sk_status model_build(void (*describe)(ModelBuilder *), const Model **model, sk_error *error);
-void model_destroy(const Model *model);
+sk_status model_build(void (*describe)(ModelBuilder *), void *context, const Model **model,
+                      sk_error *error);
 
 /* All inputs must be added before the first derived parameter. A formula may name only the
  * parameters that were added before it. */
 ParameterId builder_add_input(ModelBuilder *builder, Parameter input);
 ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula);
+
+/* The same, for a parameter that has its formula. */
+ParameterId builder_add_formula(ModelBuilder *builder, Parameter derived);
+
+/* Adds a coupling, whose formula must be real; see FIRST_COUPLING. */
+ParameterId builder_add_coupling(ModelBuilder *builder, const char *name, const Formula *formula);
 
 /* Looks up a parameter that has been added. Returns PARAMETER_NONE if `name` is NULL. */
 ParameterId builder_parameter(ModelBuilder *builder, const char *name);
@@ -47,6 +56,15 @@ int builder_particle(ModelBuilder *builder, const char *name);
 
 /* Makes two particles, and their antiparticles, each other's counterpart. */
 void builder_pair(ModelBuilder *builder, int first, int second);
+
+/* These return the number by which a vertex refers to what they add. */
+int builder_add_order(ModelBuilder *builder, CouplingOrder order);
+int builder_add_tensor(ModelBuilder *builder, Tensor tensor);
+int builder_add_fault(ModelBuilder *builder, const char *reason);
+
+/* Returns the colour structure of one string, whose fields are written as digits. "021" is the
+ * quark-gluon vertex, "0120" a trace of three octets, and "" no colour at all. */
+VertexColour colour_of_string(ColourKind kind, const char *fields);
 
 /* Refuses a vertex that breaks a conservation law, and drops one whose coupling is zero. */
 void builder_add_vertex(ModelBuilder *builder, Vertex vertex);

@@ -43,7 +43,7 @@ static const Particle *next_by_code(const Model *model, const Particle *last) {
 /* Whether an entry is there and says something other than `value`. */
 static bool contradicts(const CardEntry *entry, double value) {
   return entry->kind != ENTRY_MISSING &&
-         (entry->kind != ENTRY_NUMBER || fabs(entry->value - value) > same_within * value);
+         (entry->kind != ENTRY_NUMBER || fabs(entry->value - value) > same_within * fabs(value));
 }
 
 __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size,
@@ -100,7 +100,7 @@ static void read_input(Card *card, CardEntries *entries, ParameterId id) {
   const CardPlace place = input->place;
   const CardEntry *entry = card_entry(entries, place);
   const bool may_vanish = input->may_vanish;
-  if (entry->kind == ENTRY_NUMBER && (entry->value > 0 || (entry->value == 0 && may_vanish))) {
+  if (entry->kind == ENTRY_NUMBER && input_takes(input, entry->value)) {
     card->parameters.value[id] = entry->value;
     return;
   }
@@ -152,12 +152,21 @@ static void check_repeat(Card *card, CardEntries *entries, CardPlace place, Para
   const double value = (double)card->parameters.value[id];
   if (!place.block || isnan(value) || !contradicts(card_entry(entries, place), value))
     return;
+  const CardEntry *entry = card_entry(entries, place);
+  /* MadGraph writes a line for every mass and width, and ignores those that are not inputs. */
+  const bool is_always_listed =
+      card_block_is(place, BLOCK_MASS) || card_block_is(place, BLOCK_DECAY);
+  if (parameter->is_restricted && !is_always_listed && !*card->overruled)
+    append(card->overruled, sizeof card->overruled,
+           "line %lld sets %s (%s) to %s, but the restriction of %s makes it %.10g", entry->line,
+           parameter->name, card_place_text(place).text, entry->text, model->title, value);
   char source[CARD_NOTE_BYTES];
-  if (parameter->formula)
+  if (parameter_set_is_empty(&parameter->inputs))
+    snprintf(source, sizeof source, "the model's restriction");
+  else if (parameter->formula)
     model_spell_parameters(model, &parameter->inputs, "and", source, sizeof source);
   else
     snprintf(source, sizeof source, "%s", card_place_text(parameter->place).text);
-  const CardEntry *entry = card_entry(entries, place);
   warn(card, entry->line, "%s (%s) is ignored: %s = %.10g comes from %s",
        card_place_text(place).text, entry->text, parameter->name, value, source);
 }

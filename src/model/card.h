@@ -52,6 +52,8 @@ typedef struct sk_card {
   CardNote notes[CARD_NOTES]; /* for the first inputs that have no value */
   int warning_count;
   char warnings[CARD_WARNINGS][CARD_NAME_BYTES + 2 * CARD_NOTE_BYTES];
+  /* Empty, or the first entry that contradicts a coupling which the model's restriction fixes. */
+  char overruled[2 * CARD_NAME_BYTES];
   /* See card_extras.h. */
   /* Light_yukawa is the PDG code of a light quark to which the card gives a Yukawa coupling that
    * the model lacks, or 0. */

@@ -43,9 +43,9 @@ CardEntry *card_entry(CardEntries *entries, CardPlace place) {
 }
 
 const CardPlace *card_block_of_model(const Model *model, const char *name) {
-  for (ParameterId id = 0; id < model->input_count; id++)
-    if (strcasecmp(model->parameters[id].place.block, name) == 0)
-      return &model->parameters[id].place;
+  for (const Parameter *p = model->parameters; p < model->parameters + model->parameter_count; p++)
+    if (p->place.block && strcasecmp(p->place.block, name) == 0)
+      return &p->place;
   return NULL;
 }
 

@@ -45,8 +45,8 @@ typedef struct {
 /* Looks up an entry. If the card lacks it, its kind is ENTRY_MISSING. */
 CardEntry *card_entry(CardEntries *entries, CardPlace place);
 
-/* Returns the place of the model's first input in the named block, or NULL if it has none there.
- * Ignores letter case. */
+/* Returns the place of the model's first parameter in the named block, or NULL if it has none
+ * there. Ignores letter case. */
 const CardPlace *card_block_of_model(const Model *model, const char *name);
 
 typedef struct {

@@ -84,7 +84,7 @@ void card_extras_find(CardEntries *entries, Card *card) {
   }
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
     if (p->role == ROLE_LIGHT_QUARK && p->pdg > card->light_yukawa &&
-        p->yukawa_mass == PARAMETER_NONE &&
+        p->yukawa_mass == PARAMETER_NONE && model->is_built_in &&
         fabs(card_entry(entries, (CardPlace){BLOCK_YUKAWA, 1, {p->pdg}})->value) >
             harmless_yukawa_mass)
       card->light_yukawa = p->pdg;

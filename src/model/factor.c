@@ -13,8 +13,10 @@ static Factor with_fraction(Factor factor, long long numerator, long long denomi
   }
   if (denominator < 0)
     divisor = -divisor;
-  factor.numerator = (int)(numerator / divisor);
-  factor.denominator = (int)(denominator / divisor);
+  const bool fits =
+      denominator && llabs(numerator / divisor) <= INT_MAX && denominator / divisor <= INT_MAX;
+  factor.numerator = fits ? (int)(numerator / divisor) : 1;
+  factor.denominator = fits ? (int)(denominator / divisor) : 0;
   return factor;
 }
 
@@ -64,7 +66,16 @@ Factor factor_multiply(Factor a, Factor b) {
 }
 
 Factor factor_divide(Factor a, Factor b) {
-  return factor_scale(merge_powers(&a, &b, -1), b.denominator, b.numerator);
+  return factor_scale(merge_powers(&a, &b, -1), b.denominator, b.denominator ? b.numerator : 0);
+}
+
+Factor factor_with_common_powers(Factor factor, const Factor *other, ParameterId first) {
+  for (int k = factor_length(&factor) - 1; k >= 0 && factor.parameter[k] >= first; k--) {
+    const int excess = factor.power[k] - factor_power(other, factor.parameter[k]);
+    if (excess > 0)
+      factor = factor_with(factor, factor.parameter[k], -excess);
+  }
+  return factor;
 }
 
 Factor factor_magnitude(Factor factor) {
@@ -118,14 +129,4 @@ bool factor_vanishes(const Factor *factor, const ParameterSet *zeros) {
 
 long double factor_fraction_value(const Factor *factor) {
   return (long double)factor->numerator / factor->denominator;
-}
-
-long double factor_value(const Factor *factor, const long double *values) {
-  long double value = factor_fraction_value(factor);
-  for (int k = 0, length = factor_length(factor); k < length; k++) {
-    const long double base = values[factor->parameter[k]];
-    for (int times = abs(factor->power[k]); times; times--)
-      value = factor->power[k] > 0 ? value * base : value / base;
-  }
-  return value;
 }

@@ -1,7 +1,8 @@
 /* Coefficients that do not depend on the event: a fraction times powers of parameters, such as
  * -2/3 ee sw^-1. They are exact, so that the planner can tell when two currents differ by a factor
  * only. The fraction has room for the couplings of an amplitude, at most 12^6 with six vertices of
- * the Standard Model, but not for their square. */
+ * the Standard Model, but not for their square. One that overflows gets the denominator 0, and so
+ * does all that is computed from it. */
 #ifndef SIGMAKIN_MODEL_FACTOR_H
 #define SIGMAKIN_MODEL_FACTOR_H
 
@@ -30,6 +31,10 @@ Factor factor_scale(Factor factor, int numerator, int denominator);
 Factor factor_divide(Factor a, Factor b);
 Factor factor_magnitude(Factor factor);
 
+/* Lowers the powers of the parameters from `first` on, which must be positive, to at most those of
+ * `other`. */
+Factor factor_with_common_powers(Factor factor, const Factor *other, ParameterId first);
+
 /* `a` and `b` must have the same powers. */
 Factor factor_add(Factor a, Factor b);
 
@@ -43,8 +48,5 @@ int factor_compare_powers(const Factor *a, const Factor *b);
 bool factor_is_fraction(const Factor *factor);
 bool factor_vanishes(const Factor *factor, const ParameterSet *zeros);
 long double factor_fraction_value(const Factor *factor);
-
-/* `values` has one for each parameter of the model. */
-long double factor_value(const Factor *factor, const long double *values);
 
 #endif

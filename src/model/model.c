@@ -2,22 +2,50 @@
 #include "model/model.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
+const Model *model_retain(const Model *model) {
+  if (model)
+    atomic_fetch_add(&((Model *)model)->owners, 1);
+  return model;
+}
+
+void model_release(const Model *model) {
+  Model *owned = (Model *)model;
+  if (!owned || atomic_fetch_sub(&owned->owners, 1) > 1)
+    return;
+  arena_clear(&owned->memory);
+  free(owned);
+}
+
+bool models_have_same_parameters(const Model *a, const Model *b) {
+  bool same = a->parameter_count == b->parameter_count && a->input_count == b->input_count;
+  for (ParameterId id = 0; id < a->parameter_count && same; id++)
+    same = strcmp(a->parameters[id].name, b->parameters[id].name) == 0;
+  return same;
+}
+
 int model_find_particle(const Model *model, const char *name, size_t length) {
+  int found = NO_PARTICLE;
   for (int id = 0; id < model->particle_count; id++) {
     const char *own = model->particles[id].name;
-    if (strlen(own) == length && strncasecmp(own, name, length) == 0)
-      return id;
+    if (strlen(own) == length && strncasecmp(own, name, length) == 0 &&
+        (found == NO_PARTICLE || strncmp(own, name, length) == 0))
+      found = id;
   }
-  return NO_PARTICLE;
+  return found;
 }
 
 ParameterId model_find_parameter(const Model *model, const char *name) {
-  for (ParameterId id = 0; id < model->parameter_count; id++)
-    if (!model->parameters[id].hidden && strcasecmp(name, model->parameters[id].name) == 0)
-      return id;
-  return PARAMETER_NONE;
+  ParameterId found = PARAMETER_NONE;
+  for (ParameterId id = 0; id < model->parameter_count; id++) {
+    const Parameter *own = &model->parameters[id];
+    if (!own->hidden && strcasecmp(name, own->name) == 0 &&
+        (found == PARAMETER_NONE || strcmp(name, own->name) == 0))
+      found = id;
+  }
+  return found;
 }
 
 int model_particle_of_pdg(const Model *model, int pdg) {
@@ -52,13 +80,6 @@ void model_spell_parameters(const Model *model, const ParameterSet *set, const c
 Factor model_dimensionless(const Model *model, Factor factor) {
   int dimension = 0;
   for (int k = factor_length(&factor) - 1; k >= 0; k--)
-    dimension += factor.power[k] * model->parameters[factor.parameter[k]].dimension;
+    dimension += factor.power[k] * model_parameter(model, factor.parameter[k])->dimension;
   return model->unit == PARAMETER_NONE ? factor : factor_with(factor, model->unit, -dimension);
-}
-
-int model_weighted_order(const Model *model, Orders orders) {
-  int weighted = 0;
-  for (int k = 0; k < model->order_count; k++)
-    weighted += model->orders[k].hierarchy * orders.power[k];
-  return weighted;
 }

@@ -6,16 +6,19 @@
  * Vertex of t~, t and g, with the coupling -gs and the order QCD=1.
  *
  * The model holds no parameter's current value: parameters.h does. A Process and a set of
- * Parameters each point to their model, which must outlive them. builder.h makes a model, and
- * standard_model.c describes the one that is built in. */
+ * Parameters each point to their model, which must outlive them. builder.h makes a model,
+ * standard_model.c describes the one that is built in, and ufo/ufo.h reads others from files. */
 #ifndef SIGMAKIN_MODEL_MODEL_H
 #define SIGMAKIN_MODEL_MODEL_H
 
 #include "model/factor.h"
 #include "model/formula.h"
+#include "model/tensor.h"
 
-enum { MAX_FIELDS = 4, MAX_ORDERS = 8, MAX_CHARGES = 12, MAX_CARD_KEYS = 4, MAX_NAME_BYTES = 32 };
-enum { MAX_MODEL_LABELS = 32 };
+#include <stdatomic.h>
+
+enum { MAX_FIELDS = 6, MAX_CHARGES = 12, MAX_CARD_KEYS = 4, MAX_NAME_BYTES = 32 };
+enum { MAX_MODEL_LABELS = 32, MAX_MODEL_NAME_BYTES = 128, MAX_VERTEX_ORDERS = 8 };
 
 /* ---- Parameters */
 
@@ -30,20 +33,25 @@ typedef struct {
 typedef struct {
   const char *name;
   const Formula *formula; /* NULL for an input */
+  ParameterId magnitude;  /* for a mass: itself, or its absolute value if it may be negative */
   ParameterSet inputs;    /* the inputs that it depends on; for an input, itself */
   double default_value;   /* of an input */
   CardPlace place;        /* an input's entry, or one that repeats a derived value */
   CardPlace repeat;       /* a second entry that some cards have for it, which has no effect */
   int dimension;          /* in powers of GeV; needed only if it is in a coupling */
   bool may_vanish;        /* otherwise an input must be positive, and a derived value nonzero */
-  bool zero_if_missing;   /* an input that the cards of MadGraph's default restriction leave out */
-  bool broad;             /* a width that is large enough to spoil gauge cancellations */
-  bool hidden;            /* a step of a derivation, which users are not shown */
+  bool may_be_negative;   /* for an input */
+  bool is_coupling;       /* a value of zero removes nothing from a kernel, so it can be scanned */
+  bool is_restricted;   /* an input of a UFO model that its restriction fixes or ties to another */
+  bool zero_if_missing; /* an input that the cards of MadGraph's default restriction leave out */
+  bool broad;           /* a width that is large enough to spoil gauge cancellations */
+  bool hidden;          /* a step of a derivation, which users are not shown */
 } Parameter;
 
 /* ---- Particles */
 
-/* An incoming fermion is a column spinor, and an incoming antifermion a row. */
+/* An incoming fermion is a column spinor, and an incoming antifermion a row. A Majorana fermion is
+ * always a column. */
 typedef enum { SPIN_SCALAR, SPIN_VECTOR, SPIN_COLUMN, SPIN_ROW } Spin;
 
 /* How cuts, beams and the choice of a gauge treat a particle and its antiparticle. */
@@ -64,7 +72,8 @@ typedef struct {
   int pdg;
   int antiparticle;
   Spin spin;
-  int colours; /* 1, 3 or 8 */
+  int colours;     /* 1, 3 or 8 */
+  bool anticolour; /* an antitriplet */
   Role role;
   int charges[MAX_CHARGES]; /* every vertex conserves these; the electric charge is in thirds */
   /* Two fermions can be the ends of one fermion line only if their families are equal. */
@@ -74,6 +83,7 @@ typedef struct {
    * Yukawa masses are zero. The same holds for all colourless ones. */
   int counterpart;
   ParameterId mass, width, yukawa_mass; /* PARAMETER_NONE for one that is always zero */
+  const char *fault;                    /* NULL, or why no diagram may have it as a propagator */
 } Particle;
 
 /* A name for several particles that every process string may use, such as l+. */
@@ -85,15 +95,16 @@ typedef struct {
 
 /* ---- Vertices */
 
-/* A power for each of the model's coupling orders, such as QCD and QED. */
 typedef struct {
-  int8_t power[MAX_ORDERS];
-} Orders;
-
-typedef struct {
-  const char *name;
+  const char *name; /* such as QCD */
   int hierarchy; /* its weight in the order WEIGHTED, whose lowest value is a process's default */
+  int cap;       /* the most that a diagram may have, or 0 for no limit */
 } CouplingOrder;
+
+/* The powers of the coupling orders that a vertex has, sorted by order and followed by zeros. */
+typedef struct {
+  int16_t order[MAX_VERTEX_ORDERS], power[MAX_VERTEX_ORDERS];
+} VertexOrders;
 
 /* The Lorentz structures. Digits are the numbers of the vertex's fields, so V2 is the vector that
  * is field 2, and p0 is the momentum of field 0. */
@@ -103,31 +114,57 @@ typedef enum {
   LORENTZ_FFV_RIGHT, /* and its right-handed part */
   LORENTZ_VVV,       /* (V0.V1) (p0 - p1).V2 + cyclic */
   LORENTZ_VVVV,      /* (V0.V1) (V2.V3) */
-  LORENTZ_SCALARS    /* fields 0 and 1 contracted, times the others, which are scalars */
+  LORENTZ_VVVV_02,   /* (V0.V2) (V1.V3) */
+  LORENTZ_VVVV_03,   /* (V0.V3) (V1.V2) */
+  LORENTZ_SCALARS,   /* fields 0 and 1 contracted, times the others, which are scalars */
+  LORENTZ_FFS_LEFT,  /* row0 column1 times a scalar, for the column's left-handed part */
+  LORENTZ_FFS_RIGHT, /* and its right-handed part */
+  LORENTZ_TENSOR     /* any other */
 } Lorentz;
 
+enum { NO_FIELD = -1 };
+
+/* Structure constants alone are worth knowing, since the unit matrix commutes with all others. */
 typedef enum {
-  COLOUR_NONE,
-  COLOUR_LINE,         /* quark 1 runs into antiquark 0 */
-  COLOUR_GENERATOR,    /* the same, through gluon 2 */
-  COLOUR_TRACE,        /* Tr(0 1 2), or Tr(0 1 2 3) */
-  COLOUR_TRACE_CROSSED /* Tr(0 2 1 3) */
-} ColourStructure;
+  COLOUR_GENERAL,
+  COLOUR_OCTET_PAIR, /* the trace of two octets */
+  COLOUR_COMMUTATOR, /* a part of a product of structure constants */
+  COLOUR_CHAIN       /* the same, if those are joined as one tree */
+} ColourKind;
+
+/* A product of colour strings and traces. A string runs from an antitriplet through any octets to a
+ * triplet, so the quark-gluon vertex of (q~, q, g) has 0 > 2 > 1. A trace is a ring of octets. */
+typedef struct {
+  ColourKind kind;
+  int follower[MAX_FIELDS]; /* the next field, or NO_FIELD for a triplet or a singlet */
+} VertexColour;
 
 /* A term of the Lagrangian: a coupling times a Lorentz and a colour structure of its fields. Its
  * Feynman rule is the sum over all permutations of identical fields. With the covariant derivative
- * D = d + i g A and plane waves of incoming momentum, every coupling is real. */
+ * D = d + i g A and plane waves of incoming momentum, the Standard Model's couplings are real.
+ *
+ * Fermions come first, and are a row and a column in turn. Where such a field's particle is a
+ * spinor of the other kind, it enters through its charge conjugate. */
 typedef struct {
   int fields;
   int particle[MAX_FIELDS]; /* all incoming */
   Lorentz lorentz;
-  ColourStructure colour;
+  int tensor; /* for LORENTZ_TENSOR, its number in the model */
+  VertexColour colour;
   Factor coupling;
-  Orders orders;
-  /* The builder copies these from the particles. */
+  int is_imaginary; /* 1 if the coupling is to be multiplied by i */
+  int is_rule;      /* 1 if the sum over identical fields is in the term already, as in UFO files */
+  int fault;        /* 0, or the number of the model's reason why it cannot be computed */
+  VertexOrders orders;
+  /* The builder fills these in. */
   Spin spin[MAX_FIELDS];
   int colours[MAX_FIELDS];
 } Vertex;
+
+/* A Factor refers to coupling k as the parameter FIRST_COUPLING + k. Models have thousands of
+ * couplings, of which a process needs few, so their values are computed only on demand. Any of them
+ * may be zero, so the planner never divides by one. */
+enum { FIRST_COUPLING = MAX_PARAMETERS, MAX_COUPLINGS = INT16_MAX - FIRST_COUPLING };
 
 /* ---- The model */
 
@@ -142,7 +179,16 @@ typedef struct {
   const Parameter *parameters; /* the inputs, and then each derived one after those that it uses */
   const Vertex *vertices;
   const ModelLabel *labels;
-  CouplingOrder orders[MAX_ORDERS];
+  const CouplingOrder *orders;
+  const Parameter *couplings; /* derived, real and hidden */
+  const Tensor *tensors;
+  int coupling_count, tensor_count;
+  /* Reasons why vertices cannot be computed, each with a file and a line. Number 0 is unused. */
+  const char *const *faults;
+  /* The vertices with more than MAX_FIELDS fields are left out. This is the fewest that one of them
+   * has, or 0. */
+  int left_out_fields;
+  bool is_built_in;
   const char *charge_names[MAX_CHARGES]; /* NULL for one that messages do not speak of */
   /* The input alpha_s, and the coupling g_s that is derived from it. If an event brings its own
    * alpha_s, each term is rescaled according to its power of g_s. */
@@ -150,10 +196,22 @@ typedef struct {
   ParameterId alpha_qed, z_mass;
   ParameterId unit; /* a mass whose powers make couplings dimensionless, or PARAMETER_NONE */
   Arena memory;
+  atomic_int owners;
 } Model;
 
-/* Look up a name, whatever its letter case, or a PDG code. They return NO_PARTICLE or
- * PARAMETER_NONE if the model has none. */
+/* A new model has one owner, and is freed with its last. Both take NULL. */
+const Model *model_retain(const Model *model);
+void model_release(const Model *model);
+
+/* Whether the parameters have the same names in the same order, as in two copies of a model. */
+bool models_have_same_parameters(const Model *a, const Model *b);
+
+static inline const Parameter *model_parameter(const Model *model, ParameterId id) {
+  return id < FIRST_COUPLING ? &model->parameters[id] : &model->couplings[id - FIRST_COUPLING];
+}
+
+/* Look up a PDG code, or a name, whose letter case matters only if two differ in nothing else. They
+ * return NO_PARTICLE or PARAMETER_NONE if the model has none. */
 int model_find_particle(const Model *model, const char *name, size_t length);
 ParameterId model_find_parameter(const Model *model, const char *name);
 int model_particle_of_pdg(const Model *model, int pdg);
@@ -178,22 +236,12 @@ static inline bool particle_is_broad(const Model *model, int particle) {
   return width != PARAMETER_NONE && model->parameters[width].broad;
 }
 
-/* Returns MadGraph's order WEIGHTED, the sum of the orders times their hierarchies. In the Standard
- * Model it is QCD + 2 QED. */
-int model_weighted_order(const Model *model, Orders orders);
-
-static inline Orders orders_add(Orders a, Orders b) {
-  for (int k = 0; k < MAX_ORDERS; k++)
-    a.power[k] = (int8_t)(a.power[k] + b.power[k]);
-  return a;
-}
-
-static inline bool orders_equal(Orders a, Orders b) {
-  return memcmp(&a, &b, sizeof a) == 0;
-}
-
 static inline bool spin_is_fermion(Spin spin) {
   return spin == SPIN_COLUMN || spin == SPIN_ROW;
+}
+
+static inline Spin spin_conjugate(Spin spin) {
+  return spin == SPIN_ROW ? SPIN_COLUMN : spin == SPIN_COLUMN ? SPIN_ROW : spin;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 Parameters parameters_default(const Model *model) {
   Parameters parameters = {.model = model};
@@ -23,9 +24,10 @@ Parameters parameters_narrowed(const Parameters *parameters, double fraction) {
 /* An exported kernel repeats this computation in the code that export/formulas.c prints. */
 void parameters_derive(Parameters *parameters) {
   const Model *model = parameters->model;
+  FormulaEvaluator evaluator = {.values = parameters->value};
   for (ParameterId id = model->input_count; id < model->parameter_count; id++) {
     const Parameter *parameter = &model->parameters[id];
-    const long double value = formula_value(parameter->formula, parameters->value);
+    const long double value = formula_value(parameter->formula, &evaluator);
     const bool usable =
         parameter->hidden || isnormal((double)value) || (parameter->may_vanish && value == 0);
     parameters->value[id] = usable ? value : NAN;
@@ -55,18 +57,29 @@ ParameterId parameters_first_unusable(const Parameters *parameters, ParameterId 
   return PARAMETER_NONE;
 }
 
+bool input_takes(const Parameter *input, double value) {
+  return isfinite(value) &&
+         (value > 0 || (value == 0 ? input->may_vanish : input->may_be_negative));
+}
+
 sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error) {
   const Model *model = parameters->model;
   const ParameterId id = model_find_parameter(model, name);
   if (id == PARAMETER_NONE)
     return FAIL(error, SK_ERROR_ARGUMENT, "unknown parameter '%s'", name);
   const Parameter *input = &model->parameters[id];
+  if (input->is_restricted)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s is fixed by the restriction of %s, and cannot be set",
+                input->name, model->title);
   if (input->formula)
     return FAIL(error, SK_ERROR_ARGUMENT, "%s is derived from the inputs and cannot be set",
                 input->name);
-  if (!isfinite(value) || value < 0 || (value == 0 && !input->may_vanish))
+  if (!input_takes(input, value))
     return FAIL(error, SK_ERROR_ARGUMENT, "%s must be a %s number, not %g", input->name,
-                input->may_vanish ? "non-negative" : "positive", value);
+                input->may_be_negative ? "finite"
+                : input->may_vanish    ? "non-negative"
+                                       : "positive",
+                value);
   Parameters changed = *parameters;
   changed.value[id] = value;
   parameters_derive(&changed);
@@ -80,10 +93,27 @@ sk_status parameters_set(Parameters *parameters, const char *name, double value,
 
 ParameterSet parameters_zeros(const Parameters *parameters) {
   ParameterSet zeros = {0};
-  for (ParameterId id = 0; id < parameters->model->input_count; id++)
-    if (parameters->value[id] == 0)
+  for (ParameterId id = 0; id < parameters->model->parameter_count; id++) {
+    const Parameter *parameter = &parameters->model->parameters[id];
+    if (parameters->value[id] == 0 && !parameter->is_coupling && !parameter->hidden)
       parameter_set_add(&zeros, id);
+  }
   return zeros;
+}
+
+long double parameters_factor(const Parameters *parameters, FormulaEvaluator *evaluator,
+                              const Factor *factor) {
+  long double value = factor_fraction_value(factor);
+  for (int k = 0, length = factor_length(factor); k < length; k++) {
+    const ParameterId id = factor->parameter[k];
+    const long double base =
+        id < FIRST_COUPLING
+            ? parameters->value[id]
+            : formula_value(model_parameter(parameters->model, id)->formula, evaluator);
+    for (int times = abs(factor->power[k]); times; times--)
+      value = factor->power[k] > 0 ? value * base : value / base;
+  }
+  return value;
 }
 
 bool parameters_show(const Parameters *parameters, int index, const char **name, double *value) {
@@ -97,7 +127,7 @@ bool parameters_show(const Parameters *parameters, int index, const char **name,
 
 double particle_mass(int particle, const Parameters *parameters) {
   const ParameterId mass = parameters->model->particles[particle].mass;
-  return mass == PARAMETER_NONE ? 0 : (double)parameters->value[mass];
+  return mass == PARAMETER_NONE ? 0 : fabs((double)parameters->value[mass]);
 }
 
 double particle_width(int particle, const Parameters *parameters) {

@@ -24,12 +24,19 @@ void parameters_derive(Parameters *parameters);
  * that depend on it count. */
 ParameterId parameters_first_unusable(const Parameters *parameters, ParameterId input);
 
+/* Whether the value is in the input's range. */
+bool input_takes(const Parameter *input, double value);
+
 /* Sets an input and derives the rest. A refused value leaves `parameters` as they were. */
 sk_status parameters_set(Parameters *parameters, const char *name, double value, sk_error *error);
 
-/* Returns the inputs that are zero, which is all that a kernel's code depends on. An unknown value
- * does not count as zero. */
+/* Returns the masses, widths and Yukawa masses that are zero, which is all that a kernel's code
+ * depends on. An unknown value does not count as zero. */
 ParameterSet parameters_zeros(const Parameters *parameters);
+
+/* Returns a factor's value. The evaluator must be one of these parameters' values. */
+long double parameters_factor(const Parameters *parameters, FormulaEvaluator *evaluator,
+                              const Factor *factor);
 
 /* Returns the unknown inputs among those that the parameter `id` depends on. */
 ParameterSet parameters_unknown_inputs(const Parameters *parameters, ParameterId id);
@@ -39,10 +46,11 @@ ParameterSet parameters_unknown_inputs(const Parameters *parameters, ParameterId
 bool parameters_show(const Parameters *parameters, int index, const char **name, double *value);
 
 static inline const char *parameter_name(const Model *model, ParameterId id) {
-  return model->parameters[id].name;
+  return model_parameter(model, id)->name;
 }
 
-/* Both are in GeV. The width of a massless particle is 0, whatever the card says. */
+/* Both are in GeV, and the mass is without its sign. The width of a massless particle is 0,
+ * whatever the card says. */
 double particle_mass(int particle, const Parameters *parameters);
 double particle_width(int particle, const Parameters *parameters);
 

@@ -23,7 +23,7 @@ enum { MAX_PARTICLES = 256, MAX_PARAMETERS = 1024 };
     uint32_t word[(capacity) / 32];                                                                \
   } Set;                                                                                           \
   static inline bool prefix##_has(const Set *set, int id) {                                        \
-    return id >= 0 && has_bit(set->word[id / 32], id % 32);                                        \
+    return id >= 0 && id < (capacity) && has_bit(set->word[id / 32], id % 32);                     \
   }                                                                                                \
   static inline void prefix##_add(Set *set, int id) {                                              \
     if (id >= 0)                                                                                   \

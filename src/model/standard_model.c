@@ -9,7 +9,9 @@
 #define LENGTH(array) (int)(sizeof(array) / sizeof(array)[0])
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-enum { QCD, QED, ORDER_COUNT };
+enum { QCD, QED };
+
+#define COLOUR_NONE colour_of_string(COLOUR_GENERAL, "")
 
 /* The conserved charges beside the electric one. With a unit CKM matrix, the number of quarks of
  * each generation is conserved too. */
@@ -153,12 +155,12 @@ static void add_particles(ModelBuilder *builder) {
 
 /* A vertex of n fields has n - 2 couplings, which are all strong or all electroweak. */
 static void add(ModelBuilder *builder, const char *const *names, Lorentz lorentz,
-                ColourStructure colour, Factor coupling) {
+                VertexColour colour, Factor coupling) {
   Vertex vertex = {.lorentz = lorentz, .colour = colour, .coupling = coupling};
   for (; names[vertex.fields]; vertex.fields++)
     vertex.particle[vertex.fields] = builder_particle(builder, names[vertex.fields]);
   const bool strong = model_strong_power(builder->model, &coupling) > 0;
-  vertex.orders.power[strong ? QCD : QED] = (int8_t)(vertex.fields - 2);
+  vertex.orders = (VertexOrders){{strong ? QCD : QED}, {(int16_t)(vertex.fields - 2)}};
   builder_add_vertex(builder, vertex);
 }
 
@@ -181,9 +183,12 @@ static Factor weak(ModelBuilder *builder, int cw_power) {
 
 static void add_gluons(ModelBuilder *b) {
   const Factor gs = single(b, "gs");
-  add(b, NAMES("g", "g", "g"), LORENTZ_VVV, COLOUR_TRACE, factor_scale(gs, 2, 3));
-  add(b, NAMES("g", "g", "g", "g"), LORENTZ_VVVV, COLOUR_TRACE_CROSSED, product(1, 1, gs, gs));
-  add(b, NAMES("g", "g", "g", "g"), LORENTZ_VVVV, COLOUR_TRACE, product(-1, 1, gs, gs));
+  add(b, NAMES("g", "g", "g"), LORENTZ_VVV, colour_of_string(COLOUR_CHAIN, "0120"),
+      factor_scale(gs, 2, 3));
+  add(b, NAMES("g", "g", "g", "g"), LORENTZ_VVVV, colour_of_string(COLOUR_CHAIN, "02130"),
+      product(1, 1, gs, gs));
+  add(b, NAMES("g", "g", "g", "g"), LORENTZ_VVVV, colour_of_string(COLOUR_CHAIN, "01230"),
+      product(-1, 1, gs, gs));
 }
 
 static void add_weak_bosons(ModelBuilder *b) {
@@ -228,7 +233,7 @@ static Factor left_z_charge(ModelBuilder *builder, const ParticleRow *fermion) {
 static void add_fermion(ModelBuilder *b, const ParticleRow *fermion, const ParticleRow *partner,
                         const char *w) {
   const char *f = fermion->name, *bar = fermion->anti_name;
-  const ColourStructure line = fermion->colours == 3 ? COLOUR_LINE : COLOUR_NONE;
+  const VertexColour line = colour_of_string(COLOUR_GENERAL, fermion->colours == 3 ? "01" : "");
   const Factor photon = factor_scale(single(b, "ee"), -fermion->charge, 3);
   const Factor left = product(-1, 1, weak(b, -1), left_z_charge(b, fermion));
   const Factor right = times(b, factor_scale(weak(b, -1), fermion->charge, 3), "sw", 2);
@@ -238,7 +243,8 @@ static void add_fermion(ModelBuilder *b, const ParticleRow *fermion, const Parti
   add(b, NAMES(bar, f, "z"), LORENTZ_FFV_RIGHT, line, right);
   add(b, NAMES(partner->anti_name, f, w), LORENTZ_FFV_LEFT, line, charged);
   if (fermion->colours == 3)
-    add(b, NAMES(bar, f, "g"), LORENTZ_FFV, COLOUR_GENERATOR, factor_scale(single(b, "gs"), -1, 1));
+    add(b, NAMES(bar, f, "g"), LORENTZ_FFV, colour_of_string(COLOUR_GENERAL, "021"),
+        factor_scale(single(b, "gs"), -1, 1));
   if (fermion->yukawa_mass) {
     const Factor yukawa = times(b, single(b, fermion->yukawa_mass), "vev", -1);
     add(b, NAMES(bar, f, "h"), LORENTZ_SCALARS, line, factor_scale(yukawa, -1, 1));
@@ -259,9 +265,8 @@ void standard_model_rest(ModelBuilder *builder) {
   model->name = STANDARD_MODEL_NAME;
   model->title = "the Standard Model";
   model->restriction = " with a unit CKM matrix";
-  model->orders[QCD] = (CouplingOrder){"QCD", 1};
-  model->orders[QED] = (CouplingOrder){"QED", 2};
-  model->order_count = ORDER_COUNT;
+  builder_add_order(builder, (CouplingOrder){.name = "QCD", .hierarchy = 1});
+  builder_add_order(builder, (CouplingOrder){.name = "QED", .hierarchy = 2});
   model->charge_names[ELECTRIC_CHARGE] = "electric charge";
   model->charge_names[BARYONS] = "baryon number";
   model->charge_names[ELECTRONS] = "electron number";
@@ -285,6 +290,7 @@ void standard_model_rest(ModelBuilder *builder) {
 static void describe(ModelBuilder *builder) {
   standard_model_inputs(builder);
   standard_model_rest(builder);
+  builder->model->is_built_in = true;
 }
 
 /* Threads that arrive together each build a model, and the first to finish publishes its own.
@@ -293,9 +299,9 @@ sk_status standard_model(const Model **model, sk_error *error) {
   static _Atomic(const Model *) shared;
   if (!atomic_load(&shared)) {
     const Model *built, *none = NULL;
-    TRY(model_build(describe, &built, error));
+    TRY(model_build(describe, NULL, &built, error));
     if (!atomic_compare_exchange_strong(&shared, &none, built))
-      model_destroy(built);
+      model_release(built);
   }
   *model = atomic_load(&shared);
   return SK_OK;

@@ -18,11 +18,22 @@ OPTION(PROCESS, "process", .scopes = IN_PLANNING & ~IN_LIBRARY, .topic = TOPIC_K
                  "particles and at most 8 legs. It may have coupling orders (`QED=2`), excluded "
                  "particles (`/ z`) and decay chains. Quote it, or the shell takes `>` for a "
                  "redirection.")
+OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD, .topic = TOPIC_KERNEL, .argument = "MODEL",
+       .otherwise = "the built-in sm", .changes_values = true, .record = RECORD_IN_USE,
+       .values = "a name or a folder, and after a dash a restriction",
+       .help = "a UFO model, as FOLDER[-RESTRICTION], or by its name in $SIGMAKIN_MODEL_PATH",
+       .manual = "A [UFO model](../guide/models.md). A name without a slash is looked up in the "
+                 "folders of `SIGMAKIN_MODEL_PATH`.")
 OPTION(CARD, "card", .scopes = IN_PLANNING & ~IN_REWEIGHTING, .topic = TOPIC_KERNEL,
-       .argument = "FILE", .otherwise = "MadGraph's parameters for its model sm",
+       .argument = "FILE", .otherwise = "the model's own values, which for sm are MadGraph's",
        .changes_values = true, .record = RECORD_NEVER, .values = "a file",
        .help = "an SLHA param card, or an LHE file with one in its header",
        .manual = "An SLHA [param card](cards.md), or an LHE file with one in its header.")
+OPTION(SET, "set", .scopes = IN_PLANNING & ~IN_REWEIGHTING & ~IN_REWEIGHT, .topic = TOPIC_KERNEL,
+       .argument = "NAME=VALUE", .repeats = true, .changes_values = true, .record = RECORD_NEVER,
+       .values = "an input of the model and a number, as in MT=172.5",
+       .help = "give an input of the model a value, after any card",
+       .manual = "Gives an input of the model a value, in place of the card's or the default.")
 OPTION(IGNORE_BLOCK, "ignore-block", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
        .argument = "NAME", .repeats = true, .changes_values = true, .record = RECORD_NEVER,
        .values = "names, joined by commas", .help = "leave out a card's block that the model lacks",

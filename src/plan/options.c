@@ -2,6 +2,7 @@
 
 #include "model/card_extras.h"
 #include "model/standard_model.h"
+#include "model/ufo/ufo.h"
 #include "options/lookup.h"
 #include "plan/switch_options.h"
 #include "support/error.h"
@@ -51,11 +52,27 @@ sk_status backend_find(const char *name, const Backend **backend, sk_error *erro
 
 /* ---- What each option does */
 
+static sk_status set_parameter(const char *assignment, Parameters *parameters, sk_error *error) {
+  const int length = (int)strcspn(assignment, "=");
+  if (!assignment[length])
+    return FAIL(error, SK_ERROR_ARGUMENT, "set takes NAME=VALUE, such as MT=172.5, not '%.100s'",
+                assignment);
+  char name[64];
+  snprintf(name, sizeof name, "%.*s", length, assignment);
+  double number;
+  TRY(options_number(name, assignment + length + 1, &number, error));
+  return parameters_set(parameters, name, number, error);
+}
+
 sk_status options_store(const OptionValue *value, Options *options, sk_error *error) {
   const Model *model = options->parameters.model;
   if (value->row->topic == TOPIC_DESIGN_SWITCH)
     return switches_store(value, &options->switches, error);
   switch (value->row->id) {
+  case OPTION_MODEL: /* options_open_model has taken it */
+    return SK_OK;
+  case OPTION_SET:
+    return set_parameter(value->text, &options->parameters, error);
   case OPTION_CARD:
     TRY(card_read(model, value->text, &options->card, error));
     options->parameters = options->card.parameters;
@@ -135,9 +152,7 @@ static sk_status parse_parameter(OptionScope job, const char *option, Parameters
   snprintf(name, sizeof name, "%.*s", length, option);
   if (model_find_parameter(parameters->model, name) == PARAMETER_NONE)
     return refuse_name(job, parameters->model, option, length, error);
-  double number;
-  TRY(options_number(name, option + length + 1, &number, error));
-  return parameters_set(parameters, name, number, error);
+  return set_parameter(option, parameters, error);
 }
 
 /* Refuses a value that is only for other back ends. One that is "off" asks for nothing. */
@@ -186,6 +201,17 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
     if (given[id].row)
       TRY(check_backend(&given[id], options->backend, error));
   return SK_OK;
+}
+
+sk_status options_open_model(const char *const *list, const Model **model, sk_error *error) {
+  const char *name = NULL;
+  for (; list && *list; list++) {
+    const size_t length = strcspn(*list, "=");
+    const OptionRow *row = option_named(IN_PLAN, *list, length);
+    if (row && row->id == OPTION_MODEL && (*list)[length] && (*list)[length + 1])
+      name = *list + length + 1;
+  }
+  return model_open(name, model, error);
 }
 
 static sk_status store_for_plan(const OptionValue *value, void *options, sk_error *error) {

@@ -52,6 +52,10 @@ const char *rng_name(Rng rng);
 
 sk_status backend_find(const char *name, const Backend **backend, sk_error *error);
 
+/* Opens the model that a job's options name. The others can be parsed only with it, since they may
+ * set its parameters. The caller must release it. */
+sk_status options_open_model(const char *const *list, const Model **model, sk_error *error);
+
 /* Parses a plan's options, among which the parameters of `model` may stand. `list` is NULL or ends
  * with NULL, and must outlive the result. */
 sk_status options_parse_among(const Model *model, const char *const *list, Options *options,

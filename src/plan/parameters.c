@@ -33,6 +33,7 @@ sk_status plan_set_parameter(sk_plan *plan, const char *name, double value, sk_e
                 "plan with it as an option",
                 name, value);
   TRY(plan_check_widths(plan, &changed, error));
+  TRY(program_check_couplings(plan->kernel.program, &changed, error));
   plan->parameters = changed;
   plan_update_arguments(plan);
   return SK_OK;
@@ -41,12 +42,20 @@ sk_status plan_set_parameter(sk_plan *plan, const char *name, double value, sk_e
 sk_status plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {
   TRY(plan_allow_new_parameters(plan, error));
   const Kernel *kernel = &plan->kernel;
-  TRY(card_require(card, &card->parameters, program_parameters(kernel->program),
+  const Model *model = plan->model, *cards_model = card->parameters.model;
+  if (!models_have_same_parameters(model, cards_model))
+    return FAIL(error, SK_ERROR_ARGUMENT, "%s was read for %s, and the plan is of %s", card->name,
+                cards_model->title, model->title);
+  /* The card's model may be another copy, which need not outlive the plan. */
+  Parameters parameters = card->parameters;
+  parameters.model = model;
+  parameters_derive(&parameters);
+  TRY(card_require(card, &parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
   TRY(card_extras_check(card, &plan->ignored_blocks, &kernel->request.process, error));
-  const Model *model = card->parameters.model;
-  for (ParameterId id = 0; id < model->input_count; id++) {
-    const bool zero = card->parameters.value[id] == 0;
+  const ParameterSet zeros = parameters_zeros(&parameters);
+  for (ParameterId id = 0; id < model->parameter_count; id++) {
+    const bool zero = parameter_set_has(&zeros, id);
     if (zero != parameter_set_has(&kernel->request.zeros, id))
       return FAIL(error, SK_ERROR_ARGUMENT,
                   "%s is zero in %s but not in %s, and the zeros are part of the plan: make a new "
@@ -54,9 +63,10 @@ sk_status plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {
                   parameter_name(model, id), zero ? card->name : "the plan",
                   zero ? "the plan" : card->name);
   }
-  TRY(plan_check_widths(plan, &card->parameters, error));
+  TRY(plan_check_widths(plan, &parameters, error));
+  TRY(program_check_couplings(kernel->program, &parameters, error));
   plan->card = *card;
-  plan->parameters = card->parameters;
+  plan->parameters = plan->card.parameters = parameters;
   plan_update_arguments(plan);
   return SK_OK;
 }

@@ -4,6 +4,7 @@
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
 #include "process/card_check.h"
+#include "process/model_check.h"
 #include "sigmakin/schedule/switches.h"
 
 #include <stdlib.h>
@@ -155,10 +156,12 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   plan->arch_is_named = *options->arch;
   TRY(make_request(plan, process, options, error));
   TRY(card_extras_check(&plan->card, &plan->ignored_blocks, &kernel->request.process, error));
+  TRY(process_check_model(&kernel->request.process, &kernel->request.zeros, error));
   TRY(kernel_target(kernel, options->arch, options->max_registers, error));
   TRY(build_program(plan, options, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),
                    kernel->request.process.text, error));
+  TRY(program_check_couplings(kernel->program, &plan->parameters, error));
   plan_update_arguments(plan);
   fill_info(plan);
   kernel->info = &plan->info;
@@ -171,6 +174,7 @@ sk_status plan_create(const char *process, const Options *options, sk_plan **pla
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   created->backend = options->backend;
+  created->model = model_retain(options->parameters.model);
   kernel_init(&created->kernel, options->backend);
   pthread_mutex_init(&created->breakdown_lock, NULL);
   const sk_status status = build(created, process, options, error);
@@ -187,6 +191,7 @@ void plan_destroy(sk_plan *plan) {
   breakdown_destroy(plan->breakdown);
   kernel_destroy(&plan->kernel);
   pthread_mutex_destroy(&plan->breakdown_lock);
+  model_release(plan->model);
   free(plan);
 }
 

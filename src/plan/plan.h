@@ -11,6 +11,7 @@
 #include "system/files.h"
 
 struct sk_plan {
+  const Model *model; /* the plan is one of its owners */
   const Backend *backend;
   Kernel kernel;
   Card card;

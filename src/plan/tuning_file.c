@@ -3,7 +3,6 @@
  * spelling of the key is part of the format. */
 #include "plan/tuning_file.h"
 
-#include "model/standard_model.h"
 #include "plan/options.h"
 #include "support/error.h"
 #include "support/input_file.h"
@@ -41,7 +40,7 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   const size_t size = sizeof *file->key;
   /* The format has no line for the model, and files of the built-in one name only the process. */
   const Model *model = request->process.model;
-  if (strcmp(model->name, STANDARD_MODEL_NAME) == 0)
+  if (model->is_built_in)
     snprintf(file->key[PROCESS], size, "%s", request->process.text);
   else
     snprintf(file->key[PROCESS], size, "%.400s in %.32s %016" PRIx64, request->process.text,

@@ -53,7 +53,7 @@ static sk_status find_sensitivity(Arena *arena, const Card *card, const Process 
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   const ParameterSet zeros = parameters_zeros(&card->parameters);
   const Trees *trees =
-      trees_find(arena, interactions_create(arena, process->model, &zeros), process);
+      trees_find(arena, interactions_create(arena, process->model, &zeros, process->legs), process);
   for (const Fork *fork = trees->forks.at; fork < trees->forks.at + trees->forks.count; fork++) {
     found->effects |= mixing_at(process, fork);
     for (int field = 0; field < fork->fields; field++) {
@@ -68,6 +68,11 @@ static sk_status find_sensitivity(Arena *arena, const Card *card, const Process 
 
 sk_status card_extras_check(const Card *card, const IgnoredBlocks *ignored, const Process *process,
                             sk_error *error) {
+  if (*card->overruled)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "%s: %s; correct the card, or choose a restriction that leaves it free, such as "
+                "-full",
+                card->name, card->overruled);
   IgnoredBlocks blocks = card_extras_list(card, ignored->names, EXTRA_COUPLINGS);
   if (*blocks.names)
     return FAIL(error, SK_ERROR_ARGUMENT,

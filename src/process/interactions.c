@@ -4,12 +4,18 @@
 
 #include "support/hash.h"
 
-/* Returns the node that all but the last of the vertex's particles lead to, and creates the nodes
- * on the way. */
-static Prefix *descend(Arena *arena, Interactions *interactions, const Vertex *vertex) {
-  Prefix *prefix = &interactions->by_fields[vertex->fields];
-  for (int field = 0; field + 1 < vertex->fields; field++) {
-    const int particle = vertex->particle[field];
+/* A vertex's particles, in some order. */
+typedef struct {
+  int count;
+  int at[MAX_FIELDS];
+} FieldParticles;
+
+/* Returns the node that all but the last of the particles lead to, and creates the nodes on the
+ * way. */
+static Prefix *descend(Arena *arena, Interactions *interactions, const FieldParticles *particles) {
+  Prefix *prefix = &interactions->by_fields[particles->count];
+  for (int field = 0; field + 1 < particles->count; field++) {
+    const int particle = particles->at[field];
     if (!prefix->next) // NOLINTNEXTLINE(bugprone-sizeof-expression)
       prefix->next = NEW(arena, Prefix *, interactions->model->particle_count);
     if (!prefix->next[particle])
@@ -25,7 +31,7 @@ static const Interaction *find(const Prefix *prefix, const Vertex *vertex) {
   for (int k = 0; k < prefix->completions.count; k++) {
     const Completion *known = &prefix->completions.at[k];
     if (known->particle == vertex->particle[vertex->fields - 1] &&
-        orders_equal(known->interaction->orders, vertex->orders))
+        !memcmp(&known->interaction->terms.at[0]->orders, &vertex->orders, sizeof vertex->orders))
       return known->interaction;
   }
   return NULL;
@@ -39,43 +45,53 @@ static void insert(Arena *arena, Prefix *prefix, Completion completion) {
   *at = completion;
 }
 
-/* Enters the interaction under every permutation of the fields from number `first` on. */
+/* Enters the interaction under every distinct permutation of the fields from number `first` on. */
 static void enter(Arena *arena, Interactions *interactions, const Interaction *interaction,
-                  Vertex vertex, int first) {
-  if (first == vertex.fields) {
-    Prefix *prefix = descend(arena, interactions, &vertex);
-    if (!find(prefix, &vertex))
-      insert(arena, prefix, (Completion){vertex.particle[first - 1], interaction});
-  }
-  for (int other = first; other < vertex.fields; other++) {
-    Vertex swapped = vertex;
-    swapped.particle[first] = vertex.particle[other];
-    swapped.particle[other] = vertex.particle[first];
+                  FieldParticles particles, int first) {
+  if (first == particles.count)
+    insert(arena, descend(arena, interactions, &particles),
+           (Completion){particles.at[first - 1], interaction});
+  ParticleSet tried = {0};
+  for (int other = first; other < particles.count; other++) {
+    if (particle_set_has(&tried, particles.at[other]))
+      continue;
+    particle_set_add(&tried, particles.at[other]);
+    FieldParticles swapped = particles;
+    swapped.at[first] = particles.at[other];
+    swapped.at[other] = particles.at[first];
     enter(arena, interactions, interaction, swapped, first + 1);
   }
 }
 
-static uint64_t hash_term(const Vertex *vertex) {
-  return hash_bytes(hash_pair(vertex->lorentz, vertex->colour), &vertex->coupling,
-                    sizeof vertex->coupling);
+/* The spins and colours of a line tell its field in the Standard Model's vertices, as far as that
+ * matters. They need not in others, so there the hash also says which field is which particle. */
+static uint64_t hash_term(const Model *model, const Vertex *vertex) {
+  Vertex nameless = *vertex;
+  const bool is_plain = vertex->fields == 3 && spin_is_fermion(vertex->spin[0]) &&
+                        model->particles[vertex->particle[0]].spin == SPIN_ROW &&
+                        model->particles[vertex->particle[1]].spin == SPIN_COLUMN;
+  if (!vertex->is_rule || is_plain)
+    memset(nameless.particle, 0, sizeof nameless.particle);
+  return hash_bytes(0, &nameless, sizeof nameless);
 }
 
-const Interactions *interactions_create(Arena *arena, const Model *model,
-                                        const ParameterSet *zeros) {
+const Interactions *interactions_create(Arena *arena, const Model *model, const ParameterSet *zeros,
+                                        int legs) {
   Interactions *interactions = NEW(arena, Interactions, 1);
   interactions->model = model;
   interactions->zeros = *zeros;
   for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
-    if (factor_vanishes(&v->coupling, zeros))
+    if (v->fields > legs || factor_vanishes(&v->coupling, zeros))
       continue;
-    Interaction *interaction = (Interaction *)find(descend(arena, interactions, v), v);
+    FieldParticles particles = {.count = v->fields};
+    memcpy(particles.at, v->particle, sizeof particles.at);
+    Interaction *interaction = (Interaction *)find(descend(arena, interactions, &particles), v);
     if (!interaction) {
       interaction = NEW(arena, Interaction, 1);
-      interaction->orders = v->orders;
-      enter(arena, interactions, interaction, *v, 0);
+      enter(arena, interactions, interaction, particles, 0);
     }
     PUSH(arena, interaction->terms, v); // NOLINT(bugprone-sizeof-expression)
-    interaction->couplings += hash_term(v);
+    interaction->couplings += hash_term(model, v);
   }
   return interactions;
 }

@@ -1,5 +1,5 @@
 /* An index of a model's vertices. It answers the question that trees.c asks at every step: given
- * two or three particles, which further particle completes a vertex? */
+ * two or more particles, which further particle completes a vertex? */
 #ifndef SIGMAKIN_PROCESS_INTERACTIONS_H
 #define SIGMAKIN_PROCESS_INTERACTIONS_H
 
@@ -8,8 +8,7 @@
 /* All terms of the Lagrangian that have the same particles and coupling orders. */
 typedef struct {
   ARRAY(const Vertex *) terms; /* in the model's order */
-  Orders orders;
-  uint64_t couplings; /* a hash of the terms, without the names of the particles */
+  uint64_t couplings;          /* a hash of the terms, without the names of the particles */
 } Interaction;
 
 /* The last particle of an interaction whose others are given. */
@@ -33,8 +32,9 @@ typedef struct {
   Prefix by_fields[MAX_FIELDS + 1]; /* a trie for each number of fields */
 } Interactions;
 
-/* Leaves out the vertices whose coupling vanishes when the parameters in `zeros` are zero. */
-const Interactions *interactions_create(Arena *arena, const Model *model,
-                                        const ParameterSet *zeros);
+/* Leaves out the vertices whose coupling vanishes when the parameters in `zeros` are zero, and
+ * those that do not fit in a process of `legs` legs. */
+const Interactions *interactions_create(Arena *arena, const Model *model, const ParameterSet *zeros,
+                                        int legs);
 
 #endif

@@ -5,6 +5,7 @@
 #include "process/reaction.h"
 #include "support/error.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -174,5 +175,5 @@ const char *process_leg_name(const Process *process, int leg) {
 
 long double process_leg_mass(const Process *process, const Parameters *parameters, int leg) {
   const ParameterId mass = process_particle(process, leg)->mass;
-  return mass == PARAMETER_NONE ? 0 : parameters->value[mass];
+  return mass == PARAMETER_NONE ? 0 : fabsl(parameters->value[mass]);
 }

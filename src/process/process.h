@@ -13,6 +13,7 @@
 #define SIGMAKIN_PROCESS_PROCESS_H
 
 #include "model/parameters.h"
+#include "process/orders.h"
 #include "support/legs.h"
 
 enum { MAX_STAGES = MAX_LEGS - 2, CORE_STAGE = 0, PROCESS_TEXT_BYTES = 512 };
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
   unsigned legs; /* a bit for each leg that it produces; for the core, all legs */
   int parent;    /* the particle that decays */
+  TrackedOrders tracked;
   OrderRange orders[MAX_ORDERS], weighted;
   int lowest_only;      /* 1 to keep only the allowed diagrams of the lowest WEIGHTED */
   ParticleSet excluded; /* the particles that may not be propagators */
@@ -62,9 +64,9 @@ static inline bool order_is_in(OrderRange range, int order) {
   return range.least <= order && order <= range.most;
 }
 
-static inline bool stage_allows(const Model *model, const Stage *stage, Orders orders) {
-  bool allowed = order_is_in(stage->weighted, model_weighted_order(model, orders));
-  for (int k = 0; k < model->order_count; k++)
+static inline bool stage_allows(const Stage *stage, Orders orders) {
+  bool allowed = order_is_in(stage->weighted, orders.weighted);
+  for (int k = 0; k < stage->tracked.count; k++)
     allowed &= order_is_in(stage->orders[k], orders.power[k]);
   return allowed;
 }

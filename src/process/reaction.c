@@ -27,13 +27,16 @@ void reaction_spell(const Model *model, const Reaction *reaction, char *text) {
   for (int id = -1; particle_set_next(&reaction->excluded, &id);)
     spell(text, " %s", model->particles[id].name);
   for (int kind = 0; kind < ORDER_KINDS; kind++) {
-    const char *name = syntax_order_name(model, kind);
     const OrderBound bound = reaction->order[kind];
-    if (bound.given && !bound.least)
+    if (!bound.given)
+      continue;
+    const char *name =
+        kind == ORDER_WEIGHTED ? "WEIGHTED" : model->orders[reaction->tracked.order[kind]].name;
+    if (!bound.least)
       spell(text, " %s<=%d", name, bound.most);
-    else if (bound.given && bound.least == bound.most)
+    else if (bound.least == bound.most)
       spell(text, " %s==%d", name, bound.most);
-    else if (bound.given)
+    else
       spell(text, " %s>%d", name, bound.least - 1);
   }
 }
@@ -92,37 +95,50 @@ static void widen(OrderRange *range, int order) {
   *range = (OrderRange){smaller(range->least, order), larger(range->most, order)};
 }
 
-/* Whether an earlier vertex of the model adds the same legs and orders to a tree. */
-static bool repeats_orders(const Model *model, const Vertex *vertex) {
-  for (const Vertex *other = vertex; other-- > model->vertices;)
-    if (other->fields == vertex->fields && orders_equal(other->orders, vertex->orders))
-      return true;
-  return false;
-}
+/* What a vertex adds to a tree. One of n fields adds n - 2 legs. */
+typedef struct {
+  int legs;
+  Orders orders;
+} OrderStep;
 
-/* Tries every combination of vertices, from `first` on, that adds `legs` more legs to a tree whose
- * orders so far are `orders`. A vertex of n fields adds n - 2 legs. Widens the ranges of `tight` to
- * cover each resulting order that `given` allows. */
-static void cover_orders(const Model *model, const Stage *given, const Vertex *first, int legs,
+enum { MOST_ORDER_STEPS = 32 };
+
+/* Tries every combination of the `count` steps that adds `legs` more legs to a tree whose orders so
+ * far are `orders`. Widens the ranges of `tight` to cover each result that `given` allows. */
+static void cover_orders(const Stage *given, const OrderStep *steps, int count, int legs,
                          Orders orders, Stage *tight) {
-  if (!legs && stage_allows(model, given, orders)) {
-    for (int k = 0; k < model->order_count; k++)
+  if (!legs && stage_allows(given, orders)) {
+    for (int k = 0; k < given->tracked.count; k++)
       widen(&tight->orders[k], orders.power[k]);
-    widen(&tight->weighted, model_weighted_order(model, orders));
+    widen(&tight->weighted, orders.weighted);
   }
-  for (const Vertex *v = first; legs && v < model->vertices + model->vertex_count; v++)
-    if (v->fields - 2 <= legs && !repeats_orders(model, v))
-      cover_orders(model, given, v, legs - (v->fields - 2), orders_add(orders, v->orders), tight);
+  for (int k = 0; k < count; k++)
+    if (steps[k].legs <= legs)
+      cover_orders(given, steps + k, count - k, legs - steps[k].legs,
+                   orders_add(orders, steps[k].orders), tight);
 }
 
 /* Narrows the ranges of the orders to what a tree with this many legs can have. Two ways to ask for
- * the same diagrams, such as QCD=0 and QED==2 with four legs, then give equal stages. */
+ * the same diagrams, such as QCD=0 and QED==2 with four legs, then give equal stages. With very
+ * many kinds of vertices the ranges stay as they are. */
 static Stage tighten(const Model *model, const Stage *given, int legs) {
+  OrderStep steps[MOST_ORDER_STEPS + 1];
+  int count = 0;
+  for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
+    const OrderStep step = {v->fields - 2, orders_of_vertex(model, &given->tracked, v)};
+    steps[count] = step;
+    int known = 0;
+    while (steps[known].legs != step.legs || !orders_equal(steps[known].orders, step.orders))
+      known++;
+    count += known == count && v->fields <= legs;
+    if (count > MOST_ORDER_STEPS)
+      return *given;
+  }
   Stage tight = *given;
-  for (int k = 0; k < model->order_count; k++)
+  for (int k = 0; k < given->tracked.count; k++)
     tight.orders[k] = (OrderRange){INT_MAX, INT_MIN};
   tight.weighted = (OrderRange){INT_MAX, INT_MIN};
-  cover_orders(model, given, model->vertices, legs - 2, (Orders){0}, &tight);
+  cover_orders(given, steps, count, legs - 2, (Orders){0}, &tight);
   return tight;
 }
 
@@ -130,10 +146,13 @@ static Stage tighten(const Model *model, const Stage *given, int legs) {
  * all orders. */
 Stage reaction_stage(const Model *model, const Reaction *reaction) {
   Stage stage = {.parent = reaction->particle[0],
+                 .tracked = reaction->tracked,
                  .weighted = range_of(reaction->order[ORDER_WEIGHTED])};
   bool given = reaction->order[ORDER_WEIGHTED].given;
-  for (int k = 0; k < model->order_count; k++) {
+  for (int k = 0; k < stage.tracked.count; k++) {
     stage.orders[k] = range_of(reaction->order[k]);
+    const int cap = model->orders[stage.tracked.order[k]].cap;
+    stage.orders[k].most = smaller(stage.orders[k].most, cap ? cap : INT_MAX);
     given |= reaction->order[k].given;
   }
   stage.lowest_only = !given && (reaction->incoming == 2 || reaction->owner != NO_REACTION);

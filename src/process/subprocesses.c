@@ -259,7 +259,10 @@ static sk_status expand(LabelExpansion *expansion, const ParameterSet *zeros,
   sk_error *error = expansion->error;
   if (setjmp(expansion->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while listing the subprocesses");
-  expansion->interactions = interactions_create(&expansion->arena, expansion->model, zeros);
+  int legs = 0;
+  for (int number = 0; number < expansion->syntax.count; number++)
+    legs = larger(legs, expansion->syntax.reactions[number].count);
+  expansion->interactions = interactions_create(&expansion->arena, expansion->model, zeros, legs);
   for (int number = expansion->syntax.count - 1; number >= 0; number--)
     TRY(list_chains(expansion, number));
   for (int number = 1; number < expansion->syntax.count; number++)

@@ -11,16 +11,12 @@
 #define BLANKS " \t\r\n"
 #define MARKS "><=,/$@()[]{}^"
 
-/* Larger orders are clamped to this one, which no diagram reaches. */
-enum { ANY_ORDER = 99 };
+/* Larger orders are clamped to these, which no diagram reaches. */
+enum { ANY_ORDER = 99, ANY_WEIGHTED = 9999 };
 
 /* An error lists at most this many bytes of known names, which leaves room for the process string
  * below the list. */
 enum { LISTED_BYTES = 1024 };
-
-const char *syntax_order_name(const Model *model, int kind) {
-  return kind == ORDER_WEIGHTED ? "WEIGHTED" : model->orders[kind].name;
-}
 
 typedef struct {
   const Model *model;
@@ -132,8 +128,9 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
   advance(&next);
   if (is_at(&next, "=") || is_at(&next, "<=") || is_at(&next, "==")) {
     snprintf(reason, sizeof reason, "unknown coupling order (known:");
-    for (int kind = 0; kind < ORDER_KINDS; kind++)
-      list_name(reason, syntax_order_name(reader->model, kind));
+    for (int order = 0; order < reader->model->order_count; order++)
+      list_name(reason, reader->model->orders[order].name);
+    list_name(reason, "WEIGHTED");
     return refuse_with_list(reader, reason);
   }
   snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:", (int)token.length,
@@ -145,8 +142,10 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
   return refuse_with_list(reader, reason);
 }
 
+static int order_at(const SyntaxReader *reader);
+
 static void read_particles(SyntaxReader *reader, Reaction *reaction) {
-  for (; is_at_particles(reader); advance(reader), reaction->count++)
+  for (; is_at_particles(reader) && order_at(reader) < 0; advance(reader), reaction->count++)
     if (reaction->count < MAX_LEGS) {
       reaction->particle[reaction->count] = particle_at(reader);
       reaction->label[reaction->count] = label_at(reader, reader->labels);
@@ -156,7 +155,7 @@ static void read_particles(SyntaxReader *reader, Reaction *reaction) {
 static sk_status read_set(SyntaxReader *reader, const char *expected, ParticleSet *set) {
   if (!is_at_particles(reader))
     return refuse_token(reader, expected);
-  for (; is_at_particles(reader); advance(reader)) {
+  for (; is_at_particles(reader) && order_at(reader) < 0; advance(reader)) {
     const Label *label = label_at(reader, reader->labels);
     if (label)
       particle_set_add_all(set, &label->particles);
@@ -170,17 +169,17 @@ static sk_status read_excluded(SyntaxReader *reader, ParticleSet *set) {
   return read_set(reader, "the particles to exclude must follow '/'", set);
 }
 
-static sk_status read_number(SyntaxReader *reader, int *number) {
+static sk_status read_number(SyntaxReader *reader, int most, int *number) {
   const char *digits = reader->token.text + reader->token.start;
   if (!reader->token.length || strspn(digits, "0123456789") != reader->token.length)
     return refuse(reader, "a whole number that is not negative must stand here");
   const long value = strtol(digits, NULL, 10);
-  *number = value < ANY_ORDER ? (int)value : ANY_ORDER;
+  *number = value < most ? (int)value : most;
   advance(reader);
   return SK_OK;
 }
 
-static sk_status read_order(SyntaxReader *reader, OrderBound *bound) {
+static sk_status read_order(SyntaxReader *reader, int most, OrderBound *bound) {
   if (bound->given)
     return refuse(reader, "this coupling order is given twice");
   if (reader->numbered && reader->syntax->count > 1)
@@ -193,30 +192,53 @@ static sk_status read_order(SyntaxReader *reader, OrderBound *bound) {
                               : refuse(reader, "a coupling order takes =, <=, == or >");
   advance(reader);
   int number = 0;
-  TRY(read_number(reader, &number));
-  *bound = (OrderBound){true,
-                        above   ? number + 1
-                        : exact ? number
-                                : 0,
-                        above ? 2 * ANY_ORDER : number};
+  TRY(read_number(reader, most, &number));
+  *bound = (OrderBound){true, above ? number + 1 : exact ? number : 0, above ? 2 * most : number};
   return SK_OK;
 }
 
-static bool is_at_order(const SyntaxReader *reader, int kind) {
-  const char *name = syntax_order_name(reader->model, kind);
-  return name && is_at(reader, name);
+/* Returns the model's order that the token names, or -1. A name that is also a particle's counts
+ * as an order only if a comparison follows. */
+static int order_at(const SyntaxReader *reader) {
+  SyntaxReader next = *reader;
+  advance(&next);
+  if (is_at_particles(reader) && !is_at(&next, "=") && !is_at(&next, "<=") && !is_at(&next, "==") &&
+      !is_at(&next, "^"))
+    return -1;
+  int found = -1;
+  for (int order = 0; order < reader->model->order_count; order++) {
+    const char *name = reader->model->orders[order].name;
+    if (is_at(reader, name) &&
+        (found < 0 || !strncmp(name, reader->token.text + reader->token.start, strlen(name))))
+      found = order;
+  }
+  return found;
+}
+
+static sk_status refuse_many_orders(const SyntaxReader *reader) {
+  char reason[128];
+  snprintf(reason, sizeof reason,
+           "at most %d coupling orders can be limited, counting those that the model caps",
+           MAX_ORDERS);
+  return refuse(reader, reason);
 }
 
 static sk_status read_options(SyntaxReader *reader, Reaction *reaction) {
+  reaction->tracked = orders_always_tracked(reader->model);
+  if (reaction->tracked.count > MAX_ORDERS)
+    return refuse_many_orders(reader);
   for (;;) {
-    int kind = 0;
-    while (kind < ORDER_KINDS && !is_at_order(reader, kind))
-      kind++;
-    if (kind < ORDER_KINDS) {
-      TRY(read_order(reader, &reaction->order[kind]));
+    const int order = order_at(reader);
+    if (order >= 0) {
+      const int slot = orders_track(&reaction->tracked, order);
+      if (slot < 0)
+        return refuse_many_orders(reader);
+      TRY(read_order(reader, ANY_ORDER, &reaction->order[slot]));
+    } else if (is_at(reader, "WEIGHTED")) {
+      TRY(read_order(reader, ANY_WEIGHTED, &reaction->order[ORDER_WEIGHTED]));
     } else if (accept(reader, "@")) {
       int ignored = 0;
-      TRY(read_number(reader, &ignored));
+      TRY(read_number(reader, 0, &ignored));
       reader->numbered = true;
     } else if (accept(reader, "/")) {
       TRY(read_excluded(reader, &reaction->excluded));
@@ -279,7 +301,7 @@ sk_status syntax_read(const Model *model, const char *text, const Labels *labels
   TRY(read_chain(&reader, NO_REACTION));
   if (accept(&reader, "@")) { /* after a closing parenthesis */
     int ignored = 0;
-    TRY(read_number(&reader, &ignored));
+    TRY(read_number(&reader, 0, &ignored));
   }
   return reader.token.length ? refuse_token(&reader, "the process should end here") : SK_OK;
 }

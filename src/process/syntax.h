@@ -14,7 +14,7 @@
 
 enum { MAX_PROCESS_TEXT = 400, NO_REACTION = -1 };
 
-/* A reaction's orders go by their numbers in the model, and WEIGHTED comes after them all. */
+/* A reaction's orders go by their slots (orders.h), and WEIGHTED comes after them all. */
 enum { ORDER_WEIGHTED = MAX_ORDERS, ORDER_KINDS };
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
   int count, incoming;
   int particle[MAX_LEGS];
   const Label *label[MAX_LEGS]; /* the label in place of each particle, or NULL */
+  TrackedOrders tracked;
   OrderBound order[ORDER_KINDS];
   ParticleSet excluded; /* as written, without antiparticles */
 } Reaction;
@@ -42,9 +43,6 @@ typedef struct {
   int count;
   Reaction reactions[MAX_STAGES]; /* the core first */
 } Syntax;
-
-/* Returns the name of a coupling order, or NULL if the model has none of that number. */
-const char *syntax_order_name(const Model *model, int kind);
 
 /* Parses a process string. `labels` must outlive the result. If it is NULL, the string may have no
  * labels. */

@@ -79,7 +79,10 @@ static void close_fork(TreeBuilder *builder, Fork *fork, const Prefix *prefix) {
       continue;
     fork->particle[0] = last->particle;
     fork->interaction = last->interaction;
-    add_sums(builder, fork, 1, line, last->interaction->orders);
+    fork->orders =
+        orders_of_vertex(builder->trees->model, &builder->process->stages[builder->stage].tracked,
+                         last->interaction->terms.at[0]);
+    add_sums(builder, fork, 1, line, fork->orders);
     PUSH(builder->arena, builder->trees->forks, *fork);
   }
 }
@@ -92,6 +95,8 @@ static void add_branches(TreeBuilder *builder, Fork *fork, int field, unsigned r
     close_fork(builder, fork, prefix);
     return;
   }
+  if (particle_set_is_empty(&prefix->followers))
+    return;
   const bool last = field + 1 == fork->fields;
   for (unsigned legs = rest; legs; legs = last ? 0 : (legs - 1) & rest) {
     if (!has_bit(legs, lowest_bit(rest)) || (!last && legs == rest) ||
@@ -124,8 +129,8 @@ static void finish_stage(TreeBuilder *builder, unsigned legs, int line) {
   int lowest = INT_MAX;
   for (int k = 0; k < whole->distinct.count; k++) {
     const Orders orders = whole->distinct.at[k].orders;
-    const int weighted = stage->lowest_only ? model_weighted_order(trees->model, orders) : 0;
-    if (!stage_allows(trees->model, stage, orders) || weighted > lowest)
+    const int weighted = stage->lowest_only ? orders.weighted : 0;
+    if (!stage_allows(stage, orders) || weighted > lowest)
       continue;
     kept->count = weighted < lowest ? 0 : kept->count;
     lowest = weighted;
@@ -194,7 +199,7 @@ static void prune(TreeBuilder *builder) {
   int first = trees->forks.count;
   for (int k = trees->forks.count - 1; k >= 0; k--) {
     const Fork fork = trees->forks.at[k];
-    if (!mark_used(builder, &fork, 1, fork.interaction->orders))
+    if (!mark_used(builder, &fork, 1, fork.orders))
       continue;
     trees->forks.at[--first] = fork;
     for (int field = 0; field < fork.fields; field++)
@@ -252,7 +257,7 @@ bool trees_allow_orders(const Trees *trees, unsigned legs, int particle, Orders 
 int trees_lowest_order(const Trees *trees, int stage) {
   int lowest = INT_MAX;
   for (int k = 0; k < trees->orders[stage].count; k++)
-    lowest = smaller(lowest, model_weighted_order(trees->model, trees->orders[stage].at[k]));
+    lowest = smaller(lowest, trees->orders[stage].at[k].weighted);
   return lowest;
 }
 

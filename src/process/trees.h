@@ -24,6 +24,7 @@ typedef struct {
   unsigned legs[MAX_FIELDS];
   int particle[MAX_FIELDS];
   const Interaction *interaction;
+  Orders orders; /* the interaction's, in the slots of the fork's stage */
 } Fork;
 
 typedef ARRAY(Orders) OrdersList;

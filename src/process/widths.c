@@ -128,7 +128,8 @@ static sk_status choose_or_run_out(Arena *arena, const Process *process,
   if (setjmp(*arena->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   const ParameterSet zeros = parameters_zeros(parameters);
-  const Interactions *interactions = interactions_create(arena, process->model, &zeros);
+  const Interactions *interactions =
+      interactions_create(arena, process->model, &zeros, process->legs);
   widths_of_trees(WIDTHS_AUTO, process, trees_find(arena, interactions, process), parameters,
                   widths);
   return SK_OK;

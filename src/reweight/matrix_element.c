@@ -18,7 +18,8 @@ static const Interactions *find_interactions(CardSet *card_set, const Parameters
   for (int k = 0; k < card_set->interactions.count; k++)
     if (parameter_set_equal(&card_set->interactions.at[k]->zeros, &zeros))
       return card_set->interactions.at[k];
-  const Interactions *created = interactions_create(card_set->arena, card_set->model, &zeros);
+  const Interactions *created =
+      interactions_create(card_set->arena, card_set->model, &zeros, MAX_LEGS);
   PUSH(card_set->arena, card_set->interactions, created); // NOLINT(bugprone-sizeof-expression)
   return created;
 }

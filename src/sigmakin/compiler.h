@@ -51,6 +51,10 @@ const ProgramInfo *program_info(const Program *program);
 /* Returns the parameters that the kernel's arguments or the legs' masses use. */
 ParameterSet program_parameters(const Program *program);
 
+/* Fails if one of the kernel's couplings has no usable value, as after a division by zero. */
+sk_status program_check_couplings(const Program *program, const Parameters *parameters,
+                                  sk_error *error);
+
 /* Returns the formula of argument 0 <= `index` < info.arguments, in terms of the parameters. */
 const Factor *program_argument(const Program *program, int index);
 

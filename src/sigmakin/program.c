@@ -11,6 +11,7 @@
 #include "support/bits.h"
 #include "support/error.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,8 +103,13 @@ ParameterSet program_parameters(const Program *program) {
   ParameterSet used = {0};
   for (int k = 0; k < program->info.arguments; k++) {
     const Factor *factor = program_argument(program, k);
-    for (int place = factor_length(factor) - 1; place >= 0; place--)
-      parameter_set_add(&used, factor->parameter[place]);
+    for (int place = factor_length(factor) - 1; place >= 0; place--) {
+      const ParameterId id = factor->parameter[place];
+      if (id < FIRST_COUPLING)
+        parameter_set_add(&used, id);
+      else
+        parameter_set_add_all(&used, &model_parameter(program->request.process.model, id)->inputs);
+    }
   }
   for (int leg = 0; leg < program->request.process.legs; leg++)
     parameter_set_add(&used, program_leg_mass(program, leg));
@@ -112,8 +118,29 @@ ParameterSet program_parameters(const Program *program) {
 
 void program_arguments(const Program *program, const Parameters *parameters,
                        long double *arguments) {
+  FormulaEvaluator evaluator = {.values = parameters->value};
   for (int k = 0; k < program->info.arguments; k++)
-    arguments[k] = factor_value(program_argument(program, k), parameters->value);
+    arguments[k] = parameters_factor(parameters, &evaluator, program_argument(program, k));
+}
+
+sk_status program_check_couplings(const Program *program, const Parameters *parameters,
+                                  sk_error *error) {
+  FormulaEvaluator evaluator = {.values = parameters->value};
+  for (int k = 0; k < program->info.arguments; k++) {
+    const Factor *factor = program_argument(program, k);
+    for (int place = factor_length(factor) - 1;
+         place >= 0 && factor->parameter[place] >= FIRST_COUPLING; place--) {
+      const Parameter *coupling = model_parameter(parameters->model, factor->parameter[place]);
+      if (isfinite((double)formula_value(coupling->formula, &evaluator)))
+        continue;
+      char inputs[400];
+      model_spell_parameters(parameters->model, &coupling->inputs, "and", inputs, sizeof inputs);
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "'%s' needs the coupling %s, for which no usable value follows from %s",
+                  program->request.process.text, coupling->name, inputs);
+    }
+  }
+  return SK_OK;
 }
 
 void program_set_literals(Program *program, const long double *arguments) {

@@ -63,6 +63,9 @@ static void explain_empty(const Request *request, sk_error *error) {
 static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
                           sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
+  if (!dag_fractions_fit(dag))
+    return FAIL(error, SK_ERROR_LIMIT, "the coefficients of '%s' do not fit 32-bit fractions",
+                search->request->process.text);
   const Instances *instances = instances_create(&search->dags, dag, false);
   if (!instances_nonzero_states(instances)) {
     explain_empty(search->request, error);

@@ -70,6 +70,7 @@ static void check_kernel_flags(const CheckOptions *options, const char *backend)
   Flags kernel = options->flags;
   kernel.values[OPTION_BACKEND] = backend ? backend : "cuda";
   kernel.values[OPTION_PROCESS] = kernel.values[OPTION_CARD] = kernel.values[OPTION_DEVICE] = NULL;
+  kernel.values[OPTION_MODEL] = kernel.values[OPTION_SET] = NULL;
   sk_plan *plan;
   sk_error error;
   if (kernel_plan(&kernel, &plan, &error) == SK_ERROR_ARGUMENT)

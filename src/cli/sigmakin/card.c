@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define SCHEME "aEWM1, Gf and MZ are inputs; MW, sw and aEW = 1/aEWM1 are derived"
 
@@ -15,9 +16,9 @@ static void add(json_t *values, const char *key, json_t *value) {
     die("out of memory");
 }
 
-static void print_as_json(const sk_card *card) {
+static void print_as_json(const sk_card *card, const char *scheme) {
   json_t *values = json_object();
-  add(values, "scheme", json_string(SCHEME));
+  add(values, "scheme", json_string(scheme));
   const char *name;
   double value;
   for (int index = 0; sk_card_parameter(card, index, &name, &value); index++)
@@ -27,8 +28,8 @@ static void print_as_json(const sk_card *card) {
   json_decref(values);
 }
 
-static void print_as_text(const sk_card *card) {
-  printf("%-7s %s\n", "scheme", SCHEME);
+static void print_as_text(const sk_card *card, const char *scheme) {
+  printf("%-7s %s\n", "scheme", scheme);
   const char *name;
   double value;
   for (int index = 0; sk_card_parameter(card, index, &name, &value); index++) {
@@ -44,15 +45,17 @@ static void print_as_text(const sk_card *card) {
 }
 
 void command_card(const CommandArguments *arguments) {
+  const char *model = flag_text(&arguments->flags, OPTION_MODEL);
+  const char *scheme = model && strcmp(model, "sm") != 0 ? "that of the model's files" : SCHEME;
   sk_card *card;
   sk_error error;
-  require(sk_card_read(arguments->file, &card, &error), &error);
+  require(sk_card_read_for_model(model, arguments->file, &card, &error), &error);
   const char *warning;
   for (int index = 0; (warning = sk_card_warning(card, index)); index++)
     print_warning(warning);
   if (arguments->json)
-    print_as_json(card);
+    print_as_json(card, scheme);
   else
-    print_as_text(card);
+    print_as_text(card, scheme);
   sk_card_destroy(card);
 }

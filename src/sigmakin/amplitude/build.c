@@ -19,7 +19,8 @@ typedef struct {
 typedef ARRAY(Coefficient) Coefficients;
 
 static ExternalKind external_kind(const Dag *dag, int leg) {
-  const Particle *particle = process_particle(&dag->request->process, leg);
+  const Process *process = &dag->request->process;
+  const Particle *particle = process_particle(process, leg);
   const bool massive = dag_nonzero(dag, particle->mass) != PARAMETER_NONE;
   if (particle->spin == SPIN_SCALAR)
     return EXTERNAL_SCALAR;
@@ -29,7 +30,11 @@ static ExternalKind external_kind(const Dag *dag, int leg) {
     return has_bit(dag->request->gauge_legs, leg) ? EXTERNAL_PURE_GAUGE : EXTERNAL_MASSLESS_VECTOR;
   if (!massive)
     return EXTERNAL_MASSLESS_FERMION;
-  return particle->spin == SPIN_COLUMN ? EXTERNAL_MASSIVE_FERMION : EXTERNAL_MASSIVE_ANTIFERMION;
+  /* An outgoing Majorana fermion is a column, as an outgoing antifermion is. */
+  const bool is_column =
+      dag->model->particles[process_crossed_particle(process, leg)].spin == SPIN_COLUMN;
+  return is_column == (leg < process->incoming) ? EXTERNAL_MASSIVE_FERMION
+                                                : EXTERNAL_MASSIVE_ANTIFERMION;
 }
 
 /* Returns what the sum over spins and colours is divided by: the number of the incoming legs'
@@ -75,8 +80,36 @@ static Factor common_couplings(const Model *model, Coefficients coefficients) {
       if (!weakest || model_strong_power(model, factor) < model_strong_power(model, weakest))
         weakest = factor;
     }
-  const Factor one = factor_fraction(1, 1);
-  return weakest ? model_dimensionless(model, factor_with_powers_of(one, weakest)) : one;
+  Factor common = factor_fraction(1, 1);
+  if (weakest)
+    common = model_dimensionless(model, factor_with_powers_of(common, weakest));
+  for (int k = 0; k < coefficients.count; k++)
+    for (int t = 0; t < coefficients.at[k].terms.count; t++)
+      common =
+          factor_with_common_powers(common, &coefficients.at[k].terms.at[t].factor, FIRST_COUPLING);
+  return common;
+}
+
+/* Whether the colour factor of every diagram is one tree of structure constants. That fails, for
+ * example, if a Higgs boson joins two pairs of gluons. */
+static bool has_colour_chains(const Dag *dag, const Trees *trees) {
+  const ColouredLegs legs = dag_coloured_legs(dag);
+  bool chains = bit_count(legs.gluons) >= 3 && !legs.rows && !legs.columns;
+  for (int k = 0; k < trees->forks.count && chains; k++) {
+    const Fork *fork = &trees->forks.at[k];
+    bool is_coloured = false;
+    for (int field = 0; field < fork->fields; field++) {
+      const bool singlet = dag->model->particles[fork->particle[field]].colours == 1;
+      const unsigned behind = legs.gluons & fork->legs[field];
+      chains &= !singlet || !behind || behind == legs.gluons;
+      is_coloured |= !singlet;
+    }
+    for (int t = 0; t < fork->interaction->terms.count && is_coloured; t++) {
+      const ColourKind kind = fork->interaction->terms.at[t]->colour.kind;
+      chains &= kind == COLOUR_CHAIN || kind == COLOUR_OCTET_PAIR;
+    }
+  }
+  return chains;
 }
 
 static int amplitude_number(Dag *dag, int current) {
@@ -123,13 +156,14 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
                       bool late_widths) {
   Dag *dag = dag_of_legs(arena, request);
   dag->late_widths = late_widths;
+  dag->colour_chains = has_colour_chains(dag, trees);
   int weight[MAX_LEGS];
   root_weights(&request->process, root, weight);
   const Contributions contributions = recursion_run(dag, trees, weight);
   const Coefficients coefficients = find_coefficients(dag, contributions, true);
   const Factor common = common_couplings(dag->model, coefficients);
   add_amplitudes(dag, coefficients, common);
-  if (!dag->flows.count)
+  if (!dag->flows.count || !dag_fractions_fit(dag))
     return dag;
   const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
   dag->colour = colour_blocks(arena, &basis);
@@ -143,10 +177,20 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   return dag;
 }
 
+bool dag_fractions_fit(const Dag *dag) {
+  bool fit = true;
+  for (int k = 0; k < dag->flows.count; k++)
+    fit &= dag->flows.at[k].ratio.denominator != 0;
+  for (int id = 0; id < dag->currents.count; id++)
+    for (int t = 0; t < dag->currents.at[id].term_count; t++)
+      fit &= dag->currents.at[id].terms[t].factor.denominator != 0;
+  return fit;
+}
+
 Dag *dag_build(Arena *arena, const Request *request, int root) {
   const Process *process = &request->process;
-  const Trees *trees =
-      trees_find(arena, interactions_create(arena, process->model, &request->zeros), process);
+  const Trees *trees = trees_find(
+      arena, interactions_create(arena, process->model, &request->zeros, process->legs), process);
   Dag *dag = build_dag(arena, request, trees, root, root_has_late_widths(process, root));
   /* Late widths only cost operations unless they give the mirror symmetry. */
   return dag->late_widths && dag->mirror_leg == NO_LEG

@@ -10,4 +10,7 @@
  * amplitudes. */
 Dag *dag_build(Arena *arena, const Request *request, int root);
 
+/* Whether every coefficient is exact. If not, the DAG must not be used; see model/factor.h. */
+bool dag_fractions_fit(const Dag *dag);
+
 #endif

@@ -75,24 +75,30 @@ static int pass_of(const Closing *closing, const Contribution *contribution, uns
   return bosons_among(closing, contribution, fields) ? 2 : 1;
 }
 
+/* Returns the key of the current that is contracted with the current `apart`. */
+static CurrentKey amputated_key(const Dag *dag, int apart) {
+  const CurrentKey other = dag->currents.at[apart].key;
+  return (CurrentKey){CURRENT_AMPUTATED,
+                      spin_conjugate(other.spin),
+                      ((1U << dag->leg_count) - 1) & ~other.legs,
+                      PARAMETER_NONE,
+                      PARAMETER_NONE,
+                      GAUGE_USUAL};
+}
+
 static void assign(Closing *closing, const Contribution *contribution, int field) {
   Arena *arena = closing->dag->arena;
   const int k = find_product(closing, contribution->current[field]);
   if (k == closing->count)
     closing->products[closing->count++].apart = contribution->current[field];
   PUSH(arena, closing->products[k].rest,
-       term_for_field(contribution->vertex, field, contribution->current, contribution->factor));
+       term_for_field(closing->dag, amputated_key(closing->dag, contribution->current[field]),
+                      contribution->vertex, field, contribution->current, contribution->factor));
 }
 
 static WeightedCurrent amputated_current(const Closing *closing, const DotProduct *product) {
   Dag *dag = closing->dag;
-  const CurrentKey apart = dag->currents.at[product->apart].key;
-  const Spin conjugate = apart.spin == SPIN_ROW      ? SPIN_COLUMN
-                         : apart.spin == SPIN_COLUMN ? SPIN_ROW
-                                                     : apart.spin;
-  const CurrentKey key = {
-      CURRENT_AMPUTATED, conjugate,      ((1U << dag->leg_count) - 1) & ~apart.legs,
-      PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
+  const CurrentKey key = amputated_key(dag, product->apart);
   signed char order[MAX_LEGS] = {0};
   for (int k = 0, count = 0; k < dag->leg_count; k++)
     if (has_bit(key.legs, closing->order[k]))
@@ -117,8 +123,8 @@ void closing_add_terms(Dag *dag, const Contribution *contributions, int count,
     if (rest.current == NO_CURRENT)
       continue;
     const Spin spin = dag->currents.at[apart].key.spin;
-    Term term = {
-        rule_closing(spin), {NO_CURRENT, NO_CURRENT, NO_CURRENT}, contributions->late, rest.factor};
+    Term term = term_of_rule(rule_closing(spin), rest.factor);
+    term.late = contributions->late;
     term.operand[spin != SPIN_ROW] = apart;
     term.operand[spin == SPIN_ROW] = rest.current;
     PUSH(dag->arena, *terms, term);

@@ -28,12 +28,34 @@ int current_external(Dag *dag, int leg) {
   return intern(dag, &external.key, sizeof external.key, &external);
 }
 
-Term term_for_field(const Vertex *vertex, int result, const int current[MAX_FIELDS],
-                    Factor factor) {
-  int field[MAX_OPERANDS] = {0};
-  Term term = {.rule = rule_for_field(vertex, result, field), .factor = factor};
+Term term_of_rule(Rule rule, Factor factor) {
+  Term term = {.rule = rule, .factor = factor};
   for (int k = 0; k < MAX_OPERANDS; k++)
-    term.operand[k] = k < term.rule.operands ? current[field[k]] : NO_CURRENT;
+    term.operand[k] = NO_CURRENT;
+  return term;
+}
+
+static void mark_conjugated(Rule *rule, int bit, Spin spin) {
+  *(spin == SPIN_ROW ? &rule->conjugated_rows : &rule->conjugated_columns) |= (uint8_t)(1U << bit);
+}
+
+Term term_for_field(const Dag *dag, CurrentKey key, const Vertex *vertex, int result,
+                    const int current[MAX_FIELDS], Factor factor) {
+  int field[MAX_OPERANDS] = {0};
+  Term term = term_of_rule(rule_for_field(vertex, result, field), factor);
+  for (int k = 0; k < term.rule.operands; k++) {
+    term.operand[k] = current[field[k]];
+    const Spin spin = dag->currents.at[term.operand[k]].key.spin;
+    if (spin != vertex->spin[field[k]])
+      mark_conjugated(&term.rule, k, spin);
+  }
+  const Spin natural = spin_conjugate(vertex->spin[result]);
+  if (key.spin != natural) {
+    mark_conjugated(&term.rule, MAX_OPERANDS, natural);
+    /* An amputated current takes the conjugation over from the spinor that it is contracted with,
+     * and C is antisymmetric. Before a propagator, exchanging two fermions undoes that sign. */
+    term.factor.numerator *= key.kind == CURRENT_AMPUTATED ? -1 : 1;
+  }
   return term;
 }
 
@@ -92,12 +114,19 @@ static bool leads(const Term *a, const Term *b) {
          llabs((long long)b->factor.numerator * a->factor.denominator);
 }
 
-/* Whether p.J = 0, which lets vertices and propagators drop terms. That holds for the current of
- * two massless external fermions. It also holds for one of gluons alone, unless a decay among its
- * legs leaves it only some of its diagrams. */
-static bool is_conserved(const Dag *dag, CurrentKey key) {
-  bool gluons = true;
+/* Whether p.J = 0, which lets vertices and propagators drop terms. That holds for the vector
+ * current of two massless external fermions. It also holds for one of gluons alone that has only
+ * the vertices of QCD, unless a decay among its legs leaves it only some of its diagrams. */
+static bool is_conserved(const Dag *dag, const Current *current) {
+  const CurrentKey key = current->key;
+  bool gluons = key.mass == PARAMETER_NONE;
   bool massless_pair = bit_count(key.legs) == 2;
+  for (const Term *term = current->terms; term < current->terms + current->term_count; term++) {
+    massless_pair &= term->rule.kind == RULE_BILINEAR;
+    gluons &= term->rule.kind == RULE_CUBIC || term->rule.kind == RULE_QUARTIC;
+    for (int k = 0; k < term->rule.operands; k++)
+      gluons &= dag->currents.at[term->operand[k]].transverse;
+  }
   for (int leg = 0; leg < dag->leg_count; leg++)
     if (has_bit(key.legs, leg)) {
       gluons &= dag_particle(dag, leg)->role == ROLE_GLUON;
@@ -119,6 +148,8 @@ WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MA
     if (leads(&terms.at[k], lead))
       lead = &terms.at[k];
   Factor scale = model_dimensionless(dag->model, factor_magnitude(lead->factor));
+  for (int k = 0; k < count; k++)
+    scale = factor_with_common_powers(scale, &terms.at[k].factor, FIRST_COUPLING);
   if (powers)
     scale = factor_with_powers_of(scale, powers);
 
@@ -141,7 +172,7 @@ WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MA
   memcpy(current.order, order, sizeof current.order);
   if (key.kind == CURRENT_PROPAGATED) {
     current.line = intern_line(dag, key.legs, key.mass, key.width);
-    current.transverse = is_conserved(dag, key);
+    current.transverse = is_conserved(dag, &current);
   }
   const int id = intern(dag, identity, bytes, &current);
   const int kept_sign = dag->currents.at[id].terms[0].factor.numerator < 0 ? -1 : 1;

@@ -19,10 +19,13 @@ int current_reals(const Dag *dag, const Current *current) {
 }
 
 ColouredLegs dag_coloured_legs(const Dag *dag) {
-  unsigned of_spin[SPIN_ROW + 1] = {0};
+  ColouredLegs legs = {.chains = dag->colour_chains};
   for (int leg = 0; leg < dag->leg_count; leg++) {
     const Particle *particle = dag_particle(dag, leg);
-    of_spin[particle->spin] |= (unsigned)(particle->colours > 1) << leg;
+    unsigned *kind = particle->colours == 8 ? &legs.gluons
+                     : particle->anticolour ? &legs.rows
+                                            : &legs.columns;
+    *kind |= (unsigned)(particle->colours > 1) << leg;
   }
-  return (ColouredLegs){of_spin[SPIN_VECTOR], of_spin[SPIN_ROW], of_spin[SPIN_COLUMN]};
+  return legs;
 }

@@ -92,9 +92,10 @@ typedef struct {
   const Model *model;
   int leg_count;
   Leg legs[MAX_LEGS];
-  unsigned fermions; /* a bit for each leg that is a fermion */
-  bool late_widths;  /* see mirror.h */
-  int mirror_leg;    /* see mirror.h; NO_LEG if the symmetry does not hold */
+  unsigned fermions;  /* a bit for each leg that is a fermion */
+  bool colour_chains; /* see ColouredLegs */
+  bool late_widths;   /* see mirror.h */
+  int mirror_leg;     /* see mirror.h; NO_LEG if the symmetry does not hold */
   /* Numbers the currents by their keys and terms, so that each is added once. */
   Table known;
   Currents currents;

@@ -142,17 +142,18 @@ static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States sta
   if (number == analysis->results.count) {
     Wave operand[MAX_OPERANDS];
     Wave line[MAX_OPERANDS];
+    RuleTerm unknown = {.rule = term->rule,
+                        .tensors = analysis->instances->dag->model->tensors,
+                        .coefficient = VALUE_ONE,
+                        .flip = NO_COLUMN};
     for (int k = 0; k < MAX_OPERANDS; k++) {
       operand[k] = wave_load(graph, (Pattern)key.pattern[k], k);
       line[k] = wave_load(graph, MOMENTUM_PATTERN, MAX_OPERANDS + k);
+      unknown.operand[k] = &operand[k];
+      unknown.line[k] = &line[k];
     }
     RuleSum sum = {0};
-    rule_add(graph, &sum,
-             &(RuleTerm){.rule = term->rule,
-                         .operand = {&operand[0], &operand[1], &operand[2]},
-                         .line = {&line[0], &line[1]},
-                         .coefficient = VALUE_ONE,
-                         .flip = NO_COLUMN});
+    rule_add(graph, &sum, &unknown);
     PUSH(graph->arena, analysis->results, wave_pattern(rule_total(graph, &sum)));
   }
   return (Pattern)analysis->results.at[number];
@@ -240,7 +241,7 @@ static void need_operands(const Instances *instances, int id, States states, boo
       const States source =
           source_states(instances, term->operand[k], operand_states(instances->dag, states));
       needed[instance_of(instances, term->operand[k], source)] = true;
-      if (term->rule.kind == RULE_CUBIC)
+      if (rule_has_momenta(term->rule))
         needed[instances->first[currents[term->operand[k]].line]] = true;
     }
   }

@@ -10,7 +10,8 @@ int mirror_find_leg(const Dag *dag) {
     if (current->key.width != PARAMETER_NONE && !dag->late_widths)
       return NO_LEG;
     for (int t = 0; t < current->term_count; t++)
-      if (current->terms[t].rule.chirality != CHIRALITY_BOTH)
+      if (current->terms[t].rule.chirality != CHIRALITY_BOTH ||
+          !rule_is_plain(current->terms[t].rule))
         return NO_LEG;
   }
   return lowest_bit(dag->fermions);

@@ -86,7 +86,8 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
     }
   }
   WeightedFlow colours[2];
-  const int count = flow_through_vertex(vertex, contribution.result, flows, colours);
+  const int count =
+      flow_through_vertex(vertex, contribution.result, flows, recursion->coloured.chains, colours);
   if (!count)
     return;
   for (int field = 0; field < vertex->fields; field++)
@@ -112,7 +113,8 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
 }
 
 /* Assigns the branches, from number `next` on, to the vertex's free fields in every way that fits
- * their particles. A Vertex is a term of the Lagrangian, and this sum makes it a Feynman rule. */
+ * their particles. A Vertex is a term of the Lagrangian, and this sum makes it a Feynman rule. One
+ * that is a rule already takes only the first assignment. */
 static void assign_fields(Recursion *recursion, const BranchChoice *choice, const Vertex *vertex,
                           const Branch **at, int next) {
   if (next == choice->count) {
@@ -124,6 +126,8 @@ static void assign_fields(Recursion *recursion, const BranchChoice *choice, cons
       at[field] = choice->branch[next];
       assign_fields(recursion, choice, vertex, at, next + 1);
       at[field] = NULL;
+      if (vertex->is_rule)
+        return;
     }
 }
 
@@ -197,9 +201,9 @@ static void find_contributions(Recursion *recursion, unsigned legs) {
   recursion->choices.count = recursion->contributions.count = 0;
   for (int k = 0; k < recursion->forks[legs].count; k++) {
     const DirectedFork directed = recursion->forks[legs].at[k];
-    const Interaction *interaction = directed.fork->interaction;
+    const Fork *fork = directed.fork;
     choose_branches(recursion, directed, 0,
-                    (BranchChoice){.interaction = interaction, .orders = interaction->orders});
+                    (BranchChoice){.interaction = fork->interaction, .orders = fork->orders});
   }
   if (recursion->choices.count)
     qsort(recursion->choices.at, (size_t)recursion->choices.count, sizeof(BranchChoice),
@@ -264,8 +268,10 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
   for (int first = 0, end = 0; first < contributions.count; first = end) {
     end = contributions_group_end(contributions, first);
     terms.count = 0;
+    const CurrentKey key = propagated_key(dag, contributions.at[first].numbers.particle, legs);
     for (const Contribution *j = contributions.at + first; j < contributions.at + end; j++)
-      PUSH(dag->arena, terms, term_for_field(j->vertex, j->result, j->current, j->factor));
+      PUSH(dag->arena, terms,
+           term_for_field(dag, key, j->vertex, j->result, j->current, j->factor));
     Branch branch = {.numbers = contributions.at[first].numbers,
                      .legs = legs,
                      .late = contributions.at[first].late,
@@ -273,8 +279,7 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
     const Particle *particle = &dag->model->particles[branch.numbers.particle];
     signed char order[MAX_LEGS] = {0};
     flow_order(&branch.numbers.flow, legs, order);
-    branch.weighted =
-        current_sum(dag, propagated_key(dag, branch.numbers.particle, legs), order, terms, NULL);
+    branch.weighted = current_sum(dag, key, order, terms, NULL);
     branch.weighted.factor.numerator *= propagator_sign(particle->spin);
     if (branch.weighted.current == NO_CURRENT)
       continue;

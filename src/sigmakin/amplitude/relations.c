@@ -102,10 +102,11 @@ static int *find_sums(Relations *relations, Members members) {
     if (!span_express(&span, vectors[m], m, &parts))
       continue;
     for (const SparseEntry *part = parts.at; part < parts.at + parts.count; part++) {
-      PUSH(arena, relations->sums[id],
-           (Term){.rule = {RULE_COPY, CHIRALITY_BOTH, currents[id].key.spin, 1},
-                  .operand = {members.at[part->index].id, NO_CURRENT, NO_CURRENT},
-                  .factor = factor_fraction(part->numerator, part->denominator)});
+      Term copy =
+          term_of_rule((Rule){.kind = RULE_COPY, .spin = currents[id].key.spin, .operands = 1},
+                       factor_fraction(part->numerator, part->denominator));
+      copy.operand[0] = members.at[part->index].id;
+      PUSH(arena, relations->sums[id], copy);
       join(label, members.count, label[part->index], label[m]);
     }
   }

@@ -151,7 +151,7 @@ static void expand_note(const StepExpander *expander, const Step *step) {
       [RULE_SLASH] = "spinor and vector",   [RULE_BILINEAR] = "vector of two spinors",
       [RULE_CUBIC] = "three-vector vertex", [RULE_QUARTIC] = "four-vector vertex",
       [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar",
-      [RULE_COPY] = "related current"};
+      [RULE_COPY] = "related current",      [RULE_TENSOR] = "general vertex"};
   Text text = {.arena = expander->notes};
   text_add(&text, "%s, legs", names[step->rule.kind]);
   for (int k = 0; k < step->rule.operands; k++) {
@@ -190,16 +190,20 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
   const ColumnUse sign = expander->uses[step->column[1]];
   Value size =
       step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expander, step->column[0]);
-  for (int power = 0; power < step->number; power++)
-    size = graph_multiply(graph, size, graph_input(graph, OP_ALPHA_S_RATIO, NO_COLUMN, 0));
-  const RuleTerm term = {
-      .rule = step->rule,
-      .operand = {&waves[step->wave[0]], &waves[step->wave[1]], &waves[step->wave[2]]},
-      .line = {&waves[step->line[0]], &waves[step->line[1]]},
-      .transverse = {step->transverse[0], step->transverse[1]},
-      .coefficient = sign.negated ? -size : size,
-      .flip = sign.column,
-      .carrier = step->carrier};
+  for (int power = step->number; power > 0; power -= 2) {
+    const Value ratio = graph_input(graph, OP_ALPHA_S_RATIO, NO_COLUMN, 0);
+    size = graph_multiply(graph, size, power > 1 ? ratio : graph_sqrt(graph, ratio));
+  }
+  RuleTerm term = {.rule = step->rule,
+                   .tensors = expander->dag->model->tensors,
+                   .transverse = {step->transverse[0], step->transverse[1]},
+                   .coefficient = sign.negated ? -size : size,
+                   .flip = sign.column,
+                   .carrier = step->carrier};
+  for (int k = 0; k < MAX_OPERANDS; k++) {
+    term.operand[k] = &waves[step->wave[k]];
+    term.line[k] = &waves[step->line[k]];
+  }
   RuleSum *sum =
       step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expander->sums[step->previous];
   const Scaled *const late[2] = {late_operand(expander, step->wave[0]),

@@ -104,8 +104,10 @@ static int add_line(Recipe *recipe, CurrentKey key) {
   step.previous = line;
   step.column[0] = add_power(recipe, key.mass, 2);
   if (key.width != PARAMETER_NONE)
-    step.column[1] = add_argument(
-        recipe, factor_with(factor_with(factor_fraction(1, 1), key.mass, 1), key.width, 1));
+    step.column[1] =
+        add_argument(recipe, factor_with(factor_with(factor_fraction(1, 1),
+                                                     dag->model->parameters[key.mass].magnitude, 1),
+                                         key.width, 1));
   return add_step(recipe, &step);
 }
 
@@ -144,18 +146,18 @@ static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
   RankedTerm *ranked = NEW(recipe->arena, RankedTerm, current->term_count);
   for (int t = 0; t < current->term_count; t++) {
     const Term *term = &current->terms[t];
-    int ranks[MAX_OPERANDS] = {0};
+    RankedTerm *own = &ranked[t];
+    *own = (RankedTerm){.term = *term, .number = t};
     for (int k = 0; k < term->rule.operands; k++)
-      ranks[k] = ranks_of(recipe, current_of(recipe, term->operand[k])->key.legs);
-    const int symmetry = rule_symmetry(term->rule);
-    const int swap = symmetry && ranks[0] > ranks[1];
-    ranked[t] = (RankedTerm){{term->rule,
-                              {term->operand[swap], term->operand[!swap], term->operand[2]},
-                              term->late,
-                              term->factor},
-                             t,
-                             {ranks[swap], ranks[!swap], ranks[2]}};
-    ranked[t].term.factor.numerator *= swap ? symmetry : 1;
+      own->ranks[k] = ranks_of(recipe, current_of(recipe, term->operand[k])->key.legs);
+    const int symmetry = rule_symmetry(term->rule), first = own->ranks[0];
+    if (!symmetry || first < own->ranks[1])
+      continue;
+    own->ranks[0] = own->ranks[1];
+    own->ranks[1] = first;
+    own->term.operand[0] = term->operand[1];
+    own->term.operand[1] = term->operand[0];
+    own->term.factor.numerator *= symmetry;
   }
   qsort(ranked, (size_t)current->term_count, sizeof *ranked, compare_ranked);
   return ranked;
@@ -208,9 +210,8 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
   step.rule.operands += term->late.count > 0;
-  /* The terms of an amplitude differ by even powers of g_s, and so by whole powers of alpha_s. */
   if (request_takes(recipe->instances->dag->request, INPUT_ALPHA_S))
-    step.number = model_strong_power(recipe->instances->dag->model, &term->factor) / 2;
+    step.number = model_strong_power(recipe->instances->dag->model, &term->factor);
   const Factor size = factor_magnitude(term->factor);
   if (factor_is_fraction(&size)) {
     step.numerator = size.numerator;
@@ -277,7 +278,7 @@ static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned 
       step.wave[k] = fetch(recipe, term->operand[k], operand_states(dag, states));
     if (term->late.count)
       step.wave[2] = add_weight(recipe, &term->late, state_of(states, dag->mirror_leg));
-    for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
+    for (int k = 0; k < term->rule.operands && rule_has_momenta(term->rule); k++)
       step.line[k] = fetch(recipe, current_of(recipe, term->operand[k])->line, states);
     if (!noted)
       add_step(recipe, &note);

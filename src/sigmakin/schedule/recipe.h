@@ -36,7 +36,7 @@ typedef enum {
   /* Becomes a comment on the terms that follow. wave[] holds the ranks of their operands' legs. */
   STEP_NOTE,
   /* Adds `rule`, applied to wave[], to the sum `previous`, if any. Its coefficient is column[0] or
-   * the fraction, times the sign column[1], times the ratio of alpha_s to the power `number`. */
+   * the fraction, times the sign column[1], times the ratio of g_s to the power `number`. */
   STEP_TERM,
   /* Ends the sum `previous`, and gives its value as a wave. */
   STEP_TOTAL,
@@ -64,7 +64,7 @@ typedef enum {
  * Shapes are found by comparing steps as bytes, so the struct must have no padding. */
 typedef struct {
   StepKind kind;
-  int previous, wave[MAX_OPERANDS], line[2];
+  int previous, wave[MAX_OPERANDS], line[MAX_OPERANDS];
   int column[2];
   Rule rule;                  /* its spin also serves STEP_EXTERNAL and STEP_PROPAGATE */
   int numerator, denominator; /* a term's coefficient, if that is a plain fraction */
