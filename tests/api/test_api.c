@@ -13,7 +13,7 @@ static void bad_options_are_refused_with_the_valid_ones(void) {
       {{"precision=half"}, "double, mixed, float-currents, float"},
       {{"spacelike-widths=0"}, "kept, zero"},
       {{"schedule=Fused"}, "auto, fused, staged"},
-      {{"colour=3"}, "unknown option 'colour': use card, ignore-block, backend"},
+      {{"colour=3"}, "unknown option 'colour': use model, card, set, ignore-block, backend"},
       {{"=3"}, "unknown option"},
       {{"backend"}, "name=value"},
       {{"arch="}, "name=value"},

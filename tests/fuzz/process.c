@@ -29,7 +29,7 @@ static void expand(char *text) {
   }
   assert(found.count > 0 && found.count <= MAX_SUBPROCESSES);
   Arena arena = {0};
-  const Interactions *interactions = interactions_create(&arena, model, &zeros);
+  const Interactions *interactions = interactions_create(&arena, model, &zeros, MAX_LEGS);
   assert(trees_find(&arena, interactions, &found.at[found.count - 1])->forks.count > 0);
   arena_clear(&arena);
   free(found.at);

@@ -107,14 +107,14 @@ static void a_collision_integrates_it_and_lists_its_resonance(void) {
 static void describe_with_other_conventions(ModelBuilder *builder) {
   standard_model_inputs(builder);
   standard_model_rest(builder);
-  builder->model->orders[1].name = "EW";
+  builder->orders.at[1].name = "EW";
   const Particle scalar = {"x", 1000022, .colours = 1, .mass = -1, .width = -1, .yukawa_mass = -1};
   builder_add_particle(builder, scalar, "x~");
 }
 
 static void a_checkpoint_keeps_long_pdg_codes(void) {
   const Model *model;
-  CHECK_OK(model_build(describe_with_other_conventions, &model, &error));
+  CHECK_OK(model_build(describe_with_other_conventions, NULL, &model, &error));
   Round *round = calloc(1, sizeof *round + sizeof(Event));
   CHECK(round);
   round->count = 1;
@@ -132,12 +132,12 @@ static void a_checkpoint_keeps_long_pdg_codes(void) {
   CHECK(round->events[0].resonances[0].pdg == 1000022);
   CHECK(!round_unpack(sm(), packed, round));
   free(round);
-  model_destroy(model);
+  model_release(model);
 }
 
 static void a_banner_may_name_an_order_ew(void) {
   const Model *models[2] = {sm()};
-  CHECK_OK(model_build(describe_with_other_conventions, &models[1], &error));
+  CHECK_OK(model_build(describe_with_other_conventions, NULL, &models[1], &error));
   Arena arena = {0};
   for (size_t k = 0; k < LENGTH(models); k++) {
     ProcessLine line;
@@ -146,7 +146,7 @@ static void a_banner_may_name_an_order_ew(void) {
     CHECK(line.syntax.reactions[0].order[1].most == 2);
   }
   arena_clear(&arena);
-  model_destroy(models[1]);
+  model_release(models[1]);
 }
 
 static void count_peak_warning(const char *text, void *count) {
@@ -202,6 +202,7 @@ static void describe_with_a_fault(ModelBuilder *builder) {
   standard_model_rest(builder);
   const Particle scalar = {"x", 9000, .colours = 1, .mass = -1, .width = -1, .yukawa_mass = -1};
   const int h = builder_particle(builder, "h"), w = builder_particle(builder, "w+");
+  const VertexColour none = colour_of_string(COLOUR_GENERAL, "");
   if (fault == 0)
     builder_add_derived(builder, (Parameter){.name = "x"}, "2 * (MZ + unknown)");
   if (fault == 1)
@@ -209,7 +210,8 @@ static void describe_with_a_fault(ModelBuilder *builder) {
   if (fault == 2)
     builder_add_input(builder, (Parameter){"late", .place = {"ZP", 1, {1}}});
   if (fault == 3)
-    builder_add_vertex(builder, (Vertex){3, {w, w, h}, .coupling = factor_fraction(1, 1)});
+    builder_add_vertex(builder,
+                       (Vertex){3, {w, w, h}, .colour = none, .coupling = factor_fraction(1, 1)});
   if (fault == 7)
     builder_add_particle(builder, (Particle){.name = "Z", .pdg = 9000}, NULL);
   for (int k = 0; k < MAX_MODEL_LABELS && fault == 9; k++)
@@ -225,20 +227,25 @@ static void describe_with_a_fault(ModelBuilder *builder) {
       builder_add_derived(builder, (Parameter){.name = names[k]}, "-1");
     if (fault == 6 && k < FACTOR_PARAMETERS) {
       const Factor coupling = factor_with(factor_fraction(1, 1), builder->parameters.count - 1, 1);
-      builder_add_vertex(builder, (Vertex){3, {h, h, h}, .coupling = coupling});
+      builder_add_vertex(builder, (Vertex){3, {h, h, h}, .colour = none, .coupling = coupling});
     }
   }
 }
 
 static void a_faulty_description_is_refused(void) {
-  static const char *const causes[] = {"from 'unknown)' on",       "cannot have the name",
-                                       "follows a derived",        "does not conserve",
-                                       "more than 256 particles",  "more than 1024 parameters",
-                                       "couplings of one diagram", "the name Z",
-                                       "no place in a card",       "more than 32 labels"};
+  static const char *const causes[] = {"the parameter unknown is unknown",
+                                       "cannot have the name",
+                                       "follows a derived",
+                                       "does not conserve",
+                                       "more than 256 particles",
+                                       "more than 1024 parameters",
+                                       "couplings of one diagram",
+                                       "the name Z",
+                                       "no place in a card",
+                                       "more than 32 labels"};
   for (fault = 0; fault < (int)LENGTH(causes); fault++) {
     const Model *model;
-    CHECK_FAILS(model_build(describe_with_a_fault, &model, &error),
+    CHECK_FAILS(model_build(describe_with_a_fault, NULL, &model, &error),
                 fault < 4 || fault == 7 || fault == 8 ? SK_ERROR_ARGUMENT : SK_ERROR_LIMIT,
                 causes[fault]);
   }

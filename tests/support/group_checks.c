@@ -127,7 +127,8 @@ bool group_checks_poles(const char *process) {
   Arena arena = {.exhausted = &exhausted};
   if (setjmp(exhausted))
     CHECK_MESSAGE(false, "out of memory");
-  const Interactions *interactions = interactions_create(&arena, sm(), &request.zeros);
+  const Interactions *interactions =
+      interactions_create(&arena, sm(), &request.zeros, request.process.legs);
   Group group = {.process = request.process,
                  .trees = trees_find(&arena, interactions, &request.process)};
   poles_list(&arena, &parameters, &group);

@@ -11,7 +11,7 @@ const Model *sm(void) {
 }
 
 static void describe_zp(ModelBuilder *builder) {
-  enum { IDLE = 80, NP = 2 };
+  enum { IDLE = 80 };
   static char names[2][IDLE][8];
   standard_model_inputs(builder);
   for (int k = 0; k < IDLE; k++) {
@@ -31,8 +31,7 @@ static void describe_zp(ModelBuilder *builder) {
   Model *model = builder->model;
   model->name = "sm_zp";
   model->title = "the model with a zp";
-  model->orders[NP] = (CouplingOrder){"NP", 3};
-  model->order_count++;
+  const int order = builder_add_order(builder, (CouplingOrder){"NP", .hierarchy = 3});
   Particle particle = {.colours = 1, .mass = mass, .width = width, .yukawa_mass = PARAMETER_NONE};
   for (int k = 0; k < IDLE; k++) {
     snprintf(names[1][k], sizeof names[1][k], "s%d", k);
@@ -46,20 +45,21 @@ static void describe_zp(ModelBuilder *builder) {
   const int zp = builder_add_particle(builder, particle, NULL);
   const char *const leptons[][2] = {{"e+", "e-"}, {"mu+", "mu-"}};
   for (size_t k = 0; k < LENGTH(leptons); k++)
-    builder_add_vertex(builder, (Vertex){3,
-                                         {builder_particle(builder, leptons[k][0]),
-                                          builder_particle(builder, leptons[k][1]), zp},
-                                         LORENTZ_FFV,
-                                         COLOUR_NONE,
-                                         factor_with(factor_fraction(1, 1), coupling, 1),
-                                         .orders.power[NP] = 1});
+    builder_add_vertex(builder,
+                       (Vertex){3,
+                                {builder_particle(builder, leptons[k][0]),
+                                 builder_particle(builder, leptons[k][1]), zp},
+                                LORENTZ_FFV,
+                                .colour = colour_of_string(COLOUR_GENERAL, ""),
+                                .coupling = factor_with(factor_fraction(1, 1), coupling, 1),
+                                .orders = {{(int16_t)order}, {1}}});
 }
 
 const Model *sm_with_zp(void) {
   static const Model *model;
   sk_error error;
   if (!model)
-    CHECK_OK(model_build(describe_zp, &model, &error));
+    CHECK_OK(model_build(describe_zp, NULL, &model, &error));
   return model;
 }
 
