@@ -22,6 +22,7 @@ typedef struct {
   int amplitude;
   Factor ratio; /* a plain fraction */
   bool leading; /* whether some diagram gives it without a factor 1 / N */
+  int group;    /* with squared orders, the number of the group of diagrams that it belongs to */
 } BasisFlow;
 
 /* If a flow is listed more than once, its coefficient is the sum over those entries. */

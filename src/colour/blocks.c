@@ -2,6 +2,7 @@
 
 #include "colour/triples.h"
 #include "support/bits.h"
+#include "support/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -194,7 +195,7 @@ int colour_block_operations(const ColourBlock *block) {
     return operations + colour_block_operations(block->child[0]) +
            colour_block_operations(block->child[1]);
   for (int i = 0; i < block->rank * block->size; i++)
-    operations += block->rows[i] != 0;
+    operations += (block->rows[i] != 0) + (block->other_rows && block->other_rows[i] != 0);
   return operations + block->rank;
 }
 
@@ -217,4 +218,61 @@ const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis) {
     return paired;
   const ColourBlock *other = split_whole(&splitter, form);
   return colour_block_operations(other) < colour_block_operations(paired) ? other : paired;
+}
+
+/* Factors the matrix of the distinct flows, and sets number[k] to the element of flow k. */
+static ColourBlock factorise_flows(Arena *arena, const ColourBasis *basis, int *number) {
+  ColourBasis distinct = {.legs = basis->legs};
+  Table known = {0};
+  for (int k = 0; k < basis->flows.count; k++) {
+    const Flow flow = basis->flows.at[k].flow;
+    number[k] = table_intern(arena, &known, &flow, sizeof flow);
+    if (number[k] == distinct.amplitudes)
+      PUSH(arena, distinct.flows,
+           (BasisFlow){
+               .flow = flow, .amplitude = distinct.amplitudes++, .ratio = factor_fraction(1, 1)});
+  }
+  ColourBlock block = {.size = distinct.amplitudes};
+  long double *matrix = basis_matrix(arena, &distinct);
+  Splitter splitter = {.arena = arena};
+  for (int i = 0; i < block.size; i++)
+    splitter.scale = fmaxl(splitter.scale, matrix[i * block.size + i]);
+  factorise(&splitter, &block, matrix);
+  return block;
+}
+
+const ColourBlock *colour_interference(Arena *arena, const ColourBasis *basis, int groups,
+                                       const bool *interferes) {
+  int *number = NEW(arena, int, basis->flows.count);
+  const ColourBlock flows = factorise_flows(arena, basis, number);
+  const int size = basis->amplitudes, most = flows.rank * groups;
+  ColourBlock *block = NEW(arena, ColourBlock, 1);
+  *block = (ColourBlock){.size = size,
+                         .pivot = NEW(arena, long double, most),
+                         .rows = NEW(arena, long double, most *size),
+                         .other_rows = NEW(arena, long double, most *size)};
+  for (int k = 0; k < most; k++) {
+    const int square = k / groups, group = k % groups;
+    long double *row = block->rows + (ptrdiff_t)block->rank * size;
+    long double *other = block->other_rows + (ptrdiff_t)block->rank * size;
+    bool has_row = false, has_other = false;
+    for (int f = 0; f < basis->flows.count; f++) {
+      const BasisFlow *flow = &basis->flows.at[f];
+      const long double entry =
+          flows.rows[square * flows.size + number[f]] * factor_fraction_value(&flow->ratio);
+      const bool is_own = flow->group == group;
+      const bool is_other = flow->group >= group && interferes[group * groups + flow->group];
+      row[flow->amplitude] += is_own ? entry : 0;
+      other[flow->amplitude] += !is_other ? 0 : is_own ? entry : 2 * entry;
+      has_row |= is_own && entry != 0;
+      has_other |= is_other && entry != 0;
+    }
+    if (has_row && has_other) {
+      block->pivot[block->rank++] = flows.pivot[square];
+      continue;
+    }
+    memset(row, 0, sizeof *row * (size_t)size);
+    memset(other, 0, sizeof *other * (size_t)size);
+  }
+  return block;
 }

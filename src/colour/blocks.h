@@ -34,10 +34,19 @@ typedef struct ColourBlock {
   int rank;
   long double *pivot;
   long double *rows; /* [rank][size] */
+  /* NULL, or as many other rows. Each square is then the product (row . elements) (other row .
+   * elements) instead. */
+  long double *other_rows;
 } ColourBlock;
 
 /* Returns the root of the tree. */
 const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis);
+
+/* Returns the block for a part of |M|^2: the sum over groups of diagrams k and l of A_k* C A_l,
+ * where interferes[k * groups + l] is true. It has no children. Products are taken as such, and not
+ * as differences of squares, since an interference can be tiny beside those. */
+const ColourBlock *colour_interference(Arena *arena, const ColourBasis *basis, int groups,
+                                       const bool *interferes);
 
 /* Returns the operations that the block and its descendants take for the real parts of the
  * amplitudes; the imaginary parts take as many. Equal pivots, which save a few, are not

@@ -37,7 +37,7 @@ Value colour_sum_total(Graph *graph, ColourSum *sum) {
   return sum->closed;
 }
 
-void colour_sum_add_square(Graph *graph, ColourSum *sum, Value pivot, Value y) {
+static void add_product(Graph *graph, ColourSum *sum, Value pivot, Value y, Value z) {
   int k = 0;
   while (k < sum->open && sum->pivot[k] != pivot)
     k++;
@@ -49,23 +49,35 @@ void colour_sum_add_square(Graph *graph, ColourSum *sum, Value pivot, Value y) {
     sum->pivot[sum->open] = pivot;
     sum->squares[sum->open++] = 0;
   }
-  sum->squares[k] = graph_fma(graph, y, y, sum->squares[k]);
+  sum->squares[k] = graph_fma(graph, y, z, sum->squares[k]);
+}
+
+void colour_sum_add_square(Graph *graph, ColourSum *sum, Value pivot, Value y) {
+  add_product(graph, sum, pivot, y, y);
+}
+
+/* Sets y[k] to row k times x. Each row's entries that are 1 go first, since a sum that starts with
+ * one saves an operation. */
+static void multiply_rows(Graph *graph, const long double *rows, int count, int size,
+                          const Value *x, Value *y) {
+  for (int ones = 1; ones >= 0; ones--)
+    for (int j = 0; j < size; j++)
+      for (int k = 0; k < count; k++)
+        if ((rows[k * size + j] == 1) == ones)
+          y[k] = graph_fma(graph, graph_constant(graph, rows[k * size + j]), x[j], y[k]);
 }
 
 static void add_leaf(Graph *graph, ColourSum *sum, const ColourBlock *block, const Value *x) {
   for (int first = 0; first < block->rank; first += ROWS_AT_ONCE) {
     const int count = smaller(ROWS_AT_ONCE, block->rank - first);
-    const long double *rows = block->rows + (ptrdiff_t)first * block->size;
-    Value y[ROWS_AT_ONCE] = {0};
-    /* Each row's entries that are 1 go first, since a sum that starts with one saves an
-     * operation. */
-    for (int ones = 1; ones >= 0; ones--)
-      for (int j = 0; j < block->size; j++)
-        for (int k = 0; k < count; k++)
-          if ((rows[k * block->size + j] == 1) == ones)
-            y[k] = graph_fma(graph, graph_constant(graph, rows[k * block->size + j]), x[j], y[k]);
+    const ptrdiff_t start = (ptrdiff_t)first * block->size;
+    Value y[ROWS_AT_ONCE] = {0}, z[ROWS_AT_ONCE] = {0};
+    multiply_rows(graph, block->rows + start, count, block->size, x, y);
+    if (block->other_rows)
+      multiply_rows(graph, block->other_rows + start, count, block->size, x, z);
     for (int k = 0; k < count; k++)
-      colour_sum_add_square(graph, sum, graph_constant(graph, block->pivot[first + k]), y[k]);
+      add_product(graph, sum, graph_constant(graph, block->pivot[first + k]), y[k],
+                  block->other_rows ? z[k] : y[k]);
   }
 }
 

@@ -1,5 +1,8 @@
 #include "helas/helicity.h"
 
+#include "helas/propagator.h"
+#include "support/bits.h"
+
 #include <string.h>
 
 enum { E, X, Y, Z };
@@ -87,4 +90,39 @@ External helicity_wave(Graph *graph, ExternalKind kind, Spin spin, bool outgoing
   if (spin == SPIN_ROW)
     external.wave = dirac_adjoint(external.wave);
   return external;
+}
+
+External wave_of_state(Graph *graph, bool is_helicity, ExternalKind kind, Spin spin, bool outgoing,
+                       int state, const Value momentum[4], Value mass) {
+  return is_helicity ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
+                     : external_wave(graph, kind, spin, state, momentum, mass);
+}
+
+/* For every spin, the numerator that propagator.c uses is minus the sum over the states of the
+ * outgoing wavefunction times the incoming one. */
+Wave polarised_numerator(Graph *graph, Spin spin, unsigned helicities, const Wave *source,
+                         const Wave *line, Value mass) {
+  const Wave incoming = line_momentum(line);
+  const Value momentum[4] = {-incoming.c[E].re, -incoming.c[X].re, -incoming.c[Y].re,
+                             -incoming.c[Z].re};
+  Value own_mass =
+      graph_sqrt(graph, wave_contract(graph, SPIN_VECTOR, &incoming, &incoming, (Complex){0}).re);
+  if (mass && spin != SPIN_VECTOR)
+    own_mass = graph_select(graph, mass, -own_mass, own_mass);
+  const ExternalKind kind =
+      spin == SPIN_VECTOR ? EXTERNAL_MASSIVE_VECTOR : EXTERNAL_MASSIVE_FERMION;
+  Wave sum = {0};
+  for (int state = 0; state < external_states(kind); state++) {
+    if (!has_bit(helicities, helicity_of_state(kind, state) + 1))
+      continue;
+    const External made = helicity_wave(graph, kind, spin, true, state, momentum, own_mass);
+    Wave decayed = dirac_adjoint(made.wave);
+    for (int mu = 0; mu < 4 && spin == SPIN_VECTOR; mu++)
+      decayed.c[mu] = complex_conjugate(made.wave.c[mu]);
+    const Complex amplitude = wave_contract(graph, spin, &decayed, source, (Complex){0});
+    const Complex weight = complex_fma(
+        graph, complex_real(-graph_inverse(graph, made.squared_norm)), amplitude, (Complex){0});
+    sum = wave_fma(graph, weight, &made.wave, sum);
+  }
+  return sum;
 }

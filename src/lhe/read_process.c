@@ -136,6 +136,7 @@ sk_status process_line_read(Arena *arena, const Model *model, const Labels *labe
   }
   const Labels *kept = arena_copy(arena, labels, sizeof *labels);
   TRY(keep_first_line(syntax_read(model, spelt.data, kept, &line->syntax, error), error));
+  TRY(syntax_check_for_job(&line->syntax, "reweighting", false, error));
   if (line->polarised && line->syntax.count > 1)
     return FAIL(error, SK_ERROR_PROCESS, "polarised particles are not supported in a decay chain");
   return s_channel ? check_s_channel(&line->syntax, error) : SK_OK;

@@ -9,7 +9,7 @@
 
 #include "model/model.h"
 
-enum { MAX_ORDERS = 8 };
+enum { MAX_ORDERS = 8, MAX_REQUIRED = 4 };
 
 /* The model's number of the order in each slot. */
 typedef struct {
@@ -22,6 +22,9 @@ typedef struct {
   /* MadGraph's order WEIGHTED, the sum of all the model's orders times their hierarchies. In the
    * Standard Model it is QCD + 2 QED. */
   int16_t weighted;
+  /* How often each particle that the stage requires, as in "> z >", is an s-channel propagator.
+   * These counts add up over a tree as orders do. */
+  int8_t required[MAX_REQUIRED];
 } Orders;
 
 /* Returns the orders that every stage tracks. `count` is above MAX_ORDERS if they do not fit. */
@@ -35,6 +38,8 @@ Orders orders_of_vertex(const Model *model, const TrackedOrders *tracked, const 
 static inline Orders orders_add(Orders a, Orders b) {
   for (int k = 0; k < MAX_ORDERS; k++)
     a.power[k] = (int8_t)(a.power[k] + b.power[k]);
+  for (int k = 0; k < MAX_REQUIRED; k++)
+    a.required[k] = (int8_t)(a.required[k] + b.required[k]);
   a.weighted = (int16_t)(a.weighted + b.weighted);
   return a;
 }

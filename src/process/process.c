@@ -85,7 +85,8 @@ static int count_alike(const ProcessBuilder *builder, int a, int in_a, int b, in
  * decay into the same particles. */
 static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, int in_b) {
   const Reaction *reactions = builder->syntax.reactions;
-  if (reactions[a].particle[in_a] != reactions[b].particle[in_b])
+  if (reactions[a].particle[in_a] != reactions[b].particle[in_b] ||
+      reactions[a].helicities[in_a] != reactions[b].helicities[in_b])
     return false;
   const int x = builder->decay[a][in_a];
   const int y = builder->decay[b][in_b];
@@ -113,11 +114,13 @@ static bool alike_but_for_options(const ProcessBuilder *builder, int number, int
 
 /* Appends a reaction's stage and legs to the process, with those of its decays in their parents'
  * places. */
-static sk_status add_stage(ProcessBuilder *builder, int number, sk_error *error) {
+static sk_status add_stage(ProcessBuilder *builder, int number, unsigned helicities,
+                           sk_error *error) {
   const Reaction *reaction = &builder->syntax.reactions[number];
   Process *process = builder->process;
   Stage *stage = &process->stages[process->stage_count++];
   *stage = reaction_stage(process->model, reaction);
+  stage->helicities = helicities;
   const unsigned earlier_legs = number ? (1U << process->legs) - 1 : 0;
   for (int k = reaction->incoming; k < reaction->count; k++) {
     for (int other = reaction->incoming; other < k; other++)
@@ -126,10 +129,12 @@ static sk_status add_stage(ProcessBuilder *builder, int number, sk_error *error)
                              "equal decays with different orders or exclusions are not supported",
                              error);
     process->symmetry *= count_alike(builder, number, k, number, k + 1);
-    if (builder->decay[number][k] == NO_REACTION)
-      process->particle[process->legs++] = reaction->particle[k];
-    else
-      TRY(add_stage(builder, builder->decay[number][k], error));
+    if (builder->decay[number][k] != NO_REACTION) {
+      TRY(add_stage(builder, builder->decay[number][k], reaction->helicities[k], error));
+      continue;
+    }
+    process->helicities[process->legs] = reaction->helicities[k];
+    process->particle[process->legs++] = reaction->particle[k];
   }
   stage->legs = ((1U << process->legs) - 1) & ~earlier_legs;
   return SK_OK;
@@ -140,8 +145,10 @@ sk_status process_read(const Model *model, const char *text, bool one_product, P
   *process = (Process){.model = model, .symmetry = 1};
   ProcessBuilder builder = {.process = process};
   TRY(syntax_read(model, text, NULL, &builder.syntax, error));
-  for (int number = 0; number < builder.syntax.count; number++)
+  for (int number = 0; number < builder.syntax.count; number++) {
     TRY(reaction_check(model, &builder.syntax.reactions[number], error));
+    TRY(reaction_check_helicities(model, &builder.syntax.reactions[number], error));
+  }
   TRY(assign_decays(&builder, error));
   const Reaction *core = &builder.syntax.reactions[0];
   const int products = count_products(&builder, 0);
@@ -151,13 +158,57 @@ sk_status process_read(const Model *model, const char *text, bool one_product, P
     return syntax_refuse_legs(core->incoming + products, error);
   process->legs = process->incoming = core->incoming;
   memcpy(process->particle, core->particle, sizeof(int) * (size_t)core->incoming);
-  TRY(add_stage(&builder, 0, error));
+  memcpy(process->helicities, core->helicities, sizeof(unsigned) * (size_t)core->incoming);
+  TRY(add_stage(&builder, 0, 0, error));
   reaction_spell_chain(&builder.syntax, 0, process->text);
   return SK_OK;
 }
 
 sk_status process_parse(const Model *model, const char *text, Process *process, sk_error *error) {
   return process_read(model, text, false, process, error);
+}
+
+static int order_in_slot(Orders orders, int slot) {
+  return slot == MAX_ORDERS ? orders.weighted : orders.power[slot];
+}
+
+bool stage_allows(const Stage *stage, Orders orders) {
+  const SChannels *conditions = &stage->s_channels;
+  bool allowed = !conditions->alternative_count;
+  for (int alternative = 0; alternative < conditions->alternative_count; alternative++) {
+    bool met = true;
+    for (int k = 0; k < MAX_REQUIRED; k++)
+      met &= orders.required[k] >= conditions->least[alternative][k];
+    allowed |= met;
+  }
+  for (int k = 0; k < stage->tracked.count; k++)
+    allowed &= order_is_in(stage->orders[k], orders.power[k]);
+  return allowed && order_is_in(stage->weighted, orders.weighted);
+}
+
+bool stage_allows_product(const Stage *stage, Orders a, Orders b) {
+  bool allowed = true;
+  for (int slot = 0; slot <= MAX_ORDERS; slot++)
+    allowed &= !has_bit(stage->squared_slots, slot) ||
+               order_is_in(stage->squared[slot], order_in_slot(a, slot) + order_in_slot(b, slot));
+  return allowed;
+}
+
+Orders stage_squared_part(const Stage *stage, Orders orders) {
+  Orders part = {.weighted =
+                     (int16_t)(has_bit(stage->squared_slots, MAX_ORDERS) * orders.weighted)};
+  for (int slot = 0; slot < MAX_ORDERS; slot++)
+    part.power[slot] = (int8_t)(has_bit(stage->squared_slots, slot) * orders.power[slot]);
+  return part;
+}
+
+bool process_is_polarised(const Process *process) {
+  unsigned helicities = 0;
+  for (int leg = 0; leg < process->legs; leg++)
+    helicities |= process->helicities[leg];
+  for (int stage = 0; stage < process->stage_count; stage++)
+    helicities |= process->stages[stage].helicities;
+  return helicities != 0;
 }
 
 int process_stage_of(const Process *process, unsigned legs, bool strictly) {

@@ -16,29 +16,54 @@ __attribute__((format(printf, 2, 3))) static void spell(char *text, const char *
   va_end(arguments);
 }
 
-void reaction_spell(const Model *model, const Reaction *reaction, char *text) {
-  for (int k = 0; k < reaction->count; k++) {
-    const char *before = k == reaction->incoming ? " > " : " ";
-    const Label *label = reaction->label[k];
-    spell(text, "%s%s", k ? before : "",
-          label ? label->name : model->particles[reaction->particle[k]].name);
-  }
-  spell(text, "%s", particle_set_is_empty(&reaction->excluded) ? "" : " /");
-  for (int id = -1; particle_set_next(&reaction->excluded, &id);)
+static void spell_set(const Model *model, const char *mark, const ParticleSet *set, char *text) {
+  spell(text, "%s", particle_set_is_empty(set) ? "" : mark);
+  for (int id = -1; particle_set_next(set, &id);)
     spell(text, " %s", model->particles[id].name);
+}
+
+static void spell_required(const Model *model, const SChannels *conditions, char *text) {
+  for (int alternative = 0; alternative < conditions->alternative_count; alternative++) {
+    spell(text, " %s", alternative ? "|" : ">");
+    for (int k = 0; k < conditions->required_count; k++)
+      for (int times = 0; times < conditions->least[alternative][k]; times++)
+        spell(text, " %s", model->particles[conditions->required[k]].name);
+  }
+}
+
+static void spell_orders(const Model *model, const Reaction *reaction, bool squared, char *text) {
   for (int kind = 0; kind < ORDER_KINDS; kind++) {
-    const OrderBound bound = reaction->order[kind];
+    const OrderBound bound = squared ? reaction->squared[kind] : reaction->order[kind];
     if (!bound.given)
       continue;
-    const char *name =
-        kind == ORDER_WEIGHTED ? "WEIGHTED" : model->orders[reaction->tracked.order[kind]].name;
+    spell(text, " %s%s",
+          kind == ORDER_WEIGHTED ? "WEIGHTED" : model->orders[reaction->tracked.order[kind]].name,
+          squared ? "^2" : "");
     if (!bound.least)
-      spell(text, " %s<=%d", name, bound.most);
+      spell(text, "<=%d", bound.most);
     else if (bound.least == bound.most)
-      spell(text, " %s==%d", name, bound.most);
+      spell(text, "==%d", bound.most);
     else
-      spell(text, " %s>%d", name, bound.least - 1);
+      spell(text, ">%d", bound.least - 1);
   }
+}
+
+void reaction_spell(const Model *model, const Reaction *reaction, char *text) {
+  static const char *const helicities[] = {"", "{L}", "{0}", "{L0}", "{R}", "{T}", "{0R}", "{L0R}"};
+  for (int k = 0; k < reaction->count; k++) {
+    if (k == reaction->incoming)
+      spell_required(model, &reaction->s_channels, text);
+    const char *before = k == reaction->incoming ? " > " : " ";
+    const Label *label = reaction->label[k];
+    spell(text, "%s%s%s", k ? before : "",
+          label ? label->name : model->particles[reaction->particle[k]].name,
+          helicities[reaction->helicities[k]]);
+  }
+  spell_set(model, " $$", &reaction->s_channels.forbidden, text);
+  spell_set(model, " $", &reaction->s_channels.vetoed, text);
+  spell_set(model, " /", &reaction->excluded, text);
+  spell_orders(model, reaction, false, text);
+  spell_orders(model, reaction, true, text);
 }
 
 void reaction_spell_chain(const Syntax *syntax, int number, char *text) {
@@ -81,6 +106,27 @@ sk_status reaction_check(const Model *model, const Reaction *reaction, sk_error 
                 alone);
   if (reaction->count < 3)
     return syntax_refuse(reaction->first, "a decay needs at least two products", error);
+  return SK_OK;
+}
+
+sk_status reaction_check_helicities(const Model *model, const Reaction *reaction, sk_error *error) {
+  for (int k = 0; k < reaction->count; k++) {
+    const Particle *particle = &model->particles[reaction->particle[k]];
+    const unsigned own = reaction->helicities[k];
+    const bool has_zero = particle->spin == SPIN_VECTOR && particle->mass != PARAMETER_NONE;
+    if (own && (particle->spin == SPIN_SCALAR || (own & HELICITY_ZERO && !has_zero)))
+      return FAIL(error, SK_ERROR_PROCESS, "%s cannot have %s", particle->name,
+                  particle->spin == SPIN_SCALAR ? "a polarisation: it has no spin" : "helicity 0");
+    for (int other = reaction->incoming; other < k; other++) {
+      const unsigned its = reaction->helicities[other];
+      if (reaction->particle[other] == reaction->particle[k] && own != its &&
+          (!own || !its || own & its))
+        return FAIL(error, SK_ERROR_PROCESS,
+                    "the polarisations of two outgoing %s overlap, which would count states twice: "
+                    "give them equal ones, or ones with no helicity in common",
+                    particle->name);
+    }
+  }
   return SK_OK;
 }
 
@@ -147,6 +193,7 @@ static Stage tighten(const Model *model, const Stage *given, int legs) {
 Stage reaction_stage(const Model *model, const Reaction *reaction) {
   Stage stage = {.parent = reaction->particle[0],
                  .tracked = reaction->tracked,
+                 .s_channels = reaction->s_channels,
                  .weighted = range_of(reaction->order[ORDER_WEIGHTED])};
   bool given = reaction->order[ORDER_WEIGHTED].given;
   for (int k = 0; k < stage.tracked.count; k++) {
@@ -155,13 +202,26 @@ Stage reaction_stage(const Model *model, const Reaction *reaction) {
     stage.orders[k].most = smaller(stage.orders[k].most, cap ? cap : INT_MAX);
     given |= reaction->order[k].given;
   }
+  /* As in MadGraph, a squared order alone also limits the diagrams' own order. */
+  for (int kind = 0; kind < ORDER_KINDS; kind++) {
+    if (!reaction->squared[kind].given)
+      continue;
+    given = true;
+    stage.squared_slots |= 1U << kind;
+    stage.squared[kind] = range_of(reaction->squared[kind]);
+    OrderRange *own = kind == ORDER_WEIGHTED ? &stage.weighted : &stage.orders[kind];
+    if (!reaction->order[kind].given)
+      own->most = smaller(own->most, stage.squared[kind].most);
+  }
   stage.lowest_only = !given && (reaction->incoming == 2 || reaction->owner != NO_REACTION);
   for (int id = -1; particle_set_next(&reaction->excluded, &id);) {
     particle_set_add(&stage.excluded, id);
     particle_set_add(&stage.excluded, model->particles[id].antiparticle);
   }
   /* Only the stages of decays are compared with each other, so the core needs no narrowing. */
-  return given && reaction->owner != NO_REACTION ? tighten(model, &stage, reaction->count) : stage;
+  return given && reaction->owner != NO_REACTION && !stage.s_channels.alternative_count
+             ? tighten(model, &stage, reaction->count)
+             : stage;
 }
 
 /* ---- Messages */

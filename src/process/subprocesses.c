@@ -65,11 +65,18 @@ static bool is_new(LabelExpansion *expansion, Table *table, uint64_t key) {
 
 /* ---- Particles */
 
+static uint64_t hash_incoming(const Reaction *reaction) {
+  return hash_pair((uint64_t)reaction->particle[0],
+                   (uint64_t)reaction->particle[reaction->incoming - 1]);
+}
+
 /* Returns the lowest WEIGHTED of the reaction's diagrams, or NO_DIAGRAM. Crossing does not change
  * it, so it is computed once for all crossings of the same particles. */
 static int lowest_order(LabelExpansion *expansion, const Reaction *reaction) {
   const Model *model = expansion->model;
-  uint64_t crossing = 0;
+  /* Which propagators are s-channels does depend on the crossing. */
+  uint64_t crossing =
+      s_channels_select_diagrams(&reaction->s_channels) ? hash_incoming(reaction) : 0;
   for (int k = 0; k < reaction->count; k++) {
     const int id = reaction->particle[k];
     crossing +=
@@ -89,11 +96,6 @@ static int lowest_order(LabelExpansion *expansion, const Reaction *reaction) {
     arena_clear(&expansion->scratch);
   }
   return expansion->crossing_orders.at[number];
-}
-
-static uint64_t hash_incoming(const Reaction *reaction) {
-  return hash_pair((uint64_t)reaction->particle[0],
-                   (uint64_t)reaction->particle[reaction->incoming - 1]);
 }
 
 /* Keeps a choice of particles if it is new and has diagrams. Without explicit orders, a choice of a
@@ -283,6 +285,7 @@ sk_status subprocesses_list(const Model *model, const char *text, const Labels *
   *processes = (Processes){0};
   LabelExpansion expansion = {.model = model, .error = error};
   TRY(syntax_read(model, text, labels, &expansion.syntax, error));
+  TRY(syntax_check_for_job(&expansion.syntax, "cross sections and events", true, error));
   expansion.arena.exhausted = expansion.scratch.exhausted = &expansion.exhausted;
   const sk_status status = expand(&expansion, zeros, processes);
   arena_clear(&expansion.arena);

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 #define BLANKS " \t\r\n"
-#define MARKS "><=,/$@()[]{}^"
+#define MARKS "><=,/$@()[]{}^|"
 
 /* Larger orders are clamped to these, which no diagram reaches. */
 enum { ANY_ORDER = 99, ANY_WEIGHTED = 9999 };
@@ -60,7 +60,7 @@ static void advance(SyntaxReader *reader) {
   const char *rest = token->text + token->start;
   token->length = strcspn(rest, BLANKS MARKS);
   if (!token->length && *rest)
-    token->length = strchr("<=>", rest[0]) && rest[1] == '=' ? 2 : 1;
+    token->length = (strchr("<=>", rest[0]) && rest[1] == '=') || !strncmp(rest, "$$", 2) ? 2 : 1;
 }
 
 static bool is_at(const SyntaxReader *reader, const char *word) {
@@ -106,18 +106,10 @@ static sk_status refuse_with_list(const SyntaxReader *reader, char *reason) {
 /* Refuses the current token. If it starts MadGraph syntax that is not supported, or is an unknown
  * name, the message says so. Otherwise the message is `expected`. */
 static sk_status refuse_token(const SyntaxReader *reader, const char *expected) {
-  static const char *const unsupported[][2] = {{"$", "excluded s-channel particles ($)"},
-                                               {"[", "loop corrections"},
-                                               {"{", "polarised particles"},
-                                               {"^", "squared coupling orders"},
-                                               {">", "required s-channel particles"}};
   const Token token = reader->token;
   char reason[LISTED_BYTES + 2 * MAX_NAME_BYTES];
-  for (size_t k = 0; k < sizeof unsupported / sizeof *unsupported; k++)
-    if (is_at(reader, unsupported[k][0])) {
-      snprintf(reason, sizeof reason, "%s are not supported", unsupported[k][1]);
-      return refuse(reader, reason);
-    }
+  if (is_at(reader, "["))
+    return refuse(reader, "loop corrections are not supported");
   const Labels usual = labels_default(reader->model, &(ParameterSet){0});
   if (!reader->labels && label_at(reader, &usual))
     return refuse(reader, "multiparticle labels stand for a sum of subprocesses, which only xsec "
@@ -126,7 +118,7 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
     return refuse(reader, expected);
   SyntaxReader next = *reader;
   advance(&next);
-  if (is_at(&next, "=") || is_at(&next, "<=") || is_at(&next, "==")) {
+  if (is_at(&next, "=") || is_at(&next, "<=") || is_at(&next, "==") || is_at(&next, "^")) {
     snprintf(reason, sizeof reason, "unknown coupling order (known:");
     for (int order = 0; order < reader->model->order_count; order++)
       list_name(reason, reader->model->orders[order].name);
@@ -144,12 +136,69 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
 
 static int order_at(const SyntaxReader *reader);
 
-static void read_particles(SyntaxReader *reader, Reaction *reaction) {
-  for (; is_at_particles(reader) && order_at(reader) < 0; advance(reader), reaction->count++)
-    if (reaction->count < MAX_LEGS) {
-      reaction->particle[reaction->count] = particle_at(reader);
-      reaction->label[reaction->count] = label_at(reader, reader->labels);
-    }
+/* Reads what stands between braces: L or -, R or +, 0 and T, with or without commas. */
+static sk_status read_helicities(SyntaxReader *reader, unsigned *helicities) {
+  Token *token = &reader->token;
+  const char *c = token->text + token->start + 1;
+  for (; *c && strchr("LlRrTt0+-, ", *c); c++) {
+    *helicities |= strchr("LlTt-", *c) ? HELICITY_MINUS : 0;
+    *helicities |= strchr("RrTt+", *c) ? HELICITY_PLUS : 0;
+    *helicities |= *c == '0' ? HELICITY_ZERO : 0;
+    c += strchr("+-", *c) && c[1] == '1';
+  }
+  token->length = (size_t)(c - token->text) - token->start + (*c != '\0');
+  if (*c != '}' || !*helicities)
+    return refuse(reader, "a polarisation is L, R, 0 or T in braces, as in t{L} or w+{0}");
+  advance(reader);
+  return SK_OK;
+}
+
+static sk_status read_particles(SyntaxReader *reader, Reaction *reaction) {
+  for (; is_at_particles(reader) && order_at(reader) < 0; reaction->count++) {
+    const int place = smaller(reaction->count, MAX_LEGS - 1); /* more are refused anyway */
+    reaction->particle[place] = particle_at(reader);
+    reaction->label[place] = label_at(reader, reader->labels);
+    advance(reader);
+    if (is_at(reader, "{"))
+      TRY(read_helicities(reader, &reaction->helicities[place]));
+  }
+  return SK_OK;
+}
+
+/* Whether the particles that follow are required s-channels, and not the outgoing ones. */
+static bool is_at_required(const SyntaxReader *reader) {
+  SyntaxReader next = *reader;
+  while (is_at_particles(&next))
+    advance(&next);
+  return is_at(&next, ">") || is_at(&next, "|");
+}
+
+static sk_status read_required(SyntaxReader *reader, SChannels *conditions) {
+  char too_many[100];
+  snprintf(too_many, sizeof too_many,
+           "at most %d different s-channel particles can be required, in %d alternatives",
+           MAX_REQUIRED, MAX_ALTERNATIVES);
+  do {
+    if (conditions->alternative_count == MAX_ALTERNATIVES)
+      return refuse(reader, too_many);
+    int8_t *least = conditions->least[conditions->alternative_count++];
+    do {
+      if (label_at(reader, reader->labels))
+        return refuse(reader, "a required s-channel cannot be a label: write it as in '> a | z >'");
+      if (particle_at(reader) == NO_PARTICLE)
+        return refuse_token(reader, "a required s-channel particle must stand here");
+      int k = 0;
+      while (k < conditions->required_count && conditions->required[k] != particle_at(reader))
+        k++;
+      if (k == MAX_REQUIRED || least[k] == MAX_LEGS)
+        return refuse(reader, too_many);
+      conditions->required[k] = particle_at(reader);
+      conditions->required_count = larger(conditions->required_count, k + 1);
+      least[k]++;
+      advance(reader);
+    } while (is_at_particles(reader));
+  } while (accept(reader, "|"));
+  return accept(reader, ">") ? SK_OK : refuse_token(reader, "a '>' must stand here");
 }
 
 static sk_status read_set(SyntaxReader *reader, const char *expected, ParticleSet *set) {
@@ -179,17 +228,22 @@ static sk_status read_number(SyntaxReader *reader, int most, int *number) {
   return SK_OK;
 }
 
-static sk_status read_order(SyntaxReader *reader, int most, OrderBound *bound) {
-  if (bound->given)
-    return refuse(reader, "this coupling order is given twice");
+static sk_status read_order(SyntaxReader *reader, Reaction *reaction, int kind) {
+  const int most = kind == ORDER_WEIGHTED ? ANY_WEIGHTED : ANY_ORDER;
+  const Token name = reader->token;
   if (reader->numbered && reader->syntax->count > 1)
     return refuse(reader, "orders for a whole decay chain, after '@', are not supported");
   advance(reader);
+  const bool squared = accept(reader, "^");
+  if (squared && !accept(reader, "2"))
+    return refuse(reader, "a squared order is written as in QED^2<=2");
+  OrderBound *bound = squared ? &reaction->squared[kind] : &reaction->order[kind];
+  if (bound->given)
+    return syntax_refuse(name, "this coupling order is given twice", reader->error);
   const bool exact = is_at(reader, "==");
   const bool above = is_at(reader, ">");
   if (!exact && !above && !is_at(reader, "=") && !is_at(reader, "<="))
-    return is_at(reader, "^") ? refuse_token(reader, NULL)
-                              : refuse(reader, "a coupling order takes =, <=, == or >");
+    return refuse(reader, "a coupling order takes =, <=, == or >");
   advance(reader);
   int number = 0;
   TRY(read_number(reader, most, &number));
@@ -233,15 +287,20 @@ static sk_status read_options(SyntaxReader *reader, Reaction *reaction) {
       const int slot = orders_track(&reaction->tracked, order);
       if (slot < 0)
         return refuse_many_orders(reader);
-      TRY(read_order(reader, ANY_ORDER, &reaction->order[slot]));
+      TRY(read_order(reader, reaction, slot));
     } else if (is_at(reader, "WEIGHTED")) {
-      TRY(read_order(reader, ANY_WEIGHTED, &reaction->order[ORDER_WEIGHTED]));
+      TRY(read_order(reader, reaction, ORDER_WEIGHTED));
     } else if (accept(reader, "@")) {
       int ignored = 0;
       TRY(read_number(reader, 0, &ignored));
       reader->numbered = true;
     } else if (accept(reader, "/")) {
       TRY(read_excluded(reader, &reaction->excluded));
+    } else if (accept(reader, "$$")) {
+      TRY(read_set(reader, "the particles to forbid must follow '$$'",
+                   &reaction->s_channels.forbidden));
+    } else if (accept(reader, "$")) {
+      TRY(read_set(reader, "the particles to veto must follow '$'", &reaction->s_channels.vetoed));
     } else {
       return SK_OK;
     }
@@ -254,7 +313,7 @@ static sk_status read_reaction(SyntaxReader *reader, int owner) {
     return syntax_refuse_legs(MAX_LEGS + 1, reader->error);
   Reaction *reaction = &syntax->reactions[syntax->count++];
   *reaction = (Reaction){.first = reader->token, .owner = owner};
-  read_particles(reader, reaction);
+  TRY(read_particles(reader, reaction));
   reaction->incoming = reaction->count;
   if (!is_at(reader, ">"))
     return refuse_token(reader, "there is no '>' here; write a process like 'g g > t t~'");
@@ -262,8 +321,16 @@ static sk_status read_reaction(SyntaxReader *reader, int owner) {
     return refuse(reader, "a decay has one particle before '>'");
   if (reaction->incoming < 1 || reaction->incoming > 2)
     return refuse(reader, "one or two incoming particles must stand before '>'");
+  if (owner != NO_REACTION && reaction->helicities[0])
+    return syntax_refuse(
+        reaction->first,
+        "a polarisation stands where the particle is made, as in 'g g > t{L} t~, t "
+        "> b w+'",
+        reader->error);
   advance(reader);
-  read_particles(reader, reaction);
+  if (is_at_required(reader))
+    TRY(read_required(reader, &reaction->s_channels));
+  TRY(read_particles(reader, reaction));
   if (reaction->count > MAX_LEGS)
     return syntax_refuse_legs(reaction->count, reader->error);
   if (reaction->count == reaction->incoming)
@@ -292,6 +359,13 @@ static sk_status start(SyntaxReader *reader, const char *text) {
   return SK_OK;
 }
 
+static bool has_squared_order(const Reaction *reaction) {
+  bool given = false;
+  for (int kind = 0; kind < ORDER_KINDS; kind++)
+    given |= reaction->squared[kind].given;
+  return given;
+}
+
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error) {
   syntax->model = model;
@@ -303,7 +377,29 @@ sk_status syntax_read(const Model *model, const char *text, const Labels *labels
     int ignored = 0;
     TRY(read_number(&reader, 0, &ignored));
   }
-  return reader.token.length ? refuse_token(&reader, "the process should end here") : SK_OK;
+  if (reader.token.length)
+    return refuse_token(&reader, "the process should end here");
+  for (int number = 0; number < syntax->count && syntax->count > 1; number++)
+    if (has_squared_order(&syntax->reactions[number]))
+      return syntax_refuse(syntax->reactions[number].first,
+                           "a process with decays cannot have squared orders", error);
+  return SK_OK;
+}
+
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool selects_diagrams,
+                               sk_error *error) {
+  for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++) {
+    const char *what = has_squared_order(r) ? "squared coupling orders" : NULL;
+    for (int k = 0; k < r->count; k++)
+      what = r->helicities[k] ? "polarised particles" : what;
+    if (!particle_set_is_empty(&r->s_channels.vetoed))
+      what = "vetoed s-channel particles ($)";
+    if (!selects_diagrams && s_channels_select_diagrams(&r->s_channels))
+      what = "required and forbidden s-channel particles";
+    if (what)
+      return FAIL(error, SK_ERROR_PROCESS, "%s are not supported in %s", what, job);
+  }
+  return SK_OK;
 }
 
 sk_status syntax_define_label(const Model *model, const char *text, Labels *labels,

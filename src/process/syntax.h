@@ -1,11 +1,14 @@
 /* Reads a process string into a tree of reactions, as it is written.
  *
  *   chain    = reaction {"," (reaction | "(" chain ")")}
- *   reaction = particle [particle] ">" particle {particle} {option}
- *   option   = "/" particle {particle} | order ("=" | "<=" | "==" | ">") number | "@" number
+ *   reaction = leg [leg] ">" [required ">"] leg {leg} {option}
+ *   leg      = particle ["{" helicities "}"]
+ *   required = particle {particle} {"|" particle {particle}}
+ *   option   = ("/" | "$" | "$$") particle {particle} | "@" number
+ *            | order ["^2"] ("=" | "<=" | "==" | ">") number
  *   order    = one of the model's, such as "QCD" | "WEIGHTED"
  *
- * A label may stand wherever a particle does. */
+ * A label may stand wherever a particle does, except among the required ones. */
 #ifndef SIGMAKIN_PROCESS_SYNTAX_H
 #define SIGMAKIN_PROCESS_SYNTAX_H
 
@@ -34,7 +37,9 @@ typedef struct {
   int particle[MAX_LEGS];
   const Label *label[MAX_LEGS]; /* the label in place of each particle, or NULL */
   TrackedOrders tracked;
-  OrderBound order[ORDER_KINDS];
+  OrderBound order[ORDER_KINDS], squared[ORDER_KINDS];
+  unsigned helicities[MAX_LEGS];
+  SChannels s_channels;
   ParticleSet excluded; /* as written, without antiparticles */
 } Reaction;
 
@@ -48,6 +53,12 @@ typedef struct {
  * labels. */
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error);
+
+/* Refuses what so far only plans take: squared orders, polarised legs and "$". Unless
+ * `selects_diagrams` is true, it also refuses the other conditions on s-channels. `job` ends the
+ * sentence "... are not supported in". */
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool selects_diagrams,
+                               sk_error *error);
 
 /* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g",
  * where the "=" may be left out. A refused one leaves the labels as they were. */

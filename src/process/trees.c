@@ -46,6 +46,7 @@ typedef struct {
   /* The rest describes the set of legs that is being grown. */
   int stage;
   ParticleSet allowed; /* the particles that the set may merge into */
+  bool is_s_channel;   /* whether its line is a propagator of the stage, to outgoing legs alone */
 } TreeBuilder;
 
 static void add_subtree(TreeBuilder *builder, unsigned legs, int particle, Orders orders) {
@@ -72,16 +73,20 @@ static void add_sums(TreeBuilder *builder, const Fork *fork, int field, int line
 
 /* Adds a fork for each particle that completes a vertex with the branches chosen. */
 static void close_fork(TreeBuilder *builder, Fork *fork, const Prefix *prefix) {
+  const SChannels *conditions = &builder->process->stages[builder->stage].s_channels;
   for (int k = 0; k < prefix->completions.count; k++) {
     const Completion *last = &prefix->completions.at[k];
     const int line = builder->trees->model->particles[last->particle].antiparticle;
-    if (!particle_set_has(&builder->allowed, line))
+    if (!particle_set_has(&builder->allowed, line) ||
+        (builder->is_s_channel && particle_set_has(&conditions->forbidden, last->particle)))
       continue;
     fork->particle[0] = last->particle;
     fork->interaction = last->interaction;
     fork->orders =
         orders_of_vertex(builder->trees->model, &builder->process->stages[builder->stage].tracked,
                          last->interaction->terms.at[0]);
+    for (int r = 0; r < conditions->required_count && builder->is_s_channel; r++)
+      fork->orders.required[r] = (int8_t)(conditions->required[r] == last->particle);
     add_sums(builder, fork, 1, line, fork->orders);
     PUSH(builder->arena, builder->trees->forks, *fork);
   }
@@ -117,6 +122,15 @@ static bool completes_stage(const TreeBuilder *builder, unsigned legs, int stage
   return legs == (builder->process->stages[stage].legs & builder->trees->branch_legs);
 }
 
+/* Whether diagrams of these orders enter |M|^2, with those of any of the orders in `all`. */
+static bool has_partner(const Stage *stage, const SubtreeSet *all, Orders orders) {
+  for (int k = 0; k < all->distinct.count; k++)
+    if (stage_allows(stage, all->distinct.at[k].orders) &&
+        stage_allows_product(stage, orders, all->distinct.at[k].orders))
+      return true;
+  return false;
+}
+
 /* For the set of all legs of a stage, keeps only the orders that the stage allows. The enclosing
  * stage then sees a decay as one leg, whose orders are zero. */
 static void finish_stage(TreeBuilder *builder, unsigned legs, int line) {
@@ -130,7 +144,7 @@ static void finish_stage(TreeBuilder *builder, unsigned legs, int line) {
   for (int k = 0; k < whole->distinct.count; k++) {
     const Orders orders = whole->distinct.at[k].orders;
     const int weighted = stage->lowest_only ? orders.weighted : 0;
-    if (!stage_allows(stage, orders) || weighted > lowest)
+    if (!stage_allows(stage, orders) || weighted > lowest || !has_partner(stage, whole, orders))
       continue;
     kept->count = weighted < lowest ? 0 : kept->count;
     lowest = weighted;
@@ -149,6 +163,7 @@ static void grow(TreeBuilder *builder, unsigned legs) {
   const bool complete = completes_stage(builder, legs, number);
   const int stem = number == CORE_STAGE ? process->particle[process->incoming - 1] : stage->parent;
   const int line = process->model->particles[stem].antiparticle;
+  builder->is_s_channel = !complete && !(legs & ((1U << process->incoming) - 1));
   if (complete) {
     builder->allowed = particle_set_of(line);
   } else {

@@ -23,6 +23,12 @@ static const char *full_spelling(const char *c) {
   switch (*c) {
   case '/':
     return "_no_";
+  case '$':
+    return c[1] == '$' ? "_no" : "_s_";
+  case '|':
+    return "_or_";
+  case '^':
+    return "sq";
   case '=':
     return c[1] == '=' ? "eq" : "";
   case '>':

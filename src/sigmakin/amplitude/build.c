@@ -14,6 +14,7 @@ typedef struct {
   signed char order[MAX_LEGS];
   Terms terms;
   bool leading;
+  int group;
 } Coefficient;
 
 typedef ARRAY(Coefficient) Coefficients;
@@ -42,9 +43,29 @@ static ExternalKind external_kind(const Dag *dag, int leg) {
 static int averaging_divisor(const Dag *dag) {
   const Process *process = &dag->request->process;
   int divisor = process->symmetry;
-  for (int leg = 0; leg < process->incoming; leg++)
-    divisor *= dag->legs[leg].states * process_particle(process, leg)->colours;
+  for (int leg = 0; leg < process->incoming; leg++) {
+    const unsigned helicities = process->helicities[leg];
+    divisor *= (helicities ? bit_count(helicities) : dag->legs[leg].states) *
+               process_particle(process, leg)->colours;
+  }
   return divisor;
+}
+
+static int group_of(Dag *dag, Orders orders) {
+  for (int k = 0; k < dag->groups.count; k++)
+    if (orders_equal(dag->groups.at[k], orders))
+      return k;
+  PUSH(dag->arena, dag->groups, orders);
+  return dag->groups.count - 1;
+}
+
+/* Contributions are sorted by their flows, so only the last coefficients can have this one. */
+static Coefficient *coefficient_of(Arena *arena, Coefficients *found, const Flow *flow, int group) {
+  for (int k = found->count - 1; k >= 0 && !memcmp(&found->at[k].flow, flow, sizeof *flow); k--)
+    if (found->at[k].group == group)
+      return &found->at[k];
+  PUSH(arena, *found, (Coefficient){.flow = *flow, .group = group});
+  return &found->at[found->count - 1];
 }
 
 /* Groups the closing contributions by colour flow. With `kept` it takes the flows of the colour
@@ -57,9 +78,8 @@ static Coefficients find_coefficients(Dag *dag, Contributions contributions, boo
     const Flow *flow = &contributions.at[first].numbers.flow;
     if (basis_keeps(legs, flow) != kept)
       continue;
-    if (!found.count || memcmp(&found.at[found.count - 1].flow, flow, sizeof *flow) != 0)
-      PUSH(dag->arena, found, (Coefficient){.flow = *flow});
-    Coefficient *coefficient = &found.at[found.count - 1];
+    Coefficient *coefficient = coefficient_of(
+        dag->arena, &found, flow, group_of(dag, contributions.at[first].numbers.orders));
     coefficient->leading |= !contributions_are_subleading(contributions, first, end);
     flow_order(flow, (1U << dag->leg_count) - 1, coefficient->order);
     closing_add_terms(dag, contributions.at + first, end - first, coefficient->order,
@@ -122,8 +142,8 @@ static int amplitude_number(Dag *dag, int current) {
 
 static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
   const unsigned all = (1U << dag->leg_count) - 1;
-  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR,    all,
-                          PARAMETER_NONE,    PARAMETER_NONE, GAUGE_USUAL};
+  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR, all, PARAMETER_NONE,
+                          PARAMETER_NONE,    GAUGE_USUAL, 0};
   for (int k = 0; k < coefficients.count; k++) {
     const Coefficient *coefficient = &coefficients.at[k];
     const WeightedCurrent amplitude =
@@ -131,8 +151,22 @@ static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
     if (amplitude.current != NO_CURRENT)
       PUSH(dag->arena, dag->flows,
            (BasisFlow){coefficient->flow, amplitude_number(dag, amplitude.current),
-                       factor_divide(amplitude.factor, common), coefficient->leading});
+                       factor_divide(amplitude.factor, common), coefficient->leading,
+                       coefficient->group});
   }
+}
+
+static const ColourBlock *factor_colour_sum(const Dag *dag) {
+  const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
+  const Stage *core = &dag->request->process.stages[CORE_STAGE];
+  const int groups = dag->groups.count;
+  if (!core->squared_slots)
+    return colour_blocks(dag->arena, &basis);
+  bool *interferes = NEW(dag->arena, bool, groups *groups);
+  for (int k = 0; k < groups * groups; k++)
+    interferes[k] =
+        stage_allows_product(core, dag->groups.at[k / groups], dag->groups.at[k % groups]);
+  return colour_interference(dag->arena, &basis, groups, interferes);
 }
 
 static Dag *dag_of_legs(Arena *arena, const Request *request) {
@@ -165,8 +199,7 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   add_amplitudes(dag, coefficients, common);
   if (!dag->flows.count || !dag_fractions_fit(dag))
     return dag;
-  const ColourBasis basis = {dag_coloured_legs(dag), dag->flows, dag->amplitudes.count};
-  dag->colour = colour_blocks(arena, &basis);
+  dag->colour = factor_colour_sum(dag);
   dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
   if (request_gives(request, OUTPUT_FLOWS)) /* the flows outside the basis need weights too */
     add_amplitudes(dag, find_coefficients(dag, contributions, false), common);

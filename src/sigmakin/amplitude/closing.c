@@ -83,7 +83,8 @@ static CurrentKey amputated_key(const Dag *dag, int apart) {
                       ((1U << dag->leg_count) - 1) & ~other.legs,
                       PARAMETER_NONE,
                       PARAMETER_NONE,
-                      GAUGE_USUAL};
+                      GAUGE_USUAL,
+                      0};
 }
 
 static void assign(Closing *closing, const Contribution *contribution, int field) {

@@ -13,7 +13,7 @@ static int intern(Dag *dag, const void *identity, size_t bytes, const Current *c
 }
 
 static int intern_line(Dag *dag, unsigned legs, ParameterId mass, ParameterId width) {
-  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width, GAUGE_USUAL},
+  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width, GAUGE_USUAL, 0},
                         .line = NO_CURRENT};
   return intern(dag, &line.key, sizeof line.key, &line);
 }
@@ -21,7 +21,8 @@ static int intern_line(Dag *dag, unsigned legs, ParameterId mass, ParameterId wi
 int current_external(Dag *dag, int leg) {
   const Particle *particle = dag_particle(dag, leg);
   const Current external = {.key = {CURRENT_EXTERNAL, particle->spin, 1U << leg,
-                                    dag_nonzero(dag, particle->mass), PARAMETER_NONE, GAUGE_USUAL},
+                                    dag_nonzero(dag, particle->mass), PARAMETER_NONE, GAUGE_USUAL,
+                                    0},
                             .line = intern_line(dag, 1U << leg, PARAMETER_NONE, PARAMETER_NONE),
                             .transverse = particle->spin == SPIN_VECTOR,
                             .order = {(signed char)leg}};
@@ -116,7 +117,8 @@ static bool leads(const Term *a, const Term *b) {
 
 /* Whether p.J = 0, which lets vertices and propagators drop terms. That holds for the vector
  * current of two massless external fermions. It also holds for one of gluons alone that has only
- * the vertices of QCD, unless a decay among its legs leaves it only some of its diagrams. */
+ * the vertices of QCD, unless a decay among its legs or a condition on s-channels leaves it only
+ * some of its diagrams. */
 static bool is_conserved(const Dag *dag, const Current *current) {
   const CurrentKey key = current->key;
   bool gluons = key.mass == PARAMETER_NONE;
@@ -135,6 +137,8 @@ static bool is_conserved(const Dag *dag, const Current *current) {
   const Process *process = &dag->request->process;
   for (int stage = CORE_STAGE + 1; stage < process->stage_count; stage++)
     gluons &= process->stages[stage].legs == key.legs || (process->stages[stage].legs & ~key.legs);
+  for (int stage = CORE_STAGE; stage < process->stage_count; stage++)
+    gluons &= !s_channels_select_diagrams(&process->stages[stage].s_channels);
   return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && (gluons || massless_pair);
 }
 

@@ -6,11 +6,9 @@ ParameterId dag_nonzero(const Dag *dag, ParameterId parameter) {
   return parameter_set_has(&dag->request->zeros, parameter) ? PARAMETER_NONE : parameter;
 }
 
-External dag_external(const Dag *dag, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
-                      int state, const Value momentum[4], Value mass) {
-  return request_gives(dag->request, OUTPUT_HELICITIES)
-             ? helicity_wave(graph, kind, spin, outgoing, state, momentum, mass)
-             : external_wave(graph, kind, spin, state, momentum, mass);
+bool dag_has_state(const Dag *dag, int leg, int state) {
+  const unsigned helicities = dag->request->process.helicities[leg];
+  return !helicities || has_bit(helicities, helicity_of_state(dag->legs[leg].kind, state) + 1);
 }
 
 int current_reals(const Dag *dag, const Current *current) {

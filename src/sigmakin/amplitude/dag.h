@@ -68,6 +68,7 @@ typedef struct {
   unsigned legs;
   ParameterId mass, width; /* of the leg or the propagator; PARAMETER_NONE if zero */
   Gauge gauge;
+  unsigned helicities; /* of a polarised particle that decays, as in a Stage */
 } CurrentKey;
 
 /* A node of the DAG. Nodes refer to each other by number, and a current's operands and line have
@@ -102,6 +103,8 @@ typedef struct {
   Integers amplitudes; /* the current of each partial amplitude */
   BasisFlows flows;
   const ColourBlock *colour;
+  /* With squared orders, the partial amplitudes are split into groups that have these orders. */
+  ARRAY(Orders) groups;
   Factor normalisation; /* couplings, averages and the symmetry factor */
 } Dag;
 
@@ -143,10 +146,14 @@ int current_reals(const Dag *dag, const Current *current);
 
 ColouredLegs dag_coloured_legs(const Dag *dag);
 
-/* Returns a leg's wavefunction: a true helicity state if the request has helicities as an output,
- * and otherwise one of the cheaper states of helas/external.h. */
-External dag_external(const Dag *dag, Graph *graph, ExternalKind kind, Spin spin, bool outgoing,
-                      int state, const Value momentum[4], Value mass);
+/* Whether a leg's states must be true helicities. Otherwise they are the cheaper ones of
+ * helas/external.h. */
+static inline bool dag_has_helicity_states(const Dag *dag, int leg) {
+  return request_gives(dag->request, OUTPUT_HELICITIES) || dag->request->process.helicities[leg];
+}
+
+/* Whether a state is one of those that the process has for the leg. */
+bool dag_has_state(const Dag *dag, int leg, int state);
 
 /* Returns the parameter, or PARAMETER_NONE if the request has it among its zeros. */
 ParameterId dag_nonzero(const Dag *dag, ParameterId parameter);

@@ -1,5 +1,6 @@
 #include "sigmakin/amplitude/instances.h"
 
+#include "helas/helicity.h"
 #include "helas/propagator.h"
 #include "sigmakin/amplitude/mirror.h"
 #include "support/bits.h"
@@ -162,8 +163,9 @@ static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States sta
 static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current, Pattern source) {
   const Instances *instances = analysis->instances;
   const Pattern line_pattern = instances->pattern[instances->first[current->line]];
-  const int key[] = {current->key.spin, source, line_pattern, propagator_has_constant(current),
-                     current->key.gauge};
+  const int key[] = {current->key.spin,  source,
+                     line_pattern,       propagator_has_constant(current),
+                     current->key.gauge, (int)current->key.helicities};
   Graph *graph = &analysis->graph;
   const int number = table_intern(graph->arena, &analysis->cases, key, sizeof key);
   if (number == analysis->results.count) {
@@ -172,8 +174,13 @@ static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current
     const Wave wave = source_in_gauge(graph, current->key.gauge, &loaded, &line);
     const Value constant =
         propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
-    PUSH(graph->arena, analysis->results,
-         wave_pattern(propagate(graph, current->key.spin, &wave, &line, constant)));
+    const Spin spin = current->key.spin;
+    Wave result = propagate(graph, spin, &wave, &line, constant);
+    if (current->key.helicities) {
+      result = polarised_numerator(graph, spin, current->key.helicities, &wave, &line, constant);
+      result = wave_scale(graph, line.c[LINE_DENOMINATOR], &result);
+    }
+    PUSH(graph->arena, analysis->results, wave_pattern(result));
   }
   return (Pattern)analysis->results.at[number];
 }
@@ -199,12 +206,15 @@ static Pattern external_pattern(ZeroAnalysis *analysis, const Current *current, 
   const bool outgoing = leg >= dag->request->process.incoming;
   const bool uniform = analysis->instances->uniform_states && current->key.mass != PARAMETER_NONE &&
                        leg != dag->mirror_leg;
+  if (!dag_has_state(dag, leg, state_of(states, leg)))
+    return 0;
   Pattern pattern = 0;
   for (int state = 0; state < external->states; state++)
     if (uniform || state == state_of(states, leg))
-      pattern |= wave_pattern(dag_external(dag, graph, external->kind, current->key.spin, outgoing,
-                                           state, momentum, mass)
-                                  .wave);
+      pattern |=
+          wave_pattern(wave_of_state(graph, dag_has_helicity_states(dag, leg), external->kind,
+                                     current->key.spin, outgoing, state, momentum, mass)
+                           .wave);
   return pattern;
 }
 

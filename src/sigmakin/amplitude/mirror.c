@@ -3,7 +3,8 @@
 #include "support/bits.h"
 
 int mirror_find_leg(const Dag *dag) {
-  if (!dag->fermions || dag->request->outputs) /* a breakdown needs every state */
+  /* A breakdown needs every state, and a polarised particle has not both of a mirror pair. */
+  if (!dag->fermions || dag->request->outputs || process_is_polarised(&dag->request->process))
     return NO_LEG;
   for (int id = 0; id < dag->currents.count; id++) {
     const Current *current = &dag->currents.at[id];

@@ -134,14 +134,15 @@ static void assign_fields(Recursion *recursion, const BranchChoice *choice, cons
 /* ---- Walking the forks */
 
 /* Keeps the choice if some diagram of the process has its coupling orders. The orders of a complete
- * decay are checked against its own limits and then reset, since the decay counts as a leg. */
+ * decay are checked against its own limits and then reset, since the decay counts as a leg. Of
+ * a whole diagram's orders, those that have a squared order are kept. */
 static void keep_if_needed(Recursion *recursion, DirectedFork directed, BranchChoice choice) {
   const Process *process = &recursion->dag->request->process;
   const int stage = process_stage_of(process, recursion->legs, false);
   if (process->stages[stage].legs == recursion->legs) {
     if (!trees_stage_has(recursion->trees, stage, choice.orders))
       return;
-    choice.orders = (Orders){0};
+    choice.orders = stage_squared_part(&process->stages[stage], choice.orders);
   } else {
     const int line =
         process->model->particles[directed.fork->particle[directed.result]].antiparticle;
@@ -247,12 +248,15 @@ static Gauge gauge_of(const Dag *dag, int particle, unsigned legs) {
 
 static CurrentKey propagated_key(const Dag *dag, int id, unsigned legs) {
   const Particle *particle = &dag->model->particles[id];
+  const Process *process = &dag->request->process;
+  const Stage *stage = &process->stages[process_stage_of(process, legs, false)];
   CurrentKey key = {CURRENT_PROPAGATED,
                     particle->spin,
                     legs,
                     dag_nonzero(dag, particle->mass),
                     dag_nonzero(dag, particle->width),
-                    gauge_of(dag, id, legs)};
+                    gauge_of(dag, id, legs),
+                    stage->legs == legs ? stage->helicities : 0};
   if (key.mass == PARAMETER_NONE ||
       !widths_keep(&dag->request->widths, &dag->request->process, legs, id))
     key.width = PARAMETER_NONE;

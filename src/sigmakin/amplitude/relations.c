@@ -227,11 +227,12 @@ static BasisFlows fold_flows(const Relations *relations, const int *number) {
     const int id = dag->amplitudes.at[flow.amplitude];
     const Terms sum = relations->sums[id];
     if (!sum.count)
-      PUSH(relations->arena, parts, (BasisFlow){flow.flow, number[id], flow.ratio, flow.leading});
+      PUSH(relations->arena, parts,
+           (BasisFlow){flow.flow, number[id], flow.ratio, flow.leading, 0});
     for (int t = 0; t < sum.count; t++)
       PUSH(relations->arena, parts,
            (BasisFlow){flow.flow, number[sum.at[t].operand[0]],
-                       factor_multiply(flow.ratio, sum.at[t].factor), flow.leading});
+                       factor_multiply(flow.ratio, sum.at[t].factor), flow.leading, 0});
   }
   return parts;
 }
@@ -277,7 +278,8 @@ void relations_apply(Dag *dag) {
   Relations relations = {dag, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
   relate_all(&relations, currents_reachable(dag));
   /* With fewer than two quark lines, the partial amplitudes of the basis are independent. */
-  if (bit_count(dag_coloured_legs(dag).rows) > 1 && !request_gives(dag->request, OUTPUT_FLOWS))
+  if (bit_count(dag_coloured_legs(dag).rows) > 1 && !request_gives(dag->request, OUTPUT_FLOWS) &&
+      !dag->colour->other_rows)
     relate_amplitudes(&relations);
   const bool *reachable = currents_reachable(dag);
   Renumbering renumbering = {.relations = &relations, .moved_to = NEW(arena, int, count)};

@@ -8,6 +8,7 @@
 #include "sigmakin/schedule/expand.h"
 
 #include "colour/sum.h"
+#include "helas/helicity.h"
 #include "helas/propagator.h"
 #include "helas/scaled.h"
 #include "support/bits.h"
@@ -95,8 +96,8 @@ static Wave expand_external(StepExpander *expander, const Step *step) {
     p[mu] = in_current_type(expander, momentum(expander, step, mu, 0),
                             momentum(expander, step, mu, halves(expander) - 1));
   const External external =
-      dag_external(expander->dag, graph, (ExternalKind)step->external, step->rule.spin,
-                   step->outgoing, step->number, p, argument(expander, step->column[1]));
+      wave_of_state(graph, step->helicities, (ExternalKind)step->external, step->rule.spin,
+                    step->outgoing, step->number, p, argument(expander, step->column[1]));
   if (!expander->late_norms)
     return external_normalised(graph, &external);
   int k = 0;
@@ -222,6 +223,12 @@ static Wave expand_propagator(const StepExpander *expander, const Step *step, in
   Wave line = expander->waves[step->line[0]];
   if (step->number)
     line.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
+  if (step->helicities) {
+    const Wave numerator = polarised_numerator(expander->graph, step->rule.spin, step->helicities,
+                                               &expander->waves[step->wave[0]], &line,
+                                               argument(expander, step->column[0]));
+    return wave_scale(expander->graph, line.c[LINE_DENOMINATOR], &numerator);
+  }
   Scaled source = expander->scaled[step->wave[0]];
   if (!scaled_exists(&source))
     source = (Scaled){complex_real(VALUE_ONE), expander->waves[step->wave[0]]};

@@ -120,7 +120,8 @@ static int add_external(Recipe *recipe, CurrentKey key, States states) {
   step.external = (int)recipe->instances->dag->legs[leg].kind;
   step.number = state_of(states, leg);
   const Request *request = recipe->instances->dag->request;
-  step.outgoing = request_gives(request, OUTPUT_HELICITIES) && leg >= request->process.incoming;
+  step.helicities = dag_has_helicity_states(recipe->instances->dag, leg);
+  step.outgoing = step.helicities && leg >= request->process.incoming;
   return add_step(recipe, &step);
 }
 
@@ -305,6 +306,7 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   step.line[0] = fetch(recipe, current->line, states);
   step.rule.spin = current->key.spin;
   step.gauge = current->key.gauge;
+  step.helicities = current->key.helicities;
   step.number = recipe->instances->dag->late_widths && current->key.width != PARAMETER_NONE;
   if (propagator_has_constant(current))
     step.column[0] = add_power(recipe, current->key.mass, spin_is_fermion(step.rule.spin) ? 1 : -2);

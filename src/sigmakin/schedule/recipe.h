@@ -72,8 +72,10 @@ typedef struct {
   Pattern pattern; /* of a load or a store */
   int external;    /* an ExternalKind */
   Gauge gauge;     /* of a propagator */
-  int outgoing;    /* 1 for an outgoing leg, if the states are true helicities */
-  int number;      /* its meaning depends on the kind; see StepKind */
+  /* Of a propagator, as in its CurrentKey. For a leg, 1 if its states are true helicities. */
+  unsigned helicities;
+  int outgoing; /* 1 for an outgoing leg, if so */
+  int number;   /* its meaning depends on the kind; see StepKind */
 } Step;
 
 /* What a column holds: a place in the workspace, a leg, the number of one of the kernel's
