@@ -1,17 +1,21 @@
 /* libFuzzer target: any files give a message that names one of them, or objects whose references
- * are in range. The input holds the files in the order of `names`, with a line "%%" between them.
- */
+ * are in range. Those give a message, or a model whose names are harmless in a kernel's source. The
+ * input holds the files in the order of `names`, with a line "%%" between them. */
+#include "model/ufo/ufo.h"
+#include "model/parameters.h"
 #include "model/ufo/objects.h"
 #include "system/files.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const names[] = {"parameters.py",  "particles.py",       "couplings.py",
-                                    "lorentz.py",     "vertices.py",        "coupling_orders.py",
-                                    "propagators.py", "function_library.py"};
+static const char *const names[] = {
+    "parameters.py",  "particles.py",        "couplings.py",
+    "lorentz.py",     "vertices.py",         "coupling_orders.py",
+    "propagators.py", "function_library.py", "restrict_default.dat"};
 static Path folder;
 
 static void remove_folder(void) {
@@ -72,6 +76,38 @@ static void check_objects(const UfoObjects *objects) {
     check_vertex(objects, &objects->vertices.at[k]);
 }
 
+static void check_name(const char *name) {
+  for (; *name; name++)
+    assert(isalnum((unsigned char)*name) || strchr("_+-~", *name));
+}
+
+static void check_model(void) {
+  const Model *model;
+  sk_error error = {""};
+  if (model_open(folder.text, &model, &error) != SK_OK) {
+    assert(*error.message);
+    return;
+  }
+  for (int id = 0; id < model->particle_count; id++)
+    check_name(model->particles[id].name);
+  for (ParameterId id = 0; id < model->parameter_count; id++)
+    check_name(model->parameters[id].name);
+  for (int k = 0; k < model->coupling_count; k++)
+    check_name(model->couplings[k].name);
+  for (int k = 0; k < model->order_count; k++)
+    check_name(model->orders[k].name);
+  const Parameters parameters = parameters_default(model);
+  FormulaEvaluator evaluator = {.values = parameters.value};
+  for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
+    assert(v->fields >= 3 && v->fields <= MAX_FIELDS);
+    assert(v->lorentz != LORENTZ_TENSOR || is_within(v->tensor, model->tensor_count));
+    for (int field = 0; field < v->fields; field++)
+      assert(is_within(v->particle[field], model->particle_count));
+    parameters_factor(&parameters, &evaluator, &v->coupling);
+  }
+  model_release(model);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!*folder.text)
     create_folder();
@@ -82,10 +118,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {.exhausted = &exhausted};
   UfoObjects objects;
   sk_error error = {""};
-  if (ufo_objects_read(&arena, folder.text, &objects, &error) == SK_OK)
+  if (ufo_objects_read(&arena, folder.text, &objects, &error) == SK_OK) {
     check_objects(&objects);
-  else
+    check_model();
+  } else {
     assert(strstr(error.message, folder.text) && strstr(error.message, ".py, line "));
+  }
   arena_clear(&arena);
   return 0;
 }

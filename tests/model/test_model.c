@@ -213,7 +213,7 @@ static void describe_with_a_fault(ModelBuilder *builder) {
     builder_add_vertex(builder,
                        (Vertex){3, {w, w, h}, .colour = none, .coupling = factor_fraction(1, 1)});
   if (fault == 7)
-    builder_add_particle(builder, (Particle){.name = "Z", .pdg = 9000}, NULL);
+    builder_add_particle(builder, (Particle){.name = "z", .pdg = 9000}, NULL);
   for (int k = 0; k < MAX_MODEL_LABELS && fault == 9; k++)
     builder_add_label(builder, "v", false, (const char *[]){"z", NULL});
   for (int k = 0; k < MAX_PARAMETERS && fault >= 4 && fault <= 6; k++) {
@@ -240,7 +240,7 @@ static void a_faulty_description_is_refused(void) {
                                        "more than 256 particles",
                                        "more than 1024 parameters",
                                        "couplings of one diagram",
-                                       "the name Z",
+                                       "the name z",
                                        "no place in a card",
                                        "more than 32 labels"};
   for (fault = 0; fault < (int)LENGTH(causes); fault++) {

@@ -1,8 +1,27 @@
-/* MadGraph's values of the benchmark processes, on a GPU. */
+/* MadGraph's values of the benchmark processes, on a GPU, and a UFO model's general vertices. */
 #include "tables.h"
+
+static void check_against_ref(const char *process) {
+  enum { EVENTS = 64 };
+  const char *model = "model=tests/model/ufo/toy";
+  sk_plan *gpu = fixture_plan(process, OPTIONS(model, fixture_gpu_backend()));
+  sk_plan *ref = fixture_plan(process, OPTIONS(model, "backend=ref"));
+  double *momenta = fixture_momenta(ref, EVENTS), values[EVENTS], expected[EVENTS];
+  sk_error error;
+  CHECK_OK(sk_evaluate(gpu, EVENTS, momenta, values, &error));
+  CHECK_OK(sk_evaluate(ref, EVENTS, momenta, expected, &error));
+  for (int event = 0; event < EVENTS; event++)
+    CHECK_CLOSE(values[event], expected[event], 1e-9);
+  free(momenta);
+  sk_plan_destroy(gpu);
+  sk_plan_destroy(ref);
+}
 
 int main(void) {
   const char *backend = fixture_gpu_backend() + strlen("backend=");
   tables_check_benchmark(backend);
+  check_against_ref("g g > h g g");
+  check_against_ref("e+ e- > e+ e- a / y NP=1");
+  check_against_ref("u u~ > n1 go g");
   return 0;
 }
