@@ -1,4 +1,4 @@
-"""Squared matrix elements of tree-level Standard Model processes, on CPUs and GPUs."""
+"""Squared matrix elements of tree-level processes, on CPUs and GPUs."""
 
 from ._collision import CollisionWarning, CrossSection, Sample, generate, xsec
 from ._library import Error, Status, library

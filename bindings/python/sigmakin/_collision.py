@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ._library import GenerateJob, XsecJob, call, encode, library
+from ._plan import parameter_words
 from ._progress import Progress, run_job
 
 
@@ -62,7 +63,7 @@ def option_words(
     ]
     words += [] if beams is None else ["beams=" + ",".join(repr(float(e)) for e in beams)]
     words += [f"cut={name}={float(value)!r}" for name, value in (cuts or {}).items()]
-    return words + [f"{name}={float(value)!r}" for name, value in (parameters or {}).items()]
+    return words + parameter_words(parameters, named.get("model"))
 
 
 @contextlib.contextmanager
@@ -94,6 +95,7 @@ def xsec(
     seed: int = 1,
     backend: str = "cpu",
     precision: str = "double",
+    model: str | os.PathLike[str] | None = None,
     card: str | os.PathLike[str] | None = None,
     parameters: Mapping[str, float] | None = None,
     options: Mapping[str, str | int] | None = None,
@@ -101,11 +103,12 @@ def xsec(
 ) -> CrossSection:
     """What `sigmakin xsec` gives for the flags of the same names; `cuts` is like {"ptj": 20}.
 
-    `parameters` and `options` are as for a Plan. `progress(stage, done)` is called now and then.
+    `model`, `parameters` and `options` are as for a Plan. `progress(stage, done)` is called now
+    and then.
     """
     job = XsecJob(size=ctypes.sizeof(XsecJob), seed=whole("seed", seed), accuracy=accuracy)
     named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
-    named = {**named, "alphas-mz": alphas_mz}
+    named = {**named, "alphas-mz": alphas_mz, "model": model}
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_xsec, handle, job=job, progress=progress)
@@ -129,6 +132,7 @@ def generate(
     seed: int = 1,
     backend: str = "cpu",
     precision: str = "double",
+    model: str | os.PathLike[str] | None = None,
     card: str | os.PathLike[str] | None = None,
     parameters: Mapping[str, float] | None = None,
     options: Mapping[str, str | int] | None = None,
@@ -147,7 +151,7 @@ def generate(
         plot=None if plot is None else encode(plot),
     )
     named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
-    named = {**named, "alphas-mz": alphas_mz}
+    named = {**named, "alphas-mz": alphas_mz, "model": model}
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_generate, handle, job=job, progress=progress)

@@ -149,7 +149,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_set_card": [c_void_p, c_void_p],
     "sk_plan_helicities": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
     "sk_plan_colour_flows": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
-    "sk_card_read": [c_char_p, POINTER(c_void_p)],
+    "sk_card_read_for_model": [c_char_p, c_char_p, POINTER(c_void_p)],
     "sk_check_momenta": [c_void_p, c_void_p],
     "sk_put_on_shell": [c_void_p, c_void_p],
     "sk_rambo": [c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_void_p, c_void_p],

@@ -53,9 +53,16 @@ def reals(numbers: ArrayLike) -> Reals:
     return array
 
 
+def parameter_words(parameters: Mapping[str, float] | None, model: object) -> list[str]:
+    """A UFO model's parameter may be named like an option, such as `scale`, so it needs `set`."""
+    prefix = "" if model is None else "set="
+    return [f"{prefix}{name}={float(value)!r}" for name, value in (parameters or {}).items()]
+
+
 class Plan:
     """One process, such as "g g > t t~", for one back end and precision.
 
+    `model` is a UFO folder or its name in $SIGMAKIN_MODEL_PATH, with any restriction after a dash.
     `parameters` override the card. `options` are the C library's others, such as
     {"spacelike-widths": "zero"}. Threads may share a plan, except while one sets parameters.
     """
@@ -66,14 +73,18 @@ class Plan:
         *,
         backend: str = "cpu",
         precision: str = "double",
+        model: str | os.PathLike[str] | None = None,
         card: str | os.PathLike[str] | None = None,
         parameters: Mapping[str, float] | None = None,
         options: Mapping[str, str | int] | None = None,
     ) -> None:
         words = [f"backend={backend}", f"precision={precision}"]
+        words += [] if model is None else [f"model={os.fspath(model)}"]
         words += [f"{name}={value}" for name, value in (options or {}).items()]
         words += [] if card is None else [f"card={os.fspath(card)}"]
-        words += [f"{name}={float(value)!r}" for name, value in (parameters or {}).items()]
+        words += parameter_words(parameters, model)
+        models = [word.partition("=")[2] for word in words if word.startswith("model=")]
+        self._model = encode(models[-1]) if models else None
         terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
         self._handle = ctypes.c_void_p()
         call(library.sk_plan_create, encode(process), terminated, ctypes.byref(self._handle))
@@ -129,7 +140,7 @@ class Plan:
     def set_card(self, path: str | os.PathLike[str]) -> None:
         """Replaces all inputs by those of a card that has the same zeros."""
         card = ctypes.c_void_p()
-        call(library.sk_card_read, encode(path), ctypes.byref(card))
+        call(library.sk_card_read_for_model, self._model, encode(path), ctypes.byref(card))
         try:
             call(library.sk_plan_set_card, self._handle, card)
         finally:

@@ -40,6 +40,7 @@ def reweight(
     from_card: str | os.PathLike[str] | None = None,
     helicities: str = "given",
     process: str | None = None,
+    model: str | os.PathLike[str] | None = None,
     backend: str = "cpu",
     precision: str = "double",
     options: Mapping[str, str | int] | None = None,
@@ -47,11 +48,12 @@ def reweight(
 ) -> Reweighted:
     """Writes the file that `sigmakin reweight` does, with one more weight for each of `cards`.
 
-    `options` are as for a Plan. `progress(stage, done)` is called now and then.
+    `model` and `options` are as for a Plan. `progress(stage, done)` is called now and then.
     """
     paths = [os.fspath(x) for x in ([cards] if isinstance(cards, (str, os.PathLike)) else cards)]
     named = {"helicities": helicities, "backend": backend, "precision": precision}
-    chosen = {**named, "process": process, **(options or {})}
+    folder = None if model is None else os.fspath(model)
+    chosen = {**named, "process": process, "model": folder, **(options or {})}
     words = [encode(f"{name}={value}") for name, value in chosen.items() if value is not None]
     results = (NewWeightResult * len(paths))()
     texts: list[bytes] = []
