@@ -1,4 +1,4 @@
-/* sigmakin: squared matrix elements of tree-level Standard Model processes.
+/* sigmakin: squared matrix elements of tree-level processes, in the Standard Model or a UFO model.
  *
  * A plan is one process compiled for one back end and precision. A batch holds the random numbers,
  * momenta, weights and values of a number of events where that back end computes.
@@ -54,6 +54,7 @@ typedef struct {
 typedef struct sk_plan sk_plan;
 typedef struct sk_batch sk_batch;
 typedef struct sk_card sk_card;
+typedef struct sk_model sk_model;
 
 typedef enum { SK_HOST, SK_DEVICE } sk_place;
 
@@ -71,9 +72,10 @@ SK_API const char *sk_abandon(void);
 
 /* ---- Plans */
 
-/* Plans `process`, such as "g g > t t~", without compiling it. Its options choose the back end, the
- * precision, the param card and so on, as in {"backend=cuda", "precision=mixed", NULL}. Any input
- * parameter is an option too, as in "MT=172.5", and after a card it overrides the card. */
+/* Plans `process`, such as "g g > t t~", without compiling it. Its options choose the model, the
+ * back end, the precision, the param card and so on, as in {"backend=cuda", "precision=mixed",
+ * NULL}. Any input parameter is an option too, as in "MT=172.5", and after a card it overrides the
+ * card. */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
 SK_API void sk_plan_destroy(sk_plan *plan);
@@ -193,6 +195,41 @@ typedef struct {
 SK_API sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *job,
                          sk_error *error);
 
+/* ---- Models */
+
+/* Reads the model that the option "model" would name, in order to list it. NULL is the built-in
+ * one. Threads may share a model. */
+SK_API sk_status sk_model_open(const char *name, sk_model **model, sk_error *error);
+SK_API void sk_model_destroy(sk_model *model);
+
+/* These two are owned by the model, so that later versions can add fields at the end. */
+typedef struct {
+  const char *name, *antiparticle; /* as a process spells them */
+  int pdg;
+  const char *mass, *width; /* the names of parameters; empty for one that is always zero */
+} sk_particle_info;
+
+typedef struct {
+  const char *name;
+  const char *kind;  /* "input", "restricted" (fixed, or tied to another input) or "derived" */
+  double value;      /* without a card */
+  const char *block; /* of a card, where "DECAY" stands for the widths; empty for none */
+  int key_count;
+  const int *keys;
+} sk_parameter_info;
+
+/* These return NULL past the last. A particle and its antiparticle share an entry, and the
+ * parameters are numbered as by sk_plan_parameter. */
+SK_API const sk_particle_info *sk_model_particle(const sk_model *model, int index);
+SK_API const sk_parameter_info *sk_model_parameter(const sk_model *model, int index);
+
+/* Returns a coupling order's name. Unless they are NULL, `hierarchy` gets its weight in WEIGHTED,
+ * and `cap` the most that a diagram may have, or 0 for no limit. */
+SK_API const char *sk_model_order(const sk_model *model, int index, int *hierarchy, int *cap);
+
+/* Writes the default values as a param card, which appears whole or not at all. */
+SK_API sk_status sk_model_write_card(const sk_model *model, const char *path, sk_error *error);
+
 /* ---- Param cards */
 
 /* Reads an SLHA param card, or the one in an LHE file's header; either may be gzipped. A value that
@@ -212,8 +249,9 @@ SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name,
 SK_API const char *sk_card_note(const sk_card *card, int index);
 
 /* Lists the lines that are faulty, or ignored though they differ from the values in use, and for a
- * plan a tuning that has given way to the default. Returns NULL past the last. Show these to the
- * user. They are owned by the card, or by the plan until it gets another card. */
+ * plan a mass that "set" has parted from its Yukawa mass, and a tuning that has given way to the
+ * default. Returns NULL past the last. Show these to the user. They are owned by the card, or by
+ * the plan until it gets another card. */
 SK_API const char *sk_card_warning(const sk_card *card, int index);
 SK_API const char *sk_plan_warning(const sk_plan *plan, int index);
 

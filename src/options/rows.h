@@ -286,8 +286,12 @@ OPTION(NAME, "name", .scopes = IN_EXPORT, .argument = "NAME",
        .help = "of the files and functions",
        .manual = "[The name](../guide/export.md#names) of the files, and the prefix of every "
                  "symbol.")
-VARIANT(JSON, "json", .scopes = IN_EXPLAIN | IN_CARD, .type = TAKES_ON_OFF,
+VARIANT(JSON, "json", .scopes = IN_EXPLAIN | IN_CARD | IN_MODEL, .type = TAKES_ON_OFF,
         .help = "print one JSON object", .manual = "Prints one JSON object in place of the lines.")
+VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_MODEL, .argument = "FILE",
+        .values = "a file, or - for standard output",
+        .help = "write the default param card instead of the lists",
+        .manual = "Writes the model's default values as a param card, in place of the lists.")
 OPTION(HELP, "help", .letter = 'h', .scopes = IN_SIGMAKIN, .topic = TOPIC_GENERAL,
        .type = TAKES_ON_OFF, .help = "print this text",
        .manual = "Lists the command's flags. In place of a command, it lists the commands.")

@@ -1,5 +1,6 @@
 #include "plan/options.h"
 
+#include "model/card_entries.h"
 #include "model/card_extras.h"
 #include "model/standard_model.h"
 #include "model/ufo/ufo.h"
@@ -52,16 +53,59 @@ sk_status backend_find(const char *name, const Backend **backend, sk_error *erro
 
 /* ---- What each option does */
 
+typedef struct {
+  char text[64];
+} AssignedName;
+
+static AssignedName assigned_name(const char *assignment) {
+  AssignedName name;
+  snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(assignment, "="), assignment);
+  return name;
+}
+
 static sk_status set_parameter(const char *assignment, Parameters *parameters, sk_error *error) {
-  const int length = (int)strcspn(assignment, "=");
-  if (!assignment[length])
+  const char *equals = strchr(assignment, '=');
+  if (!equals)
     return FAIL(error, SK_ERROR_ARGUMENT, "set takes NAME=VALUE, such as MT=172.5, not '%.100s'",
                 assignment);
-  char name[64];
-  snprintf(name, sizeof name, "%.*s", length, assignment);
+  const AssignedName name = assigned_name(assignment);
   double number;
-  TRY(options_number(name, assignment + length + 1, &number, error));
-  return parameters_set(parameters, name, number, error);
+  TRY(options_number(name.text, equals + 1, &number, error));
+  return parameters_set(parameters, name.text, number, error);
+}
+
+static sk_status store_assignment(const char *assignment, Options *options, sk_error *error) {
+  TRY(set_parameter(assignment, &options->parameters, error));
+  const AssignedName name = assigned_name(assignment);
+  parameter_set_add(&options->assigned, model_find_parameter(options->parameters.model, name.text));
+  return SK_OK;
+}
+
+/* The input's value before any was set. */
+static long double former_value(const Options *options, ParameterId id) {
+  return options->card.parameters.model ? options->card.parameters.value[id]
+                                        : options->parameters.model->parameters[id].default_value;
+}
+
+/* A user who sets MT often expects ymt to follow, although it is an input of its own. The warning
+ * joins the card's, so that a new card removes it along with the values that caused it. */
+static void warn_of_yukawa_masses(Options *options) {
+  const Model *model = options->parameters.model;
+  const long double *value = options->parameters.value;
+  Card *card = &options->card;
+  for (ParameterId mass = -1; parameter_set_next(&options->assigned, &mass);)
+    for (ParameterId yukawa = 0; yukawa < model->input_count; yukawa++) {
+      const CardPlace own = model->parameters[mass].place, other = model->parameters[yukawa].place;
+      if (!card_block_is(own, BLOCK_MASS) || !card_block_is(other, BLOCK_YUKAWA) ||
+          own.key[0] != other.key[0] || parameter_set_has(&options->assigned, yukawa))
+        continue;
+      if (value[yukawa] == former_value(options, mass) && value[yukawa] != value[mass] &&
+          card->warning_count < CARD_WARNINGS)
+        snprintf(card->warnings[card->warning_count++], sizeof card->warnings[0],
+                 "%s is set, but the Yukawa mass %s that equalled it keeps its value: set that too "
+                 "if the Higgs coupling is to follow the mass",
+                 parameter_name(model, mass), parameter_name(model, yukawa));
+    }
 }
 
 sk_status options_store(const OptionValue *value, Options *options, sk_error *error) {
@@ -72,7 +116,7 @@ sk_status options_store(const OptionValue *value, Options *options, sk_error *er
   case OPTION_MODEL: /* options_open_model has taken it */
     return SK_OK;
   case OPTION_SET:
-    return set_parameter(value->text, &options->parameters, error);
+    return store_assignment(value->text, options, error);
   case OPTION_CARD:
     TRY(card_read(model, value->text, &options->card, error));
     options->parameters = options->card.parameters;
@@ -147,11 +191,8 @@ static sk_status refuse_name(OptionScope job, const Model *model, const char *na
 /* Takes an option that is in no row, and so must be a parameter such as "MT=172.5". */
 static sk_status parse_parameter(OptionScope job, const char *option, Parameters *parameters,
                                  sk_error *error) {
-  const int length = (int)strcspn(option, "=");
-  char name[64];
-  snprintf(name, sizeof name, "%.*s", length, option);
-  if (model_find_parameter(parameters->model, name) == PARAMETER_NONE)
-    return refuse_name(job, parameters->model, option, length, error);
+  if (model_find_parameter(parameters->model, assigned_name(option).text) == PARAMETER_NONE)
+    return refuse_name(job, parameters->model, option, (int)strcspn(option, "="), error);
   return set_parameter(option, parameters, error);
 }
 
@@ -196,6 +237,7 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
       TRY(parse_parameter(job, *list, &options->parameters, error));
     }
   }
+  warn_of_yukawa_masses(options);
   options->widths_are_given = given[OPTION_SPACELIKE_WIDTHS].row != NULL;
   for (int id = 0; id < OPTION_COUNT; id++)
     if (given[id].row)

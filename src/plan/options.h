@@ -32,6 +32,7 @@ typedef struct {
   Card card;
   IgnoredBlocks ignored_blocks;
   Parameters parameters;
+  ParameterSet assigned; /* the inputs that the option "set" names */
 
   /* No option sets the rest. */
   uint32_t gauge_legs;      /* as in Request, for the tests of gauge invariance */

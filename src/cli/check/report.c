@@ -190,8 +190,14 @@ void print_settings(const CheckRun *run, const Summary *summary) {
   const sk_plan_info *info = run->info;
   print_line("Reaction", "%s", info->process);
   print_line("Collision energy", "%.15g GeV", run->sqrts);
-  if (run->options->flags.values[OPTION_CARD])
-    print_line("Param card", "%s", run->options->flags.values[OPTION_CARD]);
+  const Flags *flags = &run->options->flags;
+  if (flags->values[OPTION_MODEL] && strcmp(flags->values[OPTION_MODEL], "sm") != 0)
+    print_line("Model", "%s", flags->values[OPTION_MODEL]);
+  if (flags->values[OPTION_CARD])
+    print_line("Param card", "%s", flags->values[OPTION_CARD]);
+  for (int k = 0; k < flags->given_count; k++)
+    if (flags->given[k].id == OPTION_SET)
+      print_line("Parameter", "%s", flags->given[k].text);
   print_line("Spacelike widths", "%s", info->spacelike_widths);
   print_line("Seed", "%" PRIu64, run->options->seed);
   if (run->on_gpu)

@@ -7,7 +7,7 @@
 /* The command line that a command receives. It has every flag that the command requires. */
 typedef struct {
   Flags flags;
-  const char *file; /* the operand, which names a folder for `export` */
+  const char *file; /* the operand, which names a folder for `export` and a model for `model` */
   bool json;
 } CommandArguments;
 
@@ -17,6 +17,7 @@ void command_emit(sk_plan *plan, const CommandArguments *arguments);
 void command_export(sk_plan *plan, const CommandArguments *arguments);
 void command_tune(sk_plan *plan, const CommandArguments *arguments);
 void command_card(const CommandArguments *arguments);
+void command_model(const CommandArguments *arguments);
 void command_xsec(const CommandArguments *arguments);
 void command_generate(const CommandArguments *arguments);
 void command_reweight(const CommandArguments *arguments);

@@ -15,7 +15,7 @@ typedef struct {
   const char *name, *summary, *details;
   OptionScope scope; /* selects its flags from the table of options */
   const char *file;  /* what its operand is; NULL if it takes none */
-  bool folder;       /* whether that is a folder */
+  const char *word;  /* stands for the operand in the usage, if FILE does not */
   bool reads_events; /* whether it finds the processes in its file */
   bool untuned;      /* whether its plan ignores any tuning file */
   bool collides;     /* whether it makes a collision instead of a plan, and runs on all ranks */
@@ -78,7 +78,7 @@ static const Command commands[] = {
      .details = "Writes NAME.h, and NAME.c for cpu or NAME.cu for cuda, into DIR. They need no\n"
                 "part of sigmakin and no compiler at run time. Files that exist are not replaced.",
      .file = "a folder to write to",
-     .folder = true,
+     .word = " DIR",
      .run = command_export},
     {.name = "tune",
      .scope = IN_TUNE,
@@ -96,15 +96,24 @@ static const Command commands[] = {
                 "FILE is an SLHA param card, or an LHE file with one in its header.",
      .file = "a param card",
      .run_without_plan = command_card},
+    {.name = "model",
+     .scope = IN_MODEL,
+     .summary = "list a model's particles, parameters and orders, or write its card",
+     .details = "Lists the particles, parameters and coupling orders of MODEL, which is sm, a UFO\n"
+                "folder, or a name in $SIGMAKIN_MODEL_PATH. A restriction may follow after a dash.",
+     .file = "a model, such as sm or the path of a UFO folder",
+     .word = " MODEL",
+     .run_without_plan = command_model},
     {0}};
 
 static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
        "       sigmakin reweight FILE --card FILE [--card FILE]... -o FILE [FLAG]...\n"
-       "       sigmakin card FILE [--json]\n"
+       "       sigmakin card FILE [--model MODEL] [--json]\n"
+       "       sigmakin model MODEL [--json | -o FILE]\n"
        "       sigmakin --help | --version\n"
        "\n"
-       "Cross sections, events and matrix elements of tree-level Standard Model processes.\n");
+       "Cross sections, events and matrix elements of tree-level processes.\n");
   for (const Command *command = commands; command->name; command++)
     printf("  %-9s %s\n", command->name, command->summary);
   puts("\n'sigmakin COMMAND --help' lists a command's flags.\n"
@@ -116,7 +125,7 @@ static bool takes_process(const Command *command) {
 }
 
 static void print_usage(const Command *command) {
-  const char *operand = command->folder ? " DIR" : " FILE";
+  const char *operand = command->word ? command->word : " FILE";
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
          takes_process(command) ? " --process P" : "", command->file ? operand : "",
          command->details);
