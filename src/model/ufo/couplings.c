@@ -37,13 +37,15 @@ struct CouplingProbes {
   Probe probe[PROBES];
   ProbedCoupling **couplings; /* by place; NULL until it is asked for */
   ARRAY(CouplingClass) classes;
+  bool *can_fall; /* by order: whether some coupling has a negative power of it */
 };
 
 /* ---- Probes */
 
 /* Probes 0 and 1 are close to the default values, at which the model should make sense. The others
  * give each input that may have any value one of order 1, since with its default, which may be
- * tiny, a term could hide in the rounding. They also try both signs, to tell x from abs(x). */
+ * tiny, a term could hide in the rounding. They also try both signs, to tell x from abs(x). A
+ * term such as v^2 / M^2 could hide too if a mass is extreme, so the last probe has none such. */
 static long double probe_value(const Parameter *input, ParameterId id, int probe) {
   const uint64_t bits = hash_pair((uint64_t)id, (uint64_t)probe);
   const long double random = 0.1L + 0.8L * (long double)(bits >> 11) / (1ULL << 53);
@@ -52,7 +54,9 @@ static long double probe_value(const Parameter *input, ParameterId id, int probe
   const bool may_flip = is_free || (!input->is_coupling && input->may_be_negative);
   if (probe < 2)
     return usual != 0 ? usual * (1 + (probe ? 1e-3L : -1e-3L) * random) : 1e-3L * random;
-  const long double size = is_free || usual == 0 ? random : fabsl(usual) * (1 - 0.05L * random);
+  const bool is_tamed = probe == PROBES - 1 && !input->is_coupling;
+  const long double scale = is_tamed ? fminl(fmaxl(fabsl(usual), 1e-2L), 1e4L) : fabsl(usual);
+  const long double size = is_free || usual == 0 ? random : scale * (1 - 0.05L * random);
   return may_flip && (probe == 3 || (probe == 4 && bits % 2)) ? -size : size;
 }
 
@@ -84,6 +88,12 @@ CouplingProbes *couplings_probe(UfoTranslation *ufo) {
     one.at[k] = 1;
   }
   PUSH(ufo->scratch, probes->classes, one);
+  probes->can_fall = NEW(ufo->scratch, bool, ufo->objects.orders.count);
+  for (int place = 0; place < ufo->objects.couplings.count; place++) {
+    const UfoCoupling *coupling = &ufo->objects.couplings.at[place];
+    for (int k = 0; k < coupling->orders.count; k++)
+      probes->can_fall[coupling->orders.at[k].order] |= coupling->orders.at[k].power < 0;
+  }
   /* MadGraph takes an expansion order of 99, or one below 1, for no limit. */
   for (int k = 0; k < ufo->objects.orders.count; k++) {
     const UfoOrder *order = &ufo->objects.orders.at[k];
@@ -106,6 +116,17 @@ static bool are_close(ComplexNumber a, ComplexNumber b) {
   return cabsl(a - b) <= tolerance * (cabsl(a) + cabsl(b));
 }
 
+/* Whether the coupling alone has more of an order than the model allows a whole diagram. */
+static bool exceeds_cap(const CouplingProbes *probes, const UfoCoupling *declared) {
+  for (int k = 0; k < declared->orders.count && !declared->origin.fault; k++) {
+    const UfoOrderPower given = declared->orders.at[k];
+    const int cap = probes->ufo->builder->orders.at[given.order].cap;
+    if (cap && given.power > cap && !probes->can_fall[given.order])
+      return true;
+  }
+  return false;
+}
+
 /* Returns why the coupling's orders cannot be stored, or NULL. */
 static const char *read_orders(const UfoTranslation *ufo, const UfoCoupling *declared,
                                VertexOrders *orders) {
@@ -113,7 +134,7 @@ static const char *read_orders(const UfoTranslation *ufo, const UfoCoupling *dec
   int count = 0;
   for (int k = 0; k < declared->orders.count; k++) {
     const UfoOrderPower given = declared->orders.at[k];
-    if (given.order < 0 || !given.power)
+    if (!given.power)
       continue;
     const UfoOrder *order = &ufo->objects.orders.at[given.order];
     if (order->origin.fault)
@@ -156,6 +177,9 @@ static int find_strong_power(CouplingProbes *probes, const Formula *formula,
 static void probe_coupling(CouplingProbes *probes, const UfoCoupling *declared,
                            ProbedCoupling *coupling) {
   UfoTranslation *ufo = probes->ufo;
+  coupling->is_zero = exceeds_cap(probes, declared);
+  if (coupling->is_zero)
+    return;
   const char *order_fault = read_orders(ufo, declared, &coupling->orders);
   const UfoValue value = ufo_formula(ufo, declared->origin, declared->name, declared->value);
   coupling->fault = order_fault ? order_fault : value.fault;

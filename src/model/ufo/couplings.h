@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   const char *fault; /* NULL, or why the rest is unknown */
-  bool is_zero;
+  bool is_zero;      /* or of so high an order that no diagram may have it */
   int strong_power;
   VertexOrders orders;
   CouplingSum value;

@@ -409,5 +409,7 @@ sk_status ufo_lorentz(UfoTranslation *ufo, const UfoLorentz *lorentz, LorentzPar
     return FAIL(error, SK_ERROR_ARGUMENT, "%s", lorentz->origin.fault);
   if (lorentz->has_form_factors)
     return FAIL(error, SK_ERROR_ARGUMENT, "form factors are not supported");
-  return translate(ufo, ufo->scratch, lorentz, parts, error);
+  const sk_status status = translate(ufo, ufo->brief, lorentz, parts, error);
+  arena_clear(ufo->brief);
+  return status;
 }

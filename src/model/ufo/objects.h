@@ -33,7 +33,7 @@ typedef struct {
   double charge;
   int mass, width;        /* parameters, or -1 for 0 and for the parameter ZERO */
   bool is_unphysical;     /* a ghost or a Goldstone boson, whose width is not read */
-  bool is_propagating;    /* false for an auxiliary field, whose propagator is a constant */
+  bool is_propagating;    /* false for an auxiliary field, which is not drawn in diagrams */
   const char *propagator; /* NULL, or the name of one that the model defines for it */
 } UfoParticle;
 

@@ -68,9 +68,19 @@ static Role role_of(const UfoParticle *particle) {
   return ROLE_OTHER;
 }
 
-/* Returns why no vertex with this particle can be computed, or NULL. */
-static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *particle) {
-  const char *reason = particle->origin.fault;
+/* Whether the two can be each other's antiparticle. They may be the same one. */
+static bool are_conjugate(const UfoParticle *particle, const UfoParticle *anti) {
+  const bool is_real = particle->colour == 1 || particle->colour == 8;
+  return anti->spin == particle->spin && anti->mass == particle->mass &&
+         anti->colour == (is_real ? particle->colour : -particle->colour);
+}
+
+/* Returns why no vertex with this particle or its antiparticle can be computed, or NULL. */
+static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *particle,
+                              const UfoParticle *anti) {
+  const char *reason = particle->origin.fault ? particle->origin.fault : anti->origin.fault;
+  if (!reason && !are_conjugate(particle, anti))
+    reason = "its antiparticle must have the same spin and mass, and the conjugate colour";
   if (!reason && (particle->spin < 1 || particle->spin > 3))
     reason = particle->spin == 5   ? "spin 2 is not supported"
              : particle->spin == 4 ? "spin 3/2 is not supported"
@@ -85,14 +95,14 @@ static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *part
   return reason ? ufo_fault(ufo, particle->origin, particle->name, "%s", reason) : NULL;
 }
 
+/* An auxiliary field needs nothing special. MadGraph gives it the usual propagator, and only leaves
+ * its line out of drawings, so the models make it very heavy. */
 static const char *find_propagator_fault(const UfoTranslation *ufo, const UfoParticle *particle) {
-  if (particle->propagator)
-    return ufo_fault(ufo, particle->origin, particle->name,
-                     "a propagator of the model's own (%.100s) is not supported",
-                     particle->propagator);
-  return particle->is_propagating ? NULL
-                                  : ufo_fault(ufo, particle->origin, particle->name,
-                                              "fields that do not propagate are not supported");
+  if (!particle->propagator)
+    return NULL;
+  return ufo_fault(ufo, particle->origin, particle->name,
+                   "a propagator of the model's own (%.100s) is not supported",
+                   particle->propagator);
 }
 
 static ParameterId mass_or_width(const UfoTranslation *ufo, int place) {
@@ -124,7 +134,7 @@ static int place_of_antiparticle(const UfoTranslation *ufo, const UfoParticle *p
 
 static void add_pair(UfoTranslation *ufo, int place, int anti_place) {
   const UfoParticle *declared = &ufo->objects.particles.at[place];
-  const char *fault = find_fault(ufo, declared);
+  const char *fault = find_fault(ufo, declared, &ufo->objects.particles.at[anti_place]);
   const double thirds = fabs(declared->charge) < 1000 ? 3 * declared->charge : 0;
   const Particle particle = {.name = name_of(ufo, declared),
                              .pdg = declared->pdg,

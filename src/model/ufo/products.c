@@ -36,10 +36,19 @@ static sk_status refuse_size(sk_error *error) {
               MAX_PRODUCTS, MAX_SYMBOLS);
 }
 
+static void scale(SymbolProducts products, ComplexNumber factor) {
+  for (int k = 0; k < products.count; k++)
+    products.at[k].coefficient *= factor;
+}
+
 static sk_status multiply(Arena *arena, SymbolProducts *left, SymbolProducts right,
                           sk_error *error) {
   if ((long long)left->count * right.count > MAX_PRODUCTS)
     return refuse_size(error);
+  if (right.count == 1 && !right.at->count) {
+    scale(*left, right.at->coefficient);
+    return SK_OK;
+  }
   SymbolProducts all = {0};
   for (int a = 0; a < left->count; a++)
     for (int b = 0; b < right.count; b++) {
@@ -53,11 +62,6 @@ static sk_status multiply(Arena *arena, SymbolProducts *left, SymbolProducts rig
     }
   *left = all;
   return SK_OK;
-}
-
-static void scale(SymbolProducts products, ComplexNumber factor) {
-  for (int k = 0; k < products.count; k++)
-    products.at[k].coefficient *= factor;
 }
 
 static sk_status expand(Arena *arena, const Expression *expression, SymbolProducts *products,
@@ -82,7 +86,8 @@ static sk_status expand_power(Arena *arena, const Expression *power, SymbolProdu
   if (!is_whole(arena, &power->operands.at[1], &exponent) || exponent < 1 || exponent > MAX_SYMBOLS)
     return FAIL(error, SK_ERROR_ARGUMENT, "a tensor's power must be a small positive whole number");
   TRY(expand(arena, &power->operands.at[0], products, error));
-  const SymbolProducts base = *products;
+  SymbolProducts base = *products;
+  base.at = arena_copy(arena, base.at, sizeof *base.at * (size_t)base.count);
   while (--exponent)
     TRY(multiply(arena, products, base, error));
   return SK_OK;

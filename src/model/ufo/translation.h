@@ -17,6 +17,7 @@ typedef struct {
   ModelBuilder *builder;
   Arena *kept;    /* the model's memory */
   Arena *scratch; /* freed when the model is complete */
+  Arena *brief;   /* freed after each Lorentz structure or colour factor, which may be large */
   UfoObjects objects;
   const char *restriction; /* the path of its card, or NULL */
   /* By the objects' places. */

@@ -12,7 +12,7 @@
 
 typedef struct {
   const char *name;
-  Arena scratch;
+  Arena scratch, brief;
 } ModelSearch;
 
 static bool exists(const char *path, mode_t type) {
@@ -93,9 +93,11 @@ static sk_status translate(UfoTranslation *ufo, const char *name, sk_error *erro
 
 static void describe(ModelBuilder *builder) {
   ModelSearch *search = builder->context;
-  search->scratch.exhausted = builder->model->memory.exhausted;
-  UfoTranslation ufo = {
-      .builder = builder, .kept = &builder->model->memory, .scratch = &search->scratch};
+  search->scratch.exhausted = search->brief.exhausted = builder->model->memory.exhausted;
+  UfoTranslation ufo = {.builder = builder,
+                        .kept = &builder->model->memory,
+                        .scratch = &search->scratch,
+                        .brief = &search->brief};
   const sk_status status = translate(&ufo, search->name, builder->error);
   if (status != SK_OK)
     builder->status = status;
@@ -112,6 +114,7 @@ sk_status model_open(const char *name, const Model **model, sk_error *error) {
   ModelSearch search = {.name = name};
   const sk_status status = model_build(describe, &search, model, error);
   arena_clear(&search.scratch);
+  arena_clear(&search.brief);
   c_locale_leave(&locale);
   return status;
 }

@@ -75,9 +75,12 @@ static TranslatedColour get_colour(VertexTranslation *translation, const char *t
   if (number == translation->colours.count) {
     TranslatedColour colour = {0};
     sk_error cause;
-    if (ufo_colour(ufo->scratch, text, colours, translation->order.count, &colour.terms, &cause) !=
-        SK_OK)
+    ColourTerms terms;
+    if (ufo_colour(ufo->brief, text, colours, translation->order.count, &terms, &cause) != SK_OK)
       colour.fault = arena_copy(ufo->scratch, cause.message, strlen(cause.message) + 1);
+    for (int k = 0; k < terms.count; k++)
+      PUSH(ufo->scratch, colour.terms, terms.at[k]);
+    arena_clear(ufo->brief);
     PUSH(ufo->scratch, translation->colours, colour);
   }
   return translation->colours.at[number];
