@@ -16,6 +16,7 @@ import draw
 import notation
 import phase_space
 import reference
+import ufo_draw
 
 VALIDATE = (sys.executable, "tools/madgraph/validate.py")
 PROGRAMS = ("--programs", Path(SIGMAKIN).parent)
@@ -65,6 +66,41 @@ class Draw(unittest.TestCase):
         self.assertEqual({case.model for case in self.cases}, set(draw.MODELS))
         for mark in ("QED=", "QCD<=", "==", "/", ",", "("):
             self.assertGreater(sum(mark in case.process for case in self.cases), 5, mark)
+
+
+class UfoDraw(unittest.TestCase):
+    def setUp(self):
+        s, anti, phi = (
+            ufo_draw.Particle(name, other, 1, 1)
+            for name, other in (("s+", "s-"), ("s-", "s+"), ("phi", "phi"))
+        )
+        self.vertices = [
+            ufo_draw.Vertex((s, anti, phi), (("QED", 1),)),
+            ufo_draw.Vertex((s, anti, phi, phi, phi), (("NP", 1),)),
+        ]
+
+    def test_processes_conserve_charge_and_vary_in_kind(self):
+        drawn = list(islice(ufo_draw.processes(1, self.vertices), 60))
+        self.assertEqual(len(set(drawn)), 60)
+        self.assertEqual(drawn[:20], list(islice(ufo_draw.processes(1, self.vertices), 20)))
+        for part in (part for process in drawn for part in process.split(",")):
+            before, after = (side.count("s+") - side.count("s-") for side in part.split(">"))
+            self.assertEqual(before, after, part)
+        for mark in (",", "NP<=1", "QED<=2"):
+            self.assertTrue(any(mark in process for process in drawn), mark)
+        self.assertTrue(any("<=" not in process for process in drawn))
+
+    def test_the_draw_ends_when_the_model_has_no_more(self):
+        self.assertEqual(list(ufo_draw.processes(1, [])), [])
+
+    def test_no_input_stays_negligible(self):
+        generator = random.Random(1)
+        for value in (0, 1e-5):
+            self.assertGreater(abs(ufo_draw.varied(generator, "DIM6", value)), 0.09)
+        self.assertGreater(ufo_draw.varied(generator, "DECAY", 0), 0.09)
+        for block, value in (("SMINPUTS", 1e-5), ("MASS", -300), ("NMIX", 0.7)):
+            ratio = ufo_draw.varied(generator, block, value) / value
+            self.assertTrue(0 < abs(ratio - 1) <= 0.01, block)
 
 
 class Events(unittest.TestCase):
@@ -123,6 +159,15 @@ class Compare(ProgramTest):
         self.assert_verdict(self.refusal("g g > h h"), True, "refused: no diagram")
         self.assert_verdict(self.refusal("g g > t t~"), False, "accepted")
         self.assert_verdict(self.refusal("g g > nothing known"), False, "exit 1")
+
+    def test_no_diagram_agrees_only_with_zero(self):
+        text = "# process: g g > h h\n# card: cards/default.dat\n1 2 "
+        self.assert_verdict(self.compare("me", text + "0\n"), True, "MadGraph has 0")
+        self.assert_verdict(self.compare("me", text + "1e-30\n"), False, "is forbidden")
+
+    def test_a_table_names_its_model(self):
+        done = self.with_last_value(1, "# model: absent\n")
+        self.assert_verdict(done, False, "'absent' was not found")
 
     def test_errors_are_one_line(self):
         used = self.folder()

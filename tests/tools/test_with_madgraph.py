@@ -21,6 +21,17 @@ class WithMadGraph(ProgramTest):
         summary = self.output(*VALIDATE, "compare", *PROGRAMS, folder).splitlines()[-1]
         self.assertRegex(summary, "2 agree .* 1 are refused by both, 0 fail")
 
+    def test_a_ufo_model_agrees(self):
+        madgraph, folder = Path(MADGRAPH), self.folder()
+        beside = madgraph.with_name("python")
+        python = os.environ.get("SIGMAKIN_MADGRAPH_PYTHON", beside)
+        model = madgraph.resolve().parents[1] / "models/sm"
+        flags = ("--madgraph", madgraph, "--model", model, "--restriction", "full")
+        processes = ("--process", "u s~ > w+ h", "--process", "g g > h h")
+        self.output(python, "tools/madgraph/ufo.py", *flags, *processes, folder)
+        summary = self.output(*VALIDATE, "compare", *PROGRAMS, folder).splitlines()[-1]
+        self.assertRegex(summary, "1 agree .* 1 are refused by both, 0 fail")
+
     def test_speed_is_judged_by_the_ratio(self):
         flags = ("--process", "g g > t t~", "--repeats", 1, "--fflags=-O0")
         text = self.output(

@@ -19,6 +19,8 @@ class Verdict:
 def process_flags(table: Table) -> list[str]:
     flags = ["--process", table.headers["process"]]
     flags += ["--spacelike-widths", table.headers.get("spacelike-widths", "kept")]
+    if "model" in table.headers:
+        flags += ["--model", table.headers["model"]]
     if table.headers["card"] != DEFAULT_CARD:
         flags += ["--card", str(table.path.parents[1] / table.headers["card"])]
     return flags
@@ -40,6 +42,9 @@ def judge_values(program: Path, backend: str, table: Table) -> Verdict:
     command = [str(program), "eval", "--backend", backend, *process_flags(table), "-"]
     done = attempt(command, "\n".join(table.events) + "\n")
     words = done.stdout.split()
+    # MadGraph keeps the vertices of an unrestricted model even if their couplings are always 0.
+    if not any(table.values) and done.returncode == 1 and "is forbidden" in done.stderr:
+        return Verdict(True, "no diagram, where MadGraph has 0")
     if done.returncode != 0:
         return Verdict(False, f"exit {done.returncode}: " + done.stderr.partition("\n")[0])
     if len(words) != len(table.values):

@@ -54,12 +54,13 @@ def rambo(generator: random.Random, energy: float, masses: list[float]) -> Event
     return with_energy(energy, masses, vectors)
 
 
-def random_event(generator: random.Random, incoming: int, masses: list[float]) -> Event:
+def random_event(
+    generator: random.Random, incoming: int, masses: list[float], energy: float = COLLISION_ENERGY
+) -> Event:
     """In the centre-of-mass frame, with the beams along z."""
     if incoming == 1:
         return [on_shell(masses[0], [0, 0, 0]), *rambo(generator, masses[0], masses[1:])]
     beams: list[list[float]] = [[0, 0, 1], [0, 0, -1]]
-    energy = COLLISION_ENERGY
     return with_energy(energy, masses[:2], beams) + rambo(generator, energy, masses[2:])
 
 

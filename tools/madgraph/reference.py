@@ -16,7 +16,7 @@ from pathlib import Path
 from commands import ValidationError
 from draw import Case
 from notation import legs
-from phase_space import random_event, rotated
+from phase_space import Event, random_event, rotated
 from standalone import Refusal, Standalone
 
 TOLERANCE = 1e-11
@@ -70,6 +70,23 @@ def store_refusal(folder: Path, case: Case, refusal: Refusal) -> None:
     write(folder / "refused" / f"{case.name}.txt", headers, [])
 
 
+def rows_of(
+    process: str, frames: list[Event], values: list[float], rotations: int
+) -> tuple[list[str], float]:
+    """A table's lines, and MadGraph's rounding. Each event in `frames` has its rotations next."""
+    lines, worst = [], 0.0
+    for first in range(0, len(frames), rotations + 1):
+        value, *others = values[first : first + rotations + 1]
+        rounding = max(difference(other, value) for other in others)
+        if not math.isfinite(rounding):
+            raise ValidationError(f"MadGraph gives '{process}' {value}, and {others} rotated")
+        worst = max(worst, rounding)
+        numbers = [*(x for momentum in frames[first] for x in momentum), value]
+        lines.append(f"# rotated frames differ by {rounding:.1e}")
+        lines.append(" ".join(f"{x:.17e}" for x in numbers))
+    return lines, worst
+
+
 def store_values(folder: Path, case: Case, code: Standalone, seed: int, rows: int) -> None:
     generator = random.Random(f"{seed} {case.process}")
     incoming, outgoing = legs(case.process)
@@ -81,18 +98,7 @@ def store_values(folder: Path, case: Case, code: Standalone, seed: int, rows: in
         except ValueError as error:
             raise ValidationError(f"'{case.process}': {error}") from None
         frames += [event, *(rotated(generator, event) for _ in range(ROTATIONS))]
-    values = code.values(frames)
-
-    lines, worst = [], 0.0
-    for first in range(0, len(frames), ROTATIONS + 1):
-        value, *others = values[first : first + ROTATIONS + 1]
-        rounding = max(difference(other, value) for other in others)
-        if not math.isfinite(rounding):
-            raise ValidationError(f"MadGraph gives '{case.process}' {value}, and {others} rotated")
-        worst = max(worst, rounding)
-        numbers = [*(x for momentum in frames[first] for x in momentum), value]
-        lines.append(f"# rotated frames differ by {rounding:.1e}")
-        lines.append(" ".join(f"{x:.17e}" for x in numbers))
+    lines, worst = rows_of(case.process, frames, code.values(frames), ROTATIONS)
 
     source = f"MadGraph5_aMC@NLO {code.version()} standalone, model {case.model}, unitary gauge"
     headers = {"process": case.process, "card": card_name(case.model), "source": source}
