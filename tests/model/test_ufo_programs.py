@@ -106,8 +106,8 @@ class Refusals(ModelTest):
         octet, end = '"oc", 1, 8,', '"oc", "oc", 0)'
         cases = (
             ("particles.py", octet, '"oc", 4, 8,', OCTETS, "spin 3/2"),
-            ("particles.py", octet, '"oc", 1, 6,', OCTETS, "colour sextets"),
-            ("particles.py", end, end[:-1] + ", propagating=False)", OCTETS, "do not propagate"),
+            ("particles.py", octet, '"oc", 1, 3,', OCTETS, "the conjugate colour"),
+            ("particles.py", '"ul~", 1, 3,', '"ul~", 1, 6,', "g g > ul ul~", "colour sextets"),
             ("particles.py", end, end[:-1] + ", propagator=Prop.S)", OCTETS, "propagator of the"),
             ("vertices.py", '"d(1,2,3)"', '"Epsilon(1,2,3)"', OCTETS, "Epsilon is not supported"),
             ("vertices.py", '"d(1,2,3)"', '"d(1,2,-1)"', OCTETS, "do not join up"),
@@ -125,6 +125,11 @@ class Refusals(ModelTest):
                     self.edit(model / file, "as Param\n", "as Param, propagators as Prop\n")
                 line = self.edit(model / file, old, new)
                 self.assert_refused(model, process, file, line, cause)
+
+    def test_a_statement_that_could_declare_anything_refuses_the_model(self):
+        model = self.copy(MINI)
+        line = self.edit(model / "vertices.py", 'ggg = Vertex("ggg"', "for k in 1, 2: Vertex(k")
+        self.assert_fails(explain(model, "e+ e- > a a"), f"vertices.py, line {line}: ")
 
     def test_a_vertex_of_seven_fields_refuses_the_processes_that_could_have_it(self):
         model = self.copy(TOY)
