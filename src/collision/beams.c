@@ -31,7 +31,7 @@ static sk_status choose_kind(sk_collision *collision, const Reaction *core, int 
     collision_warn(collision, "%s has no photon, so the incoming one is a beam of fixed energy",
                    pdf->name);
   /* A neutrino has one helicity, and the matrix element's average counts two. */
-  if (particle->role == ROLE_NEUTRINO)
+  if (particle->role == ROLE_NEUTRINO && bit_count(core->helicities[side]) != 1)
     collision->polarisation_factor *= 2;
   return SK_OK;
 }

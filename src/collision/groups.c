@@ -5,6 +5,7 @@
 #include "collision/reach.h"
 #include "collision/resonances.h"
 #include "collision/shape.h"
+#include "process/model_check.h"
 #include "support/bits.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
   const Interactions *interactions;
   Shape shapes[MAX_GROUPS];
   unsigned acting_cuts;
+  int vanishing; /* subprocesses that are zero for their helicities or squared orders */
   double least_masses, least_energy; /* that any subprocess needs */
 } Grouping;
 
@@ -61,6 +63,18 @@ static sk_status add_group(Grouping *grouping, Group group, Shape shape, sk_erro
   return SK_OK;
 }
 
+static bool vanishes(const Grouping *grouping, Arena *scratch, const Process *process,
+                     const Trees *trees) {
+  if (!process_selects_part(process))
+    return false;
+  const Options *options = &grouping->options->plan;
+  Request *request = NEW(scratch, Request, 1);
+  request->process = *process;
+  request->zeros = grouping->interactions->zeros;
+  widths_of_trees(options->widths, process, trees, &options->parameters, &request->widths);
+  return request_vanishes(scratch, request);
+}
+
 static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Process *process,
                                 sk_error *error) {
   sk_collision *collision = grouping->collision;
@@ -68,6 +82,11 @@ static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Proces
   TRY(beams_check(collision, process, error));
   const Trees *trees = trees_find(scratch, grouping->interactions, process);
   TRY(require_parameters(options, process, trees, error));
+  if (vanishes(grouping, scratch, process, trees)) {
+    TRY(process_check_model(process, &grouping->interactions->zeros, error));
+    grouping->vanishing++;
+    return SK_OK;
+  }
   Group alone = {.process = *process};
   for (int leg = 0; leg < process->legs; leg++)
     alone.mass[leg] = particle_mass(process->particle[leg], &options->parameters);
@@ -126,6 +145,10 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
     TRY(add_subprocess(&grouping, scratch, &processes.at[k], error));
     arena_clear(scratch);
   }
+  if (grouping.vanishing == processes.count)
+    return FAIL(error, SK_ERROR_PROCESS,
+                "'%s' is forbidden: it vanishes for these helicities or squared orders",
+                collision->info.process);
   for (int cut = 0; cut < CUT_COUNT; cut++)
     if (options->cuts.value[cut] > 0 && !has_bit(grouping.acting_cuts, cut))
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),

@@ -67,8 +67,8 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
     const int parent = number == CORE_STAGE ? NO_PARTICLE : stage->parent;
     const uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
                                     hash_orders(labelling->trees->orders[number]));
-    total += hash;
-    seen[stage->legs] += hash;
+    total += hash * (2 * stage->helicities + 1);
+    seen[stage->legs] += hash * (2 * stage->helicities + 1);
   }
   for (int i = 0; i < process->legs; i++)
     for (int j = 0; j < i; j++) {
@@ -94,6 +94,8 @@ Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
     labelling.mark[leg] =
         hash_pair(labelling.kind[process->particle[leg]] + (leg < process->incoming),
                   hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));
+  for (int leg = 0; leg < process->legs; leg++)
+    labelling.mark[leg] += process->helicities[leg];
   Shape shape = {0};
   unsigned unplaced = (1U << process->legs) - 1;
   for (int place = 0; unplaced; place++) {

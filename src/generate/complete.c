@@ -117,8 +117,12 @@ static sk_status finish_event(const Integrand *integrand, Series series, KeptTri
                               const Choices *block, size_t slot, sk_error *error) {
   double uniform[CHOICES];
   series_uniforms(series, kept.trial, USE_CHOICES, uniform);
-  const int helicities = choose_share(block->helicities + slot * (size_t)block->helicity_count,
-                                      block->helicity_count, uniform[CHOICE_HELICITIES]);
+  /* The helicities of an interference have shares of either sign, so none can be drawn. */
+  const bool has_helicities = !process_has_squared_orders(&integrand->group->process);
+  const int helicities =
+      !has_helicities ? 0
+                      : choose_share(block->helicities + slot * (size_t)block->helicity_count,
+                                     block->helicity_count, uniform[CHOICE_HELICITIES]);
   const int flow = choose_flow(block, slot, uniform[CHOICE_FLOW]);
   if (helicities < 0 || flow < 0)
     return FAIL(error, SK_ERROR_KINEMATICS,
@@ -127,7 +131,8 @@ static sk_status finish_event(const Integrand *integrand, Series series, KeptTri
                 integrand_name(integrand));
   Event *event = kept.event;
   for (int leg = 0; leg < event->leg_count; leg++) {
-    event->legs[leg].helicity = block->helicity_labels[helicities * event->leg_count + leg];
+    event->legs[leg].helicity =
+        has_helicities ? block->helicity_labels[helicities * event->leg_count + leg] : UNKNOWN_SPIN;
     for (int k = 0; k < 2; k++)
       event->legs[leg].tags[k] = block->flow_tags[(flow * event->leg_count + leg) * 2 + k];
   }

@@ -5,11 +5,11 @@
 
 #include "process/process.h"
 
-enum { MAX_RESONANCES = MAX_LEGS - 3 };
+enum { MAX_RESONANCES = MAX_LEGS - 3, UNKNOWN_SPIN = 9 };
 
 typedef struct {
   int pdg;
-  int helicity; /* a fermion's is -1 or 1 */
+  int helicity; /* a fermion's is -1 or 1; or UNKNOWN_SPIN */
   int tags[2];  /* colour and anticolour, as in Les Houches files */
   double mass;
   double momentum[4]; /* E px py pz, in the laboratory frame */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATUS_INCOMING = -1, STATUS_OUTGOING = 1, STATUS_RESONANCE = 2, UNKNOWN_SPIN = 9 };
+enum { STATUS_INCOMING = -1, STATUS_OUTGOING = 1, STATUS_RESONANCE = 2 };
 
 static char *put_digits(char *text, uint64_t number, int count) {
   for (int k = count - 1; k >= 0; k--, number /= 10)

@@ -102,6 +102,15 @@ Orders stage_squared_part(const Stage *stage, Orders orders);
 
 bool process_is_polarised(const Process *process);
 
+static inline bool process_has_squared_orders(const Process *process) {
+  return process->stages[CORE_STAGE].squared_slots != 0;
+}
+
+/* Whether it is only a part of the square of its diagrams' sum. */
+static inline bool process_selects_part(const Process *process) {
+  return process_is_polarised(process) || process_has_squared_orders(process);
+}
+
 static inline const Particle *process_particle(const Process *process, int leg) {
   return &process->model->particles[process->particle[leg]];
 }

@@ -65,9 +65,13 @@ static bool is_new(LabelExpansion *expansion, Table *table, uint64_t key) {
 
 /* ---- Particles */
 
+static uint64_t hash_leg(const Reaction *reaction, int place) {
+  return (uint64_t)reaction->particle[place] +
+         (uint64_t)reaction->helicities[place] * MAX_PARTICLES;
+}
+
 static uint64_t hash_incoming(const Reaction *reaction) {
-  return hash_pair((uint64_t)reaction->particle[0],
-                   (uint64_t)reaction->particle[reaction->incoming - 1]);
+  return hash_pair(hash_leg(reaction, 0), hash_leg(reaction, reaction->incoming - 1));
 }
 
 /* Returns the lowest WEIGHTED of the reaction's diagrams, or NO_DIAGRAM. Crossing does not change
@@ -106,7 +110,7 @@ static void consider(LabelExpansion *expansion, const Reaction *reaction) {
     return;
   uint64_t identity = hash_incoming(reaction);
   for (int k = reaction->incoming; k < reaction->count; k++)
-    identity += hash_one((uint64_t)reaction->particle[k]);
+    identity += hash_one(hash_leg(reaction, k));
   const int order = lowest_order(expansion, reaction);
   if (order == NO_DIAGRAM || order > expansion->lowest ||
       !is_new(expansion, &expansion->seen, identity))
@@ -132,7 +136,8 @@ static sk_status choose_particles(LabelExpansion *expansion, const Reaction *wri
   int least = 0;
   for (int earlier = written->incoming; earlier < place; earlier++) {
     const ParticleSet others = syntax_choices(written, earlier);
-    if (particle_set_equal(&others, &choices))
+    if (particle_set_equal(&others, &choices) &&
+        written->helicities[earlier] == written->helicities[place])
       least = larger(least, chosen->particle[earlier]);
   }
   for (int particle = least - 1; particle_set_next(&choices, &particle);) {
@@ -204,8 +209,8 @@ static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice)
   const Stage stage = reaction_stage(expansion->model, reaction);
   uint64_t identity = hash_bytes(hash_incoming(reaction), &stage, sizeof stage);
   for (int k = reaction->incoming; k < reaction->count; k++)
-    identity +=
-        hash_one(choice->decay[k] ? choice->decay[k]->identity : (uint64_t)reaction->particle[k]);
+    identity += hash_one(choice->decay[k] ? choice->decay[k]->identity + reaction->helicities[k]
+                                          : hash_leg(reaction, k));
   if (!is_new(expansion, &expansion->seen, identity))
     return SK_OK;
   DecayChains *chains = &expansion->chains[choice->number];

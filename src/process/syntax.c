@@ -386,17 +386,18 @@ sk_status syntax_read(const Model *model, const char *text, const Labels *labels
   return SK_OK;
 }
 
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool selects_diagrams,
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool takes_selections,
                                sk_error *error) {
   for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++) {
     const char *what = has_squared_order(r) ? "squared coupling orders" : NULL;
     for (int k = 0; k < r->count; k++)
       what = r->helicities[k] ? "polarised particles" : what;
-    if (!particle_set_is_empty(&r->s_channels.vetoed))
-      what = "vetoed s-channel particles ($)";
-    if (!selects_diagrams && s_channels_select_diagrams(&r->s_channels))
+    if (s_channels_select_diagrams(&r->s_channels))
       what = "required and forbidden s-channel particles";
-    if (what)
+    if (!particle_set_is_empty(&r->s_channels.vetoed))
+      return FAIL(error, SK_ERROR_PROCESS, "vetoed s-channel particles ($) are not supported in %s",
+                  job);
+    if (what && !takes_selections)
       return FAIL(error, SK_ERROR_PROCESS, "%s are not supported in %s", what, job);
   }
   return SK_OK;

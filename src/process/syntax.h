@@ -54,10 +54,10 @@ typedef struct {
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error);
 
-/* Refuses what so far only plans take: squared orders, polarised legs and "$". Unless
- * `selects_diagrams` is true, it also refuses the other conditions on s-channels. `job` ends the
- * sentence "... are not supported in". */
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool selects_diagrams,
+/* Refuses "$", whose veto no job applies. Unless `takes_selections` is true, it also refuses
+ * squared orders, polarised legs and the other conditions on s-channels. `job` ends the sentence
+ * "... are not supported in". */
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool takes_selections,
                                sk_error *error);
 
 /* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g",

@@ -41,6 +41,9 @@ typedef struct Program Program;
  * and for one whose kernel would be too long. */
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
 
+/* Whether the process's polarisations or squared orders make |M|^2 zero for all momenta. */
+bool request_vanishes(Arena *arena, const Request *request);
+
 /* Runs the passes with the strategy's choices. Fails if a design switch asks for more than the GPU
  * has. */
 sk_status program_build(const Request *request, const Strategy *strategy, Program **program,

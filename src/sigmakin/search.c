@@ -5,6 +5,7 @@
 #include "process/reaction.h"
 #include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/roots.h"
+#include "sigmakin/amplitude/selection.h"
 #include "sigmakin/descent.h"
 #include "sigmakin/schedule/schedule.h"
 #include "support/bits.h"
@@ -60,56 +61,6 @@ static void explain_empty(const Request *request, sk_error *error) {
                          error);
 }
 
-/* Whether some product of the colour sum has two factors that are not zero, in the same states. */
-static bool has_interference(const Instances *instances) {
-  const Dag *dag = instances->dag;
-  const ColourBlock *block = dag->colour;
-  const LegList legs = leg_list((1U << dag->leg_count) - 1);
-  States states = 0;
-  do {
-    for (int square = 0; square < block->rank; square++) {
-      Pattern parts[2] = {0};
-      for (int k = 0; k < block->size; k++) {
-        const Pattern own =
-            instances->pattern[instance_of(instances, dag->amplitudes.at[k], states)];
-        parts[0] |= block->rows[square * block->size + k] != 0 ? own : 0;
-        parts[1] |= block->other_rows[square * block->size + k] != 0 ? own : 0;
-      }
-      if (parts[0] & parts[1])
-        return true;
-    }
-  } while (states_next(dag, &legs, &states));
-  return false;
-}
-
-/* Refuses squared orders or polarisations that leave nothing, or that the request cannot go with.
- */
-static sk_status check_selection(const Instances *instances, sk_error *error) {
-  const Dag *dag = instances->dag;
-  const Process *process = &dag->request->process;
-  if (!dag->flows.count)
-    return SK_OK;
-  if (process_is_polarised(process) && !instances_nonzero_states(instances))
-    return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: it vanishes for these helicities",
-                process->text);
-  if (!dag->colour->other_rows)
-    return SK_OK;
-  if (!has_interference(instances))
-    return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' is forbidden: the diagrams of these squared orders do not interfere",
-                process->text);
-  if (dag->request->outputs)
-    return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' has squared orders, and so no weights of helicities or colour flows",
-                process->text);
-  /* An interference can be negative, so the kernel could not tell that a float has underflowed. */
-  if (dag_checks_underflow(dag))
-    return FAIL(error, SK_ERROR_LIMIT,
-                "'%s' has squared orders and many legs, and so needs the precision double",
-                process->text);
-  return SK_OK;
-}
-
 static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
                           sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
@@ -117,7 +68,7 @@ static sk_status try_root(StrategySearch *search, int number, RootCandidate *roo
     return FAIL(error, SK_ERROR_LIMIT, "the coefficients of '%s' do not fit 32-bit fractions",
                 search->request->process.text);
   const Instances *instances = instances_create(&search->dags, dag, false);
-  TRY(check_selection(instances, error));
+  TRY(selection_check(instances, error));
   if (!instances_nonzero_states(instances)) {
     explain_empty(search->request, error);
     return SK_ERROR_PROCESS;
@@ -218,4 +169,9 @@ sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *
   arena_clear(&search.builds);
   arena_clear(&search.scratch);
   return status;
+}
+
+bool request_vanishes(Arena *arena, const Request *request) {
+  const Dag *dag = dag_build(arena, request, 0);
+  return dag_fractions_fit(dag) && selection_is_empty(instances_create(arena, dag, false));
 }

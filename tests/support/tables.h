@@ -8,7 +8,7 @@
 enum { MAX_ROWS = 32 };
 
 /* The files in tests/reference/me. The number is stated, so that a lost table fails the tests. */
-enum { TABLE_COUNT = 114 };
+enum { TABLE_COUNT = 125 };
 
 typedef struct {
   char name[64], process[256], card[64], widths[8];

@@ -1,0 +1,14 @@
+/* Squared orders and polarised legs select a part of |M|^2, which may be zero for all momenta even
+ * though there are diagrams. In u u~ > t t~ QCD^2==2, for example, the gluon's and the Z's colours
+ * do not interfere. */
+#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_SELECTION_H
+#define SIGMAKIN_SIGMAKIN_AMPLITUDE_SELECTION_H
+
+#include "sigmakin/amplitude/instances.h"
+
+bool selection_is_empty(const Instances *instances);
+
+/* Refuses a selection that is empty, or that the request's precision cannot be used for. */
+sk_status selection_check(const Instances *instances, sk_error *error);
+
+#endif
