@@ -51,6 +51,8 @@ static void squared_orders_add_up(void) {
 
 static void helicities_add_up(void) {
   check_sum("e+ e- > z h", 1, PARTS("e+ e- > z{L} h", "e+ e- > z{0} h", "e+ e- > z{+1} h"));
+  check_sum("u u~ > w+ w-", 1,
+            PARTS("u u~ > w+{T} w-{T}", "u u~ > w+{0} w-{L0R}", "u u~ > w+{T} w-{0}"));
   check_sum("g g > t t~ g", 1, PARTS("g g > t{L} t~ g", "g g > t{R} t~ g"));
   /* A polarised beam is not averaged over. */
   check_sum("u u~ > t t~", 2, PARTS("u{L} u~ > t t~", "u{R} u~ > t t~"));

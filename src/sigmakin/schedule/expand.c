@@ -98,7 +98,8 @@ static Wave expand_external(StepExpander *expander, const Step *step) {
   const External external =
       wave_of_state(graph, step->helicities, (ExternalKind)step->external, step->rule.spin,
                     step->outgoing, step->number, p, argument(expander, step->column[1]));
-  if (!expander->late_norms)
+  /* The norms of helicity states can differ within a leg, and be equal between two. */
+  if (!expander->late_norms || step->helicities)
     return external_normalised(graph, &external);
   int k = 0;
   while (k < expander->norms.count && expander->norms.at[k] != external.squared_norm)
