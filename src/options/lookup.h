@@ -13,8 +13,10 @@ const OptionRow *option_row(OptionScope scope, OptionId id);
 /* Returns the scope's first row if `row` is NULL, and else its next one. NULL follows the last. */
 const OptionRow *option_after(OptionScope scope, const OptionRow *row);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): row is a name that is declared
 #define FOR_EACH_OPTION(row, scope)                                                                \
   for (const OptionRow *row = option_after(scope, NULL); row; row = option_after(scope, row))
+// NOLINTEND(bugprone-macro-parentheses)
 
 const char *option_name(OptionId id);
 
