@@ -2,6 +2,7 @@
  * numbers the legs, and computes the symmetry factor. */
 #include "process/process.h"
 
+#include "process/default_orders.h"
 #include "process/reaction.h"
 #include "support/error.h"
 
@@ -159,6 +160,7 @@ sk_status process_read(const Model *model, const char *text, bool one_product, P
   process->legs = process->incoming = core->incoming;
   memcpy(process->particle, core->particle, sizeof(int) * (size_t)core->incoming);
   memcpy(process->helicities, core->helicities, sizeof(unsigned) * (size_t)core->incoming);
+  TRY(default_orders_settle(&builder.syntax, error));
   TRY(add_stage(&builder, 0, 0, error));
   reaction_spell_chain(&builder.syntax, 0, process->text);
   return SK_OK;
@@ -168,40 +170,6 @@ sk_status process_parse(const Model *model, const char *text, Process *process, 
   return process_read(model, text, false, process, error);
 }
 
-static int order_in_slot(Orders orders, int slot) {
-  return slot == MAX_ORDERS ? orders.weighted : orders.power[slot];
-}
-
-bool stage_allows(const Stage *stage, Orders orders) {
-  const SChannels *conditions = &stage->s_channels;
-  bool allowed = !conditions->alternative_count;
-  for (int alternative = 0; alternative < conditions->alternative_count; alternative++) {
-    bool met = true;
-    for (int k = 0; k < MAX_REQUIRED; k++)
-      met &= orders.required[k] >= conditions->least[alternative][k];
-    allowed |= met;
-  }
-  for (int k = 0; k < stage->tracked.count; k++)
-    allowed &= order_is_in(stage->orders[k], orders.power[k]);
-  return allowed && order_is_in(stage->weighted, orders.weighted);
-}
-
-bool stage_allows_product(const Stage *stage, Orders a, Orders b) {
-  bool allowed = true;
-  for (int slot = 0; slot <= MAX_ORDERS; slot++)
-    allowed &= !has_bit(stage->squared_slots, slot) ||
-               order_is_in(stage->squared[slot], order_in_slot(a, slot) + order_in_slot(b, slot));
-  return allowed;
-}
-
-Orders stage_squared_part(const Stage *stage, Orders orders) {
-  Orders part = {.weighted =
-                     (int16_t)(has_bit(stage->squared_slots, MAX_ORDERS) * orders.weighted)};
-  for (int slot = 0; slot < MAX_ORDERS; slot++)
-    part.power[slot] = (int8_t)(has_bit(stage->squared_slots, slot) * orders.power[slot]);
-  return part;
-}
-
 bool process_is_polarised(const Process *process) {
   unsigned helicities = 0;
   for (int leg = 0; leg < process->legs; leg++)
@@ -209,15 +177,6 @@ bool process_is_polarised(const Process *process) {
   for (int stage = 0; stage < process->stage_count; stage++)
     helicities |= process->stages[stage].helicities;
   return helicities != 0;
-}
-
-int process_stage_of(const Process *process, unsigned legs, bool strictly) {
-  for (int stage = process->stage_count - 1; stage > CORE_STAGE; stage--) {
-    const unsigned held = process->stages[stage].legs;
-    if (!(legs & ~held) && !(strictly && legs == held))
-      return stage;
-  }
-  return CORE_STAGE;
 }
 
 const char *process_leg_name(const Process *process, int leg) {

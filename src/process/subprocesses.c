@@ -9,6 +9,7 @@
  * process. */
 #include "process/subprocesses.h"
 
+#include "process/default_orders.h"
 #include "process/reaction.h"
 #include "process/trees.h"
 #include "support/bits.h"
@@ -49,6 +50,9 @@ typedef struct {
   Table seen, crossings;
   Integers crossing_orders;
   int lowest; /* the WEIGHTED of the choices so far, if only the lowest is kept */
+  /* All up to `limit` count as the lowest; see default_orders.h. */
+  OrderSearch search;
+  int limit;
 } LabelExpansion;
 
 static sk_status refuse_count(const LabelExpansion *expansion) {
@@ -111,7 +115,7 @@ static void consider(LabelExpansion *expansion, const Reaction *reaction) {
   uint64_t identity = hash_incoming(reaction);
   for (int k = reaction->incoming; k < reaction->count; k++)
     identity += hash_one(hash_leg(reaction, k));
-  const int order = lowest_order(expansion, reaction);
+  const int order = larger(lowest_order(expansion, reaction), expansion->limit);
   if (order == NO_DIAGRAM || order > expansion->lowest ||
       !is_new(expansion, &expansion->seen, identity))
     return;
@@ -122,12 +126,35 @@ static void consider(LabelExpansion *expansion, const Reaction *reaction) {
   PUSH(&expansion->arena, expansion->reactions, *reaction);
 }
 
+/* MadGraph's search ends as soon as any choice of particles has a diagram. */
+static void lower_limit(LabelExpansion *expansion, const Reaction *reaction) {
+  if (expansion->limit == expansion->search.first ||
+      reaction_broken_charge(expansion->model, reaction) >= 0)
+    return;
+  expansion->search.last = expansion->limit =
+      default_limit(&expansion->scratch, expansion->interactions, &expansion->search, reaction);
+  arena_clear(&expansion->scratch);
+}
+
+/* A subprocess is read again by itself, so it must state the common limit unless neither that nor
+ * its own would matter. */
+static void state_limit(LabelExpansion *expansion, Reaction *reaction) {
+  Arena *scratch = &expansion->scratch;
+  const OrderSearch own = default_search(expansion->model, reaction);
+  const int limit = default_limit(scratch, expansion->interactions, &own, reaction);
+  if (default_limit_matters(scratch, expansion->interactions, reaction,
+                            larger(limit, expansion->lowest)))
+    reaction->order[ORDER_WEIGHTED] = (OrderBound){true, 0, expansion->lowest};
+  arena_clear(scratch);
+}
+
 static sk_status choose_particles(LabelExpansion *expansion, const Reaction *written,
-                                  Reaction *chosen, int place) {
+                                  Reaction *chosen, int place,
+                                  void (*visit)(LabelExpansion *, const Reaction *)) {
   if (++expansion->choices > MOST_CHOICES)
     return refuse_count(expansion);
   if (place == written->count) {
-    consider(expansion, chosen);
+    visit(expansion, chosen);
     return SK_OK;
   }
   const ParticleSet choices = syntax_choices(written, place);
@@ -142,7 +169,7 @@ static sk_status choose_particles(LabelExpansion *expansion, const Reaction *wri
   }
   for (int particle = least - 1; particle_set_next(&choices, &particle);) {
     chosen->particle[place] = particle;
-    TRY(choose_particles(expansion, written, chosen, place + 1));
+    TRY(choose_particles(expansion, written, chosen, place + 1, visit));
   }
   return SK_OK;
 }
@@ -169,7 +196,16 @@ static sk_status list_reactions(LabelExpansion *expansion, const Reaction *writt
   expansion->lowest = NO_DIAGRAM;
   Reaction chosen = *written;
   memset((void *)chosen.label, 0, sizeof chosen.label);
-  TRY(choose_particles(expansion, written, &chosen, 0));
+  const bool is_searched = default_needs_search(expansion->model, written);
+  expansion->limit = INT_MIN;
+  if (is_searched) {
+    expansion->search = default_search(expansion->model, written);
+    expansion->limit = expansion->search.last;
+    TRY(choose_particles(expansion, written, &chosen, 0, lower_limit));
+  }
+  TRY(choose_particles(expansion, written, &chosen, 0, consider));
+  for (int k = 0; k < expansion->reactions.count && is_searched; k++)
+    state_limit(expansion, &expansion->reactions.at[k]);
   return expansion->reactions.count ? SK_OK : refuse_empty(expansion, written);
 }
 

@@ -24,12 +24,12 @@ EXCHANGE = 100**2 * (1 / (300**2 - 40000) + 2 / (300**2 + 20000))
 
 
 class Translation(ProgramTest):
-    def evaluate(self, *flags, **more):
+    def evaluate(self, *flags, process="a a > a a NP<=2", **more):
         folder = self.folder()
         for name, text in FILES.items():
             imports = IMPORTS if name == "vertices" else ""
             (folder / f"{name}.py").write_text(imports + text + more.get(name, ""))
-        flags += ("--model", folder, "--process", "a a > a a NP<=2", "--backend", "ref")
+        flags += ("--model", folder, "--process", process, "--backend", "ref")
         (folder / "event.txt").write_text(EVENT)
         return run(SIGMAKIN, "eval", *flags, folder / "event.txt")
 
@@ -45,6 +45,14 @@ class Translation(ProgramTest):
         self.assert_amplitude(self.evaluate(couplings=contact % 18, vertices=CONTACT), EXCHANGE)
         done = self.evaluate(couplings=contact % 2, vertices=CONTACT)
         self.assertIn("the parameter unknown is unknown", done.stderr)
+
+    def test_the_default_orders_start_from_madgraphs_guess(self):
+        more = {
+            "couplings": "contact = Coupling('contact', '1j', {'NP': 1})\n",
+            "vertices": CONTACT,
+        }
+        self.assert_amplitude(self.evaluate(process="a a > a a", **more), EXCHANGE + 1)
+        self.assert_amplitude(self.evaluate(process="a a > a a WEIGHTED<=1", **more), 1)
 
     def test_a_huge_default_mass_hides_no_term(self):
         done = self.evaluate(

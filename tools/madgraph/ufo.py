@@ -93,7 +93,7 @@ class MadGraph:
         for each in self.model["parameters"][("external",)]:
             block, value = each.lhablock.upper(), complex(each.value).real
             # The cards of SLHA2 models keep the inputs that the restriction has fixed or tied.
-            key = f"{block} {abs(value)}" if fixed and value else each.name
+            key = abs(value) if fixed and value else each.name
             if not fixed or fixed.get_value(block.lower(), each.lhacode, 0.5) not in (0, 1):
                 value = ufo_draw.varied(random.Random(f"{seed} {key}"), block, value)
             keys = " ".join(map(str, each.lhacode))
