@@ -40,6 +40,18 @@ static const Particle *next_by_code(const Model *model, const Particle *last) {
   return next;
 }
 
+/* Returns the parameter that a particle's entry in a block stands for, or PARAMETER_NONE. A mass or
+ * a width can have its own place elsewhere, as the W mass has in SMINPUTS in some models. */
+static ParameterId parameter_of_particle(const Model *model, const char *block,
+                                         const Particle *particle) {
+  const CardPlace place = place_of(block, particle->pdg);
+  const ParameterId id = parameter_at(model, place);
+  return id != PARAMETER_NONE                ? id
+         : card_block_is(place, BLOCK_MASS)  ? particle->mass
+         : card_block_is(place, BLOCK_DECAY) ? particle->width
+                                             : PARAMETER_NONE;
+}
+
 /* Whether an entry is there and says something other than `value`. */
 static bool contradicts(const CardEntry *entry, double value) {
   return entry->kind != ENTRY_MISSING &&
@@ -178,7 +190,7 @@ static void check_fixed_zeros(Card *card, CardEntries *entries, const char *bloc
   for (const Particle *particle = NULL; (particle = next_by_code(model, particle));) {
     const CardPlace place = place_of(block, particle->pdg);
     const CardEntry *entry = card_entry(entries, place);
-    if (parameter_at(model, place) == PARAMETER_NONE && contradicts(entry, 0))
+    if (parameter_of_particle(model, block, particle) == PARAMETER_NONE && contradicts(entry, 0))
       warn(card, entry->line, "%s (%s) is ignored: the model gives %s no %s",
            card_place_text(place).text, entry->text, particle->name, quantity);
   }
@@ -265,10 +277,10 @@ static void print_dependent_entries(Text *text, const Parameters *parameters, co
   const Model *model = parameters->model;
   for (const Particle *particle = NULL; (particle = next_by_code(model, particle));) {
     const CardPlace place = place_of(block, particle->pdg);
-    const ParameterId id = parameter_at(model, place);
+    const ParameterId id = parameter_of_particle(model, block, particle);
     if (id == PARAMETER_NONE)
       print_entry(text, place, 0, particle->name, ", fixed");
-    else if (model->parameters[id].formula)
+    else if (model->parameters[id].formula || !is_same_place(place, model->parameters[id].place))
       print_entry(text, place, (double)parameters->value[id], parameter_name(model, id),
                   ", derived");
   }

@@ -364,9 +364,9 @@ static bool add_as_cubic(const FieldOrder *order, const TensorTerm *terms, int c
   if (order->count != 3 || order->vectors != 3 || count != 6)
     return false;
   const ComplexNumber common =
-      sign_in_cubic(&terms->product) * CMPLXL(terms->real, terms->imaginary);
+      sign_in_cubic(&terms->product) * (terms->real + I * terms->imaginary);
   for (const TensorTerm *term = terms; term < terms + count; term++)
-    if (cabsl(sign_in_cubic(&term->product) * common - CMPLXL(term->real, term->imaginary)) >
+    if (cabsl(sign_in_cubic(&term->product) * common - (term->real + I * term->imaginary)) >
         negligible)
       return false;
   parts->coefficient[FORM_VVV] = common;

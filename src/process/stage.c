@@ -1,14 +1,4 @@
-/* Answers which stage of a process holds some legs, and which diagrams a stage allows. */
-#include "process/process.h"
-
-int process_stage_of(const Process *process, unsigned legs, bool strictly) {
-  for (int stage = process->stage_count - 1; stage > CORE_STAGE; stage--) {
-    const unsigned held = process->stages[stage].legs;
-    if (!(legs & ~held) && !(strictly && legs == held))
-      return stage;
-  }
-  return CORE_STAGE;
-}
+#include "process/stage.h"
 
 static int order_in_slot(Orders orders, int slot) {
   return slot == MAX_ORDERS ? orders.weighted : orders.power[slot];
