@@ -33,11 +33,11 @@ typedef struct {
 typedef struct {
   const char *name;
   const Formula *formula; /* NULL for an input */
-  ParameterId magnitude;  /* for a mass: itself, or its absolute value if it may be negative */
   ParameterSet inputs;    /* the inputs that it depends on; for an input, itself */
   double default_value;   /* of an input */
   CardPlace place;        /* an input's entry, or one that repeats a derived value */
   CardPlace repeat;       /* a second entry that some cards have for it, which has no effect */
+  ParameterId magnitude;  /* for a mass: itself, or its absolute value if it may be negative */
   int dimension;          /* in powers of GeV; needed only if it is in a coupling */
   bool may_vanish;        /* otherwise an input must be positive, and a derived value nonzero */
   bool may_be_negative;   /* for an input */

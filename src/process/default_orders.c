@@ -79,7 +79,8 @@ OrderSearch default_search(const Model *model, const Reaction *written) {
   OrderSearch search = {.first = first_guess(written, rank)};
   search.last = search.first;
   for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
-    const int each = orders_of_vertex(model, &(TrackedOrders){0}, v).weighted / (v->fields - 2);
+    const int each =
+        orders_of_vertex(model, &(TrackedOrders){0}, v).weighted / larger(v->fields - 2, 1);
     search.last = larger(search.last, (written->count - 2) * each);
   }
   const int gluon = model_particle_of_pdg(model, 21);

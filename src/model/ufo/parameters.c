@@ -270,11 +270,12 @@ static void add_internal(UfoTranslation *ufo, int place) {
   ufo->parameter_ids[place] = builder_add_formula(ufo->builder, parameter);
 }
 
-/* Adds a hidden parameter with the first of the formulas that the model has the names for. */
+/* Adds a hidden parameter with the first of the formulas that the model has the names for. The last
+ * is a number, and NULL follows it. */
 static ParameterId add_first_known(UfoTranslation *ufo, const char *name,
                                    const char *const *texts) {
   const Formula *formula = NULL;
-  for (; !formula; texts++)
+  for (; !formula && *texts; texts++)
     formula = ufo_formula(ufo, (UfoOrigin){.file = ""}, name, *texts).formula;
   return builder_add_formula(ufo->builder,
                              (Parameter){.name = name, .formula = formula, .hidden = true});
@@ -304,7 +305,7 @@ sk_status ufo_add_parameters(UfoTranslation *ufo, sk_error *error) {
   model->strong_coupling =
       builder_add_derived(builder, (Parameter){.name = "_gs", .hidden = true}, strong);
   /* Event files have -1 for a coupling that does not apply. */
-  model->alpha_qed = add_first_known(ufo, "_aEW", (const char *[]){"aEW", "1 / aEWM1", "-1"});
-  model->z_mass = add_first_known(ufo, "_MZ", (const char *[]){"MZ", "91.188"});
+  model->alpha_qed = add_first_known(ufo, "_aEW", (const char *[]){"aEW", "1 / aEWM1", "-1", NULL});
+  model->z_mass = add_first_known(ufo, "_MZ", (const char *[]){"MZ", "91.188", NULL});
   return builder->status;
 }
