@@ -13,9 +13,9 @@
 
 typedef struct {
   const char *name, *summary, *details;
-  OptionScope scope; /* selects its flags from the table of options */
   const char *file;  /* what its operand is; NULL if it takes none */
   const char *word;  /* stands for the operand in the usage, if FILE does not */
+  OptionScope scope; /* selects its flags from the table of options */
   bool reads_events; /* whether it finds the processes in its file */
   bool untuned;      /* whether its plan ignores any tuning file */
   bool collides;     /* whether it makes a collision instead of a plan, and runs on all ranks */
