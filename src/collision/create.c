@@ -120,6 +120,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
                         error));
   TRY(beams_choose(collision, &syntax.reactions[0], options, error));
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
+  TRY(widths_check_auto(collision, &options->plan, error));
   TRY(divergence_check(collision, options, error));
   TRY(resolution_choose(collision, options, error));
   widths_settle(collision, &options->plan);

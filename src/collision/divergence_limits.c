@@ -20,9 +20,19 @@ static bool is_light(const LimitSearch *search, const Fork *fork, int field) {
          search->light[fork->legs[field]];
 }
 
+/* Whether the vertex has a mass dimension above four by its fields alone, as one of four fermions
+ * does. It then brings more powers of the small momenta than a divergence can bear. */
+static bool is_suppressed(const LimitSearch *search, const Fork *fork) {
+  int halves = 0;
+  for (int field = 0; field < fork->fields; field++)
+    halves +=
+        2 + spin_is_fermion(search->group->process.model->particles[fork->particle[field]].spin);
+  return halves > 8;
+}
+
 static int count_light(const LimitSearch *search, const Fork *fork) {
   int count = 0;
-  for (int field = 0; field < fork->fields; field++)
+  for (int field = 0; field < fork->fields && !is_suppressed(search, fork); field++)
     count += is_light(search, fork, field);
   return count;
 }
@@ -58,11 +68,18 @@ static bool has_width(const LimitSearch *search, int particle, bool spacelike) {
 }
 
 /* An external particle counts as stable: its width would damp the soft limit, but only by breaking
- * gauge invariance. */
+ * gauge invariance. An emission that changes its mass, as in h > z a, leaves no propagator on
+ * shell. A massless scalar is taken to be singular wherever its emitter is massive, although a
+ * pseudoscalar is not. */
 static void add_soft_limits(LimitSearch *search, const Fork *fork) {
   for (int soft = 0; soft < fork->fields && fork->fields == 3; soft++) {
-    if (search->group->process.model->particles[fork->particle[soft]].spin != SPIN_VECTOR ||
-        !is_light(search, fork, soft) || (fork->legs[soft] & BEAM_LEGS))
+    const Spin spin = search->group->process.model->particles[fork->particle[soft]].spin;
+    if (spin_is_fermion(spin) || !is_light(search, fork, soft) || (fork->legs[soft] & BEAM_LEGS))
+      continue;
+    const Parameters *parameters = &search->options->parameters;
+    const double mass = particle_mass(fork->particle[(soft + 1) % 3], parameters);
+    if (mass != particle_mass(fork->particle[(soft + 2) % 3], parameters) ||
+        (spin == SPIN_SCALAR && mass == 0))
       continue;
     for (int hard = 0; hard < fork->fields; hard++)
       if (hard != soft && bit_count(fork->legs[hard]) == 1)
@@ -78,9 +95,13 @@ static void add_exchanges(LimitSearch *search, unsigned legs, int beam) {
   bool long_range = false;
   for (int line = -1; particle_set_next(lines, &line);) {
     const Particle *particle = &group->process.model->particles[line];
-    long_range |= particle->spin == SPIN_VECTOR && particle_set_has(&search->massless, line);
+    long_range |= !spin_is_fermion(particle->spin) && particle_set_has(&search->massless, line);
   }
-  if (group->process.legs == 4 && beam == 0 && group->mass[0] + group->mass[1] > 0 && long_range)
+  const unsigned others = search->all & ~BEAM_LEGS & ~legs;
+  const bool elastic = group->process.legs == 4 &&
+                       group->mass[lowest_bit(legs)] == group->mass[0] &&
+                       group->mass[lowest_bit(others)] == group->mass[1];
+  if (elastic && beam == 0 && group->mass[0] + group->mass[1] > 0 && long_range)
     add(search, (Limit){.kind = LIMIT_FORWARD, .legs = legs});
   for (int line = -1; particle_set_next(lines, &line);)
     if (group->mass[beam] > 0 && !has_width(search, line, true))

@@ -28,6 +28,10 @@ static sk_status require_parameters(const Options *options, const Process *proce
     for (int line = -1; particle_set_next(&trees->lines[legs], &line);) {
       const Particle *particle = &process->model->particles[line];
       parameter_set_add(&needed, particle->mass);
+      if (particle_width(line, &options->parameters) < 0 && bit_count(legs) > 1 &&
+          bit_count(legs) < process->legs - 1)
+        return FAIL(error, SK_ERROR_ARGUMENT, "'%s' needs the width %s, which is negative",
+                    process->text, parameter_name(process->model, particle->width));
       if (particle->width != PARAMETER_NONE && bit_count(legs) > 1 && !(legs & BEAM_LEGS) &&
           particle_mass(line, &options->parameters) != 0 &&
           widths_keep(&widths, process, legs, line))
@@ -56,6 +60,7 @@ static sk_status add_group(Grouping *grouping, Group group, Shape shape, sk_erro
                 collision->info.process, MAX_GROUPS);
   group.trees = trees_find(&collision->arena, grouping->interactions, &group.process);
   poles_list(&collision->arena, parameters, &group);
+  TRY(poles_check(&group, error));
   TRY(resonances_prepare(&collision->arena, parameters,
                          cuts_resonance_range(&grouping->options->cuts), &group, error));
   grouping->shapes[collision->groups.count] = shape;

@@ -7,4 +7,7 @@
 /* Fills in the poles of a group that has its trees. */
 void poles_list(Arena *arena, const Parameters *parameters, Group *group);
 
+/* Refuses a group with more peaks than phase space has channels for. */
+sk_status poles_check(const Group *group, sk_error *error);
+
 #endif

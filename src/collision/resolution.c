@@ -28,8 +28,10 @@ static double typical_energy(const Reach *reach, MassCondition condition) {
     return fmax(reach->collision->sqrts / 2, condition.mass);
   double energy = reach_energy(reach, reach->outgoing, condition);
   const Group *group = reach->group;
+  /* Cards switch a particle off by giving it a mass such as 1e9 GeV. */
+  const double decoupled = fmax(reach->collision->sqrts, 1000);
   for (int k = 0; k < group->poles.count; k++)
-    if (!(group->poles.at[k].legs & BEAM_LEGS))
+    if (!(group->poles.at[k].legs & BEAM_LEGS) && group->poles.at[k].mass < decoupled)
       energy = fmax(energy, group->poles.at[k].mass);
   return energy;
 }

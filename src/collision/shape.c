@@ -15,18 +15,54 @@ typedef struct {
   const Trees *trees;
   const Cuts *cuts;
   uint64_t kind[MAX_PARTICLES];
+  bool has_alike_lines[LEG_SETS]; /* two propagators from the set are of one kind */
   uint64_t mark[MAX_LEGS];
 } Labelling;
 
-/* A fermion is known only by what its propagator needs, so that flavours can be alike. */
+/* Whether another particle than its antiparticle has the same parameter as its mass. */
+static bool shares_mass(const Model *model, int id) {
+  const Particle *particle = &model->particles[id];
+  for (int other = 0; other < model->particle_count; other++)
+    if (other != id && other != particle->antiparticle &&
+        model->particles[other].mass == particle->mass)
+      return true;
+  return false;
+}
+
+/* A Dirac fermion is known only by what its propagator needs, so that flavours can be alike. Two
+ * with one mass stay apart, since the events of a group all list the same resonances. */
 static uint64_t hash_kind(const Model *model, int id, const ParameterSet *zeros) {
   const Particle *particle = &model->particles[id];
-  if (!spin_is_fermion(particle->spin))
-    return hash_one((uint64_t)id);
   const bool massive =
       particle->mass != PARAMETER_NONE && !parameter_set_has(zeros, particle->mass);
+  if (!spin_is_fermion(particle->spin) || particle->antiparticle == id || particle->fault ||
+      (massive && shares_mass(model, id)))
+    return hash_one((uint64_t)id);
   return hash_pair(hash_pair(particle->spin, (uint64_t)particle->colours),
                    massive ? hash_pair((uint64_t)particle->mass, (uint64_t)particle->width) : 0);
+}
+
+/* Whether a fork's kinds tell which of its lines is which field of the vertex. They do not for
+ * u~ u d~ d, which may be left-handed in u and right-handed in d. Nor do they tell which two forks
+ * a propagator joins if the same legs can become both d and s, as with quark mixing. */
+static bool kinds_suffice(const Labelling *labelling, const Fork *fork) {
+  int rows = 0, columns = 0;
+  for (int field = 0; field < fork->fields; field++) {
+    const Spin spin = labelling->process->model->particles[fork->particle[field]].spin;
+    rows += spin == SPIN_ROW;
+    columns += spin == SPIN_COLUMN;
+    if (labelling->has_alike_lines[fork->legs[field]])
+      return false;
+  }
+  return rows < 2 && columns < 2;
+}
+
+static bool has_alike(const Labelling *labelling, const ParticleSet *lines) {
+  for (int first = -1; particle_set_next(lines, &first);)
+    for (int second = first; particle_set_next(lines, &second);)
+      if (labelling->kind[first] == labelling->kind[second])
+        return true;
+  return false;
 }
 
 static uint64_t hash_orders(OrdersList list) {
@@ -54,8 +90,11 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
   for (int k = 0; k < labelling->trees->forks.count; k++) {
     const Fork *fork = &labelling->trees->forks.at[k];
     uint64_t fields[MAX_FIELDS], sum = fork->interaction->couplings;
+    const bool by_kind = kinds_suffice(labelling, fork);
     for (int field = 0; field < fork->fields; field++) {
-      fields[field] = hash_pair(marks[fork->legs[field]], labelling->kind[fork->particle[field]]);
+      const int particle = fork->particle[field];
+      fields[field] = hash_pair(marks[fork->legs[field]],
+                                by_kind ? labelling->kind[particle] : (uint64_t)particle);
       sum += fields[field];
     }
     total += hash_one(sum);
@@ -90,6 +129,8 @@ Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
   Labelling labelling = {.process = process, .trees = trees, .cuts = cuts};
   for (int id = 0; id < process->model->particle_count; id++)
     labelling.kind[id] = hash_kind(process->model, id, zeros);
+  for (unsigned legs = 1; legs < 1U << process->legs; legs++)
+    labelling.has_alike_lines[legs] = has_alike(&labelling, &trees->lines[legs]);
   for (int leg = 0; leg < process->legs; leg++)
     labelling.mark[leg] =
         hash_pair(labelling.kind[process->particle[leg]] + (leg < process->incoming),

@@ -52,6 +52,49 @@ static const char *describe(Arena *arena, const Model *model, const WidthTreatme
   return text.length ? text.data : "";
 }
 
+/* Whether auto drops the width of a new particle that lies just below the threshold of its
+ * products, as a mediator of twice the dark matter's mass does. Its peak then reaches into phase
+ * space. A product of the particle's own mass has merely radiated, and needs no width. */
+static bool drops_near_peak(const Group *group, const Parameters *parameters) {
+  const double widths_away = 15;
+  Widths widths;
+  widths_of_trees(WIDTHS_AUTO, &group->process, group->trees, parameters, &widths);
+  for (unsigned legs = 1; legs < 1U << group->process.legs; legs++) {
+    if ((legs & BEAM_LEGS) || bit_count(legs) < 2)
+      continue;
+    for (int particle = -1; particle_set_next(&group->trees->lines[legs], &particle);) {
+      const double mass = particle_mass(particle, parameters);
+      double threshold = 0;
+      bool radiates = false;
+      for (unsigned rest = legs; rest; rest &= rest - 1) {
+        threshold += group->mass[lowest_bit(rest)];
+        radiates |= group->mass[lowest_bit(rest)] == mass;
+      }
+      if (!radiates && !particle_is_broad(parameters->model, particle) &&
+          !widths_keep(&widths, &group->process, legs, particle) &&
+          fabs(threshold - mass) < widths_away * particle_width(particle, parameters))
+        return true;
+    }
+  }
+  return false;
+}
+
+sk_status widths_check_auto(const sk_collision *collision, Options *options, sk_error *error) {
+  if (options->widths != WIDTHS_AUTO || collision->model->is_built_in)
+    return SK_OK;
+  for (int k = 0; k < collision->groups.count; k++) {
+    if (!drops_near_peak(&collision->groups.at[k], &options->parameters))
+      continue;
+    if (options->widths_are_given)
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "'%s' has a resonance just below the threshold of its products, whose width "
+                  "spacelike-widths=auto would drop: use zero or kept",
+                  collision->groups.at[k].process.text);
+    options->widths = WIDTHS_ZERO;
+  }
+  return SK_OK;
+}
+
 void widths_settle(sk_collision *collision, const Options *options) {
   collision->info.widths = "";
   if (options->widths != WIDTHS_AUTO)

@@ -58,6 +58,21 @@ static BeamLine beam_line(const sk_collision *collision, int side) {
                     beam->energy};
 }
 
+/* The legs of all subprocesses, and the propagators, which may be resonances. */
+static ParticleSet listed_particles(const sk_collision *collision) {
+  ParticleSet listed = {0};
+  for (int number = 0; number < collision->groups.count; number++) {
+    const Group *group = &collision->groups.at[number];
+    for (int k = 0; k < group->subprocesses.count; k++)
+      for (int leg = 0; leg < group->process.legs; leg++)
+        particle_set_add(&listed, group->subprocesses.at[k].particle[leg]);
+    for (unsigned legs = 1; legs < 1U << group->process.legs; legs++)
+      if (!(legs & BEAM_LEGS))
+        particle_set_add_all(&listed, &group->trees->lines[legs]);
+  }
+  return listed;
+}
+
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
                           sk_error *error) {
   char *commands = NULL, *run_card = NULL, *settings = NULL, *results = NULL;
@@ -73,6 +88,7 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
                              .settings = settings,
                              .results = results,
                              .parameters = &first_plan(collision)->parameters,
+                             .particles = listed_particles(collision),
                              .beams = {beam_line(collision, 0), beam_line(collision, 1)},
                              .sigma = job->sigma_pb,
                              .error = job->error_pb,

@@ -16,6 +16,7 @@ typedef struct {
   const char *run_card;           /* lines of the form "value = name" */
   const char *settings, *results; /* lines of the form "name = value" */
   const Parameters *parameters;
+  ParticleSet particles; /* those that events may list */
   BeamLine beams[2];
   double sigma, error, largest_weight; /* pb */
 } Preamble;

@@ -8,6 +8,34 @@
  * their mean. */
 enum { WEIGHT_STRATEGY = -4 };
 
+/* Whether every shower knows the code: those of quarks, leptons, gauge bosons and the Higgs boson.
+ */
+static bool is_standard_code(int pdg) {
+  return pdg <= 6 || (pdg >= 11 && pdg <= 16) || (pdg >= 21 && pdg <= 25);
+}
+
+/* Pythia learns a new particle from its QNUMBERS block, and its names from that block's comment. */
+static void print_quantum_numbers(Text *text, const Model *model, const ParticleSet *listed) {
+  for (int id = 0; id < model->particle_count; id++) {
+    const Particle *particle = &model->particles[id];
+    const bool has_anti = particle->antiparticle != id;
+    if (is_standard_code(particle->pdg) ||
+        !(particle_set_has(listed, id) || particle_set_has(listed, particle->antiparticle)))
+      continue;
+    text_add(text, "Block QNUMBERS %d # %s%s%s\n", particle->pdg, particle->name,
+             has_anti ? " " : "", has_anti ? model->particles[particle->antiparticle].name : "");
+    text_add(text, "       1 %d # 3 times the electric charge\n",
+             particle->charges[ELECTRIC_CHARGE]);
+    text_add(text, "       2 %d # 2S+1\n",
+             spin_is_fermion(particle->spin) ? 2
+             : particle->spin == SPIN_VECTOR ? 3
+                                             : 1);
+    text_add(text, "       3 %d # colour\n",
+             particle->anticolour ? -particle->colours : particle->colours);
+    text_add(text, "       4 %d # 1 if the antiparticle is another\n", has_anti);
+  }
+}
+
 static void print_header(Text *text, const Preamble *preamble) {
   text_add(text, "<header>\n"
                  "<!--\n"
@@ -26,6 +54,7 @@ static void print_header(Text *text, const Preamble *preamble) {
   text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");
   card_print(text, preamble->parameters);
+  print_quantum_numbers(text, preamble->parameters->model, &preamble->particles);
   text_add(text, "</slha>\n</header>\n");
 }
 

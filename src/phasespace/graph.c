@@ -14,13 +14,12 @@
 
 #include <string.h>
 
-/* A set has at most three s-channel nodes: a smooth one, and the peaks of the Z and the Higgs
- * boson. */
-enum { MOST_MASS_MAPPINGS = 3, NO_NODE = -1 };
+/* A set has an s-channel node for each peak, and a smooth one. */
+enum { MOST_MASS_MAPPINGS = MOST_PEAKS_OF_SET + 1, NO_NODE = -1 };
 
 /* Each of six legs is in a t-channel node, before it or after it, which gives 3^6 = 729 such nodes
  * at most. */
-_Static_assert(729 + MOST_MASS_MAPPINGS * MOST_SETS < MOST_NODES && MOST_OUTGOING == 6,
+_Static_assert(729 + MOST_PEAKS + MOST_SETS + MOST_OUTGOING < MOST_NODES && MOST_OUTGOING == 6,
                "MOST_NODES must hold every t-channel and s-channel node");
 
 typedef struct {
@@ -95,10 +94,19 @@ static ChannelSplits decays(const ChannelGraph *graph, unsigned legs) {
   return splits;
 }
 
+/* Returns the spread for a mass that no propagator shapes. The parton densities make that of
+ * the whole final state fall steeply from threshold. That of a subset is drawn almost flat. */
+static double smooth_spread(const ChannelGraph *graph, unsigned legs) {
+  const double s = graph->sampler->s;
+  return legs == graph->all ? fmax(graph->bounds.least[legs], 1e-8 * s) : s;
+}
+
 /* Returns the spread with which 1 / (s - least + spread) follows a propagator that has no peak in
  * the allowed range. That is the distance from the least s to the pole, softened so that it cannot
  * vanish. */
 static double spread_above(const ChannelGraph *graph, unsigned legs, const Pole *pole) {
+  if (pole->mass == INFINITY)
+    return smooth_spread(graph, legs);
   const double soft = graph->least_pt > 0 ? graph->least_pt : 1e-4 * sqrt(graph->sampler->s);
   const double distance = graph->bounds.least[legs] - squared(pole->mass);
   if (pole->mass == 0 && distance > 0)
@@ -119,8 +127,7 @@ static void add_decaying(ChannelGraph *graph, unsigned legs) {
       continue;
     /* The margin excludes a pole that lies exactly at threshold, such as the top's in (t g). */
     const double peak = squared(pole->mass);
-    const bool peaks = varies && pole->width > 0 && parts->count < MOST_MASS_MAPPINGS - 1 &&
-                       peak > graph->bounds.least[legs] * (1 + 1e-9);
+    const bool peaks = varies && pole->width > 0 && peak > graph->bounds.least[legs] * (1 + 1e-9);
     if (peaks)
       parts->node[parts->count++] =
           add_node(graph, legs, 0, peak, pole->mass * pole->width, splits);
@@ -164,13 +171,6 @@ static double exchange_pole(const ChannelGraph *graph, unsigned legs) {
 static NodeChoices chain_part(const ChannelGraph *graph, unsigned legs, unsigned before) {
   const int node = graph->chain[legs][before];
   return (NodeChoices){node != NO_NODE, {node}};
-}
-
-/* Returns the spread for a mass that no propagator shapes. The parton densities make that of
- * the whole final state fall steeply from threshold. That of a subset is drawn almost flat. */
-static double smooth_spread(const ChannelGraph *graph, unsigned legs) {
-  const double s = graph->sampler->s;
-  return legs == graph->all ? fmax(graph->bounds.least[legs], 1e-8 * s) : s;
 }
 
 /* Returns the spread for the mass of a t-channel node. An unregulated massless exchange at

@@ -5,6 +5,10 @@
 #include "phasespace/sampler.h"
 #include "support/arena.h"
 
+/* The most Breit-Wigner peaks that one set of outgoing legs may have, and that all sets may have
+ * together. A peak without a channel could be missed altogether, so the caller must refuse more. */
+enum { MOST_PEAKS_OF_SET = 30, MOST_PEAKS = 220 };
+
 /* Sets the `channels` of a sampler whose other fields are complete, and returns their table, with
  * equal probabilities and uniform grids. Returns NULL if the masses and cuts need more energy than
  * the beams have. */

@@ -45,7 +45,9 @@ typedef struct {
 
 /* A propagator of some diagram, named by the legs on the side that does not have leg 1. It is a
  * t-channel propagator if those include leg 0, and otherwise an s-channel one. Each side has at
- * least two legs; the other side may be just the two incoming legs. */
+ * least two legs; the other side may be just the two incoming legs. An infinite mass
+ * stands for a part of a contact vertex, whose legs need an s-channel although no diagram has one.
+ */
 typedef struct {
   unsigned legs;
   double mass, width;

@@ -85,6 +85,29 @@ static int heavy_parents(const Process *process) {
 
 /* ---- Factored resonances */
 
+/* The kernel gets narrower widths by a change of the inputs, which must change nothing else. In
+ * some UFO models a width is derived, or enters a coupling. */
+static bool can_narrow(const Trees *trees) {
+  const Model *model = trees->model;
+  ParameterSet broad = {0}, used = {0};
+  for (ParameterId id = 0; id < model->parameter_count; id++) {
+    if (model->parameters[id].broad && model->parameters[id].formula)
+      return false;
+    if (model->parameters[id].broad)
+      parameter_set_add(&broad, id);
+  }
+  for (int k = 0; k < trees->forks.count; k++) {
+    const Interaction *interaction = trees->forks.at[k].interaction;
+    for (int term = 0; term < interaction->terms.count; term++) {
+      const Factor *coupling = &interaction->terms.at[term]->coupling;
+      for (int place = 0; place < factor_length(coupling); place++)
+        parameter_set_add_all(&used, &model_parameter(model, coupling->parameter[place])->inputs);
+    }
+  }
+  parameter_set_keep(&used, &broad);
+  return parameter_set_is_empty(&used);
+}
+
 static void list_factored(const Process *process, const Trees *trees, const Parameters *parameters,
                           PoleScheme *scheme) {
   Widths widths;
@@ -96,7 +119,8 @@ static void list_factored(const Process *process, const Trees *trees, const Para
           particle_width(particle, parameters) == 0 ||
           !widths_keep(&widths, process, legs, particle))
         continue;
-      if (legs & BEAMS) { /* only its width keeps this exchange finite */
+      /* Only its width keeps an exchange finite. */
+      if ((legs & BEAMS) || scheme->factored_count == sizeof scheme->factored / sizeof(Pole)) {
         scheme->factored_count = 0;
         return;
       }
@@ -120,6 +144,6 @@ void pole_scheme_find(const Process *process, const Trees *trees, const Paramete
   }
   /* It takes three heavy particles, and two light ones can be a resonance. */
   const int light = process->legs - 2 - heavy_legs(process, all & ~BEAMS);
-  if (may_factor && heavy + light / 2 > 2)
+  if (may_factor && heavy + light / 2 > 2 && can_narrow(trees))
     list_factored(process, trees, parameters, scheme);
 }
