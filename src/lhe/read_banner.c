@@ -3,6 +3,7 @@
  * process, and a few of set. */
 #include "lhe/read_banner.h"
 
+#include "model/standard_model.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -17,6 +18,7 @@ typedef struct {
   Banner *banner;
   const Model *model;
   Labels labels;
+  const char *imported;    /* the argument of the banner's last "import model", or NULL */
   bool replaced;           /* the caller's processes replace the banner's */
   const char *unsupported; /* the command that selects a model which sigmakin lacks, or NULL */
 } BannerReader;
@@ -41,28 +43,29 @@ static bool is_true(const char *text) {
 
 /* Whether the argument of "import model" names this model or a restriction of it, as "sm",
  * "loop_sm-no_b_mass" and "models/sm/ --modelname" all name sm. */
-static bool names_model(const Model *model, const char *text) {
+static bool names_model(const char *model, const char *text) {
   const char *end = text + strcspn(text, BLANKS);
   while (end > text && end[-1] == '/')
     end--;
   const char *name = end;
   while (name > text && name[-1] != '/')
     name--;
-  if (strncmp(name, "loop_", strlen("loop_")) == 0)
+  if (strncmp(name, "loop_", strlen("loop_")) == 0 && strncmp(model, name, strlen("loop_")) != 0)
     name += strlen("loop_");
-  const size_t length = strlen(model->name);
-  return strncmp(name, model->name, length) == 0 && strchr(BLANKS "-/", name[length]);
+  const size_t length = strcspn(model, "-");
+  return strncmp(name, model, length) == 0 && strchr(BLANKS "-/", name[length]);
 }
 
 /* Whether a command selects another model, or changes how this one's diagrams are computed. */
-static bool leaves_model(const Model *model, const char *command) {
+static bool leaves_model(const BannerReader *reader, const char *command) {
   const char *rest;
   if ((rest = after(command, "set complex_mass_scheme")))
     return is_true(rest);
   if ((rest = after(command, "set default_unset_couplings")))
     return !after(rest, "99");
   if ((rest = after(command, "import model")) || (rest = after(command, "import model_v4")))
-    return !names_model(model, rest);
+    return reader->model->is_built_in ? !names_model(reader->model->name, rest)
+                                      : !reader->imported || strcmp(rest, reader->imported) != 0;
   return after(command, "add model") || after(command, "customize_model");
 }
 
@@ -78,7 +81,7 @@ static sk_status run_banner_command(BannerReader *reader, const char *command, s
   const char *rest;
   if (after(command, "import model") && reader->unsupported && !after(reader->unsupported, "set"))
     reader->unsupported = NULL;
-  if (leaves_model(reader->model, command))
+  if (leaves_model(reader, command))
     reader->unsupported = command;
   if (!reader->unsupported && (rest = after(command, "define")))
     return label_line_read(reader->arena, reader->model, &reader->labels, rest, error);
@@ -117,6 +120,28 @@ static char *join_lines(Arena *arena, const char *text) {
       *end++ = *text;
   }
   return joined;
+}
+
+static const char *last_import(Arena *arena, const LheHead *head) {
+  const char *last = NULL;
+  char *rest = head->commands ? join_lines(arena, head->commands) : NULL;
+  for (const char *command, *argument; (command = strsep(&rest, "\n;"));)
+    if ((argument = after(command, "import model")))
+      last = argument;
+  return last;
+}
+
+const char *banner_model(Arena *arena, const LheHead *head) {
+  const char *imported = last_import(arena, head);
+  /* sigmakin's settings have this line only for a UFO model, which may be MadGraph's folder sm. */
+  const bool is_ufo = head->settings && strstr(head->settings, "\nmodel = ");
+  if (!imported || !*imported || (!is_ufo && names_model(STANDARD_MODEL_NAME, imported)))
+    return NULL;
+  Text name = {.arena = arena};
+  text_add(&name, "%.*s", (int)strcspn(imported, BLANKS), imported);
+  while (name.length > 1 && name.data[name.length - 1] == '/')
+    name.data[--name.length] = '\0';
+  return strcmp(name.data, STANDARD_MODEL_NAME) == 0 ? STANDARD_MODEL_NAME "-default" : name.data;
 }
 
 /* Runs the commands in `text`. `file` is the event file whose banner they come from, or NULL if the
@@ -197,6 +222,7 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
                          .banner = banner,
                          .model = model,
                          .labels = labels_default(model, zeros),
+                         .imported = last_import(arena, head),
                          .replaced = processes != NULL};
   Label all = {.name = "all"};
   for (int id = 0; id < model->particle_count; id++)
@@ -208,6 +234,12 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
     banner->widths = settings_widths(head->settings);
     banner->factored = setting_has(head->settings, "\nwidths = ", FACTORED_WORD);
     banner->double_double = setting_has(head->settings, "\nprecision = ", "double-double");
+  }
+  if (!model->is_built_in && reader.imported && !names_model(model->name, reader.imported)) {
+    Text warning = {.arena = arena};
+    text_add(&warning, "the banner names the model '%.400s', and the events are reweighted with %s",
+             reader.imported, model->name);
+    banner->warning = warning.data;
   }
   if (reader.unsupported && !processes)
     return FAIL(error, SK_ERROR_PROCESS,

@@ -15,10 +15,15 @@ typedef struct {
   const char *warning; /* or NULL */
 } Banner;
 
+/* Returns the name by which to open the UFO model that made the events, or NULL if the banner names
+ * none or the built-in one serves, as it does for MadGraph's sm-no_b_mass. */
+const char *banner_model(Arena *arena, const LheHead *head);
+
 /* Reads the banner, and refuses a model or a process whose matrix elements sigmakin cannot compute.
- * If `processes` is not NULL, it replaces the banner's processes. It holds process strings and
- * define commands, separated by semicolons. `zeros` are the parameters that are zero in the events'
- * card, which decide whether p and j hold the b quark. */
+ * A UFO model is taken for the last one that the banner imports, with a warning if their names
+ * differ. If `processes` is not NULL, it replaces the banner's processes. It holds process strings
+ * and define commands, separated by semicolons. `zeros` are the parameters that are zero in the
+ * events' card, which decide whether p and j hold the b quark. */
 sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const char *processes,
                       const Model *model, const ParameterSet *zeros, Banner *banner,
                       sk_error *error);

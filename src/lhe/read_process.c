@@ -119,7 +119,7 @@ sk_status process_line_read(Arena *arena, const Model *model, const Labels *labe
       line->polarised = true;
       word.text = strchr(word.text, '}');
     } else if (awaits_number) {
-      awaits_number = !isdigit((unsigned char)*word.text);
+      awaits_number = !isdigit((unsigned char)*word.text) || is(last, "^");
       text_add(&spelt, " %.*s", word.length, word.text);
     } else if (!is(word, "|")) {
       arrows = is(word, ",") ? 0 : arrows + is(word, ">");

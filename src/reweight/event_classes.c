@@ -13,6 +13,11 @@ static const double same_mass_within = 2e-6;
  * GeV. */
 static const double light_mass = 10;
 
+/* No generator does that to a particle that a UFO model adds. */
+static bool is_light(const Model *model, int particle, double mass) {
+  return mass < light_mass && (model->is_built_in || model->particles[particle].role != ROLE_OTHER);
+}
+
 /* The key has no padding, so it can be hashed as bytes. */
 typedef struct {
   Flavours flavours;
@@ -155,7 +160,7 @@ static sk_status check_event_masses(EventClasses *classes, const ExternalLegs *l
     const double own = legs->mass[leg], used = event_class->mass[leg];
     const double listed = card_mass(&classes->task->card_set.cards[OLD_CARD], particle);
     const bool moves = fabs(own - used) > 1e-4 * used + 1e-7 * legs->momentum[leg][0];
-    if (moves && fmax(own, listed) >= light_mass)
+    if (moves && !is_light(model, particle, fmax(own, listed)))
       return FAIL(error, SK_ERROR_KINEMATICS,
                   "its %s has a mass of %.7g GeV, but the old card gives %.7g GeV", name, own,
                   listed);
@@ -184,7 +189,7 @@ sk_status event_classes_find(EventClasses *classes, const ExternalLegs *legs, in
     const int particle = legs->flavours.particle[leg];
     const double mass = card_mass(&classes->task->card_set.cards[OLD_CARD], particle);
     if (spin_is_fermion(classes->task->card_set.model->particles[particle].spin) &&
-        mass < light_mass && legs->mass[leg] < mass / 100)
+        is_light(classes->task->card_set.model, particle, mass) && legs->mass[leg] < mass / 100)
       key.massless |= 1U << leg;
   }
   const int number = table_intern(classes->arena, &classes->class_keys, &key, sizeof key);

@@ -172,6 +172,27 @@ static void select_helicities(EventBatch *batch, int legs, int combinations, con
   }
 }
 
+/* A new coupling can open helicities that the old card forbids, as a dipole operator does. No event
+ * has those, so the weights of the events' own helicities leave that part of the cross section out.
+ */
+static double find_unsampled_share(const EventBatch *batch, int combinations) {
+  const double rarer = 1000;
+  double unsampled = 0, all = 0;
+  for (int event = 0; event < batch->events; event++) {
+    const double *old = batch->old_scratch + event * combinations;
+    const double *own = batch->scratch + event * combinations;
+    double old_sum = 0, own_sum = 0;
+    for (int k = 0; k < combinations; k++) {
+      old_sum += old[k];
+      own_sum += own[k];
+    }
+    for (int k = 0; k < combinations; k++)
+      unsampled += own[k] * old_sum > rarer * old[k] * own_sum ? own[k] / old_sum : 0;
+    all += own_sum / old_sum;
+  }
+  return unsampled / all;
+}
+
 /* Prepares the momenta for the kernel in the same way as the collision that made the events.
  * Returns false if they serve as they are. */
 static bool prepare_momenta(const sk_plan *plan, const CardPlan *card_plan, EventBatch *batch) {
@@ -216,6 +237,7 @@ sk_status matrix_element_evaluate(const CardSet *card_set, const MatrixElement *
   }
   if (combinations > batch->scratch_combinations) {
     batch->scratch = NEW(card_set->arena, double, BATCH_EVENTS *combinations);
+    batch->old_scratch = NEW(card_set->arena, double, BATCH_EVENTS *combinations);
     batch->scratch_combinations = combinations;
   }
   const sk_job job = {.size = sizeof job,
@@ -226,6 +248,11 @@ sk_status matrix_element_evaluate(const CardSet *card_set, const MatrixElement *
                       .helicities = batch->polarised ? batch->scratch : NULL};
   if (job.events)
     TRY(plan_evaluate(plan, &job, error));
+  const bool compares =
+      batch->polarised && !card_set->model->is_built_in && card_plan->owner == OLD_CARD;
+  if (compares && card == OLD_CARD)
+    memcpy(batch->old_scratch, batch->scratch, sizeof(double) * job.events * (size_t)combinations);
+  batch->unsampled_share = compares ? find_unsampled_share(batch, combinations) : 0;
   if (batch->polarised)
     select_helicities(batch, element->process.legs, combinations, listed);
   else

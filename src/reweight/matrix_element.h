@@ -76,11 +76,15 @@ typedef struct {
   /* The results for each event's own helicities, and summed over all. They leave out the factor for
    * identical particles. */
   double values[BATCH_EVENTS], all_helicities[BATCH_EVENTS];
+  /* The share of the batch's new cross section that lies in helicities which the old card hardly
+   * ever gives an event. It is computed only for a UFO model's cards that have the old one's plan.
+   */
+  double unsampled_share;
   /* The momenta as a kernel needs them, where that differs, and the factors on its values. */
   double prepared[BATCH_EVENTS * MAX_LEGS * 8], factors[BATCH_EVENTS];
   /* Room for a value for each event and helicity combination. It starts as NULL and 0, and grows on
    * demand. */
-  double *scratch;
+  double *scratch, *old_scratch; /* the second keeps the old card's values */
   int scratch_combinations;
 } EventBatch;
 

@@ -14,6 +14,9 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
   case OPTION_HELICITIES:
     options->sum_helicities = option_chose(value, "summed");
     return SK_OK;
+  case OPTION_MODEL:
+    options->model_is_given = true;
+    return SK_OK;
   default:
     return options_store(value, &options->plan, error);
   }

@@ -8,7 +8,7 @@
 typedef struct {
   Options plan;          /* what the plan of each subprocess gets */
   const char *processes; /* NULL, or those that replace the banner's; points into the list */
-  bool sum_helicities;
+  bool sum_helicities, model_is_given;
 } ReweightOptions;
 
 /* `list` is NULL or ends with NULL, and must outlive the result. */

@@ -23,6 +23,9 @@ static const double negligible_share = 1e-18;
  * before the events no longer cover it. */
 static const double most_shift = 3, most_width = 10;
 
+/* So much of a new cross section may lie in helicities that no event has, without a warning. */
+static const double most_unsampled_share = 0.01;
+
 /* An event in a subprocess's queue, with its legs in the subprocess's order. The queue is a linked
  * list, and `older` is the index of the next entry, or NO_ENTRY. */
 typedef struct {
@@ -263,6 +266,11 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
       if (element->card_plans[card].vanishes)
         continue;
       TRY(matrix_element_evaluate(card_set, element, card, batch, error));
+      if (batch->unsampled_share > most_unsampled_share)
+        listener_warn(ratios->task->listener,
+                      "with %s, part of the cross section has helicities that the old card gives "
+                      "to no event, so the new weights are too low: use --helicities summed",
+                      card_set->cards[card].name);
       for (int k = 0; k < count; k++)
         ratios->sums.at[events[k] * card_set->card_count + card] += batch->values[k];
       for (int k = 0; k < count && card == OLD_CARD; k++)

@@ -1,6 +1,7 @@
 #include "reweight/reweight.h"
 
 #include "lhe/weights.h"
+#include "model/ufo/ufo.h"
 #include "reweight/options.h"
 #include "reweight/ratios.h"
 #include "reweight/sigma.h"
@@ -21,6 +22,8 @@ typedef struct {
   const char *const *options;
   sk_reweight_job *job;
   const char *processes; /* or NULL */
+  bool model_is_given;
+  const Model *banner_model; /* NULL unless the banner has chosen the model */
 
   Arena arena;
   Listener listener;
@@ -43,10 +46,10 @@ static sk_status read_options(Reweighting *run, sk_error *error) {
   run->task.card_set.options = options.plan;
   run->task.sum_helicities = options.sum_helicities;
   run->processes = options.processes;
+  run->model_is_given = options.model_is_given;
   return SK_OK;
 }
 
-/* Reads the cards that are files of their own, and opens the input and the output. */
 static sk_status open_files(Reweighting *run, sk_error *error) {
   const sk_reweight_job *job = run->job;
   int count = 0;
@@ -58,11 +61,8 @@ static sk_status open_files(Reweighting *run, sk_error *error) {
   const char **inputs = NEW(&run->arena, const char *, count + 3);
   inputs[0] = run->input;
   for (int k = 0; k < count; k++)
-    TRY(card_read(run->task.card_set.model, inputs[k + 1] = job->cards[k], &run->cards[k + 1],
-                  error));
-  if (job->from)
-    TRY(card_read(run->task.card_set.model, inputs[count + 1] = job->from, &run->cards[OLD_CARD],
-                  error));
+    inputs[k + 1] = job->cards[k];
+  inputs[count + 1] = job->from;
   run->task.card_set.cards = run->cards;
   run->task.card_set.card_count = count + 1;
   run->moments = NEW(&run->arena, Moments, count + 1);
@@ -71,7 +71,39 @@ static sk_status open_files(Reweighting *run, sk_error *error) {
   return output_open(run->output_path, inputs, &run->output, error);
 }
 
+/* A banner's path is often one of another machine, so its last part is tried as a name too. With
+ * processes of the caller's, a model that cannot be opened is left to banner_read's warning. */
+static sk_status open_banner_model(Reweighting *run, sk_error *error) {
+  const char *name = run->model_is_given ? NULL : banner_model(&run->arena, lhe_head(run->reader));
+  if (!name)
+    return SK_OK;
+  sk_error cause;
+  const Model *model;
+  const char *slash = strrchr(name, '/');
+  if (model_open(name, &model, &cause) == SK_OK ||
+      (slash && model_open(slash + 1, &model, &(sk_error){0}) == SK_OK)) {
+    run->task.card_set.model = run->banner_model = model;
+    return read_options(run, error);
+  }
+  if (run->processes)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_PROCESS,
+              "%s cannot be reweighted: its banner says 'import model %.400s', but %s; --model "
+              "takes the place of the banner's",
+              run->input, name, cause.message);
+}
+
+/* Reads the cards that are files of their own. */
+static sk_status read_cards(Reweighting *run, sk_error *error) {
+  const Model *model = run->task.card_set.model;
+  for (int k = 0; run->job->cards[k]; k++)
+    TRY(card_read(model, run->job->cards[k], &run->cards[k + 1], error));
+  return run->job->from ? card_read(model, run->job->from, &run->cards[OLD_CARD], error) : SK_OK;
+}
+
 static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *error) {
+  TRY(open_banner_model(run, error));
+  TRY(read_cards(run, error));
   const LheHead *head = lhe_head(run->reader);
   RatioTask *task = &run->task;
   sk_error cause;
@@ -232,6 +264,7 @@ sk_status reweight_run(const Model *model, const char *input, const char *output
   ratios_destroy(run.ratios);
   lhe_close(run.reader);
   arena_clear(&run.arena);
+  model_release(run.banner_model);
   c_locale_leave(&run.listener.locale);
   return status;
 }

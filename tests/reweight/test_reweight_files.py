@@ -286,13 +286,14 @@ class Refusals(ReweightTest):
         self.assert_fails(self.attempt(PLAIN), "No space left")
 
     def test_command_line(self):
+        plain = self.file("plain.lhe", PLAIN)
         wide = self.file("wide.dat", WIDE)
         cases = {
             ("--card", wide, "-o", self.result): "needs a Les Houches event file",
             ("in.lhe", "-o", self.result): "needs a card",
             ("in.lhe", "--card", wide): "needs a file to write",
             ("none.lhe", "--card", wide, "-o", self.result): "cannot open none.lhe",
-            ("in.lhe", "--card", "none.dat", "-o", self.result): "cannot open the card none.dat",
+            (plain, "--card", "none.dat", "-o", self.result): "cannot open the card none.dat",
         }
         for flags, pattern in cases.items():
             self.assert_fails(run(SIGMAKIN, "reweight", *flags), pattern)

@@ -234,7 +234,7 @@ class Banners(ReweightTest):
             ("add model taudecay_UFO",): "add model",
             ("set complex_mass_scheme True", "import model sm"): "complex_mass_scheme",
             ("generate p p > l+ l- [QCD]",): r"says 'generate .*\[QCD\]', but loop corrections",
-            ("generate p p > l+ l- $ z",): "excluded s-channel",
+            ("generate p p > l+ l- $ z",): "vetoed s-channel",
             ("generate p p > z > l+ l- j",): "required s-channel",
             ("generate p p > l+ l- QED^2==4",): "squared coupling orders",
             ("generate p p > z{0}, z > l+ l-",): "polarised",
