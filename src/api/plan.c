@@ -71,8 +71,6 @@ sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder, sk
   if (plan->backend != &cpu_backend && plan->backend != &cuda_backend)
     return FAIL(error, SK_ERROR_ARGUMENT, "only the cpu and cuda back ends export, not %s",
                 plan->backend->name);
-  if (!plan->parameters.model->is_built_in)
-    return FAIL(error, SK_ERROR_ARGUMENT, "only kernels of the built-in model can be exported");
   TRY(switches_refuse(&plan->kernel.request.switches, "an export", error));
   /* Printing the source changes the program, as another thread's compiling may. */
   pthread_mutex_lock(&plan->kernel.lock);

@@ -3,7 +3,8 @@
  * its own, so that the template still looks like C to a formatter.
  *
  * The only text of the user's that reaches the source is the name, which is checked to be an
- * identifier. The process is printed from its parsed form. */
+ * identifier. The process is printed from its parsed form, and the UFO reader leaves only letters,
+ * digits and a few harmless marks in a model's names. */
 #include "export/export.h"
 
 #include "backend/host/instruction_set.h"
@@ -18,7 +19,7 @@
 #include <string.h>
 
 extern const char embedded_export_header[], embedded_export_parameters[], embedded_export_cpu[],
-    embedded_export_cuda[];
+    embedded_export_cuda[], embedded_export_complex[];
 
 enum { MAX_NAME = 200 };
 
@@ -76,12 +77,15 @@ static void define_common(Bindings *bindings, const Kernel *kernel, const Parame
   text_add(placeholder(bindings, "incoming"), "%d", request->process.incoming);
   text_add(placeholder(bindings, "argument_count"), "%d", program_info(program)->arguments);
   define(bindings, "model", model->name);
+  define(bindings, "strong_input", parameter_name(model, model->alpha_s));
+  define(bindings, "shaping", model->is_built_in ? "of them" : "masses and widths");
+  define(bindings, "complex_numbers", model->is_built_in ? "" : embedded_export_complex);
   text_add(placeholder(bindings, "value_count"), "%d", model->parameter_count);
   define(bindings, "derivation", formulas_derivation(arena, model));
   define(bindings, "fields", formulas_fields(arena, parameters));
   define(bindings, "defaults", formulas_defaults(arena, parameters));
   define(bindings, "check_inputs", formulas_check_inputs(arena, parameters));
-  define(bindings, "check_derived", formulas_check_derived(arena, model, program));
+  define(bindings, "check_derived", formulas_check_derived(arena, parameters, program));
   define(bindings, "masses", formulas_masses(arena, program, &request->process));
   define(bindings, "arguments", formulas_arguments(arena, model, program));
 }

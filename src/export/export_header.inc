@@ -8,7 +8,7 @@
  * and link it with $libraries. It needs no part of sigmakin. Then, from C or C++:
  *
  *   $name_parameters parameters = $name_defaults();
- *   parameters.aS = 0.13;
+ *   parameters.$strong_input = 0.13;
  *   const char *problem = $name_evaluate(&parameters, events, momenta, NULL, values);
  *
  * Any number of threads may call these functions at once. Those that can fail return NULL, or a
@@ -24,7 +24,7 @@ extern "C" {
 
 enum { $name_LEGS = $legs, $name_INCOMING = $incoming };
 
-/* The inputs of MadGraph's model $model. Which of them are zero is built into the kernel, so a
+/* The inputs of MadGraph's model $model. Which $shaping are zero is built into the kernel, so a
  * change to or from zero is refused. */
 typedef struct {
   $fields;
@@ -40,9 +40,8 @@ const char *$name_masses(const $name_parameters *parameters, double masses[$name
  * ones, and divided by the symmetry factor. The arrays are in $memory.
  *
  *   momenta  [event][leg][E px py pz] in GeV, incoming legs first; they are not checked
- *   alpha_s  [event], or NULL for the parameter aS; each must be positive and finite, which is
- *            $alpha_s_check
- *   values   [event] */
+ *   alpha_s  [event], or NULL for the parameter $strong_input; each must be positive and finite,
+ * which is $alpha_s_check values   [event] */
 const char *$name_evaluate(const $name_parameters *parameters, size_t events, const double *momenta,
                            const double *alpha_s, double *values);
 

@@ -6,6 +6,7 @@
 
 enum { PARAMETER_COUNT = $value_count };
 
+$complex_numbers;
 /* A derived value that is not real, is out of range, or is zero though it may not be, is NaN. */
 static long double usable(long double number, int may_vanish) {
   return isnormal((double)number) || (may_vanish && number == 0) ? number : NAN;

@@ -312,3 +312,68 @@ void formula_print(Text *text, const Formula *formula) {
     break;
   }
 }
+
+static void print_call(Text *text, const char *function, int argument) {
+  if (strcmp(function, ".conjugate") == 0)
+    text_add(text, "MODEL_NUMBER(MODEL_RE(z%d), -MODEL_IM(z%d))", argument, argument);
+  else
+    text_add(text, "MODEL_CALL(%s, MODEL_ARGUMENT(z%d))", function + (*function == '.'), argument);
+}
+
+static void print_real(Text *text, long double number) {
+  if (isfinite(number))
+    text_add(text, "%.20LeL", number);
+  else
+    text_add(text, "(long double)%s",
+             isnan(number) ? "NAN"
+             : number > 0  ? "INFINITY"
+                           : "-INFINITY");
+}
+
+static void print_step(Text *text, const Formula *formula, int left, int right) {
+  switch (formula->kind) {
+  case FORMULA_NUMBER:
+    text_add(text, "MODEL_NUMBER(");
+    print_real(text, creall(formula->number));
+    text_add(text, ", ");
+    print_real(text, cimagl(formula->number));
+    text_add(text, ")");
+    break;
+  case FORMULA_PI:
+  case FORMULA_PARAMETER:
+    formula_print(text, formula);
+    break;
+  case FORMULA_NEGATION:
+  case FORMULA_SHARED:
+    text_add(text, "%sz%d", formula->kind == FORMULA_NEGATION ? "-" : "", left);
+    break;
+  case FORMULA_FUNCTION:
+    print_call(text, functions[formula->index].name, left);
+    break;
+  case FORMULA_ARITHMETIC:
+    if (formula->index == '^')
+      text_add(text, "MODEL_POWER(z%d, z%d)", left, right);
+    else
+      text_add(text, "z%d %c z%d", left, formula->index, right);
+    break;
+  case FORMULA_REAL:
+    text_add(text, "checked_real(z%d, ", left);
+    print_real(text, creall(formula->number));
+    text_add(text, ")");
+    break;
+  }
+}
+
+int formula_print_steps(Text *text, Table *printed, const Formula *formula) {
+  const int known = printed->keys.count;
+  const uintptr_t address = (uintptr_t)formula;
+  const int number = table_intern(text->arena, printed, &address, sizeof address);
+  if (number < known)
+    return number;
+  const int left = formula->left ? formula_print_steps(text, printed, formula->left) : 0;
+  const int right = formula->right ? formula_print_steps(text, printed, formula->right) : 0;
+  text_add(text, "  const ModelNumber z%d = ", number);
+  print_step(text, formula, left, right);
+  text_add(text, ";\n");
+  return number;
+}

@@ -7,6 +7,7 @@
 
 #include "model/expression.h"
 #include "model/sets.h"
+#include "support/table.h"
 #include "support/text.h"
 
 typedef long double _Complex ComplexNumber;
@@ -69,5 +70,10 @@ void formula_parameters(const Formula *formula, ParameterSet *named);
 /* Prints a real formula of whole numbers, pi, sqrt and the four operations as a C expression that
  * rounds exactly as formula_value does. Parameter i is written value[i]. */
 void formula_print(Text *text, const Formula *formula);
+
+/* Prints any formula as C statements, one for each operation, in the macros of export_complex.inc.
+ * Returns the number k of the variable zk that holds its value. `printed` starts empty for each C
+ * function, and remembers the parts that have a variable already. */
+int formula_print_steps(Text *text, Table *printed, const Formula *formula);
 
 #endif
