@@ -59,6 +59,7 @@ static int list_products(const Canonicaliser *state, int stage, Product *product
  * owner and the incoming particles of `reaction`. */
 static void add_reaction(Canonicaliser *state, int stage, Reaction reaction) {
   const Reaction *pattern = state->assignment->stages[stage].reaction;
+  reaction.tracked = pattern->tracked;
   memcpy(reaction.order, pattern->order, sizeof reaction.order);
   for (int id = -1; particle_set_next(&pattern->excluded, &id);)
     particle_set_add(&reaction.excluded, swap_generation(state, id));

@@ -63,6 +63,12 @@ class Reweighting(ProgramTest):
         done = self.reweight({"cRR": 4e-6}, env=self.search)
         self.assert_ratio(done, 1, "too low: use --helicities summed")
 
+    def test_the_banners_orders_keep_their_names(self):
+        for orders, ratio in (("RIGHT=0", 1), ("AUX=0", 5)):
+            self.generate(process=f"e+ e- > mu+ mu- {orders}")
+            done = self.reweight({"cRR": 4e-6}, "--helicities", "summed", env=self.search)
+            self.assert_ratio(done, ratio)
+
     def test_a_light_new_particle_must_have_the_old_cards_mass(self):
         self.generate("--set", "MX=2", process="e+ e- > chi chi~ eta")
         done = self.reweight({"MX": 3}, "--from", self.place / "new.dat", env=self.search)

@@ -98,7 +98,8 @@ def write(parent):
     vertices = ["import particles as P", "import couplings as C", "import lorentz as L"]
     for k, (fields, colour, structure, value) in enumerate(VERTICES):
         names = fields.split()
-        couplings.append(f"C{k} = Coupling(name='C{k}', value='1j*{value}', order={{'NP':1}})")
+        order = {"RIGHT" if value == "cRR" else "NP": 1}
+        couplings.append(f"C{k} = Coupling(name='C{k}', value='1j*{value}', order={order})")
         lorentz.append(
             f"L{k} = Lorentz(name='L{k}', spins={[spins[name] for name in names]}, "
             f"structure='{structure}')"
@@ -113,7 +114,10 @@ def write(parent):
         "couplings": couplings,
         "lorentz": lorentz,
         "vertices": vertices,
-        "coupling_orders": ["NP = CouplingOrder(name='NP', expansion_order=99, hierarchy=1)"],
+        "coupling_orders": [
+            f"{name} = CouplingOrder(name='{name}', expansion_order=99, hierarchy=1)"
+            for name in ("NP", "AUX", "RIGHT")
+        ],
     }
     folder = Path(parent) / "portal"
     folder.mkdir(parents=True)
