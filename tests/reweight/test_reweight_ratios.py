@@ -229,7 +229,7 @@ class Banners(ReweightTest):
 
     def test_unsupported(self):
         cases = {
-            ("import model heft", "generate g g > h"): "says 'import model heft'",
+            ("import model absent", "generate g g > h"): "says 'import model absent'",
             ("import model /a/smeft_sm/",): "smeft_sm",
             ("add model taudecay_UFO",): "add model",
             ("set complex_mass_scheme True", "import model sm"): "complex_mass_scheme",
