@@ -76,6 +76,7 @@ typedef enum {
 enum { ON_CUDA = 1, ON_HIP = 2, ON_GPUS = ON_CUDA | ON_HIP };
 enum { MAX_OPTION_CHOICES = 8 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by meaning
 typedef struct {
   OptionId id;
   const char *name; /* of the option, and of the flag without its dashes */

@@ -117,16 +117,23 @@ sk_status reaction_check_helicities(const Model *model, const Reaction *reaction
     if (own && (particle->spin == SPIN_SCALAR || (own & HELICITY_ZERO && !has_zero)))
       return FAIL(error, SK_ERROR_PROCESS, "%s cannot have %s", particle->name,
                   particle->spin == SPIN_SCALAR ? "a polarisation: it has no spin" : "helicity 0");
+  }
+  return reaction_check_overlap(model, reaction, error);
+}
+
+sk_status reaction_check_overlap(const Model *model, const Reaction *reaction, sk_error *error) {
+  for (int k = reaction->incoming; k < reaction->count; k++)
     for (int other = reaction->incoming; other < k; other++) {
-      const unsigned its = reaction->helicities[other];
-      if (reaction->particle[other] == reaction->particle[k] && own != its &&
-          (!own || !its || own & its))
+      const unsigned own = reaction->helicities[k], its = reaction->helicities[other];
+      const ParticleSet others = syntax_choices(reaction, other);
+      ParticleSet both = syntax_choices(reaction, k);
+      particle_set_keep(&both, &others);
+      if (!particle_set_is_empty(&both) && own != its && (!own || !its || own & its))
         return FAIL(error, SK_ERROR_PROCESS,
                     "the polarisations of two outgoing %s overlap, which would count states twice: "
                     "give them equal ones, or ones with no helicity in common",
-                    particle->name);
+                    model->particles[particle_set_first(&both)].name);
     }
-  }
   return SK_OK;
 }
 

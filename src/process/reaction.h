@@ -18,9 +18,13 @@ int reaction_broken_charge(const Model *model, const Reaction *reaction);
  * labels. */
 sk_status reaction_check(const Model *model, const Reaction *reaction, sk_error *error);
 
-/* Refuses a helicity that a particle cannot have, and identical outgoing particles whose sets of
- * helicities overlap without being equal. The reaction must have no labels. */
+/* Refuses a helicity that a particle cannot have, and what reaction_check_overlap does. The
+ * reaction must have no labels. */
 sk_status reaction_check_helicities(const Model *model, const Reaction *reaction, sk_error *error);
+
+/* Refuses outgoing particles that can be identical, and whose sets of helicities overlap without
+ * being equal. */
+sk_status reaction_check_overlap(const Model *model, const Reaction *reaction, sk_error *error);
 
 /* Returns the reaction's stage. The caller fills in its legs. */
 Stage reaction_stage(const Model *model, const Reaction *reaction);

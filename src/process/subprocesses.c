@@ -191,6 +191,7 @@ static sk_status refuse_empty(const LabelExpansion *expansion, const Reaction *w
 }
 
 static sk_status list_reactions(LabelExpansion *expansion, const Reaction *written) {
+  TRY(reaction_check_overlap(expansion->model, written, expansion->error));
   expansion->reactions.count = expansion->crossing_orders.count = 0;
   expansion->seen = expansion->crossings = (Table){0};
   expansion->lowest = NO_DIAGRAM;

@@ -91,6 +91,21 @@ static bool makes_light_pair(const Process *process, unsigned legs) {
   return bit_count(products) == 2 && !(products & beams) && !heavy_legs(process, products);
 }
 
+/* Whether the string keeps only a part of a gauge-invariant set of diagrams, whose value then
+ * depends on the photon's gauge. Excluding a charged leg's own particle does, since a photon on
+ * that leg makes it a propagator. */
+static bool breaks_gauge_invariance(const Process *process) {
+  bool breaks = false;
+  for (const Stage *stage = process->stages; stage < process->stages + process->stage_count;
+       stage++) {
+    breaks |= stage->helicities || s_channels_select_diagrams(&stage->s_channels);
+    for (unsigned legs = stage->legs; legs; legs &= legs - 1)
+      breaks |= process_particle(process, lowest_bit(legs))->charges[ELECTRIC_CHARGE] &&
+                particle_set_has(&stage->excluded, process->particle[lowest_bit(legs)]);
+  }
+  return breaks;
+}
+
 void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
                      const Parameters *parameters, Widths *widths) {
   *widths = (Widths){.rule = rule};
@@ -117,7 +132,8 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
     }
   }
   /* With four legs, both ends of the photon are conserved currents. */
-  widths->axial_photons = charged_resonance && soft_photon && process->legs > 4;
+  widths->axial_photons =
+      charged_resonance && soft_photon && process->legs > 4 && !breaks_gauge_invariance(process);
   widths->near_peaks &= has_charged_heavy_line(process, trees);
   if (!widths->axial_photons && !widths->near_peaks && (as_kept || as_zero))
     *widths = (Widths){.rule = as_kept ? WIDTHS_KEPT : WIDTHS_ZERO};

@@ -69,6 +69,25 @@ static void s_channels_select_diagrams_in_their_direction(void) {
             PARTS("e+ e- > z z > mu+ mu- u u~ $$ mu+ mu- u u~"));
 }
 
+/* The rule auto may choose an axial gauge, which would change a part of the diagrams. */
+static void a_part_of_the_diagrams_keeps_the_usual_gauge(void) {
+  for (const char *const *process = PARTS("e+ e- > w+ > e- ve~ u d~", "e+ e- > e- ve~ u d~ $$ w-",
+                                          "e+ e- > e- ve~ u d~ / u");
+       *process; process++) {
+    sk_plan *plan = fixture_plan(
+        *process, OPTIONS("backend=ref", "WW=1e-6", "WZ=1e-6", "spacelike-widths=auto"));
+    double *momenta = fixture_momenta(plan, EVENTS), chosen[EVENTS], usual[EVENTS];
+    CHECK_OK(sk_evaluate(plan, EVENTS, momenta, chosen, &error));
+    sk_plan_destroy(plan);
+    plan = fixture_plan(*process, OPTIONS("backend=ref", "WW=1e-6", "WZ=1e-6"));
+    CHECK_OK(sk_evaluate(plan, EVENTS, momenta, usual, &error));
+    for (int k = 0; k < EVENTS; k++)
+      CHECK_NEAR(chosen[k] / usual[k], 1, 1e-5);
+    sk_plan_destroy(plan);
+    free(momenta);
+  }
+}
+
 static void the_spelling_reads_back(void) {
   static const char *const cases[][2] = {
       {"E+ E-{-1} > A|Z > T{+} T~", "e+ e-{L} > a | z > t{R} t~"},
@@ -140,6 +159,8 @@ static void cross_sections_add_up(void) {
   rest -= cross_section("e+ e- > ve ve~ / z", &variance);
   CHECK_NEAR(rest, 0, 4 * sqrt(variance));
   sk_collision *collision;
+  CHECK_FAILS(sk_collision_create("e+ e- > j{T} j", OPTIONS("sqrts=500"), &collision, &error),
+              SK_ERROR_PROCESS, "overlap");
   CHECK_FAILS(
       sk_collision_create("e+ e-{R} > vl vl~ / z", OPTIONS("sqrts=500"), &collision, &error),
       SK_ERROR_PROCESS, "vanishes");
@@ -151,6 +172,7 @@ int main(void) {
   squared_orders_add_up();
   helicities_add_up();
   s_channels_select_diagrams_in_their_direction();
+  a_part_of_the_diagrams_keeps_the_usual_gauge();
   the_spelling_reads_back();
   faults_are_named();
   cross_sections_add_up();

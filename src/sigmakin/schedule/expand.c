@@ -301,8 +301,9 @@ static void expand_square(StepExpander *expander, const Step *step) {
   Graph *graph = expander->graph;
   const Complex z = amplitude(expander, step);
   const Type before = use_colour_type(expander);
-  colour_sum_add_square(graph, &expander->colour, fraction(graph, step), z.re);
-  colour_sum_add_square(graph, &expander->colour, fraction(graph, step), z.im);
+  const long double ratio = (long double)step->numerator / step->denominator;
+  colour_sum_add_square(graph, &expander->colour, graph_constant(graph, ratio * ratio), z.re);
+  colour_sum_add_square(graph, &expander->colour, graph_constant(graph, ratio * ratio), z.im);
   use_type(graph, before);
 }
 

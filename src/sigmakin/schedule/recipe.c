@@ -416,11 +416,10 @@ void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
   const BasisFlow *structure = &dag->flows.at[flow];
   const int amplitude = dag->amplitudes.at[structure->amplitude];
   const Factor relative = factor_divide(structure->ratio, dag->flows.at[0].ratio);
-  const Factor squared = factor_multiply(relative, relative);
   begin(recipe, leg_list(0));
   Step step = new_step(STEP_SQUARE);
-  step.numerator = squared.numerator;
-  step.denominator = squared.denominator;
+  step.numerator = abs(relative.numerator);
+  step.denominator = relative.denominator;
   for (int s = 0; s < states.count; s++)
     if (!is_zero(recipe, amplitude, (States)states.at[s])) {
       step.wave[0] = fetch(recipe, amplitude, (States)states.at[s]);

@@ -53,7 +53,7 @@ typedef enum {
   /* Adds to the task's sum the share of the colour block whose path is `number`, for the amplitudes
    * that were named since the last such step. */
   STEP_COLOUR_SUM,
-  /* Adds |wave[0]|^2, times the fraction, to the task's sum. */
+  /* Adds |wave[0]|^2, times the square of the fraction, to the task's sum. */
   STEP_SQUARE,
   /* Adds the task's sum to entry column[0] of the breakdown. The sum also counts towards |M|^2 if
    * `number` is 1, and is otherwise reset. */
