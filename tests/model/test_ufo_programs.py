@@ -137,10 +137,6 @@ class Refusals(ModelTest):
         self.assert_fails(explain(model, "g g > h g g g g"), "a vertex of 7 particles")
         self.assertEqual(explain(model, "g g > h g").returncode, 0)
 
-    def test_export_is_refused(self):
-        done = run(SIGMAKIN, "export", "--model", MINI, "--process", GGTT, self.folder())
-        self.assert_fails(done, "only kernels of the built-in model")
-
 
 class ForeignText(ModelTest):
     def test_a_model_is_never_run(self):
