@@ -100,8 +100,10 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(collision_options_parse(&collision->arena, collision->model, collision->typed_options,
                               options, error));
   options->former_defaults = creation->former_defaults;
-  if (!options->plan.widths_are_given && !options->former_defaults)
+  if (!options->plan.widths_are_given && !options->former_defaults &&
+      !model_has_complex_masses(collision->model))
     options->plan.widths = WIDTHS_AUTO;
+  options->plan.veto_range = cuts_resonance_range(&options->cuts);
   collision->rambo = options->rambo;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
@@ -120,6 +122,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
                         error));
   TRY(beams_choose(collision, &syntax.reactions[0], options, error));
   TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
+  TRY(widths_check_complex_masses(collision, &options->plan, error));
   TRY(widths_check_auto(collision, &options->plan, error));
   TRY(divergence_check(collision, options, error));
   TRY(resolution_choose(collision, options, error));

@@ -1,6 +1,7 @@
 #include "collision/cuts.h"
 
 #include "plan/options.h"
+#include "process/veto.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -178,7 +179,8 @@ unsigned cuts_apply(const NamedCuts *named, const Process *process, const Parame
     classes[leg] = has_bit(spared, leg) ? NO_CLASS : class_of(process->particle[leg], parameters);
   for (int cut = 0; cut < CUT_COUNT; cut++) {
     const double value = named->value[cut];
-    if (value > 0 && (cut == BWCUTOFF ? add_windows(value, process, parameters, cuts)
+    if (value > 0 && (cut == BWCUTOFF ? add_windows(value, process, parameters, cuts) ||
+                                            process_has_veto(process)
                                       : apply(&rules[cut], value, process, classes, cuts)))
       acting |= 1U << cut;
   }

@@ -1,5 +1,6 @@
 #include "collision/resonances.h"
 
+#include "process/veto.h"
 #include "support/bits.h"
 
 /* There are 57 sets of two to six outgoing legs, and few particles can share one. */
@@ -48,7 +49,8 @@ static bool list_candidates(const Group *group, const Parameters *parameters,
       const int particle = process->model->particles[line].antiparticle;
       const double mass = particle_mass(particle, parameters);
       const double width = particle_width(particle, parameters);
-      if (!parent && !(width > 0 && width < mass / 10 && mass > summed_mass(group, legs)))
+      if (!parent && (!has_narrow_peak(particle, parameters) || mass <= summed_mass(group, legs) ||
+                      process_vetoes(process, legs, line)))
         continue;
       if (list->count == MAX_CANDIDATES)
         return false;

@@ -79,6 +79,30 @@ static bool drops_near_peak(const Group *group, const Parameters *parameters) {
   return false;
 }
 
+/* A leg has a real mass, and its propagators and couplings a complex one. That breaks the gauge
+ * invariance for which the scheme was chosen, unless the width is as small as the Higgs boson's. */
+sk_status widths_check_complex_masses(const sk_collision *collision, const Options *options,
+                                      sk_error *error) {
+  const double harmless = 1e-4;
+  const Model *model = collision->model;
+  if (!model_has_complex_masses(model) || options->widths_are_given)
+    return SK_OK;
+  for (int k = 0; k < collision->groups.count; k++) {
+    const Group *group = &collision->groups.at[k];
+    for (int leg = 0; leg < group->process.legs; leg++) {
+      const int id = group->process.particle[leg];
+      if (particle_width(id, &options->parameters) > harmless * group->mass[leg])
+        return FAIL(error, SK_ERROR_ARGUMENT,
+                    "the complex-mass scheme is gauge invariant only with stable legs, and '%s' "
+                    "has %s: name its decay products, or set %s=0; spacelike-widths=kept accepts "
+                    "the violation, as MadGraph does",
+                    group->process.text, model->particles[id].name,
+                    parameter_name(model, model->particles[id].width));
+    }
+  }
+  return SK_OK;
+}
+
 sk_status widths_check_auto(const sk_collision *collision, Options *options, sk_error *error) {
   if (options->widths != WIDTHS_AUTO || collision->model->is_built_in)
     return SK_OK;

@@ -11,4 +11,8 @@ void widths_settle(sk_collision *collision, const Options *options);
  * fails if the user has asked for auto there. */
 sk_status widths_check_auto(const sk_collision *collision, Options *options, sk_error *error);
 
+/* Refuses a leg with a width in the complex-mass scheme, unless the widths' rule is stated. */
+sk_status widths_check_complex_masses(const sk_collision *collision, const Options *options,
+                                      sk_error *error);
+
 #endif

@@ -27,16 +27,30 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
   return result;
 }
 
-Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Value constant) {
+Wave line_with_veto(Graph *graph, const Wave *line, Value mass, Value range) {
   const Wave momentum = line_momentum(line);
+  const Value square = wave_contract(graph, SPIN_VECTOR, &momentum, &momentum, (Complex){0}).re;
+  const Value lowest = graph_add(graph, mass, -range), highest = graph_add(graph, mass, range);
+  const Value below =
+      graph_fma(graph, -graph_select(graph, lowest, -lowest, lowest), lowest, square);
+  const Value above = graph_fma(graph, -highest, highest, square);
+  Wave result = *line;
+  Value *const parts[] = {&result.c[LINE_DENOMINATOR].re, &result.c[LINE_DENOMINATOR].im};
+  for (int k = 0; k < 2 && *parts[k]; k++)
+    *parts[k] = graph_select(graph, below, *parts[k], graph_select(graph, above, 0, *parts[k]));
+  return result;
+}
+
+Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Complex constant) {
+  const Wave momentum = line_momentum(line);
+  const Complex negated = {-constant.re, -constant.im};
   Wave numerator = *source;
   if (spin_is_fermion(spin)) {
-    const Value mass = spin == SPIN_COLUMN ? constant : -constant;
-    const Wave mass_term = wave_scale(graph, complex_real(mass), source);
+    const Wave mass_term = wave_scale(graph, spin == SPIN_COLUMN ? constant : negated, source);
     numerator = wave_slash(graph, spin, CHIRALITY_BOTH, source, &momentum, mass_term);
-  } else if (spin == SPIN_VECTOR && constant) {
+  } else if (spin == SPIN_VECTOR && constant.re) {
     const Complex along = wave_contract(graph, spin, &momentum, source, (Complex){0});
-    const Complex weight = complex_fma(graph, complex_real(-constant), along, (Complex){0});
+    const Complex weight = complex_fma(graph, negated, along, (Complex){0});
     numerator = wave_fma(graph, weight, &momentum, numerator);
   }
   return wave_scale(graph, line->c[LINE_DENOMINATOR], &numerator);

@@ -20,10 +20,14 @@ Wave line_momentum(const Wave *line);
 Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
                            bool near_peak);
 
+/* Returns the line with a factor of 0 for its denominator in events where the root of p^2 is within
+ * `range` of the mass. */
+Wave line_with_veto(Graph *graph, const Wave *line, Value mass, Value range);
+
 /* Returns the propagator times `source`, which is a sum of vertices. The caller must still multiply
  * by propagator_sign, which costs nothing in its exact coefficients. `constant` is a fermion's
  * mass, or the 1 / m^2 of a vector's p p term. If it is zero, that term is left out. */
-Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Value constant);
+Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Complex constant);
 int propagator_sign(Spin spin);
 
 /* If a photon joins a pair of legs, such as an electron before and after it radiates, to the rest

@@ -13,7 +13,7 @@ Scaled scaled_term(Graph *graph, const RuleTerm *term) {
 }
 
 Scaled scaled_propagate(Graph *graph, Spin spin, const Scaled *source, const Wave *line,
-                        Value constant) {
+                        Complex constant) {
   Wave numerator = *line;
   numerator.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
   const Wave bare = propagate(graph, spin, &source->bare, &numerator, constant);

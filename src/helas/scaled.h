@@ -26,7 +26,7 @@ Scaled scaled_term(Graph *graph, const RuleTerm *term);
 
 /* Like propagate, but the denominator goes into the scale. */
 Scaled scaled_propagate(Graph *graph, Spin spin, const Scaled *source, const Wave *line,
-                        Value constant);
+                        Complex constant);
 
 /* Like rule_add for RULE_CONTRACT, but an element of `operands` that is not NULL replaces a or b,
  * and its scale is applied after the contraction. */

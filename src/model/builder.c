@@ -253,6 +253,8 @@ static uint64_t find_digest(const Model *model) {
                           p->role,         p->family, p->mass,    p->width};
     hash = hash_bytes(hash, traits, sizeof traits);
   }
+  if (model_has_complex_masses(model))
+    hash = hash_pair(hash, model->base->digest);
   for (ParameterId id = 0; id < model->parameter_count; id++)
     hash = hash_pair(hash_pair(hash, (uint64_t)model->parameters[id].dimension),
                      (uint64_t)model->parameters[id].magnitude);

@@ -118,6 +118,38 @@ const Formula *formula_share(Arena *arena, const Formula *formula) {
                                .named = arena_copy(arena, &named, sizeof named)});
 }
 
+bool formula_is_a_part(const Formula *formula) {
+  return formula->kind == FORMULA_FUNCTION && (functions[formula->index].compute == real_part ||
+                                               functions[formula->index].compute == imaginary_part);
+}
+
+static const Formula *substitute_shared(FormulaSubstitution *substitution, const Formula *formula) {
+  const uintptr_t address = (uintptr_t)formula;
+  const int number =
+      table_intern(substitution->scratch, &substitution->known, &address, sizeof address);
+  if (number == substitution->results.count) {
+    PUSH(substitution->scratch, substitution->results, NULL); // NOLINT(bugprone-sizeof-expression)
+    const Formula *inner = formula_substitute(substitution, formula->left);
+    substitution->results.at[number] = formula_share(substitution->kept, inner);
+  }
+  return substitution->results.at[number];
+}
+
+const Formula *formula_substitute(FormulaSubstitution *substitution, const Formula *formula) {
+  if (formula->kind == FORMULA_PARAMETER)
+    return substitution->meanings[formula->index];
+  if (formula->kind == FORMULA_SHARED)
+    return substitute_shared(substitution, formula);
+  if (!formula->left)
+    return formula;
+  Formula changed = *formula;
+  changed.left = formula_substitute(substitution, formula->left);
+  changed.right = formula->right ? formula_substitute(substitution, formula->right) : NULL;
+  return formula->kind == FORMULA_REAL && substitution->may_be_complex
+             ? changed.left
+             : make(substitution->kept, changed);
+}
+
 /* ---- From expressions */
 
 typedef struct {

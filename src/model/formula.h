@@ -45,6 +45,18 @@ typedef sk_status NameResolver(void *context, const char *name, const Formula *c
 sk_status formula_of_expression(Arena *arena, const Expression *expression, NameResolver *resolve,
                                 void *context, const Formula **formula, sk_error *error);
 
+/* Replaces parameters by formulas. Start with the last two fields zero. Parts that formulas share
+ * stay shared, so a meaning must not change once it has been used. */
+typedef struct {
+  Arena *kept, *scratch;
+  const Formula *const *meanings; /* by parameter */
+  bool may_be_complex;            /* drops the demands of formula_must_be_real */
+  Table known;
+  ARRAY(const Formula *) results;
+} FormulaSubstitution;
+
+const Formula *formula_substitute(FormulaSubstitution *substitution, const Formula *formula);
+
 /* ---- Using them */
 
 enum { REMEMBERED_FORMULAS = 128 };
@@ -63,6 +75,9 @@ ComplexNumber formula_complex_value(const Formula *formula, FormulaEvaluator *ev
 long double formula_value(const Formula *formula, FormulaEvaluator *evaluator);
 
 bool formula_is_zero(const Formula *formula);
+
+/* Whether it is the real or the imaginary part of another formula. */
+bool formula_is_a_part(const Formula *formula);
 
 /* Adds the parameters that appear in the formula to the set `named`. */
 void formula_parameters(const Formula *formula, ParameterSet *named);

@@ -15,6 +15,7 @@ void model_release(const Model *model) {
   Model *owned = (Model *)model;
   if (!owned || atomic_fetch_sub(&owned->owners, 1) > 1)
     return;
+  model_release(owned->base);
   arena_clear(&owned->memory);
   free(owned);
 }
@@ -82,4 +83,14 @@ Factor model_dimensionless(const Model *model, Factor factor) {
   for (int k = factor_length(&factor) - 1; k >= 0; k--)
     dimension += factor.power[k] * model_parameter(model, factor.parameter[k])->dimension;
   return model->unit == PARAMETER_NONE ? factor : factor_with(factor, model->unit, -dimension);
+}
+
+bool model_factor_vanishes(const Model *model, const Factor *factor, const ParameterSet *zeros) {
+  for (int k = factor_length(factor) - 1; k >= 0 && factor->parameter[k] >= FIRST_COUPLING; k--) {
+    ParameterSet vanishing = model_parameter(model, factor->parameter[k])->factors;
+    parameter_set_keep(&vanishing, zeros);
+    if (!parameter_set_is_empty(&vanishing))
+      return true;
+  }
+  return factor_vanishes(factor, zeros);
 }

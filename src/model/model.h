@@ -34,6 +34,7 @@ typedef struct {
   const char *name;
   const Formula *formula; /* NULL for an input */
   ParameterSet inputs;    /* the inputs that it depends on; for an input, itself */
+  ParameterSet factors;   /* of a coupling: parameters of which a zero makes it vanish */
   double default_value;   /* of an input */
   CardPlace place;        /* an input's entry, or one that repeats a derived value */
   CardPlace repeat;       /* a second entry that some cards have for it, which has no effect */
@@ -83,7 +84,10 @@ typedef struct {
    * Yukawa masses are zero. The same holds for all colourless ones. */
   int counterpart;
   ParameterId mass, width, yukawa_mass; /* PARAMETER_NONE for one that is always zero */
-  const char *fault;                    /* NULL, or why no diagram may have it as a propagator */
+  /* In the complex-mass scheme, two couplings in a row hold the real and the imaginary part of a
+   * fermion's complex mass, or of the inverse of a boson's squared one. This is the first, or 0. */
+  ParameterId complex_numerator;
+  const char *fault; /* NULL, or why no diagram may have it as a propagator */
 } Particle;
 
 /* A name for several particles that every process string may use, such as l+. */
@@ -168,7 +172,7 @@ enum { FIRST_COUPLING = MAX_PARAMETERS, MAX_COUPLINGS = INT16_MAX - FIRST_COUPLI
 
 /* ---- The model */
 
-typedef struct {
+typedef struct Model {
   const char *name; /* as in MadGraph's "import model" */
   /* Messages print these two one after the other, as in "the Standard Model" and " with a unit CKM
    * matrix". The second may be empty. */
@@ -195,6 +199,7 @@ typedef struct {
   ParameterId alpha_s, strong_coupling;
   ParameterId alpha_qed, z_mass;
   ParameterId unit; /* a mass whose powers make couplings dimensionless, or PARAMETER_NONE */
+  const struct Model *base; /* the model that this is the complex-mass scheme of, or NULL */
   Arena memory;
   atomic_int owners;
 } Model;
@@ -226,6 +231,13 @@ void model_spell_parameters(const Model *model, const ParameterSet *set, const c
 
 /* A product of couplings, times the power of the model's unit that leaves it no mass dimension. */
 Factor model_dimensionless(const Model *model, Factor factor);
+
+/* Whether a product of couplings is zero if these parameters are. */
+bool model_factor_vanishes(const Model *model, const Factor *factor, const ParameterSet *zeros);
+
+static inline bool model_has_complex_masses(const Model *model) {
+  return model->base != NULL;
+}
 
 static inline int model_strong_power(const Model *model, const Factor *factor) {
   return factor_power(factor, model->strong_coupling);

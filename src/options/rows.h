@@ -24,6 +24,11 @@ OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD, .topic = TOPIC_KERNEL, .
        .help = "a UFO model, as FOLDER[-RESTRICTION], or by its name in $SIGMAKIN_MODEL_PATH",
        .manual = "A [UFO model](../guide/models.md). A name without a slash is looked up in the "
                  "folders of `SIGMAKIN_MODEL_PATH`.")
+OPTION(COMPLEX_MASS_SCHEME, "complex-mass-scheme", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
+       .type = TAKES_ON_OFF, .changes_values = true,
+       .help = "put complex masses in numerators and couplings too",
+       .manual = "Uses [the complex-mass scheme](../guide/models.md#the-complex-mass-scheme), in "
+                 "which widths keep gauge invariance.")
 OPTION(CARD, "card", .scopes = IN_PLANNING & ~IN_REWEIGHTING, .topic = TOPIC_KERNEL,
        .argument = "FILE", .otherwise = "the model's own values, which for sm are MadGraph's",
        .changes_values = true, .record = RECORD_NEVER, .values = "a file",

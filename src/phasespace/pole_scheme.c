@@ -9,6 +9,7 @@
  */
 #include "phasespace/pole_scheme.h"
 
+#include "process/veto.h"
 #include "support/bits.h"
 
 enum { BEAMS = 3 };
@@ -144,6 +145,6 @@ void pole_scheme_find(const Process *process, const Trees *trees, const Paramete
   }
   /* It takes three heavy particles, and two light ones can be a resonance. */
   const int light = process->legs - 2 - heavy_legs(process, all & ~BEAMS);
-  if (may_factor && heavy + light / 2 > 2 && can_narrow(trees))
+  if (may_factor && heavy + light / 2 > 2 && can_narrow(trees) && !process_has_veto(process))
     list_factored(process, trees, parameters, scheme);
 }

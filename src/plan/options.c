@@ -2,6 +2,7 @@
 
 #include "model/card_entries.h"
 #include "model/card_extras.h"
+#include "model/complex_masses.h"
 #include "model/standard_model.h"
 #include "model/ufo/ufo.h"
 #include "options/lookup.h"
@@ -113,7 +114,8 @@ sk_status options_store(const OptionValue *value, Options *options, sk_error *er
   if (value->row->topic == TOPIC_DESIGN_SWITCH)
     return switches_store(value, &options->switches, error);
   switch (value->row->id) {
-  case OPTION_MODEL: /* options_open_model has taken it */
+  case OPTION_MODEL: /* options_open_model has taken these two */
+  case OPTION_COMPLEX_MASS_SCHEME:
     return SK_OK;
   case OPTION_SET:
     return store_assignment(value->text, options, error);
@@ -239,6 +241,11 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
   }
   warn_of_yukawa_masses(options);
   options->widths_are_given = given[OPTION_SPACELIKE_WIDTHS].row != NULL;
+  if (model_has_complex_masses(model) && options->widths_are_given &&
+      options->widths != WIDTHS_KEPT)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the complex-mass scheme keeps every width, so it excludes spacelike-widths=%s",
+                widths_name(options->widths));
   for (int id = 0; id < OPTION_COUNT; id++)
     if (given[id].row)
       TRY(check_backend(&given[id], options->backend, error));
@@ -247,13 +254,19 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
 
 sk_status options_open_model(const char *const *list, const Model **model, sk_error *error) {
   const char *name = NULL;
+  OptionValue scheme = {0};
   for (; list && *list; list++) {
     const size_t length = strcspn(*list, "=");
     const OptionRow *row = option_named(IN_PLAN, *list, length);
-    if (row && row->id == OPTION_MODEL && (*list)[length] && (*list)[length + 1])
+    if (!row || !(*list)[length] || !(*list)[length + 1])
+      continue;
+    if (row->id == OPTION_MODEL)
       name = *list + length + 1;
+    if (row->id == OPTION_COMPLEX_MASS_SCHEME)
+      TRY(option_read(row, row->name, *list + length + 1, &scheme, error));
   }
-  return model_open(name, model, error);
+  TRY(model_open(name, model, error));
+  return scheme.on ? model_make_masses_complex(model, error) : SK_OK;
 }
 
 static sk_status store_for_plan(const OptionValue *value, void *options, sk_error *error) {

@@ -36,6 +36,7 @@ typedef struct {
 
   /* No option sets the rest. */
   uint32_t gauge_legs;      /* as in Request, for the tests of gauge invariance */
+  double veto_range;        /* in widths, for a job that applies the veto of "$"; otherwise 0 */
   bool one_product;         /* allows a 2 > 1 process, which only a collision can use */
   const Tuning *candidate;  /* the kernel that the tuner wants to try */
   const char *cache_folder; /* the tuner's, as in Kernel */

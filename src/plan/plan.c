@@ -21,6 +21,7 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   plan->widths = options->widths;
   TRY(widths_choose(plan->widths, &request->process, &options->parameters, &request->widths,
                     error));
+  request->veto = veto_choose(&request->process, &options->parameters, options->veto_range);
   request->schedule = options->schedule;
   request->switches = options->switches;
   request->gauge_legs = options->gauge_legs;

@@ -81,7 +81,7 @@ const Interactions *interactions_create(Arena *arena, const Model *model, const 
   interactions->model = model;
   interactions->zeros = *zeros;
   for (const Vertex *v = model->vertices; v < model->vertices + model->vertex_count; v++) {
-    if (v->fields > legs || factor_vanishes(&v->coupling, zeros))
+    if (v->fields > legs || model_factor_vanishes(model, &v->coupling, zeros))
       continue;
     FieldParticles particles = {.count = v->fields};
     memcpy(particles.at, v->particle, sizeof particles.at);

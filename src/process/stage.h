@@ -24,7 +24,7 @@ typedef struct {
   int alternative_count;
   int8_t least[MAX_ALTERNATIVES][MAX_REQUIRED];
   ParticleSet forbidden; /* after "$$" */
-  ParticleSet vetoed;    /* after "$": only events are vetoed, and |M|^2 is unchanged */
+  ParticleSet vetoed;    /* after "$"; see veto.h */
 } SChannels;
 
 static inline bool s_channels_select_diagrams(const SChannels *conditions) {

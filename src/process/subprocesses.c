@@ -327,7 +327,6 @@ sk_status subprocesses_list(const Model *model, const char *text, const Labels *
   *processes = (Processes){0};
   LabelExpansion expansion = {.model = model, .error = error};
   TRY(syntax_read(model, text, labels, &expansion.syntax, error));
-  TRY(syntax_check_for_job(&expansion.syntax, "cross sections and events", true, error));
   expansion.arena.exhausted = expansion.scratch.exhausted = &expansion.exhausted;
   const sk_status status = expand(&expansion, zeros, processes);
   arena_clear(&expansion.arena);

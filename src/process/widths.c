@@ -2,6 +2,7 @@
  * of legs on either side of it. */
 #include "process/widths.h"
 
+#include "process/veto.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -95,7 +96,7 @@ static bool makes_light_pair(const Process *process, unsigned legs) {
  * depends on the photon's gauge. Excluding a charged leg's own particle does, since a photon on
  * that leg makes it a propagator. */
 static bool breaks_gauge_invariance(const Process *process) {
-  bool breaks = false;
+  bool breaks = process_has_veto(process);
   for (const Stage *stage = process->stages; stage < process->stages + process->stage_count;
        stage++) {
     breaks |= stage->helicities || s_channels_select_diagrams(&stage->s_channels);

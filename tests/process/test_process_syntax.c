@@ -164,8 +164,6 @@ static void cross_sections_add_up(void) {
   CHECK_FAILS(
       sk_collision_create("e+ e-{R} > vl vl~ / z", OPTIONS("sqrts=500"), &collision, &error),
       SK_ERROR_PROCESS, "vanishes");
-  CHECK_FAILS(sk_collision_create("e+ e- > mu+ mu- $ z", OPTIONS("sqrts=500"), &collision, &error),
-              SK_ERROR_PROCESS, "not supported in cross sections");
 }
 
 int main(void) {

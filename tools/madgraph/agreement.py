@@ -21,6 +21,8 @@ def process_flags(table: Table) -> list[str]:
     flags += ["--spacelike-widths", table.headers.get("spacelike-widths", "kept")]
     if "model" in table.headers:
         flags += ["--model", table.headers["model"]]
+    if table.headers.get("complex-mass-scheme") == "True":
+        flags += ["--complex-mass-scheme"]
     if table.headers["card"] != DEFAULT_CARD:
         flags += ["--card", str(table.path.parents[1] / table.headers["card"])]
     return flags

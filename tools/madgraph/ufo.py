@@ -41,7 +41,9 @@ def give_up(*_: object) -> None:
 class MadGraph:
     """One MadGraph with one model. Its Python evaluator saves building Fortran for each process."""
 
-    def __init__(self, root: Path, work: Path, model: Path, restriction: str | None) -> None:
+    def __init__(
+        self, root: Path, work: Path, model: Path, restriction: str | None, complex_masses: bool
+    ) -> None:
         (work / "mg5_configuration.txt").write_text(SETTINGS)
         os.environ["MADGRAPH_BASE"] = str(work)
         os.chdir(work)
@@ -65,6 +67,8 @@ class MadGraph:
         self.shell = interface.MadGraphCmd()
         self.shell.do_convert_model([str(copy), "-f"])
         try:
+            if complex_masses:
+                self.shell.do_set("complex_mass_scheme True")
             self.shell.do_import(f"model {copy}" + (f"-{restriction}" if restriction else ""))
         except Exception as error:
             raise ValidationError(f"MadGraph cannot read {model}: {error}") from None
@@ -102,7 +106,9 @@ class MadGraph:
         heads = (f"Block {block}\n  " + "  ".join(lines) for block, lines in blocks.items())
         path.parent.mkdir()
         path.write_text("".join(heads) + text)
-        self.evaluator = self.checks.MatrixElementEvaluator(self.model, str(path), reuse=False)
+        self.evaluator = self.checks.MatrixElementEvaluator(
+            self.model, str(path), reuse=False, cmd=self.shell
+        )
         # MadGraph's Fortran gives a Majorana fermion's width the sign of its mass. Its Python means
         # to, but loses the result.
         values = self.evaluator.full_model["parameter_dict"]
@@ -162,7 +168,7 @@ def generate(args: argparse.Namespace) -> None:
     make_empty(folder)
     (folder / "madgraph").mkdir()
     root = args.madgraph.resolve().parents[1]
-    madgraph = MadGraph(root, folder / "madgraph", model, args.restriction)
+    madgraph = MadGraph(root, folder / "madgraph", model, args.restriction, args.complex_masses)
     card = "cards/random.dat"
     madgraph.use_random_card(folder / card, args.seed)
     name = f"{model}-{args.restriction}" if args.restriction else str(model)
@@ -171,6 +177,8 @@ def generate(args: argparse.Namespace) -> None:
     signal.signal(signal.SIGPROF, give_up)
     for number, process in zip(range(1, args.count + 1), processes):
         headers = {"process": process, "model": name, "card": card}
+        if args.complex_masses:
+            headers["complex-mass-scheme"] = "True"
         signal.setitimer(signal.ITIMER_PROF, args.seconds)
         try:
             outcome = store(madgraph, folder, f"ufo_{number:03}", headers, args.seed)
@@ -188,6 +196,7 @@ def main() -> None:
     parser.add_argument("--madgraph", type=Path, required=True, help="the path of mg5_aMC")
     parser.add_argument("--model", type=Path, required=True, help="the UFO folder")
     parser.add_argument("--restriction", help="such as 'full' (default: the model's own)")
+    parser.add_argument("--complex-mass-scheme", action="store_true", dest="complex_masses")
     parser.add_argument("--seed", type=int, default=1, help="of all that is random (default: 1)")
     parser.add_argument("--count", type=positive, default=20, help="processes (default: 20)")
     parser.add_argument("--process", action="append", help="in place of the draw; may be repeated")

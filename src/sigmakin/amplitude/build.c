@@ -142,8 +142,7 @@ static int amplitude_number(Dag *dag, int current) {
 
 static void add_amplitudes(Dag *dag, Coefficients coefficients, Factor common) {
   const unsigned all = (1U << dag->leg_count) - 1;
-  const CurrentKey key = {CURRENT_AMPLITUDE, SPIN_SCALAR, all, PARAMETER_NONE,
-                          PARAMETER_NONE,    GAUGE_USUAL, 0};
+  const CurrentKey key = massless_key(CURRENT_AMPLITUDE, SPIN_SCALAR, all);
   for (int k = 0; k < coefficients.count; k++) {
     const Coefficient *coefficient = &coefficients.at[k];
     const WeightedCurrent amplitude =

@@ -78,13 +78,8 @@ static int pass_of(const Closing *closing, const Contribution *contribution, uns
 /* Returns the key of the current that is contracted with the current `apart`. */
 static CurrentKey amputated_key(const Dag *dag, int apart) {
   const CurrentKey other = dag->currents.at[apart].key;
-  return (CurrentKey){CURRENT_AMPUTATED,
-                      spin_conjugate(other.spin),
-                      ((1U << dag->leg_count) - 1) & ~other.legs,
-                      PARAMETER_NONE,
-                      PARAMETER_NONE,
-                      GAUGE_USUAL,
-                      0};
+  return massless_key(CURRENT_AMPUTATED, spin_conjugate(other.spin),
+                      ((1U << dag->leg_count) - 1) & ~other.legs);
 }
 
 static void assign(Closing *closing, const Contribution *contribution, int field) {

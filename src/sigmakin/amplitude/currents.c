@@ -12,18 +12,25 @@ static int intern(Dag *dag, const void *identity, size_t bytes, const Current *c
   return id;
 }
 
-static int intern_line(Dag *dag, unsigned legs, ParameterId mass, ParameterId width) {
-  const Current line = {.key = {CURRENT_LINE, SPIN_VECTOR, legs, mass, width, GAUGE_USUAL, 0},
+/* Returns the line that belongs to a leg or a propagator. */
+static int intern_line(Dag *dag, CurrentKey owner) {
+  const bool is_leg = owner.kind == CURRENT_EXTERNAL;
+  const Current line = {.key = {.kind = CURRENT_LINE,
+                                .spin = SPIN_VECTOR,
+                                .legs = owner.legs,
+                                .mass = is_leg ? PARAMETER_NONE : owner.mass,
+                                .width = owner.width,
+                                .vetoed = owner.vetoed},
                         .line = NO_CURRENT};
   return intern(dag, &line.key, sizeof line.key, &line);
 }
 
 int current_external(Dag *dag, int leg) {
   const Particle *particle = dag_particle(dag, leg);
-  const Current external = {.key = {CURRENT_EXTERNAL, particle->spin, 1U << leg,
-                                    dag_nonzero(dag, particle->mass), PARAMETER_NONE, GAUGE_USUAL,
-                                    0},
-                            .line = intern_line(dag, 1U << leg, PARAMETER_NONE, PARAMETER_NONE),
+  CurrentKey key = massless_key(CURRENT_EXTERNAL, particle->spin, 1U << leg);
+  key.mass = dag_nonzero(dag, particle->mass);
+  const Current external = {.key = key,
+                            .line = intern_line(dag, key),
                             .transverse = particle->spin == SPIN_VECTOR,
                             .order = {(signed char)leg}};
   return intern(dag, &external.key, sizeof external.key, &external);
@@ -175,7 +182,7 @@ WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MA
   }
   memcpy(current.order, order, sizeof current.order);
   if (key.kind == CURRENT_PROPAGATED) {
-    current.line = intern_line(dag, key.legs, key.mass, key.width);
+    current.line = intern_line(dag, key);
     current.transverse = is_conserved(dag, &current);
   }
   const int id = intern(dag, identity, bytes, &current);

@@ -69,7 +69,13 @@ typedef struct {
   ParameterId mass, width; /* of the leg or the propagator; PARAMETER_NONE if zero */
   Gauge gauge;
   unsigned helicities; /* of a polarised particle that decays, as in a Stage */
+  int vetoed;          /* 0, or 1 plus the width by which a veto's window is measured */
 } CurrentKey;
+
+static inline CurrentKey massless_key(CurrentKind kind, Spin spin, unsigned legs) {
+  return (CurrentKey){
+      .kind = kind, .spin = spin, .legs = legs, .mass = PARAMETER_NONE, .width = PARAMETER_NONE};
+}
 
 /* A node of the DAG. Nodes refer to each other by number, and a current's operands and line have
  * lower numbers than it. */

@@ -63,6 +63,18 @@ bool propagator_has_constant(const Current *current) {
          !current->transverse;
 }
 
+/* A polarised particle is built from its real mass, as a leg is. */
+ParameterId propagator_complex_constant(const Dag *dag, const Current *current) {
+  const Model *model = dag->model;
+  const CurrentKey key = current->key;
+  if (!model_has_complex_masses(model) || !propagator_has_constant(current) || key.helicities)
+    return 0;
+  for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
+    if (p->mass == key.mass && p->width == key.width && p->spin == key.spin)
+      return p->complex_numerator;
+  return 0;
+}
+
 int instance_of(const Instances *instances, int current, States states) {
   const Dag *dag = instances->dag;
   int instance = instances->first[current];
@@ -163,8 +175,9 @@ static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States sta
 static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current, Pattern source) {
   const Instances *instances = analysis->instances;
   const Pattern line_pattern = instances->pattern[instances->first[current->line]];
+  const bool is_complex = propagator_complex_constant(instances->dag, current) != 0;
   const int key[] = {current->key.spin,  source,
-                     line_pattern,       propagator_has_constant(current),
+                     line_pattern,       propagator_has_constant(current) + is_complex,
                      current->key.gauge, (int)current->key.helicities};
   Graph *graph = &analysis->graph;
   const int number = table_intern(graph->arena, &analysis->cases, key, sizeof key);
@@ -175,7 +188,8 @@ static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current
     const Value constant =
         propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
     const Spin spin = current->key.spin;
-    Wave result = propagate(graph, spin, &wave, &line, constant);
+    const Value imaginary = is_complex ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN + 1, 0) : 0;
+    Wave result = propagate(graph, spin, &wave, &line, (Complex){constant, imaginary});
     if (current->key.helicities) {
       result = polarised_numerator(graph, spin, current->key.helicities, &wave, &line, constant);
       result = wave_scale(graph, line.c[LINE_DENOMINATOR], &result);

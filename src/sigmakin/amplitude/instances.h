@@ -61,6 +61,9 @@ bool current_has_propagator(const Current *current);
  * vector's p p / m^2. */
 bool propagator_has_constant(const Current *current);
 
+/* Returns the particle's `complex_numerator` if that term is complex, and otherwise 0. */
+ParameterId propagator_complex_constant(const Dag *dag, const Current *current);
+
 /* Lists a set of legs in ascending order. */
 LegList leg_list(unsigned legs);
 

@@ -250,13 +250,15 @@ static CurrentKey propagated_key(const Dag *dag, int id, unsigned legs) {
   const Particle *particle = &dag->model->particles[id];
   const Process *process = &dag->request->process;
   const Stage *stage = &process->stages[process_stage_of(process, legs, false)];
-  CurrentKey key = {CURRENT_PROPAGATED,
-                    particle->spin,
-                    legs,
-                    dag_nonzero(dag, particle->mass),
-                    dag_nonzero(dag, particle->width),
-                    gauge_of(dag, id, legs),
-                    stage->legs == legs ? stage->helicities : 0};
+  CurrentKey key = {.kind = CURRENT_PROPAGATED,
+                    .spin = particle->spin,
+                    .legs = legs,
+                    .mass = dag_nonzero(dag, particle->mass),
+                    .width = dag_nonzero(dag, particle->width),
+                    .gauge = gauge_of(dag, id, legs),
+                    .helicities = stage->legs == legs ? stage->helicities : 0};
+  if (particle_set_has(&dag->request->veto.particles, id) && process_vetoes(process, legs, id))
+    key.vetoed = 1 + particle->width;
   if (key.mass == PARAMETER_NONE ||
       !widths_keep(&dag->request->widths, &dag->request->process, legs, id))
     key.width = PARAMETER_NONE;

@@ -4,6 +4,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_REQUEST_H
 
+#include "process/veto.h"
 #include "process/widths.h"
 
 typedef enum { MACHINE_INTERPRETER, MACHINE_CPU, MACHINE_GPU } MachineKind;
@@ -74,6 +75,7 @@ typedef struct {
   int real_bytes;     /* of the numbers in the kernel's arrays: 8 or 4 */
   Narrowed narrowed;
   Widths widths;
+  Veto veto;
   ScheduleKind schedule;
   unsigned inputs, outputs; /* bit sets of Input and of KernelOutput */
   uint32_t gauge_legs;      /* a bit for each gluon or photon whose polarisations become k/E */

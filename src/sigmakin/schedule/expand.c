@@ -125,10 +125,13 @@ static Wave expand_momentum(const StepExpander *expander, const Step *step, int 
 }
 
 static Wave expand_denominator(const StepExpander *expander, const Step *step, int half) {
-  graph_note(expander->graph, "denominator");
-  return line_with_denominator(expander->graph, &expander->lines[half][step->previous],
-                               array_input(expander, OP_ARGUMENT, step->column[0], 0),
-                               array_input(expander, OP_ARGUMENT, step->column[1], 0),
+  graph_note(expander->graph, step->kind == STEP_VETO ? "veto" : "denominator");
+  const Wave *line = &expander->lines[half][step->previous];
+  const Value mass = array_input(expander, OP_ARGUMENT, step->column[0], 0);
+  const Value width = array_input(expander, OP_ARGUMENT, step->column[1], 0);
+  if (step->kind == STEP_VETO)
+    return line_with_veto(expander->graph, line, mass, width);
+  return line_with_denominator(expander->graph, line, mass, width,
                                expander->dag->request->widths.near_peaks);
 }
 
@@ -234,8 +237,10 @@ static Wave expand_propagator(const StepExpander *expander, const Step *step, in
   if (!scaled_exists(&source))
     source = (Scaled){complex_real(VALUE_ONE), expander->waves[step->wave[0]]};
   source.bare = source_in_gauge(expander->graph, step->gauge, &source.bare, &line);
-  const Scaled result = scaled_propagate(expander->graph, step->rule.spin, &source, &line,
-                                         argument(expander, step->column[0]));
+  const Complex constant = {argument(expander, step->column[0]),
+                            argument(expander, step->column[1])};
+  const Scaled result =
+      scaled_propagate(expander->graph, step->rule.spin, &source, &line, constant);
   expander->scaled[number] = result;
   return wave_scale(expander->graph, result.scale, &result.bare);
 }
@@ -379,6 +384,7 @@ static void expand_step(StepExpander *expander, const Step *step, int number) {
     break;
   case STEP_MOMENTUM:
   case STEP_DENOMINATOR:
+  case STEP_VETO:
     waves[number] = expand_line(expander, step, number);
     break;
   case STEP_NOTE:

@@ -83,6 +83,17 @@ static int remember(Recipe *recipe, int instance, int step) {
   return recipe->step_of[instance] = step;
 }
 
+static int add_veto(Recipe *recipe, CurrentKey key, int line) {
+  const Dag *dag = recipe->instances->dag;
+  const Veto *veto = &dag->request->veto;
+  Step step = new_step(STEP_VETO);
+  step.previous = line;
+  step.column[0] = add_power(recipe, dag->model->parameters[key.mass].magnitude, 1);
+  step.column[1] = add_argument(
+      recipe, factor_with(factor_fraction(veto->numerator, veto->denominator), key.vetoed - 1, 1));
+  return add_step(recipe, &step);
+}
+
 static int add_line(Recipe *recipe, CurrentKey key) {
   const Dag *dag = recipe->instances->dag;
   /* By momentum conservation the other legs give the same momentum, so the smaller set is
@@ -108,7 +119,8 @@ static int add_line(Recipe *recipe, CurrentKey key) {
         add_argument(recipe, factor_with(factor_with(factor_fraction(1, 1),
                                                      dag->model->parameters[key.mass].magnitude, 1),
                                          key.width, 1));
-  return add_step(recipe, &step);
+  line = add_step(recipe, &step);
+  return key.vetoed ? add_veto(recipe, key, line) : line;
 }
 
 static int add_external(Recipe *recipe, CurrentKey key, States states) {
@@ -308,7 +320,10 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   step.gauge = current->key.gauge;
   step.helicities = current->key.helicities;
   step.number = recipe->instances->dag->late_widths && current->key.width != PARAMETER_NONE;
-  if (propagator_has_constant(current))
+  const ParameterId complex_constant = propagator_complex_constant(recipe->instances->dag, current);
+  for (int part = 0; part < 2 && complex_constant; part++)
+    step.column[part] = add_power(recipe, complex_constant + part, 1);
+  if (propagator_has_constant(current) && !complex_constant)
     step.column[0] = add_power(recipe, current->key.mass, spin_is_fermion(step.rule.spin) ? 1 : -2);
   return add_step(recipe, &step);
 }

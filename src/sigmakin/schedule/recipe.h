@@ -33,6 +33,8 @@ typedef enum {
   STEP_MOMENTUM,
   /* Gives the line `previous` its denominator, with m^2 in column[0] and m width in column[1]. */
   STEP_DENOMINATOR,
+  /* Makes the denominator of the line `previous` zero within column[1] of the mass column[0]. */
+  STEP_VETO,
   /* Becomes a comment on the terms that follow. wave[] holds the ranks of their operands' legs. */
   STEP_NOTE,
   /* Adds `rule`, applied to wave[], to the sum `previous`, if any. Its coefficient is column[0] or
@@ -40,8 +42,8 @@ typedef enum {
   STEP_TERM,
   /* Ends the sum `previous`, and gives its value as a wave. */
   STEP_TOTAL,
-  /* Multiplies wave[0] by the propagator of line[0], whose mass term is column[0]. If `number` is
-   * 1, the denominator is left for STEP_WEIGHT. */
+  /* Multiplies wave[0] by the propagator of line[0], whose mass term is column[0], plus i times
+   * column[1] for a complex mass. If `number` is 1, the denominator is left for STEP_WEIGHT. */
   STEP_PROPAGATE,
   /* Takes the mirror image of the spinor wave[0]. */
   STEP_MIRROR,
