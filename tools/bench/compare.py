@@ -8,7 +8,8 @@ import os
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 KERNEL_RATE = "EvtsPerSec[MECalcOnly] (3a)"
@@ -74,24 +75,35 @@ def run(command: list[str], grid: str) -> Report:
 
 def our_command(args: argparse.Namespace, benchmark: Benchmark, backend: str) -> list[str]:
     flags = ["--backend", backend, "--precision", args.precision, "--process", benchmark.process]
-    return [str(args.check.absolute()), *flags]
+    return [str(args.check.absolute()), *flags, *(["--model", args.model] if args.model else [])]
 
 
 def median_rate(reports: list[Report], label: str) -> float:
     return statistics.median(report.number(label) for report in reports)
 
 
-def identify(peer: str, precision: str) -> Benchmark:
+def identify(peer: str, precision: str, benchmarks: Sequence[Benchmark]) -> Benchmark:
     """The benchmark that a program computes, from its own report."""
     report = run([peer], "1 32 1")
     its_precision = report.text("FP precision").split()[0].lower()
     if its_precision != precision:
         raise BenchError(f"{peer} computes in {its_precision} precision, not in {precision}")
     name = report.text("Process").split()[0]
-    for benchmark in BENCHMARKS:
-        if name.rpartition("_")[0] == f"SIGMA_SM_{benchmark.report_name}":
+    # The name ends with the incoming particles, the outgoing ones and the platform.
+    particles = "_".join(name.split("_")[-3:-1])
+    for benchmark in benchmarks:
+        if f"_{particles}_" in f"_{benchmark.report_name}_":
             return benchmark
-    raise BenchError(f"{peer} computes {name}, which is not one of the five processes")
+    wanted = "one of the five processes" if len(benchmarks) > 1 else benchmarks[0].process
+    raise BenchError(f"{peer} computes {name}, which is not {wanted}")
+
+
+def chosen_benchmarks(args: argparse.Namespace) -> Sequence[Benchmark]:
+    if not args.process:
+        return BENCHMARKS
+    benchmark = Benchmark(args.process, "", args.grid, "")
+    name = run(our_command(args, benchmark, "cpu"), "1 32 1").text("Process").split()[0]
+    return [replace(benchmark, report_name=name)]
 
 
 def pin(core: int | None) -> int:
@@ -115,10 +127,11 @@ def print_heading(*cells: str) -> None:
 
 def compare_on_cpu(args: argparse.Namespace) -> None:
     core = pin(args.core)
-    peers: dict[Benchmark, list[str]] = {benchmark: [] for benchmark in BENCHMARKS}
+    benchmarks = chosen_benchmarks(args)
+    peers: dict[Benchmark, list[str]] = {benchmark: [] for benchmark in benchmarks}
     for path in args.peers:
         peer = str(path.absolute())
-        peers[identify(peer, args.precision)].append(peer)
+        peers[identify(peer, args.precision, benchmarks)].append(peer)
 
     print(f"Events/s in {args.precision} on core {core}, median of {args.repeats} runs.\n")
     columns = ("Best peer", "Ratio")
@@ -174,6 +187,9 @@ def parse_arguments() -> argparse.Namespace:
     modes = parser.add_subparsers(dest="mode", required=True)
     cpu = modes.add_parser("cpu", parents=[shared], help="against other programs, on one core")
     cpu.add_argument("--core", type=int, help="the core to run on (default: the last)")
+    cpu.add_argument("--process", help="another process, in place of the five")
+    cpu.add_argument("--grid", default="8 256 1", help="its -p (default: '8 256 1')")
+    cpu.add_argument("--model", help="sigmakin's --model")
     cpu.add_argument(
         "peers",
         nargs="+",
@@ -183,7 +199,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     cpu.set_defaults(measure=compare_on_cpu)
     gpu = modes.add_parser("gpu", parents=[shared], help="alone, on the GPU")
-    gpu.set_defaults(measure=measure_gpu)
+    gpu.set_defaults(measure=measure_gpu, model=None)
     return parser.parse_args()
 
 
