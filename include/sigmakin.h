@@ -420,8 +420,9 @@ SK_API sk_status sk_pdf_alpha_s(const sk_pdf *pdf, size_t count, const double *q
 
 typedef struct sk_collision sk_collision;
 
-/* Plans every subprocess of `process`, which may have the labels p, p~, j, l+ and l-, without
- * compiling. Refuses one that diverges with the given cuts. It takes a plan's options, and its own
+/* Plans every subprocess of `process` without compiling. It may have labels such as p, j and l+,
+ * and may be several processes and definitions, as in "define v = w+ w-; p p > v @0; p p > v j @1".
+ * Refuses one that diverges with the given cuts. It takes a plan's options, and its own
  * for the beams, parton densities, scale and cuts, such as "pdf=SET" and "cut=ptj=20". One of
  * "sqrts=E" and "beams=E1,E2" is needed. */
 SK_API sk_status sk_collision_create(const char *process, const char *const *options,
@@ -442,11 +443,26 @@ typedef struct {
   const char *shower_scale_name; /* the same, for the scale that the events state */
   double alpha_s_mz;             /* 0 unless the option alphas-mz is given */
   const char *widths;            /* what spacelike-widths=auto does with each; else empty */
+  int processes;                 /* see sk_collision_process */
+  const char *helicity_frame;    /* where polarised legs have their helicities; empty if none has */
 } sk_collision_info;
 
 /* After sk_generate has resumed a checkpoint of version 1, and until the next job, these are the
  * settings that the checkpoint records. */
 SK_API const sk_collision_info *sk_collision_describe(const sk_collision *collision);
+
+/* One of the processes that a collision sums. The collision owns it. */
+typedef struct {
+  const char *process; /* without its definitions and its number */
+  int number;          /* after its "@", or else its place from 1; its events' IDPRUP */
+  int subprocesses;
+  /* The results of the collision's last job, or 0. */
+  double sigma_pb, error_pb;
+  uint64_t events; /* that sk_generate has written */
+} sk_process_info;
+
+/* Returns the process at `index`, in the order given, or NULL after the last. */
+SK_API const sk_process_info *sk_collision_process(const sk_collision *collision, int index);
 
 /* As sk_plan_warning; sk_xsec and sk_generate may add to the list. */
 SK_API const char *sk_collision_warning(const sk_collision *collision, int index);
@@ -503,7 +519,7 @@ typedef struct {
   uint64_t overweight_events; /* which keep their larger weight */
   double overweight_share;    /* of the cross section, in their weight above the unit */
   double largest_weight;      /* in units */
-  uint64_t negative_events;   /* from negative parton densities */
+  uint64_t negative_events;   /* from squared orders or negative parton densities */
   uint64_t resumed_events;    /* from the checkpoint of an earlier call */
 } sk_generate_job;
 

@@ -50,6 +50,12 @@ const sk_collision_info *sk_collision_describe(const sk_collision *collision) {
   return collision->former ? &collision->former->info : &collision->info;
 }
 
+const sk_process_info *sk_collision_process(const sk_collision *collision, int index) {
+  if (!collision || index < 0 || index >= collision->info.processes)
+    return NULL;
+  return &(collision->former ? collision->former : collision)->processes[index].info;
+}
+
 const char *sk_collision_warning(const sk_collision *collision, int index) {
   const bool listed = collision && index >= 0 && index < collision->warning_count;
   return listed ? collision->warnings[index] : NULL;

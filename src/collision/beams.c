@@ -4,35 +4,77 @@
 #include "support/bits.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 enum { PROTON_CODE = 2212, NEUTRON_CODE = 2112 };
 
 /* In GeV. Above the second, a nucleon's mass changes s by less than 1e-4. */
 static const double nucleon_mass = 0.938272, slow_hadron = 50;
 
+/* What one side of a process asks of its beam. */
+typedef struct {
+  int hadron;   /* as in a Beam */
+  int particle; /* for a fixed energy; else NO_PARTICLE */
+  double polarisation_factor;
+} BeamKind;
+
 static sk_status choose_kind(sk_collision *collision, const Reaction *core, int side,
-                             sk_error *error) {
+                             BeamKind *kind, sk_error *error) {
+  const Particle *particles = collision->model->particles;
   const Label *label = core->label[side];
   const ParticleSet choices = syntax_choices(core, side);
-  const Particle *particle = &collision->model->particles[particle_set_first(&choices)];
   const Pdf *pdf = collision->pdf;
-  if (label && particle->colours == 1)
+  int count = 0, coloured = 0;
+  for (int id = -1; particle_set_next(&choices, &id); count++)
+    coloured += particles[id].colours > 1;
+  if (count > 1 && !coloured)
     return FAIL(error, SK_ERROR_PROCESS, "'%s' cannot be a beam: name one particle", label->name);
-  if (label && !pdf)
+  if (count > 1 && !pdf)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "an incoming '%s' needs parton densities: name a set with the option pdf, or name "
                 "the partons for beams of fixed energy",
                 label->name);
-  const bool photon = particle->role == ROLE_PHOTON;
-  if (pdf && (particle->colours > 1 || (photon && pdf_has(pdf, particle->pdg))))
-    collision->beams[side].hadron = label && strcmp(label->name, "p~") == 0 ? -1 : 1;
-  else if (pdf && photon)
+  const int first = particle_set_first(&choices);
+  const bool photon = particles[first].role == ROLE_PHOTON;
+  if (pdf && (coloured || (photon && pdf_has(pdf, particles[first].pdg)))) {
+    *kind = (BeamKind){label && strcasecmp(label->name, "p~") == 0 ? -1 : 1, NO_PARTICLE, 1};
+    return SK_OK;
+  }
+  if (pdf && photon)
     collision_warn(collision, "%s has no photon, so the incoming one is a beam of fixed energy",
                    pdf->name);
   /* A neutrino has one helicity, and the matrix element's average counts two. */
-  if (particle->role == ROLE_NEUTRINO && bit_count(core->helicities[side]) != 1)
-    collision->polarisation_factor *= 2;
+  const bool doubles =
+      particles[first].role == ROLE_NEUTRINO && bit_count(core->helicities[side]) != 1;
+  *kind = (BeamKind){0, first, doubles ? 2 : 1};
+  return SK_OK;
+}
+
+static const char *kind_name(const Model *model, BeamKind kind) {
+  return kind.hadron > 0   ? "a proton"
+         : kind.hadron < 0 ? "an antiproton"
+                           : model->particles[kind.particle].name;
+}
+
+static sk_status choose_common_kind(sk_collision *collision, const ProcessList *list, int side,
+                                    BeamKind *common, sk_error *error) {
+  TRY(choose_kind(collision, list->processes.at[0].syntax.reactions, side, common, error));
+  for (int k = 1; k < list->processes.count; k++) {
+    BeamKind own;
+    TRY(choose_kind(collision, list->processes.at[k].syntax.reactions, side, &own, error));
+    const char *first = collision->processes[0].info.process;
+    const char *second = collision->processes[k].info.process;
+    if (own.hadron != common->hadron || own.particle != common->particle)
+      return FAIL(error, SK_ERROR_PROCESS,
+                  "the processes of one job need the same beams, but beam %d is %s in '%s' and %s "
+                  "in '%s'",
+                  side + 1, kind_name(list->model, *common), first, kind_name(list->model, own),
+                  second);
+    if (own.polarisation_factor != common->polarisation_factor)
+      return FAIL(error, SK_ERROR_PROCESS,
+                  "'%s' and '%s' must both state the neutrino's helicity, or both leave it out",
+                  first, second);
+  }
   return SK_OK;
 }
 
@@ -92,12 +134,13 @@ static sk_status choose_energies(sk_collision *collision, const double *mass,
   return SK_OK;
 }
 
-sk_status beams_choose(sk_collision *collision, const Reaction *core,
+sk_status beams_choose(sk_collision *collision, const ProcessList *list,
                        const CollisionOptions *options, sk_error *error) {
-  if (core->incoming != 2)
-    return FAIL(error, SK_ERROR_PROCESS,
-                "'%s' is a decay, and a cross section needs two incoming particles",
-                collision->info.process);
+  for (int k = 0; k < list->processes.count; k++)
+    if (list->processes.at[k].syntax.reactions[0].incoming != 2)
+      return FAIL(error, SK_ERROR_PROCESS,
+                  "'%s' is a decay, and a cross section needs two incoming particles",
+                  collision->processes[k].info.process);
   if (options->pdf)
     TRY(pdf_open(options->pdf, &collision->pdf, error));
   if (collision->pdf && options->former_defaults)
@@ -111,10 +154,13 @@ sk_status beams_choose(sk_collision *collision, const Reaction *core,
                    collision->pdf->name, collision->pdf->particle);
   double mass[2] = {0};
   for (int side = 0; side < 2; side++) {
-    TRY(choose_kind(collision, core, side, error));
-    if (collision->beams[side].hadron)
+    BeamKind kind;
+    TRY(choose_common_kind(collision, list, side, &kind, error));
+    collision->beams[side].hadron = kind.hadron;
+    collision->polarisation_factor *= kind.polarisation_factor;
+    if (kind.hadron)
       continue;
-    const int particle = core->particle[side];
+    const int particle = kind.particle;
     TRY(card_require(&options->plan.card, &options->plan.parameters,
                      parameter_set_of(collision->model->particles[particle].mass),
                      collision->info.process, error));

@@ -4,10 +4,10 @@
 
 #include "collision/collision.h"
 #include "collision/options.h"
-#include "process/syntax.h"
 
-/* Opens the parton densities, and fills in the beams and sqrts. */
-sk_status beams_choose(sk_collision *collision, const Reaction *core,
+/* Opens the parton densities, and fills in the beams and sqrts. All the processes must have the
+ * same beams. */
+sk_status beams_choose(sk_collision *collision, const ProcessList *list,
                        const CollisionOptions *options, sk_error *error);
 
 /* Refuses a subprocess that the beams cannot make at any energy. */

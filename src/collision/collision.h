@@ -1,8 +1,9 @@
-/* A collision: two beams, cuts, and the subprocesses that a process string sums over.
+/* A collision: two beams, cuts, and the subprocesses that one or more process strings sum over.
  *
  * Many subprocesses have the same matrix element once their legs are put in the same order, such as
  * u g > u e+ e- and g c > c mu+ mu-. These form a group, which has one kernel and one set of
- * phase-space channels; only the parton densities tell its members apart. create.h sets a collision
+ * phase-space channels; only the parton densities tell its members apart. A group never mixes
+ * two of the collision's processes, so each has its own cross section. create.h sets a collision
  * up, and the rooms integrate and generate run jobs on it. */
 #ifndef SIGMAKIN_COLLISION_COLLISION_H
 #define SIGMAKIN_COLLISION_COLLISION_H
@@ -10,6 +11,7 @@
 #include "collision/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
+#include "process/commands.h"
 #include "process/trees.h"
 
 enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
@@ -40,7 +42,15 @@ typedef struct {
   Process process; /* the first subprocess, which the plans compute */
   const Trees *trees;
   const ResonanceCandidates *candidates; /* the resonances that its events may list */
+  int owner; /* the index of the collision's process that it belongs to */
 } Group;
+
+/* One generate or add process command. */
+typedef struct {
+  sk_process_info info;
+  WidthRule widths;
+  double largest_weight; /* in units, among its events of the last job */
+} CollisionProcess;
 
 struct sk_collision {
   const Model *model;
@@ -58,8 +68,12 @@ struct sk_collision {
   bool rambo;            /* phase-space=rambo */
   int devices;           /* 1 on the host */
   ARRAY(Group) groups;
+  CollisionProcess *processes; /* info.processes of them */
+  const char *script;          /* MadGraph's commands that name them */
+  bool is_signed;              /* a process has squared orders, so weights can have either sign */
+  unsigned acting_cuts;        /* a bit for each cut that applies to some particle */
   sk_collision_info info; /* what the caller is told; jobs take a fixed scale and alpha_s from it */
-  char process_text[PROCESS_TEXT_BYTES], *cuts_text;
+  char *cuts_text;
   const char *typed_process, *const *typed_options; /* copies of sk_collision_create's */
   sk_collision *former; /* the same with older defaults, or NULL; see generate/former.h */
   int warning_count;

@@ -6,7 +6,9 @@
 #include "collision/resolution.h"
 #include "collision/scale.h"
 #include "collision/widths.h"
+#include "process/overlap.h"
 #include "process/reaction.h"
+#include "support/bits.h"
 #include "support/compose.h"
 #include "support/side_by_side.h"
 
@@ -29,6 +31,7 @@ static sk_status make_plan(const void *context, int number, sk_error *error) {
   if (jobs->options->all_devices)
     options.gpu = device;
   Group *group = &jobs->collision->groups.at[number % jobs->collision->groups.count];
+  options.widths = jobs->collision->processes[group->owner].widths;
   TRY(plan_create(group->process.text, &options, &group->plans[device], error));
   if (group->pole_scheme.factored_count) {
     group->plans[device]->width_fraction = FACTORED_WIDTH_FRACTION;
@@ -52,7 +55,6 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
   const sk_plan_info *plan = &first_plan(collision)->info;
   collision->info.backend = plan->backend;
   collision->info.precision = options->double_double ? DOUBLE_DOUBLE_NAME : plan->precision;
-  collision->info.spacelike_widths = plan->spacelike_widths;
   return SK_OK;
 }
 
@@ -61,10 +63,10 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
 /* What is needed only while the collision is being created. */
 typedef struct {
   jmp_buf exhausted;
-  Arena scratch;
+  Arena arena, scratch;
   CollisionOptions options;
-  Labels labels;
-  Processes processes;
+  ProcessList list;
+  Processes subprocesses[MAX_PROCESSES];
   bool former_defaults;
 } Creation;
 
@@ -91,6 +93,121 @@ static void keep_arguments(sk_collision *collision, const char *process, const c
   collision->typed_options = copies.at;
 }
 
+/* ---- Processes */
+
+static sk_status read_processes(sk_collision *collision, Creation *creation, sk_error *error) {
+  const ParameterSet zeros = parameters_zeros(&creation->options.plan.parameters);
+  ProcessList *list = &creation->list;
+  *list = process_list_start(&creation->arena, collision->model, &zeros);
+  TRY(process_list_read(list, collision->typed_process, error));
+  if (list->discarded)
+    collision_warn(collision,
+                   "as in MadGraph, 'generate' drops the processes before it, such as '%s': 'add "
+                   "process' keeps them",
+                   list->discarded);
+  Text line = {.arena = &collision->arena}, script = line;
+  process_list_spell(list, &line);
+  process_list_write_script(list, &script);
+  collision->info.process = line.data;
+  collision->script = script.data;
+  collision->info.processes = list->processes.count;
+  collision->processes = NEW(&collision->arena, CollisionProcess, list->processes.count);
+  for (int k = 0; k < list->processes.count; k++) {
+    const ListedProcess *listed = &list->processes.at[k];
+    char spelt[PROCESS_TEXT_BYTES] = "";
+    reaction_spell_chain(&listed->syntax, 0, spelt);
+    collision->processes[k].info =
+        (sk_process_info){.process = copy_text(&collision->arena, spelt), .number = listed->number};
+    TRY(subprocesses_list(collision->model, listed->text, listed->labels, &zeros,
+                          &creation->subprocesses[k], error));
+  }
+  return SK_OK;
+}
+
+static sk_status check_overlaps(sk_collision *collision, Creation *creation, sk_error *error) {
+  SeenSubprocesses seen = {.arena = &creation->arena};
+  for (int owner = 0; owner < collision->info.processes; owner++) {
+    const Processes own = creation->subprocesses[owner];
+    bool warned = false;
+    for (const Process *process = own.at; process < own.at + own.count; process++) {
+      const Overlap overlap = overlap_add(&seen, process, owner);
+      const char *first = collision->processes[overlap.owner].info.process;
+      const char *second = collision->processes[owner].info.process;
+      if (overlap.kind == OVERLAP_CERTAIN)
+        return FAIL(error, SK_ERROR_PROCESS,
+                    "'%s' would be counted twice, in '%s' and in '%s': leave it out of one",
+                    process->text, first, second);
+      if (overlap.kind == OVERLAP_POSSIBLE && !warned)
+        collision_warn(collision,
+                       "'%s' and '%s' both have the particles of '%s': what they have in common "
+                       "is counted twice, as in MadGraph",
+                       first, second, process->text);
+      warned |= overlap.kind == OVERLAP_POSSIBLE;
+    }
+  }
+  return SK_OK;
+}
+
+/* Makes and checks the groups of one process. Meanwhile the collision holds only that process, so
+ * that it gets the same treatment, and the same messages, as in a job of its own. */
+static sk_status group_process(sk_collision *collision, Creation *creation, int owner,
+                               sk_error *error) {
+  CollisionProcess *process = &collision->processes[owner];
+  CollisionOptions *options = &creation->options;
+  collision->info.process = process->info.process;
+  collision->info.subprocesses = 0;
+  memset(&collision->groups, 0, sizeof collision->groups);
+  TRY(groups_create(collision, &creation->scratch, creation->subprocesses[owner], options, error));
+  process->info.subprocesses = collision->info.subprocesses;
+  const WidthRule asked = options->plan.widths;
+  TRY(widths_check_complex_masses(collision, &options->plan, error));
+  TRY(widths_check_auto(collision, &options->plan, error));
+  TRY(divergence_check(collision, options, error));
+  process->widths = options->plan.widths;
+  options->plan.widths = asked;
+  return SK_OK;
+}
+
+static sk_status group_processes(sk_collision *collision, Creation *creation, sk_error *error) {
+  sk_collision_info *info = &collision->info;
+  const char *whole = info->process;
+  ARRAY(Group) all = {0};
+  int subprocesses = 0;
+  for (int owner = 0; owner < info->processes; owner++) {
+    TRY(group_process(collision, creation, owner, error));
+    subprocesses += info->subprocesses;
+    for (int k = 0; k < collision->groups.count; k++) {
+      collision->groups.at[k].owner = owner;
+      PUSH(&collision->arena, all, collision->groups.at[k]);
+    }
+    if (all.count > MAX_GROUPS)
+      return FAIL(error, SK_ERROR_LIMIT,
+                  "the processes need more than %d kernels: share them among several jobs",
+                  MAX_GROUPS);
+  }
+  collision->groups.at = all.at;
+  info->kernels = collision->groups.count = collision->groups.capacity = all.count;
+  info->subprocesses = subprocesses;
+  info->process = whole;
+  return SK_OK;
+}
+
+static void describe_groups(sk_collision *collision) {
+  for (int cut = 0; cut < CUT_COUNT; cut++)
+    if (collision->cuts.value[cut] > 0 && !has_bit(collision->acting_cuts, cut))
+      collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
+                     collision->info.process);
+  collision->info.helicity_frame = "";
+  for (int k = 0; k < collision->groups.count; k++) {
+    const Process *process = &collision->groups.at[k].process;
+    collision->is_signed |= process_has_squared_orders(process);
+    if (process_is_polarised(process))
+      collision->info.helicity_frame = "the rest frame of the incoming particles";
+  }
+}
+
+/* ---- The whole */
+
 static sk_status build(sk_collision *collision, Creation *creation, const char *process,
                        const char *const *list, sk_error *error) {
   if (setjmp(creation->exhausted))
@@ -112,19 +229,12 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
   collision->info.cuts = collision->cuts_text;
 
-  const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
-  creation->labels = labels_default(collision->model, &zeros);
-  Syntax syntax;
-  TRY(syntax_read(collision->model, process, &creation->labels, &syntax, error));
-  reaction_spell_chain(&syntax, 0, collision->process_text);
-  collision->info.process = collision->process_text;
-  TRY(subprocesses_list(collision->model, process, &creation->labels, &zeros, &creation->processes,
-                        error));
-  TRY(beams_choose(collision, &syntax.reactions[0], options, error));
-  TRY(groups_create(collision, &creation->scratch, creation->processes, options, error));
-  TRY(widths_check_complex_masses(collision, &options->plan, error));
-  TRY(widths_check_auto(collision, &options->plan, error));
-  TRY(divergence_check(collision, options, error));
+  TRY(read_processes(collision, creation, error));
+  TRY(beams_choose(collision, &creation->list, options, error));
+  if (collision->info.processes > 1)
+    TRY(check_overlaps(collision, creation, error));
+  TRY(group_processes(collision, creation, error));
+  describe_groups(collision);
   TRY(resolution_choose(collision, options, error));
   widths_settle(collision, &options->plan);
   TRY(scale_choose(collision, options, error));
@@ -138,11 +248,14 @@ sk_status collision_create(const Model *model, const char *process, const char *
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   created->model = model_retain(model);
   Creation creation = {.former_defaults = former_defaults};
-  created->arena.exhausted = creation.scratch.exhausted = &creation.exhausted;
+  created->arena.exhausted = creation.arena.exhausted = creation.scratch.exhausted =
+      &creation.exhausted;
   const sk_status status = build(created, &creation, process, options, error);
   created->arena.exhausted = NULL;
   arena_clear(&creation.scratch);
-  free(creation.processes.at);
+  arena_clear(&creation.arena);
+  for (int k = 0; k < MAX_PROCESSES; k++)
+    free(creation.subprocesses[k].at);
   if (status == SK_OK)
     *collision = created;
   else

@@ -1,5 +1,6 @@
-/* Sets a collision up, step by step: the subprocesses, the beams, the groups that share a kernel,
- * the check for divergences, the precision, the widths, the scales, and last a plan for each group.
+/* Sets a collision up, step by step: the processes and their subprocesses, the beams, the groups
+ * that share a kernel, the check for divergences, the precision, the widths, the scales, and last a
+ * plan for each group.
  */
 #ifndef SIGMAKIN_COLLISION_CREATE_H
 #define SIGMAKIN_COLLISION_CREATE_H

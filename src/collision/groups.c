@@ -154,10 +154,7 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
     return FAIL(error, SK_ERROR_PROCESS,
                 "'%s' is forbidden: it vanishes for these helicities or squared orders",
                 collision->info.process);
-  for (int cut = 0; cut < CUT_COUNT; cut++)
-    if (options->cuts.value[cut] > 0 && !has_bit(grouping.acting_cuts, cut))
-      collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
-                     collision->info.process);
+  collision->acting_cuts |= grouping.acting_cuts;
   collision->info.kernels = collision->groups.count;
   return collision->groups.count ? SK_OK : refuse_energy(&grouping, error);
 }

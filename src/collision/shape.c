@@ -137,6 +137,8 @@ Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
                   hash_numbers(cuts->least_pt[leg], cuts->most_rapidity[leg]));
   for (int leg = 0; leg < process->legs; leg++)
     labelling.mark[leg] += process->helicities[leg];
+  if (process_has_spin_along_beam(process))
+    labelling.mark[0] = hash_one(labelling.mark[0]);
   Shape shape = {0};
   unsigned unplaced = (1U << process->legs) - 1;
   for (int place = 0; unplaced; place++) {

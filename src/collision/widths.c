@@ -33,8 +33,9 @@ static void add_group(WidthTreatment *treatment, const Group *group, const Param
     }
 }
 
-static const char *describe(Arena *arena, const Model *model, const WidthTreatment *treatment) {
-  Text text = {.arena = arena};
+static const char *describe(sk_collision *collision, const WidthTreatment *treatment) {
+  const Model *model = collision->model;
+  Text text = {.arena = &collision->arena};
   ParameterSet all = treatment->kept;
   parameter_set_add_all(&all, &treatment->dropped);
   parameter_set_add_all(&all, &treatment->factored);
@@ -49,6 +50,9 @@ static const char *describe(Arena *arena, const Model *model, const WidthTreatme
     text_add(&text, "; photons in axial gauge");
   if (treatment->chains_on_poles)
     text_add(&text, "; pole approximation far from the peaks and at high energy");
+  for (int k = 0; k < collision->info.processes; k++)
+    if (collision->processes[k].widths != WIDTHS_AUTO)
+      text_add(&text, "%s" OWN_WIDTH_RULE, text.length ? "; " : "", k + 1);
   return text.length ? text.data : "";
 }
 
@@ -121,7 +125,11 @@ sk_status widths_check_auto(const sk_collision *collision, Options *options, sk_
 
 void widths_settle(sk_collision *collision, const Options *options) {
   collision->info.widths = "";
-  if (options->widths != WIDTHS_AUTO)
+  WidthRule rule = collision->processes[0].widths;
+  for (int k = 1; k < collision->info.processes; k++)
+    rule = collision->processes[k].widths == WIDTHS_AUTO ? WIDTHS_AUTO : rule;
+  collision->info.spacelike_widths = widths_name(rule);
+  if (rule != WIDTHS_AUTO)
     return;
   /* A float cannot resolve the narrowed peaks. */
   const bool may_factor = !collision->pdf && pole_scheme_factors_at(collision->sqrts) &&
@@ -129,9 +137,11 @@ void widths_settle(sk_collision *collision, const Options *options) {
   WidthTreatment treatment = {0};
   for (int k = 0; k < collision->groups.count; k++) {
     Group *group = &collision->groups.at[k];
+    if (collision->processes[group->owner].widths != WIDTHS_AUTO)
+      continue;
     pole_scheme_find(&group->process, group->trees, &options->parameters, may_factor,
                      &group->pole_scheme);
     add_group(&treatment, group, &options->parameters);
   }
-  collision->info.widths = describe(&collision->arena, collision->model, &treatment);
+  collision->info.widths = describe(collision, &treatment);
 }

@@ -1,11 +1,13 @@
 /* Packs and unpacks rounds. All numbers are little-endian, and an event takes only the bytes that
- * its particles need. */
+ * its particles need. A round that has shares ends with them, and with each event's process. */
 #include "generate/checkpoint_round.h"
 
 #include <endian.h>
 #include <string.h>
 
-enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, RESONANCE_BYTES = 7 };
+enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, RESONANCE_BYTES = 7, SHARE_BYTES = 24 };
+
+_Static_assert(MAX_PROCESSES <= UINT8_MAX, "a process has one byte");
 
 /* A particle has two bytes, which cannot hold a PDG code such as 1000022. The lowest MAX_PARTICLES
  * values therefore stand for the particles of the model, by their numbers. */
@@ -63,6 +65,17 @@ static void put_event(const Model *model, unsigned char **at, const Event *event
   }
 }
 
+static void put_shares(unsigned char **at, const Round *round) {
+  put(at, (uint64_t)round->share_count, 1);
+  for (const Share *share = round->shares; share < round->shares + round->share_count; share++) {
+    put_real(at, share->sigma);
+    put_real(at, share->variance);
+    put_real(at, share->absolute);
+  }
+  for (uint64_t k = 0; k < round->count; k++)
+    put(at, (uint64_t)round->events[k].process, 1);
+}
+
 size_t round_pack(const Model *model, const Round *round, unsigned char *bytes) {
   if (bytes) {
     put(&bytes, round->count, 8);
@@ -77,7 +90,11 @@ size_t round_pack(const Model *model, const Round *round, unsigned char *bytes) 
     if (bytes)
       put_event(model, &bytes, &round->events[k]);
   }
-  return size;
+  if (!round->share_count)
+    return size;
+  if (bytes)
+    put_shares(&bytes, round);
+  return size + 1 + (size_t)round->share_count * SHARE_BYTES + round->count;
 }
 
 static uint64_t get(const unsigned char **at, int width) {
@@ -110,6 +127,7 @@ static bool get_event(const Model *model, const unsigned char **at, const unsign
                       Event *event) {
   if (end - *at < EVENT_BYTES)
     return false;
+  event->process = 0;
   event->weight = get_real(at);
   event->scale = get_real(at);
   event->alpha_s = get_real(at);
@@ -134,6 +152,24 @@ static bool get_event(const Model *model, const unsigned char **at, const unsign
   return true;
 }
 
+static bool get_shares(const unsigned char *at, const unsigned char *end, Round *round) {
+  round->share_count = (int)get(&at, 1);
+  if (round->share_count > MAX_PROCESSES ||
+      (size_t)(end - at) != (size_t)round->share_count * SHARE_BYTES + round->count)
+    return false;
+  for (Share *share = round->shares; share < round->shares + round->share_count; share++) {
+    share->sigma = get_real(&at);
+    share->variance = get_real(&at);
+    share->absolute = get_real(&at);
+  }
+  for (uint64_t k = 0; k < round->count; k++) {
+    round->events[k].process = (int)get(&at, 1);
+    if (round->events[k].process >= round->share_count)
+      return false;
+  }
+  return true;
+}
+
 size_t round_unpacked_size(Bytes packed) {
   if (packed.size < ROUND_BYTES)
     return 0;
@@ -151,5 +187,6 @@ bool round_unpack(const Model *model, Bytes packed, Round *round) {
   for (uint64_t k = 0; k < round->count; k++)
     if (!get_event(model, &at, end, &round->events[k]))
       return false;
-  return at == end;
+  round->share_count = 0;
+  return at == end || get_shares(at, end, round);
 }

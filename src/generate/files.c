@@ -50,6 +50,8 @@ sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_g
                       uint64_t most_at_once, sk_error *error) {
   files->unit = job->unit_weight_pb;
   files->alpha_qed = (double)first_plan(collision)->parameters.value[collision->model->alpha_qed];
+  for (int k = 0; k < collision->info.processes; k++)
+    files->numbers[k] = collision->processes[k].info.number;
   files->text = malloc(most_at_once * MOST_EVENT_BYTES);
   files->lengths = malloc(most_at_once * sizeof *files->lengths);
   if (!files->text || !files->lengths)
@@ -71,8 +73,8 @@ static sk_status write_events(RunFiles *files, const Event *events, uint64_t cou
       plot_add(files->plot, &events[k]);
 #pragma omp for schedule(dynamic, 32) nowait
     for (uint64_t k = 0; k < count; k++)
-      files->lengths[k] = write_event(&events[k], files->unit, files->alpha_qed,
-                                      files->text + k * MOST_EVENT_BYTES);
+      files->lengths[k] = write_event(&events[k], files->numbers[events[k].process], files->unit,
+                                      files->alpha_qed, files->text + k * MOST_EVENT_BYTES);
   }
   for (uint64_t k = 0; k < count; k++)
     TRY(output_write(files->events, files->text + k * MOST_EVENT_BYTES, files->lengths[k], error));
@@ -108,8 +110,9 @@ sk_status files_finish(RunFiles *files, const sk_collision *collision, const sk_
   if (!files->plot)
     return SK_OK;
   const sk_collision_info *info = &collision->info;
-  const PlotTitle title = {
-      info->process, {info->beams[0], info->beams[1]}, job->sigma_pb, job->error_pb, job->events};
+  const PlotTitle title = {info->process, {info->beams[0], info->beams[1]},
+                           job->sigma_pb, job->error_pb,
+                           job->events,   job->unit_weight_pb};
   char *svg;
   TRY(plot_draw(files->plot, title, &svg, error));
   TRY(write_and_free(files->picture, svg, error));

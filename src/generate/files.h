@@ -13,7 +13,8 @@ typedef struct {
   Checkpoint *checkpoint; /* its first round is the survey, and has no event */
   Plot *plot;
   double unit, alpha_qed;
-  const Round *round; /* the round being copied; `next` is its first unwritten event */
+  int numbers[MAX_PROCESSES]; /* each process's IDPRUP */
+  const Round *round;         /* the round being copied; `next` is its first unwritten event */
   uint64_t next;
   char *text; /* MOST_EVENT_BYTES for each event that is being formatted */
   size_t *lengths;

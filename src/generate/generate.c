@@ -63,15 +63,23 @@ static sk_status open_outputs(Generation *run, sk_error *error) {
   return SK_OK;
 }
 
+static sk_status read_round(Generation *run, const Round **round, sk_error *error) {
+  TRY(checkpoint_read(run->files.checkpoint, round, error));
+  if (*round && (*round)->share_count != round_share_count(run->collision))
+    return FAIL(error, SK_ERROR_IO,
+                "the checkpoint's rounds do not fit its processes: remove it to start again");
+  return SK_OK;
+}
+
 static sk_status open_and_restore(Generation *run, sk_error *error) {
   TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
   declare_holds_work(run, true);
   const Round *round;
-  TRY(checkpoint_read(run->files.checkpoint, &round, error));
+  TRY(read_round(run, &round, error));
   if (round)
-    run->totals.survey = round->estimate;
+    totals_start(&run->totals, round);
   while (round && !totals_are_full(&run->totals)) {
-    TRY(checkpoint_read(run->files.checkpoint, &round, error));
+    TRY(read_round(run, &round, error));
     if (round)
       totals_add(&run->totals, round);
   }
@@ -81,8 +89,10 @@ static sk_status open_and_restore(Generation *run, sk_error *error) {
 
 /* Equal surveys show that this is the generator that made the earlier rounds. Another can still go
  * on from them, since each round is a fair sample with random numbers of its own. */
-static sk_status take_survey(Generation *run, Estimate survey, sk_error *error) {
-  const Estimate *old = &run->totals.survey;
+static sk_status take_survey(Generation *run, const Generator *generator, sk_error *error) {
+  Round round;
+  generator_survey(generator, &round);
+  const Estimate survey = round.estimate, *old = &run->totals.survey;
   if (run->totals.events > 0) {
     if (old->trials != survey.trials || fabs(old->sigma - survey.sigma) > 1e-9 * fabs(old->sigma))
       collision_warn(run->collision,
@@ -90,11 +100,11 @@ static sk_status take_survey(Generation *run, Estimate survey, sk_error *error) 
                      "other events: the sample is sound, but its seed will not give it again");
     return SK_OK;
   }
-  run->totals = (Totals){.wanted = run->totals.wanted, .survey = survey};
+  totals_start(&run->totals, &round);
   if (!has_files(run))
     return SK_OK;
   checkpoint_rewind(run->files.checkpoint);
-  return checkpoint_write(run->files.checkpoint, &(Round){.estimate = survey}, error);
+  return checkpoint_write(run->files.checkpoint, &round, error);
 }
 
 static sk_status take_round(void *context, const Round *round, sk_error *error) {
@@ -114,7 +124,7 @@ static sk_status take_round(void *context, const Round *round, sk_error *error) 
 
 static sk_status make_rounds(Generation *run, Generator *generator, sk_error *error) {
   const Totals *totals = &run->totals;
-  TRY(team_agree(&run->team, take_survey(run, generator_survey(generator), error), error));
+  TRY(team_agree(&run->team, take_survey(run, generator, error), error));
   for (;;) {
     TRY(team_report(&run->team, "generating", (double)totals->events / (double)totals->wanted,
                     error));
@@ -134,6 +144,21 @@ static sk_status make_events(Generation *run, sk_error *error) {
   return status;
 }
 
+/* The unit makes the mean weight the cross section exactly. But where an interference cancels much
+ * of itself, the sum of the events' signs is mostly noise, which would scale every distribution.
+ * The unit then makes the mean |weight| its integral, as in MadEvent. */
+static double unit_weight(const Generation *run, const Share *shares) {
+  const double least_remainder = 0.5;
+  const Totals *totals = &run->totals;
+  double absolute = 0;
+  for (int k = 0; k < run->collision->info.processes; k++)
+    absolute += run->collision->polarisation_factor * shares[k].absolute;
+  const double sigma = run->job->sigma_pb, events = (double)totals->events;
+  const bool cancels = fabs(sigma) < least_remainder * absolute || sigma * totals->weight_sum <= 0;
+  return run->collision->is_signed && cancels ? absolute * (events / totals->size_sum)
+                                              : sigma * (events / totals->weight_sum);
+}
+
 static sk_status give_results(const Generation *run, sk_error *error) {
   const Totals *totals = &run->totals;
   sk_generate_job *job = run->job;
@@ -142,7 +167,16 @@ static sk_status give_results(const Generation *run, sk_error *error) {
   job->error_pb = run->collision->polarisation_factor * sqrt(estimate.variance);
   job->trials = estimate.trials;
   job->matrix_elements = estimate.passed;
-  job->unit_weight_pb = job->sigma_pb * ((double)totals->events / totals->weight_sum);
+  Share shares[MAX_PROCESSES] = {0};
+  for (int k = 0; k < run->collision->info.processes; k++)
+    shares[k] = totals_share(totals, k);
+  shares_report(run->collision, shares);
+  job->unit_weight_pb = unit_weight(run, shares);
+  for (int k = 0; k < run->collision->info.processes; k++) {
+    CollisionProcess *process = &run->collision->processes[k];
+    process->info.events = totals->processes[k].events;
+    process->largest_weight = fmax(totals->processes[k].largest, 1);
+  }
   job->overweight_events = totals->overweight;
   job->overweight_share = totals->excess_sum / totals->size_sum;
   job->largest_weight = totals->largest;
@@ -190,6 +224,7 @@ static sk_status generate(Generation *run, sk_error *error) {
 
 sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *error) {
   collision_drop_former(collision);
+  shares_report(collision, NULL);
   job->resumed_events = 0;
   sk_error cause = {""};
   Generation run = {.collision = collision,

@@ -8,6 +8,7 @@
 #include "phasespace/backends/host_sampler.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A trial is kept with the probability |weight| / (trials * unit), where `trials` is its
  * integrand's number in a round. So every event stands for the same cross section, `unit`,
@@ -73,8 +74,11 @@ void generator_destroy(Generator *generator) {
   free(generator);
 }
 
-Estimate generator_survey(const Generator *generator) {
-  return integrator_estimate(&generator->integrator);
+void generator_survey(const Generator *generator, Round *survey) {
+  const Integrator *integrator = &generator->integrator;
+  *survey = (Round){.estimate = integrator_estimate(integrator),
+                    .share_count = round_share_count(integrator->collision)};
+  shares_estimate(integrator, survey->shares);
 }
 
 /* ---- One round */
@@ -86,6 +90,7 @@ typedef struct {
   Arena arena;
   ARRAY(KeptTrial) kept;
   Estimate estimate;
+  Share shares[MAX_PROCESSES];
 } RoundBuilder;
 
 static void keep_trials(RoundBuilder *builder, Trials trials, const double *weights,
@@ -117,6 +122,7 @@ static sk_status try_integrand(RoundBuilder *builder, int integrand, sk_error *e
     keep_trials(builder, trials, weights.weight, all * generator->unit);
   }
   estimate_add(&builder->estimate, &sums);
+  share_add(&builder->shares[generator->integrator.integrands[integrand].group->owner], &sums);
   return SK_OK;
 }
 
@@ -146,6 +152,8 @@ static sk_status fill_round(RoundBuilder *builder, Bytes *result, sk_error *erro
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   round->estimate = builder->estimate;
   round->count = (uint64_t)builder->kept.count;
+  round->share_count = round_share_count(integrator->collision);
+  memcpy(round->shares, builder->shares, sizeof round->shares);
   shuffle_places(builder, round->events);
   for (int k = 0; k < integrator->count; k++) {
     Series series = builder->series;
@@ -154,6 +162,8 @@ static sk_status fill_round(RoundBuilder *builder, Bytes *result, sk_error *erro
       TRY(events_complete(&integrator->integrands[k],
                           weigher_plan(&integrator->weigher, builder->thread, k), series,
                           builder->kept.at + ends[k], (size_t)(ends[k + 1] - ends[k]), error));
+    for (int place = ends[k]; place < ends[k + 1]; place++)
+      builder->kept.at[place].event->process = integrator->integrands[k].group->owner;
   }
   return SK_OK;
 }

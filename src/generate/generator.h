@@ -11,15 +11,23 @@
 #define SIGMAKIN_GENERATE_GENERATOR_H
 
 #include "collision/collision.h"
-#include "integrate/weight_sums.h"
+#include "integrate/shares.h"
 #include "lhe/event.h"
 #include "system/team.h"
 
 typedef struct {
   Estimate estimate; /* the cross section from this round's trials alone */
   uint64_t count;
+  int share_count;
+  Share shares[MAX_PROCESSES]; /* the same estimate by process */
   Event events[];
 } Round;
+
+/* Returns how many shares the collision's rounds have. A lone process needs none, unless its
+ * weights are signed. */
+static inline int round_share_count(const sk_collision *collision) {
+  return collision->info.processes > 1 || collision->is_signed ? collision->info.processes : 0;
+}
 
 typedef struct {
   uint64_t seed;
@@ -35,9 +43,9 @@ sk_status generator_create(sk_collision *collision, const Team *team, GeneratorR
                            Generator **generator, sk_error *error);
 void generator_destroy(Generator *generator);
 
-/* Returns the survey's estimate of the cross section, which is statistically independent of the
- * rounds. */
-Estimate generator_survey(const Generator *generator);
+/* Gives the survey as a round without events. Its estimate is statistically independent of the
+ * other rounds. */
+void generator_survey(const Generator *generator, Round *survey);
 
 typedef sk_status RoundTaker(void *context, const Round *round, sk_error *error);
 

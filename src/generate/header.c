@@ -5,7 +5,6 @@
 #include "integrate/settings.h"
 #include "lhe/write.h"
 #include "pdf/pdf.h"
-#include "process/labels.h"
 #include "support/bits.h"
 #include "support/compose.h"
 
@@ -26,21 +25,6 @@ static void print_results(Text *text, const void *context) {
   text_add(text, "overweight_share = %.6g\nlargest_weight = %.6g\n", job->overweight_share,
            job->largest_weight);
   text_add(text, "negative_events = %" PRIu64 "\n", job->negative_events);
-}
-
-/* Prints the MadGraph commands that name the same process, which a reweighting reads back. */
-static void print_commands(Text *text, const void *context) {
-  const sk_collision *collision = context;
-  const Model *model = collision->model;
-  const ParameterSet zeros = parameters_zeros(&first_plan(collision)->parameters);
-  const Labels labels = labels_default(model, &zeros);
-  for (const Label *label = labels.at; label < labels.at + labels.count; label++) {
-    text_add(text, "define %s =", label->name);
-    for (int id = -1; particle_set_next(&label->particles, &id);)
-      text_add(text, " %s", model->particles[id].name);
-    text_add(text, "\n");
-  }
-  text_add(text, "generate %s\n", collision->info.process);
 }
 
 static void print_run_card(Text *text, const void *context) {
@@ -73,29 +57,43 @@ static ParticleSet listed_particles(const sk_collision *collision) {
   return listed;
 }
 
+/* Processes with the same number share a line, as their events cannot be told apart. */
+static int list_init_lines(const sk_collision *collision, double unit, InitLine *lines) {
+  int count = 0;
+  for (int k = 0; k < collision->info.processes; k++) {
+    const CollisionProcess *process = &collision->processes[k];
+    InitLine *line = lines;
+    while (line < lines + count && line->number != process->info.number)
+      line++;
+    if (line == lines + count)
+      lines[count++] = (InitLine){.number = process->info.number};
+    line->sigma += process->info.sigma_pb;
+    line->error = hypot(line->error, process->info.error_pb);
+    line->largest_weight = fmax(line->largest_weight, process->largest_weight * unit);
+  }
+  return count;
+}
+
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
                           sk_error *error) {
-  char *commands = NULL, *run_card = NULL, *settings = NULL, *results = NULL;
-  sk_status status = compose(print_commands, collision, &commands, error);
-  if (status == SK_OK)
-    status = settings_text(collision, job, &settings, error);
+  char *run_card = NULL, *settings = NULL, *results = NULL;
+  InitLine lines[MAX_PROCESSES];
+  sk_status status = settings_text(collision, job, &settings, error);
   if (status == SK_OK)
     status = compose(print_run_card, &(RunCardContext){collision, job}, &run_card, error);
   if (status == SK_OK)
     status = compose(print_results, job, &results, error);
-  const Preamble preamble = {.commands = commands,
+  const Preamble preamble = {.commands = collision->script,
                              .run_card = run_card,
                              .settings = settings,
                              .results = results,
                              .parameters = &first_plan(collision)->parameters,
                              .particles = listed_particles(collision),
                              .beams = {beam_line(collision, 0), beam_line(collision, 1)},
-                             .sigma = job->sigma_pb,
-                             .error = job->error_pb,
-                             .largest_weight = job->largest_weight * job->unit_weight_pb};
+                             .lines = lines,
+                             .line_count = list_init_lines(collision, job->unit_weight_pb, lines)};
   if (status == SK_OK)
     status = write_preamble(&preamble, text, error);
-  free(commands);
   free(run_card);
   free(settings);
   free(results);

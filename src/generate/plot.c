@@ -162,7 +162,7 @@ static void fill(Plot *plot, const Event *event) {
         histogram->sum[(int)bin] += event->weight;
         histogram->squares[(int)bin] += event->weight * event->weight;
       } else {
-        histogram->outside += event->weight;
+        histogram->outside += fabs(event->weight);
       }
     }
   }
@@ -172,7 +172,7 @@ static void fill(Plot *plot, const Event *event) {
       if (plot->objects[object].species == species_of(leg))
         *only = *only == 0 || *only == leg->pdg ? leg->pdg : MIXED;
     }
-  plot->total_weight += event->weight;
+  plot->total_weight += fabs(event->weight);
 }
 
 /* ---- Which histograms, and their bins */
@@ -247,14 +247,17 @@ static int next_lower_code(const Model *model, int code) {
 }
 
 static void lay_out(Plot *plot) {
-  for (int k = 0; k < plot->waiting; k++)
+  int most_legs = 0;
+  for (int k = 0; k < plot->waiting; k++) {
     find_objects(plot, &plot->first_events[k]);
+    most_legs = larger(most_legs, plot->first_events[k].leg_count);
+  }
   for (ObservableType type = PT; type <= RAPIDITY; type++)
     for (int object = 0; object < plot->object_count; object++)
       add_histogram(plot, (Observable){type, object, object});
   add_histogram(plot, (Observable){.type = TOTAL_RAPIDITY});
   add_histogram(plot, (Observable){.type = TOTAL_MASS});
-  if (plot->first_events[0].leg_count > 4) {
+  if (most_legs > 4) {
     for (int code = INT_MAX; (code = next_lower_code(plot->model, code));)
       add_histogram(plot, (Observable){RESONANCE_MASS, code, 0});
     for (int first = 0; first < plot->object_count; first++)

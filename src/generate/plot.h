@@ -17,6 +17,7 @@ typedef struct {
   const char *process;
   double beams[2], sigma, error;
   uint64_t events;
+  double unit; /* pb, of an event whose own weight is 1 */
 } PlotTitle;
 
 /* Draws the plot as SVG. It must have at least one event. The caller frees the text. */

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* Sizes are in pixels. A cell holds one panel's frame and its labels. */
 enum { COLUMNS = 3, TITLE_HEIGHT = 64, CELL_WIDTH = 400, CELL_HEIGHT = 290, TICK = 5 };
@@ -27,18 +28,20 @@ double round_step(double least) {
 
 static Panel make_panel(const Figure *figure, const Histogram *histogram) {
   Panel panel = {.histogram = histogram,
-                 .density = figure->title.sigma / figure->total_weight / histogram->width};
-  double lowest = INFINITY, highest = panel.density;
+                 .density = figure->title.unit / (double)figure->title.events / histogram->width};
+  double lowest = INFINITY, highest = panel.density, below_zero = 0;
   for (int bin = 0; bin < histogram->bins; bin++) {
     const double sum = histogram->sum[bin];
     lowest = sum > 0 ? fmin(lowest, sum * panel.density) : lowest;
+    if (sum < 0)
+      below_zero = fmin(below_zero, (sum - sqrt(histogram->squares[bin])) * panel.density);
     highest = fmax(highest, (sum + sqrt(histogram->squares[bin])) * panel.density);
   }
   int low_bins = 0;
   for (int bin = 0; bin < histogram->bins; bin++)
     low_bins += histogram->sum[bin] > 0 && histogram->sum[bin] * panel.density < highest / 20;
-  panel.logarithmic = histogram->in_gev && low_bins > histogram->bins / 4;
-  panel.bottom = panel.logarithmic ? log10(lowest / 2) : 0;
+  panel.logarithmic = histogram->in_gev && below_zero == 0 && low_bins > histogram->bins / 4;
+  panel.bottom = panel.logarithmic ? log10(lowest / 2) : below_zero * 1.15;
   panel.top = panel.logarithmic ? log10(highest * 2) : highest * 1.15;
   return panel;
 }
@@ -53,8 +56,9 @@ static double y_of_level(const Panel *panel, double level) {
 
 static double y_of(const Panel *panel, double weight) {
   const double density = weight * panel->density;
-  return density <= 0 ? FRAME_HEIGHT
-                      : y_of_level(panel, panel->logarithmic ? log10(density) : density);
+  if (!panel->logarithmic)
+    return y_of_level(panel, density);
+  return density <= 0 ? FRAME_HEIGHT : y_of_level(panel, log10(density));
 }
 
 static void draw_x_axis(Text *svg, const Histogram *histogram) {
@@ -97,11 +101,11 @@ static void draw_y_axis(Text *svg, const Panel *panel) {
 
 static void draw_bins(Text *svg, const Panel *panel) {
   const Histogram *histogram = panel->histogram;
-  text_add(svg, "<path class='bins' fill='" INK "' fill-opacity='0.15' stroke='" INK "' d='M0 %d",
-           FRAME_HEIGHT);
+  text_add(svg, "<path class='bins' fill='" INK "' fill-opacity='0.15' stroke='" INK "' d='M0 %.0f",
+           y_of(panel, 0));
   for (int bin = 0; bin < histogram->bins; bin++)
     text_add(svg, "V%.1fH%.1f", y_of(panel, histogram->sum[bin]), x_of(histogram, bin + 1));
-  text_add(svg, "V%d'/>\n<path class='errors' stroke='" INK "' d='", FRAME_HEIGHT);
+  text_add(svg, "V%.0f'/>\n<path class='errors' stroke='" INK "' d='", y_of(panel, 0));
   for (int bin = 0; bin < histogram->bins; bin++) {
     const double sum = histogram->sum[bin], error = sqrt(histogram->squares[bin]);
     text_add(svg, "M%.1f %.1fV%.1f", x_of(histogram, bin + 0.5), y_of(panel, sum - error),
@@ -129,12 +133,14 @@ static void draw_figure(Text *svg, const void *context) {
   const PlotTitle *title = &figure->title;
   const int width = COLUMNS * CELL_WIDTH;
   const int height = TITLE_HEIGHT + (figure->count + COLUMNS - 1) / COLUMNS * CELL_HEIGHT;
+  /* A letter is about half as wide as it is high, and a title may list many processes. */
+  const int font = (int)fmax(8, fmin(20, 2.0 * width / (double)strlen(title->process)));
   text_add(svg,
            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
            "font-family='Helvetica, Arial, sans-serif' font-size='12'>\n"
            "<rect width='%d' height='%d' fill='white'/>\n"
-           "<text x='%d' y='28' text-anchor='middle' font-size='20'>",
-           width, height, width, height, width, height, width / 2);
+           "<text x='%d' y='28' text-anchor='middle' font-size='%d'>",
+           width, height, width, height, width, height, width / 2, font);
   text_add_escaped(svg, title->process);
   text_add(svg,
            "</text>\n<text x='%d' y='52' text-anchor='middle' font-size='14'>beams of %.6g and "

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   PlotTitle title;
-  double total_weight;
+  double total_weight; /* without signs, as is each histogram's `outside` */
   const Histogram *histograms;
   int count;
 } Figure;

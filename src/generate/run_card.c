@@ -50,6 +50,8 @@ void run_card_print(Text *text, const sk_collision *collision, uint64_t events) 
            "{} = eta_max_pdg\n{} = mxx_min_pdg\n{'default': False} = mxx_only_part_antipart\n");
   print_beams(text, collision);
   print_scales(text, collision);
+  if (*collision->info.helicity_frame)
+    text_add(text, "1, 2 = me_frame\n");
   const Parameters *parameters = &collision->groups.at[0].plans[0]->parameters;
   bool is_jet = false;
   for (int id = 0; id < collision->model->particle_count; id++)

@@ -3,6 +3,13 @@
 
 #include <math.h>
 
+void totals_start(Totals *totals, const Round *survey) {
+  *totals = (Totals){
+      .wanted = totals->wanted, .survey = survey->estimate, .share_count = survey->share_count};
+  for (int k = 0; k < survey->share_count; k++)
+    totals->processes[k].survey = survey->shares[k];
+}
+
 void totals_add(Totals *totals, const Round *round) {
   const double trials = (double)round->estimate.trials;
   totals->rounds++;
@@ -10,6 +17,12 @@ void totals_add(Totals *totals, const Round *round) {
   totals->passed += round->estimate.passed;
   totals->sigma_sum += trials * round->estimate.sigma;
   totals->variance_sum += trials * trials * round->estimate.variance;
+  for (int k = 0; k < round->share_count; k++) {
+    Share *sums = &totals->processes[k].sums;
+    sums->sigma += trials * round->shares[k].sigma;
+    sums->variance += trials * trials * round->shares[k].variance;
+    sums->absolute += trials * round->shares[k].absolute;
+  }
   for (uint64_t k = 0; k < round->count && !totals_are_full(totals); k++) {
     const double weight = round->events[k].weight, size = fabs(weight);
     totals->events++;
@@ -19,6 +32,9 @@ void totals_add(Totals *totals, const Round *round) {
     totals->size_sum += size;
     totals->excess_sum += fmax(size - 1, 0);
     totals->largest = fmax(totals->largest, size);
+    ProcessTotals *process = &totals->processes[round->events[k].process];
+    process->events++;
+    process->largest = fmax(process->largest, size);
   }
 }
 
@@ -31,4 +47,17 @@ Estimate totals_estimate(const Totals *totals) {
                     .variance = (own * own * survey->variance + totals->variance_sum) / (all * all),
                     .trials = survey->trials + totals->trials,
                     .passed = survey->passed + totals->passed};
+}
+
+Share totals_share(const Totals *totals, int process) {
+  if (!totals->share_count) {
+    const Estimate whole = totals_estimate(totals);
+    return (Share){whole.sigma, whole.variance, fabs(whole.sigma)};
+  }
+  const Share *survey = &totals->processes[process].survey,
+              *sums = &totals->processes[process].sums;
+  const double own = (double)totals->survey.trials, all = own + (double)totals->trials;
+  return (Share){(own * survey->sigma + sums->sigma) / all,
+                 (own * own * survey->variance + sums->variance) / (all * all),
+                 (own * survey->absolute + sums->absolute) / all};
 }

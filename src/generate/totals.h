@@ -5,6 +5,13 @@
 
 #include "generate/generator.h"
 
+/* The same sums as in Totals, for one process. */
+typedef struct {
+  Share survey, sums;
+  uint64_t events;
+  double largest;
+} ProcessTotals;
+
 /* It starts as all zeros, except for `wanted`, the number of events that the file is to have. */
 typedef struct {
   uint64_t wanted;
@@ -15,16 +22,24 @@ typedef struct {
   double sigma_sum, variance_sum;
   uint64_t events, overweight, negative;
   double weight_sum, size_sum, excess_sum, largest;
+  int share_count; /* as in its rounds */
+  ProcessTotals processes[MAX_PROCESSES];
 } Totals;
 
 static inline bool totals_are_full(const Totals *totals) {
   return totals->events == totals->wanted;
 }
 
+/* Starts the sums anew from a survey. */
+void totals_start(Totals *totals, const Round *survey);
+
 /* Adds a round. All its trials count, but only as many of its events as are still wanted. */
 void totals_add(Totals *totals, const Round *round);
 
 /* Returns the cross section from the survey and the rounds together. */
 Estimate totals_estimate(const Totals *totals);
+
+/* The same for one process. */
+Share totals_share(const Totals *totals, int process);
 
 #endif

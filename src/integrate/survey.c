@@ -131,8 +131,7 @@ static void warn_of_negative_densities(const Integrator *integrator) {
   for (int k = 0; k < integrator->count; k++)
     all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
   const double negative = (1 - integrator_estimate(integrator).sigma / all) / 2;
-  const bool is_signed = process_has_squared_orders(&integrator->collision->groups.at[0].process);
-  if (negative > 0.01 && integrator->collision->pdf && !is_signed)
+  if (negative > 0.01 && integrator->collision->pdf && !integrator->collision->is_signed)
     collision_warn(integrator->collision,
                    "the densities of %s are negative here, and give %.0f%% of all weight that sign",
                    integrator->collision->pdf->name, 100 * negative);

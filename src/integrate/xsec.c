@@ -2,6 +2,7 @@
 
 #include "integrate/adapt.h"
 #include "integrate/settings.h"
+#include "integrate/shares.h"
 #include "integrate/survey.h"
 
 #include <string.h>
@@ -24,11 +25,15 @@ static sk_status integrate(Integrator *integrator, sk_collision *collision, sk_x
   job->error_pb = collision->polarisation_factor * sqrt(estimate.variance);
   job->events = estimate.trials;
   job->matrix_elements = estimate.passed;
+  Share shares[MAX_PROCESSES];
+  shares_estimate(integrator, shares);
+  shares_report(collision, shares);
   return SK_OK;
 }
 
 sk_status xsec_run(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
   collision_drop_former(collision);
+  shares_report(collision, NULL);
   Integrator integrator = {0};
   const sk_status status = integrate(&integrator, collision, job, error);
   integrator_destroy(&integrator);

@@ -22,10 +22,11 @@ typedef struct {
 } Resonance;
 
 typedef struct {
-  double weight; /* 1, or more if it is overweight; negative if a parton density is */
+  double weight; /* 1, or more if it is overweight; it may be negative */
   double scale;  /* at which a shower starts */
   double alpha_s;
   int leg_count, resonance_count;
+  int process;                          /* the index of its process in the job */
   EventLeg legs[MAX_LEGS];              /* leg 0 comes from the first beam, along +z */
   Resonance resonances[MAX_RESONANCES]; /* a mother comes before its daughters */
 } Event;

@@ -4,12 +4,13 @@
 #include "lhe/read_banner.h"
 
 #include "model/standard_model.h"
+#include "process/commands.h"
 #include "support/error.h"
 #include "support/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define BLANKS " \t"
 
@@ -23,22 +24,9 @@ typedef struct {
   const char *unsupported; /* the command that selects a model which sigmakin lacks, or NULL */
 } BannerReader;
 
-/* What follows `words`, or NULL if `text` does not start with them. */
-static const char *after(const char *text, const char *words) {
-  while (*words) {
-    const size_t length = strcspn(words, " ");
-    text += strspn(text, BLANKS);
-    if (strncasecmp(text, words, length) != 0 || !strchr(BLANKS, text[length]))
-      return NULL;
-    text += length;
-    words += length + (words[length] == ' ');
-  }
-  return text + strspn(text, BLANKS);
-}
-
 static bool is_true(const char *text) {
   text += strspn(text, BLANKS "=.");
-  return (*text && strchr("TtYy1", *text)) || after(text, "on");
+  return (*text && strchr("TtYy1", *text)) || command_after(text, "on");
 }
 
 /* Whether the argument of "import model" names this model or a restriction of it, as "sm",
@@ -59,14 +47,15 @@ static bool names_model(const char *model, const char *text) {
 /* Whether a command selects another model, or changes how this one's diagrams are computed. */
 static bool leaves_model(const BannerReader *reader, const char *command) {
   const char *rest;
-  if ((rest = after(command, "set complex_mass_scheme")))
+  if ((rest = command_after(command, "set complex_mass_scheme")))
     return is_true(rest);
-  if ((rest = after(command, "set default_unset_couplings")))
-    return !after(rest, "99");
-  if ((rest = after(command, "import model")) || (rest = after(command, "import model_v4")))
+  if ((rest = command_after(command, "set default_unset_couplings")))
+    return !command_after(rest, "99");
+  if ((rest = command_after(command, "import model")) ||
+      (rest = command_after(command, "import model_v4")))
     return reader->model->is_built_in ? !names_model(reader->model->name, rest)
                                       : !reader->imported || strcmp(rest, reader->imported) != 0;
-  return after(command, "add model") || after(command, "customize_model");
+  return command_after(command, "add model") || command_after(command, "customize_model");
 }
 
 static sk_status add_process(BannerReader *reader, const char *text, sk_error *error) {
@@ -79,54 +68,41 @@ static sk_status add_process(BannerReader *reader, const char *text, sk_error *e
 
 static sk_status run_banner_command(BannerReader *reader, const char *command, sk_error *error) {
   const char *rest;
-  if (after(command, "import model") && reader->unsupported && !after(reader->unsupported, "set"))
+  if (command_after(command, "import model") && reader->unsupported &&
+      !command_after(reader->unsupported, "set"))
     reader->unsupported = NULL;
   if (leaves_model(reader, command))
     reader->unsupported = command;
-  if (!reader->unsupported && (rest = after(command, "define")))
+  if (!reader->unsupported && (rest = command_after(command, "define")))
     return label_line_read(reader->arena, reader->model, &reader->labels, rest, error);
-  if ((rest = after(command, "set zerowidth_tchannel")))
+  if ((rest = command_after(command, "set zerowidth_tchannel")))
     reader->banner->widths = is_true(rest) ? WIDTHS_ZERO : WIDTHS_KEPT;
-  if ((rest = after(command, "set gauge")) && !after(rest, "unitary"))
+  if ((rest = command_after(command, "set gauge")) && !command_after(rest, "unitary"))
     reader->banner->warning =
         "the events were made in another gauge than the unitary one, in which "
         "they are reweighted; with widths, the two differ slightly";
   if (reader->replaced || reader->unsupported)
     return SK_OK;
-  if ((rest = after(command, "generate")))
+  if (command_after(command, "generate"))
     reader->banner->lines.count = 0;
-  if (rest || (rest = after(command, "add process")))
-    return add_process(reader, rest, error);
-  return SK_OK;
+  return (rest = command_process(command)) ? add_process(reader, rest, error) : SK_OK;
 }
 
 static sk_status run_given_command(BannerReader *reader, const char *command, sk_error *error) {
-  const char *rest = after(command, "define");
-  return rest ? label_line_read(reader->arena, reader->model, &reader->labels, rest, error)
-              : add_process(reader, command, error);
-}
-
-/* Returns a copy without comments and with continued lines joined. MadGraph breaks long lines with
- * a backslash, even within a word. */
-static char *join_lines(Arena *arena, const char *text) {
-  char *joined = NEW(arena, char, strlen(text) + 1);
-  for (char *end = joined; *text; text++) {
-    const char *next = *text == '\\' ? text + 1 + strspn(text + 1, BLANKS) : text;
-    if (*text == '\\' && *next == '\n')
-      text = next;
-    else if (*text == '#')
-      text += strcspn(text, "\n") - 1;
-    else
-      *end++ = *text;
-  }
-  return joined;
+  const char *rest = command_after(command, "define");
+  if (rest)
+    return label_line_read(reader->arena, reader->model, &reader->labels, rest, error);
+  if (command_after(command, "generate"))
+    reader->banner->lines.count = 0;
+  rest = command_process(command);
+  return add_process(reader, rest ? rest : command, error);
 }
 
 static const char *last_import(Arena *arena, const LheHead *head) {
-  const char *last = NULL;
-  char *rest = head->commands ? join_lines(arena, head->commands) : NULL;
-  for (const char *command, *argument; (command = strsep(&rest, "\n;"));)
-    if ((argument = after(command, "import model")))
+  const char *last = NULL, *argument;
+  const Commands commands = commands_split(arena, head->commands ? head->commands : "");
+  for (int k = 0; k < commands.count; k++)
+    if ((argument = command_after(commands.at[k], "import model")))
       last = argument;
   return last;
 }
@@ -148,12 +124,12 @@ const char *banner_model(Arena *arena, const LheHead *head) {
  * caller gave them. */
 static sk_status run_commands(BannerReader *reader, const char *text, const char *file,
                               sk_error *error) {
-  char *rest = join_lines(reader->arena, text);
-  for (const char *command; (command = strsep(&rest, "\n;"));) {
-    command += strspn(command, BLANKS);
+  const Commands commands = commands_split(reader->arena, text);
+  for (int k = 0; k < commands.count; k++) {
+    const char *command = commands.at[k];
     sk_error cause;
     const sk_status status =
-        *command ? (file ? run_banner_command : run_given_command)(reader, command, &cause) : SK_OK;
+        (file ? run_banner_command : run_given_command)(reader, command, &cause);
     if (status != SK_OK && file)
       return FAIL(error, status, "%s cannot be reweighted: its banner says '%.400s', but %s", file,
                   command, cause.message);
@@ -180,11 +156,11 @@ static bool version_drops_widths(const char *text) {
 /* Whether the run card defines helicities in another frame than the rest frame of the incoming
  * partons. For that frame its line is "1, 2 = me_frame", perhaps with brackets. */
 static bool has_other_frame(Arena *arena, const char *run_card) {
-  char *rest = join_lines(arena, run_card);
+  char *rest = arena_copy(arena, run_card, strlen(run_card) + 1);
   for (char *line; (line = strsep(&rest, "\n"));) {
-    line[strcspn(line, "!")] = '\0';
+    line[strcspn(line, "!#")] = '\0';
     const char *name = strrchr(line, '=');
-    if (!name || !after(name + 1, "me_frame"))
+    if (!name || !command_after(name + 1, "me_frame"))
       continue;
     unsigned legs = 0;
     for (; line < name; line++)
@@ -224,16 +200,17 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
                          .labels = labels_default(model, zeros),
                          .imported = last_import(arena, head),
                          .replaced = processes != NULL};
-  Label all = {.name = "all"};
-  for (int id = 0; id < model->particle_count; id++)
-    particle_set_add(&all.particles, id);
-  TRY(labels_add(&reader.labels, &all, error));
   if (head->commands)
     TRY(run_commands(&reader, head->commands, file, error));
   if (head->settings) {
     banner->widths = settings_widths(head->settings);
     banner->factored = setting_has(head->settings, "\nwidths = ", FACTORED_WORD);
     banner->double_double = setting_has(head->settings, "\nprecision = ", "double-double");
+    for (int k = 0; k < banner->lines.count; k++) {
+      char words[64];
+      snprintf(words, sizeof words, OWN_WIDTH_RULE, k + 1);
+      banner->lines.at[k].drops_widths = setting_has(head->settings, "\nwidths = ", words);
+    }
   }
   if (!model->is_built_in && reader.imported && !names_model(model->name, reader.imported)) {
     Text warning = {.arena = arena};

@@ -1,6 +1,5 @@
-/* Reads the lines of a banner that define a label or name a process. They may use more of
- * MadGraph's syntax than sigmakin's own process strings do: PDG codes, repeats such as "2j", and
- * features that cancel in a ratio of matrix elements, such as polarisations. */
+/* Reads the lines of a banner that define a label or name a process. Beside sigmakin's own syntax,
+ * they may have flags such as "--no_warning=duplicate", and the order EW for QED. */
 #ifndef SIGMAKIN_LHE_READ_PROCESS_H
 #define SIGMAKIN_LHE_READ_PROCESS_H
 
@@ -9,8 +8,10 @@
 
 typedef struct {
   Syntax syntax;
-  int number;     /* the IDPRUP of its events */
-  bool polarised; /* some of its legs have only some helicities */
+  int number; /* the IDPRUP of its events */
+  /* Some of its legs have only some helicities, which `syntax` leaves to the events to tell. */
+  bool polarised;
+  bool drops_widths; /* sigmakin's rule auto fell back to zero for it */
 } ProcessLine;
 
 /* Adds the label that a define command gives. `text` is its argument, such as "p = 21 2 -2" or "q =

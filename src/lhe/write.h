@@ -11,6 +11,12 @@ typedef struct {
   double energy;
 } BeamLine;
 
+/* The line of <init> for the events with one process number. */
+typedef struct {
+  double sigma, error, largest_weight; /* pb */
+  int number;
+} InitLine;
+
 typedef struct {
   const char *commands;           /* MadGraph's define and generate lines */
   const char *run_card;           /* lines of the form "value = name" */
@@ -18,7 +24,8 @@ typedef struct {
   const Parameters *parameters;
   ParticleSet particles; /* those that events may list */
   BeamLine beams[2];
-  double sigma, error, largest_weight; /* pb */
+  const InitLine *lines;
+  int line_count;
 } Preamble;
 
 /* Writes the preamble, which is the header and <init>. The caller frees the text. */
@@ -29,9 +36,11 @@ enum {
   MOST_EVENT_BYTES = (MAX_LEGS + MAX_RESONANCES + 2) * MOST_LINE_BYTES
 };
 
-/* Writes one <event> element without a final NUL, and returns its length. `unit` is the weight in
+/* Writes one <event> element without a final NUL, and returns its length. `number` is its
+ * IDPRUP, and `unit` the weight in
  * pb of an event whose own weight is 1. */
-size_t write_event(const Event *event, double unit, double alpha_qed, char text[MOST_EVENT_BYTES]);
+size_t write_event(const Event *event, int number, double unit, double alpha_qed,
+                   char text[MOST_EVENT_BYTES]);
 
 #define LHE_ENDING "</LesHouchesEvents>\n"
 

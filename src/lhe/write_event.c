@@ -85,10 +85,11 @@ static EventLeg resonance_as_leg(const Event *event, const Resonance *resonance)
   return sum;
 }
 
-size_t write_event(const Event *event, double unit, double alpha_qed, char text[MOST_EVENT_BYTES]) {
+size_t write_event(const Event *event, int number, double unit, double alpha_qed,
+                   char text[MOST_EVENT_BYTES]) {
   char *end = stpcpy(text, "<event>\n");
   end = put_integer(end, event->leg_count + event->resonance_count, 1);
-  end = put_integer(end, 1, 1);
+  end = put_integer(end, number, 1);
   end = put_real(end, unit * event->weight);
   end = put_real(end, event->scale);
   end = put_real(end, alpha_qed);

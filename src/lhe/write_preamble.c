@@ -63,11 +63,13 @@ static void print_preamble(Text *text, const void *context) {
   const BeamLine *beams = preamble->beams;
   text_add(text, "<LesHouchesEvents version=\"3.0\">\n");
   print_header(text, preamble);
-  text_add(text, "<init>\n%d %d %.12e %.12e 0 0 %d %d %d 1\n", beams[0].pdg, beams[1].pdg,
+  text_add(text, "<init>\n%d %d %.12e %.12e 0 0 %d %d %d %d\n", beams[0].pdg, beams[1].pdg,
            beams[0].energy, beams[1].energy, beams[0].lhapdf_id, beams[1].lhapdf_id,
-           WEIGHT_STRATEGY);
-  text_add(text, "%.12e %.12e %.12e 1\n", preamble->sigma, preamble->error,
-           preamble->largest_weight);
+           WEIGHT_STRATEGY, preamble->line_count);
+  for (const InitLine *line = preamble->lines; line < preamble->lines + preamble->line_count;
+       line++)
+    text_add(text, "%.12e %.12e %.12e %d\n", line->sigma, line->error, line->largest_weight,
+             line->number);
   /* MadGraph's reader takes any line of four words in <init> for a process, so this one must have
    * more. */
   text_add(

@@ -10,14 +10,16 @@
 
 /* ---- The process and its kernel */
 
-OPTION(PROCESS, "process", .scopes = IN_PLANNING & ~IN_LIBRARY, .topic = TOPIC_KERNEL,
-       .argument = "P", .required = "a process, as in --process 'g g > t t~'",
-       .changes_values = true, .values = "a quoted string",
-       .help = "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
-       .manual = "The process, in [MadGraph's syntax](processes.md), with one or two incoming "
-                 "particles and at most 8 legs. It may have coupling orders (`QED=2`), excluded "
-                 "particles (`/ z`) and decay chains. Quote it, or the shell takes `>` for a "
-                 "redirection.")
+OPTION(
+    PROCESS, "process", .scopes = IN_PLANNING & ~IN_LIBRARY, .topic = TOPIC_KERNEL, .argument = "P",
+    .required = "a process, as in --process 'g g > t t~'", .changes_values = true,
+    .values = "a quoted string", .help = "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
+    .manual = "The process, in [MadGraph's syntax](processes.md), with one or two incoming "
+              "particles and at most 8 legs. It may have coupling orders (`QED=2`), excluded "
+              "particles (`/ z`) and decay chains. Quote it, or the shell takes `>` for a "
+              "redirection. [Definitions of labels](processes.md#defining-labels) may come first. "
+              "`xsec` and `generate` sum [several processes](processes.md#several-processes), "
+              "from a repeated flag or from one string.")
 OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD, .topic = TOPIC_KERNEL, .argument = "MODEL",
        .otherwise = "the built-in sm", .changes_values = true, .record = RECORD_IN_USE,
        .values = "a name or a folder, and after a dash a restriction",

@@ -4,6 +4,7 @@
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
 #include "process/card_check.h"
+#include "process/commands.h"
 #include "process/model_check.h"
 #include "sigmakin/schedule/switches.h"
 
@@ -13,9 +14,9 @@
 static sk_status make_request(sk_plan *plan, const char *process, const Options *options,
                               sk_error *error) {
   Request *request = &plan->kernel.request;
-  TRY(process_read(options->parameters.model, process, options->one_product, &request->process,
-                   error));
   request->zeros = parameters_zeros(&options->parameters);
+  TRY(commands_read_one(options->parameters.model, &request->zeros, process, options->one_product,
+                        &request->process, error));
   request->inputs = INPUT_ALPHA_S;
   precision_apply(options->precision, request);
   plan->widths = options->widths;

@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 _Static_assert((int)MAX_MODEL_LABELS < MAX_LABELS, "users can add labels to those of any model");
@@ -23,7 +24,20 @@ Labels labels_default(const Model *model, const ParameterSet *zeros) {
     if (model->labels[k].partons)
       particle_set_add_all(&labels.at[k].particles, &massless_bottoms);
   }
+  if (model_find_particle(model, LABEL_OF_ALL, strlen(LABEL_OF_ALL)) == NO_PARTICLE) {
+    Label *all = &labels.at[labels.count++];
+    *all = (Label){.name = LABEL_OF_ALL};
+    for (int id = 0; id < model->particle_count; id++)
+      particle_set_add(&all->particles, id);
+  }
   return labels;
+}
+
+const Label *labels_find(const Labels *labels, const char *name, size_t length) {
+  for (const Label *label = labels->at; label < labels->at + labels->count; label++)
+    if (strlen(label->name) == length && strncasecmp(label->name, name, length) == 0)
+      return label;
+  return NULL;
 }
 
 sk_status labels_add(Labels *labels, const Label *label, sk_error *error) {

@@ -100,17 +100,39 @@ static bool same_product(const ProcessBuilder *builder, int a, int in_a, int b, 
   return same;
 }
 
-/* Whether two products of a reaction decay into the same particles, but with different orders or
- * exclusions. MadGraph counts two decays as identical if they have the same diagrams. The strings
- * alone cannot tell that in this case, so the symmetry factor would be in doubt. */
-static bool alike_but_for_options(const ProcessBuilder *builder, int number, int a, int b) {
+static sk_status compare_diagrams(Arena *arena, const Model *model, const Reaction *first,
+                                  const Reaction *second, sk_error *error) {
+  if (setjmp(*arena->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  const Interactions *interactions =
+      interactions_create(arena, model, &(ParameterSet){0}, first->count);
+  if (reaction_hash_diagrams(arena, interactions, first) ==
+      reaction_hash_diagrams(arena, interactions, second))
+    return SK_OK;
+  return syntax_refuse(second->first,
+                       "equal decays with different orders or exclusions are not supported, unless "
+                       "they keep the same diagrams",
+                       error);
+}
+
+/* Refuses two products of a reaction that decay into the same particles through different diagrams,
+ * since their symmetry factor would be in doubt. */
+static sk_status check_equal_decays(const ProcessBuilder *builder, int number, int a, int b,
+                                    sk_error *error) {
   const int x = builder->decay[number][a];
   const int y = builder->decay[number][b];
   if (x == y || !same_product(builder, number, a, number, b))
-    return false;
-  const Stage stages[] = {reaction_stage(builder->syntax.model, &builder->syntax.reactions[x]),
-                          reaction_stage(builder->syntax.model, &builder->syntax.reactions[y])};
-  return memcmp(&stages[0], &stages[1], sizeof *stages) != 0;
+    return SK_OK;
+  const Model *model = builder->syntax.model;
+  const Reaction *first = &builder->syntax.reactions[x], *second = &builder->syntax.reactions[y];
+  const Stage stages[] = {reaction_stage(model, first), reaction_stage(model, second)};
+  if (memcmp(&stages[0], &stages[1], sizeof *stages) == 0)
+    return SK_OK;
+  jmp_buf exhausted;
+  Arena arena = {.exhausted = &exhausted};
+  const sk_status status = compare_diagrams(&arena, model, first, second, error);
+  arena_clear(&arena);
+  return status;
 }
 
 /* Appends a reaction's stage and legs to the process, with those of its decays in their parents'
@@ -125,10 +147,7 @@ static sk_status add_stage(ProcessBuilder *builder, int number, unsigned helicit
   const unsigned earlier_legs = number ? (1U << process->legs) - 1 : 0;
   for (int k = reaction->incoming; k < reaction->count; k++) {
     for (int other = reaction->incoming; other < k; other++)
-      if (alike_but_for_options(builder, number, other, k))
-        return syntax_refuse(builder->syntax.reactions[builder->decay[number][k]].first,
-                             "equal decays with different orders or exclusions are not supported",
-                             error);
+      TRY(check_equal_decays(builder, number, other, k, error));
     process->symmetry *= count_alike(builder, number, k, number, k + 1);
     if (builder->decay[number][k] != NO_REACTION) {
       TRY(add_stage(builder, builder->decay[number][k], reaction->helicities[k], error));
@@ -141,11 +160,10 @@ static sk_status add_stage(ProcessBuilder *builder, int number, unsigned helicit
   return SK_OK;
 }
 
-sk_status process_read(const Model *model, const char *text, bool one_product, Process *process,
-                       sk_error *error) {
+sk_status process_build(const Syntax *syntax, bool one_product, Process *process, sk_error *error) {
+  const Model *model = syntax->model;
   *process = (Process){.model = model, .symmetry = 1};
-  ProcessBuilder builder = {.process = process};
-  TRY(syntax_read(model, text, NULL, &builder.syntax, error));
+  ProcessBuilder builder = {.syntax = *syntax, .process = process};
   for (int number = 0; number < builder.syntax.count; number++) {
     TRY(reaction_check(model, &builder.syntax.reactions[number], error));
     TRY(reaction_check_helicities(model, &builder.syntax.reactions[number], error));
@@ -163,7 +181,18 @@ sk_status process_read(const Model *model, const char *text, bool one_product, P
   TRY(default_orders_settle(&builder.syntax, error));
   TRY(add_stage(&builder, 0, 0, error));
   reaction_spell_chain(&builder.syntax, 0, process->text);
+  if (strlen(process->text) == sizeof process->text - 1)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "with its labels written out, the process is longer than %d characters",
+                MAX_PROCESS_TEXT);
   return SK_OK;
+}
+
+sk_status process_read(const Model *model, const char *text, bool one_product, Process *process,
+                       sk_error *error) {
+  Syntax syntax;
+  TRY(syntax_read(model, text, NULL, &syntax, error));
+  return process_build(&syntax, one_product, process, error);
 }
 
 sk_status process_parse(const Model *model, const char *text, Process *process, sk_error *error) {

@@ -42,6 +42,10 @@ sk_status process_parse(const Model *model, const char *text, Process *process, 
 sk_status process_read(const Model *model, const char *text, bool one_product, Process *process,
                        sk_error *error);
 
+/* The same for a string that syntax.h has read, and that has no labels among its legs. */
+typedef struct Syntax Syntax;
+sk_status process_build(const Syntax *syntax, bool one_product, Process *process, sk_error *error);
+
 /* Returns the innermost stage that holds all of `legs`. With `strictly`, it must hold at least one
  * more leg. */
 static inline int process_stage_of(const Process *process, unsigned legs, bool strictly) {
@@ -54,6 +58,16 @@ static inline int process_stage_of(const Process *process, unsigned legs, bool s
 }
 
 bool process_is_polarised(const Process *process);
+
+/* Whether its only product is polarised, as in u u~ > z{L}. That particle is at rest, where its
+ * spin is taken along +z, so the value depends on which beam brings which parton. */
+static inline bool process_has_spin_along_beam(const Process *process) {
+  const unsigned outgoing = (1U << process->legs) - (1U << process->incoming);
+  return process->legs == process->incoming + 1
+             ? process->helicities[process->incoming] != 0
+             : process->stage_count > 1 && process->stages[1].legs == outgoing &&
+                   process->stages[1].helicities;
+}
 
 static inline bool process_has_squared_orders(const Process *process) {
   return process->stages[CORE_STAGE].squared_slots != 0;

@@ -1,7 +1,9 @@
 /* Prints and checks one reaction, and turns its orders and exclusions into a Stage. */
 #include "process/reaction.h"
 
+#include "process/trees.h"
 #include "support/error.h"
+#include "support/hash.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -20,6 +22,18 @@ static void spell_set(const Model *model, const char *mark, const ParticleSet *s
   spell(text, "%s", particle_set_is_empty(set) ? "" : mark);
   for (int id = -1; particle_set_next(set, &id);)
     spell(text, " %s", model->particles[id].name);
+}
+
+/* An exclusion covers the antiparticle too, so a long list, as from a label of all new particles,
+ * can do with half of its names. */
+static ParticleSet shorten_excluded(const Model *model, const ParticleSet *excluded) {
+  enum { LONG_LIST = 32 };
+  ParticleSet half = {0};
+  int count = 0;
+  for (int id = -1; particle_set_next(excluded, &id); count++)
+    if (!particle_set_has(&half, model->particles[id].antiparticle))
+      particle_set_add(&half, id);
+  return count > LONG_LIST ? half : *excluded;
 }
 
 static void spell_required(const Model *model, const SChannels *conditions, char *text) {
@@ -61,7 +75,8 @@ void reaction_spell(const Model *model, const Reaction *reaction, char *text) {
   }
   spell_set(model, " $$", &reaction->s_channels.forbidden, text);
   spell_set(model, " $", &reaction->s_channels.vetoed, text);
-  spell_set(model, " /", &reaction->excluded, text);
+  const ParticleSet excluded = shorten_excluded(model, &reaction->excluded);
+  spell_set(model, " /", &excluded, text);
   spell_orders(model, reaction, false, text);
   spell_orders(model, reaction, true, text);
 }
@@ -229,6 +244,37 @@ Stage reaction_stage(const Model *model, const Reaction *reaction) {
   return given && reaction->owner != NO_REACTION && !stage.s_channels.alternative_count
              ? tighten(model, &stage, reaction->count)
              : stage;
+}
+
+uint64_t reaction_hash_diagrams(Arena *arena, const Interactions *interactions,
+                                const Reaction *decay) {
+  Process alone = {.model = interactions->model,
+                   .legs = decay->count,
+                   .incoming = 1,
+                   .particle = {decay->particle[0]},
+                   .stage_count = 1};
+  for (int k = 1; k < decay->count; k++) {
+    int at = k;
+    for (; at > 1 && alone.particle[at - 1] > decay->particle[k]; at--)
+      alone.particle[at] = alone.particle[at - 1];
+    alone.particle[at] = decay->particle[k];
+  }
+  alone.stages[CORE_STAGE] = reaction_stage(alone.model, decay);
+  alone.stages[CORE_STAGE].legs = (1U << decay->count) - 1;
+  const Trees *trees = trees_find(arena, interactions, &alone);
+  uint64_t hash = hash_bytes(0, &decay->s_channels.vetoed, sizeof decay->s_channels.vetoed);
+  for (int k = 0; k < trees->forks.count; k++) {
+    const Fork *fork = &trees->forks.at[k];
+    uint64_t own = fork->interaction->couplings;
+    for (int field = 0; field < fork->fields; field++)
+      own = hash_pair(own, hash_pair(fork->legs[field], (uint64_t)fork->particle[field]));
+    hash += own;
+  }
+  /* The same forks can still combine into diagrams of other orders. */
+  OrderRange weighted = {INT_MAX, INT_MIN};
+  for (int k = 0; k < trees->orders[CORE_STAGE].count; k++)
+    widen(&weighted, trees->orders[CORE_STAGE].at[k].weighted);
+  return hash_bytes(hash, &weighted, sizeof weighted);
 }
 
 /* ---- Messages */

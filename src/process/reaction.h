@@ -3,6 +3,7 @@
 #ifndef SIGMAKIN_PROCESS_REACTION_H
 #define SIGMAKIN_PROCESS_REACTION_H
 
+#include "process/interactions.h"
 #include "process/syntax.h"
 
 /* Append one reaction, or reaction `number` with all its decays, to `text`, which has room for
@@ -28,6 +29,11 @@ sk_status reaction_check_overlap(const Model *model, const Reaction *reaction, s
 
 /* Returns the reaction's stage. The caller fills in its legs. */
 Stage reaction_stage(const Model *model, const Reaction *reaction);
+
+/* Returns a hash of the diagrams of a decay without labels. It does not depend on the order of the
+ * products, nor on orders and exclusions that remove no diagram. */
+uint64_t reaction_hash_diagrams(Arena *arena, const Interactions *interactions,
+                                const Reaction *decay);
 
 /* Writes the error for a process that has no diagram, and names any parameter whose value may be
  * the cause. `named` are the particles that the string names, and `labelled` those that its labels

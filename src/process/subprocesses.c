@@ -148,6 +148,13 @@ static void state_limit(LabelExpansion *expansion, Reaction *reaction) {
   arena_clear(scratch);
 }
 
+/* Whether a label would give a decay its own parent as a product, as in w+ > w+ a for "w+ > all
+ * all". That is radiation and no decay. */
+static bool repeats_parent(const Reaction *written, const Reaction *chosen, int place) {
+  return written->incoming == 1 && place > 0 && written->label[place] &&
+         chosen->particle[place] == chosen->particle[0];
+}
+
 static sk_status choose_particles(LabelExpansion *expansion, const Reaction *written,
                                   Reaction *chosen, int place,
                                   void (*visit)(LabelExpansion *, const Reaction *)) {
@@ -169,7 +176,8 @@ static sk_status choose_particles(LabelExpansion *expansion, const Reaction *wri
   }
   for (int particle = least - 1; particle_set_next(&choices, &particle);) {
     chosen->particle[place] = particle;
-    TRY(choose_particles(expansion, written, chosen, place + 1, visit));
+    if (!repeats_parent(written, chosen, place))
+      TRY(choose_particles(expansion, written, chosen, place + 1, visit));
   }
   return SK_OK;
 }
@@ -215,6 +223,7 @@ static sk_status list_reactions(LabelExpansion *expansion, const Reaction *writt
 typedef struct {
   int number;
   const Reaction *reaction;
+  uint64_t diagrams;          /* a hash of a decay's, so that two spellings of it count once */
   unsigned sources[MAX_LEGS]; /* a bit for each written decay that the particle may take */
   const DecayChain *decay[MAX_LEGS];
 } DecayChoice;
@@ -243,8 +252,7 @@ static unsigned sources_of(const LabelExpansion *expansion, const DecayChoice *c
 
 static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice) {
   const Reaction *reaction = choice->reaction;
-  const Stage stage = reaction_stage(expansion->model, reaction);
-  uint64_t identity = hash_bytes(hash_incoming(reaction), &stage, sizeof stage);
+  uint64_t identity = hash_pair(hash_incoming(reaction), choice->diagrams);
   for (int k = reaction->incoming; k < reaction->count; k++)
     identity += hash_one(choice->decay[k] ? choice->decay[k]->identity + reaction->helicities[k]
                                           : hash_leg(reaction, k));
@@ -291,6 +299,10 @@ static sk_status list_chains(LabelExpansion *expansion, int number) {
   for (int k = 0; k < expansion->reactions.count; k++) {
     const Reaction *reaction = &expansion->reactions.at[k];
     DecayChoice choice = {.number = number, .reaction = reaction};
+    if (number)
+      choice.diagrams =
+          reaction_hash_diagrams(&expansion->scratch, expansion->interactions, reaction);
+    arena_clear(&expansion->scratch);
     for (int place = reaction->incoming; place < reaction->count; place++)
       choice.sources[place] = sources_of(expansion, &choice, place);
     TRY(choose_decays(expansion, &choice, reaction->incoming));

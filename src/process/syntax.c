@@ -3,6 +3,8 @@
 
 #include "support/error.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +12,10 @@
 
 #define BLANKS " \t\r\n"
 #define MARKS "><=,/$@()[]{}^|"
+
+#define LABELS_ARE_SUMS                                                                            \
+  "multiparticle labels stand for a sum of subprocesses, which only xsec and generate take: "      \
+  "name one subprocess"
 
 /* Larger orders are clamped to these, which no diagram reaches. */
 enum { ANY_ORDER = 99, ANY_WEIGHTED = 9999 };
@@ -24,14 +30,17 @@ typedef struct {
   const Labels *labels;
   Syntax *syntax;
   sk_error *error;
-  bool numbered; /* an "@" and its process number have been read */
 } SyntaxReader;
 
 sk_status syntax_refuse(Token token, const char *reason, sk_error *error) {
   char line[MAX_PROCESS_TEXT + 1] = {0};
   char marks[MAX_PROCESS_TEXT + 2] = {0};
   size_t columns = 0;
-  for (size_t at = 0; token.text[at]; at++) {
+  if (token.start >= MAX_PROCESS_TEXT) { /* of a long definition, only a part is shown */
+    token.text += token.start - MAX_PROCESS_TEXT / 2;
+    token.start = MAX_PROCESS_TEXT / 2;
+  }
+  for (size_t at = 0; token.text[at] && at < MAX_PROCESS_TEXT; at++) {
     const unsigned char byte = (unsigned char)token.text[at];
     line[at] = (char)(byte < ' ' || byte == 0x7f ? ' ' : byte);
     const bool continues_character = (byte & 0xc0) == 0x80;
@@ -75,16 +84,20 @@ static bool accept(SyntaxReader *reader, const char *word) {
   return found;
 }
 
+/* The token may be a particle's name or its PDG code. */
 static int particle_at(const SyntaxReader *reader) {
   const Token token = reader->token;
-  return model_find_particle(reader->model, token.text + token.start, token.length);
+  const char *word = token.text + token.start;
+  const int named = model_find_particle(reader->model, word, token.length);
+  const size_t sign = *word == '-', digits = strspn(word + sign, "0123456789");
+  if (named != NO_PARTICLE || !digits || digits > 9 || sign + digits != token.length)
+    return named;
+  return model_particle_of_pdg(reader->model, (int)strtol(word, NULL, 10));
 }
 
 static const Label *label_at(const SyntaxReader *reader, const Labels *labels) {
-  for (int k = 0; labels && k < labels->count; k++)
-    if (is_at(reader, labels->at[k].name))
-      return &labels->at[k];
-  return NULL;
+  const Token token = reader->token;
+  return labels ? labels_find(labels, token.text + token.start, token.length) : NULL;
 }
 
 static bool is_at_particles(const SyntaxReader *reader) {
@@ -112,8 +125,7 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
     return refuse(reader, "loop corrections are not supported");
   const Labels usual = labels_default(reader->model, &(ParameterSet){0});
   if (!reader->labels && label_at(reader, &usual))
-    return refuse(reader, "multiparticle labels stand for a sum of subprocesses, which only xsec "
-                          "and generate take: name one subprocess");
+    return refuse(reader, LABELS_ARE_SUMS);
   if (strchr(MARKS, token.text[token.start]) || is_at_particles(reader))
     return refuse(reader, expected);
   SyntaxReader next = *reader;
@@ -125,7 +137,8 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
     list_name(reason, "WEIGHTED");
     return refuse_with_list(reader, reason);
   }
-  snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:", (int)token.length,
+  snprintf(reason, sizeof reason, "unknown particle '%.*s' (known:",
+           (int)(token.length < MAX_PROCESS_TEXT ? token.length : MAX_PROCESS_TEXT),
            token.text + token.start);
   for (int id = 0; id < reader->model->particle_count; id++)
     list_name(reason, reader->model->particles[id].name);
@@ -153,16 +166,39 @@ static sk_status read_helicities(SyntaxReader *reader, unsigned *helicities) {
   return SK_OK;
 }
 
+/* Passes the digit of a repeat such as "2j", and returns it. Returns 1 for any other token. */
+static int accept_repeat(SyntaxReader *reader) {
+  const char digit = reader->token.text[reader->token.start];
+  if (reader->token.length < 2 || digit < '1' || digit > '9' || is_at_particles(reader))
+    return 1;
+  SyntaxReader rest = *reader;
+  rest.token.start++;
+  rest.token.length--;
+  const char next = rest.token.text[rest.token.start];
+  if (!isalpha((unsigned char)next) || !is_at_particles(&rest))
+    return 1;
+  *reader = rest;
+  return digit - '0';
+}
+
 static sk_status read_particles(SyntaxReader *reader, Reaction *reaction) {
-  for (; is_at_particles(reader) && order_at(reader) < 0; reaction->count++) {
-    const int place = smaller(reaction->count, MAX_LEGS - 1); /* more are refused anyway */
-    reaction->particle[place] = particle_at(reader);
-    reaction->label[place] = label_at(reader, reader->labels);
+  for (;;) {
+    int copies = accept_repeat(reader);
+    if (!is_at_particles(reader) || order_at(reader) >= 0)
+      return SK_OK;
+    const Label *label = label_at(reader, reader->labels);
+    const int particle = particle_at(reader);
+    unsigned helicities = 0;
     advance(reader);
     if (is_at(reader, "{"))
-      TRY(read_helicities(reader, &reaction->helicities[place]));
+      TRY(read_helicities(reader, &helicities));
+    for (; copies; copies--) {
+      const int place = smaller(reaction->count++, MAX_LEGS - 1); /* more are refused anyway */
+      reaction->particle[place] = particle;
+      reaction->label[place] = label;
+      reaction->helicities[place] = helicities;
+    }
   }
-  return SK_OK;
 }
 
 /* Whether the particles that follow are required s-channels, and not the outgoing ones. */
@@ -173,30 +209,58 @@ static bool is_at_required(const SyntaxReader *reader) {
   return is_at(&next, ">") || is_at(&next, "|");
 }
 
-static sk_status read_required(SyntaxReader *reader, SChannels *conditions) {
+static sk_status refuse_required(const SyntaxReader *reader) {
   char too_many[100];
   snprintf(too_many, sizeof too_many,
            "at most %d different s-channel particles can be required, in %d alternatives",
            MAX_REQUIRED, MAX_ALTERNATIVES);
+  return refuse(reader, too_many);
+}
+
+/* Adds each of the particles to one alternative. */
+static sk_status require(const SyntaxReader *reader, const ParticleSet *particles, int alternative,
+                         SChannels *conditions) {
+  for (int id = -1; particle_set_next(particles, &id);) {
+    int k = 0;
+    while (k < conditions->required_count && conditions->required[k] != id)
+      k++;
+    if (k == MAX_REQUIRED || conditions->least[alternative][k] == MAX_LEGS)
+      return refuse_required(reader);
+    conditions->required[k] = id;
+    conditions->required_count = larger(conditions->required_count, k + 1);
+    conditions->least[alternative][k]++;
+  }
+  return SK_OK;
+}
+
+/* Adds the token to the alternatives from `first` on. As in MadGraph, a plain label requires all of
+ * its particles, and one with "|" multiplies the alternatives: "> v h >" with "v = a | z" is
+ * "> a h | z h >". */
+static sk_status require_token(const SyntaxReader *reader, int first, SChannels *conditions) {
+  const Label *label = label_at(reader, reader->labels);
+  const ParticleSet all = label ? label->particles : particle_set_of(particle_at(reader));
+  const int parts = label ? label->alternative_count : 0;
+  const int count = conditions->alternative_count - first;
+  if (first + count * parts > MAX_ALTERNATIVES)
+    return refuse_required(reader);
+  conditions->alternative_count = first + count * larger(parts, 1);
+  for (int k = conditions->alternative_count - first - 1; k >= 0; k--) {
+    memmove(conditions->least[first + k], conditions->least[first + k % count],
+            sizeof *conditions->least);
+    TRY(require(reader, parts ? &label->alternatives[k / count] : &all, first + k, conditions));
+  }
+  return SK_OK;
+}
+
+static sk_status read_required(SyntaxReader *reader, SChannels *conditions) {
   do {
     if (conditions->alternative_count == MAX_ALTERNATIVES)
-      return refuse(reader, too_many);
-    int8_t *least = conditions->least[conditions->alternative_count++];
-    do {
-      if (label_at(reader, reader->labels))
-        return refuse(reader, "a required s-channel cannot be a label: write it as in '> a | z >'");
-      if (particle_at(reader) == NO_PARTICLE)
-        return refuse_token(reader, "a required s-channel particle must stand here");
-      int k = 0;
-      while (k < conditions->required_count && conditions->required[k] != particle_at(reader))
-        k++;
-      if (k == MAX_REQUIRED || least[k] == MAX_LEGS)
-        return refuse(reader, too_many);
-      conditions->required[k] = particle_at(reader);
-      conditions->required_count = larger(conditions->required_count, k + 1);
-      least[k]++;
-      advance(reader);
-    } while (is_at_particles(reader));
+      return refuse_required(reader);
+    if (!is_at_particles(reader))
+      return refuse_token(reader, "a required s-channel particle must stand here");
+    for (const int first = conditions->alternative_count++; is_at_particles(reader);
+         advance(reader))
+      TRY(require_token(reader, first, conditions));
   } while (accept(reader, "|"));
   return accept(reader, ">") ? SK_OK : refuse_token(reader, "a '>' must stand here");
 }
@@ -228,10 +292,18 @@ static sk_status read_number(SyntaxReader *reader, int most, int *number) {
   return SK_OK;
 }
 
+static sk_status read_process_number(SyntaxReader *reader) {
+  const Token digits = reader->token;
+  TRY(read_number(reader, INT_MAX, &reader->syntax->number));
+  if (reader->syntax->number == INT_MAX)
+    return syntax_refuse(digits, "this process number is too large", reader->error);
+  return SK_OK;
+}
+
 static sk_status read_order(SyntaxReader *reader, Reaction *reaction, int kind) {
   const int most = kind == ORDER_WEIGHTED ? ANY_WEIGHTED : ANY_ORDER;
   const Token name = reader->token;
-  if (reader->numbered && reader->syntax->count > 1)
+  if (reader->syntax->number != NO_NUMBER && reader->syntax->count > 1)
     return refuse(reader, "orders for a whole decay chain, after '@', are not supported");
   advance(reader);
   const bool squared = accept(reader, "^");
@@ -291,9 +363,7 @@ static sk_status read_options(SyntaxReader *reader, Reaction *reaction) {
     } else if (is_at(reader, "WEIGHTED")) {
       TRY(read_order(reader, reaction, ORDER_WEIGHTED));
     } else if (accept(reader, "@")) {
-      int ignored = 0;
-      TRY(read_number(reader, 0, &ignored));
-      reader->numbered = true;
+      TRY(read_process_number(reader));
     } else if (accept(reader, "/")) {
       TRY(read_excluded(reader, &reaction->excluded));
     } else if (accept(reader, "$$")) {
@@ -350,78 +420,135 @@ static sk_status read_chain(SyntaxReader *reader, int owner) {
   return SK_OK;
 }
 
-static sk_status start(SyntaxReader *reader, const char *text) {
-  if (strlen(text) > MAX_PROCESS_TEXT)
-    return FAIL(reader->error, SK_ERROR_PROCESS, "the process is longer than %d characters",
-                MAX_PROCESS_TEXT);
+static void start(SyntaxReader *reader, const char *text) {
   reader->token = (Token){text, 0, 0};
   advance(reader);
-  return SK_OK;
-}
-
-static bool has_squared_order(const Reaction *reaction) {
-  bool given = false;
-  for (int kind = 0; kind < ORDER_KINDS; kind++)
-    given |= reaction->squared[kind].given;
-  return given;
 }
 
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error) {
   syntax->model = model;
   syntax->count = 0;
+  syntax->number = NO_NUMBER;
   SyntaxReader reader = {.model = model, .labels = labels, .syntax = syntax, .error = error};
-  TRY(start(&reader, text));
+  if (strlen(text) > MAX_PROCESS_TEXT)
+    return FAIL(error, SK_ERROR_PROCESS, "the process is longer than %d characters",
+                MAX_PROCESS_TEXT);
+  start(&reader, text);
   TRY(read_chain(&reader, NO_REACTION));
-  if (accept(&reader, "@")) { /* after a closing parenthesis */
-    int ignored = 0;
-    TRY(read_number(&reader, 0, &ignored));
-  }
+  if (accept(&reader, "@")) /* after a closing parenthesis */
+    TRY(read_process_number(&reader));
   if (reader.token.length)
     return refuse_token(&reader, "the process should end here");
   for (int number = 0; number < syntax->count && syntax->count > 1; number++)
-    if (has_squared_order(&syntax->reactions[number]))
+    if (reaction_has_squared_orders(&syntax->reactions[number]))
       return syntax_refuse(syntax->reactions[number].first,
                            "a process with decays cannot have squared orders", error);
   return SK_OK;
 }
 
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool takes_selections,
-                               sk_error *error) {
-  for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++) {
-    const char *what = has_squared_order(r) ? "squared coupling orders" : NULL;
-    for (int k = 0; k < r->count; k++)
-      what = r->helicities[k] ? "polarised particles" : what;
-    if (s_channels_select_diagrams(&r->s_channels))
-      what = "required and forbidden s-channel particles";
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, sk_error *error) {
+  for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++)
     if (!particle_set_is_empty(&r->s_channels.vetoed))
       return FAIL(error, SK_ERROR_PROCESS, "vetoed s-channel particles ($) are not supported in %s",
                   job);
-    if (what && !takes_selections)
-      return FAIL(error, SK_ERROR_PROCESS, "%s are not supported in %s", what, job);
-  }
   return SK_OK;
+}
+
+sk_status syntax_remove_labels(Syntax *syntax, sk_error *error) {
+  for (Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++)
+    for (int k = 0; k < r->count; k++) {
+      if (!r->label[k])
+        continue;
+      const ParticleSet choices = r->label[k]->particles;
+      const ParticleSet first = particle_set_of(particle_set_first(&choices));
+      if (!particle_set_equal(&choices, &first)) {
+        SyntaxReader reader = {.token = r->first, .error = error};
+        while (reader.token.length && !is_at(&reader, r->label[k]->name))
+          advance(&reader);
+        return refuse(&reader, LABELS_ARE_SUMS);
+      }
+      r->particle[k] = particle_set_first(&choices);
+      r->label[k] = NULL;
+    }
+  return SK_OK;
+}
+
+/* ---- Definitions */
+
+/* A name goes into event files, so it must be plain ASCII without a mark of commands. */
+static bool is_at_free_name(const SyntaxReader *reader) {
+  const Token name = reader->token;
+  for (size_t k = name.start; k < name.start + name.length; k++)
+    if (name.text[k] <= ' ' || name.text[k] > '~' || strchr(MARKS "#;\\", name.text[k]))
+      return false;
+  return name.length && name.length < LABEL_NAME_BYTES && particle_at(reader) == NO_PARTICLE;
+}
+
+/* Counts the parts beyond the limit too. They matter only among required s-channels, which then
+ * refuse the label. */
+static void add_alternative(Label *label, const ParticleSet *part) {
+  if (label->alternative_count < MAX_ALTERNATIVES)
+    label->alternatives[label->alternative_count] = *part;
+  label->alternative_count++;
+  particle_set_add_all(&label->particles, part);
+}
+
+/* Reads the words up to the next "|". A label with parts of its own multiplies them out. */
+static sk_status read_label_part(SyntaxReader *reader, Label *label) {
+  if (!is_at_particles(reader))
+    return refuse_token(reader, "the label's particles must stand here");
+  Label product = {.alternative_count = 1};
+  for (; is_at_particles(reader); advance(reader)) {
+    const Label *inner = label_at(reader, reader->labels);
+    const ParticleSet all = inner ? inner->particles : particle_set_of(particle_at(reader));
+    const int parts = inner ? inner->alternative_count : 0, count = product.alternative_count;
+    particle_set_add_all(&label->particles, &all);
+    product.alternative_count = smaller(count * larger(parts, 1), MAX_ALTERNATIVES + 1);
+    for (int k = smaller(product.alternative_count, MAX_ALTERNATIVES) - 1; k >= 0; k--) {
+      product.alternatives[k] = product.alternatives[k % count];
+      particle_set_add_all(&product.alternatives[k],
+                           parts ? &inner->alternatives[k / count] : &all);
+    }
+  }
+  for (int k = 0; k < product.alternative_count; k++)
+    add_alternative(label, &product.alternatives[smaller(k, MAX_ALTERNATIVES - 1)]);
+  return SK_OK;
+}
+
+static void remove_from_label(Label *label, const ParticleSet *removed) {
+  particle_set_remove_all(&label->particles, removed);
+  if (label->alternative_count > MAX_ALTERNATIVES)
+    return;
+  int kept = 0;
+  for (int k = 0; k < label->alternative_count; k++) {
+    label->alternatives[kept] = label->alternatives[k];
+    particle_set_remove_all(&label->alternatives[kept], removed);
+    kept += !particle_set_is_empty(&label->alternatives[kept]);
+  }
+  label->alternative_count = kept > 1 ? kept : 0;
 }
 
 sk_status syntax_define_label(const Model *model, const char *text, Labels *labels,
                               sk_error *error) {
   Label label = {0};
   SyntaxReader reader = {.model = model, .labels = labels, .error = error};
-  TRY(start(&reader, text));
+  start(&reader, text);
   const Token name = reader.token;
-  if (strchr(MARKS, text[name.start]) || name.length >= sizeof label.name ||
-      particle_at(&reader) != NO_PARTICLE)
+  if (!is_at_free_name(&reader))
     return refuse(&reader, "this cannot be the name of a label");
   memcpy(label.name, text + name.start, name.length);
   advance(&reader);
   accept(&reader, "=");
-  TRY(read_set(&reader, "the label's particles must stand here", &label.particles));
+  do
+    TRY(read_label_part(&reader, &label));
+  while (accept(&reader, "|"));
   ParticleSet excluded = {0};
   if (accept(&reader, "/"))
     TRY(read_excluded(&reader, &excluded));
   if (reader.token.length)
     return refuse_token(&reader, "the definition should end here");
-  particle_set_remove_all(&label.particles, &excluded);
+  remove_from_label(&label, &excluded);
   if (particle_set_is_empty(&label.particles))
     return syntax_refuse(name, "this label has no particle", error);
   return labels_add(labels, &label, error);

@@ -2,20 +2,20 @@
  *
  *   chain    = reaction {"," (reaction | "(" chain ")")}
  *   reaction = leg [leg] ">" [required ">"] leg {leg} {option}
- *   leg      = particle ["{" helicities "}"]
+ *   leg      = [digit] particle ["{" helicities "}"]
  *   required = particle {particle} {"|" particle {particle}}
  *   option   = ("/" | "$" | "$$") particle {particle} | "@" number
  *            | order ["^2"] ("=" | "<=" | "==" | ">") number
  *   order    = one of the model's, such as "QCD" | "WEIGHTED"
  *
- * A label may stand wherever a particle does, except among the required ones. */
+ * A particle is a name, a PDG code or a label. A digit repeats it, as in "2j". */
 #ifndef SIGMAKIN_PROCESS_SYNTAX_H
 #define SIGMAKIN_PROCESS_SYNTAX_H
 
 #include "process/labels.h"
 #include "process/process.h"
 
-enum { MAX_PROCESS_TEXT = 400, NO_REACTION = -1 };
+enum { MAX_PROCESS_TEXT = 400, NO_REACTION = -1, NO_NUMBER = -1 };
 
 /* A reaction's orders go by their slots (orders.h), and WEIGHTED comes after them all. */
 enum { ORDER_WEIGHTED = MAX_ORDERS, ORDER_KINDS };
@@ -43,25 +43,26 @@ typedef struct {
   ParticleSet excluded; /* as written, without antiparticles */
 } Reaction;
 
-typedef struct {
+struct Syntax {
   const Model *model;
+  int number; /* after "@", or NO_NUMBER */
   int count;
   Reaction reactions[MAX_STAGES]; /* the core first */
-} Syntax;
+};
 
 /* Parses a process string. `labels` must outlive the result. If it is NULL, the string may have no
  * labels. */
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error);
 
-/* Refuses "$", whose veto no job applies. Unless `takes_selections` is true, it also refuses
- * squared orders, polarised legs and the other conditions on s-channels. `job` ends the sentence
- * "... are not supported in". */
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, bool takes_selections,
-                               sk_error *error);
+/* Refuses "$", whose veto no job applies. `job` ends the sentence "... are not supported in". */
+sk_status syntax_check_for_job(const Syntax *syntax, const char *job, sk_error *error);
 
-/* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g",
- * where the "=" may be left out. A refused one leaves the labels as they were. */
+/* Replaces each label among the legs with its only particle, and refuses one that has several. */
+sk_status syntax_remove_labels(Syntax *syntax, sk_error *error);
+
+/* Adds or replaces a label. `text` is what follows MadGraph's "define", such as "q = j b b~ / g"
+ * or "v = a | z", where the "=" may be left out. A refused one leaves the labels as they were. */
 sk_status syntax_define_label(const Model *model, const char *text, Labels *labels,
                               sk_error *error);
 
@@ -70,6 +71,13 @@ sk_status syntax_define_label(const Model *model, const char *text, Labels *labe
 static inline ParticleSet syntax_choices(const Reaction *reaction, int place) {
   const Label *label = reaction->label[place];
   return label ? label->particles : particle_set_of(reaction->particle[place]);
+}
+
+static inline bool reaction_has_squared_orders(const Reaction *reaction) {
+  bool given = false;
+  for (int kind = 0; kind < ORDER_KINDS; kind++)
+    given |= reaction->squared[kind].given;
+  return given;
 }
 
 /* Fails with the reason, and under it the string with carets at the token. */

@@ -28,6 +28,9 @@ typedef struct {
  * amplitudes as a common factor. */
 #define FACTORED_WORD "factored"
 
+/* That setting also names each process of a job that has fallen back from auto, by its place. */
+#define OWN_WIDTH_RULE "process %d has the rule zero"
+
 /* Returns the rule's name as the option spells it. Tuning files store these names, so they must not
  * change. */
 const char *widths_name(WidthRule rule);

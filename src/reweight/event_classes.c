@@ -76,14 +76,15 @@ static sk_status check_card_masses(const CardSet *card_set, int particle, sk_err
   return SK_OK;
 }
 
-/* Returns the number of the subprocess with this canonical string and these masses set to zero, and
- * creates it if it is new. */
+/* Returns the number of the subprocess with this canonical string, rule of widths and masses set to
+ * zero, and creates it if it is new. */
 static int find_subprocess(EventClasses *classes, const char *text, const char *name,
-                           const ParameterSet *massless) {
+                           const ParameterSet *massless, WidthRule widths) {
   struct {
     ParameterSet massless;
+    uint64_t widths; /* as wide as leaves no padding */
     char text[PROCESS_TEXT_BYTES];
-  } key = {.massless = *massless};
+  } key = {.massless = *massless, .widths = widths};
   snprintf(key.text, sizeof key.text, "%s", text);
   const int number = table_intern(classes->arena, &classes->subprocess_keys, &key, sizeof key);
   if (number < classes->subprocesses.count)
@@ -91,8 +92,8 @@ static int find_subprocess(EventClasses *classes, const char *text, const char *
   PUSH(classes->arena, classes->subprocesses, (ReweightedProcess){.queue = {NO_ENTRY, NO_ENTRY}});
   ReweightedProcess *subprocess = &classes->subprocesses.at[number];
   sk_error cause;
-  if (matrix_element_create(&classes->task->card_set, text, name, massless, &subprocess->element,
-                            &cause))
+  if (matrix_element_create(&classes->task->card_set, text, name, massless, widths,
+                            &subprocess->element, &cause))
     subprocess->refusal = arena_copy(classes->arena, &cause, sizeof cause);
   return number;
 }
@@ -133,9 +134,11 @@ static sk_status create_class(EventClasses *classes, const EventClassKey *key,
         assignment_canonical(model, &assignments.at[k], flavours, classes->symmetry);
     const CanonicalProcess literal =
         assignment_canonical(model, &assignments.at[k], flavours, (FlavourSymmetry){0});
-    ClassTerm contribution = {
-        assignments.at[k],
-        .subprocess = find_subprocess(classes, canonical.text, literal.text, &massless)};
+    const bool drops = assignments.at[k].line->drops_widths && !card_set->options.widths_are_given;
+    ClassTerm contribution = {assignments.at[k],
+                              .subprocess =
+                                  find_subprocess(classes, canonical.text, literal.text, &massless,
+                                                  drops ? WIDTHS_ZERO : card_set->options.widths)};
     memcpy(contribution.leg, canonical.leg, sizeof contribution.leg);
     refusal = classes->subprocesses.at[contribution.subprocess].refusal;
     if (!refusal)

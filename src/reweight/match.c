@@ -27,9 +27,22 @@ static int swap_generation(const Canonicaliser *state, int particle) {
   return swapped ? own->counterpart : particle;
 }
 
+static SChannels swap_s_channels(const Canonicaliser *state, const SChannels *given) {
+  SChannels swapped = *given;
+  for (int k = 0; k < given->required_count; k++)
+    swapped.required[k] = swap_generation(state, given->required[k]);
+  swapped.forbidden = swapped.vetoed = (ParticleSet){0};
+  for (int id = -1; particle_set_next(&given->forbidden, &id);)
+    particle_set_add(&swapped.forbidden, swap_generation(state, id));
+  for (int id = -1; particle_set_next(&given->vetoed, &id);)
+    particle_set_add(&swapped.vetoed, swap_generation(state, id));
+  return swapped;
+}
+
 /* An external leg, or a particle that decays. */
 typedef struct {
   int particle, first_leg, stage;
+  unsigned helicities;
 } Product;
 
 static void insert_product(Product *products, int *count, Product product) {
@@ -44,13 +57,14 @@ static int list_products(const Canonicaliser *state, int stage, Product *product
   int count = 0;
   for (int leg = state->flavours->incoming; leg < state->flavours->legs; leg++) {
     if (assignment->stage_of[leg] == stage)
-      insert_product(
-          products, &count,
-          (Product){swap_generation(state, state->flavours->particle[leg]), leg, NO_STAGE});
+      insert_product(products, &count,
+                     (Product){swap_generation(state, state->flavours->particle[leg]), leg,
+                               NO_STAGE, assignment->helicities[leg]});
     for (int k = 1; k < assignment->count; k++)
       if (assignment->stages[k].owner == stage && lowest_bit(assignment->stages[k].legs) == leg)
         insert_product(products, &count,
-                       (Product){swap_generation(state, assignment->stages[k].parent), leg, k});
+                       (Product){swap_generation(state, assignment->stages[k].parent), leg, k,
+                                 assignment->stages[k].helicities});
   }
   return count;
 }
@@ -63,11 +77,14 @@ static void add_reaction(Canonicaliser *state, int stage, Reaction reaction) {
   memcpy(reaction.order, pattern->order, sizeof reaction.order);
   for (int id = -1; particle_set_next(&pattern->excluded, &id);)
     particle_set_add(&reaction.excluded, swap_generation(state, id));
+  memcpy(reaction.squared, pattern->squared, sizeof reaction.squared);
+  reaction.s_channels = swap_s_channels(state, &pattern->s_channels);
   Product products[MAX_LEGS];
   const int count = list_products(state, stage, products);
   const int number = state->syntax.count++;
   reaction.count = reaction.incoming;
   for (int k = 0; k < count; k++) {
+    reaction.helicities[reaction.count] = products[k].helicities;
     reaction.particle[reaction.count++] = products[k].particle;
     if (products[k].stage == NO_STAGE)
       state->canonical.leg[state->legs++] = products[k].first_leg;
@@ -82,11 +99,12 @@ static void write_process(Canonicaliser *state) {
   Product beams[2];
   Reaction core = {.owner = NO_REACTION};
   for (int leg = 0; leg < state->flavours->incoming; leg++)
-    insert_product(
-        beams, &core.incoming,
-        (Product){swap_generation(state, state->flavours->particle[leg]), leg, NO_STAGE});
+    insert_product(beams, &core.incoming,
+                   (Product){swap_generation(state, state->flavours->particle[leg]), leg, NO_STAGE,
+                             state->assignment->helicities[leg]});
   for (int k = 0; k < core.incoming; k++) {
     core.particle[k] = beams[k].particle;
+    core.helicities[k] = beams[k].helicities;
     state->canonical.leg[state->legs++] = beams[k].first_leg;
   }
   add_reaction(state, CORE_STAGE, core);
@@ -171,6 +189,7 @@ static void extend(AssignmentSearch *search, PartialAssignment partial, int curr
     return;
   }
   const int number = (int)(reaction - line->syntax.reactions);
+  const unsigned helicities = reaction->helicities[partial.filled[current]];
   const ParticleSet set = syntax_choices(reaction, partial.filled[current]++);
   ParticleSet stable = set;
   for (int decay = number + 1; decay < line->syntax.count; decay++) {
@@ -184,7 +203,7 @@ static void extend(AssignmentSearch *search, PartialAssignment partial, int curr
          partial.assignment.count < MAX_STAGES && particle_set_next(&parents, &parent);) {
       PartialAssignment next = partial;
       const int opened = next.assignment.count++;
-      next.assignment.stages[opened] = (AssignedStage){option, current, parent, 0};
+      next.assignment.stages[opened] = (AssignedStage){option, current, parent, 0, helicities};
       next.filled[opened] = 1;
       extend(search, next, opened);
     }
@@ -197,6 +216,7 @@ static void extend(AssignmentSearch *search, PartialAssignment partial, int curr
     next.free_legs &= ~(1U << leg);
     next.assignment.stages[current].legs |= 1U << leg;
     next.assignment.stage_of[leg] = current;
+    next.assignment.helicities[leg] = helicities;
     extend(search, next, current);
   }
 }
@@ -205,17 +225,34 @@ static void search_line(AssignmentSearch *search, const ProcessLine *line) {
   const Flavours *flavours = search->flavours;
   const Reaction *core = &line->syntax.reactions[0];
   const int last = flavours->incoming - 1;
-  const ParticleSet sets[2] = {syntax_choices(core, 0), syntax_choices(core, core->incoming - 1)};
-  const int *particle = flavours->particle;
-  if (core->incoming != flavours->incoming ||
-      !((particle_set_has(&sets[0], particle[0]) && particle_set_has(&sets[1], particle[last])) ||
-        (particle_set_has(&sets[0], particle[last]) && particle_set_has(&sets[1], particle[0]))))
+  if (core->incoming != flavours->incoming)
     return;
-  extend(search,
-         (PartialAssignment){.assignment = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0}}, {0}},
-                             .filled = {core->incoming},
-                             .free_legs = (1U << flavours->legs) - (1U << flavours->incoming)},
-         CORE_STAGE);
+  const ParticleSet sets[2] = {syntax_choices(core, 0), syntax_choices(core, last)};
+  /* The event's first incoming leg may be either of the line's. */
+  for (int first = 0; first <= last; first++) {
+    if (!particle_set_has(&sets[first], flavours->particle[0]) ||
+        !particle_set_has(&sets[last - first], flavours->particle[last]))
+      continue;
+    PartialAssignment partial = {
+        .assignment = {line, 1, {{core, NO_REACTION, NO_PARTICLE, 0, 0}}, {0}, {0}},
+        .filled = {core->incoming},
+        .free_legs = (1U << flavours->legs) - (1U << flavours->incoming)};
+    partial.assignment.helicities[0] = core->helicities[first];
+    partial.assignment.helicities[last] = core->helicities[last - first];
+    extend(search, partial, CORE_STAGE);
+    if (core->helicities[0] == core->helicities[last])
+      return;
+  }
+}
+
+bool line_needs_helicities(const ProcessLine *line) {
+  const Reaction *core = line->syntax.reactions;
+  if (line->polarised || core->incoming != 2 || core->helicities[0] == core->helicities[1])
+    return line->polarised;
+  const ParticleSet second = syntax_choices(core, 1);
+  ParticleSet both = syntax_choices(core, 0);
+  particle_set_keep(&both, &second);
+  return !particle_set_is_empty(&both);
 }
 
 sk_status assignments_find(Arena *arena, const Model *model, const Banner *banner,
@@ -227,7 +264,7 @@ sk_status assignments_find(Arena *arena, const Model *model, const Banner *banne
     const unsigned outgoing = (1U << flavours->legs) - (1U << flavours->incoming);
     PUSH(arena, *assignments,
          (Assignment){&plain, .count = 1,
-                      .stages = {{plain.syntax.reactions, NO_REACTION, NO_PARTICLE, outgoing}}});
+                      .stages = {{plain.syntax.reactions, NO_REACTION, NO_PARTICLE, outgoing, 0}}});
     return SK_OK;
   }
   AssignmentSearch search = {

@@ -22,10 +22,11 @@ typedef struct {
 
 /* The core process, or one decay. */
 typedef struct {
-  const Reaction *reaction; /* for its orders and exclusions */
+  const Reaction *reaction; /* for its orders, exclusions and s-channels */
   int owner;                /* the enclosing stage; NO_REACTION for the core */
   int parent;
-  unsigned legs; /* a bit for each outgoing leg that it produces */
+  unsigned legs;       /* a bit for each outgoing leg that it produces */
+  unsigned helicities; /* the parent's, as in a Stage */
 } AssignedStage;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
   int count;
   AssignedStage stages[MAX_STAGES]; /* the core first */
   int stage_of[MAX_LEGS];           /* the innermost stage of each outgoing leg */
+  unsigned helicities[MAX_LEGS];    /* those that the line allows each leg */
 } Assignment;
 
 typedef ARRAY(Assignment) Assignments;
@@ -54,6 +56,10 @@ typedef struct {
 sk_status assignments_find(Arena *arena, const Model *model, const Banner *banner,
                            const Flavours *flavours, int process, Assignments *assignments,
                            sk_error *error);
+
+/* Whether only an event's helicities can tell the line's polarisations: if the line has left them
+ * out, or if its beams may be the same particle, and differ in them. */
+bool line_needs_helicities(const ProcessLine *line);
 
 /* Writes an assignment as a process string, which is the same for all assignments that share a
  * matrix element. Where `symmetry` allows generations to be swapped, it picks the first string in

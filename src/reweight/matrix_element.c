@@ -65,6 +65,19 @@ static void treat_widths(CardSet *card_set, const Process *process, CardPlan *ca
   }
 }
 
+/* Whether a card leaves no diagram, or none with the helicities or squared orders asked for. */
+static bool vanishes(CardSet *card_set, const Process *process, WidthRule widths,
+                     const Parameters *parameters) {
+  const Trees *trees = find_trees(card_set, process, parameters);
+  if (!trees->forks.count || !process_selects_part(process))
+    return !trees->forks.count;
+  Request *request = NEW(card_set->arena, Request, 1);
+  request->process = *process;
+  request->zeros = parameters_zeros(parameters);
+  widths_of_trees(widths, process, trees, parameters, &request->widths);
+  return request_vanishes(card_set->arena, request);
+}
+
 /* A card with other zeros keeps the old card's orders, and may be left without a diagram. */
 static sk_status allow_other_zeros(CardSet *card_set, MatrixElement *element, const Trees *old,
                                    Process *pinned, sk_error *error) {
@@ -75,14 +88,15 @@ static sk_status allow_other_zeros(CardSet *card_set, MatrixElement *element, co
     card_plans[card].vanishes =
         card_plans[card].owner < card
             ? card_plans[card_plans[card].owner].vanishes
-            : !find_trees(card_set, pinned, &card_plans[card].parameters)->forks.count;
+            : vanishes(card_set, pinned, element->widths, &card_plans[card].parameters);
   return SK_OK;
 }
 
 sk_status matrix_element_create(CardSet *card_set, const char *process, const char *name,
-                                const ParameterSet *massless, MatrixElement *element,
-                                sk_error *error) {
+                                const ParameterSet *massless, WidthRule widths,
+                                MatrixElement *element, sk_error *error) {
   CardPlan *card_plans = element->card_plans = NEW(card_set->arena, CardPlan, card_set->card_count);
+  element->widths = widths;
   bool same_zeros = true;
   for (int card = 0; card < card_set->card_count; card++) {
     CardPlan *card_plan = &card_plans[card];
@@ -102,10 +116,15 @@ sk_status matrix_element_create(CardSet *card_set, const char *process, const ch
   if (!old->forks.count)
     return FAIL(error, SK_ERROR_PROCESS, "with the old card, '%s' has no tree diagram in %s%s",
                 element->name, card_set->model->title, card_set->model->restriction);
+  if (process_selects_part(&element->process) &&
+      vanishes(card_set, &element->process, widths, &card_plans[OLD_CARD].parameters))
+    return FAIL(error, SK_ERROR_PROCESS,
+                "with the old card, '%s' vanishes for its helicities or squared orders",
+                element->name);
   Process planned = element->process;
   if (!same_zeros)
     TRY(allow_other_zeros(card_set, element, old, &planned, error));
-  if (card_set->options.widths == WIDTHS_AUTO)
+  if (widths == WIDTHS_AUTO)
     treat_widths(card_set, &planned, card_plans);
   return SK_OK;
 }
@@ -135,6 +154,7 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
       Options options = card_set->options;
       options.card = card_set->cards[card];
       options.parameters = card_plan->parameters;
+      options.widths = element->widths;
       options.one_product = true;
       TRY(plan_create(element->planned, &options, &card_plan->plan, error));
     }

@@ -42,6 +42,7 @@ typedef struct {
   /* The process string for the planner. If the cards' zeros differ, it states the orders that the
    * old card gives. */
   char planned[PROCESS_TEXT_BYTES];
+  WidthRule widths;
   CardPlan *card_plans; /* one for each card */
 } MatrixElement;
 
@@ -49,8 +50,8 @@ typedef struct {
  * process as the event has it, which may be `process` with two generations swapped. `massless` are
  * the masses to set to zero in all cards. Fails if the old card gives no diagram. */
 sk_status matrix_element_create(CardSet *card_set, const char *process, const char *name,
-                                const ParameterSet *massless, MatrixElement *element,
-                                sk_error *error);
+                                const ParameterSet *massless, WidthRule widths,
+                                MatrixElement *element, sk_error *error);
 void matrix_element_destroy(const CardSet *card_set, MatrixElement *element);
 
 /* Plans and compiles the kernels, which with `helicities` give a value for each helicity

@@ -42,7 +42,7 @@ struct Ratios {
   EventClasses classes;
   ARRAY(QueuedEvent) entries;
   /* `sums` is indexed [event][card]. `old_totals` has each event's sum over all helicities under
-   * the old card. */
+   * the old card, or 0 if it has no helicities of its own. */
   ARRAY(double) sums, old_totals;
   EventBatch batch;
 };
@@ -89,22 +89,27 @@ static int matching_resonances(const Assignment *assignment, const ExternalLegs 
 static sk_status enqueue(Ratios *ratios, int event, const ExternalLegs *legs,
                          const ClassTerm *contribution, sk_error *error) {
   const RatioTask *task = ratios->task;
+  ReweightedProcess *subprocess = &ratios->classes.subprocesses.at[contribution->subprocess];
+  const Process *process = &subprocess->element.process;
+  /* The helicities of an interference have shares of either sign. Any that an event states were
+   * drawn by their size, while its weight is that of the sum. */
+  const bool sums = task->sum_helicities || process_has_squared_orders(process);
   QueuedEvent entry = {.event = event};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int from = contribution->leg[leg];
     memcpy(entry.momenta[leg], legs->momentum[from], sizeof entry.momenta[leg]);
-    if (!task->sum_helicities && legs->helicity[from] != ANY_HELICITY)
+    if (!sums && legs->helicity[from] != ANY_HELICITY)
       helicities_give(&entry.helicities, leg, legs->helicity[from]);
   }
   const bool polarised = entry.helicities.given != 0;
-  if (contribution->assignment.line->polarised && !polarised)
+  if (line_needs_helicities(contribution->assignment.line) && !polarised)
     return FAIL(error, SK_ERROR_PROCESS,
                 "its process has polarised particles, so it needs the event's helicities");
-  if (task->banner.other_frame && polarised)
+  if (task->banner.other_frame && (polarised || process_is_polarised(process)))
     return FAIL(error, SK_ERROR_PROCESS,
                 "its helicities are defined in the run card's me_frame, and only the partons' rest "
                 "frame is supported; unpolarised events can have their helicities summed");
-  int *queue = &ratios->classes.subprocesses.at[contribution->subprocess].queue[polarised];
+  int *queue = &subprocess->queue[polarised];
   entry.older = *queue;
   *queue = ratios->entries.count;
   PUSH(ratios->arena, ratios->entries, entry);
@@ -273,7 +278,7 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
                       card_set->cards[card].name);
       for (int k = 0; k < count; k++)
         ratios->sums.at[events[k] * card_set->card_count + card] += batch->values[k];
-      for (int k = 0; k < count && card == OLD_CARD; k++)
+      for (int k = 0; k < count && card == OLD_CARD && polarised; k++)
         ratios->old_totals.at[events[k]] += batch->all_helicities[k];
     }
   }
@@ -283,11 +288,11 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
 /* Turns one event's matrix elements into ratios to the old card's. */
 static sk_status divide(const CardSet *card_set, double *sums, double old_total, sk_error *error) {
   const double old = sums[OLD_CARD];
-  if (isfinite(old_total) && old_total > 0 && old <= negligible_share * old_total)
+  if (isfinite(old_total) && old_total > 0 && fabs(old) <= negligible_share * old_total)
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "with the old card, its helicities have a matrix element of zero, so they are not "
                 "those that it was made with; sum over helicities to ignore them");
-  if (!isfinite(old) || old <= 0)
+  if (!isfinite(old) || old == 0)
     return FAIL(error, SK_ERROR_KINEMATICS, "with the old card, its matrix element is %s",
                 old == 0 ? "zero" : "not finite");
   for (int card = 0; card < card_set->card_count; card++) {

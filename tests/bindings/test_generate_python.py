@@ -22,6 +22,15 @@ class Jobs(ProgramTest):
         result = sigmakin.xsec(EEMUMU, **SETTINGS)
         self.assert_same(result, self.output(SIGMAKIN, "xsec", *FLAGS))
 
+    def test_a_list_of_processes_is_summed(self):
+        result = sigmakin.xsec([EEMUMU, "define v = z", "e+ e- > v v @5"], **SETTINGS)
+        printed = json.loads(self.output(SIGMAKIN, "xsec", *FLAGS, "--process", "e+ e- > z z @5"))
+        self.assertEqual(
+            [(part.number, part.sigma_pb) for part in result.processes],
+            [(part["number"], part["sigma_pb"]) for part in printed["processes"]],
+        )
+        self.assertEqual(len(result), 4)
+
     def test_generate_writes_the_programs_file(self):
         ours, theirs, seed = self.folder() / "a.lhe", self.folder() / "b.lhe", 2**64 - 1
         result = sigmakin.generate(EEMUMU, **SETTINGS, events=1e3, seed=seed, output=ours)

@@ -1,6 +1,8 @@
 /* libFuzzer target: any string gives a message, or a process whose own spelling parses to it. With
- * labels, it gives a message or subprocesses with diagrams. Text after a ';' defines a label. */
+ * labels, it gives a message or subprocesses with diagrams. Text after a ';' defines a label. As
+ * commands, it gives a message or a list whose own spelling names as many processes. */
 #include "model/standard_model.h"
+#include "process/commands.h"
 #include "process/subprocesses.h"
 #include "process/syntax.h"
 #include "process/trees.h"
@@ -35,6 +37,24 @@ static void expand(char *text) {
   free(found.at);
 }
 
+static void run_commands(const char *text) {
+  Arena arena = {0};
+  sk_error error = {""};
+  ProcessList list = process_list_start(&arena, model, &(ParameterSet){0});
+  ProcessList again = process_list_start(&arena, model, &(ParameterSet){0});
+  if (process_list_read(&list, text, &error) == SK_OK) {
+    Text spelt = {.arena = &arena}, respelt = spelt;
+    process_list_spell(&list, &spelt);
+    if (process_list_read(&again, spelt.data, &error) == SK_OK) { /* it may have grown too long */
+      process_list_spell(&again, &respelt);
+      assert(again.processes.count == list.processes.count);
+    }
+  } else {
+    assert(*error.message);
+  }
+  arena_clear(&arena);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (standard_model(&model, NULL) != SK_OK)
     abort();
@@ -51,6 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   } else {
     assert(*error.message);
   }
+  run_commands(text);
   expand(text);
   free(text);
   return 0;

@@ -47,7 +47,7 @@ static void an_event_has_its_mothers_and_sums(void) {
       " +1.000000000000e-03 +1.000000000000e+01" ZERO " 0.0  1.0\n"
       "</event>\n";
   char text[MOST_EVENT_BYTES];
-  text[write_event(&chain, 2, NAN, text)] = '\0';
+  text[write_event(&chain, 1, 2, NAN, text)] = '\0';
   CHECK_MESSAGE(strcmp(text, expected) == 0, "%s", text);
 }
 
@@ -75,7 +75,7 @@ static void the_card_reads_back_exactly(void) {
 static void write_round(Checkpoint *checkpoint, uint64_t number) {
   Round *round = malloc(sizeof *round + number * sizeof(Event));
   CHECK(round);
-  *round = (Round){{1.5, 0.25, 1ULL << 40, 7}, number};
+  *round = (Round){.estimate = {1.5, 0.25, 1ULL << 40, 7}, .count = number};
   for (uint64_t k = 0; k < number; k++)
     round->events[k] = chain;
   CHECK_OK(checkpoint_write(checkpoint, round, &error));
@@ -84,7 +84,7 @@ static void write_round(Checkpoint *checkpoint, uint64_t number) {
 
 static uint64_t read_rounds(Checkpoint *checkpoint) {
   char expected[MOST_EVENT_BYTES], found[MOST_EVENT_BYTES];
-  const size_t length = write_event(&chain, 1, 1, expected);
+  const size_t length = write_event(&chain, 1, 1, 1, expected);
   for (uint64_t number = 0;; number++) {
     const Round *round;
     CHECK_OK(checkpoint_read(checkpoint, &round, &error));
@@ -92,7 +92,7 @@ static uint64_t read_rounds(Checkpoint *checkpoint) {
       return number;
     CHECK(round->count == number && round->estimate.trials == 1ULL << 40);
     for (uint64_t k = 0; k < number; k++)
-      CHECK(write_event(&round->events[k], 1, 1, found) == length &&
+      CHECK(write_event(&round->events[k], 1, 1, 1, found) == length &&
             memcmp(found, expected, length) == 0);
   }
 }

@@ -109,6 +109,8 @@ static void subprocesses_keep_their_options_and_decays(void) {
              "u u~ > z z, z > mu+ mu-, z > mu+ mu-");
   check_list(&labels, "g g > t t~, (t > b w+, w+ > j j)",
              "g g > t t~, (t > b w+, w+ > u d~); g g > t t~, (t > b w+, w+ > c s~)");
+  check_list(&labels, "t > all all", "t > w+ b");
+  check_list(&labels, "e+ e- > h all", "e+ e- > h z");
   /* u d~ > c s~ has no strong diagram. */
   check_list(&labels, "u d~ > j j", "u d~ > u d~");
   check_list(&labels, "u d~ > j j QED=2", "u d~ > u d~ QED<=2; u d~ > c s~ QED<=2");
@@ -141,7 +143,7 @@ static void labels_can_be_defined(void) {
 
 static void faults_are_named(void) {
   static const char *const cases[][2] = {
-      {"p p > q q", "vl vl~)\n  p p > q q\n        ^"},
+      {"p p > q q", "vl vl~ all)\n  p p > q q\n        ^"},
       {"p p > l+ l+", "'p p > l+ l+' is forbidden"},
       {"p p > t t~, t > b l- vl~", "'t > b l- vl~' is forbidden"},
       {"p p > t t~, t > b w-", "electric charge"},

@@ -197,6 +197,10 @@ class Banners(ReweightTest):
             ("define v = 22 | h", "generate p p > l+ l\\", "- / v --no_warning=duplicate"): only_z,
             ("define q = p / g", "generate q q > 11 -11 /a QCD=0 @3"): only_z,
             ("generate p p > z > l+ l- QED==2",): only_z,
+            ("define v = a | z", "generate p p > v > l+ l-"): full,
+            ("generate p p > l+ l- $$ a",): only_z,
+            ("generate p p > l+ l- QED^2==4",): full,
+            ("generate p p > z{T}, z > l+ l-",): only_z,
             ("generate p p > z, z > all all",): only_z,
             ("generate p p > l+ l- / z", "generate p p > l+ l-"): full,
             ("generate p p > l+ l- 2j", "add process p p > l+ l- / a"): only_z,
@@ -226,6 +230,8 @@ class Banners(ReweightTest):
     def test_process_flag(self):
         flags = ("--process", "define x = e+ e-; p p > x x j; p p > x x / z")
         self.assertEqual(self.ratio("generate p p > l+ l- [QCD]", flags=flags), 1)
+        flags = ("--process", "generate p p > l+ l- j", "--process", "add process p p > l+ l- / z")
+        self.assertEqual(self.ratio("generate p p > l+ l-", flags=flags), 1)
 
     def test_unsupported(self):
         cases = {
@@ -235,9 +241,7 @@ class Banners(ReweightTest):
             ("set complex_mass_scheme True", "import model sm"): "complex_mass_scheme",
             ("generate p p > l+ l- [QCD]",): r"says 'generate .*\[QCD\]', but loop corrections",
             ("generate p p > l+ l- $ z",): "vetoed s-channel",
-            ("generate p p > z > l+ l- j",): "required s-channel",
-            ("generate p p > l+ l- QED^2==4",): "squared coupling orders",
-            ("generate p p > z{0}, z > l+ l-",): "polarised",
+            ("generate p p > l+ l- QED^2==2",): "has no tree diagram|vanishes",
             ("generate p p > t t~",): "event 1 .*'u u~ > e- e\\+' is none of the processes",
             ("generate p p > l+ l- / z a",): "has no tree diagram",
         }

@@ -1,6 +1,6 @@
 """Squared matrix elements of tree-level processes, on CPUs and GPUs."""
 
-from ._collision import CollisionWarning, CrossSection, Sample, generate, xsec
+from ._collision import CollisionWarning, CrossSection, ProcessShare, Sample, generate, xsec
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
@@ -15,6 +15,7 @@ __all__ = [
     "Info",
     "NewWeight",
     "Plan",
+    "ProcessShare",
     "ReweightWarning",
     "Reweighted",
     "Sample",

@@ -8,7 +8,7 @@ import itertools
 import operator
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ._library import GenerateJob, XsecJob, call, encode, library
@@ -20,14 +20,31 @@ class CollisionWarning(UserWarning):
     """Something in the card, the cuts or the parton densities that the result depends on."""
 
 
-class CrossSection(NamedTuple):
+class ProcessShare(NamedTuple):
+    """One of the processes that a job sums."""
+
+    process: str
+    number: int  # after its "@", or else its place from 1; its events' IDPRUP
+    subprocesses: int
+    sigma_pb: float
+    error_pb: float
+    events: int  # that `generate` has written
+
+
+class CrossSectionFields(NamedTuple):
     sigma_pb: float
     error_pb: float
     events: int  # the points that enter the result
     matrix_elements: int  # those of them that pass the cuts
 
 
-class Sample(NamedTuple):
+class CrossSection(CrossSectionFields):
+    """`processes` is no item of the tuple, so that programs can still unpack that."""
+
+    processes: tuple[ProcessShare, ...] = ()
+
+
+class SampleFields(NamedTuple):
     sigma_pb: float
     error_pb: float
     events: int
@@ -39,6 +56,12 @@ class Sample(NamedTuple):
     largest_weight: float  # in units
     negative_events: int
     resumed_events: int
+
+
+class Sample(SampleFields):
+    """`processes` is as in a CrossSection."""
+
+    processes: tuple[ProcessShare, ...] = ()
 
 
 def whole(name: str, number: float) -> int:
@@ -67,7 +90,9 @@ def option_words(
 
 
 @contextlib.contextmanager
-def collision(process: str, words: list[str]) -> Iterator[ctypes.c_void_p]:
+def collision(process: str | Sequence[str], words: list[str]) -> Iterator[ctypes.c_void_p]:
+    if isinstance(process, Sequence) and not isinstance(process, (str, bytes)):
+        process = "\n;".join(process)
     handle = ctypes.c_void_p()
     terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
     call(library.sk_collision_create, encode(process), terminated, ctypes.byref(handle))
@@ -81,8 +106,16 @@ def collision(process: str, words: list[str]) -> Iterator[ctypes.c_void_p]:
             warnings.warn(text.decode(errors="replace"), CollisionWarning, stacklevel=4)
 
 
+def process_shares(handle: ctypes.c_void_p) -> tuple[ProcessShare, ...]:
+    listed = (library.sk_collision_process(handle, index) for index in itertools.count())
+    return tuple(
+        ProcessShare(info.process.decode(), *(getattr(info, n) for n in ProcessShare._fields[1:]))
+        for info in (pointer.contents for pointer in itertools.takewhile(bool, listed))
+    )
+
+
 def xsec(
-    process: str,
+    process: str | Sequence[str],
     *,
     sqrts: float | None = None,
     beams: tuple[float, float] | None = None,
@@ -103,8 +136,8 @@ def xsec(
 ) -> CrossSection:
     """What `sigmakin xsec` gives for the flags of the same names; `cuts` is like {"ptj": 20}.
 
-    `model`, `parameters` and `options` are as for a Plan. `progress(stage, done)` is called now
-    and then.
+    `process` may be a list of processes and definitions, which are summed. `model`, `parameters`
+    and `options` are as for a Plan. `progress(stage, done)` is called now and then.
     """
     job = XsecJob(size=ctypes.sizeof(XsecJob), seed=whole("seed", seed), accuracy=accuracy)
     named = {"sqrts": sqrts, "pdf": pdf, "scale": scale, "alphas": alphas, "card": card}
@@ -112,11 +145,13 @@ def xsec(
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_xsec, handle, job=job, progress=progress)
-    return CrossSection._make(getattr(job, name) for name in CrossSection._fields)
+        result = CrossSection._make(getattr(job, name) for name in CrossSection._fields)
+        result.processes = process_shares(handle)
+    return result
 
 
 def generate(
-    process: str,
+    process: str | Sequence[str],
     *,
     events: float,
     output: str | os.PathLike[str],
@@ -155,4 +190,6 @@ def generate(
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
         run_job(library.sk_generate, handle, job=job, progress=progress)
-    return Sample._make(getattr(job, name) for name in Sample._fields)
+        result = Sample._make(getattr(job, name) for name in Sample._fields)
+        result.processes = process_shares(handle)
+    return result

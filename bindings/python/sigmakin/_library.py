@@ -90,6 +90,17 @@ COLLISION_JOB_START = (
 )
 
 
+class ProcessInfo(ctypes.Structure):
+    _fields_ = (
+        ("process", c_char_p),
+        ("number", c_int),
+        ("subprocesses", c_int),
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+        ("events", c_uint64),
+    )
+
+
 class XsecJob(ctypes.Structure):
     _fields_ = (
         *COLLISION_JOB_START,
@@ -170,6 +181,7 @@ INFALLIBLE: dict[str, list[Any]] = {
     "sk_plan_warning": [c_char_p, c_void_p, c_int],
     "sk_card_destroy": [None, c_void_p],
     "sk_collision_warning": [c_char_p, c_void_p, c_int],
+    "sk_collision_process": [POINTER(ProcessInfo), c_void_p, c_int],
     "sk_collision_destroy": [None, c_void_p],
 }
 

@@ -93,3 +93,16 @@ int flag_count(const Flags *flags, OptionId id) {
     count += flags->given[k].id == id;
   return count;
 }
+
+void flags_join(Flags *flags, OptionId id, const char *separator) {
+  if (flag_count(flags, id) < 2)
+    return;
+  size_t size = 1;
+  for (int k = 0; k < flags->given_count; k++)
+    size += flags->given[k].id == id ? strlen(flags->given[k].text) + strlen(separator) : 0;
+  char *joined = allocate(size, 1), *end = joined;
+  for (int k = 0; k < flags->given_count; k++)
+    if (flags->given[k].id == id)
+      end = stpcpy(stpcpy(end, end == joined ? "" : separator), flags->given[k].text);
+  flags->values[id] = joined;
+}

@@ -54,4 +54,7 @@ OptionValue flag_value(const Flags *flags, OptionId id);
 
 int flag_count(const Flags *flags, OptionId id);
 
+/* Gives a repeated flag one value, which has all its arguments with `separator` between them. */
+void flags_join(Flags *flags, OptionId id, const char *separator);
+
 #endif

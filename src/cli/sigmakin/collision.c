@@ -13,7 +13,7 @@ static void print_new_warnings(CollisionRun *run) {
 }
 
 void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
-  *run = (CollisionRun){0};
+  *run = (CollisionRun){.writes_events = arguments->flags.command == IN_GENERATE};
   const char *process = flag_text(&arguments->flags, OPTION_PROCESS);
   const char **options = job_options(&arguments->flags, IN_COLLISION);
   sk_error error;
@@ -28,6 +28,26 @@ void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *e
   progress_finish(&run->bar, status, error);
   print_new_warnings(run);
   require(status, error);
+}
+
+static void print_picobarns(FILE *stream, double sigma, double error) {
+  const double decimals = error > 0 ? 1 - floor(log10(error)) : 0; /* for two digits of the error */
+  if (decimals <= 9)
+    fprintf(stream, "%.*f +- %.*f pb", (int)fmax(decimals, 0), sigma, (int)fmax(decimals, 0),
+            error);
+  else
+    fprintf(stream, "%.6e +- %.1e pb", sigma, error);
+}
+
+static void print_processes(FILE *stream, const sk_collision *collision) {
+  const sk_process_info *process;
+  for (int k = 0; (process = sk_collision_process(collision, k)); k++) {
+    fprintf(stream, "  @%-14d ", process->number);
+    print_picobarns(stream, process->sigma_pb, process->error_pb);
+    if (process->events)
+      fprintf(stream, ", %" PRIu64 " event%s", process->events, process->events == 1 ? "" : "s");
+    fprintf(stream, ": %s\n", process->process);
+  }
 }
 
 void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, double sigma,
@@ -52,14 +72,31 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
   fprintf(stream, "cuts              %s\n", *info->cuts ? info->cuts : "none");
   fprintf(stream, "spacelike widths  %s%s%s\n", info->spacelike_widths, *info->widths ? ": " : "",
           info->widths);
+  if (*info->helicity_frame)
+    fprintf(stream, "helicities        in %s\n", info->helicity_frame);
   fprintf(stream, "seed              %" PRIu64 "\n", seed);
-  const double decimals = 1 - floor(log10(error)); /* for two digits of the error */
-  if (decimals <= 9)
-    fprintf(stream, "cross section     %.*f +- %.*f pb", (int)fmax(decimals, 0), sigma,
-            (int)fmax(decimals, 0), error);
-  else
-    fprintf(stream, "cross section     %.6e +- %.1e pb", sigma, error);
+  fprintf(stream, "cross section     ");
+  print_picobarns(stream, sigma, error);
   fprintf(stream, " (%.2g%%)\n", 100 * error / fabs(sigma));
+  if (info->processes > 1)
+    print_processes(stream, run->collision);
+}
+
+static json_t *process_facts(const sk_collision *collision, bool has_events) {
+  json_t *list = json_array();
+  const sk_process_info *process;
+  for (int k = 0; (process = sk_collision_process(collision, k)); k++) {
+    json_t *facts = json_object();
+    add_fact(facts, "process", json_string(process->process));
+    add_fact(facts, "number", json_integer(process->number));
+    add_fact(facts, "subprocesses", json_integer(process->subprocesses));
+    add_fact(facts, "sigma_pb", json_real(process->sigma_pb));
+    add_fact(facts, "error_pb", json_real(process->error_pb));
+    if (has_events)
+      add_fact(facts, "events", json_integer((json_int_t)process->events));
+    json_array_append_new(list, facts);
+  }
+  return list;
 }
 
 json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma, double error) {
@@ -79,6 +116,8 @@ json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma
   add_fact(facts, "cuts", json_string(info->cuts));
   add_fact(facts, "spacelike_widths", json_string(info->spacelike_widths));
   add_fact(facts, "widths", *info->widths ? json_string(info->widths) : json_null());
+  add_fact(facts, "helicity_frame",
+           *info->helicity_frame ? json_string(info->helicity_frame) : json_null());
   /* A string, since JSON's readers do not all keep 64 bits. */
   add_fact(facts, "seed", json_sprintf("%" PRIu64, seed));
   for (int k = 0; k < run->warnings; k++)
@@ -86,6 +125,7 @@ json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma
   add_fact(facts, "warnings", warnings);
   add_fact(facts, "sigma_pb", json_real(sigma));
   add_fact(facts, "error_pb", json_real(error));
+  add_fact(facts, "processes", process_facts(run->collision, run->writes_events));
   return facts;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   sk_collision *collision;
   int warnings; /* printed so far */
   ProgressBar bar;
+  bool writes_events;
 } CollisionRun;
 
 void collision_run_start(CollisionRun *run, const CommandArguments *arguments);

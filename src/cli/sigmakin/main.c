@@ -31,8 +31,9 @@ static const Command commands[] = {
      .scope = IN_XSEC,
      .summary = "integrate a cross section",
      .details =
-         "Prints the cross section in pb. The process may have the labels p, p~, j, l+ and "
-         "l-.\n" SOME_CUTS "It runs on all ranks of mpirun, and with --device all on every GPU.",
+         "Prints the cross section in pb. The process may have labels such as p, j, l+ and all.\n"
+         "Several --process are summed, and one may be 'define v = w+ w- z'.\n" SOME_CUTS
+         "It runs on all ranks of mpirun, and with --device all on every GPU.",
      .collides = true,
      .run_without_plan = command_xsec},
     {.name = "generate",
@@ -153,11 +154,6 @@ static const char *hint_for_extra(const Command *command, int previous_flag, con
 
 static void check_arguments(const Command *command, const CommandArguments *arguments) {
   const Flags *flags = &arguments->flags;
-  if (command->reads_events && flag_count(flags, OPTION_PROCESS) > 1)
-    die("%s takes one --process: join several processes with ';'", command->name);
-  if (command->collides && flag_count(flags, OPTION_PROCESS) > 1)
-    die("%s takes one --process: sum with labels such as j and l+, or run each by itself",
-        command->name);
   FOR_EACH_OPTION(row, command->scope) {
     if (row->required && !flags->values[row->id])
       die("%s needs %s", command->name, row->required);
@@ -214,6 +210,8 @@ int main(int argc, char **argv) {
         command->name);
   CommandArguments arguments = parse(command, argc - 1, argv + 1);
   check_arguments(command, &arguments);
+  if (command->collides || command->reads_events)
+    flags_join(&arguments.flags, OPTION_PROCESS, "\n;");
   const GpuFlag gpu_flag = kernel_gpu_flag(&arguments.flags);
   if (!arguments.flags.values[OPTION_BACKEND] && gpu_flag.name)
     arguments.flags.values[OPTION_BACKEND] = gpu_flag.backend ? gpu_flag.backend : "cuda";
