@@ -19,6 +19,7 @@ support
 system lanes options
 expr simd
 model
+model/built_in
 model/ufo
 process
 helas colour rambo pdf

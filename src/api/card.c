@@ -1,6 +1,8 @@
 /* Param cards in the public interface. */
 #include "model/card.h"
 #include "api/arguments.h"
+#include "model/mixing.h"
+#include "model/standard_model.h"
 #include "model/ufo/ufo.h"
 
 #include <stdlib.h>
@@ -20,14 +22,17 @@ sk_status sk_card_read_for_model(const char *model_name, const char *path, sk_ca
   const Model *model;
   TRY(model_open(model_name, &model, error));
   Card *created = malloc(sizeof *created);
-  const sk_status status = created ? card_read(model, path, created, error)
+  const sk_status status = created ? card_read(standard_model_mixed(model), path, created, error)
                                    : FAIL(error, SK_ERROR_MEMORY, "out of memory");
   if (status == SK_OK) {
+    if (!parameters_mix(&created->parameters))
+      parameters_drop_mixing(&created->parameters);
+    model_retain(created->parameters.model);
     *card = created;
   } else {
     free(created);
-    model_release(model);
   }
+  model_release(model);
   return status;
 }
 

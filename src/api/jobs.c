@@ -19,7 +19,7 @@ sk_status sk_tune(const char *process, const char *const *options, sk_tune_job *
   const Model *model;
   TRY(options_open_model(options, &model, error));
   Options parsed;
-  sk_status status = options_parse_among(model, options, &parsed, error);
+  sk_status status = options_parse_for(process, model, options, &parsed, error);
   if (status == SK_OK)
     status = job_close(job, known, tune_run(process, &parsed, (TrialHooks){0}, known, error));
   model_release(model);

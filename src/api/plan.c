@@ -12,7 +12,7 @@ sk_status sk_plan_create(const char *process, const char *const *options, sk_pla
   const Model *model;
   TRY(options_open_model(options, &model, error));
   Options parsed;
-  sk_status status = options_parse_among(model, options, &parsed, error);
+  sk_status status = options_parse_for(process, model, options, &parsed, error);
   if (status == SK_OK)
     status = plan_create(process, &parsed, plan, error);
   model_release(model);

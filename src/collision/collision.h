@@ -2,9 +2,9 @@
  *
  * Many subprocesses have the same matrix element once their legs are put in the same order, such as
  * u g > u e+ e- and g c > c mu+ mu-. These form a group, which has one kernel and one set of
- * phase-space channels; only the parton densities tell its members apart. A group never mixes
- * two of the collision's processes, so each has its own cross section. create.h sets a collision
- * up, and the rooms integrate and generate run jobs on it. */
+ * phase-space channels; only the parton densities and constant factors tell its members apart. A
+ * group never mixes two of the collision's processes, so each has its own cross section. create.h
+ * sets a collision up, and the rooms integrate and generate run jobs on it. */
 #ifndef SIGMAKIN_COLLISION_COLLISION_H
 #define SIGMAKIN_COLLISION_COLLISION_H
 
@@ -27,10 +27,12 @@ typedef struct {
 /* One term of the sum, with its legs in the order of its group's. */
 typedef struct {
   int particle[MAX_LEGS];
-  bool swapped; /* leg 0 comes from the second beam */
+  bool swapped;  /* leg 0 comes from the second beam */
+  double weight; /* its |M|^2 divided by the group's, such as |V_us / V_ud|^2 */
 } Subprocess;
 
-/* Subprocesses with the same |M|^2, helicities, colour flows, masses and cuts. */
+/* Subprocesses with the same helicities, colour flows, masses and cuts, and the same |M|^2 up to a
+ * constant factor. */
 typedef struct {
   sk_plan **plans; /* one for each of the collision's devices */
   ARRAY(Subprocess) subprocesses;

@@ -6,6 +6,7 @@
 #include "collision/resolution.h"
 #include "collision/scale.h"
 #include "collision/widths.h"
+#include "process/card_check.h"
 #include "process/overlap.h"
 #include "process/reaction.h"
 #include "support/bits.h"
@@ -93,6 +94,13 @@ static void keep_arguments(sk_collision *collision, const char *process, const c
   collision->typed_options = copies.at;
 }
 
+/* The default model has a CKM matrix only if the options give it one. */
+static void adopt_model(sk_collision *collision, const Options *options) {
+  const Model *former = collision->model;
+  collision->model = model_retain(options->parameters.model);
+  model_release(former);
+}
+
 /* ---- Processes */
 
 static sk_status read_processes(sk_collision *collision, Creation *creation, sk_error *error) {
@@ -121,6 +129,23 @@ static sk_status read_processes(sk_collision *collision, Creation *creation, sk_
     TRY(subprocesses_list(collision->model, listed->text, listed->labels, &zeros,
                           &creation->subprocesses[k], error));
   }
+  return SK_OK;
+}
+
+/* A job that the default model's CKM matrix cannot change goes on without it. */
+static sk_status drop_idle_mixing(sk_collision *collision, Creation *creation, sk_error *error) {
+  Options *options = &creation->options.plan;
+  bool matters = false;
+  for (int k = 0; k < collision->info.processes && !matters; k++)
+    TRY(mixing_matters(&options->parameters, creation->subprocesses[k].at,
+                       creation->subprocesses[k].count, &matters, error));
+  if (matters)
+    return SK_OK;
+  options_drop_mixing(options);
+  adopt_model(collision, options);
+  for (int k = 0; k < collision->info.processes; k++)
+    for (int i = 0; i < creation->subprocesses[k].count; i++)
+      creation->subprocesses[k].at[i].model = collision->model;
   return SK_OK;
 }
 
@@ -216,6 +241,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   keep_arguments(collision, process, list);
   TRY(collision_options_parse(&collision->arena, collision->model, collision->typed_options,
                               options, error));
+  adopt_model(collision, &options->plan);
   options->former_defaults = creation->former_defaults;
   if (!options->plan.widths_are_given && !options->former_defaults &&
       !model_has_complex_masses(collision->model))
@@ -230,6 +256,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   collision->info.cuts = collision->cuts_text;
 
   TRY(read_processes(collision, creation, error));
+  TRY(drop_idle_mixing(collision, creation, error));
   TRY(beams_choose(collision, &creation->list, options, error));
   if (collision->info.processes > 1)
     TRY(check_overlaps(collision, creation, error));

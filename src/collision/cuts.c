@@ -44,7 +44,7 @@ static const CutRule rules[] = {{"ptj", CUT_PT, JET, NO_CLASS},
 _Static_assert(sizeof rules / sizeof *rules == CUT_COUNT, "each cut has a rule");
 _Static_assert(CUT_COUNT <= 32, "sets of cuts are masks of 32 bits");
 
-enum { BWCUTOFF = CUT_COUNT - 1, USUAL_BWCUTOFF = 15 };
+enum { BWCUTOFF = CUT_COUNT - 1 };
 
 const char *cut_name(int cut) {
   return rules[cut].name;

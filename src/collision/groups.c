@@ -13,6 +13,7 @@ typedef struct {
   const CollisionOptions *options;
   const Interactions *interactions;
   Shape shapes[MAX_GROUPS];
+  LooseShape loose_shapes[MAX_GROUPS]; /* only in a model whose flavours may differ by a coupling */
   unsigned acting_cuts;
   int vanishing; /* subprocesses that are zero for their helicities or squared orders */
   double least_masses, least_energy; /* that any subprocess needs */
@@ -51,7 +52,7 @@ static bool is_reachable(Grouping *grouping, const Group *group) {
   return reach_allows(&reach, reach.outgoing, (MassCondition){0});
 }
 
-static sk_status add_group(Grouping *grouping, Group group, Shape shape, sk_error *error) {
+static sk_status add_group(Grouping *grouping, Group group, sk_error *error) {
   sk_collision *collision = grouping->collision;
   const Parameters *parameters = &grouping->options->plan.parameters;
   if (collision->groups.count == MAX_GROUPS)
@@ -63,8 +64,49 @@ static sk_status add_group(Grouping *grouping, Group group, Shape shape, sk_erro
   TRY(poles_check(&group, error));
   TRY(resonances_prepare(&collision->arena, parameters,
                          cuts_resonance_range(&grouping->options->cuts), &group, error));
-  grouping->shapes[collision->groups.count] = shape;
   PUSH(&collision->arena, collision->groups, group);
+  return SK_OK;
+}
+
+/* `own` is the subprocess's shape, and `common` that of the group. */
+static void join_group(sk_collision *collision, int number, const Process *process,
+                       const Shape *own, const Shape *common, double weight) {
+  Subprocess subprocess = {.swapped = common->order[0] != own->order[0], .weight = weight};
+  for (int place = 0; place < process->legs; place++)
+    subprocess.particle[common->order[place]] = process->particle[own->order[place]];
+  PUSH(&collision->arena, collision->groups.at[number].subprocesses, subprocess);
+  collision->info.subprocesses++;
+}
+
+/* Puts a subprocess in the first group that has its |M|^2, or else in the first that has a multiple
+ * of it, or else in a new one. */
+static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alone,
+                            const Trees *trees, sk_error *error) {
+  sk_collision *collision = grouping->collision;
+  const Process *process = &alone->process;
+  const int count = collision->groups.count;
+  const Shape shape = shape_find(process, trees, &alone->cuts, &grouping->interactions->zeros);
+  for (int number = 0; number < count; number++)
+    if (grouping->shapes[number].hash == shape.hash) {
+      join_group(collision, number, process, &shape, &grouping->shapes[number], 1);
+      return SK_OK;
+    }
+  LooseShape loose = {0};
+  if (collision->model->coupling_count)
+    loose = shape_find_loose(scratch, process, trees, &alone->cuts,
+                             &grouping->options->plan.parameters);
+  for (int number = 0; number < count && collision->model->coupling_count; number++) {
+    const LooseShape *common = &grouping->loose_shapes[number];
+    double weight;
+    if (shape_serves(common, &loose, &weight)) {
+      join_group(collision, number, process, &loose.shape, &common->shape, weight);
+      return SK_OK;
+    }
+  }
+  TRY(add_group(grouping, *alone, error));
+  grouping->shapes[count] = shape;
+  grouping->loose_shapes[count] = loose;
+  join_group(collision, count, process, &shape, &shape, 1);
   return SK_OK;
 }
 
@@ -97,22 +139,8 @@ static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Proces
     alone.mass[leg] = particle_mass(process->particle[leg], &options->parameters);
   grouping->acting_cuts |=
       cuts_apply(&grouping->options->cuts, process, &options->parameters, &alone.cuts);
-  if (!is_reachable(grouping, &alone))
-    return SK_OK;
-
-  const Shape shape = shape_find(process, trees, &alone.cuts, &grouping->interactions->zeros);
-  int number = 0;
-  while (number < collision->groups.count && grouping->shapes[number].hash != shape.hash)
-    number++;
-  if (number == collision->groups.count)
-    TRY(add_group(grouping, alone, shape, error));
-  const int *order = grouping->shapes[number].order;
-  Subprocess subprocess = {.swapped = order[0] != shape.order[0]};
-  for (int place = 0; place < process->legs; place++)
-    subprocess.particle[order[place]] = process->particle[shape.order[place]];
-  PUSH(&collision->arena, collision->groups.at[number].subprocesses, subprocess);
-  collision->info.subprocesses++;
-  return SK_OK;
+  return is_reachable(grouping, &alone) ? find_group(grouping, scratch, &alone, trees, error)
+                                        : SK_OK;
 }
 
 static sk_status refuse_energy(const Grouping *grouping, sk_error *error) {

@@ -60,6 +60,6 @@ void poles_list(Arena *arena, const Parameters *parameters, Group *group) {
     }
   }
   /* The built-in model's four-point vertices come with diagrams that have propagators instead. */
-  for (int k = 0; k < group->trees->forks.count && !group->process.model->is_built_in; k++)
+  for (int k = 0; k < group->trees->forks.count && !group->process.model->is_default; k++)
     add_contacts(arena, &group->trees->forks.at[k], group);
 }

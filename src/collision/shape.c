@@ -2,12 +2,18 @@
  * stage's orders, determine the amplitude. The hash of a subprocess is the sum of its forks'
  * hashes, in which a leg appears only by its mark: at first a hash of its kind of particle and its
  * cuts. Legs with equal marks are told apart by the forks around them. One leg after another is
- * given the next place in the order, which enters its mark, until all marks differ. */
+ * given the next place in the order, which enters its mark, until all marks differ.
+ *
+ * To test two amplitudes for a constant ratio, each fork's kinematics is replaced by a random
+ * number that follows from its hash. The sum over diagrams is then a number too, which the forks
+ * give by recursion. If two draws give the same ratio of sums, all diagrams have that ratio. */
 #include "collision/shape.h"
 
 #include "support/bits.h"
 #include "support/hash.h"
 
+#include <complex.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -17,6 +23,9 @@ typedef struct {
   uint64_t kind[MAX_PARTICLES];
   bool has_alike_lines[LEG_SETS]; /* two propagators from the set are of one kind */
   uint64_t mark[MAX_LEGS];
+  /* These are by fork, and NULL unless the shape is loose. */
+  uint64_t *structures; /* the hash without the coupling, or 0 for a fork that keeps its own */
+  uint64_t *hashes;     /* the result of the last hash_subprocess */
 } Labelling;
 
 /* Whether another particle than its antiparticle has the same parameter as its mass. */
@@ -89,7 +98,8 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
   uint64_t total = hash_pair(marks[all], (uint64_t)process->symmetry);
   for (int k = 0; k < labelling->trees->forks.count; k++) {
     const Fork *fork = &labelling->trees->forks.at[k];
-    uint64_t fields[MAX_FIELDS], sum = fork->interaction->couplings;
+    const uint64_t structure = labelling->structures ? labelling->structures[k] : 0;
+    uint64_t fields[MAX_FIELDS], sum = structure ? structure : fork->interaction->couplings;
     const bool by_kind = kinds_suffice(labelling, fork);
     for (int field = 0; field < fork->fields; field++) {
       const int particle = fork->particle[field];
@@ -98,6 +108,8 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
       sum += fields[field];
     }
     total += hash_one(sum);
+    if (labelling->hashes)
+      labelling->hashes[k] = sum;
     for (int field = 0; field < fork->fields; field++)
       seen[fork->legs[field]] += hash_pair(sum, fields[field]);
   }
@@ -124,13 +136,14 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
   return total;
 }
 
-Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
-                 const ParameterSet *zeros) {
-  Labelling labelling = {.process = process, .trees = trees, .cuts = cuts};
+static Shape find_labels(Labelling labelling, const ParameterSet *zeros) {
+  const Process *process = labelling.process;
+  const Cuts *cuts = labelling.cuts;
   for (int id = 0; id < process->model->particle_count; id++)
     labelling.kind[id] = hash_kind(process->model, id, zeros);
-  for (unsigned legs = 1; legs < 1U << process->legs; legs++)
-    labelling.has_alike_lines[legs] = has_alike(&labelling, &trees->lines[legs]);
+  /* The sums of a loose shape follow each propagator from fork to fork by themselves. */
+  for (unsigned legs = 1; legs < 1U << process->legs && !labelling.structures; legs++)
+    labelling.has_alike_lines[legs] = has_alike(&labelling, &labelling.trees->lines[legs]);
   for (int leg = 0; leg < process->legs; leg++)
     labelling.mark[leg] =
         hash_pair(labelling.kind[process->particle[leg]] + (leg < process->incoming),
@@ -155,4 +168,114 @@ Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
   }
   shape.hash = hash_subprocess(&labelling, (uint64_t[MAX_LEGS]){0});
   return shape;
+}
+
+Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
+                 const ParameterSet *zeros) {
+  return find_labels((Labelling){.process = process, .trees = trees, .cuts = cuts}, zeros);
+}
+
+/* ---- Loose shapes */
+
+/* The first two sums have random couplings, so that an accident of their values joins no
+ * subprocesses, and another card needs no other kernels. The third has the real ones. */
+enum { RANDOM_SUMS = 2, REAL_SUM = RANDOM_SUMS };
+
+/* If the vertex is one structure of a fermion line and a boson, times a coupling that may be
+ * complex, returns a hash of all but that coupling and the particles. Otherwise returns 0. */
+static uint64_t hash_structure(const Model *model, const Interaction *interaction) {
+  uint64_t common = 0;
+  for (int k = 0; k < interaction->terms.count; k++) {
+    Vertex bare = *interaction->terms.at[k];
+    if (bare.fields != 3 || model->particles[bare.particle[0]].spin != SPIN_ROW ||
+        model->particles[bare.particle[1]].spin != SPIN_COLUMN)
+      return 0;
+    const int strong_power = model_strong_power(model, &bare.coupling);
+    memset(bare.particle, 0, sizeof bare.particle);
+    bare.coupling = (Factor){0};
+    bare.is_imaginary = 0;
+    const uint64_t hash = hash_bytes((uint64_t)strong_power, &bare, sizeof bare);
+    if (k && hash != common)
+      return 0;
+    common = hash;
+  }
+  return common;
+}
+
+/* Between 0.5 and 1.5. */
+static long double random_number(uint64_t key, int draw) {
+  return 0.5L + (long double)(hash_pair(key, (uint64_t)draw) >> 11) / (1ULL << 53);
+}
+
+static long double random_value(const Factor *factor) {
+  long double value = factor_fraction_value(factor);
+  for (int k = 0; k < factor_length(factor); k++)
+    value *= powl(random_number((uint64_t)factor->parameter[k], 0), factor->power[k]);
+  return value;
+}
+
+/* The values are random if `evaluator` is NULL. */
+static ComplexNumber coupling_of(const Interaction *interaction, const Parameters *parameters,
+                                 FormulaEvaluator *evaluator) {
+  ComplexNumber sum = 0;
+  for (int k = 0; k < interaction->terms.count; k++) {
+    const Vertex *term = interaction->terms.at[k];
+    /* The power of g_s is part of the structure, and a card need not give its value. */
+    const Factor rest = factor_with(term->coupling, parameters->model->strong_coupling,
+                                    -model_strong_power(parameters->model, &term->coupling));
+    sum += (term->is_imaginary ? I : 1) *
+           (evaluator ? parameters_factor(parameters, evaluator, &rest) : random_value(&rest));
+  }
+  return sum;
+}
+
+static ComplexNumber sum_diagrams(Arena *scratch, const Labelling *labelling,
+                                  const Parameters *parameters, int sum) {
+  const Model *model = parameters->model;
+  const Trees *trees = labelling->trees;
+  FormulaEvaluator evaluator = {.values = parameters->value};
+  ComplexNumber *currents[LEG_SETS] = {0}; /* by set of legs, and then by particle */
+  ComplexNumber total = 0;
+  for (int k = 0; k < trees->forks.count; k++) {
+    const Fork *fork = &trees->forks.at[k];
+    ComplexNumber value = random_number(labelling->hashes[k], sum % RANDOM_SUMS);
+    if (labelling->structures[k])
+      value *= coupling_of(fork->interaction, parameters, sum == REAL_SUM ? &evaluator : NULL);
+    for (int field = 1; field < fork->fields; field++)
+      if (currents[fork->legs[field]])
+        value *= currents[fork->legs[field]][fork->particle[field]];
+    const unsigned legs = trees->all & ~fork->legs[0];
+    if (!currents[legs])
+      currents[legs] = NEW(scratch, ComplexNumber, model->particle_count);
+    currents[legs][model->particles[fork->particle[0]].antiparticle] += value;
+    total += legs == trees->branch_legs ? value : 0;
+  }
+  return total;
+}
+
+LooseShape shape_find_loose(Arena *scratch, const Process *process, const Trees *trees,
+                            const Cuts *cuts, const Parameters *parameters) {
+  const Labelling labelling = {.process = process,
+                               .trees = trees,
+                               .cuts = cuts,
+                               .structures = NEW(scratch, uint64_t, trees->forks.count),
+                               .hashes = NEW(scratch, uint64_t, trees->forks.count)};
+  for (int k = 0; k < trees->forks.count; k++)
+    labelling.structures[k] = hash_structure(process->model, trees->forks.at[k].interaction);
+  const ParameterSet zeros = parameters_zeros(parameters);
+  LooseShape loose = {.shape = find_labels(labelling, &zeros)};
+  for (int sum = 0; sum <= REAL_SUM; sum++)
+    loose.sums[sum] = sum_diagrams(scratch, &labelling, parameters, sum);
+  return loose;
+}
+
+bool shape_serves(const LooseShape *first, const LooseShape *other, double *weight) {
+  /* A kernel whose couplings are smaller still could underflow in single precision. */
+  const double largest_weight = 1e12;
+  const ComplexNumber a = first->sums[0] * other->sums[1], b = first->sums[1] * other->sums[0];
+  if (first->shape.hash != other->shape.hash || !(cabsl(a - b) < 1e-14L * cabsl(a)))
+    return false;
+  const long double own = cabsl(first->sums[REAL_SUM]), size = cabsl(other->sums[REAL_SUM]);
+  *weight = size == own ? 1 : (double)(size / own * (size / own));
+  return *weight <= largest_weight;
 }

@@ -3,6 +3,7 @@
 #ifndef SIGMAKIN_COLLISION_SHAPE_H
 #define SIGMAKIN_COLLISION_SHAPE_H
 
+#include "model/parameters.h"
 #include "phasespace/kinematics.h"
 #include "process/trees.h"
 
@@ -15,5 +16,19 @@ typedef struct {
 
 Shape shape_find(const Process *process, const Trees *trees, const Cuts *cuts,
                  const ParameterSet *zeros);
+
+/* Subprocesses can also share a kernel if their amplitudes differ by a factor, as those of
+ * u d~ > w+ g and u s~ > w+ g do with quark mixing. This shape leaves out the couplings that could
+ * be such a factor, and `sums` say how the diagrams depend on them. */
+typedef struct {
+  Shape shape;
+  ComplexNumber sums[3];
+} LooseShape;
+
+LooseShape shape_find_loose(Arena *scratch, const Process *process, const Trees *trees,
+                            const Cuts *cuts, const Parameters *parameters);
+
+/* Whether the kernel of `first` can serve `other`, whose |M|^2 is then `weight` times as large. */
+bool shape_serves(const LooseShape *first, const LooseShape *other, double *weight);
 
 #endif

@@ -108,7 +108,7 @@ sk_status widths_check_complex_masses(const sk_collision *collision, const Optio
 }
 
 sk_status widths_check_auto(const sk_collision *collision, Options *options, sk_error *error) {
-  if (options->widths != WIDTHS_AUTO || collision->model->is_built_in)
+  if (options->widths != WIDTHS_AUTO || collision->model->is_default)
     return SK_OK;
   for (int k = 0; k < collision->groups.count; k++) {
     if (!drops_near_peak(&collision->groups.at[k], &options->parameters))

@@ -78,8 +78,8 @@ static void define_common(Bindings *bindings, const Kernel *kernel, const Parame
   text_add(placeholder(bindings, "argument_count"), "%d", program_info(program)->arguments);
   define(bindings, "model", model->name);
   define(bindings, "strong_input", parameter_name(model, model->alpha_s));
-  define(bindings, "shaping", model->is_built_in ? "of them" : "masses and widths");
-  define(bindings, "complex_numbers", model->is_built_in ? "" : embedded_export_complex);
+  define(bindings, "shaping", model->is_default ? "of them" : "masses and widths");
+  define(bindings, "complex_numbers", model->is_default ? "" : embedded_export_complex);
   text_add(placeholder(bindings, "value_count"), "%d", model->parameter_count);
   define(bindings, "derivation", formulas_derivation(arena, model));
   define(bindings, "fields", formulas_fields(arena, parameters));

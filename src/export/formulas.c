@@ -73,7 +73,7 @@ const char *formulas_derivation(Arena *arena, const Model *model) {
   Table printed = {0};
   for (ParameterId id = model->input_count; id < model->parameter_count; id++) {
     const Parameter *parameter = &model->parameters[id];
-    const char *steps = model->is_built_in ? NULL : add_steps(&text, &printed, parameter->formula);
+    const char *steps = model->is_default ? NULL : add_steps(&text, &printed, parameter->formula);
     text_add(&text, "  value[%d] = %s", id, parameter->hidden ? "" : "usable(");
     if (steps)
       text_add(&text, "%s", steps);
@@ -83,7 +83,7 @@ const char *formulas_derivation(Arena *arena, const Model *model) {
       text_add(&text, ", %d)", parameter->may_vanish);
     text_add(&text, "; /* %s */\n", parameter->name);
   }
-  if (!model->is_built_in)
+  if (!model->is_default)
     text_add(&text, "  (void)usable; /* a model may have no derived mass or width */\n");
   return text.data;
 }
@@ -97,7 +97,7 @@ const char *formulas_check_derived(Arena *arena, const Parameters *parameters,
     text_add(&text, "  DERIVED(%d, %s);\n", id, parameter_name(model, id));
   for (ParameterId id = model->input_count; id < model->parameter_count; id++) {
     const Parameter *derived = &model->parameters[id];
-    if (!model->is_built_in && !derived->is_coupling && !derived->hidden &&
+    if (!model->is_default && !derived->is_coupling && !derived->hidden &&
         !isnan(parameters->value[id]))
       text_add(&text, "  KEEPS_ZERO(%d, %d, %s);\n", id, parameters->value[id] == 0, derived->name);
   }
@@ -122,7 +122,7 @@ const char *formulas_masses(Arena *arena, const Program *program, const Process 
 static const char *variable_name(Arena *arena, const Model *model, ParameterId id) {
   Text name = {.arena = arena};
   text_add(&name, "factor%d", id);
-  return model->is_built_in ? parameter_name(model, id) : name.data;
+  return model->is_default ? parameter_name(model, id) : name.data;
 }
 
 static void add_variable(Text *text, Table *printed, const Model *model, ParameterId id) {

@@ -21,7 +21,9 @@ typedef struct {
 static double term_value(const Integrand *integrand, const BeamFactors *beams, double swapped,
                          int subprocess) {
   const LuminosityTerm term = integrand->terms[subprocess];
-  return term.swapped == swapped ? beams->xf[0][term.parton[0]] * beams->xf[1][term.parton[1]] : 0;
+  return term.swapped == swapped
+             ? term.weight * beams->xf[0][term.parton[0]] * beams->xf[1][term.parton[1]]
+             : 0;
 }
 
 /* Where parton densities differ in sign, the weight makes up for choosing by their size. */

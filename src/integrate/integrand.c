@@ -32,7 +32,7 @@ static unsigned char parton_index(Partons *partons, int pdg) {
 static LuminosityTerm add_subprocess(Sampler *sampler, const sk_collision *collision,
                                      const Subprocess *subprocess) {
   const Particle *particles = collision->model->particles;
-  LuminosityTerm term = {.swapped = subprocess->swapped, .count = 1};
+  LuminosityTerm term = {.swapped = subprocess->swapped, .weight = subprocess->weight};
   for (int leg = 0; leg < 2; leg++) {
     const int hadron = collision->beams[leg ^ subprocess->swapped].hadron;
     const int particle = subprocess->particle[leg];
@@ -40,11 +40,12 @@ static LuminosityTerm add_subprocess(Sampler *sampler, const sk_collision *colli
     term.parton[leg] = parton_index(&sampler->partons[leg], hadron ? pdg : 0);
   }
   LuminosityTerm *same = sampler->terms;
-  while (same->count && (same->swapped != term.swapped || same->parton[0] != term.parton[0] ||
-                         same->parton[1] != term.parton[1]))
+  const LuminosityTerm *end = sampler->terms + sampler->term_count;
+  while (same < end && (same->swapped != term.swapped || same->parton[0] != term.parton[0] ||
+                        same->parton[1] != term.parton[1]))
     same++;
-  if (same->count)
-    same->count++;
+  if (same < end)
+    same->weight += term.weight;
   else
     sampler->terms[sampler->term_count++] = term;
   return term;

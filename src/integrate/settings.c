@@ -1,5 +1,6 @@
 #include "integrate/settings.h"
 
+#include "model/built_in/built_in.h"
 #include "options/lookup.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
@@ -55,8 +56,9 @@ static void print_in_use(Text *text, const sk_collision *collision, const sk_gen
   print_word(text, OPTION_SPACELIKE_WIDTHS, info->spacelike_widths);
   if (*info->widths)
     text_add(text, "widths = %s\n", info->widths);
-  if (!collision->model->is_built_in)
-    print_word(text, OPTION_MODEL, collision->model->name);
+  if (!collision->model->is_default)
+    text_add(text, "%s = %s%s\n", option_name(OPTION_MODEL), collision->model->name,
+             collision->model->is_from_files ? "" : BUILT_IN_MARK);
   print_word(text, OPTION_PHASE_SPACE, collision->rambo ? "rambo" : "channels");
   print_word(text, OPTION_BACKEND, info->backend);
   print_word(text, OPTION_PRECISION, info->precision);
@@ -124,7 +126,7 @@ static void print_identity(Text *text, const void *context) {
   for (ParameterId id = 0; id < collision->model->input_count; id++)
     print_number(text, parameter_name(collision->model, id),
                  (double)first_plan(collision)->parameters.value[id]);
-  if (!collision->model->is_built_in)
+  if (!collision->model->is_default)
     text_add(text, "model checksum = %016" PRIx64 "\n",
              model_checksum(&first_plan(collision)->parameters));
   const Pdf *pdf = collision->pdf;

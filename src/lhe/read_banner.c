@@ -3,8 +3,11 @@
  * process, and a few of set. */
 #include "lhe/read_banner.h"
 
+#include "lhe/read_numbers.h"
+#include "model/built_in/built_in.h"
 #include "model/standard_model.h"
 #include "process/commands.h"
+#include "process/veto.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -44,17 +47,21 @@ static bool names_model(const char *model, const char *text) {
   return strncmp(name, model, length) == 0 && strchr(BLANKS "-/", name[length]);
 }
 
+static bool is_default_in_any_form(const Model *model) {
+  model = standard_model_unmixed(model);
+  return (model_has_complex_masses(model) ? model->base : model)->is_default;
+}
+
 /* Whether a command selects another model, or changes how this one's diagrams are computed. */
 static bool leaves_model(const BannerReader *reader, const char *command) {
   const char *rest;
-  if ((rest = command_after(command, "set complex_mass_scheme")))
-    return is_true(rest);
   if ((rest = command_after(command, "set default_unset_couplings")))
     return !command_after(rest, "99");
   if ((rest = command_after(command, "import model")) ||
       (rest = command_after(command, "import model_v4")))
-    return reader->model->is_built_in ? !names_model(reader->model->name, rest)
-                                      : !reader->imported || strcmp(rest, reader->imported) != 0;
+    return is_default_in_any_form(reader->model)
+               ? !names_model(reader->model->name, rest)
+               : !reader->imported || strcmp(rest, reader->imported) != 0;
   return command_after(command, "add model") || command_after(command, "customize_model");
 }
 
@@ -98,19 +105,29 @@ static sk_status run_given_command(BannerReader *reader, const char *command, sk
   return add_process(reader, rest ? rest : command, error);
 }
 
-static const char *last_import(Arena *arena, const LheHead *head) {
+/* Returns the argument of the banner's last command that starts with these words, or NULL. */
+static const char *last_command(Arena *arena, const LheHead *head, const char *words) {
   const char *last = NULL, *argument;
   const Commands commands = commands_split(arena, head->commands ? head->commands : "");
   for (int k = 0; k < commands.count; k++)
-    if ((argument = command_after(commands.at[k], "import model")))
+    if ((argument = command_after(commands.at[k], words)))
       last = argument;
   return last;
 }
 
+bool banner_has_complex_masses(Arena *arena, const LheHead *head) {
+  const char *value = last_command(arena, head, "set complex_mass_scheme");
+  return value && is_true(value);
+}
+
+bool banner_has_ufo_model(const LheHead *head) {
+  const char *line = head->settings ? strstr(head->settings, "\nmodel = ") : NULL;
+  return line && !memmem(line, strcspn(line + 1, "\n") + 1, BUILT_IN_MARK, strlen(BUILT_IN_MARK));
+}
+
 const char *banner_model(Arena *arena, const LheHead *head) {
-  const char *imported = last_import(arena, head);
-  /* sigmakin's settings have this line only for a UFO model, which may be MadGraph's folder sm. */
-  const bool is_ufo = head->settings && strstr(head->settings, "\nmodel = ");
+  const char *imported = last_command(arena, head, "import model");
+  const bool is_ufo = banner_has_ufo_model(head);
   if (!imported || !*imported || (!is_ufo && names_model(STANDARD_MODEL_NAME, imported)))
     return NULL;
   Text name = {.arena = arena};
@@ -153,21 +170,35 @@ static bool version_drops_widths(const char *text) {
   return version[0] == 2 ? version[1] >= 8 : version[0] == 3 ? version[1] >= 1 : false;
 }
 
-/* Whether the run card defines helicities in another frame than the rest frame of the incoming
- * partons. For that frame its line is "1, 2 = me_frame", perhaps with brackets. */
-static bool has_other_frame(Arena *arena, const char *run_card) {
-  char *rest = arena_copy(arena, run_card, strlen(run_card) + 1);
+/* Returns the value in the run card's line "value = name", or NULL. */
+static const char *run_card_value(Arena *arena, const LheHead *head, const char *name) {
+  char *rest =
+      head->run_card ? arena_copy(arena, head->run_card, strlen(head->run_card) + 1) : NULL;
   for (char *line; (line = strsep(&rest, "\n"));) {
     line[strcspn(line, "!#")] = '\0';
-    const char *name = strrchr(line, '=');
-    if (!name || !command_after(name + 1, "me_frame"))
-      continue;
-    unsigned legs = 0;
-    for (; line < name; line++)
-      legs |= *line >= '0' && *line <= '9' ? 1U << (*line - '0') : 0;
-    return legs != (1U << 1 | 1U << 2);
+    char *equals = strrchr(line, '=');
+    if (equals && command_after(equals + 1, name)) {
+      *equals = '\0';
+      return line;
+    }
   }
-  return false;
+  return NULL;
+}
+
+/* Whether the run card defines helicities in another frame than the rest frame of the incoming
+ * partons. For that frame its line is "1, 2 = me_frame", perhaps with brackets. */
+static bool has_other_frame(Arena *arena, const LheHead *head) {
+  const char *value = run_card_value(arena, head, "me_frame");
+  unsigned legs = 0;
+  for (const char *c = value; c && *c; c++)
+    legs |= *c >= '0' && *c <= '9' ? 1U << (*c - '0') : 0;
+  return value && legs != (1U << 1 | 1U << 2);
+}
+
+static double find_veto_range(Arena *arena, const LheHead *head) {
+  const char *value = run_card_value(arena, head, "bwcutoff");
+  const double range = value ? read_fortran_real(value + strspn(value, BLANKS), &value) : 0;
+  return range > 0 ? range : USUAL_BWCUTOFF;
 }
 
 /* Whether the line of sigmakin's settings that begins with `start` contains `word`. */
@@ -193,12 +224,13 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
                       sk_error *error) {
   const bool drops_widths = head->version && version_drops_widths(head->version);
   *banner = (Banner){.widths = drops_widths ? WIDTHS_ZERO : WIDTHS_KEPT,
-                     .other_frame = head->run_card && has_other_frame(arena, head->run_card)};
+                     .veto_range = find_veto_range(arena, head),
+                     .other_frame = has_other_frame(arena, head)};
   BannerReader reader = {.arena = arena,
                          .banner = banner,
                          .model = model,
                          .labels = labels_default(model, zeros),
-                         .imported = last_import(arena, head),
+                         .imported = last_command(arena, head, "import model"),
                          .replaced = processes != NULL};
   if (head->commands)
     TRY(run_commands(&reader, head->commands, file, error));
@@ -212,7 +244,10 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
       banner->lines.at[k].drops_widths = setting_has(head->settings, "\nwidths = ", words);
     }
   }
-  if (!model->is_built_in && reader.imported && !names_model(model->name, reader.imported)) {
+  if (model_has_complex_masses(model))
+    banner->widths = WIDTHS_KEPT;
+  if (!is_default_in_any_form(model) && reader.imported &&
+      !names_model(model->name, reader.imported)) {
     Text warning = {.arena = arena};
     text_add(&warning, "the banner names the model '%.400s', and the events are reweighted with %s",
              reader.imported, model->name);
@@ -221,7 +256,7 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
   if (reader.unsupported && !processes)
     return FAIL(error, SK_ERROR_PROCESS,
                 "%s cannot be reweighted: its banner says '%.400s', and sigmakin has only "
-                "MadGraph's model %s, with real masses and the usual coupling orders",
+                "MadGraph's model %s, with the usual coupling orders",
                 file, reader.unsupported, model->name);
   if (reader.unsupported) {
     Text warning = {.arena = arena};

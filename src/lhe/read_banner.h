@@ -8,6 +8,7 @@
 
 typedef struct {
   ARRAY(ProcessLine) lines; /* empty if the banner names no process */
+  double veto_range;        /* in widths; see process/veto.h */
   WidthRule widths;
   /* Whether sigmakin made the events with factored resonances, and in double-double precision. */
   bool factored, double_double;
@@ -15,9 +16,14 @@ typedef struct {
   const char *warning; /* or NULL */
 } Banner;
 
-/* Returns the name by which to open the UFO model that made the events, or NULL if the banner names
- * none or the built-in one serves, as it does for MadGraph's sm-no_b_mass. */
+/* Whether sigmakin made the events with a UFO folder, which may have a built-in model's name. */
+bool banner_has_ufo_model(const LheHead *head);
+
+/* Returns the name by which to open the model that made the events, or NULL if the banner names
+ * none or the default one serves, as it does for MadGraph's sm-no_b_mass. */
 const char *banner_model(Arena *arena, const LheHead *head);
+
+bool banner_has_complex_masses(Arena *arena, const LheHead *head);
 
 /* Reads the banner, and refuses a model or a process whose matrix elements sigmakin cannot compute.
  * A UFO model is taken for the last one that the banner imports, with a warning if their names

@@ -43,8 +43,7 @@ static void skip_empty_lines(NumberReader *numbers) {
   }
 }
 
-/* Fortran also writes 1.5D+02, and 1.5-100 where the exponent has three digits. */
-static double read_real(const char *text, const char **rest) {
+double read_fortran_real(const char *text, const char **rest) {
   char *end;
   double value = strtod(text, &end);
   *rest = end;
@@ -70,7 +69,7 @@ static bool read_number(NumberReader *numbers, NumberType type, double *value) {
     rest = end;
   }
   if (!ends_word(*rest))
-    *value = read_real(numbers->text, &rest);
+    *value = read_fortran_real(numbers->text, &rest);
   if (!ends_word(*rest) || (type != OPTIONAL && !isfinite(*value)) ||
       (whole && (fabs(*value) >= INT_MAX || *value != (int)*value)))
     return false;

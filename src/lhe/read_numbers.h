@@ -10,6 +10,9 @@ typedef struct {
   uint64_t line;
 } NumberReader;
 
+/* Like strtod. Fortran also writes 1.5D+02, and 1.5-100 where the exponent has three digits. */
+double read_fortran_real(const char *text, const char **rest);
+
 sk_status numbers_read_init(NumberReader *numbers, LheHead *head, sk_error *error);
 
 /* Adds the event's particles to the block. */

@@ -83,5 +83,5 @@ sk_status process_line_read(Arena *arena, const Model *model, const Labels *labe
   const Labels *kept = arena_copy(arena, labels, sizeof *labels);
   TRY(keep_first_line(syntax_read(model, spelt.data, kept, &line->syntax, error), error));
   line->number = line->syntax.number == NO_NUMBER ? number : line->syntax.number;
-  return syntax_check_for_job(&line->syntax, "reweighting", error);
+  return SK_OK;
 }

@@ -47,14 +47,16 @@ static void print_header(Text *text, const Preamble *preamble) {
   text_add_escaped(text, preamble->settings);
   text_add_escaped(text, preamble->results);
   text_add(text, "</sigmakin>\n");
+  const Model *model = preamble->parameters->model;
   /* The commands are in CDATA because some readers of banners do not undo escapes. No valid process
    * has a square bracket, which could end it early. */
-  text_add(text, "<MG5ProcCard>\n<![CDATA[\nimport model %s\n%s]]>\n</MG5ProcCard>\n",
-           preamble->parameters->model->name, preamble->commands);
+  text_add(text, "<MG5ProcCard>\n<![CDATA[\n%simport model %s\n%s]]>\n</MG5ProcCard>\n",
+           model_has_complex_masses(model) ? "set complex_mass_scheme True\n" : "", model->name,
+           preamble->commands);
   text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");
   card_print(text, preamble->parameters);
-  print_quantum_numbers(text, preamble->parameters->model, &preamble->particles);
+  print_quantum_numbers(text, model, &preamble->particles);
   text_add(text, "</slha>\n</header>\n");
 }
 

@@ -72,21 +72,25 @@ static sk_status resolve_parameter(void *context, const char *name, const Formul
                                    int count, const Formula **formula, sk_error *error) {
   (void)count, (void)error;
   ModelBuilder *builder = context;
-  *formula = NULL;
-  for (ParameterId id = 0; id < builder->parameters.count && !arguments; id++)
-    if (strcmp(builder->parameters.at[id].name, name) == 0)
-      *formula = formula_parameter(&builder->model->memory, id);
+  const ParameterId id = arguments ? PARAMETER_NONE : builder_find_parameter(builder, name);
+  *formula = id == PARAMETER_NONE ? NULL : formula_parameter(&builder->model->memory, id);
   return SK_OK;
 }
 
-ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula) {
+const Formula *builder_formula(ModelBuilder *builder, const char *text) {
   Arena *arena = &builder->model->memory;
   Expression expression;
+  const Formula *formula = NULL;
   if (builder->status == SK_OK)
-    builder->status = expression_parse(arena, formula, &expression, builder->error);
+    builder->status = expression_parse(arena, text, &expression, builder->error);
   if (builder->status == SK_OK)
     builder->status = formula_of_expression(arena, &expression, resolve_parameter, builder,
-                                            &derived.formula, builder->error);
+                                            &formula, builder->error);
+  return builder->status == SK_OK ? formula : formula_number(arena, 0);
+}
+
+ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula) {
+  derived.formula = builder_formula(builder, formula);
   return builder->status == SK_OK ? builder_add_formula(builder, derived) : 0;
 }
 
@@ -102,12 +106,17 @@ ParameterId builder_add_coupling(ModelBuilder *builder, const char *name, const 
   return FIRST_COUPLING + builder->couplings.count - 1;
 }
 
-ParameterId builder_parameter(ModelBuilder *builder, const char *name) {
-  if (!name)
-    return PARAMETER_NONE;
-  for (ParameterId id = 0; id < builder->parameters.count; id++)
+ParameterId builder_find_parameter(const ModelBuilder *builder, const char *name) {
+  for (ParameterId id = 0; id < builder->parameters.count && name; id++)
     if (strcmp(builder->parameters.at[id].name, name) == 0)
       return id;
+  return PARAMETER_NONE;
+}
+
+ParameterId builder_parameter(ModelBuilder *builder, const char *name) {
+  const ParameterId id = builder_find_parameter(builder, name);
+  if (!name || id != PARAMETER_NONE)
+    return id;
   REFUSE(builder, SK_ERROR_ARGUMENT, "the model has no parameter %.100s", name);
   return 0;
 }

@@ -38,7 +38,10 @@ sk_status model_build(void (*describe)(ModelBuilder *), void *context, const Mod
 ParameterId builder_add_input(ModelBuilder *builder, Parameter input);
 ParameterId builder_add_derived(ModelBuilder *builder, Parameter derived, const char *formula);
 
-/* The same, for a parameter that has its formula. */
+/* Reads a formula of the parameters that have been added. */
+const Formula *builder_formula(ModelBuilder *builder, const char *text);
+
+/* As builder_add_derived, for a parameter that has its formula. */
 ParameterId builder_add_formula(ModelBuilder *builder, Parameter derived);
 
 /* Adds a coupling, whose formula must be real; see FIRST_COUPLING. */
@@ -46,6 +49,9 @@ ParameterId builder_add_coupling(ModelBuilder *builder, const char *name, const 
 
 /* Looks up a parameter that has been added. Returns PARAMETER_NONE if `name` is NULL. */
 ParameterId builder_parameter(ModelBuilder *builder, const char *name);
+
+/* The same, for a parameter that the model may lack. It then returns PARAMETER_NONE too. */
+ParameterId builder_find_parameter(const ModelBuilder *builder, const char *name);
 
 /* Returns the particle's number. If `anti_name` is not NULL, the antiparticle is added too, with
  * the next number. Otherwise the particle is its own antiparticle. */

@@ -2,6 +2,7 @@
 #include "model/card.h"
 
 #include "model/card_extras.h"
+#include "model/standard_model.h"
 #include "support/c_locale.h"
 #include "support/error.h"
 
@@ -98,6 +99,11 @@ static const char *reason_for_zero(const Card *card, CardEntries *entries, Param
   const CardPlace place = model->parameters[id].place;
   if (model->parameters[id].zero_if_missing)
     return "as MadGraph's default model fixes it";
+  /* The default model's first input of mixing is lambda, without which the others do nothing. */
+  const ParameterId lambda = standard_model_first_mixing_input(model);
+  if (lambda != PARAMETER_NONE && id >= lambda &&
+      (id == lambda || card->parameters.value[lambda] == 0))
+    return "as in a unit CKM matrix";
   if (!card_block_is(place, BLOCK_YUKAWA) ||
       contradicts(card_entry(entries, place_of(BLOCK_MGYUKAWA, place.key[0])), 0))
     return NULL;

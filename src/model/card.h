@@ -47,18 +47,16 @@ typedef struct {
 /* A Card owns no memory, so it can be copied. One that is all zeros stands for no card. */
 typedef struct sk_card {
   Parameters parameters;
-  char name[CARD_NAME_BYTES]; /* the path, or the end of a long one */
-  int note_count;
   CardNote notes[CARD_NOTES]; /* for the first inputs that have no value */
-  int warning_count;
+  int note_count, warning_count, extra_count;
+  /* The PDG code of a light quark to which the card gives a Yukawa coupling that the model lacks,
+   * or 0. */
+  int light_yukawa;
+  CardExtra extras[CARD_EXTRAS]; /* see card_extras.h */
+  char name[CARD_NAME_BYTES];    /* the path, or the end of a long one */
   char warnings[CARD_WARNINGS][CARD_NAME_BYTES + 2 * CARD_NOTE_BYTES];
   /* Empty, or the first entry that contradicts a coupling which the model's restriction fixes. */
   char overruled[2 * CARD_NAME_BYTES];
-  /* See card_extras.h. */
-  /* Light_yukawa is the PDG code of a light quark to which the card gives a Yukawa coupling that
-   * the model lacks, or 0. */
-  int extra_count, light_yukawa;
-  CardExtra extras[CARD_EXTRAS];
   char extras_warning[3 * CARD_NAME_BYTES]; /* for a card that is read without a process */
 } Card;
 

@@ -2,6 +2,7 @@
  * read. */
 #include "model/card_entries.h"
 
+#include "model/standard_model.h"
 #include "support/error.h"
 
 #include <ctype.h>
@@ -22,8 +23,8 @@ typedef enum { BEFORE_BLOCKS, SKIPPED_BLOCK, UNKNOWN_BLOCK, KNOWN_BLOCK, DECAY_T
 static const char *const skipped_blocks[] = {"QNUMBERS", "LOOP",   "SPINFO",
                                              "DCINFO",   "MODSEL", "MGSMPARAM"};
 
-const char *const mixing_block_names[MIXING_BLOCKS] = {"WOLFENSTEIN", "CKMBLOCK", "VCKMIN", "MGCKM",
-                                                       "VCKM"};
+const char *const mixing_block_names[MIXING_BLOCKS] = {BLOCK_WOLFENSTEIN, "CKMBLOCK", "VCKMIN",
+                                                       "MGCKM", "VCKM"};
 
 typedef struct {
   const CardLines *lines;

@@ -2,6 +2,8 @@
  * would change. */
 #include "model/card_extras.h"
 
+#include "model/mixing.h"
+#include "model/standard_model.h"
 #include "support/error.h"
 
 #include <math.h>
@@ -55,7 +57,7 @@ static void add_extra(Card *card, const char *name, unsigned effects) {
   extra->effects = effects;
 }
 
-static bool is_listed(const char *list, const char *name) {
+bool card_block_is_listed(const char *list, const char *name) {
   for (size_t length; *(list += strspn(list, SEPARATORS)); list += length) {
     length = strcspn(list, SEPARATORS);
     if (length == strlen(name) && strncasecmp(list, name, length) == 0)
@@ -68,7 +70,7 @@ IgnoredBlocks card_extras_list(const Card *card, const char *ignored, unsigned e
   IgnoredBlocks list = {""};
   char *end = list.names;
   for (const CardExtra *extra = card->extras; extra < card->extras + card->extra_count; extra++)
-    if ((extra->effects & effects) && !is_listed(ignored, extra->block))
+    if ((extra->effects & effects) && !card_block_is_listed(ignored, extra->block))
       end = stpcpy(stpcpy(end, *list.names ? "," : ""), extra->block);
   return list;
 }
@@ -84,10 +86,12 @@ void card_extras_find(CardEntries *entries, Card *card) {
   }
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
     if (p->role == ROLE_LIGHT_QUARK && p->pdg > card->light_yukawa &&
-        p->yukawa_mass == PARAMETER_NONE && model->is_built_in &&
+        p->yukawa_mass == PARAMETER_NONE && !model->is_from_files &&
         fabs(card_entry(entries, (CardPlace){BLOCK_YUKAWA, 1, {p->pdg}})->value) >
             harmless_yukawa_mass)
       card->light_yukawa = p->pdg;
+  if (!parameters_mix(&card->parameters))
+    model = standard_model_unmixed(model);
   if (card->extra_count)
     snprintf(
         card->extras_warning, sizeof card->extras_warning,
@@ -98,9 +102,10 @@ void card_extras_find(CardEntries *entries, Card *card) {
 
 sk_status card_extras_ignore(const Model *model, IgnoredBlocks *ignored, const char *names,
                              sk_error *error) {
-  for (ParameterId id = 0; id < model->input_count; id++) {
+  /* The default model can do without its inputs of mixing. */
+  for (ParameterId id = 0; id < standard_model_unmixed(model)->input_count; id++) {
     const CardPlace whole = {.block = model->parameters[id].place.block};
-    if (is_listed(names, whole.block))
+    if (card_block_is_listed(names, whole.block))
       return FAIL(error, SK_ERROR_ARGUMENT, "%s holds the model's inputs, and cannot be ignored",
                   card_place_text(whole).text);
   }

@@ -361,6 +361,7 @@ static void copy_the_rest(Continuation *work) {
   model->name = base->name;
   model->title = base->title;
   model->restriction = restriction.data;
+  model->is_from_files = base->is_from_files;
   model->left_out_fields = base->left_out_fields;
   memcpy(model->charge_names, base->charge_names, sizeof model->charge_names);
   model->alpha_s = renumbered(work, base->alpha_s);

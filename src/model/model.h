@@ -7,7 +7,7 @@
  *
  * The model holds no parameter's current value: parameters.h does. A Process and a set of
  * Parameters each point to their model, which must outlive them. builder.h makes a model,
- * standard_model.c describes the one that is built in, and ufo/ufo.h reads others from files. */
+ * standard_model.c and built_in/ describe those that are built in, and ufo/ufo.h reads others. */
 #ifndef SIGMAKIN_MODEL_MODEL_H
 #define SIGMAKIN_MODEL_MODEL_H
 
@@ -192,7 +192,9 @@ typedef struct Model {
   /* The vertices with more than MAX_FIELDS fields are left out. This is the fewest that one of them
    * has, or 0. */
   int left_out_fields;
-  bool is_built_in;
+  /* The first marks only the default model, sm with a unit CKM matrix, whose kernels and stored
+   * files are those of the first release. The second marks a UFO model. */
+  bool is_default, is_from_files;
   const char *charge_names[MAX_CHARGES]; /* NULL for one that messages do not speak of */
   /* The input alpha_s, and the coupling g_s that is derived from it. If an event brings its own
    * alpha_s, each term is rescaled according to its power of g_s. */

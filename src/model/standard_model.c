@@ -2,14 +2,13 @@
  * the parameters: sk_plan_parameter and the keys of tuning files list them in this order. */
 #include "model/standard_model.h"
 
+#include "model/complex_masses.h"
 #include "support/error.h"
 
 #include <stdatomic.h>
 
 #define LENGTH(array) (int)(sizeof(array) / sizeof(array)[0])
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-enum { QCD, QED };
 
 #define COLOUR_NONE colour_of_string(COLOUR_GENERAL, "")
 
@@ -33,6 +32,9 @@ enum {
   {.name = (word), .default_value = (value), .place = AT(block, key), __VA_ARGS__}
 #define OR_ZERO(word, value, block, key, ...) \
   POSITIVE(word, value, block, key, .may_vanish = true, .dimension = 1, __VA_ARGS__)
+#define ANY_SIGN(word, key) \
+  POSITIVE(word, 0, BLOCK_WOLFENSTEIN, key, .may_vanish = true, .may_be_negative = true, \
+           .is_coupling = true)
 
 static const Parameter inputs[] = {
     POSITIVE("aEWM1", 132.507,     "SMINPUTS", 1, .dimension = 0),
@@ -56,7 +58,11 @@ static const Parameter inputs[] = {
     OR_ZERO("WZ",     2.441404,    "DECAY",   23, .broad = true),
     OR_ZERO("WW",     2.0476,      "DECAY",   24, .broad = true),
     OR_ZERO("WH",     6.382339e-3, "DECAY",   25, .broad = false),
-    OR_ZERO("WTau",   0,           "DECAY",   15, .zero_if_missing = true)};
+    OR_ZERO("WTau",   0,           "DECAY",   15, .zero_if_missing = true),
+    ANY_SIGN("lamWS", 1),
+    ANY_SIGN("AWS",   2),
+    ANY_SIGN("rhoWS", 3),
+    ANY_SIGN("etaWS", 4)};
 
 static const struct {
   Parameter parameter;
@@ -115,6 +121,18 @@ static const ParticleRow fermions[] = {
     {"ta-", "ta+", 15, SPIN_COLUMN, 1, -3, ROLE_CHARGED_LEPTON, TAUS,          "MTA", "WTau", "ymtau"}};
 // clang-format on
 
+_Static_assert(LENGTH(inputs) == STANDARD_INPUTS + MIXING_INPUTS, "the header counts the inputs");
+
+static bool has_mixing(const ModelBuilder *builder) {
+  return builder_find_parameter(builder, inputs[STANDARD_INPUTS].name) != PARAMETER_NONE;
+}
+
+/* Returns PARAMETER_NONE for a parameter that the model lacks, or that its restriction makes 0. */
+static ParameterId unless_always_zero(const ModelBuilder *builder, const char *name) {
+  const ParameterId id = builder_find_parameter(builder, name);
+  return id != PARAMETER_NONE && builder->parameters.at[id].is_restricted ? PARAMETER_NONE : id;
+}
+
 static void add_particle(ModelBuilder *builder, const ParticleRow *row) {
   Particle particle = {.name = row->name,
                        .pdg = row->pdg,
@@ -123,10 +141,10 @@ static void add_particle(ModelBuilder *builder, const ParticleRow *row) {
                        .role = row->role,
                        .charges = {[ELECTRIC_CHARGE] = row->charge, [BARYONS] = row->colours == 3},
                        .family = row->colours == 3 ? BARYONS : row->number,
-                       .mass = builder_parameter(builder, row->mass),
-                       .width = builder_parameter(builder, row->width),
-                       .yukawa_mass = builder_parameter(builder, row->yukawa_mass)};
-  if (row->number)
+                       .mass = unless_always_zero(builder, row->mass),
+                       .width = unless_always_zero(builder, row->width),
+                       .yukawa_mass = builder_find_parameter(builder, row->yukawa_mass)};
+  if (row->number && !(row->colours == 3 && has_mixing(builder)))
     particle.charges[row->number] = 1;
   builder_add_particle(builder, particle, row->anti_name);
 }
@@ -136,9 +154,10 @@ static void add_particles(ModelBuilder *builder) {
     add_particle(builder, &bosons[k]);
   for (int k = 0; k < LENGTH(fermions); k++)
     add_particle(builder, &fermions[k]);
+  /* Mixing tells the generations of quarks apart. */
   static const char *const counterparts[][2] = {
-      {"u", "c"}, {"d", "s"}, {"ve", "vm"}, {"e-", "mu-"}};
-  for (int k = 0; k < LENGTH(counterparts); k++)
+      {"ve", "vm"}, {"e-", "mu-"}, {"u", "c"}, {"d", "s"}};
+  for (int k = 0; k < (has_mixing(builder) ? 2 : LENGTH(counterparts)); k++)
     builder_pair(builder, builder_particle(builder, counterparts[k][0]),
                  builder_particle(builder, counterparts[k][1]));
   static const char *const hadrons_and_jets[] = {"p", "p~", "j"};
@@ -154,14 +173,20 @@ static void add_particles(ModelBuilder *builder) {
 /* ---- Vertices */
 
 /* A vertex of n fields has n - 2 couplings, which are all strong or all electroweak. */
-static void add(ModelBuilder *builder, const char *const *names, Lorentz lorentz,
-                VertexColour colour, Factor coupling) {
+static Vertex make_vertex(ModelBuilder *builder, const char *const *names, Lorentz lorentz,
+                          VertexColour colour, Factor coupling) {
   Vertex vertex = {.lorentz = lorentz, .colour = colour, .coupling = coupling};
   for (; names[vertex.fields]; vertex.fields++)
     vertex.particle[vertex.fields] = builder_particle(builder, names[vertex.fields]);
   const bool strong = model_strong_power(builder->model, &coupling) > 0;
-  vertex.orders = (VertexOrders){{strong ? QCD : QED}, {(int16_t)(vertex.fields - 2)}};
-  builder_add_vertex(builder, vertex);
+  vertex.orders =
+      (VertexOrders){{strong ? STANDARD_QCD : STANDARD_QED}, {(int16_t)(vertex.fields - 2)}};
+  return vertex;
+}
+
+static void add(ModelBuilder *builder, const char *const *names, Lorentz lorentz,
+                VertexColour colour, Factor coupling) {
+  builder_add_vertex(builder, make_vertex(builder, names, lorentz, colour, coupling));
 }
 
 static Factor times(ModelBuilder *builder, Factor factor, const char *parameter, int power) {
@@ -241,20 +266,60 @@ static void add_fermion(ModelBuilder *b, const ParticleRow *fermion, const Parti
   add(b, NAMES(bar, f, "a"), LORENTZ_FFV, line, photon);
   add(b, NAMES(bar, f, "z"), LORENTZ_FFV_LEFT, line, left);
   add(b, NAMES(bar, f, "z"), LORENTZ_FFV_RIGHT, line, right);
-  add(b, NAMES(partner->anti_name, f, w), LORENTZ_FFV_LEFT, line, charged);
+  if (fermion->colours == 1 || !has_mixing(b))
+    add(b, NAMES(partner->anti_name, f, w), LORENTZ_FFV_LEFT, line, charged);
   if (fermion->colours == 3)
     add(b, NAMES(bar, f, "g"), LORENTZ_FFV, colour_of_string(COLOUR_GENERAL, "021"),
         factor_scale(single(b, "gs"), -1, 1));
-  if (fermion->yukawa_mass) {
+  if (unless_always_zero(b, fermion->yukawa_mass) != PARAMETER_NONE) {
     const Factor yukawa = times(b, single(b, fermion->yukawa_mass), "vev", -1);
     add(b, NAMES(bar, f, "h"), LORENTZ_SCALARS, line, factor_scale(yukawa, -1, 1));
   }
 }
 
+static Factor new_coupling(ModelBuilder *builder, const char *name, const char *formula) {
+  return factor_with(factor_fraction(1, 1),
+                     builder_add_coupling(builder, name, builder_formula(builder, formula)), 1);
+}
+
+/* Adds the W's couplings to quarks, with the CKM matrix in Wolfenstein's form. As in MadGraph, that
+ * ends at the third power of lambda, and so is unitary only up to the fourth. */
+static void add_mixing(ModelBuilder *b) {
+  const Factor vud = new_coupling(b, "Vud", "1 - lamWS * lamWS / 2");
+  const Factor vus = new_coupling(b, "Vus", "lamWS");
+  const Factor vcb = new_coupling(b, "Vcb", "AWS * lamWS * lamWS");
+  const Factor vub = new_coupling(b, "ReVub", "AWS * lamWS * lamWS * lamWS * rhoWS");
+  const Factor vtd = new_coupling(b, "ReVtd", "AWS * lamWS * lamWS * lamWS * (1 - rhoWS)");
+  const Factor phase = new_coupling(b, "ImVub", "-AWS * lamWS * lamWS * lamWS * etaWS");
+  const Factor zero = factor_fraction(0, 1), one = factor_fraction(1, 1);
+  /* The real and the imaginary part. Rows are u, c and t, and columns d, s and b. */
+  const Factor matrix[2][3][3] = {
+      {{vud, vus, vub}, {factor_scale(vus, -1, 1), vud, vcb}, {vtd, factor_scale(vcb, -1, 1), one}},
+      {{zero, zero, phase}, {zero, zero, zero}, {phase, zero, zero}}};
+  const VertexColour line = colour_of_string(COLOUR_GENERAL, "01");
+  for (size_t row = 0; row < 3; row++)
+    for (size_t column = 0; column < 3; column++)
+      for (int part = 0; part < 2; part++) {
+        const ParticleRow *up = &fermions[2 * row], *down = &fermions[2 * column + 1];
+        const Factor coupling = product(-1, 1, single(b, "gw"), matrix[part][row][column]);
+        Vertex raising = make_vertex(b, NAMES(up->anti_name, down->name, "w+"), LORENTZ_FFV_LEFT,
+                                     line, coupling);
+        Vertex lowering = make_vertex(b, NAMES(down->anti_name, up->name, "w-"), LORENTZ_FFV_LEFT,
+                                      line, factor_scale(coupling, part ? -1 : 1, 1));
+        raising.is_imaginary = lowering.is_imaginary = part;
+        builder_add_vertex(b, raising);
+        builder_add_vertex(b, lowering);
+      }
+}
+
 /* ---- The whole */
 
+Parameter standard_model_input(int index) {
+  return inputs[index];
+}
+
 void standard_model_inputs(ModelBuilder *builder) {
-  for (int k = 0; k < LENGTH(inputs); k++)
+  for (int k = 0; k < STANDARD_INPUTS; k++)
     builder_add_input(builder, inputs[k]);
 }
 
@@ -264,7 +329,7 @@ void standard_model_rest(ModelBuilder *builder) {
   Model *model = builder->model;
   model->name = STANDARD_MODEL_NAME;
   model->title = "the Standard Model";
-  model->restriction = " with a unit CKM matrix";
+  model->restriction = has_mixing(builder) ? "" : " with a unit CKM matrix";
   builder_add_order(builder, (CouplingOrder){.name = "QCD", .hierarchy = 1});
   builder_add_order(builder, (CouplingOrder){.name = "QED", .hierarchy = 2});
   model->charge_names[ELECTRIC_CHARGE] = "electric charge";
@@ -285,24 +350,78 @@ void standard_model_rest(ModelBuilder *builder) {
     add_fermion(builder, upper, upper + 1, "w-");
     add_fermion(builder, upper + 1, upper, "w+");
   }
+  if (has_mixing(builder))
+    add_mixing(builder);
 }
 
 static void describe(ModelBuilder *builder) {
   standard_model_inputs(builder);
   standard_model_rest(builder);
-  builder->model->is_built_in = true;
+  builder->model->is_default = true;
 }
+
+/* It has the inputs of MadGraph's sm-full, which is the name that event files need for it. */
+static void describe_with_mixing(ModelBuilder *builder) {
+  for (int k = 0; k < LENGTH(inputs); k++)
+    builder_add_input(builder, inputs[k]);
+  standard_model_rest(builder);
+  builder->model->name = STANDARD_MODEL_NAME "-full";
+}
+
+/* The forms of the default model: by whether its masses are complex, and then by whether it mixes.
+ */
+static _Atomic(const Model *) forms[2][2];
 
 /* Threads that arrive together each build a model, and the first to finish publishes its own.
  * Unlike a lock, this is safe across a fork, and a call that ran out of memory can be repeated. */
-sk_status standard_model(const Model **model, sk_error *error) {
-  static _Atomic(const Model *) shared;
-  if (!atomic_load(&shared)) {
-    const Model *built, *none = NULL;
-    TRY(model_build(describe, NULL, &built, error));
-    if (!atomic_compare_exchange_strong(&shared, &none, built))
-      model_release(built);
-  }
-  *model = atomic_load(&shared);
+static sk_status build_once(bool complex_masses, bool mixes, sk_error *error) {
+  _Atomic(const Model *) *shared = &forms[complex_masses][mixes];
+  if (atomic_load(shared))
+    return SK_OK;
+  const Model *built, *none = NULL;
+  TRY(model_build(mixes ? describe_with_mixing : describe, NULL, &built, error));
+  if (complex_masses)
+    TRY(model_make_masses_complex(&built, error));
+  if (!atomic_compare_exchange_strong(shared, &none, built))
+    model_release(built);
   return SK_OK;
+}
+
+static sk_status shared_form(bool complex_masses, const Model **model, sk_error *error) {
+  TRY(build_once(complex_masses, true, error));
+  TRY(build_once(complex_masses, false, error));
+  *model = atomic_load(&forms[complex_masses][false]);
+  return SK_OK;
+}
+
+sk_status standard_model(const Model **model, sk_error *error) {
+  return shared_form(false, model, error);
+}
+
+sk_status model_use_complex_masses(const Model **model, sk_error *error) {
+  if (!(*model)->is_default)
+    return model_make_masses_complex(model, error);
+  model_release(*model);
+  *model = NULL;
+  TRY(shared_form(true, model, error));
+  model_retain(*model);
+  return SK_OK;
+}
+
+static const Model *form_of(const Model *model, bool mixes) {
+  _Atomic(const Model *) *pair = forms[model_has_complex_masses(model)];
+  return model == atomic_load(&pair[!mixes]) ? atomic_load(&pair[mixes]) : model;
+}
+
+const Model *standard_model_mixed(const Model *model) {
+  return form_of(model, true);
+}
+
+const Model *standard_model_unmixed(const Model *model) {
+  return form_of(model, false);
+}
+
+ParameterId standard_model_first_mixing_input(const Model *model) {
+  const Model *unmixed = standard_model_unmixed(model);
+  return unmixed == model ? PARAMETER_NONE : unmixed->input_count;
 }

@@ -23,9 +23,10 @@ OPTION(
 OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD, .topic = TOPIC_KERNEL, .argument = "MODEL",
        .otherwise = "the built-in sm", .changes_values = true, .record = RECORD_IN_USE,
        .values = "a name or a folder, and after a dash a restriction",
-       .help = "a UFO model, as FOLDER[-RESTRICTION], or by its name in $SIGMAKIN_MODEL_PATH",
-       .manual = "A [UFO model](../guide/models.md). A name without a slash is looked up in the "
-                 "folders of `SIGMAKIN_MODEL_PATH`.")
+       .help = "sm, loop_sm, heft, or a UFO folder by its path or its name in "
+               "$SIGMAKIN_MODEL_PATH; -RESTRICTION may follow, as in sm-ckm",
+       .manual = "A [built-in or a UFO model](../guide/models.md). A name that is not built in and "
+                 "has no slash is looked up in the folders of `SIGMAKIN_MODEL_PATH`.")
 OPTION(COMPLEX_MASS_SCHEME, "complex-mass-scheme", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
        .type = TAKES_ON_OFF, .changes_values = true,
        .help = "put complex masses in numerators and couplings too",
@@ -45,9 +46,8 @@ OPTION(IGNORE_BLOCK, "ignore-block", .scopes = IN_PLANNING, .topic = TOPIC_KERNE
        .argument = "NAME", .repeats = true, .changes_values = true, .record = RECORD_NEVER,
        .values = "names, joined by commas", .help = "leave out a card's block that the model lacks",
        .manual = "Leaves out [blocks of the card that the model "
-                 "lacks](cards.md#blocks-that-the-model-lacks), such as Wilson coefficients or "
-                 "quark mixing. A card is otherwise refused if such a block could change the "
-                 "result.")
+                 "lacks](cards.md#blocks-that-the-model-lacks), such as Wilson coefficients. A "
+                 "card is otherwise refused if such a block could change the result.")
 OPTION(BACKEND, "backend", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL, .type = TAKES_CHOICE,
        .argument = "B", .choices = {"cpu", "cuda", "hip", "ref"}, .preset = "cpu",
        .record = RECORD_IN_USE, .help = "the back end (ref is an interpreter)",

@@ -37,11 +37,11 @@ typedef struct {
   int pdg[MOST_PARTONS]; /* conjugated for an antiproton; 0 for a beam that is not a hadron */
 } Partons;
 
-/* One term of the parton luminosity: `count` subprocesses that need the same two densities.
+/* One term of the parton luminosity: the subprocesses that need the same two densities.
  * `parton` indexes each leg's Partons, and `swapped` is 1 if leg 0 comes from the second beam. */
 typedef struct {
   unsigned char swapped, parton[2];
-  int count;
+  double weight; /* the sum of those subprocesses' weights */
 } LuminosityTerm;
 
 /* The description of a group of subprocesses that share |M|^2 and cuts. It has no pointers, so that
@@ -199,8 +199,7 @@ PORTABLE Lanes luminosity(const Sampler *sampler, const BeamFactors *beams, Lane
   Lanes sums[2] = {every_lane(0), every_lane(0)};
   for (int k = 0; k < sampler->term_count; k++) {
     const LuminosityTerm term = sampler->terms[k];
-    sums[term.swapped] +=
-        (double)term.count * beams->xf[0][term.parton[0]] * beams->xf[1][term.parton[1]];
+    sums[term.swapped] += term.weight * beams->xf[0][term.parton[0]] * beams->xf[1][term.parton[1]];
   }
   return lanes_choose(swapped > 0, sums[1], sums[0]);
 }

@@ -2,11 +2,13 @@
 
 #include "model/card_entries.h"
 #include "model/card_extras.h"
-#include "model/complex_masses.h"
+#include "model/mixing.h"
 #include "model/standard_model.h"
 #include "model/ufo/ufo.h"
 #include "options/lookup.h"
 #include "plan/switch_options.h"
+#include "process/card_check.h"
+#include "process/commands.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -213,9 +215,15 @@ static sk_status check_backend(const OptionValue *value, const Backend *backend,
               backend->name);
 }
 
+void options_drop_mixing(Options *options) {
+  parameters_drop_mixing(&options->parameters);
+  parameters_drop_mixing(&options->card.parameters);
+}
+
 sk_status options_parse_job(OptionScope job, const Model *model, const char *const *list,
                             OptionStore *store, void *job_options, Options *options,
                             sk_error *error) {
+  model = standard_model_mixed(model);
   *options =
       (Options){.arch = "", .gpu = ANY_GPU, .tunings = "", .parameters = parameters_default(model)};
   FOR_EACH_OPTION(row, job) {
@@ -240,6 +248,11 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
     }
   }
   warn_of_yukawa_masses(options);
+  const ParameterId lambda = standard_model_first_mixing_input(model);
+  if (!parameters_mix(&options->parameters) ||
+      (card_block_is_listed(options->ignored_blocks.names, BLOCK_WOLFENSTEIN) &&
+       options->parameters.value[lambda] == former_value(options, lambda)))
+    options_drop_mixing(options);
   options->widths_are_given = given[OPTION_SPACELIKE_WIDTHS].row != NULL;
   if (model_has_complex_masses(model) && options->widths_are_given &&
       options->widths != WIDTHS_KEPT)
@@ -249,6 +262,21 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
   for (int id = 0; id < OPTION_COUNT; id++)
     if (given[id].row)
       TRY(check_backend(&given[id], options->backend, error));
+  return SK_OK;
+}
+
+sk_status options_parse_for(const char *process, const Model *model, const char *const *list,
+                            Options *options, sk_error *error) {
+  TRY(options_parse_among(model, list, options, error));
+  if (!parameters_mix(&options->parameters))
+    return SK_OK;
+  Process read;
+  const ParameterSet zeros = parameters_zeros(&options->parameters);
+  TRY(commands_read_one(options->parameters.model, &zeros, process, false, &read, error));
+  bool matters;
+  TRY(mixing_matters(&options->parameters, &read, 1, &matters, error));
+  if (!matters)
+    options_drop_mixing(options);
   return SK_OK;
 }
 
@@ -266,7 +294,7 @@ sk_status options_open_model(const char *const *list, const Model **model, sk_er
       TRY(option_read(row, row->name, *list + length + 1, &scheme, error));
   }
   TRY(model_open(name, model, error));
-  return scheme.on ? model_make_masses_complex(model, error) : SK_OK;
+  return scheme.on ? model_use_complex_masses(model, error) : SK_OK;
 }
 
 static sk_status store_for_plan(const OptionValue *value, void *options, sk_error *error) {

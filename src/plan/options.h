@@ -63,7 +63,15 @@ sk_status options_open_model(const char *const *list, const Model **model, sk_er
 sk_status options_parse_among(const Model *model, const char *const *list, Options *options,
                               sk_error *error);
 
-/* The same, for the Standard Model. */
+/* The same, followed by options_drop_mixing if the CKM matrix cannot change the process. */
+sk_status options_parse_for(const char *process, const Model *model, const char *const *list,
+                            Options *options, sk_error *error);
+
+/* Parsing gives the default model a CKM matrix if the options have one, so a job takes its model
+ * from their parameters. This takes the matrix away again. */
+void options_drop_mixing(Options *options);
+
+/* As options_parse_among, for the Standard Model. */
 sk_status options_parse(const char *const *list, Options *options, sk_error *error);
 
 /* ---- For the jobs that make plans, and have more options than a plan has */

@@ -1,5 +1,8 @@
 #include "plan/parameters.h"
 
+#include "model/card_extras.h"
+#include "model/mixing.h"
+#include "model/standard_model.h"
 #include "process/card_check.h"
 
 static sk_status plan_allow_new_parameters(const sk_plan *plan, sk_error *error) {
@@ -22,10 +25,30 @@ static sk_status plan_check_widths(const sk_plan *plan, const Parameters *parame
               "spacelike-widths=auto is part of the plan: make a new plan");
 }
 
+/* Gives the default model's parameters the form that the plan has, with or without a CKM matrix. */
+static sk_status plan_fit_mixing(const sk_plan *plan, const char *source, Parameters *parameters,
+                                 sk_error *error) {
+  parameters_allow_mixing(parameters);
+  if (parameters->model == plan->model || standard_model_unmixed(parameters->model) != plan->model)
+    return SK_OK;
+  const Process *process = &plan->kernel.request.process;
+  bool matters;
+  TRY(mixing_matters(parameters, process, 1, &matters, error));
+  if (matters)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "%s mixes the quarks, which changes '%s', and the unit CKM matrix is part of the "
+                "plan: make a new plan with it as an option",
+                source, process->text);
+  parameters_drop_mixing(parameters);
+  return SK_OK;
+}
+
 sk_status plan_set_parameter(sk_plan *plan, const char *name, double value, sk_error *error) {
   TRY(plan_allow_new_parameters(plan, error));
   Parameters changed = plan->parameters;
+  parameters_allow_mixing(&changed);
   TRY(parameters_set(&changed, name, value, error));
+  TRY(plan_fit_mixing(plan, name, &changed, error));
   const ParameterSet zeros = parameters_zeros(&changed);
   if (!parameter_set_equal(&zeros, &plan->kernel.request.zeros))
     return FAIL(error, SK_ERROR_ARGUMENT,
@@ -42,12 +65,15 @@ sk_status plan_set_parameter(sk_plan *plan, const char *name, double value, sk_e
 sk_status plan_set_card(sk_plan *plan, const sk_card *card, sk_error *error) {
   TRY(plan_allow_new_parameters(plan, error));
   const Kernel *kernel = &plan->kernel;
-  const Model *model = plan->model, *cards_model = card->parameters.model;
+  Parameters parameters = card->parameters;
+  if (card_block_is_listed(plan->ignored_blocks.names, BLOCK_WOLFENSTEIN))
+    parameters_drop_mixing(&parameters);
+  TRY(plan_fit_mixing(plan, card->name, &parameters, error));
+  const Model *model = plan->model, *cards_model = parameters.model;
   if (!models_have_same_parameters(model, cards_model))
     return FAIL(error, SK_ERROR_ARGUMENT, "%s was read for %s, and the plan is of %s", card->name,
                 cards_model->title, model->title);
   /* The card's model may be another copy, which need not outlive the plan. */
-  Parameters parameters = card->parameters;
   parameters.model = model;
   parameters_derive(&parameters);
   TRY(card_require(card, &parameters, program_parameters(kernel->program),

@@ -40,7 +40,7 @@ static void fill_key(const Kernel *kernel, TuningFile *file) {
   const size_t size = sizeof *file->key;
   /* The format has no line for the model, and files of the built-in one name only the process. */
   const Model *model = request->process.model;
-  if (model->is_built_in)
+  if (model->is_default)
     snprintf(file->key[PROCESS], size, "%s", request->process.text);
   else
     snprintf(file->key[PROCESS], size, "%.400s in %.32s %016" PRIx64, request->process.text,

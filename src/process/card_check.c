@@ -3,6 +3,8 @@
 #include "process/card_check.h"
 
 #include "model/card_extras.h"
+#include "model/mixing.h"
+#include "model/standard_model.h"
 #include "process/trees.h"
 #include "support/error.h"
 
@@ -66,6 +68,13 @@ static sk_status find_sensitivity(Arena *arena, const Card *card, const Process 
   return SK_OK;
 }
 
+static const char *mixing_of_model(const Model *model) {
+  if (card_block_of_model(standard_model_mixed(model), BLOCK_WOLFENSTEIN))
+    return "the model reads its CKM matrix only from Block " BLOCK_WOLFENSTEIN;
+  return model->is_from_files ? "the model does not read that block"
+                              : "the model has a unit CKM matrix, unlike sm-ckm and sm-full";
+}
+
 sk_status card_extras_check(const Card *card, const IgnoredBlocks *ignored, const Process *process,
                             sk_error *error) {
   if (*card->overruled)
@@ -90,13 +99,58 @@ sk_status card_extras_check(const Card *card, const IgnoredBlocks *ignored, cons
   blocks = card_extras_list(card, ignored->names, found.effects);
   if (*blocks.names)
     return FAIL(error, SK_ERROR_ARGUMENT,
-                "%s mixes the quarks in Block %.100s, which changes '%s', and the model has only "
-                "the unit CKM matrix: to use that on purpose, give --ignore-block %.100s",
-                card->name, blocks.names, process->text, blocks.names);
+                "%s mixes the quarks in Block %.100s, which changes '%s', but %s; to leave the "
+                "block out on purpose, give --ignore-block %.100s",
+                card->name, blocks.names, process->text, mixing_of_model(process->model),
+                blocks.names);
   if (card->light_yukawa && found.has_higgs && found.has_light_quark)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s sets Block YUKAWA %d, which could change '%s', and the model has no Yukawa "
-                "coupling of u, d or s: to leave it out on purpose, set it to 0",
+                "coupling of that quark: to leave it out on purpose, set it to 0",
                 card->name, card->light_yukawa, process->text);
   return SK_OK;
+}
+
+/* ---- The default model's CKM matrix */
+
+/* Its only couplings that are no parameters are the elements of the matrix. With complex masses all
+ * are such, so then the matrix always stays. */
+static bool has_element(const Fork *fork) {
+  const Factor *coupling = &fork->interaction->terms.at[0]->coupling;
+  return coupling->parameter[larger(factor_length(coupling) - 1, 0)] >= FIRST_COUPLING;
+}
+
+static sk_status find_elements(Arena *arena, Arena *scratch, const Parameters *parameters,
+                               const Process *processes, int count, bool *matters,
+                               sk_error *error) {
+  if (setjmp(*arena->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  const ParameterSet zeros = parameters_zeros(parameters);
+  const Interactions *interactions =
+      interactions_create(arena, parameters->model, &zeros, MAX_LEGS);
+  for (int k = 0; k < count && !*matters; k++) {
+    Process process = processes[k];
+    process.model = parameters->model;
+    const Trees *trees = trees_find(scratch, interactions, &process);
+    /* The refusal of a process without diagrams should not blame a unit matrix. */
+    *matters = !trees->forks.count;
+    for (int fork = 0; fork < trees->forks.count; fork++)
+      *matters |= has_element(&trees->forks.at[fork]);
+    arena_clear(scratch);
+  }
+  return SK_OK;
+}
+
+sk_status mixing_matters(const Parameters *parameters, const Process *processes, int count,
+                         bool *matters, sk_error *error) {
+  *matters = false;
+  if (!parameters_mix(parameters))
+    return SK_OK;
+  jmp_buf exhausted;
+  Arena arena = {.exhausted = &exhausted}, scratch = {.exhausted = &exhausted};
+  const sk_status status =
+      find_elements(&arena, &scratch, parameters, processes, count, matters, error);
+  arena_clear(&arena);
+  arena_clear(&scratch);
+  return status;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 bool default_needs_search(const Model *model, const Reaction *reaction) {
-  return !model->is_built_in && reaction_stage(model, reaction).lowest_only;
+  return !model->is_default && reaction_stage(model, reaction).lowest_only;
 }
 
 /* A vertex ranks as the highest hierarchy among its orders. Fills in the lowest rank that each

@@ -30,7 +30,7 @@ static sk_status check_trees(Arena *arena, const Process *process, const Paramet
 }
 
 sk_status process_check_model(const Process *process, const ParameterSet *zeros, sk_error *error) {
-  if (process->model->is_built_in)
+  if (process->model->is_default)
     return SK_OK;
   jmp_buf exhausted;
   Arena arena = {.exhausted = &exhausted};

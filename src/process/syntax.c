@@ -447,14 +447,6 @@ sk_status syntax_read(const Model *model, const char *text, const Labels *labels
   return SK_OK;
 }
 
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, sk_error *error) {
-  for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++)
-    if (!particle_set_is_empty(&r->s_channels.vetoed))
-      return FAIL(error, SK_ERROR_PROCESS, "vetoed s-channel particles ($) are not supported in %s",
-                  job);
-  return SK_OK;
-}
-
 sk_status syntax_remove_labels(Syntax *syntax, sk_error *error) {
   for (Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++)
     for (int k = 0; k < r->count; k++) {

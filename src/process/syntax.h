@@ -55,9 +55,6 @@ struct Syntax {
 sk_status syntax_read(const Model *model, const char *text, const Labels *labels, Syntax *syntax,
                       sk_error *error);
 
-/* Refuses "$", whose veto no job applies. `job` ends the sentence "... are not supported in". */
-sk_status syntax_check_for_job(const Syntax *syntax, const char *job, sk_error *error);
-
 /* Replaces each label among the legs with its only particle, and refuses one that has several. */
 sk_status syntax_remove_labels(Syntax *syntax, sk_error *error);
 

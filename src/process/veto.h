@@ -8,6 +8,8 @@
 
 #include "process/process.h"
 
+enum { USUAL_BWCUTOFF = 15 }; /* MadGraph's default range of a peak, in widths */
+
 /* All zeros stand for no veto. The struct has no padding, so it can be hashed as bytes. */
 typedef struct {
   ParticleSet particles;      /* those after "$" that have a narrow peak, with antiparticles */

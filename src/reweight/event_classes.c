@@ -15,7 +15,7 @@ static const double light_mass = 10;
 
 /* No generator does that to a particle that a UFO model adds. */
 static bool is_light(const Model *model, int particle, double mass) {
-  return mass < light_mass && (model->is_built_in || model->particles[particle].role != ROLE_OTHER);
+  return mass < light_mass && (model->is_default || model->particles[particle].role != ROLE_OTHER);
 }
 
 /* The key has no padding, so it can be hashed as bytes. */

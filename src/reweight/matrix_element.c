@@ -269,7 +269,7 @@ sk_status matrix_element_evaluate(const CardSet *card_set, const MatrixElement *
   if (job.events)
     TRY(plan_evaluate(plan, &job, error));
   const bool compares =
-      batch->polarised && !card_set->model->is_built_in && card_plan->owner == OLD_CARD;
+      batch->polarised && !card_set->model->is_default && card_plan->owner == OLD_CARD;
   if (compares && card == OLD_CARD)
     memcpy(batch->old_scratch, batch->scratch, sizeof(double) * job.events * (size_t)combinations);
   batch->unsampled_share = compares ? find_unsampled_share(batch, combinations) : 0;

@@ -1,5 +1,6 @@
 #include "reweight/options.h"
 
+#include "model/standard_model.h"
 #include "options/lookup.h"
 #include "support/error.h"
 
@@ -28,7 +29,7 @@ sk_status reweight_options_parse(Arena *arena, const Model *model, const char *c
     char *name = arena_copy(arena, *option, strlen(*option) + 1);
     name[strcspn(name, "=")] = '\0';
     if (strcmp(name, option_name(OPTION_CARD)) == 0 ||
-        model_find_parameter(model, name) != PARAMETER_NONE)
+        model_find_parameter(standard_model_mixed(model), name) != PARAMETER_NONE)
       return FAIL(error, SK_ERROR_ARGUMENT, "'%s' is no option here: the job names the cards",
                   *option);
   }

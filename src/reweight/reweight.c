@@ -1,6 +1,9 @@
 #include "reweight/reweight.h"
 
 #include "lhe/weights.h"
+#include "model/card_extras.h"
+#include "model/mixing.h"
+#include "model/standard_model.h"
 #include "model/ufo/ufo.h"
 #include "reweight/options.h"
 #include "reweight/ratios.h"
@@ -80,7 +83,9 @@ static sk_status open_banner_model(Reweighting *run, sk_error *error) {
   sk_error cause;
   const Model *model;
   const char *slash = strrchr(name, '/');
-  if (model_open(name, &model, &cause) == SK_OK ||
+  if ((banner_has_ufo_model(lhe_head(run->reader)) &&
+       model_open_folder(name, &model, &cause) == SK_OK) ||
+      model_open(name, &model, &cause) == SK_OK ||
       (slash && model_open(slash + 1, &model, &(sk_error){0}) == SK_OK)) {
     run->task.card_set.model = run->banner_model = model;
     return read_options(run, error);
@@ -93,6 +98,19 @@ static sk_status open_banner_model(Reweighting *run, sk_error *error) {
               run->input, name, cause.message);
 }
 
+/* `asked` says whether the caller's own model had complex masses. */
+static sk_status choose_mass_scheme(Reweighting *run, bool asked, sk_error *error) {
+  const Model *model = run->task.card_set.model;
+  if (model_has_complex_masses(model) ||
+      !(asked || banner_has_complex_masses(&run->arena, lhe_head(run->reader))))
+    return SK_OK;
+  model_retain(model);
+  TRY(model_use_complex_masses(&model, error));
+  model_release(run->banner_model);
+  run->task.card_set.model = run->banner_model = model;
+  return read_options(run, error);
+}
+
 /* Reads the cards that are files of their own. */
 static sk_status read_cards(Reweighting *run, sk_error *error) {
   const Model *model = run->task.card_set.model;
@@ -101,8 +119,29 @@ static sk_status read_cards(Reweighting *run, sk_error *error) {
   return run->job->from ? card_read(model, run->job->from, &run->cards[OLD_CARD], error) : SK_OK;
 }
 
+/* The default model keeps its CKM matrix only if some card has one. */
+static void settle_mixing(Reweighting *run, bool has_old_card) {
+  CardSet *card_set = &run->task.card_set;
+  bool mixes = false;
+  for (int card = !has_old_card; card < card_set->card_count; card++)
+    mixes |= parameters_mix(&run->cards[card].parameters);
+  if (mixes && !card_block_is_listed(card_set->options.ignored_blocks.names, BLOCK_WOLFENSTEIN)) {
+    if (has_old_card && !parameters_mix(&run->cards[OLD_CARD].parameters))
+      listener_warn(&run->listener,
+                    "a new card mixes the quarks and the old one does not: the subprocesses that "
+                    "only mixing allows have no events, so the weights leave them out");
+    return;
+  }
+  for (int card = !has_old_card; card < card_set->card_count; card++)
+    parameters_drop_mixing(&run->cards[card].parameters);
+  card_set->model = standard_model_unmixed(card_set->model);
+}
+
 static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *error) {
+  const bool complex_masses = model_has_complex_masses(run->task.card_set.model);
   TRY(open_banner_model(run, error));
+  TRY(choose_mass_scheme(run, complex_masses, error));
+  run->task.card_set.model = standard_model_mixed(run->task.card_set.model);
   TRY(read_cards(run, error));
   const LheHead *head = lhe_head(run->reader);
   RatioTask *task = &run->task;
@@ -112,6 +151,7 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
                      : card_read_source(run->task.card_set.model,
                                         (CardSource){run->input, block->data, head->bytes},
                                         &run->cards[OLD_CARD], &cause);
+  settle_mixing(run, status == SK_OK);
   const ParameterSet zeros =
       status == SK_OK ? parameters_zeros(&run->cards[OLD_CARD].parameters) : (ParameterSet){0};
   /* A fault of the banner is reported before one of the card, since --from would not cure it. */
@@ -121,6 +161,7 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
     return FAIL(error, status, "%s; name the card that made the events with --from", cause.message);
   if (!task->card_set.options.widths_are_given)
     task->card_set.options.widths = task->banner.widths;
+  task->card_set.options.veto_range = task->banner.veto_range;
   task->card_set.factored = task->banner.factored;
   if (task->banner.double_double)
     options_use_double_double(&task->card_set.options);

@@ -209,7 +209,7 @@ static void an_ignored_line_that_disagrees_draws_a_warning(void) {
       {"Block YUKAWA\n 2 0.002\n", "gives u no Yukawa coupling"},
       {"DECAY 5 1e-12\n", "gives b no width"},
       {"Block Wolfenstein\n 1 0\n 2 0.8\n", NULL},
-      {"Block Wolfenstein\n 1 0.2253\n 2 0.8\n", "a unit CKM matrix"},
+      {"Block Wolfenstein\n 1 0.2253\n 2 0.8\n", NULL},
       {"Block CKMBLOCK\n 1 0.2277\n", "a unit CKM matrix"},
       {"Block MGCKM\n 1 1 1.0E-00\n 1 2 0\n", NULL},
       {"Block MGCKM\n 1 1 0.975\n", "a unit CKM matrix"},

@@ -55,18 +55,20 @@ class Extras(ProgramTest):
     def test_mixing_is_refused_where_it_matters(self):
         for process, more, matters in (
             ("u d~ > e+ ve", CABIBBO, True),
-            ("c c~ > w+ w-", WOLFENSTEIN, True),
+            ("c c~ > w+ w-", WOLFENSTEIN + CABIBBO, True),
             ("u u~ > e+ e-", WOLFENSTEIN, False),
             ("e+ e- > w+ w-", WOLFENSTEIN, False),
             ("g g > t t~, t > b w+", WOLFENSTEIN, False),
-            ("b b~ > w+ w-", WOLFENSTEIN, True),
+            ("b b~ > w+ w-", WOLFENSTEIN, False),
+            ("b b~ > w+ w-", "Block VCKMIN\n 2 0.04\n", True),
+            ("g g > t t~, t > b w+", "Block VCKM\n 2 3 0.04\n", False),
             ("b b~ > w+ w-", CABIBBO, False),
             ("t > b w+", "Block VCKM\n 3 3 0.9\n", True),
         ):
             with self.subTest(process):
                 done = self.explain(process, more)
                 if matters:
-                    name = more.split()[1].upper()
+                    name = more.rpartition("Block")[2].split()[0].upper()
                     self.assert_fails(done, f"mixes the quarks .* --ignore-block {name}$")
                     done = self.explain(process, more, "--ignore-block", name.lower())
                 self.assertEqual((done.returncode, done.stderr), (0, ""))

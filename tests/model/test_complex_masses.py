@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 import shutil
 import unittest
 from pathlib import Path
 
 from programs import CHECK, SIGMAKIN, ProgramTest, events, mean, run
+from reweighted import ReweightTest
 
 MINI = Path(__file__).resolve().parent / "ufo" / "mini"
 SCHEME = "--complex-mass-scheme"
@@ -72,6 +74,36 @@ class ComplexMasses(ProgramTest):
         self.assertEqual(result["spacelike_widths"], "kept")
         # The Z's width gives the square of the mixing angle's sine a phase of 0.1.
         self.assert_close(result["sigma_pb"], usual["sigma_pb"], 0.02)
+
+    def test_a_ckm_matrix_takes_effect(self):
+        words = ("--process", "u s~ > e+ ve", "--backend", "ref", SCHEME, "-p", 1, 32, 1)
+        self.assert_fails(run(CHECK, *words), "no tree diagram|forbidden")
+        mixed = mean(self.output(CHECK, *words, "--set", "lamWS=0.2"))
+        diagonal = mean(self.output(CHECK, *words[2:], "--process", "u d~ > e+ ve"))
+        self.assert_close(mixed, 0.2**2 * diagonal, 1e-6)
+
+
+class Reweighting(ReweightTest):
+    def test_the_banner_names_the_scheme(self):
+        """Only with complex masses does the W's width change a process that has no W."""
+        flags = (
+            "--process",
+            "e+ e- > mu+ mu-",
+            "--sqrts",
+            91,
+            SCHEME,
+            "--backend",
+            "ref",
+            "--json",
+        )
+        made = self.output(SIGMAKIN, "generate", *flags, "--events", 2000, "-o", self.input)
+        text = self.input.read_text()
+        card = text.partition("<slha>")[2].partition("</slha>")[0]
+        self.reweight(text, cards=[re.sub(r"DECAY +24 +\S+", "DECAY 24 30", card)])
+        direct = self.output(SIGMAKIN, "xsec", *flags, "--set", "WW=30")
+        ratio = json.loads(direct)["sigma_pb"] / json.loads(made)["sigma_pb"]
+        self.assertGreater(abs(ratio - 1), 0.2)
+        self.assert_close(self.report["weights"][0]["ratio"], ratio, 0.02)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ static SamplerCase *random_case(int outgoing, bool massive, bool cut) {
                        .alpha_s = 1,
                        .partons = {{1}, {1}},
                        .term_count = 1,
-                       .terms = {{.count = 1}}};
+                       .terms = {{.weight = 1}}};
   for (int leg = 0; leg < sampler->legs && massive; leg++)
     sampler->mass[leg] = fmax(uniform(-50, 100), 0);
   if (cut)

@@ -233,14 +233,23 @@ class Banners(ReweightTest):
         flags = ("--process", "generate p p > l+ l- j", "--process", "add process p p > l+ l- / z")
         self.assertEqual(self.ratio("generate p p > l+ l-", flags=flags), 1)
 
+    def test_a_veto_has_the_run_cards_range(self):
+        """The event is half a width from the peak, and the new card changes only the Z's width."""
+
+        def weight(bwcutoff):
+            run_card = f"<MGRunCard>\n {bwcutoff} = bwcutoff ! widths\n</MGRunCard>\n"
+            header = banner("generate p p > l+ l- $ z", extra=run_card)
+            return weights(self.reweight(lhe([event(LEGS)], header)))
+
+        self.assertEqual(weight("1.5d1"), [0.25])
+        self.assert_all_close(weight("1d-2"), [0.25 * drell_yan_ratio(2, 90, 0.6)])
+
     def test_unsupported(self):
         cases = {
             ("import model absent", "generate g g > h"): "says 'import model absent'",
             ("import model /a/smeft_sm/",): "smeft_sm",
             ("add model taudecay_UFO",): "add model",
-            ("set complex_mass_scheme True", "import model sm"): "complex_mass_scheme",
             ("generate p p > l+ l- [QCD]",): r"says 'generate .*\[QCD\]', but loop corrections",
-            ("generate p p > l+ l- $ z",): "vetoed s-channel",
             ("generate p p > l+ l- QED^2==2",): "has no tree diagram|vanishes",
             ("generate p p > t t~",): "event 1 .*'u u~ > e- e\\+' is none of the processes",
             ("generate p p > l+ l- / z a",): "has no tree diagram",

@@ -19,7 +19,7 @@ static uint64_t hash_particles(const int *particle, int legs, bool swapped) {
 }
 
 /* Each '*' of the pattern takes the next particle. */
-static sk_plan *plan_member(const char *pattern, const Subprocess *member) {
+static sk_plan *plan_member(const char *pattern, const Subprocess *member, const char *option) {
   char text[256] = "";
   for (int leg = 0; *pattern; pattern++) {
     const size_t used = strlen(text);
@@ -29,7 +29,7 @@ static sk_plan *plan_member(const char *pattern, const Subprocess *member) {
     else
       text[used] = *pattern;
   }
-  return fixture_plan(text, OPTIONS("backend=ref", "spacelike-widths=auto"));
+  return fixture_plan(text, OPTIONS("backend=ref", "spacelike-widths=auto", option));
 }
 
 typedef struct {
@@ -53,16 +53,17 @@ static Values evaluate(sk_plan *plan, const double *momenta) {
   return values;
 }
 
-static void check_members(const Group *group, const char *pattern) {
+void group_checks_values(const Group *group, const char *pattern, const char *option) {
   double *momenta = fixture_momenta(group->plans[0], 1);
   const Values shared = evaluate(group->plans[0], momenta);
   for (int k = 0; k < group->subprocesses.count; k++) {
-    sk_plan *plan = plan_member(pattern, &group->subprocesses.at[k]);
+    sk_plan *plan = plan_member(pattern, &group->subprocesses.at[k], option);
+    const double weight = group->subprocesses.at[k].weight;
     const Values own = evaluate(plan, momenta);
-    CHECK_CLOSE(own.value, shared.value, 1e-12);
+    CHECK_CLOSE(own.value, weight * shared.value, 1e-12);
     CHECK(own.helicity_count == shared.helicity_count && own.flow_count == shared.flow_count);
     for (int h = 0; h < own.helicity_count; h++)
-      CHECK_NEAR(own.helicities[h], shared.helicities[h], 1e-12 * shared.value);
+      CHECK_NEAR(own.helicities[h], weight * shared.helicities[h], 1e-12 * own.value);
     for (int flow = 0; flow < own.flow_count; flow++)
       CHECK_NEAR(own.flows[flow], shared.flows[flow], 1e-12);
     CHECK(fixture_same_bits(own.tags, shared.tags,
@@ -81,7 +82,7 @@ void group_checks_members(const char *process, const char *pattern, int groups) 
   uint64_t balance = 0;
   for (int number = 0; number < collision->groups.count; number++) {
     const Group *group = &collision->groups.at[number];
-    check_members(group, pattern);
+    group_checks_values(group, pattern, NULL);
     for (int m = 0; m < group->subprocesses.count; m++)
       balance += hash_particles(group->subprocesses.at[m].particle, group->process.legs,
                                 group->subprocesses.at[m].swapped);

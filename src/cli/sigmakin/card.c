@@ -46,7 +46,7 @@ static void print_as_text(const sk_card *card, const char *scheme) {
 
 void command_card(const CommandArguments *arguments) {
   const char *model = flag_text(&arguments->flags, OPTION_MODEL);
-  const char *scheme = model && strcmp(model, "sm") != 0 ? "that of the model's files" : SCHEME;
+  const char *scheme = model && strcmp(model, "sm") != 0 ? "that of the model" : SCHEME;
   sk_card *card;
   sk_error error;
   require(sk_card_read_for_model(model, arguments->file, &card, &error), &error);

@@ -1,7 +1,7 @@
 /* Finds a model's folder and restriction, and runs the steps of the translation. */
 #include "model/ufo/ufo.h"
 
-#include "model/standard_model.h"
+#include "model/built_in/built_in.h"
 #include "model/ufo/parameters.h"
 #include "model/ufo/particles.h"
 #include "model/ufo/vertices.h"
@@ -67,6 +67,7 @@ static void name_model(const UfoTranslation *ufo, const char *folder, const char
   text_add(&title, "the model %s", model->name);
   model->title = title.data;
   model->restriction = "";
+  model->is_from_files = true;
 }
 
 static sk_status translate(UfoTranslation *ufo, const char *name, sk_error *error) {
@@ -78,9 +79,8 @@ static sk_status translate(UfoTranslation *ufo, const char *name, sk_error *erro
   }
   if (!folder)
     return FAIL(error, SK_ERROR_ARGUMENT,
-                "the model '%.900s' was not found: only " STANDARD_MODEL_NAME " is built in, so "
-                "give the path of a UFO folder, or name the folder that holds it in "
-                "SIGMAKIN_MODEL_PATH",
+                "the model '%.900s' was not found: give the path of a UFO folder, or name the "
+                "folder that holds it in SIGMAKIN_MODEL_PATH; built in are " BUILT_IN_MODELS,
                 name);
   name_model(ufo, folder, restriction);
   TRY(ufo_objects_read(ufo->scratch, folder, &ufo->objects, error));
@@ -103,12 +103,7 @@ static void describe(ModelBuilder *builder) {
     builder->status = status;
 }
 
-sk_status model_open(const char *name, const Model **model, sk_error *error) {
-  if (!name || strcmp(name, STANDARD_MODEL_NAME) == 0) {
-    TRY(standard_model(model, error));
-    model_retain(*model);
-    return SK_OK;
-  }
+sk_status model_open_folder(const char *name, const Model **model, sk_error *error) {
   CLocale locale;
   TRY(c_locale_enter(&locale, error));
   ModelSearch search = {.name = name};
@@ -117,4 +112,9 @@ sk_status model_open(const char *name, const Model **model, sk_error *error) {
   arena_clear(&search.brief);
   c_locale_leave(&locale);
   return status;
+}
+
+sk_status model_open(const char *name, const Model **model, sk_error *error) {
+  TRY(built_in_open(name, model, error));
+  return *model ? SK_OK : model_open_folder(name, model, error);
 }

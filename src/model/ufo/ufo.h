@@ -16,9 +16,13 @@
 
 #include "model/model.h"
 
-/* Opens NAME[-RESTRICTION] or FOLDER[-RESTRICTION], or the built-in model if `name` is NULL or its
- * name. A name without a slash is looked up in the folders of SIGMAKIN_MODEL_PATH, and then in the
- * current one. The caller owns the model; see model_release. */
+/* Opens NAME[-RESTRICTION] or FOLDER[-RESTRICTION], or the default model if `name` is NULL. A name
+ * without a slash is looked up among the built-in models, then in the folders of
+ * SIGMAKIN_MODEL_PATH, and last in the current one. The caller owns the model; see model_release.
+ */
 sk_status model_open(const char *name, const Model **model, sk_error *error);
+
+/* The same, but it passes over the built-in models. */
+sk_status model_open_folder(const char *name, const Model **model, sk_error *error);
 
 #endif
