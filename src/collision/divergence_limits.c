@@ -21,13 +21,17 @@ static bool is_light(const LimitSearch *search, const Fork *fork, int field) {
 }
 
 /* Whether the vertex has a mass dimension above four by its fields alone, as one of four fermions
- * does. It then brings more powers of the small momenta than a divergence can bear. */
+ * does. It then brings more powers of the small momenta than a divergence can bear. So does the
+ * emission of a graviton, at small angles. */
 static bool is_suppressed(const LimitSearch *search, const Fork *fork) {
-  int halves = 0;
-  for (int field = 0; field < fork->fields; field++)
-    halves +=
-        2 + spin_is_fermion(search->group->process.model->particles[fork->particle[field]].spin);
-  return halves > 8;
+  int halves = 0, gravitons = 0, exchanged = 0;
+  for (int field = 0; field < fork->fields; field++) {
+    const Spin spin = search->group->process.model->particles[fork->particle[field]].spin;
+    halves += 2 + spin_is_fermion(spin);
+    gravitons += spin == SPIN_TWO;
+    exchanged += spin == SPIN_TWO && bit_count(fork->legs[field]) > 1;
+  }
+  return halves > 8 || (gravitons == 1 && !exchanged);
 }
 
 static int count_light(const LimitSearch *search, const Fork *fork) {

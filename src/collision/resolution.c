@@ -87,12 +87,15 @@ static double highest_energy(const Reach *reach) {
   return fmin(collision->sqrts, parton_reach * typical_energy(reach, (MassCondition){0}));
 }
 
-/* Each longitudinal W or Z brings a factor E / M, which cancels between diagrams. */
+/* Each longitudinal W or Z brings a factor E / M, which cancels between diagrams. A massive
+ * particle of spin 2 brings two. */
 static double remainder_of_cancellations(const Group *group, double energy) {
   double remainder = 1;
-  for (int leg = 0; leg < group->process.legs; leg++)
-    if (process_particle(&group->process, leg)->spin == SPIN_VECTOR && group->mass[leg] > 0)
-      remainder *= fmin(2 * group->mass[leg] / energy, 1);
+  for (int leg = 0; leg < group->process.legs; leg++) {
+    const Spin spin = process_particle(&group->process, leg)->spin;
+    if ((spin == SPIN_VECTOR || spin == SPIN_TWO) && group->mass[leg] > 0)
+      remainder *= pow(fmin(2 * group->mass[leg] / energy, 1), spin == SPIN_TWO ? 2 : 1);
+  }
   return remainder;
 }
 

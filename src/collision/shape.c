@@ -45,7 +45,7 @@ static uint64_t hash_kind(const Model *model, int id, const ParameterSet *zeros)
   const bool massive =
       particle->mass != PARAMETER_NONE && !parameter_set_has(zeros, particle->mass);
   if (!spin_is_fermion(particle->spin) || particle->antiparticle == id || particle->fault ||
-      (massive && shares_mass(model, id)))
+      particle->propagator || (massive && shares_mass(model, id)))
     return hash_one((uint64_t)id);
   return hash_pair(hash_pair(particle->spin, (uint64_t)particle->colours),
                    massive ? hash_pair((uint64_t)particle->mass, (uint64_t)particle->width) : 0);

@@ -1,10 +1,16 @@
 #include "helas/external.h"
 
+#include "helas/spin_two.h"
+
+#include <math.h>
+
 enum { E, X, Y, Z };
 
 int external_states(ExternalKind kind) {
   if (kind == EXTERNAL_SCALAR)
     return 1;
+  if (kind == EXTERNAL_MASSIVE_SPIN_TWO)
+    return 5;
   return kind == EXTERNAL_MASSIVE_VECTOR ? 3 : 2;
 }
 
@@ -39,13 +45,36 @@ static Wave massive_vector(Graph *graph, int state, const Value *p, Value mass) 
   return wave;
 }
 
+/* The states are real traceless tensors of the polarisations x, y and z of a vector: xy, xx - yy,
+ * xz, yz and xx + yy - 2 zz. A massless particle has the first two. */
+static Wave spin_two(Graph *graph, int state, const Value *p, Value mass) {
+  static const struct {
+    int first, second;
+    long double signed_square; /* of the coefficient */
+  } terms[5][3] = {{{0, 1, 2}},
+                   {{0, 0, 0.5L}, {1, 1, -0.5L}},
+                   {{0, 2, 2}},
+                   {{1, 2, 2}},
+                   {{0, 0, 1.0L / 6}, {1, 1, 1.0L / 6}, {2, 2, -2.0L / 3}}};
+  Wave axes[3] = {0}, sum = {0};
+  for (int k = 0; k < (mass ? 3 : 2); k++)
+    axes[k] = mass ? massive_vector(graph, k, p, mass) : massless_vector(graph, k, p);
+  for (int k = 0; k < 3; k++) {
+    const long double square = terms[state][k].signed_square;
+    const Value coefficient = graph_constant(graph, copysignl(sqrtl(fabsl(square)), square));
+    const Wave scaled = wave_scale(graph, complex_real(coefficient), &axes[terms[state][k].first]);
+    sum = spin_two_add_product(graph, &scaled, &axes[terms[state][k].second], true, sum);
+  }
+  return sum;
+}
+
 static Wave pure_gauge(Graph *graph, const Value *p) {
   const Wave momentum = {{{p[E], 0}, {p[X], 0}, {p[Y], 0}, {p[Z], 0}}};
   return wave_scale(graph, complex_real(graph_inverse(graph, p[E])), &momentum);
 }
 
 Wave spinor_mirror(const Wave *spinor) {
-  Wave image;
+  Wave image = {0};
   for (int i = 0; i < 4; i++) {
     const Complex opposite = complex_conjugate(spinor->c[3 - i]);
     image.c[i] = i % 2 ? opposite : complex_negate(opposite);
@@ -86,7 +115,7 @@ static External massive_column(Graph *graph, int state, const Value *p, Value ma
 }
 
 Wave dirac_adjoint(Wave column) {
-  Wave row;
+  Wave row = {0};
   for (int i = 0; i < 4; i++)
     row.c[i] = complex_conjugate(column.c[i ^ 2]);
   return row;
@@ -116,6 +145,10 @@ External external_wave(Graph *graph, ExternalKind kind, Spin spin, int state,
     break;
   case EXTERNAL_MASSIVE_ANTIFERMION:
     external = massive_column(graph, state, momentum, -mass);
+    break;
+  case EXTERNAL_MASSLESS_SPIN_TWO:
+  case EXTERNAL_MASSIVE_SPIN_TWO:
+    external.wave = spin_two(graph, state, momentum, kind == EXTERNAL_MASSIVE_SPIN_TWO ? mass : 0);
     break;
   }
   if (spin == SPIN_ROW)

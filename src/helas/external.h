@@ -15,8 +15,10 @@ typedef enum {
   EXTERNAL_MASSIVE_VECTOR,
   EXTERNAL_PURE_GAUGE, /* k / E in place of both polarisations, for Ward identities */
   EXTERNAL_MASSLESS_FERMION,
-  EXTERNAL_MASSIVE_FERMION,    /* u or u-bar */
-  EXTERNAL_MASSIVE_ANTIFERMION /* v or v-bar */
+  EXTERNAL_MASSIVE_FERMION,     /* u or u-bar */
+  EXTERNAL_MASSIVE_ANTIFERMION, /* v or v-bar */
+  EXTERNAL_MASSLESS_SPIN_TWO,
+  EXTERNAL_MASSIVE_SPIN_TWO
 } ExternalKind;
 
 /* A wavefunction that may not be normalised, because a spinor's norm would cost a square root. */

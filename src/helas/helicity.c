@@ -1,8 +1,10 @@
 #include "helas/helicity.h"
 
 #include "helas/propagator.h"
-#include "support/bits.h"
+#include "helas/spin_two.h"
+#include "process/stage.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { E, X, Y, Z };
@@ -16,6 +18,8 @@ typedef struct {
 
 int helicity_of_state(ExternalKind kind, int state) {
   const int states = external_states(kind);
+  if (kind == EXTERNAL_MASSLESS_SPIN_TWO)
+    return 4 * state - 2;
   return states == 2 ? 2 * state - 1 : state - states / 2;
 }
 
@@ -55,6 +59,32 @@ static External longitudinal_vector(Graph *graph, const Direction *direction, Va
   return external;
 }
 
+static External vector_of_helicity(Graph *graph, const Direction *direction, int helicity,
+                                   Value energy, Value mass) {
+  return helicity ? transverse_vector(graph, direction, helicity)
+                  : longitudinal_vector(graph, direction, energy, mass);
+}
+
+/* Couples two vectors to spin 2. The usual phases would give helicity 1 a minus sign, which
+ * transverse_vector leaves out, so helicity 0 has one in its place. */
+static External spin_two_of_helicity(Graph *graph, const Direction *direction, int helicity,
+                                     Value energy, Value mass) {
+  External sum = {.squared_norm = VALUE_ONE};
+  for (int first = -1; first <= 1; first++) {
+    const int second = helicity - first;
+    if (second < first || second > 1)
+      continue;
+    const External a = vector_of_helicity(graph, direction, first, energy, mass);
+    const External b = vector_of_helicity(graph, direction, second, energy, mass);
+    const long double coefficient =
+        helicity ? (first == second ? 1 : sqrtl(2)) : (first == second ? 1 : -1) * sqrtl(2.0L / 3);
+    const Wave unit[2] = {external_normalised(graph, &a), external_normalised(graph, &b)};
+    const Wave scaled = wave_scale(graph, complex_real(graph_constant(graph, coefficient)), unit);
+    sum.wave = spin_two_add_product(graph, &scaled, &unit[1], true, sum.wave);
+  }
+  return sum;
+}
+
 /* One chiral half of the result is E + |p| times the massless spinor of the direction, and the
  * other half is m times it. */
 static External massive_column(Graph *graph, const Direction *direction, bool right_handed,
@@ -62,7 +92,7 @@ static External massive_column(Graph *graph, const Direction *direction, bool ri
   const External massless = external_wave(graph, EXTERNAL_MASSLESS_FERMION, SPIN_COLUMN,
                                           !right_handed, direction->vector, 0);
   const Value large = graph_add(graph, energy, direction->length);
-  Wave swapped;
+  Wave swapped = {0};
   for (int i = 0; i < 4; i++)
     swapped.c[i] = massless.wave.c[i ^ 2];
   const Wave small = wave_scale(graph, complex_real(mass), &swapped);
@@ -81,10 +111,11 @@ External helicity_wave(Graph *graph, ExternalKind kind, Spin spin, bool outgoing
     return external_wave(graph, kind, spin, state, momentum, mass);
   if (kind == EXTERNAL_MASSLESS_FERMION)
     return external_wave(graph, kind, spin, !right_handed, momentum, mass);
-  const Direction direction = direction_of(graph, momentum, kind != EXTERNAL_MASSLESS_VECTOR);
-  if (spin == SPIN_VECTOR)
-    return helicity ? transverse_vector(graph, &direction, outgoing ? -helicity : helicity)
-                    : longitudinal_vector(graph, &direction, momentum[E], mass);
+  const Direction direction = direction_of(
+      graph, momentum, kind != EXTERNAL_MASSLESS_VECTOR && kind != EXTERNAL_MASSLESS_SPIN_TWO);
+  if (!spin_is_fermion(spin))
+    return (spin == SPIN_TWO ? spin_two_of_helicity : vector_of_helicity)(
+        graph, &direction, outgoing ? -helicity : helicity, momentum[E], mass);
   External external =
       massive_column(graph, &direction, right_handed, momentum[E], antifermion ? -mass : mass);
   if (spin == SPIN_ROW)
@@ -107,18 +138,19 @@ Wave polarised_numerator(Graph *graph, Spin spin, unsigned helicities, const Wav
                              -incoming.c[Z].re};
   Value own_mass =
       graph_sqrt(graph, wave_contract(graph, SPIN_VECTOR, &incoming, &incoming, (Complex){0}).re);
-  if (mass && spin != SPIN_VECTOR)
+  if (mass && spin_is_fermion(spin))
     own_mass = graph_select(graph, mass, -own_mass, own_mass);
-  const ExternalKind kind =
-      spin == SPIN_VECTOR ? EXTERNAL_MASSIVE_VECTOR : EXTERNAL_MASSIVE_FERMION;
+  const ExternalKind kind = spin == SPIN_VECTOR ? EXTERNAL_MASSIVE_VECTOR
+                            : spin == SPIN_TWO  ? EXTERNAL_MASSIVE_SPIN_TWO
+                                                : EXTERNAL_MASSIVE_FERMION;
   Wave sum = {0};
   for (int state = 0; state < external_states(kind); state++) {
-    if (!has_bit(helicities, helicity_of_state(kind, state) + 1))
+    if (!(helicities & helicity_bit(helicity_of_state(kind, state))))
       continue;
     const External made = helicity_wave(graph, kind, spin, true, state, momentum, own_mass);
     Wave decayed = dirac_adjoint(made.wave);
-    for (int mu = 0; mu < 4 && spin == SPIN_VECTOR; mu++)
-      decayed.c[mu] = complex_conjugate(made.wave.c[mu]);
+    for (int i = 0; i < WAVE_COMPONENTS && !spin_is_fermion(spin); i++)
+      decayed.c[i] = complex_conjugate(made.wave.c[i]);
     const Complex amplitude = wave_contract(graph, spin, &decayed, source, (Complex){0});
     const Complex weight = complex_fma(
         graph, complex_real(-graph_inverse(graph, made.squared_norm)), amplitude, (Complex){0});

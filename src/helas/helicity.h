@@ -18,7 +18,7 @@ External wave_of_state(Graph *graph, bool is_helicity, ExternalKind kind, Spin s
                        int state, const Value momentum[4], Value mass);
 
 /* Returns the numerator of a decaying particle's propagator, times `source`, with only some
- * helicities in it: those whose bit h + 1 is set. They are the states of a particle whose squared
+ * helicities in it: a set of helicity_bit. They are the states of a particle whose squared
  * mass is p^2. Of `mass`, which may be 0, only the sign is used. */
 Wave polarised_numerator(Graph *graph, Spin spin, unsigned helicities, const Wave *source,
                          const Wave *line, Value mass);

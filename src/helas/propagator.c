@@ -1,8 +1,16 @@
 #include "helas/propagator.h"
 
+#include "helas/spin_two.h"
+
 Wave line_momentum(const Wave *line) {
   const Complex *c = line->c;
   return (Wave){{{c[0].re, 0}, {c[0].im, 0}, {c[1].re, 0}, {c[1].im, 0}}};
+}
+
+Value only_near_peak(Graph *graph, Value width, Value squared_mass, Value off_shell) {
+  const Value below = graph_fma(graph, graph_constant(graph, 3), squared_mass, -off_shell);
+  width = graph_select(graph, below, 0, width);
+  return graph_select(graph, graph_add(graph, off_shell, squared_mass), 0, width);
 }
 
 Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
@@ -15,11 +23,8 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
     result.c[LINE_DENOMINATOR].re = graph_inverse(graph, real);
     return result;
   }
-  if (near_peak) {
-    const Value below = graph_fma(graph, graph_constant(graph, 3), squared_mass, -real);
-    mass_width = graph_select(graph, below, 0, mass_width);
-    mass_width = graph_select(graph, graph_add(graph, real, squared_mass), 0, mass_width);
-  }
+  if (near_peak)
+    mass_width = only_near_peak(graph, mass_width, squared_mass, real);
   const Value squared = graph_fma(graph, mass_width, mass_width, graph_multiply(graph, real, real));
   const Value inverse = graph_inverse(graph, squared);
   result.c[LINE_DENOMINATOR].re = graph_multiply(graph, real, inverse);
@@ -36,8 +41,9 @@ Wave line_with_veto(Graph *graph, const Wave *line, Value mass, Value range) {
   const Value above = graph_fma(graph, -highest, highest, square);
   Wave result = *line;
   Value *const parts[] = {&result.c[LINE_DENOMINATOR].re, &result.c[LINE_DENOMINATOR].im};
-  for (int k = 0; k < 2 && *parts[k]; k++)
-    *parts[k] = graph_select(graph, below, *parts[k], graph_select(graph, above, 0, *parts[k]));
+  for (int k = 0; k < 2; k++)
+    if (*parts[k])
+      *parts[k] = graph_select(graph, below, *parts[k], graph_select(graph, above, 0, *parts[k]));
   return result;
 }
 
@@ -52,6 +58,9 @@ Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Co
     const Complex along = wave_contract(graph, spin, &momentum, source, (Complex){0});
     const Complex weight = complex_fma(graph, negated, along, (Complex){0});
     numerator = wave_fma(graph, weight, &momentum, numerator);
+  } else if (spin == SPIN_TWO) {
+    const Wave sum = spin_two_sum_over_states(graph, source, &momentum, constant);
+    numerator = wave_scale(graph, complex_real(-VALUE_ONE), &sum);
   }
   return wave_scale(graph, line->c[LINE_DENOMINATOR], &numerator);
 }

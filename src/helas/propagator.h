@@ -1,5 +1,5 @@
-/* Propagators, in MadGraph's gauges: Feynman gauge for massless vectors, and unitary gauge for W
- * and Z.
+/* Propagators, in MadGraph's gauges: Feynman gauge for massless vectors, unitary gauge for W
+ * and Z, and those of spin_two.h for spin 2.
  *
  * A "line" is the part of a propagator that no spin state changes: its momentum and denominator. It
  * is packed into a Wave, so that a kernel can store and load it like a wavefunction. The first four
@@ -24,9 +24,12 @@ Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, V
  * `range` of the mass. */
 Wave line_with_veto(Graph *graph, const Wave *line, Value mass, Value range);
 
+/* Returns `width` in events with 0 < p^2 < 4 m^2, and otherwise zero. `off_shell` is p^2 - m^2. */
+Value only_near_peak(Graph *graph, Value width, Value squared_mass, Value off_shell);
+
 /* Returns the propagator times `source`, which is a sum of vertices. The caller must still multiply
  * by propagator_sign, which costs nothing in its exact coefficients. `constant` is a fermion's
- * mass, or the 1 / m^2 of a vector's p p term. If it is zero, that term is left out. */
+ * mass, or the 1 / m^2 of a boson's terms with p p. If it is zero, those are left out. */
 Wave propagate(Graph *graph, Spin spin, const Wave *source, const Wave *line, Complex constant);
 int propagator_sign(Spin spin);
 

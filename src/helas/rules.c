@@ -138,7 +138,8 @@ static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   Complex factor = complex_real(term->coefficient);
   if (rule.operands == 3)
     factor = add_weighted(graph, term, term->coefficient, term->operand[2]->c[0], (Complex){0});
-  for (int i = 0; i < 4 && rule.operands < 3; i++)
+  const int components = rule.spin == SPIN_TWO ? WAVE_COMPONENTS : 4;
+  for (int i = 0; i < components && rule.operands < 3; i++)
     in[term->carrier].c[i] = flip(graph, in[term->carrier].c[i], term->flip);
   const bool only_a_sign = abs(factor.re) == VALUE_ONE && !factor.im;
   if (rule.kind == RULE_BILINEAR) {
@@ -179,8 +180,12 @@ static void add_general(Graph *graph, RuleSum *sum, const RuleTerm *term) {
     operands[0] = wave_project(rule.chirality, operands[0]);
   RuleSum own = {0};
   if (rule.kind == RULE_TENSOR) {
-    own.direct = tensor_rule(graph, &term->tensors[rule.tensor], rule.result, rule.operands,
-                             operands, term->line);
+    own.direct = tensor_rule(graph, &term->tensors[rule.tensor],
+                             &(TensorOperands){.result = rule.result,
+                                               .count = rule.operands,
+                                               .waves = operands,
+                                               .lines = term->line,
+                                               .keeps_antisymmetric = rule.keeps_antisymmetric});
   } else {
     bare.rule =
         rule_of(rule.kind, has_slash ? rule.chirality : CHIRALITY_BOTH, rule.spin, rule.operands);
@@ -204,7 +209,7 @@ void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
     add_vector(graph, sum, term, term->coefficient, dot(graph, term->operand[0], term->operand[1]),
                term->operand[2]);
   else if (term->rule.kind == RULE_COPY)
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < WAVE_COMPONENTS; i++)
       sum->direct.c[i] =
           add_weighted(graph, term, term->coefficient, term->operand[0]->c[i], sum->direct.c[i]);
   else

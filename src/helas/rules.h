@@ -19,12 +19,13 @@ typedef enum {
   RULE_BILINEAR, /* row a gamma^mu column b */
   RULE_CUBIC,    /* (a.b) (pa - pb) + b (2 pb + pa).a - a (2 pa + pb).b */
   RULE_QUARTIC,  /* (a.b) c */
-  RULE_CONTRACT, /* a.b [c], for two vectors or a row and a column */
+  RULE_CONTRACT, /* a.b [c], for two bosons of one spin, or a row and a column */
   RULE_SCALE,    /* a b [c], for a scalar b */
   RULE_COPY,     /* a */
   RULE_TENSOR    /* any other; its operands are the other fields in their order */
 } RuleKind;
 
+/* Rules are compared as bytes, so there must be no padding. */
 typedef struct {
   RuleKind kind;
   Chirality chirality;
@@ -35,7 +36,7 @@ typedef struct {
   /* Bit k says that operand k is a row or a column, and is replaced by its charge conjugate. Bit
    * MAX_OPERANDS says so of the result. */
   uint8_t conjugated_rows, conjugated_columns;
-  uint8_t unused; /* rules are compared as bytes, so there must be no padding */
+  uint8_t keeps_antisymmetric; /* 1 if a result of spin 2 needs that part; see spin_two.h */
 } Rule;
 
 /* Whether the rule is one that the Standard Model could have. */

@@ -4,9 +4,16 @@
 
 #include "helas/wave.h"
 
-/* Contracts the tensor with a wavefunction on every field but `result`, and returns what is left.
- * `operands` and `lines` belong to those `count` fields, in their order. */
-Wave tensor_rule(Graph *graph, const Tensor *tensor, int result, int count, const Wave *operands,
-                 const Wave *const *lines);
+typedef struct {
+  int result, count;
+  /* These belong to the `count` fields other than `result`, in their order. */
+  const Wave *waves;
+  const Wave *const *lines;
+  const Complex *factors;   /* NULL, or a further factor for each term of the tensor */
+  bool keeps_antisymmetric; /* otherwise a result of spin 2 has only its symmetric part */
+} TensorOperands;
+
+/* Contracts the tensor with a wavefunction on every field but one, and returns what is left. */
+Wave tensor_rule(Graph *graph, const Tensor *tensor, const TensorOperands *operands);
 
 #endif

@@ -23,34 +23,37 @@ Complex complex_fma(Graph *graph, Complex a, Complex b, Complex sum) {
   return sum;
 }
 
+Complex complex_multiply(Graph *graph, Complex a, Complex b) {
+  return complex_fma(graph, a, b, (Complex){0});
+}
+
 Value *wave_real(Wave *wave, int bit) {
   return bit % 2 ? &wave->c[bit / 2].im : &wave->c[bit / 2].re;
 }
 
 Pattern wave_pattern(Wave wave) {
-  unsigned pattern = 0;
+  Pattern pattern = 0;
   for (int bit = 0; bit < WAVE_REALS; bit++)
-    pattern |= (unsigned)(*wave_real(&wave, bit) != 0) << bit;
-  return (Pattern)pattern;
+    pattern |= (Pattern)(*wave_real(&wave, bit) != 0) << bit;
+  return pattern;
 }
 
 Wave wave_load(Graph *graph, Pattern pattern, int column) {
   Wave wave = {0};
-  for (int bit = 0, offset = 0; bit < WAVE_REALS; bit++)
-    if (has_bit(pattern, bit))
-      *wave_real(&wave, bit) = graph_input(graph, OP_LOAD, column, offset++);
+  for (int offset = 0; pattern; pattern &= pattern - 1)
+    *wave_real(&wave, lowest_bit(pattern)) = graph_input(graph, OP_LOAD, column, offset++);
   return wave;
 }
 
 void wave_store(Graph *graph, Wave wave, Pattern pattern, int column) {
-  for (int bit = 0, offset = 0; bit < WAVE_REALS; bit++)
-    if (has_bit(pattern, bit))
-      graph_store(graph, *wave_real(&wave, bit), column, offset++);
+  for (int offset = 0; pattern; pattern &= pattern - 1)
+    graph_store(graph, *wave_real(&wave, lowest_bit(pattern)), column, offset++);
 }
 
 Wave wave_fma(Graph *graph, Complex factor, const Wave *wave, Wave sum) {
-  for (int i = 0; i < 4; i++)
-    sum.c[i] = complex_fma(graph, factor, wave->c[i], sum.c[i]);
+  for (int i = 0; i < WAVE_COMPONENTS; i++)
+    if (!complex_is_zero(wave->c[i]))
+      sum.c[i] = complex_fma(graph, factor, wave->c[i], sum.c[i]);
   return sum;
 }
 
@@ -73,7 +76,21 @@ static Complex sum_of_products(Graph *graph, int count, const Complex *a, const 
   return sum;
 }
 
+/* Each component off the diagonal stands for two. */
+static Complex contract_spin_two(Graph *graph, const Wave *a, const Wave *b, Complex sum) {
+  Complex off_diagonal = {0};
+  for (int mu = 0; mu < 4; mu++)
+    for (int nu = 0; nu < 4; nu++) {
+      const Complex own = a->c[4 * mu + nu];
+      Complex *to = mu == nu ? &sum : &off_diagonal;
+      *to = complex_fma(graph, !mu == !nu ? own : complex_negate(own), b->c[4 * mu + nu], *to);
+    }
+  return complex_fma(graph, complex_real(graph_constant(graph, 2)), off_diagonal, sum);
+}
+
 Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum) {
+  if (spin == SPIN_TWO)
+    return contract_spin_two(graph, a, b, sum);
   Wave lowered = *a;
   for (int i = 1; i < 4 && spin == SPIN_VECTOR; i++)
     lowered.c[i] = complex_negate(a->c[i]);
@@ -114,7 +131,7 @@ Wave wave_project(Chirality chirality, Wave spinor) {
 }
 
 Wave wave_conjugate(Spin spin, const Wave *spinor) {
-  Wave conjugate;
+  Wave conjugate = {0};
   for (int i = 0; i < 4; i++) {
     const bool is_positive = (i == 0 || i == 3) == (spin == SPIN_ROW);
     conjugate.c[i] = is_positive ? spinor->c[i ^ 1] : complex_negate(spinor->c[i ^ 1]);
@@ -134,7 +151,7 @@ Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wav
   Complex cone[4];
   for (int i = 0; i < 4; i++)
     cone[i] = sum_of_products(graph, 2, rows[i], columns[i], (Complex){0});
-  Wave current;
+  Wave current = {0};
   current.c[0] = complex_add(graph, cone[0], cone[1]);
   current.c[3] = complex_subtract(graph, cone[0], cone[1]);
   current.c[1] = complex_add(graph, cone[2], cone[3]);

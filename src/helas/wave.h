@@ -8,7 +8,8 @@
  *
  * Vectors have upper indices (E, x, y, z), and the metric is (+, -, -, -). Spinors are in the
  * chiral representation: a column (u or v) has its left-handed half first, and a row (u-bar or
- * v-bar) is the Dirac adjoint of a column. A scalar uses component 0. */
+ * v-bar) is the Dirac adjoint of a column. A scalar uses component 0, and only a field of spin 2
+ * (spin_two.h) has more than four. */
 #ifndef SIGMAKIN_HELAS_WAVE_H
 #define SIGMAKIN_HELAS_WAVE_H
 
@@ -19,15 +20,15 @@ typedef struct {
   Value re, im;
 } Complex;
 
+enum { WAVE_COMPONENTS = 16, WAVE_REALS = 2 * WAVE_COMPONENTS };
+
 typedef struct {
-  Complex c[4];
+  Complex c[WAVE_COMPONENTS];
 } Wave;
 
-enum { WAVE_REALS = 8 };
-
-/* Says which of a wave's eight reals can be non-zero: bit 2 i for the real part of component i, and
+/* Says which of a wave's reals can be non-zero: bit 2 i for the real part of component i, and
  * bit 2 i + 1 for its imaginary part. A real vector with no time component has the pattern 0x54. */
-typedef unsigned char Pattern;
+typedef uint32_t Pattern;
 
 static inline Complex complex_negate(Complex z) {
   return (Complex){-z.re, -z.im};
@@ -41,7 +42,12 @@ static inline Complex complex_real(Value x) {
   return (Complex){x, 0};
 }
 
+static inline bool complex_is_zero(Complex z) {
+  return !z.re && !z.im;
+}
+
 Complex complex_add(Graph *graph, Complex a, Complex b);
+Complex complex_multiply(Graph *graph, Complex a, Complex b);
 Complex complex_fma(Graph *graph, Complex a, Complex b, Complex sum);
 
 /* Returns the real of the wave that bit `bit` of a pattern stands for. */
@@ -58,7 +64,7 @@ void wave_store(Graph *graph, Wave wave, Pattern pattern, int column);
 Wave wave_fma(Graph *graph, Complex factor, const Wave *wave, Wave sum);
 Wave wave_scale(Graph *graph, Complex factor, const Wave *wave);
 
-/* Returns sum + a.b, with the metric if a and b are vectors. */
+/* Returns sum + a.b, with the metric if a and b are vectors or have spin 2. */
 Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum);
 
 /* Returns sum + slash(vector) spinor for a column, and sum + spinor slash(vector) for a row. */

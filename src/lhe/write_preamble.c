@@ -29,6 +29,7 @@ static void print_quantum_numbers(Text *text, const Model *model, const Particle
     text_add(text, "       2 %d # 2S+1\n",
              spin_is_fermion(particle->spin) ? 2
              : particle->spin == SPIN_VECTOR ? 3
+             : particle->spin == SPIN_TWO    ? 5
                                              : 1);
     text_add(text, "       3 %d # colour\n",
              particle->anticolour ? -particle->colours : particle->colours);

@@ -261,6 +261,8 @@ static uint64_t find_digest(const Model *model) {
     const int traits[] = {p->antiparticle, p->spin,   p->colours, p->anticolour,
                           p->role,         p->family, p->mass,    p->width};
     hash = hash_bytes(hash, traits, sizeof traits);
+    if (p->propagator)
+      hash = hash_pair(hash, p->propagator->digest);
   }
   if (model_has_complex_masses(model))
     hash = hash_pair(hash, model->base->digest);

@@ -257,29 +257,6 @@ static ParameterId add_parts(Continuation *work, const char *name, const Formula
   return first;
 }
 
-static void add_particles(Continuation *work) {
-  const Model *base = work->base;
-  for (const Particle *p = base->particles; p < base->particles + base->particle_count; p++) {
-    Particle particle = *p;
-    particle.mass = renumbered(work, p->mass);
-    particle.width = renumbered(work, p->width);
-    particle.yukawa_mass = renumbered(work, p->yukawa_mass);
-    const bool is_derived = p->mass != PARAMETER_NONE && !is_given(work, p->mass);
-    if (is_derived && (has_width(work, p) || is_complex(work, p->mass)) && !p->fault) {
-      Text fault = {.arena = work->kept};
-      text_add(&fault, "%s: the complex-mass scheme needs its mass %s to be an input", p->name,
-               parameter_name(base, p->mass));
-      particle.fault = fault.data;
-    } else if (has_width(work, p)) {
-      const Formula *mass = complex_mass(work, p);
-      particle.complex_numerator = add_parts(
-          work, parameter_name(base, p->mass),
-          spin_is_fermion(p->spin) ? mass : formula_of(work, "1 / a**2", mass, NULL, NULL));
-    }
-    PUSH(work->kept, work->builder->particles, particle);
-  }
-}
-
 static const Formula *continued_product(Continuation *work, const Factor *product) {
   const Formula *formula = formula_number(work->kept, 1);
   for (int k = 0; k < factor_length(product); k++) {
@@ -350,6 +327,52 @@ static void add_vertex(Continuation *work, Vertex vertex) {
   }
 }
 
+/* Returns why the scheme cannot give the particle a propagator, or NULL. */
+static const char *find_obstacle(const Continuation *work, const Particle *particle) {
+  const CustomPropagator *custom = particle->propagator;
+  bool changes = has_width(work, particle);
+  for (int k = 0; custom && k < custom->coupling_count; k++)
+    changes |= is_complex(work, custom->couplings[k]);
+  if (custom && changes)
+    return "its propagator is the model's own, which the complex-mass scheme cannot change";
+  if (particle->mass != PARAMETER_NONE && !is_given(work, particle->mass) &&
+      (changes || is_complex(work, particle->mass)))
+    return "the complex-mass scheme needs its mass to be an input";
+  return NULL;
+}
+
+static const CustomPropagator *renumbered_propagator(Continuation *work,
+                                                     const CustomPropagator *custom) {
+  CustomPropagator *copy = arena_copy(work->kept, custom, sizeof *custom);
+  for (int k = 0; k < copy->coupling_count; k++) {
+    const Factor alone = factor_with(factor_fraction(1, 1), custom->couplings[k], 1);
+    copy->couplings[k] = parts_of(work, &alone)[0];
+  }
+  return copy;
+}
+
+static void add_particle(Continuation *work, const Particle *own) {
+  Particle particle = *own;
+  particle.mass = renumbered(work, own->mass);
+  particle.width = renumbered(work, own->width);
+  particle.yukawa_mass = renumbered(work, own->yukawa_mass);
+  const char *obstacle = find_obstacle(work, own);
+  if (obstacle && !own->fault) {
+    Text fault = {.arena = work->kept};
+    text_add(&fault, "%s: %s", own->name, obstacle);
+    particle.fault = fault.data;
+  }
+  if (own->propagator)
+    particle.propagator = renumbered_propagator(work, own->propagator);
+  if (has_width(work, own)) {
+    const Formula *mass = complex_mass(work, own);
+    particle.complex_numerator = add_parts(
+        work, parameter_name(work->base, own->mass),
+        spin_is_fermion(own->spin) ? mass : formula_of(work, "1 / a**2", mass, NULL, NULL));
+  }
+  PUSH(work->kept, work->builder->particles, particle);
+}
+
 /* ---- The whole */
 
 static void copy_the_rest(Continuation *work) {
@@ -397,7 +420,8 @@ static void describe(ModelBuilder *builder) {
     return;
   }
   copy_the_rest(work);
-  add_particles(work);
+  for (int id = 0; id < base->particle_count; id++)
+    add_particle(work, &base->particles[id]);
   for (int k = 0; k < base->vertex_count && builder->status == SK_OK; k++)
     add_vertex(work, base->vertices[k]);
 }

@@ -11,6 +11,7 @@
 #ifndef SIGMAKIN_MODEL_MODEL_H
 #define SIGMAKIN_MODEL_MODEL_H
 
+#include "model/custom_propagator.h"
 #include "model/factor.h"
 #include "model/formula.h"
 #include "model/tensor.h"
@@ -53,7 +54,7 @@ typedef struct {
 
 /* An incoming fermion is a column spinor, and an incoming antifermion a row. A Majorana fermion is
  * always a column. */
-typedef enum { SPIN_SCALAR, SPIN_VECTOR, SPIN_COLUMN, SPIN_ROW } Spin;
+typedef enum { SPIN_SCALAR, SPIN_VECTOR, SPIN_COLUMN, SPIN_ROW, SPIN_TWO } Spin;
 
 /* How cuts, beams and the choice of a gauge treat a particle and its antiparticle. */
 typedef enum {
@@ -87,7 +88,8 @@ typedef struct {
   /* In the complex-mass scheme, two couplings in a row hold the real and the imaginary part of a
    * fermion's complex mass, or of the inverse of a boson's squared one. This is the first, or 0. */
   ParameterId complex_numerator;
-  const char *fault; /* NULL, or why no diagram may have it as a propagator */
+  const char *fault;                  /* NULL, or why no diagram may have it as a propagator */
+  const CustomPropagator *propagator; /* NULL for the usual one */
 } Particle;
 
 /* A name for several particles that every process string may use, such as l+. */
@@ -252,6 +254,13 @@ static inline bool particle_is_broad(const Model *model, int particle) {
 
 static inline bool spin_is_fermion(Spin spin) {
   return spin == SPIN_COLUMN || spin == SPIN_ROW;
+}
+
+/* A fermion's helicities count as -1 and 1. */
+static inline bool particle_has_helicity(const Particle *particle, int helicity) {
+  const int most = particle->spin == SPIN_TWO ? 2 : particle->spin != SPIN_SCALAR;
+  const bool has_all = !spin_is_fermion(particle->spin) && particle->mass != PARAMETER_NONE;
+  return has_all ? -most <= helicity && helicity <= most : helicity == most || helicity == -most;
 }
 
 static inline Spin spin_conjugate(Spin spin) {

@@ -15,9 +15,10 @@ enum { MAX_DOTS = 6, MAX_EPSILONS = 2, MAX_CHAINS = 3, MAX_SLASHES = 6, MAX_SUMM
 typedef enum { CHIRALITY_BOTH, CHIRALITY_LEFT, CHIRALITY_RIGHT } Chirality;
 
 typedef enum {
-  VECTOR_FIELD,    /* the polarisation or current of field `number` */
+  VECTOR_FIELD,    /* the polarisation or current of field `number`; for spin 2, its first index */
   VECTOR_MOMENTUM, /* that field's incoming momentum */
-  VECTOR_INDEX     /* summed index `number`, which joins two Dirac matrices or symbols */
+  VECTOR_INDEX,    /* summed index `number`, which joins two Dirac matrices or symbols */
+  VECTOR_SECOND    /* the second index of field `number`, which has spin 2 */
 } TensorVectorKind;
 
 typedef struct {
@@ -48,7 +49,7 @@ typedef struct {
 typedef struct {
   int term_count;
   const TensorTerm *terms;
-  unsigned scalars; /* a bit for each field that is one */
+  unsigned scalars, spin_two; /* a bit for each field that has such a spin */
 } Tensor;
 
 #endif

@@ -62,16 +62,22 @@ static void spell_orders(const Model *model, const Reaction *reaction, bool squa
   }
 }
 
+static void spell_helicities(unsigned helicities, char *text) {
+  static const char *const up_to_one[] = {"", "L", "0", "L0", "R", "T", "0R", "L0R"};
+  if (helicities)
+    spell(text, "{%s%s%s}", helicities & HELICITY_MINUS_TWO ? "-2" : "",
+          up_to_one[helicities % HELICITY_PLUS_TWO], helicities & HELICITY_PLUS_TWO ? "+2" : "");
+}
+
 void reaction_spell(const Model *model, const Reaction *reaction, char *text) {
-  static const char *const helicities[] = {"", "{L}", "{0}", "{L0}", "{R}", "{T}", "{0R}", "{L0R}"};
   for (int k = 0; k < reaction->count; k++) {
     if (k == reaction->incoming)
       spell_required(model, &reaction->s_channels, text);
     const char *before = k == reaction->incoming ? " > " : " ";
     const Label *label = reaction->label[k];
-    spell(text, "%s%s%s", k ? before : "",
-          label ? label->name : model->particles[reaction->particle[k]].name,
-          helicities[reaction->helicities[k]]);
+    spell(text, "%s%s", k ? before : "",
+          label ? label->name : model->particles[reaction->particle[k]].name);
+    spell_helicities(reaction->helicities[k], text);
   }
   spell_set(model, " $$", &reaction->s_channels.forbidden, text);
   spell_set(model, " $", &reaction->s_channels.vetoed, text);
@@ -128,10 +134,13 @@ sk_status reaction_check_helicities(const Model *model, const Reaction *reaction
   for (int k = 0; k < reaction->count; k++) {
     const Particle *particle = &model->particles[reaction->particle[k]];
     const unsigned own = reaction->helicities[k];
-    const bool has_zero = particle->spin == SPIN_VECTOR && particle->mass != PARAMETER_NONE;
-    if (own && (particle->spin == SPIN_SCALAR || (own & HELICITY_ZERO && !has_zero)))
-      return FAIL(error, SK_ERROR_PROCESS, "%s cannot have %s", particle->name,
-                  particle->spin == SPIN_SCALAR ? "a polarisation: it has no spin" : "helicity 0");
+    if (own && particle->spin == SPIN_SCALAR)
+      return FAIL(error, SK_ERROR_PROCESS, "%s cannot have a polarisation: it has no spin",
+                  particle->name);
+    for (int helicity = -2; helicity <= 2; helicity++)
+      if (own & helicity_bit(helicity) && !particle_has_helicity(particle, helicity))
+        return FAIL(error, SK_ERROR_PROCESS, "%s cannot have helicity %d", particle->name,
+                    helicity);
   }
   return reaction_check_overlap(model, reaction, error);
 }

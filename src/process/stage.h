@@ -10,8 +10,13 @@ typedef struct {
   int least, most;
 } OrderRange;
 
-/* A set of helicities has bit h + 1 for helicity h. The empty set stands for no restriction. */
+/* A set of helicities has a bit for each. The empty set stands for no restriction. */
 enum { HELICITY_MINUS = 1, HELICITY_ZERO = 2, HELICITY_PLUS = 4 };
+enum { HELICITY_PLUS_TWO = 8, HELICITY_MINUS_TWO = 16 };
+
+static inline unsigned helicity_bit(int helicity) {
+  return helicity == -2 ? HELICITY_MINUS_TWO : 1U << (helicity + 1);
+}
 
 enum { MAX_ALTERNATIVES = 6 };
 

@@ -149,15 +149,20 @@ static sk_status refuse_token(const SyntaxReader *reader, const char *expected) 
 
 static int order_at(const SyntaxReader *reader);
 
-/* Reads what stands between braces: L or -, R or +, 0 and T, with or without commas. */
+/* Reads what stands between braces: L or -, R or +, 0, T, -2 and +2, with or without commas. */
 static sk_status read_helicities(SyntaxReader *reader, unsigned *helicities) {
   Token *token = &reader->token;
   const char *c = token->text + token->start + 1;
-  for (; *c && strchr("LlRrTt0+-, ", *c); c++) {
+  for (; *c && strchr("LlRrTt012+-, ", *c); c++) {
+    if (*c == '1' || *c == '2' || (strchr("+-", *c) && (c[1] == '1' || c[1] == '2'))) {
+      const int sign = *c == '-' ? -1 : 1;
+      c += strchr("+-", *c) != NULL;
+      *helicities |= helicity_bit(sign * (*c - '0'));
+      continue;
+    }
     *helicities |= strchr("LlTt-", *c) ? HELICITY_MINUS : 0;
     *helicities |= strchr("RrTt+", *c) ? HELICITY_PLUS : 0;
     *helicities |= *c == '0' ? HELICITY_ZERO : 0;
-    c += strchr("+-", *c) && c[1] == '1';
   }
   token->length = (size_t)(c - token->text) - token->start + (*c != '\0');
   if (*c != '}' || !*helicities)

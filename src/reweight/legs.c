@@ -59,11 +59,10 @@ static void read_helicities(const LheParticle *lines, const int *line_of, Extern
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const Particle *particle = &legs->model->particles[legs->flavours.particle[leg]];
     const double spin = lines[line_of[leg]].spin;
-    const bool may_be_zero = particle->spin == SPIN_VECTOR && particle->mass != PARAMETER_NONE;
     legs->helicity[leg] = ANY_HELICITY;
     if (particle->spin == SPIN_SCALAR || spin == ANY_HELICITY)
       continue;
-    if (fabs(spin) == 1 || (spin == 0 && may_be_zero))
+    if (fabs(spin) <= 2 && spin == (int)spin && particle_has_helicity(particle, (int)spin))
       legs->helicity[leg] = (int)spin;
     else
       meant = false;

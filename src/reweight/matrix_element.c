@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { HELICITY_BITS = 2, MOST_COMBINATIONS = 6561 /* 3 for each leg */ };
+enum { HELICITY_BITS = 3 };
 
 _Static_assert(MAX_LEGS == 8, "MOST_COMBINATIONS follows from it");
 
@@ -171,24 +171,18 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
 
 void helicities_give(Helicities *helicities, int leg, int helicity) {
   helicities->given |= ((1U << HELICITY_BITS) - 1) << HELICITY_BITS * leg;
-  helicities->code |= (unsigned)(helicity + 1) << HELICITY_BITS * leg;
+  helicities->code |= (unsigned)(helicity + 2) << HELICITY_BITS * leg;
 }
 
 static void select_helicities(EventBatch *batch, int legs, int combinations, const int *listed) {
-  unsigned codes[MOST_COMBINATIONS];
+  memset(batch->values, 0, sizeof(double) * (size_t)batch->events);
   for (int k = 0; k < combinations; k++) {
     Helicities one = {0};
     for (int leg = 0; leg < legs; leg++)
       helicities_give(&one, leg, listed[k * legs + leg]);
-    codes[k] = one.code;
-  }
-  for (int event = 0; event < batch->events; event++) {
-    const Helicities wanted = batch->helicities[event];
-    double sum = 0;
-    for (int k = 0; k < combinations; k++)
-      if ((codes[k] & wanted.given) == wanted.code)
-        sum += batch->scratch[event * combinations + k];
-    batch->values[event] = sum;
+    for (int event = 0; event < batch->events; event++)
+      if ((one.code & batch->helicities[event].given) == batch->helicities[event].code)
+        batch->values[event] += batch->scratch[event * combinations + k];
   }
 }
 

@@ -59,8 +59,8 @@ void matrix_element_destroy(const CardSet *card_set, MatrixElement *element);
 sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, bool helicities,
                               sk_error *error);
 
-/* The helicities that an event specifies. `code` has two bits for each leg, which hold its helicity
- * plus 1, and `given` masks the legs that have one. The other legs are summed over. */
+/* The helicities that an event specifies. `code` has three bits for each leg, which hold its
+ * helicity plus 2, and `given` masks the legs that have one. The other legs are summed over. */
 typedef struct {
   unsigned given, code;
 } Helicities;

@@ -19,7 +19,7 @@ class Models(ProgramTest):
         plan.set_card(card)
         self.assertEqual(plan.parameters["ygo"], 0.7)
         assert_allclose(doubled, 4 * plan.evaluate(momenta), 1e-13)
-        with self.assertRaisesRegex(sigmakin.Error, "spin 2 is not supported"):
+        with self.assertRaisesRegex(sigmakin.Error, "spin 3/2 is not supported"):
             sigmakin.Plan("a a > a a", model=TOY)
 
     def test_a_collision_takes_a_model_and_its_parameters(self):

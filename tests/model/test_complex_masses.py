@@ -63,7 +63,7 @@ class ComplexMasses(ProgramTest):
         with (model / "parameters.py").open("a") as file:
             file.write("MT = Parameter(name='MT2', nature='internal', type='real', value='2*MB')\n")
         words = ("explain", "--model", model, "--backend", "ref", SCHEME, "--process")
-        self.assert_fails(run(SIGMAKIN, *words, "g g > t t~"), "needs its mass MT2 to be an input")
+        self.assert_fails(run(SIGMAKIN, *words, "g g > t t~"), "needs its mass to be an input")
         self.output(SIGMAKIN, *words, "g g > b b~")
 
     def test_cross_sections_need_stable_legs(self):

@@ -96,19 +96,18 @@ class Refusals(ModelTest):
         self.assert_fails(explain(model, process), rf"{file}, line {line}: .*{cause}")
         self.assertEqual(explain(model, "g g > go go").returncode, 0)
 
-    def test_spin_2_is_refused_only_where_it_is_needed(self):
+    def test_spin_3_2_is_refused_only_where_it_is_needed(self):
         line = (TOY / "particles.py").read_text().split("\ny = ")[0].count("\n") + 2
         for process in "a a > a a", "e+ e- > a y":
-            self.assert_refused(TOY, process, "particles.py", line, "y: spin 2 is not supported")
+            self.assert_refused(TOY, process, "particles.py", line, "y: spin 3/2 is not supported")
         self.assertEqual(explain(TOY, "e+ e- > a a a / y NP=2").returncode, 0)
 
     def test_each_refusal_has_its_file_and_line(self):
-        octet, end = '"oc", 1, 8,', '"oc", "oc", 0)'
+        octet = '"oc", 1, 8,'
         cases = (
             ("particles.py", octet, '"oc", 4, 8,', OCTETS, "spin 3/2"),
             ("particles.py", octet, '"oc", 1, 3,', OCTETS, "the conjugate colour"),
             ("particles.py", '"ul~", 1, 3,', '"ul~", 1, 6,', "g g > ul ul~", "colour sextets"),
-            ("particles.py", end, end[:-1] + ", propagator=Prop.S)", OCTETS, "propagator of the"),
             ("vertices.py", '"d(1,2,3)"', '"Epsilon(1,2,3)"', OCTETS, "Epsilon is not supported"),
             ("vertices.py", '"d(1,2,3)"', '"d(1,2,-1)"', OCTETS, "do not join up"),
             ("vertices.py", "[L.SSS]", "[L.VSS]", OCTETS, "VSS is for other spins"),
@@ -120,9 +119,6 @@ class Refusals(ModelTest):
         for file, old, new, process, cause in cases:
             with self.subTest(cause):
                 model = self.copy(TOY)
-                if "Prop." in new:
-                    (model / "propagators.py").write_text('S = Propagator("S", "1", "1")\n')
-                    self.edit(model / file, "as Param\n", "as Param, propagators as Prop\n")
                 line = self.edit(model / file, old, new)
                 self.assert_refused(model, process, file, line, cause)
 

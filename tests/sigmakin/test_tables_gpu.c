@@ -1,9 +1,8 @@
 /* MadGraph's values of the benchmark processes, on a GPU, and a UFO model's general vertices. */
 #include "tables.h"
 
-static void check_against_ref(const char *process) {
+static void check_against_ref(const char *model, const char *process) {
   enum { EVENTS = 64 };
-  const char *model = "model=tests/model/ufo/toy";
   sk_plan *gpu = fixture_plan(process, OPTIONS(model, fixture_gpu_backend()));
   sk_plan *ref = fixture_plan(process, OPTIONS(model, "backend=ref"));
   double *momenta = fixture_momenta(ref, EVENTS), values[EVENTS], expected[EVENTS];
@@ -20,8 +19,11 @@ static void check_against_ref(const char *process) {
 int main(void) {
   const char *backend = fixture_gpu_backend() + strlen("backend=");
   tables_check_benchmark(backend);
-  check_against_ref("g g > h g g");
-  check_against_ref("e+ e- > e+ e- a / y NP=1");
-  check_against_ref("u u~ > n1 go g");
+  const char *toy = "model=tests/model/ufo/toy", *tensors = "model=tests/model/ufo/tensors";
+  check_against_ref(toy, "g g > h g g");
+  check_against_ref(toy, "e+ e- > e+ e- a / y NP=1");
+  check_against_ref(toy, "u u~ > n1 go g");
+  check_against_ref(tensors, "sc tc > sc y NP=2");
+  check_against_ref(tensors, "e+ e- > vc y tc");
   return 0;
 }

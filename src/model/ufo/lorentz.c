@@ -2,12 +2,10 @@
  * outgoing momentum, Epsilon^0123 is -1, and Sigma is (i / 4) [gamma, gamma]. */
 #include "model/ufo/lorentz.h"
 
-#include "model/ufo/products.h"
-
 #include <complex.h>
 #include <stdlib.h>
 
-enum { MAX_ENDS = MAX_FIELDS + 4 * MAX_SYMBOLS };
+enum { MAX_ENDS = 2 * MAX_FIELDS + 4 * MAX_SYMBOLS };
 
 static const long double negligible = 1e-14L;
 
@@ -16,13 +14,20 @@ FieldOrder field_order(Integers spins) {
   for (int k = 0; k < spins.count; k++) {
     order.fermions += spins.at[k] == 2;
     order.vectors += spins.at[k] == 3;
+    order.spin_two += spins.at[k] == 5;
   }
-  int fermion = 0, vector = order.fermions, scalar = order.fermions + order.vectors;
+  int fermion = 0, vector = order.fermions, spin_two = vector + order.vectors;
+  int scalar = spin_two + order.spin_two;
   for (int k = 0; k < spins.count; k++)
     order.of_particle[k] = spins.at[k] == 2   ? fermion++ ^ !(order.fermions % 2)
                            : spins.at[k] == 3 ? vector++
+                           : spins.at[k] == 5 ? spin_two++
                                               : scalar++;
   return order;
+}
+
+static unsigned fields_of_spin_two(const FieldOrder *order) {
+  return ((1U << order->spin_two) - 1) << (order->fermions + order->vectors);
 }
 
 /* ---- One product */
@@ -110,9 +115,9 @@ static sk_status append_matrix(ProductTranslation *translation, DiracChain *chai
   if (symbol_is(symbol, "Gamma", 3))
     return add_gamma(translation, chain, symbol->index[0]);
   if (symbol_is(symbol, "PSlash", 3)) {
-    TensorVector *slot;
+    TensorVector *slot = NULL;
     TRY(add_slash(translation, chain, &slot));
-    return momentum_of(translation, symbol->index[0], slot);
+    return momentum_of(translation, symbol->index[2], slot);
   }
   translation->coefficient *= second ? -1 : 1;
   if (symbol_is(symbol, "Sigma", 4)) {
@@ -137,7 +142,9 @@ static int take_matrix(ProductTranslation *translation, int *index) {
     const IndexedSymbol *symbol = translation->source->symbols[k];
     if (has_bit(translation->used, k) || !is_dirac_matrix(symbol))
       continue;
-    const int left = symbol->index[symbol->count - 2], right = symbol->index[symbol->count - 1];
+    /* The spinor indices come last, except that PSlash ends with its particle. */
+    const int first = symbol_is(symbol, "PSlash", 3) ? 0 : symbol->count - 2;
+    const int left = symbol->index[first], right = symbol->index[first + 1];
     if (left != *index && (right != *index || !is_diagonal(symbol)))
       continue;
     *index = left == *index ? right : left;
@@ -176,13 +183,17 @@ static sk_status add_chains(ProductTranslation *translation) {
   return SK_OK;
 }
 
-/* Adds the ends of the vector fields, the momenta and the Epsilons. */
+/* Adds the ends of the fields of spin 1 and 2, the momenta and the Epsilons. */
 static sk_status add_other_ends(ProductTranslation *translation) {
   const FieldOrder *order = translation->order;
   for (int particle = 1; particle <= order->count; particle++) {
     const int field = field_of(translation, particle);
     if (field >= order->fermions && field < order->fermions + order->vectors)
       add_end(translation, (IndexEnd){particle, {VECTOR_FIELD, (uint8_t)field}, NULL});
+    for (int side = 0; side < 2 && has_bit(fields_of_spin_two(order), field); side++)
+      add_end(translation, (IndexEnd){particle + (side + 1) * SPIN_TWO_INDEX,
+                                      {side ? VECTOR_SECOND : VECTOR_FIELD, (uint8_t)field},
+                                      NULL});
   }
   for (int k = 0; k < translation->source->count; k++) {
     const IndexedSymbol *symbol = translation->source->symbols[k];
@@ -327,13 +338,31 @@ static sk_status add_product(Arena *arena, const FieldOrder *order, const Symbol
   return SK_OK;
 }
 
+sk_status ufo_tensor(Arena *arena, const FieldOrder *order, SymbolProducts products, Tensor *tensor,
+                     sk_error *error) {
+  ProductSum sum = {0};
+  for (int k = 0; k < products.count; k++)
+    TRY(add_product(arena, order, &products.at[k], &sum, error));
+  ARRAY(TensorTerm) terms = {0};
+  for (int k = 0; k < sum.coefficients.count; k++) {
+    const ComplexNumber factor = sum.coefficients.at[k];
+    const TensorProduct *product = sum.products.keys.at[k].data;
+    if (cabsl(factor) > negligible)
+      PUSH(arena, terms, (TensorTerm){creall(factor), cimagl(factor), *product});
+  }
+  const int with_spin = order->fermions + order->vectors + order->spin_two;
+  *tensor = (Tensor){terms.count, terms.at, (1U << order->count) - (1U << with_spin),
+                     fields_of_spin_two(order)};
+  return SK_OK;
+}
+
 /* ---- Fast forms */
 
 /* Adds the product to `parts` if it is one of their forms, other than the three-vector vertex. */
 static bool add_as_form(const FieldOrder *order, const TensorProduct *product, ComplexNumber factor,
                         LorentzParts *parts) {
   if (product->epsilon_count || 2 * product->dot_count != (order->fermions ? 0 : order->vectors) ||
-      order->count > 4)
+      order->count > 4 || order->spin_two)
     return false;
   if (order->fermions) {
     const DiracChain *chain = product->chains;
@@ -380,23 +409,20 @@ static sk_status translate(UfoTranslation *ufo, Arena *arena, const UfoLorentz *
     return FAIL(error, SK_ERROR_ARGUMENT, "it has an odd number of fermions");
   SymbolProducts products;
   TRY(products_expand(arena, lorentz->structure, &products, error));
-  ProductSum sum = {0};
-  for (int k = 0; k < products.count; k++)
-    TRY(add_product(arena, &order, &products.at[k], &sum, error));
+  Tensor tensor;
+  TRY(ufo_tensor(arena, &order, products, &tensor, error));
   ARRAY(TensorTerm) rest = {0};
-  for (int k = 0; k < sum.coefficients.count; k++) {
-    const ComplexNumber factor = sum.coefficients.at[k];
-    const TensorProduct *product = sum.products.keys.at[k].data;
-    if (cabsl(factor) > negligible && !add_as_form(&order, product, factor, parts))
-      PUSH(arena, rest, (TensorTerm){creall(factor), cimagl(factor), *product});
+  for (int k = 0; k < tensor.term_count; k++) {
+    const TensorTerm *term = &tensor.terms[k];
+    if (!add_as_form(&order, &term->product, term->real + I * term->imaginary, parts))
+      PUSH(arena, rest, *term);
   }
   if (!rest.count || add_as_cubic(&order, rest.at, rest.count, parts))
     return SK_OK;
   if (ufo->builder->tensors.count == UINT16_MAX)
     return FAIL(error, SK_ERROR_LIMIT, "the model has more than %d Lorentz structures", UINT16_MAX);
-  const Tensor tensor = {rest.count,
-                         arena_copy(ufo->kept, rest.at, sizeof *rest.at * (size_t)rest.count),
-                         (1U << order.count) - (1U << (order.fermions + order.vectors))};
+  tensor.term_count = rest.count;
+  tensor.terms = arena_copy(ufo->kept, rest.at, sizeof *rest.at * (size_t)rest.count);
   parts->tensor = builder_add_tensor(ufo->builder, tensor);
   parts->coefficient[FORM_TENSOR] = 1;
   return SK_OK;

@@ -85,6 +85,12 @@ static sk_status resolve(void *context, const char *name, const Formula *const *
   return value.fault ? FAIL(error, SK_ERROR_ARGUMENT, "%s", value.fault) : SK_OK;
 }
 
+sk_status ufo_formula_of_expression(UfoTranslation *ufo, const Expression *expression,
+                                    const Formula **formula, sk_error *error) {
+  return formula_of_expression(ufo->kept, expression, resolve, &(FormulaScope){.ufo = ufo}, formula,
+                               error);
+}
+
 UfoValue ufo_formula(UfoTranslation *ufo, UfoOrigin origin, const char *name, const char *text) {
   if (origin.fault)
     return (UfoValue){.fault = ufo_fault(ufo, origin, name, "%s", origin.fault)};

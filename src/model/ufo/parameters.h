@@ -11,4 +11,8 @@ sk_status ufo_add_parameters(UfoTranslation *ufo, sk_error *error);
 /* Translates the formula of the object `name`, in terms of the model's inputs. */
 UfoValue ufo_formula(UfoTranslation *ufo, UfoOrigin origin, const char *name, const char *text);
 
+/* The same for a part of an expression. */
+sk_status ufo_formula_of_expression(UfoTranslation *ufo, const Expression *expression,
+                                    const Formula **formula, sk_error *error);
+
 #endif

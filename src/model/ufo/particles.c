@@ -1,5 +1,7 @@
 #include "model/ufo/particles.h"
 
+#include "model/ufo/propagators.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -81,10 +83,8 @@ static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *part
   const char *reason = particle->origin.fault ? particle->origin.fault : anti->origin.fault;
   if (!reason && !are_conjugate(particle, anti))
     reason = "its antiparticle must have the same spin and mass, and the conjugate colour";
-  if (!reason && (particle->spin < 1 || particle->spin > 3))
-    reason = particle->spin == 5   ? "spin 2 is not supported"
-             : particle->spin == 4 ? "spin 3/2 is not supported"
-                                   : "its spin is not 0, 1/2 or 1";
+  if (!reason && (particle->spin < 1 || particle->spin > 5 || particle->spin == 4))
+    reason = particle->spin == 4 ? "spin 3/2 is not supported" : "its spin is not 0, 1/2, 1 or 2";
   if (!reason && particle->colour != 1 && abs(particle->colour) != 3 && particle->colour != 8)
     reason = abs(particle->colour) == 6 ? "colour sextets are not supported"
                                         : "its colour is not 1, 3 or 8";
@@ -97,12 +97,11 @@ static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *part
 
 /* An auxiliary field needs nothing special. MadGraph gives it the usual propagator, and only leaves
  * its line out of drawings, so the models make it very heavy. */
-static const char *find_propagator_fault(const UfoTranslation *ufo, const UfoParticle *particle) {
-  if (!particle->propagator)
-    return NULL;
-  return ufo_fault(ufo, particle->origin, particle->name,
-                   "a propagator of the model's own (%.100s) is not supported",
-                   particle->propagator);
+static void add_propagator(UfoTranslation *ufo, const UfoParticle *declared,
+                           const UfoParticle *anti, Particle *particle) {
+  const UfoParticle *owner = declared->propagator ? declared : anti;
+  if (owner->propagator)
+    particle->fault = ufo_propagator(ufo, owner, &particle->propagator);
 }
 
 static ParameterId mass_or_width(const UfoTranslation *ufo, int place) {
@@ -136,22 +135,24 @@ static void add_pair(UfoTranslation *ufo, int place, int anti_place) {
   const UfoParticle *declared = &ufo->objects.particles.at[place];
   const char *fault = find_fault(ufo, declared, &ufo->objects.particles.at[anti_place]);
   const double thirds = fabs(declared->charge) < 1000 ? 3 * declared->charge : 0;
-  const Particle particle = {.name = name_of(ufo, declared),
-                             .pdg = declared->pdg,
-                             .spin = declared->spin == 2   ? SPIN_COLUMN
-                                     : declared->spin == 3 ? SPIN_VECTOR
-                                                           : SPIN_SCALAR,
-                             .colours = abs(declared->colour) == 3 ? 3
-                                        : declared->colour == 8    ? 8
-                                                                   : 1,
-                             .anticolour = declared->colour == -3,
-                             .role = role_of(declared),
-                             .charges = {[ELECTRIC_CHARGE] = (int)lround(thirds)},
-                             .family = ufo->builder->particles.count,
-                             .mass = mass_or_width(ufo, declared->mass),
-                             .width = mass_or_width(ufo, declared->width),
-                             .yukawa_mass = PARAMETER_NONE,
-                             .fault = find_propagator_fault(ufo, declared)};
+  Particle particle = {.name = name_of(ufo, declared),
+                       .pdg = declared->pdg,
+                       .spin = declared->spin == 2   ? SPIN_COLUMN
+                               : declared->spin == 3 ? SPIN_VECTOR
+                               : declared->spin == 5 ? SPIN_TWO
+                                                     : SPIN_SCALAR,
+                       .colours = abs(declared->colour) == 3 ? 3
+                                  : declared->colour == 8    ? 8
+                                                             : 1,
+                       .anticolour = declared->colour == -3,
+                       .role = role_of(declared),
+                       .charges = {[ELECTRIC_CHARGE] = (int)lround(thirds)},
+                       .family = ufo->builder->particles.count,
+                       .mass = mass_or_width(ufo, declared->mass),
+                       .width = mass_or_width(ufo, declared->width),
+                       .yukawa_mass = PARAMETER_NONE};
+  if (!fault)
+    add_propagator(ufo, declared, &ufo->objects.particles.at[anti_place], &particle);
   if (particle.spin == SPIN_COLUMN)
     add_magnitude(ufo, particle.mass);
   const bool has_anti = anti_place != place;

@@ -25,6 +25,8 @@ static ExternalKind external_kind(const Dag *dag, int leg) {
   const bool massive = dag_nonzero(dag, particle->mass) != PARAMETER_NONE;
   if (particle->spin == SPIN_SCALAR)
     return EXTERNAL_SCALAR;
+  if (particle->spin == SPIN_TWO)
+    return massive ? EXTERNAL_MASSIVE_SPIN_TWO : EXTERNAL_MASSLESS_SPIN_TWO;
   if (particle->spin == SPIN_VECTOR && massive)
     return EXTERNAL_MASSIVE_VECTOR;
   if (particle->spin == SPIN_VECTOR)

@@ -20,7 +20,8 @@ static int intern_line(Dag *dag, CurrentKey owner) {
                                 .legs = owner.legs,
                                 .mass = is_leg ? PARAMETER_NONE : owner.mass,
                                 .width = owner.width,
-                                .vetoed = owner.vetoed},
+                                .vetoed = owner.vetoed,
+                                .custom = owner.custom},
                         .line = NO_CURRENT};
   return intern(dag, &line.key, sizeof line.key, &line);
 }
@@ -57,6 +58,8 @@ Term term_for_field(const Dag *dag, CurrentKey key, const Vertex *vertex, int re
     if (spin != vertex->spin[field[k]])
       mark_conjugated(&term.rule, k, spin);
   }
+  term.rule.keeps_antisymmetric =
+      key.spin == SPIN_TWO && dag->model->particles[vertex->particle[result]].propagator;
   const Spin natural = spin_conjugate(vertex->spin[result]);
   if (key.spin != natural) {
     mark_conjugated(&term.rule, MAX_OPERANDS, natural);
@@ -146,7 +149,8 @@ static bool is_conserved(const Dag *dag, const Current *current) {
     gluons &= process->stages[stage].legs == key.legs || (process->stages[stage].legs & ~key.legs);
   for (int stage = CORE_STAGE; stage < process->stage_count; stage++)
     gluons &= !s_channels_select_diagrams(&process->stages[stage].s_channels);
-  return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && (gluons || massless_pair);
+  return key.spin == SPIN_VECTOR && key.gauge == GAUGE_USUAL && !key.custom &&
+         (gluons || massless_pair);
 }
 
 WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MAX_LEGS],

@@ -8,12 +8,13 @@ ParameterId dag_nonzero(const Dag *dag, ParameterId parameter) {
 
 bool dag_has_state(const Dag *dag, int leg, int state) {
   const unsigned helicities = dag->request->process.helicities[leg];
-  return !helicities || has_bit(helicities, helicity_of_state(dag->legs[leg].kind, state) + 1);
+  return !helicities || helicities & helicity_bit(helicity_of_state(dag->legs[leg].kind, state));
 }
 
 int current_reals(const Dag *dag, const Current *current) {
   const bool complex = (current->key.legs & dag->fermions) != 0;
-  return (complex ? 2 : 1) * (current->key.spin == SPIN_SCALAR ? 1 : 4);
+  const Spin spin = current->key.spin;
+  return (complex ? 2 : 1) * (spin == SPIN_SCALAR ? 1 : spin == SPIN_TWO ? 10 : 4);
 }
 
 ColouredLegs dag_coloured_legs(const Dag *dag) {

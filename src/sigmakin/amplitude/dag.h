@@ -70,6 +70,7 @@ typedef struct {
   Gauge gauge;
   unsigned helicities; /* of a polarised particle that decays, as in a Stage */
   int vetoed;          /* 0, or 1 plus the width by which a veto's window is measured */
+  int custom; /* 0, or 1 plus a particle that has the propagator, if that is the model's own */
 } CurrentKey;
 
 static inline CurrentKey massless_key(CurrentKind kind, Spin spin, unsigned legs) {
@@ -116,6 +117,11 @@ typedef struct {
 
 static inline const Particle *dag_particle(const Dag *dag, int leg) {
   return &dag->model->particles[dag->legs[leg].particle];
+}
+
+/* Returns the propagator that a key's `custom` stands for, or NULL. */
+static inline const CustomPropagator *dag_custom_propagator(const Dag *dag, int custom) {
+  return custom ? dag->model->particles[custom - 1].propagator : NULL;
 }
 
 /* Whether the current is a linear combination of others with the same key. Those have their

@@ -1,18 +1,23 @@
 #include "sigmakin/amplitude/instances.h"
 
+#include "helas/custom_propagator.h"
 #include "helas/helicity.h"
 #include "helas/propagator.h"
 #include "sigmakin/amplitude/mirror.h"
 #include "support/bits.h"
 
 int state_of(States states, int leg) {
-  return (int)(states >> 2 * leg & 3U);
+  return (int)(states >> STATE_BITS * leg & ((1U << STATE_BITS) - 1));
+}
+
+States states_with(States states, int leg, int state) {
+  return states ^ (States)(state ^ state_of(states, leg)) << STATE_BITS * leg;
 }
 
 States states_only(States states, unsigned legs) {
   States kept = 0;
   for (; legs; legs &= legs - 1)
-    kept |= states & 3U << 2 * lowest_bit(legs);
+    kept = states_with(kept, lowest_bit(legs), state_of(states, lowest_bit(legs)));
   return kept;
 }
 
@@ -27,10 +32,10 @@ bool states_next(const Dag *dag, const LegList *list, States *states) {
   for (int k = 0; k < list->count; k++) {
     const int leg = (int)list->leg[k];
     if (state_of(*states, leg) + 1 < dag->legs[leg].states) {
-      *states += 1U << 2 * leg;
+      *states += 1U << STATE_BITS * leg;
       return true;
     }
-    *states &= ~(3U << 2 * leg);
+    *states = states_with(*states, leg, 0);
   }
   return false;
 }
@@ -60,7 +65,7 @@ bool current_has_propagator(const Current *current) {
 
 bool propagator_has_constant(const Current *current) {
   return current->key.mass != PARAMETER_NONE && current->key.spin != SPIN_SCALAR &&
-         !current->transverse;
+         !current->transverse && !current->key.custom;
 }
 
 /* A polarised particle is built from its real mass, as a leg is. */
@@ -92,14 +97,14 @@ unsigned operand_legs(const Dag *dag) {
 }
 
 States operand_states(const Dag *dag, States states) {
-  return dag->mirror_leg == NO_LEG ? states : states & ~(3U << 2 * dag->mirror_leg);
+  return dag->mirror_leg == NO_LEG ? states : states_with(states, dag->mirror_leg, 0);
 }
 
 States source_states(const Instances *instances, int current, States states) {
   if (instances->uniform_states)
     return states;
   const int leg = mirror_image_leg(instances->dag, &instances->dag->currents.at[current]);
-  return leg == NO_LEG ? states : states & ~(3U << 2 * leg);
+  return leg == NO_LEG ? states : states_with(states, leg, 0);
 }
 
 static bool *contributions(const Instances *instances, int current, int instance) {
@@ -137,7 +142,7 @@ typedef struct {
   Instances *instances;
   Graph graph;
   Table cases;
-  Integers results;
+  ARRAY(Pattern) results;
 } ZeroAnalysis;
 
 enum { MOMENTUM_PATTERN = 0x0f, MASS_COLUMN = 2 * MAX_OPERANDS };
@@ -145,7 +150,7 @@ enum { MOMENTUM_PATTERN = 0x0f, MASS_COLUMN = 2 * MAX_OPERANDS };
 static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States states) {
   struct {
     Rule rule;
-    int pattern[MAX_OPERANDS];
+    Pattern pattern[MAX_OPERANDS];
   } key = {.rule = term->rule};
   for (int k = 0; k < term->rule.operands; k++)
     key.pattern[k] =
@@ -160,7 +165,7 @@ static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States sta
                         .coefficient = VALUE_ONE,
                         .flip = NO_COLUMN};
     for (int k = 0; k < MAX_OPERANDS; k++) {
-      operand[k] = wave_load(graph, (Pattern)key.pattern[k], k);
+      operand[k] = wave_load(graph, key.pattern[k], k);
       line[k] = wave_load(graph, MOMENTUM_PATTERN, MAX_OPERANDS + k);
       unknown.operand[k] = &operand[k];
       unknown.line[k] = &line[k];
@@ -169,16 +174,21 @@ static Pattern term_pattern(ZeroAnalysis *analysis, const Term *term, States sta
     rule_add(graph, &sum, &unknown);
     PUSH(graph->arena, analysis->results, wave_pattern(rule_total(graph, &sum)));
   }
-  return (Pattern)analysis->results.at[number];
+  return analysis->results.at[number];
 }
 
 static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current, Pattern source) {
   const Instances *instances = analysis->instances;
   const Pattern line_pattern = instances->pattern[instances->first[current->line]];
   const bool is_complex = propagator_complex_constant(instances->dag, current) != 0;
-  const int key[] = {current->key.spin,  source,
-                     line_pattern,       propagator_has_constant(current) + is_complex,
-                     current->key.gauge, (int)current->key.helicities};
+  const unsigned key[] = {current->key.spin,
+                          source,
+                          line_pattern,
+                          propagator_has_constant(current),
+                          is_complex,
+                          current->key.gauge,
+                          current->key.helicities,
+                          (unsigned)current->key.custom};
   Graph *graph = &analysis->graph;
   const int number = table_intern(graph->arena, &analysis->cases, key, sizeof key);
   if (number == analysis->results.count) {
@@ -189,20 +199,29 @@ static Pattern propagated_pattern(ZeroAnalysis *analysis, const Current *current
         propagator_has_constant(current) ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0) : 0;
     const Spin spin = current->key.spin;
     const Value imaginary = is_complex ? graph_input(graph, OP_ARGUMENT, MASS_COLUMN + 1, 0) : 0;
-    Wave result = propagate(graph, spin, &wave, &line, (Complex){constant, imaginary});
+    const CustomPropagator *custom = dag_custom_propagator(instances->dag, current->key.custom);
+    Wave result = custom ? custom_propagate(graph, custom, spin, current->key.gauge, &loaded, &line)
+                         : propagate(graph, spin, &wave, &line, (Complex){constant, imaginary});
     if (current->key.helicities) {
       result = polarised_numerator(graph, spin, current->key.helicities, &wave, &line, constant);
       result = wave_scale(graph, line.c[LINE_DENOMINATOR], &result);
     }
     PUSH(graph->arena, analysis->results, wave_pattern(result));
   }
-  return (Pattern)analysis->results.at[number];
+  return analysis->results.at[number];
 }
 
-static Pattern line_pattern(Graph *graph, const Current *current) {
+static Pattern line_pattern(Graph *graph, const Dag *dag, const Current *current) {
   const Wave line = wave_load(graph, MOMENTUM_PATTERN, 0);
   const Value width =
       current->key.width == PARAMETER_NONE ? 0 : graph_input(graph, OP_ARGUMENT, MASS_COLUMN, 0);
+  const CustomPropagator *custom = dag_custom_propagator(dag, current->key.custom);
+  if (custom) {
+    PropagatorValues values = {.width = width};
+    for (int k = 0; k < custom->coupling_count; k++)
+      values.couplings[k] = graph_input(graph, OP_ARGUMENT, MASS_COLUMN + 1 + k, 0);
+    return wave_pattern(custom_line(graph, custom, &line, &values));
+  }
   return wave_pattern(bit_count(current->key.legs) > 1
                           ? line_with_denominator(graph, &line, 0, width, false)
                           : line);
@@ -235,7 +254,7 @@ static Pattern external_pattern(ZeroAnalysis *analysis, const Current *current, 
 static Pattern find_pattern(ZeroAnalysis *analysis, int id, int instance, States states) {
   const Current *current = &analysis->instances->dag->currents.at[id];
   if (current->key.kind == CURRENT_LINE)
-    return line_pattern(&analysis->graph, current);
+    return line_pattern(&analysis->graph, analysis->instances->dag, current);
   if (current->key.kind == CURRENT_EXTERNAL)
     return external_pattern(analysis, current, states);
   Pattern sum = 0;

@@ -10,8 +10,12 @@
 
 #include "sigmakin/amplitude/dag.h"
 
-/* A state for every leg. That of leg k is in bits 2 k and 2 k + 1. */
+/* A state for every leg. That of leg k is in STATE_BITS bits, from bit k * STATE_BITS on. */
 typedef unsigned States;
+
+enum { STATE_BITS = 3 };
+
+_Static_assert(STATE_BITS *MAX_LEGS < 32, "an int holds the states of all legs");
 
 /* A list of legs. states_next counts through their states, with the first leg changing fastest. */
 typedef struct {
@@ -58,7 +62,7 @@ unsigned current_state_legs(const Current *current);
 bool current_has_propagator(const Current *current);
 
 /* Whether the numerator of the current's propagator has a term with its mass: a fermion's m, or a
- * vector's p p / m^2. */
+ * boson's p p / m^2. */
 bool propagator_has_constant(const Current *current);
 
 /* Returns the particle's `complex_numerator` if that term is complex, and otherwise 0. */
@@ -75,6 +79,7 @@ LegList leg_list_in_order(const signed char *order, unsigned legs);
 bool states_next(const Dag *dag, const LegList *list, States *states);
 
 int states_count(const Dag *dag, unsigned legs);
+States states_with(States states, int leg, int state);
 int state_of(States states, int leg);
 States states_only(States states, unsigned legs);
 

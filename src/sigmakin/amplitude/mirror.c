@@ -8,8 +8,8 @@ int mirror_find_leg(const Dag *dag) {
     return NO_LEG;
   for (int id = 0; id < dag->currents.count; id++) {
     const Current *current = &dag->currents.at[id];
-    if (current->key.width != PARAMETER_NONE &&
-        (!dag->late_widths || model_has_complex_masses(dag->model)))
+    const bool may_have_width = dag->late_widths && !model_has_complex_masses(dag->model);
+    if (current->key.custom || (current->key.width != PARAMETER_NONE && !may_have_width))
       return NO_LEG;
     for (int t = 0; t < current->term_count; t++)
       if (current->terms[t].rule.chirality != CHIRALITY_BOTH ||

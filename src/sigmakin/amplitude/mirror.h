@@ -1,9 +1,10 @@
 /* The mirror symmetry, which halves the sum over states.
  *
  * State 1 of a fermion leg is the mirror image of its state 0 (spinor_mirror), and the states of
- * bosons are real. So if there is no width and no chiral vertex, flipping the states of all
- * fermions conjugates every amplitude, up to a sign, and leaves its square as it is. One fermion,
- * the mirror leg, can then stay in state 0, and the result is doubled.
+ * bosons are real. So if there is no width, no chiral vertex and no propagator of the model's own,
+ * flipping the states of all fermions conjugates every amplitude, up to a sign, and leaves its
+ * square as it is. One fermion, the mirror leg, can then stay in state 0, and the result is
+ * doubled.
  *
  * A width spoils this, since it makes a denominator complex. The remedy is called late widths.
  * Currents leave out their complex denominators, and so keep the symmetry, and each term a of an

@@ -256,10 +256,11 @@ static CurrentKey propagated_key(const Dag *dag, int id, unsigned legs) {
                     .mass = dag_nonzero(dag, particle->mass),
                     .width = dag_nonzero(dag, particle->width),
                     .gauge = gauge_of(dag, id, legs),
-                    .helicities = stage->legs == legs ? stage->helicities : 0};
+                    .helicities = stage->legs == legs ? stage->helicities : 0,
+                    .custom = particle->propagator ? 1 + smaller(id, particle->antiparticle) : 0};
   if (particle_set_has(&dag->request->veto.particles, id) && process_vetoes(process, legs, id))
     key.vetoed = 1 + particle->width;
-  if (key.mass == PARAMETER_NONE ||
+  if ((key.mass == PARAMETER_NONE && !key.custom) ||
       !widths_keep(&dag->request->widths, &dag->request->process, legs, id))
     key.width = PARAMETER_NONE;
   return key;

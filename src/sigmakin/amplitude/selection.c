@@ -35,6 +35,14 @@ sk_status selection_check(const Instances *instances, sk_error *error) {
   const Process *process = &dag->request->process;
   if (!dag->colour || !process_selects_part(process))
     return SK_OK;
+  for (int k = CORE_STAGE + 1; k < process->stage_count; k++) {
+    const Particle *parent = &dag->model->particles[process->stages[k].parent];
+    if (process->stages[k].helicities && parent->propagator)
+      return FAIL(error, SK_ERROR_PROCESS,
+                  "'%s' cannot be computed: %s has a propagator of the model's own, which cannot "
+                  "be split into helicities",
+                  process->text, parent->name);
+  }
   if (selection_is_empty(instances))
     return FAIL(error, SK_ERROR_PROCESS, "'%s' is forbidden: %s", process->text,
                 instances_nonzero_states(instances)

@@ -8,7 +8,8 @@
 
 bool selection_is_empty(const Instances *instances);
 
-/* Refuses a selection that is empty, or that the request's precision cannot be used for. */
+/* Refuses a selection that is empty, that the request's precision cannot be used for, or that
+ * polarises a propagator of the model's own. */
 sk_status selection_check(const Instances *instances, sk_error *error);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "sigmakin/emit/print_codelet.h"
 
-#include <limits.h>
-
 extern const char embedded_target_cpu[];
 
 /* Prints a row for each task, so that a task's entries are adjacent in memory. */
@@ -29,7 +27,7 @@ void print_cpu_prelude(Text *text, const Schedule *schedule) {
   const Request *request = schedule->instances->dag->request;
   text_add(text, "#define BOTH_TYPES %d\n", request->narrowed != NARROW_NOTHING);
   text_add(text, "#define TABLE static const unsigned%s\n\n%s",
-           schedule->workspace_reals > USHRT_MAX ? "" : " short", embedded_target_cpu);
+           schedule_has_short_entries(schedule) ? " short" : "", embedded_target_cpu);
 }
 
 void print_cpu_phases(Text *text, const Schedule *schedule, const bool *looping) {

@@ -8,8 +8,6 @@
 #include "sigmakin/schedule/cost.h"
 #include "support/bits.h"
 
-#include <limits.h>
-
 /* The fields of the control word. They must match those in target_gpu.inc. */
 enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18 };
 
@@ -25,7 +23,7 @@ typedef struct {
 } RunList;
 
 int run_list_entries_a_word(const Schedule *schedule) {
-  return schedule_places(schedule) > USHRT_MAX ? 1 : 2;
+  return schedule_has_short_entries(schedule) ? 2 : 1;
 }
 
 static int rows_of(const Schedule *schedule, Run run) {

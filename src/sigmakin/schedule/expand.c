@@ -8,6 +8,7 @@
 #include "sigmakin/schedule/expand.h"
 
 #include "colour/sum.h"
+#include "helas/custom_propagator.h"
 #include "helas/helicity.h"
 #include "helas/propagator.h"
 #include "helas/scaled.h"
@@ -33,6 +34,7 @@ typedef struct {
   Scaled *scaled; /* each step's result as a scalar times a wavefunction, if it has that form */
   int *products;  /* how many contractions use each step; above the limit if anything else does */
   RuleSum **sums; /* for each STEP_TERM, the sum that it adds to */
+  PropagatorValues custom; /* for the next STEP_CUSTOM_LINE */
   Value *amplitudes[2];
   ColourSum colour;
   Integers norms; /* the distinct squared norms that the result is still to be divided by */
@@ -135,14 +137,25 @@ static Wave expand_denominator(const StepExpander *expander, const Step *step, i
                                expander->dag->request->widths.near_peaks);
 }
 
+static Wave expand_custom_line(const StepExpander *expander, const Step *step, int half) {
+  graph_note(expander->graph, "denominator and coefficients of the model's own propagator");
+  PropagatorValues values = expander->custom;
+  values.width = array_input(expander, OP_ARGUMENT, step->column[1], 0);
+  if (expander->dag->request->widths.near_peaks)
+    values.peak = array_input(expander, OP_ARGUMENT, step->column[0], 0);
+  return custom_line(expander->graph, dag_custom_propagator(expander->dag, step->custom),
+                     &expander->lines[half][step->previous], &values);
+}
+
 /* Computes a propagator's momentum or denominator. The square of a sum of momenta suffers from
  * cancellation, so it is computed in the arrays' type, and only the result is narrowed. */
 static Wave expand_line(const StepExpander *expander, const Step *step, int number) {
   const Type before = use_array_type(expander);
   for (int half = 0; half < halves(expander); half++)
-    expander->lines[half][number] = step->kind == STEP_MOMENTUM
-                                        ? expand_momentum(expander, step, half)
-                                        : expand_denominator(expander, step, half);
+    expander->lines[half][number] =
+        step->kind == STEP_MOMENTUM      ? expand_momentum(expander, step, half)
+        : step->kind == STEP_CUSTOM_LINE ? expand_custom_line(expander, step, half)
+                                         : expand_denominator(expander, step, half);
   use_type(expander->graph, before);
   Wave line;
   for (int k = 0; k < WAVE_REALS; k++)
@@ -225,6 +238,9 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
 static Wave expand_propagator(const StepExpander *expander, const Step *step, int number) {
   graph_note(expander->graph, "propagator");
   Wave line = expander->waves[step->line[0]];
+  if (step->custom)
+    return custom_propagate(expander->graph, dag_custom_propagator(expander->dag, step->custom),
+                            step->rule.spin, step->gauge, &expander->waves[step->wave[0]], &line);
   if (step->number)
     line.c[LINE_DENOMINATOR] = complex_real(VALUE_ONE);
   if (step->helicities) {
@@ -385,7 +401,12 @@ static void expand_step(StepExpander *expander, const Step *step, int number) {
   case STEP_MOMENTUM:
   case STEP_DENOMINATOR:
   case STEP_VETO:
+  case STEP_CUSTOM_LINE:
     waves[number] = expand_line(expander, step, number);
+    break;
+  case STEP_COUPLING:
+    expander->custom.couplings[step->number] =
+        array_input(expander, OP_ARGUMENT, step->column[0], 0);
     break;
   case STEP_NOTE:
     expand_note(expander, step);

@@ -94,6 +94,43 @@ static int add_veto(Recipe *recipe, CurrentKey key, int line) {
   return add_step(recipe, &step);
 }
 
+/* The width takes the sign of the mass, so that their product is positive, as in the usual
+ * propagator. */
+static int add_custom_line(Recipe *recipe, CurrentKey key, int line) {
+  const Dag *dag = recipe->instances->dag;
+  const CustomPropagator *custom = dag_custom_propagator(dag, key.custom);
+  for (int k = 0; k < custom->coupling_count; k++) {
+    Step coupling = new_step(STEP_COUPLING);
+    coupling.number = k;
+    coupling.column[0] = add_power(recipe, custom->couplings[k], 1);
+    add_step(recipe, &coupling);
+  }
+  Step step = new_step(STEP_CUSTOM_LINE);
+  step.previous = line;
+  step.custom = key.custom;
+  if (key.width == PARAMETER_NONE)
+    return add_step(recipe, &step);
+  Factor width = factor_with(factor_fraction(1, 1), key.width, 1);
+  if (key.mass != PARAMETER_NONE)
+    width = factor_with(factor_with(width, key.mass, 1), dag->model->parameters[key.mass].magnitude,
+                        -1);
+  step.column[0] = add_power(recipe, key.mass, 2);
+  step.column[1] = add_argument(recipe, width);
+  return add_step(recipe, &step);
+}
+
+static int add_denominator(Recipe *recipe, CurrentKey key, int line) {
+  const Model *model = recipe->instances->dag->model;
+  Step step = new_step(STEP_DENOMINATOR);
+  step.previous = line;
+  step.column[0] = add_power(recipe, key.mass, 2);
+  if (key.width == PARAMETER_NONE)
+    return add_step(recipe, &step);
+  const Factor mass = factor_with(factor_fraction(1, 1), model->parameters[key.mass].magnitude, 1);
+  step.column[1] = add_argument(recipe, factor_with(mass, key.width, 1));
+  return add_step(recipe, &step);
+}
+
 static int add_line(Recipe *recipe, CurrentKey key) {
   const Dag *dag = recipe->instances->dag;
   /* By momentum conservation the other legs give the same momentum, so the smaller set is
@@ -111,15 +148,7 @@ static int add_line(Recipe *recipe, CurrentKey key) {
     }
   if (bit_count(key.legs) == 1)
     return line;
-  Step step = new_step(STEP_DENOMINATOR);
-  step.previous = line;
-  step.column[0] = add_power(recipe, key.mass, 2);
-  if (key.width != PARAMETER_NONE)
-    step.column[1] =
-        add_argument(recipe, factor_with(factor_with(factor_fraction(1, 1),
-                                                     dag->model->parameters[key.mass].magnitude, 1),
-                                         key.width, 1));
-  line = add_step(recipe, &step);
+  line = (key.custom ? add_custom_line : add_denominator)(recipe, key, line);
   return key.vetoed ? add_veto(recipe, key, line) : line;
 }
 
@@ -318,6 +347,7 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   step.line[0] = fetch(recipe, current->line, states);
   step.rule.spin = current->key.spin;
   step.gauge = current->key.gauge;
+  step.custom = current->key.custom;
   step.helicities = current->key.helicities;
   step.number = recipe->instances->dag->late_widths && current->key.width != PARAMETER_NONE;
   const ParameterId complex_constant = propagator_complex_constant(recipe->instances->dag, current);

@@ -35,6 +35,11 @@ typedef enum {
   STEP_DENOMINATOR,
   /* Makes the denominator of the line `previous` zero within column[1] of the mass column[0]. */
   STEP_VETO,
+  /* Names column[0] as coupling `number` of the next STEP_CUSTOM_LINE. */
+  STEP_COUPLING,
+  /* Gives the line `previous` the denominator and the coefficients of the propagator `custom`, with
+   * m^2 in column[0] and the width in column[1]. */
+  STEP_CUSTOM_LINE,
   /* Becomes a comment on the terms that follow. wave[] holds the ranks of their operands' legs. */
   STEP_NOTE,
   /* Adds `rule`, applied to wave[], to the sum `previous`, if any. Its coefficient is column[0] or
@@ -70,10 +75,11 @@ typedef struct {
   int column[2];
   Rule rule;                  /* its spin also serves STEP_EXTERNAL and STEP_PROPAGATE */
   int numerator, denominator; /* a term's coefficient, if that is a plain fraction */
-  unsigned char transverse[2], carrier;
+  unsigned char transverse[2], carrier, unused;
   Pattern pattern; /* of a load or a store */
   int external;    /* an ExternalKind */
   Gauge gauge;     /* of a propagator */
+  int custom;      /* of a propagator or its line, as in its CurrentKey */
   /* Of a propagator, as in its CurrentKey. For a leg, 1 if its states are true helicities. */
   unsigned helicities;
   int outgoing; /* 1 for an outgoing leg, if so */

@@ -1,5 +1,9 @@
 #include "sigmakin/schedule/schedule.h"
 
+#include "sigmakin/amplitude/outputs.h"
+
+#include <limits.h>
+
 Schedule *schedule_create(Arena *arena, const Instances *instances, const Strategy *strategy) {
   Schedule *schedule = NEW(arena, Schedule, 1);
   *schedule = (Schedule){.instances = instances, .strategy = *strategy, .pair_stride = 1};
@@ -19,6 +23,11 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
   table_intern(arena, &schedule->arguments, &dag->normalisation, sizeof(Factor));
   table_intern(arena, &schedule->arguments, &inverse, sizeof inverse);
   return schedule;
+}
+
+bool schedule_has_short_entries(const Schedule *schedule) {
+  return schedule_places(schedule) <= USHRT_MAX &&
+         breakdown_count(schedule->instances->dag) <= USHRT_MAX;
 }
 
 int schedule_places(const Schedule *schedule) {

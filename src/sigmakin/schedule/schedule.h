@@ -75,6 +75,10 @@ static inline int schedule_place(const Schedule *schedule, int place, int k) {
  * the events of a block are interleaved. */
 int schedule_places(const Schedule *schedule);
 
+/* Whether all entries of the codelets' tables fit 16 bits. Besides places, they hold entries of the
+ * breakdown, of which legs of spin 2 can bring more. */
+bool schedule_has_short_entries(const Schedule *schedule);
+
 /* Returns the arithmetic operations that one event takes. */
 uint64_t schedule_operations(const Schedule *schedule);
 

@@ -93,7 +93,7 @@ Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Stor
       const int count = dag->legs[legs.leg[k]].states;
       const int digit = rest % count;
       rest /= count;
-      states |= (States)(rest % 2 ? count - 1 - digit : digit) << 2 * legs.leg[k];
+      states = states_with(states, legs.leg[k], rest % 2 ? count - 1 - digit : digit);
     }
     if (chunk_contributes(instances, chunk_legs, states))
       PUSH(arena, chunks, (int)states);

@@ -85,7 +85,8 @@ static int choose_quad(TileSearch *search, const FamilySample *sample, const Leg
   for (int k = 0; k < legs->count && search->context.warp_layout.quad_bits; k++)
     if (!has_bit(tile->positions, k) && search->dag->legs[legs->leg[k]].states == 2 &&
         recipe_for_tile(&search->recipe, sample->current, tiled,
-                        states_only(sample->states, ~tiled & 0xff) ^ 1U << 2 * legs->leg[k]))
+                        states_only(sample->states, ~tiled & 0xff) ^
+                            1U << STATE_BITS * legs->leg[k]))
       mark_common(&search->recipe, codelet, 1U << k, marks);
   int most = 0;
   for (int a = 0; a < legs->count; a++)

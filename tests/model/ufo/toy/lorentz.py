@@ -37,4 +37,4 @@ FFV_GAMMAS = Lorentz(
     [2, 2, 3],
     "0.5j*P(-1,3)*(Gamma(3,2,-2)*Gamma(-1,-2,1) - Gamma(-1,2,-2)*Gamma(3,-2,1))",
 )
-VVT = Lorentz("VVT", [3, 3, 5], "Metric(1,1003)*Metric(2,2003)")
+VVT = Lorentz("VVT", [3, 3, 4], "Metric(1,3)*P(2,3)")

@@ -75,5 +75,5 @@ dipole = Vertex(
 # The scalar octet has only this vertex.
 ocococ = Vertex("ocococ", [P.oc, P.oc, P.oc], ["d(1,2,3)"], [L.SSS], {(0, 0): C.OCTETS})
 
-# Only the processes that need this vertex are refused for its spin 2.
+# Only the processes that need this vertex are refused for its spin 3/2.
 aay = Vertex("aay", [P.a, P.a, P.y], ["1"], [L.VVT], {(0, 0): C.GRAVITY})

@@ -1,0 +1,27 @@
+"""Each has a name, nature, type, value and TeX name, and an input its block and keys."""
+
+from object_library import Parameter
+
+ZERO = Parameter("ZERO", "internal", "real", "0.0", "ZERO")
+aS = Parameter("aS", "external", "real", 0.118, "aS", "SMINPUTS", [3])
+MY = Parameter("MY", "external", "real", 400.0, "MY", "MASS", [9000001])
+MO = Parameter("MO", "external", "real", 210.0, "MO", "MASS", [9000002])
+MX = Parameter("MX", "external", "real", 170.0, "MX", "MASS", [9000003])
+MC = Parameter("MC", "external", "real", 330.0, "MC", "MASS", [9000004])
+MS = Parameter("MS", "external", "real", 120.0, "MS", "MASS", [9000005])
+MV = Parameter("MV", "external", "real", 90.0, "MV", "MASS", [9000006])
+MF = Parameter("MF", "external", "real", 150.0, "MF", "MASS", [9000007])
+MN = Parameter("MN", "external", "real", -140.0, "MN", "MASS", [9000008])
+WY = Parameter("WY", "external", "real", 4.0, "WY", "DECAY", [9000001])
+WO = Parameter("WO", "external", "real", 3.0, "WO", "DECAY", [9000002])
+WC = Parameter("WC", "external", "real", 20.0, "WC", "DECAY", [9000004])
+WS = Parameter("WS", "external", "real", 10.0, "WS", "DECAY", [9000005])
+WV = Parameter("WV", "external", "real", 8.0, "WV", "DECAY", [9000006])
+WF = Parameter("WF", "external", "real", 6.0, "WF", "DECAY", [9000007])
+WN = Parameter("WN", "external", "real", 30.0, "WN", "DECAY", [9000008])
+Lambda = Parameter("Lambda", "external", "real", 2000.0, "Lambda", "TENSORS", [1])
+cOdd = Parameter("cOdd", "external", "real", 0.4, "cOdd", "TENSORS", [2])
+gNew = Parameter("gNew", "external", "real", 0.3, "gNew", "TENSORS", [3])
+xi = Parameter("xi", "external", "real", 0.7, "xi", "TENSORS", [4])
+G = Parameter("G", "internal", "real", "2 * cmath.sqrt(cmath.pi * aS)", "G")
+zeta = Parameter("zeta", "internal", "complex", "xi + complex(0, 1) * gNew", "zeta")
