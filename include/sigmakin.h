@@ -75,7 +75,7 @@ SK_API const char *sk_abandon(void);
 /* Plans `process`, such as "g g > t t~", without compiling it. Its options choose the model, the
  * back end, the precision, the param card and so on, as in {"backend=cuda", "precision=mixed",
  * NULL}. Any input parameter is an option too, as in "MT=172.5", and after a card it overrides the
- * card. */
+ * card. A width that is "auto" there or in the card is computed if the process needs it. */
 SK_API sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                                 sk_error *error);
 SK_API void sk_plan_destroy(sk_plan *plan);
@@ -125,6 +125,7 @@ typedef struct {
   int max_private;                 /* GPU, fused: the budget of values a thread */
   int placement_count;             /* GPU, fused */
   const sk_placement *placements;
+  const char *model; /* its name, with any restriction: "sm", "MSSM_SLHA2-full", ... */
 } sk_plan_info;
 
 SK_API const sk_plan_info *sk_plan_describe(const sk_plan *plan);
@@ -142,7 +143,8 @@ SK_API sk_status sk_plan_export(sk_plan *plan, const char *name, const char *fol
                                 sk_error *error);
 
 /* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
- * are zero is part of the plan, so a change to or from zero is refused: give it as an option. */
+ * are zero is part of the plan, so a change to or from zero is refused: give it as an option. Auto
+ * widths follow the change, and one that is set here is no longer Auto. */
 SK_API sk_status sk_plan_set_parameter(sk_plan *plan, const char *name, double value,
                                        sk_error *error);
 
@@ -202,17 +204,28 @@ SK_API sk_status sk_tune(const char *process, const char *const *options, sk_tun
 SK_API sk_status sk_model_open(const char *name, sk_model **model, sk_error *error);
 SK_API void sk_model_destroy(sk_model *model);
 
+/* The same with other values than the defaults. It takes a plan's options, of which "model", "card"
+ * and the parameters have an effect, and computes every Auto width. */
+SK_API sk_status sk_model_create(const char *const *options, sk_model **model, sk_error *error);
+
+/* As sk_card_warning. */
+SK_API const char *sk_model_warning(const sk_model *model, int index);
+
 /* These two are owned by the model, so that later versions can add fields at the end. */
 typedef struct {
   const char *name, *antiparticle; /* as a process spells them */
   int pdg;
-  const char *mass, *width; /* the names of parameters; empty for one that is always zero */
+  const char *mass, *width;   /* the names of parameters; empty for one that is always zero */
+  int spin_states;            /* 2S + 1 */
+  int colour;                 /* the representation's dimension; negative for a conjugate one */
+  double charge;              /* electric, in units of the positron's */
+  double mass_gev, width_gev; /* a fermion's mass may be negative */
 } sk_particle_info;
 
 typedef struct {
   const char *name;
   const char *kind;  /* "input", "restricted" (fixed, or tied to another input) or "derived" */
-  double value;      /* without a card */
+  double value;      /* NaN if the card leaves it unknown */
   const char *block; /* of a card, where "DECAY" stands for the widths; empty for none */
   int key_count;
   const int *keys;
@@ -227,20 +240,26 @@ SK_API const sk_parameter_info *sk_model_parameter(const sk_model *model, int in
  * and `cap` the most that a diagram may have, or 0 for no limit. */
 SK_API const char *sk_model_order(const sk_model *model, int index, int *hierarchy, int *cap);
 
-/* Writes the default values as a param card, which appears whole or not at all. */
+/* Writes the values as a param card, which appears whole or not at all. Each Auto width has its
+ * branching ratios there. */
 SK_API sk_status sk_model_write_card(const sk_model *model, const char *path, sk_error *error);
 
 /* ---- Param cards */
 
 /* Reads an SLHA param card, or the one in an LHE file's header; either may be gzipped. A value that
- * is missing, Auto or unreadable is no failure here, but is one for a plan that needs it. Threads
- * may share a card. */
+ * is missing or unreadable is no failure here, but is one for a plan that needs it. An Auto width
+ * is unknown until a plan needs it. Threads may share a card. */
 SK_API sk_status sk_card_read(const char *path, sk_card **card, sk_error *error);
 SK_API void sk_card_destroy(sk_card *card);
 
-/* The same, for the model that the option "model" would name. NULL is the built-in one. */
-SK_API sk_status sk_card_read_for_model(const char *model, const char *path, sk_card **card,
-                                        sk_error *error);
+/* The same, for the model that a plan with these options has. Only "model" and
+ * "complex-mass-scheme" count among them. */
+SK_API sk_status sk_card_read_for_model(const char *const *options, const char *path,
+                                        sk_card **card, sk_error *error);
+
+/* Computes all Auto widths now, so that the card lists them. One that cannot be computed stays
+ * unknown, and its note says why. No other thread may use the card meanwhile. */
+SK_API sk_status sk_card_compute_widths(sk_card *card, sk_error *error);
 
 /* Lists the parameters as sk_plan_parameter does. An unknown value is NaN. */
 SK_API bool sk_card_parameter(const sk_card *card, int index, const char **name, double *value);
@@ -250,8 +269,8 @@ SK_API const char *sk_card_note(const sk_card *card, int index);
 
 /* Lists the lines that are faulty, or ignored though they differ from the values in use, and for a
  * plan a mass that "set" has parted from its Yukawa mass, and a tuning that has given way to the
- * default. Returns NULL past the last. Show these to the user. They are owned by the card, or by
- * the plan until it gets another card. */
+ * default. The values of Auto widths are listed too. Returns NULL past the last. Show these to the
+ * user. They are owned by the card, or by the plan until it gets another card or parameter. */
 SK_API const char *sk_card_warning(const sk_card *card, int index);
 SK_API const char *sk_plan_warning(const sk_plan *plan, int index);
 
@@ -527,6 +546,42 @@ typedef struct {
  * events are in OUTPUT.checkpoint, from which the same job resumes after a failure or a kill. One
  * seed gives the same file for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
+
+/* ---- Decay widths */
+
+/* One decay in a sum. It lasts as long as the call that is given it. */
+typedef struct {
+  const char *process; /* such as "t > b w+" */
+  int product_count;
+  const int *products; /* PDG codes, after all decays of a chain */
+  double width_gev, error_gev;
+  double branching_ratio; /* its share of the sum */
+} sk_partial_width;
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  uint64_t seed;
+  double accuracy; /* the relative error to reach; 0 means 1e-3 */
+  double alpha_s;  /* 0 means the parameter aS, run from the Z mass to the parent's */
+  /* Each is NULL, or called on the caller's thread. The channels are the decays whose width is not
+   * zero, the widest first. Show the warnings to the user. */
+  void (*channel)(const sk_partial_width *channel, void *context);
+  void (*warning)(const char *text, void *context);
+  void *context;
+
+  /* Results. */
+  double width_gev, error_gev; /* the error is 0 if all decays have two products */
+  double mass_gev;             /* of the parent */
+  double alpha_s_used;         /* NaN if the card lacks it */
+  int channels;
+} sk_width_job;
+
+/* Sums the widths of a decay such as "t > b w+" or "h > z l+ l-, z > j j", at tree level. A lone
+ * particle such as "h" gives its total width, as "Auto" in a card does. It takes a plan's options,
+ * of which the model, the card and the parameters have an effect, and needs no compiler. One seed
+ * gives the same result for any number of threads. */
+SK_API sk_status sk_width(const char *process, const char *const *options, sk_width_job *job,
+                          sk_error *error);
 
 /* ---- Reweighting */
 

@@ -31,7 +31,7 @@ backend
 backend/host
 backend/gpu
 backend/cuda backend/hip
-export
+export width
 plan
 tune phasespace lhe
 phasespace/backends

@@ -3,7 +3,7 @@
 #include "api/arguments.h"
 #include "model/mixing.h"
 #include "model/standard_model.h"
-#include "model/ufo/ufo.h"
+#include "plan/options.h"
 
 #include <stdlib.h>
 
@@ -14,13 +14,13 @@ sk_status sk_card_read(const char *path, sk_card **card, sk_error *error) {
   return sk_card_read_for_model(NULL, path, card, error);
 }
 
-sk_status sk_card_read_for_model(const char *model_name, const char *path, sk_card **card,
+sk_status sk_card_read_for_model(const char *const *options, const char *path, sk_card **card,
                                  sk_error *error) {
   REQUIRE(card, error);
   *card = NULL;
   REQUIRE(path, error);
   const Model *model;
-  TRY(model_open(model_name, &model, error));
+  TRY(options_open_model(options, &model, error));
   Card *created = malloc(sizeof *created);
   const sk_status status = created ? card_read(standard_model_mixed(model), path, created, error)
                                    : FAIL(error, SK_ERROR_MEMORY, "out of memory");

@@ -12,6 +12,7 @@
 #include "support/bits.h"
 #include "support/compose.h"
 #include "support/side_by_side.h"
+#include "width/auto.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -137,7 +138,7 @@ static sk_status drop_idle_mixing(sk_collision *collision, Creation *creation, s
   Options *options = &creation->options.plan;
   bool matters = false;
   for (int k = 0; k < collision->info.processes && !matters; k++)
-    TRY(mixing_matters(&options->parameters, creation->subprocesses[k].at,
+    TRY(mixing_matters(&options->card, &options->parameters, creation->subprocesses[k].at,
                        creation->subprocesses[k].count, &matters, error));
   if (matters)
     return SK_OK;
@@ -250,13 +251,17 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   collision->rambo = options->rambo;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
-  for (int k = 0; card_warning(&options->plan.card, k); k++)
-    collision_warn(collision, "%s", card_warning(&options->plan.card, k));
   TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
   collision->info.cuts = collision->cuts_text;
 
   TRY(read_processes(collision, creation, error));
   TRY(drop_idle_mixing(collision, creation, error));
+  for (int k = 0; k < collision->info.processes; k++)
+    TRY(auto_widths_for(creation->subprocesses[k].at, creation->subprocesses[k].count,
+                        &options->plan.ignored_blocks, &options->plan.card,
+                        &options->plan.parameters, error));
+  for (int k = 0; card_warning(&options->plan.card, k); k++)
+    collision_warn(collision, "%s", card_warning(&options->plan.card, k));
   TRY(beams_choose(collision, &creation->list, options, error));
   if (collision->info.processes > 1)
     TRY(check_overlaps(collision, creation, error));

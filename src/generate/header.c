@@ -7,6 +7,7 @@
 #include "pdf/pdf.h"
 #include "support/bits.h"
 #include "support/compose.h"
+#include "width/auto.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -74,19 +75,30 @@ static int list_init_lines(const sk_collision *collision, double unit, InitLine 
   return count;
 }
 
+/* A shower decays the outgoing particles, so the card gets every Auto width and its decay table,
+ * and not only those that the kernels need. */
+static sk_status write_card(const sk_plan *plan, char **text, sk_error *error) {
+  Card card = plan->card;
+  Parameters parameters = plan->parameters;
+  return auto_widths_card(&plan->ignored_blocks, &card, &parameters, text, error);
+}
+
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
                           sk_error *error) {
-  char *run_card = NULL, *settings = NULL, *results = NULL;
+  char *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
   InitLine lines[MAX_PROCESSES];
   sk_status status = settings_text(collision, job, &settings, error);
   if (status == SK_OK)
     status = compose(print_run_card, &(RunCardContext){collision, job}, &run_card, error);
   if (status == SK_OK)
     status = compose(print_results, job, &results, error);
+  if (status == SK_OK)
+    status = write_card(first_plan(collision), &card, error);
   const Preamble preamble = {.commands = collision->script,
                              .run_card = run_card,
                              .settings = settings,
                              .results = results,
+                             .card = card,
                              .parameters = &first_plan(collision)->parameters,
                              .particles = listed_particles(collision),
                              .beams = {beam_line(collision, 0), beam_line(collision, 1)},
@@ -97,5 +109,6 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
   free(run_card);
   free(settings);
   free(results);
+  free(card);
   return status;
 }

@@ -21,6 +21,7 @@ typedef struct {
   const char *commands;           /* MadGraph's define and generate lines */
   const char *run_card;           /* lines of the form "value = name" */
   const char *settings, *results; /* lines of the form "name = value" */
+  const char *card;               /* NULL, or the parameters as a card with decay tables */
   const Parameters *parameters;
   ParticleSet particles; /* those that events may list */
   BeamLine beams[2];

@@ -26,11 +26,7 @@ static void print_quantum_numbers(Text *text, const Model *model, const Particle
              has_anti ? " " : "", has_anti ? model->particles[particle->antiparticle].name : "");
     text_add(text, "       1 %d # 3 times the electric charge\n",
              particle->charges[ELECTRIC_CHARGE]);
-    text_add(text, "       2 %d # 2S+1\n",
-             spin_is_fermion(particle->spin) ? 2
-             : particle->spin == SPIN_VECTOR ? 3
-             : particle->spin == SPIN_TWO    ? 5
-                                             : 1);
+    text_add(text, "       2 %d # 2S+1\n", particle_multiplicity(particle));
     text_add(text, "       3 %d # colour\n",
              particle->anticolour ? -particle->colours : particle->colours);
     text_add(text, "       4 %d # 1 if the antiparticle is another\n", has_anti);
@@ -56,7 +52,10 @@ static void print_header(Text *text, const Preamble *preamble) {
            preamble->commands);
   text_add(text, "<MGRunCard>\n%s</MGRunCard>\n", preamble->run_card);
   text_add(text, "<slha>\n");
-  card_print(text, preamble->parameters);
+  if (preamble->card)
+    text_add(text, "%s", preamble->card);
+  else
+    card_print(text, preamble->parameters);
   print_quantum_numbers(text, model, &preamble->particles);
   text_add(text, "</slha>\n</header>\n");
 }

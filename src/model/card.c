@@ -143,7 +143,11 @@ static void read_input(Card *card, CardEntries *entries, ParameterId id) {
     return;
   }
   case ENTRY_AUTO:
-    append(note, size, "is Auto, which sigmakin does not compute");
+    append(note, size, "is Auto");
+    if (card_block_is(place, BLOCK_DECAY))
+      parameter_set_add(&card->automatic, id);
+    else
+      append(note, size, ", which only a width can be");
     return;
   case ENTRY_NUMBER:
     append(note, size, "is %s, but must be %s", entry->text,

@@ -7,7 +7,7 @@
  *
  * Only bad syntax stops the reading. An input without a usable value becomes NaN, with a note that
  * says why, and card_require turns the note into an error once a process needs that input. So a
- * card with "DECAY 25 Auto" serves for g g > t t~, but is refused for a process with a Higgs
+ * card without "DECAY 25" serves for g g > t t~, but is refused for a process with a Higgs
  * propagator. */
 #ifndef SIGMAKIN_MODEL_CARD_H
 #define SIGMAKIN_MODEL_CARD_H
@@ -40,14 +40,15 @@ typedef struct {
 /* Why an input has no value from the card, such as "MT (Block MASS 6) is missing". */
 typedef struct {
   ParameterId input;
-  long long line; /* 0 if there is none */
-  char text[CARD_NOTE_BYTES];
+  long long line;                 /* 0 if there is none */
+  char text[3 * CARD_NOTE_BYTES]; /* with room for why an Auto width cannot be computed */
 } CardNote;
 
 /* A Card owns no memory, so it can be copied. One that is all zeros stands for no card. */
 typedef struct sk_card {
   Parameters parameters;
   CardNote notes[CARD_NOTES]; /* for the first inputs that have no value */
+  ParameterSet automatic;     /* the Auto widths, which are NaN until width/auto.h computes them */
   int note_count, warning_count, extra_count;
   /* The PDG code of a light quark to which the card gives a Yukawa coupling that the model lacks,
    * or 0. */

@@ -46,6 +46,7 @@ typedef struct {
   bool is_coupling;       /* a value of zero removes nothing from a kernel, so it can be scanned */
   bool is_restricted;   /* an input of a UFO model that its restriction fixes or ties to another */
   bool zero_if_missing; /* an input that the cards of MadGraph's default restriction leave out */
+  bool auto_by_default; /* a width that the restriction gives as Auto */
   bool broad;           /* a width that is large enough to spoil gauge cancellations */
   bool hidden;          /* a step of a derivation, which users are not shown */
 } Parameter;
@@ -74,8 +75,9 @@ typedef struct {
   int pdg;
   int antiparticle;
   Spin spin;
-  int colours;     /* 1, 3 or 8 */
-  bool anticolour; /* an antitriplet */
+  int declared_spin; /* 2S+1 as a UFO file has it, even if it is not supported; else 0 */
+  int colours;       /* 1, 3 or 8 */
+  bool anticolour;   /* an antitriplet */
   Role role;
   int charges[MAX_CHARGES]; /* every vertex conserves these; the electric charge is in thirds */
   /* Two fermions can be the ends of one fermion line only if their families are equal. */
@@ -261,6 +263,13 @@ static inline bool particle_has_helicity(const Particle *particle, int helicity)
   const int most = particle->spin == SPIN_TWO ? 2 : particle->spin != SPIN_SCALAR;
   const bool has_all = !spin_is_fermion(particle->spin) && particle->mass != PARAMETER_NONE;
   return has_all ? -most <= helicity && helicity <= most : helicity == most || helicity == -most;
+}
+
+/* Returns 2S+1. */
+static inline int particle_multiplicity(const Particle *particle) {
+  if (particle->declared_spin)
+    return particle->declared_spin;
+  return spin_is_fermion(particle->spin) ? 2 : particle->spin == SPIN_VECTOR ? 3 : 1;
 }
 
 static inline Spin spin_conjugate(Spin spin) {

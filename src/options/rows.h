@@ -20,29 +20,30 @@ OPTION(
               "redirection. [Definitions of labels](processes.md#defining-labels) may come first. "
               "`xsec` and `generate` sum [several processes](processes.md#several-processes), "
               "from a repeated flag or from one string.")
-OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD, .topic = TOPIC_KERNEL, .argument = "MODEL",
-       .otherwise = "the built-in sm", .changes_values = true, .record = RECORD_IN_USE,
-       .values = "a name or a folder, and after a dash a restriction",
+OPTION(MODEL, "model", .scopes = IN_PLANNING | IN_CARD | IN_WIDTH, .topic = TOPIC_KERNEL,
+       .argument = "MODEL", .otherwise = "the built-in sm", .changes_values = true,
+       .record = RECORD_IN_USE, .values = "a name or a folder, and after a dash a restriction",
        .help = "sm, loop_sm, heft, or a UFO folder by its path or its name in "
                "$SIGMAKIN_MODEL_PATH; -RESTRICTION may follow, as in sm-ckm",
        .manual = "A [built-in or a UFO model](../guide/models.md). A name that is not built in and "
                  "has no slash is looked up in the folders of `SIGMAKIN_MODEL_PATH`.")
-OPTION(COMPLEX_MASS_SCHEME, "complex-mass-scheme", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
-       .type = TAKES_ON_OFF, .changes_values = true,
+OPTION(COMPLEX_MASS_SCHEME, "complex-mass-scheme", .scopes = IN_PLANNING | IN_VALUES | IN_CARD,
+       .topic = TOPIC_KERNEL, .type = TAKES_ON_OFF, .changes_values = true,
        .help = "put complex masses in numerators and couplings too",
        .manual = "Uses [the complex-mass scheme](../guide/models.md#the-complex-mass-scheme), in "
                  "which widths keep gauge invariance.")
-OPTION(CARD, "card", .scopes = IN_PLANNING & ~IN_REWEIGHTING, .topic = TOPIC_KERNEL,
+OPTION(CARD, "card", .scopes = (IN_PLANNING & ~IN_REWEIGHTING) | IN_VALUES, .topic = TOPIC_KERNEL,
        .argument = "FILE", .otherwise = "the model's own values, which for sm are MadGraph's",
        .changes_values = true, .record = RECORD_NEVER, .values = "a file",
        .help = "an SLHA param card, or an LHE file with one in its header",
        .manual = "An SLHA [param card](cards.md), or an LHE file with one in its header.")
-OPTION(SET, "set", .scopes = IN_PLANNING & ~IN_REWEIGHTING & ~IN_REWEIGHT, .topic = TOPIC_KERNEL,
-       .argument = "NAME=VALUE", .repeats = true, .changes_values = true, .record = RECORD_NEVER,
-       .values = "an input of the model and a number, as in MT=172.5",
+OPTION(SET, "set", .scopes = (IN_PLANNING & ~IN_REWEIGHTING & ~IN_REWEIGHT) | IN_VALUES,
+       .topic = TOPIC_KERNEL, .argument = "NAME=VALUE", .repeats = true, .changes_values = true,
+       .record = RECORD_NEVER, .values = "an input of the model and a number, as in MT=172.5",
        .help = "give an input of the model a value, after any card",
-       .manual = "Gives an input of the model a value, in place of the card's or the default.")
-OPTION(IGNORE_BLOCK, "ignore-block", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
+       .manual = "Gives an input of the model a value, in place of the card's or the default. "
+                 "A width may be [`auto`](../guide/decay-widths.md#auto-widths).")
+OPTION(IGNORE_BLOCK, "ignore-block", .scopes = IN_PLANNING | IN_VALUES, .topic = TOPIC_KERNEL,
        .argument = "NAME", .repeats = true, .changes_values = true, .record = RECORD_NEVER,
        .values = "names, joined by commas", .help = "leave out a card's block that the model lacks",
        .manual = "Leaves out [blocks of the card that the model "
@@ -274,6 +275,30 @@ VARIANT(JSON, "json", .scopes = IN_REWEIGHT, .type = TAKES_ON_OFF, .help = "prin
         .manual = "Prints [one JSON object](../guide/reweight.md#what-is-written) in place of the "
                   "summary.")
 
+/* ---- width */
+
+VARIANT(PROCESS, "process", .scopes = IN_WIDTH, .argument = "P",
+        .required = "a decay or a particle, as in --process 't > b w+'",
+        .values = "a quoted string", .help = "such as 't > b w+', 'z > all all' or 'h'",
+        .manual = "A [decay](../guide/decay-widths.md), which may have labels and decay chains, or "
+                  "a particle for its total width. Several decays are summed, as in `xsec`.")
+VARIANT(ALPHAS, "alphas", .scopes = IN_WIDTH, .type = TAKES_POSITIVE, .argument = "X", .limit = 10,
+        .otherwise = "the card's, run from MZ to the parent's mass", .help = "a fixed alpha_s",
+        .manual = "The alpha_s of the decay.")
+VARIANT(ACCURACY, "accuracy", .scopes = IN_WIDTH, .type = TAKES_FRACTION, .argument = "X",
+        .preset = "1e-3", .help = "the relative error, with more than two products",
+        .manual = "The relative error of the sum. A width with two products is exact.")
+VARIANT(SEED, "seed", .scopes = IN_WIDTH, .type = TAKES_WHOLE, .argument = "S", .most = UINT64_MAX,
+        .preset = "0", .help = "the random seed, from 0 to 2^64 - 1",
+        .manual = "The random seed. `Auto` widths have the default one.")
+VARIANT(BACKEND, "backend", .scopes = IN_WIDTH, .type = TAKES_CHOICE, .argument = "B",
+        .choices = {"cpu", "cuda", "hip", "ref"},
+        .help = "has no effect, as widths are interpreted",
+        .manual = "Has no effect, since widths always come from the interpreter. It lets a script "
+                  "give every command the same flags.")
+VARIANT(JSON, "json", .scopes = IN_WIDTH, .type = TAKES_ON_OFF, .help = "print one JSON object",
+        .manual = "Prints [one JSON object](../guide/decay-widths.md#json) in place of the table.")
+
 /* ---- The other commands of sigmakin */
 
 OPTION(SECONDS, "seconds", .scopes = IN_TUNE, .type = TAKES_POSITIVE, .argument = "S",
@@ -297,8 +322,9 @@ VARIANT(JSON, "json", .scopes = IN_EXPLAIN | IN_CARD | IN_MODEL, .type = TAKES_O
         .help = "print one JSON object", .manual = "Prints one JSON object in place of the lines.")
 VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_MODEL, .argument = "FILE",
         .values = "a file, or - for standard output",
-        .help = "write the default param card instead of the lists",
-        .manual = "Writes the model's default values as a param card, in place of the lists.")
+        .help = "write a param card instead of the lists",
+        .manual = "Writes the values as a param card, in place of the lists. Each `Auto` width "
+                  "gets its number and its branching ratios.")
 OPTION(HELP, "help", .letter = 'h', .scopes = IN_SIGMAKIN, .topic = TOPIC_GENERAL,
        .type = TAKES_ON_OFF, .help = "print this text",
        .manual = "Lists the command's flags. In place of a command, it lists the commands.")

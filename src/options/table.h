@@ -36,7 +36,8 @@ typedef enum {
   IN_EXPORT = 1 << 10,
   IN_TUNE = 1 << 11,
   IN_CARD = 1 << 12,
-  IN_MODEL = 1 << 13
+  IN_MODEL = 1 << 13,
+  IN_WIDTH = 1 << 14
 } OptionScope;
 
 /* The sets of scopes that many rows share. */
@@ -45,7 +46,8 @@ enum {
   IN_PLANNING = IN_PLAN | IN_COLLIDING | IN_REWEIGHTING | IN_CHECK | IN_REWEIGHT | IN_EVAL |
                 IN_EXPLAIN | IN_EMIT | IN_EXPORT | IN_TUNE,
   IN_LIBRARY = IN_PLAN | IN_COLLISION | IN_REWEIGHTING,
-  IN_SIGMAKIN = (IN_PLANNING & ~IN_LIBRARY & ~IN_CHECK) | IN_CARD | IN_MODEL
+  IN_SIGMAKIN = (IN_PLANNING & ~IN_LIBRARY & ~IN_CHECK) | IN_CARD | IN_MODEL | IN_WIDTH,
+  IN_VALUES = IN_MODEL | IN_WIDTH /* the commands that take parameters, but plan no kernel */
 };
 
 /* The heading under which --help and the manuals list a row. */

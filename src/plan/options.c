@@ -10,9 +10,11 @@
 #include "process/card_check.h"
 #include "process/commands.h"
 #include "support/error.h"
+#include "width/auto.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* In the order of the row's choices. */
 static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &hip_backend, &ref_backend};
@@ -66,19 +68,21 @@ static AssignedName assigned_name(const char *assignment) {
   return name;
 }
 
-static sk_status set_parameter(const char *assignment, Parameters *parameters, sk_error *error) {
+static sk_status set_parameter(const char *assignment, Options *options, sk_error *error) {
   const char *equals = strchr(assignment, '=');
   if (!equals)
     return FAIL(error, SK_ERROR_ARGUMENT, "set takes NAME=VALUE, such as MT=172.5, not '%.100s'",
                 assignment);
   const AssignedName name = assigned_name(assignment);
+  if (strcasecmp(equals + 1, "auto") == 0)
+    return auto_widths_ask(&options->card, &options->parameters, name.text, error);
   double number;
   TRY(options_number(name.text, equals + 1, &number, error));
-  return parameters_set(parameters, name.text, number, error);
+  return auto_widths_set(&options->card, &options->parameters, name.text, number, error);
 }
 
 static sk_status store_assignment(const char *assignment, Options *options, sk_error *error) {
-  TRY(set_parameter(assignment, &options->parameters, error));
+  TRY(set_parameter(assignment, options, error));
   const AssignedName name = assigned_name(assignment);
   parameter_set_add(&options->assigned, model_find_parameter(options->parameters.model, name.text));
   return SK_OK;
@@ -193,11 +197,12 @@ static sk_status refuse_name(OptionScope job, const Model *model, const char *na
 }
 
 /* Takes an option that is in no row, and so must be a parameter such as "MT=172.5". */
-static sk_status parse_parameter(OptionScope job, const char *option, Parameters *parameters,
+static sk_status parse_parameter(OptionScope job, const char *option, Options *options,
                                  sk_error *error) {
-  if (model_find_parameter(parameters->model, assigned_name(option).text) == PARAMETER_NONE)
-    return refuse_name(job, parameters->model, option, (int)strcspn(option, "="), error);
-  return set_parameter(option, parameters, error);
+  const Model *model = options->parameters.model;
+  if (model_find_parameter(model, assigned_name(option).text) == PARAMETER_NONE)
+    return refuse_name(job, model, option, (int)strcspn(option, "="), error);
+  return set_parameter(option, options, error);
 }
 
 /* Refuses a value that is only for other back ends. One that is "off" asks for nothing. */
@@ -226,6 +231,7 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
   model = standard_model_mixed(model);
   *options =
       (Options){.arch = "", .gpu = ANY_GPU, .tunings = "", .parameters = parameters_default(model)};
+  auto_widths_by_default(&options->card, &options->parameters);
   FOR_EACH_OPTION(row, job) {
     if (!row->preset)
       continue;
@@ -244,7 +250,7 @@ sk_status options_parse_job(OptionScope job, const Model *model, const char *con
       TRY(option_read(row, row->name, equals + 1, &given[row->id], error));
       TRY(store(&given[row->id], job_options, error));
     } else {
-      TRY(parse_parameter(job, *list, &options->parameters, error));
+      TRY(parse_parameter(job, *list, options, error));
     }
   }
   warn_of_yukawa_masses(options);
@@ -274,7 +280,7 @@ sk_status options_parse_for(const char *process, const Model *model, const char 
   const ParameterSet zeros = parameters_zeros(&options->parameters);
   TRY(commands_read_one(options->parameters.model, &zeros, process, false, &read, error));
   bool matters;
-  TRY(mixing_matters(&options->parameters, &read, 1, &matters, error));
+  TRY(mixing_matters(&options->card, &options->parameters, &read, 1, &matters, error));
   if (!matters)
     options_drop_mixing(options);
   return SK_OK;

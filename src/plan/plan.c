@@ -7,6 +7,7 @@
 #include "process/commands.h"
 #include "process/model_check.h"
 #include "sigmakin/schedule/switches.h"
+#include "width/auto.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +18,14 @@ static sk_status make_request(sk_plan *plan, const char *process, const Options 
   request->zeros = parameters_zeros(&options->parameters);
   TRY(commands_read_one(options->parameters.model, &request->zeros, process, options->one_product,
                         &request->process, error));
+  TRY(auto_widths_for(&request->process, 1, &plan->ignored_blocks, &plan->card, &plan->parameters,
+                      error));
+  request->zeros = parameters_zeros(&plan->parameters); /* a stable particle's width is one */
   request->inputs = INPUT_ALPHA_S;
   precision_apply(options->precision, request);
   plan->widths = options->widths;
-  TRY(widths_choose(plan->widths, &request->process, &options->parameters, &request->widths,
-                    error));
-  request->veto = veto_choose(&request->process, &options->parameters, options->veto_range);
+  TRY(widths_choose(plan->widths, &request->process, &plan->parameters, &request->widths, error));
+  request->veto = veto_choose(&request->process, &plan->parameters, options->veto_range);
   request->schedule = options->schedule;
   request->switches = options->switches;
   request->gauge_legs = options->gauge_legs;
@@ -89,6 +92,7 @@ static void fill_info(sk_plan *plan) {
       .max_private = program->max_private,
       .placement_count = program->placement_count,
       .placements = program->placements,
+      .model = request->process.model->name,
   };
 }
 

@@ -141,10 +141,10 @@ static sk_status find_elements(Arena *arena, Arena *scratch, const Parameters *p
   return SK_OK;
 }
 
-sk_status mixing_matters(const Parameters *parameters, const Process *processes, int count,
-                         bool *matters, sk_error *error) {
-  *matters = false;
-  if (!parameters_mix(parameters))
+sk_status mixing_matters(const Card *card, const Parameters *parameters, const Process *processes,
+                         int count, bool *matters, sk_error *error) {
+  *matters = parameters_mix(parameters) && !parameter_set_is_empty(&card->automatic);
+  if (*matters || !parameters_mix(parameters))
     return SK_OK;
   jmp_buf exhausted;
   Arena arena = {.exhausted = &exhausted}, scratch = {.exhausted = &exhausted};

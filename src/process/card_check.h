@@ -11,9 +11,9 @@ sk_status card_extras_check(const Card *card, const IgnoredBlocks *ignored, cons
                             sk_error *error);
 
 /* Finds whether the parameters are the default model's, with a CKM matrix that changes one of the
- * processes. A job drops any other, so g g > t t~ has the same kernel, tuning and checkpoint with
- * any matrix. See model/mixing.h. */
-sk_status mixing_matters(const Parameters *parameters, const Process *processes, int count,
-                         bool *matters, sk_error *error);
+ * processes or an Auto width. A job drops any other, so g g > t t~ has the same kernel, tuning and
+ * checkpoint with any matrix. See model/mixing.h. */
+sk_status mixing_matters(const Card *card, const Parameters *parameters, const Process *processes,
+                         int count, bool *matters, sk_error *error);
 
 #endif

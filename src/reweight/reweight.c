@@ -9,6 +9,7 @@
 #include "reweight/ratios.h"
 #include "reweight/sigma.h"
 #include "system/output.h"
+#include "width/auto.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -165,6 +166,8 @@ static sk_status read_head(Reweighting *run, const LheBlock *block, sk_error *er
   task->card_set.factored = task->banner.factored;
   if (task->banner.double_double)
     options_use_double_double(&task->card_set.options);
+  for (Card *card = run->cards; card < run->cards + task->card_set.card_count; card++)
+    TRY(auto_widths_all(&task->card_set.options.ignored_blocks, card, &card->parameters, error));
   const char *warning;
   for (int card = 0; card < task->card_set.card_count; card++)
     for (int k = 0; (warning = card_warning(&run->cards[card], k)); k++)

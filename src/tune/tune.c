@@ -45,6 +45,7 @@ typedef struct {
 
 typedef struct {
   const Options *options;
+  Options settled;
   sk_tune_job *job;
   double start;
   bool stopped;
@@ -323,6 +324,10 @@ static sk_status tune(Tuner *tuner, const char *process, sk_error *error) {
   Options untuned = *tuner->options;
   untuned.tunings = "off";
   TRY(plan_create(process, &untuned, &tuner->baseline.plan, error));
+  /* The other plans then need not compute any Auto width again. */
+  tuner->settled = *tuner->options;
+  tuner->settled.parameters = tuner->baseline.plan->parameters;
+  tuner->options = &tuner->settled;
   TRY(kernel_connect(&tuner->baseline.plan->kernel, error));
   TRY(open_file(tuner, error));
   TRY(measure_default(tuner, error));

@@ -100,9 +100,9 @@ class CardTest(ProgramTest):
         value = self.output(SIGMAKIN, *arguments, stdin=" ".join(row[:-1]), cwd=card.parent)
         self.assert_close(float(value), float(row[-1]), 1e-12)
 
-    def test_auto_is_refused_by_name_where_it_is_needed(self):
+    def test_auto_is_refused_by_name_where_it_cannot_be_computed(self):
         done = self.on_ref("z z > h h", "--card", self.card(FIVE_FLAVOURS))
-        self.assert_fails(done, r"card\.dat .* line 23, WH \(DECAY 25\) is Auto")
+        self.assert_fails(done, r"card\.dat .* line 23, WH \(DECAY 25\) is Auto.* WW .* missing")
 
     def test_a_missing_card_is_named(self):
         pattern = "no/such.dat: No such file"

@@ -32,7 +32,9 @@ static void a_default_card_reads_back_without_warnings(void) {
     sk_model *model;
     sk_card *card;
     CHECK_OK(sk_model_open(names[k], &model, &error));
-    CHECK_OK(sk_card_read_for_model(names[k], path.text, &card, &error));
+    char option[100];
+    snprintf(option, sizeof option, "model=%s", names[k] ? names[k] : "sm");
+    CHECK_OK(sk_card_read_for_model(OPTIONS(option), path.text, &card, &error));
     CHECK_MESSAGE(!sk_card_warning(card, 0), "%s", sk_card_warning(card, 0));
     const char *name;
     double value;
@@ -58,10 +60,10 @@ static void a_plan_takes_a_card_of_its_own_model(void) {
   CHECK_FAILS(sk_plan_set_card(plan, card, &error), SK_ERROR_ARGUMENT,
               "was read for the Standard Model, and the plan is of the model toy");
   sk_card_destroy(card);
-  CHECK_OK(sk_card_read_for_model(TOY "-even", path.text, &card, &error));
+  CHECK_OK(sk_card_read_for_model(OPTIONS("model=" TOY "-even"), path.text, &card, &error));
   CHECK_FAILS(sk_plan_set_card(plan, card, &error), SK_ERROR_ARGUMENT, "the model toy-even");
   sk_card_destroy(card);
-  CHECK_OK(sk_card_read_for_model(TOY, path.text, &card, &error));
+  CHECK_OK(sk_card_read_for_model(OPTIONS("model=" TOY), path.text, &card, &error));
   CHECK_OK(sk_plan_set_card(plan, card, &error));
   sk_card_destroy(card);
   CHECK(value_of(plan) == expected);
@@ -118,8 +120,9 @@ static void open_and_close(void) {
                                &error));
   sk_collision_destroy(collision);
   sk_card *card;
-  CHECK(sk_card_read_for_model(MINI, "absent.dat", &card, &error) != SK_OK);
-  CHECK_OK(sk_card_read_for_model(MINI, MINI "/restrict_massless.dat", &card, &error));
+  CHECK(sk_card_read_for_model(OPTIONS("model=" MINI), "absent.dat", &card, &error) != SK_OK);
+  CHECK_OK(
+      sk_card_read_for_model(OPTIONS("model=" MINI), MINI "/restrict_massless.dat", &card, &error));
   sk_card_destroy(card);
   sk_model *model;
   CHECK_OK(sk_model_open(MINI, &model, &error));
@@ -139,7 +142,8 @@ static void a_model_is_freed_with_its_last_owner(void) {
     open_and_close();
   const double before = bytes_in_use();
   sk_card *card;
-  CHECK_OK(sk_card_read_for_model(MINI, MINI "/restrict_massless.dat", &card, &error));
+  CHECK_OK(
+      sk_card_read_for_model(OPTIONS("model=" MINI), MINI "/restrict_massless.dat", &card, &error));
   const double one_model = bytes_in_use() - before;
   sk_card_destroy(card);
   for (int round = 0; round < ROUNDS; round++)

@@ -63,6 +63,7 @@ class Listing(ModelTest):
     def test_json(self):
         listed = json.loads(self.output(SIGMAKIN, "model", f"{TOY}-even", "--json"))
         squark = {"name": "ul", "antiparticle": "ul~", "pdg": 1000002, "mass": "Msq", "width": ""}
+        squark |= {"spin": 0, "colour": 3, "charge": 2 / 3, "mass_gev": 450, "width_gev": 0}
         self.assertIn(squark, listed["particles"])
         self.assertEqual(len(listed["particles"]), 11)
         coupling = {"name": "yRe", "kind": "input", "value": 0.4, "block": "YN", "keys": [1, 1]}
@@ -71,7 +72,9 @@ class Listing(ModelTest):
 
     def test_text(self):
         rows = [line.split() for line in self.output(SIGMAKIN, "model", "sm").splitlines()]
-        self.assertIn(["w+", "w-", "24", "MW", "WW"], rows)
+        self.assertIn(
+            ["t", "t~", "6", "1/2", "3", "2/3", "MT", "=", "173", "WT", "=", "1.4915"], rows
+        )
         self.assertIn(["MT", "173", "input", "MASS", "6"], rows)
         self.assertIn(["QED", "2", "none"], rows)
 

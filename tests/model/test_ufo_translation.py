@@ -65,6 +65,26 @@ class Translation(ProgramTest):
         )
         self.assert_amplitude(done, EXCHANGE + 2)
 
+    def test_a_switch_is_no_constant(self):
+        """SMEFTsim has such a switch, which is 1 for any value but 0."""
+        for formula, default in (("x / (x + 1e-40)", 1), ("1 - x / (x + 1e-40)", 0)):
+            for x in (0, 1):
+                done = self.evaluate(
+                    *("--set", f"x={x}"),
+                    parameters=f"x = Parameter('x', 'external', 'real', {default}, 'x', 'X', [1])\n",
+                    couplings=f"contact = Coupling('contact', '1j * ({formula})', {{'NP': 2}})\n",
+                    vertices=CONTACT,
+                )
+                self.assert_amplitude(done, EXCHANGE + (x == default))
+
+    def test_indices_may_be_quoted_names(self):
+        done = self.evaluate(
+            lorentz="""PP = Lorentz('PP', [1, 1, 1, 1], "P('mu', 1) * P('mu', 1) + 3")\n""",
+            couplings="contact = Coupling('contact', '1j', {'NP': 2})\n",
+            vertices=CONTACT.replace("SSSS", "PP"),
+        )
+        self.assert_amplitude(done, EXCHANGE + 3)
+
     def test_an_antiparticle_of_another_spin_is_refused(self):
         done = self.evaluate(
             particles=(

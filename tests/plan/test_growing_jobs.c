@@ -58,6 +58,7 @@ static void a_newer_job_runs_unless_it_sets_an_unknown_field(void) {
   CHECK_NEWER(sk_generate_job, sk_generate(collision, job, &error), job->sigma_pb > 0, .events = 5,
               .output = events.text);
   sk_collision_destroy(collision);
+  CHECK_NEWER(sk_width_job, sk_width("t > b w+", NULL, job, &error), job->width_gev > 0, .seed = 1);
   CHECK_NEWER(sk_reweight_job,
               sk_reweight(events.text, output.text, OPTIONS("backend=ref"), job, &error),
               job->events == 5, .cards = OPTIONS(events.text));

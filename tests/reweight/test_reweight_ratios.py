@@ -305,8 +305,9 @@ class Events(ReweightTest):
                 self.assert_refused(lhe([good, text]), f"event 2 cannot be reweighted: .*{pattern}")
 
     def test_unknown_values(self):
-        self.assert_refused(lhe([event(LEGS)]), "WZ .* is Auto", cards=[card(WZ="Auto")])
-        self.reweight(lhe([event(LEGS)]), cards=[card(WH="Auto")])
+        without_z, without_h = (re.sub(f".* # {name}", "", card()) for name in ("WZ", "WH"))
+        self.assert_refused(lhe([event(LEGS)]), "WZ .* is missing", cards=[without_z])
+        self.reweight(lhe([event(LEGS)]), cards=[without_h])
 
 
 if __name__ == "__main__":

@@ -4,9 +4,11 @@ from ._collision import CollisionWarning, CrossSection, ProcessShare, Sample, ge
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
+from ._width import Channel, Width, WidthWarning, width
 
 __all__ = [
     "CardWarning",
+    "Channel",
     "CollisionWarning",
     "CrossSection",
     "Details",
@@ -20,8 +22,11 @@ __all__ = [
     "Reweighted",
     "Sample",
     "Status",
+    "Width",
+    "WidthWarning",
     "generate",
     "reweight",
+    "width",
     "xsec",
 ]
 __version__: str = library.sk_version().decode()

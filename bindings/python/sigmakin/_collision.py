@@ -77,7 +77,7 @@ def option_words(
     named: Mapping[str, str | float | os.PathLike[str] | None],
     beams: tuple[float, float] | None,
     cuts: Mapping[str, float] | None,
-    parameters: Mapping[str, float] | None,
+    parameters: Mapping[str, float | str] | None,
 ) -> list[str]:
     words = [
         f"{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
@@ -130,7 +130,7 @@ def xsec(
     precision: str = "double",
     model: str | os.PathLike[str] | None = None,
     card: str | os.PathLike[str] | None = None,
-    parameters: Mapping[str, float] | None = None,
+    parameters: Mapping[str, float | str] | None = None,
     options: Mapping[str, str | int] | None = None,
     progress: Progress | None = None,
 ) -> CrossSection:
@@ -169,7 +169,7 @@ def generate(
     precision: str = "double",
     model: str | os.PathLike[str] | None = None,
     card: str | os.PathLike[str] | None = None,
-    parameters: Mapping[str, float] | None = None,
+    parameters: Mapping[str, float | str] | None = None,
     options: Mapping[str, str | int] | None = None,
     progress: Progress | None = None,
 ) -> Sample:

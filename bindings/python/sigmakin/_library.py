@@ -153,6 +153,37 @@ class ReweightJob(ctypes.Structure):
     )
 
 
+class PartialWidth(ctypes.Structure):
+    _fields_ = (
+        ("process", c_char_p),
+        ("product_count", c_int),
+        ("products", POINTER(c_int)),
+        ("width_gev", c_double),
+        ("error_gev", c_double),
+        ("branching_ratio", c_double),
+    )
+
+
+CHANNEL = ctypes.CFUNCTYPE(None, POINTER(PartialWidth), c_void_p)
+
+
+class WidthJob(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("seed", c_uint64),
+        ("accuracy", c_double),
+        ("alpha_s", c_double),
+        ("channel", CHANNEL),
+        ("warning", WARNING),
+        ("context", c_void_p),
+        ("width_gev", c_double),
+        ("error_gev", c_double),
+        ("mass_gev", c_double),
+        ("alpha_s_used", c_double),
+        ("channels", c_int),
+    )
+
+
 # The arguments before the sk_error, of functions that return a status.
 FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
@@ -160,7 +191,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_set_card": [c_void_p, c_void_p],
     "sk_plan_helicities": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
     "sk_plan_colour_flows": [c_void_p, POINTER(c_int), POINTER(POINTER(c_int))],
-    "sk_card_read_for_model": [c_char_p, c_char_p, POINTER(c_void_p)],
+    "sk_card_read_for_model": [POINTER(c_char_p), c_char_p, POINTER(c_void_p)],
     "sk_check_momenta": [c_void_p, c_void_p],
     "sk_put_on_shell": [c_void_p, c_void_p],
     "sk_rambo": [c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_void_p, c_void_p],
@@ -169,6 +200,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_xsec": [c_void_p, POINTER(XsecJob)],
     "sk_generate": [c_void_p, POINTER(GenerateJob)],
     "sk_reweight": [c_char_p, c_char_p, POINTER(c_char_p), POINTER(ReweightJob)],
+    "sk_width": [c_char_p, POINTER(c_char_p), POINTER(WidthJob)],
 }
 
 # The result, and then the arguments.

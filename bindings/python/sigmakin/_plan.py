@@ -20,7 +20,7 @@ Reals = NDArray[np.float64]
 
 
 class CardWarning(UserWarning):
-    """A line of a param card is faulty, or is ignored though it differs from the value in use."""
+    """A line of a param card is faulty or ignored, or its Auto width has been computed."""
 
 
 class Info(NamedTuple):
@@ -53,18 +53,22 @@ def reals(numbers: ArrayLike) -> Reals:
     return array
 
 
-def parameter_words(parameters: Mapping[str, float] | None, model: object) -> list[str]:
+def parameter_words(parameters: Mapping[str, float | str] | None, model: object) -> list[str]:
     """A UFO model's parameter may be named like an option, such as `scale`, so it needs `set`."""
     prefix = "" if model is None else "set="
-    return [f"{prefix}{name}={float(value)!r}" for name, value in (parameters or {}).items()]
+    return [
+        f"{prefix}{name}={'auto' if str(value).lower() == 'auto' else repr(float(value))}"
+        for name, value in (parameters or {}).items()
+    ]
 
 
 class Plan:
     """One process, such as "g g > t t~", for one back end and precision.
 
     `model` is a UFO folder or its name in $SIGMAKIN_MODEL_PATH, with any restriction after a dash.
-    `parameters` override the card. `options` are the C library's others, such as
-    {"spacelike-widths": "zero"}. Threads may share a plan, except while one sets parameters.
+    `parameters` override the card, and a width may be "auto". `options` are the C library's others,
+    such as {"spacelike-widths": "zero"}. Threads may share a plan, except while one sets
+    parameters.
     """
 
     def __init__(
@@ -75,7 +79,7 @@ class Plan:
         precision: str = "double",
         model: str | os.PathLike[str] | None = None,
         card: str | os.PathLike[str] | None = None,
-        parameters: Mapping[str, float] | None = None,
+        parameters: Mapping[str, float | str] | None = None,
         options: Mapping[str, str | int] | None = None,
     ) -> None:
         words = [f"backend={backend}", f"precision={precision}"]
@@ -83,11 +87,9 @@ class Plan:
         words += [f"{name}={value}" for name, value in (options or {}).items()]
         words += [] if card is None else [f"card={os.fspath(card)}"]
         words += parameter_words(parameters, model)
-        models = [word.partition("=")[2] for word in words if word.startswith("model=")]
-        self._model = encode(models[-1]) if models else None
-        terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
+        self._options = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
         self._handle = ctypes.c_void_p()
-        call(library.sk_plan_create, encode(process), terminated, ctypes.byref(self._handle))
+        call(library.sk_plan_create, encode(process), self._options, ctypes.byref(self._handle))
         # Not at exit, when a daemon thread may still be evaluating.
         weakref.finalize(self._handle, library.sk_plan_destroy, self._handle.value).atexit = False
         info = library.sk_plan_describe(self._handle).contents
@@ -140,7 +142,7 @@ class Plan:
     def set_card(self, path: str | os.PathLike[str]) -> None:
         """Replaces all inputs by those of a card that has the same zeros."""
         card = ctypes.c_void_p()
-        call(library.sk_card_read_for_model, self._model, encode(path), ctypes.byref(card))
+        call(library.sk_card_read_for_model, self._options, encode(path), ctypes.byref(card))
         try:
             call(library.sk_plan_set_card, self._handle, card)
         finally:

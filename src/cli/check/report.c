@@ -45,7 +45,11 @@ static void print_process_name(const char *process) {
 
 static void print_grid(const CheckRun *run) {
   print_label("Process");
-  fputs("SIGMA_SM_", stdout);
+  fputs("SIGMA_", stdout);
+  /* As in madgraph4gpu, the model's name is without its restriction. */
+  for (const char *c = run->info->model; *c && *c != '-'; c++)
+    putchar(toupper((unsigned char)*c));
+  putchar('_');
   print_process_name(run->info->process);
   printf("_%s [%s] [inlineHel=0] [hardcodePARAM=%d]\n", run_platform(run),
          *run->info->compiler ? run->info->compiler : "interpreter",

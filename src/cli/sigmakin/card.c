@@ -46,10 +46,16 @@ static void print_as_text(const sk_card *card, const char *scheme) {
 
 void command_card(const CommandArguments *arguments) {
   const char *model = flag_text(&arguments->flags, OPTION_MODEL);
-  const char *scheme = model && strcmp(model, "sm") != 0 ? "that of the model" : SCHEME;
+  const char *scheme = flag_text(&arguments->flags, OPTION_COMPLEX_MASS_SCHEME) ? "complex masses"
+                       : model && strcmp(model, "sm") != 0 ? "that of the model"
+                                                           : SCHEME;
   sk_card *card;
   sk_error error;
-  require(sk_card_read_for_model(model, arguments->file, &card, &error), &error);
+  const char **options = job_options(&arguments->flags, IN_PLAN);
+  const sk_status status = sk_card_read_for_model(options, arguments->file, &card, &error);
+  job_options_free(options);
+  require(status, &error);
+  require(sk_card_compute_widths(card, &error), &error);
   const char *warning;
   for (int index = 0; (warning = sk_card_warning(card, index)); index++)
     print_warning(warning);

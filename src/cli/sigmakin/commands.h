@@ -18,6 +18,7 @@ void command_export(sk_plan *plan, const CommandArguments *arguments);
 void command_tune(sk_plan *plan, const CommandArguments *arguments);
 void command_card(const CommandArguments *arguments);
 void command_model(const CommandArguments *arguments);
+void command_width(const CommandArguments *arguments);
 void command_xsec(const CommandArguments *arguments);
 void command_generate(const CommandArguments *arguments);
 void command_reweight(const CommandArguments *arguments);

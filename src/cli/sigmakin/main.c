@@ -55,6 +55,12 @@ static const Command commands[] = {
      .file = "a Les Houches event file",
      .reads_events = true,
      .run_without_plan = command_reweight},
+    {.name = "width",
+     .scope = IN_WIDTH,
+     .summary = "compute a decay width and branching ratios",
+     .details = "Prints the width of a decay in GeV, and with labels, as in 't > all all', each\n"
+                "channel's share. A lone particle gives its total width, as Auto in a card does.",
+     .run_without_plan = command_width},
     {.name = "eval",
      .scope = IN_EVAL,
      .summary = "print |M|^2 for each row of momenta in a file",
@@ -111,7 +117,7 @@ static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
        "       sigmakin reweight FILE --card FILE [--card FILE]... -o FILE [FLAG]...\n"
        "       sigmakin card FILE [--model MODEL] [--json]\n"
-       "       sigmakin model MODEL [--json | -o FILE]\n"
+       "       sigmakin model MODEL [--card FILE] [--json | -o FILE]\n"
        "       sigmakin --help | --version\n"
        "\n"
        "Cross sections, events and matrix elements of tree-level processes.\n");
@@ -122,7 +128,11 @@ static void print_overview(void) {
 }
 
 static bool takes_process(const Command *command) {
-  return command->run || command->collides;
+  return !command->reads_events && option_row(command->scope, OPTION_PROCESS);
+}
+
+static bool takes_kernel_flags(const Command *command) {
+  return command->scope & IN_PLANNING;
 }
 
 static void print_usage(const Command *command) {
@@ -130,7 +140,7 @@ static void print_usage(const Command *command) {
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
          takes_process(command) ? " --process P" : "", command->file ? operand : "",
          command->details);
-  if (option_row(command->scope, OPTION_BACKEND))
+  if (takes_kernel_flags(command))
     puts("A flag that only a GPU takes makes cuda or hip the default back end.");
   putchar('\n');
   print_flags(command->scope);
@@ -169,7 +179,7 @@ static CommandArguments parse(const Command *command, int argc, char **argv) {
   const char *file = NULL, *operand = NULL;
   for (int id, previous = FLAG_END; (id = command_line_next(&line, &operand)) != FLAG_END;
        previous = id) {
-    if (id == FLAG_BAD && !option_row(command->scope, OPTION_BACKEND))
+    if (id == FLAG_BAD && !takes_kernel_flags(command))
       die("%s; %s takes no kernel flag, and 'sigmakin %s --help' lists its flags", line.problem,
           command->name, command->name);
     if (id == FLAG_BAD)
@@ -210,7 +220,7 @@ int main(int argc, char **argv) {
         command->name);
   CommandArguments arguments = parse(command, argc - 1, argv + 1);
   check_arguments(command, &arguments);
-  if (command->collides || command->reads_events)
+  if (command->collides || command->reads_events || command->scope == IN_WIDTH)
     flags_join(&arguments.flags, OPTION_PROCESS, "\n;");
   const GpuFlag gpu_flag = kernel_gpu_flag(&arguments.flags);
   if (!arguments.flags.values[OPTION_BACKEND] && gpu_flag.name)

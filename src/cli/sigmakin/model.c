@@ -1,4 +1,4 @@
-/* The model command: a model's particles, parameters and coupling orders, or its default card. */
+/* The model command: a model's particles, parameters and coupling orders, or its card. */
 #include "cli/common/program.h"
 #include "cli/sigmakin/commands.h"
 #include "cli/sigmakin/json.h"
@@ -12,48 +12,79 @@ static json_t *add_list(json_t *facts, const char *key) {
   return list;
 }
 
-static void append(json_t *list, json_t *value) {
-  if (json_array_append_new(list, value) != 0)
-    die("out of memory");
-}
-
 static void print_as_json(const sk_model *model) {
   json_t *facts = json_object(), *list = add_list(facts, "particles");
   const sk_particle_info *particle;
   for (int k = 0; (particle = sk_model_particle(model, k)); k++)
-    append(list, json_pack("{ss ss si ss ss}", "name", particle->name, "antiparticle",
-                           particle->antiparticle, "pdg", particle->pdg, "mass", particle->mass,
-                           "width", particle->width));
+    append_fact(list,
+                json_pack("{ss ss si sf si sf ss so ss so}", "name", particle->name, "antiparticle",
+                          particle->antiparticle, "pdg", particle->pdg, "spin",
+                          (particle->spin_states - 1) / 2.0, "colour", particle->colour, "charge",
+                          particle->charge, "mass", particle->mass, "mass_gev",
+                          json_of_number(particle->mass_gev), "width", particle->width, "width_gev",
+                          json_of_number(particle->width_gev)));
   list = add_list(facts, "parameters");
   const sk_parameter_info *parameter;
   for (int k = 0; (parameter = sk_model_parameter(model, k)); k++) {
     json_t *keys = json_array();
     for (int key = 0; key < parameter->key_count; key++)
-      append(keys, json_integer(parameter->keys[key]));
-    append(list,
-           json_pack("{ss ss so ss so}", "name", parameter->name, "kind", parameter->kind, "value",
-                     isfinite(parameter->value) ? json_real(parameter->value) : json_null(),
-                     "block", parameter->block, "keys", keys));
+      append_fact(keys, json_integer(parameter->keys[key]));
+    append_fact(list, json_pack("{ss ss so ss so}", "name", parameter->name, "kind",
+                                parameter->kind, "value", json_of_number(parameter->value), "block",
+                                parameter->block, "keys", keys));
   }
   list = add_list(facts, "orders");
   const char *order;
   for (int k = 0, hierarchy, cap; (order = sk_model_order(model, k, &hierarchy, &cap)); k++)
-    append(list, json_pack("{ss si si}", "name", order, "hierarchy", hierarchy, "cap", cap));
+    append_fact(list, json_pack("{ss si si}", "name", order, "hierarchy", hierarchy, "cap", cap));
   json_dumpf(facts, stdout, JSON_INDENT(2));
   putchar('\n');
   json_decref(facts);
 }
 
-static void print_as_text(const sk_model *model) {
-  printf("%-12s %-12s %9s  %-12s %s\n", "particle", "antiparticle", "PDG code", "mass", "width");
+typedef struct {
+  char text[64];
+} Cell;
+
+static Cell fraction_cell(int numerator, int denominator) {
+  Cell cell;
+  if (numerator % denominator)
+    snprintf(cell.text, sizeof cell.text, "%d/%d", numerator, denominator);
+  else
+    snprintf(cell.text, sizeof cell.text, "%d", numerator / denominator);
+  return cell;
+}
+
+static Cell parameter_cell(const char *name, double value) {
+  Cell cell = {"0"};
+  if (*name && isnan(value))
+    snprintf(cell.text, sizeof cell.text, "%s unknown", name);
+  else if (*name)
+    snprintf(cell.text, sizeof cell.text, "%s = %.7g", name, value);
+  return cell;
+}
+
+static void print_particles(const sk_model *model) {
+  printf("%-12s %-12s %9s %5s %7s %7s  %-22s %s\n", "particle", "antiparticle", "PDG code", "spin",
+         "colour", "charge", "mass", "width");
   const sk_particle_info *particle;
   for (int k = 0; (particle = sk_model_particle(model, k)); k++)
-    printf("%-12s %-12s %9d  %-12s %s\n", particle->name, particle->antiparticle, particle->pdg,
-           *particle->mass ? particle->mass : "0", *particle->width ? particle->width : "0");
+    printf("%-12s %-12s %9d %5s %7d %7s  %-22s %s\n", particle->name, particle->antiparticle,
+           particle->pdg, fraction_cell(particle->spin_states - 1, 2).text, particle->colour,
+           fraction_cell((int)lround(3 * particle->charge), 3).text,
+           parameter_cell(particle->mass, particle->mass_gev).text,
+           parameter_cell(particle->width, particle->width_gev).text);
+}
+
+static void print_as_text(const sk_model *model) {
+  print_particles(model);
   printf("\n%-12s %-22s %-10s %s\n", "parameter", "value", "kind", "in a card");
   const sk_parameter_info *parameter;
   for (int k = 0; (parameter = sk_model_parameter(model, k)); k++) {
-    printf("%-12s %-22.15g ", parameter->name, parameter->value);
+    if (isnan(parameter->value))
+      printf("%-12s %-22s ", parameter->name, "unknown");
+    else
+      printf("%-12s %-22.15g ", parameter->name, parameter->value);
     if (*parameter->block)
       printf("%-10s %s", parameter->kind, parameter->block);
     else
@@ -77,7 +108,14 @@ void command_model(const CommandArguments *arguments) {
     die("model writes a card with -o or lists the model with --json, but not both at once");
   sk_model *model;
   sk_error error;
-  require(sk_model_open(arguments->file, &model, &error), &error);
+  Flags flags = arguments->flags;
+  flags.values[OPTION_MODEL] = arguments->file;
+  const char **options = job_options(&flags, IN_PLAN);
+  const sk_status status = sk_model_create(options, &model, &error);
+  job_options_free(options);
+  require(status, &error);
+  for (int k = 0; sk_model_warning(model, k); k++)
+    print_warning(sk_model_warning(model, k));
   if (card)
     require(sk_model_write_card(model, card, &error), &error);
   else if (arguments->json)

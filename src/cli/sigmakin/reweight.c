@@ -36,10 +36,6 @@ static void print_summary(FILE *stream, const sk_reweight_job *job) {
   }
 }
 
-static json_t *json_of_number(double number) {
-  return isfinite(number) ? json_real(number) : json_null();
-}
-
 static void print_json(FILE *stream, const sk_reweight_job *job) {
   json_t *facts = json_object(), *weights = json_array();
   add_fact(facts, "events", json_integer((json_int_t)job->events));

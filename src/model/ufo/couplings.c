@@ -21,6 +21,7 @@ typedef struct {
   ComplexNumber at[PROBES];
   double shape; /* a number that is equal for multiples, for a quick first test */
   Factor parts[2];
+  ParameterSet coefficients;
 } CouplingClass;
 
 typedef struct {
@@ -37,24 +38,31 @@ struct CouplingProbes {
   Probe probe[PROBES];
   ProbedCoupling **couplings; /* by place; NULL until it is asked for */
   ARRAY(CouplingClass) classes;
-  bool *can_fall; /* by order: whether some coupling has a negative power of it */
+  ParameterSet coefficients; /* the inputs that may have any value */
+  bool *can_fall;            /* by order: whether some coupling has a negative power of it */
 };
 
 /* ---- Probes */
 
+static bool is_coefficient(const Parameter *input) {
+  return input->is_coupling && !card_block_is(input->place, "SMINPUTS");
+}
+
 /* Probes 0 and 1 are close to the default values, at which the model should make sense. The others
  * give each input that may have any value one of order 1, since with its default, which may be
  * tiny, a term could hide in the rounding. They also try both signs, to tell x from abs(x). A
- * term such as v^2 / M^2 could hide too if a mass is extreme, so the last probe has none such. */
+ * term such as v^2 / M^2 could hide too if a mass is extreme, so the last of them has none such. */
 static long double probe_value(const Parameter *input, ParameterId id, int probe) {
   const uint64_t bits = hash_pair((uint64_t)id, (uint64_t)probe);
   const long double random = 0.1L + 0.8L * (long double)(bits >> 11) / (1ULL << 53);
   const long double usual = input->default_value;
-  const bool is_free = input->is_coupling && !card_block_is(input->place, "SMINPUTS");
+  const bool is_free = is_coefficient(input);
   const bool may_flip = is_free || (!input->is_coupling && input->may_be_negative);
+  if (probe == DEFAULT_PROBE)
+    return usual;
   if (probe < 2)
     return usual != 0 ? usual * (1 + (probe ? 1e-3L : -1e-3L) * random) : 1e-3L * random;
-  const bool is_tamed = probe == PROBES - 1 && !input->is_coupling;
+  const bool is_tamed = probe == RANDOM_PROBES - 1 && !input->is_coupling;
   const long double scale = is_tamed ? fminl(fmaxl(fabsl(usual), 1e-2L), 1e4L) : fabsl(usual);
   const long double size = is_free || usual == 0 ? random : scale * (1 - 0.05L * random);
   return may_flip && (probe == 3 || (probe == 4 && bits % 2)) ? -size : size;
@@ -88,6 +96,9 @@ CouplingProbes *couplings_probe(UfoTranslation *ufo) {
     one.at[k] = 1;
   }
   PUSH(ufo->scratch, probes->classes, one);
+  for (ParameterId id = 0; id < ufo->builder->model->input_count; id++)
+    if (is_coefficient(&ufo->builder->parameters.at[id]))
+      parameter_set_add(&probes->coefficients, id);
   probes->can_fall = NEW(ufo->scratch, bool, ufo->objects.orders.count);
   for (int place = 0; place < ufo->objects.couplings.count; place++) {
     const UfoCoupling *coupling = &ufo->objects.couplings.at[place];
@@ -161,7 +172,8 @@ static int find_strong_power(CouplingProbes *probes, const Formula *formula,
                              const ComplexNumber *at) {
   int power = -1;
   for (int k = 0; k < PROBES; k++) {
-    if (!is_finite(at[k]) || at[k] == 0)
+    /* The defaults may leave mere rounding, so they count only if nothing else does. */
+    if (!is_finite(at[k]) || at[k] == 0 || (k == DEFAULT_PROBE && power >= 0))
       continue;
     const ComplexNumber ratio = formula_complex_value(formula, &probes->probe[k].stronger) / at[k];
     int own = 0;
@@ -190,6 +202,9 @@ static void probe_coupling(CouplingProbes *probes, const UfoCoupling *declared,
   coupling->is_zero = true;
   for (int k = 0; k < PROBES; k++) {
     sum->at[k] = formula_complex_value(value.formula, &probes->probe[k].lenient);
+    /* A default of zero may well be a divisor, in which case that probe says nothing. */
+    if (k == DEFAULT_PROBE && !is_finite(sum->at[k]))
+      sum->at[k] = 0;
     coupling->is_zero &= sum->at[k] == 0;
     is_known |= is_finite(sum->at[k]) && sum->at[k] != 0;
   }
@@ -204,6 +219,8 @@ static void probe_coupling(CouplingProbes *probes, const UfoCoupling *declared,
   }
   sum->name = declared->name;
   sum->formula = value.formula;
+  formula_parameters(value.formula, &sum->coefficients);
+  parameter_set_keep(&sum->coefficients, &probes->coefficients);
   for (int times = 0; times < power; times++) {
     sum->formula =
         formula_combine(ufo->kept, sum->formula, '/',
@@ -230,6 +247,7 @@ void coupling_sum_add(Arena *arena, CouplingSum *sum, ComplexNumber factor,
   const Formula *scaled = formula_combine(arena, formula_number(arena, factor), '*', term->formula);
   sum->formula = sum->formula ? formula_combine(arena, sum->formula, '+', scaled) : scaled;
   sum->name = sum->name ? sum->name : term->name;
+  parameter_set_add_all(&sum->coefficients, &term->coefficients);
   for (int k = 0; k < PROBES; k++) {
     sum->at[k] += factor * term->at[k];
     sum->size[k] += cabsl(factor) * term->size[k];
@@ -237,7 +255,8 @@ void coupling_sum_add(Arena *arena, CouplingSum *sum, ComplexNumber factor,
 }
 
 bool coupling_sums_equal(const CouplingSum *a, const CouplingSum *b) {
-  bool equal = true;
+  bool equal =
+      !a->formula || !b->formula || parameter_set_equal(&a->coefficients, &b->coefficients);
   for (int k = 0; k < PROBES; k++)
     equal &= cabsl(a->at[k] - b->at[k]) <= tolerance * (a->size[k] + b->size[k]);
   return equal;
@@ -268,7 +287,7 @@ static bool find_ratio(const CouplingSum *sum, const CouplingClass *known, Facto
  * is kept becomes NaN, so that the process is refused rather than wrong. */
 static CouplingClass new_class(CouplingProbes *probes, const CouplingSum *sum) {
   UfoTranslation *ufo = probes->ufo;
-  CouplingClass added = {.shape = shape_of(sum->at)};
+  CouplingClass added = {.shape = shape_of(sum->at), .coefficients = sum->coefficients};
   memcpy(added.at, sum->at, sizeof added.at);
   bool has_part[2] = {false, false};
   for (int k = 0; k < PROBES; k++) {
@@ -303,6 +322,7 @@ void couplings_factor(CouplingProbes *probes, const CouplingSum *sum, Factor par
     Factor fraction;
     bool is_imaginary;
     if (!(fabs(known->shape - shape) <= 1e-12 * shape) ||
+        !parameter_set_equal(&known->coefficients, &sum->coefficients) ||
         !find_ratio(sum, known, &fraction, &is_imaginary))
       continue;
     parts[is_imaginary] = factor_multiply(fraction, known->parts[0]);

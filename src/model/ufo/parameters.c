@@ -180,6 +180,7 @@ static sk_status read_restriction(const UfoTranslation *ufo, ExternalParameters 
       return FAIL(error, SK_ERROR_ARGUMENT, "%.900s, line %lld: %s is not one number",
                   ufo->restriction, entry->line, list.at[k].parameter.name);
     list.at[k].restricted = entry->kind == ENTRY_NUMBER ? entry : NULL;
+    list.at[k].parameter.auto_by_default = entry->kind == ENTRY_AUTO;
   }
   return SK_OK;
 }

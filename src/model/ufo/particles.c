@@ -151,6 +151,7 @@ static void add_pair(UfoTranslation *ufo, int place, int anti_place) {
                        .mass = mass_or_width(ufo, declared->mass),
                        .width = mass_or_width(ufo, declared->width),
                        .yukawa_mass = PARAMETER_NONE};
+  particle.declared_spin = declared->spin;
   if (!fault)
     add_propagator(ufo, declared, &ufo->objects.particles.at[anti_place], &particle);
   if (particle.spin == SPIN_COLUMN)

@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { LARGEST_INDEX = 100000 };
@@ -138,9 +139,29 @@ static sk_status expand(Arena *arena, const Expression *expression, SymbolProduc
   return SK_OK;
 }
 
+const char *with_numbered_indices(Arena *arena, const char *text, int first) {
+  Text copy = {.arena = arena};
+  Table names = {0};
+  text_add(&copy, "%s", "");
+  for (const char *c = text; *c; c++) {
+    size_t length = 0;
+    while ((*c == '\'' || *c == '"') &&
+           (isalnum((unsigned char)c[length + 1]) || c[length + 1] == '_'))
+      length++;
+    if (length && c[length + 1] == *c) {
+      text_add(&copy, " %d ", first + table_intern(arena, &names, c + 1, length));
+      c += length + 1;
+    } else {
+      text_add(&copy, "%c", *c);
+    }
+  }
+  return copy.data;
+}
+
 sk_status products_expand(Arena *arena, const char *text, SymbolProducts *products,
                           sk_error *error) {
   Expression expression;
-  TRY(expression_parse(arena, text, &expression, error));
+  TRY(expression_parse(arena, with_numbered_indices(arena, text, -LARGEST_INDEX), &expression,
+                       error));
   return expand(arena, &expression, products, error);
 }

@@ -29,4 +29,8 @@ static inline bool symbol_is(const IndexedSymbol *symbol, const char *name, int 
   return symbol->count == count && strcmp(symbol->name, name) == 0;
 }
 
+/* Returns the text with a number from `first` on in place of each quoted name of an index, as in
+ * Gamma(3, 2, 's1'). */
+const char *with_numbered_indices(Arena *arena, const char *text, int first);
+
 #endif

@@ -9,10 +9,10 @@
 
 #include "model/ufo/lorentz.h"
 #include "model/ufo/parameters.h"
+#include "model/ufo/products.h"
 #include "support/hash.h"
 
 #include <complex.h>
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -505,31 +505,13 @@ static NumeratorTerms evaluate(PropagatorTranslation *translation, const Express
                                 : constant(translation, expression));
 }
 
-/* Returns the text with a number in place of each quoted name of an index. */
-static const char *with_numbered_indices(Arena *arena, const char *text) {
-  Text copy = {.arena = arena};
-  Table names = {0};
-  text_add(&copy, "%s", "");
-  for (const char *c = text; *c; c++) {
-    size_t length = 0;
-    while (*c == '\'' && (isalnum((unsigned char)c[length + 1]) || c[length + 1] == '_'))
-      length++;
-    if (length && c[length + 1] == '\'') {
-      text_add(&copy, " %d ", FIRST_NAMED_INDEX + table_intern(arena, &names, c + 1, length));
-      c += length + 1;
-    } else {
-      text_add(&copy, "%c", *c);
-    }
-  }
-  return copy.data;
-}
-
 static NumeratorTerms evaluate_text(PropagatorTranslation *translation, const char *text) {
   Arena *arena = translation->ufo->brief;
   Expression expression;
   if (translation->status == SK_OK)
-    translation->status = expression_parse(arena, with_numbered_indices(arena, text), &expression,
-                                           &translation->cause);
+    translation->status =
+        expression_parse(arena, with_numbered_indices(arena, text, FIRST_NAMED_INDEX), &expression,
+                         &translation->cause);
   if (translation->status != SK_OK)
     return (NumeratorTerms){0};
   insert_masses(translation, &expression);
