@@ -20,9 +20,10 @@ system lanes options
 expr simd
 model
 model/built_in
+colour
 model/ufo
 process
-helas colour rambo pdf
+helas rambo pdf
 sigmakin/amplitude
 sigmakin/schedule
 sigmakin/emit

@@ -1,5 +1,6 @@
 #include "collision/resonances.h"
 
+#include "lhe/colour_tags.h"
 #include "process/veto.h"
 #include "support/bits.h"
 
@@ -114,29 +115,6 @@ sk_status resonances_prepare(Arena *arena, const Parameters *parameters, double 
 
 /* ---- For each event */
 
-/* Finds the colour tags that the resonance's products do not close among themselves. Returns
- * whether those fit its own colour: none for a Z, one for a top. */
-static bool combine_tags(const Model *model, const Event *event,
-                         const ResonanceCandidate *candidate, int tags[2]) {
-  const Particle *particle = &model->particles[candidate->particle];
-  for (int side = 0; side < 2; side++) {
-    int open = 0;
-    tags[side] = 0;
-    for (unsigned rest = candidate->legs; rest; rest &= rest - 1) {
-      const int tag = event->legs[lowest_bit(rest)].tags[side];
-      bool closed = !tag;
-      for (unsigned others = candidate->legs; others; others &= others - 1)
-        closed |= event->legs[lowest_bit(others)].tags[1 - side] == tag;
-      open += !closed;
-      tags[side] = closed ? tags[side] : tag;
-    }
-    if (open !=
-        (particle->colours == 8 || (particle->colours == 3 && particle->anticolour == (side != 0))))
-      return false;
-  }
-  return true;
-}
-
 static double invariant(const Event *event, unsigned legs) {
   double sum[4] = {0};
   for (; legs; legs &= legs - 1)
@@ -173,18 +151,18 @@ void resonances_choose(const Group *group, double random, Event *event) {
   const Model *model = group->process.model;
   const ResonanceCandidates *list = group->candidates;
   ResonanceDraw state = {.list = list, .target = INFINITY};
-  int tags[MAX_CANDIDATES][2];
   CandidateSet parents = 0, open = 0, suitable = ~list->parents;
   for (int k = 0; k < list->count; k++) {
     const ResonanceCandidate *candidate = &list->at[k];
+    const Particle *particle = &model->particles[candidate->particle];
     if (list->parents & only(k)) {
-      parents |= combine_tags(model, event, candidate, tags[k]) ? only(k) : 0;
+      parents |= colour_tags_fit(event, candidate->legs, particle, true) ? only(k) : 0;
       suitable &= candidate->companions;
       continue;
     }
     const double s = invariant(event, candidate->legs), mass = candidate->mass;
     if (fabs(sqrt(s) - mass) < list->range * candidate->width &&
-        combine_tags(model, event, candidate, tags[k])) {
+        colour_tags_fit(event, candidate->legs, particle, false)) {
       const double offset = s / (mass * mass) - 1, width = candidate->width / mass;
       state.weight[k] = 1 / (offset * offset + width * width);
       open |= only(k);
@@ -197,6 +175,8 @@ void resonances_choose(const Group *group, double random, Event *event) {
   event->resonance_count = 0;
   for (int k = 0; k < list->count; k++)
     if (state.chosen & only(k))
-      event->resonances[event->resonance_count++] = (Resonance){
-          list->at[k].legs, model->particles[list->at[k].particle].pdg, {tags[k][0], tags[k][1]}};
+      event->resonances[event->resonance_count++] =
+          (Resonance){list->at[k].legs, model->particles[list->at[k].particle].pdg, {0}};
+  /* The later digits of the random number have had no say in the choice above. */
+  colour_tags_complete(model, fmod(random * 4096, 1), event);
 }

@@ -20,54 +20,40 @@ static long long power(long long base, int exponent) {
   return result;
 }
 
-/* Counts the traces of a flow that consist of removed gluons alone. */
-static int count_emptied_traces(const Flow *flow, unsigned removed) {
-  int traces = 0;
-  for (unsigned rest = removed; rest;) {
-    const int first = lowest_bit(rest);
-    int leg = first;
-    for (; has_bit(rest, leg); leg = (int)flow->next[leg])
-      rest &= ~(1U << leg);
-    traces += leg == first;
+/* Returns the product of a with the conjugate of b, summed over colours. The sum is done in
+ * integers, and so is exact. `terms` is room to work in. */
+static long double contract_flows(Arena *arena, ColouredLegs legs, const Flow *a, const Flow *b,
+                                  WeightedFlows *terms) {
+  Network network = network_create();
+  int nodes[FLOW_LEGS] = {0};
+  for (int leg = 0; leg < MAX_LEGS; leg++) {
+    nodes[leg] = node_of_leg(leg);
+    network_sum_over(&network, nodes[leg],
+                     has_bit(legs.gluons, leg)    ? 8
+                     : has_bit(legs.sextets, leg) ? 6
+                                                  : COLOURS);
   }
-  return traces;
+  network_add_flow(&network, a, nodes, false);
+  network_add_flow(&network, b, nodes, true);
+  terms->count = 0;
+  network_reduce(arena, &network, terms);
+  long long sum = 0;
+  for (int k = 0; k < terms->count; k++)
+    sum += terms->at[k].numerator;
+  return sum ? (long double)sum / (long double)terms->at[0].denominator : 0;
 }
 
-/* Counts the closed colour lines in the product of a with the conjugate of b, once the gluons in
- * `removed` are taken out of both. Each such line gives a factor N. */
-static int count_loops(ColouredLegs legs, const Flow *a, const Flow *b, unsigned removed) {
-  const unsigned starts = (legs.gluons | legs.rows) & ~removed;
-  int forward[MAX_LEGS] = {0};
+/* Counts the closed colour lines in the product of one trace of all gluons with the conjugate of
+ * another, if each gluon is a double line. */
+static int count_loops(unsigned gluons, const Flow *a, const Flow *b) {
   int backward[MAX_LEGS] = {0};
-  for (unsigned rest = starts; rest; rest &= rest - 1) {
-    const int leg = lowest_bit(rest);
-    int in_a = (int)a->next[leg];
-    int in_b = (int)b->next[leg];
-    while (has_bit(removed, in_a))
-      in_a = (int)a->next[in_a];
-    while (has_bit(removed, in_b))
-      in_b = (int)b->next[in_b];
-    forward[leg] = in_a;
-    backward[in_b] = leg;
-  }
-  int loops = count_emptied_traces(a, removed) + count_emptied_traces(b, removed);
-  for (unsigned rest = starts; rest; loops++)
-    for (int leg = lowest_bit(rest); has_bit(rest, leg); leg = backward[forward[leg]])
+  for (unsigned rest = gluons; rest; rest &= rest - 1)
+    backward[b->next[lowest_bit(rest)]] = lowest_bit(rest);
+  int loops = 0;
+  for (unsigned rest = gluons; rest; loops++)
+    for (int leg = lowest_bit(rest); has_bit(rest, leg); leg = backward[a->next[leg]])
       rest &= ~(1U << leg);
   return loops;
-}
-
-/* Returns the product of two flows, summed over colours. By the Fierz identity, each gluon is 1/2
- * times a double colour line, minus 1/(2 N) times no line at all, so the sum runs over the subsets
- * of gluons that are removed. It is done in integers, and so is exact. */
-static long double contract_strings(ColouredLegs legs, const Flow *a, const Flow *b) {
-  const int gluons = bit_count(legs.gluons);
-  long long sum = 0;
-  for (unsigned removed = 0; removed <= legs.gluons; removed++)
-    if (!(removed & ~legs.gluons))
-      sum += power(-1, bit_count(removed)) *
-             power(COLOURS, gluons - bit_count(removed) + count_loops(legs, a, b, removed));
-  return (long double)sum / (long double)power(2LL * COLOURS, gluons);
 }
 
 /* A chain of structure constants is the nested commutator Tr(first [g1, [g2, ... last]]). This
@@ -92,8 +78,8 @@ static Flow commutator_term(ColouredLegs legs, const Flow *chain, unsigned behin
   return trace;
 }
 
-/* Returns the product of two chains of structure constants, summed over colours. No gluon is
- * removed here, because the 1 / N terms of the Fierz identity cancel in commutators. */
+/* Returns the product of two chains of structure constants, summed over colours. Each gluon is
+ * half a double line here, because the 1 / N terms of the Fierz identity cancel in commutators. */
 static long double contract_chains(ColouredLegs legs, const Flow *a, const Flow *b) {
   const unsigned inner =
       legs.gluons & ~(1U << lowest_bit(legs.gluons)) & ~(1U << highest_bit(legs.gluons));
@@ -105,7 +91,7 @@ static long double contract_chains(ColouredLegs legs, const Flow *a, const Flow 
       const Flow trace_a = commutator_term(legs, a, in_a);
       const Flow trace_b = commutator_term(legs, b, in_b);
       sum += power(-1, bit_count(in_a ^ in_b)) *
-             power(COLOURS, count_loops(legs, &trace_a, &trace_b, 0));
+             power(COLOURS, count_loops(legs.gluons, &trace_a, &trace_b));
     }
   return (long double)sum / (long double)power(2, bit_count(legs.gluons));
 }
@@ -135,22 +121,26 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
   /* Renaming the gluons of both flows does not change their product, so each pair is brought to a
    * standard form, and each such form is computed once. */
   Table known = {0};
+  WeightedFlows terms = {0};
   long double *entries = NEW(arena, long double, basis->flows.count * basis->flows.count);
   for (int i = 0; i < basis->flows.count; i++) {
     const BasisFlow *a = &basis->flows.at[i];
     signed char name[MAX_LEGS];
     sort_gluons(basis->legs, &a->flow, name);
+    Flow pair[2];
+    const int sign_of_a = flow_rename(&a->flow, name, false, &pair[0]);
     for (int j = 0; j < basis->flows.count; j++) {
       const BasisFlow *b = &basis->flows.at[j];
-      const Flow pair[2] = {flow_renamed(&a->flow, name, false),
-                            flow_renamed(&b->flow, name, false)};
+      const int sign = sign_of_a * flow_rename(&b->flow, name, false, &pair[1]);
       const int seen = known.keys.count;
       const int entry = table_intern(arena, &known, pair, sizeof pair);
       if (entry == seen)
-        entries[entry] = (basis->legs.chains ? contract_chains
-                                             : contract_strings)(basis->legs, &pair[0], &pair[1]);
-      matrix[a->amplitude * size + b->amplitude] +=
-          factor_fraction_value(&a->ratio) * factor_fraction_value(&b->ratio) * entries[entry];
+        entries[entry] = basis->legs.chains
+                             ? contract_chains(basis->legs, &pair[0], &pair[1])
+                             : contract_flows(arena, basis->legs, &pair[0], &pair[1], &terms);
+      matrix[a->amplitude * size + b->amplitude] += sign * factor_fraction_value(&a->ratio) *
+                                                    factor_fraction_value(&b->ratio) *
+                                                    entries[entry];
     }
   }
   return matrix;
@@ -160,9 +150,11 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
  * legs are `swapped`, it is charge conjugation, which also reverses the strings. */
 static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed char *name,
                           unsigned swapped, Symmetries *found) {
-  int *image = NEW(arena, int, basis->amplitudes);
+  int *image = NEW(arena, int, basis->amplitudes), *sign = NEW(arena, int, basis->amplitudes);
   for (int i = 0; i < basis->flows.count; i++) {
-    const Flow renamed = flow_renamed(&basis->flows.at[i].flow, name, !swapped);
+    Flow renamed;
+    sign[basis->flows.at[i].amplitude] =
+        flow_rename(&basis->flows.at[i].flow, name, !swapped, &renamed);
     int j = 0;
     while (j < basis->flows.count &&
            memcmp(&basis->flows.at[j].flow, &renamed, sizeof renamed) != 0)
@@ -171,7 +163,7 @@ static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed c
       return;
     image[basis->flows.at[i].amplitude] = basis->flows.at[j].amplitude;
   }
-  PUSH(arena, *found, (Symmetry){swapped, image});
+  PUSH(arena, *found, (Symmetry){swapped, image, sign});
 }
 
 static void swap_names(signed char *name, int a, int b) {
@@ -183,15 +175,18 @@ Symmetries basis_symmetries(Arena *arena, const ColourBasis *basis) {
   const ColouredLegs legs = basis->legs;
   Symmetries found = {0};
   signed char name[MAX_LEGS];
+  const unsigned alike[] = {legs.gluons, legs.rows & ~legs.sextets, legs.columns & ~legs.sextets,
+                            legs.rows & legs.sextets, legs.columns & legs.sextets};
+  const size_t kinds = sizeof alike / sizeof *alike;
   keep_names(name); /* charge conjugation */
-  for (unsigned rows = legs.rows, columns = legs.columns; rows && columns;
-       rows &= rows - 1, columns &= columns - 1)
-    swap_names(name, lowest_bit(rows), lowest_bit(columns));
+  for (size_t kind = 1; kind < kinds; kind += 2)
+    for (unsigned rows = alike[kind], columns = alike[kind + 1]; rows && columns;
+         rows &= rows - 1, columns &= columns - 1)
+      swap_names(name, lowest_bit(rows), lowest_bit(columns));
   if (legs.chains)
     swap_names(name, lowest_bit(legs.gluons), highest_bit(legs.gluons));
   add_if_closed(arena, basis, name, 0, &found);
-  const unsigned alike[] = {legs.gluons, legs.rows, legs.columns};
-  for (size_t kind = 0; kind < sizeof alike / sizeof *alike; kind++)
+  for (size_t kind = 0; kind < kinds; kind++)
     for (int a = 0; a < MAX_LEGS; a++)
       for (int b = a + 1; b < MAX_LEGS; b++)
         if (has_bit(alike[kind], a) && has_bit(alike[kind], b)) {

@@ -11,6 +11,7 @@
 /* The coloured legs of a process, with a bit for each. flow.h explains rows and columns. */
 typedef struct {
   unsigned gluons, rows, columns;
+  unsigned sextets; /* those of the rows and columns that have two strings */
   /* Whether there are only gluons, and the colour factor of each diagram is one tree of structure
    * constants. */
   bool chains;
@@ -44,8 +45,8 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis);
 
 typedef struct {
   unsigned legs; /* the two legs that are exchanged; none for charge conjugation */
-  /* The partial amplitude that each one becomes. */
-  const int *image;
+  /* The partial amplitude that each one becomes, and the sign that its junctions bring. */
+  const int *image, *sign;
 } Symmetry;
 
 typedef ARRAY(Symmetry) Symmetries;

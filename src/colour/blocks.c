@@ -19,12 +19,12 @@ typedef struct {
 /* Finds how a permutation of the amplitudes acts on the block's elements: image[i] becomes j + 1 if
  * element i goes to element j, and -(j + 1) if it goes to its negative. Returns false if some
  * element does neither. */
-static bool induce(const Splitter *splitter, const QuadraticForm *form, const int *permutation,
+static bool induce(const Splitter *splitter, const QuadraticForm *form, Symmetry symmetry,
                    int *image) {
   memset(image, 0, sizeof *image * (size_t)form->size);
   for (int amplitude = 0; amplitude < splitter->amplitudes; amplitude++) {
     const int from = form->member[amplitude];
-    const int to = form->member[permutation[amplitude]];
+    const int to = symmetry.sign[amplitude] * form->member[symmetry.image[amplitude]];
     if (!from != !to)
       return false;
     if (!from)
@@ -162,7 +162,7 @@ static void split(const Splitter *splitter, ColourBlock *block, QuadraticForm *f
   int *image = NEW(arena, int, form->size);
   for (int k = 0; k < splitter->symmetries.count; k++) {
     const Symmetry symmetry = splitter->symmetries.at[k];
-    if (symmetry.legs & splitter->reserved || !induce(splitter, form, symmetry.image, image) ||
+    if (symmetry.legs & splitter->reserved || !induce(splitter, form, symmetry, image) ||
         !is_swap(form, image))
       continue;
     const Subspace subspaces[2] = {eigenspace(arena, form->size, image, 1),

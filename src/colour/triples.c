@@ -13,7 +13,7 @@ static int sign_of(int member) {
 /* Returns the matrix by which the sum of the swaps acts on the elements. That is well defined only
  * if all amplitudes of an element give it the same column, and otherwise the result is NULL. */
 static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int amplitudes,
-                                 const int *const swaps[3]) {
+                                 const Symmetry swaps[3]) {
   const int size = form->size;
   long double *sum = NEW(arena, long double, size *size);
   bool *seen = NEW(arena, bool, size);
@@ -24,7 +24,7 @@ static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int am
       continue;
     memset(column, 0, sizeof *column * (size_t)size);
     for (int k = 0; k < 3; k++) {
-      const int moved = form->member[swaps[k][amplitude]];
+      const int moved = swaps[k].sign[amplitude] * form->member[swaps[k].image[amplitude]];
       if (moved)
         column[abs(moved) - 1] += sign_of(member) * sign_of(moved);
     }
@@ -41,11 +41,11 @@ static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int am
 
 void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, QuadraticForm *form) {
   for (unsigned legs = 0; legs < 1U << MAX_LEGS; legs++) {
-    const int *swaps[3];
+    Symmetry swaps[3];
     int found = 0;
     for (int k = 0; k < symmetries.count && bit_count(legs) == 3; k++)
       if (symmetries.at[k].legs && !(symmetries.at[k].legs & ~legs))
-        swaps[found++] = symmetries.at[k].image;
+        swaps[found++] = symmetries.at[k];
     long double *sum = found == 3 ? sum_of_swaps(arena, form, amplitudes, swaps) : NULL;
     if (sum)
       PUSH(arena, form->triples, (Triple){legs, sum});

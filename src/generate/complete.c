@@ -61,9 +61,15 @@ static int choose_share(const double *shares, int count, double uniform) {
 }
 
 /* A shower works with many colours, so flows that are suppressed by 1 / N count only where there is
- * no other, as in MadEvent. */
+ * no other, as in MadEvent.
+ *
+ * Two junctions that one line joins have become two flows without junctions, each with the full
+ * weight. A pair that has stayed therefore counts twice, or else the way in which two particles
+ * decay would change the flows of their production. */
 static int choose_flow(const Choices *block, size_t slot, double uniform) {
   double *shares = block->flows + slot * (size_t)block->flow_count;
+  for (int k = 0; k < block->flow_count; k++)
+    shares[k] *= 1 << program_flow_junction_pairs(block->program, k);
   const int any = choose_share(shares, block->flow_count, uniform);
   for (int k = 0; k < block->flow_count; k++)
     if (!program_flow_is_leading(block->program, k))

@@ -147,7 +147,7 @@ int builder_add_particle(ModelBuilder *builder, Particle particle, const char *a
   particle.pdg = -particle.pdg;
   particle.antiparticle = id;
   particle.spin = spin_conjugate(particle.spin);
-  particle.anticolour = particle.colours == 3 && !particle.anticolour;
+  particle.anticolour = particle.colours % 3 == 0 && !particle.anticolour;
   for (int k = 0; k < MAX_CHARGES; k++)
     particle.charges[k] = -particle.charges[k];
   add_particle(builder, particle);
@@ -204,11 +204,9 @@ int builder_add_fault(ModelBuilder *builder, const char *reason) {
 }
 
 VertexColour colour_of_string(ColourKind kind, const char *fields) {
-  VertexColour colour = {.kind = kind};
-  for (int field = 0; field < MAX_FIELDS; field++)
-    colour.follower[field] = NO_FIELD;
+  VertexColour colour = {kind, flow_empty()};
   for (; fields[0] && fields[1]; fields++)
-    colour.follower[fields[0] - '0'] = fields[1] - '0';
+    colour.flow.next[fields[0] - '0'] = (signed char)(fields[1] - '0');
   return colour;
 }
 

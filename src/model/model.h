@@ -11,6 +11,7 @@
 #ifndef SIGMAKIN_MODEL_MODEL_H
 #define SIGMAKIN_MODEL_MODEL_H
 
+#include "model/colour_flow.h"
 #include "model/custom_propagator.h"
 #include "model/factor.h"
 #include "model/formula.h"
@@ -76,8 +77,8 @@ typedef struct {
   int antiparticle;
   Spin spin;
   int declared_spin; /* 2S+1 as a UFO file has it, even if it is not supported; else 0 */
-  int colours;       /* 1, 3 or 8 */
-  bool anticolour;   /* an antitriplet */
+  int colours;       /* 1, 3, 6 or 8 */
+  bool anticolour;   /* an antitriplet or an antisextet */
   Role role;
   int charges[MAX_CHARGES]; /* every vertex conserves these; the electric charge is in thirds */
   /* Two fermions can be the ends of one fermion line only if their families are equal. */
@@ -140,11 +141,11 @@ typedef enum {
   COLOUR_CHAIN       /* the same, if those are joined as one tree */
 } ColourKind;
 
-/* A product of colour strings and traces. A string runs from an antitriplet through any octets to a
- * triplet, so the quark-gluon vertex of (q~, q, g) has 0 > 2 > 1. A trace is a ring of octets. */
+/* The legs of the flow are the vertex's fields, so the quark-gluon vertex of (q~, q, g) has the
+ * string 0 > 2 > 1. */
 typedef struct {
   ColourKind kind;
-  int follower[MAX_FIELDS]; /* the next field, or NO_FIELD for a triplet or a singlet */
+  Flow flow;
 } VertexColour;
 
 /* A term of the Lagrangian: a coupling times a Lorentz and a colour structure of its fields. Its
@@ -252,6 +253,11 @@ static inline int model_strong_power(const Model *model, const Factor *factor) {
 static inline bool particle_is_broad(const Model *model, int particle) {
   const ParameterId width = model->particles[particle].width;
   return width != PARAMETER_NONE && model->parameters[width].broad;
+}
+
+/* Counts a particle's colours, or its anticolours, as a shower does. A gluon has one of each. */
+static inline int particle_colour_indices(const Particle *particle, bool anti) {
+  return particle->colours == 8 ? 1 : particle->anticolour == anti ? particle->colours / 3 : 0;
 }
 
 static inline bool spin_is_fermion(Spin spin) {

@@ -114,6 +114,9 @@ void program_helicities(const Program *program, int combination, int *helicities
 /* Writes each leg's colour and anticolour tag in a flow, as Les Houches files have them. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]);
 
+/* How many pairs of an epsilon and its conjugate the flow has. */
+int program_flow_junction_pairs(const Program *program, int flow);
+
 /* Whether some diagram gives the flow without a factor 1 / N. */
 bool program_flow_is_leading(const Program *program, int flow);
 

@@ -15,8 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_COLOUR_TAG = 501 }; /* as in Les Houches files */
-
 /* Many blocks for each multiprocessor, so that few multiprocessors are idle as a launch ends. */
 enum { MOST_STAGED_BLOCKS = 4224 };
 
@@ -183,17 +181,13 @@ void program_helicities(const Program *program, int combination, int *helicities
   }
 }
 
-/* Each link of a string gets a tag. It leaves a leg as an outgoing colour or an incoming
- * anticolour, and reaches the next leg as an outgoing anticolour or an incoming colour. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]) {
   const Dag *dag = program->schedule->instances->dag;
-  const int incoming = dag->request->process.incoming;
-  memset(tags, 0, sizeof *tags * (size_t)dag->leg_count);
-  for (int leg = 0, tag = FIRST_COLOUR_TAG; leg < dag->leg_count; leg++) {
-    const int next = (int)dag->flows.at[flow].flow.next[leg];
-    if (next != NO_LEG)
-      tags[leg][leg < incoming] = tags[next][next >= incoming] = tag++;
-  }
+  flow_tags(&dag->flows.at[flow].flow, dag->leg_count, dag->request->process.incoming, tags);
+}
+
+int program_flow_junction_pairs(const Program *program, int flow) {
+  return flow_junction_pairs(&program->schedule->instances->dag->flows.at[flow].flow);
 }
 
 bool program_flow_is_leading(const Program *program, int flow) {

@@ -110,8 +110,7 @@ class Refusals(ModelTest):
         cases = (
             ("particles.py", octet, '"oc", 4, 8,', OCTETS, "spin 3/2"),
             ("particles.py", octet, '"oc", 1, 3,', OCTETS, "the conjugate colour"),
-            ("particles.py", '"ul~", 1, 3,', '"ul~", 1, 6,', "g g > ul ul~", "colour sextets"),
-            ("vertices.py", '"d(1,2,3)"', '"Epsilon(1,2,3)"', OCTETS, "Epsilon is not supported"),
+            ("vertices.py", '"d(1,2,3)"', '"K3(1,2,3)"', OCTETS, "K3 is not supported"),
             ("vertices.py", '"d(1,2,3)"', '"d(1,2,-1)"', OCTETS, "do not join up"),
             ("vertices.py", "[L.SSS]", "[L.VSS]", OCTETS, "VSS is for other spins"),
             ("lorentz.py", '1], "1"', '1], "FormFactor"', OCTETS, "form factors"),

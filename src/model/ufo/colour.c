@@ -1,33 +1,63 @@
 #include "model/ufo/colour.h"
 
+#include "colour/flow.h"
 #include "model/ufo/products.h"
 #include "support/error.h"
 
 #include <complex.h>
+#include <stdlib.h>
 
-enum { N = 3, MAX_TRACES = 6, MAX_MATRICES = 3 * MAX_SYMBOLS, UNIT = 0 };
+/* Each summed octet or sextet doubles the work, and so does each f or d. A product may have this
+ * many tensors that only join three triplets or sextets, and as many others. */
+enum { MAX_TENSORS = 6, MAX_INDICES = 3 * 2 * MAX_TENSORS };
 
-/* Indices of the file are far smaller, so these cannot clash with them. */
-enum { FIRST_OWN_INDEX = -1000000 };
+_Static_assert(FLOW_LEGS + MAX_INDICES + 2 * MAX_TENSORS <= MAX_PAIRS,
+               "a network has room for every index and junction");
 
-/* A generator with an octet index, or the unit matrix. */
+typedef enum {
+  TENSOR_F,
+  TENSOR_D,
+  TENSOR_GENERATOR,
+  TENSOR_IDENTITY,
+  TENSOR_CLEBSCH,
+  TENSOR_EPSILON
+} ColourTensorKind;
+
+/* Each index has the colour of an outgoing particle that could stand there. */
 typedef struct {
-  int octet, left, right;
-} ColourMatrix;
+  const char *name;
+  ColourTensorKind kind;
+  int count, colours[3];
+  int nodes[3]; /* in the network */
+} ColourTensor;
 
+static const ColourTensor known_tensors[] = {{"f", TENSOR_F, 3, {8, 8, 8}, {0}},
+                                             {"d", TENSOR_D, 3, {8, 8, 8}, {0}},
+                                             {"T", TENSOR_GENERATOR, 3, {8, 3, -3}, {0}},
+                                             {"T6", TENSOR_GENERATOR, 3, {8, 6, -6}, {0}},
+                                             {"Identity", TENSOR_IDENTITY, 2, {3, -3}, {0}},
+                                             {"K6", TENSOR_CLEBSCH, 3, {6, -3, -3}, {0}},
+                                             {"K6Bar", TENSOR_CLEBSCH, 3, {-6, 3, 3}, {0}},
+                                             {"Epsilon", TENSOR_EPSILON, 3, {3, 3, 3}, {0}},
+                                             {"EpsilonBar", TENSOR_EPSILON, 3, {-3, -3, -3}, {0}}};
+
+/* An index that has occurred once, and the colour and node that its next occurrence must have. */
 typedef struct {
-  ComplexNumber coefficient;
-  int count;
-  ColourMatrix at[MAX_MATRICES];
-} MatrixProduct;
+  int index, colour, node;
+} OpenIndex;
 
 typedef struct {
   Arena *arena;
   const int *colours;
   int count;
-  ColourKind kind;
   ColourTerms *terms;
+  WeightedFlows flows; /* room to work in */
   sk_error *error;
+  /* The rest is for one product. */
+  ColourKind kind;
+  int tensor_count, open_count;
+  ColourTensor tensors[MAX_SYMBOLS];
+  OpenIndex open[MAX_FIELDS + MAX_INDICES];
 } ColourReduction;
 
 static sk_status refuse_indices(const ColourReduction *reduction) {
@@ -35,136 +65,179 @@ static sk_status refuse_indices(const ColourReduction *reduction) {
               "its indices do not join up as those of its particles' colours must");
 }
 
-static int colour_of(const ColourReduction *reduction, int index) {
-  return index >= 1 && index <= reduction->count ? reduction->colours[index - 1] : 0;
+static int conjugate_colour(int colour) {
+  return colour == 8 ? colour : -colour;
 }
 
-/* ---- Products of matrices without summed octets */
+/* ---- Tensors and their indices */
 
-static int find_by_left(const MatrixProduct *product, uint64_t used, int index) {
-  for (int k = 0; k < product->count; k++)
-    if (product->at[k].left == index && !(used >> k & 1))
-      return k;
-  return -1;
+static OpenIndex *find_open(ColourReduction *reduction, int index) {
+  for (int k = 0; k < reduction->open_count; k++)
+    if (reduction->open[k].index == index)
+      return &reduction->open[k];
+  return NULL;
 }
 
-/* Follows the string or trace whose first left index is `start`, and links its particles. */
-static sk_status follow(const ColourReduction *reduction, const MatrixProduct *product, int start,
-                        uint64_t *used, ColourTerm *term) {
-  int *follower = term->colour.follower;
-  int first = start > 0 ? start - 1 : NO_FIELD, last = first, index = start;
-  do {
-    const int k = find_by_left(product, *used, index);
-    if (k < 0)
-      return refuse_indices(reduction);
-    *used |= 1ULL << k;
-    index = product->at[k].right;
-    const int octet = product->at[k].octet;
-    if (octet == UNIT)
+/* An identity has the colours of what it joins. K6 and Epsilon are real, so they too take those,
+ * whether or not the file has the right one of their two names. */
+static void adapt_colours(ColourReduction *reduction, const IndexedSymbol *symbol,
+                          ColourTensor *tensor) {
+  for (int k = 0; k < tensor->count; k++) {
+    const OpenIndex *open = find_open(reduction, symbol->index[k]);
+    if (!open || !open->colour)
       continue;
-    if (colour_of(reduction, octet) != 8 || follower[octet - 1] != NO_FIELD || octet - 1 == last)
-      return refuse_indices(reduction);
-    *(last == NO_FIELD ? &first : &follower[last]) = octet - 1;
-    last = octet - 1;
-  } while (index < 0 && index != start);
-  if (start > 0 ? colour_of(reduction, index) != -3 : index != start)
-    return refuse_indices(reduction);
-  if (last != NO_FIELD)
-    follower[last] = start > 0 ? index - 1 : first;
-  /* The trace of the unit matrix is N, and that of one generator 0. */
-  if (start < 0 && first == last)
-    term->coefficient *= first == NO_FIELD ? N : 0;
+    if (tensor->kind == TENSOR_IDENTITY) {
+      tensor->colours[k] = open->colour;
+      tensor->colours[!k] = conjugate_colour(open->colour);
+    } else if (tensor->kind >= TENSOR_CLEBSCH && open->colour == -tensor->colours[k]) {
+      for (int other = 0; other < tensor->count; other++)
+        tensor->colours[other] *= -1;
+    }
+    return;
+  }
+}
+
+static sk_status find_tensors(ColourReduction *reduction, const SymbolProduct *product) {
+  const ColourTensor *end = known_tensors + sizeof known_tensors / sizeof *known_tensors;
+  int counts[2] = {0};
+  reduction->tensor_count = product->count;
+  for (int k = 0; k < product->count; k++) {
+    const ColourTensor *known = known_tensors;
+    while (known < end && !symbol_is(product->symbols[k], known->name, known->count))
+      known++;
+    if (known == end)
+      return FAIL(reduction->error, SK_ERROR_ARGUMENT, "the colour tensor %.100s is not supported",
+                  product->symbols[k]->name);
+    if (++counts[known->kind >= TENSOR_CLEBSCH] > MAX_TENSORS)
+      return FAIL(reduction->error, SK_ERROR_LIMIT, "a product has more than %d of %s", MAX_TENSORS,
+                  known->kind >= TENSOR_CLEBSCH ? "K6, Epsilon and their conjugates"
+                                                : "Identity, T, T6, f and d");
+    reduction->tensors[k] = *known;
+  }
   return SK_OK;
 }
 
-static sk_status add_term(const ColourReduction *reduction, const MatrixProduct *product) {
-  ColourTerm term = {product->coefficient, {.kind = reduction->kind}};
-  for (int field = 0; field < MAX_FIELDS; field++)
-    term.colour.follower[field] = NO_FIELD;
-  uint64_t used = 0;
-  for (int particle = 1; particle <= reduction->count; particle++)
-    if (colour_of(reduction, particle) == 3)
-      TRY(follow(reduction, product, particle, &used, &term));
-  for (int k = 0; k < product->count; k++)
-    if (!(used >> k & 1))
-      TRY(product->at[k].left < 0 ? follow(reduction, product, product->at[k].left, &used, &term)
-                                  : refuse_indices(reduction));
-  for (int field = 0; field < reduction->count; field++) {
-    int predecessors = 0;
-    for (int other = 0; other < reduction->count; other++)
-      predecessors += term.colour.follower[other] == field;
-    if (predecessors != (reduction->colours[field] == 8 || reduction->colours[field] == -3))
-      return refuse_indices(reduction);
+/* Finds the node of one occurrence of an index. An index that is complete gets the colour 0. */
+static sk_status join_index(ColourReduction *reduction, Network *network, int index, int colour,
+                            int *node) {
+  OpenIndex *open = find_open(reduction, index);
+  if (open && open->colour == colour) {
+    *node = open->node;
+    open->colour = 0;
+    return SK_OK;
   }
+  if (open || index > 0)
+    return refuse_indices(reduction);
+  *node = network_add_pair(network);
+  network_sum_over(network, *node, abs(colour));
+  reduction->open[reduction->open_count++] =
+      (OpenIndex){index, conjugate_colour(colour), node_partner(*node)};
+  return SK_OK;
+}
+
+/* Each coloured particle must occur once, and each summed index twice, with conjugate colours. */
+static sk_status join_indices(ColourReduction *reduction, const SymbolProduct *product,
+                              Network *network) {
+  reduction->open_count = 0;
+  for (int field = 0; field < reduction->count; field++)
+    if (reduction->colours[field] != 1)
+      reduction->open[reduction->open_count++] =
+          (OpenIndex){field + 1, reduction->colours[field], node_of_leg(field)};
+  /* Identities go last, so that the others have told the colours of their indices. */
+  for (int identities = 0; identities < 2; identities++)
+    for (int t = 0; t < product->count; t++) {
+      ColourTensor *tensor = &reduction->tensors[t];
+      if ((tensor->kind == TENSOR_IDENTITY) != identities)
+        continue;
+      adapt_colours(reduction, product->symbols[t], tensor);
+      for (int k = 0; k < tensor->count; k++)
+        TRY(join_index(reduction, network, product->symbols[t]->index[k], tensor->colours[k],
+                       &tensor->nodes[k]));
+    }
+  for (int k = 0; k < reduction->open_count; k++)
+    if (reduction->open[k].colour)
+      return refuse_indices(reduction);
+  return SK_OK;
+}
+
+/* ---- The network of a product */
+
+static void add_string(Network *network, int from, int to) {
+  network_link(network, node_partner(from), to);
+}
+
+static void add_trace(Network *network, const ColourTensor *tensor, bool reversed) {
+  for (int k = 0; k < tensor->count; k++) {
+    const int own = tensor->nodes[k], next = tensor->nodes[(k + 1) % tensor->count];
+    add_string(network, reversed ? next : own, reversed ? own : next);
+  }
+}
+
+/* Adds any tensor but f and d, and returns its factor. Strings run from colour to anticolour. A
+ * sextet's two strings are made symmetric where it is summed over, so one order is enough here. */
+static int add_plain_tensor(Network *network, const ColourTensor *tensor) {
+  const int *node = tensor->nodes, first = tensor->colours[0];
+  if (tensor->kind == TENSOR_EPSILON) {
+    int ends[3];
+    for (int k = 0; k < 3; k++)
+      ends[k] = first > 0 ? node_partner(node[k]) : node[k];
+    network_add_junction(network, ends, first < 0);
+    return 1;
+  }
+  if (tensor->kind == TENSOR_CLEBSCH) {
+    for (int k = 1; k <= 2; k++) {
+      const int sextet = k == 1 ? node[0] : node_partner(node[0]);
+      add_string(network, first > 0 ? sextet : node[k], first > 0 ? node[k] : sextet);
+    }
+    return 1;
+  }
+  if (tensor->kind == TENSOR_IDENTITY && first == 8) {
+    add_trace(network, tensor, false);
+    return 2;
+  }
+  const bool is_generator = tensor->kind == TENSOR_GENERATOR;
+  const int from = node[is_generator ? 1 : first < 0], to = node[is_generator ? 2 : first > 0];
+  add_string(network, from, is_generator ? node[0] : to);
+  if (is_generator)
+    add_string(network, node[0], to);
+  if (abs(tensor->colours[1]) != 6)
+    return 1;
+  add_string(network, node_partner(from), node_partner(to));
+  return is_generator ? 2 : 1;
+}
+
+static void add_term(ColourReduction *reduction, ColourTerm term) {
   for (int k = 0; k < reduction->terms->count; k++)
     if (memcmp(&reduction->terms->at[k].colour, &term.colour, sizeof term.colour) == 0) {
       reduction->terms->at[k].coefficient += term.coefficient;
-      return SK_OK;
+      return;
     }
   PUSH(reduction->arena, *reduction->terms, term);
-  return SK_OK;
 }
 
-/* Applies T^a_ij T^a_kl = (d_il d_kj - d_ij d_kl / N) / 2 to each summed octet in turn. */
-static sk_status apply_fierz(const ColourReduction *reduction, MatrixProduct product) {
-  int first = 0;
-  while (first < product.count && product.at[first].octet >= 0)
-    first++;
-  if (first == product.count)
-    return add_term(reduction, &product);
-  int second = first + 1;
-  while (second < product.count && product.at[second].octet != product.at[first].octet)
-    second++;
-  if (second == product.count)
-    return refuse_indices(reduction);
-  product.at[first].octet = product.at[second].octet = UNIT;
-  MatrixProduct crossed = product;
-  crossed.at[first].right = product.at[second].right;
-  crossed.at[second].right = product.at[first].right;
-  crossed.coefficient /= 2;
-  product.coefficient /= -2 * N;
-  TRY(apply_fierz(reduction, crossed));
-  return apply_fierz(reduction, product);
-}
-
-/* ---- Symbols */
-
-static void add_trace(MatrixProduct *product, const int *octets, int count, bool reversed) {
-  const int base = FIRST_OWN_INDEX - product->count;
-  for (int k = 0; k < count; k++)
-    product->at[product->count++] =
-        (ColourMatrix){octets[reversed ? count - 1 - k : k], base - k, base - (k + 1) % count};
-}
-
-/* Writes the symbols from number `next` on as matrices, with each trace of an f or a d in turn. */
-static sk_status add_symbols(const ColourReduction *reduction, const SymbolProduct *source,
-                             int next, MatrixProduct product) {
-  if (next == source->count)
-    return apply_fierz(reduction, product);
-  const IndexedSymbol *symbol = source->symbols[next];
-  const int *index = symbol->index;
-  const int first = colour_of(reduction, index[0]), second = colour_of(reduction, index[1]);
-  const bool is_f = symbol_is(symbol, "f", 3);
-  if (is_f || symbol_is(symbol, "d", 3)) {
-    MatrixProduct reversed = product;
-    add_trace(&reversed, index, 3, true);
-    reversed.coefficient *= is_f ? 2 * I : 2;
-    TRY(add_symbols(reduction, source, next + 1, reversed));
-    add_trace(&product, index, 3, false);
-    product.coefficient *= is_f ? -2 * I : 2;
-  } else if (symbol_is(symbol, "T", 3)) {
-    product.at[product.count++] = (ColourMatrix){index[0], index[1], index[2]};
-  } else if (symbol_is(symbol, "Identity", 2) && (first == 8 || second == 8)) {
-    add_trace(&product, index, 2, false);
-    product.coefficient *= 2;
-  } else if (symbol_is(symbol, "Identity", 2)) {
-    const bool swapped = first == -3 || second == 3;
-    product.at[product.count++] = (ColourMatrix){UNIT, index[swapped], index[!swapped]};
-  } else {
-    return FAIL(reduction->error, SK_ERROR_ARGUMENT, "the colour tensor %.100s is not supported",
-                symbol->name);
+/* Adds the tensors from number `next` on, with each trace of an f or a d in turn. */
+static void add_tensors(ColourReduction *reduction, int next, Network network,
+                        ComplexNumber coefficient) {
+  for (; next < reduction->tensor_count; next++) {
+    const ColourTensor *tensor = &reduction->tensors[next];
+    if (tensor->kind > TENSOR_D) {
+      coefficient *= add_plain_tensor(&network, tensor);
+      continue;
+    }
+    Network reversed = network;
+    add_trace(&reversed, tensor, true);
+    add_tensors(reduction, next + 1, reversed,
+                coefficient * (tensor->kind == TENSOR_F ? 2 * I : 2));
+    add_trace(&network, tensor, false);
+    coefficient *= tensor->kind == TENSOR_F ? -2 * I : 2;
   }
-  return add_symbols(reduction, source, next + 1, product);
+  reduction->flows.count = 0;
+  network_reduce(reduction->arena, &network, &reduction->flows);
+  for (int k = 0; k < reduction->flows.count; k++) {
+    const WeightedFlow *own = &reduction->flows.at[k];
+    const long double weight = (long double)own->numerator / (long double)own->denominator;
+    add_term(reduction, (ColourTerm){coefficient * weight, {reduction->kind, own->flow}});
+  }
 }
 
 /* Whether a product of structure constants joins them all to each other. */
@@ -196,16 +269,18 @@ static ColourKind kind_of(const ColourReduction *reduction, const SymbolProduct 
 sk_status ufo_colour(Arena *arena, const char *text, const int *colours, int count,
                      ColourTerms *terms, sk_error *error) {
   *terms = (ColourTerms){0};
-  ColourReduction reduction = {arena, colours, count, COLOUR_GENERAL, terms, error};
+  ColourReduction reduction = {
+      .arena = arena, .colours = colours, .count = count, .terms = terms, .error = error};
   SymbolProducts products;
   TRY(products_expand(arena, text, &products, error));
   if (products.count > MAX_SYMBOLS)
     return FAIL(error, SK_ERROR_LIMIT, "it has more than %d terms", MAX_SYMBOLS);
   for (const SymbolProduct *p = products.at; p < products.at + products.count; p++) {
-    if (p->count > MAX_TRACES)
-      return FAIL(error, SK_ERROR_LIMIT, "a product has more than %d colour tensors", MAX_TRACES);
+    Network network = network_create();
+    TRY(find_tensors(&reduction, p));
+    TRY(join_indices(&reduction, p, &network));
     reduction.kind = kind_of(&reduction, p);
-    TRY(add_symbols(&reduction, p, 0, (MatrixProduct){.coefficient = p->coefficient}));
+    add_tensors(&reduction, 0, network, p->coefficient);
   }
   int kept = 0;
   for (int k = 0; k < terms->count; k++)
@@ -213,4 +288,13 @@ sk_status ufo_colour(Arena *arena, const char *text, const int *colours, int cou
       terms->at[kept++] = terms->at[k];
   terms->count = kept;
   return SK_OK;
+}
+
+ColourTerm colour_term_renamed(ColourTerm term, const int *name, int count) {
+  signed char names[MAX_LEGS] = {0};
+  for (int field = 0; field < count; field++)
+    names[field] = (signed char)name[field];
+  ColourTerm renamed = term;
+  renamed.coefficient *= flow_rename(&term.colour.flow, names, false, &renamed.colour.flow);
+  return renamed;
 }

@@ -85,9 +85,6 @@ static const char *find_fault(const UfoTranslation *ufo, const UfoParticle *part
     reason = "its antiparticle must have the same spin and mass, and the conjugate colour";
   if (!reason && (particle->spin < 1 || particle->spin > 5 || particle->spin == 4))
     reason = particle->spin == 4 ? "spin 3/2 is not supported" : "its spin is not 0, 1/2, 1 or 2";
-  if (!reason && particle->colour != 1 && abs(particle->colour) != 3 && particle->colour != 8)
-    reason = abs(particle->colour) == 6 ? "colour sextets are not supported"
-                                        : "its colour is not 1, 3 or 8";
   if (!reason && particle->mass >= 0)
     reason = ufo->values[particle->mass].fault;
   if (!reason && particle->width >= 0)
@@ -135,16 +132,16 @@ static void add_pair(UfoTranslation *ufo, int place, int anti_place) {
   const UfoParticle *declared = &ufo->objects.particles.at[place];
   const char *fault = find_fault(ufo, declared, &ufo->objects.particles.at[anti_place]);
   const double thirds = fabs(declared->charge) < 1000 ? 3 * declared->charge : 0;
+  const bool is_coloured =
+      abs(declared->colour) == 3 || abs(declared->colour) == 6 || declared->colour == 8;
   Particle particle = {.name = name_of(ufo, declared),
                        .pdg = declared->pdg,
                        .spin = declared->spin == 2   ? SPIN_COLUMN
                                : declared->spin == 3 ? SPIN_VECTOR
                                : declared->spin == 5 ? SPIN_TWO
                                                      : SPIN_SCALAR,
-                       .colours = abs(declared->colour) == 3 ? 3
-                                  : declared->colour == 8    ? 8
-                                                             : 1,
-                       .anticolour = declared->colour == -3,
+                       .colours = is_coloured ? abs(declared->colour) : 1,
+                       .anticolour = is_coloured && declared->colour < 0,
                        .role = role_of(declared),
                        .charges = {[ELECTRIC_CHARGE] = (int)lround(thirds)},
                        .family = ufo->builder->particles.count,

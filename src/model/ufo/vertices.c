@@ -86,15 +86,6 @@ static TranslatedColour get_colour(VertexTranslation *translation, const char *t
   return translation->colours.at[number];
 }
 
-/* Returns the colour structure with field k renamed to name[k]. */
-static VertexColour renamed(VertexColour colour, const int *name, int count) {
-  VertexColour result = colour;
-  for (int field = 0; field < count; field++)
-    result.follower[name[field]] =
-        colour.follower[field] == NO_FIELD ? NO_FIELD : name[colour.follower[field]];
-  return result;
-}
-
 static CouplingSum *sum_at(VertexTranslation *translation, const PartKey *key) {
   Arena *arena = translation->ufo->scratch;
   const int number = table_intern(arena, &translation->keys, key, sizeof *key);
@@ -131,12 +122,11 @@ static const char *add_term(VertexTranslation *translation, UfoVertexTerm term,
     return ufo_fault(ufo, declared->origin, declared->name, "'%.100s': %s", text, colour.fault);
   for (int k = 0; k < colour.terms.count; k++)
     for (LorentzForm form = 0; form < LORENTZ_FORMS; form++) {
-      const ComplexNumber factor =
-          colour.terms.at[k].coefficient * lorentz->parts.coefficient[form];
-      const PartKey key = {coupling->orders, coupling->strong_power,
-                           renamed(colour.terms.at[k].colour, translation->order.of_particle,
-                                   translation->order.count),
-                           form, form == FORM_TENSOR ? lorentz->parts.tensor : 0};
+      const ColourTerm own = colour_term_renamed(colour.terms.at[k], translation->order.of_particle,
+                                                 translation->order.count);
+      const ComplexNumber factor = own.coefficient * lorentz->parts.coefficient[form];
+      const PartKey key = {coupling->orders, coupling->strong_power, own.colour, form,
+                           form == FORM_TENSOR ? lorentz->parts.tensor : 0};
       if (factor != 0)
         coupling_sum_add(ufo->kept, sum_at(translation, &key), -I * factor, &coupling->value);
     }

@@ -25,6 +25,7 @@ ColouredLegs dag_coloured_legs(const Dag *dag) {
                      : particle->anticolour ? &legs.rows
                                             : &legs.columns;
     *kind |= (unsigned)(particle->colours > 1) << leg;
+    legs.sextets |= (unsigned)(particle->colours == 6) << leg;
   }
   return legs;
 }

@@ -48,6 +48,7 @@ typedef struct {
   bool closing;
   ARRAY(BranchChoice) choices;
   Contributions contributions;
+  WeightedFlows colours; /* of one vertex */
 } Recursion;
 
 /* ---- The colour, coupling and sign of one vertex */
@@ -85,9 +86,10 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
           (unsigned char)model->particles[vertex->particle[field]].antiparticle;
     }
   }
-  WeightedFlow colours[2];
-  const int count =
-      flow_through_vertex(vertex, contribution.result, flows, recursion->coloured.chains, colours);
+  flow_through_vertex(recursion->dag->arena, vertex, contribution.result, flows,
+                      recursion->coloured.chains, &recursion->colours);
+  const WeightedFlow *colours = recursion->colours.at;
+  const int count = recursion->colours.count;
   if (!count)
     return;
   for (int field = 0; field < vertex->fields; field++)
@@ -106,8 +108,8 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
     Contribution coloured = contribution;
     coloured.numbers.flow = colours[k].flow;
     coloured.subleading |= colours[k].denominator % COLOURS == 0;
-    coloured.factor =
-        factor_scale(contribution.factor, sign * colours[k].numerator, colours[k].denominator);
+    coloured.factor = factor_scale(contribution.factor, sign * (int)colours[k].numerator,
+                                   (int)colours[k].denominator);
     PUSH(recursion->dag->arena, recursion->contributions, coloured);
   }
 }
@@ -193,7 +195,8 @@ static int compare_choices(const void *left, const void *right) {
 static int compare_numbers(const void *left, const void *right) {
   const Contribution *a = left;
   const Contribution *b = right;
-  const int order = memcmp(&a->numbers, &b->numbers, sizeof a->numbers);
+  const size_t bytes = offsetof(QuantumNumbers, orders) + sizeof(Orders);
+  const int order = memcmp(&a->numbers, &b->numbers, bytes);
   return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
 }
 

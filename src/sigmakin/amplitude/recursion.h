@@ -19,7 +19,7 @@
 #include "sigmakin/amplitude/currents.h"
 
 /* Contributions are summed into one current only if these are equal. They are compared as bytes, so
- * the struct must have no padding. */
+ * there must be no padding between them. */
 typedef struct {
   Flow flow;
   unsigned char particle;

@@ -38,9 +38,12 @@ static CoreParticles core_particles(const Process *process) {
 static int list_roots(const Process *process, int wanted, int *weight) {
   const CoreParticles core = core_particles(process);
   memset(weight, 0, sizeof(int) * MAX_LEGS);
-  /* This particle gets one more if the total would be even. It is a fermion if possible, so that
-   * all gluons keep equal weights and their currents can share code. */
+  /* This particle gets one more if the total would be even. It is a fermion if possible, or else a
+   * triplet or a sextet, so that all gluons keep equal weights and their currents can share code.
+   */
   int raised = 0;
+  for (int k = core.count - 1; k >= 0; k--)
+    raised = core.incoming[k]->colours % COLOURS == 0 ? k : raised;
   for (int k = core.count - 1; k >= 0; k--) {
     weight[core.leg[k]] = 1;
     raised = core.incoming[k]->spin == SPIN_ROW ? k : raised;
