@@ -149,6 +149,9 @@ static sk_status finish_event(const Integrand *integrand, Series series, KeptTri
     const EventLeg first = event->legs[1];
     event->legs[1] = event->legs[0];
     event->legs[0] = first;
+    /* A lone product is at rest, with its spin along +z, and the event has been turned over. */
+    if (event->leg_count == 3 && has_helicities)
+      event->legs[2].helicity *= -1;
   }
   return SK_OK;
 }

@@ -61,6 +61,11 @@ class Defaults(GenerateTest):
         _, file = self.generate("e+ e- > u u~", "--backend", "ref", "--sqrts", 500, "--events", 9)
         self.assertEqual({(event.scale, event.alpha_s) for event in file.events}, {(500, 0.118)})
 
+    def test_a_lone_product_has_the_spin_of_its_partons(self):
+        _, file = self.protons("p p > w+")
+        spins = [[particle.helicity for particle in event.particles] for event in file.events]
+        self.assertEqual({tuple(row) for row in spins}, {(-1, 1, -1), (1, -1, 1)})
+
     def test_a_lone_grid_gets_a_running_alpha_s(self):
         grid = self.folder() / "lone.dat"
         grid.write_bytes((toy_pdf.write(self.folder()) / "toy_0000.dat").read_bytes())
