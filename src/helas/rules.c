@@ -180,12 +180,14 @@ static void add_general(Graph *graph, RuleSum *sum, const RuleTerm *term) {
     operands[0] = wave_project(rule.chirality, operands[0]);
   RuleSum own = {0};
   if (rule.kind == RULE_TENSOR) {
-    own.direct = tensor_rule(graph, &term->tensors[rule.tensor],
-                             &(TensorOperands){.result = rule.result,
-                                               .count = rule.operands,
-                                               .waves = operands,
-                                               .lines = term->line,
-                                               .keeps_antisymmetric = rule.keeps_antisymmetric});
+    own.direct =
+        tensor_rule(graph, &term->tensors[rule.tensor],
+                    &(TensorOperands){.result = rule.result,
+                                      .count = rule.operands,
+                                      .waves = operands,
+                                      .lines = term->line,
+                                      .transverse = {term->transverse[0], term->transverse[1]},
+                                      .keeps_antisymmetric = rule.keeps_antisymmetric});
   } else {
     bare.rule =
         rule_of(rule.kind, has_slash ? rule.chirality : CHIRALITY_BOTH, rule.spin, rule.operands);

@@ -69,7 +69,7 @@ typedef struct {
   const Wave *operand[MAX_OPERANDS];
   const Tensor *tensors;          /* the model's */
   const Wave *line[MAX_OPERANDS]; /* of each operand, if rule_has_momenta */
-  bool transverse[2];             /* RULE_CUBIC: whether pa.a and pb.b are known to vanish */
+  bool transverse[2];             /* with momenta: whether pa.a and pb.b are known to vanish */
   Value coefficient;
   /* A sign that is known only at run time, as the column of the task's table that holds it. It is
    * NO_COLUMN if there is none. */

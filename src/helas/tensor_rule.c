@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
   Graph *graph;
-  int result;
+  int result, fields;
+  unsigned transverse; /* a bit for each field that is a vector with p.V = 0 */
   bool keeps_antisymmetric;
   Wave waves[VECTOR_KINDS][MAX_FIELDS]; /* spinors and scalars count as VECTOR_FIELD too */
   const Wave *operands[MAX_FIELDS];
@@ -160,6 +161,23 @@ static Complex *weight_of(Graph *graph, ResultPart *part, const Wave *vector) {
   return &part->terms.at[k].weight;
 }
 
+/* A transverse vector sees only the other fields' momenta. So in a vertex of three fields, its dot
+ * products with those two are opposite, and one serves for both. */
+static Complex dot_value(const TensorContraction *contraction, TensorVector a, TensorVector b) {
+  if (a.kind == VECTOR_MOMENTUM && b.kind == VECTOR_FIELD)
+    return dot_value(contraction, b, a);
+  const bool simplifies = a.kind == VECTOR_FIELD && b.kind == VECTOR_MOMENTUM &&
+                          has_bit(contraction->transverse, a.number);
+  if (simplifies && b.number == a.number)
+    return (Complex){0};
+  if (simplifies && b.number == contraction->result && contraction->fields == 3) {
+    b.number = (uint8_t)(3 - a.number - b.number);
+    return complex_negate(dot_value(contraction, a, b));
+  }
+  return wave_contract(contraction->graph, SPIN_VECTOR, wave_of(contraction, a),
+                       wave_of(contraction, b), (Complex){0});
+}
+
 /* Adds the product, with its summed indices at their present values. One of its factors holds the
  * resulting field and gives a wave, unless that field is a scalar. All others are numbers. */
 static void add_product(const TensorContraction *contraction, const OpenProduct *rest) {
@@ -173,9 +191,7 @@ static void add_product(const TensorContraction *contraction, const OpenProduct 
     if (place >= 0)
       weight = weight_of(graph, rest->part, wave_of(contraction, pair[!place]));
     else
-      number = complex_multiply(graph, number,
-                                wave_contract(graph, SPIN_VECTOR, wave_of(contraction, pair[0]),
-                                              wave_of(contraction, pair[1]), (Complex){0}));
+      number = complex_multiply(graph, number, dot_value(contraction, pair[0], pair[1]));
   }
   for (int k = 0; k < product->epsilon_count; k++) {
     const TensorVector *vectors = product->epsilons[k];
@@ -350,13 +366,16 @@ static Wave spin_two_total(const TensorContraction *contraction) {
 
 Wave tensor_rule(Graph *graph, const Tensor *tensor, const TensorOperands *operands) {
   const int result = operands->result;
-  TensorContraction contraction = {
-      .graph = graph, .result = result, .keeps_antisymmetric = operands->keeps_antisymmetric};
+  TensorContraction contraction = {.graph = graph,
+                                   .result = result,
+                                   .fields = operands->count + 1,
+                                   .keeps_antisymmetric = operands->keeps_antisymmetric};
   Wave *momenta = contraction.waves[VECTOR_MOMENTUM];
   Complex scalars = complex_real(VALUE_ONE);
   for (int k = 0; k < operands->count; k++) {
     const int field = k + (k >= result);
     contraction.operands[field] = &operands->waves[k];
+    contraction.transverse |= (unsigned)(k < 2 && operands->transverse[k]) << field;
     contraction.waves[VECTOR_FIELD][field] = operands->waves[k];
     momenta[field] = line_momentum(operands->lines[k]);
     momenta[result] = wave_fma(graph, complex_real(-VALUE_ONE), &momenta[field], momenta[result]);

@@ -10,6 +10,7 @@ typedef struct {
   const Wave *waves;
   const Wave *const *lines;
   const Complex *factors;   /* NULL, or a further factor for each term of the tensor */
+  bool transverse[2];       /* whether the first two are known to be vectors with p.V = 0 */
   bool keeps_antisymmetric; /* otherwise a result of spin 2 has only its symmetric part */
 } TensorOperands;
 

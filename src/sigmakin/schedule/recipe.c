@@ -264,7 +264,7 @@ static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
   step.column[1] = add_column(recipe, COLUMN_SIGN, term->factor.numerator < 0);
   step.carrier = term->rule.operands > 1 && tile_reals(recipe, term->operand[1], tile) <=
                                                 tile_reals(recipe, term->operand[0], tile);
-  for (int k = 0; k < 2 && term->rule.kind == RULE_CUBIC; k++)
+  for (int k = 0; k < 2 && rule_has_momenta(term->rule); k++)
     step.transverse[k] = current_of(recipe, term->operand[k])->transverse;
   return step;
 }
