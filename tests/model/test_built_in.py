@@ -27,6 +27,7 @@ class Models(ProgramTest):
         rows = [line.rsplit(None, 1) for line in text.splitlines() if not line.startswith("#")]
         flags = ["--process", header["process"], "--card", REFERENCE / header["card"]]
         flags += ["--backend", "ref", *(["--model", header["model"]] if with_model else [])]
+        flags += ["--complex-mass-scheme"] if "complex-mass-scheme" in header else []
         momenta = "\n".join(row[0] for row in rows)
         done = run(SIGMAKIN, "eval", *flags, "-", stdin=momenta, env=NO_FOLDERS)
         self.assertEqual(len(done.stdout.split()), len(rows), done.stderr)
@@ -35,7 +36,7 @@ class Models(ProgramTest):
 
     def test_madgraphs_tables(self):
         tables = sorted(REFERENCE.glob("me/*.txt"))
-        self.assertEqual(len(tables), 7)
+        self.assertEqual(len(tables), 10)
         for path in tables:
             with self.subTest(path.stem):
                 self.check_table(path)

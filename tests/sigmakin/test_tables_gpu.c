@@ -25,5 +25,7 @@ int main(void) {
   check_against_ref(toy, "u u~ > n1 go g");
   check_against_ref(tensors, "sc tc > sc y NP=2");
   check_against_ref(tensors, "e+ e- > vc y tc");
+  check_against_ref("complex-mass-scheme=on", "u b > d b e+ ve QCD=0");
+  check_against_ref("model=sm-ckm", "u s~ > e+ ve g g");
   return 0;
 }
