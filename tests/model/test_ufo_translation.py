@@ -71,7 +71,7 @@ class Translation(ProgramTest):
             for x in (0, 1):
                 done = self.evaluate(
                     *("--set", f"x={x}"),
-                    parameters=f"x = Parameter('x', 'external', 'real', {default}, 'x', 'X', [1])\n",
+                    parameters=f"x = Parameter('x', 'external', 'real', {default}, '', 'X', [1])\n",
                     couplings=f"contact = Coupling('contact', '1j * ({formula})', {{'NP': 2}})\n",
                     vertices=CONTACT,
                 )
