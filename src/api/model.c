@@ -63,7 +63,8 @@ static void list_parameters(const Model *model, sk_model *listed) {
 static sk_status compute_widths(const Options *options, sk_model *listed, sk_error *error) {
   const Model *model = listed->values.model;
   Card *card = &listed->card;
-  TRY(auto_widths_card(&options->ignored_blocks, card, &listed->values, &listed->card_text, error));
+  TRY(auto_widths_card(&options->ignored_blocks, card, &listed->values, 0, &listed->card_text,
+                       error));
   for (const Particle *p = model->particles; p < model->particles + model->particle_count; p++)
     if (parameter_set_has(&card->automatic, p->width))
       TRY(card_require(card, &listed->values, parameter_set_of(p->width), p->name, error));

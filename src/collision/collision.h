@@ -66,9 +66,10 @@ struct sk_collision {
   /* A kernel averages over two helicities of each fermion, and a neutrino beam has only one. A
    * cross section is multiplied by this when it is reported. */
   double polarisation_factor;
-  const char *card_path; /* NULL without a card */
-  bool rambo;            /* phase-space=rambo */
-  int devices;           /* 1 on the host */
+  const char *card_path;    /* NULL without a card */
+  long double card_alpha_s; /* which Auto widths are computed with; the plans may have another */
+  bool rambo;               /* phase-space=rambo */
+  int devices;              /* 1 on the host */
   ARRAY(Group) groups;
   CollisionProcess *processes; /* info.processes of them */
   const char *script;          /* MadGraph's commands that name them */

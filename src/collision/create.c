@@ -269,6 +269,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   describe_groups(collision);
   TRY(resolution_choose(collision, options, error));
   widths_settle(collision, &options->plan);
+  collision->card_alpha_s = options->plan.parameters.value[collision->model->alpha_s];
   TRY(scale_choose(collision, options, error));
   return make_plans(collision, options, error);
 }

@@ -116,8 +116,11 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
   for (int number = 0; number < process->stage_count; number++) {
     const Stage *stage = &process->stages[number];
     const int parent = number == CORE_STAGE ? NO_PARTICLE : stage->parent;
-    const uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
-                                    hash_orders(labelling->trees->orders[number]));
+    uint64_t hash = hash_pair(hash_pair(marks[stage->legs], (uint64_t)parent),
+                              hash_orders(labelling->trees->orders[number]));
+    /* Unlike the other conditions on s-channels, a veto leaves the trees as they are. */
+    for (int vetoed = -1; particle_set_next(&stage->s_channels.vetoed, &vetoed);)
+      hash = hash_pair(hash, (uint64_t)vetoed);
     total += hash * (2 * stage->helicities + 1);
     seen[stage->legs] += hash * (2 * stage->helicities + 1);
   }

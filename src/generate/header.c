@@ -76,11 +76,17 @@ static int list_init_lines(const sk_collision *collision, double unit, InitLine 
 }
 
 /* A shower decays the outgoing particles, so the card gets every Auto width and its decay table,
- * and not only those that the kernels need. */
-static sk_status write_card(const sk_plan *plan, char **text, sk_error *error) {
+ * and not only those that the kernels need. They come from the user's alpha_s, as the kernels' did,
+ * although the plans have since been given that of the densities. */
+static sk_status write_card(const sk_collision *collision, char **text, sk_error *error) {
+  const sk_plan *plan = first_plan(collision);
   Card card = plan->card;
   Parameters parameters = plan->parameters;
-  return auto_widths_card(&plan->ignored_blocks, &card, &parameters, text, error);
+  long double *alpha_s = &parameters.value[collision->model->alpha_s];
+  const double shown = (double)*alpha_s;
+  *alpha_s = collision->card_alpha_s;
+  parameters_derive(&parameters);
+  return auto_widths_card(&plan->ignored_blocks, &card, &parameters, shown, text, error);
 }
 
 sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
@@ -93,7 +99,7 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
   if (status == SK_OK)
     status = compose(print_results, job, &results, error);
   if (status == SK_OK)
-    status = write_card(first_plan(collision), &card, error);
+    status = write_card(collision, &card, error);
   const Preamble preamble = {.commands = collision->script,
                              .run_card = run_card,
                              .settings = settings,

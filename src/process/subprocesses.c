@@ -155,6 +155,27 @@ static bool repeats_parent(const Reaction *written, const Reaction *chosen, int 
          chosen->particle[place] == chosen->particle[0];
 }
 
+/* Whether two incoming particles cannot merge into `id`, whatever the card's masses are. */
+static bool is_too_light(const LabelExpansion *expansion, const Reaction *chosen, int id) {
+  const Particle *particles = expansion->model->particles;
+  const ParameterId mass = particles[id].mass;
+  return mass == PARAMETER_NONE || parameter_set_has(&expansion->interactions->zeros, mass) ||
+         mass == particles[chosen->particle[0]].mass || mass == particles[chosen->particle[1]].mass;
+}
+
+/* A lone product's label loses the particles that cannot be made, such as the gluon of "p p > all",
+ * whose low order would displace all others. If none can be made, a later check names the cause. */
+static ParticleSet open_choices(const LabelExpansion *expansion, const Reaction *written,
+                                const Reaction *chosen, int place) {
+  const ParticleSet all = syntax_choices(written, place);
+  ParticleSet open = {0};
+  for (int id = -1;
+       written->count == 3 && written->incoming == 2 && place == 2 && particle_set_next(&all, &id);)
+    if (!is_too_light(expansion, chosen, id))
+      particle_set_add(&open, id);
+  return particle_set_is_empty(&open) ? all : open;
+}
+
 static sk_status choose_particles(LabelExpansion *expansion, const Reaction *written,
                                   Reaction *chosen, int place,
                                   void (*visit)(LabelExpansion *, const Reaction *)) {
@@ -164,7 +185,7 @@ static sk_status choose_particles(LabelExpansion *expansion, const Reaction *wri
     visit(expansion, chosen);
     return SK_OK;
   }
-  const ParticleSet choices = syntax_choices(written, place);
+  const ParticleSet choices = open_choices(expansion, written, chosen, place);
   /* Outgoing particles from the same label are chosen in ascending order, so that j j gives u d but
    * not also d u. */
   int least = 0;

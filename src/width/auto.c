@@ -21,6 +21,7 @@ typedef struct {
   const Process *processes; /* NULL, or those to whose needs `wanted` is to be narrowed */
   int process_count;
   char **card_text; /* NULL, or where to put it */
+  double shown_alpha_s;
 } AutoWidths;
 
 /* ---- What the user is told */
@@ -148,6 +149,10 @@ static void narrow_to_processes(AutoWidths *widths) {
     const Trees *trees = trees_find(&widths->scratch, interactions, &widths->processes[k]);
     for (int fork = 0; fork < trees->forks.count; fork++)
       add_inputs_of_fork(trees, &trees->forks.at[fork], &needed);
+    /* The complex-mass scheme has to know whether a leg is stable. */
+    for (int leg = 0; leg < widths->processes[k].legs && model_has_complex_masses(trees->model);
+         leg++)
+      add_inputs(trees->model, process_particle(&widths->processes[k], leg)->width, &needed);
     parameter_set_keep(&needed, &widths->wanted);
     arena_clear(&widths->scratch);
   }
@@ -179,6 +184,8 @@ static sk_status compute_guarded(AutoWidths *widths, sk_error *error) {
     narrow_to_processes(widths);
   for (ParameterId id = -1; parameter_set_next(&widths->wanted, &id);)
     TRY(compute_width(widths, id, error));
+  if (widths->shown_alpha_s > 0)
+    widths->parameters->value[widths->parameters->model->alpha_s] = widths->shown_alpha_s;
   parameters_derive(widths->parameters);
   TRY(report(widths, error));
   return widths->card_text ? compose(print_card, widths, widths->card_text, error) : SK_OK;
@@ -229,9 +236,12 @@ sk_status auto_widths_update(const IgnoredBlocks *ignored, Card *card, Parameter
 }
 
 sk_status auto_widths_card(const IgnoredBlocks *ignored, Card *card, Parameters *parameters,
-                           char **text, sk_error *error) {
-  AutoWidths widths = {
-      .card = card, .parameters = parameters, .wanted = card->automatic, .card_text = text};
+                           double shown_alpha_s, char **text, sk_error *error) {
+  AutoWidths widths = {.card = card,
+                       .parameters = parameters,
+                       .wanted = card->automatic,
+                       .card_text = text,
+                       .shown_alpha_s = shown_alpha_s};
   return compute(&widths, ignored, error);
 }
 

@@ -32,9 +32,10 @@ sk_status auto_widths_all(const IgnoredBlocks *ignored, Card *card, Parameters *
 sk_status auto_widths_update(const IgnoredBlocks *ignored, Card *card, Parameters *parameters,
                              sk_error *error);
 
-/* Computes all Auto widths, and writes a card that has them with their branching ratios. The caller
- * frees the text. */
+/* Computes all Auto widths, and writes a card that has them with their branching ratios. Unless
+ * `shown_alpha_s` is 0, the card shows it in place of the alpha_s that the widths were computed
+ * with. The caller frees the text. */
 sk_status auto_widths_card(const IgnoredBlocks *ignored, Card *card, Parameters *parameters,
-                           char **text, sk_error *error);
+                           double shown_alpha_s, char **text, sk_error *error);
 
 #endif

@@ -12,6 +12,8 @@ class Widths(unittest.TestCase):
         self.assertAlmostEqual(result.width_gev, 1.476401, 6)
         self.assertEqual((result.error_gev, result.mass_gev), (0, 172.5))
         self.assertEqual(result.channels, (("t > w+ b", (24, 5), result.width_gev, 0, 1),))
+        both = sigmakin.width(["w+ > e+ ve", "w+ > u d~"])
+        self.assertAlmostEqual(both.width_gev / sigmakin.width("w+ > e+ ve").width_gev, 4)
         toy = sigmakin.width("ul > u go", model="tests/model/ufo/toy", alphas=0.2)
         self.assertEqual(toy.alpha_s, 0.2)
 

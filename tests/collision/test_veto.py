@@ -32,6 +32,12 @@ class Veto(GenerateTest):
         self.assert_alike("e- ve~ > e- ve~ $ w+ z", "e- ve~ > e- ve~", 80)
         self.assert_alike("e+ e- > z h $ z, z > mu+ mu-", "e+ e- > z h, z > mu+ mu-", 300)
 
+    def test_subprocesses_that_differ_only_by_a_veto_share_no_kernel(self):
+        core, decays = "u d~ > t b~", ("t > b e+ ve $ w+", "t > b mu+ vm")
+        apart = sum(self.sigma(f"{core}, {decay}", 500, "--accuracy=0.01") for decay in decays)
+        together = self.sigma(", ".join((core, *decays)), 500, "--accuracy=0.01")
+        self.assert_close(together, apart, 0.05)
+
     def test_the_vetoed_peak_leaves_the_events(self):
         flags = ("--sqrts", 240, "--events", 2000, "--cut", "mmll=20")
         process = "e+ e- > mu+ mu- h"

@@ -69,6 +69,7 @@ class ComplexMasses(ProgramTest):
     def test_cross_sections_need_stable_legs(self):
         words = ("xsec", "--process", "e+ e- > w+ w-", "--sqrts", 30000, "--backend", "ref")
         self.assert_fails(run(SIGMAKIN, *words, SCHEME), "has w[+-]: .* or set WW=0")
+        self.assert_fails(run(SIGMAKIN, *words, SCHEME, "--set", "WW=auto"), "or set WW=0")
         usual = json.loads(self.output(SIGMAKIN, *words, "--json"))
         result = json.loads(self.output(SIGMAKIN, *words, SCHEME, "--set", "WW=0", "--json"))
         self.assertEqual(result["spacelike_widths"], "kept")

@@ -23,6 +23,7 @@ static void counts_are_madgraphs(void) {
   } cases[] = {{"p p > j j", false, 117},
                {"p p > j j j", false, 181},
                {"p p > t t~", false, 9},
+               {"p p > all", false, 16}, /* the Z and the Ws; MadGraph lists gluons and quarks */
                {"p p > t t~ j", false, 25},
                {"p p > t t~ j j", false, 117},
                {"p p > l+ l-", false, 16},

@@ -47,6 +47,18 @@ class Widths(ProgramTest):
         ninths = [round(9 * channel["branching_ratio"], 9) for channel in facts["channels"]]
         self.assertEqual(ninths, [3, 3, 1, 1, 1])
 
+    def test_several_processes_are_named_on_one_line(self):
+        text = self.output(SIGMAKIN, "width", "--process", "w+ > e+ ve", "--process", "w+ > u d~")
+        self.assertRegex(text, r"^process +w\+ > e\+ ve; w\+ > u d~\n")
+
+    def test_events_show_the_widths_that_made_them_whatever_alpha_s_they_have(self):
+        events, model = self.folder() / "events.lhe", ("--model", "heft", "--set", "WH=auto")
+        arguments = ("--process", "g g > h > b b~", "--sqrts", 125, "--backend", "ref", *model)
+        done = run(SIGMAKIN, "generate", *arguments, "--alphas", 0.2, "--events", 5, "-o", events)
+        used = float(re.search(r"WH = (\S+)", done.stderr)[1])
+        self.assert_close(decay_table(events.read_text(), 25)[0], used, 1e-6)
+        self.assertRegex(events.read_text(), r" 3 0\.2 # aS")
+
     def test_faults_are_named(self):
         self.assert_fails(run(SIGMAKIN, "width"), "width needs a decay")
         self.assert_fails(run(SIGMAKIN, "width", "--process", "z > t t~"), "is closed")

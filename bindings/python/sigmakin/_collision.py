@@ -89,13 +89,18 @@ def option_words(
     return words + parameter_words(parameters, named.get("model"))
 
 
-@contextlib.contextmanager
-def collision(process: str | Sequence[str], words: list[str]) -> Iterator[ctypes.c_void_p]:
+def process_text(process: str | Sequence[str]) -> bytes:
+    """Several processes become one script. The line break ends a comment in the one before."""
     if isinstance(process, Sequence) and not isinstance(process, (str, bytes)):
         process = "\n;".join(process)
+    return encode(process)
+
+
+@contextlib.contextmanager
+def collision(process: str | Sequence[str], words: list[str]) -> Iterator[ctypes.c_void_p]:
     handle = ctypes.c_void_p()
     terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
-    call(library.sk_collision_create, encode(process), terminated, ctypes.byref(handle))
+    call(library.sk_collision_create, process_text(process), terminated, ctypes.byref(handle))
     try:
         yield handle
     finally:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ctypes
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ._collision import option_words, whole
+from ._collision import option_words, process_text, whole
 from ._library import CHANNEL, WARNING, WidthJob, call, encode, library
 
 
@@ -33,7 +33,7 @@ class Width(NamedTuple):
 
 
 def width(
-    process: str,
+    process: str | Sequence[str],
     *,
     model: str | os.PathLike[str] | None = None,
     card: str | os.PathLike[str] | None = None,
@@ -68,7 +68,7 @@ def width(
     )
     terminated = (ctypes.c_char_p * (len(words) + 1))(*words)
     try:
-        call(library.sk_width, encode(process), terminated, ctypes.byref(job))
+        call(library.sk_width, process_text(process), terminated, ctypes.byref(job))
     finally:
         for text in texts:
             warnings.warn(text.decode(errors="replace"), WidthWarning, stacklevel=2)

@@ -5,6 +5,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* The library's calls collect these arrays, from which the table is printed too. */
 typedef struct {
@@ -65,6 +67,18 @@ static void print_as_text(const char *process, const sk_width_job *job, const js
   }
 }
 
+/* Several --process flags arrive with a line break and a semicolon between them. */
+static char *on_one_line(const char *process) {
+  char *line = strdup(process);
+  if (!line)
+    die("out of memory");
+  for (char *gap = line; (gap = strstr(gap, "\n;"));) {
+    gap[0] = ';';
+    gap[1] = ' ';
+  }
+  return line;
+}
+
 void command_width(const CommandArguments *arguments) {
   const Flags *flags = &arguments->flags;
   const char *process = flag_text(flags, OPTION_PROCESS);
@@ -81,10 +95,12 @@ void command_width(const CommandArguments *arguments) {
   const sk_status status = sk_width(process, options, &job, &error);
   job_options_free(options);
   require(status, &error);
+  char *line = on_one_line(process);
   if (arguments->json)
-    print_as_json(process, &job, &lists);
+    print_as_json(line, &job, &lists);
   else
-    print_as_text(process, &job, lists.channels);
+    print_as_text(line, &job, lists.channels);
+  free(line);
   json_decref(lists.channels);
   json_decref(lists.warnings);
 }
