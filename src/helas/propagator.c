@@ -13,17 +13,20 @@ Value only_near_peak(Graph *graph, Value width, Value squared_mass, Value off_sh
   return graph_select(graph, graph_add(graph, off_shell, squared_mass), 0, width);
 }
 
-Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
-                           bool near_peak) {
+Wave line_with_denominator(Graph *graph, const Wave *line, Denominator denominator) {
   const Wave momentum = line_momentum(line);
+  const Value squared_mass = denominator.squared_mass;
+  const Value last = denominator.shares_square ? squared_mass : 0;
+  Value mass_width = denominator.mass_width;
   Wave result = *line;
+  const Complex first = complex_real(denominator.shares_square ? 0 : -squared_mass);
   const Value real =
-      wave_contract(graph, SPIN_VECTOR, &momentum, &momentum, complex_real(-squared_mass)).re;
+      graph_add(graph, wave_contract(graph, SPIN_VECTOR, &momentum, &momentum, first).re, -last);
   if (!mass_width) {
     result.c[LINE_DENOMINATOR].re = graph_inverse(graph, real);
     return result;
   }
-  if (near_peak)
+  if (denominator.near_peak)
     mass_width = only_near_peak(graph, mass_width, squared_mass, real);
   const Value squared = graph_fma(graph, mass_width, mass_width, graph_multiply(graph, real, real));
   const Value inverse = graph_inverse(graph, squared);

@@ -15,10 +15,14 @@ enum { LINE_DENOMINATOR = 2 };
 /* Unpacks a line's momentum as a real vector. */
 Wave line_momentum(const Wave *line);
 
-/* Returns the line with its denominator filled in. `mass_width` is m times the width. With
- * `near_peak`, the width counts only in events with 0 < p^2 < 4 m^2. */
-Wave line_with_denominator(Graph *graph, const Wave *line, Value squared_mass, Value mass_width,
-                           bool near_peak);
+typedef struct {
+  Value squared_mass, mass_width; /* m^2, and m times the width */
+  bool near_peak;                 /* the width counts only in events with 0 < p^2 < 4 m^2 */
+  bool shares_square; /* other lines have the same p^2, so the mass is subtracted last */
+} Denominator;
+
+/* Returns the line with its denominator filled in. */
+Wave line_with_denominator(Graph *graph, const Wave *line, Denominator denominator);
 
 /* Returns the line with a factor of 0 for its denominator in events where the root of p^2 is within
  * `range` of the mass. */

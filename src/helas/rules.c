@@ -5,6 +5,7 @@
 #include "support/bits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static Rule rule_of(RuleKind kind, Chirality chirality, Spin spin, int operands) {
   return (Rule){.kind = kind, .chirality = chirality, .spin = spin, .operands = operands};
@@ -202,7 +203,37 @@ static void add_general(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   sum->direct = wave_fma(graph, coefficient, &result, sum->direct);
 }
 
+/* A scalar takes the weight itself, and so shares that step among the states of the other. */
+static Complex with_pending(Graph *graph, const RuleSum *sum) {
+  const WeightedProduct *product = &sum->pending;
+  if (complex_is_zero(product->weight))
+    return sum->direct.c[0];
+  if (product->spin == SPIN_SCALAR)
+    return complex_fma(graph, complex_multiply(graph, product->weight, product->a.c[0]),
+                       product->b.c[0], sum->direct.c[0]);
+  return complex_fma(graph, product->weight,
+                     wave_contract(graph, product->spin, &product->a, &product->b, (Complex){0}),
+                     sum->direct.c[0]);
+}
+
+/* The terms stay in their order, since amplitudes that start alike share their partial sums. */
+static void settle_pending(Graph *graph, RuleSum *sum) {
+  sum->direct.c[0] = with_pending(graph, sum);
+  sum->pending.weight = (Complex){0};
+}
+
+void rule_add_product(Graph *graph, RuleSum *sum, const WeightedProduct *product,
+                      Value coefficient) {
+  if (memcmp(&sum->pending, product, offsetof(WeightedProduct, weight)) != 0)
+    settle_pending(graph, sum);
+  const Complex weight =
+      complex_fma(graph, complex_real(coefficient), product->weight, sum->pending.weight);
+  sum->pending = *product;
+  sum->pending.weight = weight;
+}
+
 void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
+  settle_pending(graph, sum);
   if (!rule_is_plain(term->rule))
     add_general(graph, sum, term);
   else if (term->rule.kind == RULE_CUBIC)
@@ -220,6 +251,7 @@ void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
 
 Wave rule_total(Graph *graph, const RuleSum *sum) {
   Wave total = sum->direct;
+  total.c[0] = with_pending(graph, sum);
   for (int k = 0; k < sum->waiting.count; k++)
     total = wave_fma(graph, sum->waiting.at[k].weight, sum->waiting.at[k].vector, total);
   return total;

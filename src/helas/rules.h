@@ -82,15 +82,27 @@ typedef struct {
   Complex weight;
 } WeightedVector;
 
+/* The contraction of two waves, times a number. */
+typedef struct {
+  Spin spin;
+  Wave a, b;
+  Complex weight;
+} WeightedProduct;
+
 /* A running sum of terms, which starts as {0}. Many terms of gluon vertices are a number times an
  * operand. For those, `waiting` adds up the numbers of each operand, so that rule_total multiplies
- * its four components only once. */
+ * its four components only once. `pending` does the same for consecutive terms that differ only in
+ * a propagator's denominator and couplings; see scaled.h. */
 typedef struct {
   Wave direct;
   ARRAY(WeightedVector) waiting;
+  WeightedProduct pending;
 } RuleSum;
 
 void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term);
+/* Adds the weighted product, times `coefficient`. */
+void rule_add_product(Graph *graph, RuleSum *sum, const WeightedProduct *product,
+                      Value coefficient);
 Wave rule_total(Graph *graph, const RuleSum *sum);
 
 #endif

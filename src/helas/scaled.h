@@ -8,6 +8,7 @@
 #ifndef SIGMAKIN_HELAS_SCALED_H
 #define SIGMAKIN_HELAS_SCALED_H
 
+#include "helas/factored_dot.h"
 #include "helas/rules.h"
 
 /* {0} means that the wave has no factored form. */
@@ -28,9 +29,12 @@ Scaled scaled_term(Graph *graph, const RuleTerm *term);
 Scaled scaled_propagate(Graph *graph, Spin spin, const Scaled *source, const Wave *line,
                         Complex constant);
 
-/* Like rule_add for RULE_CONTRACT, but an element of `operands` that is not NULL replaces a or b,
- * and its scale is applied after the contraction. */
+/* Whether the rule contracts its operands a and b to a number. */
+bool scaled_may_close(Rule rule);
+
+/* Like rule_add for such a rule, but an element of `operands` that is not NULL replaces a or b,
+ * and its scale is applied after the contraction. Such an operand is the first for `factoring`. */
 void scaled_add_contraction(Graph *graph, RuleSum *sum, RuleTerm term,
-                            const Scaled *const operands[2]);
+                            const Scaled *const operands[2], Factoring factoring);
 
 #endif

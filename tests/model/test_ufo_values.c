@@ -262,7 +262,17 @@ static void a_restriction_fixes_and_ties_inputs(void) {
   check_formula("e+ e- > e+ e- NP=1", OPTIONS(TOY "-even", REF, "cLL=0.5"), bhabha_with_contact);
 }
 
+/* A fused kernel takes the gluons' current apart, and the interpreter does not. Built whole, the
+ * current would make 245 operations. */
+static void factored_dot_products_are_shorter_and_equal(void) {
+  const char *process = "g g > ul ul~";
+  sk_plan *fused = fixture_plan(process, OPTIONS(TOY, "backend=cpu"));
+  CHECK(sk_plan_describe(fused)->operations <= 210);
+  check_ratio(fused, fixture_plan(process, OPTIONS(TOY, REF)), 1);
+}
+
 int main(void) {
+  RUN(factored_dot_products_are_shorter_and_equal);
   RUN(qcd_and_qed_equal_the_built_in_model);
   RUN(new_particles_follow_the_textbooks);
   RUN(operators_follow_the_textbooks);

@@ -223,7 +223,7 @@ static Pattern line_pattern(Graph *graph, const Dag *dag, const Current *current
     return wave_pattern(custom_line(graph, custom, &line, &values));
   }
   return wave_pattern(bit_count(current->key.legs) > 1
-                          ? line_with_denominator(graph, &line, 0, width, false)
+                          ? line_with_denominator(graph, &line, (Denominator){.mass_width = width})
                           : line);
 }
 

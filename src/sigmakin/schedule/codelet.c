@@ -2,7 +2,6 @@
 #include "sigmakin/schedule/codelet.h"
 
 #include "expr/signs.h"
-#include "sigmakin/schedule/expand.h"
 #include "support/bits.h"
 
 #include <limits.h>
@@ -64,7 +63,7 @@ static void rebase_entries(Arena *scratch, Codelet *codelet) {
     codelet->table[at] += least[at / codelet->tasks];
 }
 
-void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, bool late_norms,
+void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, Shortcuts shortcuts,
                     Codelet *codelet) {
   Table entries = {0};
   Table distinct = {0};
@@ -96,7 +95,7 @@ void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, bool late_norm
   rebase_entries(scratch, codelet);
 
   Graph graph = graph_create(scratch);
-  expand_steps(&graph, arena, dag, codelet->steps, codelet->step_count, uses, late_norms);
+  expand_steps(&graph, arena, dag, codelet->steps, codelet->step_count, uses, shortcuts);
   codelet->code = code_from_graph(arena, &graph);
   if (dag->request->machine.kind == MACHINE_GPU)
     signs_absorb(scratch, &codelet->code);

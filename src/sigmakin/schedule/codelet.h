@@ -12,7 +12,7 @@
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_CODELET_H
 
 #include "expr/code.h"
-#include "sigmakin/schedule/recipe.h"
+#include "sigmakin/schedule/expand.h"
 
 /* How the kernel gets a column's value: `offset` plus the task's value of `entry` in the table. For
  * a sign, the two are combined by exclusive or. */
@@ -42,10 +42,9 @@ typedef struct {
 Codelet codelet_create(Arena *arena, const Recipe *recipe, int current);
 void codelet_add_task(Arena *arena, Codelet *codelet, const Recipe *recipe);
 
-/* Builds the table, and expands the steps into code. Call it once all tasks are added. With
- * `late_norms`, external spinors stay unnormalised, and the result is divided once by the product
- * of their squared norms. `scratch` is cleared. */
-void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, bool late_norms,
+/* Builds the table, and expands the steps into code. Call it once all tasks are added. `scratch` is
+ * cleared. */
+void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, Shortcuts shortcuts,
                     Codelet *codelet);
 
 /* Returns one task's value of a column, given the column's number as it stands in a node of the

@@ -28,7 +28,7 @@ typedef struct {
   const Dag *dag;
   const Step *steps;
   const ColumnUse *uses;
-  bool late_norms;
+  Shortcuts shortcuts;
   Wave *waves;    /* the result of each step */
   Wave *lines[2]; /* for each half, the steps' momenta and denominators in the arrays' type */
   Scaled *scaled; /* each step's result as a scalar times a wavefunction, if it has that form */
@@ -101,7 +101,7 @@ static Wave expand_external(StepExpander *expander, const Step *step) {
       wave_of_state(graph, step->helicities, (ExternalKind)step->external, step->rule.spin,
                     step->outgoing, step->number, p, argument(expander, step->column[1]));
   /* The norms of helicity states can differ within a leg, and be equal between two. */
-  if (!expander->late_norms || step->helicities)
+  if (!expander->shortcuts.late_norms || step->helicities)
     return external_normalised(graph, &external);
   int k = 0;
   while (k < expander->norms.count && expander->norms.at[k] != external.squared_norm)
@@ -133,8 +133,9 @@ static Wave expand_denominator(const StepExpander *expander, const Step *step, i
   const Value width = array_input(expander, OP_ARGUMENT, step->column[1], 0);
   if (step->kind == STEP_VETO)
     return line_with_veto(expander->graph, line, mass, width);
-  return line_with_denominator(expander->graph, line, mass, width,
-                               expander->dag->request->widths.near_peaks);
+  return line_with_denominator(
+      expander->graph, line,
+      (Denominator){mass, width, expander->dag->request->widths.near_peaks, step->number});
 }
 
 static Wave expand_custom_line(const StepExpander *expander, const Step *step, int half) {
@@ -188,9 +189,11 @@ static int *count_products(Arena *arena, const Step *steps, int count) {
     const int operands = step->kind == STEP_TERM
                              ? step->rule.operands
                              : step->kind == STEP_STORE || step->kind == STEP_MIRROR;
-    const bool contracts = step->kind == STEP_TERM && step->rule.kind == RULE_CONTRACT;
+    const bool contracts = step->kind == STEP_TERM && scaled_may_close(step->rule);
+    /* A scalar is scaled once however many products it enters. */
     for (int k = 0; k < operands; k++)
-      products[step->wave[k]] += contracts ? 1 : MOST_LATE_PRODUCTS + 1;
+      products[step->wave[k]] +=
+          contracts ? step->rule.spin != SPIN_SCALAR : MOST_LATE_PRODUCTS + 1;
   }
   return products;
 }
@@ -226,8 +229,8 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
       step->previous == NO_STEP ? NEW(graph->arena, RuleSum, 1) : expander->sums[step->previous];
   const Scaled *const late[2] = {late_operand(expander, step->wave[0]),
                                  late_operand(expander, step->wave[1])};
-  if (term.rule.kind == RULE_CONTRACT && (late[0] || late[1]))
-    scaled_add_contraction(graph, sum, term, late);
+  if (scaled_may_close(term.rule) && (late[0] || late[1]))
+    scaled_add_contraction(graph, sum, term, late, expander->shortcuts.factoring);
   else
     rule_add(graph, sum, &term);
   if (step->previous == NO_STEP)
@@ -445,14 +448,14 @@ static void expand_step(StepExpander *expander, const Step *step, int number) {
 }
 
 void expand_steps(Graph *graph, Arena *notes, const Dag *dag, const Step *steps, int count,
-                  const ColumnUse *uses, bool late_norms) {
+                  const ColumnUse *uses, Shortcuts shortcuts) {
   Arena *arena = graph->arena;
   StepExpander expander = {.graph = graph,
                            .notes = notes,
                            .dag = dag,
                            .steps = steps,
                            .uses = uses,
-                           .late_norms = late_norms,
+                           .shortcuts = shortcuts,
                            .waves = NEW(arena, Wave, count),
                            .lines = {NEW(arena, Wave, count), NEW(arena, Wave, count)},
                            .scaled = NEW(arena, Scaled, count),

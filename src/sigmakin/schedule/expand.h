@@ -3,6 +3,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_EXPAND_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_EXPAND_H
 
+#include "helas/factored_dot.h"
 #include "sigmakin/schedule/recipe.h"
 
 /* How the graph refers to one of the recipe's columns. Columns that are equal in every task map to
@@ -12,9 +13,17 @@ typedef struct {
   bool negated; /* whether the sign is the opposite of that column's, or else a constant minus */
 } ColumnUse;
 
+/* Shortcuts that only a fused kernel can take. {0} takes none. */
+typedef struct {
+  /* External spinors stay unnormalised, and the result is divided once by the product of their
+   * squared norms. */
+  bool late_norms;
+  Factoring factoring; /* of the vectors that only one or two products use */
+} Shortcuts;
+
 /* Adds the steps to `graph`. `uses` has an element for each column. The graph's notes, which become
- * comments in the kernel, are allocated in `notes`. For `late_norms` see codelet_finish. */
+ * comments in the kernel, are allocated in `notes`. */
 void expand_steps(Graph *graph, Arena *notes, const Dag *dag, const Step *steps, int count,
-                  const ColumnUse *uses, bool late_norms);
+                  const ColumnUse *uses, Shortcuts shortcuts);
 
 #endif

@@ -33,6 +33,22 @@ static bool has_range_for_late_norms(const Dag *dag) {
          (!dag_narrows_amplitudes(dag) || dag->leg_count <= MOST_LEGS_IN_FLOAT);
 }
 
+/* Whether factoring pays depends on what the states share, so it is simply tried. */
+static Codelet shortest_codelet(Arena *arena, Arena *scratch, const Recipe *recipe) {
+  const Dag *dag = recipe->instances->dag;
+  Codelet best = {0};
+  for (Factoring factoring = FACTOR_NEITHER; factoring < FACTORINGS; factoring++) {
+    Codelet codelet = codelet_create(arena, recipe, NO_CURRENT);
+    codelet_add_task(arena, &codelet, recipe);
+    codelet_finish(arena, scratch, dag, (Shortcuts){has_range_for_late_norms(dag), factoring},
+                   &codelet);
+    if (best.tasks && codelet.code.operations >= best.code.operations)
+      break;
+    best = codelet;
+  }
+  return best;
+}
+
 Schedule *schedule_fused(Arena *arena, Arena *scratch, const Instances *instances,
                          const Strategy *strategy) {
   const Dag *dag = instances->dag;
@@ -43,10 +59,7 @@ Schedule *schedule_fused(Arena *arena, Arena *scratch, const Instances *instance
   Recipe recipe = recipe_create(arena, instances, storage, &schedule->arguments);
   const LegList legs = permuted_legs(dag, strategy->state_order);
   recipe_for_process(&recipe, &legs);
-  Codelet codelet = codelet_create(arena, &recipe, NO_CURRENT);
-  codelet_add_task(arena, &codelet, &recipe);
-  codelet_finish(arena, scratch, dag, has_range_for_late_norms(dag), &codelet);
-  PUSH(arena, schedule->codelets, codelet);
+  PUSH(arena, schedule->codelets, shortest_codelet(arena, scratch, &recipe));
   Runs runs = {0};
   PUSH(arena, runs, (Run){0, 0, 1});
   PUSH(arena, schedule->phases, runs);

@@ -119,11 +119,22 @@ static int add_custom_line(Recipe *recipe, CurrentKey key, int line) {
   return add_step(recipe, &step);
 }
 
+/* Whether a task may compute several lines of these legs, as for a photon and a Z. */
+static bool recomputes_several_lines(const Recipe *recipe, unsigned legs) {
+  const Currents currents = recipe->instances->dag->currents;
+  int count = 0;
+  for (int id = 0; id < currents.count; id++)
+    count += currents.at[id].key.kind == CURRENT_LINE && currents.at[id].key.legs == legs &&
+             recipe->storage[id] == STORAGE_RECOMPUTED;
+  return count > 1;
+}
+
 static int add_denominator(Recipe *recipe, CurrentKey key, int line) {
   const Model *model = recipe->instances->dag->model;
   Step step = new_step(STEP_DENOMINATOR);
   step.previous = line;
   step.column[0] = add_power(recipe, key.mass, 2);
+  step.number = recomputes_several_lines(recipe, key.legs);
   if (key.width == PARAMETER_NONE)
     return add_step(recipe, &step);
   const Factor mass = factor_with(factor_fraction(1, 1), model->parameters[key.mass].magnitude, 1);

@@ -31,7 +31,8 @@ typedef enum {
   STEP_EXTERNAL,
   /* Adds the momentum of leg column[0], with the sign column[1], to the line `previous`, if any. */
   STEP_MOMENTUM,
-  /* Gives the line `previous` its denominator, with m^2 in column[0] and m width in column[1]. */
+  /* Gives the line `previous` its denominator, with m^2 in column[0] and m width in column[1].
+     `number` is 1 if other lines of the task have its momentum. */
   STEP_DENOMINATOR,
   /* Makes the denominator of the line `previous` zero within column[1] of the mass column[0]. */
   STEP_VETO,

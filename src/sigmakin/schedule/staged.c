@@ -328,7 +328,7 @@ long long schedule_finish(Arena *arena, Arena *scratch, Schedule *schedule, long
     all_steps += schedule->codelets.at[k].step_count;
   for (int k = 0; k < schedule->codelets.count && statements <= most; k++) {
     Codelet *codelet = &schedule->codelets.at[k];
-    codelet_finish(arena, scratch, schedule->instances->dag, false, codelet);
+    codelet_finish(arena, scratch, schedule->instances->dag, (Shortcuts){0}, codelet);
     steps += codelet->step_count;
     statements += codelet->code.nodes.count;
   }

@@ -52,7 +52,7 @@ LegList tiles_other_legs(const LegList *legs, Tile tile) {
 static Codelet expand_recipe(TileSearch *search) {
   Codelet codelet = codelet_create(search->arena, &search->recipe, NO_CURRENT);
   codelet_add_task(search->arena, &codelet, &search->recipe);
-  codelet_finish(search->arena, search->scratch, search->dag, false, &codelet);
+  codelet_finish(search->arena, search->scratch, search->dag, (Shortcuts){0}, &codelet);
   return codelet;
 }
 
