@@ -21,6 +21,23 @@ typedef struct {
   int tags[2];
 } Resonance;
 
+/* The parton densities that are factors of an event's weight, for one beam. Without merging there
+ * is one. MLM has one more for each emission from the beam, in the order of MadGraph's <pdfrwt>. */
+typedef struct {
+  int count; /* 0 for a beam without densities */
+  int pdg[MAX_LEGS];
+  double fraction[MAX_LEGS], scale[MAX_LEGS];
+} DensityFactors;
+
+/* What it takes to weigh an event anew for other scales and densities. */
+typedef struct {
+  double renormalisation; /* the scale of `strong_power` factors of alpha_s */
+  int strong_power;
+  int emission_count; /* with MLM, each of these gives a factor of alpha_s at its own scale */
+  double emissions[MAX_LEGS];
+  DensityFactors densities[2];
+} EventScales;
+
 typedef struct {
   double weight; /* 1, or more if it is overweight; it may be negative */
   double scale;  /* at which a shower starts */
@@ -29,6 +46,7 @@ typedef struct {
   int process;                          /* the index of its process in the job */
   EventLeg legs[MAX_LEGS];              /* leg 0 comes from the first beam, along +z */
   Resonance resonances[MAX_RESONANCES]; /* a mother comes before its daughters */
+  EventScales scales;
 } Event;
 
 /* Sums the momenta of the legs that have a bit in `legs`, and returns their invariant mass. */
