@@ -12,7 +12,8 @@ typedef struct {
   int helicity; /* a fermion's is -1 or 1; or UNKNOWN_SPIN */
   int tags[2];  /* colour and anticolour, as in Les Houches files */
   double mass;
-  double momentum[4]; /* E px py pz, in the laboratory frame */
+  double momentum[4];   /* E px py pz, in the laboratory frame */
+  double merging_scale; /* with MLM, an outgoing leg's pt_clust in <scales>; otherwise 0 */
 } EventLeg;
 
 typedef struct {
