@@ -58,9 +58,9 @@ TEST_SCRIPTS := $(shell find tests -name 'test_*.py' -o -name 'test_*.sh')
 
 # Text that is compiled at run time. src/<folder>/<name>.* becomes `const char embedded_<name>[]`.
 PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox real) \
-                    $(patsubst %,src/pdf/%.h,grid interpolate extrapolate) \
+                    $(patsubst %,src/pdf/%.h,grid interpolate extrapolate spectra) \
                     src/support/legs.h src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
-                    $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
+                    $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings lepton_peak path \
                       four_vector splitting density acceptance scale on_poles flat sampler)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 

@@ -451,7 +451,7 @@ SK_API void sk_collision_destroy(sk_collision *collision);
 /* Owned by the collision, so that later versions can add fields at the end. */
 typedef struct {
   const char *process, *backend, *precision, *spacelike_widths;
-  const char *pdf;  /* the set's name; empty for beams of fixed energy */
+  const char *pdf;  /* the density's name, or both as "A,B"; empty for beams of fixed energy */
   const char *cuts; /* "ptj=20 drjj=0.4"; empty if there are none */
   double beams[2];  /* GeV */
   double scale;     /* GeV; 0 if it follows the event */
@@ -460,10 +460,14 @@ typedef struct {
   int kernels;
   const char *scale_name;        /* as the option spells it; empty if the scale is fixed */
   const char *shower_scale_name; /* the same, for the scale that the events state */
-  double alpha_s_mz;             /* 0 unless the option alphas-mz is given */
+  double alpha_s_mz;             /* 0 unless alphas-mz or alphas-running makes it run */
   const char *widths;            /* what spacelike-widths=auto does with each; else empty */
   int processes;                 /* see sk_collision_process */
   const char *helicity_frame;    /* where polarised legs have their helicities; empty if none has */
+  int beam_particles[2];         /* PDG codes */
+  double polarisation[2];        /* per cent */
+  double scale_factor;           /* multiplies `scale`, or the scale that `scale_name` names */
+  double renormalisation_scale, factorisation_scales[2]; /* GeV; each overrides that unless 0 */
 } sk_collision_info;
 
 /* After sk_generate has resumed a checkpoint of version 1, and until the next job, these are the

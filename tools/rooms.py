@@ -18,7 +18,7 @@ FLOORS = """
 support
 system lanes options
 expr simd
-model
+model model/beams
 model/built_in
 colour
 model/ufo
@@ -35,7 +35,7 @@ backend/cuda backend/hip
 export width
 plan
 tune phasespace lhe
-phasespace/backends
+phasespace/backends beams
 collision
 integrate reweight
 generate

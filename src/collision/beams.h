@@ -1,4 +1,4 @@
-/* Decides whether each beam is a hadron or a particle of fixed energy, and finds their energies. */
+/* Decides which particle and which density each beam has, and finds their energies. */
 #ifndef SIGMAKIN_COLLISION_BEAMS_H
 #define SIGMAKIN_COLLISION_BEAMS_H
 

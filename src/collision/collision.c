@@ -38,6 +38,7 @@ void collision_destroy(sk_collision *collision) {
     for (int device = 0; collision->groups.at[k].plans && device < collision->devices; device++)
       plan_destroy(collision->groups.at[k].plans[device]);
   pdf_destroy(collision->tables);
+  pdf_destroy(collision->other_pdf);
   free(collision->cuts_text);
   arena_clear(&collision->arena);
   model_release(collision->model);

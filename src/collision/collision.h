@@ -8,6 +8,7 @@
 #ifndef SIGMAKIN_COLLISION_COLLISION_H
 #define SIGMAKIN_COLLISION_COLLISION_H
 
+#include "beams/beam.h"
 #include "collision/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
@@ -16,19 +17,14 @@
 
 enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
 
-typedef struct Pdf Pdf;
 typedef struct ResonanceCandidates ResonanceCandidates;
-
-typedef struct {
-  double energy; /* for a hadron, that of a massless one with the same E + |p| */
-  int hadron;    /* 1 for a proton, -1 for an antiproton, 0 for a particle of fixed energy */
-} Beam;
 
 /* One term of the sum, with its legs in the order of its group's. */
 typedef struct {
   int particle[MAX_LEGS];
   bool swapped;  /* leg 0 comes from the second beam */
-  double weight; /* its |M|^2 divided by the group's, such as |V_us / V_ud|^2 */
+  double weight; /* its |M|^2 over the group's, as |V_us / V_ud|^2, times its share of polarised
+                    beams */
 } Subprocess;
 
 /* Subprocesses with the same helicities, colour flows, masses and cuts, and the same |M|^2 up to a
@@ -58,11 +54,14 @@ struct sk_collision {
   const Model *model;
   Arena arena; /* is not allocated from after creation, so needs no `exhausted` then */
   Beam beams[2];
-  double sqrts; /* of the beams */
-  Pdf *pdf;     /* NULL unless a beam is a hadron */
-  Pdf *tables;  /* the same; without a hadron, NULL or a table of only a running alpha_s */
+  double sqrts;   /* of the beams */
+  Pdf *pdf;       /* the set of the first beam that is a hadron, or NULL */
+  Pdf *other_pdf; /* the second beam's, if that is another one; `pdf` has a copy of its table */
+  Pdf *tables;    /* the same; without a hadron, NULL or a table of only a running alpha_s */
   NamedCuts cuts;
   ScaleKind scale, shower_scale;
+  ScaleRule scale_rule;
+  bool alpha_s_runs; /* `tables` gives it, even if all events have one scale */
   /* A kernel averages over two helicities of each fermion, and a neutrino beam has only one. A
    * cross section is multiplied by this when it is reported. */
   double polarisation_factor;
@@ -86,6 +85,11 @@ struct sk_collision {
 /* The card and the parameters of any plan are those of all. */
 static inline const sk_plan *first_plan(const sk_collision *collision) {
   return collision->groups.at[0].plans[0];
+}
+
+/* Whether a beam has a density of any kind, so that the partons' energy differs between events. */
+static inline bool collision_energy_varies(const sk_collision *collision) {
+  return collision->beams[0].density != DENSITY_NONE || collision->beams[1].density != DENSITY_NONE;
 }
 
 void collision_destroy(sk_collision *collision);

@@ -1,5 +1,6 @@
 #include "collision/create.h"
 
+#include "beams/polarise.h"
 #include "collision/beams.h"
 #include "collision/divergence.h"
 #include "collision/groups.h"
@@ -174,6 +175,18 @@ static sk_status check_overlaps(sk_collision *collision, Creation *creation, sk_
   return SK_OK;
 }
 
+static void weigh_helicities(sk_collision *collision) {
+  for (int number = 0; number < collision->groups.count; number++) {
+    const Group *group = &collision->groups.at[number];
+    for (int k = 0; k < group->subprocesses.count; k++) {
+      Subprocess *subprocess = &group->subprocesses.at[k];
+      for (int leg = 0; leg < 2; leg++)
+        subprocess->weight *= polarised_share(&collision->beams[leg ^ subprocess->swapped],
+                                              group->process.helicities[leg]);
+    }
+  }
+}
+
 /* Makes and checks the groups of one process. Meanwhile the collision holds only that process, so
  * that it gets the same treatment, and the same messages, as in a job of its own. */
 static sk_status group_process(sk_collision *collision, Creation *creation, int owner,
@@ -183,7 +196,9 @@ static sk_status group_process(sk_collision *collision, Creation *creation, int 
   collision->info.process = process->info.process;
   collision->info.subprocesses = 0;
   memset(&collision->groups, 0, sizeof collision->groups);
+  TRY(polarise_subprocesses(collision->beams, &creation->subprocesses[owner], error));
   TRY(groups_create(collision, &creation->scratch, creation->subprocesses[owner], options, error));
+  weigh_helicities(collision);
   process->info.subprocesses = collision->info.subprocesses;
   const WidthRule asked = options->plan.widths;
   TRY(widths_check_complex_masses(collision, &options->plan, error));

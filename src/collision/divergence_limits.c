@@ -179,7 +179,7 @@ static bool beam_is_reached(const Reach *reach, unsigned legs, int beam) {
   if (bit_count(others) > 1)
     return reach_energy(reach, others, (MassCondition){0}) < reach->collision->sqrts;
   const int recoil = lowest_bit(others);
-  if (!reach->collision->pdf)
+  if (!collision_energy_varies(reach->collision))
     return reach_recoil_passes(reach, recoil, 0, beam ? 1 : -1);
   return cuts->least_pt[recoil] == 0 &&
          (cuts->most_rapidity[recoil] == 0 || reach->group->mass[recoil] > 0);
@@ -195,13 +195,14 @@ static bool angle_passes(const Reach *reach, int leg, double cosine) {
 /* Whether the scattering angle can go to zero. `leg` is the first beam's particle after it. With a
  * hadron beam, a parton can also be too soft to deflect the other particle. */
 static bool forward_is_reached(const Reach *reach, int leg) {
-  if (!reach->collision->pdf)
+  if (!collision_energy_varies(reach->collision))
     return angle_passes(reach, leg, 1);
   for (int side = 0; side < 2; side++) {
     const Beam *beam = &reach->collision->beams[side];
     const int own = side ? lowest_bit(reach->outgoing & ~(1U << leg)) : leg;
     const double most = reach->cuts->most_rapidity[own];
-    if (!beam->hadron && most > 0 && beam->energy > reach->group->mass[own] * cosh(most))
+    if (beam->density == DENSITY_NONE && most > 0 &&
+        beam->energy > reach->group->mass[own] * cosh(most))
       return false;
   }
   return !any_cut(reach->cuts->least_pt, reach->outgoing);
@@ -217,7 +218,7 @@ static bool exchange_is_reached(const Reach *reach, const Limit *limit, double e
   for (unsigned rest = limit->legs; rest; rest &= rest - 1)
     if (reach->cuts->least_pt[lowest_bit(rest)] >= mass[beam] / 2)
       return false;
-  if (reach->collision->pdf || reach->group->process.legs > 4)
+  if (collision_energy_varies(reach->collision) || reach->group->process.legs > 4)
     return true;
   const Recoil in = reach_recoil(reach, beam, mass[1 - beam]);
   const Recoil out = reach_recoil(reach, leg, reach->least_mass[others]);
@@ -231,7 +232,7 @@ static bool exchange_is_reached(const Reach *reach, const Limit *limit, double e
  * the energy suffices for t to reach the exchanged particle's squared mass. */
 bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameters *parameters) {
   const Group *group = reach->group;
-  if (reach->collision->pdf || bit_count(limit->legs) > 1)
+  if (collision_energy_varies(reach->collision) || bit_count(limit->legs) > 1)
     return false;
   if (group->process.legs == 4)
     return true;
@@ -268,7 +269,8 @@ bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *
   case LIMIT_FORWARD:
     return forward_is_reached(reach, lowest_bit(legs));
   case LIMIT_NO_ENERGY:
-    return reach->collision->pdf && reach_energy(reach, legs, (MassCondition){0}) == 0;
+    return collision_energy_varies(reach->collision) &&
+           reach_energy(reach, legs, (MassCondition){0}) == 0;
   case LIMIT_ON_SHELL: {
     const MassCondition condition = {legs, particle_mass(limit->particle, parameters)};
     return reach->least_mass[legs] < condition.mass &&

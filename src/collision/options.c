@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* In the order of the row's choices. */
-static const ScaleKind named_scales[] = {SCALE_LARGEST_MT, SCALE_SQRT_S, SCALE_HALF_HT};
+static const ScaleKind named_scales[] = {SCALE_LARGEST_MT, SCALE_SQRT_S, SCALE_HALF_HT, SCALE_HT,
+                                         SCALE_ET};
 
 const char *scale_name(ScaleKind kind) {
   for (size_t k = 0; k < sizeof named_scales / sizeof *named_scales; k++)
@@ -17,16 +18,24 @@ const char *scale_name(ScaleKind kind) {
 
 static sk_status parse_beams(Arena *arena, const OptionValue *value, double *beams,
                              sk_error *error) {
-  char *first = arena_copy(arena, value->text, strlen(value->text) + 1);
-  char *comma = strchr(first, ',');
-  if (!comma || strchr(comma + 1, ','))
-    return FAIL(error, SK_ERROR_ARGUMENT, "%s takes %s, not '%s'", value->row->name,
-                value->row->values, value->text);
-  *comma = '\0';
-  const char *second = comma + 1 + strspn(comma + 1, " ");
+  const char *words[2];
+  TRY(beam_words(arena, value, false, words, error));
   const double limit = option_row(IN_COLLISION, OPTION_SQRTS)->limit;
-  TRY(options_positive("a beam's energy", first, limit, &beams[0], error));
-  return options_positive("a beam's energy", second, limit, &beams[1], error);
+  TRY(options_positive("a beam's energy", words[0], limit, &beams[0], error));
+  return options_positive("a beam's energy", words[1], limit, &beams[1], error);
+}
+
+static sk_status parse_factorisation(Arena *arena, const OptionValue *value, double *scales,
+                                     sk_error *error) {
+  const char *words[2];
+  TRY(beam_words(arena, value, true, words, error));
+  const double limit = option_row(IN_COLLISION, OPTION_SCALE)->limit;
+  for (int side = 0; side < 2; side++) {
+    scales[side] = 0;
+    if (strcmp(words[side], "0") != 0 || strcmp(words[1 - side], "0") == 0)
+      TRY(options_positive(value->row->name, words[side], limit, &scales[side], error));
+  }
+  return SK_OK;
 }
 
 typedef struct {
@@ -44,12 +53,26 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
   case OPTION_BEAMS:
     return parse_beams(parser->arena, value, options->beams, error);
   case OPTION_PDF:
-    options->pdf = value->text;
-    return SK_OK;
+    return beam_request_densities(parser->arena, value, &options->beam_request, error);
+  case OPTION_BEAM_PARTICLES:
+    return beam_request_particles(parser->arena, value, &options->beam_request, error);
+  case OPTION_POLARISATION:
+    return beam_request_polarisation(parser->arena, value, &options->beam_request, error);
   case OPTION_SCALE:
     options->scale_is_given = true;
     options->scale_kind = value->choice == NO_CHOICE ? SCALE_FIXED : named_scales[value->choice];
     options->scale = value->number;
+    return SK_OK;
+  case OPTION_SCALE_FACTOR:
+    options->scale_rule.factor = value->number;
+    return SK_OK;
+  case OPTION_RENORMALISATION_SCALE:
+    options->scale_rule.renormalisation = value->number;
+    return SK_OK;
+  case OPTION_FACTORISATION_SCALE:
+    return parse_factorisation(parser->arena, value, options->scale_rule.factorisation, error);
+  case OPTION_ALPHAS_RUNNING:
+    options->alpha_s_runs = value->on;
     return SK_OK;
   case OPTION_ALPHAS:
     options->alpha_s = value->number;

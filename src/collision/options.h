@@ -3,6 +3,7 @@
 #ifndef SIGMAKIN_COLLISION_OPTIONS_H
 #define SIGMAKIN_COLLISION_OPTIONS_H
 
+#include "beams/request.h"
 #include "collision/cuts.h"
 #include "plan/options.h"
 #include "support/arena.h"
@@ -14,10 +15,13 @@ typedef struct {
   double sqrts, beams[2]; /* 0 if not given, as are the next three */
   double scale, alpha_s, alpha_s_mz;
   ScaleKind scale_kind;
+  ScaleRule scale_rule;
+  BeamRequest beam_request;
+  bool alpha_s_runs; /* the card's, where no set gives one */
   bool scale_is_given, rambo, all_devices;
-  bool double_double;     /* the user asked for it, or a narrow peak turned out to need it */
-  bool former_defaults;   /* use the defaults under which checkpoints of version 1 were made */
-  const char *pdf, *card; /* they point into the list, and are NULL if not given */
+  bool double_double;   /* the user asked for it, or a narrow peak turned out to need it */
+  bool former_defaults; /* use the defaults under which checkpoints of version 1 were made */
+  const char *card;     /* points into the list, and is NULL if not given */
   NamedCuts cuts;
 } CollisionOptions;
 

@@ -78,8 +78,9 @@ static bool fits_windows(const Reach *reach, unsigned legs, MassCondition condit
         least_mass_with(reach, held, condition.legs & ~held ? (MassCondition){0} : condition);
     if (least >= window->most || (bit_count(held) < 2 && least < window->least))
       return false;
-    if (held == legs && (reach->collision->pdf ? reach_energy(reach, legs, condition)
-                                               : reach->collision->sqrts) >= window->most)
+    if (held == legs &&
+        (collision_energy_varies(reach->collision) ? reach_energy(reach, legs, condition)
+                                                   : reach->collision->sqrts) >= window->most)
       return false;
   }
   return true;
@@ -94,7 +95,7 @@ bool reach_allows(const Reach *reach, unsigned legs, MassCondition condition) {
     return energy < sqrts;
   const double mass = condition.legs ? condition.mass : reach->least_mass[legs];
   return energy <= mass && mass > reach->group->mass[0] + reach->group->mass[1] &&
-         (reach->collision->pdf ? mass < sqrts : mass == sqrts);
+         (collision_energy_varies(reach->collision) ? mass < sqrts : mass == sqrts);
 }
 
 static Recoil two_bodies(double sqrts, double mass, double other_mass) {

@@ -24,7 +24,7 @@ double resolution_blur(const Options *options, double energy) {
 static double typical_energy(const Reach *reach, MassCondition condition) {
   if (condition.legs == reach->outgoing)
     return condition.mass;
-  if (!reach->collision->pdf)
+  if (!beam_is_soft(&reach->collision->beams[0]) && !beam_is_soft(&reach->collision->beams[1]))
     return fmax(reach->collision->sqrts / 2, condition.mass);
   double energy = reach_energy(reach, reach->outgoing, condition);
   const Group *group = reach->group;
@@ -82,7 +82,7 @@ static sk_status check_peaks(const PeakCheck *check, sk_error *error) {
 /* A lepton beam can give up all its energy to a parton, but two partons seldom have much. */
 static double highest_energy(const Reach *reach) {
   const sk_collision *collision = reach->collision;
-  if (!collision->beams[0].hadron || !collision->beams[1].hadron)
+  if (!beam_is_soft(&collision->beams[0]) || !beam_is_soft(&collision->beams[1]))
     return collision->sqrts;
   return fmin(collision->sqrts, parton_reach * typical_energy(reach, (MassCondition){0}));
 }

@@ -1,5 +1,6 @@
 #include "collision/scale.h"
 
+#include "options/lookup.h"
 #include "pdf/interpolate.h"
 #include "pdf/pdf.h"
 #include "support/bits.h"
@@ -63,7 +64,38 @@ static bool has_coloured_beam(const sk_collision *collision) {
  * their grid the densities fall to zero, and below 1 GeV alpha_s runs away, so the default scale
  * stops there. The margin keeps its rounded square inside the grid. */
 static double least_scale(const sk_collision *collision) {
-  return fmax(1, collision->pdf ? collision->pdf->least_q * (1 + 1e-12) : 0);
+  double least = 1;
+  for (int side = 0; side < 2; side++)
+    if (collision->beams[side].pdf)
+      least = fmax(least, collision->beams[side].pdf->least_q * (1 + 1e-12));
+  return least;
+}
+
+/* Returns the value that all events have for one scale of the rule, or 0 if they differ. */
+static double common_value(const sk_collision *collision, double fixed) {
+  return fixed > 0 ? fixed : collision->scale_rule.factor * collision->info.scale;
+}
+
+static sk_status check_scales(const sk_collision *collision, sk_error *error) {
+  const ScaleRule *rule = &collision->scale_rule;
+  for (int side = 0; side < 2; side++) {
+    const Pdf *pdf = collision->beams[side].pdf;
+    const double scale = common_value(collision, rule->factorisation[side]);
+    if (scale > 0 && pdf && pdf->grid.extrapolator == PDF_ERROR &&
+        (scale < pdf->least_q || scale > pdf->most_q))
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
+                  pdf->name, pdf->least_q, pdf->most_q);
+  }
+  if (collision->scale != SCALE_ET ||
+      (rule->renormalisation > 0 && rule->factorisation[0] > 0 && rule->factorisation[1] > 0))
+    return SK_OK;
+  for (int k = 0; k < collision->groups.count; k++)
+    if (collision->groups.at[k].process.legs == 3)
+      return FAIL(error, SK_ERROR_ARGUMENT,
+                  "scale=et is zero for '%s', whose one outgoing particle has no pT: use ht",
+                  collision->groups.at[k].process.text);
+  return SK_OK;
 }
 
 /* One alpha_s belongs to one scale, so the option alphas alone fixes the densities' scale too. */
@@ -76,6 +108,12 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
   collision->shower_scale = named || options->former_defaults ? collision->scale : natural;
   collision->info.scale_name = scale_name(collision->scale);
   collision->info.shower_scale_name = scale_name(collision->shower_scale);
+  const ScaleRule *rule = &options->scale_rule;
+  collision->scale_rule = *rule;
+  collision->info.scale_factor = rule->factor;
+  collision->info.renormalisation_scale = rule->renormalisation;
+  for (int side = 0; side < 2; side++)
+    collision->info.factorisation_scales[side] = rule->factorisation[side];
   if (collision->scale != SCALE_FIXED)
     return SK_OK;
   const Parameters *parameters = &options->plan.parameters;
@@ -83,13 +121,7 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
   if (at_mz)
     TRY(card_require(&options->plan.card, parameters, parameter_set_of(z_mass),
                      collision->info.process, error));
-  const double scale = at_mz ? (double)parameters->value[z_mass] : options->scale;
-  const Pdf *pdf = collision->pdf;
-  if (pdf && pdf->grid.extrapolator == PDF_ERROR && (scale < pdf->least_q || scale > pdf->most_q))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the scale of %.9g GeV is outside the range of %s, from %.9g to %.9g GeV", scale,
-                pdf->name, pdf->least_q, pdf->most_q);
-  collision->info.scale = scale;
+  collision->info.scale = at_mz ? (double)parameters->value[z_mass] : options->scale;
   return SK_OK;
 }
 
@@ -102,6 +134,13 @@ static bool needs_alpha_s(const sk_collision *collision) {
   return false;
 }
 
+static sk_status read_card_alpha_s(const sk_collision *collision, const CollisionOptions *options,
+                                   double *alpha_s, sk_error *error) {
+  *alpha_s = (double)options->plan.parameters.value[collision->model->alpha_s];
+  return card_require(&options->plan.card, &options->plan.parameters,
+                      parameter_set_of(collision->model->alpha_s), collision->info.process, error);
+}
+
 static sk_status take_card_alpha_s(sk_collision *collision, const CollisionOptions *options,
                                    sk_error *error) {
   if (collision->pdf && needs_alpha_s(collision))
@@ -109,12 +148,22 @@ static sk_status take_card_alpha_s(sk_collision *collision, const CollisionOptio
                 "%s does not give alpha_s, which '%s' needs: give the set's value at MZ with the "
                 "option alphas-mz, and it will run",
                 collision->pdf->name, collision->info.process);
-  if (options->scale_is_given && needs_alpha_s(collision))
+  const ScaleRule *rule = &options->scale_rule;
+  if ((options->scale_is_given || rule->renormalisation > 0 || rule->factor != 1) &&
+      needs_alpha_s(collision))
     collision_warn(collision, "without parton densities, alpha_s is the card's at every scale: "
-                              "the option alphas-mz makes it run");
-  TRY(card_require(&options->plan.card, &options->plan.parameters,
-                   parameter_set_of(collision->model->alpha_s), collision->info.process, error));
-  collision->info.alpha_s = (double)options->plan.parameters.value[collision->model->alpha_s];
+                              "the option alphas-running or alphas-mz makes it run");
+  return read_card_alpha_s(collision, options, &collision->info.alpha_s, error);
+}
+
+static sk_status take_card_as_start(sk_collision *collision, const CollisionOptions *options,
+                                    sk_error *error) {
+  TRY(read_card_alpha_s(collision, options, &collision->info.alpha_s_mz, error));
+  const double limit = option_row(IN_COLLISION, OPTION_ALPHAS_MZ)->limit;
+  if (collision->info.alpha_s_mz > limit)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the card's alpha_s of %g is too large to run from MZ: the limit is %g",
+                collision->info.alpha_s_mz, limit);
   return SK_OK;
 }
 
@@ -122,17 +171,21 @@ static sk_status choose_alpha_s(sk_collision *collision, CollisionOptions *optio
                                 sk_error *error) {
   sk_collision_info *info = &collision->info;
   info->alpha_s_mz = options->alpha_s_mz;
-  if (options->alpha_s_mz > 0)
-    TRY(pdf_set_running(&collision->tables, options->alpha_s_mz, error));
+  if (options->alpha_s_runs && !collision->pdf && options->alpha_s == 0 && info->alpha_s_mz == 0)
+    TRY(take_card_as_start(collision, options, error));
+  if (info->alpha_s_mz > 0)
+    TRY(pdf_set_running(&collision->tables, info->alpha_s_mz, error));
   const Pdf *tables = collision->tables;
   double alpha_s;
   if (options->alpha_s > 0) {
     alpha_s = info->alpha_s = options->alpha_s;
   } else if (tables && tables->has_alpha_s) {
+    collision->alpha_s_runs = true;
     /* Where it runs, each event has its own, and only the header shows this one. */
-    const double at = info->scale > 0 ? info->scale : usual_mz;
+    const double fixed = common_value(collision, collision->scale_rule.renormalisation);
+    const double at = fixed > 0 ? fixed : usual_mz;
     alpha_s = pdf_alpha_s(&tables->grid, tables->table, at * at);
-    info->alpha_s = info->scale > 0 ? alpha_s : 0;
+    info->alpha_s = fixed > 0 ? alpha_s : 0;
   } else {
     TRY(take_card_alpha_s(collision, options, error));
     alpha_s = info->alpha_s;
@@ -142,8 +195,15 @@ static sk_status choose_alpha_s(sk_collision *collision, CollisionOptions *optio
                         error);
 }
 
+double collision_alpha_s(const sk_collision *collision, double scale) {
+  const Pdf *tables = collision->tables;
+  return collision->alpha_s_runs ? pdf_alpha_s(&tables->grid, tables->table, scale * scale)
+                                 : collision->info.alpha_s;
+}
+
 sk_status scale_choose(sk_collision *collision, CollisionOptions *options, sk_error *error) {
   TRY(choose_scales(collision, options, error));
+  TRY(check_scales(collision, error));
   for (int k = 0; k < collision->groups.count; k++) {
     collision->groups.at[k].scale.fixed = collision->info.scale;
     collision->groups.at[k].scale.least = least_scale(collision);

@@ -132,7 +132,8 @@ void widths_settle(sk_collision *collision, const Options *options) {
   if (rule != WIDTHS_AUTO)
     return;
   /* A float cannot resolve the narrowed peaks. */
-  const bool may_factor = !collision->pdf && pole_scheme_factors_at(collision->sqrts) &&
+  const bool may_factor = !collision_energy_varies(collision) &&
+                          pole_scheme_factors_at(collision->sqrts) &&
                           options->precision != PRECISION_FLOAT;
   WidthTreatment treatment = {0};
   for (int k = 0; k < collision->groups.count; k++) {

@@ -106,8 +106,7 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
   beam_factors(integrand_tables(integrand), sampler->legs, p, frame, &beams);
   series_uniforms(series, kept.trial, USE_CHOICES, uniform);
   Event *event = kept.event;
-  const double scale =
-      event_scale(sampler->shower_scale, &sampler->scale_inputs, sampler->mass, p, sampler->legs);
+  const double scale = shower_start(sampler, sampler->legs, p, frame);
   *event = (Event){kept.weight, scale, beams.alpha_s, .leg_count = sampler->legs};
   const Subprocess *subprocess = choose_flavours(integrand, &beams, frame[FRAME_SWAPPED],
                                                  uniform[CHOICE_FLAVOURS], &event->weight);

@@ -12,9 +12,13 @@
 
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error) {
-  const Pdf *pdf = collision->pdf;
+  const Pdf *pdf = collision->pdf, *other = collision->other_pdf;
   const char *const inputs[] = {collision->card_path ? collision->card_path : "",
-                                pdf ? pdf->files.grid : NULL, pdf ? pdf->files.info : NULL, NULL};
+                                pdf ? pdf->files.grid : NULL,
+                                pdf ? pdf->files.info : NULL,
+                                other ? other->files.grid : NULL,
+                                other ? other->files.info : NULL,
+                                NULL};
   if (job->plot)
     TRY(plot_check_name(job->plot, error));
   TRY(output_open(job->output, inputs, &files->events, error));

@@ -35,12 +35,7 @@ static void print_run_card(Text *text, const void *context) {
 
 static BeamLine beam_line(const sk_collision *collision, int side) {
   const Beam *beam = &collision->beams[side];
-  if (beam->hadron)
-    return (BeamLine){beam->hadron * collision->pdf->particle, collision->pdf->lhapdf_id,
-                      collision->info.beams[side]};
-  const Subprocess *any = &collision->groups.at[0].subprocesses.at[0];
-  return (BeamLine){collision->model->particles[any->particle[side ^ any->swapped]].pdg, 0,
-                    beam->energy};
+  return (BeamLine){beam->pdg, beam->pdf ? beam->pdf->lhapdf_id : 0, collision->info.beams[side]};
 }
 
 /* The legs of all subprocesses, and the propagators, which may be resonances. */

@@ -2,10 +2,12 @@
  * some, so even the cuts that are off are listed. */
 #include "generate/run_card.h"
 
+#include "beams/request.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void print_number(Text *text, double number, const char *name) {
   text_add_exact(text, number);
@@ -16,30 +18,63 @@ static void print_truth(Text *text, bool truth, const char *name) {
   text_add(text, "%s = %s\n", truth ? "True" : "False", name);
 }
 
+static int lpp_of(const Beam *beam) {
+  const int sign = beam->pdg < 0 ? -1 : 1;
+  if (beam->density == DENSITY_NONE)
+    return 0;
+  if (code_is_lepton_beam(beam->pdg))
+    return sign * (beam_species(beam->pdg) == BEAM_ELECTRON ? 3 : 4);
+  return beam->density == DENSITY_GRID ? sign : 2 * sign;
+}
+
+/* A run card has room for only one set's ID. */
 static void print_beams(Text *text, const sk_collision *collision) {
+  const char *labels[2];
   for (int side = 0; side < 2; side++) {
-    const int hadron = collision->beams[side].hadron;
-    const bool conjugate = hadron && collision->pdf->particle < 0;
-    text_add(text, "%d = lpp%d\n", conjugate ? -hadron : hadron, side + 1);
+    const Beam *beam = &collision->beams[side];
+    labels[side] = beam->pdf ? "lhapdf" : density_name(beam->density);
+    text_add(text, "%d = lpp%d\n", lpp_of(beam), side + 1);
     print_number(text, collision->info.beams[side], side ? "ebeam2" : "ebeam1");
+    if (beam->polarisation != 0)
+      print_number(text, beam->polarisation, side ? "polbeam2" : "polbeam1");
+    if (beam->swaps_isospin)
+      text_add(text, "0 = nb_proton%d\n1 = nb_neutron%d\n", side + 1, side + 1);
   }
+  const bool has_two = !density_is_none(labels[0]) && !density_is_none(labels[1]);
+  if (has_two && strcmp(labels[0], labels[1]) != 0)
+    text_add(text, "%s = pdlabel1\n%s = pdlabel2\n", labels[0], labels[1]);
+  else if (collision_energy_varies(collision))
+    text_add(text, "%s = pdlabel\n", labels[density_is_none(labels[0])]);
   if (collision->pdf)
-    text_add(text, "lhapdf = pdlabel\n%d = lhaid\n", collision->pdf->lhapdf_id);
+    text_add(text, "%d = lhaid\n", collision->pdf->lhapdf_id);
 }
 
 static void print_scales(Text *text, const sk_collision *collision) {
   /* 0 stands for a scale that is none of MadGraph's own. */
-  static const int choices[] = {[SCALE_HALF_HT] = 3, [SCALE_LARGEST_MT] = 0, [SCALE_SQRT_S] = 4};
-  const bool fixed = collision->scale == SCALE_FIXED;
-  print_truth(text, fixed, "fixed_ren_scale");
-  print_truth(text, fixed, "fixed_fac_scale");
-  if (!fixed) {
-    text_add(text, "%d = dynamical_scale_choice\n", choices[collision->scale]);
-    return;
+  static const int choices[] = {[SCALE_ET] = 1,
+                                [SCALE_HT] = 2,
+                                [SCALE_HALF_HT] = 3,
+                                [SCALE_LARGEST_MT] = 0,
+                                [SCALE_SQRT_S] = 4};
+  static const char *const names[] = {"scale", "dsqrt_q2fact1", "dsqrt_q2fact2"};
+  const ScaleRule *rule = &collision->scale_rule;
+  double fixed[] = {rule->renormalisation, rule->factorisation[0], rule->factorisation[1]};
+  for (int k = 0; k < 3; k++)
+    fixed[k] = fixed[k] > 0 ? fixed[k] : rule->factor * collision->info.scale;
+  print_truth(text, fixed[0] > 0, "fixed_ren_scale");
+  if ((fixed[1] > 0) == (fixed[2] > 0)) {
+    print_truth(text, fixed[1] > 0, "fixed_fac_scale");
+  } else {
+    print_truth(text, fixed[1] > 0, "fixed_fac_scale1");
+    print_truth(text, fixed[2] > 0, "fixed_fac_scale2");
   }
-  print_number(text, collision->info.scale, "scale");
-  print_number(text, collision->info.scale, "dsqrt_q2fact1");
-  print_number(text, collision->info.scale, "dsqrt_q2fact2");
+  if (collision->scale != SCALE_FIXED)
+    text_add(text, "%d = dynamical_scale_choice\n", choices[collision->scale]);
+  if (collision->scale != SCALE_FIXED && rule->factor != 1)
+    print_number(text, rule->factor, "scalefact");
+  for (int k = 0; k < 3; k++)
+    if (fixed[k] > 0)
+      print_number(text, fixed[k], names[k]);
 }
 
 void run_card_print(Text *text, const sk_collision *collision, uint64_t events) {

@@ -5,12 +5,30 @@
 
 #include <string.h>
 
-/* Partons take their share of a hadron as if all were massless. */
+/* A lepton's losses are drawn as for a scale of the beams' whole energy. The floor keeps the map
+ * finite where that energy is near the lepton's mass. */
+static BeamDensity density_of(const Beam *beam, double s) {
+  BeamDensity density = {.kind = beam->density, .mass = beam_mass(beam), .exponent = 1};
+  if (beam->density == DENSITY_LEPTON)
+    density.exponent = fmax(lepton_beta(density.mass, s), 0.005);
+  if (beam->pdf) {
+    density.grid = beam->pdf->grid;
+    density.offset = beam->table_offset;
+  }
+  return density;
+}
+
+static bool densities_differ(const BeamDensity *beams) {
+  return beams[0].kind != beams[1].kind || beams[0].mass != beams[1].mass ||
+         beams[0].offset != beams[1].offset;
+}
+
+/* Partons take their share of a beam as if all were massless. */
 static void set_beams(Sampler *sampler, const Beam *beams) {
-  sampler->hadrons = (beams[0].hadron != 0) + (beams[1].hadron != 0);
+  sampler->density_count = (beams[0].density != DENSITY_NONE) + (beams[1].density != DENSITY_NONE);
   double forward[2], backward[2]; /* each beam's E + |p| and E - |p| */
   for (int k = 0; k < 2; k++) {
-    const double mass = sampler->hadrons ? 0 : sampler->mass[k], energy = beams[k].energy;
+    const double mass = sampler->density_count ? 0 : sampler->mass[k], energy = beams[k].energy;
     forward[k] = energy + sqrt((energy - mass) * (energy + mass));
     backward[k] = mass * mass / forward[k];
   }
@@ -18,6 +36,8 @@ static void set_beams(Sampler *sampler, const Beam *beams) {
   sampler->s = plus * minus;
   sampler->boost[0] = 0.5 * portable_log(plus / minus);
   sampler->boost[1] = -sampler->boost[0];
+  for (int k = 0; k < 2; k++)
+    sampler->beams[k] = density_of(&beams[k], sampler->s);
 }
 
 static unsigned char parton_index(Partons *partons, int pdg) {
@@ -31,14 +51,14 @@ static unsigned char parton_index(Partons *partons, int pdg) {
 
 static LuminosityTerm add_subprocess(Sampler *sampler, const sk_collision *collision,
                                      const Subprocess *subprocess) {
-  const Particle *particles = collision->model->particles;
   LuminosityTerm term = {.swapped = subprocess->swapped, .weight = subprocess->weight};
   for (int leg = 0; leg < 2; leg++) {
-    const int hadron = collision->beams[leg ^ subprocess->swapped].hadron;
-    const int particle = subprocess->particle[leg];
-    const int pdg = particles[hadron < 0 ? particles[particle].antiparticle : particle].pdg;
-    term.parton[leg] = parton_index(&sampler->partons[leg], hadron ? pdg : 0);
+    const Beam *beam = &collision->beams[leg ^ subprocess->swapped];
+    const int pdg = collision->model->particles[subprocess->particle[leg]].pdg;
+    const int code = beam->pdf ? beam_parton_code(beam, collision->model, pdg) : 0;
+    term.parton[leg] = parton_index(&sampler->partons[leg], code);
   }
+  sampler->mixes_densities |= subprocess->swapped && densities_differ(sampler->beams);
   LuminosityTerm *same = sampler->terms;
   const LuminosityTerm *end = sampler->terms + sampler->term_count;
   while (same < end && (same->swapped != term.swapped || same->parton[0] != term.parton[0] ||
@@ -64,6 +84,7 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   sampler->scale = collision->scale;
   sampler->shower_scale = collision->shower_scale;
   sampler->scale_inputs = group->scale;
+  sampler->scale_rule = collision->scale_rule;
   sampler->alpha_s = collision->info.alpha_s;
   set_beams(sampler, collision->beams);
   if (collision->tables) {

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An integrand gets at least this many trials, since fewer would not estimate its variance
  * reliably. */
@@ -108,16 +109,20 @@ static sk_status check_grid(const Integrator *integrator, sk_error *error) {
     all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
     outside += integrator->sums[k].outside / fmax(integrator->sums[k].trials, 1);
   }
-  const Pdf *pdf = integrator->collision->pdf;
+  const Pdf *pdf = integrator->collision->pdf, *other = integrator->collision->other_pdf;
   if (outside == 0)
     return SK_OK;
-  char text[512];
+  char text[900];
   snprintf(
       text, sizeof text,
       "%.3g%% of the cross section lies outside the grid of %s, which has x from %g and Q from "
       "%g to %g GeV",
       100 * outside / all, pdf->name, pdf->least_x, pdf->least_q, pdf->most_q);
-  if (pdf->grid.extrapolator == PDF_ERROR)
+  if (other)
+    snprintf(text + strlen(text), sizeof text - strlen(text),
+             ", or that of %s, which has x from %g and Q from %g to %g GeV", other->name,
+             other->least_x, other->least_q, other->most_q);
+  if (pdf->grid.extrapolator == PDF_ERROR || (other && other->grid.extrapolator == PDF_ERROR))
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "%s, and the set's Extrapolator forbids that: cut it away, or fix the scale", text);
   if (outside > 1e-4 * all)
@@ -134,7 +139,7 @@ static void warn_of_negative_densities(const Integrator *integrator) {
   if (negative > 0.01 && integrator->collision->pdf && !integrator->collision->is_signed)
     collision_warn(integrator->collision,
                    "the densities of %s are negative here, and give %.0f%% of all weight that sign",
-                   integrator->collision->pdf->name, 100 * negative);
+                   integrator->collision->info.pdf, 100 * negative);
 }
 
 static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {

@@ -175,18 +175,44 @@ OPTION(BEAMS, "beams", .scopes = IN_COLLIDING, .argument = "E1,E2", .record = RE
        .help = "or that of each; the first moves along +z",
        .manual = "The energy of each [beam](processes.md#beams). The first moves along +z, and a "
                  "fixed target has its mass as its energy.")
-OPTION(PDF, "pdf", .scopes = IN_COLLIDING, .argument = "SET", .otherwise = "beams of fixed energy",
-       .record = RECORD_IN_USE,
-       .values = "an LHAPDF 6 set by name, ID or folder, or a lone grid file",
-       .help = "parton densities: an LHAPDF set's name, ID or folder, or a grid file",
-       .manual = "The [parton densities](../guide/pdf.md).")
+OPTION(
+    PDF, "pdf", .scopes = IN_COLLIDING, .argument = "SET", .otherwise = "beams of fixed energy",
+    .record = RECORD_IN_USE,
+    .values = "an LHAPDF 6 set by name, ID or folder, a lone grid file, isronlyll, iww or none; "
+              "or one for each beam, as A,B",
+    .help = "parton densities: an LHAPDF set's name, ID or folder, a grid file, isronlyll or iww",
+    .manual = "The [parton densities](../guide/pdf.md) of both beams, or of "
+              "[each](../guide/beams.md).")
+OPTION(BEAM_PARTICLES, "beam-particles", .scopes = IN_COLLIDING, .argument = "A,B",
+       .otherwise = "what the process implies",
+       .values = "two of p, p~, n, n~, none, the model's particles and PDG codes, as in p,n",
+       .help = "the beams' particles, such as p,n or e+,e-",
+       .manual = "The [particles](../guide/beams.md) whose partons collide. `none` stands for the "
+                 "process's own particle, with a fixed energy.")
+OPTION(POLARISATION, "polarisation", .scopes = IN_COLLIDING, .argument = "P1,P2", .preset = "0,0",
+       .values = "two numbers from -100 to 100, as in 30,-80",
+       .help = "of each beam in per cent; -100 is left-handed",
+       .manual = "The [polarisation](../guide/beams.md#polarisation) of each beam in per cent, "
+                 "where -100 is left-handed.")
 OPTION(SCALE, "scale", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .argument = "S",
-       .limit = 1e12, .choices = {"max-mt", "sqrts", "ht/2"}, .any_case = true,
+       .limit = 1e12, .choices = {"max-mt", "sqrts", "ht/2", "ht", "et"}, .any_case = true,
        .otherwise = "max-mt if a beam has colour, or else sqrts", .record = RECORD_IN_USE,
        .values = "a positive number of GeV", .help = "of the densities, alpha_s and the shower",
        .manual = "The [scale](../guide/scales-and-widths.md#scales) of the densities, alpha_s and "
                  "the shower. `max-mt` is the largest transverse mass of an outgoing particle or "
                  "resonance.")
+OPTION(SCALE_FACTOR, "scale-factor", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE,
+       .argument = "X", .limit = 1e6, .preset = "1", .help = "multiplies that scale",
+       .manual = "Multiplies `scale`, but not the two fixed scales below.")
+OPTION(RENORMALISATION_SCALE, "renormalisation-scale", .scopes = IN_COLLIDING,
+       .type = TAKES_POSITIVE, .argument = "X", .limit = 1e12, .otherwise = "that of scale",
+       .values = "a positive number of GeV", .help = "a fixed scale for alpha_s",
+       .manual = "A fixed scale for alpha_s alone.")
+OPTION(FACTORISATION_SCALE, "factorisation-scale", .scopes = IN_COLLIDING, .argument = "X",
+       .otherwise = "that of scale", .values = "a positive number of GeV, or one for each beam",
+       .help = "a fixed scale for the densities and the shower, or X,Y",
+       .manual = "A fixed scale for the densities and the shower. In a pair such as `50,0`, the 0 "
+                 "leaves that beam to `scale`.")
 OPTION(ALPHAS, "alphas", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .argument = "X",
        .limit = 10, .otherwise = "the set's, or else the card's", .record = RECORD_IN_USE,
        .help = "a fixed alpha_s",
@@ -197,6 +223,10 @@ OPTION(ALPHAS_MZ, "alphas-mz", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .
        .help = "or one that runs from X at MZ, as a lone grid file needs",
        .manual = "An alpha_s that runs at two loops from this value at MZ, as a lone grid file "
                  "needs. It excludes `alphas`.")
+OPTION(ALPHAS_RUNNING, "alphas-running", .scopes = IN_COLLIDING, .type = TAKES_ON_OFF,
+       .help = "or the card's runs, if there is no set of densities",
+       .manual = "Lets the card's `aS` run at two loops from MZ, as in MadEvent. It has no effect "
+                 "with a set of densities, `alphas` or `alphas-mz`.")
 OPTION(CUT, "cut", .scopes = IN_COLLIDING, .argument = "NAME=VALUE", .repeats = true,
        .otherwise = "no cuts", .record = RECORD_IN_USE, .values = "NAME=VALUE",
        .help = "such as ptj=20, as in MadGraph's run card",

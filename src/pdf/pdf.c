@@ -169,6 +169,17 @@ void pdf_destroy(Pdf *pdf) {
   free(pdf);
 }
 
+sk_status pdf_append_table(Pdf *pdf, const Pdf *other, size_t *offset, sk_error *error) {
+  double *longer = realloc(pdf->table, (pdf->table_count + other->table_count) * sizeof *longer);
+  if (!longer)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  *offset = pdf->table_count;
+  memcpy(longer + *offset, other->table, other->table_count * sizeof *longer);
+  pdf->table = longer;
+  pdf->table_count += other->table_count;
+  return SK_OK;
+}
+
 bool pdf_has(const Pdf *pdf, int pdg) {
   return pdf_has_column(&pdf->grid, pdg);
 }

@@ -28,6 +28,10 @@ void pdf_destroy(Pdf *pdf);
  * is NULL, makes a set without densities. */
 sk_status pdf_set_running(Pdf **pdf, double alpha_s_mz, sk_error *error);
 
+/* Copies the table of `other` to the end of the set's own, so that one pointer serves both sets.
+ * `offset` is where the copy starts. */
+sk_status pdf_append_table(Pdf *pdf, const Pdf *other, size_t *offset, sk_error *error);
+
 bool pdf_has(const Pdf *pdf, int pdg);
 
 #endif

@@ -45,7 +45,9 @@ enum {
   SPLIT_SECOND,
   /* 1 if the second part is nearer to leg 0; for the collision, 1 if the beams are swapped. */
   SPLIT_REVERSED,
-  SPLIT_POLE, /* the angle is distributed as 1 / (pole - t) */
+  /* The angle is distributed as 1 / (pole - t). For the collision this is 0, or else the split
+   * draws what each lepton beam radiates, up to this sum of losses (see lepton_peak.h). */
+  SPLIT_POLE,
   SPLIT_PROBABILITY,
   SPLIT_CUMULATIVE, /* the sum of the probabilities of the node's earlier splits */
   SPLIT_GRIDS,

@@ -119,7 +119,7 @@ static void add_decaying(ChannelGraph *graph, unsigned legs) {
   if (!splits.count)
     return;
   NodeChoices *parts = &graph->decaying[legs];
-  const bool varies = legs != graph->all || graph->sampler->hadrons;
+  const bool varies = legs != graph->all || graph->sampler->density_count;
   double spread = INFINITY;
   for (int k = 0; k < graph->pole_count; k++) {
     const Pole *pole = &graph->poles[k];
@@ -219,6 +219,20 @@ static int add_plain(ChannelGraph *graph, unsigned legs) {
   return add_node(graph, legs, 0, 0, smooth_spread(graph, legs), splits);
 }
 
+/* If no beam has another kind of density than a lepton's own, most collisions have nearly all the
+ * energy, and need a split of their own. Returns its largest sum of losses, or else 0. Larger
+ * losses, and a return to a resonance, are left to the node's own distribution of the mass. */
+static double radiation_range(const ChannelGraph *graph, int number) {
+  const Sampler *sampler = graph->sampler;
+  const double *node = graph->nodes.at[number].field, largest = 4;
+  const int leptons =
+      (sampler->beams[0].kind == DENSITY_LEPTON) + (sampler->beams[1].kind == DENSITY_LEPTON);
+  if (!leptons || leptons < sampler->density_count || node[NODE_PEAK] > 0 ||
+      node[NODE_MOST] < sampler->s)
+    return 0;
+  return fmin(largest, portable_log(sampler->s / positive(node[NODE_LEAST])));
+}
+
 static void add_collision(ChannelGraph *graph) {
   const Sampler *sampler = graph->sampler;
   NodeChoices whole = graph->decaying[graph->all];
@@ -231,9 +245,13 @@ static void add_collision(ChannelGraph *graph) {
     has_order[sampler->terms[k].swapped] = true;
   ChannelSplits splits = {0};
   for (int swapped = 0; swapped < 2; swapped++)
-    for (int k = 0; k < whole.count && has_order[swapped]; k++)
-      PUSH(graph->arena, splits,
-           (ChannelSplit){{[SPLIT_FIRST] = whole.node[k], [SPLIT_REVERSED] = swapped}});
+    for (int k = 0; k < whole.count && has_order[swapped]; k++) {
+      ChannelSplit split = {{[SPLIT_FIRST] = whole.node[k], [SPLIT_REVERSED] = swapped}};
+      PUSH(graph->arena, splits, split);
+      split.field[SPLIT_POLE] = radiation_range(graph, whole.node[k]);
+      if (split.field[SPLIT_POLE] > 0)
+        PUSH(graph->arena, splits, split);
+    }
   add_node(graph, graph->all, 0, 0, 0, splits);
 }
 

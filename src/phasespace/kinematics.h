@@ -28,8 +28,17 @@ typedef enum {
   SCALE_FIXED,
   SCALE_HALF_HT,    /* half the sum of the outgoing legs' transverse masses */
   SCALE_LARGEST_MT, /* the largest transverse mass of an outgoing leg or resonance */
-  SCALE_SQRT_S      /* the energy of the incoming legs in their rest frame */
+  SCALE_SQRT_S,     /* the energy of the incoming legs in their rest frame */
+  SCALE_HT,         /* the sum of the outgoing legs' transverse masses */
+  SCALE_ET          /* the sum of their E sin(angle to the beam), in that frame */
 } ScaleKind;
+
+/* How the scales of alpha_s and of each beam's density follow from a scale of some ScaleKind: each
+ * is `factor` times that, unless it has a fixed value here. */
+typedef struct {
+  double factor;
+  double renormalisation, factorisation[2]; /* GeV, or 0; by beam */
+} ScaleRule;
 
 /* Room for two resonances in every set of outgoing legs, such as the Z and the Higgs boson. */
 enum { MOST_SCALE_RESONANCES = 2 << (MAX_LEGS - 2) };

@@ -5,6 +5,12 @@
 
 #include "phasespace/acceptance.h"
 
+/* Most jobs need no density in closed form, no second set, no fixed scale for a
+ * beam, and no SCALE_ET. Their GPU sampler is compiled with this as 1, to save its registers. */
+#ifndef ONLY_PLAIN
+#define ONLY_PLAIN 0
+#endif
+
 PORTABLE Lanes squared_transverse_mass(FourVector p, double mass) {
   return mass * mass + squared(rounded(p.x)) + squared(rounded(p.y));
 }
@@ -32,6 +38,11 @@ PORTABLE Lanes largest_transverse_mass(const ScaleInputs *inputs, const double *
   return lanes_sqrt(largest);
 }
 
+PORTABLE Lanes transverse_energy(Momentum p) {
+  const Lanes across = squared(p.x) + squared(p.y);
+  return p.e * lanes_sqrt(across / positive(across + squared(p.z)));
+}
+
 PORTABLE Lanes event_scale(ScaleKind kind, const ScaleInputs *inputs, const double *mass,
                            const FourVector *p, int legs) {
   if (kind == SCALE_FIXED)
@@ -42,9 +53,32 @@ PORTABLE Lanes event_scale(ScaleKind kind, const ScaleInputs *inputs, const doub
     return largest_transverse_mass(inputs, mass, p, legs);
   Lanes sum = every_lane(0);
   UNROLLED for (int i = 2; i < legs; i++) {
-    sum += 0.5 * lanes_sqrt(squared_transverse_mass(p[i], mass[i]));
+    sum += !ONLY_PLAIN && kind == SCALE_ET ? transverse_energy(rounded_vector(p[i]))
+                                           : lanes_sqrt(squared_transverse_mass(p[i], mass[i]));
   }
-  return sum;
+  return (kind == SCALE_HALF_HT ? 0.5 : 1) * sum;
+}
+
+/* In GeV: the scale of alpha_s, and that of the density of each incoming leg. */
+typedef struct {
+  Lanes renormalisation, factorisation[2];
+} PointScales;
+
+/* `swapped` is 1 where leg 0 comes from the second beam, and else 0. It selects by multiplying,
+ * because a mask made of it here crashes GCC 12 on SSE2. */
+PORTABLE PointScales apply_scale_rule(const ScaleRule *rule, PointScales plain, Lanes swapped) {
+  PointScales scales;
+  scales.renormalisation = rule->factor * plain.renormalisation;
+  if (rule->renormalisation > 0)
+    scales.renormalisation = every_lane(rule->renormalisation);
+  UNROLLED_ON_HOST_TOO for (int leg = 0; leg < 2; leg++) {
+    const Lanes fixed =
+        swapped * rule->factorisation[1 - leg] + (1 - swapped) * rule->factorisation[leg];
+    scales.factorisation[leg] = rule->factor * plain.factorisation[leg];
+    if (!ONLY_PLAIN)
+      scales.factorisation[leg] = lanes_choose(fixed > 0, fixed, scales.factorisation[leg]);
+  }
+  return scales;
 }
 
 #endif

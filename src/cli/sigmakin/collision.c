@@ -50,6 +50,26 @@ static void print_processes(FILE *stream, const sk_collision *collision) {
   }
 }
 
+static void print_scales(FILE *stream, const sk_collision_info *info) {
+  fprintf(stream, "scale             ");
+  if (info->scale_factor != 1)
+    fprintf(stream, "%.10g times ", info->scale_factor);
+  if (info->scale > 0)
+    fprintf(stream, "%.10g GeV", info->scale);
+  else
+    fprintf(stream, "%s", info->scale_name);
+  if (info->renormalisation_scale > 0)
+    fprintf(stream, "; %.10g GeV for alpha_s", info->renormalisation_scale);
+  for (int side = 0; side < 2; side++)
+    if (info->factorisation_scales[side] > 0)
+      fprintf(stream, "; %.10g GeV for beam %d", info->factorisation_scales[side], side + 1);
+  fprintf(stream, "\n");
+}
+
+static json_t *positive_or_null(double number) {
+  return number > 0 ? json_real(number) : json_null();
+}
+
 void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, double sigma,
                          double error) {
   const sk_collision_info *info = sk_collision_describe(run->collision);
@@ -57,11 +77,11 @@ void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, d
   fprintf(stream, "subprocesses      %d, in %d kernel%s on %s in %s\n", info->subprocesses,
           info->kernels, info->kernels == 1 ? "" : "s", info->backend, info->precision);
   fprintf(stream, "beams             %.10g and %.10g GeV\n", info->beams[0], info->beams[1]);
+  if (info->polarisation[0] != 0 || info->polarisation[1] != 0)
+    fprintf(stream, "polarisation      %.10g%% and %.10g%%\n", info->polarisation[0],
+            info->polarisation[1]);
   fprintf(stream, "parton densities  %s\n", *info->pdf ? info->pdf : "none");
-  if (info->scale > 0)
-    fprintf(stream, "scale             %.10g GeV\n", info->scale);
-  else
-    fprintf(stream, "scale             %s\n", info->scale_name);
+  print_scales(stream, info);
   if (info->alpha_s == 0 && info->alpha_s_mz > 0)
     fprintf(stream, "alpha_s           %.6g at MZ, running to each event's scale\n",
             info->alpha_s_mz);
@@ -108,9 +128,17 @@ json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma
   add_fact(facts, "backend", json_string(info->backend));
   add_fact(facts, "precision", json_string(info->precision));
   add_fact(facts, "beams", json_pack("[ff]", info->beams[0], info->beams[1]));
+  add_fact(facts, "beam_particles",
+           json_pack("[ii]", info->beam_particles[0], info->beam_particles[1]));
+  add_fact(facts, "polarisation", json_pack("[ff]", info->polarisation[0], info->polarisation[1]));
   add_fact(facts, "pdf", *info->pdf ? json_of_text(info->pdf) : json_null());
   add_fact(facts, "scale",
            info->scale > 0 ? json_real(info->scale) : json_string(info->scale_name));
+  add_fact(facts, "scale_factor", json_real(info->scale_factor));
+  add_fact(facts, "renormalisation_scale", positive_or_null(info->renormalisation_scale));
+  add_fact(facts, "factorisation_scales",
+           json_pack("[oo]", positive_or_null(info->factorisation_scales[0]),
+                     positive_or_null(info->factorisation_scales[1])));
   add_fact(facts, "alpha_s", info->alpha_s > 0 ? json_real(info->alpha_s) : json_null());
   add_fact(facts, "alpha_s_mz", info->alpha_s_mz > 0 ? json_real(info->alpha_s_mz) : json_null());
   add_fact(facts, "cuts", json_string(info->cuts));

@@ -11,11 +11,11 @@
   X(support, legs) \
   X(lanes, portable) X(lanes, layout) X(lanes, elementary) X(lanes, philox) X(rambo, rambo) \
   X(lanes, real) X(phasespace, four_vector) X(phasespace, on_poles) \
-  X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) \
+  X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) X(pdf, spectra) \
   X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
   X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
-  X(phasespace, sampler)
+  X(phasespace, lepton_peak) X(phasespace, sampler)
 // clang-format on
 #define DECLARATION(folder, name) extern const char embedded_##name[];
 #define NAME(folder, name) #folder "/" #name ".h",
@@ -24,7 +24,8 @@
 HEADERS(DECLARATION)
 extern const char embedded_gpu_sampler[];
 
-sk_status gpu_sampler_compile(Kernel *kernel, int nodes, void **image, sk_error *error) {
+sk_status gpu_sampler_compile(Kernel *kernel, int nodes, bool plain, void **image,
+                              sk_error *error) {
   const int legs = kernel->request.process.legs;
   int most_nodes = 64; /* a power of two, so that processes share the compiled code */
   while (most_nodes < nodes)
@@ -32,8 +33,9 @@ sk_status gpu_sampler_compile(Kernel *kernel, int nodes, void **image, sk_error 
   char source[256];
   snprintf(source, sizeof source,
            "#define LEGS %d\n#define MOST_SETS %d\n#define MOST_NODES %d\n"
-           "#define BLOCK_THREADS %d\n#include \"phasespace/backends/gpu_sampler.inc\"\n",
-           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS);
+           "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n"
+           "#include \"phasespace/backends/gpu_sampler.inc\"\n",
+           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, plain);
   static const char *const names[] = {HEADERS(NAME) "phasespace/backends/gpu_sampler.inc"};
   static const char *const headers[] = {HEADERS(TEXT) embedded_gpu_sampler};
   const RtcJob job = {.name = "sigmakin_sampler.cu",

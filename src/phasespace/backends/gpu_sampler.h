@@ -7,7 +7,8 @@
 enum { SAMPLER_BLOCK_THREADS = 128 };
 
 /* Compiles gpu_sampler.inc for the kernel's GPU and number of legs, and for channels with up to
- * `nodes` nodes. The caller frees the image. */
-sk_status gpu_sampler_compile(Kernel *kernel, int nodes, void **image, sk_error *error);
+ * `nodes` nodes. With `plain`, it serves only samplers for which sampler_is_plain holds. The
+ * caller frees the image. */
+sk_status gpu_sampler_compile(Kernel *kernel, int nodes, bool plain, void **image, sk_error *error);
 
 #endif
