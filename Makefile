@@ -60,8 +60,9 @@ TEST_SCRIPTS := $(shell find tests -name 'test_*.py' -o -name 'test_*.sh')
 PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox real) \
                     $(patsubst %,src/pdf/%.h,grid interpolate extrapolate spectra) \
                     src/support/legs.h src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
-                    $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings lepton_peak path \
-                      four_vector splitting density acceptance scale on_poles flat sampler)
+                    $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
+                      four_vector splitting density acceptance scale on_poles flat sampler \
+                      lepton_peak cut_point merging_cuts further_cuts)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

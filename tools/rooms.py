@@ -35,7 +35,7 @@ backend/cuda backend/hip
 export width
 plan
 tune phasespace lhe
-phasespace/backends beams
+phasespace/backends beams cuts
 collision
 integrate reweight
 generate

@@ -9,7 +9,7 @@
 #define SIGMAKIN_COLLISION_COLLISION_H
 
 #include "beams/beam.h"
-#include "collision/cuts.h"
+#include "cuts/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
 #include "process/commands.h"
@@ -73,7 +73,7 @@ struct sk_collision {
   CollisionProcess *processes; /* info.processes of them */
   const char *script;          /* MadGraph's commands that name them */
   bool is_signed;              /* a process has squared orders, so weights can have either sign */
-  unsigned acting_cuts;        /* a bit for each cut that applies to some particle */
+  CutSet acting_cuts;          /* those that apply to some particle */
   sk_collision_info info; /* what the caller is told; jobs take a fixed scale and alpha_s from it */
   char *cuts_text;
   const char *typed_process, *const *typed_options; /* copies of sk_collision_create's */
@@ -94,6 +94,11 @@ static inline bool collision_energy_varies(const sk_collision *collision) {
 
 void collision_destroy(sk_collision *collision);
 void collision_drop_former(sk_collision *collision);
+
+/* A bit for each beam whose particle comes from a density. */
+static inline unsigned collision_density_legs(const sk_collision *collision) {
+  return (collision->beams[0].density != DENSITY_NONE ? 1U : 0U) | (collision->beams[1].density != DENSITY_NONE ? 2U : 0U);
+}
 
 /* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.
  */

@@ -7,6 +7,7 @@
 #include "collision/resolution.h"
 #include "collision/scale.h"
 #include "collision/widths.h"
+#include "cuts/print.h"
 #include "process/card_check.h"
 #include "process/overlap.h"
 #include "process/reaction.h"
@@ -72,16 +73,6 @@ typedef struct {
   Processes subprocesses[MAX_PROCESSES];
   bool former_defaults;
 } Creation;
-
-static void spell_cuts(Text *text, const void *context) {
-  const NamedCuts *cuts = context;
-  text_add(text, "%s", "");
-  for (int cut = 0; cut < CUT_COUNT; cut++)
-    if (cuts->value[cut] > 0)
-      text_add(text, "%s%s=%.15g", text->length ? " " : "", cut_name(cut), cuts->value[cut]);
-  if (cuts->spares_decays && text->length)
-    text_add(text, " cut_decays=False");
-}
 
 static const char *copy_text(Arena *arena, const char *text) {
   return arena_copy(arena, text, strlen(text) + 1);
@@ -230,12 +221,17 @@ static sk_status group_processes(sk_collision *collision, Creation *creation, sk
   info->kernels = collision->groups.count = collision->groups.capacity = all.count;
   info->subprocesses = subprocesses;
   info->process = whole;
+  if (!all.count)
+    return FAIL(error, SK_ERROR_KINEMATICS, "no event of '%s' passes the cuts %s", whole,
+                info->cuts);
   return SK_OK;
 }
 
 static void describe_groups(sk_collision *collision) {
-  for (int cut = 0; cut < CUT_COUNT; cut++)
-    if (collision->cuts.value[cut] > 0 && !has_bit(collision->acting_cuts, cut))
+  for (int cut = 0; cut < ALL_CUTS; cut++)
+    if (cut_yields_to_isolation(&collision->cuts, cut))
+      collision_warn(collision, "as in MadGraph, ptgmin switches the cut %s off", cut_name(cut));
+    else if (cut_is_on(&collision->cuts, cut) && !collision->acting_cuts.has[cut])
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
                      collision->info.process);
   collision->info.helicity_frame = "";
@@ -266,7 +262,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   collision->rambo = options->rambo;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
-  TRY(compose(spell_cuts, &options->cuts, &collision->cuts_text, error));
+  TRY(compose(cuts_spell, &options->cuts, &collision->cuts_text, error));
   collision->info.cuts = collision->cuts_text;
 
   TRY(read_processes(collision, creation, error));

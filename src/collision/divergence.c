@@ -1,6 +1,7 @@
 #include "collision/divergence.h"
 
 #include "collision/divergence_limits.h"
+#include "cuts/apply.h"
 #include "support/bits.h"
 #include "support/text.h"
 
@@ -8,7 +9,7 @@
 typedef struct {
   const Group *group;
   Limit limit;
-  unsigned remedies; /* a bit for each cut that would keep them from it */
+  unsigned remedies; /* a bit for each of the usual cuts that would keep them from it */
 } Divergence;
 
 typedef ARRAY(Divergence) Divergences;
@@ -16,12 +17,15 @@ typedef ARRAY(Divergence) Divergences;
 static void find_remedies(const sk_collision *collision, const CollisionOptions *options,
                           Divergence *divergences, int count) {
   const Parameters *parameters = &options->plan.parameters;
-  for (int cut = 0; cut < CUT_COUNT && count; cut++) {
+  for (int cut = 0; cut < USUAL_CUTS && count; cut++) {
     NamedCuts named = options->cuts;
     const double given = named.value[cut];
     named.value[cut] = given > 0 ? fmin(given, cut_mild_value(cut)) : cut_mild_value(cut);
     Cuts cuts;
-    if (!has_bit(cuts_apply(&named, &divergences->group->process, parameters, &cuts), cut))
+    CutSet acting = {0};
+    cuts_apply(&named, &divergences->group->process, parameters, collision_density_legs(collision),
+               &cuts, &acting);
+    if (!acting.has[cut])
       continue;
     const Reach reach = reach_find(collision, divergences->group, &cuts);
     for (int k = 0; k < count; k++)

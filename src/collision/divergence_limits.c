@@ -2,6 +2,7 @@
  * massless, or is an external particle that has just radiated. */
 #include "collision/divergence_limits.h"
 
+#include "phasespace/bounds.h"
 #include "phasespace/mappings.h"
 #include "support/bits.h"
 
@@ -159,6 +160,52 @@ static bool any_pair_cut(const double (*cuts)[MAX_LEGS], unsigned legs, unsigned
   return false;
 }
 
+/* Whether a limit is safe because the `legs` in it are isolated from each other. A cone that allows
+ * the same energy at any distance does not do that. */
+static bool are_isolated(const Isolation *isolation, unsigned legs) {
+  const unsigned photons = isolation->photons & legs;
+  const unsigned partners = (isolation->partners[0] | isolation->partners[1]) & legs;
+  return photons && partners && bit_count(photons | partners) > 1 &&
+         (isolation->power > 0 || isolation->fraction == 0);
+}
+
+static bool range_excludes(const CutRange *range, const Limit *limit,
+                           const Parameters *parameters) {
+  const unsigned shared = range->legs & limit->legs;
+  switch (range->observed) {
+  case OBSERVE_ENERGY:
+    return limit->kind == LIMIT_SOFT && shared && range->least > 0;
+  case OBSERVE_DISTANCE: /* a leg along a beam is infinitely far from any that is not */
+    return limit->kind == LIMIT_BEAM && bit_count(shared) == 1;
+  case OBSERVE_VETOED_MASS:
+    return limit->kind == LIMIT_ON_SHELL && range->legs == limit->legs &&
+           particle_mass(limit->particle, parameters) > range->least &&
+           particle_mass(limit->particle, parameters) < range->most;
+  default:
+    return false;
+  }
+}
+
+static bool further_cuts_exclude(const Limit *limit, const Reach *reach,
+                                 const Parameters *parameters) {
+  const Cuts *cuts = reach->cuts;
+  for (int k = 0; k < cuts->range_count; k++)
+    if (range_excludes(&cuts->ranges[k], limit, parameters))
+      return true;
+  const unsigned others = reach->outgoing & ~limit->legs;
+  switch (limit->kind) {
+  case LIMIT_COLLINEAR:
+    return reach->least_mass[limit->legs] > 0 || are_isolated(&cuts->isolation, limit->legs);
+  case LIMIT_BEAM:
+    return reach->least_mass[limit->legs] > 0 ||
+           energy_for_pt_ranges(cuts, reach->least_mass, others) == INFINITY;
+  case LIMIT_FORWARD:
+    return energy_for_pt_ranges(cuts, reach->least_mass, 0) == INFINITY;
+  default:
+    return false;
+  }
+}
+
 static bool soft_is_reached(const Reach *reach, unsigned legs) {
   const Cuts *cuts = reach->cuts;
   for (unsigned rest = legs; rest; rest &= rest - 1)
@@ -238,7 +285,8 @@ bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameter
     return true;
   const int leg = lowest_bit(limit->legs), beam = limit->beam;
   const unsigned others = reach->outgoing & ~limit->legs;
-  if (reach->cuts->least_pt[leg] > 0 || any_cut(reach->cuts->most_rapidity, reach->outgoing))
+  if (reach->cuts->least_pt[leg] > 0 || any_cut(reach->cuts->most_rapidity, reach->outgoing) ||
+      reach->cuts->has_further)
     return false;
   const double sqrts = reach->collision->sqrts;
   const double least = fmax(reach_energy(reach, others, (MassCondition){0}), group->mass[1 - beam]);
@@ -257,6 +305,8 @@ bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameter
 bool limit_is_reached(const Limit *limit, const Reach *reach, const Parameters *parameters) {
   const Cuts *cuts = reach->cuts;
   const unsigned legs = limit->legs;
+  if (further_cuts_exclude(limit, reach, parameters))
+    return false;
   switch (limit->kind) {
   case LIMIT_SOFT:
     return soft_is_reached(reach, legs);

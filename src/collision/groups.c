@@ -5,6 +5,7 @@
 #include "collision/reach.h"
 #include "collision/resonances.h"
 #include "collision/shape.h"
+#include "cuts/apply.h"
 #include "process/model_check.h"
 #include "support/bits.h"
 
@@ -14,7 +15,7 @@ typedef struct {
   const Interactions *interactions;
   Shape shapes[MAX_GROUPS];
   LooseShape loose_shapes[MAX_GROUPS]; /* only in a model whose flavours may differ by a coupling */
-  unsigned acting_cuts;
+  bool has_cuts, has_candidates;       /* whether a cut acts; whether not all reject every event */
   int vanishing; /* subprocesses that are zero for their helicities or squared orders */
   double least_masses, least_energy; /* that any subprocess needs */
 } Grouping;
@@ -137,8 +138,10 @@ static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Proces
   Group alone = {.process = *process};
   for (int leg = 0; leg < process->legs; leg++)
     alone.mass[leg] = particle_mass(process->particle[leg], &options->parameters);
-  grouping->acting_cuts |=
-      cuts_apply(&grouping->options->cuts, process, &options->parameters, &alone.cuts);
+  grouping->has_cuts |=
+      cuts_apply(&grouping->options->cuts, process, &options->parameters,
+                 collision_density_legs(collision), &alone.cuts, &collision->acting_cuts);
+  grouping->has_candidates |= !alone.cuts.rejects_all;
   return is_reachable(grouping, &alone) ? find_group(grouping, scratch, &alone, trees, error)
                                         : SK_OK;
 }
@@ -156,7 +159,7 @@ static sk_status refuse_energy(const Grouping *grouping, sk_error *error) {
                 "no event of '%s' passes the cuts: they put the threshold at %.9g GeV or more, and "
                 "sqrts is %.9g GeV",
                 process, grouping->least_energy, collision->sqrts);
-  if (grouping->acting_cuts)
+  if (grouping->has_cuts)
     return FAIL(error, SK_ERROR_KINEMATICS, "no event of '%s' passes the cuts %s", process,
                 collision->info.cuts);
   return FAIL(
@@ -182,7 +185,12 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
     return FAIL(error, SK_ERROR_PROCESS,
                 "'%s' is forbidden: it vanishes for these helicities or squared orders",
                 collision->info.process);
-  collision->acting_cuts |= grouping.acting_cuts;
   collision->info.kernels = collision->groups.count;
+  /* A merged sample that is binned in HT may still list the process without jets. */
+  if (!grouping.has_candidates && collision->info.processes > 1) {
+    collision_warn(collision, "'%s' is left out, as none of its events passes the cuts",
+                   collision->info.process);
+    return SK_OK;
+  }
   return collision->groups.count ? SK_OK : refuse_energy(&grouping, error);
 }

@@ -4,7 +4,8 @@
 #define SIGMAKIN_COLLISION_OPTIONS_H
 
 #include "beams/request.h"
-#include "collision/cuts.h"
+#include "cuts/cuts.h"
+#include "phasespace/kinematics.h"
 #include "plan/options.h"
 #include "support/arena.h"
 

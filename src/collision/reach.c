@@ -1,5 +1,6 @@
 #include "collision/reach.h"
 
+#include "phasespace/bounds.h"
 #include "support/bits.h"
 
 /* The least value of 2 p_i.p_j that the masses and the cuts on pT, distance and pair mass allow. */
@@ -67,6 +68,9 @@ double reach_energy(const Reach *reach, unsigned legs, MassCondition condition) 
     least = fmax(least, transverse + hypot(recoil, pt));
     *(has_bit(others, leg) ? &sum : &inner) += transverse;
   }
+  least = fmax(least, energy_for_pt_ranges(reach->cuts, reach->least_mass, legs));
+  if (legs == reach->outgoing)
+    least = fmax(least, energy_for_energy_ranges(reach->cuts, reach->least_mass, legs));
   return fmax(least, sum + fmax(0, inner - hypot(condition.mass, condition_pt)));
 }
 
@@ -89,7 +93,7 @@ static bool fits_windows(const Reach *reach, unsigned legs, MassCondition condit
 bool reach_allows(const Reach *reach, unsigned legs, MassCondition condition) {
   const double sqrts = reach->collision->sqrts;
   const double energy = reach_energy(reach, legs, condition);
-  if (!legs || !fits_windows(reach, legs, condition))
+  if (!legs || reach->cuts->rejects_all || !fits_windows(reach, legs, condition))
     return false;
   if (bit_count(legs) > 1 && legs != condition.legs)
     return energy < sqrts;

@@ -1,6 +1,7 @@
 #include "collision/resolution.h"
 
 #include "collision/denominators.h"
+#include "cuts/classes.h"
 #include "support/bits.h"
 
 #include <float.h>
@@ -110,7 +111,8 @@ static sk_status check_denominators(const PeakCheck *check, sk_error *error) {
       least.size < least_in_double || remainder_of_cancellations(group, energy) < least_remainder;
   if (least.resolved_size >= least_in_double_double)
     return SK_OK;
-  const char *cut = cut_on_pt(group->process.particle[least.leg], parameters);
+  const char *cut =
+      cut_on_pt(&check->options->cuts, group->process.particle[least.leg], parameters);
   const double enough = pow(10, 1 + ceil(log10(sqrt(least_in_double_double) * energy)));
   return FAIL(error, SK_ERROR_KINEMATICS,
               "'%s' has a peak at small angles of %s that is too narrow to compute at this energy, "

@@ -9,6 +9,7 @@
  * give by recursion. If two draws give the same ratio of sums, all diagrams have that ratio. */
 #include "collision/shape.h"
 
+#include "cuts/fingerprint.h"
 #include "support/bits.h"
 #include "support/hash.h"
 
@@ -133,6 +134,7 @@ static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_
       total += hash;
       seen[pair] += hash;
     }
+  total += cuts_fingerprint(labelling->cuts, marks, seen);
   for (unsigned legs = 1; legs <= all; legs++)
     for (unsigned rest = legs; rest; rest &= rest - 1)
       around[lowest_bit(rest)] += seen[legs];

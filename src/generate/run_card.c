@@ -3,6 +3,7 @@
 #include "generate/run_card.h"
 
 #include "beams/request.h"
+#include "cuts/print.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
 
@@ -79,21 +80,11 @@ static void print_scales(Text *text, const sk_collision *collision) {
 
 void run_card_print(Text *text, const sk_collision *collision, uint64_t events) {
   text_add(text, "%" PRIu64 " = nevents\naverage = event_norm\n3.0 = lhe_version\n", events);
-  text_add(text,
-           "sigmakin = run_tag\n0 = ickkw\n0 = nhel\nFalse = use_syst\n-1 = time_of_flight\n"
-           "[] = custom_fcts\n{} = pt_min_pdg\n{} = pt_max_pdg\n{} = eta_min_pdg\n"
-           "{} = eta_max_pdg\n{} = mxx_min_pdg\n{'default': False} = mxx_only_part_antipart\n");
+  text_add(text, "sigmakin = run_tag\n0 = ickkw\n0 = nhel\nFalse = use_syst\n-1 = time_of_flight\n"
+                 "[] = custom_fcts\n");
   print_beams(text, collision);
   print_scales(text, collision);
   if (*collision->info.helicity_frame)
     text_add(text, "1, 2 = me_frame\n");
-  const Parameters *parameters = &collision->groups.at[0].plans[0]->parameters;
-  bool is_jet = false;
-  for (int id = 0; id < collision->model->particle_count; id++)
-    is_jet |=
-        collision->model->particles[id].role == ROLE_BOTTOM && particle_mass(id, parameters) == 0;
-  text_add(text, "%d = maxjetflavor\n", is_jet ? 5 : 4);
-  print_truth(text, !collision->cuts.spares_decays, "cut_decays");
-  for (int cut = 0; cut < CUT_COUNT; cut++)
-    print_number(text, cut_in_run_card(&collision->cuts, cut), cut_name(cut));
+  cuts_print_run_card(text, &collision->cuts, &first_plan(collision)->parameters);
 }

@@ -97,11 +97,13 @@ static sk_status start_device(const Weigher *weigher, int number, SamplerDevice 
   for (int k = 0; k < groups; k++)
     if (nodes < weigher->integrands[k].sampler.channels.nodes)
       nodes = weigher->integrands[k].sampler.channels.nodes;
-  bool plain = true;
-  for (int k = 0; k < groups; k++)
-    plain = plain && sampler_is_plain(&weigher->integrands[k].sampler);
+  SamplerNeeds needs = {.nodes = nodes};
+  for (int k = 0; k < groups; k++) {
+    needs.any_beams |= !sampler_is_plain(&weigher->integrands[k].sampler);
+    needs.further_cuts |= weigher->integrands[k].sampler.cuts.has_further;
+  }
   void *image;
-  TRY(gpu_sampler_compile(kernel, nodes, plain, &image, error));
+  TRY(gpu_sampler_compile(kernel, needs, &image, error));
   int caller;
   sk_status status = gpu_enter(device->gpu, &caller, error);
   if (status == SK_OK)

@@ -230,8 +230,7 @@ OPTION(ALPHAS_RUNNING, "alphas-running", .scopes = IN_COLLIDING, .type = TAKES_O
 OPTION(CUT, "cut", .scopes = IN_COLLIDING, .argument = "NAME=VALUE", .repeats = true,
        .otherwise = "no cuts", .record = RECORD_IN_USE, .values = "NAME=VALUE",
        .help = "such as ptj=20, as in MadGraph's run card",
-       .manual = "A [cut](processes.md#cuts) of MadGraph's run card, such as `ptj=20`, in the "
-                 "laboratory frame.")
+       .manual = "A [cut](cuts.md) of MadGraph's run card, such as `ptj=20`.")
 OPTION(PHASE_SPACE, "phase-space", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "M",
        .choices = {"channels", "rambo"}, .preset = "channels", .record = RECORD_IN_USE,
        .help = "how points are drawn",

@@ -1,29 +1,24 @@
-/* Tests whether a point passes the cuts on transverse momentum, rapidity, separation and mass. */
+/* Tests whether a point passes the cuts. The usual ones, on transverse momentum, rapidity,
+ * separation and mass, are tested here, and the others in further_cuts.h. */
 #ifndef SIGMAKIN_PHASESPACE_ACCEPTANCE_H
 #define SIGMAKIN_PHASESPACE_ACCEPTANCE_H
 
+#include "phasespace/further_cuts.h"
 #include "phasespace/splitting.h"
 
-PORTABLE Lanes rapidity(Momentum p, double mass) {
-  const Lanes forward = p.e + magnitude(p.z);
-  const Lanes size =
-      0.5 * portable_log(forward * forward / positive(mass * mass + p.x * p.x + p.y * p.y));
-  return lanes_choose(p.z < 0, -size, size);
-}
-
-PORTABLE Lanes azimuth_between(Momentum a, Momentum b) {
-  const Lanes along = a.x * b.x + a.y * b.y;
-  const Lanes acute = arc_tangent(magnitude(a.x * b.y - a.y * b.x), magnitude(along));
-  return lanes_choose(along < 0, PI - acute, acute);
-}
+/* A GPU's kernel would pay in registers for the further cuts even if it never met one, so it is
+ * compiled without them where it can be. */
+#ifndef WITH_FURTHER_CUTS
+#define WITH_FURTHER_CUTS 1
+#endif
 
 PORTABLE LaneMask is_in_window(MassWindow window, FourVector sum) {
   const Lanes s = invariant(sum);
   return (s >= window.least * window.least) & (s <= window.most * window.most);
 }
 
-/* The momenta are in a frame that moves along the beams, with rapidity `boost` in the
- * laboratory. */
+/* The momenta are in the rest frame of legs 0 and 1, which moves along the beams with rapidity
+ * `boost` in the laboratory. */
 PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const FourVector *p, int legs,
                               Lanes boost) {
   LaneMask passes = every_lane(1) > 0;
@@ -46,6 +41,11 @@ PORTABLE LaneMask passes_cuts(const Cuts *cuts, const double *mass, const FourVe
   }
   for (int k = 0; k < cuts->window_count; k++)
     passes &= is_in_window(cuts->windows[k], summed_momentum(cuts->windows[k].legs, p, legs));
+  if (WITH_FURTHER_CUTS && cuts->has_further && any_lane(passes)) {
+    CutPoint point = {0};
+    cut_point_start(&point, mass, p, y, legs, boost);
+    passes &= passes_further_cuts(cuts, &point);
+  }
   return passes;
 }
 

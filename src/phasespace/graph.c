@@ -159,11 +159,12 @@ static double exchange_cut_off(const ChannelGraph *graph, unsigned legs) {
 /* Returns the squared mass, raised to the cuts' scale, of the lightest t-channel propagator
  * that follows leg 0's emission of `legs`. Returns INFINITY if no diagram has one. */
 static double exchange_pole(const ChannelGraph *graph, unsigned legs) {
+  const double cut_off = fmax(exchange_cut_off(graph, legs), graph->bounds.least_pt[legs]);
   double least = INFINITY;
   for (int k = 0; k < graph->pole_count; k++) {
     const Pole *pole = &graph->poles[k];
     if (pole->legs == (legs << 2 | 1))
-      least = fmin(least, squared(fmax(pole->mass, exchange_cut_off(graph, legs))));
+      least = fmin(least, squared(fmax(pole->mass, cut_off)));
   }
   return least;
 }

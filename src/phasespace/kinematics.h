@@ -7,7 +7,10 @@
 
 #include "support/legs.h"
 
-enum { MOST_WINDOWS = MAX_LEGS - 3 };
+enum { MOST_PAIRS = (MAX_LEGS - 2) * (MAX_LEGS - 3) / 2 };
+
+/* One for each decay and each pair of legs, one for all leptons, and one for all legs. */
+enum { MOST_WINDOWS = MAX_LEGS - 3 + MOST_PAIRS + 2 };
 
 /* Bounds on the invariant mass of some outgoing legs. */
 typedef struct {
@@ -15,13 +18,66 @@ typedef struct {
   double least, most;
 } MassWindow;
 
-/* Cuts in the laboratory frame, indexed by leg. Zero means no cut. */
+/* What a CutRange measures on its legs. Rapidities are those in the laboratory. */
+typedef enum {
+  OBSERVE_PT,           /* of their summed momentum */
+  OBSERVE_RANKED_PT,    /* of the leg that is number `rank` by falling pT, from 1 */
+  OBSERVE_HT,           /* the sum of the `rank` largest pT */
+  OBSERVE_ENERGY,       /* of one leg, in the partons' rest frame */
+  OBSERVE_RAPIDITY,     /* the size of one leg's */
+  OBSERVE_DISTANCE,     /* delta R of two legs */
+  OBSERVE_VETOED_MASS,  /* of two legs; it must lie outside the range */
+  OBSERVE_RAPIDITY_GAP, /* between the two hardest legs, which must be in opposite hemispheres */
+  OBSERVE_TAG_RAPIDITY  /* the smaller size of their rapidities, on the same condition */
+} Observed;
+
 typedef struct {
-  double least_pt[MAX_LEGS], most_rapidity[MAX_LEGS];
+  Observed observed;
+  unsigned legs;
+  int rank;
+  int is_alternative; /* of all ranges with this flag, only one need be met */
+  double least, most; /* `most` may be infinite */
+} CutRange;
+
+/* Three for each leg and each pair, and those on classes of particles. */
+enum { MOST_RANGES = 3 * (MAX_LEGS - 2 + MOST_PAIRS) + 24 };
+
+/* Frixione's isolation (hep-ph/9801442). Within any distance R below `radius` of a photon, the
+ * summed pT of each set of `partners` must not exceed the photon's times
+ *
+ *   fraction ((1 - cos R) / (1 - cos radius))^power. */
+typedef struct {
+  unsigned photons, partners[2]; /* the jets; and the leptons and photons */
+  double radius, fraction, power;
+} Isolation;
+
+/* The least merging scale of CKKW-L, in either of two measures. See merging_cuts.h. */
+typedef struct {
+  unsigned legs;      /* those that it is measured between; 0 for no cut */
+  unsigned radiating; /* the incoming legs that come from a density */
+  double least_kt, radius, least_lund_pt;
+  /* The rest serves the Lund pT. First, the legs that a shower can emit, and those that count as
+   * emitted if an incoming leg takes the recoil. */
+  unsigned emitted, emitted_against_beam;
+  unsigned heavy_quarks[2];               /* massive charm and bottom quarks */
+  double mass_before[MAX_LEGS][MAX_LEGS]; /* of a radiator, by it and the leg that it emitted */
+} MergingCut;
+
+/* The cuts of a subprocess. The tables are indexed by leg, and zero means no cut. They also hold
+ * what the further cuts imply, so that code which knows only the tables loses little. */
+typedef struct {
+  double least_pt[MAX_LEGS], most_rapidity[MAX_LEGS]; /* in the laboratory */
   double least_distance[MAX_LEGS][MAX_LEGS]; /* delta R, in rapidity and azimuth; symmetric */
   double least_mass[MAX_LEGS][MAX_LEGS];     /* of a pair of legs; symmetric */
   int window_count;
+  int decay_windows; /* so many of them come first, and surround the parents of a decay chain */
   MassWindow windows[MOST_WINDOWS];
+  int rejects_all; /* as a cut on the second jet does where there is only one */
+  /* The further cuts, which most jobs do without. */
+  int has_further, range_count;
+  CutRange ranges[MOST_RANGES];
+  Isolation isolation;
+  MergingCut merging;
 } Cuts;
 
 typedef enum {

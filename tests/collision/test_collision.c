@@ -1,6 +1,6 @@
 /* A collision's options, beams and cuts. */
-#include "collision/cuts.h"
 #include "collisions.h"
+#include "cuts/apply.h"
 #include "models.h"
 #include "toy_pdf.h"
 
@@ -127,7 +127,7 @@ static void cuts_act_on_their_classes(void) {
                                          {"w+", "a", ""}};
   const Parameters parameters = parameters_default(sm());
   for (size_t k = 0; k < LENGTH(cases); k++)
-    for (int cut = 0; cut < CUT_COUNT; cut++) {
+    for (int cut = 0; cut < USUAL_CUTS; cut++) {
       Process process = {.model = sm(), .legs = 4, .incoming = 2, .stage_count = 1};
       for (int id = 0; id < sm()->particle_count; id++)
         for (int leg = 2; leg < 4; leg++)
@@ -136,7 +136,7 @@ static void cuts_act_on_their_classes(void) {
       NamedCuts named = {0};
       named.value[cut] = 7;
       Cuts cuts;
-      cuts_apply(&named, &process, &parameters, &cuts);
+      cuts_apply(&named, &process, &parameters, 0, &cuts, &(CutSet){0});
       char word[16];
       snprintf(word, sizeof word, " %s ", cut_name(cut));
       const double value = strstr(cases[k][2], word) ? 7 : 0;

@@ -49,6 +49,8 @@ static void weights_are_the_cpus(void) {
   /* The default scale with a resonance, a chain on its poles, and a photon in axial gauge. */
   compare_weights("u u~ > w+ w-, w+ > u d~", "precision=double", 1e-7);
   compare_weights("u d > u u e- ve~ QCD=0", "cut=drjj=0.4", 1e-7);
+  compare_weights("u g > a u g",
+                  "cut=ptgmin=20 cut=ptlund=20 cut=ktdurham=20 cut=htjmin=100 cut=ejmax=900", 1e-7);
   compare_weights("g g > t t~ g", "phase-space=rambo", 1e-8);
   compare_weights("g g > t t~ g", "precision=mixed", 1e-4);
 }

@@ -8,7 +8,8 @@
 
 // clang-format off
 #define HEADERS(X) \
-  X(support, legs) \
+  X(support, legs) X(phasespace, cut_point) X(phasespace, merging_cuts) \
+  X(phasespace, further_cuts) \
   X(lanes, portable) X(lanes, layout) X(lanes, elementary) X(lanes, philox) X(rambo, rambo) \
   X(lanes, real) X(phasespace, four_vector) X(phasespace, on_poles) \
   X(pdf, grid) X(pdf, interpolate) X(pdf, extrapolate) X(pdf, spectra) \
@@ -24,18 +25,18 @@
 HEADERS(DECLARATION)
 extern const char embedded_gpu_sampler[];
 
-sk_status gpu_sampler_compile(Kernel *kernel, int nodes, bool plain, void **image,
+sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image,
                               sk_error *error) {
   const int legs = kernel->request.process.legs;
   int most_nodes = 64; /* a power of two, so that processes share the compiled code */
-  while (most_nodes < nodes)
+  while (most_nodes < needs.nodes)
     most_nodes *= 2;
   char source[256];
   snprintf(source, sizeof source,
            "#define LEGS %d\n#define MOST_SETS %d\n#define MOST_NODES %d\n"
-           "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n"
+           "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n#define WITH_FURTHER_CUTS %d\n"
            "#include \"phasespace/backends/gpu_sampler.inc\"\n",
-           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, plain);
+           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, !needs.any_beams, needs.further_cuts);
   static const char *const names[] = {HEADERS(NAME) "phasespace/backends/gpu_sampler.inc"};
   static const char *const headers[] = {HEADERS(TEXT) embedded_gpu_sampler};
   const RtcJob job = {.name = "sigmakin_sampler.cu",

@@ -6,9 +6,14 @@
 
 enum { SAMPLER_BLOCK_THREADS = 128 };
 
-/* Compiles gpu_sampler.inc for the kernel's GPU and number of legs, and for channels with up to
- * `nodes` nodes. With `plain`, it serves only samplers for which sampler_is_plain holds. The
- * caller frees the image. */
-sk_status gpu_sampler_compile(Kernel *kernel, int nodes, bool plain, void **image, sk_error *error);
+/* What a job does not need is left out of the GPU's code, where it would take registers. */
+typedef struct {
+  int nodes;      /* the most that a group's channels have */
+  bool any_beams; /* sampler_is_plain does not hold */
+  bool further_cuts;
+} SamplerNeeds;
+
+/* Compiles gpu_sampler.inc for the kernel's GPU and number of legs. The caller frees the image. */
+sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image, sk_error *error);
 
 #endif
