@@ -487,6 +487,18 @@ typedef struct {
 /* Returns the process at `index`, in the order given, or NULL after the last. */
 SK_API const sk_process_info *sk_collision_process(const sk_collision *collision, int index);
 
+/* How far the cross section moves under a group of the weights of "systematics=on". */
+typedef struct {
+  char name[256];  /* "scale", "emission scale", "scale choice", or that of a set of densities */
+  char type[16];   /* "envelope", or for a set "replicas", "hessian" or "symmhessian" */
+  double sigma_pb; /* the central value, which for replicas is their mean */
+  double up_pb, down_pb; /* neither is negative; a set's are one standard deviation */
+} sk_uncertainty;
+
+/* Returns one of those that the last sk_generate found, or NULL after the last. The collision owns
+ * it. */
+SK_API const sk_uncertainty *sk_collision_uncertainty(const sk_collision *collision, int index);
+
 /* As sk_plan_warning; sk_xsec and sk_generate may add to the list. */
 SK_API const char *sk_collision_warning(const sk_collision *collision, int index);
 

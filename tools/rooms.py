@@ -35,7 +35,7 @@ backend/cuda backend/hip
 export width
 plan
 tune phasespace lhe
-phasespace/backends beams cuts
+phasespace/backends beams cuts systematics
 collision
 integrate reweight
 generate

@@ -56,6 +56,11 @@ const sk_process_info *sk_collision_process(const sk_collision *collision, int i
   return &(collision->former ? collision->former : collision)->processes[index].info;
 }
 
+const sk_uncertainty *sk_collision_uncertainty(const sk_collision *collision, int index) {
+  const bool listed = collision && index >= 0 && index < collision->uncertainties.count;
+  return listed ? &collision->uncertainties.at[index] : NULL;
+}
+
 const char *sk_collision_warning(const sk_collision *collision, int index) {
   const bool listed = collision && index >= 0 && index < collision->warning_count;
   return listed ? collision->warnings[index] : NULL;

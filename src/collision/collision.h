@@ -14,6 +14,8 @@
 #include "plan/plan.h"
 #include "process/commands.h"
 #include "process/trees.h"
+#include "systematics/options.h"
+#include "systematics/uncertainty.h"
 
 enum { BEAM_LEGS = 3, MAX_WARNINGS = 96 };
 
@@ -78,6 +80,8 @@ struct sk_collision {
   char *cuts_text;
   const char *typed_process, *const *typed_options; /* copies of sk_collision_create's */
   sk_collision *former; /* the same with older defaults, or NULL; see generate/former.h */
+  WeightOptions weights;
+  Uncertainties uncertainties; /* of the last job that made events */
   int warning_count;
   char warnings[MAX_WARNINGS][1024];
 };
@@ -97,7 +101,8 @@ void collision_drop_former(sk_collision *collision);
 
 /* A bit for each beam whose particle comes from a density. */
 static inline unsigned collision_density_legs(const sk_collision *collision) {
-  return (collision->beams[0].density != DENSITY_NONE ? 1U : 0U) | (collision->beams[1].density != DENSITY_NONE ? 2U : 0U);
+  return (collision->beams[0].density != DENSITY_NONE ? 1U : 0U) |
+         (collision->beams[1].density != DENSITY_NONE ? 2U : 0U);
 }
 
 /* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.

@@ -260,6 +260,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
     options->plan.widths = WIDTHS_AUTO;
   options->plan.veto_range = cuts_resonance_range(&options->cuts);
   collision->rambo = options->rambo;
+  collision->weights = options->weights;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
   TRY(compose(cuts_spell, &options->cuts, &collision->cuts_text, error));

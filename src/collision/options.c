@@ -82,6 +82,10 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
     return SK_OK;
   case OPTION_CUT:
     return cuts_set(&options->cuts, value->text, error);
+  case OPTION_SYSTEMATICS:
+  case OPTION_SYSTEMATICS_ARGUMENTS:
+  case OPTION_EVENT_NORM:
+    return weight_options_store(parser->arena, value, &options->weights, error);
   case OPTION_PHASE_SPACE:
     options->rambo = option_chose(value, "rambo");
     return SK_OK;

@@ -8,6 +8,7 @@
 #include "phasespace/kinematics.h"
 #include "plan/options.h"
 #include "support/arena.h"
+#include "systematics/options.h"
 
 #define DOUBLE_DOUBLE_NAME "double-double"
 
@@ -24,6 +25,7 @@ typedef struct {
   bool former_defaults; /* use the defaults under which checkpoints of version 1 were made */
   const char *card;     /* points into the list, and is NULL if not given */
   NamedCuts cuts;
+  WeightOptions weights;
 } CollisionOptions;
 
 /* Returns the scale's name as the option spells it, which is empty for a fixed scale. */

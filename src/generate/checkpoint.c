@@ -20,7 +20,7 @@
 
 #define MAGIC "sigmakin checkpoint "
 #define FIRST_LINE MAGIC "2\n"
-#define FORMER_LINE MAGIC "1\n" /* version 1 has the same layout; see former.h */
+#define FORMER_LINE MAGIC "1\n" /* version 1 has a part of this layout; see former.h */
 
 /* A record is its payload's length, the payload, and the CRC-32 of both. */
 enum { LENGTH_BYTES = 8, CRC_BYTES = 4, FRAME_BYTES = LENGTH_BYTES + CRC_BYTES };

@@ -7,6 +7,11 @@
 
 enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, RESONANCE_BYTES = 7, SHARE_BYTES = 24 };
 
+enum { SCALES_BYTES = 12, REAL_BYTES = 8, DENSITY_BYTES = 18 };
+
+/* The high bits of an event's count of legs say what follows its resonances. */
+enum { HAS_SCALES = 0x80, HAS_MERGING_SCALES = 0x40, LEG_COUNT_BITS = 0x3f };
+
 _Static_assert(MAX_PROCESSES <= UINT8_MAX, "a process has one byte");
 
 /* A particle has two bytes, which cannot hold a PDG code such as 1000022. The lowest MAX_PARTICLES
@@ -46,11 +51,53 @@ static size_t particle_bytes(const Event *event) {
   return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * RESONANCE_BYTES;
 }
 
+static bool has_scales(const Event *event) {
+  return event->scales.renormalisation > 0;
+}
+
+static bool has_merging_scales(const Event *event) {
+  return event->legs[event->leg_count - 1].merging_scale != 0;
+}
+
+/* The bytes of the lists whose lengths the first SCALES_BYTES give. */
+static size_t factor_bytes(const EventScales *scales) {
+  return (size_t)scales->emission_count * REAL_BYTES +
+         (size_t)(scales->densities[0].count + scales->densities[1].count) * DENSITY_BYTES;
+}
+
+static size_t merging_bytes(const Event *event) {
+  return (size_t)(event->leg_count - 2) * REAL_BYTES;
+}
+
+static size_t packed_event_bytes(const Event *event) {
+  return EVENT_BYTES + particle_bytes(event) +
+         (has_scales(event) ? SCALES_BYTES + factor_bytes(&event->scales) : 0) +
+         (has_merging_scales(event) ? merging_bytes(event) : 0);
+}
+
+static void put_scales(unsigned char **at, const EventScales *scales) {
+  put_real(at, scales->renormalisation);
+  put(at, (uint64_t)scales->strong_power, 1);
+  put(at, (uint64_t)scales->emission_count, 1);
+  for (int side = 0; side < 2; side++)
+    put(at, (uint64_t)scales->densities[side].count, 1);
+  for (int k = 0; k < scales->emission_count; k++)
+    put_real(at, scales->emissions[k]);
+  for (const DensityFactors *beam = scales->densities; beam < scales->densities + 2; beam++)
+    for (int k = 0; k < beam->count; k++) {
+      put(at, (uint64_t)beam->pdg[k], 2);
+      put_real(at, beam->fraction[k]);
+      put_real(at, beam->scale[k]);
+    }
+}
+
 static void put_event(const Model *model, unsigned char **at, const Event *event) {
   put_real(at, event->weight);
   put_real(at, event->scale);
   put_real(at, event->alpha_s);
-  put(at, (uint64_t)event->leg_count, 1);
+  const int marks =
+      (has_scales(event) ? HAS_SCALES : 0) | (has_merging_scales(event) ? HAS_MERGING_SCALES : 0);
+  put(at, (uint64_t)(event->leg_count | marks), 1);
   put(at, (uint64_t)event->resonance_count, 1);
   for (const EventLeg *leg = event->legs; leg < event->legs + event->leg_count; leg++) {
     put_identity(model, at, leg->pdg, leg->tags);
@@ -63,6 +110,10 @@ static void put_event(const Model *model, unsigned char **at, const Event *event
     put_identity(model, at, event->resonances[k].pdg, event->resonances[k].tags);
     put(at, event->resonances[k].legs, 1);
   }
+  if (has_scales(event))
+    put_scales(at, &event->scales);
+  for (int leg = 2; has_merging_scales(event) && leg < event->leg_count; leg++)
+    put_real(at, event->legs[leg].merging_scale);
 }
 
 static void put_shares(unsigned char **at, const Round *round) {
@@ -86,7 +137,7 @@ size_t round_pack(const Model *model, const Round *round, unsigned char *bytes) 
   }
   size_t size = ROUND_BYTES;
   for (uint64_t k = 0; k < round->count; k++) {
-    size += EVENT_BYTES + particle_bytes(&round->events[k]);
+    size += packed_event_bytes(&round->events[k]);
     if (bytes)
       put_event(model, &bytes, &round->events[k]);
   }
@@ -123,15 +174,47 @@ static bool get_identity(const Model *model, const unsigned char **at, int *pdg,
   return model_particle_of_pdg(model, *pdg) != NO_PARTICLE;
 }
 
+static bool get_scales(const unsigned char **at, const unsigned char *end, EventScales *scales) {
+  if (end - *at < SCALES_BYTES)
+    return false;
+  scales->renormalisation = get_real(at);
+  scales->strong_power = get_signed(at, 1);
+  scales->emission_count = (int)get(at, 1);
+  for (int side = 0; side < 2; side++)
+    scales->densities[side].count = (int)get(at, 1);
+  if (scales->emission_count > MAX_LEGS || scales->densities[0].count > MAX_LEGS ||
+      scales->densities[1].count > MAX_LEGS || (size_t)(end - *at) < factor_bytes(scales))
+    return false;
+  for (int k = 0; k < scales->emission_count; k++)
+    scales->emissions[k] = get_real(at);
+  for (DensityFactors *beam = scales->densities; beam < scales->densities + 2; beam++)
+    for (int k = 0; k < beam->count; k++) {
+      beam->pdg[k] = get_signed(at, 2);
+      beam->fraction[k] = get_real(at);
+      beam->scale[k] = get_real(at);
+    }
+  return true;
+}
+
+static bool get_merging_scales(const unsigned char **at, const unsigned char *end, Event *event) {
+  if ((size_t)(end - *at) < merging_bytes(event))
+    return false;
+  for (int leg = 2; leg < event->leg_count; leg++)
+    event->legs[leg].merging_scale = get_real(at);
+  return true;
+}
+
 static bool get_event(const Model *model, const unsigned char **at, const unsigned char *end,
                       Event *event) {
   if (end - *at < EVENT_BYTES)
     return false;
   event->process = 0;
+  event->scales.renormalisation = 0;
   event->weight = get_real(at);
   event->scale = get_real(at);
   event->alpha_s = get_real(at);
-  event->leg_count = (int)get(at, 1);
+  const int marks = (int)get(at, 1);
+  event->leg_count = marks & LEG_COUNT_BITS;
   event->resonance_count = (int)get(at, 1);
   if (event->leg_count < 3 || event->leg_count > MAX_LEGS ||
       event->resonance_count > MAX_RESONANCES || (size_t)(end - *at) < particle_bytes(event))
@@ -140,6 +223,7 @@ static bool get_event(const Model *model, const unsigned char **at, const unsign
     if (!get_identity(model, at, &leg->pdg, leg->tags))
       return false;
     leg->helicity = get_signed(at, 1);
+    leg->merging_scale = 0;
     leg->mass = get_real(at);
     for (int k = 0; k < 4; k++)
       leg->momentum[k] = get_real(at);
@@ -149,7 +233,8 @@ static bool get_event(const Model *model, const unsigned char **at, const unsign
       return false;
     event->resonances[k].legs = (unsigned)get(at, 1);
   }
-  return true;
+  return (!(marks & HAS_SCALES) || get_scales(at, end, &event->scales)) &&
+         (!(marks & HAS_MERGING_SCALES) || get_merging_scales(at, end, event));
 }
 
 static bool get_shares(const unsigned char *at, const unsigned char *end, Round *round) {

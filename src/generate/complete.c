@@ -3,6 +3,7 @@
 #include "collision/resonances.h"
 #include "phasespace/backends/host_sampler.h"
 #include "plan/evaluate.h"
+#include "systematics/strong_power.h"
 
 #include <stdlib.h>
 
@@ -89,6 +90,28 @@ static void to_laboratory(Momentum p, double boost, bool swapped, double *moment
   momentum[3] = turn * 0.5 * (plus - minus);
 }
 
+/* The event's legs must still be in the group's order. */
+static void record_scales(const Sampler *sampler, const BeamFactors *beams, bool swapped,
+                          Event *event) {
+  event->scales.renormalisation = beams->scales.renormalisation;
+  for (int leg = 0; leg < 2; leg++)
+    if (sampler->partons[leg].pdg[0])
+      event->scales.densities[leg ^ swapped] = (DensityFactors){
+          1, {event->legs[leg].pdg}, {beams->x[leg]}, {beams->scales.factorisation[leg]}};
+}
+
+/* The job's values become the slopes. */
+static sk_status record_powers(sk_plan *plan, const sk_job *job, Series series,
+                               const KeptTrial *kept, sk_error *error) {
+  double *slopes = job->values, uniform[4];
+  TRY(strong_slopes_find(plan, job, slopes, error));
+  for (size_t k = 0; k < job->events; k++) {
+    series_uniforms(series, kept[k].trial, USE_STRONG_POWER, uniform);
+    kept[k].event->scales.strong_power = strong_power_draw(slopes[k], uniform[0]);
+  }
+  return SK_OK;
+}
+
 /* Draws the trial again from its number, which gives the very same momenta. Returns whether its
  * beams are swapped. */
 static bool begin_event(const Integrand *integrand, Series series, KeptTrial kept,
@@ -117,6 +140,8 @@ static bool begin_event(const Integrand *integrand, Series series, KeptTrial kep
     event->legs[leg].mass = sampler->mass[leg];
     to_laboratory(p[leg], boost, subprocess->swapped, event->legs[leg].momentum);
   }
+  if (integrand->records_scales)
+    record_scales(sampler, &beams, subprocess->swapped, event);
   return subprocess->swapped;
 }
 
@@ -174,7 +199,7 @@ static sk_status complete_block(const Integrand *integrand, sk_plan *plan, Serie
   TRY(plan_evaluate(plan, &job, error));
   for (size_t k = 0; k < count; k++)
     TRY(finish_event(integrand, series, kept[k], block, k, error));
-  return SK_OK;
+  return integrand->records_scales ? record_powers(plan, &job, series, kept, error) : SK_OK;
 }
 
 sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series series,

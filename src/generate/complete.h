@@ -8,7 +8,7 @@
 
 /* Separate sets of random numbers decide whether a trial is kept, which flavours, helicities and
  * colours its event gets, and how a round's events are shuffled. */
-enum { USE_KEEPING = USE_EVENT, USE_CHOICES, USE_ORDER };
+enum { USE_KEEPING = USE_EVENT, USE_CHOICES, USE_ORDER, USE_STRONG_POWER };
 
 typedef struct {
   u32 trial;

@@ -34,8 +34,9 @@ sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_ge
   return SK_OK;
 }
 
-sk_status files_open_checkpoint(RunFiles *files, const sk_collision *collision,
+sk_status files_open_checkpoint(RunFiles *files, sk_collision *collision,
                                 const sk_generate_job *job, sk_error *error) {
+  TRY(event_weights_open(&files->weights, collision, error));
   char *identity;
   TRY(settings_identity(collision, job, &identity, error));
   const sk_status status = checkpoint_open(collision->model, output_target(files->events), identity,
@@ -51,23 +52,25 @@ static sk_status write_and_free(Output *output, char *text, sk_error *error) {
 }
 
 sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
-                      uint64_t most_at_once, sk_error *error) {
-  files->unit = job->unit_weight_pb;
+                      sk_error *error) {
+  files->unit = header_unit_weight(collision, job);
   files->alpha_qed = (double)first_plan(collision)->parameters.value[collision->model->alpha_qed];
   for (int k = 0; k < collision->info.processes; k++)
     files->numbers[k] = collision->processes[k].info.number;
-  files->text = malloc(most_at_once * MOST_EVENT_BYTES);
-  files->lengths = malloc(most_at_once * sizeof *files->lengths);
+  files->text = malloc(files->weights.batch * files->weights.text_bytes);
+  files->lengths = malloc(files->weights.batch * sizeof *files->lengths);
   if (!files->text || !files->lengths)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   checkpoint_rewind(files->checkpoint);
   char *preamble;
-  TRY(header_preamble(collision, job, &preamble, error));
+  TRY(header_preamble(collision, job, files->weights.declarations.data, &preamble, error));
   return write_and_free(files->events, preamble, error);
 }
 
 static sk_status write_events(RunFiles *files, const Event *events, uint64_t count,
                               sk_error *error) {
+  TRY(event_weights_compute(&files->weights, events, count, error));
+  const size_t room = files->weights.text_bytes;
 #pragma omp parallel
   {
     /* One thread fills the histograms, so that their sums do not depend on the number of threads.
@@ -76,12 +79,14 @@ static sk_status write_events(RunFiles *files, const Event *events, uint64_t cou
     for (uint64_t k = 0; files->plot && k < count; k++)
       plot_add(files->plot, &events[k]);
 #pragma omp for schedule(dynamic, 32) nowait
-    for (uint64_t k = 0; k < count; k++)
+    for (uint64_t k = 0; k < count; k++) {
+      const WeightRow weights = event_weights_row(&files->weights, k);
       files->lengths[k] = write_event(&events[k], files->numbers[events[k].process], files->unit,
-                                      files->alpha_qed, files->text + k * MOST_EVENT_BYTES);
+                                      files->alpha_qed, &weights, files->text + k * room);
+    }
   }
   for (uint64_t k = 0; k < count; k++)
-    TRY(output_write(files->events, files->text + k * MOST_EVENT_BYTES, files->lengths[k], error));
+    TRY(output_write(files->events, files->text + k * room, files->lengths[k], error));
   return SK_OK;
 }
 
@@ -93,7 +98,8 @@ sk_status files_copy(RunFiles *files, uint64_t count, sk_error *error) {
       if (!files->round)
         return FAIL(error, SK_ERROR_IO, "the checkpoint was damaged during the run");
     }
-    const uint64_t left = files->round->count - files->next, taken = count < left ? count : left;
+    const uint64_t left = files->round->count - files->next, batch = files->weights.batch;
+    const uint64_t most = batch < left ? batch : left, taken = count < most ? count : most;
     TRY(write_events(files, files->round->events + files->next, taken, error));
     files->next += taken;
     count -= taken;
@@ -107,8 +113,9 @@ static sk_status put_in_place(Output **output, sk_error *error) {
   return output_close(finished, SK_OK, error);
 }
 
-sk_status files_finish(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
+sk_status files_finish(RunFiles *files, sk_collision *collision, const sk_generate_job *job,
                        sk_error *error) {
+  event_weights_report(&files->weights, job, collision);
   TRY(output_write(files->events, LHE_ENDING, strlen(LHE_ENDING), error));
   TRY(put_in_place(&files->events, error));
   if (!files->plot)
@@ -127,6 +134,7 @@ void files_close(RunFiles *files, bool keep_checkpoint) {
   output_close(files->events, SK_ERROR_STOPPED, NULL);
   output_close(files->picture, SK_ERROR_STOPPED, NULL);
   checkpoint_close(files->checkpoint, keep_checkpoint);
+  event_weights_close(&files->weights);
   free(files->plot);
   free(files->text);
   free(files->lengths);

@@ -196,7 +196,7 @@ static sk_status write_files(Generation *run, sk_error *error) {
   const uint64_t step = for_all < MOST_WRITTEN ? (uint64_t)for_all : MOST_WRITTEN;
   sk_status status = SK_OK;
   if (has_files(run))
-    status = files_start(&run->files, run->collision, run->job, step, error);
+    status = files_start(&run->files, run->collision, run->job, error);
   for (uint64_t done = 0; done < events; done += step) {
     TRY(team_agree(team, status, error));
     TRY(team_report(team, "writing", (double)done / (double)events, error));
@@ -205,7 +205,9 @@ static sk_status write_files(Generation *run, sk_error *error) {
   }
   if (has_files(run) && status == SK_OK)
     status = files_finish(&run->files, run->collision, run->job, error);
-  return team_agree(team, status, error);
+  TRY(team_agree(team, status, error));
+  Uncertainties *uncertainties = &run->collision->uncertainties;
+  return team_share(team, uncertainties, sizeof *uncertainties, error);
 }
 
 static sk_status generate(Generation *run, sk_error *error) {
@@ -225,6 +227,7 @@ static sk_status generate(Generation *run, sk_error *error) {
 sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *error) {
   collision_drop_former(collision);
   shares_report(collision, NULL);
+  collision->uncertainties.count = 0;
   job->resumed_events = 0;
   sk_error cause = {""};
   Generation run = {.collision = collision,

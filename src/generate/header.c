@@ -30,7 +30,7 @@ static void print_results(Text *text, const void *context) {
 
 static void print_run_card(Text *text, const void *context) {
   const RunCardContext *run = context;
-  run_card_print(text, run->collision, run->job->events);
+  run_card_print(text, run->collision, run->job);
 }
 
 static BeamLine beam_line(const sk_collision *collision, int side) {
@@ -84,8 +84,15 @@ static sk_status write_card(const sk_collision *collision, char **text, sk_error
   return auto_widths_card(&plan->ignored_blocks, &card, &parameters, shown, text, error);
 }
 
-sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
-                          sk_error *error) {
+double header_unit_weight(const sk_collision *collision, const sk_generate_job *job) {
+  const EventNorm norm = collision->weights.norm;
+  if (norm == NORM_UNITY)
+    return 1;
+  return job->unit_weight_pb / (norm == NORM_SUM ? (double)job->events : 1);
+}
+
+sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job,
+                          const char *weights, char **text, sk_error *error) {
   char *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
   InitLine lines[MAX_PROCESSES];
   sk_status status = settings_text(collision, job, &settings, error);
@@ -95,6 +102,7 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
     status = compose(print_results, job, &results, error);
   if (status == SK_OK)
     status = write_card(collision, &card, error);
+  const double unit = header_unit_weight(collision, job);
   const Preamble preamble = {.commands = collision->script,
                              .run_card = run_card,
                              .settings = settings,
@@ -104,7 +112,10 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
                              .particles = listed_particles(collision),
                              .beams = {beam_line(collision, 0), beam_line(collision, 1)},
                              .lines = lines,
-                             .line_count = list_init_lines(collision, job->unit_weight_pb, lines)};
+                             .line_count = list_init_lines(collision, unit, lines),
+                             .events = job->events,
+                             .norm = collision->weights.norm,
+                             .weights = weights};
   if (status == SK_OK)
     status = write_preamble(&preamble, text, error);
   free(run_card);

@@ -4,9 +4,12 @@
 
 #include "collision/collision.h"
 
-/* Writes all that precedes the first event. The job must have its results. The caller frees the
- * text. */
-sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job, char **text,
-                          sk_error *error);
+/* Returns the weight that an ordinary event has in the file. The job must have its results. */
+double header_unit_weight(const sk_collision *collision, const sk_generate_job *job);
+
+/* Writes all that precedes the first event. `weights` is NULL, or declares the further weights. The
+ * caller frees the text. */
+sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job,
+                          const char *weights, char **text, sk_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "cuts/print.h"
 #include "pdf/pdf.h"
 #include "support/compose.h"
+#include "systematics/arguments.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -78,9 +79,25 @@ static void print_scales(Text *text, const sk_collision *collision) {
       print_number(text, fixed[k], names[k]);
 }
 
-void run_card_print(Text *text, const sk_collision *collision, uint64_t events) {
-  text_add(text, "%" PRIu64 " = nevents\naverage = event_norm\n3.0 = lhe_version\n", events);
-  text_add(text, "sigmakin = run_tag\n0 = ickkw\n0 = nhel\nFalse = use_syst\n-1 = time_of_flight\n"
+static void print_weights(Text *text, const sk_collision *collision) {
+  const WeightOptions *options = &collision->weights;
+  text_add(text, "%s = event_norm\n", event_norm_name(options->norm));
+  print_truth(text, options->systematics, "use_syst");
+  SystematicsArguments arguments;
+  if (!options->systematics ||
+      systematics_arguments_parse(text->arena, options->arguments, options->merged, &arguments,
+                                  NULL) != SK_OK)
+    return;
+  text_add(text, "systematics = systematics_program\n");
+  systematics_arguments_print(text, &arguments);
+  text_add(text, " = systematics_arguments\n");
+}
+
+void run_card_print(Text *text, const sk_collision *collision, const sk_generate_job *job) {
+  text_add(text, "%" PRIu64 " = nevents\n%" PRIu64 " = iseed\n3.0 = lhe_version\n", job->events,
+           job->seed);
+  print_weights(text, collision);
+  text_add(text, "sigmakin = run_tag\n0 = ickkw\n0 = nhel\n-1 = time_of_flight\n"
                  "[] = custom_fcts\n");
   print_beams(text, collision);
   print_scales(text, collision);

@@ -6,6 +6,6 @@
 #include "support/text.h"
 
 /* Call it under compose(), which sets the C locale. */
-void run_card_print(Text *text, const sk_collision *collision, uint64_t events);
+void run_card_print(Text *text, const sk_collision *collision, const sk_generate_job *job);
 
 #endif

@@ -27,11 +27,10 @@ static char *put_integer(char *text, int number, int width) {
   return put_digits(text, (uint64_t)abs(number), digits);
 }
 
-/* Writes what the format " %+.12e" would, except that a tie may round either way. A number that is
- * not finite becomes -1, which in a Les Houches file marks an unknown coupling. */
-static char *put_real(char *text, double number) {
-  enum { DECIMALS = 12 };
-  const uint64_t one = 1000000000000;
+/* Writes what the format "%+.*e" would, except that a tie may round either way. `one` is ten to the
+ * power `decimals`. A number that is not finite becomes -1, which in a Les Houches file marks an
+ * unknown coupling. */
+static inline char *put_decimals(char *text, double number, int decimals, uint64_t one) {
   number = isfinite(number) ? number : -1;
   double size = fabs(number);
   int exponent = 0;
@@ -44,13 +43,26 @@ static char *put_real(char *text, double number) {
     digits = one;
     exponent++;
   }
-  text = stpcpy(text, number < 0 ? " -" : " +");
+  *text++ = number < 0 ? '-' : '+';
   text = put_digits(text, digits / one, 1);
   *text++ = '.';
-  text = put_digits(text, digits % one, DECIMALS);
-  text = stpcpy(text, exponent < 0 ? "e-" : "e+");
+  text = put_digits(text, digits % one, decimals);
+  *text++ = 'e';
+  *text++ = exponent < 0 ? '-' : '+';
   return put_digits(text, (uint64_t)abs(exponent), abs(exponent) < 100 ? 2 : 3);
 }
+
+static char *put_real(char *text, double number) {
+  *text++ = ' ';
+  return put_decimals(text, number, 12, 1000000000000);
+}
+
+/* With MadGraph's eight digits, since the weights are most of a file that has them. */
+static char *put_short_real(char *text, double number) {
+  return put_decimals(text, number, 7, 10000000);
+}
+
+/* ---- Particles */
 
 /* Returns the line of the innermost resonance that decays into all of `legs`, among the event's
  * first `resonances`, or 0 if there is none. Lines count from 1: the two incoming legs, then the
@@ -85,8 +97,62 @@ static EventLeg resonance_as_leg(const Event *event, const Resonance *resonance)
   return sum;
 }
 
+/* ---- What follows them */
+
+static char *put_merging_scales(char *text, const Event *event) {
+  if (event->legs[event->leg_count - 1].merging_scale == 0)
+    return text;
+  text = stpcpy(text, "<scales");
+  for (int leg = 2; leg < event->leg_count; leg++) {
+    const int line = leg + 1 + event->resonance_count;
+    text = put_digits(stpcpy(text, " pt_clust_"), (uint64_t)line, line < 10 ? 1 : 2);
+    text = stpcpy(put_short_real(stpcpy(text, "=\""), event->legs[leg].merging_scale), "\"");
+  }
+  return stpcpy(text, "></scales>\n");
+}
+
+static char *put_reals(char *text, const double *numbers, int count) {
+  for (int k = 0; k < count; k++)
+    text = put_real(text, numbers[k]);
+  return text;
+}
+
+/* MadGraph's reader needs these five elements in this order, each on a line of its own. */
+static char *put_weight_scales(char *text, const EventScales *scales, double product) {
+  text = put_integer(stpcpy(text, "<mgrwt>\n<rscale>"), scales->strong_power, 1);
+  text = put_real(text, scales->renormalisation);
+  text = put_integer(stpcpy(text, "</rscale>\n<asrwt>"), scales->emission_count, 1);
+  text = stpcpy(put_reals(text, scales->emissions, scales->emission_count), "</asrwt>\n");
+  for (int side = 0; side < 2; side++) {
+    const DensityFactors *beam = &scales->densities[side];
+    text = stpcpy(text, side ? "<pdfrwt beam=\"2\">" : "<pdfrwt beam=\"1\">");
+    text = put_integer(text, beam->count, 1);
+    for (int k = 0; k < beam->count; k++)
+      text = put_integer(text, beam->pdg[k], 1);
+    text = put_reals(put_reals(text, beam->fraction, beam->count), beam->scale, beam->count);
+    text = stpcpy(text, "</pdfrwt>\n");
+  }
+  return stpcpy(put_real(stpcpy(text, "<totfact>"), product), "</totfact>\n</mgrwt>\n");
+}
+
+static char *put_weights(char *text, const WeightRow *weights, double own) {
+  text = stpcpy(text, "<rwgt>\n");
+  for (int k = 0; k < weights->count; k++) {
+    text = stpcpy(stpcpy(stpcpy(text, "<wgt id='"), weights->ids[k]), "'> ");
+    text = stpcpy(put_short_real(text, own * weights->ratios[k]), " </wgt>\n");
+  }
+  return stpcpy(text, "</rwgt>\n");
+}
+
+size_t write_event_bytes(const char *const *ids, int count) {
+  size_t bytes = MOST_EVENT_BYTES + sizeof "<rwgt>\n</rwgt>\n";
+  for (int k = 0; k < count; k++)
+    bytes += strlen(ids[k]) + sizeof "<wgt id=''> +1.2345678e+100 </wgt>\n";
+  return bytes;
+}
+
 size_t write_event(const Event *event, int number, double unit, double alpha_qed,
-                   char text[MOST_EVENT_BYTES]) {
+                   const WeightRow *weights, char *text) {
   char *end = stpcpy(text, "<event>\n");
   end = put_integer(end, event->leg_count + event->resonance_count, 1);
   end = put_integer(end, number, 1);
@@ -105,5 +171,10 @@ size_t write_event(const Event *event, int number, double unit, double alpha_qed
   for (int leg = 2; leg < event->leg_count; leg++)
     end = put_particle(end, &event->legs[leg], STATUS_OUTGOING,
                        mother_line(event, 1U << leg, event->resonance_count));
+  end = put_merging_scales(end, event);
+  if (weights && weights->has_scales)
+    end = put_weight_scales(end, &event->scales, weights->product);
+  if (weights && weights->count)
+    end = put_weights(end, weights, unit * event->weight);
   return (size_t)(stpcpy(end, "</event>\n") - text);
 }

@@ -4,9 +4,16 @@
 
 #include "model/card.h"
 
-/* This IDWTUP says that weights are in pb, may have either sign, and have the cross section as
- * their mean. */
-enum { WEIGHT_STRATEGY = -4 };
+#include <inttypes.h>
+
+/* The version of MadGraph whose banner this one follows. Its tools copy this into their files. */
+#define MADGRAPH_VERSION "3.5.7"
+
+/* Both IDWTUPs allow weights of either sign. With -4 their mean is the cross section in pb, and
+ * with -3 a shower takes that from <init>. */
+static int weight_strategy(EventNorm norm) {
+  return norm == NORM_AVERAGE ? -4 : -3;
+}
 
 /* Whether every shower knows the code: those of quarks, leptons, gauge bosons and the Higgs boson.
  */
@@ -33,17 +40,30 @@ static void print_quantum_numbers(Text *text, const Model *model, const Particle
   }
 }
 
+/* MadSpin updates these two lines, which it finds by their words. */
+static void print_generation_info(Text *text, const Preamble *preamble) {
+  double sigma = 0;
+  for (int k = 0; k < preamble->line_count; k++)
+    sigma += preamble->lines[k].sigma;
+  text_add(text,
+           "<MGGenerationInfo>\n#  Number of Events        :       %" PRIu64 "\n"
+           "#  Integrated weight (pb)  :       %.12e\n</MGGenerationInfo>\n",
+           preamble->events, sigma);
+}
+
 static void print_header(Text *text, const Preamble *preamble) {
-  text_add(text, "<header>\n"
-                 "<!--\n"
-                 "The cross section in pb is the mean of the events' weights, not their sum.\n"
-                 "The weights are equal in size, but for those of overweight events.\n"
+  static const char *const norms[] = {[NORM_AVERAGE] =
+                                          "the mean of the events' weights, not their sum",
+                                      [NORM_SUM] = "the sum of the events' weights",
+                                      [NORM_UNITY] = "not in the events' weights, which are 1"};
+  text_add(text, "<header>\n<!--\nThe cross section in pb is %s.\n", norms[preamble->norm]);
+  text_add(text, "The weights are equal in size, but for those of overweight events.\n"
                  "Helicities are those in the rest frame of the incoming partons.\n"
                  "-->\n");
   text_add(text, "<sigmakin version=\"%s\">\n", SK_VERSION);
   text_add_escaped(text, preamble->settings);
   text_add_escaped(text, preamble->results);
-  text_add(text, "</sigmakin>\n");
+  text_add(text, "</sigmakin>\n<MGVersion>\n" MADGRAPH_VERSION "\n</MGVersion>\n");
   const Model *model = preamble->parameters->model;
   /* The commands are in CDATA because some readers of banners do not undo escapes. No valid process
    * has a square bracket, which could end it early. */
@@ -57,7 +77,11 @@ static void print_header(Text *text, const Preamble *preamble) {
   else
     card_print(text, preamble->parameters);
   print_quantum_numbers(text, model, &preamble->particles);
-  text_add(text, "</slha>\n</header>\n");
+  text_add(text, "</slha>\n");
+  print_generation_info(text, preamble);
+  if (preamble->weights && *preamble->weights)
+    text_add(text, "<initrwgt>\n%s</initrwgt>\n", preamble->weights);
+  text_add(text, "</header>\n");
 }
 
 static void print_preamble(Text *text, const void *context) {
@@ -67,7 +91,7 @@ static void print_preamble(Text *text, const void *context) {
   print_header(text, preamble);
   text_add(text, "<init>\n%d %d %.12e %.12e 0 0 %d %d %d %d\n", beams[0].pdg, beams[1].pdg,
            beams[0].energy, beams[1].energy, beams[0].lhapdf_id, beams[1].lhapdf_id,
-           WEIGHT_STRATEGY, preamble->line_count);
+           weight_strategy(preamble->norm), preamble->line_count);
   for (const InitLine *line = preamble->lines; line < preamble->lines + preamble->line_count;
        line++)
     text_add(text, "%.12e %.12e %.12e %d\n", line->sigma, line->error, line->largest_weight,

@@ -236,6 +236,21 @@ OPTION(PHASE_SPACE, "phase-space", .scopes = IN_COLLIDING, .type = TAKES_CHOICE,
        .help = "how points are drawn",
        .manual = "[How points are drawn](../internals/integration.md#channels): with mappings that "
                  "follow the propagators, or flat in phase space as a cross-check.")
+OPTION(SYSTEMATICS, "systematics", .scopes = IN_COLLISION | IN_GENERATE, .type = TAKES_CHOICE,
+       .argument = "S", .choices = {"on", "off"}, .otherwise = "on only with systematics-arguments",
+       .help = "weights for other scales and densities",
+       .manual = "Gives each event [weights for other scales and parton "
+                 "densities](../guide/systematics.md).")
+OPTION(SYSTEMATICS_ARGUMENTS, "systematics-arguments", .scopes = IN_COLLISION | IN_GENERATE,
+       .argument = "TEXT", .otherwise = "those of MadGraph's run card",
+       .values = "arguments of MadGraph's systematics, as in 'mur=0.5,1,2 pdf=errorset'",
+       .help = "which ones, as in 'mur=0.5,1,2 pdf=errorset'",
+       .manual = "[Which weights](../guide/systematics.md#choosing-the-weights) those are.")
+OPTION(EVENT_NORM, "event-norm", .scopes = IN_COLLISION | IN_GENERATE, .type = TAKES_CHOICE,
+       .argument = "N", .choices = {"average", "sum", "unity"}, .preset = "average",
+       .help = "how the weights give the cross section",
+       .manual = "Whether the mean or the sum of the [weights](../guide/events.md#weights) is the "
+                 "cross section, or an ordinary event has the weight 1.")
 VARIANT(PRECISION, "precision", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "X",
         .choices = {"double", "mixed", "float-currents", "float", "double-double"},
         .preset = "double", .changes_values = true, .record = RECORD_IN_USE,

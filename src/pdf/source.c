@@ -53,7 +53,7 @@ static void clean(PdfSource *source, size_t size) {
   char *to = text;
   for (const char *from = skip_byte_order_mark(text); *from; from++) {
     /* Text that is pasted from a web page has no-break spaces, which are C2 A0 in UTF-8. */
-    if (strncmp(from, "\r\n", 2) == 0 || strncmp(from, "\xC2\xA0", 2) == 0)
+    if ((*from == '\r' && from[1] == '\n') || (*from == '\xC2' && from[1] == '\xA0'))
       continue;
     if (*from == '\r' || *from == '\n')
       *to++ = '\n';
@@ -100,7 +100,41 @@ char *pdf_source_line(PdfSource *source) {
   return NULL;
 }
 
+/* Appends decimal digits to `whole`, which may wrap around, and returns where they end. */
+static const char *take_digits(const char *at, const char *end, uint64_t *whole) {
+  for (; at < end && *at >= '0' && *at <= '9'; at++)
+    *whole = 10 * *whole + (uint64_t)(*at - '0');
+  return at;
+}
+
+/* A set's members have ten million numbers, nearly all like -1.2345678E-03. Their digits and their
+ * power of ten are exact doubles, so one operation rounds them as strtod would, in a fraction of
+ * its time (Clinger, PLDI 1990). Returns false for any other word. */
+static bool parse_short_number(const char *word, const char *end, double *number) {
+  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  enum { MOST_DIGITS = 15, MOST_POWER = 22 };
+  const char *start = word + (*word == '-'), *exponent = end - strlen("e+00");
+  if (exponent - start < 2 || exponent - start > MOST_DIGITS + 1 || start[1] != '.' ||
+      (exponent[0] != 'e' && exponent[0] != 'E') || (exponent[1] != '+' && exponent[1] != '-'))
+    return false;
+  uint64_t digits = 0, size = 0;
+  if (take_digits(start, end, &digits) != start + 1 ||
+      take_digits(start + 2, end, &digits) != exponent ||
+      take_digits(exponent + 2, end, &size) != end)
+    return false;
+  const int power = (exponent[1] == '-' ? -(int)size : (int)size) - (int)(exponent - start - 2);
+  if (abs(power) > MOST_POWER)
+    return false;
+  const double value = power < 0 ? (double)digits / powers[-power] : (double)digits * powers[power];
+  *number = *word == '-' ? -value : value;
+  return true;
+}
+
 bool pdf_parse_number(const char *word, size_t length, double *number) {
+  if (length > strlen("e+00") && parse_short_number(word, word + length, number))
+    return true;
   char copy[64], *end;
   if (length == 0 || length >= sizeof copy)
     return false;

@@ -47,8 +47,39 @@ static void an_event_has_its_mothers_and_sums(void) {
       " +1.000000000000e-03 +1.000000000000e+01" ZERO " 0.0  1.0\n"
       "</event>\n";
   char text[MOST_EVENT_BYTES];
-  text[write_event(&chain, 1, 2, NAN, text)] = '\0';
+  text[write_event(&chain, 1, 2, NAN, NULL, text)] = '\0';
   CHECK_MESSAGE(strcmp(text, expected) == 0, "%s", text);
+}
+
+/* The same event as a merged sample has it. */
+static Event merged_chain(void) {
+  Event event = chain;
+  for (int leg = 2; leg < event.leg_count; leg++)
+    event.legs[leg].merging_scale = leg == 5 ? 25 : 13000;
+  event.scales = (EventScales){.renormalisation = 70,
+                               .strong_power = 2,
+                               .emission_count = 1,
+                               .emissions = {25},
+                               .densities = {{2, {21, -2}, {0.5, 0.25}, {25, 80}}}};
+  return event;
+}
+
+static void scales_and_weights_follow_the_particles(void) {
+  static const char expected[] =
+      " 0.0  1.0\n"
+      "<scales pt_clust_5=\"+1.3000000e+04\" pt_clust_6=\"+1.3000000e+04\" "
+      "pt_clust_7=\"+1.3000000e+04\" pt_clust_8=\"+2.5000000e+01\"></scales>\n"
+      "<mgrwt>\n<rscale> 2 +7.000000000000e+01</rscale>\n<asrwt> 1 +2.500000000000e+01</asrwt>\n"
+      "<pdfrwt beam=\"1\"> 2 21 -2 +5.000000000000e-01 +2.500000000000e-01 +2.500000000000e+01 "
+      "+8.000000000000e+01</pdfrwt>\n<pdfrwt beam=\"2\"> 0</pdfrwt>\n"
+      "<totfact> +4.000000000000e+00</totfact>\n</mgrwt>\n"
+      "<rwgt>\n<wgt id='1'> +1.5000000e+00 </wgt>\n<wgt id='b'> -1.0000000e+01 </wgt>\n</rwgt>\n"
+      "</event>\n";
+  const Event event = merged_chain();
+  const WeightRow row = {2, (const char *[]){"1", "b"}, (double[]){0.5, -3.333333333}, true, 4};
+  char text[2 * MOST_EVENT_BYTES];
+  text[write_event(&event, 1, 2, 1, &row, text)] = '\0';
+  CHECK_MESSAGE(strstr(text, expected), "%s", text);
 }
 
 static void the_card_reads_back_exactly(void) {
@@ -71,29 +102,32 @@ static void the_card_reads_back_exactly(void) {
     CHECK(id == sm_parameter("WH") || card.parameters.value[id] == parameters.value[id]);
 }
 
-/* Round `number` has that many events. */
+/* Round `number` has that many events, which after the first are merged. */
 static void write_round(Checkpoint *checkpoint, uint64_t number) {
   Round *round = malloc(sizeof *round + number * sizeof(Event));
   CHECK(round);
   *round = (Round){.estimate = {1.5, 0.25, 1ULL << 40, 7}, .count = number};
   for (uint64_t k = 0; k < number; k++)
-    round->events[k] = chain;
+    round->events[k] = k ? merged_chain() : chain;
   CHECK_OK(checkpoint_write(checkpoint, round, &error));
   free(round);
 }
 
 static uint64_t read_rounds(Checkpoint *checkpoint) {
   char expected[MOST_EVENT_BYTES], found[MOST_EVENT_BYTES];
-  const size_t length = write_event(&chain, 1, 1, 1, expected);
   for (uint64_t number = 0;; number++) {
     const Round *round;
     CHECK_OK(checkpoint_read(checkpoint, &round, &error));
     if (!round)
       return number;
     CHECK(round->count == number && round->estimate.trials == 1ULL << 40);
-    for (uint64_t k = 0; k < number; k++)
-      CHECK(write_event(&round->events[k], 1, 1, 1, found) == length &&
+    for (uint64_t k = 0; k < number; k++) {
+      const Event event = k ? merged_chain() : chain;
+      const WeightRow row = {.has_scales = k > 0};
+      const size_t length = write_event(&event, 1, 1, 1, &row, expected);
+      CHECK(write_event(&round->events[k], 1, 1, 1, &row, found) == length &&
             memcmp(found, expected, length) == 0);
+    }
   }
 }
 
@@ -172,6 +206,7 @@ static void another_runs_checkpoint_is_left_alone(void) {
 
 int main(void) {
   RUN(an_event_has_its_mothers_and_sums);
+  RUN(scales_and_weights_follow_the_particles);
   RUN(the_card_reads_back_exactly);
   RUN(a_torn_or_damaged_round_is_made_again);
   RUN(another_runs_checkpoint_is_left_alone);

@@ -1,6 +1,7 @@
 /* How sets of parton densities are found, and which files are read or refused. */
 #include "fixture.h"
 #include "pdf/pdf.h"
+#include "pdf/source.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -263,6 +264,20 @@ static void malformed_metadata_are_refused(void) {
     check_refusal(write_set(cases[i][0], GRID), SK_ERROR_ARGUMENT, cases[i][1]);
 }
 
+static void numbers_are_rounded_as_strtod_does(void) {
+  for (int k = 0; k < 20000; k++) {
+    char word[64];
+    const int length =
+        snprintf(word, sizeof word, k % 2 ? "%.*e" : "%.*E", k % 19, sin(k) * pow(10, k % 83 - 41));
+    double number;
+    CHECK_MESSAGE(pdf_parse_number(word, (size_t)length, &number) && number == strtod(word, NULL),
+                  "%s", word);
+  }
+  static const char *const bad[] = {"1.2.e+00", "-.-1e+00", "1.0e+0x", "x.0e+00", "-e+00"};
+  for (size_t k = 0; k < LENGTH(bad); k++)
+    CHECK_MESSAGE(!pdf_parse_number(bad[k], strlen(bad[k]), &(double){0}), "%s", bad[k]);
+}
+
 int main(void) {
   CHECK(chdir(fixture_path(".").text) == 0);
   RUN(sets_are_found);
@@ -271,6 +286,7 @@ int main(void) {
   RUN(files_past_a_limit_are_refused);
   RUN(files_are_read_as_people_save_them);
   RUN(a_grid_is_refused_wherever_it_is_cut_off);
+  RUN(numbers_are_rounded_as_strtod_does);
   RUN(malformed_grids_are_refused);
   RUN(malformed_metadata_are_refused);
   return 0;

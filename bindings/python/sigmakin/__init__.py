@@ -1,6 +1,14 @@
 """Squared matrix elements of tree-level processes, on CPUs and GPUs."""
 
-from ._collision import CollisionWarning, CrossSection, ProcessShare, Sample, generate, xsec
+from ._collision import (
+    CollisionWarning,
+    CrossSection,
+    ProcessShare,
+    Sample,
+    Uncertainty,
+    generate,
+    xsec,
+)
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
@@ -22,6 +30,7 @@ __all__ = [
     "Reweighted",
     "Sample",
     "Status",
+    "Uncertainty",
     "Width",
     "WidthWarning",
     "generate",

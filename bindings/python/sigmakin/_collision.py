@@ -31,6 +31,16 @@ class ProcessShare(NamedTuple):
     events: int  # that `generate` has written
 
 
+class Uncertainty(NamedTuple):
+    """How far the cross section moves under a group of the weights of the option systematics."""
+
+    name: str  # "scale", "emission scale", "scale choice", or that of a set of densities
+    type: str  # "envelope", "replicas", "hessian" or "symmhessian"
+    sigma_pb: float
+    up_pb: float
+    down_pb: float
+
+
 class CrossSectionFields(NamedTuple):
     sigma_pb: float
     error_pb: float
@@ -59,9 +69,10 @@ class SampleFields(NamedTuple):
 
 
 class Sample(SampleFields):
-    """`processes` is as in a CrossSection."""
+    """`processes` is as in a CrossSection, and `uncertainties` is no item of the tuple either."""
 
     processes: tuple[ProcessShare, ...] = ()
+    uncertainties: tuple[Uncertainty, ...] = ()
 
 
 def whole(name: str, number: float) -> int:
@@ -116,6 +127,14 @@ def process_shares(handle: ctypes.c_void_p) -> tuple[ProcessShare, ...]:
     return tuple(
         ProcessShare(info.process.decode(), *(getattr(info, n) for n in ProcessShare._fields[1:]))
         for info in (pointer.contents for pointer in itertools.takewhile(bool, listed))
+    )
+
+
+def uncertainties(handle: ctypes.c_void_p) -> tuple[Uncertainty, ...]:
+    listed = (library.sk_collision_uncertainty(handle, index) for index in itertools.count())
+    return tuple(
+        Uncertainty(os.fsdecode(one.name), one.type.decode(), one.sigma_pb, one.up_pb, one.down_pb)
+        for one in (pointer.contents for pointer in itertools.takewhile(bool, listed))
     )
 
 
@@ -197,4 +216,5 @@ def generate(
         run_job(library.sk_generate, handle, job=job, progress=progress)
         result = Sample._make(getattr(job, name) for name in Sample._fields)
         result.processes = process_shares(handle)
+        result.uncertainties = uncertainties(handle)
     return result

@@ -101,6 +101,16 @@ class ProcessInfo(ctypes.Structure):
     )
 
 
+class UncertaintyInfo(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char * 256),
+        ("type", ctypes.c_char * 16),
+        ("sigma_pb", c_double),
+        ("up_pb", c_double),
+        ("down_pb", c_double),
+    )
+
+
 class XsecJob(ctypes.Structure):
     _fields_ = (
         *COLLISION_JOB_START,
@@ -213,6 +223,7 @@ INFALLIBLE: dict[str, list[Any]] = {
     "sk_plan_warning": [c_char_p, c_void_p, c_int],
     "sk_card_destroy": [None, c_void_p],
     "sk_collision_warning": [c_char_p, c_void_p, c_int],
+    "sk_collision_uncertainty": [POINTER(UncertaintyInfo), c_void_p, c_int],
     "sk_collision_process": [POINTER(ProcessInfo), c_void_p, c_int],
     "sk_collision_destroy": [None, c_void_p],
 }

@@ -5,10 +5,40 @@
 #include "cli/sigmakin/json.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
+
+static void print_uncertainties(FILE *stream, const sk_collision *collision) {
+  const sk_uncertainty *one;
+  for (int k = 0; (one = sk_collision_uncertainty(collision, k)); k++) {
+    const double per_cent = 100 / fabs(one->sigma_pb);
+    fprintf(stream, "%-17s +%.2f%% -%.2f%% ", k ? "" : "uncertainties", one->up_pb * per_cent,
+            one->down_pb * per_cent);
+    if (strcmp(one->type, "envelope") == 0)
+      fprintf(stream, "from the %s\n", one->name);
+    else
+      fprintf(stream, "of %.6g pb from %s (%s)\n", one->sigma_pb, one->name, one->type);
+  }
+}
+
+static json_t *uncertainty_facts(const sk_collision *collision) {
+  json_t *list = json_array();
+  const sk_uncertainty *one;
+  for (int k = 0; (one = sk_collision_uncertainty(collision, k)); k++) {
+    json_t *facts = json_object();
+    add_fact(facts, "name", json_of_text(one->name));
+    add_fact(facts, "type", json_string(one->type));
+    add_fact(facts, "sigma_pb", json_real(one->sigma_pb));
+    add_fact(facts, "up_pb", json_real(one->up_pb));
+    add_fact(facts, "down_pb", json_real(one->down_pb));
+    json_array_append_new(list, facts);
+  }
+  return list;
+}
 
 static void print_summary(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
   print_cross_section(stream, run, job->seed, job->sigma_pb, job->error_pb);
+  print_uncertainties(stream, run->collision);
   fprintf(stream, "events            %" PRIu64 " in %s, from %" PRIu64 " trials\n", job->events,
           job->output, job->trials);
   if (job->resumed_events)
@@ -38,6 +68,7 @@ static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_
   add_fact(facts, "overweight_share", json_real(job->overweight_share));
   add_fact(facts, "largest_weight", json_real(job->largest_weight));
   add_fact(facts, "negative_events", json_integer((json_int_t)job->negative_events));
+  add_fact(facts, "uncertainties", uncertainty_facts(run->collision));
   add_fact(facts, "resumed_events", json_integer((json_int_t)job->resumed_events));
   add_fact(facts, "output", json_of_text(job->output));
   add_fact(facts, "plot", job->plot ? json_of_text(job->plot) : json_null());

@@ -1,0 +1,150 @@
+#include "generate/event_weights.h"
+
+#include "support/compose.h"
+#include "systematics/declare.h"
+#include "systematics/uncertainty.h"
+#include "systematics/weigh.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { THREAD_TEXT_BYTES = 1 << 20 }; /* of the events that are formatted at once */
+
+/* ---- Systematics */
+
+/* An alpha_s that does not run has no variation of its own, so it runs from its value at MZ, as in
+ * MadGraph's `systematics`. */
+static sk_status describe_nominal(const sk_collision *collision, Pdf **running, Nominal *nominal,
+                                  sk_error *error) {
+  const Pdf *tables = collision->tables;
+  const bool runs = tables && tables->has_alpha_s;
+  if (!runs && collision->info.alpha_s > 0)
+    TRY(pdf_set_running(running, collision->info.alpha_s, error));
+  *nominal = (Nominal){.running = runs ? tables : *running,
+                       .keeps_running = !runs || collision->info.alpha_s_mz > 0};
+  for (int side = 0; side < 2; side++) {
+    const Beam *beam = &collision->beams[side];
+    nominal->densities[side] = beam->pdf;
+    nominal->swaps_isospin[side] = beam->swaps_isospin;
+    nominal->conjugates[side] = beam->hadron < 0;
+  }
+  return SK_OK;
+}
+
+static void print_declarations(Text *text, const void *variations) {
+  text_add(text, "%s", "");
+  variations_declare(text, variations);
+}
+
+static sk_status open_systematics(EventWeights *weights, sk_collision *collision, sk_error *error) {
+  Arena *arena = &weights->arena;
+  SystematicsArguments arguments;
+  TRY(systematics_arguments_parse(arena, collision->weights.arguments, collision->weights.merged,
+                                  &arguments, error));
+  Nominal nominal;
+  TRY(describe_nominal(collision, &weights->running, &nominal, error));
+  TRY(variations_create(arena, &arguments, &nominal, &weights->variations, error));
+  const Variations *variations = weights->variations;
+  if (variations->lone_set)
+    collision_warn(collision,
+                   "only one member of %s is installed, so the events get no weights for its error",
+                   variations->lone_set);
+  for (int k = 0; k < variations->list.count; k++) {
+    Text id = {.arena = arena};
+    text_add(&id, "%d", variations->first_id + k);
+    PUSH(arena, weights->ids, id.data);
+  }
+  TRY(compose(print_declarations, variations, &weights->declared, error));
+  text_add(&weights->declarations, "%s", weights->declared);
+  return SK_OK;
+}
+
+static void compute_systematics(EventWeights *weights, const Event *events, size_t count) {
+  const Variations *variations = weights->variations;
+#pragma omp parallel for schedule(dynamic, 16)
+  for (size_t k = 0; k < count; k++)
+    weights->products[k] = variations_weigh(variations, &events[k],
+                                            weights->scratch + k * (size_t)variations->result_count,
+                                            weights->ratios + k * (size_t)weights->ids.count);
+}
+
+/* ---- All groups */
+
+static sk_status open_groups(EventWeights *weights, sk_collision *collision, sk_error *error) {
+  Arena *arena = weights->declarations.arena = &weights->arena;
+  if (collision->weights.systematics)
+    TRY(open_systematics(weights, collision, error));
+  weights->text_bytes = write_event_bytes(weights->ids.at, weights->ids.count);
+  weights->batch = (size_t)omp_get_max_threads() * (THREAD_TEXT_BYTES / weights->text_bytes + 1);
+  weights->ratios = NEW(arena, double, weights->batch *(size_t)weights->ids.count);
+  weights->shifts = NEW(arena, double, weights->ids.count);
+  if (weights->variations) {
+    weights->products = NEW(arena, double, weights->batch);
+    weights->scratch =
+        NEW(arena, double, weights->batch *(size_t)weights->variations->result_count);
+  }
+  return SK_OK;
+}
+
+sk_status event_weights_open(EventWeights *weights, sk_collision *collision, sk_error *error) {
+  weights->arena.exhausted = &weights->exhausted;
+  if (setjmp(weights->exhausted))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return open_groups(weights, collision, error);
+}
+
+/* One thread adds the events up in their order, so that the sums do not depend on the threads. */
+static void add_shifts(EventWeights *weights, const Event *events, size_t count) {
+  double *ratio = weights->ratios;
+  for (size_t k = 0; k < count; k++)
+    for (int column = 0; column < weights->ids.count; column++, ratio++) {
+      if (!isfinite(*ratio)) {
+        weights->undefined++;
+        *ratio = 1;
+      }
+      weights->shifts[column] += events[k].weight * (*ratio - 1);
+    }
+}
+
+sk_status event_weights_compute(EventWeights *weights, const Event *events, size_t count,
+                                sk_error *error) {
+  for (size_t k = 0; weights->variations && k < count; k++)
+    if (!(events[k].scales.renormalisation > 0))
+      return FAIL(error, SK_ERROR_IO, "an event lacks the scales that systematics need");
+  if (weights->variations)
+    compute_systematics(weights, events, count);
+  add_shifts(weights, events, count);
+  return SK_OK;
+}
+
+WeightRow event_weights_row(const EventWeights *weights, size_t row) {
+  return (WeightRow){.count = weights->ids.count,
+                     .ids = weights->ids.at,
+                     .ratios = weights->ratios + row * (size_t)weights->ids.count,
+                     .has_scales = weights->variations != NULL,
+                     .product = weights->variations ? weights->products[row] : 0};
+}
+
+void event_weights_report(EventWeights *weights, const sk_generate_job *job,
+                          sk_collision *collision) {
+  if (weights->undefined)
+    collision_warn(collision,
+                   "%" PRIu64 " further weights have no finite value, and were set to their "
+                   "event's own: a density vanishes there, or alpha_s diverges",
+                   weights->undefined);
+  if (!weights->variations)
+    return;
+  double *sigmas = weights->shifts;
+  for (int k = 0; k < weights->ids.count; k++)
+    sigmas[k] = job->sigma_pb + job->unit_weight_pb * sigmas[k] / (double)job->events;
+  uncertainties_find(weights->variations, job->sigma_pb, sigmas, &collision->uncertainties);
+}
+
+void event_weights_close(EventWeights *weights) {
+  arena_clear(&weights->arena);
+  pdf_destroy(weights->running);
+  free(weights->declared);
+}

@@ -1,0 +1,44 @@
+/* The further weights that a run gives each event as it writes it. They come in groups, such as
+ * those of the option systematics, and each group has some columns of one table. A new group adds
+ * its ids and its declaration in event_weights_open, and fills its columns in
+ * event_weights_compute. */
+#ifndef SIGMAKIN_GENERATE_EVENT_WEIGHTS_H
+#define SIGMAKIN_GENERATE_EVENT_WEIGHTS_H
+
+#include "collision/collision.h"
+#include "lhe/write.h"
+#include "systematics/variations.h"
+
+/* It starts as all zeros. */
+typedef struct {
+  Arena arena; /* is allocated from only while opening */
+  jmp_buf exhausted;
+  ARRAY(const char *) ids; /* by column; the variations come first */
+  Text declarations;       /* the content of <initrwgt> */
+  size_t text_bytes;       /* the most that one event takes in the file, with its weights */
+  size_t batch;            /* the most events that event_weights_compute takes */
+  double *ratios;          /* to the event's own weight, as [event][column] */
+  double *shifts;          /* by column: the sum over all events of weight * (ratio - 1) */
+  uint64_t undefined;      /* the ratios that were not finite */
+  /* The rest is NULL without systematics. */
+  Variations *variations;
+  Pdf *running;               /* an alpha_s for a collision whose own does not run */
+  char *declared;             /* the variations' part of the declarations */
+  double *products, *scratch; /* by event; see variations_weigh */
+} EventWeights;
+
+/* Loads what the weights need, so that a missing set is refused before the work starts. */
+sk_status event_weights_open(EventWeights *weights, sk_collision *collision, sk_error *error);
+
+/* Fills the table's first `count` rows. */
+sk_status event_weights_compute(EventWeights *weights, const Event *events, size_t count,
+                                sk_error *error);
+WeightRow event_weights_row(const EventWeights *weights, size_t row);
+
+/* After the last event, gives the collision its uncertainties. The job must have its results. */
+void event_weights_report(EventWeights *weights, const sk_generate_job *job,
+                          sk_collision *collision);
+
+void event_weights_close(EventWeights *weights);
+
+#endif
