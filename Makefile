@@ -32,7 +32,8 @@ FUZZ_CC ?= clang
 FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
-            python3-venv python3-matplotlib libexpat1-dev libyaml-dev libopenmpi-dev openmpi-bin
+            python3-venv python3-matplotlib libexpat1-dev libyaml-dev libopenmpi-dev openmpi-bin \
+            libarchive-tools
 
 VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
 # Before 1.0, a minor version may change the interface.
@@ -283,6 +284,7 @@ FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZ_CFLAGS := -std=c11 -O1 -g -fopenmp -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 # The rooms of the parsers and of what they call. Some others take minutes under the sanitizers.
 FUZZED_ROOMS := support system model model/built_in model/ufo process rambo pdf lhe reweight
+FUZZED_ROOMS += options job
 FUZZED_SOURCES := $(filter %.c,$(filter $(foreach room,$(FUZZED_ROOMS),src/$(room)/%),$(LIBRARY_FILES)))
 fuzz_objects = $(call objects,$(addprefix fuzz/,$(1)))
 

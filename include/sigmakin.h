@@ -563,6 +563,44 @@ typedef struct {
  * seed gives the same file for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
 
+/* ---- MadGraph's jobs */
+
+typedef struct sk_script sk_script;
+
+/* Reads a script of MadGraph's commands, or a folder of cards, and runs nothing. The message of a
+ * failure lists all that the job asks for and sigmakin lacks. It takes a collision's options, which
+ * override the cards, and "output=FILE", "events=N", "seed=S" and "skip-madspin=on". With
+ * "check=on" the parton densities need not be installed. */
+SK_API sk_status sk_script_read(const char *path, const char *const *options, sk_script **script,
+                                sk_error *error);
+SK_API void sk_script_destroy(sk_script *script);
+
+/* One launch, or one point of its scan. The script owns it. */
+typedef struct {
+  const char *process, *const *options; /* for sk_collision_create */
+  uint64_t events, seed;                /* these three are for sk_generate */
+  const char *output;
+  const char *const *scan; /* the scanned values, such as "MT=172.5"; NULL ends them */
+  const char *title;       /* the process without the definitions that change nothing */
+} sk_script_run;
+
+/* Returns the run at `index`, or NULL after the last. There is at least one. */
+SK_API const sk_script_run *sk_script_get(const sk_script *script, int index);
+
+/* As sk_plan_warning. */
+SK_API const char *sk_script_warning(const sk_script *script, int index);
+
+/* Plans a run, and fails where sk_collision_create would. It does so without the sets of densities
+ * that are not installed. `warning` is NULL, or gets each of the collision's. */
+SK_API sk_status sk_script_check(const sk_script *script, int index,
+                                 void (*warning)(const char *text, void *context), void *context,
+                                 sk_error *error);
+
+/* Reads a job that has one run, and calls sk_generate for it. The job's events, seed and output
+ * override the cards unless they are 0. It drops the warnings, which the functions above give. */
+SK_API sk_status sk_run(const char *path, const char *const *options, sk_generate_job *job,
+                        sk_error *error);
+
 /* ---- Decay widths */
 
 /* One decay in a sum. It lasts as long as the call that is given it. */
@@ -606,6 +644,12 @@ typedef struct {
   double ratio, error; /* of the new cross section to the old; NaN if the old weights add up to 0 */
 } sk_new_weight;
 
+/* The same, for a name of any length. It lasts as long as the call that is given it. */
+typedef struct {
+  const char *id, *description; /* as the file declares them */
+  double ratio, error;
+} sk_named_weight;
+
 typedef struct {
   size_t size;              /* see "Job sizes" at the top */
   const char *const *cards; /* the paths of the new cards; NULL ends the list */
@@ -624,6 +668,10 @@ typedef struct {
    * NaN if they do not tell. */
   double sigma_pb;
   const char *spacelike_widths; /* "kept", "zero" or "auto" */
+
+  const char *reweight_card; /* NULL, or MadGraph's, in place of `cards` and `weights` */
+  /* NULL, or called on the caller's thread for each new weight, once all events are done. */
+  void (*weight)(const sk_named_weight *weight, void *context);
 } sk_reweight_job;
 
 /* Copies a Les Houches event file, and gives each event one more weight for each card: its own,
@@ -632,6 +680,47 @@ typedef struct {
  * a plan's options except for a card and parameters, and its own, such as "helicities=summed". */
 SK_API sk_status sk_reweight(const char *input, const char *output, const char *const *options,
                              sk_reweight_job *job, sk_error *error);
+
+/* ---- Farms */
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  uint64_t seed;
+  double accuracy; /* of the cross section; 0 means whatever the events need */
+  sk_ranks ranks;  /* only the first touches files */
+  /* As for sk_generate, with the further stage "packing". */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+  uint64_t events;     /* that all jobs will make together, which sets the effort; 0 means 1e6 */
+  const char *output;  /* a tar archive; gzipped if the name ends in .gz */
+  const char *program; /* the path of this library's own sigmakin; NULL for the one in $PATH */
+
+  /* Results. */
+  double sigma_pb, error_pb;
+  char instruction_sets[64]; /* that it has kernels for: "avx512 avx2 sse2" */
+} sk_pack_job;
+
+/* Integrates, and writes an archive whose "run.sh EVENTS SEED" generates the collision's events on
+ * a machine without sigmakin and without a compiler. The file appears whole or not at all. */
+SK_API sk_status sk_pack(sk_collision *collision, sk_pack_job *job, sk_error *error);
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  /* As for sk_generate. The stages are "checking" and "writing". */
+  bool (*progress)(const sk_progress *progress, void *context);
+  void *context;
+
+  /* Results. */
+  uint64_t events;
+  double sigma_pb, error_pb;
+  const char *event_norm; /* "average", "sum" or "unity" */
+} sk_merge_job;
+
+/* Joins event files, whose list NULL ends, and normalises all their weights anew. Refuses files
+ * with other settings than the first's, and a seed that comes twice. A failure leaves any older
+ * output as it was. */
+SK_API sk_status sk_merge(const char *const *inputs, const char *output, sk_merge_job *job,
+                          sk_error *error);
 
 #ifdef __cplusplus
 }

@@ -32,13 +32,15 @@ backend
 backend/host
 backend/gpu
 backend/cuda backend/hip
-export width
+export width cluster
 plan
 tune phasespace lhe
 phasespace/backends beams cuts systematics
 collision
 integrate reweight
 generate
+job
+farm
 api
 cli/common
 cli/check cli/sigmakin

@@ -110,7 +110,8 @@ sk_status sk_reweight(const char *input, const char *output, const char *const *
   sk_reweight_job spare;
   void *known;
   TRY(job_open(JOB_LAYOUT(sk_reweight_job, spacelike_widths), job, &spare, &known, error));
-  REQUIRE(job->cards, error);
+  if (!((sk_reweight_job *)known)->reweight_card)
+    REQUIRE(job->cards, error);
   const Model *model;
   TRY(options_open_model(options, &model, error));
   const sk_status status = reweight_run(model, input, output, options, known, error);

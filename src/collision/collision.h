@@ -9,6 +9,7 @@
 #define SIGMAKIN_COLLISION_COLLISION_H
 
 #include "beams/beam.h"
+#include "cluster/settings.h"
 #include "cuts/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
@@ -63,6 +64,7 @@ struct sk_collision {
   NamedCuts cuts;
   ScaleKind scale, shower_scale;
   ScaleRule scale_rule;
+  ClusterSettings clustering;
   bool alpha_s_runs; /* `tables` gives it, even if all events have one scale */
   /* A kernel averages over two helicities of each fermion, and a neutrino beam has only one. A
    * cross section is multiplied by this when it is reported. */

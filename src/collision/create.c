@@ -9,6 +9,7 @@
 #include "collision/widths.h"
 #include "cuts/print.h"
 #include "process/card_check.h"
+#include "process/model_check.h"
 #include "process/overlap.h"
 #include "process/reaction.h"
 #include "support/bits.h"
@@ -62,6 +63,20 @@ static sk_status make_plans(sk_collision *collision, const CollisionOptions *opt
   return SK_OK;
 }
 
+/* Planning hundreds of kernels takes minutes, so a check plans only the first. */
+static sk_status check_plans(sk_collision *collision, const CollisionOptions *options,
+                             sk_error *error) {
+  const ParameterSet zeros = parameters_zeros(&options->plan.parameters);
+  for (int k = 0; k < collision->groups.count; k++) {
+    const Process *process = &collision->groups.at[k].process;
+    TRY(card_extras_check(&options->plan.card, &options->plan.ignored_blocks, process, error));
+    TRY(process_check_model(process, &zeros, error));
+    collision->groups.at[k].plans = NEW(&collision->arena, sk_plan *, 1);
+  }
+  collision->devices = 1;
+  return make_plan(&(PlanJobs){collision, options}, 0, error);
+}
+
 /* ---- Creating */
 
 /* What is needed only while the collision is being created. */
@@ -71,7 +86,7 @@ typedef struct {
   CollisionOptions options;
   ProcessList list;
   Processes subprocesses[MAX_PROCESSES];
-  bool former_defaults;
+  bool former_defaults, only_checks;
 } Creation;
 
 static const char *copy_text(Arena *arena, const char *text) {
@@ -231,7 +246,8 @@ static void describe_groups(sk_collision *collision) {
   for (int cut = 0; cut < ALL_CUTS; cut++)
     if (cut_yields_to_isolation(&collision->cuts, cut))
       collision_warn(collision, "as in MadGraph, ptgmin switches the cut %s off", cut_name(cut));
-    else if (cut_is_on(&collision->cuts, cut) && !collision->acting_cuts.has[cut])
+    else if (cut_is_on(&collision->cuts, cut) && !collision->acting_cuts.has[cut] &&
+             !cluster_settings_set_cut(&collision->clustering, cut_name(cut)))
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
                      collision->info.process);
   collision->info.helicity_frame = "";
@@ -261,6 +277,8 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   options->plan.veto_range = cuts_resonance_range(&options->cuts);
   collision->rambo = options->rambo;
   collision->weights = options->weights;
+  collision->weights.merged = options->clustering.mlm;
+  collision->clustering = options->clustering;
   collision->cuts = options->cuts;
   collision->card_path = options->card;
   TRY(compose(cuts_spell, &options->cuts, &collision->cuts_text, error));
@@ -283,16 +301,19 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
   widths_settle(collision, &options->plan);
   collision->card_alpha_s = options->plan.parameters.value[collision->model->alpha_s];
   TRY(scale_choose(collision, options, error));
+  if (creation->only_checks)
+    return check_plans(collision, options, error);
   return make_plans(collision, options, error);
 }
 
-sk_status collision_create(const Model *model, const char *process, const char *const *options,
-                           bool former_defaults, sk_collision **collision, sk_error *error) {
+static sk_status create(const Model *model, const char *process, const char *const *options,
+                        bool former_defaults, bool only_checks, sk_collision **collision,
+                        sk_error *error) {
   sk_collision *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   created->model = model_retain(model);
-  Creation creation = {.former_defaults = former_defaults};
+  Creation creation = {.former_defaults = former_defaults, .only_checks = only_checks};
   created->arena.exhausted = creation.arena.exhausted = creation.scratch.exhausted =
       &creation.exhausted;
   const sk_status status = build(created, &creation, process, options, error);
@@ -306,4 +327,14 @@ sk_status collision_create(const Model *model, const char *process, const char *
   else
     collision_destroy(created);
   return status;
+}
+
+sk_status collision_create(const Model *model, const char *process, const char *const *options,
+                           bool former_defaults, sk_collision **collision, sk_error *error) {
+  return create(model, process, options, former_defaults, false, collision, error);
+}
+
+sk_status collision_check(const Model *model, const char *process, const char *const *options,
+                          sk_collision **collision, sk_error *error) {
+  return create(model, process, options, false, true, collision, error);
 }

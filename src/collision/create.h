@@ -11,4 +11,8 @@
 sk_status collision_create(const Model *model, const char *process, const char *const *options,
                            bool former_defaults, sk_collision **collision, sk_error *error);
 
+/* Takes the same steps, but plans only one group. The collision serves only for its warnings. */
+sk_status collision_check(const Model *model, const char *process, const char *const *options,
+                          sk_collision **collision, sk_error *error);
+
 #endif

@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* In the order of the row's choices. */
-static const ScaleKind named_scales[] = {SCALE_LARGEST_MT, SCALE_SQRT_S, SCALE_HALF_HT, SCALE_HT,
-                                         SCALE_ET};
+static const ScaleKind named_scales[] = {SCALE_LARGEST_MT, SCALE_SQRT_S, SCALE_HALF_HT,
+                                         SCALE_HT,         SCALE_ET,     SCALE_CLUSTERED};
 
 const char *scale_name(ScaleKind kind) {
   for (size_t k = 0; k < sizeof named_scales / sizeof *named_scales; k++)
@@ -46,6 +46,8 @@ typedef struct {
 static sk_status store(const OptionValue *value, void *context, sk_error *error) {
   const CollisionParser *parser = context;
   CollisionOptions *options = parser->options;
+  if (cluster_settings_store(value, &options->clustering))
+    return SK_OK;
   switch (value->row->id) {
   case OPTION_SQRTS:
     options->sqrts = value->number;
@@ -93,6 +95,9 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
     options->double_double = option_chose(value, DOUBLE_DOUBLE_NAME);
     options->plan.precision = options->double_double ? PRECISION_DOUBLE : (Precision)value->choice;
     return SK_OK;
+  case OPTION_GRIDS: /* generate/typed.h finds these two */
+  case OPTION_REWEIGHT_CARD:
+    return SK_OK;
   case OPTION_DEVICE:
     options->all_devices = option_chose(value, "all");
     return options_store(value, &options->plan, error);
@@ -104,11 +109,29 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
   }
 }
 
+/* As in MadEvent, xqcut takes the place of the cuts that keep jets apart. */
+static sk_status follow_xqcut(CollisionOptions *options, sk_error *error) {
+  const ClusterSettings *settings = &options->clustering;
+  if (settings->xqcut == 0)
+    return SK_OK;
+  NamedCuts *cuts = &options->cuts;
+  static const char *const replaced[] = {"ptj", "mmjj"};
+  for (int k = 0; k < 2; k++) {
+    const double given = cuts->value[cut_find(replaced[k])];
+    const double kept = given > settings->xqcut ? 0 : given;
+    TRY(cuts_set_number(cuts, replaced[k], settings->xqcut_sets_cuts ? settings->xqcut : kept,
+                        error));
+  }
+  TRY(cuts_set_number(cuts, "drjj", 0, error));
+  return cuts_set_number(cuts, "drjl", 0, error);
+}
+
 sk_status collision_options_parse(Arena *arena, const Model *model, const char *const *list,
                                   CollisionOptions *options, sk_error *error) {
   *options = (CollisionOptions){0};
   CollisionParser parser = {arena, options};
   TRY(options_parse_job(IN_COLLISION, model, list, store, &parser, &options->plan, error));
+  TRY(follow_xqcut(options, error));
   if (options->plan.rng != RNG_PHILOX)
     return FAIL(error, SK_ERROR_ARGUMENT, "rng=%s serves only batches: collisions use Philox",
                 rng_name(options->plan.rng));

@@ -4,6 +4,7 @@
 #define SIGMAKIN_COLLISION_OPTIONS_H
 
 #include "beams/request.h"
+#include "cluster/settings.h"
 #include "cuts/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/options.h"
@@ -18,6 +19,7 @@ typedef struct {
   double scale, alpha_s, alpha_s_mz;
   ScaleKind scale_kind;
   ScaleRule scale_rule;
+  ClusterSettings clustering;
   BeamRequest beam_request;
   bool alpha_s_runs; /* the card's, where no set gives one */
   bool scale_is_given, rambo, all_devices;

@@ -104,8 +104,10 @@ static sk_status choose_scales(sk_collision *collision, const CollisionOptions *
   const ScaleKind natural = has_coloured_beam(collision) ? SCALE_LARGEST_MT : SCALE_SQRT_S;
   const bool named = options->scale_is_given;
   const bool at_mz = !named && (options->alpha_s > 0 || options->former_defaults);
-  collision->scale = named ? options->scale_kind : at_mz ? SCALE_FIXED : natural;
-  collision->shower_scale = named || options->former_defaults ? collision->scale : natural;
+  collision->scale = named ? options->scale_kind : at_mz ? SCALE_FIXED : SCALE_CLUSTERED;
+  const bool shower_follows =
+      named || options->former_defaults || (!at_mz && has_coloured_beam(collision));
+  collision->shower_scale = shower_follows ? collision->scale : natural;
   collision->info.scale_name = scale_name(collision->scale);
   collision->info.shower_scale_name = scale_name(collision->shower_scale);
   const ScaleRule *rule = &options->scale_rule;
@@ -201,6 +203,16 @@ double collision_alpha_s(const sk_collision *collision, double scale) {
                                  : collision->info.alpha_s;
 }
 
+static void settle_clustering(sk_collision *collision, const CollisionOptions *options) {
+  ClusterSettings *settings = &collision->clustering;
+  settings->jet_flavours = cuts_jet_flavour(&options->cuts, &options->plan.parameters);
+  settings->resonance_range = cuts_resonance_range(&options->cuts);
+  settings->least_scale = least_scale(collision);
+  settings->has_fixed_energy = !collision_energy_varies(collision);
+  settings->alpha_s_runs =
+      options->alpha_s == 0 && collision->tables && collision->tables->has_alpha_s;
+}
+
 sk_status scale_choose(sk_collision *collision, CollisionOptions *options, sk_error *error) {
   TRY(choose_scales(collision, options, error));
   TRY(check_scales(collision, error));
@@ -209,5 +221,7 @@ sk_status scale_choose(sk_collision *collision, CollisionOptions *options, sk_er
     collision->groups.at[k].scale.least = least_scale(collision);
     TRY(list_resonances(&collision->groups.at[k], cuts_resonance_range(&options->cuts), error));
   }
-  return choose_alpha_s(collision, options, error);
+  TRY(choose_alpha_s(collision, options, error));
+  settle_clustering(collision, options);
+  return SK_OK;
 }

@@ -1,51 +1,26 @@
 #include "generate/complete.h"
 
 #include "collision/resonances.h"
-#include "phasespace/backends/host_sampler.h"
+#include "generate/diagram_colours.h"
 #include "plan/evaluate.h"
 #include "systematics/strong_power.h"
 
 #include <stdlib.h>
 
 enum { BLOCK_NUMBERS = 1 << 17 };
-enum { CHOICE_FLAVOURS, CHOICE_HELICITIES, CHOICE_FLOW, CHOICE_RESONANCES, CHOICES };
 
 /* What the second kernel needs and gives, for some events. */
 typedef struct {
+  const sk_collision *collision;
+  const Integrand *integrand;
+  const SecondStage *stage;
+  Series series;
   const Program *program;
   int helicity_count, flow_count;
   const int *helicity_labels, *flow_tags;
   double *momenta, *alpha_s, *values, *helicities, *flows;
   bool *swapped;
 } Choices;
-
-static double term_value(const Integrand *integrand, const BeamFactors *beams, double swapped,
-                         int subprocess) {
-  const LuminosityTerm term = integrand->terms[subprocess];
-  return term.swapped == swapped
-             ? term.weight * beams->xf[0][term.parton[0]] * beams->xf[1][term.parton[1]]
-             : 0;
-}
-
-/* Where parton densities differ in sign, the weight makes up for choosing by their size. */
-static const Subprocess *choose_flavours(const Integrand *integrand, const BeamFactors *beams,
-                                         double swapped, double uniform, double *weight) {
-  const int count = integrand->group->subprocesses.count;
-  double sum = 0, sizes = 0;
-  for (int k = 0; k < count; k++) {
-    sum += term_value(integrand, beams, swapped, k);
-    sizes += fabs(term_value(integrand, beams, swapped, k));
-  }
-  int chosen = 0;
-  double left = uniform * sizes;
-  for (int k = 0; k < count && left > 0; k++) {
-    const double size = fabs(term_value(integrand, beams, swapped, k));
-    chosen = size > 0 ? k : chosen;
-    left -= size;
-  }
-  *weight *= copysign(sizes, term_value(integrand, beams, swapped, chosen)) / sum;
-  return &integrand->group->subprocesses.at[chosen];
-}
 
 /* Draws an index with a probability in proportion to its share, and so never one whose share is
  * zero. Returns -1 if all are. */
@@ -90,89 +65,111 @@ static void to_laboratory(Momentum p, double boost, bool swapped, double *moment
   momentum[3] = turn * 0.5 * (plus - minus);
 }
 
-/* The event's legs must still be in the group's order. */
-static void record_scales(const Sampler *sampler, const BeamFactors *beams, bool swapped,
-                          Event *event) {
-  event->scales.renormalisation = beams->scales.renormalisation;
-  for (int leg = 0; leg < 2; leg++)
-    if (sampler->partons[leg].pdg[0])
-      event->scales.densities[leg ^ swapped] = (DensityFactors){
-          1, {event->legs[leg].pdg}, {beams->x[leg]}, {beams->scales.factorisation[leg]}};
-}
-
-/* The job's values become the slopes. */
-static sk_status record_powers(sk_plan *plan, const sk_job *job, Series series,
-                               const KeptTrial *kept, sk_error *error) {
-  double *slopes = job->values, uniform[4];
-  TRY(strong_slopes_find(plan, job, slopes, error));
-  for (size_t k = 0; k < job->events; k++) {
-    series_uniforms(series, kept[k].trial, USE_STRONG_POWER, uniform);
-    kept[k].event->scales.strong_power = strong_power_draw(slopes[k], uniform[0]);
-  }
-  return SK_OK;
-}
-
-/* Draws the trial again from its number, which gives the very same momenta. Returns whether its
- * beams are swapped. */
-static bool begin_event(const Integrand *integrand, Series series, KeptTrial kept,
-                        Paged for_kernel) {
-  const Sampler *sampler = &integrand->sampler;
-  Momentum p[MAX_LEGS] = {{0}};
-  double frame[FRAME_NUMBERS], uniform[CHOICES];
+/* Gives an event the scales and flavours of the sampler's own weight. */
+static const Subprocess *weigh_plainly(const Choices *block, const TrialPoint *point,
+                                       KeptTrial kept) {
+  const Integrand *integrand = block->integrand;
+  double uniform[CHOICES], luminosity, sum;
   BeamFactors beams;
-  const HostSampler *host = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
-  const Points point = {for_kernel, {frame, FRAME_NUMBERS, 1, 8}};
-  host->draw(integrand_tables(integrand), series, kept.trial, 1, point, &(u32){0});
-  load_point(point, 0, sampler->legs, p, frame);
-  if (sampler->poles.body_count)
-    host->prepare(&sampler->poles, sampler->mass, for_kernel, 1, &(double){0});
-  beam_factors(integrand_tables(integrand), sampler->legs, p, frame, &beams);
-  series_uniforms(series, kept.trial, USE_CHOICES, uniform);
+  beam_factors(integrand_tables(integrand), integrand->sampler.legs, point->p, point->frame,
+               &beams);
+  series_uniforms(block->series, kept.trial, USE_CHOICES, uniform);
+  const Subprocess *subprocess =
+      trial_choose_flavours(integrand, point, &beams, uniform[CHOICE_FLAVOURS], &luminosity, &sum);
+  kept.event->weight *= luminosity / sum;
+  kept.event->alpha_s = beams.alpha_s;
+  kept.event->scales =
+      trial_plain_scales(integrand, subprocess, &beams, block->stage->strong_powers[1]);
+  return subprocess;
+}
+
+/* Returns whether the event's beams are swapped. A leg that is no radiated jet gets the beams'
+ * energy as its merging scale, which tells a shower not to match it. */
+static bool begin_event(const Choices *block, KeptTrial kept, double *for_kernel, int numbers) {
+  const Sampler *sampler = &block->integrand->sampler;
+  const ClusteredTrial *clustered = kept.clustered;
+  TrialPoint point;
+  trial_redraw(block->integrand, block->series, kept.trial, for_kernel, numbers, &point);
   Event *event = kept.event;
-  const double scale = shower_start(sampler, sampler->legs, p, frame);
-  *event = (Event){kept.weight, scale, beams.alpha_s, .leg_count = sampler->legs};
-  const Subprocess *subprocess = choose_flavours(integrand, &beams, frame[FRAME_SWAPPED],
-                                                 uniform[CHOICE_FLAVOURS], &event->weight);
-  const double boost = frame[FRAME_RAPIDITY] + by_swap(sampler->boost, frame[FRAME_SWAPPED]);
-  for (int leg = 0; leg < sampler->legs; leg++) {
-    event->legs[leg].pdg =
-        integrand->group->process.model->particles[subprocess->particle[leg]].pdg;
-    event->legs[leg].mass = sampler->mass[leg];
-    to_laboratory(p[leg], boost, subprocess->swapped, event->legs[leg].momentum);
+  *event = (Event){kept.weight, .leg_count = sampler->legs};
+  event->scale = sampler->shower_scale == SCALE_CLUSTERED
+                     ? clustered->factorisation
+                     : shower_start(sampler, sampler->legs, point.p, point.frame);
+  const bool is_exact = block->stage->reweighs;
+  const Subprocess *subprocess =
+      is_exact ? clustered->subprocess : weigh_plainly(block, &point, kept);
+  if (is_exact || sampler->shower_scale == SCALE_CLUSTERED) {
+    event->alpha_s = clustered->alpha_s;
+    event->scales = clustered->scales;
   }
-  if (integrand->records_scales)
-    record_scales(sampler, &beams, subprocess->swapped, event);
+  const double boost =
+      point.frame[FRAME_RAPIDITY] + by_swap(sampler->boost, point.frame[FRAME_SWAPPED]);
+  for (int leg = 0; leg < sampler->legs; leg++) {
+    EventLeg *own = &event->legs[leg];
+    own->pdg = block->collision->model->particles[subprocess->particle[leg]].pdg;
+    own->mass = sampler->mass[leg];
+    to_laboratory(point.p[leg], boost, subprocess->swapped, own->momentum);
+    if (leg >= 2 && block->collision->clustering.mlm)
+      own->merging_scale = is_exact && clustered->jet_scale[leg] > 0 ? clustered->jet_scale[leg]
+                                                                     : block->collision->sqrts;
+  }
   return subprocess->swapped;
 }
 
-static sk_status finish_event(const Integrand *integrand, Series series, KeptTrial kept,
-                              const Choices *block, size_t slot, sk_error *error) {
+/* Chooses the colour flow and the resonances. Returns false if no flow has a share. */
+static bool choose_colours(const Choices *block, KeptTrial kept, size_t slot,
+                           const double *uniform) {
+  const Model *model = block->collision->model;
+  Event *event = kept.event;
+  double *shares = block->flows + slot * (size_t)block->flow_count;
+  const bool follows_diagram = block->collision->clustering.madevent_flows;
+  const bool fits =
+      follows_diagram && diagram_keep_flows(model, kept.clustered->tree, event->leg_count,
+                                            block->flow_tags, shares, block->flow_count);
+  const int flow = choose_flow(block, slot, uniform[CHOICE_FLOW]);
+  if (flow < 0)
+    return false;
+  for (int leg = 0; leg < event->leg_count; leg++)
+    for (int k = 0; k < 2; k++)
+      event->legs[leg].tags[k] = block->flow_tags[(flow * event->leg_count + leg) * 2 + k];
+  if (fits)
+    diagram_list_resonances(model, kept.clustered->tree, kept.clustered->resonances,
+                            uniform[CHOICE_RESONANCES], event);
+  else
+    resonances_choose(block->integrand->group, uniform[CHOICE_RESONANCES], event);
+  return true;
+}
+
+static void swap_beams(Event *event) {
+  const EventLeg leg = event->legs[1];
+  event->legs[1] = event->legs[0];
+  event->legs[0] = leg;
+  const DensityFactors densities = event->scales.densities[1];
+  event->scales.densities[1] = event->scales.densities[0];
+  event->scales.densities[0] = densities;
+}
+
+static sk_status finish_event(const Choices *block, KeptTrial kept, size_t slot, sk_error *error) {
+  const Integrand *integrand = block->integrand;
   double uniform[CHOICES];
-  series_uniforms(series, kept.trial, USE_CHOICES, uniform);
+  series_uniforms(block->series, kept.trial, USE_CHOICES, uniform);
   /* The helicities of an interference have shares of either sign, so none can be drawn. */
   const bool has_helicities = !process_has_squared_orders(&integrand->group->process);
   const int helicities =
       !has_helicities ? 0
                       : choose_share(block->helicities + slot * (size_t)block->helicity_count,
                                      block->helicity_count, uniform[CHOICE_HELICITIES]);
-  const int flow = choose_flow(block, slot, uniform[CHOICE_FLOW]);
-  if (helicities < 0 || flow < 0)
+  if (helicities < 0 || !choose_colours(block, kept, slot, uniform))
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "an event of '%s' has no finite helicity amplitudes: it needs tighter cuts, or a "
                 "wider precision",
                 integrand_name(integrand));
   Event *event = kept.event;
-  for (int leg = 0; leg < event->leg_count; leg++) {
+  for (int leg = 0; leg < event->leg_count; leg++)
     event->legs[leg].helicity =
         has_helicities ? block->helicity_labels[helicities * event->leg_count + leg] : UNKNOWN_SPIN;
-    for (int k = 0; k < 2; k++)
-      event->legs[leg].tags[k] = block->flow_tags[(flow * event->leg_count + leg) * 2 + k];
-  }
-  resonances_choose(integrand->group, uniform[CHOICE_RESONANCES], event);
   if (block->swapped[slot]) {
-    const EventLeg first = event->legs[1];
-    event->legs[1] = event->legs[0];
-    event->legs[0] = first;
+    swap_beams(event);
     /* A lone product is at rest, with its spin along +z, and the event has been turned over. */
     if (event->leg_count == 3 && has_helicities)
       event->legs[2].helicity *= -1;
@@ -180,13 +177,26 @@ static sk_status finish_event(const Integrand *integrand, Series series, KeptTri
   return SK_OK;
 }
 
-static sk_status complete_block(const Integrand *integrand, sk_plan *plan, Series series,
-                                const KeptTrial *kept, size_t count, const Choices *block,
-                                sk_error *error) {
+/* Where |M|^2 mixes powers of alpha_s, each event gets one that makes its scale variations right on
+ * average. MLM's emissions have taken theirs to other scales. The job's values become the slopes.
+ */
+static sk_status draw_powers(sk_plan *plan, const sk_job *job, Series series, const KeptTrial *kept,
+                             sk_error *error) {
+  double *slopes = job->values, uniform[4];
+  TRY(strong_slopes_find(plan, job, slopes, error));
+  for (size_t k = 0; k < job->events; k++) {
+    series_uniforms(series, kept[k].trial, USE_STRONG_POWER, uniform);
+    EventScales *scales = &kept[k].event->scales;
+    scales->strong_power = strong_power_draw(slopes[k], uniform[0]) - scales->emission_count;
+  }
+  return SK_OK;
+}
+
+static sk_status complete_block(const Choices *block, sk_plan *plan, const KeptTrial *kept,
+                                size_t count, sk_error *error) {
+  const int numbers = kernel_momentum_numbers(&plan->kernel);
   for (size_t k = 0; k < count; k++) {
-    const int numbers = kernel_momentum_numbers(&plan->kernel);
-    const Paged momenta = {block->momenta + k * (size_t)numbers, numbers, 1, 8};
-    block->swapped[k] = begin_event(integrand, series, kept[k], momenta);
+    block->swapped[k] = begin_event(block, kept[k], block->momenta + k * (size_t)numbers, numbers);
     block->alpha_s[k] = kept[k].event->alpha_s;
   }
   const sk_job job = {.size = sizeof job,
@@ -198,17 +208,20 @@ static sk_status complete_block(const Integrand *integrand, sk_plan *plan, Serie
                       .colour_flows = block->flows};
   TRY(plan_evaluate(plan, &job, error));
   for (size_t k = 0; k < count; k++)
-    TRY(finish_event(integrand, series, kept[k], block, k, error));
-  return integrand->records_scales ? record_powers(plan, &job, series, kept, error) : SK_OK;
+    TRY(finish_event(block, kept[k], k, error));
+  const int *powers = block->stage->strong_powers;
+  if (block->collision->weights.systematics && powers[0] != powers[1])
+    return draw_powers(plan, &job, block->series, kept, error);
+  return SK_OK;
 }
 
-sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series series,
-                          const KeptTrial *kept, size_t count, sk_error *error) {
-  if (count == 0)
-    return SK_OK;
+static sk_status complete_all(const Integrator *integrator, int thread, Series series,
+                              const KeptTrial *kept, size_t count, sk_error *error) {
+  sk_plan *plan = weigher_plan(&integrator->weigher, thread, (int)series.group);
   BreakdownKernel *breakdown;
   TRY(plan_breakdown(plan, &breakdown, error));
-  Choices block = {.program = breakdown->kernel.program};
+  Choices block = {integrator->collision, &integrator->integrands[series.group],
+                   &integrator->stages[series.group], series, .program = breakdown->kernel.program};
   block.helicity_count = program_info(block.program)->helicities;
   block.helicity_labels = breakdown->helicities;
   block.flow_count = program_info(block.program)->colour_structures;
@@ -226,8 +239,40 @@ sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series seri
   block.swapped = (bool *)(block.flows + room * (size_t)block.flow_count);
   sk_status status = SK_OK;
   for (size_t done = 0; done < count && status == SK_OK; done += room)
-    status = complete_block(integrand, plan, series, kept + done,
-                            count - done < room ? count - done : room, &block, error);
+    status =
+        complete_block(&block, plan, kept + done, count - done < room ? count - done : room, error);
   free(block.momenta);
   return status;
+}
+
+/* For events that need a history or a diagram, although their weights did not. */
+static sk_status cluster_and_complete(const Integrator *integrator, int thread, Series series,
+                                      const KeptTrial *kept, size_t count, sk_error *error) {
+  ClusteredTrial *clustered = malloc(count * sizeof *clustered);
+  KeptTrial *copies = malloc(count * sizeof *copies);
+  sk_status status = clustered && copies ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  for (size_t k = 0; k < count && clustered && copies; k++) {
+    clustered[k].trial = kept[k].trial;
+    copies[k] = (KeptTrial){kept[k].trial, kept[k].weight, kept[k].event, &clustered[k]};
+  }
+  for (size_t done = 0; done < count && status == SK_OK; done += MOST_CLUSTERED)
+    status =
+        trials_cluster(integrator, thread, series, true, clustered + done,
+                       count - done < MOST_CLUSTERED ? (int)(count - done) : MOST_CLUSTERED, error);
+  if (status == SK_OK && copies)
+    status = complete_all(integrator, thread, series, copies, count, error);
+  free(clustered);
+  free(copies);
+  return status;
+}
+
+sk_status events_complete(const Integrator *integrator, int thread, Series series,
+                          const KeptTrial *kept, size_t count, sk_error *error) {
+  if (count == 0)
+    return SK_OK;
+  const SecondStage *stage = &integrator->stages[series.group];
+  const bool has_all = !stage->diagrams ||
+                       (stage->reweighs && (stage->draws_for_history || !stage->draws_for_event));
+  return (has_all ? complete_all : cluster_and_complete)(integrator, thread, series, kept, count,
+                                                         error);
 }

@@ -3,20 +3,17 @@
 #ifndef SIGMAKIN_GENERATE_COMPLETE_H
 #define SIGMAKIN_GENERATE_COMPLETE_H
 
-#include "integrate/integrand.h"
-#include "lhe/event.h"
-
-/* Separate sets of random numbers decide whether a trial is kept, which flavours, helicities and
- * colours its event gets, and how a round's events are shuffled. */
-enum { USE_KEEPING = USE_EVENT, USE_CHOICES, USE_ORDER, USE_STRONG_POWER };
+#include "integrate/exact_weight.h"
 
 typedef struct {
   u32 trial;
   double weight; /* as in an Event */
   Event *event;
+  const ClusteredTrial *clustered; /* NULL unless the second stage has weighed it */
 } KeptTrial;
 
-sk_status events_complete(const Integrand *integrand, sk_plan *plan, Series series,
+/* The trials are those of the series' integrand. */
+sk_status events_complete(const Integrator *integrator, int thread, Series series,
                           const KeptTrial *kept, size_t count, sk_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "generate/files.h"
 #include "generate/former.h"
 #include "generate/header.h"
+#include "generate/reweighting.h"
 #include "generate/totals.h"
 #include "integrate/settings.h"
 #include "system/unfinished.h"
@@ -17,6 +18,7 @@ typedef struct {
   sk_generate_job *job;
   Team team;
   RunFiles files;
+  Detour detour;
   Totals totals;      /* the same on all ranks */
   bool may_hold_work; /* the checkpoint */
   Unfinished unfinished;
@@ -72,7 +74,9 @@ static sk_status read_round(Generation *run, const Round **round, sk_error *erro
 }
 
 static sk_status open_and_restore(Generation *run, sk_error *error) {
+  TRY(reweighting_check(run->collision, error));
   TRY(files_open_checkpoint(&run->files, run->collision, run->job, error));
+  TRY(reweighting_start(&run->detour, run->collision, &run->files.events, error));
   declare_holds_work(run, true);
   const Round *round;
   TRY(read_round(run, &round, error));
@@ -221,7 +225,10 @@ static sk_status generate(Generation *run, sk_error *error) {
     TRY(make_events(run, error));
   const sk_status status = give_results(run, error);
   declare_holds_work(run, status == SK_OK);
-  return status == SK_OK ? write_files(run, error) : status;
+  TRY(status);
+  TRY(write_files(run, error));
+  return team_agree(&run->team, reweighting_finish(&run->detour, run->collision, &run->team, error),
+                    error);
 }
 
 sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *error) {
@@ -250,5 +257,6 @@ sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *
     error_write(error, "%s", cause.message);
   unfinished_drop(&run.unfinished);
   files_close(&run.files, run.may_hold_work);
+  reweighting_close(&run.detour);
   return status;
 }

@@ -3,8 +3,8 @@
 #include "generate/generator.h"
 
 #include "generate/complete.h"
-#include "integrate/adapt.h"
-#include "integrate/survey.h"
+#include "generate/grids.h"
+#include "integrate/survivors.h"
 #include "phasespace/backends/host_sampler.h"
 
 #include <stdlib.h>
@@ -46,8 +46,7 @@ static sk_status prepare(Generator *generator, sk_collision *collision, const Te
                          GeneratorRequest request, double *ceilings, sk_error *error) {
   const Goal goal = {request.accuracy, (double)request.events};
   TRY(integrator_start(&generator->integrator, collision, team, request.seed, true, error));
-  TRY(adapt_channels(&generator->integrator, goal, error));
-  TRY(survey_weights(&generator->integrator, goal, ceilings, error));
+  TRY(grids_obtain(&generator->integrator, goal, ceilings, error));
   return size_rounds(generator, ceilings, request.events, error);
 }
 
@@ -93,18 +92,47 @@ typedef struct {
   Share shares[MAX_PROCESSES];
 } RoundBuilder;
 
-static void keep_trials(RoundBuilder *builder, Trials trials, const double *weights,
-                        double ceiling) {
-  for (u32 k = 0; k < trials.count; k++) {
-    if (weights[k] == 0)
-      continue;
-    const double ratio = weights[k] / ceiling;
-    double uniform[4];
-    series_uniforms(trials.series, trials.first + k, USE_KEEPING, uniform);
-    if (uniform[0] < fabs(ratio))
-      PUSH(&builder->arena, builder->kept,
-           (KeptTrial){trials.first + k, copysign(fmax(fabs(ratio), 1), ratio), NULL});
+/* The trials of one integrand in a round. */
+typedef struct {
+  RoundBuilder *builder;
+  Series series;
+  double ceiling;
+} Unweighting;
+
+static void try_trial(const Unweighting *run, u32 trial, double weight,
+                      const ClusteredTrial *clustered) {
+  const double ratio = weight / run->ceiling;
+  double uniform[4];
+  series_uniforms(run->series, trial, USE_KEEPING, uniform);
+  if (uniform[0] >= fabs(ratio))
+    return;
+  Arena *arena = &run->builder->arena;
+  PUSH(arena, run->builder->kept,
+       (KeptTrial){trial, copysign(fmax(fabs(ratio), 1), ratio), NULL,
+                   clustered ? arena_copy(arena, clustered, sizeof *clustered) : NULL});
+}
+
+static void try_survivor(void *context, Survivor survivor) {
+  const ClusteredTrial *clustered = survivor.clustered;
+  try_trial(context, clustered->trial, clustered->ratio * survivor.stands_for, clustered);
+}
+
+/* With a second stage, the first unweighting has a threshold so low that a survivor's exact weight
+ * seldom exceeds the ceiling on that account. */
+static sk_status keep_trials(Unweighting *run, Trials trials, WeightSums *sums, sk_error *error) {
+  const Integrator *integrator = &run->builder->generator->integrator;
+  const SecondStage *stage = &integrator->stages[trials.series.group];
+  const int thread = run->builder->thread;
+  Weights weights;
+  TRY(integrator_weigh(integrator, thread, trials, &weights, sums, error));
+  if (stage->reweighs) {
+    const FirstUnweighting first = {run->ceiling / stage->ratio.bound, try_survivor, run};
+    return survivors_weigh(integrator, thread, trials, weights.weight, first, sums, error);
   }
+  for (u32 k = 0; k < trials.count; k++)
+    if (weights.weight[k] != 0)
+      try_trial(run, trials.first + k, weights.weight[k], NULL);
+  return SK_OK;
 }
 
 static sk_status try_integrand(RoundBuilder *builder, int integrand, sk_error *error) {
@@ -116,10 +144,9 @@ static sk_status try_integrand(RoundBuilder *builder, int integrand, sk_error *e
   trials.series.group = (u32)integrand;
   for (; trials.first < all; trials.first += trials.count) {
     trials.count = all - trials.first < most ? all - trials.first : most;
-    Weights weights;
-    TRY(integrator_weigh(&generator->integrator, builder->thread, trials, &weights, &more, error));
+    Unweighting run = {builder, trials.series, all * generator->unit};
+    TRY(keep_trials(&run, trials, &more, error));
     weight_sums_merge(&sums, &more);
-    keep_trials(builder, trials, weights.weight, all * generator->unit);
   }
   estimate_add(&builder->estimate, &sums);
   share_add(&builder->shares[generator->integrator.integrands[integrand].group->owner], &sums);
@@ -159,9 +186,8 @@ static sk_status fill_round(RoundBuilder *builder, Bytes *result, sk_error *erro
     Series series = builder->series;
     series.group = (u32)k;
     if (ends[k + 1] > ends[k])
-      TRY(events_complete(&integrator->integrands[k],
-                          weigher_plan(&integrator->weigher, builder->thread, k), series,
-                          builder->kept.at + ends[k], (size_t)(ends[k + 1] - ends[k]), error));
+      TRY(events_complete(integrator, builder->thread, series, builder->kept.at + ends[k],
+                          (size_t)(ends[k + 1] - ends[k]), error));
     for (int place = ends[k]; place < ends[k + 1]; place++)
       builder->kept.at[place].event->process = integrator->integrands[k].group->owner;
   }

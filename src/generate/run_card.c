@@ -53,11 +53,8 @@ static void print_beams(Text *text, const sk_collision *collision) {
 
 static void print_scales(Text *text, const sk_collision *collision) {
   /* 0 stands for a scale that is none of MadGraph's own. */
-  static const int choices[] = {[SCALE_ET] = 1,
-                                [SCALE_HT] = 2,
-                                [SCALE_HALF_HT] = 3,
-                                [SCALE_LARGEST_MT] = 0,
-                                [SCALE_SQRT_S] = 4};
+  static const int choices[] = {[SCALE_ET] = 1,         [SCALE_HT] = 2,     [SCALE_HALF_HT] = 3,
+                                [SCALE_LARGEST_MT] = 0, [SCALE_SQRT_S] = 4, [SCALE_CLUSTERED] = -1};
   static const char *const names[] = {"scale", "dsqrt_q2fact1", "dsqrt_q2fact2"};
   const ScaleRule *rule = &collision->scale_rule;
   double fixed[] = {rule->renormalisation, rule->factorisation[0], rule->factorisation[1]};
@@ -79,6 +76,18 @@ static void print_scales(Text *text, const sk_collision *collision) {
       print_number(text, fixed[k], names[k]);
 }
 
+/* Pythia's JetMatching:setMad reads these. */
+static void print_merging(Text *text, const ClusterSettings *settings) {
+  text_add(text, "%d = ickkw\n", settings->mlm);
+  if (!cluster_settings_merge(settings))
+    return;
+  print_number(text, settings->xqcut, "xqcut");
+  print_number(text, settings->emission_factor, "alpsfact");
+  text_add(text, "1 = ktscheme\n%d = asrwgtflavor\n", settings->parton_flavours);
+  print_truth(text, settings->density_ratios, "pdfwgt");
+  print_truth(text, settings->xqcut_sets_cuts, "auto_ptj_mjj");
+}
+
 static void print_weights(Text *text, const sk_collision *collision) {
   const WeightOptions *options = &collision->weights;
   text_add(text, "%s = event_norm\n", event_norm_name(options->norm));
@@ -97,10 +106,11 @@ void run_card_print(Text *text, const sk_collision *collision, const sk_generate
   text_add(text, "%" PRIu64 " = nevents\n%" PRIu64 " = iseed\n3.0 = lhe_version\n", job->events,
            job->seed);
   print_weights(text, collision);
-  text_add(text, "sigmakin = run_tag\n0 = ickkw\n0 = nhel\n-1 = time_of_flight\n"
+  text_add(text, "sigmakin = run_tag\n0 = nhel\n-1 = time_of_flight\n"
                  "[] = custom_fcts\n");
   print_beams(text, collision);
   print_scales(text, collision);
+  print_merging(text, &collision->clustering);
   if (*collision->info.helicity_frame)
     text_add(text, "1, 2 = me_frame\n");
   cuts_print_run_card(text, &collision->cuts, &first_plan(collision)->parameters);

@@ -75,7 +75,6 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
                      Integrand *integrand) {
   Sampler *sampler = &integrand->sampler;
   integrand->group = group;
-  integrand->records_scales = collision->weights.systematics;
   sampler->legs = group->plans[0]->info.legs;
   sampler->rambo = collision->rambo;
   memcpy(sampler->mass, group->mass, sizeof sampler->mass);

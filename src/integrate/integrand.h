@@ -12,7 +12,6 @@ typedef struct {
   double *channels; /* the table of channels; NULL if the beams have too little energy */
   const double *pdf;
   LuminosityTerm *terms; /* one for each of the group's subprocesses */
-  bool records_scales;   /* its events get their EventScales */
 } Integrand;
 
 void integrand_build(Arena *arena, const sk_collision *collision, const Group *group,

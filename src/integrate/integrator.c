@@ -1,6 +1,8 @@
 /* Starts the integrator on every rank, and hands the tasks of a pass to the team. */
 #include "integrate/integrator.h"
 
+#include "support/side_by_side.h"
+
 #include <stdlib.h>
 
 static sk_status build_integrands(Integrator *integrator, sk_error *error) {
@@ -12,6 +14,7 @@ static sk_status build_integrands(Integrator *integrator, sk_error *error) {
   const sk_collision *collision = integrator->collision;
   integrator->count = collision->groups.count;
   integrator->integrands = NEW(arena, Integrand, integrator->count);
+  integrator->stages = NEW(arena, SecondStage, integrator->count);
   integrator->vanishes = NEW(arena, bool, integrator->count);
   integrator->sums = NEW(arena, WeightSums, integrator->count);
   for (int k = 0; k < integrator->count; k++) {
@@ -19,6 +22,28 @@ static sk_status build_integrands(Integrator *integrator, sk_error *error) {
     integrator->vanishes[k] = !integrator->integrands[k].channels;
   }
   arena->exhausted = NULL;
+  return SK_OK;
+}
+
+typedef struct {
+  const Integrator *integrator;
+  bool for_events;
+} StageJobs;
+
+static sk_status create_stage(const void *context, int number, sk_error *error) {
+  const StageJobs *jobs = context;
+  const Integrator *integrator = jobs->integrator;
+  return second_stage_create(integrator->collision, &integrator->integrands[number],
+                             jobs->for_events, &integrator->stages[number], error);
+}
+
+static sk_status create_stages(Integrator *integrator, bool for_events, sk_error *error) {
+  TRY(side_by_side(integrator->count, create_stage, &(StageJobs){integrator, for_events}, error));
+  for (int k = 0; k < integrator->count; k++)
+    if (second_stage_lacks_squares(&integrator->stages[k]))
+      collision_warn(integrator->collision,
+                     "the single diagrams of '%s' cannot be computed, so it takes sde-strategy=2",
+                     integrand_name(&integrator->integrands[k]));
   return SK_OK;
 }
 
@@ -33,6 +58,7 @@ static sk_status start_alone(Integrator *integrator, bool breakdown, sk_error *e
                 "no event of '%s' can pass the cuts: with %s it needs more than sqrt(s) = %.9g GeV",
                 collision->info.process, collision->info.cuts,
                 sqrt(integrator->integrands[0].sampler.s));
+  TRY(create_stages(integrator, breakdown, error));
   TRY(collision_load(collision, breakdown, error));
   const bool on_gpu = collision->groups.at[0].plans[0]->kernel.request.machine.kind == MACHINE_GPU;
   integrator->weigher = (Weigher){on_gpu ? &gpu_weigher : &host_weigher, collision,
@@ -61,6 +87,8 @@ sk_status integrator_start(Integrator *integrator, sk_collision *collision, cons
 void integrator_destroy(Integrator *integrator) {
   if (integrator->weigher.kind)
     integrator->weigher.kind->stop(&integrator->weigher);
+  for (int k = 0; integrator->stages && k < integrator->count; k++)
+    second_stage_destroy(&integrator->stages[k]);
   arena_clear(&integrator->arena);
 }
 

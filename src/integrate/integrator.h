@@ -11,13 +11,14 @@
 #ifndef SIGMAKIN_INTEGRATE_INTEGRATOR_H
 #define SIGMAKIN_INTEGRATE_INTEGRATOR_H
 
+#include "integrate/second_stage.h"
 #include "integrate/weigher.h"
 #include "integrate/weight_sums.h"
 #include "system/team.h"
 
 /* The values of Series.stream. Each stage has its own, so that the stages share no random
  * numbers. */
-enum { STREAM_INTEGRATION, STREAM_EVENTS, STREAM_ADAPTATION };
+enum { STREAM_INTEGRATION, STREAM_EVENTS, STREAM_ADAPTATION, STREAM_PILOT };
 
 /* What the caller wants in the end. It decides how many trials are worth spending on adaptation and
  * on the survey. */
@@ -33,6 +34,7 @@ typedef struct {
   u64 seed;
   int count; /* of the integrands and of the arrays below */
   Integrand *integrands;
+  SecondStage *stages;
   Weigher weigher;
   bool *vanishes;   /* whether each integrand was dropped, for want of any non-zero weight */
   WeightSums *sums; /* each integrand's sums, over the last iteration or over the survey */
@@ -45,7 +47,8 @@ sk_status integrator_start(Integrator *integrator, sk_collision *collision, cons
                            u64 seed, bool breakdown, sk_error *error);
 void integrator_destroy(Integrator *integrator);
 
-/* Computes the weights of some trials, and their sums. Fails if any weight is not finite. */
+/* Computes the weights of some trials, and their sums. Fails if any weight is not finite. They are
+ * provisional if the integrand's second stage reweighs; see survivors.h. */
 sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
                            Weights *weights, WeightSums *sums, sk_error *error);
 

@@ -16,15 +16,18 @@ static double lower_edge(const Spectrum *spectrum, int bin) {
   return ldexp(spectrum->unit * (1 + (double)(bin % OCTAVE_BINS) / OCTAVE_BINS), bin / OCTAVE_BINS);
 }
 
+void spectrum_add_many(Spectrum *spectrum, double size, double count) {
+  if (size <= spectrum->unit)
+    return;
+  const int bin = bin_of(size / spectrum->unit);
+  spectrum->count[bin] += count;
+  spectrum->sum[bin] += count * size;
+}
+
 void spectrum_add(Spectrum *spectrum, const double *weights, uint32_t count) {
-  for (uint32_t k = 0; k < count; k++) {
-    const double size = fabs(weights[k]);
-    if (size <= spectrum->unit)
-      continue;
-    const int bin = bin_of(size / spectrum->unit);
-    spectrum->count[bin]++;
-    spectrum->sum[bin] += size;
-  }
+  for (uint32_t k = 0; k < count; k++)
+    if (fabs(weights[k]) > spectrum->unit)
+      spectrum_add_many(spectrum, fabs(weights[k]), 1);
 }
 
 void spectrum_merge(Spectrum *spectrum, const Spectrum *more) {
@@ -32,6 +35,18 @@ void spectrum_merge(Spectrum *spectrum, const Spectrum *more) {
     spectrum->count[bin] += more->count[bin];
     spectrum->sum[bin] += more->sum[bin];
   }
+}
+
+double spectrum_bound(const Spectrum *spectrum, double excess) {
+  double count = 0, sum = 0;
+  int bin = SPECTRUM_BINS;
+  for (; bin > 0; bin--) {
+    count += spectrum->count[bin - 1];
+    sum += spectrum->sum[bin - 1];
+    if (sum - count * lower_edge(spectrum, bin - 1) > excess)
+      break;
+  }
+  return lower_edge(spectrum, bin);
 }
 
 /* Sets the lowest ceiling that at most the fraction `share` of the trials exceed. Returns the cross

@@ -18,7 +18,12 @@ typedef struct {
 } Spectrum;
 
 void spectrum_add(Spectrum *spectrum, const double *weights, uint32_t count);
+/* Adds a size that stands for `count` of them. */
+void spectrum_add_many(Spectrum *spectrum, double size, double count);
 void spectrum_merge(Spectrum *spectrum, const Spectrum *more);
+
+/* Returns the lowest edge of a bin, above which the sizes' parts add up to at most `excess`. */
+double spectrum_bound(const Spectrum *spectrum, double excess);
 
 /* Chooses a ceiling for each of `count` integrands. Their sum, to which the cost of an event is
  * proportional, is made as small as it can be while the parts of weights above the ceilings make up

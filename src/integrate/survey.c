@@ -2,7 +2,9 @@
  * rests on extrapolated or negative parton densities. */
 #include "integrate/survey.h"
 
+#include "integrate/ratio_pilot.h"
 #include "integrate/spectrum.h"
+#include "integrate/survivors.h"
 #include "pdf/pdf.h"
 
 #include <stdio.h>
@@ -16,33 +18,65 @@ enum { LEAST_TRIALS = 16384 };
 /* The fraction of the cross section that may lie in the parts of weights above the ceilings. */
 static const double EXCESS = 1e-3;
 
+/* The same for the parts of a second stage's ratios above their bound. */
+static const double RATIO_EXCESS = 1e-4;
+
 static const double MOST_TRIALS = 1e13;
 
 typedef struct {
   Integrator *integrator;
-  Spectrum *spectra; /* NULL unless ceilings are wanted */
+  /* NULL unless ceilings are wanted. Those of all integrands' weights are followed by those of
+   * their second stages' ratios, in which each ratio counts by its provisional weight. */
+  Spectrum *spectra;
   double *wanted;
+  double *thresholds; /* of the first unweighting, where there is a second stage */
   u32 *next_task;
 } Survey;
 
 typedef struct {
   WeightSums sums;
-  Spectrum spectrum[]; /* one element if ceilings are wanted, and otherwise none */
+  Spectrum spectra[]; /* the weights' and then the ratios', as far as they are wanted */
 } SurveyResult;
+
+static int spectrum_count(const Survey *survey, u32 integrand) {
+  return survey->spectra ? 1 + survey->integrator->stages[integrand].reweighs : 0;
+}
+
+static Spectrum *spectrum_of(const Survey *survey, u32 integrand, int number) {
+  return &survey->spectra[(u32)(number * survey->integrator->count) + integrand];
+}
+
+static void add_survivor(void *context, Survivor survivor) {
+  Spectrum *spectra = context;
+  if (!spectra)
+    return;
+  const double ratio = fabs(survivor.clustered->ratio);
+  spectrum_add_many(&spectra[0], ratio * fabs(survivor.provisional),
+                    survivor.stands_for / survivor.provisional);
+  spectrum_add_many(&spectra[1], ratio, fabs(survivor.stands_for));
+}
 
 static sk_status survey_task(void *context, int thread, Trials trials, Bytes *result,
                              sk_error *error) {
   const Survey *survey = context;
-  result->size = sizeof(SurveyResult) + (survey->spectra ? sizeof(Spectrum) : 0);
+  const u32 integrand = trials.series.group;
+  const int spectra = spectrum_count(survey, integrand);
+  result->size = sizeof(SurveyResult) + (size_t)spectra * sizeof(Spectrum);
   SurveyResult *surveyed = result->data = calloc(1, result->size);
   if (!surveyed)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  for (int k = 0; k < spectra; k++)
+    surveyed->spectra[k].unit = spectrum_of(survey, integrand, k)->unit;
   Weights weights;
   TRY(integrator_weigh(survey->integrator, thread, trials, &weights, &surveyed->sums, error));
-  if (survey->spectra) {
-    surveyed->spectrum->unit = survey->spectra[trials.series.group].unit;
-    spectrum_add(surveyed->spectrum, weights.weight, trials.count);
+  if (survey->integrator->stages[integrand].reweighs) {
+    const FirstUnweighting first = {survey->thresholds[integrand], add_survivor,
+                                    spectra ? surveyed->spectra : NULL};
+    return survivors_weigh(survey->integrator, thread, trials, weights.weight, first,
+                           &surveyed->sums, error);
   }
+  if (spectra)
+    spectrum_add(surveyed->spectra, weights.weight, trials.count);
   return SK_OK;
 }
 
@@ -50,8 +84,8 @@ static void take_task(void *context, Trials trials, Bytes result) {
   const Survey *survey = context;
   const SurveyResult *surveyed = result.data;
   weight_sums_merge(&survey->integrator->sums[trials.series.group], &surveyed->sums);
-  if (survey->spectra)
-    spectrum_merge(&survey->spectra[trials.series.group], surveyed->spectrum);
+  for (int k = 0; k < spectrum_count(survey, trials.series.group); k++)
+    spectrum_merge(spectrum_of(survey, trials.series.group, k), &surveyed->spectra[k]);
 }
 
 /* Returns the trials that the survey needs of integrand k. To find the ceilings it takes a tenth of
@@ -142,34 +176,64 @@ static void warn_of_negative_densities(const Integrator *integrator) {
                    integrator->collision->info.pdf, 100 * negative);
 }
 
+static sk_status refuse_empty(const sk_collision *collision, sk_error *error) {
+  const ClusterSettings *settings = &collision->clustering;
+  return FAIL(error, SK_ERROR_KINEMATICS, "too few points of '%s' pass the cuts %s%s%s",
+              collision->info.process, collision->info.cuts,
+              settings->xqcut > 0 ? " and xqcut" : "",
+              settings->least_factorisation > 0 ? " and reach least-factorisation-scale" : "");
+}
+
+static void start_spectra(const Survey *survey) {
+  const Integrator *integrator = survey->integrator;
+  for (u32 k = 0; k < (u32)integrator->count; k++) {
+    const double mean = fabs(integrator->stages[k].ratio.mean), ratio = mean > 0 ? mean : 1;
+    spectrum_of(survey, k, 0)->unit =
+        ratio * integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+    spectrum_of(survey, k, 1)->unit = ratio;
+  }
+}
+
+static void choose_ceilings(const Survey *survey, double *ceilings) {
+  Integrator *integrator = survey->integrator;
+  spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
+  for (u32 k = 0; k < (u32)integrator->count; k++)
+    if (integrator->stages[k].reweighs)
+      integrator->stages[k].ratio.bound =
+          spectrum_bound(spectrum_of(survey, k, 1), RATIO_EXCESS * integrator->sums[k].absolute);
+}
+
 static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {
   Integrator *integrator = survey->integrator;
-  for (int k = 0; k < integrator->count && ceilings; k++)
-    survey->spectra[k].unit = integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  TRY(ratio_pilot_run(integrator, ceilings != NULL, survey->thresholds, error));
+  if (ceilings)
+    start_spectra(survey);
   TRY(run_pass(survey, goal, true, error));
   do
     TRY(run_pass(survey, goal, false, error));
   while (!is_finished(integrator, goal));
   if (integrator_estimate(integrator).sigma == 0)
-    return FAIL(error, SK_ERROR_KINEMATICS, "too few points of '%s' pass the cuts %s",
-                integrator->collision->info.process, integrator->collision->info.cuts);
+    return refuse_empty(integrator->collision, error);
   if (ceilings)
-    spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
+    choose_ceilings(survey, ceilings);
   warn_of_negative_densities(integrator);
   return check_grid(integrator, error);
 }
 
 sk_status survey_weights(Integrator *integrator, Goal goal, double *ceilings, sk_error *error) {
   const size_t count = (size_t)integrator->count;
-  Survey survey = {integrator, ceilings ? calloc(count, sizeof(Spectrum)) : NULL,
-                   calloc(count, sizeof(double)), calloc(count, sizeof(u32))};
-  const bool allocated = survey.wanted && survey.next_task && (survey.spectra || !ceilings);
+  Survey survey = {integrator, ceilings ? calloc(2 * count, sizeof(Spectrum)) : NULL,
+                   calloc(count, sizeof(double)), calloc(count, sizeof(double)),
+                   calloc(count, sizeof(u32))};
+  const bool allocated =
+      survey.wanted && survey.thresholds && survey.next_task && (survey.spectra || !ceilings);
   sk_status status = team_agree(
       &integrator->team, allocated ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
   if (status == SK_OK && allocated)
     status = run_passes(&survey, goal, ceilings, error);
   free(survey.spectra);
   free(survey.wanted);
+  free(survey.thresholds);
   free(survey.next_task);
   return status;
 }

@@ -39,6 +39,8 @@ struct WeigherKind {
   /* The most events in one round of event generation: enough that every group has trials to fill a
    * run. */
   int most_round_events;
+  /* Roughly how many trials take as long as the second stage of one (second_stage.h). */
+  double survivor_cost;
   sk_status (*start)(Weigher *weigher, sk_error *error);
   /* Call this, unless it is NULL, after an integrand's channels have changed. No run may be in
    * progress. */

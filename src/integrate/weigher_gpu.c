@@ -283,6 +283,7 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
 const WeigherKind gpu_weigher = {.most_trials = MOST_TRIALS,
                                  .least_trials = MOST_TRIALS / 8,
                                  .most_round_events = 4096,
+                                 .survivor_cost = 400,
                                  .start = gpu_start,
                                  .update = gpu_update,
                                  .run = gpu_weigh,

@@ -84,6 +84,7 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
 const WeigherKind host_weigher = {.most_trials = MOST_TRIALS,
                                   .least_trials = BLOCK,
                                   .most_round_events = 1024,
+                                  .survivor_cost = 16,
                                   .start = host_start,
                                   .run = host_weigh,
                                   .stop = host_stop};

@@ -163,6 +163,7 @@ static sk_status close_content(LheReader *reader, XmlElement element) {
     const char *end = reader->buffer.data + strcspn(reader->buffer.data, "\r\n");
     reader->head.line_end = *end != '\r' ? "\n" : end[1] == '\n' ? "\r\n" : "\r";
     reader->head.bytes = reader->whole;
+    reader->head.init_at = reader->content - reader->buffer.base;
     reader->head.version = kept_text(reader, ELEMENT_VERSION)->data;
     reader->head.commands = kept_text(reader, ELEMENT_COMMANDS)->data;
     reader->head.run_card = kept_text(reader, ELEMENT_RUN_CARD)->data;
@@ -172,6 +173,8 @@ static sk_status close_content(LheReader *reader, XmlElement element) {
   LheEvent *event = &reader->event;
   event->rwgt.at =
       event->rwgt.kind == TAG_ABSENT ? tag_start(reader) : reader->rwgt_at - reader->buffer.base;
+  event->weight_at = (size_t)(numbers_find_weight(numbers) - reader->buffer.data);
+  event->end = reader->whole;
   TRY(numbers_read_event(&numbers, reader->arena, &reader->block, event, reader->error));
   PUSH(reader->arena, reader->block.events, *event);
   return SK_OK;

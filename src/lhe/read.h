@@ -38,11 +38,13 @@ typedef struct {
   double trials;    /* Sherpa's attribute: 0 if the event has none, and NaN if it is no count */
   int first, count; /* its range in the block's particles */
   InsertionPoint rwgt;
+  size_t weight_at, end; /* the offsets in the block of XWGTUP, and of the byte after </event> */
 } LheEvent;
 
 /* What the file says up to </init>. These bytes are the start of the first block. */
 typedef struct {
   size_t bytes;
+  size_t init_at; /* the offset of what follows the tag <init> */
   const char *line_end;
   InsertionPoint header, initrwgt; /* if <initrwgt> is absent, its `at` means nothing */
   bool has_hadron_beam;

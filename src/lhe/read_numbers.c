@@ -108,24 +108,51 @@ static bool is_placeholder(double sigma, double uncertainty) {
          (sigma == 1 && uncertainty == 1);
 }
 
-sk_status numbers_read_init(NumberReader *numbers, LheHead *head, sk_error *error) {
-  static const NumberField beams[] = {
+sk_status numbers_read_beams(NumberReader *numbers, InitBeams *beams, sk_error *error) {
+  static const NumberField fields[] = {
       {"IDBMUP", WHOLE}, {"IDBMUP", WHOLE}, {"EBMUP", REAL},   {"EBMUP", REAL},   {"PDFGUP", WHOLE},
       {"PDFGUP", WHOLE}, {"PDFSUP", WHOLE}, {"PDFSUP", WHOLE}, {"IDWTUP", WHOLE}, {"NPRUP", WHOLE}};
-  static const NumberField process[] = {
+  double values[LENGTH(fields)];
+  TRY(read_line(numbers, "<init>", fields, LENGTH(fields), values, error));
+  memcpy(beams->numbers, values, sizeof beams->numbers);
+  beams->processes = (int)values[INIT_BEAM_NUMBERS];
+  return SK_OK;
+}
+
+sk_status numbers_read_process(NumberReader *numbers, InitProcess *process, sk_error *error) {
+  static const NumberField fields[] = {
       {"XSECUP", OPTIONAL}, {"XERRUP", OPTIONAL}, {"XMAXUP", OPTIONAL}, {"LPRUP", WHOLE}};
-  double values[LENGTH(beams)];
-  TRY(read_line(numbers, "<init>", beams, LENGTH(beams), values, error));
-  head->has_hadron_beam = fmax(fabs(values[0]), fabs(values[1])) > HIGHEST_ELEMENTARY_CODE;
-  head->weighting = (int)values[8];
-  head->processes = (int)values[9];
+  double values[LENGTH(fields)];
+  TRY(read_line(numbers, "each process of <init>", fields, LENGTH(fields), values, error));
+  *process = (InitProcess){values[0], values[1], values[2], (int)values[3]};
+  return SK_OK;
+}
+
+sk_status numbers_read_init(NumberReader *numbers, LheHead *head, sk_error *error) {
+  InitBeams beams;
+  TRY(numbers_read_beams(numbers, &beams, error));
+  head->has_hadron_beam =
+      fmax(fabs(beams.numbers[0]), fabs(beams.numbers[1])) > HIGHEST_ELEMENTARY_CODE;
+  head->weighting = (int)beams.numbers[INIT_BEAM_NUMBERS - 1];
+  head->processes = beams.processes;
   for (int left = head->processes; left > 0; left--) {
-    TRY(read_line(numbers, "each process of <init>", process, LENGTH(process), values, error));
-    head->sigma_pb += is_placeholder(values[0], values[1]) ? NAN : values[0];
+    InitProcess process;
+    TRY(numbers_read_process(numbers, &process, error));
+    head->sigma_pb += is_placeholder(process.sigma, process.error) ? NAN : process.sigma;
   }
   if (head->sigma_pb == 0) /* a file with events cannot have a cross section of 0 */
     head->sigma_pb = NAN;
   return SK_OK;
+}
+
+const char *numbers_find_weight(NumberReader numbers) {
+  skip_empty_lines(&numbers);
+  for (int word = 0; word < 2; word++) {
+    while (!ends_word(*numbers.text))
+      numbers.text++;
+    skip_blanks(&numbers);
+  }
+  return numbers.text;
 }
 
 sk_status numbers_read_event(NumberReader *numbers, Arena *arena, LheBlock *block, LheEvent *event,

@@ -11,28 +11,35 @@
 
 #define WEIGHT_ID_PREFIX "sigmakin_"
 
-/* The `count` new weights have the numbers first, first + 1, and so on. The thread must be in the C
- * locale while it writes. */
+/* The id must need no escapes in XML. The description is plain text. */
+typedef struct {
+  const char *id, *description;
+} WeightLabel;
+
+/* The caller sets the first four fields. It may take the text away, and set its length to 0, at any
+ * time. The thread must be in the C locale while it writes. */
 typedef struct {
   Text text;
+  const WeightLabel *labels;
+  int count;
+  bool like_madgraph; /* the weights go into the group mg_reweighting, which CMSSW reads */
   const char *line_end;
   const LheBlock *block;
   size_t copied;
-  long first;
-  int count;
 } WeightWriter;
 
-/* The highest number that follows WEIGHT_ID_PREFIX anywhere in the block, or 0. */
-long weights_highest_id(const LheBlock *block);
+/* The highest number that follows `prefix` anywhere in the bytes, or 0. */
+long weights_highest_id(const char *data, size_t bytes, const char *prefix);
+
+/* Whether a header has an element with this id. */
+bool weights_are_declared(Arena *arena, const char *header, size_t bytes, const char *id);
 
 /* Starts the copy of a block. Then call weights_declare if it is the file's first block,
  * weights_add for each event in turn, and weights_finish, which leaves the new block in the
  * writer's text. */
 void weights_start(WeightWriter *writer, const LheBlock *block);
 
-/* Declares the new weights in the header. Their `descriptions` are plain text, and are escaped
- * here. */
-void weights_declare(WeightWriter *writer, const LheHead *head, const char *const *descriptions);
+void weights_declare(WeightWriter *writer, const LheHead *head);
 void weights_add(WeightWriter *writer, const LheEvent *event, const double *weights);
 void weights_finish(WeightWriter *writer);
 

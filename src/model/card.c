@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* The relative difference within which two values agree. MadGraph prints seven digits, both of the
  * inputs and of the values that it derives from them. */
@@ -161,7 +162,8 @@ static void read_input(Card *card, CardEntries *entries, ParameterId id) {
            entry->conflict_line);
     break;
   }
-  warn(card, entry->line, "%s", note);
+  if (strncasecmp(entry->text, "scan", 4) != 0) /* a job gives it each of its values in turn */
+    warn(card, entry->line, "%s", note);
 }
 
 /* ---- Lines that are not inputs, and so have no effect */

@@ -11,8 +11,8 @@
 /* ---- The process and its kernel */
 
 OPTION(
-    PROCESS, "process", .scopes = IN_PLANNING & ~IN_LIBRARY, .topic = TOPIC_KERNEL, .argument = "P",
-    .required = "a process, as in --process 'g g > t t~'", .changes_values = true,
+    PROCESS, "process", .scopes = IN_PLANNING & ~IN_LIBRARY & ~IN_RUN, .topic = TOPIC_KERNEL,
+    .argument = "P", .required = "a process, as in --process 'g g > t t~'", .changes_values = true,
     .values = "a quoted string", .help = "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
     .manual = "The process, in [MadGraph's syntax](processes.md), with one or two incoming "
               "particles and at most 8 legs. It may have coupling orders (`QED=2`), excluded "
@@ -195,8 +195,8 @@ OPTION(POLARISATION, "polarisation", .scopes = IN_COLLIDING, .argument = "P1,P2"
        .manual = "The [polarisation](../guide/beams.md#polarisation) of each beam in per cent, "
                  "where -100 is left-handed.")
 OPTION(SCALE, "scale", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .argument = "S",
-       .limit = 1e12, .choices = {"max-mt", "sqrts", "ht/2", "ht", "et"}, .any_case = true,
-       .otherwise = "max-mt if a beam has colour, or else sqrts", .record = RECORD_IN_USE,
+       .limit = 1e12, .choices = {"max-mt", "sqrts", "ht/2", "ht", "et", "clustered"},
+       .any_case = true, .otherwise = "clustered", .record = RECORD_IN_USE,
        .values = "a positive number of GeV", .help = "of the densities, alpha_s and the shower",
        .manual = "The [scale](../guide/scales-and-widths.md#scales) of the densities, alpha_s and "
                  "the shower. `max-mt` is the largest transverse mass of an outgoing particle or "
@@ -231,23 +231,64 @@ OPTION(CUT, "cut", .scopes = IN_COLLIDING, .argument = "NAME=VALUE", .repeats = 
        .otherwise = "no cuts", .record = RECORD_IN_USE, .values = "NAME=VALUE",
        .help = "such as ptj=20, as in MadGraph's run card",
        .manual = "A [cut](cuts.md) of MadGraph's run card, such as `ptj=20`.")
+OPTION(LEAST_FACTORISATION_SCALE, "least-factorisation-scale", .scopes = IN_COLLIDING,
+       .type = TAKES_POSITIVE, .argument = "GEV", .limit = 1e12,
+       .help = "drop points whose clustered scale is lower",
+       .manual =
+           "Drops the points whose [clustered scale](../guide/merging.md#the-clustered-scale) "
+           "for a density is lower. MadEvent does so at 2 GeV.")
+OPTION(BEAM_SCALES, "beam-scales", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "M",
+       .choices = {"own", "madevent"}, .any_case = true, .preset = "own",
+       .help = "which clustered scale each density takes",
+       .manual = "With `madevent`, half of the points [exchange the clustered "
+                 "scales](../guide/merging.md#where-madevent-differs) of their two densities.")
+OPTION(MERGING, "merging", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "M",
+       .choices = {"none", "mlm"}, .any_case = true, .preset = "none",
+       .help = "weigh events for matching to a shower",
+       .manual = "[MLM merging](../guide/merging.md#mlm-merging), as with MadGraph's `ickkw=1`.")
+OPTION(XQCUT, "xqcut", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .argument = "GEV",
+       .limit = 1e12, .help = "the least merging scale of a radiated jet",
+       .manual =
+           "The least scale at which a radiated jet may [merge](../guide/merging.md#mlm-merging).")
+OPTION(AUTO_PTJ_MJJ, "auto-ptj-mjj", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "X",
+       .choices = {"on", "off"}, .preset = "on", .help = "xqcut sets the cuts ptj and mmjj",
+       .manual = "Whether `xqcut` sets the cuts `ptj` and `mmjj` to its own value.")
+OPTION(ALPSFACT, "alpsfact", .scopes = IN_COLLIDING, .type = TAKES_POSITIVE, .argument = "X",
+       .limit = 1e3, .preset = "1", .help = "with MLM, a factor on each emission's scale",
+       .manual = "With MLM, a factor on the scale of alpha_s at each emission.")
+OPTION(ASRWGTFLAVOR, "asrwgtflavor", .scopes = IN_COLLIDING, .type = TAKES_WHOLE, .argument = "N",
+       .most = 6, .preset = "5", .help = "with MLM, the heaviest quark that is an emission",
+       .manual = "With MLM, the heaviest quark whose vertices get alpha_s at their own scale.")
+OPTION(PDFWGT, "pdfwgt", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "X",
+       .choices = {"on", "off"}, .preset = "on", .help = "with MLM, evolve the densities",
+       .manual = "With MLM, whether the densities evolve from each emission to the next.")
+OPTION(SDE_STRATEGY, "sde-strategy", .scopes = IN_COLLIDING, .type = TAKES_WHOLE, .argument = "N",
+       .least = 1, .most = 2, .otherwise = "MadGraph's for the process",
+       .help = "how a point's diagram is drawn",
+       .manual = "How [a point's diagram](../guide/merging.md#a-points-diagram) is drawn: 1 by the "
+                 "diagrams' squares, and 2 by their denominators.")
+OPTION(FLOWS, "flows", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "M",
+       .choices = {"amplitudes", "madevent"}, .any_case = true, .preset = "amplitudes",
+       .help = "how colour flows and resonances are drawn",
+       .manual = "With `madevent`, an event's colour flow and resonances follow [its "
+                 "diagram](../guide/merging.md#a-points-diagram).")
 OPTION(PHASE_SPACE, "phase-space", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "M",
        .choices = {"channels", "rambo"}, .preset = "channels", .record = RECORD_IN_USE,
        .help = "how points are drawn",
        .manual = "[How points are drawn](../internals/integration.md#channels): with mappings that "
                  "follow the propagators, or flat in phase space as a cross-check.")
-OPTION(SYSTEMATICS, "systematics", .scopes = IN_COLLISION | IN_GENERATE, .type = TAKES_CHOICE,
-       .argument = "S", .choices = {"on", "off"}, .otherwise = "on only with systematics-arguments",
+OPTION(SYSTEMATICS, "systematics", .scopes = IN_GENERATING, .type = TAKES_CHOICE, .argument = "S",
+       .choices = {"on", "off"}, .otherwise = "on only with systematics-arguments",
        .help = "weights for other scales and densities",
        .manual = "Gives each event [weights for other scales and parton "
                  "densities](../guide/systematics.md).")
-OPTION(SYSTEMATICS_ARGUMENTS, "systematics-arguments", .scopes = IN_COLLISION | IN_GENERATE,
-       .argument = "TEXT", .otherwise = "those of MadGraph's run card",
+OPTION(SYSTEMATICS_ARGUMENTS, "systematics-arguments", .scopes = IN_GENERATING, .argument = "TEXT",
+       .otherwise = "those of MadGraph's run card",
        .values = "arguments of MadGraph's systematics, as in 'mur=0.5,1,2 pdf=errorset'",
        .help = "which ones, as in 'mur=0.5,1,2 pdf=errorset'",
        .manual = "[Which weights](../guide/systematics.md#choosing-the-weights) those are.")
-OPTION(EVENT_NORM, "event-norm", .scopes = IN_COLLISION | IN_GENERATE, .type = TAKES_CHOICE,
-       .argument = "N", .choices = {"average", "sum", "unity"}, .preset = "average",
+OPTION(EVENT_NORM, "event-norm", .scopes = IN_GENERATING, .type = TAKES_CHOICE, .argument = "N",
+       .choices = {"average", "sum", "unity"}, .preset = "average",
        .help = "how the weights give the cross section",
        .manual = "Whether the mean or the sum of the [weights](../guide/events.md#weights) is the "
                  "cross section, or an ordinary event has the weight 1.")
@@ -284,13 +325,43 @@ OPTION(JSON, "json", .scopes = IN_XSEC | IN_GENERATE, .type = TAKES_ON_OFF,
        .manual = "Prints [one JSON object](file-formats.md#the-json-of-xsec-and-generate) in place "
                  "of the summary.")
 
+/* ---- run */
+
+VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_RUN, .argument = "FILE",
+        .otherwise = "NAME.lhe.gz, after the script's 'output NAME'",
+        .values = "a file, or - for standard output",
+        .help = "a Les Houches file, gzipped if the name ends in .gz",
+        .manual = "The Les Houches file. [Several runs](jobs.md#runs-files-and-seeds) add their "
+                  "numbers to its name.")
+VARIANT(EVENTS, "events", .scopes = IN_RUN, .type = TAKES_WHOLE, .argument = "N", .least = 1,
+        .most = UINT64_MAX, .otherwise = "the card's nevents",
+        .help = "how many, such as 10000 or 1e6", .manual = "How many events each run writes.")
+VARIANT(SEED, "seed", .scopes = IN_RUN, .type = TAKES_WHOLE, .argument = "S", .most = UINT64_MAX,
+        .otherwise = "the card's iseed, or 1 if that is 0",
+        .help = "the random seed, from 0 to 2^64 - 1",
+        .manual = "The random seed of the first run. Each later one takes the next number.")
+OPTION(CHECK, "check", .scopes = IN_RUN, .type = TAKES_ON_OFF,
+       .help = "only read and plan the job, which needs no densities",
+       .manual = "Only [reads and plans](jobs.md#checking-a-job) the job.")
+OPTION(SKIP_MADSPIN, "skip-madspin", .scopes = IN_RUN | IN_PACK, .type = TAKES_ON_OFF,
+       .help = "leave the particles undecayed if the job asks for MadSpin",
+       .manual = "Runs a job that asks for MadSpin, and leaves the particles undecayed for it.")
+VARIANT(JSON, "json", .scopes = IN_RUN, .type = TAKES_ON_OFF,
+        .help = "print one JSON object, or for several runs a list",
+        .manual = "Prints [JSON](jobs.md#json) in place of the summary.")
+
 /* ---- reweight */
 
 VARIANT(CARD, "card", .scopes = IN_REWEIGHT, .argument = "FILE", .repeats = true,
-        .required = "a card to reweight to, as in --card new.dat", .values = "a file",
-        .help = "a param card to reweight to",
+        .values = "a file", .help = "a param card to reweight to",
         .manual = "A param card to reweight to. It must not change the mass of an external "
                   "particle.")
+OPTION(REWEIGHT_CARD, "reweight-card", .scopes = IN_GENERATING | IN_REWEIGHT, .argument = "FILE",
+       .record = RECORD_NEVER, .values = "a file",
+       .help = "MadGraph's reweight card: a weight for each launch",
+       .manual =
+           "MadGraph's [reweight card](../guide/reweight.md#reweight-cards), which gives each "
+           "event a weight for each of its points.")
 OPTION(FROM, "from", .scopes = IN_REWEIGHT, .argument = "FILE",
        .otherwise = "the card in the banner", .values = "a file",
        .help = "the card that made the events", .manual = "The card that made the events.")
@@ -318,6 +389,35 @@ VARIANT(SPACELIKE_WIDTHS, "spacelike-widths", .scopes = IN_REWEIGHTING | IN_REWE
 VARIANT(JSON, "json", .scopes = IN_REWEIGHT, .type = TAKES_ON_OFF, .help = "print one JSON object",
         .manual = "Prints [one JSON object](../guide/reweight.md#what-is-written) in place of the "
                   "summary.")
+
+/* ---- pack and merge */
+
+OPTION(GRIDS, "grids", .scopes = IN_COLLISION | IN_GENERATE, .argument = "FILE",
+       .otherwise = "integrate first", .values = "a file of a pack",
+       .help = "start from a pack's integration, as its run.sh does",
+       .manual = "Starts from the grids of [a pack](../guide/farms.md), as its `run.sh` does.")
+VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_PACK, .argument = "FILE",
+        .preset = "pack.tar.gz", .values = "a file, or - for standard output",
+        .help = "the archive", .manual = "The tar archive, gzipped if its name ends in `.gz`.")
+VARIANT(EVENTS, "events", .scopes = IN_PACK, .type = TAKES_WHOLE, .argument = "N", .least = 1,
+        .most = UINT64_MAX, .preset = "1e6", .help = "how many all jobs will make together",
+        .manual = "About how many events all jobs will make together. It sets the effort of the "
+                  "integration, and is no limit.")
+VARIANT(SEED, "seed", .scopes = IN_PACK, .type = TAKES_WHOLE, .argument = "S", .most = UINT64_MAX,
+        .preset = "1", .help = "the seed of the integration",
+        .manual = "The seed of the integration, which a job may have too.")
+VARIANT(ACCURACY, "accuracy", .scopes = IN_PACK, .type = TAKES_FRACTION, .argument = "X",
+        .otherwise = "whatever the events need", .help = "the cross section's relative error",
+        .manual = "The relative error of the cross section.")
+VARIANT(
+    OUTPUT, "output", .letter = 'o', .scopes = IN_MERGE, .argument = "FILE",
+    .required = "a file to write, as in -o all.lhe.gz",
+    .values = "a file, or - for standard output",
+    .help = "a Les Houches file, gzipped if the name ends in .gz",
+    .manual = "The [merged file](../guide/farms.md#merging), gzipped if its name ends in `.gz`.")
+VARIANT(JSON, "json", .scopes = IN_PACK | IN_MERGE, .type = TAKES_ON_OFF,
+        .help = "print one JSON object",
+        .manual = "Prints [one JSON object](../guide/farms.md#json) in place of the summary.")
 
 /* ---- width */
 

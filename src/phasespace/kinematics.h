@@ -86,7 +86,8 @@ typedef enum {
   SCALE_LARGEST_MT, /* the largest transverse mass of an outgoing leg or resonance */
   SCALE_SQRT_S,     /* the energy of the incoming legs in their rest frame */
   SCALE_HT,         /* the sum of the outgoing legs' transverse masses */
-  SCALE_ET          /* the sum of their E sin(angle to the beam), in that frame */
+  SCALE_ET,         /* the sum of their E sin(angle to the beam), in that frame */
+  SCALE_CLUSTERED   /* the sampler takes SCALE_LARGEST_MT for it; see integrate/second_stage.h */
 } ScaleKind;
 
 /* How the scales of alpha_s and of each beam's density follow from a scale of some ScaleKind: each

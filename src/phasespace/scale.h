@@ -49,7 +49,7 @@ PORTABLE Lanes event_scale(ScaleKind kind, const ScaleInputs *inputs, const doub
     return every_lane(inputs->fixed);
   if (kind == SCALE_SQRT_S)
     return partons_energy(p);
-  if (kind == SCALE_LARGEST_MT)
+  if (kind == SCALE_LARGEST_MT || kind == SCALE_CLUSTERED)
     return largest_transverse_mass(inputs, mass, p, legs);
   Lanes sum = every_lane(0);
   UNROLLED for (int i = 2; i < legs; i++) {

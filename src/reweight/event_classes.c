@@ -2,6 +2,8 @@
  * agree. */
 #include "reweight/event_classes.h"
 
+#include "reweight/shortcuts.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +50,9 @@ static double card_mass(const Card *card, int particle) {
   return particle_mass(particle, &card->parameters);
 }
 
-static sk_status refuse_mass(const Card *card, int particle, double old, sk_error *error) {
+sk_status card_keeps_mass(const Card *card, int particle, double old, sk_error *error) {
+  if (!(fabs(card_mass(card, particle) - old) > same_mass_within * old))
+    return SK_OK;
   const Model *model = card->parameters.model;
   const Parameter *mass = &model->parameters[model->particles[particle].mass];
   char inputs[200], cause[sizeof inputs + 16] = "";
@@ -62,16 +66,12 @@ static sk_status refuse_mass(const Card *card, int particle, double old, sk_erro
               card_mass(card, particle));
 }
 
-/* Refuses a card that changes the mass of an external particle, since the events would then be off
- * its mass shell. */
 static sk_status check_card_masses(const CardSet *card_set, int particle, sk_error *error) {
   const Particle *external = &card_set->model->particles[particle];
   for (const Card *card = card_set->cards; card < card_set->cards + card_set->card_count; card++) {
     TRY(card_require(card, &card->parameters, parameter_set_of(external->mass), external->name,
                      error));
-    const double old = card_mass(&card_set->cards[OLD_CARD], particle);
-    if (fabs(card_mass(card, particle) - old) > same_mass_within * old)
-      return refuse_mass(card, particle, old, error);
+    TRY(card_keeps_mass(card, particle, card_mass(&card_set->cards[OLD_CARD], particle), error));
   }
   return SK_OK;
 }
@@ -95,6 +95,8 @@ static int find_subprocess(EventClasses *classes, const char *text, const char *
   if (matrix_element_create(&classes->task->card_set, text, name, massless, widths,
                             &subprocess->element, &cause))
     subprocess->refusal = arena_copy(classes->arena, &cause, sizeof cause);
+  else
+    shortcuts_find(&classes->task->card_set, &subprocess->element);
   return number;
 }
 
@@ -144,7 +146,7 @@ static sk_status create_class(EventClasses *classes, const EventClassKey *key,
     if (!refusal)
       PUSH(classes->arena, event_class->contributions, contribution);
   }
-  if (event_class->contributions.count)
+  if (event_class->contributions.count || classes->task->allows_missing)
     return SK_OK;
   return refusal ? FAIL(error, SK_ERROR_PROCESS, "%s", refusal->message)
                  : refuse_flavours(model, flavours, error);

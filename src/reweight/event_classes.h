@@ -21,6 +21,7 @@ typedef struct {
   CardSet card_set;
   bool sum_helicities;
   bool has_hadron_beam;
+  bool allows_missing; /* an event without a process or a diagram has the matrix element 0 */
   Listener *listener;
 } RatioTask;
 
@@ -28,9 +29,10 @@ typedef struct {
   MatrixElement element;
   sk_error *refusal; /* why it cannot be evaluated, or NULL */
   /* Index 0 is for events without helicities, and 1 for those with them. `queue` is the newest
-   * event that waits for the kernel, or NO_ENTRY, and `loaded` says that the kernel is compiled. */
+   * event that waits for the kernel, or NO_ENTRY, `expected` says that events may yet need it, and
+   * `loaded` that it is compiled. */
   int queue[2];
-  bool loaded[2];
+  bool expected[2], loaded[2];
 } ReweightedProcess;
 
 typedef struct {
@@ -60,5 +62,9 @@ EventClasses event_classes_create(RatioTask *task);
  * IDPRUP. Refuses an event that fits no process, or whose masses differ from those of a card. */
 sk_status event_classes_find(EventClasses *classes, const ExternalLegs *legs, int process,
                              const EventClass **event_class, sk_error *error);
+
+/* Refuses a card that changes the mass of an external particle, since the events would then be off
+ * its mass shell. */
+sk_status card_keeps_mass(const Card *card, int particle, double old, sk_error *error);
 
 #endif

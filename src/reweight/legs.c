@@ -52,6 +52,17 @@ static sk_status collect(const Model *model, const LheParticle *lines, int count
   return SK_OK;
 }
 
+sk_status legs_of_kind(const Model *model, const EventKind *kind, ExternalLegs *legs,
+                       sk_error *error) {
+  LheParticle lines[MAX_LEGS] = {0};
+  for (int leg = 0; leg < kind->legs; leg++)
+    lines[leg] = (LheParticle){kind->pdg[leg], .status = leg < 2 ? LHE_INCOMING : LHE_OUTGOING};
+  *legs = (ExternalLegs){.model = model, .flavours.incoming = 2};
+  int line_of[MAX_LEGS];
+  TRY(collect(model, lines, kind->legs, LHE_INCOMING, &legs->flavours, line_of, error));
+  return collect(model, lines, kind->legs, LHE_OUTGOING, &legs->flavours, line_of, error);
+}
+
 /* Reads each leg's helicity. Programs that have no helicities write 9, or write 0 even for
  * particles that cannot have it. So if any value is impossible, all of the event's are ignored. */
 static void read_helicities(const LheParticle *lines, const int *line_of, ExternalLegs *legs) {

@@ -29,6 +29,16 @@ typedef struct {
 sk_status legs_read(const Model *model, const LheParticle *lines, int count, ExternalLegs *legs,
                     sk_error *error);
 
+/* The particles of an event that may come. */
+typedef struct {
+  int process;             /* its IDPRUP */
+  int legs, pdg[MAX_LEGS]; /* the two incoming ones first */
+} EventKind;
+
+/* Fills in only the model and the flavours. */
+sk_status legs_of_kind(const Model *model, const EventKind *kind, ExternalLegs *legs,
+                       sk_error *error);
+
 /* Boosts the momenta to the rest frame of the incoming particles, and adjusts them so that they are
  * conserved and have the masses `mass` to the last digit. Resonances keep their masses, and their
  * products keep their directions. */

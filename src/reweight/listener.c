@@ -22,6 +22,14 @@ void listener_warn(Listener *listener, const char *format, ...) {
   c_locale_resume(&listener->locale);
 }
 
+void listener_give(const Listener *listener, const sk_named_weight *weight) {
+  if (!listener->job->weight)
+    return;
+  c_locale_suspend(&listener->locale);
+  listener->job->weight(weight, listener->job->context);
+  c_locale_resume(&listener->locale);
+}
+
 sk_status listener_report(const Listener *listener, const char *stage, double done,
                           sk_error *error) {
   if (!listener->job->progress)

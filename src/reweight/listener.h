@@ -18,6 +18,9 @@ typedef struct {
 void listener_warn(Listener *listener, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Hands over the result for one weight. */
+void listener_give(const Listener *listener, const sk_named_weight *weight);
+
 /* Reports progress. Fails with SK_ERROR_STOPPED if the callback asks to stop. */
 sk_status listener_report(const Listener *listener, const char *stage, double done,
                           sk_error *error);

@@ -47,19 +47,16 @@ static sk_status pin_orders(MatrixElement *element, const Trees *old, sk_error *
 /* With the rule auto, a card's masses decide which propagators have widths. */
 static void treat_widths(CardSet *card_set, const Process *process, CardPlan *card_plans) {
   Arena *arena = card_set->arena;
-  const Trees **trees = NEW(arena, const Trees *, card_set->card_count);
   Widths *widths = NEW(arena, Widths, card_set->card_count);
   for (int card = 0; card < card_set->card_count; card++) {
     CardPlan *card_plan = &card_plans[card];
     const Parameters *parameters = &card_plan->parameters;
-    trees[card] = trees[card_plan->owner] ? trees[card_plan->owner]
-                                          : find_trees(card_set, process, parameters);
-    widths_of_trees(WIDTHS_AUTO, process, trees[card], parameters, &widths[card]);
-    while (trees[card_plan->owner] != trees[card] ||
+    widths_of_trees(WIDTHS_AUTO, process, card_plan->trees, parameters, &widths[card]);
+    while (card_plans[card_plan->owner].trees != card_plan->trees ||
            memcmp(&widths[card_plan->owner], &widths[card], sizeof *widths) != 0)
       card_plan->owner++;
     PoleScheme poles;
-    pole_scheme_find(process, trees[card], parameters, card_set->factored, &poles);
+    pole_scheme_find(process, card_plan->trees, parameters, card_set->factored, &poles);
     if (poles.body_count || poles.factored_count)
       card_plan->poles = arena_copy(arena, &poles, sizeof poles);
   }
@@ -124,6 +121,12 @@ sk_status matrix_element_create(CardSet *card_set, const char *process, const ch
   Process planned = element->process;
   if (!same_zeros)
     TRY(allow_other_zeros(card_set, element, old, &planned, error));
+  for (int card = 0; card < card_set->card_count; card++) {
+    CardPlan *card_plan = &card_plans[card];
+    card_plan->trees = card_plan->owner < card ? card_plans[card_plan->owner].trees
+                       : same_zeros            ? old
+                                    : find_trees(card_set, &planned, &card_plan->parameters);
+  }
   if (widths == WIDTHS_AUTO)
     treat_widths(card_set, &planned, card_plans);
   return SK_OK;

@@ -9,7 +9,7 @@
 
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
-#include "process/trees.h"
+#include "reweight/basis.h"
 
 enum { OLD_CARD = 0, BATCH_EVENTS = 1024 };
 
@@ -23,6 +23,7 @@ typedef struct {
   int card_count;
   bool factored; /* the events' resonances were factored out of their amplitudes */
   ARRAY(const Interactions *) interactions; /* for each set of zeros that has been met */
+  Arena scratch;
 } CardSet;
 
 /* How one subprocess is evaluated under one card. */
@@ -33,7 +34,9 @@ typedef struct {
    * propagators. */
   int owner;
   const PoleScheme *poles; /* for its narrow resonances, or NULL */
+  const Trees *trees;
   sk_plan *plan;
+  Combination combination; /* of other cards, which gives this one's values; see shortcuts.h */
 } CardPlan;
 
 typedef struct {

@@ -1,7 +1,8 @@
 /* Computes the ratios for a block of events in three steps:
  *
  *   1. Each event is put on shell, and queued for each subprocess that contributes to it.
- *   2. Each queue is evaluated in batches, once for each card. New kernels are compiled first.
+ *   2. Each queue is evaluated in batches, once for each card that does not follow from others
+ *      (shortcuts.h). New kernels are compiled first.
  *   3. Each event's sum for a new card is divided by its sum for the old card.
  *
  * A file mixes its subprocesses at random, and without the queues a kernel would get one event at a
@@ -9,6 +10,7 @@
 #include "reweight/ratios.h"
 
 #include "collision/resolution.h"
+#include "reweight/shortcuts.h"
 #include "support/bits.h"
 #include "support/side_by_side.h"
 
@@ -36,8 +38,9 @@ typedef struct {
 
 struct Ratios {
   RatioTask *task;
+  Ratios *divisor; /* or NULL */
   Arena *arena;
-  bool changes_alpha_s;
+  bool changes_alpha_s, warned_of_helicities;
   ParticleSet doubtful_peaks; /* the particles whose peak has had a warning */
   EventClasses classes;
   ARRAY(QueuedEvent) entries;
@@ -45,12 +48,16 @@ struct Ratios {
    * the old card, or 0 if it has no helicities of its own. */
   ARRAY(double) sums, old_totals;
   EventBatch batch;
+  CardValues values; /* of that batch */
 };
 
-Ratios *ratios_create(RatioTask *task) {
+Ratios *ratios_create(RatioTask *task, RatioTask *divisor) {
   const CardSet *card_set = &task->card_set;
   Ratios *ratios = NEW(card_set->arena, Ratios, 1);
   ratios->task = task;
+  ratios->divisor = divisor ? ratios_create(divisor, NULL) : NULL;
+  ratios->values.values =
+      arena_allocate(card_set->arena, sizeof *ratios->values.values * (size_t)card_set->card_count);
   ratios->arena = card_set->arena;
   ratios->classes = event_classes_create(task);
   const long double old = card_set->cards[OLD_CARD].parameters.value[card_set->model->alpha_s];
@@ -61,7 +68,11 @@ Ratios *ratios_create(RatioTask *task) {
 }
 
 void ratios_destroy(Ratios *ratios) {
-  for (int k = 0; ratios && k < ratios->classes.subprocesses.count; k++)
+  if (!ratios)
+    return;
+  ratios_destroy(ratios->divisor);
+  arena_clear(&ratios->task->card_set.scratch);
+  for (int k = 0; k < ratios->classes.subprocesses.count; k++)
     matrix_element_destroy(&ratios->task->card_set, &ratios->classes.subprocesses.at[k].element);
 }
 
@@ -86,14 +97,38 @@ static int matching_resonances(const Assignment *assignment, const ExternalLegs 
   return count;
 }
 
+/* The helicities of an interference have shares of either sign. Any that an event states were drawn
+ * by their size, while its weight is that of the sum. */
+static bool sums_helicities(const RatioTask *task, const Process *process) {
+  return task->sum_helicities || process_has_squared_orders(process);
+}
+
+sk_status ratios_expect(Ratios *ratios, const EventKind *kind, sk_error *error) {
+  const CardSet *card_set = &ratios->task->card_set;
+  ExternalLegs legs;
+  TRY(legs_of_kind(card_set->model, kind, &legs, error));
+  bool has_spin = false;
+  for (int leg = 0; leg < legs.flavours.legs; leg++) {
+    const int particle = legs.flavours.particle[leg];
+    legs.mass[leg] = particle_mass(particle, &card_set->cards[OLD_CARD].parameters);
+    has_spin |= card_set->model->particles[particle].spin != SPIN_SCALAR;
+  }
+  const EventClass *event_class;
+  TRY(event_classes_find(&ratios->classes, &legs, kind->process, &event_class, error));
+  for (int k = 0; k < event_class->contributions.count; k++) {
+    ReweightedProcess *own =
+        &ratios->classes.subprocesses.at[event_class->contributions.at[k].subprocess];
+    own->expected[has_spin && !sums_helicities(ratios->task, &own->element.process)] = true;
+  }
+  return ratios->divisor ? ratios_expect(ratios->divisor, kind, error) : SK_OK;
+}
+
 static sk_status enqueue(Ratios *ratios, int event, const ExternalLegs *legs,
                          const ClassTerm *contribution, sk_error *error) {
   const RatioTask *task = ratios->task;
   ReweightedProcess *subprocess = &ratios->classes.subprocesses.at[contribution->subprocess];
   const Process *process = &subprocess->element.process;
-  /* The helicities of an interference have shares of either sign. Any that an event states were
-   * drawn by their size, while its weight is that of the sum. */
-  const bool sums = task->sum_helicities || process_has_squared_orders(process);
+  const bool sums = sums_helicities(task, process);
   QueuedEvent entry = {.event = event};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int from = contribution->leg[leg];
@@ -207,7 +242,8 @@ static sk_status refuse_event(const Ratios *ratios, const LheEvent *event, sk_st
 /* ---- Queues */
 
 static bool awaits_kernel(const ReweightedProcess *subprocess, bool polarised) {
-  return subprocess->queue[polarised] != NO_ENTRY && !subprocess->loaded[polarised];
+  return (subprocess->queue[polarised] != NO_ENTRY || subprocess->expected[polarised]) &&
+         !subprocess->loaded[polarised];
 }
 
 static sk_status load_subprocess(const void *context, int number, sk_error *error) {
@@ -248,9 +284,50 @@ static sk_status load_kernels(Ratios *ratios, sk_error *error) {
   return SK_OK;
 }
 
+static sk_status evaluate_card(Ratios *ratios, const MatrixElement *element, int card,
+                               sk_error *error) {
+  const CardSet *card_set = &ratios->task->card_set;
+  EventBatch *batch = &ratios->batch;
+  TRY(matrix_element_evaluate(card_set, element, card, batch, error));
+  memcpy(ratios->values.values[card], batch->values, sizeof(double) * (size_t)batch->events);
+  if (batch->unsampled_share > most_unsampled_share && !ratios->warned_of_helicities) {
+    ratios->warned_of_helicities = true;
+    listener_warn(ratios->task->listener,
+                  "with %s, part of the cross section has helicities that the old card gives to no "
+                  "event, so the new weights are too low: use --helicities summed",
+                  card_set->cards[card].name);
+  }
+  return SK_OK;
+}
+
+/* Gives the batch its values under every card. `events` are their numbers in the block. */
+static sk_status evaluate_cards(Ratios *ratios, const MatrixElement *element, const int *events,
+                                sk_error *error) {
+  const int cards = ratios->task->card_set.card_count;
+  const EventBatch *batch = &ratios->batch;
+  CardValues *values = &ratios->values;
+  values->events = batch->events;
+  memset(values->largest, 0, sizeof values->largest);
+  for (int card = 0; card < cards; card++) {
+    if (element->card_plans[card].vanishes || element->card_plans[card].combination.count)
+      continue;
+    TRY(evaluate_card(ratios, element, card, error));
+    for (int k = 0; k < batch->events; k++)
+      values->largest[k] = fmax(values->largest[k], fabs(batch->values[k]));
+    for (int k = 0; k < batch->events && card == OLD_CARD && batch->polarised; k++)
+      ratios->old_totals.at[events[k]] += batch->all_helicities[k];
+  }
+  for (int card = 0; card < cards; card++) {
+    if (element->card_plans[card].combination.count && !shortcut_take(element, card, values))
+      TRY(evaluate_card(ratios, element, card, error));
+    for (int k = 0; k < batch->events && !element->card_plans[card].vanishes; k++)
+      ratios->sums.at[events[k] * cards + card] += values->values[card][k];
+  }
+  return SK_OK;
+}
+
 static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProcess *subprocess,
                            bool polarised, sk_error *error) {
-  const CardSet *card_set = &ratios->task->card_set;
   const MatrixElement *element = &subprocess->element;
   const int reals = 4 * element->process.legs;
   EventBatch *batch = &ratios->batch;
@@ -267,27 +344,14 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
       *queue = entry->older;
     }
     batch->events = count;
-    for (int card = 0; card < card_set->card_count; card++) {
-      if (element->card_plans[card].vanishes)
-        continue;
-      TRY(matrix_element_evaluate(card_set, element, card, batch, error));
-      if (batch->unsampled_share > most_unsampled_share)
-        listener_warn(ratios->task->listener,
-                      "with %s, part of the cross section has helicities that the old card gives "
-                      "to no event, so the new weights are too low: use --helicities summed",
-                      card_set->cards[card].name);
-      for (int k = 0; k < count; k++)
-        ratios->sums.at[events[k] * card_set->card_count + card] += batch->values[k];
-      for (int k = 0; k < count && card == OLD_CARD && polarised; k++)
-        ratios->old_totals.at[events[k]] += batch->all_helicities[k];
-    }
+    TRY(evaluate_cards(ratios, element, events, error));
   }
   return SK_OK;
 }
 
 /* Turns one event's matrix elements into ratios to the old card's. */
-static sk_status divide(const CardSet *card_set, double *sums, double old_total, sk_error *error) {
-  const double old = sums[OLD_CARD];
+static sk_status divide(const CardSet *card_set, double *sums, double old, double old_total,
+                        sk_error *error) {
   if (isfinite(old_total) && old_total > 0 && fabs(old) <= negligible_share * old_total)
     return FAIL(error, SK_ERROR_KINEMATICS,
                 "with the old card, its helicities have a matrix element of zero, so they are not "
@@ -304,8 +368,8 @@ static sk_status divide(const CardSet *card_set, double *sums, double old_total,
   return SK_OK;
 }
 
-sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
-                         sk_error *error) {
+/* Fills `sums` and `old_totals`. */
+static sk_status evaluate_block(Ratios *ratios, const LheBlock *block, sk_error *error) {
   const CardSet *card_set = &ratios->task->card_set;
   ratios->entries.count = ratios->sums.count = ratios->old_totals.count = 0;
   sk_error cause;
@@ -321,9 +385,21 @@ sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **v
   for (int k = 0; k < ratios->classes.subprocesses.count; k++)
     for (int polarised = 0; polarised < 2; polarised++)
       TRY(run_queue(ratios, block, &ratios->classes.subprocesses.at[k], polarised, error));
+  return SK_OK;
+}
+
+sk_status ratios_compute(Ratios *ratios, const LheBlock *block, const double **values,
+                         sk_error *error) {
+  const CardSet *card_set = &ratios->task->card_set;
+  if (ratios->divisor)
+    TRY(evaluate_block(ratios->divisor, block, error));
+  TRY(evaluate_block(ratios, block, error));
+  const Ratios *old = ratios->divisor ? ratios->divisor : ratios;
   for (int event = 0; event < block->events.count; event++) {
+    sk_error cause;
     const sk_status status = divide(card_set, ratios->sums.at + event * card_set->card_count,
-                                    ratios->old_totals.at[event], &cause);
+                                    old->sums.at[event * old->task->card_set.card_count + OLD_CARD],
+                                    old->old_totals.at[event], &cause);
     if (status != SK_OK)
       return refuse_event(ratios, &block->events.at[event], status, cause.message, error);
   }

@@ -6,9 +6,13 @@
 
 typedef struct Ratios Ratios;
 
-/* The task must outlive the result. */
-Ratios *ratios_create(RatioTask *task);
+/* `divisor` is NULL, or a task whose old card takes the place of `task`'s own in the ratios. Both
+ * must outlive the result. */
+Ratios *ratios_create(RatioTask *task, RatioTask *divisor);
 void ratios_destroy(Ratios *ratios);
+
+/* Has the next block also compile the kernels for such events, with all their helicities given. */
+sk_status ratios_expect(Ratios *ratios, const EventKind *kind, sk_error *error);
 
 /* Computes the ratios for a block. `values` is indexed [event][card], with the old card first, and
  * is valid until the next call. */

@@ -39,7 +39,8 @@ static void interpret(Arena *arena, const Banner *banner, const LheBlock *block,
 }
 
 static sk_status read_blocks(Arena *arena, LheReader *reader, Result *result, sk_error *error) {
-  WeightWriter writer = {.text = {.arena = arena}, .first = 1, .count = 1};
+  WeightWriter writer = {
+      .text = {.arena = arena}, .labels = &(WeightLabel){"sigmakin_1", "a < b"}, .count = 1};
   Banner banner;
   bool has_banner = false;
   for (;;) {
@@ -49,9 +50,8 @@ static sk_status read_blocks(Arena *arena, LheReader *reader, Result *result, sk
       return SK_OK;
     weights_start(&writer, block);
     if (!result->copy.length) {
-      writer.line_end = lhe_head(reader)->line_end;
-      writer.first += weights_highest_id(block);
-      weights_declare(&writer, lhe_head(reader), (const char *[]){"a < b"});
+      writer.like_madgraph = lhe_head(reader)->bytes % 2;
+      weights_declare(&writer, lhe_head(reader));
       has_banner = banner_read(arena, lhe_head(reader), "", NULL, model, &(ParameterSet){0},
                                &banner, NULL) == SK_OK;
     }

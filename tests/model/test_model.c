@@ -183,7 +183,7 @@ static void each_moved_peak_has_its_own_warning(void) {
       PUSH(&arena, block.particles, lines[line]);
   }
   CHECK_OK(c_locale_enter(&listener.locale, &error));
-  Ratios *ratios = ratios_create(&task);
+  Ratios *ratios = ratios_create(&task, NULL);
   const double *values;
   CHECK_OK(ratios_compute(ratios, &block, &values, &error));
   CHECK(warnings == 2);

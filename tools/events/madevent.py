@@ -62,6 +62,14 @@ class MadEvent:
         return {"cpu_s": stopwatch.seconds(), "compiler_cpu_s": compiling}
 
 
+def read_result(log: Path) -> dict[str, float]:
+    pattern = r"Cross-section :\s+(\S+) \+- (\S+) pb\s+Nb of events :\s+(\d+)"
+    found = re.search(pattern, log.read_text())
+    if not found:
+        raise ValidationError(f"MadEvent gave no result; see {log}")
+    return {"sigma_pb": float(found[1]), "error_pb": float(found[2]), "events": int(found[3])}
+
+
 def free_colour_flows(subprocesses: Path) -> None:
     """MadEvent picks among the flows that its channel's diagram has. This lets it pick among those
     of any diagram, and so by their weights alone. It then cannot write resonance lines."""
@@ -108,17 +116,12 @@ def generate(arguments: argparse.Namespace) -> dict[str, object]:
         free_colour_flows(folder / "out/SubProcesses")
     card = run_card(case, arguments.events, arguments.seed)
     running = madevent.run("launch", ["launch out", "done", *card, "done"])
-    log = (folder / "launch.log").read_text()
-    found = re.search(r"Cross-section :\s+(\S+) \+- (\S+) pb\s+Nb of events :\s+(\d+)", log)
-    if not found:
-        raise ValidationError(f"MadEvent gave no result; see {folder}/launch.log")
+    result = read_result(folder / "launch.log")
     shutil.copy(folder / "out/Events/run_01/unweighted_events.lhe.gz", folder / "events.lhe.gz")
     return {
         "case": arguments.case,
         "free_colour_flows": arguments.free_colour_flows,
-        "sigma_pb": float(found[1]),
-        "error_pb": float(found[2]),
-        "events": int(found[3]),
+        **result,
         "output": writing,
         "launch": running,
     }

@@ -13,7 +13,8 @@ static const struct {
     {IN_CHECK, "check"},       {IN_XSEC, "xsec"},           {IN_GENERATE, "generate"},
     {IN_REWEIGHT, "reweight"}, {IN_EVAL, "eval"},           {IN_EXPLAIN, "explain"},
     {IN_EMIT, "emit"},         {IN_EXPORT, "export"},       {IN_TUNE, "tune"},
-    {IN_CARD, "card"},         {IN_MODEL, "model"},         {IN_WIDTH, "width"}};
+    {IN_CARD, "card"},         {IN_MODEL, "model"},         {IN_WIDTH, "width"},
+    {IN_RUN, "run"},           {IN_PACK, "pack"},           {IN_MERGE, "merge"}};
 static const char *const topics[] = {[TOPIC_OWN] = "own",
                                      [TOPIC_GENERAL] = "general",
                                      [TOPIC_KERNEL] = "kernel",

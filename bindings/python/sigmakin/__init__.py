@@ -9,6 +9,8 @@ from ._collision import (
     generate,
     xsec,
 )
+from ._job import JobWarning, Run, run
+from ._farm import Merged, Pack, merge, pack
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
@@ -23,18 +25,25 @@ __all__ = [
     "Error",
     "Events",
     "Info",
+    "JobWarning",
+    "Merged",
     "NewWeight",
+    "Pack",
     "Plan",
     "ProcessShare",
     "ReweightWarning",
     "Reweighted",
+    "Run",
     "Sample",
     "Status",
     "Uncertainty",
     "Width",
     "WidthWarning",
     "generate",
+    "merge",
+    "pack",
     "reweight",
+    "run",
     "width",
     "xsec",
 ]

@@ -147,6 +147,18 @@ class NewWeightResult(ctypes.Structure):
     _fields_ = (("id", ctypes.c_char * 32), ("ratio", c_double), ("error", c_double))
 
 
+class NamedWeight(ctypes.Structure):
+    _fields_ = (
+        ("id", c_char_p),
+        ("description", c_char_p),
+        ("ratio", c_double),
+        ("error", c_double),
+    )
+
+
+WEIGHT = ctypes.CFUNCTYPE(None, POINTER(NamedWeight), c_void_p)
+
+
 class ReweightJob(ctypes.Structure):
     _fields_ = (
         ("size", c_size_t),
@@ -160,6 +172,32 @@ class ReweightJob(ctypes.Structure):
         ("subprocesses", c_int),
         ("sigma_pb", c_double),
         ("spacelike_widths", c_char_p),
+        ("reweight_card", c_char_p),
+        ("weight", WEIGHT),
+    )
+
+
+class PackJob(ctypes.Structure):
+    _fields_ = (
+        *COLLISION_JOB_START,
+        ("events", c_uint64),
+        ("output", c_char_p),
+        ("program", c_char_p),
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+        ("instruction_sets", ctypes.c_char * 64),
+    )
+
+
+class MergeJob(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("progress", PROGRESS),
+        ("context", c_void_p),
+        ("events", c_uint64),
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+        ("event_norm", c_char_p),
     )
 
 
@@ -194,6 +232,18 @@ class WidthJob(ctypes.Structure):
     )
 
 
+class ScriptRun(ctypes.Structure):
+    _fields_ = (
+        ("process", c_char_p),
+        ("options", POINTER(c_char_p)),
+        ("events", c_uint64),
+        ("seed", c_uint64),
+        ("output", c_char_p),
+        ("scan", POINTER(c_char_p)),
+        ("title", c_char_p),
+    )
+
+
 # The arguments before the sk_error, of functions that return a status.
 FALLIBLE: dict[str, list[Any]] = {
     "sk_plan_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
@@ -207,9 +257,13 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_rambo": [c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_void_p, c_void_p],
     "sk_evaluate_job": [c_void_p, POINTER(Job)],
     "sk_collision_create": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
+    "sk_script_read": [c_char_p, POINTER(c_char_p), POINTER(c_void_p)],
+    "sk_script_check": [c_void_p, c_int, WARNING, c_void_p],
     "sk_xsec": [c_void_p, POINTER(XsecJob)],
     "sk_generate": [c_void_p, POINTER(GenerateJob)],
     "sk_reweight": [c_char_p, c_char_p, POINTER(c_char_p), POINTER(ReweightJob)],
+    "sk_pack": [c_void_p, POINTER(PackJob)],
+    "sk_merge": [POINTER(c_char_p), c_char_p, POINTER(MergeJob)],
     "sk_width": [c_char_p, POINTER(c_char_p), POINTER(WidthJob)],
 }
 
@@ -221,6 +275,9 @@ INFALLIBLE: dict[str, list[Any]] = {
     "sk_plan_mass": [c_double, c_void_p, c_int],
     "sk_plan_parameter": [c_bool, c_void_p, c_int, POINTER(c_char_p), POINTER(c_double)],
     "sk_plan_warning": [c_char_p, c_void_p, c_int],
+    "sk_script_get": [POINTER(ScriptRun), c_void_p, c_int],
+    "sk_script_warning": [c_char_p, c_void_p, c_int],
+    "sk_script_destroy": [None, c_void_p],
     "sk_card_destroy": [None, c_void_p],
     "sk_collision_warning": [c_char_p, c_void_p, c_int],
     "sk_collision_uncertainty": [POINTER(UncertaintyInfo), c_void_p, c_int],

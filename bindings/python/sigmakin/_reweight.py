@@ -6,9 +6,9 @@ import ctypes
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ._library import WARNING, NewWeightResult, ReweightJob, encode, library
+from ._library import WARNING, WEIGHT, ReweightJob, encode, library
 from ._progress import Progress, run_job
 
 
@@ -18,7 +18,7 @@ class ReweightWarning(UserWarning):
 
 class NewWeight(NamedTuple):
     id: str  # in the file
-    card: str
+    card: str  # its path, or for the point of a reweight card the lines that set it
     sigma_pb: float
     ratio: float  # to the old cross section; NaN if the old weights add up to 0
     ratio_error: float
@@ -35,7 +35,8 @@ class Reweighted(NamedTuple):
 def reweight(
     file: str | os.PathLike[str],
     *,
-    cards: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    cards: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    reweight_card: str | os.PathLike[str] | None = None,
     output: str | os.PathLike[str],
     from_card: str | os.PathLike[str] | None = None,
     helicities: str = "given",
@@ -46,7 +47,8 @@ def reweight(
     options: Mapping[str, str | int] | None = None,
     progress: Progress | None = None,
 ) -> Reweighted:
-    """Writes the file that `sigmakin reweight` does, with one more weight for each of `cards`.
+    """Writes the file that `sigmakin reweight` does, with one more weight for each of `cards`,
+    or for each point of MadGraph's `reweight_card`.
 
     `model` and `options` are as for a Plan. `progress(stage, done)` is called now and then.
     """
@@ -55,14 +57,21 @@ def reweight(
     folder = None if model is None else os.fspath(model)
     chosen = {**named, "process": process, "model": folder, **(options or {})}
     words = [encode(f"{name}={value}") for name, value in chosen.items() if value is not None]
-    results = (NewWeightResult * len(paths))()
+    results: list[tuple[str, str, float, float]] = []
     texts: list[bytes] = []
+
+    def keep(pointer: Any, _context: object) -> None:
+        own = pointer.contents
+        card = paths[len(results)] if paths else own.description.decode(errors="replace")
+        results.append((own.id.decode(), card, own.ratio, own.error))
+
     job = ReweightJob(
         size=ctypes.sizeof(ReweightJob),
         cards=(ctypes.c_char_p * (len(paths) + 1))(*map(encode, paths)),
         old_card=None if from_card is None else encode(from_card),
         warning=WARNING(lambda text, _context: texts.append(text)),
-        weights=results,
+        reweight_card=None if reweight_card is None else encode(reweight_card),
+        weight=WEIGHT(keep),
     )
     arguments = (encode(file), encode(output), (ctypes.c_char_p * (len(words) + 1))(*words))
     try:
@@ -71,8 +80,8 @@ def reweight(
         for text in texts:
             warnings.warn(text.decode(errors="replace"), ReweightWarning, stacklevel=2)
     weights = tuple(
-        NewWeight(x.id.decode(), path, job.sigma_pb * x.ratio, x.ratio, x.error)
-        for x, path in zip(results, paths)
+        NewWeight(name, card, job.sigma_pb * ratio, ratio, error)
+        for name, card, ratio, error in results
     )
     widths = job.spacelike_widths.decode()
     return Reweighted(job.events, job.subprocesses, widths, job.sigma_pb, weights)

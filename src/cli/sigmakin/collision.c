@@ -12,16 +12,31 @@ static void print_new_warnings(CollisionRun *run) {
     print_warning(text);
 }
 
-void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
-  *run = (CollisionRun){.writes_events = arguments->flags.command == IN_GENERATE};
-  const char *process = flag_text(&arguments->flags, OPTION_PROCESS);
-  const char **options = job_options(&arguments->flags, IN_COLLISION);
+sk_script *read_script(const char *path, Flags flags) {
+  flags.values[OPTION_JSON] = NULL;
+  const char **options = job_options(&flags, IN_RUN);
+  sk_script *script;
   sk_error error;
-  const sk_status status = sk_collision_create(process, options, &run->collision, &error);
+  const sk_status status = sk_script_read(path, options, &script, &error);
   job_options_free(options);
   require(status, &error);
+  for (int k = 0; sk_script_warning(script, k); k++)
+    print_warning(sk_script_warning(script, k));
+  return script;
+}
+
+void collision_run_create(CollisionRun *run, const char *process, const char *const *options) {
+  sk_error error;
+  require(sk_collision_create(process, options, &run->collision, &error), &error);
   print_new_warnings(run);
   progress_start(&run->bar);
+}
+
+void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
+  *run = (CollisionRun){.writes_events = arguments->flags.command == IN_GENERATE};
+  const char **options = job_options(&arguments->flags, IN_COLLISION);
+  collision_run_create(run, flag_text(&arguments->flags, OPTION_PROCESS), options);
+  job_options_free(options);
 }
 
 void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error) {

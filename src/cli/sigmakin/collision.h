@@ -1,4 +1,4 @@
-/* What xsec and generate share: the collision, and the start of the summary. */
+/* What the commands with a collision share: the collision, and the start of the summary. */
 #ifndef SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
 #define SIGMAKIN_CLI_SIGMAKIN_COLLISION_H
 
@@ -17,6 +17,12 @@ typedef struct {
 
 void collision_run_start(CollisionRun *run, const CommandArguments *arguments);
 
+/* Reads a MadGraph job, whose cards the flags override, and prints its warnings. */
+sk_script *read_script(const char *path, Flags flags);
+
+/* As collision_run_start, from a process and options. Of `run`, only writes_events may be set. */
+void collision_run_create(CollisionRun *run, const char *process, const char *const *options);
+
 /* Prints the job's warnings, and dies if it has failed. */
 void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error);
 
@@ -24,6 +30,10 @@ void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *e
 void print_cross_section(FILE *stream, const CollisionRun *run, uint64_t seed, double sigma,
                          double error);
 json_t *cross_section_facts(const CollisionRun *run, uint64_t seed, double sigma, double error);
+
+/* The whole summary of generated events, in the same two forms. */
+void print_sample(FILE *stream, const CollisionRun *run, const sk_generate_job *job);
+json_t *sample_facts(const CollisionRun *run, const sk_generate_job *job);
 
 /* Prints the JSON object, and frees it. */
 void print_facts(FILE *stream, json_t *facts);

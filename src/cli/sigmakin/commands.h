@@ -7,7 +7,8 @@
 /* The command line that a command receives. It has every flag that the command requires. */
 typedef struct {
   Flags flags;
-  const char *file; /* the operand, which names a folder for `export` and a model for `model` */
+  const char *file;   /* the operand, which names a folder for `export` and a model for `model` */
+  const char **files; /* all operands of `merge`; NULL ends them */
   bool json;
 } CommandArguments;
 
@@ -16,11 +17,14 @@ void command_explain(sk_plan *plan, const CommandArguments *arguments);
 void command_emit(sk_plan *plan, const CommandArguments *arguments);
 void command_export(sk_plan *plan, const CommandArguments *arguments);
 void command_tune(sk_plan *plan, const CommandArguments *arguments);
+void command_pack(const CommandArguments *arguments);
+void command_merge(const CommandArguments *arguments);
 void command_card(const CommandArguments *arguments);
 void command_model(const CommandArguments *arguments);
 void command_width(const CommandArguments *arguments);
 void command_xsec(const CommandArguments *arguments);
 void command_generate(const CommandArguments *arguments);
+void command_run(const CommandArguments *arguments);
 void command_reweight(const CommandArguments *arguments);
 
 #endif

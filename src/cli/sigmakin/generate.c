@@ -36,7 +36,7 @@ static json_t *uncertainty_facts(const sk_collision *collision) {
   return list;
 }
 
-static void print_summary(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
+void print_sample(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
   print_cross_section(stream, run, job->seed, job->sigma_pb, job->error_pb);
   print_uncertainties(stream, run->collision);
   fprintf(stream, "events            %" PRIu64 " in %s, from %" PRIu64 " trials\n", job->events,
@@ -58,7 +58,7 @@ static void print_summary(FILE *stream, const CollisionRun *run, const sk_genera
     fprintf(stream, "plot              %s\n", job->plot);
 }
 
-static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
+json_t *sample_facts(const CollisionRun *run, const sk_generate_job *job) {
   json_t *facts = cross_section_facts(run, job->seed, job->sigma_pb, job->error_pb);
   add_fact(facts, "events", json_integer((json_int_t)job->events));
   add_fact(facts, "trials", json_integer((json_int_t)job->trials));
@@ -72,7 +72,11 @@ static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_
   add_fact(facts, "resumed_events", json_integer((json_int_t)job->resumed_events));
   add_fact(facts, "output", json_of_text(job->output));
   add_fact(facts, "plot", job->plot ? json_of_text(job->plot) : json_null());
-  print_facts(stream, facts);
+  return facts;
+}
+
+static void print_json(FILE *stream, const CollisionRun *run, const sk_generate_job *job) {
+  print_facts(stream, sample_facts(run, job));
 }
 
 void command_generate(const CommandArguments *arguments) {
@@ -92,6 +96,6 @@ void command_generate(const CommandArguments *arguments) {
   collision_run_start(&run, arguments);
   sk_error error;
   collision_run_finish(&run, sk_generate(run.collision, &job, &error), &error);
-  (arguments->json ? print_json : print_summary)(is_taken ? stderr : stdout, &run, &job);
+  (arguments->json ? print_json : print_sample)(is_taken ? stderr : stdout, &run, &job);
   sk_collision_destroy(run.collision);
 }

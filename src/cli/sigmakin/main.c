@@ -13,12 +13,13 @@
 
 typedef struct {
   const char *name, *summary, *details;
-  const char *file;  /* what its operand is; NULL if it takes none */
-  const char *word;  /* stands for the operand in the usage, if FILE does not */
-  OptionScope scope; /* selects its flags from the table of options */
-  bool reads_events; /* whether it finds the processes in its file */
-  bool untuned;      /* whether its plan ignores any tuning file */
-  bool collides;     /* whether it makes a collision instead of a plan, and runs on all ranks */
+  const char *file;     /* what its operand is; NULL if it takes none */
+  const char *word;     /* stands for the operand in the usage, if FILE does not */
+  OptionScope scope;    /* selects its flags from the table of options */
+  bool reads_events;    /* whether it finds the processes in its file */
+  bool file_or_process; /* whether its operand takes the place of --process */
+  bool untuned;         /* whether its plan ignores any tuning file */
+  bool collides;        /* whether it makes a collision instead of a plan, and runs on all ranks */
   void (*run)(sk_plan *plan, const CommandArguments *arguments);
   void (*run_without_plan)(const CommandArguments *arguments); /* instead of `run` */
 } Command;
@@ -27,6 +28,16 @@ typedef struct {
   "Cuts include ptj, etaj, drjj, mmjj, pta, etaa, dral, ptl, etal, drll, drjl and mmll.\n"
 
 static const Command commands[] = {
+    {.name = "run",
+     .scope = IN_RUN,
+     .summary = "write the events of a MadGraph script or folder of cards",
+     .details = "Does what MadGraph would for JOB, which is a script, a proc card or a folder of\n"
+                "cards, and writes the events as generate does. Flags override the cards, and the\n"
+                "cards override the defaults below.",
+     .file = "a MadGraph script, or a folder with a proc card",
+     .word = " JOB",
+     .collides = true,
+     .run_without_plan = command_run},
     {.name = "xsec",
      .scope = IN_XSEC,
      .summary = "integrate a cross section",
@@ -49,12 +60,32 @@ static const Command commands[] = {
     {.name = "reweight",
      .scope = IN_REWEIGHT,
      .summary = "add weights for other param cards to a Les Houches file",
-     .details =
-         "Copies FILE to -o FILE, and gives each event one more weight for each --card: its\n"
-         "own, times the ratio of matrix elements.",
+     .details = "Copies FILE to -o FILE, and gives each event one more weight for each --card, or\n"
+                "for each point of --reweight-card: its own, times the ratio of matrix elements.",
      .file = "a Les Houches event file",
      .reads_events = true,
      .run_without_plan = command_reweight},
+    {.name = "pack",
+     .scope = IN_PACK,
+     .summary = "integrate once, and write an archive for the nodes of a farm",
+     .details =
+         "Writes an archive whose 'run.sh EVENTS SEED' makes ./events.lhe.gz on a node that\n"
+         "has neither sigmakin nor a compiler. JOB is as for run, and takes the place of\n"
+         "--process. The other flags are generate's.",
+     .file = "a MadGraph script or folder",
+     .word = " [JOB]",
+     .file_or_process = true,
+     .collides = true,
+     .run_without_plan = command_pack},
+    {.name = "merge",
+     .scope = IN_MERGE,
+     .summary = "join the Les Houches files of several jobs",
+     .details =
+         "Joins files that differ only in their seeds and numbers of events, and normalises\n"
+         "all their weights anew. Other settings and a repeated seed are refused.",
+     .file = "Les Houches event files",
+     .word = " FILE...",
+     .run_without_plan = command_merge},
     {.name = "width",
      .scope = IN_WIDTH,
      .summary = "compute a decay width and branching ratios",
@@ -115,7 +146,9 @@ static const Command commands[] = {
 
 static void print_overview(void) {
   puts("Usage: sigmakin COMMAND --process P [FLAG]...\n"
+       "       sigmakin run|pack SCRIPT|FOLDER [-o FILE] [FLAG]...\n"
        "       sigmakin reweight FILE --card FILE [--card FILE]... -o FILE [FLAG]...\n"
+       "       sigmakin merge FILE... -o FILE\n"
        "       sigmakin card FILE [--model MODEL] [--json]\n"
        "       sigmakin model MODEL [--card FILE] [--json | -o FILE]\n"
        "       sigmakin --help | --version\n"
@@ -138,8 +171,8 @@ static bool takes_kernel_flags(const Command *command) {
 static void print_usage(const Command *command) {
   const char *operand = command->word ? command->word : " FILE";
   printf("Usage: sigmakin %s%s [FLAG]...%s\n\n%s\n", command->name,
-         takes_process(command) ? " --process P" : "", command->file ? operand : "",
-         command->details);
+         takes_process(command) && !command->file_or_process ? " --process P" : "",
+         command->file ? operand : "", command->details);
   if (takes_kernel_flags(command))
     puts("A flag that only a GPU takes makes cuda or hip the default back end.");
   putchar('\n');
@@ -164,6 +197,12 @@ static const char *hint_for_extra(const Command *command, int previous_flag, con
 
 static void check_arguments(const Command *command, const CommandArguments *arguments) {
   const Flags *flags = &arguments->flags;
+  if (command->file_or_process) {
+    if (!arguments->file == !flags->values[OPTION_PROCESS])
+      die("%s needs either %s or --process, which takes quotes, as in --process 'g g > t t~'",
+          command->name, command->file);
+    return;
+  }
   FOR_EACH_OPTION(row, command->scope) {
     if (row->required && !flags->values[row->id])
       die("%s needs %s", command->name, row->required);
@@ -176,7 +215,7 @@ static void check_arguments(const Command *command, const CommandArguments *argu
 static CommandArguments parse(const Command *command, int argc, char **argv) {
   CommandLine line;
   command_line_start(&line, command->scope, argc, argv);
-  const char *file = NULL, *operand = NULL;
+  const char *operand = NULL, **files = allocate((size_t)argc, sizeof *files), **end = files;
   for (int id, previous = FLAG_END; (id = command_line_next(&line, &operand)) != FLAG_END;
        previous = id) {
     if (id == FLAG_BAD && !takes_kernel_flags(command))
@@ -189,13 +228,15 @@ static CommandArguments parse(const Command *command, int argc, char **argv) {
       succeed();
     }
     if (id == FLAG_OPERAND) {
-      if (!command->file || file)
+      if (!command->file || (*files && command->scope != IN_MERGE))
         die("unexpected argument '%s'%s", operand, hint_for_extra(command, previous, operand));
-      file = operand;
+      *end++ = operand;
     }
   }
-  return (CommandArguments){
-      .flags = line.flags, .file = file, .json = line.flags.values[OPTION_JSON] != NULL};
+  return (CommandArguments){.flags = line.flags,
+                            .file = *files,
+                            .files = files,
+                            .json = line.flags.values[OPTION_JSON] != NULL};
 }
 
 int main(int argc, char **argv) {

@@ -70,18 +70,26 @@ static void name_model(const UfoTranslation *ufo, const char *folder, const char
   model->is_from_files = true;
 }
 
-static sk_status translate(UfoTranslation *ufo, const char *name, sk_error *error) {
-  const char *dash = strrchr(name, '-'), *restriction = NULL;
-  const char *folder = find_folder(ufo->scratch, name, (int)strlen(name));
-  if (!folder && dash && !strchr(dash, '/')) {
-    folder = find_folder(ufo->scratch, name, (int)(dash - name));
-    restriction = dash + 1;
+sk_status model_find_folder(Arena *arena, const char *name, const char **folder,
+                            const char **restriction, sk_error *error) {
+  const char *dash = strrchr(name, '-');
+  *restriction = NULL;
+  *folder = find_folder(arena, name, (int)strlen(name));
+  if (!*folder && dash && !strchr(dash, '/')) {
+    *folder = find_folder(arena, name, (int)(dash - name));
+    *restriction = dash + 1;
   }
-  if (!folder)
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the model '%.900s' was not found: give the path of a UFO folder, or name the "
-                "folder that holds it in SIGMAKIN_MODEL_PATH; built in are " BUILT_IN_MODELS,
-                name);
+  if (*folder)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the model '%.900s' was not found: give the path of a UFO folder, or name the "
+              "folder that holds it in SIGMAKIN_MODEL_PATH; built in are " BUILT_IN_MODELS,
+              name);
+}
+
+static sk_status translate(UfoTranslation *ufo, const char *name, sk_error *error) {
+  const char *folder, *restriction;
+  TRY(model_find_folder(ufo->scratch, name, &folder, &restriction, error));
   name_model(ufo, folder, restriction);
   TRY(ufo_objects_read(ufo->scratch, folder, &ufo->objects, error));
   TRY(find_restriction(ufo, folder, restriction, error));

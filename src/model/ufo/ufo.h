@@ -25,4 +25,8 @@ sk_status model_open(const char *name, const Model **model, sk_error *error);
 /* The same, but it passes over the built-in models. */
 sk_status model_open_folder(const char *name, const Model **model, sk_error *error);
 
+/* Finds the folder that model_open_folder would read. `restriction` is NULL, or ends `name`. */
+sk_status model_find_folder(Arena *arena, const char *name, const char **folder,
+                            const char **restriction, sk_error *error);
+
 #endif

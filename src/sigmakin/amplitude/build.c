@@ -14,7 +14,7 @@ typedef struct {
   signed char order[MAX_LEGS];
   Terms terms;
   bool leading;
-  int group;
+  int group; /* as in a BasisFlow; for a single diagram, the place of its first contribution */
 } Coefficient;
 
 typedef ARRAY(Coefficient) Coefficients;
@@ -177,7 +177,8 @@ static Dag *dag_of_legs(Arena *arena, const Request *request) {
                .request = request,
                .model = process->model,
                .leg_count = process->legs,
-               .mirror_leg = NO_LEG};
+               .mirror_leg = NO_LEG,
+               .most_fields = MAX_FIELDS};
   for (int leg = 0; leg < dag->leg_count; leg++) {
     const int particle = process_crossed_particle(process, leg);
     const ExternalKind kind = external_kind(dag, leg);
@@ -211,6 +212,45 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   return dag;
 }
 
+/* Makes the amplitude of one diagram, whose contributions start at `first`, and returns where they
+ * end. */
+static int close_diagram(Dag *dag, Contributions contributions, int first, Coefficients *found) {
+  const Contribution *own = &contributions.at[first];
+  Coefficient coefficient = {.flow = own->numbers.flow};
+  flow_order(&coefficient.flow, (1U << dag->leg_count) - 1, coefficient.order);
+  int end = first;
+  while (end < contributions.count && contributions.at[end].subtree == own->subtree)
+    end++;
+  closing_add_terms(dag, own, end - first, coefficient.order, &coefficient.terms);
+  coefficient.group = first;
+  PUSH(dag->arena, *found, coefficient);
+  return end;
+}
+
+/* Single diagrams obey none of the relations between currents, and have no colour sum. */
+static Dag *build_diagrams(Arena *arena, const Request *request, const Trees *trees, int root,
+                           int most_fields) {
+  Dag *dag = dag_of_legs(arena, request);
+  dag->most_fields = most_fields;
+  int weight[MAX_LEGS];
+  root_weights(&request->process, root, weight);
+  const Contributions contributions = recursion_run(dag, trees, weight);
+  Coefficients coefficients = {0};
+  for (int first = 0; first < contributions.count;)
+    first = close_diagram(dag, contributions, first, &coefficients);
+  const Factor common = common_couplings(dag->model, coefficients);
+  add_amplitudes(dag, coefficients, common);
+  if (!dag->flows.count && most_fields < MAX_FIELDS)
+    return build_diagrams(arena, request, trees, root, most_fields + 1);
+  for (int k = 0; k < dag->flows.count; k++) {
+    const Contribution *first = &contributions.at[dag->flows.at[k].group];
+    PUSH(arena, dag->diagrams, dag->subtrees.list.at[first->subtree]);
+    dag->diagrams.at[k].strong_power = (int)first->numbers.strong_power;
+  }
+  dag->normalisation = factor_multiply(common, common);
+  return dag;
+}
+
 bool dag_fractions_fit(const Dag *dag) {
   bool fit = true;
   for (int k = 0; k < dag->flows.count; k++)
@@ -225,6 +265,8 @@ Dag *dag_build(Arena *arena, const Request *request, int root) {
   const Process *process = &request->process;
   const Trees *trees = trees_find(
       arena, interactions_create(arena, process->model, &request->zeros, process->legs), process);
+  if (request_gives(request, OUTPUT_DIAGRAMS))
+    return build_diagrams(arena, request, trees, root, 3);
   Dag *dag = build_dag(arena, request, trees, root, root_has_late_widths(process, root));
   /* Late widths only cost operations unless they give the mirror symmetry. */
   return dag->late_widths && dag->mirror_leg == NO_LEG

@@ -127,11 +127,11 @@ static bool leads(const Term *a, const Term *b) {
 
 /* Whether p.J = 0, which lets vertices and propagators drop terms. That holds for the vector
  * current of two massless external fermions. It also holds for one of gluons alone that has only
- * the vertices of QCD, unless a decay among its legs or a condition on s-channels leaves it only
- * some of its diagrams. */
+ * the vertices of QCD, unless it has only some of its diagrams. That is so with a decay among its
+ * legs, with a condition on s-channels, and if diagrams are kept apart. */
 static bool is_conserved(const Dag *dag, const Current *current) {
   const CurrentKey key = current->key;
-  bool gluons = key.mass == PARAMETER_NONE;
+  bool gluons = key.mass == PARAMETER_NONE && !dag_has_diagrams(dag);
   bool massless_pair = bit_count(key.legs) == 2;
   for (const Term *term = current->terms; term < current->terms + current->term_count; term++) {
     massless_pair &= term->rule.kind == RULE_BILINEAR;

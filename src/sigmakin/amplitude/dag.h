@@ -24,6 +24,7 @@
 #include "helas/external.h"
 #include "helas/propagator.h"
 #include "helas/rules.h"
+#include "sigmakin/amplitude/diagrams.h"
 #include "sigmakin/amplitude/request.h"
 #include "support/table.h"
 
@@ -113,7 +114,15 @@ typedef struct {
   /* With squared orders, the partial amplitudes are split into groups that have these orders. */
   ARRAY(Orders) groups;
   Factor normalisation; /* couplings, averages and the symmetry factor */
+  /* With OUTPUT_DIAGRAMS, each of `flows` stands for one of `diagrams`, and `colour` is NULL. */
+  Subtrees subtrees;
+  ARRAY(Diagram) diagrams;
+  int most_fields; /* of a vertex that the recursion takes */
 } Dag;
+
+static inline bool dag_has_diagrams(const Dag *dag) {
+  return request_gives(dag->request, OUTPUT_DIAGRAMS);
+}
 
 static inline const Particle *dag_particle(const Dag *dag, int leg) {
   return &dag->model->particles[dag->legs[leg].particle];

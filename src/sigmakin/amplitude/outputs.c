@@ -13,5 +13,5 @@ int breakdown_of_flow(const Dag *dag, int flow) {
 }
 
 int breakdown_count(const Dag *dag) {
-  return breakdown_of_flow(dag, request_gives(dag->request, OUTPUT_FLOWS) ? dag->flows.count : 0);
+  return breakdown_of_flow(dag, breakdown_has_squares(dag) ? dag->flows.count : 0);
 }

@@ -12,6 +12,7 @@
 typedef struct {
   QuantumNumbers numbers;
   unsigned legs;
+  int subtree;
   WeightedCurrent weighted;
   LateLines late;
   bool subleading;
@@ -48,7 +49,8 @@ typedef struct {
   bool closing;
   ARRAY(BranchChoice) choices;
   Contributions contributions;
-  WeightedFlows colours; /* of one vertex */
+  WeightedFlows colours;   /* of one vertex */
+  ReferenceFlow reference; /* of one vertex, if diagrams are kept apart */
 } Recursion;
 
 /* ---- The colour, coupling and sign of one vertex */
@@ -68,6 +70,36 @@ static int fermion_sign(const Recursion *recursion, const Branch *const *at, int
   return swaps % 2 ? -1 : 1;
 }
 
+/* For single diagrams, a vertex has no colour, and its contribution is known by its subtree. */
+static void add_without_colour(Recursion *recursion, Contribution contribution,
+                               const Branch *const *at) {
+  Dag *dag = recursion->dag;
+  const Vertex *vertex = contribution.vertex;
+  signed char name[MAX_LEGS] = {0};
+  int branches[MAX_FIELDS], count = 0;
+  for (int field = 0; field < vertex->fields; field++) {
+    for (int other = 0; other < vertex->fields; other++)
+      if (at[other] && (!at[field] || at[other]->legs < at[field]->legs))
+        name[field]++;
+    if (at[field]) {
+      branches[count++] = at[field]->subtree;
+      contribution.factor = factor_multiply(contribution.factor, at[field]->weighted.factor);
+    }
+  }
+  const Factor colour = vertex_without_colour(vertex, name, &recursion->reference);
+  if (!colour.numerator)
+    return;
+  contribution.factor = factor_scale(factor_multiply(contribution.factor, colour),
+                                     fermion_sign(recursion, at, vertex->fields), 1);
+  contribution.numbers.flow = flow_empty();
+  contribution.numbers.strong_power =
+      (signed char)model_strong_power(dag->model, &contribution.factor);
+  const DiagramLine line = {recursion->legs, contribution.numbers.particle};
+  contribution.subtree = subtrees_join(dag->arena, &dag->subtrees, &dag->request->process, branches,
+                                       count, recursion->closing ? NULL : &line);
+  PUSH(dag->arena, recursion->contributions, contribution);
+}
+
 /* Adds a contribution for each colour flow of the vertex, with branch at[k] on field k. The field
  * without a branch, if any, is the result. */
 static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders orders,
@@ -85,6 +117,10 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
       contribution.numbers.particle =
           (unsigned char)model->particles[vertex->particle[field]].antiparticle;
     }
+  }
+  if (dag_has_diagrams(recursion->dag)) {
+    add_without_colour(recursion, contribution, at);
+    return;
   }
   flow_through_vertex(recursion->dag->arena, vertex, contribution.result, flows,
                       recursion->coloured.chains, &recursion->colours);
@@ -195,6 +231,8 @@ static int compare_choices(const void *left, const void *right) {
 static int compare_numbers(const void *left, const void *right) {
   const Contribution *a = left;
   const Contribution *b = right;
+  if (a->subtree != b->subtree)
+    return a->subtree - b->subtree;
   const size_t bytes = offsetof(QuantumNumbers, orders) + sizeof(Orders);
   const int order = memcmp(&a->numbers, &b->numbers, bytes);
   return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
@@ -206,14 +244,16 @@ static void find_contributions(Recursion *recursion, unsigned legs) {
   for (int k = 0; k < recursion->forks[legs].count; k++) {
     const DirectedFork directed = recursion->forks[legs].at[k];
     const Fork *fork = directed.fork;
-    choose_branches(recursion, directed, 0,
-                    (BranchChoice){.interaction = fork->interaction, .orders = fork->orders});
+    if (fork->fields <= recursion->dag->most_fields)
+      choose_branches(recursion, directed, 0,
+                      (BranchChoice){.interaction = fork->interaction, .orders = fork->orders});
   }
   if (recursion->choices.count)
     qsort(recursion->choices.at, (size_t)recursion->choices.count, sizeof(BranchChoice),
           compare_choices);
   for (int k = 0; k < recursion->choices.count; k++) {
     const BranchChoice *choice = &recursion->choices.at[k];
+    recursion->reference.is_chosen = false;
     for (int term = 0; term < choice->interaction->terms.count; term++)
       assign_fields(recursion, choice, choice->interaction->terms.at[term],
                     (const Branch *[MAX_FIELDS]){0}, 0);
@@ -284,6 +324,7 @@ static void grow_branches(Recursion *recursion, unsigned legs) {
            term_for_field(dag, key, j->vertex, j->result, j->current, j->factor));
     Branch branch = {.numbers = contributions.at[first].numbers,
                      .legs = legs,
+                     .subtree = contributions.at[first].subtree,
                      .late = contributions.at[first].late,
                      .subleading = contributions_are_subleading(contributions, first, end)};
     const Particle *particle = &dag->model->particles[branch.numbers.particle];

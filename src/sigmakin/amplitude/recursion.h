@@ -33,6 +33,7 @@ _Static_assert(MAX_PARTICLES <= 256, "a byte holds a particle's number");
  * closes trees, `result` is NO_FIELD and every field has a current. */
 typedef struct {
   QuantumNumbers numbers;
+  int subtree;    /* 0, unless diagrams are kept apart; only equal ones are summed */
   LateLines late; /* those of all its branches; only equal ones are summed */
   const Vertex *vertex;
   int result;

@@ -61,7 +61,9 @@ typedef enum {
  * They share one array, the breakdown, which outputs.h lays out. */
 typedef enum {
   OUTPUT_HELICITIES = 1 << 0, /* a number for each combination, which needs true helicity states */
-  OUTPUT_FLOWS = 1 << 1       /* a number for each colour flow, which needs all their amplitudes */
+  OUTPUT_FLOWS = 1 << 1,      /* a number for each colour flow, which needs all their amplitudes */
+  /* A number for each diagram; see diagrams.h. It excludes the others, and |M|^2 is then 0. */
+  OUTPUT_DIAGRAMS = 1 << 2
 } KernelOutput;
 
 /* Everything that shapes a kernel. Its bytes, with the model's digest in place of its address, are

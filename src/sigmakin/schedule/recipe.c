@@ -471,7 +471,9 @@ void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
   const Dag *dag = recipe->instances->dag;
   const BasisFlow *structure = &dag->flows.at[flow];
   const int amplitude = dag->amplitudes.at[structure->amplitude];
-  const Factor relative = factor_divide(structure->ratio, dag->flows.at[0].ratio);
+  const Factor relative = dag_has_diagrams(dag)
+                              ? structure->ratio
+                              : factor_divide(structure->ratio, dag->flows.at[0].ratio);
   begin(recipe, leg_list(0));
   Step step = new_step(STEP_SQUARE);
   step.numerator = abs(relative.numerator);

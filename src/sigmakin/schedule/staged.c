@@ -18,6 +18,7 @@
  * workspace.c gives the stored values their places. */
 #include "sigmakin/schedule/schedule.h"
 
+#include "sigmakin/amplitude/outputs.h"
 #include "sigmakin/schedule/sequence.h"
 #include "sigmakin/schedule/tiles.h"
 #include "sigmakin/schedule/workspace.h"
@@ -257,7 +258,7 @@ static void add_results(StagedBuilder *builder, Integers states) {
   else
     for (int p = 0; p < builder->tiles.colour_paths.count; p++)
       add_colour_sums(builder, builder->tiles.colour_paths.at[p], states);
-  if (request_gives(request, OUTPUT_FLOWS))
+  if (breakdown_has_squares(builder->dag))
     for (int flow = 0; flow < builder->dag->flows.count; flow++) {
       recipe_for_flow(&builder->recipe, flow, states);
       add_task(builder, NO_CURRENT);

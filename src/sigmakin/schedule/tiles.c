@@ -261,7 +261,7 @@ Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const
     if (samples[family].instances == 0)
       continue;
     tiles.of[family] = choose_tile(&search, &samples[family]);
-    if (dag->currents.at[samples[family].current].key.kind == CURRENT_AMPLITUDE)
+    if (dag->currents.at[samples[family].current].key.kind == CURRENT_AMPLITUDE && dag->colour)
       choose_colour_tasks(&search, &samples[family], &tiles);
   }
   return tiles;

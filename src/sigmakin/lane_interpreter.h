@@ -1,0 +1,29 @@
+/* Interprets a staged schedule for several points at once, in double precision, and gives only its
+ * breakdown. It serves kernels that run too seldom to be worth compiling (diagram_squares.h).
+ *
+ * Each codelet is first turned into instructions whose values share a few slots, so that they stay
+ * in the nearest cache. Every instruction set gives the same bits. */
+#ifndef SIGMAKIN_SIGMAKIN_LANE_INTERPRETER_H
+#define SIGMAKIN_SIGMAKIN_LANE_INTERPRETER_H
+
+#include "sigmakin/schedule/schedule.h"
+
+enum { INTERPRETED_LANES = 8 };
+
+typedef double LaneValues __attribute__((vector_size(INTERPRETED_LANES * sizeof(double))));
+
+typedef struct LaneProgram LaneProgram;
+
+typedef struct {
+  LaneValues momenta[MAX_LEGS][4], alpha_s_ratio;
+  const double *arguments;
+  LaneValues *breakdown; /* is added to, without the kernel's normalisation */
+  LaneValues *room;      /* as many as lane_program_room says */
+} LaneJob;
+
+/* The schedule must outlive the result. */
+LaneProgram *lane_program_create(Arena *arena, const Schedule *schedule);
+size_t lane_program_room(const LaneProgram *program);
+void lane_program_run(const LaneProgram *program, const LaneJob *job);
+
+#endif
