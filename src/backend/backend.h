@@ -41,6 +41,7 @@ typedef struct {
   int gpu;                  /* cuda, hip: the number of the GPU asked for, or ANY_GPU */
   int wavefront;            /* hip: the wavefront size asked for, or 0 */
   const char *cache_folder; /* a scratch cache for the compiled code, or NULL */
+  bool is_minor; /* in its job's time, so that no search for its best instruction order pays */
   Pool pool;
   pthread_mutex_t lock; /* guards each step up to loading, and the scratch memory in `state` */
   atomic_bool connected, compiled, loaded;

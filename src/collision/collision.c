@@ -7,22 +7,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-  const sk_collision *collision;
-  bool breakdown;
-} Loading;
+/* A kernel with fewer operations takes less of a job's time than drawing and weighing its points.
+ */
+enum { LEAST_DOMINANT_OPERATIONS = 10000 };
 
 /* Plans are numbered by device, and then by group. */
 static sk_status load_plan(const void *context, int number, sk_error *error) {
-  const Loading *loading = context;
-  const int groups = loading->collision->groups.count;
-  sk_plan *plan = loading->collision->groups.at[number % groups].plans[number / groups];
-  return plan_load(plan, loading->breakdown, error);
+  const sk_collision *collision = context;
+  const int groups = collision->groups.count;
+  Kernel *kernel = &collision->groups.at[number % groups].plans[number / groups]->kernel;
+  kernel->is_minor = program_info(kernel->program)->operations < LEAST_DOMINANT_OPERATIONS;
+  return kernel_load(kernel, error);
 }
 
-sk_status collision_load(sk_collision *collision, bool breakdown, sk_error *error) {
-  const Loading loading = {collision, breakdown};
-  return side_by_side(collision->groups.count * collision->devices, load_plan, &loading, error);
+sk_status collision_load(sk_collision *collision, sk_error *error) {
+  return side_by_side(collision->groups.count * collision->devices, load_plan, collision, error);
 }
 
 void collision_drop_former(sk_collision *collision) {

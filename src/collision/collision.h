@@ -107,9 +107,8 @@ static inline unsigned collision_density_legs(const sk_collision *collision) {
          (collision->beams[1].density != DENSITY_NONE ? 2U : 0U);
 }
 
-/* Compiles and loads the groups' kernels side by side; with `breakdown`, their second kernels too.
- */
-sk_status collision_load(sk_collision *collision, bool breakdown, sk_error *error);
+/* Compiles and loads the groups' kernels side by side. */
+sk_status collision_load(sk_collision *collision, sk_error *error);
 
 /* Adds to sk_collision_warning's list, unless the same text is there. */
 void collision_warn(sk_collision *collision, const char *format, ...)

@@ -2,6 +2,7 @@
  * number of trials in each round that is proportional to its ceiling. */
 #include "generate/generator.h"
 
+#include "generate/breakdowns.h"
 #include "generate/complete.h"
 #include "generate/grids.h"
 #include "integrate/survivors.h"
@@ -25,11 +26,10 @@ struct Generator {
 static sk_status size_rounds(Generator *generator, const double *ceilings, uint64_t events,
                              sk_error *error) {
   const Integrator *integrator = &generator->integrator;
-  double absolute = 0, highest = 0;
-  for (int k = 0; k < integrator->count; k++) {
-    absolute += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  const double absolute = integrator_absolute(integrator);
+  double highest = 0;
+  for (int k = 0; k < integrator->count; k++)
     highest = fmax(highest, ceilings[k]);
-  }
   const double most_trials = 1 << 30, most_events = integrator->weigher.kind->most_round_events;
   const double round_events = fmin(fmax((double)events / 64, 16), most_events);
   generator->unit = fmax(absolute / round_events, highest / most_trials);
@@ -47,6 +47,7 @@ static sk_status prepare(Generator *generator, sk_collision *collision, const Te
   const Goal goal = {request.accuracy, (double)request.events};
   TRY(integrator_start(&generator->integrator, collision, team, request.seed, true, error));
   TRY(grids_obtain(&generator->integrator, goal, ceilings, error));
+  TRY(breakdowns_load(&generator->integrator, goal.events, error));
   return size_rounds(generator, ceilings, request.events, error);
 }
 

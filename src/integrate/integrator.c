@@ -47,7 +47,7 @@ static sk_status create_stages(Integrator *integrator, bool for_events, sk_error
   return SK_OK;
 }
 
-static sk_status start_alone(Integrator *integrator, bool breakdown, sk_error *error) {
+static sk_status start_alone(Integrator *integrator, bool for_events, sk_error *error) {
   sk_collision *collision = integrator->collision;
   TRY(build_integrands(integrator, error));
   bool has_phase_space = false;
@@ -58,8 +58,8 @@ static sk_status start_alone(Integrator *integrator, bool breakdown, sk_error *e
                 "no event of '%s' can pass the cuts: with %s it needs more than sqrt(s) = %.9g GeV",
                 collision->info.process, collision->info.cuts,
                 sqrt(integrator->integrands[0].sampler.s));
-  TRY(create_stages(integrator, breakdown, error));
-  TRY(collision_load(collision, breakdown, error));
+  TRY(create_stages(integrator, for_events, error));
+  TRY(collision_load(collision, error));
   const bool on_gpu = collision->groups.at[0].plans[0]->kernel.request.machine.kind == MACHINE_GPU;
   integrator->weigher = (Weigher){on_gpu ? &gpu_weigher : &host_weigher, collision,
                                   integrator->integrands, integrator->team.threads, NULL};
@@ -67,12 +67,12 @@ static sk_status start_alone(Integrator *integrator, bool breakdown, sk_error *e
 }
 
 sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
-                           u64 seed, bool breakdown, sk_error *error) {
+                           u64 seed, bool for_events, sk_error *error) {
   *integrator = (Integrator){.collision = collision, .team = *team, .seed = seed};
   integrator->team.threads = collision->devices;
   TRY(team_start(&integrator->team, error));
   TRY(team_report(&integrator->team, "compiling", 0, error));
-  TRY(team_agree(&integrator->team, start_alone(integrator, breakdown, error), error));
+  TRY(team_agree(&integrator->team, start_alone(integrator, for_events, error), error));
   /* CPUs and GPUs use tasks of different sizes, so ranks that mixed them would number their tasks
    * differently, and wait for each other forever. */
   u32 first_ranks = integrator->weigher.kind->most_trials;
@@ -179,15 +179,21 @@ Estimate integrator_estimate(const Integrator *integrator) {
   return estimate;
 }
 
+double integrator_absolute(const Integrator *integrator) {
+  double absolute = 0;
+  for (int k = 0; k < integrator->count; k++)
+    absolute += weight_sums_mean_size(&integrator->sums[k]);
+  return absolute;
+}
+
 double integrator_need(const Integrator *integrator, Goal goal, int integrand) {
   const WeightSums *own = &integrator->sums[integrand];
   if (own->absolute == 0)
     return 0;
-  double deviations = 0, absolute = 0;
-  for (int k = 0; k < integrator->count; k++) {
+  const double absolute = integrator_absolute(integrator);
+  double deviations = 0;
+  for (int k = 0; k < integrator->count; k++)
     deviations += weight_sums_deviation(&integrator->sums[k]);
-    absolute += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
-  }
   /* As in stratified sampling, the total of trials is least if each integrand's share is in
    * proportion to its standard deviation. */
   const double error = goal.accuracy * integrator_estimate(integrator).sigma;

@@ -40,11 +40,10 @@ typedef struct {
   WeightSums *sums; /* each integrand's sums, over the last iteration or over the survey */
 } Integrator;
 
-/* Builds the integrands, and compiles and loads their kernels. With `breakdown`, that includes the
- * kernels for single helicities and colour flows, which events need. The caller must destroy the
- * integrator even if this fails. */
+/* Builds the integrands, and compiles and loads their kernels. `for_events` says that trials will
+ * be completed into events. The caller must destroy the integrator even if this fails. */
 sk_status integrator_start(Integrator *integrator, sk_collision *collision, const Team *team,
-                           u64 seed, bool breakdown, sk_error *error);
+                           u64 seed, bool for_events, sk_error *error);
 void integrator_destroy(Integrator *integrator);
 
 /* Computes the weights of some trials, and their sums. Fails if any weight is not finite. They are
@@ -74,5 +73,8 @@ double integrator_need(const Integrator *integrator, Goal goal, int integrand);
 
 /* Returns the cross section of all integrands together, from the present sums. */
 Estimate integrator_estimate(const Integrator *integrator);
+
+/* The integral of |weight| over all integrands, in pb. */
+double integrator_absolute(const Integrator *integrator);
 
 #endif

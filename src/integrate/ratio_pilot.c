@@ -19,10 +19,6 @@ typedef struct {
   bool for_ceilings;
 } Pilot;
 
-static double mean_size(const WeightSums *sums) {
-  return sums->absolute / fmax(sums->trials, 1);
-}
-
 static void add_survivor(void *context, Survivor survivor) {
   RatioSums *sums = context;
   const double size = fabs(survivor.stands_for), ratio = survivor.clustered->ratio;
@@ -61,10 +57,10 @@ static void take_pilot(void *context, Trials trials, Bytes result) {
                             : 1;
   const double cost = pilot->integrator->weigher.kind->survivor_cost * (stage->squares ? 3 : 1);
   double threshold = weight_sums_deviation(sums) * sqrt(cost) / fmax(spread, least_spread);
-  threshold = fmin(threshold, mean_size(sums) * trials.count / LEAST_SURVIVORS);
+  threshold = fmin(threshold, weight_sums_mean_size(sums) * trials.count / LEAST_SURVIVORS);
   if (pilot->for_ceilings)
     threshold = fmin(threshold, 2 * sums->squares / sums->absolute);
-  pilot->thresholds[trials.series.group] = fmax(threshold, mean_size(sums));
+  pilot->thresholds[trials.series.group] = fmax(threshold, weight_sums_mean_size(sums));
 }
 
 sk_status ratio_pilot_run(Integrator *integrator, bool for_ceilings, double *thresholds,

@@ -5,8 +5,8 @@
 void share_add(Share *share, const WeightSums *sums) {
   Estimate estimate = {share->sigma, share->variance, 0, 0};
   estimate_add(&estimate, sums);
-  *share = (Share){estimate.sigma, estimate.variance,
-                   share->absolute + sums->absolute / fmax(sums->trials, 1)};
+  *share =
+      (Share){estimate.sigma, estimate.variance, share->absolute + weight_sums_mean_size(sums)};
 }
 
 void shares_estimate(const Integrator *integrator, Share *shares) {

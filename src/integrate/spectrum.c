@@ -78,7 +78,7 @@ void spectra_ceilings(const Spectrum *spectra, const WeightSums *sums, int count
                       double *ceilings) {
   double absolute = 0, share = 0.01;
   for (int k = 0; k < count; k++)
-    absolute += sums[k].absolute / fmax(sums[k].trials, 1);
+    absolute += weight_sums_mean_size(&sums[k]);
   while (set_ceilings(spectra, sums, count, share, ceilings) > excess * absolute && share > 1e-15)
     share *= 0.8;
   /* If even the largest weight is under 8 times the mean, a ceiling above it costs little, and

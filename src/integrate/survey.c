@@ -138,11 +138,10 @@ static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error
 }
 
 static sk_status check_grid(const Integrator *integrator, sk_error *error) {
-  double all = 0, outside = 0;
-  for (int k = 0; k < integrator->count; k++) {
-    all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  const double all = integrator_absolute(integrator);
+  double outside = 0;
+  for (int k = 0; k < integrator->count; k++)
     outside += integrator->sums[k].outside / fmax(integrator->sums[k].trials, 1);
-  }
   const Pdf *pdf = integrator->collision->pdf, *other = integrator->collision->other_pdf;
   if (outside == 0)
     return SK_OK;
@@ -166,9 +165,7 @@ static sk_status check_grid(const Integrator *integrator, sk_error *error) {
 }
 
 static void warn_of_negative_densities(const Integrator *integrator) {
-  double all = 0;
-  for (int k = 0; k < integrator->count; k++)
-    all += integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+  const double all = integrator_absolute(integrator);
   const double negative = (1 - integrator_estimate(integrator).sigma / all) / 2;
   if (negative > 0.01 && integrator->collision->pdf && !integrator->collision->is_signed)
     collision_warn(integrator->collision,
@@ -188,8 +185,7 @@ static void start_spectra(const Survey *survey) {
   const Integrator *integrator = survey->integrator;
   for (u32 k = 0; k < (u32)integrator->count; k++) {
     const double mean = fabs(integrator->stages[k].ratio.mean), ratio = mean > 0 ? mean : 1;
-    spectrum_of(survey, k, 0)->unit =
-        ratio * integrator->sums[k].absolute / fmax(integrator->sums[k].trials, 1);
+    spectrum_of(survey, k, 0)->unit = ratio * weight_sums_mean_size(&integrator->sums[k]);
     spectrum_of(survey, k, 1)->unit = ratio;
   }
 }

@@ -21,6 +21,10 @@ typedef struct {
 
 void weight_sums_merge(WeightSums *sums, const WeightSums *more);
 
+static inline double weight_sums_mean_size(const WeightSums *sums) {
+  return sums->trials > 0 ? sums->absolute / sums->trials : 0;
+}
+
 /* The standard deviation of one weight. */
 double weight_sums_deviation(const WeightSums *sums);
 

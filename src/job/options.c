@@ -183,6 +183,7 @@ static void add_clustering(Translation *translation) {
   if (merging != 1 && !has_cut && !strings_have(&translation->options, "scale=clustered"))
     return;
   add_option(translation, "least-factorisation-scale", "2");
+  add_option(translation, "beam-scales", "madevent");
   const char *advice = "events are clustered only in MadEvent's default way";
   refuse_if_changed(translation, "ktscheme", advice);
   refuse_if_changed(translation, "chcluster", advice);

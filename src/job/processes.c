@@ -159,7 +159,7 @@ bool processes_are_polarised(const JobProcesses *processes) {
 
 bool processes_have_decays(const JobProcesses *processes) {
   for (int k = 0; k < processes->list.processes.count; k++)
-    if (strchr(processes->list.processes.at[k].text, ','))
+    if (processes->list.processes.at[k].syntax.count > 1)
       return true;
   return false;
 }

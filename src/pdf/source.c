@@ -52,6 +52,10 @@ static void clean(PdfSource *source, size_t size) {
   text[size] = '\0';
   char *to = text;
   for (const char *from = skip_byte_order_mark(text); *from; from++) {
+    if (*from >= ' ' && *from <= '~') {
+      *to++ = *from;
+      continue;
+    }
     /* Text that is pasted from a web page has no-break spaces, which are C2 A0 in UTF-8. */
     if ((*from == '\r' && from[1] == '\n') || (*from == '\xC2' && from[1] == '\xA0'))
       continue;
@@ -60,7 +64,7 @@ static void clean(PdfSource *source, size_t size) {
     else if (*from == '\t' || *from == '\xA0')
       *to++ = ' ';
     else
-      *to++ = *from >= ' ' && *from <= '~' ? *from : '?';
+      *to++ = '?';
   }
   source->lacks_line_end = to > text && to[-1] != '\n';
   if (source->lacks_line_end)

@@ -67,7 +67,7 @@ sk_status batch_create(sk_plan *plan, size_t events, sk_batch **batch, sk_error 
   }
   TRY(kernel_connect(&plan->kernel, error));
   TRY(check_room(plan, plan->backend->place[SK_DEVICE], events, bytes_each, error));
-  TRY(plan_load(plan, false, error));
+  TRY(kernel_load(&plan->kernel, error));
   *batch = malloc(sizeof **batch);
   if (!*batch)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");

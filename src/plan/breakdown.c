@@ -26,23 +26,28 @@ static sk_status build(const Kernel *first, bool arch_is_named, BreakdownKernel 
   kernel->request = first->request;
   kernel->request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   kernel->request.switches = (Switches){0};
+  const bool is_alike = kernel->backend == first->backend;
+  if (!is_alike) {
+    kernel->request.real_bytes = sizeof(double);
+    kernel->request.narrowed = NARROW_NOTHING;
+  }
   kernel->host_threads = first->host_threads;
   kernel->gpu = first->gpu;
   kernel->wavefront = first->wavefront;
-  TRY(kernel_target(kernel, arch_is_named ? first->arch : "",
-                    first->request.machine.thread_registers, error));
+  TRY(kernel_target(kernel, is_alike && arch_is_named ? first->arch : "",
+                    is_alike ? first->request.machine.thread_registers : 0, error));
   Strategy strategy;
   TRY(kernel_find_strategy(kernel, &strategy, error));
   TRY(kernel_build(kernel, &strategy, error));
   return list_labels(breakdown, error);
 }
 
-sk_status breakdown_create(const Kernel *first, bool arch_is_named, BreakdownKernel **breakdown,
-                           sk_error *error) {
+sk_status breakdown_create(const Kernel *first, const Backend *backend, bool arch_is_named,
+                           BreakdownKernel **breakdown, sk_error *error) {
   BreakdownKernel *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  kernel_init(&created->kernel, first->backend);
+  kernel_init(&created->kernel, backend);
   const sk_status status = build(first, arch_is_named, created, error);
   if (status == SK_OK)
     *breakdown = created;

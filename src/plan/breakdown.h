@@ -11,9 +11,10 @@ typedef struct {
   int (*tags)[2];  /* [flow][leg] */
 } BreakdownKernel;
 
-/* Plans it for the process and the machine of the `first` kernel. It has no arguments yet. */
-sk_status breakdown_create(const Kernel *first, bool arch_is_named, BreakdownKernel **breakdown,
-                           sk_error *error);
+/* Plans it for the process of the `first` kernel. `backend` is that kernel's, or else ref. It has
+ * no arguments yet. */
+sk_status breakdown_create(const Kernel *first, const Backend *backend, bool arch_is_named,
+                           BreakdownKernel **breakdown, sk_error *error);
 void breakdown_destroy(BreakdownKernel *breakdown);
 
 #endif

@@ -71,5 +71,5 @@ sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
   }
   TRY(check_arrays(kernel, &arrays, error));
   TRY(kernel_load(kernel, error));
-  return plan->backend->run(kernel, &arrays, error);
+  return kernel->backend->run(kernel, &arrays, error);
 }

@@ -201,9 +201,9 @@ void plan_destroy(sk_plan *plan) {
   free(plan);
 }
 
-static sk_status create_breakdown(sk_plan *plan, sk_error *error) {
+static sk_status create_breakdown(sk_plan *plan, const Backend *backend, sk_error *error) {
   BreakdownKernel *created;
-  TRY(breakdown_create(&plan->kernel, plan->arch_is_named, &created, error));
+  TRY(breakdown_create(&plan->kernel, backend, plan->arch_is_named, &created, error));
   const sk_status status =
       card_require(&plan->card, &plan->parameters, program_parameters(created->kernel.program),
                    plan->info.process, error);
@@ -219,19 +219,21 @@ static sk_status create_breakdown(sk_plan *plan, sk_error *error) {
 
 sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error) {
   pthread_mutex_lock(&plan->breakdown_lock);
-  const sk_status status = plan->breakdown ? SK_OK : create_breakdown(plan, error);
+  const sk_status status = plan->breakdown ? SK_OK : create_breakdown(plan, plan->backend, error);
   *breakdown = plan->breakdown;
   pthread_mutex_unlock(&plan->breakdown_lock);
   return status;
 }
 
-sk_status plan_load(sk_plan *plan, bool breakdown, sk_error *error) {
-  TRY(kernel_load(&plan->kernel, error));
-  if (!breakdown)
-    return SK_OK;
-  BreakdownKernel *second;
-  TRY(plan_breakdown(plan, &second, error));
-  return kernel_load(&second->kernel, error);
+sk_status plan_load_breakdown(sk_plan *plan, bool interpreted, sk_error *error) {
+  const Backend *backend = interpreted ? &ref_backend : plan->backend;
+  if (!plan->breakdown || plan->breakdown->kernel.backend != backend) {
+    breakdown_destroy(plan->breakdown);
+    plan->breakdown = NULL;
+    TRY(create_breakdown(plan, backend, error));
+  }
+  plan->breakdown->kernel.is_minor = true;
+  return kernel_load(&plan->breakdown->kernel, error);
 }
 
 double plan_mass(const sk_plan *plan, int leg) {

@@ -37,8 +37,9 @@ void plan_destroy(sk_plan *plan);
 /* Computes the kernels' arguments from the plan's parameters. */
 void plan_update_arguments(sk_plan *plan);
 
-/* Compiles and loads the kernel and, with `breakdown`, the second one too. */
-sk_status plan_load(sk_plan *plan, bool breakdown, sk_error *error);
+/* Gets the second kernel ready to complete a collision's events, on the plan's back end or
+ * `interpreted`. No other thread may use the plan meanwhile. */
+sk_status plan_load_breakdown(sk_plan *plan, bool interpreted, sk_error *error);
 
 /* The second kernel, which is planned on first use. */
 sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error);

@@ -168,7 +168,7 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
   for (int card = 0; card < card_set->card_count; card++)
     if (card_plans[card].plan)
       TRY(helicities ? load_breakdown(card_plans[card].plan, error)
-                     : plan_load(card_plans[card].plan, false, error));
+                     : kernel_load(&card_plans[card].plan->kernel, error));
   return SK_OK;
 }
 

@@ -14,7 +14,7 @@ static void the_description_has_the_settings(void) {
   CHECK(strcmp(info->process, "g g > t t~ j") == 0 && strcmp(info->cuts, "ptj=20 etaj=2.5") == 0);
   CHECK(strcmp(info->backend, "ref") == 0 && strcmp(info->spacelike_widths, "zero") == 0);
   CHECK(!*info->pdf && info->beams[0] == 750 && info->beams[1] == 750 && collision->rambo);
-  CHECK(info->scale == 0 && strcmp(info->scale_name, "max-mt") == 0 && info->alpha_s == 0.118);
+  CHECK(info->scale == 0 && strcmp(info->scale_name, "clustered") == 0 && info->alpha_s == 0.118);
   CHECK(info->subprocesses == 1 && info->kernels == 1 && collision->devices == 1);
   const Group *group = &collision->groups.at[0];
   CHECK(group->mass[2] == 170 && sk_plan_mass(group->plans[0], 2) == 170);
@@ -296,7 +296,7 @@ static void subprocesses_below_threshold_are_left_out(void) {
 /* Summed over spins and colours, |M|^2 is 3 g^2 MW^2. */
 static void one_outgoing_particle_has_its_value_and_helicities(void) {
   sk_collision *collision = collisions_make("u d~ > w+", "toy sqrts=500 backend=cpu");
-  CHECK_OK(collision_load(collision, true, &error));
+  CHECK_OK(collision_load(collision, &error));
   sk_plan *plan = collision->groups.at[0].plans[0];
   CHECK(plan->kernel.loaded && plan->breakdown);
   const double m = sk_plan_mass(plan, 2), gw = (double)plan->parameters.value[sm_parameter("gw")];

@@ -23,13 +23,13 @@ class Defaults(GenerateTest):
         flags = ("--pdf", pdf or toy_pdf.write(self.folder()), "--sqrts", 5000, *flags)
         return self.generate(process, *flags, "--backend", "ref", "--events", 40)
 
-    def test_the_scale_is_the_largest_transverse_mass(self):
+    def test_max_mt_is_the_largest_transverse_mass(self):
         for process, flags, objects in (
             ("g g > g g", ("--cut", "ptj=300"), [[0], [1]]),
             ("u u~ > e+ e- g", ("--cut", "ptj=30", "--cut", "mmll=10"), [[0, 1], [2]]),
             ("u u~ > t t~, t > b w+", (), [[0, 1], [2]]),
         ):
-            summary, file = self.protons(process, *flags)
+            summary, file = self.protons(process, "--scale", "max-mt", *flags)
             self.assertEqual((summary["scale"], summary["alpha_s"]), ("max-mt", None))
             for event in file.events:
                 legs = event.with_status(1)

@@ -159,14 +159,16 @@ static void malformed_files_are_refused_with_the_line(void) {
 }
 
 static void a_doubtful_value_is_unknown(void) {
-  static const char *const unreadable[] = {"",    "172,5", "1 72.5", "172GeV", "1.7e",       "0x10",
-                                           "nan", "inf",   "1e999",  "1e-999", "scan:[1, 2]"};
+  static const char *const unreadable[] = {"",     "172,5", "1 72.5", "172GeV", "1.7e",
+                                           "0x10", "nan",   "inf",    "1e999",  "1e-999"};
   for (size_t k = 0; k < LENGTH(unreadable); k++) {
     char text[64];
     snprintf(text, sizeof text, "Block MASS\n 6 %s\n", unreadable[k]);
     check_warning(text, "card.dat, line 2: MT (Block MASS 6) is '");
     check_unknown("MT", "not a number");
   }
+  check_warning("Block MASS\n 6 scan:[1, 2]\n", NULL);
+  check_unknown("MT", "not a number");
   check_warning("DECAY 25 Auto\nDECAY 6 auto@NLO\n", NULL);
   check_unknown("WH", "WH (DECAY 25) is Auto");
   check_unknown("WT", "is Auto");

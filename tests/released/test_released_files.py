@@ -71,7 +71,7 @@ class Checkpoints(ProgramTest):
         self.assertTrue(0 < resumed["resumed_events"] < 100)
         self.assertEqual([event.scale for event in EventFile(self.events).events], [91.188] * 100)
         fresh = json.loads(self.output(SIGMAKIN, *flags))
-        self.assertEqual(fresh["scale"], "sqrts")
+        self.assertEqual(fresh["scale"], "clustered")
         self.assert_close(resumed["sigma_pb"], fresh["sigma_pb"], 0.02)
 
 

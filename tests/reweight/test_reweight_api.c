@@ -82,7 +82,7 @@ static void test_arguments(void) {
               "'MT=170' is no option here");
   CHECK_FAILS(sk_reweight(input, output, OPTIONS("helicities=some"), &job, &error),
               SK_ERROR_ARGUMENT, "given, summed");
-  job.size--;
+  job.size = offsetof(sk_reweight_job, spacelike_widths);
   CHECK_FAILS(sk_reweight(input, output, NULL, &job, &error), SK_ERROR_ARGUMENT, "size");
 }
 

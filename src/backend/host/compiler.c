@@ -18,7 +18,7 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
   const HostBuild *build = context;
   const char *text = build->source;
   if (build->instructions->assembly)
-    TRY(program_assembly(build->program, &text, error));
+    TRY(program_assembly(build->program, build->searches, &text, error));
   /* The #line gives the file a plain name, since GCC would copy its path into the assembly without
    * escaping it. */
   static const char plain_name[] = "#line 1 \"kernel.c\"\n";
@@ -63,7 +63,7 @@ static sk_status obtain(const HostBuild *build, CacheQuery query, const char *ve
   /* Scheduling the assembly is slow, so it is not in the key. The C source and this library's build
    * determine it. */
   if (build->instructions->assembly)
-    fprintf(stream, "%s\n", library_build_id);
+    fprintf(stream, "%s %d\n", library_build_id, build->searches);
   const bool written = fputs(source, stream) >= 0;
   const bool closed = fclose(stream) == 0;
   query.key.data = key;

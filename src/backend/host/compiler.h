@@ -14,6 +14,7 @@ typedef struct {
   Program *program;
   const char *source;       /* in plain C */
   const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
+  bool searches;            /* for the best order of the assembly's instructions */
   CompilerOutput version;
 } HostBuild;
 

@@ -58,6 +58,7 @@ static sk_status cpu_compile(Kernel *kernel, sk_error *error) {
   HostBuild *build = &((Cpu *)kernel->state)->build;
   build->program = kernel->program;
   build->cache_folder = kernel->cache_folder;
+  build->searches = !kernel->is_minor;
   TRY(program_source(kernel->program, &build->source, error));
   TRY(host_compile(build, error));
   snprintf(kernel->compiler, sizeof kernel->compiler, "%.*s",

@@ -46,9 +46,10 @@ const char *print_kernel(Arena *arena, const Schedule *schedule, const long doub
   return text.data;
 }
 
-const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule) {
+const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule,
+                                  bool searches) {
   Text text = {.arena = arena};
   print_heading(&text, schedule);
-  print_cpu_assembly(&text, scratch, schedule);
+  print_cpu_assembly(&text, scratch, schedule, searches);
   return text.data;
 }

@@ -9,6 +9,7 @@
 const char *print_kernel(Arena *arena, const Schedule *schedule, const long double *literals);
 
 /* The same for AVX2 or AVX-512, with codelets in inline assembly. `scratch` is cleared. */
-const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule);
+const char *print_assembly_kernel(Arena *arena, Arena *scratch, const Schedule *schedule,
+                                  bool searches);
 
 #endif

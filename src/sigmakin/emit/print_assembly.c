@@ -53,12 +53,12 @@ static int tries_for(const Schedule *schedule, const Codelet *codelet) {
 }
 
 static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedule, int number,
-                              ConstantPool *constants) {
+                              int tries, ConstantPool *constants) {
   const Request *request = schedule->instances->dag->request;
   const Codelet *codelet = &schedule->codelets.at[number];
   const VectorUnit unit = {request->machine.vector_registers, sizes_of(request).vector == 64};
   const SimdNodes nodes = lower_codelet(text->arena, request, codelet, constants);
-  const Listing listing = arrange(text->arena, scratch, &nodes, unit, tries_for(schedule, codelet));
+  const Listing listing = arrange(text->arena, scratch, &nodes, unit, tries);
   if (codelet->entries)
     print_offsets(text, request, codelet, number);
   text_add(text, "%s TASKS(codelet%d) {\n  BEGIN(%d);\n",
@@ -84,15 +84,16 @@ static void print_constants(Text *text, const ConstantPool *constants) {
   text_add(text, "};\n");
 }
 
-void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule) {
+void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule, bool searches) {
   Text codelets = {.arena = text->arena};
   ConstantPool constants = constants_create(text->arena, schedule->instances->dag->request);
   bool *looping = NEW(text->arena, bool, schedule->codelets.count);
   for (int k = 0; k < schedule->codelets.count; k++) {
     looping[k] = lower_accepts(&schedule->codelets.at[k].code);
     print_codelet_title(&codelets, schedule, &schedule->codelets.at[k]);
+    const int tries = searches ? tries_for(schedule, &schedule->codelets.at[k]) : 0;
     if (looping[k])
-      print_in_assembly(&codelets, scratch, schedule, k, &constants);
+      print_in_assembly(&codelets, scratch, schedule, k, tries, &constants);
     else
       print_cpu_codelet(&codelets, schedule, k);
   }

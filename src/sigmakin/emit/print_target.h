@@ -6,7 +6,7 @@
 #include "support/text.h"
 
 void print_cpu(Text *text, const Schedule *schedule);
-void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule);
+void print_cpu_assembly(Text *text, Arena *scratch, const Schedule *schedule, bool searches);
 void print_gpu(Text *text, const Schedule *schedule, const long double *literals);
 
 /* The parts of print_cpu, which print_cpu_assembly uses too. `looping[k]` says that codelet k loops
