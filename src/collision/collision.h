@@ -38,6 +38,7 @@ typedef struct {
   ARRAY(Pole) poles; /* no two are equal */
   double mass[MAX_LEGS];
   Cuts cuts;
+  Damping damping;
   ScaleInputs scale;
   PoleScheme pole_scheme;
   Process process; /* the first subprocess, which the plans compute */

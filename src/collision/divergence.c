@@ -1,6 +1,7 @@
 #include "collision/divergence.h"
 
 #include "collision/divergence_limits.h"
+#include "collision/merged_limits.h"
 #include "cuts/apply.h"
 #include "support/bits.h"
 #include "support/text.h"
@@ -120,13 +121,15 @@ static bool needs_light_hadrons(const Group *group, const Limit *limit,
                                                     : particle_mass(limit->particle, parameters));
 }
 
-static sk_status check_group(sk_collision *collision, const CollisionOptions *options,
-                             const Group *group, Divergences *divergences, sk_error *error) {
+static sk_status check_group(sk_collision *collision, const CollisionOptions *options, Group *group,
+                             Divergences *divergences, sk_error *error) {
   const Limits limits = limits_find(&collision->arena, group, &options->plan);
   const Reach reach = reach_find(collision, group, &group->cuts);
+  group->damping = damping_find(group, limits, options);
   const int first = divergences->count;
   for (const Limit *limit = limits.at; limit && limit < limits.at + limits.count; limit++) {
     if (!limit_is_reached(limit, &reach, &options->plan.parameters) ||
+        limit_is_merged_away(group, limit, options) ||
         needs_light_hadrons(group, limit, &options->plan.parameters))
       continue;
     if (limit->kind == LIMIT_EXCHANGE &&

@@ -11,7 +11,7 @@ typedef struct {
   const SecondStage *stage;
   Series series;
   TrialPoint points[MOST_CLUSTERED];
-  double luminosity[MOST_CLUSTERED]; /* provisional, as is the alpha_s of the next array */
+  double luminosity[MOST_CLUSTERED]; /* provisional and damped; the next alpha_s is provisional */
   DiagramPoint for_diagrams[MOST_CLUSTERED];
   DrawnDiagram drawn[MOST_CLUSTERED];
   double for_kernel[MOST_CLUSTERED * 2 * 4 * MAX_LEGS];
@@ -153,6 +153,8 @@ static void redraw(ClusterBlock *block, int slot, u32 trial, int numbers) {
   BeamFactors beams;
   beam_factors(integrand_tables(block->integrand), sampler->legs, point->p, point->frame, &beams);
   block->luminosity[slot] = luminosity(sampler, &beams, point->frame[FRAME_SWAPPED]);
+  if (sampler->damping.scale > 0)
+    block->luminosity[slot] *= damping_factor(&sampler->damping, sampler->legs, point->p);
   block->for_diagrams[slot].alpha_s = beams.alpha_s;
   memcpy(block->for_diagrams[slot].momenta, point->p, sizeof point->p);
 }

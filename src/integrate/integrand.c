@@ -80,6 +80,7 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   memcpy(sampler->mass, group->mass, sizeof sampler->mass);
   sampler->double_double = group->plans[0]->backend->double_double;
   sampler->cuts = group->cuts;
+  sampler->damping = group->damping;
   sampler->poles = group->pole_scheme;
   sampler->scale = collision->scale;
   sampler->shower_scale = collision->shower_scale;

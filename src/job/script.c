@@ -141,7 +141,9 @@ static void drop_processes(Script *script) {
 }
 
 static void run_import(Script *script, Pieces words) {
-  const int place = words.count > 1 && is_among(words.at[1], "model") ? 2 : 1;
+  int place = words.count > 1 && is_among(words.at[1], "model") ? 2 : 1;
+  while (place < words.count && is_among(words.at[place], "--modelname -modelname"))
+    place++;
   script->output = NO_OUTPUT;
   if (place == words.count) {
     report_problem(script->report, script->where, "import needs a model, as in 'import model sm'");

@@ -109,6 +109,8 @@ static double spread_above(const ChannelGraph *graph, unsigned legs, const Pole 
     return smooth_spread(graph, legs);
   const double soft = graph->least_pt > 0 ? graph->least_pt : 1e-4 * sqrt(graph->sampler->s);
   const double distance = graph->bounds.least[legs] - squared(pole->mass);
+  if (pole->mass == 0 && damping_has_pair(&graph->sampler->damping, legs << 2))
+    return fmax(distance, squared(graph->sampler->damping.scale));
   if (pole->mass == 0 && distance > 0)
     return distance;
   return fabs(distance) + pole->mass * fmax(soft, pole->width) + 0.1 * soft * soft;
@@ -140,6 +142,12 @@ static void add_decaying(ChannelGraph *graph, unsigned legs) {
 
 /* ---- t-channels */
 
+/* Returns the pT below which a leg has no weight, or a damped one. */
+static double regulating_pt(const Sampler *sampler, int leg) {
+  const bool is_damped = sampler->damping.legs >> leg & 1;
+  return fmax(sampler->cuts.least_pt[leg], is_damped ? sampler->damping.scale : 0);
+}
+
 /* Returns the momentum at which the cuts regulate the t-channel propagator that follows leg 0's
  * emission of `legs`, or 0 if they do not. A leg that is alone on either side has the
  * propagator's pT, so it matters whether that leg has a cut. Otherwise the softest cut is only
@@ -149,7 +157,7 @@ static double exchange_cut_off(const ChannelGraph *graph, unsigned legs) {
   bool has_lone_leg = false;
   for (int leg = 2; leg < graph->sampler->legs; leg++)
     if (legs << 2 == 1U << leg || (graph->all ^ legs) << 2 == 1U << leg) {
-      if (graph->sampler->cuts.least_pt[leg] > 0)
+      if (regulating_pt(graph->sampler, leg) > 0)
         return graph->least_pt;
       has_lone_leg = true;
     }
@@ -282,7 +290,7 @@ double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int po
   for (int leg = 2; leg < sampler->legs; leg++) {
     const unsigned legs = 1U << (leg - 2);
     graph->decaying[legs] = (NodeChoices){1, {add_node(graph, legs, 0, 0, 1, (ChannelSplits){0})}};
-    const double pt = sampler->cuts.least_pt[leg];
+    const double pt = regulating_pt(sampler, leg);
     if (pt > 0 && (graph->least_pt == 0 || pt < graph->least_pt))
       graph->least_pt = pt;
   }

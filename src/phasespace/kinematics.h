@@ -80,6 +80,13 @@ typedef struct {
   MergingCut merging;
 } Cuts;
 
+/* The limits in which a provisional weight is damped; see damping.h. */
+typedef struct {
+  double scale;                /* GeV; 0 for no damping */
+  unsigned legs;               /* as their pT vanishes */
+  unsigned partners[MAX_LEGS]; /* as they merge with a later leg, by that leg */
+} Damping;
+
 typedef enum {
   SCALE_FIXED,
   SCALE_HALF_HT,    /* half the sum of the outgoing legs' transverse masses */

@@ -3,8 +3,7 @@
  * A trial is one attempt to draw a point of phase space. Its random numbers follow from its number
  * (path.h), so any trial can be drawn again, anywhere. Its weight in pb is
  *
- *   weight =
- *   M|^2 x parton luminosity / (flux x density of the points)
+ *   weight = |M|^2 x parton luminosity / (flux x density of the points)
  *
  * or zero if the point fails the cuts. The mean weight of all trials is the cross section.
  *
@@ -23,6 +22,7 @@
 #define SIGMAKIN_PHASESPACE_SAMPLER_H
 
 #include "pdf/extrapolate.h"
+#include "phasespace/damping.h"
 #include "phasespace/density.h"
 #include "phasespace/lepton_peak.h"
 #include "phasespace/on_poles.h"
@@ -64,6 +64,7 @@ typedef struct {
   Channels channels;
   double mass[MAX_LEGS];
   Cuts cuts;
+  Damping damping;
   PoleScheme poles;
 
   /* The beams' squared energy in their rest frame, and that frame's rapidity in the laboratory,
@@ -114,7 +115,7 @@ PORTABLE int sampler_is_plain(const Sampler *sampler) {
     if ((sampler->beams[beam].kind != DENSITY_NONE && sampler->beams[beam].kind != DENSITY_GRID) ||
         sampler->beams[beam].offset || sampler->scale_rule.factorisation[beam] > 0)
       return 0;
-  return !sampler->mixes_densities && sampler->scale != SCALE_ET;
+  return !sampler->mixes_densities && sampler->scale != SCALE_ET && sampler->damping.scale == 0;
 }
 
 PORTABLE int has_lepton_density(const Sampler *sampler) {
@@ -412,8 +413,10 @@ PORTABLE void sampler_weigh(SamplerTables tables, int legs, Points points, Point
   BeamFactors beams;
   beam_factors(tables, legs, p, frame, &beams);
   const Lanes flux = 4 * rounded(p[0].z) * partons_energy(p);
-  const Lanes factor =
+  Lanes factor =
       PICOBARN_GEV2 * luminosity(tables.sampler, &beams, frame[FRAME_SWAPPED]) / (flux * density);
+  if (!ONLY_PLAIN && tables.sampler->damping.scale > 0)
+    factor *= damping_factor(&tables.sampler->damping, legs, p);
   const PoleScheme *poles = &tables.sampler->poles;
   *(Lanes *)(factors.factor + slot) = factor * pole_scheme_apply(poles, legs, p);
   UNROLLED for (int leg = 2; leg < legs; leg++) {

@@ -6,7 +6,8 @@
 #include "phasespace/acceptance.h"
 
 /* Most jobs need no density in closed form, no second set, no fixed scale for a
- * beam, and no SCALE_ET. Their GPU sampler is compiled with this as 1, to save its registers. */
+ * beam, no SCALE_ET and no damping. Their GPU sampler is compiled with this as 1, to save its
+ * registers. */
 #ifndef ONLY_PLAIN
 #define ONLY_PLAIN 0
 #endif

@@ -35,7 +35,9 @@ def distinct_cards(folder: Path) -> dict[tuple[str, ...], Path]:
 
 
 def has_model(physics: tuple[str, ...]) -> bool:
-    names = re.findall(r"^import model(?:_v4)? ([^\s-]+)", "\n".join(physics), re.MULTILINE)
+    names = re.findall(
+        r"^import model(?:_v4)? (?:-\S+ )*([^\s-]+)", "\n".join(physics), re.MULTILINE
+    )
     folders = os.environ.get("SIGMAKIN_MODEL_PATH", "").split(":")
     return not names or names[-1] in BUILT_IN or any(Path(f, names[-1]).is_dir() for f in folders)
 

@@ -34,9 +34,9 @@ class Run:
     peak_mib: float
 
 
-def generate(arguments: argparse.Namespace, case: str, events: int, folder: Path) -> Run:
-    flags = [*CASES[case].flags(arguments.grid), "--events", str(events), "--json"]
-    command = command_line(arguments, "generate", [*flags, "-o", str(folder / "events.lhe.gz")])
+def timed(arguments: argparse.Namespace, name: str, flags: list[str], folder: Path) -> Run:
+    """Runs a command of sigmakin on one thread, with its cache in the folder."""
+    command = command_line(arguments, name, [*flags, "--json"])
     environment = {**os.environ, "XDG_CACHE_HOME": str(folder), "SIGMAKIN_TUNINGS": "off"}
     start = time.monotonic()
     with tempfile.TemporaryFile() as report:
@@ -51,6 +51,11 @@ def generate(arguments: argparse.Namespace, case: str, events: int, folder: Path
         report.seek(0)
         facts = json.load(report)
     return Run(facts, usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss / 1024)
+
+
+def generate(arguments: argparse.Namespace, case: str, events: int, folder: Path) -> Run:
+    flags = [*CASES[case].flags(arguments.grid), "--events", str(events)]
+    return timed(arguments, "generate", [*flags, "-o", str(folder / "events.lhe.gz")], folder)
 
 
 def print_time(what: str, events: int, seconds: float, note: str = "") -> None:

@@ -16,7 +16,7 @@
   X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
   X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
-  X(phasespace, lepton_peak) X(phasespace, sampler)
+  X(phasespace, lepton_peak) X(phasespace, damping) X(phasespace, sampler)
 // clang-format on
 #define DECLARATION(folder, name) extern const char embedded_##name[];
 #define NAME(folder, name) #folder "/" #name ".h",
@@ -25,8 +25,7 @@
 HEADERS(DECLARATION)
 extern const char embedded_gpu_sampler[];
 
-sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image,
-                              sk_error *error) {
+sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image, sk_error *error) {
   const int legs = kernel->request.process.legs;
   int most_nodes = 64; /* a power of two, so that processes share the compiled code */
   while (most_nodes < needs.nodes)
@@ -36,7 +35,8 @@ sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image,
            "#define LEGS %d\n#define MOST_SETS %d\n#define MOST_NODES %d\n"
            "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n#define WITH_FURTHER_CUTS %d\n"
            "#include \"phasespace/backends/gpu_sampler.inc\"\n",
-           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, !needs.any_beams, needs.further_cuts);
+           legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, !needs.any_beams,
+           needs.further_cuts);
   static const char *const names[] = {HEADERS(NAME) "phasespace/backends/gpu_sampler.inc"};
   static const char *const headers[] = {HEADERS(TEXT) embedded_gpu_sampler};
   const RtcJob job = {.name = "sigmakin_sampler.cu",
