@@ -13,9 +13,9 @@ typedef struct {
   sk_collision *collision;
   const CollisionOptions *options;
   const Interactions *interactions;
-  Shape shapes[MAX_GROUPS];
-  LooseShape loose_shapes[MAX_GROUPS]; /* only in a model whose flavours may differ by a coupling */
-  bool has_cuts, has_candidates;       /* whether a cut acts; whether not all reject every event */
+  ARRAY(Shape) shapes;
+  ARRAY(LooseShape) loose_shapes; /* only in a model whose flavours may differ by a coupling */
+  bool has_cuts;                  /* whether a cut acts */
   int vanishing; /* subprocesses that are zero for their helicities or squared orders */
   double least_masses, least_energy; /* that any subprocess needs */
 } Grouping;
@@ -88,8 +88,8 @@ static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alo
   const int count = collision->groups.count;
   const Shape shape = shape_find(process, trees, &alone->cuts, &grouping->interactions->zeros);
   for (int number = 0; number < count; number++)
-    if (grouping->shapes[number].hash == shape.hash) {
-      join_group(collision, number, process, &shape, &grouping->shapes[number], 1);
+    if (grouping->shapes.at[number].hash == shape.hash) {
+      join_group(collision, number, process, &shape, &grouping->shapes.at[number], 1);
       return SK_OK;
     }
   LooseShape loose = {0};
@@ -97,7 +97,7 @@ static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alo
     loose = shape_find_loose(scratch, process, trees, &alone->cuts,
                              &grouping->options->plan.parameters);
   for (int number = 0; number < count && collision->model->coupling_count; number++) {
-    const LooseShape *common = &grouping->loose_shapes[number];
+    const LooseShape *common = &grouping->loose_shapes.at[number];
     double weight;
     if (shape_serves(common, &loose, &weight)) {
       join_group(collision, number, process, &loose.shape, &common->shape, weight);
@@ -105,8 +105,8 @@ static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alo
     }
   }
   TRY(add_group(grouping, *alone, error));
-  grouping->shapes[count] = shape;
-  grouping->loose_shapes[count] = loose;
+  PUSH(&collision->arena, grouping->shapes, shape);
+  PUSH(&collision->arena, grouping->loose_shapes, loose);
   join_group(collision, count, process, &shape, &shape, 1);
   return SK_OK;
 }
@@ -141,7 +141,6 @@ static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Proces
   grouping->has_cuts |=
       cuts_apply(&grouping->options->cuts, process, &options->parameters,
                  collision_density_legs(collision), &alone.cuts, &collision->acting_cuts);
-  grouping->has_candidates |= !alone.cuts.rejects_all;
   return is_reachable(grouping, &alone) ? find_group(grouping, scratch, &alone, trees, error)
                                         : SK_OK;
 }
@@ -187,7 +186,8 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
                 collision->info.process);
   collision->info.kernels = collision->groups.count;
   /* A merged sample that is binned in HT may still list the process without jets. */
-  if (!grouping.has_candidates && collision->info.processes > 1) {
+  if (!collision->groups.count && grouping.least_masses < collision->sqrts &&
+      collision->info.processes > 1) {
     collision_warn(collision, "'%s' is left out, as none of its events passes the cuts",
                    collision->info.process);
     return SK_OK;

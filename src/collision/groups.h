@@ -6,7 +6,7 @@
 #include "collision/options.h"
 #include "process/subprocesses.h"
 
-enum { MAX_GROUPS = 500 };
+enum { MAX_GROUPS = 2000 };
 
 /* Fills in all of the groups but their plans. Leaves out the subprocesses that are below threshold,
  * and fails if all are. `scratch` is cleared. */

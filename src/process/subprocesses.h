@@ -5,7 +5,7 @@
 #include "process/labels.h"
 #include "process/process.h"
 
-enum { MAX_SUBPROCESSES = 20000 };
+enum { MAX_SUBPROCESSES = 50000 };
 
 typedef struct {
   int count;

@@ -3,10 +3,12 @@
 import ctypes.util
 import gzip
 import json
+import os
 import re
 import shutil
 import tarfile
 import unittest
+from pathlib import Path
 
 import portal_model
 import toy_pdf
@@ -66,6 +68,26 @@ class Packing(ProgramTest):
         self.assertGreater(merged["error_pb"], 0.9 * report["error_pb"])
         lines = re.findall(r"\n +11 +1 .*", paths[2].read_text())
         self.assertEqual(len(set(lines)), 100)
+
+    def test_a_merged_job(self):
+        """Its second stage comes from the grids, and its large jobs need no further kernel."""
+        job = self.inputs / "job.mg5"
+        job.write_text("generate u u~ > z\nadd process u u~ > z g\nlaunch\nset xqcut 20\n")
+        flags = (job, "--pdf", toy_pdf.write(self.inputs), "--systematics", "off")
+        direct = json.loads(
+            self.output(SIGMAKIN, "run", *flags, "--json", "-o", self.inputs / "events.lhe")
+        )
+        self.pack(*flags)
+        text = self.events(20000, 1)
+        self.assertEqual(text.count("<scales "), 20000)
+        self.assert_close(float(re.search(r"sigma_pb = (\S+)", text)[1]), direct["sigma_pb"], 0.02)
+
+    def test_the_guide(self):
+        (commands,) = re.findall(r"(?ms)^```sh\n(.*?)^```", Path("docs/guide/farms.md").read_text())
+        path = os.path.dirname(SIGMAKIN) + os.pathsep + os.environ["PATH"]
+        self.output("sh", "-ec", commands, cwd=self.place, env={"PATH": path})
+        merged = gzip.decompress((self.place / "ww.lhe.gz").read_bytes())
+        self.assertEqual(merged.count(b"<event>"), 1000)
 
     def test_model_and_cards(self):
         model = portal_model.write(self.inputs)

@@ -44,6 +44,24 @@ static void the_provisional_scale_leaves_no_trace(void) {
   }
 }
 
+/* A gluon is always radiated, so xqcut alone removes what ptj would. A quark after an s-channel is
+ * not, and one beside a photon's propagator needs a cut of its own. */
+static void xqcut_alone_keeps_jets_finite(void) {
+  const char *merged = "toy sqrts=13000 merging=mlm xqcut=20", *loose = "auto-ptj-mjj=off";
+  const sk_xsec_job gluon[] = {xsec_of("", "u u~ > z g", merged, 0.004),
+                               xsec_of(loose, "u u~ > z g", merged, 0.004)};
+  CHECK_NEAR(gluon[1].sigma_pb, gluon[0].sigma_pb,
+             3.5 * hypot(gluon[0].error_pb, gluon[1].error_pb));
+  const sk_xsec_job quark[] = {xsec_of("", "u g > z u", merged, 0.004),
+                               xsec_of(loose, "u g > z u", merged, 0.004)};
+  CHECK(quark[1].sigma_pb > quark[0].sigma_pb + 4 * hypot(quark[0].error_pb, quark[1].error_pb));
+  CHECK(quark[1].sigma_pb < 1.3 * quark[0].sigma_pb);
+  sk_collision *collision;
+  CHECK_FAILS(collisions_try("u c > z u c QCD=0", "toy sqrts=13000 xqcut=20 auto-ptj-mjj=off",
+                             &collision, &error),
+              SK_ERROR_PROCESS, "diverges");
+}
+
 static void the_error_is_the_spread_of_seeds(void) {
   enum { SEEDS = 24 };
   sk_collision *collision = collisions_make("u g > z u", "toy sqrts=13000 merging=mlm xqcut=20");
@@ -172,6 +190,7 @@ static void colours_and_resonances_follow_the_diagram(void) {
 int main(void) {
   CHECK_OK(team_start(&team, &error));
   RUN(the_provisional_scale_leaves_no_trace);
+  RUN(xqcut_alone_keeps_jets_finite);
   RUN(the_error_is_the_spread_of_seeds);
   RUN(a_formula_needs_no_second_stage);
   RUN(soft_points_are_dropped_only_on_request);

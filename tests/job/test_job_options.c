@@ -64,7 +64,9 @@ static void defaults_follow_the_process(void) {
   expect("generate p p > a j j e+ e-",
          "cut=ptj=20 cut=pta=10 cut=ptl=10 cut=etaj=5 cut=etaa=2.5 cut=etal=2.5 cut=drjj=0.4 "
          "cut=drll=0.4 cut=draj=0.4 cut=drjl=0.4 cut=dral=0.4 !cut=draa");
-  expect("generate p p > z b, z > e+ e-", "!cut=ptl !cut=ptj");
+  expect("generate p p > z b, z > e+ e-", "!cut=ptl !cut=ptj cut=bwcutoff=15");
+  expect(TOPS, "!cut=bwcutoff beam-scales=madevent");
+  expect("import model --modelname heft\n" TOPS, "model=heft");
   expect("generate p p > z b, z > e+ e-\nlaunch\nset cut_decays T\nset maxjetflavor 5",
          "cut=ptl=10 cut=drll=0.4 cut=ptj=20 cut=drjl=0.4");
   expect(LEPTONS, "beams=500,500 alphas-running=on !pdf !systematics !alphas-mz");

@@ -61,6 +61,21 @@ class Run(ProgramTest):
         self.assertEqual(divergent.returncode, 1)
         self.assertIn("diverge", divergent.stderr)
 
+    def test_lepton_jobs_agree_with_madevent(self):
+        tool = (sys.executable, "tools/events/reference_jobs.py", "--events", 1000)
+        programs = ("--programs", os.path.dirname(SIGMAKIN))
+        printed = self.output(*tool, *programs, "eeww_pol_lr", "eeww_pol_rl", "isr_zh")
+        self.assertEqual(len(printed.splitlines()), 4)
+
+    def test_a_process_that_the_cuts_exclude_is_left_out(self):
+        job = self.job(
+            "generate e+ e- > z h, z > u u~ @1\nadd process e+ e- > u u~ h @2\nlaunch\n"
+            "set cut_decays T\nset mmjj 200\nset nevents 20\n"
+        )
+        facts = json.loads(self.output(SIGMAKIN, "run", job, "--json", cwd=job.parent))
+        self.assertEqual([process["events"] for process in facts["processes"]], [0, 20])
+        self.assertIn("is left out", "".join(facts["warnings"]))
+
     def test_the_guide(self):
         folder = self.folder()
         path = os.path.dirname(SIGMAKIN) + os.pathsep + os.environ["PATH"]
