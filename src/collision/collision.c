@@ -7,17 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A kernel with fewer operations takes less of a job's time than drawing and weighing its points.
- */
-enum { LEAST_DOMINANT_OPERATIONS = 10000 };
-
 /* Plans are numbered by device, and then by group. */
 static sk_status load_plan(const void *context, int number, sk_error *error) {
   const sk_collision *collision = context;
   const int groups = collision->groups.count;
-  Kernel *kernel = &collision->groups.at[number % groups].plans[number / groups]->kernel;
-  kernel->is_minor = program_info(kernel->program)->operations < LEAST_DOMINANT_OPERATIONS;
-  return kernel_load(kernel, error);
+  return kernel_load_for_job(&collision->groups.at[number % groups].plans[number / groups]->kernel,
+                             error);
 }
 
 sk_status collision_load(sk_collision *collision, sk_error *error) {

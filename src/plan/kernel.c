@@ -160,3 +160,9 @@ sk_status kernel_load(Kernel *kernel, sk_error *error) {
   TRY(kernel_compile(kernel, error));
   return run_once(kernel, kernel->backend->load, &kernel->loaded, error);
 }
+
+sk_status kernel_load_for_job(Kernel *kernel, sk_error *error) {
+  enum { LEAST_DOMINANT_OPERATIONS = 10000 };
+  kernel->is_minor = program_info(kernel->program)->operations < LEAST_DOMINANT_OPERATIONS;
+  return kernel_load(kernel, error);
+}

@@ -27,6 +27,10 @@ sk_status kernel_source(Kernel *kernel, const char **source, sk_error *error);
 sk_status kernel_compile(Kernel *kernel, sk_error *error);
 sk_status kernel_load(Kernel *kernel, sk_error *error);
 
+/* The same for a job that also draws or reads its events, which takes longer than a small kernel
+ * does. Such a kernel is compiled in less time, and is a little slower. */
+sk_status kernel_load_for_job(Kernel *kernel, sk_error *error);
+
 /* Safe after kernel_init and any step, also a failed one. */
 void kernel_destroy(Kernel *kernel);
 

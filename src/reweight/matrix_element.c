@@ -141,7 +141,7 @@ void matrix_element_destroy(const CardSet *card_set, MatrixElement *element) {
 static sk_status load_breakdown(sk_plan *plan, sk_error *error) {
   BreakdownKernel *breakdown;
   TRY(plan_breakdown(plan, &breakdown, error));
-  return kernel_load(&breakdown->kernel, error);
+  return kernel_load_for_job(&breakdown->kernel, error);
 }
 
 sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, bool helicities,
@@ -168,7 +168,7 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
   for (int card = 0; card < card_set->card_count; card++)
     if (card_plans[card].plan)
       TRY(helicities ? load_breakdown(card_plans[card].plan, error)
-                     : kernel_load(&card_plans[card].plan->kernel, error));
+                     : kernel_load_for_job(&card_plans[card].plan->kernel, error));
   return SK_OK;
 }
 

@@ -240,7 +240,7 @@ static void faults_are_named(void) {
       {"g g > t t~", "beams=500", SK_ERROR_ARGUMENT, "two energies"},
       {"g g > t t~", "beams=500,nan", SK_ERROR_ARGUMENT, "finite number"},
       {"g g > t t~", "energy=500", SK_ERROR_ARGUMENT, "use sqrts, beams, pdf"},
-      {"g g > t t~", "sqrts=500 scale=ht/3", SK_ERROR_ARGUMENT, "ht or et"},
+      {"g g > t t~", "sqrts=500 scale=ht/3", SK_ERROR_ARGUMENT, "et or clustered"},
       {"g g > t t~", "sqrts=500 alphas=0", SK_ERROR_ARGUMENT, "alphas must be positive"},
       {"g g > t t~", "sqrts=500 alphas=0.1 alphas-mz=0.1", SK_ERROR_ARGUMENT, "only one"},
       {"p p > e+ e-", "toy beams=400,0.7", SK_ERROR_KINEMATICS, "a fixed target has 0.938"},

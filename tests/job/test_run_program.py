@@ -70,7 +70,7 @@ class Run(ProgramTest):
     def test_a_process_that_the_cuts_exclude_is_left_out(self):
         job = self.job(
             "generate e+ e- > z h, z > u u~ @1\nadd process e+ e- > u u~ h @2\nlaunch\n"
-            "set cut_decays T\nset mmjj 200\nset nevents 20\n"
+            "set ickkw 0\nset xqcut 0\nset cut_decays T\nset mmjj 200\nset nevents 20\n"
         )
         facts = json.loads(self.output(SIGMAKIN, "run", job, "--json", cwd=job.parent))
         self.assertEqual([process["events"] for process in facts["processes"]], [0, 20])
