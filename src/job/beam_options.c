@@ -110,10 +110,14 @@ static JobBeam choose_beam(const Translation *translation, int side, const char 
     beam.particle = formatted(translation->report->arena, "%s%c",
                               beam.lpp == LPP_ELECTRON ? "e" : "mu", lpp < 0 ? '+' : '-');
     choose_lepton_density(translation, side, &beam);
+  } else if (beam.lpp == LPP_ELASTIC &&
+             is_among(setting_of_beam(translation->run, "pdlabel", side)->text, "iww none")) {
+    beam.particle = choose_nucleon(translation, side, lpp < 0);
+    beam.density = "iww";
   } else if (beam.lpp != LPP_FIXED) {
     refuse_for_beam(translation, "lpp", side,
                     "a beam has a fixed energy (0), or is a proton (1), electron (3) or muon (4); "
-                    "elastic photons, as of edff and chff, are lacking");
+                    "elastic photons (2) need the pdlabel iww, since edff and chff are lacking");
   }
   if (!beam.density || is_among(beam.density, "none")) {
     beam.density = "none";
@@ -128,7 +132,8 @@ static bool is_implied(const Translation *translation, int side, const JobBeam *
   if (is_among(beam->density, "none") || !processes->text)
     return true;
   const Label *label = processes->list.processes.at[0].syntax.reactions->label[side];
-  return is_among(beam->particle, "p") && !(label && is_among(label->name, "p~")) &&
+  return is_among(beam->particle, "p") && density_is_set(beam->density) &&
+         !(label && is_among(label->name, "p~")) &&
          has_role(processes->model, processes_incoming(processes, side), PARTON_ROLES);
 }
 

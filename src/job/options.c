@@ -1,5 +1,6 @@
 #include "job/options.h"
 
+#include <math.h>
 #include <string.h>
 
 static void add_setting(Translation *translation, const char *option, const char *setting) {
@@ -130,6 +131,16 @@ static const char *dynamic_scale(const Translation *translation) {
   return "clustered";
 }
 
+/* Where a proton meets an elastic photon or a lepton's density, MadGraph answers the common setting
+ * fixed_fac_scale, whatever its value, by fixing only the latter's scale. */
+static bool has_fixed_factorisation(const RunSettings *run, int side) {
+  const double own = fabs(setting_of_beam(run, "lpp", side)->number);
+  const double other = fabs(setting_of_beam(run, "lpp", !side)->number);
+  if (run->has_common_fixed_scale && fmin(own, other) == 1 && own != other)
+    return own > 1;
+  return setting_of_beam(run, "fixed_fac_scale", side)->number != 0;
+}
+
 static void add_scales(Translation *translation) {
   const RunSettings *run = translation->run;
   if (is_overridden(translation, "scale"))
@@ -137,12 +148,7 @@ static void add_scales(Translation *translation) {
   const char *fixed[2];
   int fixed_count = 0;
   for (int side = 0; side < 2; side++) {
-    /* Where a proton meets a photon or a lepton, the common setting fixes only the latter's. */
-    const bool is_fixed = run->has_common_fixed_scale &&
-                                  is_among(setting_of_beam(run, "lpp", !side)->text, "*[234]") &&
-                                  is_among(setting_of_beam(run, "lpp", side)->text, "*1")
-                              ? false
-                              : setting_of_beam(run, "fixed_fac_scale", side)->number != 0;
+    const bool is_fixed = has_fixed_factorisation(run, side);
     fixed[side] = is_fixed ? setting_of_beam(run, "dsqrt_q2fact", side)->text : "0";
     fixed_count += is_fixed;
   }

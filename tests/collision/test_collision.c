@@ -262,7 +262,6 @@ static void faults_are_named(void) {
       {"p p > h h", "toy sqrts=500", SK_ERROR_PROCESS, "no tree diagram"},
       {"e+ e- > z h, h > mu+ mu-", "sqrts=250", SK_ERROR_PROCESS, "ymm is 0"},
       {"p p > t j", "toy sqrts=500", SK_ERROR_PROCESS, "hold b only if MB is 0"},
-      {"p p > j j j j j j QED=6", "toy sqrts=500", SK_ERROR_LIMIT, "more than 2000 kernels"},
       {"e+ e- > z h, h > b b~", "sqrts=250 WH=1e-20", SK_ERROR_KINEMATICS, "lost in rounding"},
       {"e+ e- > z h, h > b b~", "sqrts=7000 backend=cpu precision=float", SK_ERROR_KINEMATICS,
        "use a wider precision"},

@@ -83,6 +83,10 @@ static void settings_become_options(void) {
   expect(TOPS "set lhc 14", "beams=7000,7000 least-factorisation-scale=2 !sde-strategy");
   expect(TOPS "set SDE_strategy 2", "sde-strategy=2");
   expect(TOPS "set ebeam 4k\nset ebeam2=0", "beams=4000,0.938");
+  expect("generate a a > mu+ mu-\nlaunch\nset lpp1 2\nset lpp2 2\nset pdlabel iww",
+         "pdf=iww beam-particles=p,p");
+  expect("generate a g > t t~\nlaunch\nset lpp1 2\nset pdlabel1 iww\nset fixed_fac_scale F",
+         "pdf=iww,NNPDF23_lo_as_0130_qed factorisation-scale=91.188,0");
   expect(TOPS "set lpp2 -1", "beam-particles=p,p~");
   expect(TOPS "set nb_proton1 0\nset nb_neutron1 1", "beam-particles=n,p");
   expect(TOPS "set pdlabel lhapdf\nset lhaid 260000", "pdf=260000 !alphas");

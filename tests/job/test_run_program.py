@@ -72,7 +72,7 @@ class Run(ProgramTest):
             "generate e+ e- > z h, z > u u~ @1\nadd process e+ e- > u u~ h @2\nlaunch\n"
             "set ickkw 0\nset xqcut 0\nset cut_decays T\nset mmjj 200\nset nevents 20\n"
         )
-        facts = json.loads(self.output(SIGMAKIN, "run", job, "--json", cwd=job.parent))
+        facts = json.loads(run(SIGMAKIN, "run", job, "--json", cwd=job.parent).stdout)
         self.assertEqual([process["events"] for process in facts["processes"]], [0, 20])
         self.assertIn("is left out", "".join(facts["warnings"]))
 
