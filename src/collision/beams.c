@@ -56,9 +56,9 @@ static sk_status refuse_particle(const BeamRequest *request, const Incoming *inc
   const bool wants_photons = incoming->first->role == ROLE_PHOTON && density_is_none(density);
   return FAIL(error, SK_ERROR_ARGUMENT,
               "beam %d cannot be %s with the density %s and bring an incoming '%s': "
-              "change the option beam-particles or pdf%s",
+              "change the option beam-particles or pdf%s, or a run card's lpp%d",
               incoming->side + 1, request->particle[incoming->side], density, incoming->name,
-              wants_photons ? ", such as to iww" : "");
+              wants_photons ? ", such as to iww" : "", incoming->side + 1);
 }
 
 /* `code` is 0 if the options name no particle. The set's own hadron then takes the proton's place.

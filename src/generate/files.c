@@ -3,6 +3,7 @@
 #include "generate/files.h"
 
 #include "generate/header.h"
+#include "generate/typed.h"
 #include "integrate/settings.h"
 #include "lhe/write.h"
 #include "pdf/pdf.h"
@@ -13,7 +14,9 @@
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error) {
   const Pdf *pdf = collision->pdf, *other = collision->other_pdf;
+  const char *reweight_card = typed_option(collision, OPTION_REWEIGHT_CARD);
   const char *const inputs[] = {collision->card_path ? collision->card_path : "",
+                                reweight_card ? reweight_card : "",
                                 pdf ? pdf->files.grid : NULL,
                                 pdf ? pdf->files.info : NULL,
                                 other ? other->files.grid : NULL,

@@ -193,9 +193,12 @@ static void start_spectra(const Survey *survey) {
 static void choose_ceilings(const Survey *survey, double *ceilings) {
   Integrator *integrator = survey->integrator;
   spectra_ceilings(survey->spectra, integrator->sums, integrator->count, EXCESS, ceilings);
+  /* Where many ratios are equal, rounding must not put some of them above their bound. */
+  const double margin = 1 + 1e-6;
   for (u32 k = 0; k < (u32)integrator->count; k++)
     if (integrator->stages[k].reweighs)
       integrator->stages[k].ratio.bound =
+          margin *
           spectrum_bound(spectrum_of(survey, k, 1), RATIO_EXCESS * integrator->sums[k].absolute);
 }
 

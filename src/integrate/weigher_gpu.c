@@ -6,6 +6,8 @@
 #include "pdf/pdf.h"
 #include "phasespace/backends/gpu_sampler.h"
 #include "phasespace/graph.h"
+#include "support/bits.h"
+#include "support/side_by_side.h"
 
 #include <stdlib.h>
 
@@ -33,8 +35,12 @@ typedef struct {
 } SamplerStream;
 
 typedef struct {
-  const Gpu *gpu; /* from the first group's plan; all plans on a device share its primary context */
   void *module, *draw, *weigh, *finish;
+} SamplerCode;
+
+typedef struct {
+  const Gpu *gpu; /* from the first group's plan; all plans on a device share its primary context */
+  SamplerCode code[MAX_LEGS + 1]; /* by the number of legs, which it is compiled for */
   void *pdf;
   SamplerTables *tables; /* by integrand */
 } SamplerDevice;
@@ -68,18 +74,49 @@ static int upload_integrand(SamplerDevice *device, const Integrand *integrand,
   return code ? code : device->gpu->driver.synchronise(NULL);
 }
 
-static int load_device(const Weigher *weigher, SamplerDevice *device, const void *image) {
-  const GpuDriver *driver = &device->gpu->driver;
+static int load_code(const GpuDriver *driver, const void *image, SamplerCode *own) {
+  int code = driver->module_load(&own->module, image);
+  if (!code)
+    code = driver->module_function(&own->draw, own->module, "sigmakin_draw");
+  if (!code)
+    code = driver->module_function(&own->weigh, own->module, "sigmakin_weigh");
+  return code ? code : driver->module_function(&own->finish, own->module, "sigmakin_finish");
+}
+
+/* Compiles and loads one device's sampler for one number of legs, if any group has that. */
+static sk_status start_code(const void *context, int job, sk_error *error) {
+  const Weigher *weigher = context;
+  const int legs = job % (MAX_LEGS + 1), number = job / (MAX_LEGS + 1);
+  SamplerDevice *device = &((GpuWeigherState *)weigher->state)->devices[number];
+  Kernel *kernel = NULL;
+  SamplerNeeds needs = {0};
+  for (int k = 0; k < weigher->collision->groups.count; k++) {
+    const Sampler *sampler = &weigher->integrands[k].sampler;
+    if (sampler->legs != legs)
+      continue;
+    kernel = &weigher_plan(weigher, number, k)->kernel;
+    needs.nodes = larger(needs.nodes, sampler->channels.nodes);
+    needs.any_beams |= !sampler_is_plain(sampler);
+    needs.further_cuts |= sampler->cuts.has_further;
+  }
+  if (!kernel)
+    return SK_OK;
+  void *image;
+  TRY(gpu_sampler_compile(kernel, needs, &image, error));
+  int caller;
+  sk_status status = gpu_enter(device->gpu, &caller, error);
+  if (status == SK_OK)
+    status =
+        gpu_leave(device->gpu, caller, load_code(&device->gpu->driver, image, &device->code[legs]),
+                  "load the phase space", error);
+  free(image);
+  return status;
+}
+
+static int upload_tables(const Weigher *weigher, SamplerDevice *device) {
   const Pdf *pdf = weigher->collision->tables;
-  int code = driver->module_load(&device->module, image);
-  if (!code)
-    code = driver->module_function(&device->draw, device->module, "sigmakin_draw");
-  if (!code)
-    code = driver->module_function(&device->weigh, device->module, "sigmakin_weigh");
-  if (!code)
-    code = driver->module_function(&device->finish, device->module, "sigmakin_finish");
-  if (!code && pdf)
-    code = upload(device->gpu, pdf->table, pdf->table_count * sizeof(double), &device->pdf);
+  int code =
+      pdf ? upload(device->gpu, pdf->table, pdf->table_count * sizeof(double), &device->pdf) : 0;
   for (int k = 0; k < weigher->collision->groups.count && !code; k++)
     code = upload_integrand(device, &weigher->integrands[k], &device->tables[k]);
   return code;
@@ -87,30 +124,14 @@ static int load_device(const Weigher *weigher, SamplerDevice *device, const void
 
 static sk_status start_device(const Weigher *weigher, int number, SamplerDevice *device,
                               sk_error *error) {
-  const int groups = weigher->collision->groups.count;
-  Kernel *kernel = &weigher_plan(weigher, number, 0)->kernel;
-  device->tables = calloc((size_t)groups, sizeof *device->tables);
+  device->tables = calloc((size_t)weigher->collision->groups.count, sizeof *device->tables);
   if (!device->tables)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  device->gpu = kernel->state;
-  int nodes = 0;
-  for (int k = 0; k < groups; k++)
-    if (nodes < weigher->integrands[k].sampler.channels.nodes)
-      nodes = weigher->integrands[k].sampler.channels.nodes;
-  SamplerNeeds needs = {.nodes = nodes};
-  for (int k = 0; k < groups; k++) {
-    needs.any_beams |= !sampler_is_plain(&weigher->integrands[k].sampler);
-    needs.further_cuts |= weigher->integrands[k].sampler.cuts.has_further;
-  }
-  void *image;
-  TRY(gpu_sampler_compile(kernel, needs, &image, error));
+  device->gpu = weigher_plan(weigher, number, 0)->kernel.state;
   int caller;
-  sk_status status = gpu_enter(device->gpu, &caller, error);
-  if (status == SK_OK)
-    status = gpu_leave(device->gpu, caller, load_device(weigher, device, image),
-                       "load the phase space", error);
-  free(image);
-  return status;
+  TRY(gpu_enter(device->gpu, &caller, error));
+  return gpu_leave(device->gpu, caller, upload_tables(weigher, device), "load the phase space",
+                   error);
 }
 
 static sk_status gpu_start(Weigher *weigher, sk_error *error) {
@@ -121,7 +142,7 @@ static sk_status gpu_start(Weigher *weigher, sk_error *error) {
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   for (int k = 0; k < devices; k++)
     TRY(start_device(weigher, k, &state->devices[k], error));
-  return SK_OK;
+  return side_by_side(devices * (MAX_LEGS + 1), start_code, weigher, error);
 }
 
 static sk_status gpu_update(Weigher *weigher, int integrand, sk_error *error) {
@@ -158,8 +179,9 @@ static void stop_device(const Weigher *weigher, int number) {
     release(driver, device->tables[k].channels);
   }
   release(driver, device->pdf);
-  if (device->module)
-    driver->module_unload(device->module);
+  for (int legs = 0; legs <= MAX_LEGS; legs++)
+    if (device->code[legs].module)
+      driver->module_unload(device->code[legs].module);
 }
 
 static void gpu_stop(Weigher *weigher) {
@@ -194,6 +216,7 @@ static int prepare_stream(const GpuDriver *driver, SamplerStream *own) {
 /* The arguments that the launches of one run share. */
 typedef struct {
   const SamplerDevice *device;
+  const SamplerCode *code;
   SamplerStream *own;
   Trials trials;
   SamplerTables tables;
@@ -216,7 +239,7 @@ static int draw_points(LaunchArguments *run) {
   u32 *kept = &own->buffers->results.kept;
   int code = driver->stream_fill(&own->buffers->results, 0, sizeof(GpuWeights), own->stream);
   if (!code)
-    code = launch(run, run->device->draw,
+    code = launch(run, run->code->draw,
                   (void *[]){&run->tables, &run->trials.series, &run->trials.first,
                              &run->trials.count, &run->points, &run->places, &kept},
                   run->trials.count);
@@ -226,7 +249,7 @@ static int draw_points(LaunchArguments *run) {
     code = driver->synchronise(own->stream);
   u32 count = own->pinned->kept;
   if (!code && count)
-    code = launch(run, run->device->weigh,
+    code = launch(run, run->code->weigh,
                   (void *[]){&run->tables, &run->points, &run->factors, &count}, count);
   return code;
 }
@@ -238,7 +261,7 @@ static int fetch_weights(LaunchArguments *run) {
   double *values = own->buffers->values, *weights = own->buffers->results.weights;
   unsigned char *outside = own->buffers->results.outside;
   void *arguments[] = {&run->factors, &values, &run->places, &kept, &weights, &outside};
-  int code = kept ? launch(run, run->device->finish, arguments, kept) : 0;
+  int code = kept ? launch(run, run->code->finish, arguments, kept) : 0;
   if (!code)
     code = driver->stream_to_host(own->pinned->weights, weights,
                                   run->trials.count * sizeof *weights, own->stream);
@@ -260,6 +283,7 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
                 "allocate memory for the phase space", error));
   DeviceBuffers *buffers = own->buffers;
   LaunchArguments run = {device,
+                         &device->code[kernel->request.process.legs],
                          own,
                          trials,
                          device->tables[trials.series.group],

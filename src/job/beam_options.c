@@ -69,6 +69,9 @@ static void choose_hadron_set(const Translation *translation, int side, const ch
       beam->density = given ? given : built_in_sets[k].set;
       beam->alpha_s_mz = built_in_sets[k].alpha_s_mz;
     }
+  if (!given && beam->density && !setting_is_preset(translation->run, "lhaid"))
+    report_warning(translation->report, setting_named(translation->run, "lhaid")->where,
+                   "as in MadGraph, lhaid has no effect unless pdlabel is lhapdf");
   if (!beam->density && is_among(label, "lhapdf"))
     beam->density = set_of_lhaid(translation);
   if (!beam->density)

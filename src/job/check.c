@@ -1,6 +1,7 @@
 #include "job/check.h"
 
 #include "collision/create.h"
+#include "generate/reweighting.h"
 #include "pdf/find.h"
 #include "support/error.h"
 
@@ -41,7 +42,11 @@ static sk_status plan_with(Arena *arena, int file, const JobRun *run, sk_collisi
   TRY(options_open_model(options.at, &model, error));
   const sk_status status = collision_check(model, run->shown.process, options.at, collision, error);
   model_release(model);
-  return status;
+  TRY(status);
+  const sk_status card_status = reweighting_check(*collision, error);
+  if (card_status != SK_OK)
+    collision_destroy(*collision);
+  return card_status;
 }
 
 sk_status job_plan(const JobRun *run, sk_collision **collision, sk_error *error) {

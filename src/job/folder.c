@@ -132,6 +132,8 @@ JobFiles folder_find(Report *report, const char *path) {
     return files_of(&folder, name, path);
   }
   Folder folder = list_folder(report, path);
+  if (is_folder(path_in(&folder, "SubProcesses")))
+    report_warning(report, path, "only its cards are read, and no change to its Fortran code");
   if (!find_proc_cards(&folder).count && is_folder(path_in(&folder, "Cards")))
     folder = list_folder(report, path_in(&folder, "Cards"));
   const Strings found = find_proc_cards(&folder);

@@ -1,5 +1,6 @@
 #include "job/job.h"
 
+#include "job/file_names.h"
 #include "job/folder.h"
 #include "job/options.h"
 #include "job/scans.h"
@@ -12,7 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SETS_ADDRESS "https://lhapdfsets.web.cern.ch/current/"
 
@@ -74,6 +74,20 @@ static void seek_set(Reading *reading, const char *set) {
                                                                 advice);
 }
 
+/* The arguments of systematics name further sets, as in "--pdf=errorset,CT18LO@0". */
+static void seek_varied_sets(Reading *reading, const char *arguments) {
+  for (const char *list; arguments && (list = strcasestr(arguments, "pdf="));) {
+    list += strlen("pdf=");
+    arguments = list + strcspn(list, " \t'\"]");
+    char *rest = formatted(&reading->job->arena, "%.*s", (int)(arguments - list), list);
+    for (char *set; (set = strsep(&rest, ","));) {
+      set[strcspn(set, "@")] = '\0';
+      if (*set && !is_among(set, "errorset central"))
+        seek_set(reading, set);
+    }
+  }
+}
+
 /* As in MadGraph, an iseed serves once, and the runs after it go on to other seeds. */
 static uint64_t choose_seed(Reading *reading, const RunSettings *settings) {
   sk_script *job = reading->job;
@@ -108,6 +122,9 @@ static void add_run(Reading *reading, const Launch *launch, const Cards *cards, 
       job_options_make(&job->report, launch, &reading->processes, cards, &reading->overrides);
   for (int side = 0; side < 2; side++)
     seek_set(reading, made.densities.of[side]);
+  seek_varied_sets(reading, options_last(&made.options, "systematics-arguments"));
+  if (cards->reweight_card && !strings_have(&job->report.files, cards->reweight_card))
+    PUSH(&job->arena, job->report.files, cards->reweight_card);
   const char *pdf = densities_option(&job->arena, made.densities);
   if (pdf)
     PUSH(&job->arena, made.options, pdf);
@@ -136,6 +153,7 @@ static void add_launch(Reading *reading, Launch launch, const char *folder) {
   processes_read(report, &launch, folder, &reading->processes);
   Cards cards = cards_make(report, &launch, &reading->processes, folder);
   const Scans scans = scans_find(report, &cards);
+  scans_refuse_overridden(report, &scans, &reading->overrides);
   if (job->runs.count + scans.points > MOST_SCAN_POINTS)
     report_problem(report, NULL, "the job has more than %d runs", MOST_SCAN_POINTS);
   else
@@ -143,42 +161,6 @@ static void add_launch(Reading *reading, Launch launch, const char *folder) {
       add_run(reading, &launch, &cards, scans_apply(report, &scans, point, &cards));
   model_release(reading->processes.model);
   reading->processes.model = NULL;
-}
-
-/* ---- The files' names */
-
-/* Several runs have their numbers before the name's ending, as in events_01.lhe.gz. */
-static const char *numbered(sk_script *job, const char *path, int run) {
-  if (job->runs.count == 1)
-    return path;
-  const char *name = strrchr(path, '/') ? strrchr(path, '/') : path;
-  const char *ending = strcasestr(name, ".lhe") ? strcasestr(name, ".lhe") : strrchr(name, '.');
-  ending = ending ? ending : strchr(name, '\0');
-  return formatted(&job->arena, "%.*s_%02d%s", (int)(ending - path), path, run + 1, ending);
-}
-
-static const char *default_name(sk_script *job, int run, int attempt) {
-  const char *name = job->runs.at[run].name ? job->runs.at[run].name : "events";
-  return numbered(job,
-                  attempt == 1 ? formatted(&job->arena, "%s.lhe.gz", name)
-                               : formatted(&job->arena, "%s_run_%02d.lhe.gz", name, attempt),
-                  run);
-}
-
-/* Like MadGraph, this keeps the files of a finished job unless the user names them. A job that was
- * stopped lacks its last file, so it gets the same names again, and resumes. */
-static void name_files(Reading *reading) {
-  sk_script *job = reading->job;
-  const char *given = reading->output.text;
-  if (given && job->runs.count > 1 && is_among(given, "/dev/*"))
-    report_problem(&job->report, NULL, "the job has %d runs, which need a file each and not %s",
-                   job->runs.count, given);
-  int attempt = 1;
-  while (!given && access(default_name(job, job->runs.count - 1, attempt), F_OK) == 0)
-    attempt++;
-  for (int run = 0; run < job->runs.count; run++)
-    job->runs.at[run].shown.output =
-        given ? numbered(job, given, run) : default_name(job, run, attempt);
 }
 
 /* ---- The whole */
@@ -196,7 +178,7 @@ static sk_status read_job(Reading *reading, const char *path, const char *const 
   for (int k = 0; k < launches.count; k++)
     add_launch(reading, launches.at[k], files.folder);
   if (reading->job->runs.count)
-    name_files(reading);
+    file_names_choose(reading->job, reading->output.text);
   return report_verdict(report, error);
 }
 

@@ -43,6 +43,7 @@ const char *lines_load(Report *report, const char *where, const char *path) {
     report_problem(report, where, "%s", error.message);
     return NULL;
   }
+  PUSH(report->arena, report->files, formatted(report->arena, "%s", path));
   const char *text = read_whole(report, where, &file);
   input_file_close(&file);
   return text;

@@ -11,6 +11,7 @@ typedef ARRAY(const char *) Strings;
 typedef struct {
   Arena *arena; /* holds all that is read */
   Strings problems, warnings;
+  Strings files; /* that were read, and that no output may replace */
 } Report;
 
 /* Both put `where`, such as "run_card.dat, line 7", before the text unless it is NULL. They leave

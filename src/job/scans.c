@@ -51,6 +51,22 @@ Scans scans_find(Report *report, const Cards *cards) {
   return scans;
 }
 
+void scans_refuse_overridden(Report *report, const Scans *scans, const Strings *overrides) {
+  for (int number = 0; number < scans->axes.count; number++) {
+    const ScanAxis *axis = &scans->axes.at[number];
+    const char *name = axis->name;
+    const char *others = axis->assignment >= 0      ? "card=*"
+                         : is_among(name, "ebeam?") ? "beams=* sqrts=*"
+                                                    : "";
+    const char *patterns =
+        formatted(report->arena, "%s=* set=%s=* cut=%s=* %s", name, name, name, others);
+    for (int k = 0; k < overrides->count; k++)
+      if (is_among(overrides->at[k], patterns))
+        report_problem(report, axis->where, "the scan of %s is overridden by the option %s", name,
+                       overrides->at[k]);
+  }
+}
+
 Strings scans_apply(Report *report, const Scans *scans, int point, Cards *cards) {
   Strings values = {0};
   for (int k = 0; k < scans->axes.count; k++) {

@@ -20,6 +20,9 @@ typedef struct {
 /* The points are all combinations of the scans, except that those of one group advance together. */
 Scans scans_find(Report *report, const Cards *cards);
 
+/* Reports each scan whose points one of the user's options would make all the same. */
+void scans_refuse_overridden(Report *report, const Scans *scans, const Strings *overrides);
+
 /* Gives the cards the values of a point, and returns those as "name=value". */
 Strings scans_apply(Report *report, const Scans *scans, int point, Cards *cards);
 

@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,9 +196,14 @@ static bool has_other_frame(Arena *arena, const LheHead *head) {
   return value && legs != (1U << 1 | 1U << 2);
 }
 
+/* Returns 0 for a setting that the run card lacks. */
+static double run_card_number(Arena *arena, const LheHead *head, const char *name) {
+  const char *value = run_card_value(arena, head, name);
+  return value ? read_fortran_real(value + strspn(value, BLANKS), &value) : 0;
+}
+
 static double find_veto_range(Arena *arena, const LheHead *head) {
-  const char *value = run_card_value(arena, head, "bwcutoff");
-  const double range = value ? read_fortran_real(value + strspn(value, BLANKS), &value) : 0;
+  const double range = run_card_number(arena, head, "bwcutoff");
   return range > 0 ? range : USUAL_BWCUTOFF;
 }
 
@@ -225,7 +231,9 @@ sk_status banner_read(Arena *arena, const LheHead *head, const char *file, const
   const bool drops_widths = head->version && version_drops_widths(head->version);
   *banner = (Banner){.widths = drops_widths ? WIDTHS_ZERO : WIDTHS_KEPT,
                      .veto_range = find_veto_range(arena, head),
-                     .other_frame = has_other_frame(arena, head)};
+                     .other_frame = has_other_frame(arena, head),
+                     .polarised_beams = fabs(run_card_number(arena, head, "polbeam1")) > 0 ||
+                                        fabs(run_card_number(arena, head, "polbeam2")) > 0};
   BannerReader reader = {.arena = arena,
                          .banner = banner,
                          .model = model,

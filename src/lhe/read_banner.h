@@ -12,7 +12,8 @@ typedef struct {
   WidthRule widths;
   /* Whether sigmakin made the events with factored resonances, and in double-double precision. */
   bool factored, double_double;
-  bool other_frame;    /* helicities are not those of the partons' rest frame */
+  bool other_frame; /* helicities are not those of the partons' rest frame */
+  bool polarised_beams;
   const char *warning; /* or NULL */
 } Banner;
 

@@ -98,9 +98,11 @@ static int matching_resonances(const Assignment *assignment, const ExternalLegs 
 }
 
 /* The helicities of an interference have shares of either sign. Any that an event states were drawn
- * by their size, while its weight is that of the sum. */
-static bool sums_helicities(const RatioTask *task, const Process *process) {
-  return task->sum_helicities || process_has_squared_orders(process);
+ * by their size, while its weight is that of the sum. A sum over a polarised beam's would take its
+ * polarisation away. */
+static bool sums_helicities(const RatioTask *task, const Process *process, int leg) {
+  const bool keeps_beam = leg < 2 && task->banner.polarised_beams;
+  return (task->sum_helicities && !keeps_beam) || process_has_squared_orders(process);
 }
 
 sk_status ratios_expect(Ratios *ratios, const EventKind *kind, sk_error *error) {
@@ -118,7 +120,7 @@ sk_status ratios_expect(Ratios *ratios, const EventKind *kind, sk_error *error) 
   for (int k = 0; k < event_class->contributions.count; k++) {
     ReweightedProcess *own =
         &ratios->classes.subprocesses.at[event_class->contributions.at[k].subprocess];
-    own->expected[has_spin && !sums_helicities(ratios->task, &own->element.process)] = true;
+    own->expected[has_spin && !sums_helicities(ratios->task, &own->element.process, 0)] = true;
   }
   return ratios->divisor ? ratios_expect(ratios->divisor, kind, error) : SK_OK;
 }
@@ -128,12 +130,11 @@ static sk_status enqueue(Ratios *ratios, int event, const ExternalLegs *legs,
   const RatioTask *task = ratios->task;
   ReweightedProcess *subprocess = &ratios->classes.subprocesses.at[contribution->subprocess];
   const Process *process = &subprocess->element.process;
-  const bool sums = sums_helicities(task, process);
   QueuedEvent entry = {.event = event};
   for (int leg = 0; leg < legs->flavours.legs; leg++) {
     const int from = contribution->leg[leg];
     memcpy(entry.momenta[leg], legs->momentum[from], sizeof entry.momenta[leg]);
-    if (!sums && legs->helicity[from] != ANY_HELICITY)
+    if (!sums_helicities(task, process, leg) && legs->helicity[from] != ANY_HELICITY)
       helicities_give(&entry.helicities, leg, legs->helicity[from]);
   }
   const bool polarised = entry.helicities.given != 0;

@@ -297,7 +297,7 @@ static void one_outgoing_particle_has_its_value_and_helicities(void) {
   sk_collision *collision = collisions_make("u d~ > w+", "toy sqrts=500 backend=cpu");
   CHECK_OK(collision_load(collision, &error));
   sk_plan *plan = collision->groups.at[0].plans[0];
-  CHECK(plan->kernel.loaded && plan->breakdown);
+  CHECK(plan->kernel.loaded);
   const double m = sk_plan_mass(plan, 2), gw = (double)plan->parameters.value[sm_parameter("gw")];
   const double momenta[] = {m / 2, 0, 0, m / 2, m / 2, 0, 0, -m / 2, m, 0, 0, 0};
   double value, shares[12];

@@ -51,6 +51,8 @@ static void weights_are_the_cpus(void) {
   compare_weights("u d > u u e- ve~ QCD=0", "cut=drjj=0.4", 1e-7);
   compare_weights("u g > a u g",
                   "cut=ptgmin=20 cut=ptlund=20 cut=ktdurham=20 cut=htjmin=100 cut=ejmax=900", 1e-7);
+  /* Each number of legs has a sampler of its own. */
+  compare_weights("generate g g > t t~ g; add process g g > t t~ g g", "cut=drjj=0.4", 1e-7);
   compare_weights("u g > z u g", "xqcut=60 auto-ptj-mjj=off", 1e-7);
   compare_weights("g g > t t~ g", "phase-space=rambo", 1e-8);
   compare_weights("g g > t t~ g", "precision=mixed", 1e-4);

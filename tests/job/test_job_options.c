@@ -169,6 +169,20 @@ static void finished_files_are_kept(void) {
   fixture_file("tops.lhe.gz", "");
   CHECK_OK(read_text("generate p p > t t~\noutput tops", NULL));
   CHECK(strcmp(sk_script_get(script, 0)->output, "tops_run_02.lhe.gz") == 0);
+  /* A scan that has gained a point keeps the files too, and a stopped run keeps its name. */
+  fixture_file("events_01.lhe.gz", "");
+  fixture_file("events_02.lhe.gz.checkpoint", "");
+  CHECK_OK(read_text(TOPS "set mt scan:[170, 171, 172]", NULL));
+  static const char *const names[] = {"events_run_02_01.lhe.gz", "events_02.lhe.gz",
+                                      "events_run_02_03.lhe.gz"};
+  for (int k = 0; k < 3; k++)
+    CHECK(strcmp(sk_script_get(script, k)->output, names[k]) == 0);
+  CHECK(unlink("events_01.lhe.gz") == 0);
+  CHECK_FAILS(read_text(TOPS, OPTIONS("output=job.mg5")), SK_ERROR_ARGUMENT, "would replace");
+  CHECK_FAILS(read_text(TOPS "set mt scan:[170, 171]", OPTIONS("set=mt=3")), SK_ERROR_ARGUMENT,
+              "is overridden");
+  CHECK_OK(read_text(TOPS "set systematics_arguments ['--pdf=errorset,Absent@1']", NULL));
+  CHECK(warns("lhapdf install Absent"));
 }
 
 static void folders_have_either_names(void) {

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+import statistics
 import sys
 import unittest
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 import toy_pdf
 from library import LIBRARY, sanitized
 from programs import SIGMAKIN, ProgramTest, run
+from reweighted import weights
 
 GUIDE = Path("docs/guide/madgraph.md").read_text()
 MUONS = "generate e+ e- > mu+ mu- / z\nlaunch\nset no_parton_cut\nset nevents 50\n"
@@ -75,6 +77,26 @@ class Run(ProgramTest):
         facts = json.loads(run(SIGMAKIN, "run", job, "--json", cwd=job.parent).stdout)
         self.assertEqual([process["events"] for process in facts["processes"]], [0, 20])
         self.assertIn("is left out", "".join(facts["warnings"]))
+
+    def test_a_scan_goes_on_past_a_threshold(self):
+        job = self.job("generate e+ e- > z h\nlaunch\nset ebeam 120\nset mh scan:[125,160,130]\n")
+        done = run(SIGMAKIN, "run", job, "--events", 10, "--json", cwd=job.parent)
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, "run 2: .*below threshold")
+        self.assertEqual([point.get("events") for point in json.loads(done.stdout)], [10, None, 10])
+
+    def test_a_reweight_card_is_checked_and_keeps_the_polarisation(self):
+        polarised = "set ebeam 60\nset polbeam1 100\nset polbeam2 -100\nset nevents 2000\n"
+        job = self.job(f"generate e+ e- > mu+ mu-\nlaunch\n{polarised}points.dat\n")
+        card = job.with_name("points.dat")
+        card.write_text("launch\nset nosuch 3\n")
+        self.assert_fails(run(SIGMAKIN, "run", job, "--check"), "nosuch")
+        card.write_text("change helicity False\nlaunch\nset mz 88\n")
+        events = job.with_name("events.lhe")
+        self.output(SIGMAKIN, "run", job, "-o", events)
+        direct = self.output(SIGMAKIN, "run", job, "--set", "MZ=88", "--json", cwd=job.parent)
+        mean = statistics.mean(weights(events.read_text(), "rwgt_1"))
+        self.assert_close(mean, json.loads(direct)["sigma_pb"], 0.01)
 
     def test_the_guide(self):
         folder = self.folder()

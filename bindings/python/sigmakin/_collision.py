@@ -138,6 +138,14 @@ def uncertainties(handle: ctypes.c_void_p) -> tuple[Uncertainty, ...]:
     )
 
 
+def make_sample(handle: ctypes.c_void_p, job: GenerateJob, progress: Progress | None) -> Sample:
+    run_job(library.sk_generate, handle, job=job, progress=progress)
+    sample = Sample._make(getattr(job, name) for name in Sample._fields)
+    sample.processes = process_shares(handle)
+    sample.uncertainties = uncertainties(handle)
+    return sample
+
+
 def xsec(
     process: str | Sequence[str],
     *,
@@ -213,8 +221,4 @@ def generate(
     named = {**named, "alphas-mz": alphas_mz, "model": model}
     named = {**named, "backend": backend, "precision": precision, **(options or {})}
     with collision(process, option_words(named, beams, cuts, parameters)) as handle:
-        run_job(library.sk_generate, handle, job=job, progress=progress)
-        result = Sample._make(getattr(job, name) for name in Sample._fields)
-        result.processes = process_shares(handle)
-        result.uncertainties = uncertainties(handle)
-    return result
+        return make_sample(handle, job, progress)

@@ -9,9 +9,9 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ._collision import Sample, collision, option_words, process_shares, whole
-from ._library import WARNING, GenerateJob, call, encode, library
-from ._progress import Progress, run_job
+from ._collision import Sample, collision, make_sample, option_words, whole
+from ._library import WARNING, Error, GenerateJob, Status, call, encode, library
+from ._progress import Progress
 
 
 class JobWarning(UserWarning):
@@ -27,7 +27,7 @@ class Run(NamedTuple):
     seed: int
     output: str
     scan: dict[str, float]  # the scanned values of this point
-    sample: Sample | None  # None after a check
+    sample: Sample | None  # None after a check, and for one of several runs that can have no events
 
 
 def texts(listed: Iterable[bytes | None]) -> list[str]:
@@ -55,10 +55,7 @@ def write_events(planned: Run, progress: Progress | None) -> Run:
         output=encode(planned.output),
     )
     with collision(planned.process, list(planned.options)) as handle:
-        run_job(library.sk_generate, handle, job=job, progress=progress)
-        sample = Sample._make(getattr(job, name) for name in Sample._fields)
-        sample.processes = process_shares(handle)
-    return planned._replace(sample=sample)
+        return planned._replace(sample=make_sample(handle, job, progress))
 
 
 def run(
@@ -102,4 +99,11 @@ def run(
         library.sk_script_destroy(script)
     for note in notes:
         warnings.warn(note, JobWarning, stacklevel=2)
-    return runs if check else [write_events(planned, progress) for planned in runs]
+    for index in range(0 if check else len(runs)):
+        try:
+            runs[index] = write_events(runs[index], progress)
+        except Error as error:
+            if len(runs) == 1 or error.status != Status.KINEMATICS:
+                raise
+            warnings.warn(f"run {index + 1}: {error}", JobWarning, stacklevel=2)
+    return runs

@@ -25,23 +25,33 @@ sk_script *read_script(const char *path, Flags flags) {
   return script;
 }
 
-void collision_run_create(CollisionRun *run, const char *process, const char *const *options) {
-  sk_error error;
-  require(sk_collision_create(process, options, &run->collision, &error), &error);
-  print_new_warnings(run);
-  progress_start(&run->bar);
+sk_status collision_run_create(CollisionRun *run, const char *process, const char *const *options,
+                               sk_error *error) {
+  const sk_status status = sk_collision_create(process, options, &run->collision, error);
+  if (status == SK_OK) {
+    print_new_warnings(run);
+    progress_start(&run->bar);
+  }
+  return status;
 }
 
 void collision_run_start(CollisionRun *run, const CommandArguments *arguments) {
   *run = (CollisionRun){.writes_events = arguments->flags.command == IN_GENERATE};
   const char **options = job_options(&arguments->flags, IN_COLLISION);
-  collision_run_create(run, flag_text(&arguments->flags, OPTION_PROCESS), options);
+  sk_error error;
+  const sk_status status =
+      collision_run_create(run, flag_text(&arguments->flags, OPTION_PROCESS), options, &error);
   job_options_free(options);
+  require(status, &error);
+}
+
+void collision_run_end(CollisionRun *run, sk_status status, const sk_error *error) {
+  progress_finish(&run->bar, status, error);
+  print_new_warnings(run);
 }
 
 void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error) {
-  progress_finish(&run->bar, status, error);
-  print_new_warnings(run);
+  collision_run_end(run, status, error);
   require(status, error);
 }
 

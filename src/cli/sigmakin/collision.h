@@ -21,9 +21,11 @@ void collision_run_start(CollisionRun *run, const CommandArguments *arguments);
 sk_script *read_script(const char *path, Flags flags);
 
 /* As collision_run_start, from a process and options. Of `run`, only writes_events may be set. */
-void collision_run_create(CollisionRun *run, const char *process, const char *const *options);
+sk_status collision_run_create(CollisionRun *run, const char *process, const char *const *options,
+                               sk_error *error);
 
-/* Prints the job's warnings, and dies if it has failed. */
+/* Both print the job's warnings. The second then dies if the job has failed. */
+void collision_run_end(CollisionRun *run, sk_status status, const sk_error *error);
 void collision_run_finish(CollisionRun *run, sk_status status, const sk_error *error);
 
 /* The settings in use and the cross section, as lines or as the start of an object. */

@@ -19,15 +19,17 @@ static void print_json(FILE *stream, const CollisionRun *run, const sk_pack_job 
   print_facts(stream, facts);
 }
 
-/* The events, the seed and the output are the pack's own, and no settings of the job. */
+/* The events, the seed and the accuracy are the pack's own, and no settings of the job. */
 static void start_from_script(CollisionRun *run, const CommandArguments *arguments) {
   Flags flags = arguments->flags;
   flags.values[OPTION_EVENTS] = flags.values[OPTION_SEED] = NULL;
-  flags.values[OPTION_OUTPUT] = flags.values[OPTION_ACCURACY] = NULL;
+  flags.values[OPTION_ACCURACY] = NULL;
   sk_script *script = read_script(arguments->file, flags);
   if (sk_script_get(script, 1))
     die("%s has several launches or a scan, and a pack holds one run", arguments->file);
-  collision_run_create(run, sk_script_get(script, 0)->process, sk_script_get(script, 0)->options);
+  const sk_script_run *given = sk_script_get(script, 0);
+  sk_error error;
+  require(collision_run_create(run, given->process, given->options, &error), &error);
   sk_script_destroy(script);
 }
 

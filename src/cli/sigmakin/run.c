@@ -44,12 +44,33 @@ static void take_warning(const char *text, void *warnings) {
   append_fact(warnings, json_of_text(text));
 }
 
+/* As in MadGraph, a scan goes on past a point that has no events, such as one below threshold.
+ * Returns the facts of such a run, and dies of any other failure. */
+static json_t *failure_facts(const sk_script *script, int index, sk_status status,
+                             const sk_error *error) {
+  if (!sk_script_get(script, 1))
+    die("%s", error->message);
+  char text[sizeof error->message + 32];
+  snprintf(text, sizeof text, "run %d: %s", index + 1, error->message);
+  if (status != SK_ERROR_KINEMATICS)
+    die("%s", text);
+  print_warning(text);
+  json_t *facts = json_pack("{s[]}", "warnings");
+  add_fact(facts, "error", json_of_text(error->message));
+  return facts;
+}
+
 /* This and the next print a summary to `lines` unless it is NULL, and return the same as JSON. */
 static json_t *check(FILE *lines, const sk_script *script, int index) {
   const sk_script_run *run = sk_script_get(script, index);
-  json_t *facts = json_object(), *warnings = json_array();
+  json_t *warnings = json_array();
   sk_error error;
-  require(sk_script_check(script, index, take_warning, warnings, &error), &error);
+  const sk_status status = sk_script_check(script, index, take_warning, warnings, &error);
+  if (status != SK_OK) {
+    json_decref(warnings);
+    return failure_facts(script, index, status, &error);
+  }
+  json_t *facts = json_object();
   if (lines) {
     print_heading(lines, script, index);
     fprintf(lines, "process           %s\n", run->title);
@@ -75,9 +96,16 @@ static json_t *generate(FILE *lines, const sk_script *script, int index) {
                          .context = &run.bar,
                          .events = given->events,
                          .output = given->output};
-  collision_run_create(&run, given->process, given->options);
   sk_error error;
-  collision_run_finish(&run, sk_generate(run.collision, &job, &error), &error);
+  sk_status status = collision_run_create(&run, given->process, given->options, &error);
+  if (status == SK_OK) {
+    status = sk_generate(run.collision, &job, &error);
+    collision_run_end(&run, status, &error);
+  }
+  if (status != SK_OK) {
+    sk_collision_destroy(run.collision);
+    return failure_facts(script, index, status, &error);
+  }
   if (lines) {
     print_heading(lines, script, index);
     print_sample(lines, &run, &job);
@@ -97,14 +125,20 @@ void command_run(const CommandArguments *arguments) {
                         is_standard_output(sk_script_get(script, 0)->output);
   FILE *stream = is_taken ? stderr : stdout;
   json_t *runs = json_array();
+  int failures = 0;
   for (int index = 0; sk_script_get(script, index); index++) {
     json_t *facts =
         (only_checks ? check : generate)(arguments->json ? NULL : stream, script, index);
     add_run_facts(facts, script, sk_script_get(script, index));
+    failures += json_object_get(facts, "error") != NULL;
     append_fact(runs, facts);
   }
   if (arguments->json)
     print_facts(stream, json_incref(json_array_size(runs) > 1 ? runs : json_array_get(runs, 0)));
+  const size_t count = json_array_size(runs);
   json_decref(runs);
   sk_script_destroy(script);
+  flush_output();
+  if (failures)
+    die("%d of the %zu runs %s no events", failures, count, failures == 1 ? "has" : "have");
 }
