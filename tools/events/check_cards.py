@@ -29,14 +29,16 @@ def physics_of(card: Path) -> tuple[str, ...]:
 def distinct_cards(folder: Path) -> dict[tuple[str, ...], Path]:
     cards: dict[tuple[str, ...], Path] = {}
     for card in sorted(folder.rglob("*proc_card*.dat")):
-        if card.is_file() and (physics := physics_of(card)) and "[" not in "".join(physics):
+        physics = physics_of(card) if card.is_file() else ()
+        has_process = any(command.startswith(("generate", "add")) for command in physics)
+        if has_process and "[" not in "".join(physics):
             cards.setdefault(physics, card)
     return cards
 
 
 def has_model(physics: tuple[str, ...]) -> bool:
     names = re.findall(
-        r"^import model(?:_v4)? (?:-\S+ )*([^\s-]+)", "\n".join(physics), re.MULTILINE
+        r"^import (?:model\S* )?(?:-\S+ )*([^\s-]+)", "\n".join(physics), re.MULTILINE
     )
     folders = os.environ.get("SIGMAKIN_MODEL_PATH", "").split(":")
     return not names or names[-1] in BUILT_IN or any(Path(f, names[-1]).is_dir() for f in folders)
