@@ -283,8 +283,7 @@ test-sanitize:
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZ_CFLAGS := -std=c11 -O1 -g -fopenmp -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 # The rooms of the parsers and of what they call. Some others take minutes under the sanitizers.
-FUZZED_ROOMS := support system model model/built_in model/ufo process rambo pdf lhe reweight
-FUZZED_ROOMS += options job
+FUZZED_ROOMS := support system options model colour process rambo pdf lhe reweight job
 FUZZED_SOURCES := $(filter %.c,$(filter $(foreach room,$(FUZZED_ROOMS),src/$(room)/%),$(LIBRARY_FILES)))
 fuzz_objects = $(call objects,$(addprefix fuzz/,$(1)))
 

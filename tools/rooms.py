@@ -37,7 +37,7 @@ plan
 tune phasespace lhe
 phasespace/backends beams cuts systematics
 collision
-integrate reweight
+integrate reweight plot
 generate
 job
 farm

@@ -5,7 +5,7 @@
 
 #include "generate/checkpoint.h"
 #include "generate/event_weights.h"
-#include "generate/plot.h"
+#include "plot/plot.h"
 #include "system/output.h"
 
 /* It starts as all zeros. */

@@ -90,9 +90,8 @@ def check(arguments: argparse.Namespace) -> bool:
         samples = [run.result() for run in runs]
         (a, a_error), (b, b_error) = map(remaining, paths, samples, counts)
     pull = (a - b) / math.hypot(a_error, b_error)
-    print(
-        f"sigmakin {a:.5g} +- {a_error:.2g} pb, MadEvent {b:.5g} +- {b_error:.2g}: {pull:+.1f} sigma"
-    )
+    print(f"sigmakin {a:.5g} +- {a_error:.2g} pb, MadEvent {b:.5g} +- {b_error:.2g}")
+    print(f"difference: {pull:+.1f} sigma")
     tests = {"process numbers": compare([[(row[1], row[0]) for row in rows] for rows in samples])}
     for n in range(RATES):
         binned = [[(rate_bin(row, n), row[0]) for row in rows] for rows in samples]

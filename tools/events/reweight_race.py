@@ -60,11 +60,10 @@ def check(arguments: argparse.Namespace) -> bool:
         commands = ["launch output -i", "reweight run_01 -from_cards"]
         seconds = MadEvent(arguments.madgraph.absolute(), folder).run("reweight", commands)["cpu_s"]
         gaps = [abs(a / b - 1) for a, b in zip(weights(ours), weights(theirs), strict=True)]
-    print(
-        f"MadGraph {seconds:.1f} s of CPU, sigmakin {run.cpu_s:.2f}: {seconds / run.cpu_s:.0f} times"
-    )
+    speedup = seconds / run.cpu_s
+    print(f"MadGraph {seconds:.1f} s of CPU, sigmakin {run.cpu_s:.2f}: {speedup:.0f} times as fast")
     print(f"{len(gaps)} weights differ by {max(gaps):.1e} at most")
-    return seconds >= LEAST_SPEEDUP * run.cpu_s and max(gaps) < TOLERANCE
+    return speedup >= LEAST_SPEEDUP and max(gaps) < TOLERANCE
 
 
 def main() -> None:

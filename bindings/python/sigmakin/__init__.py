@@ -9,8 +9,8 @@ from ._collision import (
     generate,
     xsec,
 )
-from ._job import JobWarning, Run, run
 from ._farm import Merged, Pack, merge, pack
+from ._job import JobWarning, Run, run
 from ._library import Error, Status, library
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight

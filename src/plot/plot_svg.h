@@ -1,8 +1,8 @@
 /* Draws histograms as one SVG figure. */
-#ifndef SIGMAKIN_GENERATE_PLOT_SVG_H
-#define SIGMAKIN_GENERATE_PLOT_SVG_H
+#ifndef SIGMAKIN_PLOT_PLOT_SVG_H
+#define SIGMAKIN_PLOT_PLOT_SVG_H
 
-#include "generate/plot.h"
+#include "plot/plot.h"
 
 enum { MOST_BINS = 50 };
 

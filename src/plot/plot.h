@@ -1,6 +1,6 @@
 /* Plots the distributions of pT, rapidity and mass of a run's events. */
-#ifndef SIGMAKIN_GENERATE_PLOT_H
-#define SIGMAKIN_GENERATE_PLOT_H
+#ifndef SIGMAKIN_PLOT_PLOT_H
+#define SIGMAKIN_PLOT_PLOT_H
 
 #include "lhe/event.h"
 

@@ -5,9 +5,9 @@
  * held back until they have shown which objects there are, and which range each observable has.
  * Then the histograms are laid out and filled with them, and later events are filled in
  * directly. */
-#include "generate/plot.h"
+#include "plot/plot.h"
 
-#include "generate/plot_svg.h"
+#include "plot/plot_svg.h"
 #include "support/error.h"
 
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* Draws each histogram in a panel with axes and error bars, three panels to a row. */
-#include "generate/plot_svg.h"
+#include "plot/plot_svg.h"
 
 #include "support/compose.h"
 
