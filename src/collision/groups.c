@@ -85,7 +85,7 @@ static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alo
                             const Trees *trees, sk_error *error) {
   sk_collision *collision = grouping->collision;
   const Process *process = &alone->process;
-  const int count = collision->groups.count;
+  const int count = grouping->shapes.count;
   const Shape shape = shape_find(process, trees, &alone->cuts, &grouping->interactions->zeros);
   for (int number = 0; number < count; number++)
     if (grouping->shapes.at[number].hash == shape.hash) {

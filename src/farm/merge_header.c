@@ -42,7 +42,7 @@ static int length_of(Span span) {
 }
 
 static bool starts_with(Span span, const char *word) {
-  return (size_t)length_of(span) >= strlen(word) &&
+  return span.start && (size_t)length_of(span) >= strlen(word) &&
          strncasecmp(span.start, word, strlen(word)) == 0;
 }
 
@@ -51,7 +51,7 @@ static bool is_word(Span span, const char *word) {
 }
 
 static const char *find_in(Span span, const char *words) {
-  return memmem(span.start, (size_t)length_of(span), words, strlen(words));
+  return span.start ? memmem(span.start, (size_t)length_of(span), words, strlen(words)) : NULL;
 }
 
 typedef enum { IN_HEADER, IN_SETTINGS, IN_RESULTS, IN_CARD_OF_RUN, IN_COMMANDS, IN_INFO } Element;

@@ -32,7 +32,8 @@ typedef struct {
 
 static Launch copy_launch(Arena *arena, const Launch *launch) {
   Launch copy = *launch;
-  memset(&copy.commands, 0, sizeof copy.commands);
+  copy.commands.at = NULL;
+  copy.commands.count = copy.commands.capacity = 0;
   copy.edits = (Edits){0};
   for (int k = 0; k < launch->commands.count; k++)
     PUSH(arena, copy.commands, launch->commands.at[k]);

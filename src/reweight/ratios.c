@@ -334,7 +334,7 @@ static sk_status run_queue(Ratios *ratios, const LheBlock *block, ReweightedProc
   EventBatch *batch = &ratios->batch;
   batch->polarised = polarised;
   for (int *queue = &subprocess->queue[polarised]; *queue != NO_ENTRY;) {
-    int events[BATCH_EVENTS];
+    int events[BATCH_EVENTS] = {0};
     int count = 0;
     for (; count < BATCH_EVENTS && *queue != NO_ENTRY; count++) {
       const QueuedEvent *entry = &ratios->entries.at[*queue];

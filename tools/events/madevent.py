@@ -111,19 +111,17 @@ def generate(arguments: argparse.Namespace) -> dict[str, object]:
     case, folder = CASES[arguments.case], arguments.folder.absolute()
     madevent = MadEvent(arguments.madgraph.absolute(), folder)
     lines = ["set zerowidth_tchannel False", "import model sm", f"generate {case.process}"]
-    writing = madevent.run("output", [*lines, "output madevent out -f -nojpeg --noeps=True"])
+    madevent.run("output", [*lines, "output madevent out -f -nojpeg --noeps=True"])
     if arguments.free_colour_flows:
         free_colour_flows(folder / "out/SubProcesses")
     card = run_card(case, arguments.events, arguments.seed)
-    running = madevent.run("launch", ["launch out", "done", *card, "done"])
+    madevent.run("launch", ["launch out", "done", *card, "done"])
     result = read_result(folder / "launch.log")
     shutil.copy(folder / "out/Events/run_01/unweighted_events.lhe.gz", folder / "events.lhe.gz")
     return {
         "case": arguments.case,
         "free_colour_flows": arguments.free_colour_flows,
         **result,
-        "output": writing,
-        "launch": running,
     }
 
 
