@@ -12,8 +12,10 @@
 #include <string.h>
 
 /* An integrand gets at least this many trials, since fewer would not estimate its variance
- * reliably. */
+ * reliably. A quarter will do for one with so small a share of the whole that its variance hardly
+ * matters. */
 enum { LEAST_TRIALS = 16384 };
+static const double SMALL_SHARE = 3e-3;
 
 /* The fraction of the cross section that may lie in the parts of weights above the ceilings. */
 static const double EXCESS = 1e-3;
@@ -88,11 +90,19 @@ static void take_task(void *context, Trials trials, Bytes result) {
     spectrum_merge(spectrum_of(survey, trials.series.group, k), &surveyed->spectra[k]);
 }
 
+static double least_trials(const Integrator *integrator, int k) {
+  const double share =
+      weight_sums_mean_size(&integrator->sums[k]) / integrator_absolute(integrator);
+  return share < SMALL_SHARE ? LEAST_TRIALS / 4.0 : LEAST_TRIALS;
+}
+
 /* Returns the trials that the survey needs of integrand k. To find the ceilings it takes a tenth of
  * those that the events will need, but no more than 50,000 events would. */
 static double need_of(const Integrator *integrator, Goal goal, int k) {
   goal.events = fmin(0.1 * goal.events, 5e4);
-  return integrator->vanishes[k] ? 0 : fmax(LEAST_TRIALS, integrator_need(integrator, goal, k));
+  return integrator->vanishes[k]
+             ? 0
+             : fmax(least_trials(integrator, k), integrator_need(integrator, goal, k));
 }
 
 static bool is_finished(const Integrator *integrator, Goal goal) {
@@ -115,7 +125,8 @@ static sk_status run_pass(Survey *survey, Goal goal, bool first, sk_error *error
   for (int k = 0; k < integrator->count; k++) {
     const double own = first ? 0 : integrator->sums[k].trials;
     const double need = 1.05 * need_of(integrator, goal, k);
-    survey->wanted[k] = fmax(fmin(need - own, first ? fmax(need / 2, LEAST_TRIALS) : 2 * own), 0);
+    survey->wanted[k] =
+        fmax(fmin(need - own, first ? fmax(need / 2, least_trials(integrator, k)) : 2 * own), 0);
     had += own;
     needed += fmax(need, own);
     wanted += survey->wanted[k];

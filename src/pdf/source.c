@@ -8,18 +8,26 @@
 
 enum { PIECE_BYTES = 1 << 16 };
 
+static bool is_line_end(char c) {
+  return c == '\n' || c == '\r';
+}
+
 /* `line_bytes` is the length of the last line so far. */
 static sk_status check_piece(const char *path, const char *piece, size_t bytes, size_t *line_bytes,
                              sk_error *error) {
   if (memchr(piece, '\0', bytes))
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "%s is not a text file: unpack it if it is an archive, or save it as UTF-8", path);
-  for (size_t i = 0; i < bytes; i++) {
-    *line_bytes = piece[i] == '\n' || piece[i] == '\r' ? 0 : *line_bytes + 1;
-    if (*line_bytes > PDF_MOST_LINE_MIB << 20)
-      return FAIL(error, SK_ERROR_LIMIT, "%s has a line that is longer than %d MiB", path,
-                  PDF_MOST_LINE_MIB);
-  }
+  /* A line that is too long spans many pieces, so only a piece's first and last lines matter. */
+  size_t head = 0, tail = 0;
+  while (head < bytes && !is_line_end(piece[head]))
+    head++;
+  while (tail < bytes && !is_line_end(piece[bytes - 1 - tail]))
+    tail++;
+  if (*line_bytes + head > PDF_MOST_LINE_MIB << 20)
+    return FAIL(error, SK_ERROR_LIMIT, "%s has a line that is longer than %d MiB", path,
+                PDF_MOST_LINE_MIB);
+  *line_bytes = head < bytes ? tail : *line_bytes + bytes;
   return SK_OK;
 }
 

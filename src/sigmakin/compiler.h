@@ -95,8 +95,9 @@ sk_status program_source(Program *program, const char **source, sk_error *error)
 
 /* Gives the CPU's source with its codelets in inline assembly, for AVX2 or AVX-512 according to the
  * request's vector width. Each call schedules the instructions anew, which can take seconds if it
- * `searches` for their best order. */
-sk_status program_assembly(Program *program, bool searches, const char **source, sk_error *error);
+ * `searches` for their best order. The text is in `arena`, which the caller clears. */
+sk_status program_assembly(Program *program, bool searches, Arena *arena, const char **source,
+                           sk_error *error);
 
 /* Bytes of scratch memory that one program_interpret call needs. */
 size_t program_scratch_bytes(const Program *program);

@@ -155,11 +155,13 @@ sk_status program_source(Program *program, const char **source, sk_error *error)
   return SK_OK;
 }
 
-sk_status program_assembly(Program *program, bool searches, const char **source, sk_error *error) {
+sk_status program_assembly(Program *program, bool searches, Arena *arena, const char **source,
+                           sk_error *error) {
   if (setjmp(program->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while printing the kernel of '%s'",
                 program->request.process.text);
-  *source = print_assembly_kernel(&program->arena, &program->scratch, program->schedule, searches);
+  arena->exhausted = &program->exhausted;
+  *source = print_assembly_kernel(arena, &program->scratch, program->schedule, searches);
   return SK_OK;
 }
 

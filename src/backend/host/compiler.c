@@ -14,11 +14,8 @@ extern const char library_build_id[];
 
 /* ---- The shared object */
 
-static sk_status make_library(void *context, const char *folder, Bytes *library, sk_error *error) {
-  const HostBuild *build = context;
-  const char *text = build->source;
-  if (build->instructions->assembly)
-    TRY(program_assembly(build->program, build->searches, &text, error));
+static sk_status compile_text(const HostBuild *build, const char *text, const char *folder,
+                              Bytes *library, sk_error *error) {
   /* The #line gives the file a plain name, since GCC would copy its path into the assembly without
    * escaping it. */
   static const char plain_name[] = "#line 1 \"kernel.c\"\n";
@@ -29,10 +26,12 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
     return FAIL(error, SK_ERROR_IO, "cannot write to the kernel cache in '%s' (XDG_CACHE_HOME): %s",
                 folder, strerror(errno));
 
-  const char *command[MAX_FLAGS + 5] = {build->compiler};
+  const char *command[MAX_FLAGS + 6] = {build->compiler};
   int count = 1;
   for (const char *const *flag = build->instructions->flags; *flag; flag++)
     command[count++] = *flag;
+  if (build->instructions->assembly && !build->searches)
+    command[count++] = "-O1"; /* little but the loops around the assembly is left to optimise */
   command[count++] = input.text;
   command[count++] = "-o";
   command[count] = output.text;
@@ -47,6 +46,19 @@ static sk_status make_library(void *context, const char *folder, Bytes *library,
   free(made.data);
   return FAIL(error, SK_ERROR_COMPILER, "the C compiler '%s' made no shared object",
               build->compiler);
+}
+
+static sk_status make_library(void *context, const char *folder, Bytes *library, sk_error *error) {
+  const HostBuild *build = context;
+  const char *text = build->source;
+  Arena arena = {0};
+  sk_status status = build->instructions->assembly
+                         ? program_assembly(build->program, build->searches, &arena, &text, error)
+                         : SK_OK;
+  if (status == SK_OK)
+    status = compile_text(build, text, folder, library, error);
+  arena_clear(&arena);
+  return status;
 }
 
 /* Looks up or makes an entry whose key is the compiler's name, its flags, `version` and
