@@ -211,11 +211,11 @@ static void check_arguments(const Command *command, const CommandArguments *argu
     die("%s needs %s", command->name, command->file);
 }
 
-/* `argv` starts at the command's name. */
-static CommandArguments parse(const Command *command, int argc, char **argv) {
+/* `argv` starts at the command's name. `files` has room for `argc` operands. */
+static CommandArguments parse(const Command *command, int argc, char **argv, const char **files) {
   CommandLine line;
   command_line_start(&line, command->scope, argc, argv);
-  const char *operand = NULL, **files = allocate((size_t)argc, sizeof *files), **end = files;
+  const char *operand = NULL, **end = files;
   for (int id, previous = FLAG_END; (id = command_line_next(&line, &operand)) != FLAG_END;
        previous = id) {
     if (id == FLAG_BAD && !takes_kernel_flags(command))
@@ -228,11 +228,12 @@ static CommandArguments parse(const Command *command, int argc, char **argv) {
       succeed();
     }
     if (id == FLAG_OPERAND) {
-      if (!command->file || (*files && command->scope != IN_MERGE))
+      if (!command->file || (end > files && command->scope != IN_MERGE))
         die("unexpected argument '%s'%s", operand, hint_for_extra(command, previous, operand));
       *end++ = operand;
     }
   }
+  *end = NULL;
   return (CommandArguments){.flags = line.flags,
                             .file = *files,
                             .files = files,
@@ -259,7 +260,8 @@ int main(int argc, char **argv) {
     die("%s runs as one process: start it without mpirun, or set SIGMAKIN_MPI=off to run each rank "
         "as a job of its own",
         command->name);
-  CommandArguments arguments = parse(command, argc - 1, argv + 1);
+  const char *files[argc];
+  CommandArguments arguments = parse(command, argc - 1, argv + 1, files);
   check_arguments(command, &arguments);
   if (command->collides || command->reads_events || command->scope == IN_WIDTH)
     flags_join(&arguments.flags, OPTION_PROCESS, "\n;");
