@@ -15,6 +15,7 @@ typedef struct {
   const Interactions *interactions;
   ARRAY(Shape) shapes;
   ARRAY(LooseShape) loose_shapes; /* only in a model whose flavours may differ by a coupling */
+  bool is_sum;                    /* of several subprocesses */
   bool has_cuts;                  /* whether a cut acts */
   int vanishing; /* subprocesses that are zero for their helicities or squared orders */
   double least_masses, least_energy; /* that any subprocess needs */
@@ -79,6 +80,16 @@ static void join_group(sk_collision *collision, int number, const Process *proce
   collision->info.subprocesses++;
 }
 
+static bool vanishes(const Grouping *grouping, Arena *scratch, const Process *process,
+                     const Trees *trees) {
+  const Options *options = &grouping->options->plan;
+  Request *request = NEW(scratch, Request, 1);
+  request->process = *process;
+  request->zeros = grouping->interactions->zeros;
+  widths_of_trees(options->widths, process, trees, &options->parameters, &request->widths);
+  return request_vanishes(scratch, request);
+}
+
 /* Puts a subprocess in the first group that has its |M|^2, or else in the first that has a multiple
  * of it, or else in a new one. */
 static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alone,
@@ -104,23 +115,16 @@ static sk_status find_group(Grouping *grouping, Arena *scratch, const Group *alo
       return SK_OK;
     }
   }
+  /* With a mixing matrix, diagrams can cancel exactly, as those of u d > w+ s s do by GIM. A lone
+   * subprocess is left to its plan, which refuses it. */
+  if (collision->model->coupling_count && grouping->is_sum &&
+      vanishes(grouping, scratch, process, trees))
+    return process_check_model(process, &grouping->interactions->zeros, error);
   TRY(add_group(grouping, *alone, error));
   PUSH(&collision->arena, grouping->shapes, shape);
   PUSH(&collision->arena, grouping->loose_shapes, loose);
   join_group(collision, count, process, &shape, &shape, 1);
   return SK_OK;
-}
-
-static bool vanishes(const Grouping *grouping, Arena *scratch, const Process *process,
-                     const Trees *trees) {
-  if (!process_selects_part(process))
-    return false;
-  const Options *options = &grouping->options->plan;
-  Request *request = NEW(scratch, Request, 1);
-  request->process = *process;
-  request->zeros = grouping->interactions->zeros;
-  widths_of_trees(options->widths, process, trees, &options->parameters, &request->widths);
-  return request_vanishes(scratch, request);
 }
 
 static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Process *process,
@@ -130,7 +134,7 @@ static sk_status add_subprocess(Grouping *grouping, Arena *scratch, const Proces
   TRY(beams_check(collision, process, error));
   const Trees *trees = trees_find(scratch, grouping->interactions, process);
   TRY(require_parameters(options, process, trees, error));
-  if (vanishes(grouping, scratch, process, trees)) {
+  if (process_selects_part(process) && vanishes(grouping, scratch, process, trees)) {
     TRY(process_check_model(process, &grouping->interactions->zeros, error));
     grouping->vanishing++;
     return SK_OK;
@@ -174,6 +178,7 @@ sk_status groups_create(sk_collision *collision, Arena *scratch, Processes proce
       .collision = collision,
       .options = options,
       .interactions = interactions_create(&collision->arena, collision->model, &zeros, MAX_LEGS),
+      .is_sum = processes.count > 1,
       .least_masses = INFINITY,
       .least_energy = INFINITY};
   for (int k = 0; k < processes.count; k++) {

@@ -98,6 +98,18 @@ class Run(ProgramTest):
         mean = statistics.mean(weights(events.read_text(), "rwgt_1"))
         self.assert_close(mean, json.loads(direct)["sigma_pb"], 0.01)
 
+    def test_a_subprocess_that_cancels_is_left_out(self):
+        """The u and c exchanges of u d > w+ s s cancel, so only d d and d s contribute."""
+        sigmas = []
+        for final in "q q", "d q":
+            job = self.job(
+                f"import model sm-ckm\ndefine q = d s\ngenerate u d > w+ {final} / h t QCD=0\n"
+                "launch\nset lpp 0\nset ebeam 250\nset use_syst F\nset nevents 200\n"
+            )
+            done = self.output(SIGMAKIN, "run", job, "--json", "--backend", "ref", cwd=job.parent)
+            sigmas.append(json.loads(done)["sigma_pb"])
+        self.assert_close(*sigmas, 0.1)
+
     def test_the_guide(self):
         folder = self.folder()
         path = os.path.dirname(SIGMAKIN) + os.pathsep + os.environ["PATH"]
