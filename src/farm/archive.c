@@ -102,11 +102,11 @@ static sk_status add_entry(Archiver *archiver, const char *name, mode_t mode, By
 static sk_status add_folder(Archiver *archiver, const char *prefix) {
   const Staging *staging = archiver->staging;
   Words names;
-  TRY(folder_list(staging->arena, staging_format(staging, "%s/%s", staging->root, prefix), &names,
+  TRY(folder_list(staging->arena, formatted(staging->arena, "%s/%s", staging->root, prefix), &names,
                   archiver->error));
   for (int k = 0; k < names.count; k++) {
-    const char *name = staging_format(staging, "%s%s", prefix, names.at[k]);
-    const char *path = staging_format(staging, "%s/%s", staging->root, name);
+    const char *name = formatted(staging->arena, "%s%s", prefix, names.at[k]);
+    const char *path = formatted(staging->arena, "%s/%s", staging->root, name);
     struct stat own;
     Bytes contents = {0};
     if (stat(path, &own) != 0 || (!S_ISDIR(own.st_mode) && !file_read(path, SIZE_MAX, &contents)))
@@ -117,7 +117,7 @@ static sk_status add_folder(Archiver *archiver, const char *prefix) {
     free(contents.data);
     TRY(status);
     if (S_ISDIR(own.st_mode))
-      TRY(add_folder(archiver, staging_format(staging, "%s/", name)));
+      TRY(add_folder(archiver, formatted(staging->arena, "%s/", name)));
   }
   return SK_OK;
 }

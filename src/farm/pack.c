@@ -59,8 +59,7 @@ static sk_status collect_files(Packing *run, sk_error *error) {
     return FAIL(error, SK_ERROR_IO, "cannot use %s: %s", run->folder.path.text, strerror(errno));
   run->staging = (Staging){&run->arena, root};
   PUSH(&run->arena, run->flags,
-       staging_format(&run->staging, "--%s=%s", option_name(OPTION_PROCESS),
-                      collision->typed_process));
+       formatted(&run->arena, "--%s=%s", option_name(OPTION_PROCESS), collision->typed_process));
   TRY(pack_inputs(&run->staging, collision->typed_options, &run->flags, error));
   return pack_program(&run->staging, run->job->program, error);
 }
@@ -77,8 +76,8 @@ static sk_status lend_compiler(Packing *run, sk_error *error) {
     return FAIL(error, SK_ERROR_IO, "cannot find the current folder: %s", strerror(errno));
   Text script = {.arena = &run->arena};
   text_add(&script, "#!/bin/sh\nexec ");
-  shell_quote(&script, staging_format(&run->staging, "%s%s%s", here.text, *here.text ? "/" : "",
-                                      named && *named ? named : "cc"));
+  shell_quote(&script, formatted(&run->arena, "%s%s%s", here.text, *here.text ? "/" : "",
+                                 named && *named ? named : "cc"));
   text_add(&script, " \"$@\"\n");
   return write_text(run, PACKED_COMPILER, &script, true, error);
 }
@@ -87,14 +86,14 @@ static sk_status lend_compiler(Packing *run, sk_error *error) {
 static sk_status write_script(Packing *run, sk_error *error) {
   const Staging *staging = &run->staging;
   const char *grids =
-      staging_format(staging, "grids-%08lx", adler32_z(1, run->grids.data, run->grids.size));
+      formatted(staging->arena, "grids-%08lx", adler32_z(1, run->grids.data, run->grids.size));
   TRY(staging_write(staging, grids, run->grids, false, error));
   PUSH(&run->arena, run->flags,
-       staging_format(staging, "--%s=%s", option_name(OPTION_GRIDS), grids));
+       formatted(staging->arena, "--%s=%s", option_name(OPTION_GRIDS), grids));
   if (strcmp(run->collision->info.backend, "ref") != 0)
     run->instruction_sets =
         run_script_instruction_sets(&run->arena, typed_option(run->collision, OPTION_ARCH));
-  const char *line = staging_format(staging, FORMAT_LINE " %s", grids);
+  const char *line = formatted(staging->arena, FORMAT_LINE " %s", grids);
   Text version = {.arena = &run->arena}, script = version;
   text_add(&version, "%s\nsigmakin " SK_VERSION "\n", line);
   TRY(write_text(run, PACK_VERSION_FILE, &version, false, error));

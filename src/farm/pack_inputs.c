@@ -25,7 +25,7 @@ static const char *last_part(const char *path) {
 
 static sk_status pack_card(Packer *packer, const char **value, sk_error *error) {
   const char *source = *value;
-  *value = staging_format(packer->staging, "param_card_%d.dat", ++packer->cards);
+  *value = formatted(packer->staging->arena, "param_card_%d.dat", ++packer->cards);
   return staging_copy(packer->staging, *value, source, error);
 }
 
@@ -39,13 +39,13 @@ static sk_status pack_model(Packer *packer, const char **value, sk_error *error)
     return SK_OK;
   const char *found, *restriction;
   TRY(model_find_folder(staging->arena, *value, &found, &restriction, error));
-  char *folder = staging_format(staging, "%s", found);
+  char *folder = formatted(staging->arena, "%s", found);
   for (char *end = strchr(folder, '\0'); end > folder + 1 && end[-1] == '/';)
     *--end = '\0';
   const int number = table_intern(staging->arena, &packer->models, folder, strlen(folder));
-  const char *name = staging_format(staging, "./models/%d/%s", number + 1, last_part(folder));
-  *value = staging_format(staging, "%s%s%s", name, restriction ? "-" : "",
-                          restriction ? restriction : "");
+  const char *name = formatted(staging->arena, "./models/%d/%s", number + 1, last_part(folder));
+  *value = formatted(staging->arena, "%s%s%s", name, restriction ? "-" : "",
+                     restriction ? restriction : "");
   TRY(staging_link_all(staging, name, folder, "*.py", error));
   return staging_link_all(staging, name, folder, "restrict_*.dat", error);
 }
@@ -77,15 +77,15 @@ static sk_status pack_set(Packer *packer, const char **value, sk_error *error) {
   PdfFiles files;
   if (pdf_find(*value, &files, NULL) != SK_OK)
     return SK_OK;
-  const char *name = staging_format(staging, PACKED_DENSITIES "/%s", files.name);
-  const char *grid = staging_format(staging, "%s/%s", name, last_part(files.grid));
+  const char *name = formatted(staging->arena, PACKED_DENSITIES "/%s", files.name);
+  const char *grid = formatted(staging->arena, "%s/%s", name, last_part(files.grid));
   TRY(staging_link(staging, grid, files.grid, error));
   if (*files.info)
-    TRY(staging_link(staging, staging_format(staging, "%s/%s", name, last_part(files.info)),
+    TRY(staging_link(staging, formatted(staging->arena, "%s/%s", name, last_part(files.info)),
                      files.info, error));
   if (*files.info && packer->whole_sets)
     TRY(staging_link_all(staging, name, path_folder(files.info).text,
-                         staging_format(staging, "%s_[0-9][0-9][0-9][0-9].dat*", files.name),
+                         formatted(staging->arena, "%s_[0-9][0-9][0-9][0-9].dat*", files.name),
                          error));
   if (files.lhapdf_id)
     text_add(&packer->index, "%d %s 1\n", files.lhapdf_id - files.member, files.name);
@@ -97,11 +97,11 @@ static sk_status pack_set(Packer *packer, const char **value, sk_error *error) {
 /* Adds the first `length` bytes of a list such as "A,B@3" to `packed`. */
 static sk_status pack_list(Packer *packer, const char *list, size_t length, Text *packed,
                            sk_error *error) {
-  char *rest = staging_format(packer->staging, "%.*s", (int)length, list);
+  char *rest = formatted(packer->staging->arena, "%.*s", (int)length, list);
   for (char *part; (part = strsep(&rest, ","));) {
     part += strspn(part, " ");
     const size_t own = strcspn(part, "@");
-    const char *set = staging_format(packer->staging, "%.*s", (int)own, part);
+    const char *set = formatted(packer->staging->arena, "%.*s", (int)own, part);
     TRY(pack_set(packer, &set, error));
     text_add(packed, "%s%s%s", set, part + own, rest ? "," : "");
   }
@@ -169,20 +169,20 @@ static sk_status pack_option(Packer *packer, const char *option, Words *flags, s
   const char *value = option + length + 1;
   if (!row) {
     PUSH(staging->arena, *flags,
-         staging_format(staging, "--%s=%s", option_name(OPTION_SET), option));
+         formatted(staging->arena, "--%s=%s", option_name(OPTION_SET), option));
     return SK_OK;
   }
   if (stays_here(row, value))
     return SK_OK;
   if (row->type != TAKES_ON_OFF) {
     TRY(pack_value(packer, row, &value, error));
-    PUSH(staging->arena, *flags, staging_format(staging, "--%s=%s", row->name, value));
+    PUSH(staging->arena, *flags, formatted(staging->arena, "--%s=%s", row->name, value));
     return SK_OK;
   }
   OptionValue given;
   TRY(option_read(row, row->name, value, &given, error));
   if (given.on)
-    PUSH(staging->arena, *flags, staging_format(staging, "--%s", row->name));
+    PUSH(staging->arena, *flags, formatted(staging->arena, "--%s", row->name));
   return SK_OK;
 }
 

@@ -11,7 +11,7 @@ static const char *plainest_copy(const Staging *staging, const char *path) {
   if (!special)
     return path;
   const char *plain =
-      staging_format(staging, "%.*s%s", (int)(special - path), path, strrchr(path, '/'));
+      formatted(staging->arena, "%.*s%s", (int)(special - path), path, strrchr(path, '/'));
   return access(plain, R_OK) == 0 ? plain : path;
 }
 
@@ -29,7 +29,7 @@ static sk_status pack_library(const Staging *staging, char *line, sk_error *erro
     *arrow = '\0';
   const char *slash = strrchr(line, '/');
   if (!slash)
-    return staging_link(staging, staging_format(staging, PACKED_LIBRARIES "/%s", line),
+    return staging_link(staging, formatted(staging->arena, PACKED_LIBRARIES "/%s", line),
                         plainest_copy(staging, path), error);
   return strncmp(slash, "/ld", strlen("/ld")) == 0
              ? staging_link(staging, PACKED_LOADER, path, error)

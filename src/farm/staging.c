@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,21 +13,8 @@
 
 enum { MOST_COPIED_BYTES = 1 << 28 };
 
-char *staging_format(const Staging *staging, const char *format, ...) {
-  char *formatted;
-  va_list arguments;
-  va_start(arguments, format);
-  const int length = vasprintf(&formatted, format, arguments);
-  va_end(arguments);
-  if (length < 0)
-    longjmp(*staging->arena->exhausted, 1);
-  char *copy = arena_copy(staging->arena, formatted, (size_t)length + 1);
-  free(formatted);
-  return copy;
-}
-
 const char *staging_path(const Staging *staging, const char *name) {
-  return staging_format(staging, "%s/" PACK_FOLDER "/%s", staging->root, name);
+  return formatted(staging->arena, "%s/" PACK_FOLDER "/%s", staging->root, name);
 }
 
 static sk_status refuse(const char *verb, const char *path, sk_error *error) {
@@ -98,11 +84,11 @@ sk_status staging_link_all(const Staging *staging, const char *name, const char 
   Words files;
   TRY(folder_list(staging->arena, folder, &files, error));
   for (int k = 0; k < files.count; k++) {
-    const char *source = staging_format(staging, "%s/%s", folder, files.at[k]);
+    const char *source = formatted(staging->arena, "%s/%s", folder, files.at[k]);
     struct stat status;
     if (fnmatch(pattern, files.at[k], FNM_PERIOD) == 0 && stat(source, &status) == 0 &&
         S_ISREG(status.st_mode))
-      TRY(staging_link(staging, staging_format(staging, "%s/%s", name, files.at[k]), source,
+      TRY(staging_link(staging, formatted(staging->arena, "%s/%s", name, files.at[k]), source,
                        error));
   }
   return SK_OK;
@@ -110,10 +96,10 @@ sk_status staging_link_all(const Staging *staging, const char *name, const char 
 
 sk_status staging_run(const Staging *staging, const char *script, const char *argument,
                       char **printed, sk_error *error) {
-  const char *whole = staging_format(staging, "cd \"$2\" && { %s; } > log 2>&1", script);
+  const char *whole = formatted(staging->arena, "cd \"$2\" && { %s; } > log 2>&1", script);
   const char *const command[] = {"/bin/sh", "-c", whole, "sh", argument, staging->root, NULL};
   const sk_status status = spawn_compiler(command, NULL, &(CompilerOutput){""}, NULL);
-  const char *path = staging_format(staging, "%s/log", staging->root);
+  const char *path = formatted(staging->arena, "%s/log", staging->root);
   Bytes log;
   if (!file_read(path, MOST_COPIED_BYTES, &log))
     return FAIL(error, SK_ERROR_IO, "cannot run /bin/sh in %s", staging->root);

@@ -16,9 +16,6 @@ typedef struct {
 
 typedef ARRAY(const char *) Words;
 
-char *staging_format(const Staging *staging, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
 /* Each `name` is relative to PACK_FOLDER. The functions create the folders above it. */
 const char *staging_path(const Staging *staging, const char *name);
 sk_status staging_write(const Staging *staging, const char *name, Bytes contents, bool is_program,

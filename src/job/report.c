@@ -25,18 +25,6 @@ const char *options_last(const Strings *options, const char *name) {
   return NULL;
 }
 
-char *formatted(Arena *arena, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-  va_end(arguments);
-  char *text = NEW(arena, char, size);
-  va_start(arguments, format);
-  vsnprintf(text, size, format, arguments);
-  va_end(arguments);
-  return text;
-}
-
 const char *spelt_number(Arena *arena, double number) {
   Text text = {.arena = arena};
   text_add_exact(&text, number);

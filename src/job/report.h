@@ -24,8 +24,6 @@ void report_warning(Report *report, const char *where, const char *format, ...)
 /* Fails with a list of the problems, if there are any. */
 sk_status report_verdict(const Report *report, sk_error *error);
 
-char *formatted(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 /* The shortest text that reads back as the number. It needs the C locale. */
 const char *spelt_number(Arena *arena, double number);
 

@@ -40,3 +40,15 @@ size_t first_different_line(const char *a, const char *b) {
     line = a[k] == '\n' ? k + 1 : line;
   return line;
 }
+
+char *formatted(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  va_end(arguments);
+  char *text = NEW(arena, char, size);
+  va_start(arguments, format);
+  vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return text;
+}

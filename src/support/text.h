@@ -17,4 +17,7 @@ void text_add_bytes(Text *text, const char *data, size_t bytes);
 /* The offset of the first line in which two texts differ. They must not be equal. */
 size_t first_different_line(const char *a, const char *b);
 
+/* Prints into a new string in the arena. */
+char *formatted(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 #endif
