@@ -93,7 +93,7 @@ static void add_diagram(Arena *arena, const DiagramSet *set, DiagramBits *bits, 
   (*bits)[diagram / 64] |= (uint64_t)1 << diagram % 64;
 }
 
-/* Eight legs have too few vertices to fill the list. If they did, the last powers would count as
+/* A diagram has too few vertices to fill the list. If they did, the last powers would count as
  * one. */
 static int power_index(DiagramSet *set, int power) {
   int index = 0;

@@ -4,7 +4,7 @@
 #include "process/veto.h"
 #include "support/bits.h"
 
-/* There are 57 sets of two to six outgoing legs, and few particles can share one. */
+/* Few sets of legs have the charges of a resonance, and few particles can share one. */
 enum { MAX_CANDIDATES = 128 };
 
 /* A bit for each candidate. */

@@ -93,7 +93,9 @@ static uint64_t hash_numbers(double first, double second) {
 static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_LEGS]) {
   const Process *process = labelling->process;
   const unsigned all = (1U << process->legs) - 1;
-  uint64_t marks[LEG_SETS] = {0}, seen[LEG_SETS] = {0};
+  uint64_t marks[all + 1], seen[all + 1];
+  memset(seen, 0, sizeof seen);
+  marks[0] = 0;
   for (unsigned legs = 1; legs <= all; legs++)
     marks[legs] = marks[legs & (legs - 1)] + labelling->mark[lowest_bit(legs)];
   uint64_t total = hash_pair(marks[all], (uint64_t)process->symmetry);
@@ -239,7 +241,8 @@ static ComplexNumber sum_diagrams(Arena *scratch, const Labelling *labelling,
   const Model *model = parameters->model;
   const Trees *trees = labelling->trees;
   FormulaEvaluator evaluator = {.values = parameters->value};
-  ComplexNumber *currents[LEG_SETS] = {0}; /* by set of legs, and then by particle */
+  /* By set of legs, and then by particle. */
+  ComplexNumber **currents = NEW(scratch, ComplexNumber *, trees->all + 1);
   ComplexNumber total = 0;
   for (int k = 0; k < trees->forks.count; k++) {
     const Fork *fork = &trees->forks.at[k];

@@ -151,17 +151,18 @@ long double *basis_matrix(Arena *arena, const ColourBasis *basis) {
 static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed char *name,
                           unsigned swapped, Symmetries *found) {
   int *image = NEW(arena, int, basis->amplitudes), *sign = NEW(arena, int, basis->amplitudes);
-  for (int i = 0; i < basis->flows.count; i++) {
+  Table known = {0};
+  Integers amplitudes = {0}; /* of the first entry that has each of the known flows */
+  for (const BasisFlow *own = basis->flows.at; own < basis->flows.at + basis->flows.count; own++)
+    if (table_intern(arena, &known, &own->flow, sizeof own->flow) == amplitudes.count)
+      PUSH(arena, amplitudes, own->amplitude);
+  for (const BasisFlow *own = basis->flows.at; own < basis->flows.at + basis->flows.count; own++) {
     Flow renamed;
-    sign[basis->flows.at[i].amplitude] =
-        flow_rename(&basis->flows.at[i].flow, name, !swapped, &renamed);
-    int j = 0;
-    while (j < basis->flows.count &&
-           memcmp(&basis->flows.at[j].flow, &renamed, sizeof renamed) != 0)
-      j++;
-    if (j == basis->flows.count)
+    sign[own->amplitude] = flow_rename(&own->flow, name, !swapped, &renamed);
+    const int number = table_intern(arena, &known, &renamed, sizeof renamed);
+    if (number == amplitudes.count)
       return;
-    image[basis->flows.at[i].amplitude] = basis->flows.at[j].amplitude;
+    image[own->amplitude] = amplitudes.at[number];
   }
   PUSH(arena, *found, (Symmetry){swapped, image, sign});
 }

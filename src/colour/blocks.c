@@ -4,9 +4,12 @@
 #include "support/bits.h"
 #include "support/table.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LARGE_BLOCK = 128 };
 
 typedef struct {
   Arena *arena;
@@ -98,10 +101,13 @@ static void factorise(const Splitter *splitter, ColourBlock *block, long double 
     for (int j = 0; j < size; j++)
       if (fabsl(matrix[best * size + j]) > COLOUR_NEGLIGIBLE * pivot)
         row[j] = matrix[best * size + j] / pivot;
+    for (int i = 0; i < size; i++) {
+      const long double share = pivot * row[i];
+      for (int j = 0; j < size && share != 0; j++)
+        matrix[i * size + j] -= share * row[j];
+    }
     for (int i = 0; i < size; i++)
-      for (int j = 0; j < size; j++)
-        matrix[i * size + j] =
-            i == best || j == best ? 0 : matrix[i * size + j] - pivot * row[i] * row[j];
+      matrix[i * size + best] = matrix[best * size + i] = 0;
     block->pivot[block->rank] = pivot;
   }
 }
@@ -132,15 +138,20 @@ static ColourBlock *add_child(Arena *arena, ColourBlock *block, int side,
   return child;
 }
 
-/* Factors the block, and then splits it by the first triple that applies, unless the two children
- * would take more operations than the whole. */
+static void factorise_copy(const Splitter *splitter, ColourBlock *block, const QuadraticForm *form) {
+  const size_t bytes = sizeof(long double) * (size_t)(form->size * form->size);
+  factorise(splitter, block, arena_copy(splitter->arena, form->matrix, bytes));
+}
+
+/* Splits the block by the first triple that applies, unless the two children would take more
+ * operations than the whole. A large block always gains, which spares factoring it. */
 static void split_by_triples(const Splitter *splitter, ColourBlock *block,
                              const QuadraticForm *form) {
   Arena *arena = splitter->arena;
-  factorise(
-      splitter, block,
-      arena_copy(arena, form->matrix, sizeof(long double) * (size_t)(form->size * form->size)));
-  const int whole = colour_block_operations(block);
+  const bool is_large = form->size > LARGE_BLOCK;
+  if (!is_large)
+    factorise_copy(splitter, block, form);
+  const int whole = is_large ? INT_MAX : colour_block_operations(block);
   for (int k = 0; k < form->triples.count; k++) {
     Subspace subspaces[2];
     if (!triples_split(arena, form, k, subspaces) || !is_worth_splitting(splitter, form, subspaces))
@@ -154,6 +165,8 @@ static void split_by_triples(const Splitter *splitter, ColourBlock *block,
       block->child[0] = block->child[1] = NULL;
     return;
   }
+  if (is_large)
+    factorise_copy(splitter, block, form);
 }
 
 /* Splits the block recursively by swaps, and by triples once no swap is worth using. */

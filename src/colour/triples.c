@@ -40,7 +40,10 @@ static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int am
 }
 
 void triples_find(Arena *arena, Symmetries symmetries, int amplitudes, QuadraticForm *form) {
-  for (unsigned legs = 0; legs < 1U << MAX_LEGS; legs++) {
+  unsigned swapped = 0;
+  for (int k = 0; k < symmetries.count; k++)
+    swapped |= symmetries.at[k].legs;
+  for (unsigned legs = 0; legs <= swapped; legs++) {
     Symmetry swaps[3];
     int found = 0;
     for (int k = 0; k < symmetries.count && bit_count(legs) == 3; k++)

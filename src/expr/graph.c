@@ -27,16 +27,25 @@ Graph graph_create(Arena *arena) {
   return graph;
 }
 
+/* Constants that were derived along different paths agree only to rounding. */
+static int find_constant(Graph *graph, long double size) {
+  const float rough = (float)size;
+  const int number = table_intern(graph->arena, &graph->roughly, &rough, sizeof rough);
+  if (number == graph->alike.count)
+    PUSH(graph->arena, graph->alike, (Integers){0});
+  Integers *alike = &graph->alike.at[number];
+  for (int k = 0; k < alike->count; k++)
+    if (fabsl(graph->constants.at[alike->at[k]] - size) <= 1e-18L * size)
+      return alike->at[k];
+  PUSH(graph->arena, *alike, graph->constants.count);
+  PUSH(graph->arena, graph->constants, size);
+  return graph->constants.count - 1;
+}
+
 Value graph_constant(Graph *graph, long double number) {
   if (number == 0)
     return 0;
-  /* Constants that were derived along different paths agree only to rounding. */
-  const long double size = fabsl(number);
-  int index = 0;
-  while (index < graph->constants.count && fabsl(graph->constants.at[index] - size) > 1e-18L * size)
-    index++;
-  if (index == graph->constants.count)
-    PUSH(graph->arena, graph->constants, size);
+  const int index = find_constant(graph, fabsl(number));
   const Value value = intern(graph, (Node){OP_CONSTANT, {0}, NO_COLUMN, index, TYPE_DOUBLE});
   return number < 0 ? -value : value;
 }

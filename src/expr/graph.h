@@ -66,6 +66,9 @@ typedef struct {
   Type type; /* the type that new nodes get, except conversions */
   ARRAY(Node) nodes;
   ARRAY(long double) constants;
+  /* `roughly` numbers the constants as rounded to float, and `alike` lists those of each number. */
+  Table roughly;
+  ARRAY(Integers) alike;
   ARRAY(const char *) notes;
 } Graph;
 

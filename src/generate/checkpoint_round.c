@@ -5,7 +5,7 @@
 #include <endian.h>
 #include <string.h>
 
-enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, RESONANCE_BYTES = 7, SHARE_BYTES = 24 };
+enum { ROUND_BYTES = 40, EVENT_BYTES = 26, LEG_BYTES = 47, IDENTITY_BYTES = 6, SHARE_BYTES = 24 };
 
 enum { SCALES_BYTES = 12, REAL_BYTES = 8, DENSITY_BYTES = 18 };
 
@@ -47,8 +47,13 @@ static void put_identity(const Model *model, unsigned char **at, int pdg, const 
   put(at, (uint64_t)tags[1], 2);
 }
 
+/* A resonance's products have a bit each. */
+static int leg_set_bytes(const Event *event) {
+  return (event->leg_count + 7) / 8;
+}
+
 static size_t particle_bytes(const Event *event) {
-  return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * RESONANCE_BYTES;
+  return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * (size_t)(IDENTITY_BYTES + leg_set_bytes(event));
 }
 
 static bool has_scales(const Event *event) {
@@ -108,7 +113,7 @@ static void put_event(const Model *model, unsigned char **at, const Event *event
   }
   for (int k = 0; k < event->resonance_count; k++) {
     put_identity(model, at, event->resonances[k].pdg, event->resonances[k].tags);
-    put(at, event->resonances[k].legs, 1);
+    put(at, event->resonances[k].legs, leg_set_bytes(event));
   }
   if (has_scales(event))
     put_scales(at, &event->scales);
@@ -231,7 +236,7 @@ static bool get_event(const Model *model, const unsigned char **at, const unsign
   for (int k = 0; k < event->resonance_count; k++) {
     if (!get_identity(model, at, &event->resonances[k].pdg, event->resonances[k].tags))
       return false;
-    event->resonances[k].legs = (unsigned)get(at, 1);
+    event->resonances[k].legs = (unsigned)get(at, leg_set_bytes(event));
   }
   return (!(marks & HAS_SCALES) || get_scales(at, end, &event->scales)) &&
          (!(marks & HAS_MERGING_SCALES) || get_merging_scales(at, end, event));

@@ -14,7 +14,7 @@ typedef struct {
   bool anti; /* whether it is an anticolour, if all legs count as outgoing */
   /* The leg's bit, or the products of the resonance at whose decay the junction is, or PRODUCTION.
    */
-  unsigned char legs;
+  uint16_t legs;
 } LineEnd;
 
 /* The legs' ends come first, and then three for each junction. */
@@ -55,7 +55,7 @@ static ColourLines read_lines(const Event *event) {
       if (!tag)
         continue;
       lines.at[lines.count++] = (LineEnd){
-          (short)abs(tag), (side + (tag < 0) + (leg < INCOMING)) % 2, (unsigned char)(1U << leg)};
+          (short)abs(tag), (side + (tag < 0) + (leg < INCOMING)) % 2, (uint16_t)(1U << leg)};
       first_tag = smaller(first_tag, abs(tag));
       lines.last_tag = (short)larger(lines.last_tag, abs(tag));
     }
@@ -129,7 +129,7 @@ static void restore_junctions(const Event *event, ColourLines *lines, unsigned l
   LineEnd *inner = lines->at + lines->count, *outer = inner + 3;
   for (int k = 0; k < 3; k++) {
     const short tag = ++lines->last_tag;
-    inner[k] = (LineEnd){tag, !anti, (unsigned char)legs};
+    inner[k] = (LineEnd){tag, !anti, (uint16_t)legs};
     outer[k] = (LineEnd){tag, anti, PRODUCTION};
     if (k < 2) {
       outer[k].tag = lines->at[best[k]].tag;
@@ -154,7 +154,7 @@ static bool fit(const Event *event, ColourLines *lines, unsigned legs, const Par
       continue;
     ColourLines moved = *lines;
     for (int end = first; end < first + 3; end++)
-      moved.at[end].legs = (unsigned char)legs;
+      moved.at[end].legs = (uint16_t)legs;
     if (fit(event, &moved, legs, particle, is_parent)) {
       *lines = moved;
       return true;

@@ -234,7 +234,7 @@ void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
 
 /* Whether a Factor has room for all parameters that the planner can multiply together. The largest
  * product is the couplings of one diagram divided by those of another, times a power of the model's
- * unit. A diagram has at most MAX_LEGS - 2 vertices, and the strong coupling is counted once for
+ * unit. A diagram of eight legs has at most six vertices, and the strong coupling is counted once for
  * all of them. */
 static bool couplings_fit_a_factor(const Model *model) {
   ParameterSet used = parameter_set_of(model->unit);
@@ -248,7 +248,7 @@ static bool couplings_fit_a_factor(const Model *model) {
   }
   for (ParameterId id = -1; parameter_set_next(&used, &id);)
     distinct++;
-  return smaller(distinct, 2 * (MAX_LEGS - 2) * most + 2) <= FACTOR_PARAMETERS;
+  return smaller(distinct, 2 * 6 * most + 2) <= FACTOR_PARAMETERS;
 }
 
 /* The digest enters the keys of cached kernels and tunings. It leaves out default values and

@@ -37,6 +37,8 @@ static Factor merge_powers(const Factor *a, const Factor *b, int sign) {
     if (id == INT_MAX)
       return merged;
     const int power = (in_a == id ? a->power[i++] : 0) + (in_b == id ? sign * b->power[j++] : 0);
+    if (power && count == FACTOR_PARAMETERS)
+      return with_fraction(merged, 1, 0);
     if (power) {
       merged.parameter[count] = (int16_t)id;
       merged.power[count++] = (int8_t)power;

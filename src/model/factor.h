@@ -8,7 +8,8 @@
 
 #include "model/sets.h"
 
-/* The builder refuses a model whose diagrams could need more. */
+/* The builder refuses a model whose diagrams of eight legs could need more. A larger product gets
+ * the denominator 0, like a fraction that does not fit. */
 enum { FACTOR_PARAMETERS = 24 };
 
 /* A Factor has no padding and one canonical form, so it can be hashed and compared as bytes. */

@@ -7,6 +7,8 @@
 
 #include <stdbool.h>
 
+enum { MOST_SETS = 1 << MOST_OUTGOING };
+
 /* Squared masses, indexed by a set of legs in which bit 0 is the first outgoing leg. Every point
  * that passes the cuts lies within them, though not every point within them passes. */
 typedef struct {

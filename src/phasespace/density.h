@@ -9,17 +9,18 @@
 
 #include "phasespace/splitting.h"
 
-/* These size the arrays below. For a GPU, gpu_sampler.c defines smaller values that fit the
- * process. */
-#ifndef MOST_SETS
-#define MOST_SETS (1 << MOST_OUTGOING)
-#define MOST_NODES 1024
+/* The size of an array with an element for each set of outgoing legs, or each node. A GPU needs
+ * constants, which gpu_sampler.c defines. */
+#ifndef ROOM_FOR_SETS
+#define ROOM_FOR_SETS(outgoing) (1 << (outgoing))
+#define ROOM_FOR_NODES(nodes) (nodes)
 #endif
 
-/* The invariants of a point, indexed by a set of legs in which bit 0 is the first outgoing leg. */
+/* The invariants of a set of legs. Arrays of them have bit 0 of the index for the first outgoing
+ * leg. */
 typedef struct {
-  Lanes s[MOST_SETS], mass[MOST_SETS];
-  Lanes t[MOST_SETS]; /* (momentum of leg 0 - momentum of the set)^2 */
+  Lanes s, mass;
+  Lanes t; /* (momentum of leg 0 - momentum of the set)^2 */
 } Invariants;
 
 #ifdef DOUBLE_DOUBLE
@@ -29,29 +30,29 @@ typedef struct {
 PORTABLE void find_invariants(const double *masses, const FourVector *legs, int outgoing,
                               Invariants *sets) {
   const int all = (1 << outgoing) - 1;
-  FourVector sums[MOST_SETS];
+  FourVector sums[ROOM_FOR_SETS(outgoing)];
   sums[0] = at_rest(real_constant(0));
   for (int set = 1; set <= all; set++)
     sums[set] =
         momentum_plus(sums[set & (set - 1)], real_constant(1), legs[2 + __builtin_ctz(set)]);
   for (int set = 0; set <= all; set++) {
     const int beam = 2 * __builtin_popcount(set) > outgoing, side = beam ? all ^ set : set;
-    sets->s[set] = invariant(sums[set]);
-    sets->t[set] = invariant(momentum_plus(legs[beam], real_constant(-1), sums[side]));
-    sets->mass[set] = lanes_sqrt(lanes_max(sets->s[set], every_lane(0)));
+    sets[set].s = invariant(sums[set]);
+    sets[set].t = invariant(momentum_plus(legs[beam], real_constant(-1), sums[side]));
+    sets[set].mass = lanes_sqrt(lanes_max(sets[set].s, every_lane(0)));
   }
   for (int leg = 0; leg < outgoing; leg++)
-    sets->s[1 << leg] = every_lane(masses[2 + leg] * masses[2 + leg]);
-  sets->t[0] = every_lane(masses[0] * masses[0]);
-  sets->t[all] = every_lane(masses[1] * masses[1]);
+    sets[1 << leg].s = every_lane(masses[2 + leg] * masses[2 + leg]);
+  sets[0].t = every_lane(masses[0] * masses[0]);
+  sets[all].t = every_lane(masses[1] * masses[1]);
 }
 
 #else
 
 PORTABLE void find_invariants(const double *masses, const Momentum *legs, int outgoing,
                               Invariants *sets) {
-  sets->s[0] = sets->mass[0] = every_lane(0);
-  sets->t[0] = every_lane(masses[0] * masses[0]);
+  sets[0].s = sets[0].mass = every_lane(0);
+  sets[0].t = every_lane(masses[0] * masses[0]);
   UNROLLED for (int last = 0; last < outgoing; last++) {
     const Momentum p = legs[2 + last];
     const Lanes own = every_lane(masses[2 + last] * masses[2 + last]);
@@ -67,9 +68,9 @@ PORTABLE void find_invariants(const double *masses, const Momentum *legs, int ou
           added += on_earlier[leg];
       }
       const int set = others | 1 << last;
-      sets->s[set] = sets->s[others] + added;
-      sets->mass[set] = lanes_sqrt(lanes_max(sets->s[set], every_lane(0)));
-      sets->t[set] = sets->t[others] + added - on_leg0;
+      sets[set].s = sets[others].s + added;
+      sets[set].mass = lanes_sqrt(lanes_max(sets[set].s, every_lane(0)));
+      sets[set].t = sets[others].t + added - on_leg0;
     }
   }
 }
@@ -82,16 +83,16 @@ PORTABLE Lanes split_volume(const double *node, const double *split, const doubl
                             const double *second, const Invariants *sets) {
   const int legs = (int)node[NODE_LEGS], before = (int)node[NODE_BEFORE];
   const int first_legs = (int)first[NODE_LEGS], second_legs = legs ^ first_legs;
-  const Lanes s = sets->s[legs], mass = sets->mass[legs];
+  const Lanes s = sets[legs].s, mass = sets[legs].mass;
   const Lanes masses = mass_volume(first, GRID_AT(split, GRID_FIRST_MASS),
-                                   squared(mass - sqrt(second[NODE_LEAST])), sets->s[first_legs]) *
+                                   squared(mass - sqrt(second[NODE_LEAST])), sets[first_legs].s) *
                        mass_volume(second, GRID_AT(split, GRID_SECOND_MASS),
-                                   squared(mass - sets->mass[first_legs]), sets->s[second_legs]);
+                                   squared(mass - sets[first_legs].mass), sets[second_legs].s);
   const int near = split[SPLIT_REVERSED] > 0 ? second_legs : first_legs;
   const Scattering angle =
-      scattering(s, sets->s[near], sets->s[legs ^ near], sets->t[before], sets->t[before | legs],
+      scattering(s, sets[near].s, sets[legs ^ near].s, sets[before].t, sets[before | legs].t,
                  every_lane(split[SPLIT_POLE]), REAL_PARTS > 1);
-  const Lanes v = clamped((angle.t_most - sets->t[before | near]) / angle.t_range, every_lane(0),
+  const Lanes v = clamped((angle.t_most - sets[before | near].t) / angle.t_range, every_lane(0),
                           every_lane(1));
   /* This ratio can exceed 1 only if s is so small that rounding has spoilt it. */
   const Lanes speed = lanes_min(angle.momentum / positive(s), every_lane(1));

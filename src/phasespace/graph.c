@@ -17,11 +17,6 @@
 /* A set has an s-channel node for each peak, and a smooth one. */
 enum { MOST_MASS_MAPPINGS = MOST_PEAKS_OF_SET + 1, NO_NODE = -1 };
 
-/* Each of six legs is in a t-channel node, before it or after it, which gives 3^6 = 729 such nodes
- * at most. */
-_Static_assert(729 + MOST_PEAKS + MOST_SETS + MOST_OUTGOING < MOST_NODES && MOST_OUTGOING == 6,
-               "MOST_NODES must hold every t-channel and s-channel node");
-
 typedef struct {
   double field[NODE_FIELDS];
 } ChannelNode;
@@ -47,8 +42,8 @@ typedef struct {
   MassBounds bounds;
   ARRAY(ChannelNode) nodes;
   ChannelSplits splits;
-  NodeChoices decaying[MOST_SETS]; /* the s-channel nodes of each set, or its single leg */
-  int chain[MOST_SETS][MOST_SETS]; /* t-channel nodes, by their legs and those before them */
+  NodeChoices *decaying; /* the s-channel nodes of each set, or its single leg */
+  int **chain; /* t-channel nodes, by their legs and those before them */
 } ChannelGraph;
 
 static int add_node(ChannelGraph *graph, unsigned legs, unsigned before, double peak, double spread,
@@ -287,6 +282,8 @@ double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int po
   graph->all = (1U << (sampler->legs - 2)) - 1;
   if (!mass_bounds_find(sampler, &graph->bounds))
     return NULL;
+  graph->decaying = NEW(arena, NodeChoices, graph->all + 1);
+  graph->chain = NEW(arena, int *, graph->all + 1);
   for (int leg = 2; leg < sampler->legs; leg++) {
     const unsigned legs = 1U << (leg - 2);
     graph->decaying[legs] = (NodeChoices){1, {add_node(graph, legs, 0, 0, 1, (ChannelSplits){0})}};
@@ -296,6 +293,7 @@ double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int po
   }
   for (unsigned legs = 1; legs <= graph->all; legs++) {
     add_decaying(graph, legs);
+    graph->chain[legs] = NEW(arena, int, graph->all + 1);
     for (unsigned before = 0; before <= graph->all; before++)
       if (!(before & legs))
         add_chain(graph, legs, before);

@@ -104,8 +104,8 @@ typedef struct {
   double renormalisation, factorisation[2]; /* GeV, or 0; by beam */
 } ScaleRule;
 
-/* Room for two resonances in every set of outgoing legs, such as the Z and the Higgs boson. */
-enum { MOST_SCALE_RESONANCES = 2 << (MAX_LEGS - 2) };
+/* Room for two resonances, such as the Z and the Higgs boson, in every set of six outgoing legs. */
+enum { MOST_SCALE_RESONANCES = 128 };
 
 typedef struct {
   double fixed; /* GeV */
@@ -148,7 +148,7 @@ typedef struct {
   /* The parents are put on shell if the partons' energy exceeds `always_from`, in GeV, or if any
    * parent is more than `widths_above` widths above its mass. */
   double always_from, widths_above;
-  Pole factored[1 << (MAX_LEGS - 2)];
+  Pole factored[MOST_SCALE_RESONANCES];
 } PoleScheme;
 
 #endif

@@ -362,11 +362,11 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p
                              const Lanes *frame) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
-  Lanes density[MOST_NODES];
+  Lanes density[ROOM_FOR_NODES(sampler->channels.nodes)];
   if (!sampler->rambo) {
-    Invariants sets;
-    find_invariants(sampler->mass, p, legs - 2, &sets);
-    node_densities(sampler->channels, table, &sets, density);
+    Invariants sets[ROOM_FOR_SETS(legs - 2)];
+    find_invariants(sampler->mass, p, legs - 2, sets);
+    node_densities(sampler->channels, table, sets, density);
   }
   const Lanes s = squared(partons_energy(p)), edge = positive(most_rapidity(sampler, s));
   const double *collision = table + NODE_AT(sampler->channels.nodes - 1);

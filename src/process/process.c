@@ -4,6 +4,7 @@
 
 #include "process/default_orders.h"
 #include "process/reaction.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 #include <math.h>
@@ -160,6 +161,55 @@ static sk_status add_stage(ProcessBuilder *builder, int number, unsigned helicit
   return SK_OK;
 }
 
+/* ---- The limits on a process's size */
+
+/* Up to nine legs, the colour basis may have any size. With more, it may be as large as it can be
+ * with eight. Only decays may lead past ten. */
+enum { LEGS_OF_ANY_COLOUR = 9, MOST_FLOWS = 720, MOST_LEGS_OF_REACTION = 10 };
+
+/* Estimates the colour flows of one reaction. The gluons can stand in any order on its quark lines,
+ * whose ends can be paired in any way. A sextet counts as two ends. */
+static double flows_of(const Model *model, const Reaction *reaction) {
+  int gluons = 0, ends = 0;
+  for (int k = 0; k < reaction->count; k++) {
+    const int colours = model->particles[reaction->particle[k]].colours;
+    gluons += colours == 8;
+    ends += colours == 3 ? 1 : colours == 6 ? 2 : 0;
+  }
+  const int lines = ends / 2;
+  return lines ? lines * tgamma(gluons + lines) : tgamma(larger(gluons - 1, 1));
+}
+
+static double flows_with_decays(const ProcessBuilder *builder, int number) {
+  const Reaction *reaction = &builder->syntax.reactions[number];
+  double flows = flows_of(builder->syntax.model, reaction);
+  for (int k = reaction->incoming; k < reaction->count; k++)
+    if (builder->decay[number][k] != NO_REACTION)
+      flows *= flows_with_decays(builder, builder->decay[number][k]);
+  return flows;
+}
+
+static sk_status check_size(const ProcessBuilder *builder, int legs, sk_error *error) {
+  const Syntax *syntax = &builder->syntax;
+  if (legs > MAX_LEGS)
+    return syntax_refuse_legs(legs, error);
+  char text[PROCESS_TEXT_BYTES] = "";
+  if (legs > LEGS_OF_ANY_COLOUR)
+    reaction_spell_chain(syntax, 0, text);
+  const double flows = round(flows_with_decays(builder, 0));
+  for (const Reaction *r = syntax->reactions; r < syntax->reactions + syntax->count; r++)
+    if (r->count > MOST_LEGS_OF_REACTION)
+      return FAIL(error, SK_ERROR_LIMIT,
+                  "'%s' has %d particles and about %.0f colour flows, and the limit is %d "
+                  "particles, or %d with those of further decays",
+                  text, r->count, flows, MOST_LEGS_OF_REACTION, MAX_LEGS);
+  if (legs > LEGS_OF_ANY_COLOUR && flows > MOST_FLOWS)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "'%s' has about %.0f colour flows, and the limit with more than %d particles is %d",
+                text, flows, LEGS_OF_ANY_COLOUR, MOST_FLOWS);
+  return SK_OK;
+}
+
 sk_status process_build(const Syntax *syntax, bool one_product, Process *process, sk_error *error) {
   const Model *model = syntax->model;
   *process = (Process){.model = model, .symmetry = 1};
@@ -173,8 +223,7 @@ sk_status process_build(const Syntax *syntax, bool one_product, Process *process
   const int products = count_products(&builder, 0);
   if (products < 2 && !one_product)
     return syntax_refuse(core->first, "the process needs at least two outgoing particles", error);
-  if (core->incoming + products > MAX_LEGS)
-    return syntax_refuse_legs(core->incoming + products, error);
+  TRY(check_size(&builder, core->incoming + products, error));
   process->legs = process->incoming = core->incoming;
   memcpy(process->particle, core->particle, sizeof(int) * (size_t)core->incoming);
   memcpy(process->helicities, core->helicities, sizeof(unsigned) * (size_t)core->incoming);

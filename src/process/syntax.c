@@ -355,9 +355,6 @@ static sk_status refuse_many_orders(const SyntaxReader *reader) {
 }
 
 static sk_status read_options(SyntaxReader *reader, Reaction *reaction) {
-  reaction->tracked = orders_always_tracked(reader->model);
-  if (reaction->tracked.count > MAX_ORDERS)
-    return refuse_many_orders(reader);
   for (;;) {
     const int order = order_at(reader);
     if (order >= 0) {
@@ -410,6 +407,9 @@ static sk_status read_reaction(SyntaxReader *reader, int owner) {
     return syntax_refuse_legs(reaction->count, reader->error);
   if (reaction->count == reaction->incoming)
     return refuse_token(reader, "the outgoing particles must follow '>'");
+  reaction->tracked = orders_always_tracked(reader->model);
+  if (reaction->tracked.count > MAX_ORDERS)
+    return refuse_many_orders(reader);
   return read_options(reader, reaction);
 }
 
@@ -418,9 +418,13 @@ static sk_status read_chain(SyntaxReader *reader, int owner) {
   TRY(read_reaction(reader, owner));
   while (accept(reader, ",")) {
     const bool nested = accept(reader, "(");
+    const int decay = reader->syntax->count;
     TRY((nested ? read_chain : read_reaction)(reader, number));
     if (nested && !accept(reader, ")"))
       return refuse_token(reader, "a ')' must stand here");
+    /* MadGraph drops the parentheses around a single decay, so options may follow them. */
+    if (nested && reader->syntax->count == decay + 1)
+      TRY(read_options(reader, &reader->syntax->reactions[decay]));
   }
   return SK_OK;
 }

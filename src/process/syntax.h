@@ -1,6 +1,6 @@
 /* Reads a process string into a tree of reactions, as it is written.
  *
- *   chain    = reaction {"," (reaction | "(" chain ")")}
+ *   chain    = reaction {"," (reaction | "(" chain ")" | "(" reaction ")" {option})}
  *   reaction = leg [leg] ">" [required ">"] leg {leg} {option}
  *   leg      = [digit] particle ["{" helicities "}"]
  *   required = particle {particle} {"|" particle {particle}}

@@ -42,7 +42,7 @@ typedef struct {
   const Process *process;
   Trees *trees;
   /* For each set of legs, the particles that it can merge into. */
-  ParticleSet grown[LEG_SETS];
+  ParticleSet *grown;
   /* The rest describes the set of legs that is being grown. */
   int stage;
   ParticleSet allowed; /* the particles that the set may merge into */
@@ -230,8 +230,9 @@ const Trees *trees_find(Arena *arena, const Interactions *interactions, const Pr
   trees->model = process->model;
   trees->all = (1U << process->legs) - 1;
   trees->branch_legs = trees->all & ~(1U << (process->incoming - 1));
-  TreeBuilder builder = {
-      .arena = arena, .interactions = interactions, .process = process, .trees = trees};
+  trees->lines = NEW(arena, ParticleSet, trees->all + 1);
+  trees->subtrees = NEW(arena, SubtreeSet *, trees->all + 1);
+  TreeBuilder builder = {.arena = arena, .interactions = interactions, .process = process, .trees = trees, .grown = NEW(arena, ParticleSet, trees->all + 1)};
   for (unsigned legs = 1; legs <= trees->branch_legs; legs++) {
     if (legs & ~trees->branch_legs)
       continue;

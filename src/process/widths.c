@@ -29,7 +29,7 @@ bool is_photon_source(const Process *process, unsigned legs) {
 bool widths_keep(const Widths *widths, const Process *process, unsigned legs, int particle) {
   if (widths->rule == WIDTHS_ZERO)
     return !is_spacelike(process, legs);
-  return !particle_set_has(&widths->widthless[legs], particle);
+  return !particle_set_has(&widths->distinct[widths->widthless[legs]], particle);
 }
 
 bool is_heavy(const Particle *particle) {
@@ -107,6 +107,19 @@ static bool breaks_gauge_invariance(const Process *process) {
   return breaks;
 }
 
+/* If there is no room, `last` ends up past the list. */
+static void set_widthless(Widths *widths, unsigned legs, const ParticleSet *particles) {
+  int index = 0;
+  while (index <= widths->last && index < MOST_WIDTHLESS_SETS &&
+         !particle_set_equal(&widths->distinct[index], particles))
+    index++;
+  widths->last = larger(widths->last, index);
+  if (index == MOST_WIDTHLESS_SETS)
+    return;
+  widths->distinct[index] = *particles;
+  widths->widthless[legs] = (uint8_t)index;
+}
+
 void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
                      const Parameters *parameters, Widths *widths) {
   *widths = (Widths){.rule = rule};
@@ -117,6 +130,7 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
     const unsigned others = other_legs(process, legs);
     if (bit_count(legs) < 2 || bit_count(others) < 2)
       continue;
+    ParticleSet widthless = {0};
     for (int particle = -1; particle_set_next(&trees->lines[legs], &particle);) {
       const Particle *line = &process->model->particles[particle];
       soft_photon |= line->role == ROLE_PHOTON && is_photon_source(process, legs);
@@ -125,12 +139,13 @@ void widths_of_trees(WidthRule rule, const Process *process, const Trees *trees,
       const bool kept =
           can_resonate(process, parameters, legs, particle_mass(particle, parameters));
       if (!kept)
-        particle_set_add(&widths->widthless[legs], particle);
+        particle_set_add(&widthless, particle);
       charged_resonance |= kept && line->charges[ELECTRIC_CHARGE];
       widths->near_peaks |= kept && !makes_light_pair(process, legs);
       as_kept &= kept;
       as_zero &= kept != is_spacelike(process, legs);
     }
+    set_widthless(widths, legs, &widthless);
   }
   /* With four legs, both ends of the photon are conserved currents. */
   widths->axial_photons =
@@ -149,6 +164,10 @@ static sk_status choose_or_run_out(Arena *arena, const Process *process,
       interactions_create(arena, process->model, &zeros, process->legs);
   widths_of_trees(WIDTHS_AUTO, process, trees_find(arena, interactions, process), parameters,
                   widths);
+  if (widths->last == MOST_WIDTHLESS_SETS)
+    return FAIL(error, SK_ERROR_LIMIT,
+                "'%s' has too many kinds of propagators for spacelike-widths=auto: use zero or kept",
+                process->text);
   return SK_OK;
 }
 

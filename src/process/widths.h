@@ -14,14 +14,20 @@
  * rules keep every timelike width. */
 typedef enum { WIDTHS_KEPT, WIDTHS_ZERO, WIDTHS_AUTO } WidthRule;
 
+/* Enough for any process of up to eight legs, and for any in the Standard Model. */
+enum { MOST_WIDTHLESS_SETS = 256 };
+
 /* The struct has no padding, so it can be hashed and compared as bytes. */
 typedef struct {
   WidthRule rule;
   /* The rest is zero unless the rule is auto. */
   int axial_photons; /* 1 if photons that two legs make take an axial gauge */
   int near_peaks;    /* 1 if widths act only for 0 < p^2 < 4 M^2 */
-  /* For each set of legs, the propagators from it that have no width. */
-  ParticleSet widthless[LEG_SETS];
+  /* For each set of legs, the propagators from it that have no width, as an index in `distinct`.
+   * The first of those is empty, and `last` is the index of the last. */
+  uint8_t widthless[LEG_SETS];
+  int last, padding;
+  ParticleSet distinct[MOST_WIDTHLESS_SETS];
 } Widths;
 
 /* An event file has this word in its setting "widths" if its resonances were taken out of the

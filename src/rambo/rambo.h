@@ -12,7 +12,7 @@
 #include "lanes/elementary.h"
 #include "lanes/layout.h"
 
-enum { RAMBO_MAX_OUTGOING = 8 };
+enum { RAMBO_MAX_OUTGOING = 11 };
 
 /* The constants that all events of a batch share; see setup.h. */
 typedef struct {

@@ -11,7 +11,7 @@
 
 enum { HELICITY_BITS = 3 };
 
-_Static_assert(MAX_LEGS == 8, "MOST_COMBINATIONS follows from it");
+_Static_assert(HELICITY_BITS *MAX_LEGS <= 64, "one word holds the helicities of all legs");
 
 static const Interactions *find_interactions(CardSet *card_set, const Parameters *parameters) {
   const ParameterSet zeros = parameters_zeros(parameters);
@@ -173,8 +173,8 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
 }
 
 void helicities_give(Helicities *helicities, int leg, int helicity) {
-  helicities->given |= ((1U << HELICITY_BITS) - 1) << HELICITY_BITS * leg;
-  helicities->code |= (unsigned)(helicity + 2) << HELICITY_BITS * leg;
+  helicities->given |= (((uint64_t)1 << HELICITY_BITS) - 1) << HELICITY_BITS * leg;
+  helicities->code |= (uint64_t)(helicity + 2) << HELICITY_BITS * leg;
 }
 
 static void select_helicities(EventBatch *batch, int legs, int combinations, const int *listed) {

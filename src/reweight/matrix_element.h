@@ -65,7 +65,7 @@ sk_status matrix_element_load(const CardSet *card_set, MatrixElement *element, b
 /* The helicities that an event specifies. `code` has three bits for each leg, which hold its
  * helicity plus 2, and `given` masks the legs that have one. The other legs are summed over. */
 typedef struct {
-  unsigned given, code;
+  uint64_t given, code;
 } Helicities;
 
 void helicities_give(Helicities *helicities, int leg, int helicity);

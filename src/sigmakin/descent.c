@@ -56,12 +56,32 @@ Strategy descent_start(int root) {
                     .processor_blocks = block_shapes[0].blocks};
 }
 
+bool descent_is_too_costly(const Dag *dag) {
+  enum { MANY_AMPLITUDES = 1000 };
+  return dag->amplitudes.count > MANY_AMPLITUDES;
+}
+
+/* Chunks keep the amplitudes from filling the memory. Fermions come first, as in try_all_chunks. */
+Strategy descent_guess(const Dag *dag, int root) {
+  enum { FREE_LEGS = 6 };
+  Strategy strategy = descent_start(root);
+  unsigned rest = (1U << dag->leg_count) - 1;
+  while (bit_count(rest) > FREE_LEGS)
+    rest &= ~(1U << lowest_bit(rest & dag->fermions ? rest & dag->fermions : rest));
+  strategy.chunk_legs = ((1U << dag->leg_count) - 1) & ~rest;
+  if (dag->request->machine.kind == MACHINE_GPU) {
+    strategy.uniform_states = strategy.global_workspace = 1;
+    strategy.block_events = 2;
+  }
+  return strategy;
+}
+
 /* Returns the size above which a kernel is penalised. The limit is doubled for the largest
  * processes on a GPU, which need more code under any strategy. */
 static int many_statements(const Descent *descent) {
   if (!descent->gpu)
     return MANY_CPU_STATEMENTS;
-  return descent->dag->leg_count == MAX_LEGS ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
+  return descent->dag->leg_count >= 8 ? 2 * MANY_GPU_STATEMENTS : MANY_GPU_STATEMENTS;
 }
 
 static RatedStrategy evaluate(Descent *descent, Strategy strategy) {

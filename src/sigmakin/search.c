@@ -18,6 +18,8 @@ enum {
   LONG_FUSED_OPERATIONS = 2000,    /* GPU: a longer fused kernel gets several warps in a block */
   CACHED_FUSED_OPERATIONS = 6500,  /* GPU: a longer fused kernel outgrows the instruction cache */
   MOST_STATEMENTS = 300000,        /* compilers take minutes on more */
+  FEWEST_LIMITED_LEGS = 8,         /* smaller processes are compiled however long that takes */
+  MOST_TERMS = 100000000,          /* in all states together; planning takes gigabytes for more */
   MOST_STATE_ORDERS = 24,
   ROOT_BUDGET = 60000000 /* operations planned, after which no further root is tried */
 };
@@ -34,12 +36,12 @@ typedef struct {
   uint64_t operations;
 } RootCandidate;
 
-/* Expands the schedule's codelets. For a process with the most legs, it fails if even this plainest
+/* Expands the schedule's codelets. For a process with many legs, it fails if even this plainest
  * schedule is too long to compile. */
 static sk_status finish_if_short(StrategySearch *search, Schedule *plain, sk_error *error) {
   const Request *request = search->request;
   const bool limited =
-      request->machine.kind != MACHINE_INTERPRETER && request->process.legs == MAX_LEGS;
+      request->machine.kind != MACHINE_INTERPRETER && request->process.legs >= FEWEST_LIMITED_LEGS;
   const long long most = limited ? MOST_STATEMENTS : LLONG_MAX;
   const long long statements = schedule_finish(&search->builds, &search->scratch, plain, most);
   if (statements <= most)
@@ -47,7 +49,7 @@ static sk_status finish_if_short(StrategySearch *search, Schedule *plain, sk_err
   return FAIL(error, SK_ERROR_LIMIT,
               "the kernel of '%s' would have about %lld statements, and the limit with %d legs is "
               "%d; the ref back end has no such limit",
-              request->process.text, statements, MAX_LEGS, MOST_STATEMENTS);
+              request->process.text, statements, request->process.legs, MOST_STATEMENTS);
 }
 
 static void explain_empty(const Request *request, sk_error *error) {
@@ -61,12 +63,26 @@ static void explain_empty(const Request *request, sk_error *error) {
                          error);
 }
 
+/* Counts the terms of all currents in all their states, which takes no time beside planning them. */
+static sk_status check_terms(const Dag *dag, sk_error *error) {
+  double terms = 0;
+  for (const Current *current = dag->currents.at; current < dag->currents.at + dag->currents.count;
+       current++)
+    terms += (double)current->term_count * states_count(dag, current->key.legs);
+  if (terms <= MOST_TERMS || dag->leg_count <= FEWEST_LIMITED_LEGS)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_LIMIT,
+              "'%s' has about %.2g vertices in all its helicities, and the limit is %.2g",
+              dag->request->process.text, terms, (double)MOST_TERMS);
+}
+
 static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
                           sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
   if (!dag_fractions_fit(dag))
-    return FAIL(error, SK_ERROR_LIMIT, "the coefficients of '%s' do not fit 32-bit fractions",
-                search->request->process.text);
+    return FAIL(error, SK_ERROR_LIMIT, "the coefficients of '%s' do not fit 32-bit fractions, or have more than %d parameters",
+                search->request->process.text, FACTOR_PARAMETERS);
+  TRY(check_terms(dag, error));
   const Instances *instances = instances_create(&search->dags, dag, false);
   TRY(selection_check(instances, error));
   if (!instances_nonzero_states(instances)) {
@@ -74,10 +90,13 @@ static sk_status try_root(StrategySearch *search, int number, RootCandidate *roo
     return SK_ERROR_PROCESS;
   }
 
+  *root = (RootCandidate){number, instances, UINT32_MAX};
+  if (descent_is_too_costly(dag))
+    return SK_OK;
   const Strategy strategy = descent_start(number);
   Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
   TRY(finish_if_short(search, schedule, error));
-  *root = (RootCandidate){number, instances, schedule_operations(schedule)};
+  root->operations = schedule_operations(schedule);
   arena_clear(&search->builds);
   return SK_OK;
 }
@@ -131,6 +150,17 @@ static int most_fused_values(const RootCandidate *root) {
   return bit_count(dag->fermions) == dag->leg_count ? 2 * fitting : fitting * 7 / 5;
 }
 
+static sk_status refuse_fusing(const RootCandidate *root, sk_error *error) {
+  const Dag *dag = root->instances->dag;
+  if (descent_is_too_costly(dag))
+    return FAIL(error, SK_ERROR_LIMIT, "'%s' has too many colour flows for the fused schedule",
+                dag->request->process.text);
+  return FAIL(error, SK_ERROR_LIMIT,
+              "'%s' has about %llu operations, and the fused schedule takes at most %d",
+              dag->request->process.text, (unsigned long long)root->operations,
+              MOST_FUSED_OPERATIONS);
+}
+
 static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error *error) {
   const Request *request = search->request;
   const char *process = request->process.text;
@@ -143,12 +173,14 @@ static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error
   const Strategy fused = {
       .root = root.number, .block_threads = request->machine.warp, .processor_blocks = 1};
   *strategy = forced ? fused : descent_start(root.number);
+  if (!forced && descent_is_too_costly(root.instances->dag)) {
+    *strategy = descent_guess(root.instances->dag, root.number);
+    return SK_OK;
+  }
   if (request->machine.kind == MACHINE_INTERPRETER)
     return SK_OK;
   if (forced && root.operations > MOST_FUSED_OPERATIONS)
-    return FAIL(error, SK_ERROR_LIMIT,
-                "'%s' has about %llu operations, and the fused schedule takes at most %d", process,
-                (unsigned long long)root.operations, MOST_FUSED_OPERATIONS);
+    return refuse_fusing(&root, error);
   if (forced || (wanted == SCHEDULE_AUTO && root.operations <= WORTH_FUSING_OPERATIONS)) {
     *strategy = fused;
     const int live = choose_state_order(search, root.instances, strategy);

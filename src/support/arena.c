@@ -1,6 +1,7 @@
 #include "support/arena.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,16 +17,19 @@ void *arena_allocate(Arena *arena, size_t bytes) {
   const size_t alignment = _Alignof(max_align_t);
   bytes = (bytes + alignment - 1) / alignment * alignment;
   ArenaBlock *block = arena->newest;
+  /* calloc leaves a large block's pages untouched, so those that are never used cost nothing. */
+  const bool is_large = bytes > BLOCK_BYTES;
   if (!block || bytes > block->size - block->used) {
-    const size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
-    block = malloc(sizeof *block + size);
+    const size_t size = is_large ? bytes : BLOCK_BYTES;
+    block = is_large ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
     if (!block)
       longjmp(*arena->exhausted, 1);
     *block = (ArenaBlock){.older = arena->newest, .size = size};
     arena->newest = block;
   }
+  void *start = block->data + block->used;
   block->used += bytes;
-  return memset(block->data + block->used - bytes, 0, bytes);
+  return is_large ? start : memset(start, 0, bytes);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t bytes) {

@@ -3,7 +3,8 @@
 #ifndef SIGMAKIN_SUPPORT_LEGS_H
 #define SIGMAKIN_SUPPORT_LEGS_H
 
-/* Decay products count in place of their parents. */
-enum { MAX_LEGS = 8 };
+/* Decay products count in place of their parents. process/process.c has the limits on the size of a
+ * process with so many. */
+enum { MAX_LEGS = 12 };
 
 #endif

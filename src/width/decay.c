@@ -40,7 +40,8 @@ static void add_vertex(Arena *arena, Decay *decay, const Fork *fork) {
 void decay_find_diagrams(Arena *arena, Arena *scratch, const Parent *parent, Decay *decay) {
   const Trees *trees = trees_find(scratch, parent->interactions, &decay->process);
   const unsigned products = decay_products(decay);
-  ParticleSet decaying[LEG_SETS] = {0}, made[LEG_SETS] = {0};
+  ParticleSet *decaying = NEW(scratch, ParticleSet, trees->all + 1);
+  ParticleSet *made = NEW(scratch, ParticleSet, trees->all + 1);
   decay->lines.count = decay->vertices.count = 0;
   decay->idle = (ParticleSet){0};
   for (const Fork *fork = trees->forks.at; fork < trees->forks.at + trees->forks.count; fork++) {

@@ -28,7 +28,7 @@ typedef struct {
 struct DecaySpace {
   unsigned products;
   long double mass;
-  LegSet sets[LEG_SETS];
+  LegSet *sets;
   ARRAY(Choice) choices;
 };
 
@@ -124,6 +124,7 @@ void decay_space_tally(DecaySpace *space, const DecayPoint *point, double value)
 DecaySpace *decay_space_create(Arena *arena, const Parent *parent, const Decay *decay) {
   DecaySpace *space = NEW(arena, DecaySpace, 1);
   space->products = decay_products(decay);
+  space->sets = NEW(arena, LegSet, space->products + 2);
   space->mass = parent->mass;
   for (unsigned legs = 2; legs <= space->products; legs += 2)
     space->sets[legs].least =
@@ -298,7 +299,7 @@ static long double mass_density(const DecaySpace *space, unsigned legs, long dou
 }
 
 static long double point_density(const DecaySpace *space, const DecayPoint *point) {
-  long double mass[LEG_SETS], density[LEG_SETS];
+  long double mass[space->products + 1], density[space->products + 1];
   for (unsigned legs = 2; legs <= space->products; legs += 2) {
     const LegSet *set = &space->sets[legs];
     density[legs] = bit_count(legs) == 1;

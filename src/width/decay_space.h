@@ -12,7 +12,8 @@
 
 #include "width/decay.h"
 
-enum { SPLIT_NUMBERS = 4, MOST_DECAY_NUMBERS = SPLIT_NUMBERS * (MAX_LEGS - 2) };
+enum { MOST_DECAY_PRODUCTS = 7 };
+enum { SPLIT_NUMBERS = 4, MOST_DECAY_NUMBERS = SPLIT_NUMBERS * (MOST_DECAY_PRODUCTS - 1) };
 
 typedef struct DecaySpace DecaySpace;
 

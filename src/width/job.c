@@ -5,6 +5,7 @@
 #include "process/subprocesses.h"
 #include "support/error.h"
 #include "width/auto.h"
+#include "width/decay_space.h"
 #include "width/partial.h"
 #include "width/total.h"
 
@@ -106,6 +107,9 @@ static sk_status list_open(WidthRun *run, const ProcessList *list, const Parent 
     const Process *all =
         arena_copy(&run->arena, run->listed.at, sizeof *all * (size_t)run->listed.count);
     for (const Process *process = all; process < all + run->listed.count; process++) {
+      if (process->legs - 1 > MOST_DECAY_PRODUCTS)
+        return FAIL(error, SK_ERROR_LIMIT, "'%s' has %d products, and the limit for a width is %d",
+                    process->text, process->legs - 1, MOST_DECAY_PRODUCTS);
       const double mass = parent_summed_mass(parent, process->particle + 1, process->legs - 1);
       lightest = fmin(lightest, mass);
       if (mass < parent->mass)
@@ -162,7 +166,7 @@ static sk_status sum_of_process(WidthRun *run, DecayTable *table, sk_error *erro
   TRY(auto_widths_for(run->open.at, run->open.count, run->inputs.ignored_blocks, run->card,
                       run->parameters, error));
   pass_on_card_warnings(run);
-  TRY(parent_create(&run->arena, run->inputs, particle, MAX_LEGS - 1, run->job->alpha_s, &parent,
+  TRY(parent_create(&run->arena, run->inputs, particle, MOST_DECAY_PRODUCTS, run->job->alpha_s, &parent,
                     error));
   table->parent = parent;
   TRY(list_decays(run, table, error));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Compare sigmakin with pyamplicol on g g > t t~ + gluons, at zero top width.
+"""Compare sigmakin with pyamplicol on processes whose only massive legs are tops, at zero top width.
 
-pyamplicol shares no colour algebra with sigmakin, and reaches eight legs. A width would break gauge
+pyamplicol shares no colour algebra with sigmakin, and reaches nine legs. A width would break gauge
 invariance, and with it the agreement of two programs in different gauges.
 """
 
@@ -43,23 +43,20 @@ def pyamplicol(module: str = "") -> Any:
         raise ValidationError("this Python lacks pyamplicol: pip install pyamplicol") from None
 
 
-def process_name(gluons: int) -> str:
-    return "gg_ttx" + "g" * gluons
+def process_name(process: str) -> str:
+    """As in MadGraph's folders: g g > t t~ gives gg_ttx."""
+    return process.translate(str.maketrans({" ": "", ">": "_", "~": "x", "+": "p", "-": "m"}))
 
 
-def process_text(gluons: int) -> str:
-    return "g g > t t~" + " g" * gluons
-
-
-def events_of(gluons: int, seed: int, count: int) -> list[Event]:
-    generator = random.Random(f"{seed} {process_text(gluons)}")
-    masses = [0, 0, TOP_MASS, TOP_MASS] + [0] * gluons
+def events_of(process: str, seed: int, count: int) -> list[Event]:
+    generator = random.Random(f"{seed} {process}")
+    masses = [TOP_MASS if leg in ("t", "t~") else 0 for leg in process.split() if leg != ">"]
     return [random_event(generator, 2, masses) for _ in range(count)]
 
 
-def load(args: argparse.Namespace, gluons: int) -> Any:
+def load(args: argparse.Namespace, process: str) -> Any:
     """pyamplicol's evaluator, which is generated unless the folder has it."""
-    artifact = args.folder / "pyamplicol" / f"{process_name(gluons)}-{args.execution_mode}"
+    artifact = args.folder / "pyamplicol" / f"{process_name(process)}-{args.execution_mode}"
     if not artifact.exists():
         artifact.parent.mkdir(parents=True, exist_ok=True)
         config = pyamplicol(".config")
@@ -69,7 +66,7 @@ def load(args: argparse.Namespace, gluons: int) -> Any:
             generation=config.GenerationConfig(workers=1, emit_api_bundle=False),
             evaluator=config.EvaluatorConfig(execution_mode=args.execution_mode),
         )
-        pyamplicol().Generator(settings).generate(process_text(gluons), artifact)
+        pyamplicol().Generator(settings).generate(process, artifact)
     return pyamplicol().Runtime.load(artifact, model_parameters=PARAMETERS)
 
 
@@ -80,26 +77,26 @@ def store_card(folder: Path) -> None:
     path.write_text(card)
 
 
-def store_values(args: argparse.Namespace, gluons: int) -> Path:
-    events = events_of(gluons, args.seed, args.rows)
-    values = load(args, gluons).evaluate(events)
+def store_values(args: argparse.Namespace, process: str) -> Path:
+    events = events_of(process, args.seed, args.rows)
+    values = load(args, process).evaluate(events)
     rows = ([x for p in event for x in p] + [value.real] for event, value in zip(events, values))
     version = importlib.metadata.version("pyamplicol")
     headers = {
-        "process": process_text(gluons),
+        "process": process,
         "card": reference.card_name(MODEL),
         "source": f"pyamplicol {version}, built-in-sm, full colour, {args.execution_mode}",
         "spacelike-widths": "kept",
         "columns": reference.COLUMNS,
     }
-    path = Path(args.folder, "me", f"{process_name(gluons)}.txt")
+    path = Path(args.folder, "me", f"{process_name(process)}.txt")
     reference.write(path, headers, [" ".join(f"{x:.17e}" for x in row) for row in rows])
     return path
 
 
 def run_values(args: argparse.Namespace) -> bool:
     store_card(args.folder)
-    tables = [reference.read(store_values(args, gluons)) for gluons in args.gluons]
+    tables = [reference.read(store_values(args, process)) for process in args.process]
     return agreement.compare(args.programs.absolute() / "sigmakin", args.backend, tables)
 
 
@@ -116,9 +113,9 @@ def run_speed(args: argparse.Namespace) -> bool:
     check, core = args.programs.absolute() / "check.exe", speed.pin_to_one_core()
     print(f"Events for each second of CPU time on core {core}, median of {args.repeats} runs.\n")
     print("| Process | sigmakin | pyamplicol | Ratio |\n| --- | --- | --- | --- |")
-    for gluons in args.gluons:
-        process, evaluator = process_text(gluons), load(args, gluons)
-        events = events_of(gluons, 1, TIMED_EVENTS)
+    for process in args.process:
+        evaluator = load(args, process)
+        events = events_of(process, 1, TIMED_EVENTS)
         iterations = speed.iterations_for(check, process, 1)
         rounds = [
             (speed.sigmakin_rate(check, process, iterations), their_rate(evaluator, events))
@@ -133,12 +130,10 @@ def parse_arguments() -> argparse.Namespace:
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("folder", type=Path, help="for the tables and pyamplicol's evaluators")
     shared.add_argument(
-        "--gluons",
-        type=int,
+        "--process",
         nargs="+",
-        choices=range(5),
-        default=range(4),
-        help="outgoing ones (default: 0 1 2 3)",
+        default=["g g > t t~" + " g" * gluons for gluons in range(4)],
+        help="(default: g g > t t~ with 0 to 3 gluons)",
     )
     shared.add_argument(
         "--execution-mode",

@@ -32,7 +32,7 @@ sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image, 
     most_nodes *= 2;
   char source[256];
   snprintf(source, sizeof source,
-           "#define LEGS %d\n#define MOST_SETS %d\n#define MOST_NODES %d\n"
+           "#define LEGS %d\n#define ROOM_FOR_SETS(n) %d\n#define ROOM_FOR_NODES(n) %d\n"
            "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n#define WITH_FURTHER_CUTS %d\n"
            "#include \"phasespace/backends/gpu_sampler.inc\"\n",
            legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, !needs.any_beams,

@@ -1,6 +1,6 @@
 /* The sampler's GPU kernels, with a thread for each trial or point. integrate/weigher_gpu.c
  * launches them in order, with the kernel of |M|^2 before the last. gpu_sampler.c defines LEGS,
- * MOST_SETS, MOST_NODES, BLOCK_THREADS and ONLY_PLAIN. */
+ * ROOM_FOR_SETS, ROOM_FOR_NODES, BLOCK_THREADS and ONLY_PLAIN. */
 #include "phasespace/sampler.h"
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)

@@ -32,7 +32,7 @@ bool states_next(const Dag *dag, const LegList *list, States *states) {
   for (int k = 0; k < list->count; k++) {
     const int leg = (int)list->leg[k];
     if (state_of(*states, leg) + 1 < dag->legs[leg].states) {
-      *states += 1U << STATE_BITS * leg;
+      *states += (States)1 << STATE_BITS * leg;
       return true;
     }
     *states = states_with(*states, leg, 0);

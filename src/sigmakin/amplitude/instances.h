@@ -11,11 +11,12 @@
 #include "sigmakin/amplitude/dag.h"
 
 /* A state for every leg. That of leg k is in STATE_BITS bits, from bit k * STATE_BITS on. */
-typedef unsigned States;
+typedef uint64_t States;
+typedef ARRAY(States) StatesList;
 
 enum { STATE_BITS = 3 };
 
-_Static_assert(STATE_BITS *MAX_LEGS < 32, "an int holds the states of all legs");
+_Static_assert(STATE_BITS *MAX_LEGS <= 64, "one word holds the states of all legs");
 
 /* A list of legs. states_next counts through their states, with the first leg changing fastest. */
 typedef struct {

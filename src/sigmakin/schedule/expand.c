@@ -174,10 +174,11 @@ static void expand_note(const StepExpander *expander, const Step *step) {
   Text text = {.arena = expander->notes};
   text_add(&text, "%s, legs", names[step->rule.kind]);
   for (int k = 0; k < step->rule.operands; k++) {
+    _Static_assert(MAX_LEGS == 12, "each leg has a digit");
     char digits[MAX_LEGS + 1] = {0};
     const LegList legs = leg_list((unsigned)step->wave[k]);
     for (int i = 0; i < legs.count; i++)
-      digits[i] = (char)('1' + legs.leg[i]);
+      digits[i] = "123456789abc"[legs.leg[i]];
     text_add(&text, " (%s)", digits);
   }
   graph_note(expander->graph, text.data);

@@ -448,10 +448,10 @@ static void add_colour_sum(Recipe *recipe, int path, States states) {
   add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
 }
 
-void recipe_for_colours(Recipe *recipe, int path, const int *states, int count) {
+void recipe_for_colours(Recipe *recipe, int path, const States *states, int count) {
   begin(recipe, leg_list(0));
   for (int s = 0; s < count; s++)
-    add_colour_sum(recipe, path, (States)states[s]);
+    add_colour_sum(recipe, path, states[s]);
 }
 
 static void add_to_breakdown(Recipe *recipe, int entry, bool part_of_result) {
@@ -467,7 +467,7 @@ void recipe_for_helicity(Recipe *recipe, States states) {
   add_to_breakdown(recipe, breakdown_of_states(recipe->instances->dag, states), true);
 }
 
-void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
+void recipe_for_flow(Recipe *recipe, int flow, StatesList states) {
   const Dag *dag = recipe->instances->dag;
   const BasisFlow *structure = &dag->flows.at[flow];
   const int amplitude = dag->amplitudes.at[structure->amplitude];
@@ -479,8 +479,8 @@ void recipe_for_flow(Recipe *recipe, int flow, Integers states) {
   step.numerator = abs(relative.numerator);
   step.denominator = relative.denominator;
   for (int s = 0; s < states.count; s++)
-    if (!is_zero(recipe, amplitude, (States)states.at[s])) {
-      step.wave[0] = fetch(recipe, amplitude, (States)states.at[s]);
+    if (!is_zero(recipe, amplitude, states.at[s])) {
+      step.wave[0] = fetch(recipe, amplitude, states.at[s]);
       add_step(recipe, &step);
     }
   add_to_breakdown(recipe, breakdown_of_flow(dag, flow), false);

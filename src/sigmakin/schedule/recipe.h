@@ -137,7 +137,7 @@ bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
 bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 
 /* The same for both parts at once, and for `count` combinations of states. */
-void recipe_for_colours(Recipe *recipe, int path, const int *states, int count);
+void recipe_for_colours(Recipe *recipe, int path, const States *states, int count);
 
 /* The task that adds the whole colour sum of one combination of states to |M|^2, and to that
  * combination's entry of the breakdown. */
@@ -145,7 +145,7 @@ void recipe_for_helicity(Recipe *recipe, States states);
 
 /* The task that adds the squares of one flow's stored amplitude, in the listed combinations of
  * states, to the flow's entry of the breakdown. */
-void recipe_for_flow(Recipe *recipe, int flow, Integers states);
+void recipe_for_flow(Recipe *recipe, int flow, StatesList states);
 
 /* The one task of the fused schedule, which is the whole process. It sums over the states in the
  * order of `legs`. */

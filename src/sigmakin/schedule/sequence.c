@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-  unsigned key;
+  uint64_t key;
   int id;
 } KeyedCurrent;
 
@@ -82,11 +82,11 @@ static bool chunk_contributes(const Instances *instances, unsigned chunk_legs, S
 
 /* The order is a reflected Gray code with mixed radix: each leg's state counts up and then down
  * again, so that only one leg changes at a time. */
-Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
+StatesList sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
                             unsigned chunk_legs) {
   const Dag *dag = instances->dag;
   const LegList legs = legs_by_work(instances, storage, chunk_legs);
-  Integers chunks = {0};
+  StatesList chunks = {0};
   for (int number = 0; number < states_count(dag, chunk_legs); number++) {
     States states = 0;
     for (int k = 0, rest = number; k < legs.count; k++) {
@@ -96,7 +96,7 @@ Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Stor
       states = states_with(states, legs.leg[k], rest % 2 ? count - 1 - digit : digit);
     }
     if (chunk_contributes(instances, chunk_legs, states))
-      PUSH(arena, chunks, (int)states);
+      PUSH(arena, chunks, states);
   }
   return chunks;
 }

@@ -13,7 +13,7 @@ int *sequence_of_currents(Arena *arena, const Dag *dag);
 /* Returns the States of `chunk_legs` in each chunk that contributes to |M|^2. A chunked current is
  * computed again whenever one of its legs changes state. So consecutive chunks differ in few legs,
  * and the legs that cause the most work change least often. */
-Integers sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
+StatesList sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
                             unsigned chunk_legs);
 
 #endif

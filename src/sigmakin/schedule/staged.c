@@ -146,15 +146,15 @@ static void add_level(StagedBuilder *builder, int depth) {
 
 /* Returns the states in which a current must be computed for a chunk. They differ from the chunk's
  * own where the chunk uses the current's mirror image. */
-static States states_read(const StagedBuilder *builder, int id, int chunk) {
+static States states_read(const StagedBuilder *builder, int id, States chunk) {
   const States read =
-      source_states(builder->instances, id, operand_states(builder->dag, (States)chunk));
+      source_states(builder->instances, id, operand_states(builder->dag, chunk));
   return states_only(read, builder->dag->currents.at[id].key.legs);
 }
 
 /* Adds the tasks for the chunked currents of chunk `number`. A current that the previous chunk read
  * in the same states is still in the workspace, and is not computed again. */
-static void add_chunk_currents(StagedBuilder *builder, Integers chunks, int number) {
+static void add_chunk_currents(StagedBuilder *builder, StatesList chunks, int number) {
   for (int k = 0; k < builder->dag->currents.count; k++) {
     const int id = builder->sequence[k];
     if (!is_stored_as(builder, id, STORAGE_CHUNKED))
@@ -165,13 +165,13 @@ static void add_chunk_currents(StagedBuilder *builder, Integers chunks, int numb
   }
 }
 
-static Integers states_in_chunk(const StagedBuilder *builder, States chunk) {
+static StatesList states_in_chunk(const StagedBuilder *builder, States chunk) {
   const unsigned all = (1U << builder->dag->leg_count) - 1;
   const LegList legs = leg_list(all & ~builder->schedule->strategy.chunk_legs);
-  Integers found = {0};
+  StatesList found = {0};
   do {
     if (states_contribute(builder->instances, chunk))
-      PUSH(builder->arena, found, (int)chunk);
+      PUSH(builder->arena, found, chunk);
   } while (states_next(builder->dag, &legs, &chunk));
   return found;
 }
@@ -186,7 +186,7 @@ static bool is_amplitude(const Dag *dag, int id) {
 
 /* Returns how many reals to reserve for each amplitude: 2 if any is complex, and otherwise 1. Two
  * floats of a narrowed amplitude are packed into one real. */
-static int amplitude_parts(const StagedBuilder *builder, Integers states) {
+static int amplitude_parts(const StagedBuilder *builder, StatesList states) {
   const Integers amplitudes = builder->dag->amplitudes;
   const Instances *instances = builder->instances;
   int parts = 1;
@@ -195,7 +195,7 @@ static int amplitude_parts(const StagedBuilder *builder, Integers states) {
       parts = larger(
           parts,
           bit_count(
-              instances->pattern[instance_of(instances, amplitudes.at[k], (States)states.at[s])]));
+              instances->pattern[instance_of(instances, amplitudes.at[k], states.at[s])]));
   return parts;
 }
 
@@ -204,7 +204,7 @@ static int amplitude_parts(const StagedBuilder *builder, Integers states) {
  * object, indexed [colour][states]. In shared memory an object lies within one bank, so there each
  * pair of reals has its own object, indexed [colour]. With many colours, those are dealt out to
  * COLOUR_GROUPS objects, so that consecutive colours can be stored without a bank conflict. */
-static void add_amplitudes(StagedBuilder *builder, States chunk, Integers states) {
+static void add_amplitudes(StagedBuilder *builder, States chunk, StatesList states) {
   const Dag *dag = builder->dag;
   const bool shared = workspace_is_shared(dag->request, &builder->schedule->strategy);
   const int parts = amplitude_parts(builder, states);
@@ -225,7 +225,7 @@ static void add_amplitudes(StagedBuilder *builder, States chunk, Integers states
     if (!is_amplitude(dag, id))
       continue;
     for (int s = 0; s < states.count; s++)
-      add_slot(builder, instance_of(builder->instances, id, (States)states.at[s]),
+      add_slot(builder, instance_of(builder->instances, id, states.at[s]),
                (InstanceSlot){first + s * parts / width * groups + colour % groups,
                               colour / groups * stride + s * parts % width});
     colour++;
@@ -234,7 +234,7 @@ static void add_amplitudes(StagedBuilder *builder, States chunk, Integers states
   }
 }
 
-static void add_colour_sums(StagedBuilder *builder, int path, Integers states) {
+static void add_colour_sums(StagedBuilder *builder, int path, StatesList states) {
   const int joined = builder->tiles.colour_states;
   for (int s = 0; s < states.count && joined; s += joined) {
     recipe_for_colours(&builder->recipe, path, states.at + s, smaller(joined, states.count - s));
@@ -242,17 +242,17 @@ static void add_colour_sums(StagedBuilder *builder, int path, Integers states) {
   }
   for (int s = 0; s < states.count && !joined; s++)
     for (int part = 0; part < 2; part++)
-      if (recipe_for_colour(&builder->recipe, path, part, (States)states.at[s]))
+      if (recipe_for_colour(&builder->recipe, path, part, states.at[s]))
         add_task(builder, NO_CURRENT);
 }
 
 /* Adds the last phase of a chunk, which turns its amplitudes into |M|^2 and the requested
  * outputs. */
-static void add_results(StagedBuilder *builder, Integers states) {
+static void add_results(StagedBuilder *builder, StatesList states) {
   const Request *request = builder->dag->request;
   if (request_gives(request, OUTPUT_HELICITIES))
     for (int s = 0; s < states.count; s++) {
-      recipe_for_helicity(&builder->recipe, (States)states.at[s]);
+      recipe_for_helicity(&builder->recipe, states.at[s]);
       add_task(builder, NO_CURRENT);
     }
   else
@@ -276,11 +276,11 @@ static void add_phases(StagedBuilder *builder) {
   }
   /* The currents of a chunk need no phase of their own. They join the deepest level of currents, or
    * the previous chunk's colour sums. */
-  const Integers chunks = sequence_of_chunks(builder->arena, builder->instances, builder->storage,
+  const StatesList chunks = sequence_of_chunks(builder->arena, builder->instances, builder->storage,
                                              builder->schedule->strategy.chunk_legs);
   for (int k = 0; k < chunks.count; k++) {
-    const States chunk = (States)chunks.at[k];
-    const Integers states = states_in_chunk(builder, chunk);
+    const States chunk = chunks.at[k];
+    const StatesList states = states_in_chunk(builder, chunk);
     add_chunk_currents(builder, chunks, k);
     begin_phase(builder);
     add_amplitudes(builder, chunk, states);

@@ -49,6 +49,10 @@ LegList tiles_other_legs(const LegList *legs, Tile tile) {
   return others;
 }
 
+static States states_outside(const FamilySample *sample, unsigned tiled) {
+  return sample->states ^ states_only(sample->states, tiled);
+}
+
 static Codelet expand_recipe(TileSearch *search) {
   Codelet codelet = codelet_create(search->arena, &search->recipe, NO_CURRENT);
   codelet_add_task(search->arena, &codelet, &search->recipe);
@@ -85,8 +89,7 @@ static int choose_quad(TileSearch *search, const FamilySample *sample, const Leg
   for (int k = 0; k < legs->count && search->context.warp_layout.quad_bits; k++)
     if (!has_bit(tile->positions, k) && search->dag->legs[legs->leg[k]].states == 2 &&
         recipe_for_tile(&search->recipe, sample->current, tiled,
-                        states_only(sample->states, ~tiled & 0xff) ^
-                            1U << STATE_BITS * legs->leg[k]))
+                        states_outside(sample, tiled) ^ states_with(0, legs->leg[k], 1)))
       mark_common(&search->recipe, codelet, 1U << k, marks);
   int most = 0;
   for (int a = 0; a < legs->count; a++)
@@ -114,7 +117,7 @@ static RatedTile try_tile(TileSearch *search, const FamilySample *sample, const 
   if (states_count(search->dag, tiled) > MOST_TILE_STATES)
     return choice;
   recipe_for_tile(&search->recipe, sample->current, tiled,
-                  states_only(sample->states, ~tiled & 0xff));
+                  states_outside(sample, tiled));
   const int tasks = (int)ceil(sample->instances / search->recipe.outputs.count);
   const Codelet codelet = expand_recipe(search);
   const int shared_loads = choose_quad(search, sample, legs, &codelet, &choice.tile);
@@ -191,13 +194,13 @@ static void list_paths(Arena *arena, const ColourBlock *block, int path, int dep
 }
 
 /* Returns the first few combinations of states that contribute to |M|^2. */
-static Integers sample_states(const TileSearch *search) {
+static StatesList sample_states(const TileSearch *search) {
   const LegList legs = leg_list((1U << search->dag->leg_count) - 1);
-  Integers found = {0};
+  StatesList found = {0};
   States states = 0;
   do
     if (states_contribute(search->recipe.instances, states))
-      PUSH(search->arena, found, (int)states);
+      PUSH(search->arena, found, states);
   while (found.count < MOST_COLOUR_STATES && states_next(search->dag, &legs, &states));
   return found;
 }
@@ -215,7 +218,7 @@ static void choose_colour_tasks(TileSearch *search, const FamilySample *amplitud
   const Pattern parts =
       instances->pattern[instance_of(instances, amplitude->current, amplitude->states)];
   const double sums = amplitude->instances / search->dag->amplitudes.count;
-  const Integers states = sample_states(search);
+  const StatesList states = sample_states(search);
   double least = INFINITY;
   for (int depth = 0, previous_count = 0;; depth++) {
     Integers paths = {0};
