@@ -98,7 +98,8 @@ Denominator denominators_least(Arena *scratch, const Reach *reach, const Paramet
                                double energy) {
   const Group *group = reach->group;
   const DenominatorEstimator estimator = {
-      reach, parameters, energy, arena_allocate(scratch, sizeof *estimator.scale << group->process.legs)};
+      reach, parameters, energy,
+      arena_allocate(scratch, sizeof *estimator.scale << group->process.legs)};
   find_scales(&estimator);
   Denominator least = {INFINITY, INFINITY, 0};
   for (int second = 2; second < group->process.legs && group->process.legs > 3; second++)

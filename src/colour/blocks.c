@@ -138,7 +138,8 @@ static ColourBlock *add_child(Arena *arena, ColourBlock *block, int side,
   return child;
 }
 
-static void factorise_copy(const Splitter *splitter, ColourBlock *block, const QuadraticForm *form) {
+static void factorise_copy(const Splitter *splitter, ColourBlock *block,
+                           const QuadraticForm *form) {
   const size_t bytes = sizeof(long double) * (size_t)(form->size * form->size);
   factorise(splitter, block, arena_copy(splitter->arena, form->matrix, bytes));
 }

@@ -53,7 +53,8 @@ static int leg_set_bytes(const Event *event) {
 }
 
 static size_t particle_bytes(const Event *event) {
-  return (size_t)event->leg_count * LEG_BYTES + (size_t)event->resonance_count * (size_t)(IDENTITY_BYTES + leg_set_bytes(event));
+  return (size_t)event->leg_count * LEG_BYTES +
+         (size_t)event->resonance_count * (size_t)(IDENTITY_BYTES + leg_set_bytes(event));
 }
 
 static bool has_scales(const Event *event) {

@@ -234,8 +234,8 @@ void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
 
 /* Whether a Factor has room for all parameters that the planner can multiply together. The largest
  * product is the couplings of one diagram divided by those of another, times a power of the model's
- * unit. A diagram of eight legs has at most six vertices, and the strong coupling is counted once for
- * all of them. */
+ * unit. A diagram of eight legs has at most six vertices, and the strong coupling is counted once
+ * for all of them. */
 static bool couplings_fit_a_factor(const Model *model) {
   ParameterSet used = parameter_set_of(model->unit);
   int most = 0, distinct = model->coupling_count;

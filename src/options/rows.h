@@ -15,7 +15,8 @@ OPTION(
     .argument = "P", .required = "a process, as in --process 'g g > t t~'", .changes_values = true,
     .values = "a quoted string", .help = "such as 'g g > t t~, t > b w+' or 'u u~ > t t~ QED=2'",
     .manual = "The process, in [MadGraph's syntax](processes.md), with one or two incoming "
-              "particles and at most 8 legs. It may have coupling orders (`QED=2`), excluded "
+              "particles and [up to 12 legs](processes.md#limits). It may have coupling orders "
+              "(`QED=2`), excluded "
               "particles (`/ z`) and decay chains. Quote it, or the shell takes `>` for a "
               "redirection. [Definitions of labels](processes.md#defining-labels) may come first. "
               "`xsec` and `generate` sum [several processes](processes.md#several-processes), "

@@ -92,8 +92,8 @@ PORTABLE Lanes split_volume(const double *node, const double *split, const doubl
   const Scattering angle =
       scattering(s, sets[near].s, sets[legs ^ near].s, sets[before].t, sets[before | legs].t,
                  every_lane(split[SPLIT_POLE]), REAL_PARTS > 1);
-  const Lanes v = clamped((angle.t_most - sets[before | near].t) / angle.t_range, every_lane(0),
-                          every_lane(1));
+  const Lanes v =
+      clamped((angle.t_most - sets[before | near].t) / angle.t_range, every_lane(0), every_lane(1));
   /* This ratio can exceed 1 only if s is so small that rounding has spoilt it. */
   const Lanes speed = lanes_min(angle.momentum / positive(s), every_lane(1));
   return masses * falling_volume(GRID_AT(split, GRID_ANGLE), every_lane(1), angle.spread, v) *

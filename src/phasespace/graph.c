@@ -43,7 +43,7 @@ typedef struct {
   ARRAY(ChannelNode) nodes;
   ChannelSplits splits;
   NodeChoices *decaying; /* the s-channel nodes of each set, or its single leg */
-  int **chain; /* t-channel nodes, by their legs and those before them */
+  int **chain;           /* t-channel nodes, by their legs and those before them */
 } ChannelGraph;
 
 static int add_node(ChannelGraph *graph, unsigned legs, unsigned before, double peak, double spread,

@@ -286,7 +286,8 @@ static const char *code_name(const Plot *plot, int pdg) {
 }
 
 static void append_object(const Plot *plot, PlotObject object, Histogram *histogram) {
-  static const char *const ranks[MAX_LEGS] = {"leading ", "2nd ", "3rd ", "4th ", "5th ", "6th ", "7th ", "8th ", "9th ", "10th "};
+  static const char *const ranks[MAX_LEGS] = {"leading ", "2nd ", "3rd ", "4th ", "5th ",
+                                              "6th ",     "7th ", "8th ", "9th ", "10th "};
   const int code = plot->only_code[find_object(plot, object)];
   const char *name = code != MIXED                        ? code_name(plot, code)
                      : object.species == SPECIES_JET      ? "jet"

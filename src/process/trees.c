@@ -232,7 +232,11 @@ const Trees *trees_find(Arena *arena, const Interactions *interactions, const Pr
   trees->branch_legs = trees->all & ~(1U << (process->incoming - 1));
   trees->lines = NEW(arena, ParticleSet, trees->all + 1);
   trees->subtrees = NEW(arena, SubtreeSet *, trees->all + 1);
-  TreeBuilder builder = {.arena = arena, .interactions = interactions, .process = process, .trees = trees, .grown = NEW(arena, ParticleSet, trees->all + 1)};
+  TreeBuilder builder = {.arena = arena,
+                         .interactions = interactions,
+                         .process = process,
+                         .trees = trees,
+                         .grown = NEW(arena, ParticleSet, trees->all + 1)};
   for (unsigned legs = 1; legs <= trees->branch_legs; legs++) {
     if (legs & ~trees->branch_legs)
       continue;

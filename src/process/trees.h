@@ -34,10 +34,10 @@ typedef struct {
   const Model *model;
   /* Each fork comes after those of its branches; there is none if the process has no diagram. */
   ARRAY(Fork) forks;
-  ParticleSet *lines; /* for each set of legs, the particles it merges into */
-  OrdersList orders[MAX_STAGES];  /* those that the diagrams of each stage have */
-  unsigned all, branch_legs;      /* every leg, and all but the last incoming one */
-  SubtreeSet **subtrees; /* by set of branch legs, and then by particle */
+  ParticleSet *lines;            /* for each set of legs, the particles it merges into */
+  OrdersList orders[MAX_STAGES]; /* those that the diagrams of each stage have */
+  unsigned all, branch_legs;     /* every leg, and all but the last incoming one */
+  SubtreeSet **subtrees;         /* by set of branch legs, and then by particle */
 } Trees;
 
 const Trees *trees_find(Arena *arena, const Interactions *interactions, const Process *process);

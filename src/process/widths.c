@@ -165,9 +165,10 @@ static sk_status choose_or_run_out(Arena *arena, const Process *process,
   widths_of_trees(WIDTHS_AUTO, process, trees_find(arena, interactions, process), parameters,
                   widths);
   if (widths->last == MOST_WIDTHLESS_SETS)
-    return FAIL(error, SK_ERROR_LIMIT,
-                "'%s' has too many kinds of propagators for spacelike-widths=auto: use zero or kept",
-                process->text);
+    return FAIL(
+        error, SK_ERROR_LIMIT,
+        "'%s' has too many kinds of propagators for spacelike-widths=auto: use zero or kept",
+        process->text);
   return SK_OK;
 }
 

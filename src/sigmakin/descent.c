@@ -56,26 +56,6 @@ Strategy descent_start(int root) {
                     .processor_blocks = block_shapes[0].blocks};
 }
 
-bool descent_is_too_costly(const Dag *dag) {
-  enum { MANY_AMPLITUDES = 1000 };
-  return dag->amplitudes.count > MANY_AMPLITUDES;
-}
-
-/* Chunks keep the amplitudes from filling the memory. Fermions come first, as in try_all_chunks. */
-Strategy descent_guess(const Dag *dag, int root) {
-  enum { FREE_LEGS = 6 };
-  Strategy strategy = descent_start(root);
-  unsigned rest = (1U << dag->leg_count) - 1;
-  while (bit_count(rest) > FREE_LEGS)
-    rest &= ~(1U << lowest_bit(rest & dag->fermions ? rest & dag->fermions : rest));
-  strategy.chunk_legs = ((1U << dag->leg_count) - 1) & ~rest;
-  if (dag->request->machine.kind == MACHINE_GPU) {
-    strategy.uniform_states = strategy.global_workspace = 1;
-    strategy.block_events = 2;
-  }
-  return strategy;
-}
-
 /* Returns the size above which a kernel is penalised. The limit is doubled for the largest
  * processes on a GPU, which need more code under any strategy. */
 static int many_statements(const Descent *descent) {
@@ -164,17 +144,19 @@ static void try_chunks(Descent *descent, Strategy strategy, RatedStrategy *overa
  * and bosons first. */
 static void try_all_chunks(Descent *descent, Strategy strategy, RatedStrategy *best) {
   const Dag *dag = descent->dag;
-  const unsigned all = (1U << dag->leg_count) - 1;
+  const unsigned all = ((1U << dag->leg_count) - 1) & ~dag->outer_legs;
   for (int bosons_first = 0; bosons_first < 2; bosons_first++) {
     const unsigned first = bosons_first ? all & ~dag->fermions : dag->fermions;
     strategy.chunk_legs = 0;
-    for (int left = dag->leg_count; left > 1; left--) {
+    for (int left = larger(2, bit_count(all)); left > 1; left--) {
       if (descent->spent >= BUDGET ||
-          (isfinite(best->cost) ? left == 2 : states_count(dag, strategy.chunk_legs) > MOST_CHUNKS))
+          (isfinite(best->cost) ? left == 2 && strategy.chunk_legs
+                                : states_count(dag, strategy.chunk_legs) > MOST_CHUNKS))
         break;
       try_chunks(descent, strategy, best);
       const unsigned rest = all & ~strategy.chunk_legs;
-      strategy.chunk_legs |= 1U << lowest_bit(rest & first ? rest & first : rest);
+      const unsigned choices = rest & first ? rest & first : rest;
+      strategy.chunk_legs |= choices & -choices;
     }
   }
 }
@@ -219,8 +201,9 @@ static void try_global(Descent *descent, Strategy strategy, RatedStrategy *overa
   const Dag *dag = descent->dag;
   RatedStrategy best = {.cost = INFINITY};
   strategy.global_workspace = 1;
-  for (unsigned rest = dag->fermions | 3U << (dag->leg_count - 2);
-       bit_count(strategy.chunk_legs) < dag->leg_count - 6; rest &= rest - 1)
+  for (unsigned rest = (dag->fermions | 3U << (dag->leg_count - 2)) & ~dag->outer_legs;
+       rest && bit_count(strategy.chunk_legs | dag->outer_legs) < dag->leg_count - 6;
+       rest &= rest - 1)
     strategy.chunk_legs |= 1U << lowest_bit(rest);
   descent->spent = 0;
   for (strategy.block_events = 2; strategy.block_events <= 32; strategy.block_events *= 4)
@@ -249,6 +232,7 @@ Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, 
   const Families families = families_find(dag->arena, instances);
   descent.families = families.recomputable;
   Strategy start = descent_start(root);
+  start.outer_legs = dag->outer_legs;
   start.uniform_states = gpu;
   RatedStrategy best = {.cost = INFINITY};
   const Memory wanted = dag->request->switches.wavefunctions;

@@ -8,14 +8,9 @@
 /* Returns the staged strategy that stores every current and has a single chunk. */
 Strategy descent_start(int root);
 
-/* With thousands of partial amplitudes, building one schedule takes most of a minute. The strategy
- * is then guessed instead. */
-bool descent_is_too_costly(const Dag *dag);
-Strategy descent_guess(const Dag *dag, int root);
-
 /* Returns the best strategy found. It always fits the machine, if need be with its workspace in
- * global memory. `instances` must have been made without uniform_states. `builds` and `scratch` are
- * cleared, and the search's own records are left in the DAG's arena. */
+ * global memory. `instances` must have been made without uniform_states, and decide the outer legs.
+ * `builds` and `scratch` are cleared, and the search's own records are left in the DAG's arena. */
 Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int root);
 
 #endif

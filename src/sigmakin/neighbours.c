@@ -147,6 +147,16 @@ static void add_chunks(Moves *moves, const Strategy *centre) {
   }
 }
 
+/* Takes one outer leg more or fewer. Which one matters little, since most are gluons. */
+static void add_passes(Moves *moves, Strategy strategy) {
+  const unsigned outer = strategy.outer_legs;
+  const unsigned free_legs = possible_outer_legs(moves->request) & ~outer & ~strategy.chunk_legs;
+  strategy.outer_legs = outer | (free_legs & -free_legs);
+  add(moves, MOVE_CHUNKS, strategy);
+  strategy.outer_legs = outer & (outer - 1);
+  add(moves, MOVE_CHUNKS, strategy);
+}
+
 static void add_storage(Moves *moves, const Strategy *centre) {
   for (int family = 0; family < moves->centre.families; family++) {
     Strategy strategy = *centre;
@@ -218,6 +228,7 @@ static void list_moves(Moves *moves) {
   }
   if (centre->staged) {
     add_chunks(moves, centre);
+    add_passes(moves, *centre);
     add_storage(moves, centre);
     if (moves->request->machine.kind == MACHINE_GPU)
       add_workspaces(moves, *centre);

@@ -22,7 +22,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   const Dag *dag = schedule->instances->dag;
   const Strategy *strategy = &schedule->strategy;
   ProgramInfo info = {.staged = strategy->staged,
-                      .helicities = states_count(dag, (1U << dag->leg_count) - 1),
+                      .helicities = dag_all_states(dag, (1U << dag->leg_count) - 1),
                       .nonzero_helicities = instances_nonzero_states(schedule->instances),
                       .colour_structures = dag->flows.count,
                       .breakdown = breakdown_count(dag),
@@ -52,7 +52,8 @@ static sk_status build(Program *program, const Strategy *strategy, sk_error *err
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'",
                 program->request.process.text);
   const Dag *dag = dag_build(&program->arena, &program->request, strategy->root);
-  const Instances *instances = instances_create(&program->arena, dag, strategy->uniform_states);
+  const Instances *instances =
+      instances_for_pass(&program->arena, dag, strategy->outer_legs, strategy->uniform_states);
   program->schedule =
       schedule_with_switches(&program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);
@@ -178,8 +179,9 @@ long double program_interpret(const Program *program, const long double *argumen
 void program_helicities(const Program *program, int combination, int *helicities) {
   const Dag *dag = program->schedule->instances->dag;
   for (int leg = dag->leg_count - 1; leg >= 0; leg--) {
-    helicities[leg] = helicity_of_state(dag->legs[leg].kind, combination % dag->legs[leg].states);
-    combination /= dag->legs[leg].states;
+    const int states = external_states(dag->legs[leg].kind);
+    helicities[leg] = helicity_of_state(dag->legs[leg].kind, combination % states);
+    combination /= states;
   }
 }
 

@@ -42,14 +42,18 @@ static sk_status finish_if_short(StrategySearch *search, Schedule *plain, sk_err
   const Request *request = search->request;
   const bool limited =
       request->machine.kind != MACHINE_INTERPRETER && request->process.legs >= FEWEST_LIMITED_LEGS;
-  const long long most = limited ? MOST_STATEMENTS : LLONG_MAX;
+  /* The colour sum of nine legs is longer than the limit by itself. */
+  const int allowance = request->process.legs > FEWEST_LIMITED_LEGS
+                            ? 2 * colour_block_operations(plain->instances->dag->colour)
+                            : 0;
+  const long long most = limited ? MOST_STATEMENTS + allowance : LLONG_MAX;
   const long long statements = schedule_finish(&search->builds, &search->scratch, plain, most);
   if (statements <= most)
     return SK_OK;
   return FAIL(error, SK_ERROR_LIMIT,
               "the kernel of '%s' would have about %lld statements, and the limit with %d legs is "
-              "%d; the ref back end has no such limit",
-              request->process.text, statements, request->process.legs, MOST_STATEMENTS);
+              "%lld; the ref back end has no such limit",
+              request->process.text, statements, request->process.legs, most);
 }
 
 static void explain_empty(const Request *request, sk_error *error) {
@@ -63,12 +67,17 @@ static void explain_empty(const Request *request, sk_error *error) {
                          error);
 }
 
-/* Counts the terms of all currents in all their states, which takes no time beside planning them. */
-static sk_status check_terms(const Dag *dag, sk_error *error) {
+/* Counts the terms of all currents in all states of one pass. It takes no time beside planning. */
+static double count_terms(const Dag *dag, unsigned outer_legs) {
   double terms = 0;
   for (const Current *current = dag->currents.at; current < dag->currents.at + dag->currents.count;
        current++)
-    terms += (double)current->term_count * states_count(dag, current->key.legs);
+    terms += (double)current->term_count * states_count(dag, current->key.legs & ~outer_legs);
+  return terms;
+}
+
+static sk_status check_terms(const Dag *dag, sk_error *error) {
+  const double terms = count_terms(dag, 0);
   if (terms <= MOST_TERMS || dag->leg_count <= FEWEST_LIMITED_LEGS)
     return SK_OK;
   return FAIL(error, SK_ERROR_LIMIT,
@@ -76,24 +85,46 @@ static sk_status check_terms(const Dag *dag, sk_error *error) {
               dag->request->process.text, terms, (double)MOST_TERMS);
 }
 
+/* Passes pay once the workspace would outgrow the caches by far. A pass keeps a few states, so that
+ * a task can still use each operand several times. */
+static unsigned choose_outer_legs(const Dag *dag) {
+  enum { TERMS_FOR_PASSES = 1200000, TERMS_OF_PASS = 200000, FEWEST_STATES = 8 };
+  const unsigned all = (1U << dag->leg_count) - 1;
+  unsigned outer = 0;
+  if (count_terms(dag, 0) < TERMS_FOR_PASSES)
+    return 0;
+  for (int leg = dag->leg_count - 1; leg >= 0 && count_terms(dag, outer) > TERMS_OF_PASS; leg--)
+    if (has_bit(possible_outer_legs(dag->request), leg) &&
+        states_count(dag, all & ~outer & ~(1U << leg)) >= FEWEST_STATES)
+      outer |= 1U << leg;
+  return outer;
+}
+
+static Strategy plainest_strategy(const RootCandidate *root) {
+  Strategy strategy = descent_start(root->number);
+  strategy.outer_legs = root->instances->dag->outer_legs;
+  return strategy;
+}
+
 static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
                           sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
   if (!dag_fractions_fit(dag))
-    return FAIL(error, SK_ERROR_LIMIT, "the coefficients of '%s' do not fit 32-bit fractions, or have more than %d parameters",
-                search->request->process.text, FACTOR_PARAMETERS);
+    return FAIL(
+        error, SK_ERROR_LIMIT,
+        "the coefficients of '%s' do not fit 32-bit fractions, or have more than %d parameters",
+        search->request->process.text, FACTOR_PARAMETERS);
   TRY(check_terms(dag, error));
-  const Instances *instances = instances_create(&search->dags, dag, false);
+  const Instances *instances =
+      instances_for_pass(&search->dags, dag, choose_outer_legs(dag), false);
   TRY(selection_check(instances, error));
   if (!instances_nonzero_states(instances)) {
     explain_empty(search->request, error);
     return SK_ERROR_PROCESS;
   }
 
-  *root = (RootCandidate){number, instances, UINT32_MAX};
-  if (descent_is_too_costly(dag))
-    return SK_OK;
-  const Strategy strategy = descent_start(number);
+  *root = (RootCandidate){.number = number, .instances = instances};
+  const Strategy strategy = plainest_strategy(root);
   Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
   TRY(finish_if_short(search, schedule, error));
   root->operations = schedule_operations(schedule);
@@ -150,17 +181,6 @@ static int most_fused_values(const RootCandidate *root) {
   return bit_count(dag->fermions) == dag->leg_count ? 2 * fitting : fitting * 7 / 5;
 }
 
-static sk_status refuse_fusing(const RootCandidate *root, sk_error *error) {
-  const Dag *dag = root->instances->dag;
-  if (descent_is_too_costly(dag))
-    return FAIL(error, SK_ERROR_LIMIT, "'%s' has too many colour flows for the fused schedule",
-                dag->request->process.text);
-  return FAIL(error, SK_ERROR_LIMIT,
-              "'%s' has about %llu operations, and the fused schedule takes at most %d",
-              dag->request->process.text, (unsigned long long)root->operations,
-              MOST_FUSED_OPERATIONS);
-}
-
 static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error *error) {
   const Request *request = search->request;
   const char *process = request->process.text;
@@ -172,15 +192,13 @@ static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error
   const bool forced = wanted == SCHEDULE_FUSED;
   const Strategy fused = {
       .root = root.number, .block_threads = request->machine.warp, .processor_blocks = 1};
-  *strategy = forced ? fused : descent_start(root.number);
-  if (!forced && descent_is_too_costly(root.instances->dag)) {
-    *strategy = descent_guess(root.instances->dag, root.number);
-    return SK_OK;
-  }
+  *strategy = forced ? fused : plainest_strategy(&root);
   if (request->machine.kind == MACHINE_INTERPRETER)
     return SK_OK;
   if (forced && root.operations > MOST_FUSED_OPERATIONS)
-    return refuse_fusing(&root, error);
+    return FAIL(error, SK_ERROR_LIMIT,
+                "'%s' has about %llu operations, and the fused schedule takes at most %d", process,
+                (unsigned long long)root.operations, MOST_FUSED_OPERATIONS);
   if (forced || (wanted == SCHEDULE_AUTO && root.operations <= WORTH_FUSING_OPERATIONS)) {
     *strategy = fused;
     const int live = choose_state_order(search, root.instances, strategy);
@@ -205,5 +223,6 @@ sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *
 
 bool request_vanishes(Arena *arena, const Request *request) {
   const Dag *dag = dag_build(arena, request, 0);
-  return dag_fractions_fit(dag) && selection_is_empty(instances_create(arena, dag, false));
+  return dag_fractions_fit(dag) &&
+         selection_is_empty(instances_for_pass(arena, dag, choose_outer_legs(dag), false));
 }

@@ -25,6 +25,7 @@ static const Setting settings[] = {
     {"cut", offsetof(Tuning, strategy.root), SETTING_NUMBER, false}, /* as tuning files name it */
     {OF_STRATEGY(state_order), SETTING_NUMBER, false},
     {OF_STRATEGY(chunk_legs), SETTING_MASK, false},
+    {OF_STRATEGY(outer_legs), SETTING_MASK, false},
     {OF_STRATEGY(recomputed), SETTING_MASK, false},
     {OF_STRATEGY(uniform_states), SETTING_SWITCH, false},
     {OF_STRATEGY(spread_banks), SETTING_SWITCH, true},
@@ -113,6 +114,11 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
   TRY(check_range("state_order", strategy->state_order, 0,
                   fused_state_orders(&(Dag){.leg_count = legs}) - 1, error));
   TRY(check_range("chunk_legs", (int)strategy->chunk_legs, 0, (1 << legs) - 1, error));
+  if (strategy->outer_legs &
+      (strategy->chunk_legs | ~(strategy->staged ? possible_outer_legs(request) : 0)))
+    return FAIL(
+        error, SK_ERROR_ARGUMENT,
+        "outer_legs must be unpolarised vector bosons of a staged kernel, and no chunk_legs");
   if (request->machine.kind == MACHINE_GPU)
     return check_block(request, tuning, error);
   TRY(check_range("global_workspace", strategy->global_workspace, 0, 0, error));

@@ -166,8 +166,8 @@ static sk_status sum_of_process(WidthRun *run, DecayTable *table, sk_error *erro
   TRY(auto_widths_for(run->open.at, run->open.count, run->inputs.ignored_blocks, run->card,
                       run->parameters, error));
   pass_on_card_warnings(run);
-  TRY(parent_create(&run->arena, run->inputs, particle, MOST_DECAY_PRODUCTS, run->job->alpha_s, &parent,
-                    error));
+  TRY(parent_create(&run->arena, run->inputs, particle, MOST_DECAY_PRODUCTS, run->job->alpha_s,
+                    &parent, error));
   table->parent = parent;
   TRY(list_decays(run, table, error));
   Decay *decays = table->decays.at;

@@ -275,10 +275,10 @@ static void cuts_are_as_defined_and_imply_the_bounds(void) {
       CHECK(passes == passes_cuts(&sampler->cuts, sampler->mass, p, sampler->legs, 0.3));
       passed += passes;
       failed += !passes;
-      Invariants sets = {0};
-      find_invariants(sampler->mass, p, outgoing, &sets);
+      Invariants sets[MOST_SETS] = {0};
+      find_invariants(sampler->mass, p, outgoing, sets);
       for (int set = 1; set < 1 << outgoing && passes; set++)
-        CHECK(sets.s[set] >= bounds.least[set] && sets.s[set] <= bounds.most[set]);
+        CHECK(sets[set].s >= bounds.least[set] && sets[set].s <= bounds.most[set]);
     }
   }
   CHECK(passed > 5000 && failed > 5000);

@@ -15,10 +15,12 @@ static void spacing_and_case_do_not_matter(void) {
 }
 
 static void options_and_decays_are_spelt_one_way(void) {
-  static const char *const cases[][2] = {{"u u~>t t~ qed = 2 /Z a@3", "u u~ > t t~ / a z QED<=2"},
-                                         {"u u~ > u u~ QED==2 QCD>0", "u u~ > u u~ QCD>0 QED==2"},
-                                         {"g g > t t~,(t>b w+,w+>e+ ve),(t~>b~ w-) @1",
-                                          "g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-"}};
+  static const char *const cases[][2] = {
+      {"u u~>t t~ qed = 2 /Z a@3", "u u~ > t t~ / a z QED<=2"},
+      {"u u~ > u u~ QED==2 QCD>0", "u u~ > u u~ QCD>0 QED==2"},
+      {"g g > t t~ / h, (t > b e+ ve) / h", "g g > t t~ / h, t > b e+ ve / h"},
+      {"g g > t t~,(t>b w+,w+>e+ ve),(t~>b~ w-) @1",
+       "g g > t t~, (t > b w+, w+ > e+ ve), t~ > b~ w-"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     Process typed, spelt;
     CHECK_OK(process_parse(sm(), cases[k][0], &typed, &error));
@@ -85,11 +87,18 @@ static void faults_are_named_and_pointed_at(void) {
 
 static void limits_are_stated(void) {
   Process process;
-  CHECK_FAILS(process_parse(sm(), "g g > t t~ g g g g g g g g", &process, &error), SK_ERROR_LIMIT,
-              "12 particles");
-  CHECK_FAILS(process_parse(sm(), "g g > t t~ g, (t > b w+, w+ > e+ ve), (t~ > b~ w-, w- > d u~)",
-                            &process, &error),
-              SK_ERROR_LIMIT, "9 particles");
+  CHECK_OK(process_parse(sm(), "g g > t t~ g g g g g", &process, &error));
+  CHECK_OK(process_parse(sm(), "u u~ > e+ e- g g g g g g", &process, &error));
+  CHECK_OK(process_parse(sm(), "g g > t t~ g g g g, t > b e+ ve, t~ > b~ d u~", &process, &error));
+  CHECK(process.legs == 12);
+  CHECK_FAILS(process_parse(sm(), "g g > t t~ g g g g g g", &process, &error), SK_ERROR_LIMIT,
+              "about 40320 colour flows");
+  CHECK_FAILS(process_parse(sm(), "g g > t t~ g g g g g, t > b w+", &process, &error),
+              SK_ERROR_LIMIT, "about 5040 colour flows");
+  CHECK_FAILS(process_parse(sm(), "e+ e- > 9a", &process, &error), SK_ERROR_LIMIT, "11 particles");
+  CHECK_FAILS(
+      process_parse(sm(), "g g > t t~ h h h h h, t > b e+ ve, t~ > b~ d u~", &process, &error),
+      SK_ERROR_LIMIT, "13 particles");
   sk_plan *plan;
   CHECK_FAILS(sk_plan_create("u u~ > u u~ u u~ u u~ QED=9", NULL, &plan, &error), SK_ERROR_LIMIT,
               "statements, and the limit with 8 legs is 300000");

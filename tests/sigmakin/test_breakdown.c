@@ -28,7 +28,8 @@ static Breakdown outputs_of(const char *process, const double *event, unsigned o
   request.outputs = outputs;
   Strategy strategy;
   CHECK_OK(strategy_search(&request, &strategy, &error));
-  strategy.chunk_legs = 1; /* flows add up over chunks */
+  strategy.chunk_legs = 1;                                   /* flows add up over chunks */
+  strategy.outer_legs = possible_outer_legs(&request) & 0xa; /* and over passes */
   Breakdown found = {0};
   CHECK_OK(program_build(&request, &strategy, &found.program, &error));
   const ProgramInfo *info = program_info(found.program);

@@ -56,6 +56,7 @@ static void every_layout_of_the_workspace_is_right(void) {
   for (int k = 0; k < 12; k++) {
     const Strategy strategy = {.staged = 1,
                                .chunk_legs = k % 4,
+                               .outer_legs = k % 5 > 2 ? 0x10 : 0,
                                .spread_banks = 1,
                                .global_workspace = k % 3 == 2,
                                .block_events = 1 << k / 2,

@@ -1,4 +1,4 @@
-"""g g > t t~ g g g g against pyamplicol's values, which share no colour algebra with ours."""
+"""Eight and nine legs against pyamplicol's values, which share no colour algebra with ours."""
 
 import sys
 import unittest
@@ -14,6 +14,7 @@ class EightLegs(ProgramTest):
         done = run(*COMPARE, "--programs", Path(SIGMAKIN).parent, "--backend", backend)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertRegex(done.stdout, "ok +gg_ttxgggg ")
+        self.assertRegex(done.stdout, "ok +ud_epemudggg ")
 
 
 class OnTheCpu(EightLegs):

@@ -79,6 +79,9 @@ static void random_strategies_give_madgraphs_values(void) {
       strategy.root = try % root_count(&request.process);
       strategy.state_order = rand_r(&seed) % 24;
       strategy.chunk_legs = (unsigned)rand_r(&seed) % (1U << table.legs);
+      if (try % 4 > 1)
+        strategy.outer_legs = (unsigned)rand_r(&seed) & possible_outer_legs(&request);
+      strategy.chunk_legs &= ~strategy.outer_legs;
       strategy.recomputed = (unsigned)rand_r(&seed);
       strategy.uniform_states = rand_r(&seed) % 2;
       strategy.global_workspace = try % 3 && rand_r(&seed) % 3 == 0;

@@ -6,6 +6,13 @@ ParameterId dag_nonzero(const Dag *dag, ParameterId parameter) {
   return parameter_set_has(&dag->request->zeros, parameter) ? PARAMETER_NONE : parameter;
 }
 
+int dag_all_states(const Dag *dag, unsigned legs) {
+  int count = 1;
+  for (int leg = 0; leg < dag->leg_count; leg++)
+    count *= legs >> leg & 1 ? external_states(dag->legs[leg].kind) : 1;
+  return count;
+}
+
 bool dag_has_state(const Dag *dag, int leg, int state) {
   const unsigned helicities = dag->request->process.helicities[leg];
   return !helicities || helicities & helicity_bit(helicity_of_state(dag->legs[leg].kind, state));

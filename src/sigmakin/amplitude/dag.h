@@ -33,7 +33,7 @@ enum { NO_CURRENT = -1 };
 typedef struct {
   int particle; /* the antiparticle, if the leg is outgoing */
   ExternalKind kind;
-  int states;
+  int states; /* but 1 for an outer leg; see instances_for_pass */
 } Leg;
 
 enum { MAX_LATE_LINES = 3 };
@@ -101,10 +101,11 @@ typedef struct {
   const Model *model;
   int leg_count;
   Leg legs[MAX_LEGS];
-  unsigned fermions;  /* a bit for each leg that is a fermion */
-  bool colour_chains; /* see ColouredLegs */
-  bool late_widths;   /* see mirror.h */
-  int mirror_leg;     /* see mirror.h; NO_LEG if the symmetry does not hold */
+  unsigned fermions;   /* a bit for each leg that is a fermion */
+  unsigned outer_legs; /* see instances_for_pass */
+  bool colour_chains;  /* see ColouredLegs */
+  bool late_widths;    /* see mirror.h */
+  int mirror_leg;      /* see mirror.h; NO_LEG if the symmetry does not hold */
   /* Numbers the currents by their keys and terms, so that each is added once. */
   Table known;
   Currents currents;
@@ -172,6 +173,9 @@ ColouredLegs dag_coloured_legs(const Dag *dag);
 static inline bool dag_has_helicity_states(const Dag *dag, int leg) {
   return request_gives(dag->request, OUTPUT_HELICITIES) || dag->request->process.helicities[leg];
 }
+
+/* Returns the combinations of the states of `legs`, counting all those of an outer leg. */
+int dag_all_states(const Dag *dag, unsigned legs);
 
 /* Whether a state is one of those that the process has for the leg. */
 bool dag_has_state(const Dag *dag, int leg, int state);

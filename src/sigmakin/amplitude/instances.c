@@ -131,6 +131,7 @@ int instances_nonzero_states(const Instances *instances) {
   do
     count += states_contribute(instances, states);
   while (states_next(instances->dag, &legs, &states));
+  count *= dag_all_states(instances->dag, instances->dag->outer_legs);
   return instances->dag->mirror_leg == NO_LEG ? count : 2 * count;
 }
 
@@ -242,8 +243,8 @@ static Pattern external_pattern(ZeroAnalysis *analysis, const Current *current, 
   if (!dag_has_state(dag, leg, state_of(states, leg)))
     return 0;
   Pattern pattern = 0;
-  for (int state = 0; state < external->states; state++)
-    if (uniform || state == state_of(states, leg))
+  for (int state = 0; state < external_states(external->kind); state++)
+    if (uniform || has_bit(dag->outer_legs, leg) || state == state_of(states, leg))
       pattern |=
           wave_pattern(wave_of_state(graph, dag_has_helicity_states(dag, leg), external->kind,
                                      current->key.spin, outgoing, state, momentum, mass)
@@ -331,4 +332,22 @@ Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states) {
   }
   drop_unneeded(arena, instances);
   return instances;
+}
+
+Instances *instances_for_pass(Arena *arena, const Dag *dag, unsigned outer_legs,
+                              bool uniform_states) {
+  Dag *own = arena_copy(arena, dag, sizeof *dag);
+  own->outer_legs = outer_legs;
+  for (; outer_legs; outer_legs &= outer_legs - 1)
+    own->legs[lowest_bit(outer_legs)].states = 1;
+  return instances_create(arena, own, uniform_states);
+}
+
+unsigned possible_outer_legs(const Request *request) {
+  const Process *process = &request->process;
+  unsigned legs = 0;
+  for (int leg = 0; leg < process->legs; leg++)
+    if (process_particle(process, leg)->spin == SPIN_VECTOR && !process->helicities[leg])
+      legs |= 1U << leg;
+  return legs;
 }

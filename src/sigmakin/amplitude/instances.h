@@ -37,6 +37,15 @@ typedef struct {
  * states. That costs operations, but lets tasks for different states share a codelet. */
 Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states);
 
+/* Returns the instances of one pass (schedule/passes.h), which refer to a copy of the DAG. In that,
+ * each outer leg has a single state, which stands for any of its true ones. */
+Instances *instances_for_pass(Arena *arena, const Dag *dag, unsigned outer_legs,
+                              bool uniform_states);
+
+/* Returns the legs that can be outer ones: the unpolarised vector bosons. Their states differ only
+ * in their numbers, and not in which other currents they make vanish. */
+unsigned possible_outer_legs(const Request *request);
+
 /* Returns the number of an instance. The states of legs outside the current are ignored. */
 int instance_of(const Instances *instances, int current, States states);
 bool term_contributes(const Instances *instances, int current, int instance, int term);

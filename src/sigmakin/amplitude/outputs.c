@@ -3,12 +3,12 @@
 int breakdown_of_states(const Dag *dag, States states) {
   int number = 0;
   for (int leg = 0; leg < dag->leg_count; leg++)
-    number = number * dag->legs[leg].states + state_of(states, leg);
+    number = number * dag_all_states(dag, 1U << leg) + state_of(states, leg);
   return number;
 }
 
 int breakdown_of_flow(const Dag *dag, int flow) {
-  const int helicities = states_count(dag, (1U << dag->leg_count) - 1);
+  const int helicities = dag_all_states(dag, (1U << dag->leg_count) - 1);
   return (request_gives(dag->request, OUTPUT_HELICITIES) ? helicities : 0) + flow;
 }
 

@@ -48,8 +48,8 @@ static void print_offsets(Text *text, const Request *request, const Codelet *cod
 static int tries_for(const Schedule *schedule, const Codelet *codelet) {
   double work = 0;
   for (int k = 0; k < schedule->codelets.count; k++)
-    work += (double)schedule->codelets.at[k].tasks * schedule->codelets.at[k].code.nodes.count;
-  return (int)fmin(MOST_TRIES, SEARCH_BUDGET / work * codelet->tasks);
+    work += (double)schedule->codelets.at[k].executions * schedule->codelets.at[k].code.nodes.count;
+  return (int)fmin(MOST_TRIES, SEARCH_BUDGET / work * codelet->executions);
 }
 
 static void print_in_assembly(Text *text, Arena *scratch, const Schedule *schedule, int number,

@@ -223,7 +223,7 @@ void print_codelet_title(Text *text, const Schedule *schedule, const Codelet *co
   text_add(text,
            ".\n * Tasks: %d. Each has %d operations, %d loads, %d stores and at most %d live "
            "values. */\n",
-           codelet->tasks, codelet->code.operations, codelet->code.loads, codelet->code.stores,
+           codelet->executions, codelet->code.operations, codelet->code.loads, codelet->code.stores,
            codelet->code.peak_live);
 }
 

@@ -80,7 +80,39 @@ typedef struct {
   RunList *of_warp;
   int warps;
   int *first_rows; /* set for each phase that follows an END, and one past the last phase */
+  /* NULL, unless passes share phases: by warp, the row that comes after each phase. */
+  unsigned **next_rows;
 } RunLists;
+
+/* Lists each distinct phase once. The kernel then jumps from one to the next by a table. */
+static void add_shared_phases(Arena *arena, const Schedule *schedule, RunLists *lists) {
+  const int phases = schedule->phases.count;
+  lists->next_rows = NEW(arena, unsigned *, lists->warps);
+  for (int warp = 0; warp < lists->warps; warp++)
+    lists->next_rows[warp] = NEW(arena, unsigned, phases);
+  for (int phase = 0; phase < phases; phase++) {
+    const int original = schedule_original_phase(schedule, phase);
+    const Runs *warp_runs =
+        original == phase ? cost_share_phase(arena, schedule, schedule->phases.at[phase]) : NULL;
+    for (int warp = 0; warp < lists->warps; warp++) {
+      RunList *list = &lists->of_warp[warp];
+      unsigned *next = lists->next_rows[warp];
+      if (phase)
+        next[phase - 1] =
+            warp_runs ? (unsigned)(list->words.count / list->row_words) : next[original - 1];
+      if (warp_runs)
+        add_phase(list, warp_runs[warp], phase == 0 || phase + 1 == phases ? END : BARRIER, 0);
+    }
+  }
+  int longest = 0;
+  for (int warp = 0; warp < lists->warps; warp++) {
+    lists->next_rows[warp][phases - 1] = lists->next_rows[warp][0];
+    longest = larger(longest, lists->of_warp[warp].words.count);
+  }
+  for (RunList *list = lists->of_warp; list < lists->of_warp + lists->warps; list++)
+    while (list->words.count < longest)
+      PUSH(arena, list->words, 0);
+}
 
 /* A block runs phase 0 once, and then loops over the other phases, once for each group of events.
  * Both parts are padded to the same length in all warps, so that one constant leads back to the
@@ -93,6 +125,11 @@ static RunLists create_run_lists(Arena *arena, const Schedule *schedule) {
   int *first_rows = NEW(arena, int, phases + 1);
   for (int warp = 0; warp < warps; warp++)
     lists[warp] = (RunList){arena, schedule, row_words, {0}};
+  RunLists all = {lists, warps, first_rows, NULL};
+  if (schedule->strategy.outer_legs && !request->switches.split) {
+    add_shared_phases(arena, schedule, &all);
+    return all;
+  }
   for (int phase = 0; phase < phases; phase++) {
     const Runs *warp_runs = cost_share_phase(arena, schedule, schedule->phases.at[phase]);
     const bool ends = phase == 0 || phase + 1 == phases || request->switches.split;
@@ -106,7 +143,7 @@ static RunLists create_run_lists(Arena *arena, const Schedule *schedule) {
       const unsigned word = list->words.at[first_rows[1] * row_words + k];
       PUSH(arena, list->words, word);
     }
-  return (RunLists){lists, warps, first_rows};
+  return all;
 }
 
 int run_list_bytes(Arena *arena, const Schedule *schedule) {
@@ -121,6 +158,14 @@ const int *print_run_lists(Text *text, const Schedule *schedule) {
            lists.of_warp->words.count);
   for (int warp = 0; warp < lists.warps; warp++)
     print_row(text, lists.of_warp[warp].words.at, lists.of_warp[warp].words.count, true);
+  text_add(text, "};\n");
+  if (!lists.next_rows)
+    return lists.first_rows;
+  text_add(text, "#define LISTED_PHASES %d\n", schedule->phases.count);
+  text_add(text, "static __device__ const unsigned next_rows[%d][LISTED_PHASES] = {\n",
+           lists.warps);
+  for (int warp = 0; warp < lists.warps; warp++)
+    print_row(text, lists.next_rows[warp], schedule->phases.count, false);
   text_add(text, "};\n");
   return lists.first_rows;
 }

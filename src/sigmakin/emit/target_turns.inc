@@ -38,10 +38,20 @@ INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int loop_rows) {
 #endif
   packets += TASK_IN_RUN;
   Packet run = *packets;
+#ifdef LISTED_PHASES /* passes repeat phases, so a table says where the next one starts */
+  const Packet *const list = packets;
+  unsigned phase = 0;
+#endif
   wide total = 0;
   for (unsigned begun = blockIdx.x;;) {
     const unsigned control = run.word[0];
     const Packet *following = packets + (control % (1 << CODELET_SHIFT) >> ROWS_SHIFT) * ROW;
+#ifdef LISTED_PHASES
+    if (control & (BARRIER | END)) {
+      following = list + next_rows[threadIdx.x / WARP][phase] * ROW;
+      phase = phase + 1 < LISTED_PHASES ? phase + 1 : 1;
+    }
+#endif
     const Packet next = *following; /* prefetched while this run computes */
     if (control & ACTIVE)
       dispatch(momenta, values, events, arguments, alpha_s, breakdown, workspace, work, &total, run,

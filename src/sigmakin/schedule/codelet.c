@@ -19,6 +19,7 @@ void codelet_add_task(Arena *arena, Codelet *codelet, const Recipe *recipe) {
   for (int column = 0; column < codelet->column_count; column++)
     PUSH(arena, codelet->values, recipe->values.at[column]);
   codelet->tasks++;
+  codelet->executions++;
 }
 
 /* Finds or adds the table entry of a column. The values are taken relative to the column's least,

@@ -30,7 +30,8 @@ typedef struct {
   int column_count;
   Integers values; /* [task][column] */
   int tasks;
-  int current; /* what the first task computes; NO_CURRENT for a colour sum or a whole process */
+  int executions; /* of all tasks together; passes run the same task several times */
+  int current;    /* what the first task computes; NO_CURRENT for a colour sum or a whole process */
   /* Set by codelet_finish. */
   Column *columns;
   int entries;

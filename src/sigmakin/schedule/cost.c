@@ -6,7 +6,6 @@
  * not, are fitted to timings of an sm_90 chip. */
 #include "sigmakin/schedule/cost.h"
 
-#include "sigmakin/schedule/cost_cpu.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -199,8 +198,18 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   const double fetch = fetch_cycles(schedule);
   double alone = TURN_CYCLES;
   WarpCost total = {0};
+  int *repeats = NEW(arena, int, schedule->phases.count);
   for (int phase = 1; phase < schedule->phases.count; phase++)
-    alone += phase_cycles(arena, schedule, schedule->phases.at[phase], fetch, &total);
+    repeats[schedule_original_phase(schedule, phase)]++;
+  for (int phase = 1; phase < schedule->phases.count; phase++) {
+    if (!repeats[phase])
+      continue;
+    WarpCost own = {0};
+    alone +=
+        repeats[phase] * phase_cycles(arena, schedule, schedule->phases.at[phase], fetch, &own);
+    total.issue += repeats[phase] * own.issue;
+    total.memory += repeats[phase] * own.memory;
+  }
   const int blocks = schedule->strategy.processor_blocks;
   const double others = sqrt(blocks * blocks - 1);
   return overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /

@@ -33,4 +33,8 @@ int cost_thread_registers(const Request *request, const Strategy *strategy);
  * the same time. Returns an array with the runs of each warp. */
 Runs *cost_share_phase(Arena *arena, const Schedule *schedule, Runs phase);
 
+/* The CPU's part of the above, in cycles of an AVX2 core. */
+double cost_cpu_task(const Request *request, const Code *code);
+double cost_cpu_schedule(const Schedule *schedule);
+
 #endif

@@ -1,5 +1,5 @@
 /* Estimates a CPU's cycles from instruction counts, spills and the size of the workspace. */
-#include "sigmakin/schedule/cost_cpu.h"
+#include "sigmakin/schedule/cost.h"
 
 #include <math.h>
 
@@ -24,7 +24,7 @@ double cost_cpu_schedule(const Schedule *schedule) {
   double cycles = 0;
   for (int k = 0; k < schedule->codelets.count; k++) {
     const Code *code = &schedule->codelets.at[k].code;
-    cycles += schedule->codelets.at[k].tasks *
+    cycles += schedule->codelets.at[k].executions *
               (cost_cpu_task(request, code) + miss_cycles * (code->loads + code->stores));
   }
   for (int phase = 0; phase < schedule->phases.count; phase++) {

@@ -415,6 +415,35 @@ bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states) 
   return recipe->outputs.count > 0;
 }
 
+static void add_plain_store(Recipe *recipe, int wave, int instance, Pattern pattern) {
+  Step step = new_step(STEP_STORE);
+  step.wave[0] = wave;
+  step.column[0] = add_column(recipe, COLUMN_PLACE, 2 * instance);
+  step.pattern = pattern;
+  add_step(recipe, &step);
+}
+
+void recipe_for_spares(Recipe *recipe, int current) {
+  const Instances *instances = recipe->instances;
+  const CurrentKey key = current_of(recipe, current)->key;
+  const int leg = lowest_bit(key.legs);
+  begin(recipe, leg_list(0));
+  for (int state = 0; state < dag_all_states(instances->dag, key.legs); state++)
+    add_plain_store(recipe, add_external(recipe, key, states_with(0, leg, state)),
+                    spare_instance(instances, leg, state),
+                    instances->pattern[instances->first[current]]);
+}
+
+void recipe_for_switch(Recipe *recipe, int current, int state) {
+  const Instances *instances = recipe->instances;
+  const int own = instances->first[current];
+  const int spare =
+      spare_instance(instances, lowest_bit(current_of(recipe, current)->key.legs), state);
+  begin(recipe, leg_list(0));
+  add_plain_store(recipe, add_load(recipe, 2 * spare, instances->pattern[own], false), own,
+                  instances->pattern[own]);
+}
+
 static void add_numbered(Recipe *recipe, StepKind kind, int number, int wave) {
   Step step = new_step(kind);
   step.number = number;

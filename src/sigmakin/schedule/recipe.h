@@ -131,6 +131,17 @@ Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *st
  * is needed. */
 bool recipe_for_tile(Recipe *recipe, int current, unsigned tile, States states);
 
+/* Returns the number, past those of the instances, under which one state of an outer leg is kept.
+ */
+static inline int spare_instance(const Instances *instances, int leg, int state) {
+  return instances->count + (leg << STATE_BITS) + state;
+}
+
+/* The task that stores all states of an outer leg's external current as spare instances, and the
+ * one that copies a spare instance to the current's only true one. */
+void recipe_for_spares(Recipe *recipe, int current);
+void recipe_for_switch(Recipe *recipe, int current, int state);
+
 /* The task that adds one colour block's share of |M|^2, from the real (`part` 0) or imaginary (1)
  * parts of the stored amplitudes. `path` names the block: the root is 1, and child k of block n is
  * 2 n + k. Returns false if all those parts are zero. */

@@ -30,6 +30,13 @@ bool schedule_has_short_entries(const Schedule *schedule) {
          breakdown_count(schedule->instances->dag) <= USHRT_MAX;
 }
 
+int schedule_original_phase(const Schedule *schedule, int phase) {
+  int first = 0;
+  while (schedule->phases.at[first].at != schedule->phases.at[phase].at)
+    first++;
+  return first;
+}
+
 int schedule_places(const Schedule *schedule) {
   return schedule->workspace_reals *
          (schedule->strategy.global_workspace ? schedule->pair_stride : 1);
@@ -48,7 +55,7 @@ uint64_t schedule_operations(const Schedule *schedule) {
     const Codelet *codelet = &schedule->codelets.at[k];
     /* Adding a task's result to |M|^2, or normalising it, takes one more operation. */
     const bool has_result = codelet->current == NO_CURRENT;
-    operations += (uint64_t)codelet->tasks * (uint64_t)(codelet->code.operations + has_result);
+    operations += (uint64_t)codelet->executions * (uint64_t)(codelet->code.operations + has_result);
   }
   return operations;
 }

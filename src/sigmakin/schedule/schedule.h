@@ -36,8 +36,8 @@ typedef struct {
   const Instances *instances;
   Strategy strategy;
   ARRAY(Codelet) codelets;
-  ARRAY(Runs) phases;
-  Table arguments; /* the Factors that the host evaluates and passes to the kernel */
+  ARRAY(Runs) phases; /* those that passes repeat have the same `at` */
+  Table arguments;    /* the Factors that the host evaluates and passes to the kernel */
   int workspace_reals;
   /* A stored value's reals come in pairs, and this is the distance from one pair to the next,
    * counted in pairs. */
@@ -70,6 +70,9 @@ Schedule *schedule_create(Arena *arena, const Instances *instances, const Strate
 static inline int schedule_place(const Schedule *schedule, int place, int k) {
   return place + k / 2 * 2 * schedule->pair_stride + k % 2;
 }
+
+/* Returns the first phase that is the same as this one. */
+int schedule_original_phase(const Schedule *schedule, int phase);
 
 /* Returns one more than the largest place. In global memory that exceeds an event's reals, because
  * the events of a block are interleaved. */

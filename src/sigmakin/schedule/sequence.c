@@ -81,20 +81,25 @@ static bool chunk_contributes(const Instances *instances, unsigned chunk_legs, S
 }
 
 /* The order is a reflected Gray code with mixed radix: each leg's state counts up and then down
- * again, so that only one leg changes at a time. */
+ * again. */
+States sequence_state(const Dag *dag, const LegList *legs, int number) {
+  States states = 0;
+  for (int k = 0; k < legs->count; k++) {
+    const int count = dag_all_states(dag, 1U << legs->leg[k]);
+    const int digit = number % count;
+    number /= count;
+    states = states_with(states, legs->leg[k], number % 2 ? count - 1 - digit : digit);
+  }
+  return states;
+}
+
 StatesList sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
-                            unsigned chunk_legs) {
+                              unsigned chunk_legs) {
   const Dag *dag = instances->dag;
   const LegList legs = legs_by_work(instances, storage, chunk_legs);
   StatesList chunks = {0};
   for (int number = 0; number < states_count(dag, chunk_legs); number++) {
-    States states = 0;
-    for (int k = 0, rest = number; k < legs.count; k++) {
-      const int count = dag->legs[legs.leg[k]].states;
-      const int digit = rest % count;
-      rest /= count;
-      states = states_with(states, legs.leg[k], rest % 2 ? count - 1 - digit : digit);
-    }
+    const States states = sequence_state(dag, &legs, number);
     if (chunk_contributes(instances, chunk_legs, states))
       PUSH(arena, chunks, states);
   }

@@ -10,10 +10,14 @@
  * and banks.c can give those different banks. */
 int *sequence_of_currents(Arena *arena, const Dag *dag);
 
+/* Returns combination `number` of the legs' states, in an order in which only one leg changes at a
+ * time, and the first leg most often. */
+States sequence_state(const Dag *dag, const LegList *legs, int number);
+
 /* Returns the States of `chunk_legs` in each chunk that contributes to |M|^2. A chunked current is
  * computed again whenever one of its legs changes state. So consecutive chunks differ in few legs,
  * and the legs that cause the most work change least often. */
 StatesList sequence_of_chunks(Arena *arena, const Instances *instances, const Storage *storage,
-                            unsigned chunk_legs);
+                              unsigned chunk_legs);
 
 #endif

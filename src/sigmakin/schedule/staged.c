@@ -14,11 +14,13 @@
  *   colour sums of chunk 1
  *
  * storage.c decides which currents are stored, tiles.c how much one task computes, and sequence.c
- * the order. This file writes a recipe for each task, and gives equal recipes one codelet. Last,
- * workspace.c gives the stored values their places. */
+ * the order. passes.c can repeat the whole for the states of further legs. This file writes a
+ * recipe for each task, and gives equal recipes one codelet. Last, workspace.c gives the stored
+ * values their places. */
 #include "sigmakin/schedule/schedule.h"
 
 #include "sigmakin/amplitude/outputs.h"
+#include "sigmakin/schedule/passes.h"
 #include "sigmakin/schedule/sequence.h"
 #include "sigmakin/schedule/tiles.h"
 #include "sigmakin/schedule/workspace.h"
@@ -48,6 +50,8 @@ typedef struct {
   ARRAY(OpenRun) open_runs; /* one for each codelet */
   Workspace workspace;
   int *slot_of; /* the slot that each instance was last stored in */
+  FirstPass first_pass;
+  int kept_objects; /* so many come before the first that only a chunk needs */
 } StagedBuilder;
 
 static int phase_now(const StagedBuilder *builder) {
@@ -95,7 +99,11 @@ static void add_task(StagedBuilder *builder, int current) {
   if (shape == schedule->codelets.count) {
     PUSH(arena, schedule->codelets, codelet_create(arena, recipe, current));
     PUSH(arena, builder->open_runs, (OpenRun){.phase = -1});
+    PUSH(arena, builder->first_pass.stale_after, (Integers){0});
   }
+  const bool is_kept = current != NO_CURRENT && builder->storage[current] == STORAGE_KEPT;
+  PUSH(arena, builder->first_pass.stale_after.at[shape],
+       is_kept ? (int)current_state_legs(&builder->dag->currents.at[current]) : ~0);
   Codelet *codelet = &schedule->codelets.at[shape];
   Runs *runs = &schedule->phases.at[phase_now(builder)];
   OpenRun *open_run = &builder->open_runs.at[shape];
@@ -147,8 +155,7 @@ static void add_level(StagedBuilder *builder, int depth) {
 /* Returns the states in which a current must be computed for a chunk. They differ from the chunk's
  * own where the chunk uses the current's mirror image. */
 static States states_read(const StagedBuilder *builder, int id, States chunk) {
-  const States read =
-      source_states(builder->instances, id, operand_states(builder->dag, chunk));
+  const States read = source_states(builder->instances, id, operand_states(builder->dag, chunk));
   return states_only(read, builder->dag->currents.at[id].key.legs);
 }
 
@@ -194,8 +201,7 @@ static int amplitude_parts(const StagedBuilder *builder, StatesList states) {
     for (int s = 0; s < states.count; s++)
       parts = larger(
           parts,
-          bit_count(
-              instances->pattern[instance_of(instances, amplitudes.at[k], states.at[s])]));
+          bit_count(instances->pattern[instance_of(instances, amplitudes.at[k], states.at[s])]));
   return parts;
 }
 
@@ -265,6 +271,48 @@ static void add_results(StagedBuilder *builder, StatesList states) {
     }
 }
 
+static bool is_outer_leg(const StagedBuilder *builder, int id) {
+  const CurrentKey key = builder->dag->currents.at[id].key;
+  return key.kind == CURRENT_EXTERNAL && key.legs & builder->dag->outer_legs &&
+         builder->families.of[id] != NO_FAMILY;
+}
+
+/* Only phase 0 may read momenta, so it computes the wavefunctions for all passes. */
+static void add_spares(StagedBuilder *builder, int id) {
+  const Instances *instances = builder->instances;
+  const unsigned leg = builder->dag->currents.at[id].key.legs;
+  const int reals =
+      workspace_object_reals(builder->dag->request, instances->pattern[instances->first[id]]);
+  for (int state = 0; state < dag_all_states(builder->dag, leg); state++)
+    add_slot(builder, spare_instance(instances, lowest_bit(leg), state),
+             (InstanceSlot){add_object(builder, reals, state > 0), 0});
+  recipe_for_spares(&builder->recipe, id);
+  add_task(builder, id);
+}
+
+/* Each switch is built as one more phase, which is then taken off the schedule. */
+static void add_switches(StagedBuilder *builder, int id) {
+  const unsigned leg = builder->dag->currents.at[id].key.legs;
+  for (int state = 0; state < dag_all_states(builder->dag, leg); state++) {
+    begin_phase(builder);
+    recipe_for_switch(&builder->recipe, id, state);
+    add_task(builder, id);
+    const Runs phase = builder->schedule->phases.at[--builder->schedule->phases.count];
+    builder->first_pass.switches[lowest_bit(leg)][state] = phase;
+    builder->open_runs.at[phase.at[0].codelet].phase = -1;
+  }
+}
+
+/* A current that no switch makes stale is read in every pass, so all keep their places. */
+static void add_further_passes(StagedBuilder *builder) {
+  for (int id = 0; id < builder->dag->currents.count; id++)
+    if (is_outer_leg(builder, id))
+      add_switches(builder, id);
+  passes_add(builder->arena, builder->schedule, &builder->first_pass);
+  for (int k = 0; k < builder->kept_objects; k++)
+    builder->workspace.objects.at[k].last_phase = phase_now(builder);
+}
+
 static void add_phases(StagedBuilder *builder) {
   const Dag *dag = builder->dag;
   int levels = 0;
@@ -273,16 +321,24 @@ static void add_phases(StagedBuilder *builder) {
   for (int depth = 0; depth < levels; depth++) {
     begin_phase(builder);
     add_level(builder, depth);
+    for (int id = 0; id < dag->currents.count && !depth; id++)
+      if (is_outer_leg(builder, id))
+        add_spares(builder, id);
   }
+  builder->kept_objects = builder->workspace.objects.count;
+  if (dag->outer_legs && !phase_now(builder))
+    begin_phase(builder); /* no pass repeats phase 0 */
   /* The currents of a chunk need no phase of their own. They join the deepest level of currents, or
    * the previous chunk's colour sums. */
   const StatesList chunks = sequence_of_chunks(builder->arena, builder->instances, builder->storage,
-                                             builder->schedule->strategy.chunk_legs);
+                                               builder->schedule->strategy.chunk_legs);
   for (int k = 0; k < chunks.count; k++) {
     const States chunk = chunks.at[k];
     const StatesList states = states_in_chunk(builder, chunk);
     add_chunk_currents(builder, chunks, k);
     begin_phase(builder);
+    if (!k)
+      builder->first_pass.first_amplitudes = phase_now(builder);
     add_amplitudes(builder, chunk, states);
     begin_phase(builder);
     add_results(builder, states);
@@ -293,9 +349,11 @@ static void add_phases(StagedBuilder *builder) {
  * next group of events. What those tasks write must therefore never share room with anything
  * else. */
 static void overlap_groups(StagedBuilder *builder) {
-  Runs *phases = builder->schedule->phases.at;
+  Runs *phases = builder->schedule->phases.at, *last = &phases[phase_now(builder)];
+  last->at = arena_copy(builder->arena, last->at,
+                        sizeof(Run) * (size_t)last->capacity); /* passes share it */
   for (int k = 0; k < phases[0].count; k++)
-    PUSH(builder->arena, phases[phase_now(builder)], phases[0].at[k]);
+    PUSH(builder->arena, *last, phases[0].at[k]);
   WorkspaceObject *objects = builder->workspace.objects.at;
   for (int k = 0; k < builder->workspace.objects.count && !objects[k].first_phase; k++)
     objects[k].last_phase = phase_now(builder);
@@ -311,12 +369,14 @@ Schedule *schedule_outline(Arena *arena, Arena *scratch, const Instances *instan
                            .dag = dag,
                            .families = families_find(arena, instances),
                            .sequence = sequence_of_currents(arena, dag),
-                           .slot_of = NEW(arena, int, instances->count)};
+                           .slot_of = NEW(arena, int, spare_instance(instances, MAX_LEGS, 0))};
   builder.storage = storage_choose(arena, dag, &builder.families, strategy);
   builder.depth = storage_depths(arena, dag, &builder.families, builder.storage);
   builder.tiles = tiles_choose(arena, scratch, schedule, &builder.families, builder.storage);
   builder.recipe = recipe_create(arena, instances, builder.storage, &schedule->arguments);
   add_phases(&builder);
+  if (dag->outer_legs)
+    add_further_passes(&builder);
   if (dag->request->machine.kind == MACHINE_GPU)
     overlap_groups(&builder);
   workspace_settle(scratch, &builder.workspace, schedule);

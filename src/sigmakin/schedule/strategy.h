@@ -20,6 +20,8 @@ typedef struct {
   int adjacent_events;  /* GPU, staged: 1 if neighbouring threads differ in event, not in task */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
+  uint32_t
+      outer_legs; /* staged: a bit for each leg whose state is fixed within a pass; see passes.h */
 } Strategy;
 
 #endif

@@ -26,7 +26,8 @@ typedef struct {
 } FamilySample;
 
 LegList tiles_free_legs(const Current *current, Storage storage, const Strategy *strategy) {
-  const unsigned fixed = storage == STORAGE_CHUNKED ? strategy->chunk_legs : 0;
+  const unsigned fixed =
+      (storage == STORAGE_CHUNKED ? strategy->chunk_legs : 0) | strategy->outer_legs;
   return leg_list_in_order(current->order, current_state_legs(current) & ~fixed);
 }
 
@@ -116,8 +117,7 @@ static RatedTile try_tile(TileSearch *search, const FamilySample *sample, const 
   const unsigned tiled = tiles_legs(legs, positions);
   if (states_count(search->dag, tiled) > MOST_TILE_STATES)
     return choice;
-  recipe_for_tile(&search->recipe, sample->current, tiled,
-                  states_outside(sample, tiled));
+  recipe_for_tile(&search->recipe, sample->current, tiled, states_outside(sample, tiled));
   const int tasks = (int)ceil(sample->instances / search->recipe.outputs.count);
   const Codelet codelet = expand_recipe(search);
   const int shared_loads = choose_quad(search, sample, legs, &codelet, &choice.tile);
@@ -155,7 +155,14 @@ static Tile choose_tile(TileSearch *search, const FamilySample *sample) {
   return best.tile;
 }
 
-/* Picks the current with the most terms to represent each family. Returns an estimate of the
+/* The fewer outer legs a current has, the more choices of tile it shows. */
+static bool is_better_sample(const Dag *dag, const Current *current, const Current *other) {
+  const int fewer =
+      bit_count(other->key.legs & dag->outer_legs) - bit_count(current->key.legs & dag->outer_legs);
+  return fewer ? fewer > 0 : current->term_count > other->term_count;
+}
+
+/* Picks a current with many terms to represent each family. Returns an estimate of the
  * workspace's size, in reals. */
 static int take_samples(const Schedule *schedule, const Families *families, const Storage *storage,
                         FamilySample *samples) {
@@ -174,7 +181,7 @@ static int take_samples(const Schedule *schedule, const Families *families, cons
     for (int i = instances->first[id]; i < instances->first[id + 1]; i++) {
       if (instances->pattern[i]) {
         if (sample->instances == 0 ||
-            current->term_count > dag->currents.at[sample->current].term_count)
+            is_better_sample(dag, current, &dag->currents.at[sample->current]))
           *sample = (FamilySample){id, states, sample->instances};
         sample->instances += share;
         reals += share * workspace_object_reals(dag->request, instances->pattern[i]);

@@ -30,7 +30,8 @@ typedef struct {
 Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const Families *families,
                    const Storage *storage);
 
-/* Returns the legs of a current whose states the chunk does not fix, in the current's order. */
+/* Returns the legs of a current whose states neither the chunk nor the pass fixes, in the current's
+ * order. */
 LegList tiles_free_legs(const Current *current, Storage storage, const Strategy *strategy);
 
 /* Returns the set of the legs that stand at `positions` in the list. */
