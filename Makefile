@@ -74,6 +74,7 @@ PROGRAMS := $(BUILD)/bin/check.exe $(BUILD)/bin/sigmakin
 BENCH := $(BUILD)/bin/sigmakin-bench
 SCALING := $(BUILD)/bin/sigmakin-scaling
 PRECISION := $(BUILD)/bin/sigmakin-precision
+GUARDED := $(BUILD)/bin/sigmakin-guarded
 OPTION_ROWS := $(BUILD)/bin/sigmakin-option-rows
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
@@ -222,7 +223,8 @@ bench: $(BENCH)
 
 $(SCALING): $(BUILD)/obj/tools/bench/scaling.o
 $(PRECISION): $(BUILD)/obj/tools/precision/errors.o
-$(SCALING) $(PRECISION): $(BUILD)/lib/libsigmakin.a
+$(GUARDED): $(BUILD)/obj/tools/precision/guarded.o
+$(SCALING) $(PRECISION) $(GUARDED): $(BUILD)/lib/libsigmakin.a
 	@mkdir -p $(@D)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
@@ -258,7 +260,7 @@ $(BUILD)/CTestTestfile.cmake: FORCE
 	  echo 'ENVIRONMENT "SIGMAKIN_BUILD=$(abspath $(BUILD))")'; \
 	done > $@
 
-test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(OPTION_ROWS) \
+test-programs: library $(PROGRAMS) $(BENCH) $(SCALING) $(PRECISION) $(GUARDED) $(OPTION_ROWS) \
                $(TEST_PROGRAMS) $(BUILD)/CTestTestfile.cmake
 
 test test-long: export CTEST_PARALLEL_LEVEL ?= 2

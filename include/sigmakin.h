@@ -378,6 +378,12 @@ SK_API sk_status sk_batch_random_common(sk_batch *batch, uint64_t seed, sk_error
 /* RAMBO: momenta and weights from the random numbers at `place`, the first beam along +z. */
 SK_API sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error);
 
+/* The same momenta and weights as sk_batch_random and then sk_batch_rambo give. A GPU draws
+ * Philox's numbers inside RAMBO's kernel, which is faster, and the batch then has no random
+ * numbers. */
+SK_API sk_status sk_batch_draw(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                               double sqrts, sk_error *error);
+
 /* Copies a buffer to `destination` from the other place. Does nothing for ref and cpu. */
 SK_API sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination,
                                sk_error *error);

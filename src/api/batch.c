@@ -40,6 +40,12 @@ sk_status sk_batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error
   return batch_rambo(batch, place, sqrts, error);
 }
 
+sk_status sk_batch_draw(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                        double sqrts, sk_error *error) {
+  REQUIRE(batch, error);
+  return batch_draw(batch, place, seed, first_event, sqrts, error);
+}
+
 sk_status sk_batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination, sk_error *error) {
   REQUIRE(batch, error);
   return batch_copy(batch, buffer, destination, error);

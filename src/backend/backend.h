@@ -30,7 +30,8 @@ typedef struct {
 /* One program on one back end. The owner sets the fields above the blank line, and the back end
  * those below. Once the kernel is loaded, threads may share it, but not while its arguments
  * change. */
-typedef struct {
+typedef struct Kernel Kernel;
+struct Kernel {
   const Backend *backend;
   Request request; /* all but its machine, which the back end's `target` sets */
   Program *program;
@@ -42,6 +43,7 @@ typedef struct {
   int wavefront;            /* hip: the wavefront size asked for, or 0 */
   const char *cache_folder; /* a scratch cache for the compiled code, or NULL */
   bool is_minor; /* in its job's time, so that no search for its best instruction order pays */
+  Kernel *judge, *redo; /* both NULL, unless they guard this one; see sigmakin/judge.h */
   Pool pool;
   pthread_mutex_t lock; /* guards each step up to loading, and the scratch memory in `state` */
   atomic_bool connected, compiled, loaded;
@@ -51,7 +53,7 @@ typedef struct {
   int registers, spill_bytes;
   /* The back end's own data. */
   void *state;
-} Kernel;
+};
 
 /* The widths, page sizes and precisions of a kernel's arrays. Their data are NULL. */
 KernelArrays kernel_shapes(const Kernel *kernel);
@@ -73,6 +75,9 @@ struct MemorySpace {
                       sk_error *error);
   sk_status (*rambo)(Kernel *kernel, const RamboSetup *setup, Paged random, Paged momenta,
                      double *log_weights, u64 events, sk_error *error);
+  /* `random` and `rambo` in one step, or NULL. */
+  sk_status (*draw)(Kernel *kernel, const RamboSetup *setup, Paged momenta, double *log_weights,
+                    u64 events, u64 seed, u64 first_event, sk_error *error);
   sk_status (*tally)(Kernel *kernel, Paged numbers, u64 events, Tally *tally, sk_error *error);
 };
 

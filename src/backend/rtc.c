@@ -11,7 +11,7 @@
 typedef struct {
   const Rtc *rtc;
   const RtcJob *job;
-  const char *options[RTC_MAX_OPTIONS + 2];
+  const char *options[RTC_MAX_OPTIONS + 3];
   int option_count;
 } Compilation;
 
@@ -97,6 +97,8 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
   for (int i = 0; i < RTC_MAX_OPTIONS; i++)
     if (rtc->options[i])
       compilation.options[compilation.option_count++] = rtc->options[i];
+  if (job->is_long && rtc->parallel_option)
+    compilation.options[compilation.option_count++] = rtc->parallel_option;
   CacheQuery query = {.kind = rtc->cache_kind,
                       .make = make_image,
                       .context = &compilation,

@@ -35,6 +35,7 @@ typedef struct {
   char identity[256]; /* tells builds of one version apart, in the cache's key */
   char target_option[48];
   const char *contraction_options[2];   /* indexed by RtcJob.contract */
+  const char *parallel_option;          /* compiles functions side by side; NULL if there is none */
   const char *options[RTC_MAX_OPTIONS]; /* further options; unused ones are NULL */
 } Rtc;
 
@@ -44,6 +45,7 @@ typedef struct {
   int header_count;
   const char *const *headers, *const *header_names;
   bool contract;            /* whether a * b + c may become one instruction */
+  bool is_long;             /* whether it has many long functions */
   const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
 } RtcJob;
 

@@ -176,6 +176,9 @@ sk_status export_kernel(const Kernel *kernel, const Parameters *parameters, cons
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "with spacelike-widths=auto this kernel depends on the masses, which an export "
                 "lets its caller change: use kept or zero");
+  if (kernel->request.guard)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "precision=guarded takes three kernels, and cannot be exported: use double");
   if (!*folder)
     return FAIL(error, SK_ERROR_ARGUMENT, "the folder's name is empty");
   CLocale locale;

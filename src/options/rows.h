@@ -58,12 +58,13 @@ OPTION(BACKEND, "backend", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL, .type =
                  "only a GPU takes [changes the default](commands.md#which-back-end-runs) to "
                  "`cuda` or `hip`.")
 OPTION(PRECISION, "precision", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL, .type = TAKES_CHOICE,
-       .argument = "X", .choices = {"double", "mixed", "float-currents", "float"},
+       .argument = "X", .choices = {"double", "mixed", "float-currents", "float", "guarded"},
        .preset = "double", .changes_values = true, .record = RECORD_IN_USE,
        .help = "the arithmetic",
        .manual = "[Which numbers are floats](../guide/precision.md). With `mixed`, the colour sum "
                  "is in float. With `float-currents`, so are the currents, but momenta, invariants "
-                 "and the final sums are in double.")
+                 "and the final sums are in double. `guarded` is the same, but computes "
+                 "again in double each event that floats may have spoilt.")
 OPTION(SPACELIKE_WIDTHS, "spacelike-widths", .scopes = IN_PLANNING, .topic = TOPIC_KERNEL,
        .type = TAKES_CHOICE, .argument = "W", .choices = {"kept", "zero", "auto"}, .preset = "kept",
        .changes_values = true, .record = RECORD_IN_USE,
@@ -294,7 +295,7 @@ OPTION(EVENT_NORM, "event-norm", .scopes = IN_GENERATING, .type = TAKES_CHOICE, 
        .manual = "Whether the mean or the sum of the [weights](../guide/events.md#weights) is the "
                  "cross section, or an ordinary event has the weight 1.")
 VARIANT(PRECISION, "precision", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "X",
-        .choices = {"double", "mixed", "float-currents", "float", "double-double"},
+        .choices = {"double", "mixed", "float-currents", "float", "guarded", "double-double"},
         .preset = "double", .changes_values = true, .record = RECORD_IN_USE,
         .help = "the arithmetic",
         .manual = "As for a kernel, or [32 digits on the "

@@ -226,6 +226,27 @@ sk_status batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *e
   return record(batch, SK_WEIGHTS, place, status);
 }
 
+sk_status batch_draw(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                     double sqrts, sk_error *error) {
+  TRY(batch_seed(batch, place, seed, first_event, error));
+  const MemorySpace *work = place_of(batch, place);
+  if (!work->draw || batch->plan->rng != RNG_PHILOX) {
+    TRY(batch_random(batch, place, seed, first_event, error));
+    return batch_rambo(batch, place, sqrts, error);
+  }
+  Kernel *kernel = &batch->plan->kernel;
+  RamboSetup setup;
+  TRY(rambo_setup(&kernel->request.process, &batch->plan->parameters, sqrts, &setup, error));
+  Paged momenta, weights;
+  TRY(take_output(batch, SK_MOMENTA, place, &momenta, error));
+  TRY(take_output(batch, SK_WEIGHTS, place, &weights, error));
+  storage_of(batch, SK_RANDOM, place)->filled = false;
+  const sk_status status = work->draw(kernel, &setup, momenta, weights.data, padded_events(batch),
+                                      seed, first_event, error);
+  record(batch, SK_MOMENTA, place, status);
+  return record(batch, SK_WEIGHTS, place, status);
+}
+
 sk_status batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination, sk_error *error) {
   TRY(check_selection(buffer, destination, error));
   sk_plan *plan = batch->plan;

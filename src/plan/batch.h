@@ -37,6 +37,8 @@ sk_status batch_random(sk_batch *batch, sk_place place, uint64_t seed, uint64_t 
                        sk_error *error);
 sk_status batch_random_common(sk_batch *batch, uint64_t seed, sk_error *error);
 sk_status batch_rambo(sk_batch *batch, sk_place place, double sqrts, sk_error *error);
+sk_status batch_draw(sk_batch *batch, sk_place place, uint64_t seed, uint64_t first_event,
+                     double sqrts, sk_error *error);
 sk_status batch_copy(sk_batch *batch, sk_buffer buffer, sk_place destination, sk_error *error);
 sk_status batch_evaluate(sk_batch *batch, sk_error *error);
 void statistics_merge(sk_statistics *statistics, const sk_statistics *more);

@@ -27,7 +27,8 @@ static sk_status build(const Kernel *first, bool arch_is_named, BreakdownKernel 
   kernel->request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   kernel->request.switches = (Switches){0};
   const bool is_alike = kernel->backend == first->backend;
-  if (!is_alike) {
+  kernel->request.guard = GUARD_NONE;
+  if (!is_alike || first->request.guard) {
     kernel->request.real_bytes = sizeof(double);
     kernel->request.narrowed = NARROW_NOTHING;
   }

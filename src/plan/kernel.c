@@ -37,7 +37,18 @@ void kernel_init(Kernel *kernel, const Backend *backend) {
   pthread_mutex_init(&kernel->pool.lock, NULL);
 }
 
+void kernel_drop_guards(Kernel *kernel) {
+  Kernel *const guards[] = {kernel->judge, kernel->redo};
+  for (int k = 0; k < 2; k++) {
+    if (guards[k])
+      kernel_destroy(guards[k]);
+    free(guards[k]);
+  }
+  kernel->judge = kernel->redo = NULL;
+}
+
 void kernel_destroy(Kernel *kernel) {
+  kernel_drop_guards(kernel);
   pool_clear(kernel);
   if (kernel->backend->destroy)
     kernel->backend->destroy(kernel);
@@ -64,6 +75,7 @@ static sk_status make_strategy(void *request, const char *folder, Bytes *payload
 /* A back end that compiles nothing also works where there is no cache. */
 sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *error) {
   Request request = switches_for_search(&kernel->request);
+  request.guard = GUARD_NONE;
   if (!kernel->backend->compile)
     return strategy_search(&request, strategy, error);
   struct {
@@ -110,6 +122,10 @@ sk_status kernel_build_tuned(Kernel *kernel, const Tuning *tuning, sk_error *err
 }
 
 void kernel_set_arguments(Kernel *kernel, const Parameters *parameters) {
+  if (kernel->judge) {
+    kernel_set_arguments(kernel->judge, parameters);
+    kernel_set_arguments(kernel->redo, parameters);
+  }
   kernel->parameter_changes++;
   program_arguments(kernel->program, parameters, kernel->arguments);
   for (int i = 0; i < program_info(kernel->program)->arguments; i++)
@@ -152,12 +168,20 @@ sk_status kernel_source(Kernel *kernel, const char **source, sk_error *error) {
 }
 
 sk_status kernel_compile(Kernel *kernel, sk_error *error) {
+  if (kernel->judge) {
+    TRY(kernel_compile(kernel->judge, error));
+    TRY(kernel_compile(kernel->redo, error));
+  }
   return run_once(kernel, kernel->backend->compile, &kernel->compiled, error);
 }
 
 sk_status kernel_load(Kernel *kernel, sk_error *error) {
   TRY(kernel_connect(kernel, error));
   TRY(kernel_compile(kernel, error));
+  if (kernel->judge) {
+    TRY(kernel_load(kernel->judge, error));
+    TRY(kernel_load(kernel->redo, error));
+  }
   return run_once(kernel, kernel->backend->load, &kernel->loaded, error);
 }
 

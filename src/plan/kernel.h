@@ -31,6 +31,8 @@ sk_status kernel_load(Kernel *kernel, sk_error *error);
  * does. Such a kernel is compiled in less time, and is a little slower. */
 sk_status kernel_load_for_job(Kernel *kernel, sk_error *error);
 
+void kernel_drop_guards(Kernel *kernel);
+
 /* Safe after kernel_init and any step, also a failed one. */
 void kernel_destroy(Kernel *kernel);
 

@@ -20,7 +20,8 @@
 static const Backend *const backends[] = {&cpu_backend, &cuda_backend, &hip_backend, &ref_backend};
 
 const char *precision_name(const Request *request) {
-  const Precision precision = request->real_bytes == sizeof(float)     ? PRECISION_FLOAT
+  const Precision precision = request->guard                           ? PRECISION_GUARDED
+                              : request->real_bytes == sizeof(float)   ? PRECISION_FLOAT
                               : request->narrowed == NARROW_CURRENTS   ? PRECISION_FLOAT_CURRENTS
                               : request->narrowed == NARROW_COLOUR_SUM ? PRECISION_MIXED
                                                                        : PRECISION_DOUBLE;
@@ -29,6 +30,7 @@ const char *precision_name(const Request *request) {
 
 void precision_apply(Precision precision, Request *request) {
   request->real_bytes = precision == PRECISION_FLOAT ? sizeof(float) : sizeof(double);
+  request->guard = precision == PRECISION_GUARDED ? GUARD_FIRST : GUARD_NONE;
   request->narrowed = precision == PRECISION_FLOAT_CURRENTS ? NARROW_CURRENTS
                       : precision == PRECISION_MIXED        ? NARROW_COLOUR_SUM
                                                             : NARROW_NOTHING;

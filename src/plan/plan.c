@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "plan/breakdown.h"
+#include "plan/guard.h"
 #include "plan/kernel.h"
 #include "plan/tuning_file.h"
 #include "process/card_check.h"
@@ -163,6 +164,8 @@ static sk_status build(sk_plan *plan, const char *process, const Options *option
   TRY(make_request(plan, process, options, error));
   TRY(card_extras_check(&plan->card, &plan->ignored_blocks, &kernel->request.process, error));
   TRY(process_check_model(&kernel->request.process, &kernel->request.zeros, error));
+  if (kernel->request.guard)
+    TRY(guard_plan(kernel, options->arch, options->max_registers, error));
   TRY(kernel_target(kernel, options->arch, options->max_registers, error));
   TRY(build_program(plan, options, error));
   TRY(card_require(&plan->card, &plan->parameters, program_parameters(kernel->program),

@@ -168,7 +168,8 @@ static sk_status add_stage(ProcessBuilder *builder, int number, unsigned helicit
 enum { LEGS_OF_ANY_COLOUR = 9, MOST_FLOWS = 720, MOST_LEGS_OF_REACTION = 10 };
 
 /* Estimates the colour flows of one reaction. The gluons can stand in any order on its quark lines,
- * whose ends can be paired in any way. A sextet counts as two ends. */
+ * whose ends can be paired in any way, except in a decay, which mostly goes through a colourless
+ * boson. A sextet counts as two ends. */
 static double flows_of(const Model *model, const Reaction *reaction) {
   int gluons = 0, ends = 0;
   for (int k = 0; k < reaction->count; k++) {
@@ -177,7 +178,10 @@ static double flows_of(const Model *model, const Reaction *reaction) {
     ends += colours == 3 ? 1 : colours == 6 ? 2 : 0;
   }
   const int lines = ends / 2;
-  return lines ? lines * tgamma(gluons + lines) : tgamma(larger(gluons - 1, 1));
+  if (!lines)
+    return tgamma(larger(gluons - 1, 1));
+  return reaction->owner == NO_REACTION ? lines * tgamma(gluons + lines)
+                                        : tgamma(gluons + lines) / tgamma(lines);
 }
 
 static double flows_with_decays(const ProcessBuilder *builder, int number) {

@@ -27,6 +27,7 @@ typedef struct {
   int most_blocks;      /* GPU: the most blocks in one launch */
   int processor_blocks; /* GPU: the blocks that share a multiprocessor */
   int blocks_loop;      /* GPU: 1 if a block takes one group of events after another */
+  int is_long;          /* GPU: 1 if each codelet is compiled by itself */
   int split_kernels;    /* GPU: the phases, if each is a kernel; else 0 */
   Memory parameters;    /* GPU */
   Memory tables;        /* GPU, staged */
@@ -50,6 +51,9 @@ sk_status program_build(const Request *request, const Strategy *strategy, Progra
                         sk_error *error);
 void program_destroy(Program *program);
 const ProgramInfo *program_info(const Program *program);
+
+/* Whether float currents and a judge (judge.h) can be faster than this program in double. */
+bool program_gains_from_guard(const Program *program);
 
 /* Returns the parameters that the kernel's arguments or the legs' masses use. */
 ParameterSet program_parameters(const Program *program);
@@ -90,7 +94,11 @@ void program_set_literals(Program *program, const long double *arguments);
  * `alpha_s` has one for each event, or is NULL for the model's. `breakdown` is NULL unless the
  * request has outputs. Then it must hold zeros, and entry d of event e is added at
  * (e / page * info.breakdown + d) * page + e % page. The entries of the helicities are proportional
- * to their shares of |M|^2, and those of the colour flows to their leading-colour weights. */
+ * to their shares of |M|^2, and those of the colour flows to their leading-colour weights.
+ *
+ * A judge reads `values`. On a CPU it replaces the doubtful ones by NaN. On a GPU, `breakdown` is a
+ * count, followed by a list of events, all as unsigned ints. The judge appends the doubtful events,
+ * and a kernel with GUARD_REDO computes only those. */
 sk_status program_source(Program *program, const char **source, sk_error *error);
 
 /* Gives the CPU's source with its codelets in inline assembly, for AVX2 or AVX-512 according to the

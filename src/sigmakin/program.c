@@ -8,6 +8,7 @@
 #include "sigmakin/apply_switches.h"
 #include "sigmakin/emit/interpret.h"
 #include "sigmakin/emit/print.h"
+#include "sigmakin/judge.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -35,6 +36,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   info.block_threads = strategy->block_threads;
   info.block_events = strategy->staged ? schedule->warp_layout.events : strategy->block_threads;
   info.most_blocks = MOST_BLOCKS;
+  info.is_long = schedule_is_long(schedule);
   info.processor_blocks = strategy->processor_blocks;
   if (!strategy->staged)
     return info;
@@ -55,7 +57,8 @@ static sk_status build(Program *program, const Strategy *strategy, sk_error *err
   const Instances *instances =
       instances_for_pass(&program->arena, dag, strategy->outer_legs, strategy->uniform_states);
   program->schedule =
-      schedule_with_switches(&program->arena, &program->scratch, instances, strategy);
+      (program->request.guard == GUARD_JUDGE ? judge_schedule : schedule_with_switches)(
+          &program->arena, &program->scratch, instances, strategy);
   program->info = describe(program->schedule);
   if (program->request.machine.kind != MACHINE_GPU)
     return SK_OK;
@@ -87,6 +90,14 @@ void program_destroy(Program *program) {
 
 const ProgramInfo *program_info(const Program *program) {
   return &program->info;
+}
+
+/* A smaller kernel waits for memory or for its double-precision invariants, and gains nothing. */
+bool program_gains_from_guard(const Program *program) {
+  enum { FEWEST_LEGS = 5, FEWEST_OPERATIONS = 4000 };
+  return program->request.process.legs >= FEWEST_LEGS &&
+         program->info.operations >= FEWEST_OPERATIONS &&
+         judge_knows(program->schedule->instances->dag);
 }
 
 const Factor *program_argument(const Program *program, int index) {

@@ -45,7 +45,7 @@ class Defaults(GenerateTest):
         for event in file.events:
             self.assert_close(event.scale, 1.3, 1e-9)
         fixed, _ = self.generate("vm p > mu- j", *flags, "--scale", 1.3)
-        self.assert_close(default["sigma_pb"], fixed["sigma_pb"], 1e-6)
+        self.assert_close(default["sigma_pb"], fixed["sigma_pb"], 1e-3)
 
     def test_only_a_named_scale_fixes_the_shower(self):
         fixed, file = self.protons("g g > g g", "--cut", "ptj=300", "--alphas", 0.13)

@@ -32,7 +32,7 @@ class TwelveLegs(GenerateTest):
 class NineLegs(GenerateTest):
     def test_jets_get_colours_that_close(self):
         cuts = ("--cut", "ptj=40", "--cut", "drjj=0.7", "--sqrts", 500, "--alphas", 0.118)
-        _, file = self.generate("e+ e- > u u~ c c~ s s~ g / z", *cuts, "--events", 20)
+        _, file = self.generate("e+ e- > t t~ g, t > b u d~, t~ > b~ s c~", *cuts, "--events", 20)
         self.assertEqual({len(event.with_status(1)) for event in file.events}, {7})
 
 

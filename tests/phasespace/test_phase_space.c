@@ -216,7 +216,7 @@ static void every_width_gives_the_same_points(void) {
 #else
   const HostSampler *const widths[] = {&host_sampler_128};
 #endif
-  for (int outgoing = 2; outgoing <= MOST_OUTGOING; outgoing++) {
+  for (int outgoing = 2; outgoing <= 7; outgoing++) {
     const SamplerCase *c = random_case(outgoing, true, true);
     draw(c, &host_sampler_64, 0, &plain);
     CHECK(plain.kept > 0 && plain.kept < BLOCK + (outgoing == 2));

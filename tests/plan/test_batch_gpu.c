@@ -2,6 +2,7 @@
 #include "batch_checks.h"
 #include "fixture.h"
 #include "plan/batch.h"
+#include "precision_checks.h"
 
 static const char *backend;
 static sk_error error;
@@ -13,8 +14,7 @@ static void compare_with_host(const char *process, const char *option, double sq
   sk_plan *reference = fixture_plan(process, OPTIONS("backend=ref"));
   sk_batch *batches[2] = {fixture_batch(plan, events), fixture_batch(reference, events)};
   for (int i = 0; i < 2; i++) {
-    CHECK_OK(sk_batch_random(batches[i], SK_DEVICE, 3, 0, &error));
-    CHECK_OK(sk_batch_rambo(batches[i], SK_DEVICE, sqrts, &error));
+    CHECK_OK(sk_batch_draw(batches[i], SK_DEVICE, 3, 0, sqrts, &error));
     CHECK_OK(sk_batch_evaluate(batches[i], &error));
   }
   for (sk_buffer buffer = SK_MOMENTA; buffer <= SK_VALUES; buffer++) {
@@ -124,6 +124,7 @@ int main(void) {
   check_batches(backend, "precision=double");
   check_batches(backend, "precision=float");
   check_batches(backend, "precision=float-currents");
+  check_guarded(backend);
   RUN(other_leg_counts_and_register_caps_agree_with_the_host);
   RUN(xorwow_gives_the_same_numbers_in_both_places);
   RUN(a_missing_copy_is_an_error);

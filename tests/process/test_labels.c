@@ -156,9 +156,9 @@ static void faults_are_named(void) {
                 SK_ERROR_PROCESS, cases[k][1]);
     CHECK(!found.at && !found.count);
   }
-  CHECK_FAILS(subprocesses_list(sm(), "p p > j j j j z z, z > l+ l-", &labels, zeros_of(false),
+  CHECK_FAILS(subprocesses_list(sm(), "p p > j j j j z z z z, z > l+ l-", &labels, zeros_of(false),
                                 &found, &error),
-              SK_ERROR_LIMIT, "10 particles");
+              SK_ERROR_LIMIT, "14 particles");
   CHECK_OK(syntax_define_label(sm(), "x = j l+ l- vl vl~ a z h w+ w-", &labels, &error));
   CHECK_FAILS(
       subprocesses_list(sm(), "x x > x x x x x x QED=9", &labels, zeros_of(false), &found, &error),

@@ -298,7 +298,7 @@ class Events(ReweightTest):
             event((2, -2, 1000022, 1000022)): "no particle with PDG code 1000022",
             event((21, 21, 21, 21), cosine=1): "its matrix element is not finite",
             good.replace("4.5", "4.6", 1): "off shell",
-            good.replace("\n4 1", "\n9 1").replace(row, row * 6): "more external particles",
+            good.replace("\n4 1", "\n13 1").replace(row, row * 10): "more external particles",
         }
         for text, pattern in cases.items():
             with self.subTest(pattern):

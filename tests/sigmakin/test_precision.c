@@ -92,7 +92,12 @@ static void both_types_work_without_assembly(void) {
   }
 }
 
+static void guarded_redoes_what_floats_spoil(void) {
+  check_guarded("backend=cpu");
+}
+
 int main(void) {
+  RUN(guarded_redoes_what_floats_spoil);
   RUN(errors_keep_their_bounds);
   RUN(floats_stay_in_range_at_low_and_high_energy);
   RUN(momenta_in_double_reach_the_threshold);

@@ -1,5 +1,6 @@
 /* Every schedule and strategy gives the same values. */
 #include "requests.h"
+#include "sigmakin/amplitude/instances.h"
 #include "sigmakin/amplitude/roots.h"
 
 static sk_error error;

@@ -50,3 +50,46 @@ void check_precisions(const char *process, double sqrts, size_t events) {
   }
   free(expected);
 }
+
+typedef struct {
+  double worst, share_in_double;
+} GuardedErrors;
+
+static GuardedErrors errors_of(const char *process, double sqrts, const char *backend_option,
+                               const char *precision) {
+  enum { EVENTS = 300001 };
+  static double momenta[EVENTS * 4 * 6], alpha_s[EVENTS], values[2][EVENTS];
+  for (int k = 0; k < 2; k++) {
+    sk_plan *plan;
+    const char *options[] = {backend_option, k ? precision : "precision=double", NULL};
+    CHECK_OK(sk_plan_create(process, options, &plan, &error));
+    CHECK_OK(sk_rambo(plan, sqrts, 1, 0, EVENTS, momenta, NULL, &error));
+    for (int event = 0; event < EVENTS; event++)
+      alpha_s[event] = 0.05 + 0.01 * (event % 20);
+    const sk_job job = {.size = sizeof job,
+                        .events = EVENTS,
+                        .momenta = momenta,
+                        .alpha_s = alpha_s,
+                        .values = values[k]};
+    CHECK_OK(sk_evaluate_job(plan, &job, &error));
+    sk_plan_destroy(plan);
+  }
+  GuardedErrors found = {0};
+  for (int event = 0; event < EVENTS; event++) {
+    const double off = fabs(values[1][event] / values[0][event] - 1);
+    found.worst = isnan(off) ? INFINITY : fmax(found.worst, off);
+    found.share_in_double += (off < 1e-13) / (double)EVENTS;
+  }
+  return found;
+}
+
+void check_guarded(const char *backend_option) {
+  const char *const processes[] = {"g g > b b~ g", "u u~ > e+ e- g g"};
+  for (size_t k = 0; k < LENGTH(processes); k++) {
+    CHECK(errors_of(processes[k], 1500, backend_option, "precision=float-currents").worst > 1e-5);
+    const GuardedErrors guarded =
+        errors_of(processes[k], 1500, backend_option, "precision=guarded");
+    CHECK(guarded.worst < 1e-5 && guarded.share_in_double > 1e-3 && guarded.share_in_double < 0.25);
+  }
+  CHECK(errors_of("w+ w- > w+ w-", 1e5, backend_option, "precision=guarded").worst < 1e-12);
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare sigmakin with pyamplicol on processes whose only massive legs are tops, at zero top width.
+"""Compare sigmakin with pyamplicol on processes whose only massive legs are tops, at zero width.
 
 pyamplicol shares no colour algebra with sigmakin, and reaches nine legs. A width would break gauge
 invariance, and with it the agreement of two programs in different gauges.

@@ -209,6 +209,8 @@ sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error) {
     rtc->code_size = nvrtc.ptx_size;
     rtc->code = nvrtc.ptx;
   }
+  if (at_least(&nvrtc, 12, 4))
+    rtc->parallel_option = "--split-compile=0";
   if (at_least(&nvrtc, 12, 9)) /* a hit in NVRTC's own cache would have no log */
     rtc->options[count] = "--no-cache";
   return SK_OK;

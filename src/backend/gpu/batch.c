@@ -78,6 +78,19 @@ static sk_status gpu_rambo(Kernel *kernel, const RamboSetup *setup, Paged random
   return run(gpu, launch, error);
 }
 
+static sk_status gpu_draw(Kernel *kernel, const RamboSetup *setup, Paged momenta,
+                          double *log_weights, u64 events, u64 seed, u64 first_event,
+                          sk_error *error) {
+  Gpu *gpu = kernel->state;
+  void *arguments[] = {(void *)setup, &momenta.data, &log_weights, &events, &seed, &first_event};
+  const Launch launch = {.function = gpu->draw,
+                         .blocks = blocks_for(events, BATCH_BLOCK_THREADS, MAX_BLOCKS),
+                         .threads = BATCH_BLOCK_THREADS,
+                         .arguments = arguments,
+                         .action = "run RAMBO"};
+  return run(gpu, launch, error);
+}
+
 static sk_status tally_locked(Kernel *kernel, Paged numbers, u64 events, Tally *tally,
                               sk_error *error) {
   Gpu *gpu = kernel->state;
@@ -114,6 +127,7 @@ const MemorySpace gpu_place = {.name = "GPU",
                                .random = gpu_random,
                                .xorwow = gpu_xorwow,
                                .rambo = gpu_rambo,
+                               .draw = gpu_draw,
                                .tally = gpu_tally};
 
 const MemorySpace pinned_place = {.name = "host",

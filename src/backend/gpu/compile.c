@@ -51,8 +51,11 @@ sk_status gpu_compile(Kernel *kernel, const Rtc *rtc, const char *source, sk_err
   char stem[PROCESS_TEXT_BYTES], name[sizeof stem + sizeof ".cu"];
   process_name(kernel->request.process.text, PROCESS_NAME_SHORT, stem, sizeof stem);
   snprintf(name, sizeof name, "%s.cu", stem);
-  const RtcJob job = {
-      .name = name, .source = source, .contract = true, .cache_folder = kernel->cache_folder};
+  const RtcJob job = {.name = name,
+                      .source = source,
+                      .contract = true,
+                      .is_long = program_info(kernel->program)->is_long,
+                      .cache_folder = kernel->cache_folder};
   TRY(rtc_compile(rtc, &job, &gpu->process.image, &usage, error));
   kernel->registers = usage.registers;
   kernel->spill_bytes = usage.spill_bytes;

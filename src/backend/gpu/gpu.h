@@ -34,7 +34,7 @@ typedef struct {
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;
-  void *evaluate, *random, *xorwow, *rambo, *tally, *convert, *normalise; /* kernels */
+  void *evaluate, *random, *xorwow, *rambo, *draw, *tally, *convert, *normalise; /* kernels */
   void **phases; /* with the switch `split`, a kernel for each phase in place of `evaluate` */
   LaunchCache launch_cache;
   void *device_tallies;

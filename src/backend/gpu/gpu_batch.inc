@@ -36,6 +36,20 @@ KERNEL sigmakin_rambo(const RamboSetup setup, double *numbers, void *components,
     rambo_event(&setup, random, momenta, log_weights, event);
 }
 
+/* The random numbers stay in registers, which saves half of the traffic with memory. */
+KERNEL sigmakin_draw_rambo(const RamboSetup setup, void *components, double *log_weights,
+                           u64 events, u64 seed, u64 first_event) {
+  const Paged all = {components, 4 * LEGS, PAGE_EVENTS, REAL_BYTES};
+  for (u64 event = grid_thread(); event < events; event += grid_threads()) {
+    double numbers[4 * OUTGOING];
+    const Paged random = {numbers, 4 * OUTGOING, 1, 8};
+    Paged momenta = all;
+    momenta.data = (char *)components + paged_index(all, event, 0) * REAL_BYTES;
+    philox_event(random, 0, seed, first_event + event);
+    rambo_event(&setup, random, momenta, log_weights + event, 0);
+  }
+}
+
 KERNEL sigmakin_convert(const Paged to, const Paged from, u64 events) {
   for (u64 event = grid_thread(); event < events; event += grid_threads())
     convert_event(to, event, from, event);

@@ -2,7 +2,8 @@
 #include "backend/gpu/gpu.h"
 #include "support/error.h"
 
-enum { MAX_BLOCKS = 1 << 21 }; /* below every maker's limit on a grid */
+enum { MAX_BLOCKS = 1 << 21 };   /* below every maker's limit on a grid */
+enum { MOST_GUARDED = 1 << 21 }; /* events at once, so that one grid takes all doubtful ones */
 
 /* The size of the grid. Blocks that loop over the events all take equally long, so the grid is
  * trimmed to whole waves (a wave is the blocks that are resident at once). A partial last wave
@@ -30,9 +31,26 @@ static size_t workspace_offset(const Kernel *kernel) {
   return (parameter_bytes(kernel) + line - 1) / line * line;
 }
 
-static size_t scratch_bytes(const Kernel *kernel, u64 events) {
+static size_t own_scratch_bytes(const Kernel *kernel, u64 events) {
   return workspace_offset(kernel) +
          program_info(kernel->program)->block_global * kernel_blocks(kernel, events);
+}
+
+static u64 guarded_at_once(u64 events) {
+  return events < MOST_GUARDED ? events : MOST_GUARDED;
+}
+
+/* A guarded kernel shares its workspace with the one that redoes events. Their list comes after. */
+static size_t list_offset(const Kernel *kernel, u64 events) {
+  const size_t own = own_scratch_bytes(kernel, events),
+               other = own_scratch_bytes(kernel->redo, events);
+  return own > other ? own : other;
+}
+
+static size_t scratch_bytes(const Kernel *kernel, u64 events) {
+  return kernel->redo
+             ? list_offset(kernel, events) + sizeof(unsigned) * (1 + guarded_at_once(events))
+             : own_scratch_bytes(kernel, events);
 }
 
 /* The copy is asynchronous, but the driver has read a pageable source by the time it returns. */
@@ -44,8 +62,8 @@ static int send_parameters(const Kernel *kernel, void *scratch, void *stream) {
 
 /* ---- Launches */
 
-static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char *scratch,
-                         void *stream) {
+static int enqueue_own_grids(const Kernel *kernel, const KernelArrays *arrays, char *scratch,
+                             void *stream) {
   const Gpu *gpu = kernel->state;
   const ProgramInfo *info = program_info(kernel->program);
   const u64 grid_events =
@@ -67,6 +85,33 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char 
       code = gpu->driver.launch(functions[k], (unsigned)kernel_blocks(kernel, count), 1, 1,
                                 (unsigned)info->block_threads, 1, 1, (unsigned)info->block_shared,
                                 stream, arguments, NULL);
+  }
+  return code;
+}
+
+/* Only the GPU knows how many events are doubtful, so the last grid is large enough for all. */
+static int enqueue_guarded(const Kernel *kernel, KernelArrays part, char *scratch, void *list,
+                           void *stream) {
+  int code = ((const Gpu *)kernel->state)->driver.stream_fill(list, 0, sizeof(unsigned), stream);
+  part.breakdown = (Paged){list, 0, 1, sizeof(unsigned)};
+  const Kernel *const steps[] = {kernel, kernel->judge, kernel->redo};
+  for (int k = 0; k < 3 && !code; k++)
+    code = enqueue_own_grids(steps[k], &part, scratch, stream);
+  return code;
+}
+
+static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char *scratch,
+                         void *stream) {
+  if (!kernel->redo)
+    return enqueue_own_grids(kernel, arrays, scratch, stream);
+  int code = 0;
+  for (u64 first = 0; first < arrays->events && !code; first += MOST_GUARDED) {
+    const KernelArrays part = {.events = guarded_at_once(arrays->events - first),
+                               .momenta = array_from(arrays->momenta, first),
+                               .alpha_s = array_from(arrays->alpha_s, first),
+                               .values = array_from(arrays->values, first)};
+    code = enqueue_guarded(kernel, part, scratch, scratch + list_offset(kernel, arrays->events),
+                           stream);
   }
   return code;
 }

@@ -38,6 +38,8 @@ static int load_functions(Gpu *gpu, int split_kernels) {
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_rambo", &gpu->rambo);
   if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_draw_rambo", &gpu->draw);
+  if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_tally", &gpu->tally);
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_convert", &gpu->convert);

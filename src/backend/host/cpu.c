@@ -3,6 +3,7 @@
 #include "backend/host/compiler.h"
 #include "backend/host/host.h"
 #include "backend/host/job.h"
+#include "backend/host/redo.h"
 #include "support/error.h"
 
 #include <dlfcn.h>
@@ -126,6 +127,15 @@ static sk_status cpu_load(Kernel *kernel, sk_error *error) {
   return SK_OK;
 }
 
+static void compute_pages(const Kernel *kernel, const KernelArrays *arrays, void *workspace) {
+  const Cpu *cpu = kernel->state;
+  cpu->function(arrays->momenta.data, arrays->values.data, kernel->rounded_arguments, workspace,
+                arrays->events / (u64)arrays->momenta.page, arrays->alpha_s.data,
+                arrays->breakdown.data);
+  if (kernel->judge)
+    compute_pages(kernel->judge, arrays, workspace);
+}
+
 typedef struct {
   const Kernel *kernel;
   Paged momenta, values;
@@ -134,11 +144,11 @@ typedef struct {
 
 static void evaluate_pages(const void *context, u64 first, u64 pages) {
   const Evaluation *all = context;
-  const Cpu *cpu = all->kernel->state;
-  const u64 event = first * (u64)all->momenta.page;
-  cpu->function(array_from(all->momenta, event).data, array_from(all->values, event).data,
-                all->kernel->rounded_arguments, workspace_of_thread(&all->workspaces), pages, NULL,
-                NULL);
+  const u64 page = (u64)all->momenta.page;
+  const KernelArrays arrays = {.events = pages * page,
+                               .momenta = array_from(all->momenta, first * page),
+                               .values = array_from(all->values, first * page)};
+  compute_pages(all->kernel, &arrays, workspace_of_thread(&all->workspaces));
 }
 
 static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 events,
@@ -150,19 +160,14 @@ static sk_status cpu_evaluate(Kernel *kernel, Paged momenta, Paged values, u64 e
   TRY(workspaces_take(kernel, workspace_bytes(kernel), team, &all.workspaces, error));
   host_parallel_for(team, pages, chunk, evaluate_pages, &all);
   pool_give_back(kernel, all.workspaces.buffer);
-  return SK_OK;
-}
-
-static void compute_pages(const Kernel *kernel, const KernelArrays *arrays, void *workspace) {
-  const Cpu *cpu = kernel->state;
-  cpu->function(arrays->momenta.data, arrays->values.data, kernel->rounded_arguments, workspace,
-                arrays->events / (u64)arrays->momenta.page, arrays->alpha_s.data,
-                arrays->breakdown.data);
+  const Job job = {.events = events, .array = {[JOB_MOMENTA] = momenta, [JOB_VALUES] = values}};
+  return kernel->redo ? redo_doubtful(kernel->redo, &job, error) : SK_OK;
 }
 
 static sk_status cpu_run(Kernel *kernel, const Job *job, sk_error *error) {
   const HostKernel host = {compute_pages, workspace_bytes(kernel), page_nanoseconds(kernel)};
-  return host_run(kernel, host, job, error);
+  TRY(host_run(kernel, host, job, error));
+  return kernel->redo ? redo_doubtful(kernel->redo, job, error) : SK_OK;
 }
 
 static void cpu_destroy(Kernel *kernel) {

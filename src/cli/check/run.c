@@ -150,8 +150,10 @@ static void reserve(CheckRun *run, sk_buffer buffer, sk_place place) {
 static void reserve_buffers(CheckRun *run) {
   reserve(run, SK_MOMENTA, SK_DEVICE);
   reserve(run, SK_VALUES, SK_DEVICE);
-  reserve(run, SK_RANDOM, run->random_place);
-  reserve(run, SK_RANDOM, run->rambo_place);
+  if (!run_draws_in_rambo(run)) {
+    reserve(run, SK_RANDOM, run->random_place);
+    reserve(run, SK_RANDOM, run->rambo_place);
+  }
   reserve(run, SK_MOMENTA, run->rambo_place);
   reserve(run, SK_WEIGHTS, run->rambo_place);
   if (run->options->verbose || run->options->bridge) {
@@ -214,12 +216,22 @@ void run_close(CheckRun *run) {
   free(run->device_numbers);
 }
 
+bool run_draws_in_rambo(const CheckRun *run) {
+  return run->on_gpu && run->random_place == SK_DEVICE && run->rambo_place == SK_DEVICE &&
+         strcmp(run->info->rng, "philox") == 0;
+}
+
 sk_status run_generate(CheckRun *run, sk_batch *batch, uint64_t iteration, Timers *timers) {
   const CheckOptions *options = run->options;
   sk_error *error = &run->error;
   const WorkerShare *share = &run->share;
   const uint64_t first_event =
       share->first_event + (iteration - share->first) * share->batch_events;
+  if (run_draws_in_rambo(run)) {
+    TRY(sk_batch_draw(batch, SK_DEVICE, options->seed, first_event, run->sqrts, error));
+    timers_lap(timers, TIMER_RAMBO);
+    return SK_OK;
+  }
   if (options->common)
     TRY(sk_batch_random_common(batch, options->seed + iteration, error));
   else

@@ -59,4 +59,7 @@ const char *run_platform(const CheckRun *run);
  * batch than the run's gets the first of them. */
 sk_status run_generate(CheckRun *run, sk_batch *batch, uint64_t iteration, Timers *timers);
 
+/* Whether RAMBO's kernel draws its own random numbers. Timer (2) then holds the time of both. */
+bool run_draws_in_rambo(const CheckRun *run);
+
 #endif

@@ -19,18 +19,21 @@ static Distribution distribution(const sk_statistics *statistics) {
 
 Summary summarise(const CheckRun *run) {
   const bool is_mixed = strcmp(run->info->precision, "mixed") == 0;
-  const bool is_float = !is_mixed && strcmp(run->info->precision, "double") != 0;
+  const bool is_guarded = strcmp(run->info->precision, "guarded") == 0;
+  const bool is_float = !is_mixed && !is_guarded && strcmp(run->info->precision, "double") != 0;
   const CheckOptions *options = run->options;
   Summary summary = {.events = options->blocks * options->threads * options->iterations,
                      .values = distribution(&run->values),
                      .weights = distribution(&run->weights),
                      .is_float = is_float,
-                     .precision = is_float   ? "FLOAT"
-                                  : is_mixed ? "MIXED"
-                                             : "DOUBLE",
-                     .precision_tag = is_float   ? "FLT"
-                                      : is_mixed ? "MIX"
-                                                 : "DBL",
+                     .precision = is_float     ? "FLOAT"
+                                  : is_mixed   ? "MIXED"
+                                  : is_guarded ? "GUARDED"
+                                               : "DOUBLE",
+                     .precision_tag = is_float     ? "FLT"
+                                      : is_mixed   ? "MIX"
+                                      : is_guarded ? "GRD"
+                                                   : "DBL",
                      .complex_type = "NONE"};
   for (Total total = 0; total < TOTAL_COUNT; total++) {
     summary.seconds[total] = timers_total(&run->timers, total);
@@ -56,9 +59,10 @@ Summary summarise(const CheckRun *run) {
                                    : "XORWOW";
   summary.generator_tag = common ? "COMMON" : philox ? "PHX" : full ? "XWF" : "XOW";
   summary.reproducible_by = common ? "HARDCODED" : philox ? "COUNTER-BASED" : "SUBSEQUENCES";
-  snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)", generator,
+  snprintf(summary.generator, sizeof summary.generator, "%s %s (%s code)%s", generator,
            run->random_place == SK_DEVICE ? "DEVICE" : "HOST",
-           run->on_gpu ? run_platform(run) : "C");
+           run->on_gpu ? run_platform(run) : "C",
+           run_draws_in_rambo(run) ? " [timed with RAMBO]" : "");
   return summary;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
   bool is_float; /* whether the currents are in single precision */
   const char *precision, *precision_tag, *complex_type;
   const char *generator_tag, *reproducible_by;
-  char random_layout[32], momenta_layout[32], generator[48];
+  char random_layout[32], momenta_layout[32], generator[64];
 } Summary;
 
 Summary summarise(const CheckRun *run);

@@ -160,7 +160,7 @@ enum { LEAST_FLOAT_EXPONENT = -42 };
 static inline bool dag_checks_underflow(const Dag *dag) {
   const bool floats =
       request_current_type(dag->request) == TYPE_FLOAT || dag_narrows_amplitudes(dag);
-  return floats && dag->leg_count >= 7;
+  return floats && dag->leg_count >= 7 && dag->request->guard != GUARD_JUDGE;
 }
 
 /* Estimates how many reals the current has for one combination of states. */

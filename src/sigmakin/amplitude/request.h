@@ -14,6 +14,14 @@ typedef enum { SCHEDULE_AUTO, SCHEDULE_FUSED, SCHEDULE_STAGED } ScheduleKind;
  * the precisions "mixed" and "float-currents". */
 typedef enum { NARROW_NOTHING, NARROW_COLOUR_SUM, NARROW_CURRENTS } Narrowed;
 
+/* The precision "guarded" takes three kernels; see sigmakin/judge.h. */
+typedef enum {
+  GUARD_NONE,
+  GUARD_FIRST, /* computes every event, with float currents wherever the next two exist */
+  GUARD_JUDGE, /* finds the events whose values rounding may have spoilt */
+  GUARD_REDO   /* computes those again in double */
+} GuardRole;
+
 enum { GPU_THREAD_REGISTERS = 255 }; /* the most that a thread can have */
 
 /* What the planner knows of the machine. */
@@ -82,7 +90,7 @@ typedef struct {
   unsigned inputs, outputs; /* bit sets of Input and of KernelOutput */
   uint32_t gauge_legs;      /* a bit for each gluon or photon whose polarisations become k/E */
   Switches switches;
-  int padding; /* always 0 */
+  GuardRole guard;
 } Request;
 #pragma GCC diagnostic pop
 

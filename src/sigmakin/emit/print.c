@@ -30,6 +30,8 @@ static void print_heading(Text *text, const Schedule *schedule) {
   text_add(text, " */\n#define SCALAR_BYTES %d\n#define LEGS %d\n#define PAGE %d\n",
            request->real_bytes, request->process.legs, request->machine.page_events);
   text_add(text, "#define CURRENT_BYTES %d\n", request_current_bytes(request));
+  if (request->guard == GUARD_JUDGE || request->guard == GUARD_REDO)
+    text_add(text, "#define %s\n", request->guard == GUARD_JUDGE ? "JUDGES" : "REDOES");
   if (dag_checks_underflow(schedule->instances->dag))
     text_add(text, "#define LEAST_FLOAT 1e%d\n", LEAST_FLOAT_EXPONENT);
   text_add(text, "#define STRONG_ORDER %d\n#define BREAKDOWN_ENTRIES %d\n", schedule->strong_order,

@@ -31,6 +31,8 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
   text_add(text, "#define ADJACENT_TASKS %d\n#define ENTRIES_A_WORD %d\n",
            schedule->warp_layout.adjacent, run_list_entries_a_word(schedule));
   text_add(text, "#define CODELETS %d\n", schedule->codelets.count);
+  if (schedule_is_long(schedule))
+    text_add(text, "#define IS_LONG\n");
   /* Launch bounds would override a register cap, so a kernel has one or the other. */
   if (request->machine.thread_registers < GPU_THREAD_REGISTERS)
     text_add(text, "#define LIMITS __maxnreg__(%d)\n", cost_thread_registers(request, strategy));

@@ -128,6 +128,10 @@ sigmakin_kernel(const scalar *momenta, scalar *values, const scalar *arguments, 
         if (total[half][k] < LEAST_FLOAT || (SCALAR_BYTES == 4 && value[k] < LEAST_FLOAT))
           value[k] = __builtin_nanf("");
 #endif
+#ifdef JUDGES /* a NaN fails both tests, and all bits set are a NaN too */
+      const wide judged = ((wide *)values)[page * HALVES + half];
+      value = (wide)((wide_bits)judged | ~((judged > value) & (judged < __builtin_inf())));
+#endif
       ((wide *)values)[page * HALVES + half] = value;
     }
   }

@@ -111,7 +111,8 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define TASK_DATA                                                                                  \
   MOMENTA momenta, const KernelArguments *arguments, real alpha_s_ratio, real *work, wide *total,  \
       wide *breakdown, const Packet head, const Packet *packets
-#if defined __AMDGCN__ && CODELETS > 100 /* inlined, they take AMD's compiler minutes */
+/* Inlined, so many codelets would take the compiler minutes. */
+#if defined IS_LONG || (defined __AMDGCN__ && CODELETS > 100)
 #define CODELET(name) static __device__ __attribute__((noinline)) void name(TASK_DATA)
 #else
 #define CODELET(name) INLINE void name(TASK_DATA)

@@ -19,19 +19,37 @@ INLINE wide normalised(wide total, const wide *alpha_s, count event,
   return value;
 }
 
+/* A kernel that redoes events takes their count and their numbers from a list. */
+#define DOUBTFUL ((unsigned *)breakdown)
+#ifdef REDOES
+#define EVENT_COUNT DOUBTFUL[0]
+#define LISTED(event) DOUBTFUL[1 + (event)]
+#else
+#define EVENT_COUNT events
+#define LISTED(event) (event)
+#endif
+
 #if !STAGED
 CODELET(codelet0);
 
 INLINE void run_fused(LAUNCH_DATA) {
-  const count event = (count)blockIdx.x * THREADS + threadIdx.x;
-  if (event >= events)
+  const count place = (count)blockIdx.x * THREADS + threadIdx.x;
+  if (place >= EVENT_COUNT)
     return;
+  const count event = LISTED(place);
+#if !defined JUDGES && !defined REDOES
   prefetch_page(momenta, event, events);
+#endif
   const Packet none = {{0}};
   wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
   codelet0(momenta_of(momenta, event), arguments, alpha_s_ratio_of(alpha_s, event, arguments),
            THREAD_WORK, &total, breakdown, none, 0);
+#ifdef JUDGES /* a NaN fails both tests */
+  if (!(values[event] > normalised(total, alpha_s, event, arguments) && values[event] < 1e300))
+    DOUBTFUL[1 + atomicAdd(DOUBTFUL, 1U)] = (unsigned)event;
+#else
   values[event] = normalised(total, alpha_s, event, arguments);
+#endif
 }
 #else
 enum {
@@ -63,8 +81,8 @@ INLINE count event_in(unsigned group) {
 }
 
 /* Threads past the end repeat the last event, since all must reach the barriers. */
-INLINE MOMENTA momenta_in(MOMENTA momenta, count event, count events) {
-  momenta = momenta_of(momenta, event < events ? event : events - 1);
+INLINE MOMENTA momenta_in(MOMENTA momenta, count event, count events, wide *breakdown) {
+  momenta = momenta_of(momenta, LISTED(event < events ? event : events - 1));
 #ifdef __CUDA_ARCH__
   KEEP_ADDRESS(momenta);
 #endif

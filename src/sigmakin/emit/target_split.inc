@@ -32,7 +32,7 @@ INLINE int phase_next_run(Phase *phase) {
 #define PHASE_CALL(codelet)                                                                        \
   {                                                                                                \
     const count event = event_in(blockIdx.x);                                                      \
-    codelet(momenta_in(momenta, event, events), ARGUMENTS_ADDRESS,                                 \
+    codelet(momenta_in(momenta, event, events, 0), ARGUMENTS_ADDRESS,                              \
             alpha_s_ratio_of(alpha_s, event < events ? event : 0, ARGUMENTS_ADDRESS), phase.work,  \
             &phase.total, 0, phase.run, phase.packets);                                            \
   }

@@ -10,8 +10,8 @@
 #define CALL(codelet)                                                                              \
   {                                                                                                \
     const count event = event_in(begun - gridDim.x);                                               \
-    codelet(momenta_in(momenta, event_in(begun), events), arguments,                               \
-            alpha_s_ratio_of(alpha_s, event < events ? event : 0, arguments), work, total,         \
+    codelet(momenta_in(momenta, event_in(begun), events, breakdown), arguments,                    \
+            alpha_s_ratio_of(alpha_s, LISTED(event < events ? event : 0), arguments), work, total, \
             BREAKDOWN_ENTRIES                                                                      \
                 ? breakdown + event / PAGE *(BREAKDOWN_ENTRIES * PAGE) + event % PAGE              \
                 : 0,                                                                               \
@@ -24,12 +24,17 @@ INLINE void write_values(LAUNCH_DATA, const wide *sums, unsigned group) {
   const wide total = sum_of_event(sums);
   const count event = event_in(group);
   if (WRITES_VALUE(event))
-    values[event] = normalised(total, alpha_s, event, arguments);
+    values[LISTED(event)] = normalised(total, alpha_s, LISTED(event), arguments);
 }
 
 /* Follows the warp's run list. The first iteration has only phase 0 of the first group. Each later
  * one ends by stepping back `loop_rows`, to the start of phase 1. */
 INLINE void run_staged(LAUNCH_DATA, const Packet *packets, int loop_rows) {
+#ifdef REDOES
+  events = EVENT_COUNT;
+  if ((count)blockIdx.x * EVENTS >= events)
+    return;
+#endif
   wide *sums = (wide *)(shared_pairs + EVENTS * EVENT_PAIRS);
   real *work = workspace_of(workspace, EVENT_IN_BLOCK);
 #ifdef __CUDA_ARCH__

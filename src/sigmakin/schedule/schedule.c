@@ -49,6 +49,11 @@ int schedule_statements(const Schedule *schedule) {
   return statements;
 }
 
+bool schedule_is_long(const Schedule *schedule) {
+  enum { MOST_INLINED_STATEMENTS = 100000 };
+  return schedule->strategy.staged && schedule_statements(schedule) > MOST_INLINED_STATEMENTS;
+}
+
 uint64_t schedule_operations(const Schedule *schedule) {
   uint64_t operations = 0;
   for (int k = 0; k < schedule->codelets.count; k++) {

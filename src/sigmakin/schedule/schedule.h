@@ -88,6 +88,9 @@ uint64_t schedule_operations(const Schedule *schedule);
 /* Returns the statements of all codelets, which decide how long the kernel takes to compile. */
 int schedule_statements(const Schedule *schedule);
 
+/* Whether a GPU's compiler would take minutes if all codelets were inlined into one function. */
+bool schedule_is_long(const Schedule *schedule);
+
 /* Returns how many values Strategy.state_order can have. */
 int fused_state_orders(const Dag *dag);
 
