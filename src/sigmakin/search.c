@@ -85,13 +85,14 @@ static sk_status check_terms(const Dag *dag, sk_error *error) {
               dag->request->process.text, terms, (double)MOST_TERMS);
 }
 
-/* Passes pay once the workspace would outgrow the caches by far. A pass keeps a few states, so that
+/* Passes pay once the workspace would outgrow a CPU's caches by far. A GPU is faster without, until
+ * its tables get too long to compile. A pass keeps a few states, so that
  * a task can still use each operand several times. */
 static unsigned choose_outer_legs(const Dag *dag) {
   enum { TERMS_FOR_PASSES = 1200000, TERMS_OF_PASS = 200000, FEWEST_STATES = 8 };
   const unsigned all = (1U << dag->leg_count) - 1;
   unsigned outer = 0;
-  if (count_terms(dag, 0) < TERMS_FOR_PASSES)
+  if (count_terms(dag, 0) < TERMS_FOR_PASSES || (dag->request->machine.kind == MACHINE_GPU && dag->leg_count <= FEWEST_LIMITED_LEGS))
     return 0;
   for (int leg = dag->leg_count - 1; leg >= 0 && count_terms(dag, outer) > TERMS_OF_PASS; leg--)
     if (has_bit(possible_outer_legs(dag->request), leg) &&
