@@ -142,6 +142,13 @@ SK_API sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *er
 SK_API sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder,
                                 sk_error *error);
 
+/* Writes a shared library with MadGraph7's interface UMAMI, for a cpu or cuda plan with two
+ * incoming legs. It needs neither sigmakin nor a compiler to run. `description` is the path of a
+ * JSON file, which lists its diagrams, helicities and colour flows. Each file appears whole or not
+ * at all. */
+SK_API sk_status sk_plan_umami(sk_plan *plan, const char *library, const char *description,
+                               sk_error *error);
+
 /* Changes an input parameter without compiling again. Which masses, widths and Yukawa couplings
  * are zero is part of the plan, so a change to or from zero is refused: give it as an option. Auto
  * widths follow the change, and one that is set here is no longer Auto. */

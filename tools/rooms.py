@@ -39,6 +39,7 @@ phasespace/backends beams cuts systematics
 collision
 integrate reweight plot
 generate
+umami
 job
 farm
 api

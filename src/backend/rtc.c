@@ -110,6 +110,8 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
   free(query.key.data);
   TRY(status);
   *image = entry.payload.data;
+  if (job->image_bytes)
+    *job->image_bytes = entry.payload.size - sizeof *usage;
   memcpy(usage, (char *)entry.payload.data + entry.payload.size - sizeof *usage, sizeof *usage);
   return SK_OK;
 }

@@ -46,6 +46,7 @@ typedef struct {
   const char *const *headers, *const *header_names;
   bool contract;            /* whether a * b + c may become one instruction */
   bool is_long;             /* whether it has many long functions */
+  size_t *image_bytes;      /* gets the size of the result, unless it is NULL */
   const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
 } RtcJob;
 

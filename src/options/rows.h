@@ -466,6 +466,12 @@ OPTION(NAME, "name", .scopes = IN_EXPORT, .argument = "NAME",
                  "symbol.")
 VARIANT(JSON, "json", .scopes = IN_EXPLAIN | IN_CARD | IN_MODEL, .type = TAKES_ON_OFF,
         .help = "print one JSON object", .manual = "Prints one JSON object in place of the lines.")
+VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_UMAMI, .argument = "FILE",
+        .required = "a library to write, as in -o gg_ttx.so", .values = "a file",
+        .help = "the shared library; NAME.so is described in NAME.json",
+        .manual =
+            "The [shared library](../guide/umami.md). Its description has the same name, with "
+            "`.json` in place of `.so`.")
 VARIANT(OUTPUT, "output", .letter = 'o', .scopes = IN_MODEL, .argument = "FILE",
         .values = "a file, or - for standard output",
         .help = "write a param card instead of the lists",

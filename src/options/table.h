@@ -40,7 +40,8 @@ typedef enum {
   IN_WIDTH = 1 << 14,
   IN_RUN = 1 << 15,
   IN_PACK = 1 << 16,
-  IN_MERGE = 1 << 17
+  IN_MERGE = 1 << 17,
+  IN_UMAMI = 1 << 18
 } OptionScope;
 
 /* The sets of scopes that many rows share. */
@@ -48,7 +49,7 @@ enum {
   IN_COLLIDING = IN_COLLISION | IN_XSEC | IN_GENERATE | IN_RUN | IN_PACK,
   IN_GENERATING = IN_COLLIDING & ~IN_XSEC,
   IN_PLANNING = IN_PLAN | IN_COLLIDING | IN_REWEIGHTING | IN_CHECK | IN_REWEIGHT | IN_EVAL |
-                IN_EXPLAIN | IN_EMIT | IN_EXPORT | IN_TUNE,
+                IN_EXPLAIN | IN_EMIT | IN_EXPORT | IN_TUNE | IN_UMAMI,
   IN_LIBRARY = IN_PLAN | IN_COLLISION | IN_REWEIGHTING,
   IN_SIGMAKIN = (IN_PLANNING & ~IN_LIBRARY & ~IN_CHECK) | IN_CARD | IN_MODEL | IN_WIDTH | IN_MERGE,
   IN_VALUES = IN_MODEL | IN_WIDTH /* the commands that take parameters, but plan no kernel */

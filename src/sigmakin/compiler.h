@@ -121,6 +121,8 @@ long double program_interpret(const Program *program, const long double *argumen
  * request must have OUTPUT_HELICITIES. */
 void program_helicities(const Program *program, int combination, int *helicities);
 
+bool program_has_helicity(const Program *program, int leg, int helicity);
+
 /* Writes each leg's colour and anticolour tag in a flow, as Les Houches files have them. */
 void program_colour_flow(const Program *program, int flow, int tags[][2]);
 

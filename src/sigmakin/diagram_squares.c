@@ -50,7 +50,7 @@ static sk_status adopt(Program *program, const Parameters *parameters, DiagramSq
 }
 
 /* Squared orders select products of two diagrams, and have no meaning for one. */
-static Request request_for_diagrams(const Request *request) {
+Request request_for_diagrams(const Request *request) {
   Request own = {
       .process = request->process,
       .machine = {.kind = MACHINE_INTERPRETER, .page_events = 1},
@@ -94,8 +94,12 @@ int diagram_squares_count(const DiagramSquares *squares) {
   return squares->program->info.breakdown;
 }
 
+const Diagram *program_diagrams(const Program *program) {
+  return program->schedule->instances->dag->diagrams.at;
+}
+
 const Diagram *diagram_squares_diagrams(const DiagramSquares *squares) {
-  return squares->program->schedule->instances->dag->diagrams.at;
+  return program_diagrams(squares->program);
 }
 
 void *diagram_squares_scratch(const DiagramSquares *squares) {

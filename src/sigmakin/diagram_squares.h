@@ -13,6 +13,12 @@ enum { DIAGRAM_LANES = 8 };
 
 typedef struct DiagramSquares DiagramSquares;
 
+/* Returns the request for the squares of another request's diagrams, for the interpreter. */
+Request request_for_diagrams(const Request *request);
+
+/* The diagrams of a program that was built from such a request. */
+const Diagram *program_diagrams(const Program *program);
+
 /* Takes the process, the zeros and the veto from `request`. As in MadEvent, the photon is in the
  * Feynman gauge, and spacelike propagators have no width unless the request's rule keeps it. */
 sk_status diagram_squares_create(const Request *request, const Parameters *parameters,

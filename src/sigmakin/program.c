@@ -196,6 +196,14 @@ void program_helicities(const Program *program, int combination, int *helicities
   }
 }
 
+bool program_has_helicity(const Program *program, int leg, int helicity) {
+  const ExternalKind kind = program->schedule->instances->dag->legs[leg].kind;
+  for (int state = 0; state < external_states(kind); state++)
+    if (helicity_of_state(kind, state) == helicity)
+      return true;
+  return false;
+}
+
 void program_colour_flow(const Program *program, int flow, int tags[][2]) {
   const Dag *dag = program->schedule->instances->dag;
   flow_tags(&dag->flows.at[flow].flow, dag->leg_count, dag->request->process.incoming, tags);

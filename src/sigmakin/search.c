@@ -43,7 +43,7 @@ static sk_status finish_if_short(StrategySearch *search, Schedule *plain, sk_err
   const bool limited =
       request->machine.kind != MACHINE_INTERPRETER && request->process.legs >= FEWEST_LIMITED_LEGS;
   /* The colour sum of nine legs is longer than the limit by itself. */
-  const int allowance = request->process.legs > FEWEST_LIMITED_LEGS
+  const int allowance = request->process.legs > FEWEST_LIMITED_LEGS && plain->instances->dag->colour
                             ? 2 * colour_block_operations(plain->instances->dag->colour)
                             : 0;
   const long long most = limited ? MOST_STATEMENTS + allowance : LLONG_MAX;
@@ -92,7 +92,8 @@ static unsigned choose_outer_legs(const Dag *dag) {
   enum { TERMS_FOR_PASSES = 1200000, TERMS_OF_PASS = 200000, FEWEST_STATES = 8 };
   const unsigned all = (1U << dag->leg_count) - 1;
   unsigned outer = 0;
-  if (count_terms(dag, 0) < TERMS_FOR_PASSES || (dag->request->machine.kind == MACHINE_GPU && dag->leg_count <= FEWEST_LIMITED_LEGS))
+  if (count_terms(dag, 0) < TERMS_FOR_PASSES ||
+      (dag->request->machine.kind == MACHINE_GPU && dag->leg_count <= FEWEST_LIMITED_LEGS))
     return 0;
   for (int leg = dag->leg_count - 1; leg >= 0 && count_terms(dag, outer) > TERMS_OF_PASS; leg--)
     if (has_bit(possible_outer_legs(dag->request), leg) &&

@@ -14,7 +14,8 @@ static const struct {
     {IN_REWEIGHT, "reweight"}, {IN_EVAL, "eval"},           {IN_EXPLAIN, "explain"},
     {IN_EMIT, "emit"},         {IN_EXPORT, "export"},       {IN_TUNE, "tune"},
     {IN_CARD, "card"},         {IN_MODEL, "model"},         {IN_WIDTH, "width"},
-    {IN_RUN, "run"},           {IN_PACK, "pack"},           {IN_MERGE, "merge"}};
+    {IN_RUN, "run"},           {IN_PACK, "pack"},           {IN_MERGE, "merge"},
+    {IN_UMAMI, "umami"}};
 static const char *const topics[] = {[TOPIC_OWN] = "own",
                                      [TOPIC_GENERAL] = "general",
                                      [TOPIC_KERNEL] = "kernel",

@@ -12,6 +12,11 @@
 
 extern const char library_build_id[];
 
+const char *host_compiler_name(void) {
+  const char *named = getenv("SIGMAKIN_CC");
+  return named && *named ? named : "cc";
+}
+
 /* ---- The shared object */
 
 static sk_status compile_text(const HostBuild *build, const char *text, const char *folder,

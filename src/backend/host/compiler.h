@@ -18,6 +18,9 @@ typedef struct {
   CompilerOutput version;
 } HostBuild;
 
+/* The one that SIGMAKIN_CC names, or else cc. */
+const char *host_compiler_name(void);
+
 /* Asks the compiler for its version, and makes sure that the cache has the shared object. Many
  * batch nodes have no compiler. There, an object that a compiler of the same name has made will
  * do. */

@@ -40,8 +40,7 @@ static sk_status cpu_target(Kernel *kernel, const char *arch, sk_error *error) {
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   cpu->build.instructions = set;
   cpu->memory_file = -1;
-  const char *named = getenv("SIGMAKIN_CC");
-  cpu->build.compiler = strdup(named && *named ? named : "cc");
+  cpu->build.compiler = strdup(host_compiler_name());
   return cpu->build.compiler ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 

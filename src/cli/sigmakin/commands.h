@@ -15,6 +15,7 @@ typedef struct {
 void command_eval(sk_plan *plan, const CommandArguments *arguments);
 void command_explain(sk_plan *plan, const CommandArguments *arguments);
 void command_emit(sk_plan *plan, const CommandArguments *arguments);
+void command_umami(sk_plan *plan, const CommandArguments *arguments);
 void command_export(sk_plan *plan, const CommandArguments *arguments);
 void command_tune(sk_plan *plan, const CommandArguments *arguments);
 void command_pack(const CommandArguments *arguments);

@@ -118,6 +118,13 @@ static const Command commands[] = {
      .file = "a folder to write to",
      .word = " DIR",
      .run = command_export},
+    {.name = "umami",
+     .scope = IN_UMAMI,
+     .summary = "write a library with MadGraph7's interface for matrix elements",
+     .details =
+         "Writes a shared library with the UMAMI interface, for cpu or cuda, and a JSON file with\n"
+         "its diagrams, helicities and colour flows. It needs no compiler when it runs.",
+     .run = command_umami},
     {.name = "tune",
      .scope = IN_TUNE,
      .summary = "time a process's kernels, and keep the fastest for later runs",
