@@ -330,6 +330,9 @@ typedef struct {
   void *helicities;    /* NULL, or [event][combination]: these add up to the event's value */
   void *colour_flows;  /* NULL, or [event][flow]: leading-colour weights, which add up to 1 */
   void *stream;        /* a cudaStream_t, CUstream or hipStream_t; NULL is the default stream */
+  /* Whether to make sk_check_momenta's check of every event first. That waits for the stream. */
+  bool check;
+  bool wait; /* whether to return only when the results are there, with device arrays too */
 } sk_job;
 
 /* With host arrays, returns when the results are there. With device arrays, only enqueues the work
@@ -575,6 +578,108 @@ typedef struct {
  * events are in OUTPUT.checkpoint, from which the same job resumes after a failure or a kill. One
  * seed gives the same file for any number of threads, GPUs and ranks. */
 SK_API sk_status sk_generate(sk_collision *collision, sk_generate_job *job, sk_error *error);
+
+/* ---- A collision's numbers in arrays, for fits and for samplers of your own. Momenta are
+ * [event][leg][E px py pz] in the laboratory, with the first beam along +z. A collision must
+ * outlive its integrands and samples. */
+
+typedef struct sk_integrand sk_integrand;
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  uint64_t seed;
+  double accuracy; /* adapts the maps as sk_xsec would for this relative error; 0 not at all */
+  sk_ranks ranks;
+  bool (*progress)(const sk_progress *progress, void *context); /* as for sk_xsec */
+  void *context;
+} sk_integrand_job;
+
+/* Compiles a collision's kernels and builds its maps of phase space. Refuses MLM merging, and a
+ * clustered scale that is no formula of the momenta. Threads may share the result. */
+SK_API sk_status sk_integrand_create(sk_collision *collision, const sk_integrand_job *job,
+                                     sk_integrand **integrand, sk_error *error);
+SK_API void sk_integrand_destroy(sk_integrand *integrand);
+
+/* Owned by the integrand, so that later versions can add fields at the end. */
+typedef struct {
+  int dimensions; /* of the unit cube */
+  int choices;    /* its first coordinates, which choose the group and the channel */
+  int legs;       /* the most that a process has */
+  int gpu;        /* the number of the GPU that takes device arrays; -1 for none */
+  int groups;     /* of subprocesses that share a kernel */
+  const char *const *group_names; /* each one's first subprocess, which gives its legs' order */
+} sk_integrand_info;
+
+SK_API const sk_integrand_info *sk_integrand_describe(const sk_integrand *integrand);
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  size_t events;
+  sk_place place; /* of all the arrays */
+  void *stream;
+  const double *points; /* [event][dimension], each from 0 to 1 */
+  double *weights;      /* [event] in pb; 0 for a point that fails the cuts */
+  double *momenta;      /* the legs that a process lacks are zeros */
+  int *groups;          /* [event] */
+} sk_map_job;
+
+/* The integrand at points of the unit cube, over which the mean weight is the cross section. Works
+ * on the stream, and returns when the results are there. */
+SK_API sk_status sk_integrand_map(const sk_integrand *integrand, const sk_map_job *job,
+                                  sk_error *error);
+
+typedef struct {
+  size_t size; /* see "Job sizes" at the top */
+  size_t events;
+  sk_place place; /* of both arrays */
+  void *stream;
+  int process; /* its index, as for sk_collision_process */
+  int legs;    /* of an event in `momenta`, which must be the process's */
+  bool check;  /* as in sk_job; the incoming legs must also lie along the beams */
+  const double *momenta;
+  double *values; /* [event] */
+} sk_sum_job;
+
+/* The sum of f1(x1) f2(x2) |M|^2 over a process's flavours, without cuts. The legs are in the typed
+ * order, and each subprocess is averaged over the ways in which it fits the labels. Works on the
+ * stream, and returns when the results are there. */
+SK_API sk_status sk_flavour_sum(const sk_integrand *integrand, const sk_sum_job *job,
+                                sk_error *error);
+
+typedef struct sk_sample sk_sample;
+
+/* Gets ready to give the events that sk_generate would write for this job, but to touch no file.
+ * The job must name none, and gets no results. Its progress function serves this call alone. */
+SK_API sk_status sk_sample_create(sk_collision *collision, const sk_generate_job *job,
+                                  sk_sample **sample, sk_error *error);
+SK_API void sk_sample_destroy(sk_sample *sample);
+
+/* Owned by the sample, so that later versions can add fields at the end. */
+typedef struct {
+  int legs;               /* the most that a process has */
+  int variations;         /* further weights of an event, from "systematics=on" */
+  const char *const *ids; /* of those, as in an event file */
+  uint64_t events_left;
+  double sigma_pb, error_pb; /* from all trials so far */
+} sk_sample_info;
+
+SK_API const sk_sample_info *sk_sample_describe(const sk_sample *sample);
+
+/* Arrays in host memory. The legs that a process lacks are zeros. */
+typedef struct {
+  size_t size;   /* see "Job sizes" at the top */
+  size_t events; /* at most events_left */
+  double *momenta;
+  int *pdg, *helicities; /* [event][leg] */
+  int *colours;          /* [event][leg][colour, anticolour] */
+  double *weights;       /* [event]: 1, or more if it is overweight; it may be negative */
+  double *scales, *alpha_s;
+  int *processes;     /* [event]: its process's number */
+  double *variations; /* [event][variation]: the ratio to the event's own weight */
+} sk_block_job;
+
+/* Fills the arrays that are not NULL with the next events. */
+SK_API sk_status sk_sample_next(sk_sample *sample, const sk_block_job *job, sk_error *error);
 
 /* ---- MadGraph's jobs */
 

@@ -39,7 +39,7 @@ phasespace/backends beams cuts systematics
 collision
 integrate reweight plot
 generate
-umami
+umami arrays
 job
 farm
 api

@@ -1,4 +1,4 @@
-"""Builds libsigmakin.so with Make, and puts it into the wheel."""
+"""Builds libsigmakin.so and both programs with Make, and puts them into the wheel."""
 
 import os
 import subprocess
@@ -15,8 +15,13 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
         self.folder = tempfile.TemporaryDirectory(prefix="sigmakin-")
         library = Path(self.folder.name, "lib", "libsigmakin.so")
         jobs = len(os.sched_getaffinity(0))
-        command = ["make", f"-j{jobs}", f"BUILD={self.folder.name}", str(library)]
-        subprocess.run(command, cwd=self.root, check=True)
+        programs = [Path(self.folder.name, "bin", name) for name in ("sigmakin", "check.exe")]
+        # Without MPI, the wheel also runs where the builder's MPI library is not installed.
+        settings = f"BUILD={self.folder.name}", f"MPI={os.environ.get('MPI', '0')}"
+        subprocess.run(
+            ["make", f"-j{jobs}", *settings, library, *programs], cwd=self.root, check=True
+        )
+        build_data["shared_scripts"] = {str(program): program.name for program in programs}
         build_data["force_include"][str(library.resolve())] = "sigmakin/libsigmakin.so"
         build_data["pure_python"] = False
         # Through ctypes, one wheel serves every Python 3.

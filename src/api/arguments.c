@@ -22,3 +22,10 @@ sk_status job_close(void *given, const void *job, sk_status status) {
     memcpy(given, job, *(const size_t *)given);
   return status;
 }
+
+sk_status accuracy_check(double accuracy, sk_error *error) {
+  if (accuracy >= 0 && accuracy < 1)
+    return SK_OK;
+  return FAIL(error, SK_ERROR_ARGUMENT,
+              "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g", accuracy);
+}

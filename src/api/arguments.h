@@ -33,4 +33,6 @@ sk_status job_open(JobLayout layout, void *given, void *spare, void **job, sk_er
 /* Hands back the results that the caller's version has room for. Returns `status`. */
 sk_status job_close(void *given, const void *job, sk_status status);
 
+sk_status accuracy_check(double accuracy, sk_error *error);
+
 #endif

@@ -72,10 +72,7 @@ sk_status sk_xsec(sk_collision *collision, sk_xsec_job *job, sk_error *error) {
   sk_xsec_job spare;
   void *known;
   TRY(job_open(JOB_LAYOUT(sk_xsec_job, matrix_elements), job, &spare, &known, error));
-  if (!(job->accuracy >= 0 && job->accuracy < 1))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g",
-                job->accuracy);
+  TRY(accuracy_check(job->accuracy, error));
   return job_close(job, known, xsec_run(collision, known, error));
 }
 

@@ -25,7 +25,8 @@ typedef struct ResonanceCandidates ResonanceCandidates;
 /* One term of the sum, with its legs in the order of its group's. */
 typedef struct {
   int particle[MAX_LEGS];
-  bool swapped;  /* leg 0 comes from the second beam */
+  unsigned char typed[MAX_LEGS]; /* each leg's place in the process as it was typed */
+  bool swapped;                  /* leg 0 comes from the second beam */
   double weight; /* its |M|^2 over the group's, as |V_us / V_ud|^2, times its share of polarised
                     beams */
 } Subprocess;
@@ -51,7 +52,8 @@ typedef struct {
 typedef struct {
   sk_process_info info;
   WidthRule widths;
-  double largest_weight; /* in units, among its events of the last job */
+  ParticleSet choices[MAX_LEGS]; /* the particles that its labels allow for each leg */
+  double largest_weight;         /* in units, among its events of the last job */
 } CollisionProcess;
 
 struct sk_collision {

@@ -202,6 +202,7 @@ static sk_status group_process(sk_collision *collision, Creation *creation, int 
   collision->info.process = process->info.process;
   collision->info.subprocesses = 0;
   memset(&collision->groups, 0, sizeof collision->groups);
+  memcpy(process->choices, creation->subprocesses[owner].choices, sizeof process->choices);
   TRY(polarise_subprocesses(collision->beams, &creation->subprocesses[owner], error));
   TRY(groups_create(collision, &creation->scratch, creation->subprocesses[owner], options, error));
   weigh_helicities(collision);

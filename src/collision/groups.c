@@ -74,8 +74,10 @@ static sk_status add_group(Grouping *grouping, Group group, sk_error *error) {
 static void join_group(sk_collision *collision, int number, const Process *process,
                        const Shape *own, const Shape *common, double weight) {
   Subprocess subprocess = {.swapped = common->order[0] != own->order[0], .weight = weight};
-  for (int place = 0; place < process->legs; place++)
+  for (int place = 0; place < process->legs; place++) {
     subprocess.particle[common->order[place]] = process->particle[own->order[place]];
+    subprocess.typed[common->order[place]] = (unsigned char)own->order[place];
+  }
   PUSH(&collision->arena, collision->groups.at[number].subprocesses, subprocess);
   collision->info.subprocesses++;
 }

@@ -6,6 +6,7 @@
 #include "systematics/strong_power.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_NUMBERS = 1 << 17 };
 
@@ -54,17 +55,6 @@ static int choose_flow(const Choices *block, size_t slot, double uniform) {
   return leading < 0 ? any : leading;
 }
 
-/* Light-cone components keep a beam's parton on its axis and its shell. With swapped beams, the
- * event is turned about the x axis, which changes no helicity. */
-static void to_laboratory(Momentum p, double boost, bool swapped, double *momentum) {
-  const double factor = exponential(boost), turn = swapped ? -1 : 1;
-  const double plus = (p.e + p.z) * factor, minus = (p.e - p.z) / factor;
-  momentum[0] = 0.5 * (plus + minus);
-  momentum[1] = p.x;
-  momentum[2] = 0 + turn * p.y;
-  momentum[3] = turn * 0.5 * (plus - minus);
-}
-
 /* Gives an event the scales and flavours of the sampler's own weight. */
 static const Subprocess *weigh_plainly(const Choices *block, const TrialPoint *point,
                                        KeptTrial kept) {
@@ -102,13 +92,13 @@ static bool begin_event(const Choices *block, KeptTrial kept, double *for_kernel
     event->alpha_s = clustered->alpha_s;
     event->scales = clustered->scales;
   }
-  const double boost =
-      point.frame[FRAME_RAPIDITY] + by_swap(sampler->boost, point.frame[FRAME_SWAPPED]);
+  const double boost = laboratory_rapidity(sampler, point.frame);
   for (int leg = 0; leg < sampler->legs; leg++) {
     EventLeg *own = &event->legs[leg];
     own->pdg = block->collision->model->particles[subprocess->particle[leg]].pdg;
     own->mass = sampler->mass[leg];
-    to_laboratory(point.p[leg], boost, subprocess->swapped, own->momentum);
+    const Momentum p = to_laboratory(point.p[leg], boost, subprocess->swapped);
+    memcpy(own->momentum, &p, sizeof own->momentum);
     if (leg >= 2 && block->collision->clustering.mlm)
       own->merging_scale = is_exact && clustered->jet_scale[leg] > 0 ? clustered->jet_scale[leg]
                                                                      : block->collision->sqrts;

@@ -128,13 +128,18 @@ WeightRow event_weights_row(const EventWeights *weights, size_t row) {
                      .product = weights->variations ? weights->products[row] : 0};
 }
 
-void event_weights_report(EventWeights *weights, const sk_generate_job *job,
-                          sk_collision *collision) {
+void event_weights_warn(EventWeights *weights, sk_collision *collision) {
   if (weights->undefined)
     collision_warn(collision,
                    "%" PRIu64 " further weights have no finite value, and were set to their "
                    "event's own: a density vanishes there, or alpha_s diverges",
                    weights->undefined);
+  weights->undefined = 0;
+}
+
+void event_weights_report(EventWeights *weights, const sk_generate_job *job,
+                          sk_collision *collision) {
+  event_weights_warn(weights, collision);
   if (!weights->variations)
     return;
   double *sigmas = weights->shifts;

@@ -35,6 +35,9 @@ sk_status event_weights_compute(EventWeights *weights, const Event *events, size
                                 sk_error *error);
 WeightRow event_weights_row(const EventWeights *weights, size_t row);
 
+/* Warns of the ratios since the last call that were not finite. */
+void event_weights_warn(EventWeights *weights, sk_collision *collision);
+
 /* After the last event, gives the collision its uncertainties. The job must have its results. */
 void event_weights_report(EventWeights *weights, const sk_generate_job *job,
                           sk_collision *collision);

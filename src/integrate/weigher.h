@@ -4,6 +4,8 @@
 #define SIGMAKIN_INTEGRATE_WEIGHER_H
 
 #include "integrate/integrand.h"
+#include "phasespace/backends/gpu_sampler.h"
+#include "phasespace/backends/host_sampler.h"
 
 /* The results, indexed by trial from the first one asked for. They stay valid until the same
  * thread's next run. */
@@ -53,6 +55,14 @@ struct WeigherKind {
 };
 
 extern const WeigherKind host_weigher, gpu_weigher;
+
+/* Returns the sampler that suits an integrand's kernel on the host. */
+const HostSampler *host_sampler_for(const Integrand *integrand);
+
+/* For a GPU's weigher: an integrand's tables on the first device, and what the code for the
+ * integrands with so many legs needs. */
+SamplerTables gpu_weigher_tables(const Weigher *weigher, int integrand);
+SamplerNeeds gpu_weigher_needs(const Weigher *weigher, int legs);
 
 /* Returns the plan with which a thread evaluates an integrand. Threads are dealt out to the devices
  * in turn. */

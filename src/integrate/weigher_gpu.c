@@ -83,26 +83,36 @@ static int load_code(const GpuDriver *driver, const void *image, SamplerCode *ow
   return code ? code : driver->module_function(&own->finish, own->module, "sigmakin_finish");
 }
 
+SamplerTables gpu_weigher_tables(const Weigher *weigher, int integrand) {
+  return ((const GpuWeigherState *)weigher->state)->devices[0].tables[integrand];
+}
+
+SamplerNeeds gpu_weigher_needs(const Weigher *weigher, int legs) {
+  SamplerNeeds needs = {0};
+  for (int k = 0; k < weigher->collision->groups.count; k++) {
+    const Sampler *sampler = &weigher->integrands[k].sampler;
+    if (sampler->legs != legs)
+      continue;
+    needs.nodes = larger(needs.nodes, sampler->channels.nodes);
+    needs.any_beams |= !sampler_is_plain(sampler);
+    needs.further_cuts |= sampler->cuts.has_further;
+  }
+  return needs;
+}
+
 /* Compiles and loads one device's sampler for one number of legs, if any group has that. */
 static sk_status start_code(const void *context, int job, sk_error *error) {
   const Weigher *weigher = context;
   const int legs = job % (MAX_LEGS + 1), number = job / (MAX_LEGS + 1);
   SamplerDevice *device = &((GpuWeigherState *)weigher->state)->devices[number];
   Kernel *kernel = NULL;
-  SamplerNeeds needs = {0};
-  for (int k = 0; k < weigher->collision->groups.count; k++) {
-    const Sampler *sampler = &weigher->integrands[k].sampler;
-    if (sampler->legs != legs)
-      continue;
-    kernel = &weigher_plan(weigher, number, k)->kernel;
-    needs.nodes = larger(needs.nodes, sampler->channels.nodes);
-    needs.any_beams |= !sampler_is_plain(sampler);
-    needs.further_cuts |= sampler->cuts.has_further;
-  }
+  for (int k = 0; k < weigher->collision->groups.count; k++)
+    if (weigher->integrands[k].sampler.legs == legs)
+      kernel = &weigher_plan(weigher, number, k)->kernel;
   if (!kernel)
     return SK_OK;
   void *image;
-  TRY(gpu_sampler_compile(kernel, needs, &image, error));
+  TRY(gpu_sampler_compile(kernel, gpu_weigher_needs(weigher, legs), &image, error));
   int caller;
   sk_status status = gpu_enter(device->gpu, &caller, error);
   if (status == SK_OK)

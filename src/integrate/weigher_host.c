@@ -29,9 +29,10 @@ static void host_stop(Weigher *weigher) {
   free(weigher->state);
 }
 
-/* Picks the sampler for the kernel's precision and instruction set. The points are stored in the
- * kernel's pages, so the sampler's vectors must be no wider than a page. */
-static const HostSampler *choose_sampler(const Integrand *integrand, const Kernel *kernel) {
+/* The points are stored in the kernel's pages, so the sampler's vectors must be no wider than a
+ * page. */
+const HostSampler *host_sampler_for(const Integrand *integrand) {
+  const Kernel *kernel = &integrand->group->plans[0]->kernel;
   if (integrand->sampler.double_double) {
 #if defined(__x86_64__)
     if (strcmp(kernel->arch, "avx2") == 0)
@@ -53,7 +54,7 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
                             sk_error *error) {
   const Integrand *integrand = &weigher->integrands[trials.series.group];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
-  const HostSampler *sampler = choose_sampler(integrand, kernel);
+  const HostSampler *sampler = host_sampler_for(integrand);
   const SamplerTables tables = integrand_tables(integrand);
   HostBuffers *buffers = (HostBuffers *)weigher->state + thread;
   const int page = kernel->request.machine.page_events;

@@ -86,29 +86,45 @@ PORTABLE PathStep draw_step(Channels channels, const double *table, Series serie
   return step;
 }
 
-/* Walks from the collision down to single legs. Of the nodes that wait to be split, each step takes
- * the one with the highest number. Single legs have the lowest, and so are never taken. */
-PORTABLE void draw_path(Channels channels, const double *table, int steps, Series series,
-                        LaneBits trials, ChannelPath *path) {
-  path->step[0] = draw_step(channels, table, series, trials, 0, every_lane(channels.nodes - 1));
-  Lanes waiting[MOST_OUTGOING]; /* the node that waits in each slot; see NODE_SLOT */
-  waiting[0] = gather(table + SPLIT_FIRST, SPLIT_AT(channels, path->step[0].split));
+/* A path goes from the collision down to single legs. Meanwhile a node waits in each slot (see
+ * NODE_SLOT), and each step takes the one with the highest number. Single legs have the lowest, and
+ * so are never taken. */
+PORTABLE void start_waiting(Channels channels, const double *table, int steps, LaneBits split,
+                            Lanes *waiting) {
+  waiting[0] = gather(table + SPLIT_FIRST, SPLIT_AT(channels, split));
   UNROLLED for (int slot = 1; slot < steps; slot++) {
     waiting[slot] = every_lane(slot);
   }
+}
+
+PORTABLE Lanes next_node(const Lanes *waiting, int steps) {
+  Lanes node = waiting[0];
+  UNROLLED for (int slot = 1; slot < steps; slot++) {
+    node = lanes_max(node, waiting[slot]);
+  }
+  return node;
+}
+
+PORTABLE void let_parts_wait(Channels channels, const double *table, int steps, LaneBits split,
+                             Lanes *waiting) {
+  UNROLLED for (int field = SPLIT_FIRST; field <= SPLIT_SECOND; field++) {
+    const Lanes part = gather(table + field, SPLIT_AT(channels, split));
+    const Lanes its_slot = gather(table + NODE_SLOT, NODE_AT(lanes_to_index(part)));
+    UNROLLED for (int slot = 0; slot < steps; slot++) {
+      waiting[slot] = lanes_choose(its_slot == (double)slot, part, waiting[slot]);
+    }
+  }
+}
+
+PORTABLE void draw_path(Channels channels, const double *table, int steps, Series series,
+                        LaneBits trials, ChannelPath *path) {
+  path->step[0] = draw_step(channels, table, series, trials, 0, every_lane(channels.nodes - 1));
+  Lanes waiting[MOST_OUTGOING];
+  start_waiting(channels, table, steps, path->step[0].split, waiting);
   UNROLLED for (int number = 1; number < steps; number++) {
-    Lanes node = waiting[0];
-    UNROLLED for (int slot = 1; slot < steps; slot++) {
-      node = lanes_max(node, waiting[slot]);
-    }
-    path->step[number] = draw_step(channels, table, series, trials, (u32)number, node);
-    UNROLLED for (int field = SPLIT_FIRST; field <= SPLIT_SECOND; field++) {
-      const Lanes part = gather(table + field, SPLIT_AT(channels, path->step[number].split));
-      const Lanes its_slot = gather(table + NODE_SLOT, NODE_AT(lanes_to_index(part)));
-      UNROLLED for (int slot = 0; slot < steps; slot++) {
-        waiting[slot] = lanes_choose(its_slot == (double)slot, part, waiting[slot]);
-      }
-    }
+    path->step[number] =
+        draw_step(channels, table, series, trials, (u32)number, next_node(waiting, steps));
+    let_parts_wait(channels, table, steps, path->step[number].split, waiting);
   }
 }
 

@@ -190,6 +190,35 @@ PORTABLE void incoming_legs(const double *mass, Lanes s, FourVector *p) {
 #include "phasespace/flat.h"
 #endif
 
+/* Gives the incoming legs and the frame of a path, and returns the partons' squared energy. */
+PORTABLE Lanes draw_incoming(SamplerTables tables, const ChannelPath *path, FourVector *p,
+                             Lanes *frame) {
+  const Sampler *sampler = tables.sampler;
+  const LaneBits split = SPLIT_AT(sampler->channels, path->step[0].split);
+  frame[FRAME_SWAPPED] = gather(tables.channels + SPLIT_REVERSED, split);
+  Lanes s = every_lane(sampler->s), y = every_lane(0);
+  if (sampler->density_count)
+    draw_partons(tables, &path->step[0], frame[FRAME_SWAPPED], &s, &y);
+  frame[FRAME_RAPIDITY] = y;
+  frame[FRAME_RAMBO_VOLUME] = every_lane(1);
+  incoming_legs(sampler->mass, s, p);
+  return s;
+}
+
+/* The rapidity of a point's frame in the laboratory, along leg 0. */
+PORTABLE Lanes laboratory_rapidity(const Sampler *sampler, const Lanes *frame) {
+  return frame[FRAME_RAPIDITY] + by_swap(sampler->boost, frame[FRAME_SWAPPED]);
+}
+
+/* Light-cone components keep a beam's parton on its axis and its shell. With swapped beams, the
+ * event is turned about the x axis, which changes no helicity. */
+PORTABLE Momentum to_laboratory(Momentum p, Lanes rapidity, Lanes swapped) {
+  const Lanes factor = exponential(rapidity), turn = 1 - 2 * swapped;
+  const Lanes plus = (p.e + p.z) * factor, minus = (p.e - p.z) / factor;
+  const Momentum boosted = {0.5 * (plus + minus), p.x, 0 + turn * p.y, turn * 0.5 * (plus - minus)};
+  return boosted;
+}
+
 /* The first stage: draws the momenta `p` and the `frame` of each lane's trial, and returns which
  * lanes pass the cuts. `legs` equals the sampler's, and is an argument so that it can be a constant
  * on a GPU. */
@@ -199,22 +228,14 @@ PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, La
   const double *table = tables.channels;
   ChannelPath path;
   draw_path(sampler->channels, table, legs - 2, series, trials, &path);
-  const PathStep *step = &path.step[0];
-  const LaneBits split = SPLIT_AT(sampler->channels, step->split);
-  const Lanes swapped = frame[FRAME_SWAPPED] = gather(table + SPLIT_REVERSED, split);
-  Lanes s = every_lane(sampler->s), y = every_lane(0);
-  if (sampler->density_count)
-    draw_partons(tables, step, swapped, &s, &y);
-  frame[FRAME_RAPIDITY] = y;
-  frame[FRAME_RAMBO_VOLUME] = every_lane(1);
-  incoming_legs(sampler->mass, s, p);
+  const Lanes s = draw_incoming(tables, &path, p, frame);
 #ifdef WITH_RAMBO
   if (sampler->rambo && legs > 3)
     frame[FRAME_RAMBO_VOLUME] = draw_flat(sampler->mass + 2, legs - 2, s, series, trials, p + 2);
   else
 #endif
     split_all(sampler->channels, table, legs - 2, &path, p[0], s, p + 2);
-  return passes_cuts(&sampler->cuts, sampler->mass, p, legs, y + by_swap(sampler->boost, swapped));
+  return passes_cuts(&sampler->cuts, sampler->mass, p, legs, laboratory_rapidity(sampler, frame));
 }
 
 PORTABLE void store_point(Points points, u64 slot, int legs, const FourVector *p,

@@ -1,5 +1,8 @@
 #include "plan/evaluate.h"
 
+#include "backend/gpu/gpu.h"
+#include "plan/momenta.h"
+
 static const char *const array_names[JOB_ARRAYS] = {"momenta", "alpha_s", "values", "helicities",
                                                     "colour_flows"};
 
@@ -70,6 +73,9 @@ sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
     arrays.array[JOB_FLOWS].width = program_info(kernel->program)->colour_structures;
   }
   TRY(check_arrays(kernel, &arrays, error));
+  if (job->check)
+    TRY(momenta_check_job(plan, &arrays, false, error));
   TRY(kernel_load(kernel, error));
-  return kernel->backend->run(kernel, &arrays, error);
+  TRY(kernel->backend->run(kernel, &arrays, error));
+  return job->wait && job->place == SK_DEVICE ? gpu_wait(kernel, job->stream, error) : SK_OK;
 }

@@ -6,11 +6,12 @@
  * component by the sum of d over the legs. */
 #include "plan/momenta.h"
 
+#include "backend/gpu/gpu.h"
+#include "plan/kernel.h"
 #include "rambo/reshuffle.h"
 
 #include <string.h>
 
-static const long double printing_error = 5e-6L, arithmetic_error = 1e-13L;
 static const char *const component_names[4] = {"E", "px", "py", "pz"};
 
 typedef struct {
@@ -75,7 +76,7 @@ static sk_status check_event(const sk_plan *plan, const double *momenta, long do
   Rounding rounding = {.relative = relative_error};
   for (int leg = 0; leg < process->legs; leg++) {
     TRY(check_numbers(process, leg, p[leg], error));
-    rounding.absolute += arithmetic_error * p[leg][0];
+    rounding.absolute += ARITHMETIC_ERROR * p[leg][0];
   }
   for (int leg = 0; leg < process->legs; leg++)
     TRY(check_shell(plan, leg, p[leg], rounding, error));
@@ -85,7 +86,55 @@ static sk_status check_event(const sk_plan *plan, const double *momenta, long do
 }
 
 sk_status momenta_check(const sk_plan *plan, const double *momenta, sk_error *error) {
-  return check_event(plan, momenta, printing_error, error);
+  return check_event(plan, momenta, PRINTING_ERROR, error);
+}
+
+/* ---- Whole arrays */
+
+static void inspect_on_host(const Kernel *kernel, const Job *job, const EventRule *rule,
+                            FaultyEvent *fault) {
+  const Paged momenta = job->array[JOB_MOMENTA], alpha_s = job->array[JOB_ALPHA_S];
+  const int threads = job->events > 4096 && kernel->host_threads > 1 ? kernel->host_threads : 1;
+  u64 first = job->events;
+#pragma omp parallel for num_threads(threads) reduction(min : first)
+  for (u64 event = 0; event < job->events; event++)
+    if (event < first && !event_is_physical(rule, momenta, alpha_s, event))
+      first = event;
+  fault->event = first;
+  for (int k = 0; k < momenta.width && first < job->events; k++)
+    fault->momenta[k] = paged_load(momenta, first, k);
+  if (alpha_s.data && first < job->events)
+    fault->alpha_s = paged_load(alpha_s, first, 0);
+}
+
+static sk_status refuse_event(const sk_plan *plan, const FaultyEvent *fault, sk_error *error) {
+  if (!isfinite(fault->alpha_s) || fault->alpha_s <= 0)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "alpha_s must be positive and finite, but is %g for event %llu", fault->alpha_s,
+                fault->event);
+  sk_error cause = {"the first particle must meet the second along +z, as the beams do"};
+  double turned[4 * MAX_LEGS];
+  for (int k = 0; k < 4 * MAX_LEGS; k++)
+    turned[k] = fault->momenta[k - k % 4 + (k + 3) % 4];
+  if (momenta_check(plan, fault->momenta, &cause) != SK_OK &&
+      momenta_check(plan, turned, NULL) == SK_OK)
+    error_write(&cause, "the components are in the order px py pz E, and must be E px py pz");
+  return FAIL(error, SK_ERROR_KINEMATICS, "event %llu: %s", fault->event, cause.message);
+}
+
+sk_status momenta_check_job(sk_plan *plan, const Job *job, bool along_beams, sk_error *error) {
+  const Process *process = &plan->kernel.request.process;
+  EventRule rule = {process->legs, process->incoming, along_beams, {0}};
+  for (int leg = 0; leg < process->legs; leg++)
+    rule.mass[leg] = plan_mass(plan, leg);
+  FaultyEvent fault = {.alpha_s = 1};
+  if (job->place == SK_DEVICE) {
+    TRY(kernel_load(&plan->kernel, error));
+    TRY(gpu_inspect(&plan->kernel, job, rule, &fault, error));
+  } else {
+    inspect_on_host(&plan->kernel, job, &rule, &fault);
+  }
+  return fault.event < job->events ? refuse_event(plan, &fault, error) : SK_OK;
 }
 
 /* ---- Removing the rounding */
@@ -124,7 +173,7 @@ static Balanced balance(const sk_plan *plan, const double *momenta, unsigned mov
 sk_status momenta_put_on_shell(const sk_plan *plan, double *momenta, sk_error *error) {
   if (check_event(plan, momenta, 0, NULL) == SK_OK)
     return SK_OK;
-  TRY(check_event(plan, momenta, printing_error, error));
+  TRY(check_event(plan, momenta, PRINTING_ERROR, error));
   const Process *process = &plan->kernel.request.process;
   const unsigned incoming = (1U << process->incoming) - 1;
   Balanced best = balance(plan, momenta, (1U << process->legs) - 1 - incoming);

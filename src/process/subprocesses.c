@@ -30,6 +30,8 @@ typedef struct {
   int parent;
   const char *text;
   uint64_t identity; /* a hash that ignores the order of the products */
+  int legs;
+  const ParticleSet *choices; /* as in Processes */
 } DecayChain;
 
 typedef ARRAY(DecayChain) DecayChains;
@@ -271,6 +273,20 @@ static unsigned sources_of(const LabelExpansion *expansion, const DecayChoice *c
   return 1U << lowest_bit(sources);
 }
 
+static void list_choices(LabelExpansion *expansion, const DecayChoice *choice, DecayChain *chain) {
+  ARRAY(ParticleSet) choices = {0};
+  for (int k = 0; k < choice->reaction->count; k++) {
+    const DecayChain *decay = choice->decay[k];
+    if (!decay)
+      PUSH(&expansion->arena, choices,
+           syntax_choices(&expansion->syntax.reactions[choice->number], k));
+    for (int leg = 1; decay && leg < decay->legs; leg++)
+      PUSH(&expansion->arena, choices, decay->choices[leg]);
+  }
+  chain->legs = choices.count;
+  chain->choices = choices.at;
+}
+
 static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice) {
   const Reaction *reaction = choice->reaction;
   uint64_t identity = hash_pair(hash_incoming(reaction), choice->diagrams);
@@ -289,7 +305,9 @@ static sk_status add_chain(LabelExpansion *expansion, const DecayChoice *choice)
   for (int k = reaction->incoming; k < reaction->count; k++)
     if (choice->decay[k])
       text_add(&text, ", (%s)", choice->decay[k]->text);
-  PUSH(&expansion->arena, *chains, (DecayChain){reaction->particle[0], text.data, identity});
+  DecayChain chain = {.parent = reaction->particle[0], .text = text.data, .identity = identity};
+  list_choices(expansion, choice, &chain);
+  PUSH(&expansion->arena, *chains, chain);
   return SK_OK;
 }
 
@@ -349,9 +367,12 @@ static sk_status expand(LabelExpansion *expansion, const ParameterSet *zeros,
   processes->at = calloc((size_t)chains.count, sizeof *processes->at);
   if (!processes->at)
     longjmp(expansion->exhausted, 1);
-  for (; processes->count < chains.count; processes->count++)
-    TRY(process_read(expansion->model, chains.at[processes->count].text, true,
-                     &processes->at[processes->count], error));
+  for (; processes->count < chains.count; processes->count++) {
+    const DecayChain *chain = &chains.at[processes->count];
+    TRY(process_read(expansion->model, chain->text, true, &processes->at[processes->count], error));
+    for (int leg = 0; leg < chain->legs; leg++)
+      particle_set_add_all(&processes->choices[leg], &chain->choices[leg]);
+  }
   return SK_OK;
 }
 

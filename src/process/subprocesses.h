@@ -9,7 +9,8 @@ enum { MAX_SUBPROCESSES = 50000 };
 
 typedef struct {
   int count;
-  Process *at; /* the caller frees it */
+  Process *at;                   /* the caller frees it */
+  ParticleSet choices[MAX_LEGS]; /* the particles that the string allows for each leg */
 } Processes;
 
 /* Lists the subprocesses of `text` that have diagrams. Those that differ only in the order of

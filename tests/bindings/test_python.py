@@ -93,9 +93,33 @@ class Package(ProgramTest):
         with self.assertRaisesRegex(sigmakin.Error, "unknown schedule 'late'"):
             sigmakin.Plan(GGTT, options={"schedule": "late"})
 
-    def test_a_plan_says_that_it_cannot_be_pickled(self):
-        for function in (pickle.dumps, copy.deepcopy):
-            self.assertRaisesRegex(TypeError, "make one in each process", function, self.plan)
+    def test_a_pickle_has_the_plans_values_without_its_cards(self):
+        first, second = self.folder() / "first.dat", self.folder() / "second.dat"
+        text = CARD.read_text()
+        first.write_text(text)
+        second.write_text(text + "\n")
+        plan = sigmakin.Plan(GGTT, backend="ref", card=first, parameters={"aS": 0.2})
+        states = [(pickle.dumps(plan), plan.parameters)]
+        plan.set_parameter("WT", 3)
+        plan.set_card(second)
+        plan.set_parameter("MT", 150)
+        states.append((pickle.dumps(plan), plan.parameters))
+        first.unlink()
+        second.unlink()
+        for stored, parameters in states:
+            again = copy.deepcopy(pickle.loads(stored))
+            self.assertEqual((again.parameters, again.info), (parameters, plan.info))
+        momenta = plan.rambo(500, 3).momenta
+        assert_array_equal(again.evaluate(momenta), plan.evaluate(momenta))
+
+    def test_a_pickle_of_another_version_or_model_is_refused(self):
+        state = self.plan.__getstate__()
+        for changed, pattern in (
+            ((2, *state[1:]), "version 2"),
+            ((*state[:4], {"MT": 1}), "MT = 1"),
+        ):
+            with self.assertRaisesRegex(pickle.UnpicklingError, pattern):
+                object.__new__(sigmakin.Plan).__setstate__(changed)
 
     def test_what_c_would_misread_is_refused(self):
         with self.assertRaisesRegex(ValueError, r"\(\.\.\., 4, 4\), not \(12, 3, 4\)"):

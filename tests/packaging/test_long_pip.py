@@ -35,6 +35,13 @@ class Pip(ProgramTest):
         )
         self.assertEqual(output, EXAMPLE_OUTPUT)
         self.assertEqual(len(list(venv.glob("lib/*/site-packages/sigmakin/py.typed"))), 1)
+        benchmark = self.output(
+            venv / "bin/check.exe", "-p", 1, 32, 1, "--backend", "cpu", cwd=venv
+        )
+        self.assertIn("MeanMatrixElemValue", benchmark)
+        flags = ("--process", "e+ e- > mu+ mu-", "--sqrts", 100, "--events", 5, "-o", "a.lhe")
+        self.succeed(venv / "bin/sigmakin", "generate", *flags, cwd=venv)
+        self.assertEqual((venv / "a.lhe").read_text().count("<event>"), 5)
 
     def test_from_a_folder(self):
         sources = self.sources()

@@ -10,7 +10,8 @@ static sk_error error;
 static void the_sampler_compiles_to_machine_code(void) {
   sk_plan *plan = fixture_plan("e+ e- > mu+ mu-", OPTIONS("backend=cuda", "arch=sm_90"));
   void *image;
-  CHECK_OK(gpu_sampler_compile(&plan->kernel, (SamplerNeeds){64, true, true}, &image, &error));
+  CHECK_OK(
+      gpu_sampler_compile(&plan->kernel, (SamplerNeeds){64, true, true, true}, &image, &error));
   CHECK(memcmp(image, "\177ELF", 4) == 0);
   free(image);
   sk_plan_destroy(plan);

@@ -10,8 +10,10 @@ from ._collision import (
     xsec,
 )
 from ._farm import Merged, Pack, merge, pack
+from ._integrand import Collision, EventBlock, Integrand, Points
 from ._job import JobWarning, Run, run
 from ._library import Error, Status, library
+from ._pdf import Pdf
 from ._plan import CardWarning, Details, Events, Info, Plan
 from ._reweight import NewWeight, Reweighted, ReweightWarning, reweight
 from ._width import Channel, Width, WidthWarning, width
@@ -19,17 +21,22 @@ from ._width import Channel, Width, WidthWarning, width
 __all__ = [
     "CardWarning",
     "Channel",
+    "Collision",
     "CollisionWarning",
     "CrossSection",
     "Details",
     "Error",
+    "EventBlock",
     "Events",
     "Info",
+    "Integrand",
     "JobWarning",
     "Merged",
     "NewWeight",
     "Pack",
+    "Pdf",
     "Plan",
+    "Points",
     "ProcessShare",
     "ReweightWarning",
     "Reweighted",

@@ -50,6 +50,8 @@ class Job(ctypes.Structure):
         ("helicities", c_void_p),
         ("colour_flows", c_void_p),
         ("stream", c_void_p),
+        ("check", c_bool),
+        ("wait", c_bool),
     )
 
 
@@ -137,6 +139,68 @@ class GenerateJob(ctypes.Structure):
         ("largest_weight", c_double),
         ("negative_events", c_uint64),
         ("resumed_events", c_uint64),
+    )
+
+
+class IntegrandJob(ctypes.Structure):
+    _fields_ = COLLISION_JOB_START
+
+
+class IntegrandInfo(ctypes.Structure):
+    _fields_ = (
+        *((name, c_int) for name in ("dimensions", "choices", "legs", "gpu", "groups")),
+        ("group_names", POINTER(c_char_p)),
+    )
+
+
+ARRAY_JOB_START = ("size", c_size_t), ("events", c_size_t), ("place", c_int), ("stream", c_void_p)
+
+
+class MapJob(ctypes.Structure):
+    _fields_ = (
+        *ARRAY_JOB_START,
+        *((name, c_void_p) for name in ("points", "weights", "momenta", "groups")),
+    )
+
+
+class SumJob(ctypes.Structure):
+    _fields_ = (
+        *ARRAY_JOB_START,
+        ("process", c_int),
+        ("legs", c_int),
+        ("check", c_bool),
+        ("momenta", c_void_p),
+        ("values", c_void_p),
+    )
+
+
+class SampleInfo(ctypes.Structure):
+    _fields_ = (
+        ("legs", c_int),
+        ("variations", c_int),
+        ("ids", POINTER(c_char_p)),
+        ("events_left", c_uint64),
+        ("sigma_pb", c_double),
+        ("error_pb", c_double),
+    )
+
+
+class BlockJob(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("events", c_size_t),
+        *((name, c_void_p) for name in ("momenta", "pdg", "helicities", "colours", "weights")),
+        *((name, c_void_p) for name in ("scales", "alpha_s", "processes", "variations")),
+    )
+
+
+class PdfInfo(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("lhapdf_id", c_int),
+        ("has_alpha_s", c_bool),
+        ("x", c_double * 2),
+        ("q", c_double * 2),
     )
 
 
@@ -261,6 +325,14 @@ FALLIBLE: dict[str, list[Any]] = {
     "sk_script_check": [c_void_p, c_int, WARNING, c_void_p],
     "sk_xsec": [c_void_p, POINTER(XsecJob)],
     "sk_generate": [c_void_p, POINTER(GenerateJob)],
+    "sk_integrand_create": [c_void_p, POINTER(IntegrandJob), POINTER(c_void_p)],
+    "sk_integrand_map": [c_void_p, POINTER(MapJob)],
+    "sk_flavour_sum": [c_void_p, POINTER(SumJob)],
+    "sk_sample_create": [c_void_p, POINTER(GenerateJob), POINTER(c_void_p)],
+    "sk_sample_next": [c_void_p, POINTER(BlockJob)],
+    "sk_pdf_open": [c_char_p, POINTER(c_void_p)],
+    "sk_pdf_xf": [c_void_p, c_int, c_size_t, c_void_p, c_void_p, c_void_p],
+    "sk_pdf_alpha_s": [c_void_p, c_size_t, c_void_p, c_void_p],
     "sk_reweight": [c_char_p, c_char_p, POINTER(c_char_p), POINTER(ReweightJob)],
     "sk_pack": [c_void_p, POINTER(PackJob)],
     "sk_merge": [POINTER(c_char_p), c_char_p, POINTER(MergeJob)],
@@ -283,6 +355,12 @@ INFALLIBLE: dict[str, list[Any]] = {
     "sk_collision_uncertainty": [POINTER(UncertaintyInfo), c_void_p, c_int],
     "sk_collision_process": [POINTER(ProcessInfo), c_void_p, c_int],
     "sk_collision_destroy": [None, c_void_p],
+    "sk_integrand_describe": [POINTER(IntegrandInfo), c_void_p],
+    "sk_integrand_destroy": [None, c_void_p],
+    "sk_sample_describe": [POINTER(SampleInfo), c_void_p],
+    "sk_sample_destroy": [None, c_void_p],
+    "sk_pdf_describe": [POINTER(PdfInfo), c_void_p],
+    "sk_pdf_destroy": [None, c_void_p],
 }
 
 

@@ -1,22 +1,28 @@
-"""Plans, with NumPy arrays in and out."""
+"""Plans, with arrays in and out."""
 
 from __future__ import annotations
 
 import ctypes
 import itertools
+import math
 import operator
 import os
+import pickle
+import tempfile
 import warnings
 import weakref
 from collections.abc import Mapping
-from typing import Any, NamedTuple, NoReturn
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import Array, Arrays, Reals, View, reals
 from ._library import Job, call, encode, library
 
-Reals = NDArray[np.float64]
+PICKLE_VERSION = 1
+MOST_CARD_BYTES = 1 << 22  # of an event file, only the header counts
 
 
 class CardWarning(UserWarning):
@@ -39,18 +45,26 @@ class Events(NamedTuple):
 
 
 class Details(NamedTuple):
-    values: Reals  # [event]
-    helicities: Reals  # [event, combination]; these add up to the event's value
-    colour_flows: Reals  # [event, flow]; these add up to 1
+    values: Array  # [event]
+    helicities: Array  # [event, combination]; these add up to the event's value
+    colour_flows: Array  # [event, flow]; these add up to 1
 
 
-def reals(numbers: ArrayLike) -> Reals:
-    """As the library reads them, copied only if need be."""
-    array: Reals = np.require(
-        np.asarray(numbers).astype(np.float64, casting="same_kind", copy=False),
-        requirements=["C", "A"],
-    )
-    return array
+def card_content(path: str | os.PathLike[str]) -> bytes | None:
+    """For a pickle, which must not depend on the file. A pipe cannot be read again."""
+    if not Path(path).is_file():
+        return None
+    with open(path, "rb") as file:
+        return file.read(MOST_CARD_BYTES)
+
+
+def take_momenta(arrays: Arrays, momenta: Array, legs: int, process: str) -> View:
+    view = arrays.take(momenta, "momenta")
+    if view.shape[-2:] != (legs, 4):
+        raise ValueError(
+            f"the momenta of '{process}' must have the shape (..., {legs}, 4), not {view.shape}"
+        )
+    return view
 
 
 def parameter_words(parameters: Mapping[str, float | str] | None, model: object) -> list[str]:
@@ -95,13 +109,49 @@ class Plan:
         info = library.sk_plan_describe(self._handle).contents
         fields: list[Any] = [getattr(info, name) for name in Info._fields]
         self._info = Info._make(x.decode() if isinstance(x, bytes) else x for x in fields)
+        self._gpu = None
+        if self.info.backend in ("cuda", "hip"):
+            self._gpu = f"{self.info.backend}:{int((options or {}).get('device', 0))}"
+        # What a pickle needs to make the same plan.
+        has_folder = model is not None and os.sep in os.fspath(model)
+        self._recipe: dict[str, Any] = {
+            "process": process,
+            "backend": backend,
+            "precision": precision,
+            "model": os.path.abspath(model or "") if has_folder else model,
+            "parameters": dict(parameters or {}),
+            "options": dict(options or {}),
+        }
+        self._cards = [None if card is None else card_content(card)]
+        self._changes: dict[str, float] = {}
         self._warn()
 
     def __repr__(self) -> str:
         return f"<sigmakin.Plan {self.info.process!r}, {self.info.backend}, {self.info.precision}>"
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a sigmakin.Plan cannot be pickled: make one in each process")
+    def __getstate__(self) -> tuple[Any, ...]:
+        return PICKLE_VERSION, self._recipe, self._cards, self._changes, self.parameters
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != PICKLE_VERSION:
+            raise pickle.UnpicklingError(f"a plan of version {state[0]} needs a newer sigmakin")
+        _, recipe, cards, changes, values = state
+        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+            warnings.simplefilter("ignore", CardWarning)
+            paths = [Path(folder, str(number)) for number in range(len(cards))]
+            for path, content in zip(paths, cards):
+                path.write_bytes(content or b"")
+            Plan.__init__(self, **recipe, card=paths[0] if cards[0] else None)
+            for path in paths[1:]:
+                self.set_card(path)
+        for name, value in changes.items():
+            self.set_parameter(name, value)
+        now = self.parameters
+        for name, value in values.items():
+            if not np.isclose(now.get(name, math.inf), value, 1e-9, 0, equal_nan=True):
+                raise pickle.UnpicklingError(
+                    f"the plan had {name} = {value}, but its model now gives {now.get(name)}"
+                )
 
     def __copy__(self) -> Plan:
         """Another name for the same plan. Without this, copy.copy would use __reduce__."""
@@ -138,6 +188,8 @@ class Plan:
     def set_parameter(self, name: str, value: float) -> None:
         """Changes an input without compiling again. A change to or from zero needs a new plan."""
         call(library.sk_plan_set_parameter, self._handle, encode(name), float(value))
+        self._changes.pop(name, None)
+        self._changes[name] = float(value)
 
     def set_card(self, path: str | os.PathLike[str]) -> None:
         """Replaces all inputs by those of a card that has the same zeros."""
@@ -147,6 +199,8 @@ class Plan:
             call(library.sk_plan_set_card, self._handle, card)
         finally:
             library.sk_card_destroy(card)
+        self._cards[1:] = [card_content(path)]
+        self._changes = {}
         self._warn()
 
     def rambo(self, sqrts: float, events: int, *, seed: int = 0, first_event: int = 0) -> Events:
@@ -178,49 +232,60 @@ class Plan:
             call(library.sk_put_on_shell, self._handle, event.ctypes.data)
         return exact
 
-    def evaluate(self, momenta: ArrayLike, alpha_s: ArrayLike | None = None) -> Reals:
+    def evaluate(
+        self,
+        momenta: Array,
+        alpha_s: Array | None = None,
+        *,
+        check: bool = True,
+        out: Array | None = None,
+    ) -> Array:
         """|M|^2 for momenta [..., leg, (E, px, py, pz)] in GeV, incoming legs first.
 
-        `alpha_s` is one number or one for each event; without it, the parameter aS counts.
+        `alpha_s` is one number or one for each event; without it, the parameter aS counts. The
+        result is an array of the same library and device, or `out`. With `check`, an event that is
+        not on shell and conserved raises Error.
         """
-        checked = self._momenta(momenta)
-        values = np.empty(checked.shape[:-2])
-        self._run(checked, alpha_s, values=values)
-        return values
+        arrays, given = self._take(momenta)
+        shape = given.shape[:-2]
+        values = arrays.make(shape) if out is None else arrays.take(out, "out", is_output=True)
+        if values.shape != shape:
+            raise ValueError(f"out must have the shape {shape}, not {values.shape}")
+        self._run(arrays, alpha_s, check, momenta=given, values=values)
+        return arrays.give_back(values) if out is None else out
 
-    def details(self, momenta: ArrayLike, alpha_s: ArrayLike | None = None) -> Details:
+    def details(
+        self, momenta: Array, alpha_s: Array | None = None, *, check: bool = True
+    ) -> Details:
         """As `evaluate`, with each helicity combination's value and each colour flow's weight."""
-        checked = self._momenta(momenta)
-        shape = checked.shape[:-2]
-        found = Details(
-            np.empty(shape),
-            np.empty((*shape, len(self.helicities))),
-            np.empty((*shape, len(self.colour_flows))),
-        )
-        self._run(checked, alpha_s, **found._asdict())
-        return found
+        arrays, given = self._take(momenta)
+        widths = (), (len(self.helicities),), (len(self.colour_flows),)
+        found = [arrays.make((*given.shape[:-2], *width)) for width in widths]
+        self._run(arrays, alpha_s, check, momenta=given, **dict(zip(Details._fields, found)))
+        return Details._make(map(arrays.give_back, found))
+
+    def _take(self, momenta: Array) -> tuple[Arrays, View]:
+        arrays = Arrays(momenta, "momenta", f"a {self.info.backend} plan", self._gpu)
+        return arrays, take_momenta(arrays, momenta, self.info.legs, self.info.process)
 
     def _momenta(self, momenta: ArrayLike) -> Reals:
-        array = reals(momenta)
-        if array.shape[-2:] != (self.info.legs, 4):
-            raise ValueError(
-                f"the momenta of '{self.info.process}' must have the shape "
-                f"(..., {self.info.legs}, 4), not {array.shape}"
-            )
+        arrays = Arrays(momenta, "momenta", "this method")
+        array: Reals = take_momenta(arrays, reals(momenta), self.info.legs, self.info.process).array
         return array
 
-    def _run(self, momenta: Reals, alpha_s: ArrayLike | None, **arrays: Reals) -> None:
-        values = arrays["values"]
-        arrays["momenta"] = momenta
+    def _run(self, arrays: Arrays, alpha_s: Array | None, check: bool, **views: View) -> None:
+        shape = views["values"].shape
         if alpha_s is not None:
-            given = reals(alpha_s)
-            if given.shape not in ((), values.shape):
-                raise ValueError(
-                    f"alpha_s must be one number or of shape {values.shape}, not {given.shape}"
-                )
-            arrays["alpha_s"] = reals(np.broadcast_to(given, values.shape))
-        addresses = {name: array.ctypes.data for name, array in arrays.items()}
-        job = Job(size=ctypes.sizeof(Job), events=values.size, **addresses)
+            views["alpha_s"] = arrays.take_each(alpha_s, "alpha_s", shape)
+        job = Job(
+            size=ctypes.sizeof(Job),
+            events=math.prod(shape),
+            place=arrays.on_device,
+            stream=arrays.stream,
+            check=check,
+            wait=arrays.must_wait,
+            **{name: view.address for name, view in views.items()},
+        )
         call(library.sk_evaluate_job, self._handle, job)
 
     def _labels(self, function: Any, *shape: int) -> NDArray[np.intc]:

@@ -10,7 +10,7 @@
 
 extern const char embedded_gpu_batch[], embedded_portable[], embedded_layout[],
     embedded_elementary[], embedded_philox[], embedded_rambo[], embedded_tally[],
-    embedded_reshape[], embedded_xorwow[];
+    embedded_reshape[], embedded_xorwow[], embedded_physical[], embedded_legs[];
 
 sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void **image,
                                     GpuUsage *usage, sk_error *error) {
@@ -30,10 +30,13 @@ sk_status gpu_compile_batch_kernels(const Rtc *rtc, const Request *request, void
                                       "lanes/portable.h",
                                       "rambo/rambo.h",
                                       "backend/reshape.inc",
-                                      "rambo/xorwow.h"};
+                                      "rambo/xorwow.h",
+                                      "backend/physical.inc",
+                                      "support/legs.h"};
   static const char *const headers[] = {embedded_gpu_batch, embedded_tally,   embedded_elementary,
                                         embedded_layout,    embedded_philox,  embedded_portable,
-                                        embedded_rambo,     embedded_reshape, embedded_xorwow};
+                                        embedded_rambo,     embedded_reshape, embedded_xorwow,
+                                        embedded_physical,  embedded_legs};
   const RtcJob job = {.name = "sigmakin_batch.cu",
                       .source = source,
                       .header_count = sizeof names / sizeof *names,

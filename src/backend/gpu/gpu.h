@@ -5,6 +5,7 @@
 
 #include "backend/backend.h"
 #include "backend/gpu/driver.h"
+#include "backend/physical.inc"
 
 enum { BATCH_BLOCK_THREADS = 256, TALLY_BLOCKS = 1024 };
 
@@ -34,7 +35,7 @@ typedef struct {
   bool connected;
   void *context; /* NULL with HIP */
   GpuModule process, batch;
-  void *evaluate, *random, *xorwow, *rambo, *draw, *tally, *convert, *normalise; /* kernels */
+  void *evaluate, *random, *xorwow, *rambo, *draw, *tally, *convert, *normalise, *inspect;
   void **phases; /* with the switch `split`, a kernel for each phase in place of `evaluate` */
   LaunchCache launch_cache;
   void *device_tallies;
@@ -62,6 +63,21 @@ sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream);
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
                            void *stream);
+
+/* The first event of a job that breaks a rule, with its numbers. */
+typedef struct {
+  u64 event; /* past the last if there is none */
+  double momenta[4 * MAX_LEGS], alpha_s;
+} FaultyEvent;
+
+/* These two are for a job with device arrays, and wait for its stream. */
+sk_status gpu_inspect(const Kernel *kernel, const Job *job, EventRule rule, FaultyEvent *fault,
+                      sk_error *error);
+sk_status gpu_wait(const Kernel *kernel, void *stream, sk_error *error);
+
+/* Refuses addresses that the driver does not know. Those that are NULL pass. */
+sk_status gpu_check_addresses(const Gpu *gpu, const void *const *addresses, int count,
+                              sk_error *error);
 
 /* Frees what gpu_evaluate has set up. Call it between gpu_enter and gpu_leave. */
 void gpu_clear_launch_cache(Gpu *gpu);

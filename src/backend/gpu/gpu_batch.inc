@@ -1,5 +1,6 @@
 /* The helper kernels: random numbers, RAMBO, statistics and changes of layout, with a thread for
  * each event. compile.c defines LEGS, OUTGOING, REAL_BYTES, PAGE_EVENTS and BLOCK_THREADS. */
+#include "backend/physical.inc"
 #include "backend/reshape.inc"
 #include "backend/tally.h"
 #include "lanes/philox.h"
@@ -59,6 +60,13 @@ KERNEL sigmakin_normalise(const Paged helicities, const Paged flows, const Paged
                           const Paged values, u64 events) {
   for (u64 event = grid_thread(); event < events; event += grid_threads())
     normalise_breakdown(helicities, flows, breakdown, values, event);
+}
+
+KERNEL sigmakin_inspect(const EventRule rule, const Paged momenta, const Paged alpha_s, u64 events,
+                        u64 *first_fault) {
+  for (u64 event = grid_thread(); event < events; event += grid_threads())
+    if (!event_is_physical(&rule, momenta, alpha_s, event))
+      atomicMin(first_fault, event);
 }
 
 /* Reduces to one tally a block. The order of merging is fixed, so the result is reproducible. */

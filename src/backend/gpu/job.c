@@ -33,24 +33,89 @@ static int enqueue_job(const Kernel *kernel, const Job *job) {
 }
 
 /* A kernel that faulted on a host address would break the context for the whole application. */
-static bool has_host_address(const GpuDriver *driver, const Job *job) {
-  for (int k = 0; k < JOB_ARRAYS; k++)
-    if (job->array[k].data && gpu_is_pageable(driver, job->array[k].data))
-      return true;
-  return false;
-}
-
-static sk_status run_on_device(const Kernel *kernel, const Job *job, sk_error *error) {
-  const Gpu *gpu = kernel->state;
+sk_status gpu_check_addresses(const Gpu *gpu, const void *const *addresses, int count,
+                              sk_error *error) {
   int caller;
+  bool refused = false;
   TRY(gpu_enter(gpu, &caller, error));
-  const bool refused = has_host_address(&gpu->driver, job);
-  const int code = refused ? 0 : enqueue_job(kernel, job);
-  TRY(gpu_leave(gpu, caller, code, "enqueue the job", error));
+  for (int k = 0; k < count; k++)
+    refused |= addresses[k] && gpu_is_pageable(&gpu->driver, addresses[k]);
+  TRY(gpu_leave(gpu, caller, 0, "", error));
   if (refused)
     return FAIL(error, SK_ERROR_ARGUMENT,
                 "the job's place is SK_DEVICE, but the GPU's driver does not know all its arrays");
   return SK_OK;
+}
+
+static sk_status enter_for_job(const Gpu *gpu, const Job *job, int *caller, sk_error *error) {
+  const void *addresses[JOB_ARRAYS];
+  for (int k = 0; k < JOB_ARRAYS; k++)
+    addresses[k] = job->array[k].data;
+  TRY(gpu_check_addresses(gpu, addresses, JOB_ARRAYS, error));
+  return gpu_enter(gpu, caller, error);
+}
+
+static sk_status run_on_device(const Kernel *kernel, const Job *job, sk_error *error) {
+  int caller;
+  TRY(enter_for_job(kernel->state, job, &caller, error));
+  return gpu_leave(kernel->state, caller, enqueue_job(kernel, job), "enqueue the job", error);
+}
+
+sk_status gpu_wait(const Kernel *kernel, void *stream, sk_error *error) {
+  const Gpu *gpu = kernel->state;
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  return gpu_leave(gpu, caller, gpu->driver.synchronise(stream), "finish the job", error);
+}
+
+static int fetch(const GpuDriver *driver, void *to, const void *from, size_t bytes, void *stream) {
+  const int code = driver->stream_to_host(to, from, bytes, stream);
+  return code ? code : driver->synchronise(stream);
+}
+
+static int fetch_event(const GpuDriver *driver, Paged array, u64 event, double *numbers,
+                       void *stream) {
+  int code = 0;
+  for (int k = 0; k < array.width && array.data && !code; k++) {
+    union {
+      float narrow;
+      double wide;
+    } number = {0};
+    const char *address = (char *)array.data + paged_index(array, event, k) * (u64)array.real_bytes;
+    code = fetch(driver, &number, address, (size_t)array.real_bytes, stream);
+    numbers[k] = array.real_bytes == 4 ? number.narrow : number.wide;
+  }
+  return code;
+}
+
+static int inspect(const Gpu *gpu, Job job, EventRule rule, FaultyEvent *fault) {
+  const GpuDriver *driver = &gpu->driver;
+  Paged *momenta = &job.array[JOB_MOMENTA], *alpha_s = &job.array[JOB_ALPHA_S];
+  void *first;
+  int code = driver->stream_allocate(&first, sizeof fault->event, job.stream);
+  if (code)
+    return code;
+  code = driver->stream_fill(first, 0xff, sizeof fault->event, job.stream);
+  if (!code)
+    code = gpu_enqueue_for_events(gpu, gpu->inspect,
+                                  (void *[]){&rule, momenta, alpha_s, &job.events, &first},
+                                  job.events, job.stream);
+  if (!code)
+    code = fetch(driver, &fault->event, first, sizeof fault->event, job.stream);
+  if (!code && fault->event < job.events)
+    code = fetch_event(driver, *momenta, fault->event, fault->momenta, job.stream);
+  if (!code && fault->event < job.events)
+    code = fetch_event(driver, *alpha_s, fault->event, &fault->alpha_s, job.stream);
+  const int freed = driver->stream_free(first, job.stream);
+  return code ? code : freed;
+}
+
+sk_status gpu_inspect(const Kernel *kernel, const Job *job, EventRule rule, FaultyEvent *fault,
+                      sk_error *error) {
+  int caller;
+  TRY(enter_for_job(kernel->state, job, &caller, error));
+  return gpu_leave(kernel->state, caller, inspect(kernel->state, *job, rule, fault),
+                   "check the momenta", error);
 }
 
 sk_status gpu_run(Kernel *kernel, const Job *job, sk_error *error) {

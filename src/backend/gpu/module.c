@@ -45,6 +45,8 @@ static int load_functions(Gpu *gpu, int split_kernels) {
     code = load_function(gpu, &gpu->batch, "sigmakin_convert", &gpu->convert);
   if (!code)
     code = load_function(gpu, &gpu->batch, "sigmakin_normalise", &gpu->normalise);
+  if (!code)
+    code = load_function(gpu, &gpu->batch, "sigmakin_inspect", &gpu->inspect);
   if (!code && !gpu->device_tallies)
     code = gpu->driver.device_allocate(&gpu->device_tallies, sizeof gpu->tallies);
   return code;

@@ -16,14 +16,14 @@
   X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
   X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
-  X(phasespace, lepton_peak) X(phasespace, damping) X(phasespace, sampler)
+  X(phasespace, lepton_peak) X(phasespace, damping) X(phasespace, sampler) X(phasespace, given)
 // clang-format on
 #define DECLARATION(folder, name) extern const char embedded_##name[];
 #define NAME(folder, name) #folder "/" #name ".h",
 #define TEXT(folder, name) embedded_##name,
 
 HEADERS(DECLARATION)
-extern const char embedded_gpu_sampler[];
+extern const char embedded_gpu_sampler[], embedded_gpu_given[];
 
 sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image, sk_error *error) {
   const int legs = kernel->request.process.legs;
@@ -34,11 +34,12 @@ sk_status gpu_sampler_compile(Kernel *kernel, SamplerNeeds needs, void **image, 
   snprintf(source, sizeof source,
            "#define LEGS %d\n#define ROOM_FOR_SETS(n) %d\n#define ROOM_FOR_NODES(n) %d\n"
            "#define BLOCK_THREADS %d\n#define ONLY_PLAIN %d\n#define WITH_FURTHER_CUTS %d\n"
-           "#include \"phasespace/backends/gpu_sampler.inc\"\n",
+           "#include \"phasespace/backends/gpu_%s.inc\"\n",
            legs, 1 << (legs - 2), most_nodes, SAMPLER_BLOCK_THREADS, !needs.any_beams,
-           needs.further_cuts);
-  static const char *const names[] = {HEADERS(NAME) "phasespace/backends/gpu_sampler.inc"};
-  static const char *const headers[] = {HEADERS(TEXT) embedded_gpu_sampler};
+           needs.further_cuts, needs.given_points ? "given" : "sampler");
+  static const char *const names[] = {HEADERS(NAME) "phasespace/backends/gpu_sampler.inc",
+                                      "phasespace/backends/gpu_given.inc"};
+  static const char *const headers[] = {HEADERS(TEXT) embedded_gpu_sampler, embedded_gpu_given};
   const RtcJob job = {.name = "sigmakin_sampler.cu",
                       .source = source,
                       .header_count = sizeof names / sizeof *names,

@@ -11,6 +11,7 @@ typedef struct {
   int nodes;      /* the most that a group's channels have */
   bool any_beams; /* sampler_is_plain does not hold */
   bool further_cuts;
+  bool given_points; /* the kernels of gpu_given.inc are wanted too */
 } SamplerNeeds;
 
 /* Compiles gpu_sampler.inc for the kernel's GPU and number of legs. The caller frees the image. */

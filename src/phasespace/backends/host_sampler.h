@@ -3,7 +3,9 @@
 #ifndef SIGMAKIN_PHASESPACE_BACKENDS_HOST_SAMPLER_H
 #define SIGMAKIN_PHASESPACE_BACKENDS_HOST_SAMPLER_H
 
-#include "phasespace/sampler.h"
+#include "phasespace/given.h"
+
+#include <stdbool.h>
 
 enum { MOST_LANES = 8 };
 
@@ -13,6 +15,10 @@ typedef struct {
    * and the page size of `points` must be multiples of the number of lanes. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
+  /* Stores the points of the cube that are in `rows`, and says which pass the cuts. All three
+   * arrays must hold whole vectors. */
+  void (*map)(SamplerTables tables, Cube cube, const u32 *rows, u32 count, Points points,
+              bool *passes);
   /* Runs sampler_weigh on `count` stored points. */
   void (*weigh)(SamplerTables tables, Points points, PointFactors factors, u32 count);
   /* Applies only the pole scheme, as `weigh` does: changes the momenta into those that the kernel

@@ -48,6 +48,22 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   return kept;
 }
 
+FOR_TARGET void map_points(SamplerTables tables, Cube cube, const u32 *rows, u32 count,
+                           Points points, bool *passes) {
+  const int legs = tables.sampler->legs;
+  for (u32 slot = 0; slot < count; slot += LANES) {
+    FourVector p[MAX_LEGS];
+    Lanes frame[FRAME_NUMBERS], own;
+    for (u32 lane = 0; lane < LANES; lane++)
+      ((double *)&own)[lane] = rows[slot + lane];
+    const LaneMask mask = cube_draw(tables, legs, cube, lanes_to_index(own), p, frame);
+    const Lanes passing = lanes_choose(mask, every_lane(1), every_lane(0));
+    for (u32 lane = 0; lane < LANES; lane++)
+      passes[slot + lane] = ((const double *)&passing)[lane] > 0;
+    store_point(points, slot, legs, p, frame);
+  }
+}
+
 FOR_TARGET void weigh_points(SamplerTables tables, Points points, PointFactors factors, u32 count) {
   points.momenta.real_bytes = points.frames.real_bytes = 8;
   for (u32 slot = 0; slot < count; slot += LANES)
@@ -67,4 +83,4 @@ FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Page
   }
 }
 
-const HostSampler SAMPLER_NAME = {draw_points, weigh_points, prepare_points};
+const HostSampler SAMPLER_NAME = {draw_points, map_points, weigh_points, prepare_points};

@@ -32,10 +32,10 @@ class CallerTest(ProgramTest):
         flags = ("-std=f2008", "-fcheck=all,no-array-temps", "-J", self.folder())
         return self.built(["gfortran"], *flags, "bindings/fortran/sigmakin.f90", source)
 
-    def python(self, source):
+    def python(self, source, *arguments):
         if not importlib.util.find_spec("numpy"):
             self.skipTest("NumPy is not installed")
         if sanitized():
             self.skipTest("Python cannot load a library that is built with AddressSanitizer")
         env = {"PYTHONPATH": "bindings/python", "SIGMAKIN_LIBRARY": str(LIBRARY)}
-        return self.output(sys.executable, source, env=env)
+        return self.output(sys.executable, source, *arguments, env=env)
