@@ -52,14 +52,15 @@ class PyTorch(OnTheDevice, FromTheHost):
     def test_the_work_is_in_the_order_of_the_current_stream(self):
         torch, plan = self.xp, sigmakin.Plan(GGTTGG, backend=self.backend)
         momenta = self.own(plan.rambo(1000, 200000).momenta)
-        expected, late = plan.evaluate(momenta), torch.zeros_like(momenta)
+        # CUDA loads a kernel at its first launch and waits then, so all are used once before.
+        expected, late = 2 * plan.evaluate(momenta), torch.zeros_like(momenta)
         torch.cuda.synchronize()
         with torch.cuda.stream(torch.cuda.Stream()):
             torch.cuda._sleep(10**9)
             late.copy_(momenta)
-            doubled = 2 * plan.evaluate(late, check=False)
+            values = plan.evaluate(late, check=False)
             self.assertFalse(torch.cuda.current_stream().query())
-            assert_array_equal(self.numpy(doubled), 2 * self.numpy(expected))
+            assert_array_equal(self.numpy(2 * values), self.numpy(expected))
 
 
 class CuPy(OnTheDevice, FromTheHost):
