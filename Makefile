@@ -17,6 +17,7 @@
 #
 # BUILD names the build folder. Only the default one gives ./check.exe; all give bin/check.exe.
 # The programs use the MPI of MPICC (default mpicc) if there is one; MPI=0 never, MPI=1 or fail.
+# HDF5 names the shared library that writes LHEH5; by default pkg-config's, if there is one.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -33,15 +34,20 @@ FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
             python3-venv python3-matplotlib libexpat1-dev libyaml-dev libopenmpi-dev openmpi-bin \
-            libarchive-tools
+            libarchive-tools libhdf5-dev python3-h5py
 
 VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
 # Before 1.0, a minor version may change the interface.
 MAJOR_MINOR := $(basename $(VERSION))
 SONAME := libsigmakin.so.$(if $(filter 0.%,$(VERSION)),$(MAJOR_MINOR),$(basename $(MAJOR_MINOR)))
 
+ifndef HDF5
+HDF5 := $(shell objdump -p "$$(pkg-config --libs-only-L hdf5 2>/dev/null | \
+          sed 's/^-L//; s/ .*//')/libhdf5.so" 2>/dev/null | sed -n 's/ *SONAME *//p')
+endif
+
 # Without contraction, RAMBO rounds alike on every CPU and GPU.
-ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS)
+ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE -DHDF5_LIBRARY=\"$(HDF5)\" $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -Wall -Wextra -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off \
               -fno-math-errno $(CFLAGS)
 LIBRARY_LIBS := -lexpat -lyaml -lz -ldl -lm

@@ -66,8 +66,9 @@ void sample_destroy(sk_sample *sample) {
   free(sample);
 }
 
-static sk_status take_round(void *context, const Round *round, sk_error *error) {
+static sk_status take_round(void *context, Bytes made, sk_error *error) {
   sk_sample *sample = context;
+  const Round *round = made.data;
   if (totals_are_full(&sample->totals))
     return SK_OK;
   Event *more = realloc(sample->waiting, (sample->count + round->count + 1) * sizeof *more);
@@ -119,15 +120,16 @@ sk_status sample_next(sk_sample *sample, const sk_block_job *job, sk_error *erro
     if (sample->next == sample->count) {
       sample->next = sample->count = 0;
       TRY(generator_run(sample->generator, totals->rounds, totals->wanted - totals->events,
-                        take_round, sample, error));
+                        (RoundSink){NULL, take_round, sample}, error));
       continue;
     }
     const Event *events = sample->waiting + sample->next;
     const size_t count =
         least(least(job->events - done, sample->count - sample->next), sample->weights.batch);
     if (job->variations && columns) {
-      TRY(event_weights_compute(&sample->weights, events, count, error));
-      memcpy(job->variations + done * columns, sample->weights.ratios,
+      TRY(event_weights_compute(&sample->weights, sample->weights.tables, events, count, error));
+      event_weights_add(&sample->weights, sample->weights.tables);
+      memcpy(job->variations + done * columns, sample->weights.tables->ratios,
              count * columns * sizeof(double));
     }
     for (size_t k = 0; k < count; k++)

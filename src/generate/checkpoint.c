@@ -31,7 +31,7 @@ struct Checkpoint {
   bool temporary;
   int file;
   off_t size, first_round, position;
-  Bytes record, round; /* buffers, with their capacities */
+  RoundBuffers buffers;
 };
 
 static sk_status refuse(const Checkpoint *checkpoint, const char *verb, sk_error *error) {
@@ -60,26 +60,43 @@ static sk_status read_at(const Checkpoint *checkpoint, off_t place, void *data, 
   return SK_OK;
 }
 
-/* Reads the record at the current position, and puts a NUL after its payload. The payload's data is
- * NULL if the record is missing, cut off or damaged. */
-static sk_status read_record(Checkpoint *checkpoint, Bytes *payload, sk_error *error) {
-  *payload = (Bytes){0};
-  const off_t room = checkpoint->size - checkpoint->position - FRAME_BYTES;
+/* Gives the length of the payload at a place, or -1 if its record is missing or cut off. */
+static sk_status read_length(const Checkpoint *checkpoint, off_t place, off_t *length,
+                             sk_error *error) {
+  *length = -1;
+  const off_t room = checkpoint->size - place - FRAME_BYTES;
   if (room < 0)
     return SK_OK;
   unsigned char start[LENGTH_BYTES];
-  TRY(read_at(checkpoint, checkpoint->position, start, sizeof start, error));
-  const uint64_t length = number_unpack(LENGTH_BYTES, start);
-  if (length > (uint64_t)room)
+  TRY(read_at(checkpoint, place, start, sizeof start, error));
+  const uint64_t stated = number_unpack(LENGTH_BYTES, start);
+  *length = stated > (uint64_t)room ? -1 : (off_t)stated;
+  return SK_OK;
+}
+
+/* Reads a record, and puts a NUL after its payload. The payload's data is NULL if the record is
+ * missing, cut off or damaged. */
+static sk_status read_record_at(const Checkpoint *checkpoint, off_t place, Bytes *buffer,
+                                Bytes *payload, sk_error *error) {
+  *payload = (Bytes){0};
+  off_t found;
+  TRY(read_length(checkpoint, place, &found, error));
+  if (found < 0)
     return SK_OK;
-  TRY(reserve(&checkpoint->record, length + FRAME_BYTES, error));
-  unsigned char *record = checkpoint->record.data, *crc = record + LENGTH_BYTES + length;
-  TRY(read_at(checkpoint, checkpoint->position, record, length + FRAME_BYTES, error));
+  const size_t length = (size_t)found;
+  TRY(reserve(buffer, length + FRAME_BYTES, error));
+  unsigned char *record = buffer->data, *crc = record + LENGTH_BYTES + length;
+  TRY(read_at(checkpoint, place, record, length + FRAME_BYTES, error));
   if (crc32_z(0, record, LENGTH_BYTES + length) == number_unpack(CRC_BYTES, crc)) {
     *crc = '\0';
     *payload = (Bytes){record + LENGTH_BYTES, length};
   }
   return SK_OK;
+}
+
+static sk_status read_record(Checkpoint *checkpoint, Bytes *payload, sk_error *error) {
+  return read_record_at(checkpoint, checkpoint->position, &checkpoint->buffers.record, payload,
+                        error);
 }
 
 /* Writes at the current position, and discards all that followed it. */
@@ -96,35 +113,54 @@ static sk_status write_here(Checkpoint *checkpoint, const void *data, size_t byt
   return SK_OK;
 }
 
-/* Frames and writes the payload, which the caller has put into the record buffer after the room for
- * its length. */
-static sk_status write_record(Checkpoint *checkpoint, size_t length, sk_error *error) {
-  unsigned char *record = checkpoint->record.data;
+/* Frames a payload that lies in the record after the room for its length. */
+static size_t frame(unsigned char *record, size_t length) {
   number_pack(length, LENGTH_BYTES, record);
   number_pack(crc32_z(0, record, LENGTH_BYTES + length), CRC_BYTES, record + LENGTH_BYTES + length);
-  return write_here(checkpoint, record, length + FRAME_BYTES, error);
+  return length + FRAME_BYTES;
+}
+
+size_t checkpoint_make_record(const Model *model, const Round *round, unsigned char *record) {
+  return record ? frame(record, round_pack(model, round, record + LENGTH_BYTES))
+                : round_pack(model, round, NULL) + FRAME_BYTES;
+}
+
+sk_status checkpoint_write_record(Checkpoint *checkpoint, Bytes record, sk_error *error) {
+  return write_here(checkpoint, record.data, record.size, error);
 }
 
 sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error *error) {
-  TRY(reserve(&checkpoint->record, round_pack(checkpoint->model, round, NULL) + FRAME_BYTES,
-              error));
-  unsigned char *payload = (unsigned char *)checkpoint->record.data + LENGTH_BYTES;
-  return write_record(checkpoint, round_pack(checkpoint->model, round, payload), error);
+  Bytes *record = &checkpoint->buffers.record;
+  TRY(reserve(record, checkpoint_make_record(checkpoint->model, round, NULL), error));
+  return write_here(checkpoint, record->data,
+                    checkpoint_make_record(checkpoint->model, round, record->data), error);
 }
 
-sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error) {
+sk_status checkpoint_pass(Checkpoint *checkpoint, int64_t *place, sk_error *error) {
+  off_t length;
+  TRY(read_length(checkpoint, checkpoint->position, &length, error));
+  *place = length < 0 ? -1 : checkpoint->position;
+  checkpoint->position += length < 0 ? 0 : length + FRAME_BYTES;
+  return SK_OK;
+}
+
+sk_status checkpoint_read_at(const Checkpoint *checkpoint, int64_t place, RoundBuffers *buffers,
+                             const Round **round, sk_error *error) {
   *round = NULL;
   Bytes payload;
-  TRY(read_record(checkpoint, &payload, error));
+  TRY(read_record_at(checkpoint, place, &buffers->record, &payload, error));
   const size_t size = round_unpacked_size(payload);
   if (size == 0)
     return SK_OK;
-  TRY(reserve(&checkpoint->round, size, error));
-  if (round_unpack(checkpoint->model, payload, checkpoint->round.data)) {
-    *round = checkpoint->round.data;
-    checkpoint->position += (off_t)(payload.size + FRAME_BYTES);
-  }
+  TRY(reserve(&buffers->round, size, error));
+  if (round_unpack(checkpoint->model, payload, buffers->round.data))
+    *round = buffers->round.data;
   return SK_OK;
+}
+
+sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error) {
+  TRY(checkpoint_read_at(checkpoint, checkpoint->position, &checkpoint->buffers, round, error));
+  return *round ? checkpoint_pass(checkpoint, &(int64_t){0}, error) : SK_OK;
 }
 
 void checkpoint_rewind(Checkpoint *checkpoint) {
@@ -136,11 +172,12 @@ void checkpoint_rewind(Checkpoint *checkpoint) {
 static sk_status start_afresh(Checkpoint *checkpoint, const char *settings, sk_error *error) {
   const size_t length = strlen(settings);
   checkpoint->position = 0;
-  TRY(reserve(&checkpoint->record, length + FRAME_BYTES, error));
-  memcpy((char *)checkpoint->record.data + LENGTH_BYTES, settings, length + 1);
+  TRY(reserve(&checkpoint->buffers.record, length + FRAME_BYTES, error));
+  unsigned char *record = checkpoint->buffers.record.data;
+  memcpy(record + LENGTH_BYTES, settings, length + 1);
   sk_status status = write_here(checkpoint, FIRST_LINE, strlen(FIRST_LINE), error);
   if (status == SK_OK)
-    status = write_record(checkpoint, length, error);
+    status = write_here(checkpoint, record, frame(record, length), error);
   if (status != SK_OK && !checkpoint->temporary)
     unlink(checkpoint->path.text);
   return status;
@@ -186,7 +223,7 @@ bool checkpoint_has_former_events(const char *output) {
   old.size = lseek(old.file, 0, SEEK_END);
   const bool has = is_former(&old) && may_hold_events(&old);
   close(old.file);
-  free(old.record.data);
+  free(old.buffers.record.data);
   return has;
 }
 
@@ -293,7 +330,7 @@ void checkpoint_close(Checkpoint *checkpoint, bool keep) {
     unlink(checkpoint->path.text);
   if (checkpoint->file >= 0)
     close(checkpoint->file);
-  free(checkpoint->record.data);
-  free(checkpoint->round.data);
+  free(checkpoint->buffers.record.data);
+  free(checkpoint->buffers.round.data);
   free(checkpoint);
 }

@@ -28,6 +28,22 @@ void checkpoint_rewind(Checkpoint *checkpoint);
 /* Writes a round after the last one that was read or written, and discards all that followed. */
 sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error *error);
 
+/* The same in two steps, of which any thread may take the first. That returns the size of a round's
+ * record, and writes the record unless that is NULL. */
+size_t checkpoint_make_record(const Model *model, const Round *round, unsigned char *record);
+sk_status checkpoint_write_record(Checkpoint *checkpoint, Bytes record, sk_error *error);
+
+/* Memory that a round is read into. It starts as all zeros, and both parts must be freed. */
+typedef struct {
+  Bytes record, round; /* with their capacities */
+} RoundBuffers;
+
+/* Reading in two steps. The first moves past the next round and gives its place, or -1 at the end.
+ * Any thread may take the second, whose round is NULL if it is damaged. */
+sk_status checkpoint_pass(Checkpoint *checkpoint, int64_t *place, sk_error *error);
+sk_status checkpoint_read_at(const Checkpoint *checkpoint, int64_t place, RoundBuffers *buffers,
+                             const Round **round, sk_error *error);
+
 /* Removes the file unless `keep`. The checkpoint may be NULL. */
 void checkpoint_close(Checkpoint *checkpoint, bool keep);
 

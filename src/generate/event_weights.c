@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { THREAD_TEXT_BYTES = 1 << 20 }; /* of the events that are formatted at once */
+enum { BATCH_TEXT_BYTES = 1 << 20 }; /* the room for the events that a thread formats at once */
 
 /* ---- Systematics */
 
@@ -62,13 +62,12 @@ static sk_status open_systematics(EventWeights *weights, sk_collision *collision
   return SK_OK;
 }
 
-static void compute_systematics(EventWeights *weights, const Event *events, size_t count) {
+static void compute_systematics(const EventWeights *weights, WeightTable *table,
+                                const Event *events, size_t count) {
   const Variations *variations = weights->variations;
-#pragma omp parallel for schedule(dynamic, 16)
   for (size_t k = 0; k < count; k++)
-    weights->products[k] = variations_weigh(variations, &events[k],
-                                            weights->scratch + k * (size_t)variations->result_count,
-                                            weights->ratios + k * (size_t)weights->ids.count);
+    table->products[k] = variations_weigh(variations, &events[k], table->scratch,
+                                          table->ratios + k * (size_t)weights->ids.count);
 }
 
 /* ---- All groups */
@@ -78,13 +77,16 @@ static sk_status open_groups(EventWeights *weights, sk_collision *collision, sk_
   if (collision->weights.systematics)
     TRY(open_systematics(weights, collision, error));
   weights->text_bytes = write_event_bytes(weights->ids.at, weights->ids.count);
-  weights->batch = (size_t)omp_get_max_threads() * (THREAD_TEXT_BYTES / weights->text_bytes + 1);
-  weights->ratios = NEW(arena, double, weights->batch *(size_t)weights->ids.count);
+  weights->batch = BATCH_TEXT_BYTES / weights->text_bytes + 1;
   weights->shifts = NEW(arena, double, weights->ids.count);
-  if (weights->variations) {
-    weights->products = NEW(arena, double, weights->batch);
-    weights->scratch =
-        NEW(arena, double, weights->batch *(size_t)weights->variations->result_count);
+  weights->threads = omp_get_max_threads();
+  weights->tables = NEW(arena, WeightTable, weights->threads);
+  for (WeightTable *table = weights->tables; table < weights->tables + weights->threads; table++) {
+    table->ratios = NEW(arena, double, (size_t)weights->ids.count * weights->batch);
+    table->shifts = NEW(arena, double, weights->ids.count);
+    table->products = NEW(arena, double, weights->batch);
+    table->scratch =
+        NEW(arena, double, weights->variations ? weights->variations->result_count : 0);
   }
   return SK_OK;
 }
@@ -96,36 +98,44 @@ sk_status event_weights_open(EventWeights *weights, sk_collision *collision, sk_
   return open_groups(weights, collision, error);
 }
 
-/* One thread adds the events up in their order, so that the sums do not depend on the threads. */
-static void add_shifts(EventWeights *weights, const Event *events, size_t count) {
-  double *ratio = weights->ratios;
+static void find_shifts(int columns, WeightTable *table, const Event *events, size_t count) {
+  double *ratio = table->ratios;
+  table->undefined = 0;
+  for (int column = 0; column < columns; column++)
+    table->shifts[column] = 0;
   for (size_t k = 0; k < count; k++)
-    for (int column = 0; column < weights->ids.count; column++, ratio++) {
+    for (int column = 0; column < columns; column++, ratio++) {
       if (!isfinite(*ratio)) {
-        weights->undefined++;
+        table->undefined++;
         *ratio = 1;
       }
-      weights->shifts[column] += events[k].weight * (*ratio - 1);
+      table->shifts[column] += events[k].weight * (*ratio - 1);
     }
 }
 
-sk_status event_weights_compute(EventWeights *weights, const Event *events, size_t count,
-                                sk_error *error) {
+sk_status event_weights_compute(const EventWeights *weights, WeightTable *table,
+                                const Event *events, size_t count, sk_error *error) {
   for (size_t k = 0; weights->variations && k < count; k++)
     if (!(events[k].scales.renormalisation > 0))
       return FAIL(error, SK_ERROR_IO, "an event lacks the scales that systematics need");
   if (weights->variations)
-    compute_systematics(weights, events, count);
-  add_shifts(weights, events, count);
+    compute_systematics(weights, table, events, count);
+  find_shifts(weights->ids.count, table, events, count);
   return SK_OK;
 }
 
-WeightRow event_weights_row(const EventWeights *weights, size_t row) {
+WeightRow event_weights_row(const EventWeights *weights, const WeightTable *table, size_t row) {
   return (WeightRow){.count = weights->ids.count,
                      .ids = weights->ids.at,
-                     .ratios = weights->ratios + row * (size_t)weights->ids.count,
+                     .ratios = table->ratios + row * (size_t)weights->ids.count,
                      .has_scales = weights->variations != NULL,
-                     .product = weights->variations ? weights->products[row] : 0};
+                     .product = table->products[row]};
+}
+
+void event_weights_add(EventWeights *weights, const WeightTable *table) {
+  weights->undefined += table->undefined;
+  for (int column = 0; column < weights->ids.count; column++)
+    weights->shifts[column] += table->shifts[column];
 }
 
 void event_weights_warn(EventWeights *weights, sk_collision *collision) {

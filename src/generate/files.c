@@ -1,5 +1,4 @@
-/* Opens a run's files, and at its end copies the events from the checkpoint to the event file and
- * the plot. */
+/* Opens a run's files, and writes what they have before and after the events. */
 #include "generate/files.h"
 
 #include "generate/header.h"
@@ -10,6 +9,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+static sk_status check_hdf5(const sk_collision *collision, const char *path, sk_error *error) {
+  const char *lacking =
+      collision->clustering.mlm                       ? "MLM's merging scales"
+      : typed_option(collision, OPTION_REWEIGHT_CARD) ? "a reweight card's weights"
+      : collision->weights.norm != NORM_AVERAGE       ? "another event-norm than average"
+                                                      : NULL;
+  if (lacking)
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "cannot write %s: for %s, the file must be .lhe or .lhe.gz", path, lacking);
+  return hdf5_check(error);
+}
 
 sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
                      sk_error *error) {
@@ -24,7 +35,11 @@ sk_status files_open(RunFiles *files, const sk_collision *collision, const sk_ge
                                 NULL};
   if (job->plot)
     TRY(plot_check_name(job->plot, error));
-  TRY(output_open(job->output, inputs, &files->events, error));
+  files->is_hdf5 = output_names_hdf5(job->output);
+  if (files->is_hdf5)
+    TRY(check_hdf5(collision, job->output, error));
+  TRY((files->is_hdf5 ? output_open_for_library : output_open)(job->output, inputs, &files->events,
+                                                               error));
   if (job->plot) {
     TRY(output_open(job->plot, inputs, &files->picture, error));
     if (output_is_same(files->events, files->picture))
@@ -54,60 +69,42 @@ static sk_status write_and_free(Output *output, char *text, sk_error *error) {
   return status;
 }
 
+/* LHEH5 counts the different numbers from 1. */
+static void number_processes(RunFiles *files, const sk_collision *collision) {
+  for (int k = 0, lines = 0; k < collision->info.processes; k++) {
+    const int number = collision->processes[k].info.number;
+    int first = 0;
+    while (collision->processes[first].info.number != number)
+      first++;
+    files->numbers[k] = !files->is_hdf5 ? number : first < k ? files->numbers[first] : ++lines;
+  }
+}
+
+static bool allocate_copiers(RunFiles *files) {
+  const size_t bytes = files->weights.batch * files->weights.text_bytes;
+  files->copiers = calloc((size_t)files->weights.threads, sizeof *files->copiers);
+  for (int k = 0; files->copiers && k < files->weights.threads; k++) {
+    Copier *copier = &files->copiers[k];
+    if (!(copier->text = malloc(bytes)) ||
+        !(copier->piece.packed = malloc(gzip_packed_room(bytes))))
+      return false;
+  }
+  return files->copiers;
+}
+
 sk_status files_start(RunFiles *files, const sk_collision *collision, const sk_generate_job *job,
-                      sk_error *error) {
+                      int most_particles, sk_error *error) {
   files->unit = header_unit_weight(collision, job);
   files->alpha_qed = (double)first_plan(collision)->parameters.value[collision->model->alpha_qed];
-  for (int k = 0; k < collision->info.processes; k++)
-    files->numbers[k] = collision->processes[k].info.number;
-  files->text = malloc(files->weights.batch * files->weights.text_bytes);
-  files->lengths = malloc(files->weights.batch * sizeof *files->lengths);
-  if (!files->text || !files->lengths)
+  number_processes(files, collision);
+  if (!allocate_copiers(files))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   checkpoint_rewind(files->checkpoint);
-  char *preamble;
-  TRY(header_preamble(collision, job, files->weights.declarations.data, &preamble, error));
-  return write_and_free(files->events, preamble, error);
-}
-
-static sk_status write_events(RunFiles *files, const Event *events, uint64_t count,
-                              sk_error *error) {
-  TRY(event_weights_compute(&files->weights, events, count, error));
-  const size_t room = files->weights.text_bytes;
-#pragma omp parallel
-  {
-    /* One thread fills the histograms, so that their sums do not depend on the number of threads.
-     * The others format the events meanwhile. */
-#pragma omp single nowait
-    for (uint64_t k = 0; files->plot && k < count; k++)
-      plot_add(files->plot, &events[k]);
-#pragma omp for schedule(dynamic, 32) nowait
-    for (uint64_t k = 0; k < count; k++) {
-      const WeightRow weights = event_weights_row(&files->weights, k);
-      files->lengths[k] = write_event(&events[k], files->numbers[events[k].process], files->unit,
-                                      files->alpha_qed, &weights, files->text + k * room);
-    }
-  }
-  for (uint64_t k = 0; k < count; k++)
-    TRY(output_write(files->events, files->text + k * room, files->lengths[k], error));
-  return SK_OK;
-}
-
-sk_status files_copy(RunFiles *files, uint64_t count, sk_error *error) {
-  while (count > 0) {
-    if (!files->round || files->next == files->round->count) {
-      files->next = 0;
-      TRY(checkpoint_read(files->checkpoint, &files->round, error));
-      if (!files->round)
-        return FAIL(error, SK_ERROR_IO, "the checkpoint was damaged during the run");
-    }
-    const uint64_t left = files->round->count - files->next, batch = files->weights.batch;
-    const uint64_t most = batch < left ? batch : left, taken = count < most ? count : most;
-    TRY(write_events(files, files->round->events + files->next, taken, error));
-    files->next += taken;
-    count -= taken;
-  }
-  return SK_OK;
+  files->layout = (Hdf5Layout){.particles = most_particles,
+                               .weights = files->weights.ids.count,
+                               .ids = files->weights.ids.at};
+  return header_write(collision, job, files->weights.declarations.data,
+                      files->is_hdf5 ? &files->layout : NULL, files->events, error);
 }
 
 static sk_status put_in_place(Output **output, sk_error *error) {
@@ -119,7 +116,8 @@ static sk_status put_in_place(Output **output, sk_error *error) {
 sk_status files_finish(RunFiles *files, sk_collision *collision, const sk_generate_job *job,
                        sk_error *error) {
   event_weights_report(&files->weights, job, collision);
-  TRY(output_write(files->events, LHE_ENDING, strlen(LHE_ENDING), error));
+  if (!files->is_hdf5)
+    TRY(output_write(files->events, LHE_ENDING, strlen(LHE_ENDING), error));
   TRY(put_in_place(&files->events, error));
   if (!files->plot)
     return SK_OK;
@@ -137,8 +135,13 @@ void files_close(RunFiles *files, bool keep_checkpoint) {
   output_close(files->events, SK_ERROR_STOPPED, NULL);
   output_close(files->picture, SK_ERROR_STOPPED, NULL);
   checkpoint_close(files->checkpoint, keep_checkpoint);
+  for (int k = 0; files->copiers && k < files->weights.threads; k++) {
+    free(files->copiers[k].buffers.record.data);
+    free(files->copiers[k].buffers.round.data);
+    free(files->copiers[k].text);
+    free(files->copiers[k].piece.packed);
+  }
+  free(files->copiers);
   event_weights_close(&files->weights);
   free(files->plot);
-  free(files->text);
-  free(files->lengths);
 }

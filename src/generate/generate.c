@@ -10,8 +10,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-
-enum { WRITTEN_BY_A_WORKER = 256, MOST_WRITTEN = 1 << 14 }; /* events, at once */
+#include <stdlib.h>
 
 typedef struct {
   sk_collision *collision;
@@ -111,15 +110,39 @@ static sk_status take_survey(Generation *run, const Generator *generator, sk_err
   return checkpoint_write(run->files.checkpoint, &round, error);
 }
 
-static sk_status take_round(void *context, const Round *round, sk_error *error) {
+/* A packed round is a Round without its events, their digests, and the checkpoint's record. */
+static size_t record_offset(const Round *round) {
+  return sizeof *round + round->count * sizeof(EventDigest);
+}
+
+static sk_status pack_round(void *context, Bytes *made, sk_error *error) {
+  const Model *model = ((const Generation *)context)->collision->model;
+  Round *round = made->data;
+  const size_t size = record_offset(round) + checkpoint_make_record(model, round, NULL);
+  Round *packed = malloc(size);
+  if (!packed)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  *packed = *round;
+  for (uint64_t k = 0; k < round->count; k++)
+    ((EventDigest *)(packed + 1))[k] = event_digest(&round->events[k]);
+  checkpoint_make_record(model, round, (unsigned char *)packed + record_offset(round));
+  free(round);
+  *made = (Bytes){packed, size};
+  return SK_OK;
+}
+
+static sk_status take_round(void *context, Bytes packed, sk_error *error) {
   Generation *run = context;
   if (totals_are_full(&run->totals))
     return SK_OK;
+  const Round *round = packed.data;
+  const Bytes record = {(char *)packed.data + record_offset(round),
+                        packed.size - record_offset(round)};
   unfinished_lock(); /* so that sk_abandon counts the events that the checkpoint has */
   const sk_status status =
-      has_files(run) ? checkpoint_write(run->files.checkpoint, round, error) : SK_OK;
+      has_files(run) ? checkpoint_write_record(run->files.checkpoint, record, error) : SK_OK;
   if (status == SK_OK) {
-    totals_add(&run->totals, round);
+    totals_add_digests(&run->totals, round, (const EventDigest *)(round + 1));
     set_holds_work(run, run->totals.events > 0);
   }
   unfinished_unlock();
@@ -134,8 +157,8 @@ static sk_status make_rounds(Generation *run, Generator *generator, sk_error *er
                     error));
     if (totals_are_full(totals))
       return SK_OK;
-    TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events, take_round, run,
-                      error));
+    TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events,
+                      (RoundSink){pack_round, take_round, run}, error));
   }
 }
 
@@ -196,16 +219,15 @@ static sk_status give_results(const Generation *run, sk_error *error) {
 static sk_status write_files(Generation *run, sk_error *error) {
   const Team *team = &run->team;
   const uint64_t events = run->job->events;
-  const int for_all = WRITTEN_BY_A_WORKER * team->workers;
-  const uint64_t step = for_all < MOST_WRITTEN ? (uint64_t)for_all : MOST_WRITTEN;
   sk_status status = SK_OK;
   if (has_files(run))
-    status = files_start(&run->files, run->collision, run->job, error);
-  for (uint64_t done = 0; done < events; done += step) {
+    status = files_start(&run->files, run->collision, run->job, run->totals.most_particles, error);
+  for (uint64_t done = 0; done < events;) {
     TRY(team_agree(team, status, error));
     TRY(team_report(team, "writing", (double)done / (double)events, error));
     if (has_files(run))
-      status = files_copy(&run->files, events - done < step ? events - done : step, error);
+      status = files_copy(&run->files, events, &done, error);
+    TRY(team_share(team, &done, sizeof done, error));
   }
   if (has_files(run) && status == SK_OK)
     status = files_finish(&run->files, run->collision, run->job, error);

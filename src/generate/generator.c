@@ -8,8 +8,11 @@
 #include "integrate/survivors.h"
 #include "phasespace/backends/host_sampler.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_TURNS = 4 };
 
 /* A trial is kept with the probability |weight| / (trials * unit), where `trials` is its
  * integrand's number in a round. So every event stands for the same cross section, `unit`,
@@ -18,6 +21,7 @@ struct Generator {
   Integrator integrator;
   double unit;
   double round_events; /* on average */
+  int turns;           /* the rounds that each worker makes in one go */
   u32 trials[];        /* in a round, by integrand */
 };
 
@@ -44,6 +48,7 @@ static sk_status size_rounds(Generator *generator, const double *ceilings, uint6
 
 static sk_status prepare(Generator *generator, sk_collision *collision, const Team *team,
                          GeneratorRequest request, double *ceilings, sk_error *error) {
+  generator->turns = 1;
   const Goal goal = {request.accuracy, (double)request.events};
   TRY(integrator_start(&generator->integrator, collision, team, request.seed, true, error));
   TRY(grids_obtain(&generator->integrator, goal, ceilings, error));
@@ -210,8 +215,7 @@ static sk_status fill_round_or_run_out(RoundBuilder *builder, Bytes *result, sk_
 typedef struct {
   const Generator *generator;
   uint64_t first;
-  RoundTaker *take;
-  void *context;
+  RoundSink sink;
 } Rounds;
 
 static sk_status make_round(void *context, uint64_t task, int thread, Bytes *result,
@@ -222,21 +226,29 @@ static sk_status make_round(void *context, uint64_t task, int thread, Bytes *res
   RoundBuilder builder = {.generator = rounds->generator, .thread = thread, .series = series};
   const sk_status status = fill_round_or_run_out(&builder, result, error);
   arena_clear(&builder.arena);
-  return status;
+  TRY(status);
+  return rounds->sink.pack ? rounds->sink.pack(rounds->sink.context, result, error) : SK_OK;
 }
 
 static sk_status take_round(void *context, uint64_t task, Bytes result, sk_error *error) {
   (void)task;
   const Rounds *rounds = context;
-  return rounds->take(rounds->context, result.data, error);
+  return rounds->sink.take(rounds->sink.context, result, error);
 }
 
-sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundTaker *take,
-                        void *context, sk_error *error) {
+/* Workers wait for each other at the end of a call, so quick rounds come in several turns. Ranks
+ * hold all results at once and must agree on their number, so they keep to one turn. */
+sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundSink sink,
+                        sk_error *error) {
+  const double quick_seconds = 0.2, start = omp_get_wtime();
   const Team *team = &generator->integrator.team;
   const double needed = ceil((double)missing / generator->round_events);
-  Rounds rounds = {generator, first, take, context};
-  const Tasks tasks = {(uint64_t)fmax(fmin(needed, team->workers), 1), make_round, take_round,
-                       &rounds};
-  return team_run(team, &tasks, error);
+  Rounds rounds = {generator, first, sink};
+  const Tasks tasks = {(uint64_t)fmax(fmin(needed, team->workers * generator->turns), 1),
+                       make_round, take_round, &rounds, true};
+  TRY(team_run(team, &tasks, error));
+  if (team->ranks.count == 1 && omp_get_wtime() < start + quick_seconds &&
+      generator->turns < MOST_TURNS)
+    generator->turns *= 2;
+  return SK_OK;
 }

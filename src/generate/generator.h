@@ -47,12 +47,18 @@ void generator_destroy(Generator *generator);
  * other rounds. */
 void generator_survey(const Generator *generator, Round *survey);
 
-typedef sk_status RoundTaker(void *context, const Round *round, sk_error *error);
+typedef struct {
+  /* NULL, or runs on the thread that has made a round, and replaces it by other bytes from malloc.
+   */
+  sk_status (*pack)(void *context, Bytes *round, sk_error *error);
+  /* Gets the rounds, or their bytes, in their order and on every rank. */
+  sk_status (*take)(void *context, Bytes round, sk_error *error);
+  void *context;
+} RoundSink;
 
-/* Makes the rounds `first`, `first` + 1 and so on, and passes them to `take` in that order on every
- * rank. It makes one for each of the team's workers, or fewer if those should give the `missing`
- * events, but at least one. */
-sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundTaker *take,
-                        void *context, sk_error *error);
+/* Makes the rounds `first`, `first` + 1 and so on: one for each of the team's workers, or several
+ * if they are quick. It makes fewer if those should give the `missing` events, but at least one. */
+sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundSink sink,
+                        sk_error *error);
 
 #endif

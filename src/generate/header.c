@@ -11,6 +11,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   const sk_collision *collision;
@@ -91,9 +92,9 @@ double header_unit_weight(const sk_collision *collision, const sk_generate_job *
   return job->unit_weight_pb / (norm == NORM_SUM ? (double)job->events : 1);
 }
 
-sk_status header_preamble(const sk_collision *collision, const sk_generate_job *job,
-                          const char *weights, char **text, sk_error *error) {
-  char *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
+sk_status header_write(const sk_collision *collision, const sk_generate_job *job,
+                       const char *weights, Hdf5Layout *layout, Output *output, sk_error *error) {
+  char *text = NULL, *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
   InitLine lines[MAX_PROCESSES];
   sk_status status = settings_text(collision, job, &settings, error);
   if (status == SK_OK)
@@ -117,7 +118,12 @@ sk_status header_preamble(const sk_collision *collision, const sk_generate_job *
                              .norm = collision->weights.norm,
                              .weights = weights};
   if (status == SK_OK)
-    status = write_preamble(&preamble, text, error);
+    status = write_preamble(&preamble, &text, error);
+  if (status == SK_OK && text)
+    status = layout ? hdf5_lay_out(output_draft_path(output), job->output, &preamble, text, layout,
+                                   error)
+                    : output_write(output, text, strlen(text), error);
+  free(text);
   free(run_card);
   free(settings);
   free(results);

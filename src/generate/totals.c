@@ -1,6 +1,8 @@
 /* Adds up the rounds, and combines their cross sections with the survey's. */
 #include "generate/totals.h"
 
+#include "support/bits.h"
+
 #include <math.h>
 
 void totals_start(Totals *totals, const Round *survey) {
@@ -10,7 +12,7 @@ void totals_start(Totals *totals, const Round *survey) {
     totals->processes[k].survey = survey->shares[k];
 }
 
-void totals_add(Totals *totals, const Round *round) {
+static void add_trials(Totals *totals, const Round *round) {
   const double trials = (double)round->estimate.trials;
   totals->rounds++;
   totals->trials += round->estimate.trials;
@@ -23,19 +25,33 @@ void totals_add(Totals *totals, const Round *round) {
     sums->variance += trials * trials * round->shares[k].variance;
     sums->absolute += trials * round->shares[k].absolute;
   }
-  for (uint64_t k = 0; k < round->count && !totals_are_full(totals); k++) {
-    const double weight = round->events[k].weight, size = fabs(weight);
-    totals->events++;
-    totals->overweight += size > 1;
-    totals->negative += weight < 0;
-    totals->weight_sum += weight;
-    totals->size_sum += size;
-    totals->excess_sum += fmax(size - 1, 0);
-    totals->largest = fmax(totals->largest, size);
-    ProcessTotals *process = &totals->processes[round->events[k].process];
-    process->events++;
-    process->largest = fmax(process->largest, size);
-  }
+}
+
+static void add_event(Totals *totals, EventDigest event) {
+  const double size = fabs(event.weight);
+  totals->events++;
+  totals->overweight += size > 1;
+  totals->negative += event.weight < 0;
+  totals->weight_sum += event.weight;
+  totals->size_sum += size;
+  totals->excess_sum += fmax(size - 1, 0);
+  totals->largest = fmax(totals->largest, size);
+  totals->most_particles = larger(totals->most_particles, event.particles);
+  ProcessTotals *process = &totals->processes[event.process];
+  process->events++;
+  process->largest = fmax(process->largest, size);
+}
+
+void totals_add(Totals *totals, const Round *round) {
+  add_trials(totals, round);
+  for (uint64_t k = 0; k < round->count && !totals_are_full(totals); k++)
+    add_event(totals, event_digest(&round->events[k]));
+}
+
+void totals_add_digests(Totals *totals, const Round *round, const EventDigest *digests) {
+  add_trials(totals, round);
+  for (uint64_t k = 0; k < round->count && !totals_are_full(totals); k++)
+    add_event(totals, digests[k]);
 }
 
 /* Each estimate is weighted by its number of trials. Weighting by inverse variances would favour

@@ -22,7 +22,8 @@ typedef struct {
   double sigma_sum, variance_sum;
   uint64_t events, overweight, negative;
   double weight_sum, size_sum, excess_sum, largest;
-  int share_count; /* as in its rounds */
+  int most_particles; /* legs and resonances of one event */
+  int share_count;    /* as in its rounds */
   ProcessTotals processes[MAX_PROCESSES];
 } Totals;
 
@@ -35,6 +36,19 @@ void totals_start(Totals *totals, const Round *survey);
 
 /* Adds a round. All its trials count, but only as many of its events as are still wanted. */
 void totals_add(Totals *totals, const Round *round);
+
+/* What the totals need of an event. */
+typedef struct {
+  double weight;
+  int process, particles;
+} EventDigest;
+
+static inline EventDigest event_digest(const Event *event) {
+  return (EventDigest){event->weight, event->process, event->leg_count + event->resonance_count};
+}
+
+/* The same as totals_add, for a round whose events are not at hand. */
+void totals_add_digests(Totals *totals, const Round *round, const EventDigest *digests);
 
 /* Returns the cross section from the survey and the rounds together. */
 Estimate totals_estimate(const Totals *totals);

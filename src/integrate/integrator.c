@@ -144,7 +144,7 @@ static sk_status run_batches(const Integrator *integrator, TaskBatch batch, u64 
   u64 all = 0, handed = 0;
   for (int k = 0; k < integrator->count; k++)
     all += tasks_for(pass, k);
-  Tasks tasks = {0, work_in_batch, take_in_batch, &batch};
+  Tasks tasks = {0, work_in_batch, take_in_batch, &batch, false};
   for (int k = 0; k < integrator->count; k++)
     for (u64 left = tasks_for(pass, k); left; left--) {
       const Series series = {integrator->seed, pass->stream, (u32)k, pass->next_task[k]++};

@@ -53,4 +53,16 @@ typedef struct {
 /* Sums the momenta of the legs that have a bit in `legs`, and returns their invariant mass. */
 double event_sum(const Event *event, unsigned legs, double momentum[4]);
 
+enum { STATUS_INCOMING = -1, STATUS_OUTGOING = 1, STATUS_RESONANCE = 2 };
+
+/* A particle as a Les Houches file lists it. */
+typedef struct {
+  EventLeg leg;
+  int status, mothers[2];
+} ParticleLine;
+
+/* Lines count from 0 here and from 1 as mothers: the two incoming legs, then the resonances, then
+ * the outgoing legs. */
+ParticleLine event_line(const Event *event, int line);
+
 #endif

@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATUS_INCOMING = -1, STATUS_OUTGOING = 1, STATUS_RESONANCE = 2 };
-
-static char *put_digits(char *text, uint64_t number, int count) {
-  for (int k = count - 1; k >= 0; k--, number /= 10)
-    text[k] = (char)('0' + number % 10);
+/* Two digits at a time halve the chain of divisions. */
+static inline char *put_digits(char *text, uint64_t number, int count) {
+#define TEN(first)                                                                                 \
+#first "0" #first "1" #first "2" #first "3" #first "4" #first "5" #first "6" #first "7" #first   \
+         "8" #first "9"
+  static const char pairs[] = TEN(0) TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9);
+  for (int left = count; left > 1; left -= 2, number /= 100)
+    memcpy(text + left - 2, pairs + 2 * (number % 100), 2);
+  if (count % 2)
+    *text = (char)('0' + number % 10);
   return text + count;
 }
 
@@ -38,7 +43,7 @@ static inline char *put_decimals(char *text, double number, int decimals, uint64
     size *= 10;
   for (; size >= 10; exponent++)
     size /= 10;
-  uint64_t digits = (uint64_t)llround(size * (double)one);
+  uint64_t digits = (uint64_t)(int64_t)(size * (double)one + 0.5);
   if (digits == 10 * one) {
     digits = one;
     exponent++;
@@ -64,22 +69,12 @@ static char *put_short_real(char *text, double number) {
 
 /* ---- Particles */
 
-/* Returns the line of the innermost resonance that decays into all of `legs`, among the event's
- * first `resonances`, or 0 if there is none. Lines count from 1: the two incoming legs, then the
- * resonances, then the outgoing legs. */
-static int mother_line(const Event *event, unsigned legs, int resonances) {
-  for (int k = resonances - 1; k >= 0; k--)
-    if ((event->resonances[k].legs & legs) == legs)
-      return 3 + k;
-  return 0;
-}
-
-static char *put_particle(char *text, const EventLeg *leg, int status, int mother) {
-  const bool incoming = status == STATUS_INCOMING;
+static char *put_particle(char *text, const ParticleLine *line) {
+  const EventLeg *leg = &line->leg;
   text = put_integer(text, leg->pdg, 4);
-  text = put_integer(text, status, 2);
-  text = put_integer(text, incoming ? 0 : mother ? mother : 1, 2);
-  text = put_integer(text, incoming ? 0 : mother ? mother : 2, 2);
+  text = put_integer(text, line->status, 2);
+  text = put_integer(text, line->mothers[0], 2);
+  text = put_integer(text, line->mothers[1], 2);
   text = put_integer(text, leg->tags[0], 3);
   text = put_integer(text, leg->tags[1], 3);
   for (int k = 1; k <= 4; k++)
@@ -87,14 +82,6 @@ static char *put_particle(char *text, const EventLeg *leg, int status, int mothe
   text = put_real(text, leg->mass);
   text = put_integer(stpcpy(text, " 0.0"), leg->helicity, 2);
   return stpcpy(text, ".0\n");
-}
-
-static EventLeg resonance_as_leg(const Event *event, const Resonance *resonance) {
-  EventLeg sum = {.pdg = resonance->pdg,
-                  .helicity = UNKNOWN_SPIN,
-                  .tags = {resonance->tags[0], resonance->tags[1]}};
-  sum.mass = event_sum(event, resonance->legs, sum.momentum);
-  return sum;
 }
 
 /* ---- What follows them */
@@ -161,16 +148,10 @@ size_t write_event(const Event *event, int number, double unit, double alpha_qed
   end = put_real(end, alpha_qed);
   end = put_real(end, event->alpha_s);
   *end++ = '\n';
-  for (int leg = 0; leg < 2; leg++)
-    end = put_particle(end, &event->legs[leg], STATUS_INCOMING, 0);
-  for (int k = 0; k < event->resonance_count; k++) {
-    const EventLeg sum = resonance_as_leg(event, &event->resonances[k]);
-    end =
-        put_particle(end, &sum, STATUS_RESONANCE, mother_line(event, event->resonances[k].legs, k));
+  for (int k = 0; k < event->leg_count + event->resonance_count; k++) {
+    const ParticleLine line = event_line(event, k);
+    end = put_particle(end, &line);
   }
-  for (int leg = 2; leg < event->leg_count; leg++)
-    end = put_particle(end, &event->legs[leg], STATUS_OUTGOING,
-                       mother_line(event, 1U << leg, event->resonance_count));
   end = put_merging_scales(end, event);
   if (weights && weights->has_scales)
     end = put_weight_scales(end, &event->scales, weights->product);

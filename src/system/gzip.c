@@ -7,12 +7,12 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 1 << 17, PACKED_BYTES = BLOCK_BYTES + BLOCK_BYTES / 4, THREAD_BLOCKS = 4 };
+enum { BLOCK_BYTES = 1 << 17, THREAD_BLOCKS = 4 };
 
 typedef struct {
-  unsigned char plain[BLOCK_BYTES], packed[PACKED_BYTES];
-  size_t plain_bytes, packed_bytes;
-  uLong crc;
+  unsigned char plain[BLOCK_BYTES], packed[BLOCK_BYTES + BLOCK_BYTES / 4 + 64];
+  size_t plain_bytes;
+  GzipPiece piece;
 } GzipBlock;
 
 struct Gzip {
@@ -23,46 +23,63 @@ struct Gzip {
   GzipBlock blocks[];
 };
 
-/* Z_SYNC_FLUSH ends a block on a byte boundary, so that blocks can be concatenated. */
-static bool pack(GzipBlock *block, bool last) {
+/* Z_SYNC_FLUSH ends a piece on a byte boundary, so that pieces can be concatenated. */
+static bool pack(const void *plain, size_t bytes, bool last, GzipPiece *piece) {
   enum { MEMORY_LEVEL = 8 };
-  z_stream stream = {.next_in = block->plain,
-                     .avail_in = (uInt)block->plain_bytes,
-                     .next_out = block->packed,
-                     .avail_out = PACKED_BYTES};
+  z_stream stream = {.next_in = (void *)plain,
+                     .avail_in = (uInt)bytes,
+                     .next_out = piece->packed,
+                     .avail_out = (uInt)gzip_packed_room(bytes)};
+  errno = ENOMEM;
   if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
                    Z_DEFAULT_STRATEGY) != Z_OK)
     return false;
   /* Trying two earlier matches in place of four saves a tenth of the time, for 3% more bytes. */
   deflateTune(&stream, 4, 4, 8, 2);
   const int result = deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+  *piece = (GzipPiece){piece->packed, bytes, stream.total_out, crc32_z(0, plain, bytes)};
   deflateEnd(&stream);
-  block->packed_bytes = PACKED_BYTES - stream.avail_out;
-  block->crc = crc32_z(0, block->plain, block->plain_bytes);
   return result == (last ? Z_STREAM_END : Z_OK) && stream.avail_out > 0;
+}
+
+bool gzip_pack(const void *plain, size_t bytes, GzipPiece *piece) {
+  return pack(plain, bytes, false, piece);
+}
+
+static bool write_piece(Gzip *gzip, const GzipPiece *piece) {
+  static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
+  if (gzip->bytes == 0 && !file_append(gzip->file, header, sizeof header))
+    return false;
+  gzip->crc = crc32_combine(gzip->crc, piece->crc, (z_off_t)piece->plain_bytes);
+  gzip->bytes += piece->plain_bytes;
+  return file_append(gzip->file, piece->packed, piece->packed_bytes);
 }
 
 static bool write_blocks(Gzip *gzip, int count, bool last) {
   bool packed = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : packed) if (count > 1)
-  for (int k = 0; k < count; k++)
-    packed = pack(&gzip->blocks[k], last && k == count - 1) && packed;
+  for (int k = 0; k < count; k++) {
+    GzipBlock *block = &gzip->blocks[k];
+    block->piece.packed = block->packed;
+    packed =
+        pack(block->plain, block->plain_bytes, last && k == count - 1, &block->piece) && packed;
+  }
   if (!packed) {
     errno = ENOMEM;
     return false;
   }
-  static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
-  if (gzip->bytes == 0 && !file_append(gzip->file, header, sizeof header))
-    return false;
   for (GzipBlock *block = gzip->blocks; block < gzip->blocks + count; block++) {
-    if (!file_append(gzip->file, block->packed, block->packed_bytes))
+    if (!write_piece(gzip, &block->piece))
       return false;
-    gzip->crc = crc32_combine(gzip->crc, block->crc, (z_off_t)block->plain_bytes);
-    gzip->bytes += block->plain_bytes;
     block->plain_bytes = 0;
   }
   gzip->full = 0;
   return true;
+}
+
+bool gzip_append(Gzip *gzip, const GzipPiece *piece) {
+  const int waiting = gzip->full + (gzip->blocks[gzip->full].plain_bytes > 0);
+  return (!waiting || write_blocks(gzip, waiting, false)) && write_piece(gzip, piece);
 }
 
 Gzip *gzip_create(int file) {

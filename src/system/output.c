@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -94,7 +95,8 @@ static sk_status refuse_inputs(const char *path, const struct stat *old, const c
   return SK_OK;
 }
 
-static sk_status open_file(Output *output, const char *const *inputs, sk_error *error) {
+static sk_status open_file(Output *output, const char *const *inputs, bool needs_name,
+                           sk_error *error) {
   const char *path = output->path.text;
   struct stat old;
   const bool exists = stat(path, &old) == 0;
@@ -106,6 +108,9 @@ static sk_status open_file(Output *output, const char *const *inputs, sk_error *
     output->target = output->path;
   if ((exists && access(path, W_OK) != 0) || !follow_links(&output->target))
     return refuse(output, error);
+  if (!*output->target.text && needs_name)
+    return FAIL(error, SK_ERROR_IO, "cannot write %s: HDF5 needs a file, not a pipe or a device",
+                path);
   if (!*output->target.text) {
     output->file = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     return output->file >= 0 ? SK_OK : refuse(output, error);
@@ -118,7 +123,7 @@ static sk_status open_file(Output *output, const char *const *inputs, sk_error *
   struct stat old_partial;
   if (stat(partial.text, &old_partial) == 0)
     TRY(refuse_inputs(partial.text, &old_partial, inputs, error));
-  if (!draft_create_unnamed(&output->draft, partial.text))
+  if (needs_name || !draft_create_unnamed(&output->draft, partial.text))
     TRY(open_named_draft(output, partial.text, error));
   output->file = output->draft.file;
   if (exists)
@@ -134,21 +139,28 @@ static bool names_other_compression(const char *suffix) {
   return false;
 }
 
-sk_status output_open(const char *path, const char *const *inputs, Output **output,
-                      sk_error *error) {
+bool output_names_hdf5(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  return suffix && (strcasecmp(suffix, ".h5") == 0 || strcasecmp(suffix, ".hdf5") == 0);
+}
+
+static sk_status open_output(const char *path, const char *const *inputs, bool needs_name,
+                             Output **output, sk_error *error) {
   *output = NULL;
   if (!*path)
     return FAIL(error, SK_ERROR_ARGUMENT, "the name of the file to write is empty");
   const char *suffix = strrchr(path, '.');
   if (names_other_compression(suffix))
     return FAIL(error, SK_ERROR_ARGUMENT, "cannot write %s: the only compression is .gz", path);
+  if (output_names_hdf5(path) && !needs_name)
+    return FAIL(error, SK_ERROR_ARGUMENT, "cannot write %s: only new events can go to HDF5", path);
   Output *opened = calloc(1, sizeof *opened);
   if (!opened)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   opened->file = opened->draft.file = -1;
   sk_status status =
       path_format(&opened->path, "%s", path)
-          ? open_file(opened, inputs, error)
+          ? open_file(opened, inputs, needs_name, error)
           : FAIL(error, SK_ERROR_IO, "cannot write %.80s...: %s", path, strerror(ENAMETOOLONG));
   if (status == SK_OK && suffix && strcmp(suffix, ".gz") == 0) {
     opened->gzip = gzip_create(opened->file);
@@ -160,6 +172,20 @@ sk_status output_open(const char *path, const char *const *inputs, Output **outp
   }
   *output = opened;
   return SK_OK;
+}
+
+sk_status output_open(const char *path, const char *const *inputs, Output **output,
+                      sk_error *error) {
+  return open_output(path, inputs, false, output, error);
+}
+
+sk_status output_open_for_library(const char *path, const char *const *inputs, Output **output,
+                                  sk_error *error) {
+  return open_output(path, inputs, true, output, error);
+}
+
+const char *output_draft_path(const Output *output) {
+  return output->draft.path.text;
 }
 
 const char *output_target(const Output *output) {
@@ -211,6 +237,27 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
   const bool written =
       output->gzip ? gzip_write(output->gzip, data, bytes) : write_plain(output, data, bytes);
   return written && write_back(output, bytes) ? SK_OK : refuse(output, error);
+}
+
+sk_status output_pack(const Output *output, const void *data, size_t bytes, GzipPiece *piece,
+                      sk_error *error) {
+  piece->plain_bytes = bytes;
+  return !output->gzip || gzip_pack(data, bytes, piece) ? SK_OK : refuse(output, error);
+}
+
+sk_status output_write_packed(Output *output, const void *data, const GzipPiece *piece,
+                              sk_error *error) {
+  if (!output->gzip)
+    return output_write(output, data, piece->plain_bytes, error);
+  const bool written = gzip_append(output->gzip, piece) && write_back(output, piece->packed_bytes);
+  return written ? SK_OK : refuse(output, error);
+}
+
+sk_status output_write_at(Output *output, uint64_t place, const void *data, size_t bytes,
+                          sk_error *error) {
+  const bool written = lseek(output->file, (off_t)place, SEEK_SET) >= 0 &&
+                       file_append(output->file, data, bytes) && write_back(output, bytes);
+  return written ? SK_OK : refuse(output, error);
 }
 
 static sk_status finish(Output *output, sk_error *error) {

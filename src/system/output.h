@@ -5,6 +5,7 @@
 #define SIGMAKIN_SYSTEM_OUTPUT_H
 
 #include "sigmakin.h"
+#include "system/gzip.h"
 
 typedef struct Output Output;
 
@@ -12,6 +13,24 @@ typedef struct Output Output;
 sk_status output_open(const char *path, const char *const *inputs, Output **output,
                       sk_error *error);
 sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error);
+
+/* The same in two steps, so that threads can share the compression. Any thread may take the first.
+ */
+sk_status output_pack(const Output *output, const void *data, size_t bytes, GzipPiece *piece,
+                      sk_error *error);
+sk_status output_write_packed(Output *output, const void *data, const GzipPiece *piece,
+                              sk_error *error);
+
+/* Whether a path names an HDF5 file, which output_open refuses. */
+bool output_names_hdf5(const char *path);
+
+/* For such a file. Another library may write to the path of its draft, and output_write_at then
+ * fills the places that are left. It cannot be a pipe. */
+sk_status output_open_for_library(const char *path, const char *const *inputs, Output **output,
+                                  sk_error *error);
+const char *output_draft_path(const Output *output);
+sk_status output_write_at(Output *output, uint64_t place, const void *data, size_t bytes,
+                          sk_error *error);
 
 /* The file that will be made or replaced; NULL for a device or a pipe. */
 const char *output_target(const Output *output);

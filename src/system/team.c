@@ -149,7 +149,30 @@ static sk_status run(const Team *team, const Tasks *tasks, Bytes *results, sk_er
   return team_agree(team, status, error);
 }
 
+static sk_status flow(const Team *team, const Tasks *tasks, sk_error *error) {
+  _Atomic sk_status failure = SK_OK;
+#pragma omp parallel for ordered schedule(dynamic) num_threads(team->threads) if (tasks->count > 1)
+  for (uint64_t task = 0; task < tasks->count; task++) {
+    sk_error cause;
+    Bytes result = {0};
+    sk_status status = SK_OK;
+    if (failure == SK_OK)
+      status = tasks->work(tasks->context, task, omp_get_thread_num(), &result, &cause);
+#pragma omp ordered
+    if (failure == SK_OK) {
+      if (status == SK_OK)
+        status = tasks->take(tasks->context, task, result, &cause);
+      if (status != SK_OK)
+        failure = FAIL(error, status, "%s", cause.message);
+    }
+    free(result.data);
+  }
+  return failure;
+}
+
 sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error) {
+  if (tasks->flows && team->ranks.count == 1)
+    return flow(team, tasks, error);
   Bytes *results = calloc(tasks->count + 1, sizeof *results);
   if (!results)
     return team_agree(team, FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);

@@ -52,9 +52,13 @@ typedef struct {
   /* Consumes each result, on the calling thread of every rank. */
   sk_status (*take)(void *context, uint64_t task, Bytes result, sk_error *error);
   void *context;
+  /* Whether a lone rank may instead take each result on its own thread, as soon as it is its turn.
+   */
+  bool flows;
 } Tasks;
 
-/* All results are in memory at once. A failure on one rank makes the call fail on all. */
+/* Unless they flow, all results are in memory at once. A failure on one rank makes the call fail on
+ * all. */
 sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error);
 
 #endif

@@ -106,8 +106,9 @@ typedef struct {
   int events, marked;
 } Marks;
 
-static sk_status take_round(void *context, const Round *round, sk_error *unused) {
+static sk_status take_round(void *context, Bytes made, sk_error *unused) {
   (void)unused;
+  const Round *round = made.data;
   Marks *tally = context;
   for (uint64_t k = 0; k < round->count; k++, tally->events++)
     tally->check(&round->events[k], &tally->marked);
@@ -123,7 +124,7 @@ static double generate(const char *process, const char *options, int events,
   CHECK_OK(generator_create(collision, &team, request, &generator, &error));
   Marks tally = {.check = check};
   for (uint64_t round = 0; tally.events < events; round++)
-    CHECK_OK(generator_run(generator, round, 1, take_round, &tally, &error));
+    CHECK_OK(generator_run(generator, round, 1, (RoundSink){NULL, take_round, &tally}, &error));
   generator_destroy(generator);
   collision_destroy(collision);
   return (double)tally.marked / tally.events;

@@ -29,7 +29,7 @@ static void the_progress_function_ends_long_tasks(void) {
   Team team = {.progress = stop_at_second_call, .context = &calls, .last = &(LastReport){0}};
   CHECK_OK(team_start(&team, &error));
   CHECK_OK(team_report(&team, "generating", 0.25, &error));
-  const Tasks tasks = {3, work_until_stopped, NULL, &team};
+  const Tasks tasks = {3, work_until_stopped, NULL, &team, false};
   CHECK_FAILS(team_run(&team, &tasks, &error), SK_ERROR_STOPPED, "stopped while generating");
   CHECK(calls == 2);
 }

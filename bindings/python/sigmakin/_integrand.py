@@ -45,7 +45,7 @@ class EventBlock(NamedTuple):
     error_pb: float
 
 
-def release(destroy: Any, handle: int, _collision: ctypes.c_void_p) -> None:
+def release(destroy: Any, handle: int | None, _collision: ctypes.c_void_p) -> None:
     """The last argument keeps the collision alive until then."""
     destroy(handle)
 
