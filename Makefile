@@ -41,7 +41,7 @@ VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin
 MAJOR_MINOR := $(basename $(VERSION))
 SONAME := libsigmakin.so.$(if $(filter 0.%,$(VERSION)),$(MAJOR_MINOR),$(basename $(MAJOR_MINOR)))
 
-ifndef HDF5
+ifeq ($(origin HDF5),undefined)
 HDF5 := $(shell objdump -p "$$(pkg-config --libs-only-L hdf5 2>/dev/null | \
           sed 's/^-L//; s/ .*//')/libhdf5.so" 2>/dev/null | sed -n 's/ *SONAME *//p')
 endif

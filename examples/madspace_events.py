@@ -7,8 +7,8 @@ The matrix element comes from a UMAMI library, and the channels from its descrip
     sigmakin umami --process 'g g > t t~ g g' -o gg_ttxgg.so
     examples/madspace_events.py gg_ttxgg.so events.lhe
 
-Any other process works too. The incoming particles have a fixed energy, alpha_s is 0.118, and
-gluons and light quarks must have pT > 50 GeV and delta R > 0.4.
+Other processes work too, if they fit into the fixed energy of 1 TeV. alpha_s is 0.118, and gluons
+and light quarks must have pT > 50 GeV and delta R > 0.4.
 """
 
 from __future__ import annotations
@@ -111,6 +111,8 @@ def main() -> None:
     parser.add_argument("--cuda", action="store_true", help="for a library of --backend cuda")
     args = parser.parse_args()
     process = json.loads(args.library.with_suffix(".json").read_text())
+    if sum(process["masses"][2:]) >= ENERGY:
+        parser.error(f"the process needs more than {ENERGY} GeV")
     context = ms.Context(ms.cuda_device() if args.cuda else ms.cpu_device())
     config = ms.GeneratorConfig()
     config.target_count = args.events

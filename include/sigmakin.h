@@ -559,7 +559,7 @@ typedef struct {
   bool (*progress)(const sk_progress *progress, void *context);
   void *context;
   uint64_t events;
-  const char *output; /* a Les Houches file; gzipped if the name ends in .gz */
+  const char *output; /* a Les Houches file; gzipped if the name ends in .gz, LHEH5 if in .h5 */
   const char *plot;   /* NULL, or an SVG file for distributions of pT, rapidity and mass */
 
   /* Results. */

@@ -24,7 +24,8 @@ static unsigned places_of(const int *place, unsigned legs) {
   return places;
 }
 
-/* Whether each decay's products lie where the string has those of the same parent. */
+/* Whether each decay's products lie where the string has those of the same parent, with the same
+ * helicities. */
 static bool keeps_decays(const Search *search) {
   const Process *process = &search->group->process;
   int typed[MAX_LEGS];
@@ -35,7 +36,8 @@ static bool keeps_decays(const Search *search) {
     const unsigned places = places_of(search->dealing.place, decay->legs);
     const Stage *other = process->stages + 1;
     while (other < end &&
-           (other->parent != decay->parent || places_of(typed, other->legs) != places))
+           (other->parent != decay->parent || other->helicities != decay->helicities ||
+            places_of(typed, other->legs) != places))
       other++;
     if (other == end)
       return false;

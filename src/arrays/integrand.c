@@ -119,6 +119,14 @@ sk_status integrand_map(const sk_integrand *integrand, const sk_map_job *job, sk
   return SK_OK;
 }
 
+static BeamRule beam_rule(const Sampler *sampler) {
+  BeamRule rule = {.applies = 1};
+  for (int side = 0; side < 2; side++)
+    if (sampler->beams[side].kind == DENSITY_NONE)
+      rule.light_cone[side] = sqrt(sampler->s) * exp(sampler->boost[side]);
+  return rule;
+}
+
 sk_status integrand_sum(const sk_integrand *integrand, const sk_sum_job *job, sk_error *error) {
   const sk_collision *collision = integrand->integrator.collision;
   if (job->process < 0 || job->process >= collision->info.processes)
@@ -142,6 +150,9 @@ sk_status integrand_sum(const sk_integrand *integrand, const sk_sum_job *job, sk
   const Job given = {
       job->events, job->place, job->stream, {{(void *)job->momenta, 4 * job->legs, 1, 8}}};
   if (job->check)
-    TRY(momenta_check_job(assignments->first->plans[0], &given, true, error));
+    TRY(momenta_check_job(
+        assignments->first->plans[0], &given,
+        beam_rule(&integrand->integrator.integrands[assignments->list.at[0].group].sampler),
+        error));
   return (is_on_gpu(integrand) ? sum_on_gpu : sum_on_host)(integrand, job, error);
 }

@@ -9,9 +9,16 @@
 #define PRINTING_ERROR 5e-6
 #define ARITHMETIC_ERROR 1e-13
 
+/* What a collision's beams ask of the incoming legs. */
+typedef struct {
+  int applies; /* 1 if leg 0 must meet leg 1 along +z */
+  /* Their total E + pz and E - pz, where the beam that gives it has no density; else 0. */
+  double light_cone[2];
+} BeamRule;
+
 typedef struct {
   int legs, incoming;
-  int along_beams; /* 1 if leg 0 must meet leg 1 along +z */
+  BeamRule beams;
   double mass[MAX_LEGS];
 } EventRule;
 
@@ -50,11 +57,23 @@ PORTABLE int follows_beams(Paged momenta, u64 event) {
          paged_load(momenta, event, 3) * second > paged_load(momenta, event, 7) * first;
 }
 
+PORTABLE int has_beams_energy(BeamRule beams, Paged momenta, u64 event) {
+  const double energy = paged_load(momenta, event, 0) + paged_load(momenta, event, 4);
+  const double along = paged_load(momenta, event, 3) + paged_load(momenta, event, 7);
+  int fits = 1;
+  for (int side = 0; side < 2; side++)
+    fits &= beams.light_cone[side] == 0 ||
+            fabs(energy + (side ? -along : along) - beams.light_cone[side]) <=
+                4 * PRINTING_ERROR * energy;
+  return fits;
+}
+
 /* `alpha_s` may have no data. */
 PORTABLE int event_is_physical(const EventRule *rule, Paged momenta, Paged alpha_s, u64 event) {
   const double coupling = alpha_s.data ? paged_load(alpha_s, event, 0) : 1;
   return momenta_are_physical(rule, momenta, event) && coupling > 0 && coupling - coupling == 0 &&
-         (!rule->along_beams || follows_beams(momenta, event));
+         (!rule->beams.applies ||
+          (follows_beams(momenta, event) && has_beams_energy(rule->beams, momenta, event)));
 }
 
 #endif

@@ -7,10 +7,12 @@
 #include "system/shared_library.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef HDF5_LIBRARY
 #define HDF5_LIBRARY ""
@@ -202,6 +204,24 @@ static void write_quietly(Writer *writer, const char *path, const Preamble *prea
   pthread_mutex_unlock(&lock);
 }
 
+/* libhdf5 1.10 crashes at the program's end if it could not close a file. So this first tries
+ * whether the file may grow to its size, and whether the disk has room for the layout. Returns an
+ * errno. */
+static int try_room(const char *path, const Hdf5Layout *layout, uint64_t events,
+                    size_t text_bytes) {
+  const uint64_t layout_bytes = text_bytes + 128 * (uint64_t)layout->weights + (1 << 16);
+  const uint64_t numbers =
+      EVENT_COLUMNS + (uint64_t)(layout->weights + PARTICLE_COLUMNS * layout->particles);
+  const int file = open(path, O_WRONLY | O_CLOEXEC);
+  if (file < 0)
+    return errno;
+  int cause = posix_fallocate(file, 0, (off_t)layout_bytes);
+  if (!cause && ftruncate(file, (off_t)(layout_bytes + events * numbers * sizeof(double))) != 0)
+    cause = errno;
+  close(file);
+  return cause;
+}
+
 sk_status hdf5_lay_out(const char *path, const char *name, const Preamble *preamble,
                        const char *text, Hdf5Layout *layout, sk_error *error) {
   static const char *const fixed_names[EVENT_COLUMNS] = {"pid",   "nparticles", "start",  "trials",
@@ -215,10 +235,10 @@ sk_status hdf5_lay_out(const char *path, const char *name, const Preamble *pream
   const char **names = calloc(EVENT_COLUMNS + (size_t)layout->weights, sizeof *names);
   for (int k = 0; names && k < EVENT_COLUMNS + layout->weights; k++)
     names[k] = k < EVENT_COLUMNS ? fixed_names[k] : layout->ids[k - EVENT_COLUMNS];
-  if (header && names)
+  writer.cause =
+      header && names ? try_room(path, layout, preamble->events, strlen(header)) : ENOMEM;
+  if (!writer.cause)
     write_quietly(&writer, path, preamble, header, names, layout);
-  else
-    writer.cause = ENOMEM;
   free(header);
   free((void *)names);
   return writer.cause

@@ -160,9 +160,9 @@ OPTION(EVENTS, "events", .scopes = IN_GENERATE, .type = TAKES_WHOLE, .argument =
 OPTION(OUTPUT, "output", .letter = 'o', .scopes = IN_GENERATE, .argument = "FILE",
        .required = "a file to write, as in -o events.lhe.gz",
        .values = "a file, or - for standard output",
-       .help = "a Les Houches file, gzipped if the name ends in .gz",
+       .help = "a Les Houches file; the ending .gz gzips it, .h5 makes LHEH5",
        .manual = "The [Les Houches file](../guide/events.md#the-output-file), which is gzipped if "
-                 "its name ends in `.gz`.")
+                 "its name ends in `.gz`, and [LHEH5](file-formats.md#lheh5) if it ends in `.h5`.")
 OPTION(PLOT, "plot", .scopes = IN_GENERATE, .argument = "FILE", .values = "an SVG file",
        .help = "an SVG file with distributions of pT, rapidity and mass",
        .manual = "Draws the events' [distributions](../guide/events.md#the-plot) of pT, rapidity "

@@ -74,7 +74,7 @@ sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
   }
   TRY(check_arrays(kernel, &arrays, error));
   if (job->check)
-    TRY(momenta_check_job(plan, &arrays, false, error));
+    TRY(momenta_check_job(plan, &arrays, (BeamRule){0}, error));
   TRY(kernel_load(kernel, error));
   TRY(kernel->backend->run(kernel, &arrays, error));
   return job->wait && job->place == SK_DEVICE ? gpu_wait(kernel, job->stream, error) : SK_OK;

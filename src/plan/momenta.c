@@ -113,6 +113,8 @@ static sk_status refuse_event(const sk_plan *plan, const FaultyEvent *fault, sk_
                 "alpha_s must be positive and finite, but is %g for event %llu", fault->alpha_s,
                 fault->event);
   sk_error cause = {"the first particle must meet the second along +z, as the beams do"};
+  if (follows_beams((Paged){(void *)fault->momenta, 4 * MAX_LEGS, 1, 8}, 0))
+    error_write(&cause, "a beam without a density must give its particle all its energy");
   double turned[4 * MAX_LEGS];
   for (int k = 0; k < 4 * MAX_LEGS; k++)
     turned[k] = fault->momenta[k - k % 4 + (k + 3) % 4];
@@ -122,9 +124,9 @@ static sk_status refuse_event(const sk_plan *plan, const FaultyEvent *fault, sk_
   return FAIL(error, SK_ERROR_KINEMATICS, "event %llu: %s", fault->event, cause.message);
 }
 
-sk_status momenta_check_job(sk_plan *plan, const Job *job, bool along_beams, sk_error *error) {
+sk_status momenta_check_job(sk_plan *plan, const Job *job, BeamRule beams, sk_error *error) {
   const Process *process = &plan->kernel.request.process;
-  EventRule rule = {process->legs, process->incoming, along_beams, {0}};
+  EventRule rule = {process->legs, process->incoming, beams, {0}};
   for (int leg = 0; leg < process->legs; leg++)
     rule.mass[leg] = plan_mass(plan, leg);
   FaultyEvent fault = {.alpha_s = 1};

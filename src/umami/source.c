@@ -96,9 +96,6 @@ const char *source_of_library(Bindings *bindings, const Contents *contents, cons
   template_define_model(bindings, kernel, &contents->plan->parameters);
   define_inputs(bindings, contents->plan->model);
   define_kernels(bindings, contents, pages, set);
-  const Veto *veto = &kernel->request.veto;
-  text_add(template_add(bindings, "veto_range"), "%d.0 / %d", veto->numerator,
-           larger(1, veto->denominator));
   if (set)
     template_define_features(bindings, set);
   else

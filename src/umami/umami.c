@@ -193,6 +193,9 @@ sk_status umami_write(sk_plan *plan, const char *library, const char *descriptio
     return FAIL(error, SK_ERROR_PROCESS,
                 "a UMAMI library needs two incoming particles, and '%s' is a decay",
                 plan->info.process);
+  if (process_has_veto(&plan->kernel.request.process))
+    return FAIL(error, SK_ERROR_PROCESS, "a UMAMI library cannot apply the veto '$' of '%s'",
+                plan->info.process);
   CLocale locale;
   TRY(c_locale_enter(&locale, error));
   const char *const inputs[] = {*plan->card.name ? plan->card.name : NULL, NULL};

@@ -27,6 +27,8 @@ enum { OUT_VALUE, OUT_SHARES, OUT_COLOUR, OUT_HELICITY, OUT_DIAGRAM, OUT_STREAM,
 static const bool takes[INPUT_KEYS] = {1, 1, 1, 1, 1, 1, [IN_DIAGRAM] = 1}, needs[INPUT_KEYS] = {1};
 static const bool gives[OUTPUT_KEYS] = {1, 1, 1, 1, 1, [OUT_STREAM] = DEVICE};
 
+static const char no_handle[] = "the handle is NULL";
+
 static int report(const char *subject, const char *problem) {
   if (problem)
     fprintf(stderr, "sigmakin's UMAMI library: %s: %s\n", subject, problem);
@@ -79,12 +81,12 @@ EXPORTED umami_free(void *handle) {
   return SUCCESS;
 }
 
-/* bwcutoff matters only for a veto, whose window is built into the kernels. */
+/* bwcutoff matters only for a veto, which no library has. */
 EXPORTED umami_set_parameter(void *handle, const char *name, double real, double imaginary) {
-  const double veto_range = $veto_range;
+  if (!handle)
+    return report(name, no_handle);
   if (strcmp(name, "bwcutoff") == 0)
-    return report(
-        name, veto_range == 0 || real == veto_range ? NULL : "the kernel's veto has another one");
+    return SUCCESS;
   const Input *input = find_input(name);
   if (!input)
     return UNKNOWN_PARAMETER;
@@ -100,6 +102,8 @@ EXPORTED umami_get_parameter(void *handle, const char *name, double *real, doubl
   const Input *input = find_input(name);
   if (!input)
     return UNKNOWN_PARAMETER;
+  if (!handle)
+    return report(name, no_handle);
   *real = *value_of(&((Handle *)handle)->parameters, input);
   if (imaginary)
     *imaginary = 0;
@@ -138,6 +142,8 @@ EXPORTED umami_matrix_element(void *handle, size_t count, size_t stride, size_t 
   }
   if (!count)
     return SUCCESS;
+  if (!handle)
+    return report("the events", no_handle);
   if (!in[IN_MOMENTA])
     return MISSING_INPUT;
   if (offset > stride || count > stride - offset)

@@ -77,6 +77,7 @@ class OnTheHost(array_checks.ArrayChecks):
                 momenta
             )
         several = self.collision(["e+ e- > ta+ ta-", "e+ e- > mu+ mu-"], sqrts=100)
+        self.assertRaisesRegex(TypeError, "make one in each process", pickle.dumps, several)
         self.assertRaisesRegex(ValueError, "give the index", several.flavour_sum, momenta)
         exact = sigmakin.Plan("e+ e- > mu+ mu-", backend="ref").evaluate(momenta)
         assert_allclose(several.flavour_sum(momenta, process=1), exact, 1e-10)

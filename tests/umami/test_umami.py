@@ -37,6 +37,7 @@ class OnTheCpu(UmamiChecks):
         folder = self.folder()
         for flags, pattern in (
             (("--process", "t > b w+"), "two incoming"),
+            (("--process", "u u~ > e+ e- $ z"), "cannot apply the veto"),
             (("--process", GGTT, "--backend", "ref"), "only the cpu and cuda"),
             (("--process", GGTT, "--precision", "guarded"), "guarded"),
         ):

@@ -20,6 +20,7 @@ HOST = "the host"
 HOST_KINDS = (1, 3, 11)
 BACKEND_OF_KIND = {2: "cuda", 13: "cuda", 10: "hip"}
 FLOAT64 = (2, 64, 1)
+READ_ONLY_OR_COPIED = 3  # flags of a tensor
 # DLPack's name for the default stream; CUDA's would be ambiguous as 0.
 DEFAULT_STREAM = {"cuda": 1, "hip": 0}
 
@@ -41,7 +42,21 @@ class Tensor(ctypes.Structure):
     )
 
 
-open_capsule = ctypes.PYFUNCTYPE(POINTER(Tensor), ctypes.py_object, ctypes.c_char_p)(
+class VersionedTensor(ctypes.Structure):
+    """DLManagedTensorVersioned, which DLPack has from version 1 on."""
+
+    _fields_ = (
+        ("version", c_int32 * 2),
+        ("owner", c_void_p * 2),
+        ("flags", c_uint64),
+        ("tensor", Tensor),
+    )
+
+
+capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
+    ("PyCapsule_GetName", ctypes.pythonapi)
+)
+open_capsule = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
@@ -112,12 +127,20 @@ class Arrays:
             return sys.modules[self.maker]
         return getattr(self.first, "__array_namespace__", lambda: None)()
 
-    def _export(self, array: Array) -> tuple[Tensor, tuple[int, ...]]:
+    def _export(self, array: Array) -> tuple[Tensor, int]:
+        """Returns the tensor and its flags, which stay valid until the call ends."""
         backend = self.place.partition(":")[0]
         stream = {"stream": self.stream or DEFAULT_STREAM[backend]} if self.on_device else {}
-        self._capsules.append(array.__dlpack__(**stream))
-        tensor = open_capsule(self._capsules[-1], b"dltensor").contents
-        return tensor, tuple(tensor.shape[axis] for axis in range(tensor.ndim))
+        try:
+            capsule = array.__dlpack__(**stream, max_version=(1, 0))
+        except TypeError:  # DLPack's way to find a library that has only version 0
+            capsule = array.__dlpack__(**stream)
+        self._capsules.append(capsule)
+        name = capsule_name(capsule)
+        if name == b"dltensor":
+            return Tensor.from_address(open_capsule(capsule, name)), 0
+        versioned = VersionedTensor.from_address(open_capsule(capsule, name))
+        return versioned.tensor, versioned.flags
 
     def take(self, array: Array, name: str, *, is_output: bool = False) -> View:
         """An input is copied only if it has gaps, or is NumPy's and of another type."""
@@ -128,7 +151,10 @@ class Arrays:
             if is_output and (own is not array or not own.flags.writeable):
                 raise TypeError(f"{name} must be a writeable, C-ordered array of float64")
             return View(own, own.ctypes.data, own.shape)
-        tensor, shape = self._export(array)
+        tensor, flags = self._export(array)
+        shape = tuple(tensor.shape[axis] for axis in range(tensor.ndim))
+        if is_output and (flags & READ_ONLY_OR_COPIED or type(array).__module__.startswith("jax")):
+            raise TypeError(f"{name} must be an array that can be changed")
         if (tensor.code, tensor.bits, tensor.lanes) != FLOAT64:
             hint = ", which JAX has with jax_enable_x64" if self.maker.startswith("jax") else ""
             kind = getattr(array, "dtype", f"{tensor.bits} bits")

@@ -10,7 +10,7 @@ import os
 import warnings
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,13 @@ def release(destroy: Any, handle: int | None, _collision: ctypes.c_void_p) -> No
     destroy(handle)
 
 
-class Collision:
+class Unpicklable:
+    def __reduce__(self) -> NoReturn:
+        name = type(self).__name__
+        raise TypeError(f"a sigmakin.{name} cannot be pickled: make one in each process")
+
+
+class Collision(Unpicklable):
     """Beams, cuts and processes, with the arguments of `xsec`."""
 
     def __init__(
@@ -162,7 +168,7 @@ class Collision:
             )
 
 
-class Integrand:
+class Integrand(Unpicklable):
     """A function from the unit cube to weights and momenta. Its mean weight is the cross section.
 
     The first `choices` of its `dimensions` choose one of the `groups`, and a channel.

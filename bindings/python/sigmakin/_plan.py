@@ -122,6 +122,7 @@ class Plan:
             "parameters": dict(parameters or {}),
             "options": dict(options or {}),
         }
+        card = self._recipe["options"].pop("card", None) if card is None else card
         self._cards = [None if card is None else card_content(card)]
         self._changes: dict[str, float] = {}
         self._warn()

@@ -135,6 +135,17 @@ class ArrayChecks(ProgramTest):
         with self.assertRaisesRegex(sigmakin.Error, "has 6 legs, but the momenta have 5"):
             collision.flavour_sum(self.own(momenta[:, 1:].copy()))
 
+    def test_the_flavour_sum_keeps_polarised_parents_in_their_places(self):
+        process = "u u~ > z{0} z{T}, z > e+ e-"
+        collision = self.collision(process, sqrts=500, options={"spacelike-widths": "kept"})
+        exact = sigmakin.Plan(process, backend="ref")
+        momenta = self.mapped(collision.integrand(adapt=False), 10)[1]
+        assert_allclose(
+            self.numpy(collision.flavour_sum(self.own(momenta))), exact.evaluate(momenta), 1e-8
+        )
+        with self.assertRaisesRegex(sigmakin.Error, "must give its particle all its energy"):
+            collision.flavour_sum(self.own(1.001 * momenta))
+
     def test_a_parton_cannot_exceed_its_beam(self):
         collision = self.collision("g g > t t~", **self.protons)
         momenta = sigmakin.Plan("g g > t t~", backend="ref").rambo(6100, 3).momenta

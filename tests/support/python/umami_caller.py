@@ -144,4 +144,5 @@ class UmamiChecks(ProgramTest):
         self.assertEqual(from_card.call([event], [VALUE], {FLAVOUR: [1]})[0], 1)
         for text in "Block mass\nDECAY 6 Auto\n", "no card\n":
             card.write_text(text)
-            self.assertEqual(Library(path, card).status, 1)
+            failed = Library(path, card)
+            self.assertEqual((failed.status, failed.call([event], [VALUE])[0]), (1, 1))
