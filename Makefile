@@ -69,7 +69,7 @@ PORTABLE_HEADERS := $(patsubst %,src/lanes/%.h,portable layout elementary philox
                     src/support/legs.h src/rambo/rambo.h src/rambo/xorwow.h src/backend/tally.h \
                     $(patsubst %,src/phasespace/%.h,kinematics channels functions mappings path \
                       four_vector splitting density acceptance scale on_poles flat sampler \
-                      lepton_peak damping given cut_point merging_cuts further_cuts)
+                      lepton_peak damping given surrogate cut_point merging_cuts further_cuts)
 EMBEDDED := $(filter %.inc $(PORTABLE_HEADERS),$(LIBRARY_FILES))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

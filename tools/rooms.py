@@ -36,7 +36,7 @@ export width cluster
 plan
 tune phasespace lhe
 phasespace/backends beams cuts systematics
-collision
+collision surrogate
 integrate reweight plot
 generate
 umami arrays

@@ -29,7 +29,10 @@ PORTABLE int momenta_are_physical(const EventRule *rule, Paged momenta, u64 even
   for (int leg = 0; leg < rule->legs; leg++)
     energy += paged_load(momenta, event, 4 * leg);
   int passes = 1;
-  for (int leg = 0; leg < rule->legs; leg++) {
+  /* Unrolled, a GPU reads the masses without a copy in local memory. */
+  UNROLLED for (int leg = 0; leg < MAX_LEGS; leg++) {
+    if (leg >= rule->legs)
+      break;
     double excess = -rule->mass[leg] * rule->mass[leg], tolerance = 0;
     UNROLLED_ON_HOST_TOO for (int mu = 0; mu < 4; mu++) {
       const double x = paged_load(momenta, event, 4 * leg + mu);
@@ -61,10 +64,9 @@ PORTABLE int has_beams_energy(BeamRule beams, Paged momenta, u64 event) {
   const double energy = paged_load(momenta, event, 0) + paged_load(momenta, event, 4);
   const double along = paged_load(momenta, event, 3) + paged_load(momenta, event, 7);
   int fits = 1;
-  for (int side = 0; side < 2; side++)
-    fits &= beams.light_cone[side] == 0 ||
-            fabs(energy + (side ? -along : along) - beams.light_cone[side]) <=
-                4 * PRINTING_ERROR * energy;
+  UNROLLED for (int side = 0; side < 2; side++) fits &=
+      beams.light_cone[side] == 0 || fabs(energy + (side ? -along : along) -
+                                          beams.light_cone[side]) <= 4 * PRINTING_ERROR * energy;
   return fits;
 }
 

@@ -10,6 +10,7 @@
 
 #include "beams/beam.h"
 #include "cluster/settings.h"
+#include "collision/options.h"
 #include "cuts/cuts.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
@@ -75,7 +76,8 @@ struct sk_collision {
   const char *card_path;    /* NULL without a card */
   long double card_alpha_s; /* which Auto widths are computed with; the plans may have another */
   bool rambo;               /* phase-space=rambo */
-  int devices;              /* 1 on the host */
+  SurrogateUse surrogate;
+  int devices; /* 1 on the host */
   ARRAY(Group) groups;
   CollisionProcess *processes; /* info.processes of them */
   const char *script;          /* MadGraph's commands that name them */

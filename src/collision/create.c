@@ -277,6 +277,7 @@ static sk_status build(sk_collision *collision, Creation *creation, const char *
     options->plan.widths = WIDTHS_AUTO;
   options->plan.veto_range = cuts_resonance_range(&options->cuts);
   collision->rambo = options->rambo;
+  collision->surrogate = options->surrogate;
   collision->weights = options->weights;
   collision->weights.merged = options->clustering.mlm;
   collision->clustering = options->clustering;

@@ -91,6 +91,9 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
   case OPTION_PHASE_SPACE:
     options->rambo = option_chose(value, "rambo");
     return SK_OK;
+  case OPTION_SURROGATE:
+    options->surrogate = (SurrogateUse)value->choice;
+    return SK_OK;
   case OPTION_PRECISION:
     options->double_double = option_chose(value, DOUBLE_DOUBLE_NAME);
     options->plan.precision = options->double_double ? PRECISION_DOUBLE : (Precision)value->choice;

@@ -11,6 +11,9 @@
 #include "support/arena.h"
 #include "systematics/options.h"
 
+/* In the order of the option's choices. */
+typedef enum { SURROGATE_AUTO, SURROGATE_ON, SURROGATE_OFF } SurrogateUse;
+
 #define DOUBLE_DOUBLE_NAME "double-double"
 
 typedef struct {
@@ -23,6 +26,7 @@ typedef struct {
   BeamRequest beam_request;
   bool alpha_s_runs; /* the card's, where no set gives one */
   bool scale_is_given, rambo, all_devices;
+  SurrogateUse surrogate;
   bool double_double;   /* the user asked for it, or a narrow peak turned out to need it */
   bool former_defaults; /* use the defaults under which checkpoints of version 1 were made */
   const char *card;     /* points into the list, and is NULL if not given */

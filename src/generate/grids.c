@@ -3,6 +3,7 @@
 #include "integrate/adapt.h"
 #include "integrate/settings.h"
 #include "integrate/survey.h"
+#include "phasespace/graph.h"
 #include "support/compose.h"
 
 #include <errno.h>
@@ -81,7 +82,7 @@ static size_t transfer_state(Transfer transfer, Integrator *integrator, double *
     transfer_bytes(&transfer, &integrator->stages[k].ratio, sizeof integrator->stages[k].ratio);
     if (integrand->channels)
       transfer_bytes(&transfer, integrand->channels,
-                     sizeof *integrand->channels * SPLIT_AT(channels, channels.splits));
+                     sizeof *integrand->channels * channels_numbers(channels));
   }
   return transfer.bytes;
 }
@@ -124,10 +125,9 @@ static sk_status restore(const char *path, Bytes file, const char *subject, Inte
     return FAIL(error, SK_ERROR_ARGUMENT, "the grids %s have other channels than this collision",
                 path);
   transfer_state((Transfer){.data = data + start, .reads = true}, integrator, ceilings);
-  Weigher *weigher = &integrator->weigher;
-  for (int k = 0; k < integrator->count && weigher->kind->update; k++)
+  for (int k = 0; k < integrator->count; k++)
     if (!integrator->vanishes[k])
-      TRY(weigher->kind->update(weigher, k, error));
+      TRY(integrator_update(integrator, k, error));
   return SK_OK;
 }
 

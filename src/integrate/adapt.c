@@ -29,7 +29,9 @@ typedef struct {
   Integrator *integrator;
   IntegrandProgress *progress;
   double *wanted; /* the trials of each integrand's next iteration; 0 once it is finished */
+  double *ahead;  /* the trials that a surrogate would serve if it were trained now; mostly 0 */
   u32 *next_task;
+  u32 round;
 } Adaptation;
 
 /* The result of a task. In memory the weights are followed by each trial's steps, as vegas_trace
@@ -60,6 +62,10 @@ static sk_status trace_task(void *context, int thread, Trials trials, Bytes *res
   TRY(integrator_weigh(adaptation->integrator, thread, trials, &weights, &traces->sums, error));
   memcpy(traces->weights, weights.weight, trials.count * sizeof(double));
   const Integrand *integrand = &adaptation->integrator->integrands[trials.series.group];
+  /* Where chance has decided whether a trial goes on, its guess says more than its weight. */
+  for (u32 k = 0; weights.guess && k < trials.count; k++)
+    if (surrogate_chance(integrand_surrogate(integrand), weights.guess[k]) < 1)
+      traces->weights[k] = weights.guess[k];
   u32 *words = (u32 *)(traces->weights + trials.count);
   for (u32 k = 0; k < trials.count; k++, words += steps)
     vegas_trace(integrand_tables(integrand), trials.series, trials.first + k, words);
@@ -115,12 +121,30 @@ static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   const double done =
       fmin(progress->iterations / (STEADY_ITERATIONS + 1.0), progress->spent / fmax(worth, 1));
   *wanted = done < 1 ? 1.25 * *wanted : 0;
+  /* By now the channels are near their final form, and the goal's need is known. */
+  if (progress->iterations == STEADY_ITERATIONS)
+    adaptation->ahead[k] = worth + integrator_need(integrator, goal, k);
   return fmin(done, 1);
+}
+
+/* Trains the surrogates that are due, and gives the weigher all that has changed. */
+static sk_status prepare_iteration(Adaptation *adaptation, sk_error *error) {
+  Integrator *integrator = adaptation->integrator;
+  TRY(first_stage_train(integrator, adaptation->ahead, adaptation->round++, error));
+  for (int k = 0; k < integrator->count; k++) {
+    adaptation->ahead[k] = 0;
+    if (adaptation->wanted[k] == 0)
+      continue;
+    first_stage_aim(integrator, k, false);
+    TRY(integrator_update(integrator, k, error));
+  }
+  return SK_OK;
 }
 
 static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_error *error) {
   Integrator *integrator = adaptation->integrator;
-  Weigher *weigher = &integrator->weigher;
+  const Weigher *weigher = &integrator->weigher;
+  TRY(team_agree(&integrator->team, prepare_iteration(adaptation, error), error));
   for (int k = 0; k < integrator->count; k++)
     if (adaptation->wanted[k] > 0)
       integrator->sums[k] = (WeightSums){0};
@@ -146,8 +170,8 @@ static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_err
     vegas_adapt(channels, integrand->channels, progress->tallies, uses_squares(progress));
     memset(progress->tallies, 0, (size_t)channels.splits * sizeof(SplitTally));
     least_done = fmin(least_done, plan_next(adaptation, goal, k));
-    if (weigher->kind->update)
-      status = weigher->kind->update(weigher, k, error);
+    if (adaptation->wanted[k] == 0)
+      status = integrator_update(integrator, k, error);
   }
   *done = fmax(*done, least_done);
   return team_agree(&integrator->team, status, error);
@@ -161,11 +185,13 @@ static sk_status prepare(Adaptation *adaptation, Arena *arena, sk_error *error) 
   arena->exhausted = &exhausted;
   adaptation->progress = NEW(arena, IntegrandProgress, integrator->count);
   adaptation->wanted = NEW(arena, double, integrator->count);
+  adaptation->ahead = NEW(arena, double, integrator->count);
   adaptation->next_task = NEW(arena, u32, integrator->count);
   for (int k = 0; k < integrator->count; k++) {
     const Integrand *integrand = &integrator->integrands[k];
     adaptation->progress[k].tallies = NEW(arena, SplitTally, integrand->sampler.channels.splits);
     adaptation->wanted[k] = integrator->vanishes[k] ? 0 : first_trials(integrand);
+    adaptation->ahead[k] = (STEADY_ITERATIONS + 2) * adaptation->wanted[k];
   }
   arena->exhausted = NULL;
   return SK_OK;

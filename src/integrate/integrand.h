@@ -4,7 +4,7 @@
 #define SIGMAKIN_INTEGRATE_INTEGRAND_H
 
 #include "collision/collision.h"
-#include "phasespace/sampler.h"
+#include "phasespace/surrogate.h"
 
 typedef struct {
   const Group *group;
@@ -19,6 +19,15 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
 
 static inline SamplerTables integrand_tables(const Integrand *integrand) {
   return (SamplerTables){&integrand->sampler, integrand->channels, integrand->pdf};
+}
+
+/* The numbers of its surrogate, which it uses if their threshold is not 0. */
+static inline double *integrand_surrogate(const Integrand *integrand) {
+  return (double *)surrogate_in(integrand_tables(integrand));
+}
+
+static inline bool integrand_is_sifted(const Integrand *integrand) {
+  return integrand->channels && integrand_surrogate(integrand)[SURROGATE_THRESHOLD] > 0;
 }
 
 /* Returns the name of the group's first subprocess, for messages. */

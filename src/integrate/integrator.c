@@ -92,23 +92,36 @@ void integrator_destroy(Integrator *integrator) {
   arena_clear(&integrator->arena);
 }
 
-sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
-                           Weights *weights, WeightSums *sums, sk_error *error) {
-  TRY(team_poll(&integrator->team, thread, error));
-  TRY(integrator->weigher.kind->run(&integrator->weigher, thread, trials, weights, error));
-  WeightSums own = {.trials = trials.count, .passed = weights->passed};
-  for (u32 k = 0; k < trials.count; k++) {
+sk_status integrator_update(Integrator *integrator, int integrand, sk_error *error) {
+  Weigher *weigher = &integrator->weigher;
+  return weigher->kind->update ? weigher->kind->update(weigher, integrand, error) : SK_OK;
+}
+
+static WeightSums plain_sums(const Weights *weights, u32 count) {
+  WeightSums own = {.trials = count, .passed = weights->passed};
+  for (u32 k = 0; k < count; k++) {
     const double weight = weights->weight[k], size = fabs(weight);
     own.sum += weight;
     own.squares += weight * weight;
     own.absolute += size;
-    own.outside += weights->outside[k] * size;
+    own.outside += (weights->marks[k] & TRIAL_OUTSIDE) * size;
     own.largest = size > own.largest ? size : own.largest;
   }
-  *sums = own;
-  if (isfinite(own.squares))
-    return SK_OK;
+  return own;
+}
+
+sk_status integrator_weigh(const Integrator *integrator, int thread, Trials trials,
+                           Weights *weights, WeightSums *sums, sk_error *error) {
+  TRY(team_poll(&integrator->team, thread, error));
+  TRY(integrator->weigher.kind->run(&integrator->weigher, thread, trials, weights, error));
   const Integrand *integrand = &integrator->integrands[trials.series.group];
+  /* A second stage corrects the sums of the very weights that it is given. */
+  const bool is_corrected =
+      integrator->stages[trials.series.group].reweighs && trials.series.stream != STREAM_ADAPTATION;
+  *sums = weights->guess && !is_corrected ? first_stage_sums(integrand, weights, trials.count)
+                                          : plain_sums(weights, trials.count);
+  if (isfinite(sums->squares))
+    return SK_OK;
   return FAIL(error, SK_ERROR_KINEMATICS,
               "a point of '%s' has no finite weight in %s precision: it needs tighter cuts, or a "
               "wider precision",

@@ -18,7 +18,7 @@
 
 /* The values of Series.stream. Each stage has its own, so that the stages share no random
  * numbers. */
-enum { STREAM_INTEGRATION, STREAM_EVENTS, STREAM_ADAPTATION, STREAM_PILOT };
+enum { STREAM_INTEGRATION, STREAM_EVENTS, STREAM_ADAPTATION, STREAM_PILOT, STREAM_EXAMPLES };
 
 /* What the caller wants in the end. It decides how many trials are worth spending on adaptation and
  * on the survey. */
@@ -76,5 +76,23 @@ Estimate integrator_estimate(const Integrator *integrator);
 
 /* The integral of |weight| over all integrands, in pb. */
 double integrator_absolute(const Integrator *integrator);
+
+/* Hands the weigher an integrand's channels and surrogate, after a change. */
+sk_status integrator_update(Integrator *integrator, int integrand, sk_error *error);
+
+/* ---- The first stage, which is in first_stage.c. Its changes need integrator_update. */
+
+/* Trains a surrogate for each integrand k whose next `trials[k]` would pay for that. Each `round`
+ * has other examples. */
+sk_status first_stage_train(Integrator *integrator, const double *trials, u32 round,
+                            sk_error *error);
+
+/* Set a surrogate's threshold: for integrating, from the present sums, or to the guess that an
+ * event's weight needs. */
+void first_stage_aim(Integrator *integrator, int integrand, bool for_ceilings);
+void first_stage_set_ceiling(Integrator *integrator, int integrand, double guess);
+
+/* The sums of trials that a surrogate has sifted. */
+WeightSums first_stage_sums(const Integrand *integrand, const Weights *weights, u32 count);
 
 #endif

@@ -23,13 +23,17 @@ static const double EXCESS = 1e-3;
 /* The same for the parts of a second stage's ratios above their bound. */
 static const double RATIO_EXCESS = 1e-4;
 
+/* And for the ratios of exact weights to a surrogate's guesses. */
+static const double GUESS_EXCESS = 3e-4;
+
+/* An integrand's spectra. A ratio counts by the weight that it multiplies. */
+enum { OF_WEIGHTS, OF_RATIOS, OF_GUESS_RATIOS, SPECTRA };
+
 static const double MOST_TRIALS = 1e13;
 
 typedef struct {
   Integrator *integrator;
-  /* NULL unless ceilings are wanted. Those of all integrands' weights are followed by those of
-   * their second stages' ratios, in which each ratio counts by its provisional weight. */
-  Spectrum *spectra;
+  Spectrum *spectra; /* NULL unless ceilings are wanted; each kind for all integrands in turn */
   double *wanted;
   double *thresholds; /* of the first unweighting, where there is a second stage */
   u32 *next_task;
@@ -37,11 +41,15 @@ typedef struct {
 
 typedef struct {
   WeightSums sums;
-  Spectrum spectra[]; /* the weights' and then the ratios', as far as they are wanted */
+  Spectrum spectra[]; /* as far as they are wanted */
 } SurveyResult;
 
 static int spectrum_count(const Survey *survey, u32 integrand) {
-  return survey->spectra ? 1 + survey->integrator->stages[integrand].reweighs : 0;
+  if (!survey->spectra)
+    return 0;
+  if (integrand_is_sifted(&survey->integrator->integrands[integrand]))
+    return SPECTRA;
+  return 1 + survey->integrator->stages[integrand].reweighs;
 }
 
 static Spectrum *spectrum_of(const Survey *survey, u32 integrand, int number) {
@@ -53,9 +61,25 @@ static void add_survivor(void *context, Survivor survivor) {
   if (!spectra)
     return;
   const double ratio = fabs(survivor.clustered->ratio);
-  spectrum_add_many(&spectra[0], ratio * fabs(survivor.provisional),
+  spectrum_add_many(&spectra[OF_WEIGHTS], ratio * fabs(survivor.provisional),
                     survivor.stands_for / survivor.provisional);
-  spectrum_add_many(&spectra[1], ratio, fabs(survivor.stands_for));
+  spectrum_add_many(&spectra[OF_RATIOS], ratio, fabs(survivor.stands_for));
+}
+
+/* The ceiling is that of the exact weights, so each that has gone on stands for those that have
+ * not. */
+static void add_sifted(const Integrator *integrator, Trials trials, const Weights *weights,
+                       Spectrum *spectra) {
+  const double *surrogate = integrand_surrogate(&integrator->integrands[trials.series.group]);
+  for (u32 k = 0; k < trials.count; k++) {
+    if (weights->weight[k] == 0)
+      continue;
+    const double guess = fabs(weights->guess[k]), chance = surrogate_chance(surrogate, guess);
+    const double exact = fabs(weights->weight[k]) * chance;
+    spectrum_add_many(&spectra[OF_GUESS_RATIOS], exact / guess, guess / chance);
+    if (!integrator->stages[trials.series.group].reweighs)
+      spectrum_add_many(&spectra[OF_WEIGHTS], exact, 1 / chance);
+  }
 }
 
 static sk_status survey_task(void *context, int thread, Trials trials, Bytes *result,
@@ -71,13 +95,15 @@ static sk_status survey_task(void *context, int thread, Trials trials, Bytes *re
     surveyed->spectra[k].unit = spectrum_of(survey, integrand, k)->unit;
   Weights weights;
   TRY(integrator_weigh(survey->integrator, thread, trials, &weights, &surveyed->sums, error));
+  if (spectra && weights.guess)
+    add_sifted(survey->integrator, trials, &weights, surveyed->spectra);
   if (survey->integrator->stages[integrand].reweighs) {
     const FirstUnweighting first = {survey->thresholds[integrand], add_survivor,
                                     spectra ? surveyed->spectra : NULL};
     return survivors_weigh(survey->integrator, thread, trials, weights.weight, first,
                            &surveyed->sums, error);
   }
-  if (spectra)
+  if (spectra && !weights.guess)
     spectrum_add(surveyed->spectra, weights.weight, trials.count);
   return SK_OK;
 }
@@ -196,8 +222,9 @@ static void start_spectra(const Survey *survey) {
   const Integrator *integrator = survey->integrator;
   for (u32 k = 0; k < (u32)integrator->count; k++) {
     const double mean = fabs(integrator->stages[k].ratio.mean), ratio = mean > 0 ? mean : 1;
-    spectrum_of(survey, k, 0)->unit = ratio * weight_sums_mean_size(&integrator->sums[k]);
-    spectrum_of(survey, k, 1)->unit = ratio;
+    spectrum_of(survey, k, OF_WEIGHTS)->unit = ratio * weight_sums_mean_size(&integrator->sums[k]);
+    spectrum_of(survey, k, OF_RATIOS)->unit = ratio;
+    spectrum_of(survey, k, OF_GUESS_RATIOS)->unit = 1;
   }
 }
 
@@ -209,12 +236,38 @@ static void choose_ceilings(const Survey *survey, double *ceilings) {
   for (u32 k = 0; k < (u32)integrator->count; k++)
     if (integrator->stages[k].reweighs)
       integrator->stages[k].ratio.bound =
-          margin *
-          spectrum_bound(spectrum_of(survey, k, 1), RATIO_EXCESS * integrator->sums[k].absolute);
+          margin * spectrum_bound(spectrum_of(survey, k, OF_RATIOS),
+                                  RATIO_EXCESS * integrator->sums[k].absolute);
+}
+
+/* A trial must go on if its exact weight could reach the ceiling. */
+static sk_status sift_for_events(const Survey *survey, const double *ceilings, sk_error *error) {
+  Integrator *integrator = survey->integrator;
+  for (int k = 0; k < integrator->count; k++) {
+    if (!integrand_is_sifted(&integrator->integrands[k]))
+      continue;
+    const double bound = spectrum_bound(spectrum_of(survey, (u32)k, OF_GUESS_RATIOS),
+                                        GUESS_EXCESS * integrator->sums[k].absolute);
+    const double margin = 1.1; /* for the ratios that the survey has not met */
+    first_stage_set_ceiling(integrator, k,
+                            ceilings[k] / (margin * bound * integrator->stages[k].ratio.bound));
+    TRY(integrator_update(integrator, k, error));
+  }
+  return SK_OK;
+}
+
+static sk_status sift_for_survey(Integrator *integrator, bool for_ceilings, sk_error *error) {
+  for (int k = 0; k < integrator->count; k++) {
+    first_stage_aim(integrator, k, for_ceilings);
+    if (integrand_is_sifted(&integrator->integrands[k]))
+      TRY(integrator_update(integrator, k, error));
+  }
+  return SK_OK;
 }
 
 static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {
   Integrator *integrator = survey->integrator;
+  TRY(team_agree(&integrator->team, sift_for_survey(integrator, ceilings != NULL, error), error));
   TRY(ratio_pilot_run(integrator, ceilings != NULL, survey->thresholds, error));
   if (ceilings)
     start_spectra(survey);
@@ -224,15 +277,17 @@ static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_erro
   while (!is_finished(integrator, goal));
   if (integrator_estimate(integrator).sigma == 0)
     return refuse_empty(integrator->collision, error);
-  if (ceilings)
+  if (ceilings) {
     choose_ceilings(survey, ceilings);
+    TRY(team_agree(&integrator->team, sift_for_events(survey, ceilings, error), error));
+  }
   warn_of_negative_densities(integrator);
   return check_grid(integrator, error);
 }
 
 sk_status survey_weights(Integrator *integrator, Goal goal, double *ceilings, sk_error *error) {
   const size_t count = (size_t)integrator->count;
-  Survey survey = {integrator, ceilings ? calloc(2 * count, sizeof(Spectrum)) : NULL,
+  Survey survey = {integrator, ceilings ? calloc(SPECTRA * count, sizeof(Spectrum)) : NULL,
                    calloc(count, sizeof(double)), calloc(count, sizeof(double)),
                    calloc(count, sizeof(u32))};
   const bool allocated =

@@ -10,8 +10,9 @@
 /* The results, indexed by trial from the first one asked for. They stay valid until the same
  * thread's next run. */
 typedef struct {
-  double *weight;         /* pb; 0 for a trial that fails the cuts */
-  unsigned char *outside; /* 1 if the point is outside the grid of the parton densities */
+  double *weight;       /* pb; 0 for a trial that fails the cuts, or that does not go on */
+  double *guess;        /* NULL unless a surrogate has sifted them; see phasespace/surrogate.h */
+  unsigned char *marks; /* TRIAL_OUTSIDE is for the grid of the parton densities */
   u32 passed;
 } Weights;
 
@@ -43,6 +44,8 @@ struct WeigherKind {
   int most_round_events;
   /* Roughly how many trials take as long as the second stage of one (second_stage.h). */
   double survivor_cost;
+  /* Roughly how many operations of |M|^2 take as long as training a surrogate does. */
+  double training_cost;
   sk_status (*start)(Weigher *weigher, sk_error *error);
   /* Call this, unless it is NULL, after an integrand's channels have changed. No run may be in
    * progress. */

@@ -15,16 +15,21 @@ enum { MOST_TRIALS = 1 << 16, POINT_PAGE = 32 };
 
 /* What a run copies back to the host. */
 typedef struct {
-  double weights[MOST_TRIALS];
-  unsigned char outside[MOST_TRIALS];
-  u32 kept;
+  double weights[MOST_TRIALS], guesses[MOST_TRIALS];
+  unsigned char marks[MOST_TRIALS];
+  u32 kept, sifted; /* the points that pass the cuts, and those of them that go on */
 } GpuWeights;
+
+typedef struct {
+  double momenta[4 * MAX_LEGS * MOST_TRIALS];
+  double factor[MOST_TRIALS], alpha_s[MOST_TRIALS], outside[MOST_TRIALS];
+  u32 trials[MOST_TRIALS];
+} PointBuffers;
 
 /* The device memory of one host thread. */
 typedef struct {
-  double momenta[4 * MAX_LEGS * MOST_TRIALS], frames[FRAME_NUMBERS * MOST_TRIALS];
-  double factor[MOST_TRIALS], alpha_s[MOST_TRIALS], outside[MOST_TRIALS], values[MOST_TRIALS];
-  u32 trials[MOST_TRIALS];
+  PointBuffers drawn, sifted;
+  double frames[FRAME_NUMBERS * MOST_TRIALS], values[MOST_TRIALS];
   GpuWeights results;
 } DeviceBuffers;
 
@@ -35,7 +40,7 @@ typedef struct {
 } SamplerStream;
 
 typedef struct {
-  void *module, *draw, *weigh, *finish;
+  void *module, *draw, *weigh, *sift, *finish;
 } SamplerCode;
 
 typedef struct {
@@ -80,6 +85,8 @@ static int load_code(const GpuDriver *driver, const void *image, SamplerCode *ow
     code = driver->module_function(&own->draw, own->module, "sigmakin_draw");
   if (!code)
     code = driver->module_function(&own->weigh, own->module, "sigmakin_weigh");
+  if (!code)
+    code = driver->module_function(&own->sift, own->module, "sigmakin_sift");
   return code ? code : driver->module_function(&own->finish, own->module, "sigmakin_finish");
 }
 
@@ -230,9 +237,9 @@ typedef struct {
   SamplerStream *own;
   Trials trials;
   SamplerTables tables;
-  Points points;
-  PointFactors factors;
-  u32 *places;
+  KeptPoints points; /* those that the next step takes */
+  u32 count;
+  bool sifts;
 } LaunchArguments;
 
 static int launch(const LaunchArguments *run, void *function, void **arguments, u32 threads) {
@@ -241,42 +248,72 @@ static int launch(const LaunchArguments *run, void *function, void **arguments, 
                                          run->own->stream, arguments, NULL);
 }
 
-/* Launches both stages of the sampler. Between them the host waits for the number of points that
- * passed the cuts, which sizes the later launches. */
+static KeptPoints points_in(PointBuffers *own, int legs) {
+  return (KeptPoints){{own->momenta, 4 * legs, POINT_PAGE, 8},
+                      {own->factor, own->alpha_s, own->outside},
+                      own->trials};
+}
+
+/* The host waits for the number of points that are left, which sizes the later launches. */
+static int fetch_count(LaunchArguments *run, u32 *on_host, const u32 *on_device) {
+  const GpuDriver *driver = &run->device->gpu->driver;
+  int code = driver->stream_to_host(on_host, on_device, sizeof *on_host, run->own->stream);
+  if (!code)
+    code = driver->synchronise(run->own->stream);
+  run->count = code ? 0 : *on_host;
+  return code;
+}
+
+static int sift_points(LaunchArguments *run) {
+  GpuWeights *results = &run->own->buffers->results;
+  KeptPoints drawn = run->points;
+  run->points = points_in(&run->own->buffers->sifted, drawn.momenta.width / 4);
+  u32 *sifted = &results->sifted;
+  double *guesses = results->guesses;
+  unsigned char *marks = results->marks;
+  const int code = launch(run, run->code->sift,
+                          (void *[]){&run->tables, &run->trials.series, &run->trials.first,
+                                     &run->count, &drawn, &run->points, &sifted, &guesses, &marks},
+                          run->count);
+  return code ? code : fetch_count(run, &run->own->pinned->sifted, sifted);
+}
+
 static int draw_points(LaunchArguments *run) {
   const GpuDriver *driver = &run->device->gpu->driver;
   SamplerStream *own = run->own;
   u32 *kept = &own->buffers->results.kept;
+  Points points = {run->points.momenta, {own->buffers->frames, FRAME_NUMBERS, POINT_PAGE, 8}};
   int code = driver->stream_fill(&own->buffers->results, 0, sizeof(GpuWeights), own->stream);
   if (!code)
     code = launch(run, run->code->draw,
                   (void *[]){&run->tables, &run->trials.series, &run->trials.first,
-                             &run->trials.count, &run->points, &run->places, &kept},
+                             &run->trials.count, &points, &run->points.trials, &kept},
                   run->trials.count);
   if (!code)
-    code = driver->stream_to_host(&own->pinned->kept, kept, sizeof *kept, own->stream);
-  if (!code)
-    code = driver->synchronise(own->stream);
-  u32 count = own->pinned->kept;
-  if (!code && count)
-    code = launch(run, run->code->weigh,
-                  (void *[]){&run->tables, &run->points, &run->factors, &count}, count);
-  return code;
+    code = fetch_count(run, &own->pinned->kept, kept);
+  if (code || !run->count)
+    return code;
+  code = launch(run, run->code->weigh,
+                (void *[]){&run->tables, &points, &run->points.factors, &run->count}, run->count);
+  return code || !run->sifts ? code : sift_points(run);
 }
 
 static int fetch_weights(LaunchArguments *run) {
   const GpuDriver *driver = &run->device->gpu->driver;
   SamplerStream *own = run->own;
-  u32 kept = own->pinned->kept;
-  double *values = own->buffers->values, *weights = own->buffers->results.weights;
-  unsigned char *outside = own->buffers->results.outside;
-  void *arguments[] = {&run->factors, &values, &run->places, &kept, &weights, &outside};
-  int code = kept ? launch(run, run->code->finish, arguments, kept) : 0;
+  GpuWeights *results = &own->buffers->results;
+  double *values = own->buffers->values, *weights = results->weights;
+  unsigned char *marks = results->marks;
+  const size_t bytes = run->trials.count * sizeof *weights;
+  void *arguments[] = {&run->points.factors, &values,  &run->points.trials,
+                       &run->count,          &weights, &marks};
+  int code = run->count ? launch(run, run->code->finish, arguments, run->count) : 0;
   if (!code)
-    code = driver->stream_to_host(own->pinned->weights, weights,
-                                  run->trials.count * sizeof *weights, own->stream);
+    code = driver->stream_to_host(own->pinned->weights, weights, bytes, own->stream);
+  if (!code && run->sifts)
+    code = driver->stream_to_host(own->pinned->guesses, results->guesses, bytes, own->stream);
   if (!code)
-    code = driver->stream_to_host(own->pinned->outside, outside, run->trials.count, own->stream);
+    code = driver->stream_to_host(own->pinned->marks, marks, run->trials.count, own->stream);
   return code ? code : driver->synchronise(own->stream);
 }
 
@@ -287,30 +324,32 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
   const Gpu *gpu = device->gpu;
   SamplerStream *own = &state->streams[thread];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
+  const int legs = kernel->request.process.legs;
   int caller;
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, prepare_stream(&gpu->driver, own),
                 "allocate memory for the phase space", error));
-  DeviceBuffers *buffers = own->buffers;
   LaunchArguments run = {device,
-                         &device->code[kernel->request.process.legs],
+                         &device->code[legs],
                          own,
                          trials,
                          device->tables[trials.series.group],
-                         {{buffers->momenta, 4 * kernel->request.process.legs, POINT_PAGE, 8},
-                          {buffers->frames, FRAME_NUMBERS, POINT_PAGE, 8}},
-                         {buffers->factor, buffers->alpha_s, buffers->outside},
-                         buffers->trials};
+                         points_in(&own->buffers->drawn, legs),
+                         0,
+                         integrand_is_sifted(&weigher->integrands[trials.series.group])};
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, draw_points(&run), "draw points of phase space", error));
-  Job job = weigher_job(run.points.momenta, buffers->alpha_s, buffers->values, own->pinned->kept);
+  Job job =
+      weigher_job(run.points.momenta, run.points.factors.alpha_s, own->buffers->values, run.count);
   job.place = SK_DEVICE;
   job.stream = own->stream;
   if (job.events)
     TRY(kernel->backend->run(kernel, &job, error));
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, fetch_weights(&run), "weigh points of phase space", error));
-  *weights = (Weights){own->pinned->weights, own->pinned->outside, own->pinned->kept};
+  GpuWeights *found = own->pinned;
+  *weights =
+      (Weights){found->weights, run.sifts ? found->guesses : NULL, found->marks, found->kept};
   return SK_OK;
 }
 
@@ -318,6 +357,7 @@ const WeigherKind gpu_weigher = {.most_trials = MOST_TRIALS,
                                  .least_trials = MOST_TRIALS / 8,
                                  .most_round_events = 4096,
                                  .survivor_cost = 400,
+                                 .training_cost = 5e11,
                                  .start = gpu_start,
                                  .update = gpu_update,
                                  .run = gpu_weigh,

@@ -12,11 +12,17 @@ enum { MOST_TRIALS = 4096, BLOCK = 512 };
 
 typedef struct {
   _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* doubled for double-double precision */
-  double frames[FRAME_NUMBERS * BLOCK];
-  double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK], values[BLOCK];
+  double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK];
   u32 trials[BLOCK];
-  double weights[MOST_TRIALS];
-  unsigned char trial_outside[MOST_TRIALS];
+} PointBuffers;
+
+/* Few points of a block go on after sifting, so they wait for others to fill the kernel's vectors.
+ */
+typedef struct {
+  PointBuffers drawn, waiting;
+  double frames[FRAME_NUMBERS * BLOCK], values[BLOCK];
+  double weights[MOST_TRIALS], guesses[MOST_TRIALS];
+  unsigned char marks[MOST_TRIALS];
 } HostBuffers;
 
 static sk_status host_start(Weigher *weigher, sk_error *error) {
@@ -50,6 +56,57 @@ const HostSampler *host_sampler_for(const Integrand *integrand) {
   return &host_sampler_128;
 }
 
+typedef struct {
+  Kernel *kernel;
+  HostBuffers *buffers;
+  u32 first_trial;
+  KeptPoints drawn, waiting;
+  u32 waiting_count;
+} HostRun;
+
+static KeptPoints points_in(PointBuffers *own, const Kernel *kernel) {
+  return (KeptPoints){
+      {own->momenta, kernel_momentum_numbers(kernel), kernel->request.machine.page_events, 8},
+      {own->factor, own->alpha_s, own->outside},
+      own->trials};
+}
+
+static unsigned char marks_of(KeptPoints points, u32 slot) {
+  return points.factors.outside[slot] > 0 ? TRIAL_OUTSIDE : 0;
+}
+
+static sk_status evaluate(const HostRun *run, KeptPoints points, u32 count, sk_error *error) {
+  HostBuffers *buffers = run->buffers;
+  const Job job = weigher_job(points.momenta, points.factors.alpha_s, buffers->values, count);
+  if (count)
+    TRY(run->kernel->backend->run(run->kernel, &job, error));
+  for (u32 k = 0; k < count; k++) {
+    const u32 place = points.trials[k] - run->first_trial;
+    buffers->weights[place] = points.factors.factor[k] * buffers->values[k];
+    buffers->marks[place] = TRIAL_WENT_ON | marks_of(points, k);
+  }
+  return SK_OK;
+}
+
+/* Takes the drawn points after sifting, with their guesses in the buffers' values. */
+static sk_status let_wait(HostRun *run, u32 count, sk_error *error) {
+  for (u32 k = 0; k < count; k++) {
+    const u32 place = run->drawn.trials[k] - run->first_trial;
+    run->buffers->guesses[place] = run->buffers->values[k];
+    run->buffers->marks[place] = marks_of(run->drawn, k);
+  }
+  for (u32 k = 0; k < count; k++) {
+    const double factor = run->drawn.factors.factor[k];
+    if (factor != 0)
+      keep_point(run->waiting, run->waiting_count++, run->drawn, k, factor);
+    if (run->waiting_count < BLOCK)
+      continue;
+    TRY(evaluate(run, run->waiting, BLOCK, error));
+    run->waiting_count = 0;
+  }
+  return SK_OK;
+}
+
 static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, Weights *weights,
                             sk_error *error) {
   const Integrand *integrand = &weigher->integrands[trials.series.group];
@@ -57,35 +114,36 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
   const HostSampler *sampler = host_sampler_for(integrand);
   const SamplerTables tables = integrand_tables(integrand);
   HostBuffers *buffers = (HostBuffers *)weigher->state + thread;
-  const int page = kernel->request.machine.page_events;
-  const Points points = {{buffers->momenta, kernel_momentum_numbers(kernel), page, 8},
-                         {buffers->frames, FRAME_NUMBERS, page, 8}};
-  *weights = (Weights){memset(buffers->weights, 0, trials.count * sizeof(double)),
-                       memset(buffers->trial_outside, 0, trials.count), 0};
+  HostRun run = {kernel,
+                 buffers,
+                 trials.first,
+                 points_in(&buffers->drawn, kernel),
+                 points_in(&buffers->waiting, kernel),
+                 0};
+  const Points points = {run.drawn.momenta,
+                         {buffers->frames, FRAME_NUMBERS, run.drawn.momenta.page, 8}};
+  const size_t bytes = trials.count * sizeof(double);
+  *weights = (Weights){memset(buffers->weights, 0, bytes),
+                       integrand_is_sifted(integrand) ? memset(buffers->guesses, 0, bytes) : NULL,
+                       memset(buffers->marks, 0, trials.count), 0};
   for (u32 done = 0; done < trials.count; done += BLOCK) {
     const u32 count = trials.count - done < BLOCK ? trials.count - done : BLOCK;
     const u32 kept =
-        sampler->draw(tables, trials.series, trials.first + done, count, points, buffers->trials);
-    if (!kept)
-      continue;
-    sampler->weigh(tables, points,
-                   (PointFactors){buffers->factor, buffers->alpha_s, buffers->outside}, kept);
-    const Job job = weigher_job(points.momenta, buffers->alpha_s, buffers->values, kept);
-    TRY(kernel->backend->run(kernel, &job, error));
-    for (u32 k = 0; k < kept; k++) {
-      const u32 place = buffers->trials[k] - trials.first;
-      weights->weight[place] = buffers->factor[k] * buffers->values[k];
-      weights->outside[place] = buffers->outside[k] > 0;
-    }
+        sampler->draw(tables, trials.series, trials.first + done, count, points, run.drawn.trials);
+    sampler->weigh(tables, points, run.drawn.factors, kept);
+    if (weights->guess)
+      sampler->sift(tables, trials.series, run.drawn, kept, buffers->values);
+    TRY(weights->guess ? let_wait(&run, kept, error) : evaluate(&run, run.drawn, kept, error));
     weights->passed += kept;
   }
-  return SK_OK;
+  return evaluate(&run, run.waiting, run.waiting_count, error);
 }
 
 const WeigherKind host_weigher = {.most_trials = MOST_TRIALS,
                                   .least_trials = BLOCK,
                                   .most_round_events = 1024,
                                   .survivor_cost = 16,
+                                  .training_cost = 5e9,
                                   .start = host_start,
                                   .run = host_weigh,
                                   .stop = host_stop};

@@ -279,6 +279,13 @@ OPTION(PHASE_SPACE, "phase-space", .scopes = IN_COLLIDING, .type = TAKES_CHOICE,
        .help = "how points are drawn",
        .manual = "[How points are drawn](../internals/integration.md#channels): with mappings that "
                  "follow the propagators, or flat in phase space as a cross-check.")
+OPTION(SURROGATE, "surrogate", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "S",
+       .choices = {"auto", "on", "off"}, .preset = "auto",
+       .help = "whether a learned guess sifts the trials",
+       .manual =
+           "Whether [a learned guess](../internals/integration.md#the-surrogate) decides which "
+           "trials get the matrix element. It changes the speed, and no result's mean. `auto` "
+           "trains one where that pays.")
 OPTION(SYSTEMATICS, "systematics", .scopes = IN_GENERATING, .type = TAKES_CHOICE, .argument = "S",
        .choices = {"on", "off"}, .otherwise = "on only with systematics-arguments",
        .help = "weights for other scales and densities",

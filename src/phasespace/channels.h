@@ -57,7 +57,8 @@ enum {
 /* The dimensions of the table. */
 typedef struct {
   int nodes, splits;
-  int widest; /* the most splits of any node, rounded up to a power of two */
+  int widest;  /* the most splits of any node, rounded up to a power of two */
+  int further; /* the numbers after the splits; see surrogate.h */
 } Channels;
 
 /* The offsets in the table of a node's fields, a split's fields and a grid's edges. */

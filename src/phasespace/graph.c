@@ -10,6 +10,7 @@
 #include "phasespace/graph.h"
 
 #include "phasespace/bounds.h"
+#include "phasespace/surrogate.h"
 #include "phasespace/vegas.h"
 
 #include <string.h>
@@ -260,7 +261,8 @@ static void add_collision(ChannelGraph *graph) {
 }
 
 static double *write_table(const ChannelGraph *graph, Channels *channels) {
-  *channels = (Channels){graph->nodes.count, graph->splits.count, 1};
+  *channels = (Channels){graph->nodes.count, graph->splits.count, 1,
+                         SURROGATE_NUMBERS(graph->sampler->legs)};
   double *table = NEW(graph->arena, double, channels_numbers(*channels));
   for (int k = 0; k < graph->nodes.count; k++) {
     memcpy(table + NODE_AT(k), &graph->nodes.at[k], sizeof(ChannelNode));

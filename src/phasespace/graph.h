@@ -16,7 +16,7 @@ double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int po
 
 /* Returns how many doubles the table has. */
 static inline size_t channels_numbers(Channels channels) {
-  return SPLIT_AT(channels, (size_t)channels.splits);
+  return SPLIT_AT(channels, (size_t)channels.splits) + (size_t)channels.further;
 }
 
 #endif

@@ -17,8 +17,14 @@ typedef struct {
 } Series;
 
 /* A trial has separate random numbers for each use. Use k, below MOST_OUTGOING, is step k of its
- * path. Then come one use for each leg of RAMBO, and those of event generation. */
-enum { USE_RAMBO = MOST_OUTGOING, USE_EVENT = USE_RAMBO + MOST_OUTGOING, USES = 128 };
+ * path. Then come one use for each leg of RAMBO, and those of event generation. The last is
+ * surrogate.h's. */
+enum {
+  USE_RAMBO = MOST_OUTGOING,
+  USE_EVENT = USE_RAMBO + MOST_OUTGOING,
+  USES = 128,
+  USE_SIFTING = USES - 1
+};
 
 PORTABLE void series_blocks(Series series, LaneBits trials, u32 use, PhiloxBlock blocks[2]) {
   const LaneWord zero = {0};

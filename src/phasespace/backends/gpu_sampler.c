@@ -16,7 +16,8 @@
   X(phasespace, kinematics) X(phasespace, channels) \
   X(phasespace, functions) X(phasespace, mappings) X(phasespace, path) X(phasespace, splitting) \
   X(phasespace, density) X(phasespace, acceptance) X(phasespace, scale) X(phasespace, flat) \
-  X(phasespace, lepton_peak) X(phasespace, damping) X(phasespace, sampler) X(phasespace, given)
+  X(phasespace, lepton_peak) X(phasespace, damping) X(phasespace, sampler) X(phasespace, given) \
+  X(phasespace, surrogate)
 // clang-format on
 #define DECLARATION(folder, name) extern const char embedded_##name[];
 #define NAME(folder, name) #folder "/" #name ".h",

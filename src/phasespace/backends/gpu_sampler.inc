@@ -1,7 +1,7 @@
 /* The sampler's GPU kernels, with a thread for each trial or point. integrate/weigher_gpu.c
  * launches them in order, with the kernel of |M|^2 before the last. gpu_sampler.c defines LEGS,
  * ROOM_FOR_SETS, ROOM_FOR_NODES, BLOCK_THREADS and ONLY_PLAIN. */
-#include "phasespace/sampler.h"
+#include "phasespace/surrogate.h"
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
 #define THREAD (blockIdx.x * BLOCK_THREADS + threadIdx.x)
@@ -25,11 +25,25 @@ KERNEL sigmakin_weigh(const SamplerTables tables, const Points points, const Poi
     sampler_weigh(tables, LEGS, points, factors, THREAD);
 }
 
+/* Notes each point's guessed weight under its trial, and compacts the points that go on. */
+KERNEL sigmakin_sift(const SamplerTables tables, const Series series, u32 first, u32 count,
+                     const KeptPoints from, const KeptPoints to, u32 *kept, double *guesses,
+                     unsigned char *marks) {
+  if (THREAD >= count)
+    return;
+  const u32 trial = from.trials[THREAD];
+  const double factor = surrogate_sift(tables, LEGS, series, first + trial, from.momenta,
+                                       from.factors, THREAD, guesses + trial);
+  marks[trial] = from.factors.outside[THREAD] > 0 ? TRIAL_OUTSIDE : 0;
+  if (factor != 0)
+    keep_point(to, atomicAdd(kept, 1U), from, THREAD, factor);
+}
+
 /* Multiplies each point's factor by its |M|^2, and stores the weight under its trial. */
 KERNEL sigmakin_finish(const PointFactors factors, const double *values, const u32 *trials,
-                       u32 kept, double *weights, unsigned char *outside) {
+                       u32 kept, double *weights, unsigned char *marks) {
   if (THREAD >= kept)
     return;
   weights[trials[THREAD]] = factors.factor[THREAD] * values[THREAD];
-  outside[trials[THREAD]] = factors.outside[THREAD] > 0;
+  marks[trials[THREAD]] = TRIAL_WENT_ON | (factors.outside[THREAD] > 0 ? TRIAL_OUTSIDE : 0);
 }

@@ -4,6 +4,7 @@
 #define SIGMAKIN_PHASESPACE_BACKENDS_HOST_SAMPLER_H
 
 #include "phasespace/given.h"
+#include "phasespace/surrogate.h"
 
 #include <stdbool.h>
 
@@ -21,6 +22,8 @@ typedef struct {
               bool *passes);
   /* Runs sampler_weigh on `count` stored points. */
   void (*weigh)(SamplerTables tables, Points points, PointFactors factors, u32 count);
+  /* Runs surrogate_sift on `count` weighed points, and replaces their factors by its results. */
+  void (*sift)(SamplerTables tables, Series series, KeptPoints points, u32 count, double *guesses);
   /* Applies only the pole scheme, as `weigh` does: changes the momenta into those that the kernel
    * must get, and gives the factors on its values. It first recomputes each leg's energy from
    * `mass`, so the low parts of double-double momenta may start as zeros. */

@@ -70,6 +70,19 @@ FOR_TARGET void weigh_points(SamplerTables tables, Points points, PointFactors f
     sampler_weigh(tables, tables.sampler->legs, points, factors, slot);
 }
 
+FOR_TARGET void sift_points(SamplerTables tables, Series series, KeptPoints points, u32 count,
+                            double *guesses) {
+  points.momenta.real_bytes = 8;
+  for (u32 slot = 0; slot < count; slot += LANES) {
+    Lanes trials;
+    for (u32 lane = 0; lane < LANES; lane++)
+      ((double *)&trials)[lane] = points.trials[slot + lane < count ? slot + lane : slot];
+    *(Lanes *)(points.factors.factor + slot) =
+        surrogate_sift(tables, tables.sampler->legs, series, lanes_to_index(trials), points.momenta,
+                       points.factors, slot, (Lanes *)(guesses + slot));
+  }
+}
+
 FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Paged momenta,
                                u32 count, double *factors) {
   const int legs = momenta.width / (4 * REAL_PARTS);
@@ -83,4 +96,5 @@ FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Page
   }
 }
 
-const HostSampler SAMPLER_NAME = {draw_points, map_points, weigh_points, prepare_points};
+const HostSampler SAMPLER_NAME = {draw_points, map_points, weigh_points, sift_points,
+                                  prepare_points};

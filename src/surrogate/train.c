@@ -1,0 +1,218 @@
+/* The inputs are first made uncorrelated, since the logarithms of a point's invariants rise and
+ * fall together. Adam then trains in float, and the change of inputs is folded into the weights.
+ *
+ * The loss of a guess g for the value v is v / g + log g. It is least where g is the mean of v, and
+ * punishes a guess that is too low far more than one that is too high, as unweighting does. */
+#include "surrogate/train.h"
+
+#include "support/hash.h"
+
+enum { UNITS = SURROGATE_UNITS, BATCH = 64, WIDTH = 4, VECTORS = UNITS / WIDTH };
+enum { LEAST_STEPS = 1500, MOST_STEPS = 5000, HELD_BACK = 6 /* one example in so many */ };
+
+typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float))));
+typedef int Masks __attribute__((vector_size(WIDTH * sizeof(int))));
+
+/* After the inputs comes a constant one, whose weights are the biases. */
+typedef struct {
+  Floats hidden[MOST_INPUTS + 1][VECTORS], output[VECTORS];
+  float linear[(MOST_INPUTS + WIDTH) / WIDTH * WIDTH];
+} Network;
+
+typedef struct {
+  const Examples *examples;
+  int inputs, taught; /* the inputs count the constant one */
+  u64 random;
+  double mean[MOST_INPUTS], offset;
+  double factor[MOST_INPUTS][MOST_INPUTS]; /* Cholesky's, of the inputs' covariance */
+  float *input, *target;
+  double *cumulative; /* of the examples' chances to be taught */
+  Network network, slope, first_moment, second_moment;
+} Trainer;
+
+static double next_uniform(Trainer *trainer) {
+  return (double)(hash_one(trainer->random++) >> 11) / 9007199254740992.0;
+}
+
+/* ---- The examples */
+
+static void factor_covariance(Trainer *trainer) {
+  const double least_variance = 0.05; /* keeps an input that hardly varies from being magnified */
+  const int inputs = trainer->examples->inputs;
+  const double *first = trainer->examples->input,
+               *end = first + (ptrdiff_t)trainer->taught * inputs;
+  for (const double *x = first; x < end; x += inputs)
+    for (int i = 0; i < inputs; i++)
+      trainer->mean[i] += x[i] / trainer->taught;
+  for (const double *x = first; x < end; x += inputs)
+    for (int i = 0; i < inputs; i++)
+      for (int j = 0; j <= i; j++)
+        trainer->factor[i][j] += (x[i] - trainer->mean[i]) * (x[j] - trainer->mean[j]);
+  for (int i = 0; i < inputs; i++)
+    for (int j = 0; j <= i; j++) {
+      double rest = trainer->factor[i][j] / trainer->taught + (i == j ? least_variance : 0);
+      for (int k = 0; k < j; k++)
+        rest -= trainer->factor[i][k] * trainer->factor[j][k];
+      trainer->factor[i][j] = i == j ? sqrt(rest) : rest / trainer->factor[j][j];
+    }
+}
+
+/* Large weights matter most, but are few, so an example's chance is the root of its weight. With
+ * uncorrelated inputs, the linear part starts at their products with the target. */
+static void prepare_examples(Trainer *trainer) {
+  const Examples *examples = trainer->examples;
+  double chances = 0;
+  for (int k = 0; k < trainer->taught; k++)
+    trainer->offset += portable_log(examples->value[k]) / trainer->taught;
+  for (int k = 0; k < trainer->taught; k++) {
+    float *own = trainer->input + (ptrdiff_t)k * trainer->inputs;
+    trainer->target[k] = (float)(portable_log(examples->value[k]) - trainer->offset);
+    trainer->cumulative[k] = chances += sqrt(examples->weight[k]);
+    for (int i = 0; i < examples->inputs; i++) {
+      double rest = examples->input[(ptrdiff_t)k * examples->inputs + i] - trainer->mean[i];
+      for (int j = 0; j < i; j++)
+        rest -= trainer->factor[i][j] * own[j];
+      own[i] = (float)(rest / trainer->factor[i][i]);
+      trainer->network.linear[i] += own[i] * trainer->target[k] / (float)trainer->taught;
+    }
+    own[examples->inputs] = 1;
+  }
+}
+
+static int draw_example(Trainer *trainer) {
+  const double mark = next_uniform(trainer) * trainer->cumulative[trainer->taught - 1];
+  int low = 0;
+  for (int high = trainer->taught - 1; low < high;) {
+    const int middle = (low + high) / 2;
+    if (trainer->cumulative[middle] < mark)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* ---- Training */
+
+static void add_slope(Trainer *trainer, int example) {
+  const Network *network = &trainer->network;
+  const float *x = trainer->input + (ptrdiff_t)example * trainer->inputs;
+  Floats sums[VECTORS] = {0}, parts = {0};
+  float guess = 0;
+  for (int i = 0; i < trainer->inputs; i++) {
+    guess += network->linear[i] * x[i];
+#pragma GCC unroll 16
+    for (int v = 0; v < VECTORS; v++)
+      sums[v] += network->hidden[i][v] * x[i];
+  }
+  for (int v = 0; v < VECTORS; v++) {
+    sums[v] = (Floats)((Masks)sums[v] & (sums[v] > 0));
+    parts += network->output[v] * sums[v];
+  }
+  guess += parts[0] + parts[1] + parts[2] + parts[3];
+  /* The bound keeps one outlier from undoing what has been learned. */
+  const float slope = 1 - (float)exponential(clamped(trainer->target[example] - guess, -50, 2));
+  for (int v = 0; v < VECTORS; v++) {
+    trainer->slope.output[v] += slope * sums[v];
+    sums[v] = (Floats)((Masks)(slope * network->output[v]) & (sums[v] > 0));
+  }
+  for (int i = 0; i < trainer->inputs; i++) {
+    trainer->slope.linear[i] += slope * x[i];
+#pragma GCC unroll 16
+    for (int v = 0; v < VECTORS; v++)
+      trainer->slope.hidden[i][v] += sums[v] * x[i];
+  }
+}
+
+/* Adam's step for `count` numbers of a Network, from `start` on. */
+static void take_step(Trainer *trainer, const void *start, int count, float rate) {
+  const ptrdiff_t first = (const float *)start - (const float *)&trainer->network;
+  float *number = (float *)&trainer->network + first, *slope = (float *)&trainer->slope + first;
+  float *mean = (float *)&trainer->first_moment + first,
+        *square = (float *)&trainer->second_moment + first;
+#pragma omp simd
+  for (int k = 0; k < count; k++) {
+    /* The small term keeps the moments of an idle unit from becoming denormal, which is slow. */
+    const float own = slope[k] + 1e-12F;
+    mean[k] += 0.1F * (own - mean[k]);
+    square[k] += 0.01F * (own * own - square[k]);
+    number[k] -= rate * mean[k] / (sqrtf(square[k]) + 1e-6F);
+    slope[k] = 0;
+  }
+}
+
+static void train(Trainer *trainer) {
+  Network *network = &trainer->network;
+  for (int i = 0; i < trainer->inputs - 1; i++)
+    for (int unit = 0; unit < UNITS; unit++)
+      network->hidden[i][unit / WIDTH][unit % WIDTH] =
+          (float)((2 * next_uniform(trainer) - 1) * sqrt(3.0 / trainer->inputs));
+  const int steps = (int)clamped(trainer->taught / 4.0, LEAST_STEPS, MOST_STEPS);
+  for (int step = 0; step < steps; step++) {
+    for (int k = 0; k < BATCH; k++)
+      add_slope(trainer, draw_example(trainer));
+    const float rate = (float)(0.01 * (1 - (double)step / steps) * fmin(1, (step + 1) / 50.0));
+    take_step(trainer, network->hidden, trainer->inputs * UNITS, rate);
+    take_step(trainer, network->output, UNITS, rate);
+    take_step(trainer, network->linear, trainer->inputs, rate);
+  }
+}
+
+/* ---- The result */
+
+/* Takes weights for the uncorrelated inputs in `row`, and makes them those of the real ones. */
+static void fold(const Trainer *trainer, double bias, double *row) {
+  double *weights = row + ROW_WEIGHTS;
+  for (int i = trainer->examples->inputs - 1; i >= 0; i--) {
+    for (int j = i + 1; j < trainer->examples->inputs; j++)
+      weights[i] -= trainer->factor[j][i] * weights[j];
+    weights[i] /= trainer->factor[i][i];
+    bias -= weights[i] * trainer->mean[i];
+  }
+  row[ROW_BIAS] = bias;
+}
+
+static void write_rows(const Trainer *trainer, double *row) {
+  const Network *network = &trainer->network;
+  const int inputs = trainer->examples->inputs;
+  for (int i = 0; i < inputs; i++)
+    row[ROW_WEIGHTS + i] = network->linear[i];
+  fold(trainer, network->linear[inputs] + trainer->offset, row);
+  for (int unit = 0; unit < UNITS; unit++) {
+    row += ROW_NUMBERS(trainer->examples->legs);
+    row[ROW_FACTOR] = network->output[unit / WIDTH][unit % WIDTH];
+    for (int i = 0; i < inputs; i++)
+      row[ROW_WEIGHTS + i] = network->hidden[i][unit / WIDTH][unit % WIDTH];
+    fold(trainer, network->hidden[inputs][unit / WIDTH][unit % WIDTH], row);
+  }
+}
+
+/* The root of the mean of (value / guess - 1)^2, with the examples counted as in training. */
+static double measure_spread(const Trainer *trainer, const double *surrogate) {
+  const Examples *examples = trainer->examples;
+  double all = 0, squares = 0;
+  for (int k = trainer->taught; k < examples->count; k++) {
+    const double *inputs = examples->input + (ptrdiff_t)k * examples->inputs;
+    const double ratio = examples->value[k] / surrogate_value(surrogate, examples->legs, inputs);
+    const double share = sqrt(examples->weight[k]) / ratio;
+    all += share;
+    squares += share * squared(ratio - 1);
+  }
+  return sqrt(squares / all);
+}
+
+void surrogate_train(Arena *arena, const Examples *examples, u64 seed, double *surrogate) {
+  Trainer *trainer = NEW(arena, Trainer, 1);
+  trainer->examples = examples;
+  trainer->inputs = examples->inputs + 1;
+  trainer->taught = examples->count - examples->count / HELD_BACK;
+  trainer->random = hash_one(seed);
+  trainer->input = NEW(arena, float, (size_t)trainer->taught *(size_t)trainer->inputs);
+  trainer->target = NEW(arena, float, trainer->taught);
+  trainer->cumulative = NEW(arena, double, trainer->taught);
+  factor_covariance(trainer);
+  prepare_examples(trainer);
+  train(trainer);
+  write_rows(trainer, surrogate + SURROGATE_ROWS);
+  surrogate[SURROGATE_SPREAD] = measure_spread(trainer, surrogate);
+}
