@@ -12,7 +12,12 @@
 #include "systematics/options.h"
 
 /* In the order of the option's choices. */
-typedef enum { SURROGATE_AUTO, SURROGATE_ON, SURROGATE_OFF } SurrogateUse;
+typedef enum {
+  SURROGATE_AUTO,
+  SURROGATE_OFF,
+  SURROGATE_MATRIX_ELEMENT,
+  SURROGATE_WEIGHT
+} SurrogateUse;
 
 #define DOUBLE_DOUBLE_NAME "double-double"
 

@@ -30,6 +30,11 @@ static inline bool integrand_is_sifted(const Integrand *integrand) {
   return integrand->channels && integrand_surrogate(integrand)[SURROGATE_THRESHOLD] > 0;
 }
 
+/* Whether it sifts points before they are weighed. */
+static inline bool integrand_sifts_early(const Integrand *integrand) {
+  return integrand_is_sifted(integrand) && integrand_surrogate(integrand)[SURROGATE_IS_WHOLE] > 0;
+}
+
 /* Returns the name of the group's first subprocess, for messages. */
 static inline const char *integrand_name(const Integrand *integrand) {
   return integrand->group->plans[0]->info.process;

@@ -83,7 +83,9 @@ sk_status integrator_update(Integrator *integrator, int integrand, sk_error *err
 /* ---- The first stage, which is in first_stage.c. Its changes need integrator_update. */
 
 /* Trains a surrogate for each integrand k whose next `trials[k]` would pay for that. Each `round`
- * has other examples. */
+ * has other examples. Only fixed channels have a whole weight to guess, which the last round does.
+ */
+enum { AFTER_ADAPTATION = 1 << 20 };
 sk_status first_stage_train(Integrator *integrator, const double *trials, u32 round,
                             sk_error *error);
 

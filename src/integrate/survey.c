@@ -256,10 +256,16 @@ static sk_status sift_for_events(const Survey *survey, const double *ceilings, s
   return SK_OK;
 }
 
-static sk_status sift_for_survey(Integrator *integrator, bool for_ceilings, sk_error *error) {
+static sk_status sift_for_survey(const Survey *survey, Goal goal, sk_error *error) {
+  Integrator *integrator = survey->integrator;
+  goal.events *=
+      2; /* Where a surrogate pays, the ceilings are higher than integrator_need guesses. */
+  for (int k = 0; k < integrator->count; k++)
+    survey->wanted[k] = integrator_need(integrator, goal, k);
+  TRY(first_stage_train(integrator, survey->wanted, AFTER_ADAPTATION, error));
   for (int k = 0; k < integrator->count; k++) {
-    first_stage_aim(integrator, k, for_ceilings);
-    if (integrand_is_sifted(&integrator->integrands[k]))
+    first_stage_aim(integrator, k, survey->spectra != NULL);
+    if (!integrator->vanishes[k])
       TRY(integrator_update(integrator, k, error));
   }
   return SK_OK;
@@ -267,7 +273,7 @@ static sk_status sift_for_survey(Integrator *integrator, bool for_ceilings, sk_e
 
 static sk_status run_passes(Survey *survey, Goal goal, double *ceilings, sk_error *error) {
   Integrator *integrator = survey->integrator;
-  TRY(team_agree(&integrator->team, sift_for_survey(integrator, ceilings != NULL, error), error));
+  TRY(team_agree(&integrator->team, sift_for_survey(survey, goal, error), error));
   TRY(ratio_pilot_run(integrator, ceilings != NULL, survey->thresholds, error));
   if (ceilings)
     start_spectra(survey);

@@ -12,7 +12,7 @@
 typedef struct {
   double *weight;       /* pb; 0 for a trial that fails the cuts, or that does not go on */
   double *guess;        /* NULL unless a surrogate has sifted them; see phasespace/surrogate.h */
-  unsigned char *marks; /* TRIAL_OUTSIDE is for the grid of the parton densities */
+  unsigned char *marks; /* TRIAL_OUTSIDE, of the densities' grid, only if it goes on */
   u32 passed;
 } Weights;
 
@@ -44,7 +44,7 @@ struct WeigherKind {
   int most_round_events;
   /* Roughly how many trials take as long as the second stage of one (second_stage.h). */
   double survivor_cost;
-  /* Roughly how many operations of |M|^2 take as long as training a surrogate does. */
+  /* Roughly how many operations of |M|^2 take as long as training a surrogate on one example. */
   double training_cost;
   sk_status (*start)(Weigher *weigher, sk_error *error);
   /* Call this, unless it is NULL, after an integrand's channels have changed. No run may be in

@@ -21,7 +21,7 @@ typedef struct {
 } GpuWeights;
 
 typedef struct {
-  double momenta[4 * MAX_LEGS * MOST_TRIALS];
+  double momenta[4 * MAX_LEGS * MOST_TRIALS], frames[FRAME_NUMBERS * MOST_TRIALS];
   double factor[MOST_TRIALS], alpha_s[MOST_TRIALS], outside[MOST_TRIALS];
   u32 trials[MOST_TRIALS];
 } PointBuffers;
@@ -29,7 +29,7 @@ typedef struct {
 /* The device memory of one host thread. */
 typedef struct {
   PointBuffers drawn, sifted;
-  double frames[FRAME_NUMBERS * MOST_TRIALS], values[MOST_TRIALS];
+  double values[MOST_TRIALS];
   GpuWeights results;
 } DeviceBuffers;
 
@@ -237,9 +237,9 @@ typedef struct {
   SamplerStream *own;
   Trials trials;
   SamplerTables tables;
-  KeptPoints points; /* those that the next step takes */
+  KeptPoints kept; /* those that the next step takes */
   u32 count;
-  bool sifts;
+  bool sifts, sifts_early;
 } LaunchArguments;
 
 static int launch(const LaunchArguments *run, void *function, void **arguments, u32 threads) {
@@ -249,9 +249,10 @@ static int launch(const LaunchArguments *run, void *function, void **arguments, 
 }
 
 static KeptPoints points_in(PointBuffers *own, int legs) {
-  return (KeptPoints){{own->momenta, 4 * legs, POINT_PAGE, 8},
-                      {own->factor, own->alpha_s, own->outside},
-                      own->trials};
+  return (KeptPoints){
+      {{own->momenta, 4 * legs, POINT_PAGE, 8}, {own->frames, FRAME_NUMBERS, POINT_PAGE, 8}},
+      {own->factor, own->alpha_s, own->outside},
+      own->trials};
 }
 
 /* The host waits for the number of points that are left, which sizes the later launches. */
@@ -266,14 +267,13 @@ static int fetch_count(LaunchArguments *run, u32 *on_host, const u32 *on_device)
 
 static int sift_points(LaunchArguments *run) {
   GpuWeights *results = &run->own->buffers->results;
-  KeptPoints drawn = run->points;
-  run->points = points_in(&run->own->buffers->sifted, drawn.momenta.width / 4);
+  KeptPoints drawn = run->kept;
+  run->kept = points_in(&run->own->buffers->sifted, drawn.points.momenta.width / 4);
   u32 *sifted = &results->sifted;
   double *guesses = results->guesses;
-  unsigned char *marks = results->marks;
   const int code = launch(run, run->code->sift,
                           (void *[]){&run->tables, &run->trials.series, &run->trials.first,
-                                     &run->count, &drawn, &run->points, &sifted, &guesses, &marks},
+                                     &run->count, &drawn, &run->kept, &sifted, &guesses},
                           run->count);
   return code ? code : fetch_count(run, &run->own->pinned->sifted, sifted);
 }
@@ -282,20 +282,21 @@ static int draw_points(LaunchArguments *run) {
   const GpuDriver *driver = &run->device->gpu->driver;
   SamplerStream *own = run->own;
   u32 *kept = &own->buffers->results.kept;
-  Points points = {run->points.momenta, {own->buffers->frames, FRAME_NUMBERS, POINT_PAGE, 8}};
   int code = driver->stream_fill(&own->buffers->results, 0, sizeof(GpuWeights), own->stream);
   if (!code)
     code = launch(run, run->code->draw,
                   (void *[]){&run->tables, &run->trials.series, &run->trials.first,
-                             &run->trials.count, &points, &run->points.trials, &kept},
+                             &run->trials.count, &run->kept.points, &run->kept.trials, &kept},
                   run->trials.count);
   if (!code)
     code = fetch_count(run, &own->pinned->kept, kept);
-  if (code || !run->count)
-    return code;
-  code = launch(run, run->code->weigh,
-                (void *[]){&run->tables, &points, &run->points.factors, &run->count}, run->count);
-  return code || !run->sifts ? code : sift_points(run);
+  if (!code && run->count && run->sifts_early)
+    code = sift_points(run);
+  if (!code && run->count)
+    code = launch(run, run->code->weigh,
+                  (void *[]){&run->tables, &run->kept.points, &run->kept.factors, &run->count},
+                  run->count);
+  return !code && run->count && run->sifts && !run->sifts_early ? sift_points(run) : code;
 }
 
 static int fetch_weights(LaunchArguments *run) {
@@ -305,8 +306,8 @@ static int fetch_weights(LaunchArguments *run) {
   double *values = own->buffers->values, *weights = results->weights;
   unsigned char *marks = results->marks;
   const size_t bytes = run->trials.count * sizeof *weights;
-  void *arguments[] = {&run->points.factors, &values,  &run->points.trials,
-                       &run->count,          &weights, &marks};
+  void *arguments[] = {&run->kept.factors, &values,  &run->kept.trials,
+                       &run->count,        &weights, &marks};
   int code = run->count ? launch(run, run->code->finish, arguments, run->count) : 0;
   if (!code)
     code = driver->stream_to_host(own->pinned->weights, weights, bytes, own->stream);
@@ -324,6 +325,7 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
   const Gpu *gpu = device->gpu;
   SamplerStream *own = &state->streams[thread];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
+  const Integrand *integrand = &weigher->integrands[trials.series.group];
   const int legs = kernel->request.process.legs;
   int caller;
   TRY(gpu_enter(gpu, &caller, error));
@@ -336,11 +338,12 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
                          device->tables[trials.series.group],
                          points_in(&own->buffers->drawn, legs),
                          0,
-                         integrand_is_sifted(&weigher->integrands[trials.series.group])};
+                         integrand_is_sifted(integrand),
+                         integrand_sifts_early(integrand)};
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, draw_points(&run), "draw points of phase space", error));
-  Job job =
-      weigher_job(run.points.momenta, run.points.factors.alpha_s, own->buffers->values, run.count);
+  Job job = weigher_job(run.kept.points.momenta, run.kept.factors.alpha_s, own->buffers->values,
+                        run.count);
   job.place = SK_DEVICE;
   job.stream = own->stream;
   if (job.events)
@@ -357,7 +360,7 @@ const WeigherKind gpu_weigher = {.most_trials = MOST_TRIALS,
                                  .least_trials = MOST_TRIALS / 8,
                                  .most_round_events = 4096,
                                  .survivor_cost = 400,
-                                 .training_cost = 5e11,
+                                 .training_cost = 1e7,
                                  .start = gpu_start,
                                  .update = gpu_update,
                                  .run = gpu_weigh,

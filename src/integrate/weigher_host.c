@@ -12,6 +12,7 @@ enum { MOST_TRIALS = 4096, BLOCK = 512 };
 
 typedef struct {
   _Alignas(64) double momenta[2 * 4 * MAX_LEGS * BLOCK]; /* doubled for double-double precision */
+  double frames[FRAME_NUMBERS * BLOCK];
   double factor[BLOCK], alpha_s[BLOCK], outside[BLOCK];
   u32 trials[BLOCK];
 } PointBuffers;
@@ -20,7 +21,8 @@ typedef struct {
  */
 typedef struct {
   PointBuffers drawn, waiting;
-  double frames[FRAME_NUMBERS * BLOCK], values[BLOCK];
+  double values[BLOCK], block_guesses[BLOCK];
+  bool goes_on[BLOCK];
   double weights[MOST_TRIALS], guesses[MOST_TRIALS];
   unsigned char marks[MOST_TRIALS];
 } HostBuffers;
@@ -58,51 +60,57 @@ const HostSampler *host_sampler_for(const Integrand *integrand) {
 
 typedef struct {
   Kernel *kernel;
+  const HostSampler *sampler;
+  SamplerTables tables;
+  bool sifts_early;
   HostBuffers *buffers;
-  u32 first_trial;
+  Trials trials;
   KeptPoints drawn, waiting;
   u32 waiting_count;
 } HostRun;
 
 static KeptPoints points_in(PointBuffers *own, const Kernel *kernel) {
-  return (KeptPoints){
-      {own->momenta, kernel_momentum_numbers(kernel), kernel->request.machine.page_events, 8},
-      {own->factor, own->alpha_s, own->outside},
-      own->trials};
+  const int page = kernel->request.machine.page_events;
+  return (KeptPoints){{{own->momenta, kernel_momentum_numbers(kernel), page, 8},
+                       {own->frames, FRAME_NUMBERS, page, 8}},
+                      {own->factor, own->alpha_s, own->outside},
+                      own->trials};
 }
 
-static unsigned char marks_of(KeptPoints points, u32 slot) {
-  return points.factors.outside[slot] > 0 ? TRIAL_OUTSIDE : 0;
-}
-
-static sk_status evaluate(const HostRun *run, KeptPoints points, u32 count, sk_error *error) {
+static sk_status evaluate(const HostRun *run, KeptPoints kept, u32 count, sk_error *error) {
   HostBuffers *buffers = run->buffers;
-  const Job job = weigher_job(points.momenta, points.factors.alpha_s, buffers->values, count);
+  const Job job = weigher_job(kept.points.momenta, kept.factors.alpha_s, buffers->values, count);
   if (count)
     TRY(run->kernel->backend->run(run->kernel, &job, error));
   for (u32 k = 0; k < count; k++) {
-    const u32 place = points.trials[k] - run->first_trial;
-    buffers->weights[place] = points.factors.factor[k] * buffers->values[k];
-    buffers->marks[place] = TRIAL_WENT_ON | marks_of(points, k);
+    const u32 place = kept.trials[k] - run->trials.first;
+    buffers->weights[place] = kept.factors.factor[k] * buffers->values[k];
+    buffers->marks[place] = TRIAL_WENT_ON | (kept.factors.outside[k] > 0 ? TRIAL_OUTSIDE : 0);
   }
   return SK_OK;
 }
 
-/* Takes the drawn points after sifting, with their guesses in the buffers' values. */
-static sk_status let_wait(HostRun *run, u32 count, sk_error *error) {
-  for (u32 k = 0; k < count; k++) {
-    const u32 place = run->drawn.trials[k] - run->first_trial;
-    run->buffers->guesses[place] = run->buffers->values[k];
-    run->buffers->marks[place] = marks_of(run->drawn, k);
+static sk_status evaluate_waiting(HostRun *run, sk_error *error) {
+  const u32 count = run->waiting_count;
+  run->waiting_count = 0;
+  if (run->sifts_early) {
+    for (u32 slot = count; slot % MOST_LANES; slot++)
+      keep_point(run->waiting, slot, run->waiting, 0, false);
+    run->sampler->weigh(run->tables, run->waiting.points, run->waiting.factors, count);
   }
+  return evaluate(run, run->waiting, count, error);
+}
+
+static sk_status sift(HostRun *run, u32 count, sk_error *error) {
+  HostBuffers *buffers = run->buffers;
+  run->sampler->sift(run->tables, run->trials.series, run->drawn, count, buffers->block_guesses,
+                     buffers->goes_on);
   for (u32 k = 0; k < count; k++) {
-    const double factor = run->drawn.factors.factor[k];
-    if (factor != 0)
-      keep_point(run->waiting, run->waiting_count++, run->drawn, k, factor);
-    if (run->waiting_count < BLOCK)
-      continue;
-    TRY(evaluate(run, run->waiting, BLOCK, error));
-    run->waiting_count = 0;
+    buffers->guesses[run->drawn.trials[k] - run->trials.first] = buffers->block_guesses[k];
+    if (buffers->goes_on[k])
+      keep_point(run->waiting, run->waiting_count++, run->drawn, k, !run->sifts_early);
+    if (run->waiting_count == BLOCK)
+      TRY(evaluate_waiting(run, error));
   }
   return SK_OK;
 }
@@ -111,39 +119,37 @@ static sk_status host_weigh(const Weigher *weigher, int thread, Trials trials, W
                             sk_error *error) {
   const Integrand *integrand = &weigher->integrands[trials.series.group];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
-  const HostSampler *sampler = host_sampler_for(integrand);
-  const SamplerTables tables = integrand_tables(integrand);
   HostBuffers *buffers = (HostBuffers *)weigher->state + thread;
   HostRun run = {kernel,
+                 host_sampler_for(integrand),
+                 integrand_tables(integrand),
+                 integrand_sifts_early(integrand),
                  buffers,
-                 trials.first,
+                 trials,
                  points_in(&buffers->drawn, kernel),
                  points_in(&buffers->waiting, kernel),
                  0};
-  const Points points = {run.drawn.momenta,
-                         {buffers->frames, FRAME_NUMBERS, run.drawn.momenta.page, 8}};
   const size_t bytes = trials.count * sizeof(double);
   *weights = (Weights){memset(buffers->weights, 0, bytes),
                        integrand_is_sifted(integrand) ? memset(buffers->guesses, 0, bytes) : NULL,
                        memset(buffers->marks, 0, trials.count), 0};
   for (u32 done = 0; done < trials.count; done += BLOCK) {
     const u32 count = trials.count - done < BLOCK ? trials.count - done : BLOCK;
-    const u32 kept =
-        sampler->draw(tables, trials.series, trials.first + done, count, points, run.drawn.trials);
-    sampler->weigh(tables, points, run.drawn.factors, kept);
-    if (weights->guess)
-      sampler->sift(tables, trials.series, run.drawn, kept, buffers->values);
-    TRY(weights->guess ? let_wait(&run, kept, error) : evaluate(&run, run.drawn, kept, error));
+    const u32 kept = run.sampler->draw(run.tables, trials.series, trials.first + done, count,
+                                       run.drawn.points, run.drawn.trials);
+    if (!run.sifts_early)
+      run.sampler->weigh(run.tables, run.drawn.points, run.drawn.factors, kept);
+    TRY(weights->guess ? sift(&run, kept, error) : evaluate(&run, run.drawn, kept, error));
     weights->passed += kept;
   }
-  return evaluate(&run, run.waiting, run.waiting_count, error);
+  return evaluate_waiting(&run, error);
 }
 
 const WeigherKind host_weigher = {.most_trials = MOST_TRIALS,
                                   .least_trials = BLOCK,
                                   .most_round_events = 1024,
                                   .survivor_cost = 16,
-                                  .training_cost = 5e9,
+                                  .training_cost = 2.5e5,
                                   .start = host_start,
                                   .run = host_weigh,
                                   .stop = host_stop};

@@ -280,12 +280,11 @@ OPTION(PHASE_SPACE, "phase-space", .scopes = IN_COLLIDING, .type = TAKES_CHOICE,
        .manual = "[How points are drawn](../internals/integration.md#channels): with mappings that "
                  "follow the propagators, or flat in phase space as a cross-check.")
 OPTION(SURROGATE, "surrogate", .scopes = IN_COLLIDING, .type = TAKES_CHOICE, .argument = "S",
-       .choices = {"auto", "on", "off"}, .preset = "auto",
-       .help = "whether a learned guess sifts the trials",
+       .choices = {"auto", "off", "matrix-element", "weight"}, .preset = "auto",
+       .help = "what a learned guess sifts the trials by",
        .manual =
-           "Whether [a learned guess](../internals/integration.md#the-surrogate) decides which "
-           "trials get the matrix element. It changes the speed, and no result's mean. `auto` "
-           "trains one where that pays.")
+           "What [a learned guess](../internals/integration.md#the-surrogate) sifts the trials by. "
+           "It changes the speed, and no result's mean. `auto` trains one where that pays.")
 OPTION(SYSTEMATICS, "systematics", .scopes = IN_GENERATING, .type = TAKES_CHOICE, .argument = "S",
        .choices = {"on", "off"}, .otherwise = "on only with systematics-arguments",
        .help = "weights for other scales and densities",

@@ -137,7 +137,7 @@ PORTABLE double assign_momenta(const Sampler *sampler, int legs, const int *plac
   }
   frame[FRAME_SWAPPED] = swapped;
   frame[FRAME_RAPIDITY] = (swapped ? -rapidity : rapidity) - sampler->boost[swapped];
-  frame[FRAME_RAMBO_VOLUME] = 1;
+  frame[FRAME_VOLUME] = 1;
   double product = 1;
   for (int leg = 0; leg < 2; leg++) {
     const double x = partons_energy(p) / sqrt(sampler->s) *

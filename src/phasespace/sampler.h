@@ -90,9 +90,9 @@ typedef struct {
 } SamplerTables;
 
 /* What a point has apart from its momenta, which are in the rest frame of legs 0 and 1: whether the
- * beams are swapped, the rapidity of that frame in the beams' rest frame, and RAMBO's weight (1
- * without RAMBO). */
-enum { FRAME_SWAPPED, FRAME_RAPIDITY, FRAME_RAMBO_VOLUME, FRAME_NUMBERS };
+ * beams are swapped, the rapidity of that frame in the beams' rest frame, and a factor on its
+ * weight, from RAMBO or from surrogate.h, or else 1. */
+enum { FRAME_SWAPPED, FRAME_RAPIDITY, FRAME_VOLUME, FRAME_NUMBERS };
 
 typedef struct {
   Paged momenta, frames;
@@ -200,7 +200,7 @@ PORTABLE Lanes draw_incoming(SamplerTables tables, const ChannelPath *path, Four
   if (sampler->density_count)
     draw_partons(tables, &path->step[0], frame[FRAME_SWAPPED], &s, &y);
   frame[FRAME_RAPIDITY] = y;
-  frame[FRAME_RAMBO_VOLUME] = every_lane(1);
+  frame[FRAME_VOLUME] = every_lane(1);
   incoming_legs(sampler->mass, s, p);
   return s;
 }
@@ -231,7 +231,7 @@ PORTABLE LaneMask sampler_draw(SamplerTables tables, int legs, Series series, La
   const Lanes s = draw_incoming(tables, &path, p, frame);
 #ifdef WITH_RAMBO
   if (sampler->rambo && legs > 3)
-    frame[FRAME_RAMBO_VOLUME] = draw_flat(sampler->mass + 2, legs - 2, s, series, trials, p + 2);
+    frame[FRAME_VOLUME] = draw_flat(sampler->mass + 2, legs - 2, s, series, trials, p + 2);
   else
 #endif
     split_all(sampler->channels, table, legs - 2, &path, p[0], s, p + 2);
@@ -395,7 +395,7 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p
   Lanes sum = every_lane(0);
   for (int k = 0; k < (int)collision[NODE_SPLITS]; k++, split += SPLIT_FIELDS) {
     const int node = (int)split[SPLIT_FIRST];
-    Lanes volume = frame[FRAME_RAMBO_VOLUME];
+    Lanes volume = frame[FRAME_VOLUME];
     if (sampler->density_count) {
       const Lanes mass = 2 * PI / s *
                          mass_volume(table + NODE_AT(node), GRID_AT(split, GRID_FIRST_MASS),

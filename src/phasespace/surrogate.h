@@ -1,14 +1,18 @@
-/* A cheap guess of |M|^2, which decides whether a trial is worth the real one.
+/* A cheap guess of a trial's weight, which decides whether the trial is worth the exact one.
  *
- * With many legs, |M|^2 costs far more than the rest of a trial, and nearly all trials are thrown
- * away. A small neural network guesses it within some tens of per cent (surrogate/train.h). A trial
- * whose guessed weight g is below a threshold T goes on with the probability p = |g| / T, and its
+ * With many legs a weight is costly, and nearly all trials are thrown away. A trial whose guessed
+ * weight g is below a threshold T therefore goes on only with the probability p = |g| / T, and its
  * exact weight is then divided by p. So the mean weight does not depend on the guess at all: a poor
  * one costs time, but gives no wrong result.
  *
- * The network has one hidden layer of rectified units beside a linear part, and gives log |M|^2.
- * Its inputs are logarithms too: of each product of two momenta, of alpha_s, and of each
- * resonance's denominator. Its numbers follow the channels in their table. */
+ * A small neural network (surrogate/train.h) guesses one of two things. |M|^2 is smooth, and is
+ * guessed within some tens of per cent, but the sampler must still weigh every point. The whole
+ * weight is guessed only within a factor of a few, but that saves the sampler's weighing too.
+ *
+ * The network has one hidden layer of rectified units beside a linear part, and gives a logarithm.
+ * Its inputs are the logarithms of each product of two momenta and of each resonance's denominator,
+ * and either that of alpha_s or the point's frame. Its numbers follow the channels in their table.
+ */
 #ifndef SIGMAKIN_PHASESPACE_SURROGATE_H
 #define SIGMAKIN_PHASESPACE_SURROGATE_H
 
@@ -19,6 +23,7 @@ enum { PEAK_LEGS, PEAK_MASS_SQUARED, PEAK_SPREAD, PEAK_FIELDS }; /* the spread i
 
 enum {
   SURROGATE_THRESHOLD,    /* in pb; 0 while there is no network */
+  SURROGATE_IS_WHOLE,     /* 1 if it guesses the whole weight, and 0 for |M|^2 */
   SURROGATE_LEAST_CHANCE, /* of going on, which bounds the harm of a guess that is far too low */
   SURROGATE_SPREAD,       /* the relative error of a guess, as training has measured it */
   SURROGATE_PEAK_COUNT,
@@ -30,7 +35,7 @@ enum {
 /* A row has a factor on its output, a bias, and a weight for each input. */
 enum { ROW_FACTOR, ROW_BIAS, ROW_WEIGHTS };
 
-#define FIXED_INPUTS(legs) ((legs) * ((legs)-1) / 2 + 1)
+#define FIXED_INPUTS(legs) ((legs) * ((legs)-1) / 2 + 2)
 #define ROW_NUMBERS(legs) (ROW_WEIGHTS + FIXED_INPUTS(legs) + SURROGATE_PEAKS)
 #define SURROGATE_NUMBERS(legs) (SURROGATE_ROWS + (1 + SURROGATE_UNITS) * ROW_NUMBERS(legs))
 
@@ -40,18 +45,45 @@ PORTABLE const double *surrogate_in(SamplerTables tables) {
   return tables.channels + SPLIT_AT(tables.sampler->channels, tables.sampler->channels.splits);
 }
 
+/* Stored points, with the number of each one's trial. They have factors once they are weighed. */
+typedef struct {
+  Points points;
+  PointFactors factors;
+  u32 *trials;
+} KeptPoints;
+
+PORTABLE void keep_point(KeptPoints to, u32 slot, KeptPoints from, u32 source, int is_weighed) {
+  for (int k = 0; k < to.points.momenta.width; k++)
+    paged_store(to.points.momenta, slot, k, paged_load(from.points.momenta, source, k));
+  for (int k = 0; k < FRAME_NUMBERS; k++)
+    paged_store(to.points.frames, slot, k, paged_load(from.points.frames, source, k));
+  to.trials[slot] = from.trials[source];
+  if (!is_weighed)
+    return;
+  to.factors.factor[slot] = from.factors.factor[source];
+  to.factors.alpha_s[slot] = from.factors.alpha_s[source];
+  to.factors.outside[slot] = from.factors.outside[source];
+}
+
 /* Gives the inputs of the stored points from `slot` on. */
-PORTABLE void surrogate_inputs(const double *surrogate, int legs, Paged momenta, u64 slot,
-                               Lanes alpha_s, Lanes *inputs) {
+PORTABLE void surrogate_inputs(const double *surrogate, int legs, KeptPoints kept, u64 slot,
+                               Lanes *inputs) {
   FourVector p[MAX_LEGS];
   UNROLLED for (int leg = 0; leg < legs; leg++) {
-    p[leg] = load_vector(momenta, slot, leg);
+    p[leg] = load_vector(kept.points.momenta, slot, leg);
     UNROLLED for (int other = 0; other < leg; other++) {
       inputs[leg * (leg - 1) / 2 + other] =
           portable_log(positive(rounded(minkowski(p[leg], p[other]))));
     }
   }
-  inputs[FIXED_INPUTS(legs) - 1] = portable_log(positive(alpha_s));
+  Lanes *further = inputs + FIXED_INPUTS(legs) - 2;
+  if (surrogate[SURROGATE_IS_WHOLE] > 0) {
+    further[0] = load_lanes(kept.points.frames, slot, FRAME_RAPIDITY);
+    further[1] = load_lanes(kept.points.frames, slot, FRAME_SWAPPED);
+  } else {
+    further[0] = portable_log(positive(*(const Lanes *)(kept.factors.alpha_s + slot)));
+    further[1] = every_lane(0);
+  }
   UNROLLED for (int k = 0; k < SURROGATE_PEAKS; k++) {
     if (k >= surrogate[SURROGATE_PEAK_COUNT])
       break;
@@ -98,35 +130,26 @@ PORTABLE Lanes surrogate_chance(const double *surrogate, Lanes guess) {
                  every_lane(surrogate[SURROGATE_LEAST_CHANCE]), every_lane(1));
 }
 
-/* Guesses the weights of the stored points from `slot` on, which are these trials. Returns what
- * their factors become if they go on, and else 0. */
-PORTABLE Lanes surrogate_sift(SamplerTables tables, int legs, Series series, LaneBits trials,
-                              Paged momenta, PointFactors factors, u64 slot, Lanes *guess) {
+/* Guesses the weights of the stored points from `slot` on, which are these trials, and returns
+ * which go on. Their chance is made up for in their factors or, before they are weighed, in their
+ * volumes. */
+PORTABLE LaneMask surrogate_sift(SamplerTables tables, int legs, Series series, LaneBits trials,
+                                 KeptPoints kept, u64 slot, Lanes *guess) {
   const double *surrogate = surrogate_in(tables);
-  const Lanes factor = *(const Lanes *)(factors.factor + slot);
-  Lanes inputs[MOST_INPUTS], uniform[4];
-  surrogate_inputs(surrogate, legs, momenta, slot, *(const Lanes *)(factors.alpha_s + slot),
-                   inputs);
-  *guess = factor * surrogate_value(surrogate, legs, inputs);
+  const int is_whole = surrogate[SURROGATE_IS_WHOLE] > 0;
+  Lanes inputs[MOST_INPUTS], uniform[4], *factor = (Lanes *)(kept.factors.factor + slot);
+  surrogate_inputs(surrogate, legs, kept, slot, inputs);
+  *guess = surrogate_value(surrogate, legs, inputs);
+  if (!is_whole)
+    *guess *= *factor;
   const Lanes chance = surrogate_chance(surrogate, *guess);
+  if (is_whole)
+    store_lanes(kept.points.frames, slot, FRAME_VOLUME,
+                load_lanes(kept.points.frames, slot, FRAME_VOLUME) / chance);
+  else
+    *factor /= chance;
   series_uniforms(series, trials, USE_SIFTING, uniform);
-  return lanes_choose(uniform[0] < chance, factor / chance, every_lane(0));
-}
-
-/* Points that have been weighed but for |M|^2, with the number of each one's trial. */
-typedef struct {
-  Paged momenta;
-  PointFactors factors;
-  u32 *trials;
-} KeptPoints;
-
-PORTABLE void keep_point(KeptPoints to, u32 slot, KeptPoints from, u32 source, double factor) {
-  for (int k = 0; k < to.momenta.width; k++)
-    paged_store(to.momenta, slot, k, paged_load(from.momenta, source, k));
-  to.factors.factor[slot] = factor;
-  to.factors.alpha_s[slot] = from.factors.alpha_s[source];
-  to.factors.outside[slot] = from.factors.outside[source];
-  to.trials[slot] = from.trials[source];
+  return uniform[0] < chance;
 }
 
 /* What a weigher notes of each trial. */

@@ -8,7 +8,7 @@
 #include "support/hash.h"
 
 enum { UNITS = SURROGATE_UNITS, BATCH = 64, WIDTH = 4, VECTORS = UNITS / WIDTH };
-enum { LEAST_STEPS = 1500, MOST_STEPS = 5000, HELD_BACK = 6 /* one example in so many */ };
+enum { LEAST_STEPS = 1500, MOST_STEPS = 12000, HELD_BACK = 6 /* one example in so many */ };
 
 typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float))));
 typedef int Masks __attribute__((vector_size(WIDTH * sizeof(int))));
@@ -187,18 +187,20 @@ static void write_rows(const Trainer *trainer, double *row) {
   }
 }
 
-/* The root of the mean of (value / guess - 1)^2, with the examples counted as in training. */
-static double measure_spread(const Trainer *trainer, const double *surrogate) {
+/* Scales the guesses to the right mean, and measures the relative deviation of value / guess. Each
+ * example counts by its guessed weight. */
+static void calibrate(const Trainer *trainer, double *surrogate) {
   const Examples *examples = trainer->examples;
-  double all = 0, squares = 0;
+  double guessed = 0, exact = 0, squares = 0;
   for (int k = trainer->taught; k < examples->count; k++) {
     const double *inputs = examples->input + (ptrdiff_t)k * examples->inputs;
     const double ratio = examples->value[k] / surrogate_value(surrogate, examples->legs, inputs);
-    const double share = sqrt(examples->weight[k]) / ratio;
-    all += share;
-    squares += share * squared(ratio - 1);
+    guessed += examples->weight[k] / ratio;
+    exact += examples->weight[k];
+    squares += examples->weight[k] * ratio;
   }
-  return sqrt(squares / all);
+  surrogate[SURROGATE_ROWS + ROW_BIAS] += portable_log(exact / guessed);
+  surrogate[SURROGATE_SPREAD] = sqrt(fabs(squares / exact * (guessed / exact) - 1));
 }
 
 void surrogate_train(Arena *arena, const Examples *examples, u64 seed, double *surrogate) {
@@ -214,5 +216,5 @@ void surrogate_train(Arena *arena, const Examples *examples, u64 seed, double *s
   prepare_examples(trainer);
   train(trainer);
   write_rows(trainer, surrogate + SURROGATE_ROWS);
-  surrogate[SURROGATE_SPREAD] = measure_spread(trainer, surrogate);
+  calibrate(trainer, surrogate);
 }

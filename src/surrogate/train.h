@@ -1,4 +1,4 @@
-/* Fits the network of phasespace/surrogate.h to examples of |M|^2. The result depends only on them
+/* Fits the network of phasespace/surrogate.h to examples. The result depends only on them
  * and the seed. */
 #ifndef SIGMAKIN_SURROGATE_TRAIN_H
 #define SIGMAKIN_SURROGATE_TRAIN_H
@@ -10,7 +10,7 @@ typedef struct {
   int legs, inputs;
   int count;
   double *input;  /* [example][input] */
-  double *value;  /* |M|^2, which is positive */
+  double *value;  /* what is to be guessed, which is positive */
   double *weight; /* the size of the trial's whole weight */
 } Examples;
 

@@ -27,16 +27,13 @@ KERNEL sigmakin_weigh(const SamplerTables tables, const Points points, const Poi
 
 /* Notes each point's guessed weight under its trial, and compacts the points that go on. */
 KERNEL sigmakin_sift(const SamplerTables tables, const Series series, u32 first, u32 count,
-                     const KeptPoints from, const KeptPoints to, u32 *kept, double *guesses,
-                     unsigned char *marks) {
+                     const KeptPoints from, const KeptPoints to, u32 *kept, double *guesses) {
   if (THREAD >= count)
     return;
   const u32 trial = from.trials[THREAD];
-  const double factor = surrogate_sift(tables, LEGS, series, first + trial, from.momenta,
-                                       from.factors, THREAD, guesses + trial);
-  marks[trial] = from.factors.outside[THREAD] > 0 ? TRIAL_OUTSIDE : 0;
-  if (factor != 0)
-    keep_point(to, atomicAdd(kept, 1U), from, THREAD, factor);
+  if (surrogate_sift(tables, LEGS, series, first + trial, from, THREAD, guesses + trial))
+    keep_point(to, atomicAdd(kept, 1U), from, THREAD,
+               surrogate_in(tables)[SURROGATE_IS_WHOLE] == 0);
 }
 
 /* Multiplies each point's factor by its |M|^2, and stores the weight under its trial. */

@@ -22,8 +22,9 @@ typedef struct {
               bool *passes);
   /* Runs sampler_weigh on `count` stored points. */
   void (*weigh)(SamplerTables tables, Points points, PointFactors factors, u32 count);
-  /* Runs surrogate_sift on `count` weighed points, and replaces their factors by its results. */
-  void (*sift)(SamplerTables tables, Series series, KeptPoints points, u32 count, double *guesses);
+  /* Runs surrogate_sift on `count` points. Both results must have room for whole vectors. */
+  void (*sift)(SamplerTables tables, Series series, KeptPoints kept, u32 count, double *guesses,
+               bool *goes_on);
   /* Applies only the pole scheme, as `weigh` does: changes the momenta into those that the kernel
    * must get, and gives the factors on its values. It first recomputes each leg's energy from
    * `mass`, so the low parts of double-double momenta may start as zeros. */

@@ -48,6 +48,12 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   return kept;
 }
 
+PORTABLE void store_mask(LaneMask mask, bool *flags) {
+  const Lanes ones = lanes_choose(mask, every_lane(1), every_lane(0));
+  for (u32 lane = 0; lane < LANES; lane++)
+    flags[lane] = ((const double *)&ones)[lane] > 0;
+}
+
 FOR_TARGET void map_points(SamplerTables tables, Cube cube, const u32 *rows, u32 count,
                            Points points, bool *passes) {
   const int legs = tables.sampler->legs;
@@ -56,10 +62,7 @@ FOR_TARGET void map_points(SamplerTables tables, Cube cube, const u32 *rows, u32
     Lanes frame[FRAME_NUMBERS], own;
     for (u32 lane = 0; lane < LANES; lane++)
       ((double *)&own)[lane] = rows[slot + lane];
-    const LaneMask mask = cube_draw(tables, legs, cube, lanes_to_index(own), p, frame);
-    const Lanes passing = lanes_choose(mask, every_lane(1), every_lane(0));
-    for (u32 lane = 0; lane < LANES; lane++)
-      passes[slot + lane] = ((const double *)&passing)[lane] > 0;
+    store_mask(cube_draw(tables, legs, cube, lanes_to_index(own), p, frame), passes + slot);
     store_point(points, slot, legs, p, frame);
   }
 }
@@ -70,16 +73,16 @@ FOR_TARGET void weigh_points(SamplerTables tables, Points points, PointFactors f
     sampler_weigh(tables, tables.sampler->legs, points, factors, slot);
 }
 
-FOR_TARGET void sift_points(SamplerTables tables, Series series, KeptPoints points, u32 count,
-                            double *guesses) {
-  points.momenta.real_bytes = 8;
+FOR_TARGET void sift_points(SamplerTables tables, Series series, KeptPoints kept, u32 count,
+                            double *guesses, bool *goes_on) {
+  kept.points.momenta.real_bytes = kept.points.frames.real_bytes = 8;
   for (u32 slot = 0; slot < count; slot += LANES) {
     Lanes trials;
     for (u32 lane = 0; lane < LANES; lane++)
-      ((double *)&trials)[lane] = points.trials[slot + lane < count ? slot + lane : slot];
-    *(Lanes *)(points.factors.factor + slot) =
-        surrogate_sift(tables, tables.sampler->legs, series, lanes_to_index(trials), points.momenta,
-                       points.factors, slot, (Lanes *)(guesses + slot));
+      ((double *)&trials)[lane] = kept.trials[slot + lane < count ? slot + lane : slot];
+    store_mask(surrogate_sift(tables, tables.sampler->legs, series, lanes_to_index(trials), kept,
+                              slot, (Lanes *)(guesses + slot)),
+               goes_on + slot);
   }
 }
 
