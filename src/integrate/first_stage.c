@@ -79,11 +79,14 @@ static int examples_for(const Integrator *integrator, int k, double trials, bool
   const double without = !has_one   ? plain
                          : is_whole ? cost_with(integrand, false, each)
                                     : cost_with(integrand, false, each / 1.5);
+  /* A GPU waits for the cores that train, of which each group takes one. */
+  const WeigherKind *kind = integrator->weigher.kind;
+  const double price = plain + kind->training_cost / fmin(integrator->count, kind->trainers);
+  const double saving = points * (without - with);
   const double examples =
-      clamped(points / (is_whole ? 15 : 75), LEAST_EXAMPLES[is_whole], MOST_EXAMPLES[is_whole]);
-  const double price = examples * (plain + integrator->weigher.kind->training_cost);
-  const bool pays = (has_one && !is_whole ? with : 1.3 * with) < without &&
-                    points * (without - with) > 1.5 * price;
+      clamped(saving / (8 * price), LEAST_EXAMPLES[is_whole], MOST_EXAMPLES[is_whole]);
+  const bool pays =
+      (has_one && !is_whole ? with : 1.3 * with) < without && saving > 1.5 * examples * price;
   const SurrogateUse forced = is_whole ? SURROGATE_WEIGHT : SURROGATE_MATRIX_ELEMENT;
   const SurrogateUse use = integrator->collision->surrogate;
   return (use == SURROGATE_AUTO ? pays : use == forced) ? (int)examples : 0;

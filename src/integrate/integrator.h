@@ -89,10 +89,10 @@ enum { AFTER_ADAPTATION = 1 << 20 };
 sk_status first_stage_train(Integrator *integrator, const double *trials, u32 round,
                             sk_error *error);
 
-/* Set a surrogate's threshold: for integrating, from the present sums, or to the guess that an
+/* Set the threshold of integrand k: for integrating, from the present sums, or to the guess that an
  * event's weight needs. */
-void first_stage_aim(Integrator *integrator, int integrand, bool for_ceilings);
-void first_stage_set_ceiling(Integrator *integrator, int integrand, double guess);
+void first_stage_aim(Integrator *integrator, int k, bool for_ceilings);
+void first_stage_set_ceiling(Integrator *integrator, int k, double guess);
 
 /* The sums of trials that a surrogate has sifted. */
 WeightSums first_stage_sums(const Integrand *integrand, const Weights *weights, u32 count);

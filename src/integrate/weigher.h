@@ -46,6 +46,7 @@ struct WeigherKind {
   double survivor_cost;
   /* Roughly how many operations of |M|^2 take as long as training a surrogate on one example. */
   double training_cost;
+  int trainers; /* so many groups are assumed to train at once for that price */
   sk_status (*start)(Weigher *weigher, sk_error *error);
   /* Call this, unless it is NULL, after an integrand's channels have changed. No run may be in
    * progress. */

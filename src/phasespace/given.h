@@ -154,7 +154,7 @@ PORTABLE void assignment_weigh(SamplerTables tables, int legs, const LegAssignme
                                const double *momenta, u32 row, Paged for_kernel,
                                PointFactors factors) {
   const Sampler *sampler = tables.sampler;
-  Momentum p[MAX_LEGS];
+  Momentum p[MAX_LEGS] = {{0}};
   double frame[FRAME_NUMBERS], sum = 0;
   const Momentum *event = (const Momentum *)momenta + (u64)row * (u64)legs;
   const double fractions = assign_momenta(sampler, legs, assignment->place, event, p, frame);

@@ -91,12 +91,15 @@ sk_status momenta_check(const sk_plan *plan, const double *momenta, sk_error *er
 
 /* ---- Whole arrays */
 
+static int threads_for(const Kernel *kernel, u64 events) {
+  return events > 4096 && kernel->host_threads > 1 ? kernel->host_threads : 1;
+}
+
 static void inspect_on_host(const Kernel *kernel, const Job *job, const EventRule *rule,
                             FaultyEvent *fault) {
   const Paged momenta = job->array[JOB_MOMENTA], alpha_s = job->array[JOB_ALPHA_S];
-  const int threads = job->events > 4096 && kernel->host_threads > 1 ? kernel->host_threads : 1;
   u64 first = job->events;
-#pragma omp parallel for num_threads(threads) reduction(min : first)
+#pragma omp parallel for num_threads(threads_for(kernel, job->events)) reduction(min : first)
   for (u64 event = 0; event < job->events; event++)
     if (event < first && !event_is_physical(rule, momenta, alpha_s, event))
       first = event;

@@ -20,7 +20,8 @@ static sk_status redo_gathered(Kernel *redo, const Job *job, Gathered *gathered,
   Paged pages = kernel_shapes(redo).momenta;
   pages.data = gathered->momenta;
   for (u64 k = 0; k < gathered->count; k++) {
-    const double *from = array_from(momenta, gathered->events[k]).data;
+    const double *from =
+        (const double *)momenta.data + paged_index(momenta, gathered->events[k], 0);
     double *to = array_from(pages, k).data;
     for (ptrdiff_t number = 0; number < momenta.width; number++)
       to[number * pages.page] = from[number * momenta.page];
