@@ -331,8 +331,8 @@ typedef struct {
   void *colour_flows;  /* NULL, or [event][flow]: leading-colour weights, which add up to 1 */
   void *stream;        /* a cudaStream_t, CUstream or hipStream_t; NULL is the default stream */
   /* Whether to make sk_check_momenta's check of every event first. That waits for the stream. */
-  bool check;
-  bool wait; /* whether to return only when the results are there, with device arrays too */
+  int check;
+  int wait; /* whether to return only when the results are there, with device arrays too */
 } sk_job;
 
 /* With host arrays, returns when the results are there. With device arrays, only enqueues the work

@@ -34,7 +34,7 @@ module sigmakin
     integer(c_int) :: place = SK_HOST, layout = SK_PLAIN
     type(c_ptr) :: momenta = c_null_ptr, alpha_s = c_null_ptr, values = c_null_ptr
     type(c_ptr) :: helicities = c_null_ptr, colour_flows = c_null_ptr, stream = c_null_ptr
-    logical(c_bool) :: check = .false., wait = .false.
+    integer(c_int) :: check = 0, wait = 0
   end type
 
   ! The start of sk_plan_info.

@@ -92,9 +92,9 @@ static uint64_t hash_numbers(double first, double second) {
 /* Hashes the subprocess, and adds to `around` what each leg sees of it. */
 static uint64_t hash_subprocess(const Labelling *labelling, uint64_t around[MAX_LEGS]) {
   const Process *process = labelling->process;
-  const unsigned sets = 1U << process->legs, all = sets - 1;
-  uint64_t marks[sets], seen[sets];
-  memset(seen, 0, sizeof seen);
+  const unsigned all = (1U << process->legs) - 1;
+  uint64_t marks[LEG_SETS], seen[LEG_SETS];
+  memset(seen, 0, (all + 1) * sizeof *seen);
   marks[0] = 0;
   for (unsigned legs = 1; legs <= all; legs++)
     marks[legs] = marks[legs & (legs - 1)] + labelling->mark[lowest_bit(legs)];

@@ -160,7 +160,7 @@ static void add_if_closed(Arena *arena, const ColourBasis *basis, const signed c
     Flow renamed;
     sign[own->amplitude] = flow_rename(&own->flow, name, !swapped, &renamed);
     const int number = table_intern(arena, &known, &renamed, sizeof renamed);
-    if (number >= amplitudes.count)
+    if (!amplitudes.at || number == amplitudes.count)
       return;
     image[own->amplitude] = amplitudes.at[number];
   }

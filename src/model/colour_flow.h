@@ -22,8 +22,9 @@
 /* The flow of a current has one more leg, which stands for the rest of the diagram. */
 enum { NO_LEG = -1, OPEN_LEG = MAX_LEGS, FLOW_LEGS };
 
-/* A leg has at most two ends of strings, and a junction takes three. */
-enum { MAX_JUNCTIONS = 2 * MAX_LEGS / 3, JUNCTION_STARTS = 1 << FLOW_LEGS };
+/* A leg has at most two ends of strings, and a junction takes three. One more place makes a Flow a
+ * whole number of ints, so that a VertexColour has no padding. */
+enum { MAX_JUNCTIONS = 2 * MAX_LEGS / 3 + 1, JUNCTION_STARTS = 1 << FLOW_LEGS };
 
 /* Equal flows have equal bytes. */
 typedef struct {

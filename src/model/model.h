@@ -148,6 +148,9 @@ typedef struct {
   Flow flow;
 } VertexColour;
 
+_Static_assert(sizeof(VertexColour) == sizeof(ColourKind) + sizeof(Flow),
+               "it is compared and hashed as bytes");
+
 /* A term of the Lagrangian: a coupling times a Lorentz and a colour structure of its fields. Its
  * Feynman rule is the sum over all permutations of identical fields. With the covariant derivative
  * D = d + i g A and plane waves of incoming momentum, the Standard Model's couplings are real.

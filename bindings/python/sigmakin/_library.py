@@ -50,8 +50,8 @@ class Job(ctypes.Structure):
         ("helicities", c_void_p),
         ("colour_flows", c_void_p),
         ("stream", c_void_p),
-        ("check", c_bool),
-        ("wait", c_bool),
+        ("check", c_int),
+        ("wait", c_int),
     )
 
 
