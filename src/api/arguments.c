@@ -1,5 +1,7 @@
 #include "api/arguments.h"
 
+#include "plan/plan.h"
+
 #include <string.h>
 
 enum { MOST_JOB_BYTES = 1 << 16 }; /* a larger size was surely never set */
@@ -28,4 +30,14 @@ sk_status accuracy_check(double accuracy, sk_error *error) {
     return SK_OK;
   return FAIL(error, SK_ERROR_ARGUMENT,
               "the accuracy is a relative error between 0 and 1, such as 1e-3, not %g", accuracy);
+}
+
+sk_status place_check(const sk_plan *plan, sk_place place, const void *stream, sk_error *error) {
+  if ((unsigned)place > SK_DEVICE)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_place", (int)place);
+  if (plan->kernel.request.machine.kind != MACHINE_GPU && (place == SK_DEVICE || stream))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "the %s back end runs on the host, and takes neither device memory nor a stream",
+                plan->backend->name);
+  return SK_OK;
 }

@@ -35,4 +35,7 @@ sk_status job_close(void *given, const void *job, sk_status status);
 
 sk_status accuracy_check(double accuracy, sk_error *error);
 
+/* Refuses device memory or a stream unless the plan has a GPU. */
+sk_status place_check(const sk_plan *plan, sk_place place, const void *stream, sk_error *error);
+
 #endif

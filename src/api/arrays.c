@@ -24,24 +24,13 @@ const sk_integrand_info *sk_integrand_describe(const sk_integrand *integrand) {
   return integrand ? &integrand->info : NULL;
 }
 
-static sk_status check_place(const sk_integrand *integrand, sk_place place, const void *stream,
-                             sk_error *error) {
-  if ((unsigned)place > SK_DEVICE)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_place", (int)place);
-  if (integrand->info.gpu < 0 && (place == SK_DEVICE || stream))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the %s back end runs on the host, and takes neither device memory nor a stream",
-                integrand->integrator.collision->info.backend);
-  return SK_OK;
-}
-
 sk_status sk_integrand_map(const sk_integrand *integrand, const sk_map_job *job, sk_error *error) {
   REQUIRE(integrand, error);
   REQUIRE(job, error);
   sk_map_job spare;
   void *known;
   TRY(job_open(JOB_LAYOUT(sk_map_job, groups), (void *)job, &spare, &known, error));
-  TRY(check_place(integrand, job->place, job->stream, error));
+  TRY(place_check(first_plan(integrand->integrator.collision), job->place, job->stream, error));
   if (job->events == 0)
     return SK_OK;
   REQUIRE(job->points, error);
@@ -57,7 +46,7 @@ sk_status sk_flavour_sum(const sk_integrand *integrand, const sk_sum_job *job, s
   sk_sum_job spare;
   void *known;
   TRY(job_open(JOB_LAYOUT(sk_sum_job, values), (void *)job, &spare, &known, error));
-  TRY(check_place(integrand, job->place, job->stream, error));
+  TRY(place_check(first_plan(integrand->integrator.collision), job->place, job->stream, error));
   if (job->events) {
     REQUIRE(job->momenta, error);
     REQUIRE(job->values, error);

@@ -4,18 +4,6 @@
 #include "plan/momenta.h"
 #include "plan/rambo.h"
 
-static sk_status check_choices(const sk_plan *plan, const sk_job *job, sk_error *error) {
-  if ((unsigned)job->place > SK_DEVICE)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_place", (int)job->place);
-  if ((unsigned)job->layout > SK_AOSOA)
-    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_layout", (int)job->layout);
-  if (plan->kernel.request.machine.kind != MACHINE_GPU && (job->place == SK_DEVICE || job->stream))
-    return FAIL(error, SK_ERROR_ARGUMENT,
-                "the %s back end runs on the host, and takes neither device memory nor a stream",
-                plan->backend->name);
-  return SK_OK;
-}
-
 sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error) {
   REQUIRE(plan, error);
   REQUIRE(job, error);
@@ -23,7 +11,9 @@ sk_status sk_evaluate_job(sk_plan *plan, const sk_job *job, sk_error *error) {
   void *known;
   TRY(job_open(JOB_LAYOUT(sk_job, stream), (void *)job, &spare, &known, error));
   job = known;
-  TRY(check_choices(plan, job, error));
+  TRY(place_check(plan, job->place, job->stream, error));
+  if ((unsigned)job->layout > SK_AOSOA)
+    return FAIL(error, SK_ERROR_ARGUMENT, "%d is not an sk_layout", (int)job->layout);
   if (job->events == 0)
     return SK_OK;
   REQUIRE(job->momenta, error);

@@ -48,11 +48,6 @@ static Points points_in(Buffers *buffers, const Kernel *kernel) {
                   {buffers->frames, FRAME_NUMBERS, page, 8}};
 }
 
-static void copy_numbers(Paged array, u32 to, u32 from) {
-  for (int k = 0; k < array.width && to != from; k++)
-    paged_store(array, to, k, paged_load(array, from, k));
-}
-
 /* Maps the points in the buffers' rows, and weighs those that pass the cuts. */
 static sk_status map_run(const sk_integrand *whole, Cube cube, CubeSlice slice, u32 count,
                          Buffers *buffers, sk_error *error) {
@@ -61,6 +56,7 @@ static sk_status map_run(const sk_integrand *whole, Cube cube, CubeSlice slice, 
   Kernel *kernel = kernel_of(whole, slice.group);
   const Points points = points_in(buffers, kernel);
   u32 *rows = buffers->rows, kept = 0;
+  const KeptPoints own = {points, {buffers->factor, buffers->alpha_s, buffers->outside}, rows};
   for (u32 slot = count; slot % MOST_LANES; slot++)
     rows[slot] = rows[0];
   host->map(integrand_tables(integrand), cube, rows, count, points, buffers->passes);
@@ -70,20 +66,14 @@ static sk_status map_run(const sk_integrand *whole, Cube cube, CubeSlice slice, 
     load_point(points, slot, integrand->sampler.legs, p, frame);
     cube_store(&integrand->sampler, integrand->sampler.legs, cube, rows[slot], slice.group, p,
                frame);
-    if (!buffers->passes[slot])
-      continue;
-    copy_numbers(points.momenta, kept, slot);
-    copy_numbers(points.frames, kept, slot);
-    rows[kept++] = rows[slot];
+    if (buffers->passes[slot])
+      keep_point(own, kept++, own, slot, false);
   }
   if (!kept)
     return SK_OK;
-  for (u32 slot = kept; slot % MOST_LANES; slot++) {
-    copy_numbers(points.momenta, slot, 0);
-    copy_numbers(points.frames, slot, 0);
-  }
-  host->weigh(integrand_tables(integrand), points,
-              (PointFactors){buffers->factor, buffers->alpha_s, buffers->outside}, kept);
+  for (u32 slot = kept; slot % MOST_LANES; slot++)
+    keep_point(own, slot, own, 0, false);
+  host->weigh(integrand_tables(integrand), points, own.factors, kept);
   const Job job = weigher_job(points.momenta, buffers->alpha_s, buffers->values, kept);
   TRY(kernel->backend->run(kernel, &job, error));
   for (u32 slot = 0; slot < kept; slot++)

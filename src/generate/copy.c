@@ -6,6 +6,8 @@
  * file. */
 #include "generate/files.h"
 
+#include "support/side_by_side.h"
+
 #include <omp.h>
 
 typedef struct {
@@ -14,15 +16,13 @@ typedef struct {
   uint64_t first; /* the index in the file of its first event */
 } Batch;
 
-typedef struct {
-  _Atomic sk_status status;
-  sk_error *error;
-} Outcome;
-
-static void note(Outcome *outcome, sk_status status, const sk_error *cause) {
-  sk_status none = SK_OK;
-  if (status != SK_OK && atomic_compare_exchange_strong(&outcome->status, &none, status))
-    error_write(outcome->error, "%s", cause->message);
+static sk_status read_round(const void *context, int number, sk_error *error) {
+  const RunFiles *files = context;
+  Copier *own = &files->copiers[number];
+  own->round = NULL;
+  return own->place < 0
+             ? SK_OK
+             : checkpoint_read_at(files->checkpoint, own->place, &own->buffers, &own->round, error);
 }
 
 /* Counts the rounds before the checkpoint's end or its first damage. */
@@ -30,20 +30,10 @@ static sk_status read_rounds(RunFiles *files, int *count, sk_error *error) {
   const int threads = files->weights.threads;
   for (int k = 0; k < threads; k++)
     TRY(checkpoint_pass(files->checkpoint, &files->copiers[k].place, error));
-  Outcome outcome = {SK_OK, error};
-#pragma omp parallel for num_threads(threads)
-  for (int k = 0; k < threads; k++) {
-    Copier *own = &files->copiers[k];
-    sk_error cause;
-    own->round = NULL;
-    if (own->place >= 0)
-      note(&outcome,
-           checkpoint_read_at(files->checkpoint, own->place, &own->buffers, &own->round, &cause),
-           &cause);
-  }
+  TRY(side_by_side(threads, read_round, files, error));
   for (*count = 0; *count < threads && files->copiers[*count].round;)
     ++*count;
-  return outcome.status;
+  return SK_OK;
 }
 
 /* Returns batch `number` of the rounds that were read, or one without events after the last. */
@@ -110,6 +100,29 @@ static sk_status write_batch(RunFiles *files, int thread, Batch batch, sk_error 
                          own->text + batch.count * row, batch.count * rows, error);
 }
 
+typedef struct {
+  RunFiles *files;
+  int rounds;
+  uint64_t first, wanted;
+} Copying;
+
+static Batch batch_of(const Copying *all, uint64_t number) {
+  return find_batch(all->files, all->rounds, all->first, all->wanted, number);
+}
+
+static sk_status format_task(void *context, uint64_t task, int thread, Bytes *result,
+                             sk_error *error) {
+  (void)result;
+  return format_batch(((Copying *)context)->files, thread, batch_of(context, task), error);
+}
+
+/* Tasks that flow are taken by the thread that did them, whose copier still holds the batch. */
+static sk_status write_task(void *context, uint64_t task, Bytes result, sk_error *error) {
+  (void)result;
+  return write_batch(((Copying *)context)->files, omp_get_thread_num(), batch_of(context, task),
+                     error);
+}
+
 sk_status files_copy(RunFiles *files, uint64_t wanted, uint64_t *done, sk_error *error) {
   int rounds;
   TRY(read_rounds(files, &rounds, error));
@@ -120,18 +133,9 @@ sk_status files_copy(RunFiles *files, uint64_t wanted, uint64_t *done, sk_error 
     batches++;
   if (end.first < wanted && rounds < files->weights.threads)
     return FAIL(error, SK_ERROR_IO, "the checkpoint was damaged during the run");
-  Outcome outcome = {SK_OK, error};
-#pragma omp parallel for ordered schedule(dynamic) num_threads(files->weights.threads)
-  for (size_t number = 0; number < batches; number++) {
-    const Batch batch = find_batch(files, rounds, first, wanted, number);
-    sk_error cause;
-    if (outcome.status == SK_OK)
-      note(&outcome, format_batch(files, omp_get_thread_num(), batch, &cause), &cause);
-#pragma omp ordered
-    if (outcome.status == SK_OK)
-      note(&outcome, write_batch(files, omp_get_thread_num(), batch, &cause), &cause);
-  }
-  TRY(outcome.status);
+  const Team alone = {.ranks.count = 1, .threads = files->weights.threads};
+  Copying all = {files, rounds, first, wanted};
+  TRY(team_run(&alone, &(Tasks){batches, format_task, write_task, &all, true}, error));
   *done = end.first;
   return SK_OK;
 }

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ._library import GenerateJob, XsecJob, call, encode, library
+from ._library import GenerateJob, XsecJob, call, encode, encode_all, library
 from ._plan import parameter_words
 from ._progress import Progress, run_job
 
@@ -107,11 +107,17 @@ def process_text(process: str | Sequence[str]) -> bytes:
     return encode(process)
 
 
+def create_collision(process: str | Sequence[str], words: list[str]) -> ctypes.c_void_p:
+    handle = ctypes.c_void_p()
+    call(
+        library.sk_collision_create, process_text(process), encode_all(words), ctypes.byref(handle)
+    )
+    return handle
+
+
 @contextlib.contextmanager
 def collision(process: str | Sequence[str], words: list[str]) -> Iterator[ctypes.c_void_p]:
-    handle = ctypes.c_void_p()
-    terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
-    call(library.sk_collision_create, process_text(process), terminated, ctypes.byref(handle))
+    handle = create_collision(process, words)
     try:
         yield handle
     finally:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ._collision import collision, option_words, whole
-from ._library import MergeJob, PackJob, encode, library
+from ._library import MergeJob, PackJob, encode, encode_all, library
 from ._progress import Progress, run_job
 
 
@@ -67,6 +67,6 @@ def merge(
     """Writes the file that `sigmakin merge` does."""
     paths = [encode(path) for path in ([files] if isinstance(files, str) else files)]
     job = MergeJob(size=ctypes.sizeof(MergeJob))
-    listed = (ctypes.c_char_p * (len(paths) + 1))(*paths)
+    listed = encode_all(paths)
     run_job(library.sk_merge, listed, encode(output), job=job, progress=progress)
     return Merged(job.events, job.sigma_pb, job.error_pb, job.event_norm.decode())

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array, Arrays, Reals
-from ._collision import CollisionWarning, option_words, process_shares, process_text, whole
-from ._library import BlockJob, GenerateJob, IntegrandJob, MapJob, SumJob, call, encode, library
+from ._collision import CollisionWarning, create_collision, option_words, process_shares, whole
+from ._library import BlockJob, GenerateJob, IntegrandJob, MapJob, SumJob, call, library
 from ._progress import Progress, run_job
 
 Integers = NDArray[np.intc]
@@ -81,9 +81,7 @@ class Collision(Unpicklable):
         named = {**named, "alphas-mz": alphas_mz, "model": model}
         named = {**named, "backend": backend, "precision": precision, **(options or {})}
         words = option_words(named, beams, cuts, parameters)
-        terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
-        self._handle = handle = ctypes.c_void_p()
-        call(library.sk_collision_create, process_text(process), terminated, ctypes.byref(handle))
+        self._handle = handle = create_collision(process, words)
         weakref.finalize(handle, library.sk_collision_destroy, handle.value).atexit = False
         self.backend = str(named["backend"])
         self.processes = tuple(share.process for share in process_shares(handle))

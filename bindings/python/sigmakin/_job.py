@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ._collision import Sample, collision, make_sample, option_words, whole
-from ._library import WARNING, Error, GenerateJob, Status, call, encode, library
+from ._library import WARNING, Error, GenerateJob, Status, call, encode, encode_all, library
 from ._progress import Progress
 
 
@@ -86,7 +86,7 @@ def run(
         **(options or {}),
     }
     words = option_words(named, None, cuts, None)
-    terminated = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
+    terminated = encode_all(words)
     script = ctypes.c_void_p()
     call(library.sk_script_read, encode(job), terminated, ctypes.byref(script))
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import enum
 import os
+from collections.abc import Iterable
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -391,8 +392,14 @@ def call(function: Any, *arguments: object) -> None:
         raise Error(error.value.decode(errors="replace"), Status(status))
 
 
-def encode(text: str | os.PathLike[str]) -> bytes:
+def encode(text: str | bytes | os.PathLike[str]) -> bytes:
     encoded = os.fsencode(text)
     if b"\0" in encoded:
         raise ValueError(f"{text!r} holds a null character")
     return encoded
+
+
+def encode_all(texts: Iterable[str | bytes | os.PathLike[str]]) -> ctypes.Array[c_char_p]:
+    """A list of strings that NULL ends, as the library takes its options."""
+    encoded = [encode(text) for text in texts]
+    return (c_char_p * (len(encoded) + 1))(*encoded)

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Array, Arrays, Reals, View, reals
-from ._library import Job, call, encode, library
+from ._library import Job, call, encode, encode_all, library
 
 PICKLE_VERSION = 1
 MOST_CARD_BYTES = 1 << 22  # of an event file, only the header counts
@@ -101,7 +101,7 @@ class Plan:
         words += [f"{name}={value}" for name, value in (options or {}).items()]
         words += [] if card is None else [f"card={os.fspath(card)}"]
         words += parameter_words(parameters, model)
-        self._options = (ctypes.c_char_p * (len(words) + 1))(*map(encode, words))
+        self._options = encode_all(words)
         self._handle = ctypes.c_void_p()
         call(library.sk_plan_create, encode(process), self._options, ctypes.byref(self._handle))
         # Not at exit, when a daemon thread may still be evaluating.

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ._library import WARNING, WEIGHT, ReweightJob, encode, library
+from ._library import WARNING, WEIGHT, ReweightJob, encode, encode_all, library
 from ._progress import Progress, run_job
 
 
@@ -67,13 +67,13 @@ def reweight(
 
     job = ReweightJob(
         size=ctypes.sizeof(ReweightJob),
-        cards=(ctypes.c_char_p * (len(paths) + 1))(*map(encode, paths)),
+        cards=encode_all(paths),
         old_card=None if from_card is None else encode(from_card),
         warning=WARNING(lambda text, _context: texts.append(text)),
         reweight_card=None if reweight_card is None else encode(reweight_card),
         weight=WEIGHT(keep),
     )
-    arguments = (encode(file), encode(output), (ctypes.c_char_p * (len(words) + 1))(*words))
+    arguments = (encode(file), encode(output), encode_all(words))
     try:
         run_job(library.sk_reweight, *arguments, job=job, progress=progress)
     finally:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ._collision import option_words, process_text, whole
-from ._library import CHANNEL, WARNING, WidthJob, call, encode, library
+from ._library import CHANNEL, WARNING, WidthJob, call, encode_all, library
 
 
 class WidthWarning(UserWarning):
@@ -48,7 +48,7 @@ def width(
     A lone particle such as "h" gives its total width. The other arguments are as for a Plan.
     """
     named = {"model": model, **(options or {}), "card": card}
-    words = [encode(word) for word in option_words(named, None, None, parameters)]
+    words = option_words(named, None, None, parameters)
     channels: list[Channel] = []
     texts: list[bytes] = []
 
@@ -66,7 +66,7 @@ def width(
         channel=CHANNEL(add_channel),
         warning=WARNING(lambda text, _context: texts.append(text)),
     )
-    terminated = (ctypes.c_char_p * (len(words) + 1))(*words)
+    terminated = encode_all(words)
     try:
         call(library.sk_width, process_text(process), terminated, ctypes.byref(job))
     finally:
