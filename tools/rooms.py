@@ -25,6 +25,7 @@ model/ufo
 process
 helas rambo pdf
 sigmakin/amplitude
+sigmakin/recipe
 sigmakin/schedule
 sigmakin/emit
 sigmakin

@@ -10,20 +10,11 @@ static bool is_input(Op op) {
          op == OP_ALPHA_S_RATIO;
 }
 
-static bool has_effect(Op op) {
-  return op == OP_STORE || op == OP_BREAKDOWN || op == OP_RESULT;
-}
-
-/* Constants and arguments need no register, since every target can take them as memory operands. */
-static bool takes_register(Op op) {
-  return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && !has_effect(op);
-}
-
-static bool *find_needed(const Graph *graph) {
-  bool *needed = NEW(graph->arena, bool, graph->nodes.count);
-  for (int index = graph->nodes.count - 1; index > 0; index--) {
-    const Node *node = &graph->nodes.at[index];
-    needed[index] |= has_effect(node->op);
+static bool *find_needed(Arena *scratch, const Code *code) {
+  bool *needed = NEW(scratch, bool, code->nodes.count);
+  for (int index = code->nodes.count - 1; index > 0; index--) {
+    const Node *node = &code->nodes.at[index];
+    needed[index] |= op_has_effect(node->op);
     for (int k = 0; k < 3 && needed[index]; k++)
       needed[abs(node->in[k])] = true;
   }
@@ -60,7 +51,7 @@ static int peak_live(Arena *scratch, const Code *code) {
     live -= used_later[index];
     for (int k = 0; k < 3; k++) {
       const int operand = abs(code->nodes.at[index].in[k]);
-      if (!used_later[operand] && takes_register(code->nodes.at[operand].op)) {
+      if (!used_later[operand] && op_takes_register(code->nodes.at[operand].op)) {
         used_later[operand] = true;
         live++;
       }
@@ -70,37 +61,43 @@ static int peak_live(Arena *scratch, const Code *code) {
   return peak;
 }
 
-Code code_from_graph(Arena *arena, const Graph *graph) {
-  const bool *needed = find_needed(graph);
-  int *moved_to = NEW(graph->arena, int, graph->nodes.count);
-  Code code = {0};
-  code.nodes.at = NEW(arena, Node, graph->nodes.count);
-  code.nodes.at[code.nodes.count++] = graph->nodes.at[0];
+Code code_without_dead_nodes(Arena *arena, Arena *scratch, const Code *old) {
+  const bool *needed = find_needed(scratch, old);
+  int *moved_to = NEW(scratch, int, old->nodes.count);
+  Code code = {.constants = old->constants, .notes = old->notes};
+  code.nodes.at = NEW(arena, Node, old->nodes.count);
+  code.nodes.at[code.nodes.count++] = old->nodes.at[0];
   int waiting_note = 0;
-  for (int index = 1; index < graph->nodes.count; index++) {
-    Node node = graph->nodes.at[index];
+  for (int index = 1; index < old->nodes.count; index++) {
+    Node node = old->nodes.at[index];
     if (node.op == OP_NOTE)
       waiting_note = index;
     if (!needed[index] || is_input(node.op))
       continue;
     if (waiting_note)
-      code.nodes.at[code.nodes.count++] = graph->nodes.at[waiting_note];
+      code.nodes.at[code.nodes.count++] = old->nodes.at[waiting_note];
     waiting_note = 0;
     for (int k = 0; k < 3; k++) {
       const int operand = abs(node.in[k]);
       if (operand && !moved_to[operand]) {
         moved_to[operand] = code.nodes.count;
-        code.nodes.at[code.nodes.count++] = graph->nodes.at[operand];
+        code.nodes.at[code.nodes.count++] = old->nodes.at[operand];
       }
       node.in[k] = node.in[k] < 0 ? -moved_to[operand] : moved_to[operand];
     }
     moved_to[index] = code.nodes.count;
     code.nodes.at[code.nodes.count++] = node;
   }
-  code.constants =
-      arena_copy(arena, graph->constants.at, sizeof(long double) * (size_t)graph->constants.count);
-  code.notes = arena_copy(arena, graph->notes.at, sizeof(char *) * (size_t)graph->notes.count);
   count_costs(&code);
-  code.peak_live = peak_live(graph->arena, &code);
+  code.peak_live = peak_live(scratch, &code);
   return code;
+}
+
+Code code_from_graph(Arena *arena, const Graph *graph) {
+  const Code all = {
+      .nodes = {graph->nodes.at, graph->nodes.count, graph->nodes.count},
+      .constants = arena_copy(arena, graph->constants.at,
+                              sizeof(long double) * (size_t)graph->constants.count),
+      .notes = arena_copy(arena, graph->notes.at, sizeof(char *) * (size_t)graph->notes.count)};
+  return code_without_dead_nodes(arena, graph->arena, &all);
 }

@@ -19,7 +19,17 @@ typedef struct {
   int peak_live;                      /* the most values that are live at once */
 } Code;
 
-/* Drops unused nodes, and moves each input to just before its first use. */
+static inline bool op_has_effect(Op op) {
+  return op == OP_STORE || op == OP_BREAKDOWN || op == OP_RESULT;
+}
+
+/* Constants and arguments need no register, since every target can take them as memory operands. */
+static inline bool op_takes_register(Op op) {
+  return op != OP_NOTE && op != OP_CONSTANT && op != OP_ARGUMENT && !op_has_effect(op);
+}
+
+/* These drop unused nodes, and move each input to just before its first use. */
+Code code_without_dead_nodes(Arena *arena, Arena *scratch, const Code *code);
 Code code_from_graph(Arena *arena, const Graph *graph);
 
 #endif

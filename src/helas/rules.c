@@ -143,21 +143,25 @@ static void add_product(Graph *graph, RuleSum *sum, const RuleTerm *term) {
   for (int i = 0; i < components && rule.operands < 3; i++)
     in[term->carrier].c[i] = flip(graph, in[term->carrier].c[i], term->flip);
   const bool only_a_sign = abs(factor.re) == VALUE_ONE && !factor.im;
-  if (rule.kind == RULE_BILINEAR) {
-    const Wave current = wave_bilinear(graph, rule.chirality, &in[0], &in[1]);
-    sum->direct = wave_fma(graph, factor, &current, sum->direct);
-  } else if (rule.kind == RULE_CONTRACT && !only_a_sign) {
+  if (rule.kind == RULE_CONTRACT && !only_a_sign) {
     const Complex product = wave_contract(graph, rule.spin, &in[0], &in[1], (Complex){0});
     sum->direct.c[0] = complex_fma(graph, factor, product, sum->direct.c[0]);
-  } else {
-    const Wave b = wave_scale(graph, factor, &in[1]);
-    if (rule.kind == RULE_CONTRACT)
-      sum->direct.c[0] = wave_contract(graph, rule.spin, &in[0], &b, sum->direct.c[0]);
-    else if (rule.kind == RULE_SLASH)
-      sum->direct = wave_slash(graph, rule.spin, rule.chirality, &in[0], &b, sum->direct);
-    else
-      sum->direct = wave_fma(graph, b.c[0], &in[0], sum->direct);
+    return;
   }
+  const bool has_spinors = rule.kind == RULE_SLASH || rule.kind == RULE_BILINEAR;
+  const int scaled =
+      !has_spinors || bit_count(wave_pattern(in[1])) <= bit_count(wave_pattern(in[0]));
+  in[scaled] = wave_scale(graph, factor, &in[scaled]);
+  if (rule.kind == RULE_BILINEAR && rule.spin == SPIN_COLUMN)
+    in[0] = wave_conjugate(SPIN_COLUMN, &in[0]);
+  if (rule.kind == RULE_BILINEAR)
+    sum->bilinears = wave_add_bilinear(graph, rule.chirality, &in[0], &in[1], sum->bilinears);
+  else if (rule.kind == RULE_CONTRACT)
+    sum->direct.c[0] = wave_contract(graph, rule.spin, &in[0], &in[1], sum->direct.c[0]);
+  else if (rule.kind == RULE_SLASH)
+    sum->direct = wave_slash(graph, rule.spin, rule.chirality, &in[0], &in[1], sum->direct);
+  else
+    sum->direct = wave_fma(graph, in[1].c[0], &in[0], sum->direct);
 }
 
 static Wave conjugate_if_marked(Rule rule, int bit, const Wave *wave) {
@@ -252,6 +256,8 @@ void rule_add(Graph *graph, RuleSum *sum, const RuleTerm *term) {
 Wave rule_total(Graph *graph, const RuleSum *sum) {
   Wave total = sum->direct;
   total.c[0] = with_pending(graph, sum);
+  const Wave bilinears = wave_of_light_cone(graph, sum->bilinears);
+  total = wave_fma(graph, complex_real(VALUE_ONE), &bilinears, total);
   for (int k = 0; k < sum->waiting.count; k++)
     total = wave_fma(graph, sum->waiting.at[k].weight, sum->waiting.at[k].vector, total);
   return total;

@@ -16,10 +16,10 @@ enum { MAX_OPERANDS = MAX_FIELDS - 1 };
 /* The operands are a, b and c, and pa is the momentum of a. [c] is a scalar that may be absent. */
 typedef enum {
   RULE_SLASH,    /* spinor a times slash(b) */
-  RULE_BILINEAR, /* row a gamma^mu column b */
+  RULE_BILINEAR, /* row a gamma^mu column b; a column a stands for its conjugate */
   RULE_CUBIC,    /* (a.b) (pa - pb) + b (2 pb + pa).a - a (2 pa + pb).b */
   RULE_QUARTIC,  /* (a.b) c */
-  RULE_CONTRACT, /* a.b [c], for two bosons of one spin, or a row and a column */
+  RULE_CONTRACT, /* a.b [c], for two bosons of one spin, or two spinors as above */
   RULE_SCALE,    /* a b [c], for a scalar b */
   RULE_COPY,     /* a */
   RULE_TENSOR    /* any other; its operands are the other fields in their order */
@@ -63,6 +63,17 @@ Rule rule_closing(Spin spin);
 /* Returns 1 if the rule is symmetric in a and b, -1 if it is antisymmetric, and otherwise 0. */
 int rule_symmetry(Rule rule);
 
+static inline Chirality chirality_opposite(Chirality chirality) {
+  return chirality == CHIRALITY_BOTH   ? chirality
+         : chirality == CHIRALITY_LEFT ? CHIRALITY_RIGHT
+                                       : CHIRALITY_LEFT;
+}
+
+/* Whether the rule joins two columns, of which the first stands for a row. */
+static inline bool rule_joins_columns(Rule rule) {
+  return (rule.kind == RULE_BILINEAR || rule.kind == RULE_CONTRACT) && rule.spin == SPIN_COLUMN;
+}
+
 /* One term of a current: a rule with its operands and its coefficient. */
 typedef struct {
   Rule rule;
@@ -95,6 +106,7 @@ typedef struct {
  * a propagator's denominator and couplings; see scaled.h. */
 typedef struct {
   Wave direct;
+  LightCone bilinears;
   ARRAY(WeightedVector) waiting;
   WeightedProduct pending;
 } RuleSum;

@@ -8,8 +8,10 @@ Scaled scaled_term(Graph *graph, const RuleTerm *term) {
   if (term->rule.kind != RULE_BILINEAR || !rule_is_plain(term->rule) ||
       abs(term->coefficient) == VALUE_ONE)
     return (Scaled){0};
+  const Wave row = term->rule.spin == SPIN_COLUMN ? wave_conjugate(SPIN_COLUMN, term->operand[0])
+                                                  : *term->operand[0];
   return (Scaled){complex_real(graph_flip(graph, term->coefficient, term->flip)),
-                  wave_bilinear(graph, term->rule.chirality, term->operand[0], term->operand[1])};
+                  wave_bilinear(graph, term->rule.chirality, &row, term->operand[1])};
 }
 
 Scaled scaled_propagate(Graph *graph, Spin spin, const Scaled *source, const Wave *line,

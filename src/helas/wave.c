@@ -91,7 +91,7 @@ static Complex contract_spin_two(Graph *graph, const Wave *a, const Wave *b, Com
 Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum) {
   if (spin == SPIN_TWO)
     return contract_spin_two(graph, a, b, sum);
-  Wave lowered = *a;
+  Wave lowered = spin == SPIN_COLUMN ? wave_conjugate(spin, a) : *a;
   for (int i = 1; i < 4 && spin == SPIN_VECTOR; i++)
     lowered.c[i] = complex_negate(a->c[i]);
   return sum_of_products(graph, 4, lowered.c, b->c, sum);
@@ -139,22 +139,29 @@ Wave wave_conjugate(Spin spin, const Wave *spinor) {
   return conjugate;
 }
 
-Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column) {
-  /* It is cheapest to start with the light-cone components, J0 +- J3 and J1 -+ i J2 up to a factor
-   * 2, since each is the sum of one left-handed and one right-handed product. */
+LightCone wave_add_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column,
+                            LightCone sum) {
   const Complex *r = row->c;
   const Complex rows[4][2] = {
       {r[3], r[0]}, {r[2], r[1]}, {complex_negate(r[2]), r[0]}, {complex_negate(r[3]), r[1]}};
   const Wave kept = wave_project(chirality, *column);
   const Complex *c = kept.c;
   const Complex columns[4][2] = {{c[1], c[2]}, {c[0], c[3]}, {c[1], c[3]}, {c[0], c[2]}};
-  Complex cone[4];
   for (int i = 0; i < 4; i++)
-    cone[i] = sum_of_products(graph, 2, rows[i], columns[i], (Complex){0});
-  Wave current = {0};
-  current.c[0] = complex_add(graph, cone[0], cone[1]);
-  current.c[3] = complex_subtract(graph, cone[0], cone[1]);
-  current.c[1] = complex_add(graph, cone[2], cone[3]);
-  current.c[2] = times_i(complex_subtract(graph, cone[3], cone[2]));
-  return current;
+    sum.c[i] = sum_of_products(graph, 2, rows[i], columns[i], sum.c[i]);
+  return sum;
+}
+
+Wave wave_of_light_cone(Graph *graph, LightCone cone) {
+  Wave vector = {0};
+  vector.c[0] = complex_add(graph, cone.c[0], cone.c[1]);
+  vector.c[3] = complex_subtract(graph, cone.c[0], cone.c[1]);
+  vector.c[1] = complex_add(graph, cone.c[2], cone.c[3]);
+  vector.c[2] = times_i(complex_subtract(graph, cone.c[3], cone.c[2]));
+  return vector;
+}
+
+Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column) {
+  return wave_of_light_cone(graph,
+                            wave_add_bilinear(graph, chirality, row, column, (LightCone){0}));
 }

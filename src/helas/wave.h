@@ -56,7 +56,7 @@ Pattern wave_pattern(Wave wave);
 
 /* These two move a wave between the graph and a kernel's workspace, where only the reals of
  * `pattern` are kept, one after another. `column` names the operand that gives the wave's address
- * (see sigmakin/schedule/recipe.h). */
+ * (see sigmakin/recipe/recipe.h). */
 Wave wave_load(Graph *graph, Pattern pattern, int column);
 void wave_store(Graph *graph, Wave wave, Pattern pattern, int column);
 
@@ -64,7 +64,8 @@ void wave_store(Graph *graph, Wave wave, Pattern pattern, int column);
 Wave wave_fma(Graph *graph, Complex factor, const Wave *wave, Wave sum);
 Wave wave_scale(Graph *graph, Complex factor, const Wave *wave);
 
-/* Returns sum + a.b, with the metric if a and b are vectors or have spin 2. */
+/* Returns sum + a.b, with the metric if a and b are vectors or have spin 2. Of two columns, a is
+ * conjugated. */
 Complex wave_contract(Graph *graph, Spin spin, const Wave *a, const Wave *b, Complex sum);
 
 /* Returns sum + slash(vector) spinor for a column, and sum + spinor slash(vector) for a row. */
@@ -77,6 +78,17 @@ Wave wave_project(Chirality chirality, Wave spinor);
 /* Returns the charge conjugate of a spinor of kind `spin`, which is of the other kind: C row^T for
  * a row, and column^T C for a column. */
 Wave wave_conjugate(Spin spin, const Wave *spinor);
+
+/* A vector as (J0 +- J3) / 2 and (J1 +- i J2) / 2. Each of those components of a current of two
+ * spinors is the sum of one left-handed and one right-handed product, so such currents are added up
+ * in this form. */
+typedef struct {
+  Complex c[4];
+} LightCone;
+
+LightCone wave_add_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column,
+                            LightCone sum);
+Wave wave_of_light_cone(Graph *graph, LightCone cone);
 
 /* Returns the vector current row gamma^mu column. */
 Wave wave_bilinear(Graph *graph, Chirality chirality, const Wave *row, const Wave *column);

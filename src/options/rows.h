@@ -126,10 +126,10 @@ OPTION(WAVEFUNCTIONS, "wavefunctions", .scopes = IN_PLANNING, .gpus = ON_GPUS,
                  "`registers` needs the fused schedule.")
 OPTION(MAX_PRIVATE, "max-private", .scopes = IN_PLANNING, .gpus = ON_GPUS,
        .topic = TOPIC_DESIGN_SWITCH, .type = TAKES_WHOLE, .argument = "N", .most = 100000,
-       .otherwise = "a block's registers divided by its threads, at most 255",
-       .record = RECORD_NEVER, .help = "at most N values a thread in registers, if fused",
+       .otherwise = "the planner's choice", .record = RECORD_NEVER,
+       .help = "at most N values a thread in registers, if fused",
        .manual = "[The most values](../measurements/experiments.md#--max-private) that a thread of "
-                 "a fused kernel keeps in registers. Those that are read most often come first.")
+                 "a fused kernel keeps in registers. Those that are needed soonest come first.")
 OPTION(PARAMETERS, "parameters", .scopes = IN_PLANNING, .gpus = ON_GPUS,
        .topic = TOPIC_DESIGN_SWITCH, .type = TAKES_CHOICE, .argument = "M",
        .choices = {"literal", "constant", "global"}, .otherwise = "constant",

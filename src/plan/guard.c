@@ -1,6 +1,7 @@
 #include "plan/guard.h"
 
 #include "plan/kernel.h"
+#include "sigmakin/amplitude/roots.h"
 #include "sigmakin/schedule/switches.h"
 #include "support/error.h"
 
@@ -36,9 +37,9 @@ sk_status guard_plan(Kernel *kernel, const char *arch, int max_registers, sk_err
   }
   kernel->request.narrowed = NARROW_CURRENTS;
   TRY(create_guard(kernel, GUARD_JUDGE, arch, 0, &kernel->judge, error));
-  const Strategy fused = {.root = strategy.root,
+  const Strategy fused = {.root = root_with_variant(&kernel->request.process, strategy.root, 0),
                           .block_threads = 128,
                           .processor_blocks = 1,
-                          .outer_legs = strategy.outer_legs};
+                          .outer_legs = strategy.staged ? strategy.outer_legs : 0};
   return kernel_build(kernel->judge, &fused, error);
 }

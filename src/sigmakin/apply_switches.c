@@ -60,6 +60,9 @@ static void place_values(Arena *arena, Arena *scratch, Schedule *schedule) {
   schedule->strategy.global_workspace = switches->wavefunctions == MEMORY_GLOBAL;
   if (stores)
     apply_budget(arena, scratch, schedule, switches->max_private);
+  else if (schedule->strategy.register_values && !switches->wavefunctions)
+    apply_budget(arena, scratch, schedule,
+                 schedule->max_private = schedule->strategy.register_values);
   else if (request->schedule == SCHEDULE_FUSED && !switches->wavefunctions)
     apply_default_budget(arena, scratch, schedule);
   else

@@ -7,6 +7,7 @@
  * with the workspace in shared memory, and then again in global memory. */
 #include "sigmakin/descent.h"
 
+#include "sigmakin/amplitude/bundles.h"
 #include "sigmakin/schedule/cost.h"
 #include "sigmakin/schedule/storage.h"
 #include "sigmakin/schedule/workspace.h"
@@ -21,6 +22,12 @@ enum { BUDGET = 250000000 };
 /* With more chunks than this, a kernel spends most of its time recomputing currents. */
 enum { MOST_CHUNKS = 16 };
 
+enum { FEW_STATEMENTS = 6000, FEW_CHUNKS = 4, MOST_LEGS_IN_SHARED = 8 };
+
+/* With so much shared memory, no kernel that fits it in few chunks was found to be faster in global
+ * memory. */
+enum { AMPLE_SHARED_BYTES = 200000 };
+
 /* A kernel with more statements than this is so slow to compile that its cost gets a penalty. */
 enum { MANY_CPU_STATEMENTS = 100000, MANY_GPU_STATEMENTS = 25000 };
 
@@ -33,8 +40,9 @@ static const BlockShape block_shapes[] = {{256, 1}, {384, 1}, {512, 1}, {128, 2}
 
 typedef struct {
   Strategy strategy;
-  double cost;    /* infinite if the workspace does not fit */
-  int bytes;      /* the shared memory that a block with one event needs */
+  double cost; /* infinite if the workspace does not fit */
+  int bytes;   /* the shared memory that a block with one event needs */
+  int statements;
   bool oversized; /* whether it has so many statements that it is slow to compile */
 } RatedStrategy;
 
@@ -43,7 +51,8 @@ typedef struct {
   const Dag *dag;
   bool gpu;
   const Instances *instances[2]; /* indexed by Strategy.uniform_states */
-  int families;
+  Families families;
+  double rival;   /* the cost of the best strategy from other searches */
   uint64_t spent; /* the part of BUDGET that is used */
   Table tried;
   ARRAY(RatedStrategy) candidates;
@@ -79,7 +88,7 @@ static RatedStrategy evaluate(Descent *descent, Strategy strategy) {
          (RatedStrategy){strategy,
                          fits ? cost_of_schedule(descent->builds, schedule) * fmax(1, size * size)
                               : INFINITY,
-                         bytes, size > 1});
+                         bytes, schedule_statements(schedule), size > 1});
     descent->spent +=
         schedule_operations(schedule) + 30ULL * (unsigned)schedule_statements(schedule);
     arena_clear(descent->builds);
@@ -107,14 +116,29 @@ static bool sweep_blocks(Descent *descent, RatedStrategy *best) {
   return improved;
 }
 
+static bool sweep_tiles(Descent *descent, RatedStrategy *best) {
+  bool improved = false;
+  for (int move = 0; move < 4 && descent->spent < BUDGET; move++) {
+    Strategy strategy = best->strategy;
+    int *legs = move / 2 ? &strategy.current_tile : &strategy.amplitude_tile;
+    *legs += move % 2 ? -1 : 1;
+    if (*legs >= 0)
+      improved |= keep_better(best, evaluate(descent, strategy));
+  }
+  return improved;
+}
+
 /* Tries changing each setting in turn, and keeps the changes that help. Returns whether any did. */
 static bool sweep(Descent *descent, RatedStrategy *best) {
   bool improved = false;
-  for (int family = 0; family < descent->families && descent->spent < BUDGET; family++) {
+  for (int family = 0; family < descent->families.recomputable && descent->spent < BUDGET;
+       family++) {
     Strategy strategy = best->strategy;
     strategy.recomputed ^= 1U << family;
     improved |= keep_better(best, evaluate(descent, strategy));
   }
+  if (best->strategy.merged_shapes)
+    improved |= sweep_tiles(descent, best);
   if (!descent->gpu || descent->spent >= BUDGET)
     return improved;
   improved |= sweep_blocks(descent, best);
@@ -130,7 +154,8 @@ static void try_chunks(Descent *descent, Strategy strategy, RatedStrategy *overa
   strategy.recomputed = 0;
   RatedStrategy best = evaluate(descent, strategy);
   const double most_gain = descent->gpu ? 1.4 : 1.15; /* a GPU also has block shapes to vary */
-  const bool hopeless = fmin(best.cost, recomputing.cost) > most_gain * overall->cost;
+  const bool hopeless =
+      fmin(best.cost, recomputing.cost) > most_gain * fmin(overall->cost, descent->rival);
   keep_better(&best, recomputing);
   /* Other chunk legs shrink an oversized kernel more than these small changes do, so the budget is
    * saved for them. */
@@ -164,8 +189,9 @@ static void try_all_chunks(Descent *descent, Strategy strategy, RatedStrategy *b
 /* Tries storing one recomputed family while recomputing a stored one. When shared memory is full,
  * neither change helps alone. Returns whether a swap helped. */
 static bool swap_families(Descent *descent, RatedStrategy *best) {
-  for (int stored = 0; stored < descent->families; stored++)
-    for (int other = 0; other < descent->families && descent->spent < BUDGET; other++) {
+  for (int stored = 0; stored < descent->families.recomputable; stored++)
+    for (int other = 0; other < descent->families.recomputable && descent->spent < BUDGET;
+         other++) {
       Strategy strategy = best->strategy;
       if (has_bit(strategy.recomputed, stored) || !has_bit(strategy.recomputed, other))
         continue;
@@ -220,32 +246,102 @@ static void try_global(Descent *descent, Strategy strategy, RatedStrategy *overa
   keep_better(overall, best);
 }
 
-Strategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int root) {
-  const Dag *dag = instances->dag;
+static Descent descent_create(Arena *builds, Arena *scratch, const Instances *instances,
+                              const Strategy *start) {
+  Arena *arena = instances->dag->arena;
+  const bool gpu = instances->dag->request->machine.kind == MACHINE_GPU;
+  Instances *own = arena_copy(arena, instances, sizeof *instances);
+  if (start->merged_shapes)
+    own->dag = bundles_dissolve(arena, own->dag);
+  return (Descent){.builds = builds,
+                   .scratch = scratch,
+                   .dag = own->dag,
+                   .gpu = gpu,
+                   .instances = {own, gpu ? instances_create(arena, own->dag, true) : NULL},
+                   .families = families_find(arena, own)};
+}
+
+/* Searches with the workspace in shared memory or a CPU's cache, and keeps what beats `overall`. */
+static void try_near_memory(Descent *descent, Strategy start, RatedStrategy *overall) {
+  if (descent->gpu && !may_fit_shared(descent->instances[0], &descent->families))
+    return;
+  RatedStrategy best = {.cost = INFINITY};
+  start.recomputed = descent->families.amputated;
+  descent->rival = overall->cost;
+  try_all_chunks(descent, start, &best);
+  while (descent->gpu && best.cost < 1.2 * overall->cost && !best.oversized &&
+         (swap_families(descent, &best) || sweep(descent, &best)))
+    continue;
+  keep_better(overall, best);
+}
+
+/* Passes shrink a workspace that would need many chunks, or not fit at all. Outer legs are added
+ * until the kernel fits without chunks. */
+static void try_passes(const Descent *descent, Strategy start, RatedStrategy *overall) {
+  enum { MOST_FURTHER_LEGS = 3 };
+  for (int k = 0; k < MOST_FURTHER_LEGS; k++) {
+    const Instances *instances = instances_with_next_outer_leg(descent->dag, start.outer_legs);
+    if (!instances)
+      return;
+    start.outer_legs = instances->dag->outer_legs;
+    Descent own = descent_create(descent->builds, descent->scratch, instances, &start);
+    if (!may_fit_shared(own.instances[0], &own.families))
+      continue;
+    RatedStrategy best = evaluate(&own, start);
+    if (!isfinite(best.cost))
+      continue;
+    while (best.cost < 1.3 * overall->cost &&
+           (sweep_tiles(&own, &best) || sweep_blocks(&own, &best)))
+      continue;
+    keep_better(overall, best);
+    return;
+  }
+}
+
+bool descent_needs_merged_shapes(const Dag *dag) {
+  return dag->leg_count >= 7 && bit_count(dag_coloured_legs(dag).rows) + dag->leg_count >= 10;
+}
+
+static Strategy starting_point(const Dag *dag, int root, bool merges) {
   const bool gpu = dag->request->machine.kind == MACHINE_GPU;
-  Descent descent = {
-      .builds = builds,
-      .scratch = scratch,
-      .dag = dag,
-      .gpu = gpu,
-      .instances = {instances, gpu ? instances_create(dag->arena, dag, true) : NULL}};
-  const Families families = families_find(dag->arena, instances);
-  descent.families = families.recomputable;
   Strategy start = descent_start(root);
   start.outer_legs = dag->outer_legs;
   start.uniform_states = gpu;
-  RatedStrategy best = {.cost = INFINITY};
+  start.merged_shapes = merges;
+  start.amplitude_tile = !merges ? 0 : !gpu ? 3 : bit_count(dag->fermions) > 2 ? 1 : 2;
+  start.current_tile = !merges ? 0 : !gpu ? 2 : bit_count(dag->fermions) > 2 ? 0 : 1;
+  return start;
+}
+
+/* The kind of shapes that is likely to win goes first, so that the other is given up soon. A kernel
+ * that is short without merged shapes gains nothing from them. */
+CostedStrategy descent_run(Arena *builds, Arena *scratch, const Instances *instances, int root) {
+  const Dag *dag = instances->dag;
+  const Machine *machine = &dag->request->machine;
+  const bool gpu = machine->kind == MACHINE_GPU, merges_first = bit_count(dag->fermions) > 2;
   const Memory wanted = dag->request->switches.wavefunctions;
-  if (!gpu || (wanted != MEMORY_GLOBAL && may_fit_shared(instances, &families))) {
-    Strategy recomputing = start;
-    recomputing.recomputed = families.amputated;
-    try_all_chunks(&descent, recomputing, &best);
-  }
-  while (gpu && isfinite(best.cost) && !best.oversized &&
-         (swap_families(&descent, &best) || sweep(&descent, &best)))
-    continue;
-  if (gpu && (wanted != MEMORY_SHARED || !isfinite(best.cost)))
-    try_global(&descent, start, &best);
+  Descent descents[2];
+  Strategy starts[2];
+  RatedStrategy best = {.cost = INFINITY};
+  int kinds = 0;
+  do {
+    starts[kinds] = starting_point(dag, root, merges_first != kinds);
+    descents[kinds] = descent_create(builds, scratch, instances, &starts[kinds]);
+    if (wanted != MEMORY_GLOBAL)
+      try_near_memory(&descents[kinds], starts[kinds], &best);
+  } while (++kinds < 2 &&
+           (merges_first ? !descent_needs_merged_shapes(dag)
+                         : !isfinite(best.cost) || best.statements > FEW_STATEMENTS));
+  const int merged = !merges_first && kinds > 1;
+  const bool is_cramped = !isfinite(best.cost) || best.oversized ||
+                          states_count(dag, best.strategy.chunk_legs) > FEW_CHUNKS;
+  if (gpu && is_cramped && wanted != MEMORY_GLOBAL && dag->leg_count <= MOST_LEGS_IN_SHARED)
+    try_passes(&descents[merged], starts[merged], &best);
+  const bool stays = wanted == MEMORY_SHARED
+                         ? isfinite(best.cost)
+                         : !is_cramped && machine->block_shared >= AMPLE_SHARED_BYTES;
+  for (int k = 0; k < kinds && gpu && !stays; k++)
+    try_global(&descents[k], starts[k], &best);
   best.strategy.spread_banks = gpu && !best.strategy.global_workspace;
-  return best.strategy;
+  return (CostedStrategy){best.strategy, best.cost};
 }

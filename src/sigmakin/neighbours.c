@@ -19,7 +19,7 @@
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 enum {
-  WORTH_FUSING_OPERATIONS = 10000,
+  WORTH_FUSING_OPERATIONS = 30000,
   WORTH_FUSING_VALUES = 800, /* live values beyond which a fused kernel compiles and runs slowly */
   QUICK_STATEMENTS = 25000,  /* a kernel is dropped if it is above this and twice the centre's */
   STATE_ORDERS = 24,
@@ -110,14 +110,21 @@ static void add_other_schedule(Moves *moves, const Strategy *centre) {
     add_tuning(moves, MOVE_SCHEDULE, tuning);
 }
 
+/* Tries the other roots in the centre's variant, and the other variants of the centre's root. */
 static void add_roots(Moves *moves, Strategy strategy) {
-  for (strategy.root = 0; strategy.root < root_count(&moves->request->process); strategy.root++)
-    add(moves, MOVE_ROOT, strategy);
+  const Process *process = &moves->request->process;
+  const int centre = strategy.root;
+  for (strategy.root = 0; strategy.root < root_count(process); strategy.root++)
+    if (root_variant(process, strategy.root) == root_variant(process, centre) ||
+        root_with_variant(process, strategy.root, root_variant(process, centre)) == centre)
+      add(moves, MOVE_ROOT, strategy);
 }
 
 static void add_state_orders(Moves *moves, Strategy strategy) {
   const int orders = fused_state_orders(&(Dag){.leg_count = moves->request->process.legs});
   const int large_prime = 7919; /* spreads the tries over all orders */
+  for (strategy.cut_order = CUT_ORDERS; strategy.cut_order; strategy.cut_order--)
+    add(moves, MOVE_STATE_ORDER, strategy);
   for (int k = 1; k < smaller(orders, STATE_ORDERS); k++) {
     strategy.state_order = (strategy.state_order + large_prime) % orders;
     add(moves, MOVE_STATE_ORDER, strategy);
@@ -163,6 +170,11 @@ static void add_storage(Moves *moves, const Strategy *centre) {
     strategy.recomputed ^= 1U << family;
     add(moves, MOVE_RECOMPUTED, strategy);
   }
+  for (int move = 0; move < 4 && centre->merged_shapes; move++) {
+    Strategy strategy = *centre;
+    *(move / 2 ? &strategy.current_tile : &strategy.amplitude_tile) += move % 2 ? -1 : 1;
+    add(moves, MOVE_RECOMPUTED, strategy);
+  }
   for (const Setting *setting = tuning_settings; setting < tuning_settings + SETTING_COUNT;
        setting++) {
     if (setting->kind != SETTING_SWITCH || setting->offset == offsetof(Tuning, strategy.staged) ||
@@ -179,7 +191,7 @@ static void add_blocks(Moves *moves, Strategy strategy) {
                                   {640, 1}, {768, 1}, {1024, 1}, {128, 2}, {192, 2}, {256, 2},
                                   {384, 2}, {512, 2}, {96, 3},   {128, 3}, {192, 3}, {256, 3},
                                   {64, 4},  {96, 4},  {128, 4},  {256, 4}, {64, 6},  {64, 8}};
-  static const int fused[][2] = {{128, 1}, {64, 1}, {256, 1}, {32, 1}};
+  static const int fused[][2] = {{128, 1}, {64, 1}, {256, 1}, {32, 1}, {128, 2}, {64, 4}};
   const int(*shapes)[2] = strategy.staged ? staged : fused;
   for (size_t k = 0; k < (strategy.staged ? LENGTH(staged) : LENGTH(fused)); k++) {
     strategy.block_threads = shapes[k][0];
@@ -218,6 +230,18 @@ static void add_register_caps(Moves *moves) {
   }
 }
 
+/* Gives a fused kernel's values a few registers more or fewer, and recomputes more of them. */
+static void add_budgets(Moves *moves, const Strategy *centre) {
+  for (int step = -8; step <= 8; step += 16) {
+    Strategy strategy = *centre;
+    strategy.register_values += step;
+    add(moves, MOVE_REGISTERS, strategy);
+  }
+  Strategy strategy = *centre;
+  strategy.most_live -= strategy.most_live / 4;
+  add(moves, MOVE_REGISTERS, strategy);
+}
+
 static void list_moves(Moves *moves) {
   const Strategy *centre = &moves->centre.tuning.strategy;
   add_other_schedule(moves, centre);
@@ -234,6 +258,10 @@ static void list_moves(Moves *moves) {
       add_workspaces(moves, *centre);
   } else {
     add_state_orders(moves, *centre);
+    if (centre->register_values) {
+      add_passes(moves, *centre);
+      add_budgets(moves, centre);
+    }
   }
 }
 
@@ -249,9 +277,11 @@ static bool is_promising(const Move *move, const Move *centre) {
 }
 
 /* Chunk legs that a symmetry exchanges, such as two outgoing gluons, give the same kernel up to
- * renaming. Equal costs and sizes reveal that, and only one of them is timed. */
+ * renaming, and so do many roots. Equal costs and sizes reveal that, and only one of them is timed.
+ */
 static bool are_equivalent(const Move *a, const Move *b) {
-  return a->kind == MOVE_CHUNKS && a->cost == b->cost && a->statements == b->statements;
+  return (a->kind == MOVE_CHUNKS || a->kind == MOVE_ROOT) && a->cost == b->cost &&
+         a->statements == b->statements;
 }
 
 static int by_kind_and_cost(const void *left, const void *right) {

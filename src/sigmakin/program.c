@@ -4,6 +4,7 @@
 
 #include "helas/helicity.h"
 #include "sigmakin/amplitude/build.h"
+#include "sigmakin/amplitude/bundles.h"
 #include "sigmakin/amplitude/outputs.h"
 #include "sigmakin/apply_switches.h"
 #include "sigmakin/emit/interpret.h"
@@ -54,6 +55,8 @@ static sk_status build(Program *program, const Strategy *strategy, sk_error *err
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'",
                 program->request.process.text);
   const Dag *dag = dag_build(&program->arena, &program->request, strategy->root);
+  if (strategy->merged_shapes)
+    dag = bundles_dissolve(&program->arena, dag);
   const Instances *instances =
       instances_for_pass(&program->arena, dag, strategy->outer_legs, strategy->uniform_states);
   program->schedule =

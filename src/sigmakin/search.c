@@ -1,40 +1,43 @@
-/* Chooses a strategy, in three steps. It takes the root with the fewest operations. It then takes
- * the fused schedule if the values that are live at one time nearly fit in registers. Otherwise
- * descent.c chooses the settings of a staged schedule. Nothing is timed, so one request always
- * gives the same kernel. */
+/* Chooses a strategy, in three steps. It takes the root with the fewest operations. fusing.c then
+ * finds the best fused schedule. Unless that is surely the faster, descent.c finds the best staged
+ * one, and the cost model decides. Nothing is timed, so one request always gives the same kernel.
+ */
 #include "process/reaction.h"
 #include "sigmakin/amplitude/build.h"
+#include "sigmakin/amplitude/mirror.h"
 #include "sigmakin/amplitude/roots.h"
 #include "sigmakin/amplitude/selection.h"
-#include "sigmakin/descent.h"
+#include "sigmakin/fusing.h"
 #include "sigmakin/schedule/schedule.h"
 #include "support/bits.h"
 #include "support/error.h"
 
 #include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 
 enum {
-  WORTH_FUSING_OPERATIONS = 10000, /* a longer kernel is staged without trying to fuse it */
-  LONG_FUSED_OPERATIONS = 2000,    /* GPU: a longer fused kernel gets several warps in a block */
-  CACHED_FUSED_OPERATIONS = 6500,  /* GPU: a longer fused kernel outgrows the instruction cache */
-  MOST_STATEMENTS = 300000,        /* compilers take minutes on more */
-  FEWEST_LIMITED_LEGS = 8,         /* smaller processes are compiled however long that takes */
-  MOST_TERMS = 100000000,          /* in all states together; planning takes gigabytes for more */
-  MOST_STATE_ORDERS = 24,
-  ROOT_BUDGET = 60000000 /* operations planned, after which no further root is tried */
+  MOST_STATEMENTS = 300000, /* compilers take minutes on more */
+  FEWEST_LIMITED_LEGS = 8,  /* smaller processes are compiled however long that takes */
+  MOST_TERMS = 100000000,   /* in all states together; planning takes gigabytes for more */
+  COUNTED_ROOTS = 4,
+  ROOT_BUDGET = 60000000,   /* operations planned, after which no further root is tried */
+  COUNTING_BUDGET = 4000000 /* the same for counting them exactly */
 };
-
-typedef struct {
-  jmp_buf exhausted;
-  Arena dags, builds, scratch;
-  const Request *request;
-} StrategySearch;
 
 typedef struct {
   int number;
   const Instances *instances;
   uint64_t operations;
 } RootCandidate;
+
+typedef struct {
+  jmp_buf exhausted;
+  Arena dags, builds, scratch;
+  const Request *request;
+  ARRAY(RootCandidate) roots; /* by their estimated operations */
+  uint64_t spent;             /* the part of ROOT_BUDGET that is used */
+} StrategySearch;
 
 /* Expands the schedule's codelets. For a process with many legs, it fails if even this plainest
  * schedule is too long to compile. */
@@ -105,9 +108,15 @@ static unsigned choose_outer_legs(const Dag *dag) {
 static Strategy plainest_strategy(const RootCandidate *root) {
   Strategy strategy = descent_start(root->number);
   strategy.outer_legs = root->instances->dag->outer_legs;
+  if (descent_needs_merged_shapes(root->instances->dag)) {
+    strategy.merged_shapes = 1;
+    strategy.amplitude_tile = 2;
+    strategy.current_tile = 1;
+  }
   return strategy;
 }
 
+/* Builds the root's instances, and estimates its operations from them. */
 static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
                           sk_error *error) {
   const Dag *dag = dag_build(&search->dags, search->request, number);
@@ -124,63 +133,75 @@ static sk_status try_root(StrategySearch *search, int number, RootCandidate *roo
     explain_empty(search->request, error);
     return SK_ERROR_PROCESS;
   }
-
-  *root = (RootCandidate){.number = number, .instances = instances};
-  const Strategy strategy = plainest_strategy(root);
-  Schedule *schedule = schedule_outline(&search->builds, &search->scratch, instances, &strategy);
-  TRY(finish_if_short(search, schedule, error));
-  root->operations = schedule_operations(schedule);
-  arena_clear(&search->builds);
+  *root = (RootCandidate){number, instances, instances_operations(instances)};
   return SK_OK;
 }
 
+static int compare_roots(const void *left, const void *right) {
+  const RootCandidate *a = left, *b = right;
+  return a->operations != b->operations ? (a->operations < b->operations ? -1 : 1)
+                                        : a->number - b->number;
+}
+
+/* Roots with equal estimates are taken to be the same but for a symmetry. */
+static void add_root(StrategySearch *search, int number) {
+  RootCandidate root;
+  if (search->spent > ROOT_BUDGET || try_root(search, number, &root, NULL) != SK_OK)
+    return;
+  search->spent += root.operations;
+  for (int k = 0; k < search->roots.count; k++)
+    if (search->roots.at[k].operations == root.operations)
+      return;
+  PUSH(&search->dags, search->roots, root);
+  qsort(search->roots.at, (size_t)search->roots.count, sizeof root, compare_roots);
+}
+
+/* Tries each root in the variant that is most often best, and then all variants of root 0 and of
+ * the best one. Late widths are tried only where they can bring the mirror symmetry. */
+static void list_roots(StrategySearch *search) {
+  const Process *process = &search->request->process;
+  const Dag *dag = search->roots.at[0].instances->dag;
+  bool has_massless_fermion = false;
+  for (int leg = 0; leg < dag->leg_count; leg++)
+    has_massless_fermion |= dag->legs[leg].kind == EXTERNAL_MASSLESS_FERMION;
+  const unsigned usual = has_massless_fermion ? ROOT_VARIANTS - 1 : 0;
+  const bool may_mirror = mirror_has_vertices(dag);
+  for (int number = !usual; number < root_count(process) / ROOT_VARIANTS; number++)
+    if (may_mirror || !root_has_late_widths(process, number))
+      add_root(search, root_with_variant(process, number, usual));
+  const int best = root_with_variant(process, search->roots.at[0].number, 0);
+  for (unsigned variant = 0; variant < ROOT_VARIANTS && dag->fermions; variant++) {
+    if (variant != usual && (best || variant))
+      add_root(search, root_with_variant(process, best, variant));
+    if (variant != usual && best && variant)
+      add_root(search, root_with_variant(process, 0, variant));
+  }
+}
+
+/* The estimates know nothing of the work that a task's states share. So the best few roots are
+ * counted in the plainest staged schedule. */
 static sk_status choose_root(StrategySearch *search, RootCandidate *best, sk_error *error) {
   TRY(try_root(search, 0, best, error));
-  uint64_t spent = best->operations;
-  for (int number = 1; number < root_count(&search->request->process); number++) {
-    RootCandidate other;
-    if (spent > ROOT_BUDGET || try_root(search, number, &other, NULL) != SK_OK)
-      continue;
-    spent += other.operations;
-    *best = other.operations < best->operations ? other : *best;
+  search->spent = best->operations;
+  PUSH(&search->dags, search->roots, *best);
+  list_roots(search);
+  const uint64_t least = search->roots.at[0].operations;
+  for (int k = 0; k < smaller(search->roots.count, COUNTED_ROOTS); k++) {
+    RootCandidate root = search->roots.at[k];
+    if (k && (root.operations > least + least / 4 || k * least > COUNTING_BUDGET))
+      break;
+    const Strategy strategy = plainest_strategy(&root);
+    Schedule *plain =
+        schedule_outline(&search->builds, &search->scratch, root.instances, &strategy);
+    const sk_status status = finish_if_short(search, plain, k ? NULL : error);
+    root.operations = schedule_operations(plain);
+    arena_clear(&search->builds);
+    if (!k && status != SK_OK)
+      return status;
+    if (!k || (status == SK_OK && root.operations < best->operations))
+      *best = root;
   }
   return SK_OK;
-}
-
-/* Tries some of the orders in which the fused schedule can sum over states. Sets the one with the
- * fewest values live at a time, and returns that number. */
-static int choose_state_order(StrategySearch *search, const Instances *instances, Strategy *fused) {
-  const int orders = fused_state_orders(instances->dag);
-  Strategy candidate = *fused;
-  int fewest = 0;
-  for (int k = 0; k < smaller(orders, MOST_STATE_ORDERS); k++) {
-    const int large_prime = 7919; /* spreads the tries over all orders */
-    candidate.state_order = k * large_prime % orders;
-    const int live = schedule_fused(&search->builds, &search->scratch, instances, &candidate)
-                         ->codelets.at[0]
-                         .code.peak_live;
-    arena_clear(&search->builds);
-    if (!k || live < fewest) {
-      fewest = live;
-      *fused = candidate;
-    }
-  }
-  return fewest;
-}
-
-/* Returns how many live values a fused kernel may have. A CPU spills cheaply, to its L1 cache. A
- * GPU thread spills slowly, so its values must nearly fit in registers, and must fit entirely if
- * the code is too long for the instruction cache. If all legs are fermions, compilers were found to
- * spill a third as much, so more is allowed. A user's cap on registers plays no part here, since
- * its purpose is to show what the cap does to the same kernel. */
-static int most_fused_values(const RootCandidate *root) {
-  const Dag *dag = root->instances->dag;
-  if (dag->request->machine.kind != MACHINE_GPU)
-    return 512;
-  const int fitting = GPU_THREAD_REGISTERS * 4 / request_current_bytes(dag->request);
-  if (root->operations > CACHED_FUSED_OPERATIONS)
-    return fitting;
-  return bit_count(dag->fermions) == dag->leg_count ? 2 * fitting : fitting * 7 / 5;
 }
 
 static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error *error) {
@@ -192,24 +213,23 @@ static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error
   TRY(choose_root(search, &root, error));
   const ScheduleKind wanted = request->outputs ? SCHEDULE_STAGED : request->schedule;
   const bool forced = wanted == SCHEDULE_FUSED;
-  const Strategy fused = {
-      .root = root.number, .block_threads = request->machine.warp, .processor_blocks = 1};
-  *strategy = forced ? fused : plainest_strategy(&root);
+  *strategy = forced ? (Strategy){.root = root.number} : plainest_strategy(&root);
   if (request->machine.kind == MACHINE_INTERPRETER)
     return SK_OK;
   if (forced && root.operations > MOST_FUSED_OPERATIONS)
     return FAIL(error, SK_ERROR_LIMIT,
                 "'%s' has about %llu operations, and the fused schedule takes at most %d", process,
                 (unsigned long long)root.operations, MOST_FUSED_OPERATIONS);
-  if (forced || (wanted == SCHEDULE_AUTO && root.operations <= WORTH_FUSING_OPERATIONS)) {
-    *strategy = fused;
-    const int live = choose_state_order(search, root.instances, strategy);
-    if (request->machine.kind == MACHINE_GPU && root.operations > LONG_FUSED_OPERATIONS)
-      strategy->block_threads = 128; /* warps that start together share their fetches of code */
-    if (live <= most_fused_values(&root) || forced)
-      return SK_OK;
+  CostedStrategy best = {.cost = INFINITY};
+  if (wanted != SCHEDULE_STAGED)
+    best =
+        fusing_run(&search->builds, &search->scratch, root.instances, root.number, root.operations);
+  if (!forced && best.cost > 0) {
+    const CostedStrategy staged =
+        descent_run(&search->builds, &search->scratch, root.instances, root.number);
+    best = best.cost < staged.cost ? best : staged;
   }
-  *strategy = descent_run(&search->builds, &search->scratch, root.instances, root.number);
+  *strategy = best.strategy;
   return SK_OK;
 }
 

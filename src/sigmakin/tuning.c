@@ -5,6 +5,7 @@
 #include "sigmakin/program.h"
 #include "sigmakin/schedule/cost.h"
 #include "sigmakin/schedule/workspace.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -24,10 +25,16 @@ static const Setting settings[] = {
     {OF_STRATEGY(staged), SETTING_SWITCH, false},
     {"cut", offsetof(Tuning, strategy.root), SETTING_NUMBER, false}, /* as tuning files name it */
     {OF_STRATEGY(state_order), SETTING_NUMBER, false},
+    {OF_STRATEGY(cut_order), SETTING_NUMBER, false},
+    {OF_STRATEGY(register_values), SETTING_NUMBER, true},
+    {OF_STRATEGY(most_live), SETTING_NUMBER, false},
     {OF_STRATEGY(chunk_legs), SETTING_MASK, false},
     {OF_STRATEGY(outer_legs), SETTING_MASK, false},
     {OF_STRATEGY(recomputed), SETTING_MASK, false},
     {OF_STRATEGY(uniform_states), SETTING_SWITCH, false},
+    {OF_STRATEGY(merged_shapes), SETTING_SWITCH, false},
+    {OF_STRATEGY(amplitude_tile), SETTING_NUMBER, false},
+    {OF_STRATEGY(current_tile), SETTING_NUMBER, false},
     {OF_STRATEGY(spread_banks), SETTING_SWITCH, true},
     {OF_STRATEGY(global_workspace), SETTING_SWITCH, true},
     {OF_STRATEGY(block_events), SETTING_NUMBER, true},
@@ -114,11 +121,17 @@ static sk_status check_settings(const Request *request, const Tuning *tuning, sk
   TRY(check_range("state_order", strategy->state_order, 0,
                   fused_state_orders(&(Dag){.leg_count = legs}) - 1, error));
   TRY(check_range("chunk_legs", (int)strategy->chunk_legs, 0, (1 << legs) - 1, error));
-  if (strategy->outer_legs &
-      (strategy->chunk_legs | ~(strategy->staged ? possible_outer_legs(request) : 0)))
-    return FAIL(
-        error, SK_ERROR_ARGUMENT,
-        "outer_legs must be unpolarised vector bosons of a staged kernel, and no chunk_legs");
+  if (strategy->outer_legs & (strategy->chunk_legs | ~possible_outer_legs(request)))
+    return FAIL(error, SK_ERROR_ARGUMENT,
+                "outer_legs must be unpolarised vector bosons, and no chunk_legs");
+  if (!strategy->staged && bit_count(strategy->outer_legs) > MOST_FUSED_OUTER_LEGS)
+    return FAIL(error, SK_ERROR_ARGUMENT, "a fused kernel has at most %d outer_legs",
+                MOST_FUSED_OUTER_LEGS);
+  TRY(check_range("cut_order", strategy->cut_order, 0, CUT_ORDERS, error));
+  TRY(check_range("amplitude_tile", strategy->amplitude_tile, 0, legs, error));
+  TRY(check_range("current_tile", strategy->current_tile, 0, legs, error));
+  TRY(check_range("register_values", strategy->register_values, 0, GPU_THREAD_REGISTERS, error));
+  TRY(check_range("most_live", strategy->most_live, 0, MOST_FUSED_OPERATIONS, error));
   if (request->machine.kind == MACHINE_GPU)
     return check_block(request, tuning, error);
   TRY(check_range("global_workspace", strategy->global_workspace, 0, 0, error));

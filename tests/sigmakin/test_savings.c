@@ -3,6 +3,7 @@
 #include "models.h"
 #include "requests.h"
 #include "sigmakin/amplitude/build.h"
+#include "sigmakin/amplitude/bundles.h"
 #include "sigmakin/amplitude/roots.h"
 #include "sigmakin/amplitude/span.h"
 #include "sigmakin/schedule/schedule.h"
@@ -87,7 +88,7 @@ static uint64_t operations(const Dag *dag) {
 
 static void late_widths_keep_the_mirror_and_save_a_fifth(void) {
   const Dag *early = dag_of("g g > t t~ g", 0);
-  const int late_root = root_count(&early->request->process) / 2;
+  const int late_root = root_count(&early->request->process) / ROOT_VARIANTS / 2;
   const Dag *late = dag_of("g g > t t~ g", late_root);
   CHECK(late->late_widths && late->mirror_leg != NO_LEG);
   CHECK(5 * operations(late) < 4 * operations(early));
@@ -99,6 +100,59 @@ static void a_photon_and_a_z_share_their_products(void) {
   const uint64_t photon = operations(dag_of("e+ e- > mu+ mu- / z", 0));
   const uint64_t product = 16, helicities = 4;
   CHECK(operations(dag_of("e+ e- > mu+ mu-", 0)) < photon + helicities * product);
+}
+
+/* The photon and the Z of the muons are added once for each chirality of the quark. */
+static void a_quark_absorbs_a_photon_and_a_z_in_one_vertex(void) {
+  const Dag *dag = dag_of("u u~ > mu+ mu- g g g", 0);
+  int currents = 0;
+  for (int id = 0; id < dag->currents.count; id++) {
+    const Current *current = &dag->currents.at[id];
+    if (current->key.kind == CURRENT_LINE || current->key.legs != (1U | 3U << 2))
+      continue;
+    currents++;
+    CHECK(current->term_count == 2);
+    for (int t = 0; t < 2; t++)
+      CHECK(current_is_sum(&dag->currents.at[current->terms[t].operand[1]]));
+  }
+  CHECK(currents == 1);
+}
+
+static void a_root_that_prefers_fermions_spares_the_bilinears(void) {
+  const Dag *plain = dag_of("e+ e- > z e+ e-", 0);
+  const int root = root_with_variant(&plain->request->process, 0, ROOT_PREFERS_FERMIONS);
+  CHECK(4 * operations(dag_of("e+ e- > z e+ e-", root)) < 3 * operations(plain));
+}
+
+static int staged_statements(const char *process, bool merges) {
+  Arena scratch = {0};
+  const Dag *dag = dag_of(process, 0);
+  const Instances *instances =
+      instances_create(&arena, merges ? bundles_dissolve(&arena, dag) : dag, true);
+  const Strategy strategy = {.staged = 1, .merged_shapes = merges};
+  return schedule_statements(schedule_staged(&arena, &scratch, instances, &strategy));
+}
+
+static void merged_shapes_shorten_the_code_of_three_quark_lines(void) {
+  const char *const process = "g d > d u u~ d d~";
+  CHECK(5 * staged_statements(process, true) < staged_statements(process, false));
+}
+
+static int fused_live(const char *process, Strategy strategy) {
+  Arena scratch = {0};
+  const Instances *instances =
+      instances_for_pass(&arena, dag_of(process, 0), strategy.outer_legs, false);
+  return schedule_fused(&arena, &scratch, instances, &strategy)->codelets.at[0].code.peak_live;
+}
+
+static void cuts_passes_and_recomputing_each_keep_fewer_values_live(void) {
+  const char *const leptons = "e+ e- > e+ e- mu+ mu-", *const tops = "g g > t t~ g";
+  const int nested = fused_live(leptons, (Strategy){0});
+  CHECK(5 * fused_live(leptons, (Strategy){.cut_order = 1}) < 4 * nested);
+  const char *const quarks = "u u > d d e+ ve mu+ vm QCD=0";
+  CHECK(10 * fused_live(quarks, (Strategy){.most_live = 100}) <
+        9 * fused_live(quarks, (Strategy){0}));
+  CHECK(4 * fused_live(tops, (Strategy){.outer_legs = 3}) < 3 * fused_live(tops, (Strategy){0}));
 }
 
 static long double sum_by_blocks(const ColourBlock *block, const long double *parent) {
@@ -150,6 +204,10 @@ int main(void) {
   RUN(the_mirror_halves_the_states_without_widths_or_chirality);
   RUN(late_widths_keep_the_mirror_and_save_a_fifth);
   RUN(a_photon_and_a_z_share_their_products);
+  RUN(a_quark_absorbs_a_photon_and_a_z_in_one_vertex);
+  RUN(a_root_that_prefers_fermions_spares_the_bilinears);
+  RUN(merged_shapes_shorten_the_code_of_three_quark_lines);
+  RUN(cuts_passes_and_recomputing_each_keep_fewer_values_live);
   RUN(triples_shorten_the_colour_sum_and_keep_its_value);
   arena_clear(&arena);
 }

@@ -2,6 +2,8 @@
 #include "requests.h"
 #include "sigmakin/amplitude/instances.h"
 #include "sigmakin/amplitude/roots.h"
+#include "sigmakin/schedule/schedule.h"
+#include "support/bits.h"
 
 static sk_error error;
 
@@ -54,10 +56,11 @@ static void both_schedules_compile_for_the_cpu(void) {
 }
 
 static void the_planner_fuses_only_what_fits(void) {
-  const char *const processes[] = {"e+ e- > mu+ mu-", "g g > t t~", "g g > t t~ g"};
+  const char *const processes[] = {"e+ e- > mu+ mu-", "g g > t t~", "g g > t t~ g",
+                                   "g u > u g g g"};
   for (size_t k = 0; k < LENGTH(processes); k++) {
     sk_plan *plan = fixture_plan(processes[k], OPTIONS("backend=cuda", "arch=sm_90"));
-    CHECK(strcmp(sk_plan_describe(plan)->schedule, k < 2 ? "fused" : "staged") == 0);
+    CHECK(strcmp(sk_plan_describe(plan)->schedule, k < 3 ? "fused" : "staged") == 0);
     sk_plan_destroy(plan);
   }
   sk_plan *plan;
@@ -77,7 +80,7 @@ static void random_strategies_give_madgraphs_values(void) {
       const Request request =
           table_request(&table, try % 3 ? gpu_machine(32 * (try % 3)) : cpu, try > 11 ? 4 : 8);
       Strategy strategy = {.staged = try > 0, .spread_banks = 1, .block_threads = 128};
-      strategy.root = try % root_count(&request.process);
+      strategy.root = rand_r(&seed) % root_count(&request.process);
       strategy.state_order = rand_r(&seed) % 24;
       strategy.chunk_legs = (unsigned)rand_r(&seed) % (1U << table.legs);
       if (try % 4 > 1)
@@ -88,6 +91,29 @@ static void random_strategies_give_madgraphs_values(void) {
       strategy.global_workspace = try % 3 && rand_r(&seed) % 3 == 0;
       strategy.block_events = rand_r(&seed) % 2 * (1 << rand_r(&seed) % 6);
       strategy.processor_blocks = 1 + rand_r(&seed) % 4;
+      strategy.merged_shapes = rand_r(&seed) % 2;
+      strategy.amplitude_tile = rand_r(&seed) % 4;
+      strategy.current_tile = rand_r(&seed) % 3;
+      check_interpreted(&table, &request, &strategy, try);
+    }
+  }
+}
+
+static void random_fused_strategies_give_madgraphs_values(void) {
+  const char *const names[] = {"gg_ttxg", "uux_ttxddx", "epem_mumvmxudx", "epem_wpwmz",
+                               "gg_ggg",  "uux_uuxg",   "udx_ttxwp"};
+  unsigned seed = 1;
+  for (size_t k = 0; k < LENGTH(names); k++) {
+    const ReferenceTable table = table_read(names[k]);
+    const Request request = table_request(&table, gpu_machine(32), 8);
+    for (int try = 0; try < 8; try++) {
+      Strategy strategy = {.block_threads = 32, .processor_blocks = 1 + try % 2 * 7};
+      strategy.root = rand_r(&seed) % root_count(&request.process);
+      strategy.cut_order = try % (CUT_ORDERS + 1);
+      strategy.outer_legs = (unsigned)rand_r(&seed) & possible_outer_legs(&request) & 0x1b;
+      strategy.outer_legs &= bit_count(strategy.outer_legs) > MOST_FUSED_OUTER_LEGS ? 3U : ~0U;
+      strategy.most_live = rand_r(&seed) % 3 * 70;
+      strategy.register_values = rand_r(&seed) % 3 * 50;
       check_interpreted(&table, &request, &strategy, try);
     }
   }
@@ -100,7 +126,7 @@ static void chunks_may_take_mirrored_legs(void) {
     const ReferenceTable table = table_read(names[k]);
     const Request request = table_request(&table, gpu_machine(32), 8);
     for (unsigned legs = 0; legs < 1U << table.legs; legs++)
-      for (int root = 0; root < root_count(&request.process); root++) {
+      for (int root = 0; root < root_count(&request.process) / ROOT_VARIANTS; root++) {
         const Strategy strategy = {.staged = 1,
                                    .root = root,
                                    .chunk_legs = legs,
@@ -118,6 +144,7 @@ int main(void) {
   RUN(the_planner_fuses_only_what_fits);
 
   RUN(random_strategies_give_madgraphs_values);
+  RUN(random_fused_strategies_give_madgraphs_values);
   RUN(chunks_may_take_mirrored_legs);
   return 0;
 }

@@ -67,19 +67,19 @@ static sk_placement all_steps(const sk_plan_info *info) {
   return sum;
 }
 
-static void the_values_that_are_read_most_get_the_registers(void) {
+static void a_larger_budget_stores_fewer_values(void) {
   sk_plan *usual = fixture_plan(GGTT, OPTIONS(CUDA));
   const sk_placement all = all_steps(&usual->info);
   CHECK(usual->info.max_private == 255 && all.private_values > 0 && all.stored_values == 0);
   const char *const budgets[] = {"max-private=0", "max-private=8", "max-private=40"};
   size_t bytes = SIZE_MAX;
+  int stored = all.private_values + 1;
   for (size_t k = 0; k < LENGTH(budgets); k++) {
     sk_plan *plan = fixture_plan(GGTT, OPTIONS(CUDA, budgets[k]));
     const sk_placement sum = all_steps(&plan->info);
     CHECK(sum.private_values + sum.stored_values == all.private_values);
-    CHECK(sum.private_values >= plan->info.max_private && (k == 0) == (sum.private_values == 0));
-    if (k == 1) /* the mean reads of a value */
-      CHECK(sum.private_reads * sum.stored_values > sum.stored_reads * sum.private_values);
+    CHECK(sum.stored_values < stored && (k == 0) == (sum.private_values == 0));
+    stored = sum.stored_values;
     CHECK(plan->info.workspace_bytes < bytes && strcmp(plan->info.workspace, "shared") == 0);
     bytes = plan->info.workspace_bytes;
     sk_plan_destroy(plan);
@@ -90,18 +90,14 @@ static void the_values_that_are_read_most_get_the_registers(void) {
   sk_plan_destroy(usual);
 }
 
-static void a_forced_fused_kernel_keeps_the_default_budget_if_the_rest_fits(void) {
+static void a_fused_kernel_spills_to_shared_memory_where_there_is_room(void) {
   const char *const process = "g g > t t~ g";
-  sk_plan *usual = fixture_plan(process, OPTIONS(CUDA, "schedule=fused"));
-  sk_plan *named = fixture_plan(process, OPTIONS(CUDA, "max-private=255"));
-  const char *usual_text, *named_text;
-  CHECK_OK(sk_plan_source(usual, &usual_text, &error));
-  CHECK_OK(sk_plan_source(named, &named_text, &error));
-  CHECK(all_steps(&usual->info).stored_values > 0 && strcmp(usual_text, named_text) == 0);
+  sk_plan *usual = fixture_plan(process, OPTIONS(CUDA));
+  CHECK(all_steps(&usual->info).stored_values > 0 && usual->info.max_private < 127);
+  CHECK(strcmp(usual->info.schedule, "fused") == 0 && strcmp(usual->info.workspace, "shared") == 0);
   sk_plan *cramped = fixture_plan(process, OPTIONS("backend=hip", "arch=gfx90a", "schedule=fused"));
   CHECK(all_steps(&cramped->info).stored_values == 0 && cramped->info.block_shared_bytes == 0);
   sk_plan_destroy(cramped);
-  sk_plan_destroy(named);
   sk_plan_destroy(usual);
 }
 
@@ -127,10 +123,10 @@ static void a_switch_selects_the_schedule_that_serves_it(void) {
 
 static void small_tables_leave_global_memory_where_that_costs_no_room(void) {
   static const struct {
-    const char *process, *options[3], *tables;
-  } cases[] = {{"g g > t t~ g", {CUDA}, "constant"},
-               {"g g > g g g", {CUDA}, "shared"},
-               {"u u~ > t t~ g g", {CUDA}, "global"},
+    const char *process, *options[4], *tables;
+  } cases[] = {{"e+ e- > w+ w- z", {CUDA, "schedule=staged"}, "constant"},
+               {"g u > u g g g", {CUDA}, "shared"},
+               {"g g > t t~ g g", {CUDA}, "global"},
                {"g g > t t~ g", {"backend=hip", "arch=gfx90a"}, "global"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     sk_plan *plan = fixture_plan(cases[k].process, cases[k].options);
@@ -190,8 +186,8 @@ int main(void) {
   RUN(each_switch_gives_the_right_values);
   RUN(a_batch_beyond_one_launchs_workspace_takes_several);
   RUN(a_graph_is_recorded_once_and_then_replayed);
-  RUN(the_values_that_are_read_most_get_the_registers);
-  RUN(a_forced_fused_kernel_keeps_the_default_budget_if_the_rest_fits);
+  RUN(a_larger_budget_stores_fewer_values);
+  RUN(a_fused_kernel_spills_to_shared_memory_where_there_is_room);
   RUN(a_switch_selects_the_schedule_that_serves_it);
   RUN(small_tables_leave_global_memory_where_that_costs_no_room);
   RUN(what_cannot_be_served_is_refused_by_name);

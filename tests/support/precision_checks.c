@@ -84,12 +84,15 @@ static GuardedErrors errors_of(const char *process, double sqrts, const char *ba
 }
 
 void check_guarded(const char *backend_option) {
-  const char *const processes[] = {"g g > b b~ g", "u u~ > e+ e- g g"};
+  const char *const processes[] = {"g g > b b~ g", "u g > e+ e- u d d~"};
   for (size_t k = 0; k < LENGTH(processes); k++) {
     CHECK(errors_of(processes[k], 1500, backend_option, "precision=float-currents").worst > 1e-5);
     const GuardedErrors guarded =
         errors_of(processes[k], 1500, backend_option, "precision=guarded");
-    CHECK(guarded.worst < 1e-5 && guarded.share_in_double > 1e-3 && guarded.share_in_double < 0.25);
+    CHECK_MESSAGE(guarded.worst < 1e-5 && guarded.share_in_double > 1e-3 &&
+                      guarded.share_in_double < 0.25,
+                  "%s: the worst error is %g, and a share of %g is in double", processes[k],
+                  guarded.worst, guarded.share_in_double);
   }
   CHECK(errors_of("w+ w- > w+ w-", 1e5, backend_option, "precision=guarded").worst < 1e-12);
 }

@@ -8,7 +8,8 @@ Machine gpu_machine(int warp) {
                    .thread_registers = GPU_THREAD_REGISTERS,
                    .block_shared = warp == 32 ? 232448 : 65536,
                    .processor_shared = warp == 32 ? 233472 : 65536,
-                   .processor_registers = warp == 32 ? 65536 : 131072};
+                   .processor_registers = warp == 32 ? 65536 : 131072,
+                   .cached_instructions = warp == 32 ? 8192 : 0};
 }
 
 Request table_request(const ReferenceTable *table, Machine machine, int real_bytes) {

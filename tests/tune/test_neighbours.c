@@ -46,6 +46,8 @@ static void neighbours_are_right_and_vary_every_setting(void) {
   check_neighbours("gg_ttx", gpu_machine(32), varied);
   check_neighbours("gg_ttxg", gpu_machine(32), varied);
   check_neighbours("uux_ttxg", gpu_machine(64), varied);
+  check_neighbours("uux_ttxddx", gpu_machine(64), varied);
+  check_neighbours("gg_ttxg", gpu_machine(64), varied);
   check_neighbours("t_bepve", cpu, varied);
   for (int k = 0; k < SETTING_COUNT; k++)
     CHECK_MESSAGE(varied[k], "no neighbour varies %s", tuning_settings[k].name);

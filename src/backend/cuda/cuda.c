@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WARP = 32, PROCESSOR_REGISTERS = 65536 };
+enum { WARP = 32, PROCESSOR_REGISTERS = 65536, CACHED_INSTRUCTIONS = 8192 };
 /* Up to these sizes in bytes, a staged kernel's tables are best in constant or shared memory. */
 enum { CONSTANT_TABLES = 3 << 10, SHARED_TABLES = 16 << 10 }; /* measured on sm_90 */
 
@@ -57,7 +57,8 @@ static sk_status cuda_target(Kernel *kernel, const char *arch, sk_error *error) 
                                       .processor_shared = cuda->arch.processor_shared,
                                       .processor_registers = PROCESSOR_REGISTERS,
                                       .constant_tables = CONSTANT_TABLES,
-                                      .shared_tables = SHARED_TABLES};
+                                      .shared_tables = SHARED_TABLES,
+                                      .cached_instructions = CACHED_INSTRUCTIONS};
   snprintf(kernel->arch, sizeof kernel->arch, "sm_%d", cuda->arch.capability);
   return SK_OK;
 }

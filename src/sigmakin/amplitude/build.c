@@ -1,6 +1,8 @@
 #include "sigmakin/amplitude/build.h"
 
 #include "sigmakin/amplitude/closing.h"
+#include "sigmakin/amplitude/columns.h"
+#include "sigmakin/amplitude/common_operands.h"
 #include "sigmakin/amplitude/mirror.h"
 #include "sigmakin/amplitude/relations.h"
 #include "sigmakin/amplitude/roots.h"
@@ -194,7 +196,8 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   dag->late_widths = late_widths;
   dag->colour_chains = has_colour_chains(dag, trees);
   int weight[MAX_LEGS];
-  root_weights(&request->process, root, weight);
+  root_weights(dag, root, weight);
+  dag->variant = root_variant(&request->process, root);
   const Contributions contributions = recursion_run(dag, trees, weight);
   const Coefficients coefficients = find_coefficients(dag, contributions, true);
   const Factor common = common_couplings(dag->model, coefficients);
@@ -205,7 +208,12 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
   if (request_gives(request, OUTPUT_FLOWS)) /* the flows outside the basis need weights too */
     add_amplitudes(dag, find_coefficients(dag, contributions, false), common);
-  relations_apply(dag);
+  Bundles bundles = {0};
+  relations_apply(dag, &bundles);
+  if (request->guard != GUARD_JUDGE) /* it estimates each particle's current by itself */
+    common_operands_factor_out(dag, &bundles);
+  bundles_settle(dag, &bundles);
+  columns_replace_rows(dag);
   dag->mirror_leg = mirror_find_leg(dag);
   if (dag->mirror_leg != NO_LEG)
     dag->normalisation = factor_scale(dag->normalisation, 2, 1);
@@ -233,7 +241,8 @@ static Dag *build_diagrams(Arena *arena, const Request *request, const Trees *tr
   Dag *dag = dag_of_legs(arena, request);
   dag->most_fields = most_fields;
   int weight[MAX_LEGS];
-  root_weights(&request->process, root, weight);
+  root_weights(dag, root, weight);
+  dag->variant = root_variant(&request->process, root);
   const Contributions contributions = recursion_run(dag, trees, weight);
   Coefficients coefficients = {0};
   for (int first = 0; first < contributions.count;)
@@ -248,6 +257,7 @@ static Dag *build_diagrams(Arena *arena, const Request *request, const Trees *tr
     dag->diagrams.at[k].strong_power = (int)first->numbers.strong_power;
   }
   dag->normalisation = factor_multiply(common, common);
+  columns_replace_rows(dag);
   return dag;
 }
 

@@ -1,5 +1,6 @@
 #include "sigmakin/amplitude/closing.h"
 
+#include "sigmakin/amplitude/roots.h"
 #include "support/bits.h"
 
 /* One term of the amplitude. */
@@ -27,40 +28,47 @@ static CurrentKey branch_key(const Closing *closing, const Contribution *contrib
   return closing->dag->currents.at[contribution->current[field]].key;
 }
 
-/* Returns a bit for each field whose branch has the most legs. Setting one of those apart leaves
- * the amputated current the fewest legs, and so the fewest combinations of states. */
+/* Returns a bit for each field that has a largest branch. Setting one of those apart leaves the
+ * amputated current the fewest combinations of states. */
 static unsigned largest_branches(const Closing *closing, const Contribution *contribution) {
   int most = 0;
   unsigned fields = 0;
   for (int field = 0; field < contribution->vertex->fields; field++) {
-    const int legs = bit_count(branch_key(closing, contribution, field).legs);
-    if (legs > most)
+    const unsigned legs = branch_key(closing, contribution, field).legs;
+    const int size = closing->dag->variant & ROOT_SIZES_BY_STATES
+                         ? root_state_bits(closing->dag, legs)
+                         : bit_count(legs);
+    if (size > most)
       fields = 0;
-    most = larger(most, legs);
-    fields |= (unsigned)(legs == most) << field;
+    most = larger(most, size);
+    fields |= (unsigned)(size == most) << field;
   }
   return fields;
 }
 
-static unsigned bosons_among(const Closing *closing, const Contribution *contribution,
-                             unsigned fields) {
+/* A boson of gluons alone is real, and has the shortest dot product. But a fermion's is short too
+ * if it is massless, and spares the dearer vertex of two spinors. So the root says which to prefer.
+ */
+static unsigned preferred_among(const Closing *closing, const Contribution *contribution,
+                                unsigned fields) {
+  const bool fermions = closing->dag->variant & ROOT_PREFERS_FERMIONS;
   for (int field = 0; field < contribution->vertex->fields; field++)
-    if (spin_is_fermion(branch_key(closing, contribution, field).spin))
+    if (spin_is_fermion(branch_key(closing, contribution, field).spin) != fermions)
       fields &= ~(1U << field);
   return fields;
 }
 
 /* Chooses the branch to set apart, among the equally large ones in `fields`. One that an earlier
- * pass has set apart is best, since it needs no further dot product. Next comes a boson, whose dot
- * product is the shortest. Ties go by the colour order of the legs, so that amplitudes that differ
+ * pass has set apart is best, since it needs no further dot product. Next comes one of the
+ * preferred kind. Ties go by the colour order of the legs, so that amplitudes that differ
  * by a permutation choose alike and can share code. */
 static int choose_field(const Closing *closing, const Contribution *contribution, unsigned fields) {
   unsigned known = 0;
   for (int field = 0; field < contribution->vertex->fields; field++)
     if (find_product(closing, contribution->current[field]) < closing->settled)
       known |= fields & 1U << field;
-  const unsigned bosons = bosons_among(closing, contribution, fields);
-  fields = known ? known : bosons ? bosons : fields;
+  const unsigned preferred = preferred_among(closing, contribution, fields);
+  fields = known ? known : preferred ? preferred : fields;
   for (int k = 0;; k++)
     for (unsigned rest = fields; rest; rest &= rest - 1)
       if (has_bit(branch_key(closing, contribution, lowest_bit(rest)).legs, closing->order[k]))
@@ -68,11 +76,11 @@ static int choose_field(const Closing *closing, const Contribution *contribution
 }
 
 /* Returns the pass in which a vertex is handled. Those with no choice go first, then those with
- * only fermions to choose from, so that the ones with more freedom can reuse their dot products. */
+ * no preferred one to choose, so that the ones with more freedom can reuse their dot products. */
 static int pass_of(const Closing *closing, const Contribution *contribution, unsigned fields) {
   if (bit_count(fields) == 1)
     return 0;
-  return bosons_among(closing, contribution, fields) ? 2 : 1;
+  return preferred_among(closing, contribution, fields) ? 2 : 1;
 }
 
 /* Returns the key of the current that is contracted with the current `apart`. */

@@ -194,17 +194,20 @@ WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MA
   return (WeightedCurrent){id, factor_scale(scale, sign * kept_sign, 1)};
 }
 
+static void reach(const Dag *dag, int id, bool *reachable) {
+  if (id == NO_CURRENT || reachable[id])
+    return;
+  reachable[id] = true;
+  const Current *current = &dag->currents.at[id];
+  reach(dag, current->line, reachable);
+  for (int t = 0; t < current->term_count; t++)
+    for (int k = 0; k < current->terms[t].rule.operands; k++)
+      reach(dag, current->terms[t].operand[k], reachable);
+}
+
 bool *currents_reachable(const Dag *dag) {
   bool *reachable = NEW(dag->arena, bool, dag->currents.count);
   for (int k = 0; k < dag->amplitudes.count; k++)
-    reachable[dag->amplitudes.at[k]] = true;
-  for (int id = dag->currents.count - 1; id >= 0; id--) {
-    const Current *current = &dag->currents.at[id];
-    if (reachable[id] && current->line != NO_CURRENT)
-      reachable[current->line] = true;
-    for (int t = 0; t < current->term_count && reachable[id]; t++)
-      for (int k = 0; k < current->terms[t].rule.operands; k++)
-        reachable[current->terms[t].operand[k]] = true;
-  }
+    reach(dag, dag->amplitudes.at[k], reachable);
   return reachable;
 }

@@ -85,12 +85,12 @@ typedef struct {
   CurrentKey key;
   int line;                    /* of an external or propagated current */
   bool transverse;             /* a vector with p.J = 0 */
+  bool is_conjugate;           /* a column that stands for a row; see columns.h */
+  bool is_inner;               /* read only within its bundle, and so never stored */
   signed char order[MAX_LEGS]; /* its legs, as flow_order() lists them */
   Term *terms;
   int term_count;
-  /* A bundle is a few currents with consecutive numbers, some of which are sums of the others (see
-   * relations.h). One task computes them all. These count the members before and after this one. */
-  int before, after;
+  int before, after; /* the members of its bundle (bundles.h) with lower and higher numbers */
 } Current;
 
 typedef ARRAY(Current) Currents;
@@ -103,6 +103,7 @@ typedef struct {
   Leg legs[MAX_LEGS];
   unsigned fermions;   /* a bit for each leg that is a fermion */
   unsigned outer_legs; /* see instances_for_pass */
+  unsigned variant;    /* of the root; see roots.h */
   bool colour_chains;  /* see ColouredLegs */
   bool late_widths;    /* see mirror.h */
   int mirror_leg;      /* see mirror.h; NO_LEG if the symmetry does not hold */
@@ -134,8 +135,8 @@ static inline const CustomPropagator *dag_custom_propagator(const Dag *dag, int 
   return custom ? dag->model->particles[custom - 1].propagator : NULL;
 }
 
-/* Whether the current is a linear combination of others with the same key. Those have their
- * propagators already, so it gets none. */
+/* Whether the current is a linear combination of others with the same legs and spin. Those have
+ * their propagators already, so it gets none. */
 static inline bool current_is_sum(const Current *current) {
   return current->term_count && current->terms[0].rule.kind == RULE_COPY;
 }

@@ -4,6 +4,7 @@
 #include "helas/helicity.h"
 #include "helas/propagator.h"
 #include "sigmakin/amplitude/mirror.h"
+#include "sigmakin/amplitude/scales.h"
 #include "support/bits.h"
 
 int state_of(States states, int leg) {
@@ -135,6 +136,57 @@ int instances_nonzero_states(const Instances *instances) {
   return instances->dag->mirror_leg == NO_LEG ? count : 2 * count;
 }
 
+/* A product takes about one operation for each pair of reals that meet. */
+static int term_operations(const Instances *instances, const Term *term, States states) {
+  int reals[MAX_OPERANDS] = {0};
+  for (int k = 0; k < term->rule.operands; k++) {
+    const States source = source_states(instances, term->operand[k], states);
+    reals[k] = bit_count(instances->pattern[instance_of(instances, term->operand[k], source)]);
+  }
+  const int most = larger(reals[0], reals[1]), least = smaller(reals[0], reals[1]);
+  const int dot = least * (most > 4 ? 2 : 1);
+  switch (term->rule.kind) {
+  case RULE_COPY:
+    return reals[0];
+  case RULE_SCALE:
+    return reals[0] * reals[1];
+  case RULE_SLASH:
+    return reals[0] * (reals[1] > 4 ? 4 : 3) + reals[1] / 2;
+  case RULE_BILINEAR:
+    return 4 * least + 6;
+  case RULE_CONTRACT:
+    return (spin_is_fermion(term->rule.spin) ? 2 * least : dot) + 2 * (term->late.count > 0) +
+           !factor_is_fraction(&term->factor);
+  case RULE_QUARTIC:
+    return dot + 2;
+  default:
+    return dot + 4 * (reals[0] + reals[1]);
+  }
+}
+
+uint64_t instances_operations(const Instances *instances) {
+  const Dag *dag = instances->dag;
+  uint64_t sum = (uint64_t)(dag->colour ? 2 * colour_block_operations(dag->colour) : 0) *
+                 (uint64_t)instances_nonzero_states(instances) /
+                 (dag->mirror_leg == NO_LEG ? 1 : 2);
+  uint64_t pass = 0;
+  for (int id = 0; id < dag->currents.count; id++) {
+    const Current *current = &dag->currents.at[id];
+    const LegList legs = leg_list(current_state_legs(current));
+    States states = 0;
+    for (int i = instances->first[id]; i < instances->first[id + 1]; i++) {
+      const States read = operand_states(dag, states);
+      for (int t = 0; t < current->term_count && instances->pattern[i]; t++)
+        if (term_contributes(instances, id, i, t))
+          pass += read == states ? term_operations(instances, &current->terms[t], read) : 2;
+      if (current_has_propagator(current))
+        pass += bit_count(instances->pattern[i]) * (spin_is_fermion(current->key.spin) ? 4 : 1);
+      states_next(dag, &legs, &states);
+    }
+  }
+  return sum + pass * (uint64_t)dag_all_states(dag, dag->outer_legs);
+}
+
 /* Finds patterns of zeros by running the real Feynman rules on unknown operands, in a graph that is
  * then thrown away. So no second description of the rules is needed. The result depends only on the
  * rule and on the operands' patterns, and is memoised: `cases` numbers those, and `results` has the
@@ -244,11 +296,12 @@ static Pattern external_pattern(ZeroAnalysis *analysis, const Current *current, 
     return 0;
   Pattern pattern = 0;
   for (int state = 0; state < external_states(external->kind); state++)
-    if (uniform || has_bit(dag->outer_legs, leg) || state == state_of(states, leg))
-      pattern |=
-          wave_pattern(wave_of_state(graph, dag_has_helicity_states(dag, leg), external->kind,
-                                     current->key.spin, outgoing, state, momentum, mass)
-                           .wave);
+    if (uniform || has_bit(dag->outer_legs, leg) || state == state_of(states, leg)) {
+      const Spin spin = current->is_conjugate ? SPIN_ROW : current->key.spin;
+      const External own = wave_of_state(graph, dag_has_helicity_states(dag, leg), external->kind,
+                                         spin, outgoing, state, momentum, mass);
+      pattern |= wave_pattern(current->is_conjugate ? wave_conjugate(spin, &own.wave) : own.wave);
+    }
   return pattern;
 }
 
@@ -331,6 +384,7 @@ Instances *instances_create(Arena *arena, const Dag *dag, bool uniform_states) {
     }
   }
   drop_unneeded(arena, instances);
+  scales_find(arena, instances);
   return instances;
 }
 
@@ -350,4 +404,22 @@ unsigned possible_outer_legs(const Request *request) {
     if (process_particle(process, leg)->spin == SPIN_VECTOR && !process->helicities[leg])
       legs |= 1U << leg;
   return legs;
+}
+
+/* Of equal particles, only the last is tried. */
+const Instances *instances_with_next_outer_leg(const Dag *dag, unsigned outer_legs) {
+  const Instances *best = NULL;
+  uint64_t least = UINT64_MAX;
+  unsigned left = possible_outer_legs(dag->request) & ~outer_legs;
+  for (int leg = dag->leg_count - 1; leg >= 0; leg--) {
+    if (!has_bit(left, leg))
+      continue;
+    for (int other = 0; other < leg; other++)
+      left &= ~((unsigned)(dag->legs[other].particle == dag->legs[leg].particle) << other);
+    const Instances *own = instances_for_pass(dag->arena, dag, outer_legs | 1U << leg, false);
+    const uint64_t operations = instances_operations(own);
+    best = operations < least ? own : best;
+    least = operations < least ? operations : least;
+  }
+  return best;
 }

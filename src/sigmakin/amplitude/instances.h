@@ -31,6 +31,8 @@ typedef struct {
   int *first;         /* each current's first instance; a last element holds `count` */
   Pattern *pattern;   /* of each instance; 0 if it vanishes or is not needed */
   bool **contributes; /* [current][instance - first][term]: whether the term is non-zero */
+  Table scales;       /* numbers the Factors of scales.h, from 1 on */
+  int *scale_of;      /* each instance's number among those, or 0 */
 } Instances;
 
 /* With `uniform_states`, a real of a massive leg counts as zero only if it is zero in all the leg's
@@ -45,6 +47,10 @@ Instances *instances_for_pass(Arena *arena, const Dag *dag, unsigned outer_legs,
 /* Returns the legs that can be outer ones: the unpolarised vector bosons. Their states differ only
  * in their numbers, and not in which other currents they make vanish. */
 unsigned possible_outer_legs(const Request *request);
+
+/* Returns the instances of a pass that has one more outer leg: the one that leaves the fewest
+ * operations. They are in the DAG's arena. Returns NULL if no leg is left. */
+const Instances *instances_with_next_outer_leg(const Dag *dag, unsigned outer_legs);
 
 /* Returns the number of an instance. The states of legs outside the current are ignored. */
 int instance_of(const Instances *instances, int current, States states);
@@ -61,6 +67,9 @@ States source_states(const Instances *instances, int current, States states);
 
 /* Whether any partial amplitude is non-zero for these states. */
 bool states_contribute(const Instances *instances, States states);
+
+/* Estimates the operations of an event, as if no two instances shared any. */
+uint64_t instances_operations(const Instances *instances);
 
 /* Returns how many combinations of all legs' states contribute to |M|^2. */
 int instances_nonzero_states(const Instances *instances);

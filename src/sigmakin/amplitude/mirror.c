@@ -2,21 +2,28 @@
 
 #include "support/bits.h"
 
-int mirror_find_leg(const Dag *dag) {
+bool mirror_has_vertices(const Dag *dag) {
   /* A breakdown needs every state, and a polarised particle has not both of a mirror pair. */
   if (!dag->fermions || dag->request->outputs || process_is_polarised(&dag->request->process))
-    return NO_LEG;
+    return false;
   for (int id = 0; id < dag->currents.count; id++) {
     const Current *current = &dag->currents.at[id];
-    const bool may_have_width = dag->late_widths && !model_has_complex_masses(dag->model);
-    if (current->key.custom || (current->key.width != PARAMETER_NONE && !may_have_width))
-      return NO_LEG;
+    if (current->key.custom)
+      return false;
     for (int t = 0; t < current->term_count; t++)
       if (current->terms[t].rule.chirality != CHIRALITY_BOTH ||
           !rule_is_plain(current->terms[t].rule))
-        return NO_LEG;
+        return false;
   }
-  return lowest_bit(dag->fermions);
+  return true;
+}
+
+int mirror_find_leg(const Dag *dag) {
+  const bool may_have_width = dag->late_widths && !model_has_complex_masses(dag->model);
+  for (int id = 0; id < dag->currents.count; id++)
+    if (dag->currents.at[id].key.width != PARAMETER_NONE && !may_have_width)
+      return NO_LEG;
+  return mirror_has_vertices(dag) ? lowest_bit(dag->fermions) : NO_LEG;
 }
 
 /* Massless legs do not use this. All amplitudes of a chunk with such a leg in state 0 may vanish,

@@ -17,6 +17,9 @@
 
 #include "sigmakin/amplitude/dag.h"
 
+/* Whether only widths could spoil the symmetry. */
+bool mirror_has_vertices(const Dag *dag);
+
 /* Returns the mirror leg, or NO_LEG if the DAG's currents lack the symmetry. */
 int mirror_find_leg(const Dag *dag);
 

@@ -7,9 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Related currents are best computed by one task, as a bundle, but then the independent ones must
- * fit in registers. Otherwise the sums need a later phase, which pays only if there are many. */
-enum { MOST_BUNDLE_REALS = 24, FEWEST_SEPARATE_SUMS = 12 };
+/* Sums that do not fit in a bundle need a later phase, which pays only if there are many. */
+enum { FEWEST_SEPARATE_SUMS = 12 };
 
 enum { TERM_OPERATIONS = 4 }; /* the least that a term adds to an amplitude's real part */
 
@@ -24,8 +23,8 @@ typedef ARRAY(Member) Members;
 typedef struct {
   Dag *dag;
   Arena *arena;
-  Terms *sums;      /* for each current, the combination of others that it equals, if any */
-  Integers *bundle; /* for each current, all members of its bundle; empty if it is in none */
+  Terms *sums; /* for each current, the combination of others that it equals, if any */
+  Bundles *bundles;
 } Relations;
 
 /* A current of bosons alone stands for its reversed order too, so its member gets whichever of the
@@ -124,9 +123,7 @@ static void use_sums(Relations *relations, Members linked) {
   }
   if (!sums)
     return;
-  const int reals = current_reals(dag, &dag->currents.at[ids.at[0]]);
-  const bool bundled = (linked.count - sums) * reals <= MOST_BUNDLE_REALS;
-  if (!bundled && sums < FEWEST_SEPARATE_SUMS)
+  if (!bundle_has_room(dag, ids.at[0], linked.count - sums) && sums < FEWEST_SEPARATE_SUMS)
     return;
   for (int m = 0; m < ids.count; m++) {
     Current *current = &dag->currents.at[ids.at[m]];
@@ -135,10 +132,10 @@ static void use_sums(Relations *relations, Members linked) {
       current->terms = sum.at;
       current->term_count = sum.count;
     }
-    if (bundled) {
-      relations->bundle[ids.at[m]] = ids;
-      memcpy(current->order, linked.at[0].order, sizeof current->order);
-    }
+  }
+  if (bundle_has_room(dag, ids.at[0], linked.count - sums)) {
+    memcpy(dag->currents.at[ids.at[0]].order, linked.at[0].order, sizeof linked.at->order);
+    bundle_together(dag, relations->bundles, ids);
   }
 }
 
@@ -171,50 +168,6 @@ static void relate_all(Relations *relations, const bool *reachable) {
       if (groups[group].count > 1)
         relate(relations, groups[group]);
   }
-}
-
-typedef struct {
-  const Relations *relations;
-  int *moved_to; /* for each current, its new number plus 1, or 0 if it has none yet */
-  Currents currents;
-} Renumbering;
-
-static int move(Renumbering *renumbering, int id);
-
-static void move_operands(Renumbering *renumbering, int id) {
-  Current *current = &renumbering->relations->dag->currents.at[id];
-  if (current->line != NO_CURRENT)
-    current->line = move(renumbering, current->line);
-  for (Term *term = current->terms; term < current->terms + current->term_count; term++) {
-    for (int k = 0; k < term->rule.operands; k++)
-      term->operand[k] = move(renumbering, term->operand[k]);
-    for (int k = 0; k < term->late.count; k++)
-      term->late.line[k] = move(renumbering, term->late.line[k]);
-  }
-}
-
-/* Appends a current to the new list, after its operands and together with the rest of its bundle.
- * Returns its new number. */
-static int move(Renumbering *renumbering, int id) {
-  if (renumbering->moved_to[id])
-    return renumbering->moved_to[id] - 1;
-  const Relations *relations = renumbering->relations;
-  const Current *old = relations->dag->currents.at;
-  const Integers bundle =
-      relations->bundle[id].count ? relations->bundle[id] : (Integers){&id, 1, 1};
-  for (int m = 0; m < bundle.count; m++)
-    if (bundle.count == 1 || !current_is_sum(&old[bundle.at[m]]))
-      move_operands(renumbering, bundle.at[m]);
-  for (int m = 0; m < bundle.count; m++) {
-    if (bundle.count > 1 && current_is_sum(&old[bundle.at[m]]))
-      move_operands(renumbering, bundle.at[m]);
-    Current moved = old[bundle.at[m]];
-    moved.before = m;
-    moved.after = bundle.count - 1 - m;
-    PUSH(relations->arena, renumbering->currents, moved);
-    renumbering->moved_to[bundle.at[m]] = renumbering->currents.count;
-  }
-  return renumbering->moved_to[id] - 1;
 }
 
 /* Returns the flows in terms of the independent amplitudes alone. `number` maps the current of each
@@ -272,21 +225,13 @@ static void relate_amplitudes(Relations *relations) {
   dag->colour = colour;
 }
 
-void relations_apply(Dag *dag) {
+void relations_apply(Dag *dag, Bundles *bundles) {
   Arena *arena = dag->arena;
   const int count = dag->currents.count;
-  Relations relations = {dag, arena, NEW(arena, Terms, count), NEW(arena, Integers, count)};
+  Relations relations = {dag, arena, NEW(arena, Terms, count), bundles};
   relate_all(&relations, currents_reachable(dag));
   /* With fewer than two quark lines, the partial amplitudes of the basis are independent. */
   if (bit_count(dag_coloured_legs(dag).rows) > 1 && !request_gives(dag->request, OUTPUT_FLOWS) &&
       !dag->colour->other_rows)
     relate_amplitudes(&relations);
-  const bool *reachable = currents_reachable(dag);
-  Renumbering renumbering = {.relations = &relations, .moved_to = NEW(arena, int, count)};
-  for (int id = 0; id < count; id++)
-    if (reachable[id])
-      move(&renumbering, id);
-  for (int k = 0; k < dag->amplitudes.count; k++)
-    dag->amplitudes.at[k] = move(&renumbering, dag->amplitudes.at[k]);
-  dag->currents = renumbering.currents;
 }

@@ -12,11 +12,11 @@
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_RELATIONS_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_RELATIONS_H
 
-#include "sigmakin/amplitude/dag.h"
+#include "sigmakin/amplitude/bundles.h"
 
-/* Applies the relations, drops the currents that no amplitude uses, and renumbers the rest, after
- * which no current can be added. Unless the flows are an output, dependent partial amplitudes may
- * be folded into the colour matrix. Their flows then have NO_CURRENT as their amplitude. */
-void relations_apply(Dag *dag);
+/* Applies the relations, and bundles related currents where they fit. Unless the flows are an
+ * output, dependent partial amplitudes may be folded into the colour matrix. Their flows then have
+ * NO_CURRENT as their amplitude. */
+void relations_apply(Dag *dag, Bundles *bundles);
 
 #endif

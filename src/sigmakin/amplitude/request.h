@@ -38,6 +38,10 @@ typedef struct {
    * up to `shared_tables` bytes in spare shared memory. Both are 0 where that was not measured. */
   int constant_tables;
   int shared_tables;
+  /* GPU: the instructions that the cache holds. It is 0 where that was not measured, and a fused
+   * kernel then keeps all its values in registers. */
+  int cached_instructions;
+  int unused; /* keeps padding out of a Request */
 } Machine;
 
 typedef enum {

@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_EMIT_LOWER_H
 #define SIGMAKIN_SIGMAKIN_EMIT_LOWER_H
 
-#include "sigmakin/schedule/codelet.h"
+#include "sigmakin/recipe/codelet.h"
 #include "simd/simd.h"
 
 /* The constant pool, which is the array at BASE_CONSTANTS. It starts with 0 and -0. A task flips a

@@ -16,6 +16,14 @@ static void print_codelets(Text *text, const Schedule *schedule) {
   }
 }
 
+static void print_fused_kernel(Text *text, const Schedule *schedule) {
+  const int passes = schedule->codelets.at[0].tasks;
+  if (passes > 1)
+    print_pass_table(text, schedule);
+  text_add(text, "\nKERNEL {\n  run_fused(LAUNCH, %s, %d);\n}\n",
+           passes > 1 ? "(const Packet *)pass_table" : "0", passes);
+}
+
 void print_gpu(Text *text, const Schedule *schedule, const long double *literals) {
   const Request *request = schedule->instances->dag->request;
   const Strategy *strategy = &schedule->strategy;
@@ -43,7 +51,7 @@ void print_gpu(Text *text, const Schedule *schedule, const long double *literals
   text_add(text, "\n%s", embedded_target_gpu_run);
   print_codelets(text, schedule);
   if (!strategy->staged) {
-    text_add(text, "\nKERNEL {\n  run_fused(LAUNCH);\n}\n");
+    print_fused_kernel(text, schedule);
     return;
   }
   const int *first_rows = print_run_lists(text, schedule);

@@ -169,3 +169,16 @@ const int *print_run_lists(Text *text, const Schedule *schedule) {
   text_add(text, "};\n");
   return lists.first_rows;
 }
+
+void print_pass_table(Text *text, const Schedule *schedule) {
+  const Run run = schedule->phases.at[0].at[0];
+  text_add(text, "\nstatic __constant__ const __align__(16) unsigned pass_table[%d][%d] = {\n",
+           run.tasks, PACKET_WORDS);
+  for (int task = 0; task < run.tasks; task++) {
+    unsigned words[PACKET_WORDS] = {0};
+    for (int word = 1; word < PACKET_WORDS; word++)
+      words[word] = entries_word(schedule, run, task, word - 1);
+    print_row(text, words, PACKET_WORDS, true);
+  }
+  text_add(text, "};\n");
+}

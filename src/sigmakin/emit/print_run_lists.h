@@ -16,4 +16,8 @@ int run_list_bytes(Arena *arena, const Schedule *schedule);
  * otherwise the warps' rows differ. */
 const int *print_run_lists(Text *text, const Schedule *schedule);
 
+/* Prints a packet for each pass of a fused kernel. Up to MOST_FUSED_OUTER_LEGS, one holds all its
+ * entries. */
+void print_pass_table(Text *text, const Schedule *schedule);
+
 #endif

@@ -105,7 +105,8 @@ enum { ACTIVE = 1, BARRIER = 2, END = 4, ROWS_SHIFT = 3, CODELET_SHIFT = 18, ROW
 #define ARGUMENTS_ADDRESS &arguments
 #define THREAD_WORK 0
 #define RUN_LIST_OF_WARP ((const Packet *)run_lists[threadIdx.x / WARP])
-#define KEEP_ADDRESS(momenta) asm("" : "+l"(momenta))
+#define ADDRESS_OF(momenta) momenta
+#define KEEP_ADDRESS(momenta) asm("" : "+l"(ADDRESS_OF(momenta)))
 
 #define INLINE static __device__ __forceinline__
 #define TASK_DATA                                                                                  \

@@ -32,7 +32,7 @@ INLINE wide normalised(wide total, const wide *alpha_s, count event,
 #if !STAGED
 CODELET(codelet0);
 
-INLINE void run_fused(LAUNCH_DATA) {
+INLINE void run_fused(LAUNCH_DATA, const Packet *pass_table, int passes) {
   const count place = (count)blockIdx.x * THREADS + threadIdx.x;
   if (place >= EVENT_COUNT)
     return;
@@ -42,8 +42,14 @@ INLINE void run_fused(LAUNCH_DATA) {
 #endif
   const Packet none = {{0}};
   wide total = -K(0); /* adding to -0 changes nothing, so the compiler drops the addition */
-  codelet0(momenta_of(momenta, event), arguments, alpha_s_ratio_of(alpha_s, event, arguments),
-           THREAD_WORK, &total, breakdown, none, 0);
+  momenta = momenta_of(momenta, event);
+#pragma unroll 1
+  for (int pass = 0; pass < passes; pass++) {
+    /* This adds 0. The compiler cannot know, or it would keep all that the passes share. */
+    ADDRESS_OF(momenta) += passes > 1 ? blockIdx.y : 0;
+    codelet0(momenta, arguments, alpha_s_ratio_of(alpha_s, event, arguments), THREAD_WORK, &total,
+             breakdown, passes > 1 ? pass_table[pass] : none, 0);
+  }
 #ifdef JUDGES /* a NaN fails both tests */
   if (!(values[event] > normalised(total, alpha_s, event, arguments) && values[event] < 1e300))
     DOUBTFUL[1 + atomicAdd(DOUBTFUL, 1U)] = (unsigned)event;

@@ -27,10 +27,10 @@ INLINE void prefetch_soa(SoaMomenta momenta, count event, count events) {
 
 #undef MOMENTA
 #undef MOMENTUM
-#undef KEEP_ADDRESS
+#undef ADDRESS_OF
 #define MOMENTA SoaMomenta
 #define MOMENTUM(leg, mu) __ldg(momenta.data + (count)(4 * (leg) + (mu)) * momenta.page)
-#define KEEP_ADDRESS(momenta) asm("" : "+l"(momenta.data))
+#define ADDRESS_OF(momenta) momenta.data
 #define momenta_of soa_momenta_of
 #define prefetch_page prefetch_soa
 #endif

@@ -158,7 +158,7 @@ static double fetch_cycles(const Schedule *schedule) {
   for (int k = 0; k < schedule->codelets.count; k++)
     total += instructions(&schedule->codelets.at[k]);
   const double rate = schedule->strategy.processor_blocks > 1 ? 1.1e-3 : 0.6e-3;
-  return fmin(3, (0.2 * total + fmax(0, total - CACHED_INSTRUCTIONS)) * rate);
+  return fmin(2, (0.2 * total + 0.5 * fmax(0, total - CACHED_INSTRUCTIONS)) * rate);
 }
 
 /* Returns the cycles of a phase for a block that has the multiprocessor to itself, and adds the
@@ -191,6 +191,16 @@ static double phase_cycles(Arena *arena, const Schedule *schedule, Runs phase, d
   return BARRIER_CYCLES + overlapped(hypot(most.latency, fetch * fetched), most.issue, most.memory);
 }
 
+/* With few events, a warp's accesses use only a part of each cache line. With many, the limit on a
+ * launch's memory can leave multiprocessors idle. */
+static double global_waste(const Schedule *schedule) {
+  enum { PROCESSORS = 132 };
+  const int events = schedule->warp_layout.events;
+  const double bytes = (double)request_current_bytes(schedule->instances->dag->request) *
+                       schedule->workspace_reals * events * schedule->strategy.processor_blocks;
+  return (events <= 2 ? 1.35 : 1) * fmax(1, bytes * PROCESSORS / MOST_GLOBAL_BYTES);
+}
+
 /* Returns the cycles for each event. Further blocks on the multiprocessor compete for issue slots
  * and memory, but hide each other's latency. Phase 0 is skipped, because the last phase holds its
  * tasks too (see schedule.h). */
@@ -212,11 +222,28 @@ static double gpu_schedule(Arena *arena, const Schedule *schedule) {
   }
   const int blocks = schedule->strategy.processor_blocks;
   const double others = sqrt(blocks * blocks - 1);
-  return overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /
+  const double waste = schedule->strategy.global_workspace ? global_waste(schedule) : 1;
+  return waste * overlapped(alone, others * total.issue / SCHEDULERS, others * total.memory) /
          (blocks * schedule->warp_layout.events);
 }
 
 double cost_of_schedule(Arena *arena, const Schedule *schedule) {
   const bool gpu = schedule->instances->dag->request->machine.kind == MACHINE_GPU;
   return gpu ? gpu_schedule(arena, schedule) : cost_cpu_schedule(schedule);
+}
+
+/* A warp that is alone on its scheduler waits for its momenta and its loads, which a second one
+ * hides. Once the code outgrows the cache, each instruction comes from L2 for every warp. */
+double cost_of_fused(const Schedule *schedule) {
+  const Request *request = schedule->instances->dag->request;
+  const Codelet *codelet = &schedule->codelets.at[0];
+  const Code *code = &codelet->code;
+  const int warps = schedule->strategy.processor_blocks, accesses = code->loads + code->stores;
+  const double doubles = code->operations - code->float_operations + code->conversions;
+  const double own = warps > 1
+                         ? 2.25 * doubles + 1.3 * code->float_operations + 2.5 * accesses + 450
+                         : 2.45 * doubles + 1.4 * code->float_operations + 3.5 * accesses + 1000;
+  const double all = code->operations + accesses + code->conversions;
+  const double missing = fmax(0, fmin(1, 8 * (all / request->machine.cached_instructions - 0.905)));
+  return codelet->tasks * (own + 4 * all * missing) / schedule->strategy.block_threads;
 }

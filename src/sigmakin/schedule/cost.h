@@ -25,6 +25,9 @@ double cost_of_code(const CostContext *context, const Codelet *codelet);
  * events on a CPU. */
 double cost_of_schedule(Arena *arena, const Schedule *schedule);
 
+/* The same for a fused GPU kernel whose spare values are in shared memory. */
+double cost_of_fused(const Schedule *schedule);
+
 /* Returns how many 32-bit registers a GPU thread may use, if the strategy's blocks are all to fit
  * on one multiprocessor. */
 int cost_thread_registers(const Request *request, const Strategy *strategy);

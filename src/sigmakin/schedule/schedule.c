@@ -39,7 +39,7 @@ int schedule_original_phase(const Schedule *schedule, int phase) {
 
 int schedule_places(const Schedule *schedule) {
   return schedule->workspace_reals *
-         (schedule->strategy.global_workspace ? schedule->pair_stride : 1);
+         (schedule->strategy.global_workspace ? schedule->warp_layout.events : 1);
 }
 
 int schedule_statements(const Schedule *schedule) {

@@ -12,7 +12,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_SCHEDULE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_SCHEDULE_H
 
-#include "sigmakin/schedule/codelet.h"
+#include "sigmakin/recipe/codelet.h"
 #include "sigmakin/schedule/warp_layout.h"
 
 /* The first two arguments of every kernel. |M|^2 is the sum of the tasks' results, times the
@@ -20,6 +20,8 @@
 enum { NORMALISATION_ARGUMENT = 0, INVERSE_ALPHA_S_ARGUMENT = 1 };
 
 enum { MOST_FUSED_OPERATIONS = 50000 }; /* compilers take minutes on longer straight-line code */
+
+enum { MOST_FUSED_OUTER_LEGS = 3 };
 
 /* Limits on one launch of a GPU kernel: its blocks, which every maker's GPUs allow, and the bytes
  * of their workspaces in global memory. */

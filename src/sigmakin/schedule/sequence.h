@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_SEQUENCE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_SEQUENCE_H
 
-#include "sigmakin/schedule/recipe.h"
+#include "sigmakin/recipe/recipe.h"
 
 /* Returns the numbers of all currents, in the order of their tasks. For a GPU, identical external
  * particles are paired, and currents that differ only by swaps within pairs come one after another.

@@ -129,7 +129,8 @@ static void add_current(StagedBuilder *builder, int id, States chunk) {
   const Current *current = &builder->dag->currents.at[id];
   if (current->before) /* the currents of a bundle are all computed by the tasks of its first */
     return;
-  const LegList legs = tiles_free_legs(current, builder->storage[id], &builder->schedule->strategy);
+  const FreeLegs legs =
+      tiles_free_legs(builder->dag, id, builder->storage[id], &builder->schedule->strategy);
   const Tile tile = builder->tiles.of[builder->families.of[id]];
   const LegList others = tiles_other_legs(&legs, tile);
   States states = chunk;
@@ -217,7 +218,7 @@ static void add_amplitudes(StagedBuilder *builder, States chunk, StatesList stat
   const int reals = divide_up(states.count * parts, 2) * 2;
   if (!reals)
     return;
-  const int width = shared ? 2 : reals;
+  const int width = workspace_has_rows(dag->request, &builder->schedule->strategy) ? 2 : reals;
   /* A colour sum reads one real of each amplitude. With a stride that is a multiple of 4 these
    * would crowd into a few sets of a CPU's cache, so the stride is padded. */
   const int stride =
@@ -373,7 +374,8 @@ Schedule *schedule_outline(Arena *arena, Arena *scratch, const Instances *instan
   builder.storage = storage_choose(arena, dag, &builder.families, strategy);
   builder.depth = storage_depths(arena, dag, &builder.families, builder.storage);
   builder.tiles = tiles_choose(arena, scratch, schedule, &builder.families, builder.storage);
-  builder.recipe = recipe_create(arena, instances, builder.storage, &schedule->arguments);
+  builder.recipe = recipe_create(arena, instances, builder.storage, &schedule->arguments,
+                                 strategy->merged_shapes);
   add_phases(&builder);
   if (dag->outer_legs)
     add_further_passes(&builder);

@@ -50,6 +50,7 @@ Families families_find(Arena *arena, const Instances *instances) {
       const int signature[] = {pass,
                                (int)key.kind,
                                (int)key.spin,
+                               current->is_conjugate,
                                bit_count(key.legs),
                                bit_count(key.legs & dag->fermions),
                                bundled,

@@ -3,7 +3,8 @@
 #ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_STORAGE_H
 #define SIGMAKIN_SIGMAKIN_SCHEDULE_STORAGE_H
 
-#include "sigmakin/schedule/recipe.h"
+#include "sigmakin/recipe/recipe.h"
+#include "sigmakin/schedule/strategy.h"
 
 enum { NO_FAMILY = -1, MAX_RECOMPUTABLE = 32 };
 

@@ -22,6 +22,15 @@ typedef struct {
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
   uint32_t
       outer_legs; /* staged: a bit for each leg whose state is fixed within a pass; see passes.h */
+  int merged_shapes; /* staged: 1 to share codelets more widely; see recipe/term_order.h */
+  /* With merged shapes: the most legs in the tile of an amplitude, and in that of another current.
+   */
+  int amplitude_tile, current_tile;
+  int cut_order; /* fused: 0 to follow state_order, or 1 plus the number in recipe/cut_order.h */
+  /* GPU, fused: the values that a thread keeps in registers, with the others in shared memory; 0
+   * for all. */
+  int register_values;
+  int most_live; /* fused: values are recomputed where more are live; 0 for no limit */
 } Strategy;
 
 #endif

@@ -25,26 +25,39 @@ typedef struct {
   double instances;
 } FamilySample;
 
-LegList tiles_free_legs(const Current *current, Storage storage, const Strategy *strategy) {
+/* The two states of a massless fermion share no work, and differ in their arithmetic. So with
+ * merged shapes they never share a task. */
+FreeLegs tiles_free_legs(const Dag *dag, int id, Storage storage, const Strategy *strategy) {
+  const Current *current = &dag->currents.at[id];
   const unsigned fixed =
       (storage == STORAGE_CHUNKED ? strategy->chunk_legs : 0) | strategy->outer_legs;
-  return leg_list_in_order(current->order, current_state_legs(current) & ~fixed);
+  const unsigned free_legs = current_state_legs(current) & ~fixed;
+  unsigned apart = 0;
+  for (int leg = 0; leg < dag->leg_count && strategy->merged_shapes; leg++)
+    if (dag->legs[leg].kind == EXTERNAL_MASSLESS_FERMION || dag->legs[leg].states == 1)
+      apart |= current->key.kind == CURRENT_EXTERNAL ? 0 : 1U << leg;
+  FreeLegs legs = {leg_list_in_order(current->order, free_legs & ~apart),
+                   bit_count(free_legs & ~apart)};
+  const LegList rest = leg_list_in_order(current->order, free_legs & apart);
+  for (int k = 0; k < rest.count; k++)
+    legs.list.leg[legs.list.count++] = rest.leg[k];
+  return legs;
 }
 
-unsigned tiles_legs(const LegList *legs, unsigned positions) {
+unsigned tiles_legs(const FreeLegs *legs, unsigned positions) {
   unsigned mask = 0;
-  for (int k = 0; k < legs->count; k++)
-    mask |= (unsigned)has_bit(positions, k) << legs->leg[k];
+  for (int k = 0; k < legs->tileable; k++)
+    mask |= (unsigned)has_bit(positions, k) << legs->list.leg[k];
   return mask;
 }
 
-LegList tiles_other_legs(const LegList *legs, Tile tile) {
+LegList tiles_other_legs(const FreeLegs *legs, Tile tile) {
   LegList others = {0};
-  unsigned taken = tile.positions;
-  for (int k = 0; k < tile.quad.count + legs->count; k++) {
+  unsigned taken = tile.positions & ((1U << legs->tileable) - 1);
+  for (int k = 0; k < tile.quad.count + legs->list.count; k++) {
     const int position = k < tile.quad.count ? tile.quad.leg[k] : k - tile.quad.count;
-    if (position < legs->count && !has_bit(taken, position))
-      others.leg[others.count++] = legs->leg[position];
+    if (position < legs->list.count && !has_bit(taken, position))
+      others.leg[others.count++] = legs->list.leg[position];
     taken |= 1U << position;
   }
   return others;
@@ -83,18 +96,18 @@ static int marked_loads(const Codelet *codelet, const unsigned *marks, unsigned 
 /* Chooses up to two legs whose states will differ within a quad of threads. The best are those
  * whose change of state leaves the most loads at the same address, since neighbouring threads then
  * share them. Returns how many reals those loads have. */
-static int choose_quad(TileSearch *search, const FamilySample *sample, const LegList *legs,
+static int choose_quad(TileSearch *search, const FamilySample *sample, const FreeLegs *legs,
                        const Codelet *codelet, Tile *tile) {
   unsigned *marks = NEW(search->arena, unsigned, codelet->column_count);
   const unsigned tiled = tiles_legs(legs, tile->positions);
-  for (int k = 0; k < legs->count && search->context.warp_layout.quad_bits; k++)
-    if (!has_bit(tile->positions, k) && search->dag->legs[legs->leg[k]].states == 2 &&
+  for (int k = 0; k < legs->tileable && search->context.warp_layout.quad_bits; k++)
+    if (!has_bit(tile->positions, k) && search->dag->legs[legs->list.leg[k]].states == 2 &&
         recipe_for_tile(&search->recipe, sample->current, tiled,
-                        states_outside(sample, tiled) ^ states_with(0, legs->leg[k], 1)))
+                        states_outside(sample, tiled) ^ states_with(0, legs->list.leg[k], 1)))
       mark_common(&search->recipe, codelet, 1U << k, marks);
   int most = 0;
-  for (int a = 0; a < legs->count; a++)
-    for (int b = a; b < (search->context.warp_layout.quad_bits > 1 ? legs->count : a + 1); b++) {
+  for (int a = 0; a < legs->tileable; a++)
+    for (int b = a; b < (search->context.warp_layout.quad_bits > 1 ? legs->tileable : a + 1); b++) {
       const int reals = marked_loads(codelet, marks, 1U << a | 1U << b);
       const bool useful =
           marked_loads(codelet, marks, 1U << a) && marked_loads(codelet, marks, 1U << b);
@@ -111,11 +124,15 @@ typedef struct {
   double cost;
 } RatedTile;
 
-static RatedTile try_tile(TileSearch *search, const FamilySample *sample, const LegList *legs,
+static RatedTile try_tile(TileSearch *search, const FamilySample *sample, const FreeLegs *legs,
                           unsigned positions) {
   RatedTile choice = {{.positions = positions}, INFINITY};
   const unsigned tiled = tiles_legs(legs, positions);
-  if (states_count(search->dag, tiled) > MOST_TILE_STATES)
+  const Strategy *strategy = search->context.strategy;
+  const bool is_amplitude = search->dag->currents.at[sample->current].key.kind == CURRENT_AMPLITUDE;
+  if (states_count(search->dag, tiled) > MOST_TILE_STATES ||
+      (strategy->merged_shapes &&
+       bit_count(tiled) > (is_amplitude ? strategy->amplitude_tile : strategy->current_tile)))
     return choice;
   recipe_for_tile(&search->recipe, sample->current, tiled, states_outside(sample, tiled));
   const int tasks = (int)ceil(sample->instances / search->recipe.outputs.count);
@@ -135,21 +152,22 @@ static RatedTile cheaper(RatedTile a, RatedTile b) {
  * leg of the best tile for one outside it. */
 static Tile choose_tile(TileSearch *search, const FamilySample *sample) {
   const Current *current = &search->dag->currents.at[sample->current];
-  const LegList legs =
-      tiles_free_legs(current, search->recipe.storage[sample->current], search->context.strategy);
+  const FreeLegs legs =
+      tiles_free_legs(search->dag, sample->current, search->recipe.storage[sample->current],
+                      search->context.strategy);
   if (current->key.kind == CURRENT_EXTERNAL)
     return (Tile){.positions = 1}; /* a leg's states share nearly all their work */
   RatedTile best = try_tile(search, sample, &legs, 0);
   for (RatedTile grown = best; grown.cost <= 2 * best.cost; best = cheaper(best, grown)) {
     const unsigned positions = grown.tile.positions;
     grown.cost = INFINITY;
-    for (int k = 0; k < legs.count; k++)
+    for (int k = 0; k < legs.tileable; k++)
       if (!has_bit(positions, k))
         grown = cheaper(grown, try_tile(search, sample, &legs, positions | 1U << k));
   }
   const unsigned positions = search->context.warp_layout.quad_bits ? best.tile.positions : 0;
-  for (int out = 0; out < legs.count; out++)
-    for (int in = 0; in < legs.count && has_bit(positions, out); in++)
+  for (int out = 0; out < legs.tileable; out++)
+    for (int in = 0; in < legs.tileable && has_bit(positions, out); in++)
       if (!has_bit(positions, in))
         best = cheaper(best, try_tile(search, sample, &legs, positions ^ 1U << out ^ 1U << in));
   return best.tile;
@@ -170,9 +188,9 @@ static int take_samples(const Schedule *schedule, const Families *families, cons
   const Dag *dag = instances->dag;
   double reals = 0;
   for (int id = 0; id < dag->currents.count; id++) {
-    if (families->of[id] == NO_FAMILY || storage[id] == STORAGE_RECOMPUTED)
-      continue;
     const Current *current = &dag->currents.at[id];
+    if (families->of[id] == NO_FAMILY || storage[id] == STORAGE_RECOMPUTED || current->is_inner)
+      continue;
     const unsigned fixed = storage[id] == STORAGE_CHUNKED ? schedule->strategy.chunk_legs : 0;
     const double share = 1.0 / states_count(dag, current->key.legs & fixed);
     FamilySample *sample = &samples[families->of[id]];
@@ -261,11 +279,12 @@ Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const
   const Strategy *strategy = &schedule->strategy;
   const WarpLayout warp_layout = warp_layout_create(
       dag->request, strategy, workspace_block_events(dag->request, strategy, reals));
-  TileSearch search = {arena,
-                       scratch,
-                       dag,
-                       recipe_create(arena, schedule->instances, storage, &arguments),
-                       {dag->request, strategy, warp_layout, reals}};
+  TileSearch search = {
+      arena,
+      scratch,
+      dag,
+      recipe_create(arena, schedule->instances, storage, &arguments, strategy->merged_shapes),
+      {dag->request, strategy, warp_layout, reals}};
   Tiles tiles = {.of = NEW(arena, Tile, families->count)};
   for (int family = 0; family < families->count; family++) {
     if (samples[family].instances == 0)

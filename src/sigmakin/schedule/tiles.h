@@ -30,15 +30,20 @@ typedef struct {
 Tiles tiles_choose(Arena *arena, Arena *scratch, const Schedule *schedule, const Families *families,
                    const Storage *storage);
 
-/* Returns the legs of a current whose states neither the chunk nor the pass fixes, in the current's
- * order. */
-LegList tiles_free_legs(const Current *current, Storage storage, const Strategy *strategy);
+/* The legs of a current whose states neither the chunk nor the pass fixes. Those that a tile may
+ * have come first, and each kind is in the current's order. */
+typedef struct {
+  LegList list;
+  int tileable;
+} FreeLegs;
 
-/* Returns the set of the legs that stand at `positions` in the list. */
-unsigned tiles_legs(const LegList *legs, unsigned positions);
+FreeLegs tiles_free_legs(const Dag *dag, int current, Storage storage, const Strategy *strategy);
+
+/* Returns the set of the legs that stand at `positions` in the list, and that a tile may have. */
+unsigned tiles_legs(const FreeLegs *legs, unsigned positions);
 
 /* Returns the legs outside the tile, in the order in which consecutive tasks count through their
  * states: those of the quad first. */
-LegList tiles_other_legs(const LegList *legs, Tile tile);
+LegList tiles_other_legs(const FreeLegs *legs, Tile tile);
 
 #endif

@@ -12,7 +12,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { DRIVER_BYTES_PER_BLOCK = 1024 };
+enum { DRIVER_BYTES_PER_BLOCK = 1024, CACHE_LINE_BYTES = 128 };
 
 /* Consecutive objects that are placed side by side, as one. */
 typedef struct {
@@ -36,6 +36,11 @@ int workspace_object_reals(const Request *request, Pattern pattern) {
 
 bool workspace_is_shared(const Request *request, const Strategy *strategy) {
   return request->machine.kind == MACHINE_GPU && !strategy->global_workspace;
+}
+
+bool workspace_has_rows(const Request *request, const Strategy *strategy) {
+  return workspace_is_shared(request, strategy) ||
+         (strategy->global_workspace && strategy->block_events == 1);
 }
 
 int workspace_block_bytes(const Request *request, const Strategy *strategy) {
@@ -189,7 +194,10 @@ void workspace_settle(Arena *scratch, Workspace *workspace, Schedule *schedule) 
     if (schedule->strategy.spread_banks)
       banks_spread(scratch, workspace, schedule);
   }
-  if (schedule->strategy.global_workspace) {
+  if (schedule->strategy.global_workspace && schedule->warp_layout.events == 1) {
+    const int pair = 2 * request_current_bytes(schedule->instances->dag->request);
+    pack(scratch, workspace, schedule, CACHE_LINE_BYTES / pair);
+  } else if (schedule->strategy.global_workspace) {
     schedule->pair_stride = schedule->warp_layout.events;
     for (int k = 0; k < workspace->objects.count; k++)
       workspace->objects.at[k].place *= schedule->pair_stride;

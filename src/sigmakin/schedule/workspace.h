@@ -50,4 +50,9 @@ int workspace_shared_bytes(const Request *request, const Strategy *strategy, int
  * on one multiprocessor. */
 int workspace_block_bytes(const Request *request, const Strategy *strategy);
 
+/* Whether values lie side by side in rows of 128 bytes, a pair of reals from each. That is so in
+ * shared memory, and in global memory if a block has one event. The states of a current, which a
+ * warp reads at once, then share a few cache lines. */
+bool workspace_has_rows(const Request *request, const Strategy *strategy);
+
 #endif

@@ -5,7 +5,7 @@
  * double, and the currents or the colour sum are "narrowed" to float. A CPU's vector of floats has
  * twice the lanes of one of doubles. With float currents it therefore holds the events of two
  * vectors of doubles, which are called its halves. */
-#include "sigmakin/schedule/expand.h"
+#include "sigmakin/recipe/expand.h"
 
 #include "colour/sum.h"
 #include "helas/custom_propagator.h"
@@ -97,9 +97,11 @@ static Wave expand_external(StepExpander *expander, const Step *step) {
   for (int mu = 0; mu < 4; mu++)
     p[mu] = in_current_type(expander, momentum(expander, step, mu, 0),
                             momentum(expander, step, mu, halves(expander) - 1));
-  const External external =
+  External external =
       wave_of_state(graph, step->helicities, (ExternalKind)step->external, step->rule.spin,
                     step->outgoing, step->number, p, argument(expander, step->column[1]));
+  if (step->rule.conjugated_rows)
+    external.wave = wave_conjugate(SPIN_ROW, &external.wave);
   /* The norms of helicity states can differ within a leg, and be equal between two. */
   if (!expander->shortcuts.late_norms || step->helicities)
     return external_normalised(graph, &external);
@@ -172,8 +174,8 @@ static void expand_note(const StepExpander *expander, const Step *step) {
       [RULE_CONTRACT] = "product",          [RULE_SCALE] = "product with a scalar",
       [RULE_COPY] = "related current",      [RULE_TENSOR] = "general vertex"};
   Text text = {.arena = expander->notes};
-  text_add(&text, "%s, legs", names[step->rule.kind]);
-  for (int k = 0; k < step->rule.operands; k++) {
+  text_add(&text, "%s%s", names[step->rule.kind], step->wave[0] ? ", legs" : "");
+  for (int k = 0; k < step->rule.operands && step->wave[0]; k++) {
     _Static_assert(MAX_LEGS == 12, "each leg has a digit");
     char digits[MAX_LEGS + 1] = {0};
     const LegList legs = leg_list((unsigned)step->wave[k]);
@@ -210,8 +212,13 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
   Graph *graph = expander->graph;
   const Wave *waves = expander->waves;
   const ColumnUse sign = expander->uses[step->column[1]];
-  Value size =
-      step->column[0] == NO_COLUMN ? fraction(graph, step) : argument(expander, step->column[0]);
+  const Factor *known =
+      step->column[0] == NO_COLUMN ? NULL : expander->uses[step->column[0]].fraction;
+  const bool is_argument = step->column[0] != NO_COLUMN && !known;
+  /* An argument takes the sign itself, which is cheaper than giving it to an operand. */
+  Value size = is_argument ? graph_flip(graph, argument(expander, step->column[0]), sign.column)
+               : known     ? graph_constant(graph, factor_fraction_value(known))
+                           : fraction(graph, step);
   for (int power = step->number; power > 0; power -= 2) {
     const Value ratio = graph_input(graph, OP_ALPHA_S_RATIO, NO_COLUMN, 0);
     size = graph_multiply(graph, size, power > 1 ? ratio : graph_sqrt(graph, ratio));
@@ -220,7 +227,7 @@ static RuleSum *expand_term(const StepExpander *expander, const Step *step, int 
                    .tensors = expander->dag->model->tensors,
                    .transverse = {step->transverse[0], step->transverse[1]},
                    .coefficient = sign.negated ? -size : size,
-                   .flip = sign.column,
+                   .flip = is_argument ? NO_COLUMN : sign.column,
                    .carrier = step->carrier};
   for (int k = 0; k < MAX_OPERANDS; k++) {
     term.operand[k] = &waves[step->wave[k]];
@@ -401,6 +408,12 @@ static void expand_step(StepExpander *expander, const Step *step, int number) {
     break;
   case STEP_EXTERNAL:
     waves[number] = expand_external(expander, step);
+    break;
+  case STEP_CHOOSE:
+    for (int k = 0; k < WAVE_REALS; k++)
+      *wave_real(&waves[number], k) =
+          graph_select(graph, argument(expander, step->column[0]),
+                       *wave_real(&waves[step->wave[1]], k), *wave_real(&waves[step->wave[0]], k));
     break;
   case STEP_MOMENTUM:
   case STEP_DENOMINATOR:

@@ -1,5 +1,5 @@
 /* Collects the tasks of a codelet, and compresses their columns into its table. */
-#include "sigmakin/schedule/codelet.h"
+#include "sigmakin/recipe/codelet.h"
 
 #include "expr/signs.h"
 #include "support/bits.h"
@@ -12,6 +12,7 @@ Codelet codelet_create(Arena *arena, const Recipe *recipe, int current) {
       .step_count = recipe->steps.count,
       .kinds = arena_copy(arena, recipe->kinds.at, sizeof(int) * (size_t)recipe->kinds.count),
       .column_count = recipe->kinds.count,
+      .arguments = recipe->arguments,
       .current = current};
 }
 
@@ -77,6 +78,9 @@ void codelet_finish(Arena *arena, Arena *scratch, const Dag *dag, Shortcuts shor
       uses[column].negated = folded.offset;
       folded.offset = 0;
     }
+    if (folded.kind == COLUMN_ARGUMENT && folded.entry == NO_COLUMN &&
+        factor_is_fraction(codelet->arguments->keys.at[folded.offset].data))
+      uses[column].fraction = codelet->arguments->keys.at[folded.offset].data;
     const int identity[] = {(int)folded.kind, folded.entry, folded.offset};
     const int known = distinct.keys.count;
     const int number = table_intern(scratch, &distinct, identity, sizeof identity);

@@ -8,11 +8,11 @@
  *
  * The kernel loads as few of these values as it can. A column that is the same in all tasks becomes
  * a constant, and columns that differ by a constant share one entry of the table. */
-#ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_CODELET_H
-#define SIGMAKIN_SIGMAKIN_SCHEDULE_CODELET_H
+#ifndef SIGMAKIN_SIGMAKIN_RECIPE_CODELET_H
+#define SIGMAKIN_SIGMAKIN_RECIPE_CODELET_H
 
 #include "expr/code.h"
-#include "sigmakin/schedule/expand.h"
+#include "sigmakin/recipe/expand.h"
 
 /* How the kernel gets a column's value: `offset` plus the task's value of `entry` in the table. For
  * a sign, the two are combined by exclusive or. */
@@ -28,7 +28,8 @@ typedef struct {
   int step_count;
   const ColumnKind *kinds;
   int column_count;
-  Integers values; /* [task][column] */
+  const Table *arguments; /* the kernel's, as Factors */
+  Integers values;        /* [task][column] */
   int tasks;
   int executions; /* of all tasks together; passes run the same task several times */
   int current;    /* what the first task computes; NO_CURRENT for a colour sum or a whole process */

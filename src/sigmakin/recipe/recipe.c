@@ -1,26 +1,23 @@
-#include "sigmakin/schedule/recipe.h"
+#include "sigmakin/recipe/recipe.h"
 
 #include "sigmakin/amplitude/outputs.h"
+#include "sigmakin/amplitude/scales.h"
+#include "sigmakin/recipe/term_order.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A term with its operands in the order of the task's legs. */
-typedef struct {
-  Term term;
-  int number;
-  int ranks[MAX_OPERANDS]; /* each operand's legs, as a mask of their ranks */
-} RankedTerm;
-
 Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *storage,
-                     Table *arguments) {
+                     Table *arguments, bool merges_shapes) {
   return (Recipe){.arena = arena,
                   .instances = instances,
                   .storage = storage,
                   .arguments = arguments,
-                  .written_in = NEW(arena, int, instances->count),
-                  .step_of = NEW(arena, int, instances->count)};
+                  .merges_shapes = merges_shapes,
+                  .ordered_terms = NEW(arena, OrderedTerm *, instances->dag->currents.count),
+                  .written_in = NEW(arena, int, 2 * instances->count),
+                  .step_of = NEW(arena, int, 2 * instances->count)};
 }
 
 static const Current *current_of(const Recipe *recipe, int id) {
@@ -163,12 +160,14 @@ static int add_line(Recipe *recipe, CurrentKey key) {
   return key.vetoed ? add_veto(recipe, key, line) : line;
 }
 
-static int add_external(Recipe *recipe, CurrentKey key, States states) {
+static int add_external(Recipe *recipe, const Current *current, States states) {
+  const CurrentKey key = current->key;
   const int leg = lowest_bit(key.legs);
   Step step = new_step(STEP_EXTERNAL);
   step.column[0] = add_column(recipe, COLUMN_LEG, leg);
   step.column[1] = add_power(recipe, key.mass, 1);
-  step.rule.spin = key.spin;
+  step.rule.spin = current->is_conjugate ? SPIN_ROW : key.spin;
+  step.rule.conjugated_rows = current->is_conjugate;
   step.external = (int)recipe->instances->dag->legs[leg].kind;
   step.number = state_of(states, leg);
   const Request *request = recipe->instances->dag->request;
@@ -177,54 +176,20 @@ static int add_external(Recipe *recipe, CurrentKey key, States states) {
   return add_step(recipe, &step);
 }
 
-static int ranks_of(const Recipe *recipe, unsigned legs) {
-  unsigned ranks = 0;
-  for (; legs; legs &= legs - 1)
-    ranks |= 1U << recipe->rank[lowest_bit(legs)];
-  return (int)ranks;
-}
-
-static int compare_ranked(const void *left, const void *right) {
-  const RankedTerm *a = left;
-  const RankedTerm *b = right;
-  int order = memcmp(&a->term.rule, &b->term.rule, sizeof a->term.rule);
-  for (int k = 0; k < MAX_OPERANDS && !order; k++)
-    order = a->ranks[k] - b->ranks[k];
-  return order ? order : a->number - b->number;
-}
-
-/* Sorts the current's terms, and the operands of symmetric rules, by the ranks of their legs. That
- * order is the same for currents that differ by a permutation of legs. */
-static RankedTerm *rank_terms(const Recipe *recipe, const Current *current) {
-  RankedTerm *ranked = NEW(recipe->arena, RankedTerm, current->term_count);
-  for (int t = 0; t < current->term_count; t++) {
-    const Term *term = &current->terms[t];
-    RankedTerm *own = &ranked[t];
-    *own = (RankedTerm){.term = *term, .number = t};
-    for (int k = 0; k < term->rule.operands; k++)
-      own->ranks[k] = ranks_of(recipe, current_of(recipe, term->operand[k])->key.legs);
-    const int symmetry = rule_symmetry(term->rule), first = own->ranks[0];
-    if (!symmetry || first < own->ranks[1])
-      continue;
-    own->ranks[0] = own->ranks[1];
-    own->ranks[1] = first;
-    own->term.operand[0] = term->operand[1];
-    own->term.operand[1] = term->operand[0];
-    own->term.factor.numerator *= symmetry;
+/* Computes all states of an outer leg and picks one by the table, so that all passes have the same
+ * steps. */
+static int add_chosen_state(Recipe *recipe, const Current *current) {
+  const int leg = lowest_bit(current->key.legs);
+  int chosen = add_external(recipe, current, 0);
+  for (int state = 1; state < dag_all_states(recipe->instances->dag, current->key.legs); state++) {
+    Step step = new_step(STEP_CHOOSE);
+    step.wave[0] = chosen;
+    step.wave[1] = add_external(recipe, current, states_with(0, leg, state));
+    step.column[0] =
+        add_argument(recipe, factor_fraction(state == state_of(recipe->pass, leg) ? -1 : 1, 1));
+    chosen = add_step(recipe, &step);
   }
-  qsort(ranked, (size_t)current->term_count, sizeof *ranked, compare_ranked);
-  return ranked;
-}
-
-/* Lists the legs of `tile` that are in `fastest`, and then the others, each group by rank. */
-static LegList tile_order(const Recipe *recipe, unsigned tile, unsigned fastest) {
-  LegList list = {0};
-  for (int pass = 1; pass >= 0; pass--)
-    for (int rank = 0; rank < MAX_LEGS; rank++)
-      for (unsigned legs = tile & (pass ? fastest : ~fastest); legs; legs &= legs - 1)
-        if (recipe->rank[lowest_bit(legs)] == rank)
-          list.leg[list.count++] = (signed char)lowest_bit(legs);
-  return list;
+  return chosen;
 }
 
 /* The functions from here to compute() call each other, one level for each recomputed current. */
@@ -252,29 +217,43 @@ static int fetch(Recipe *recipe, int id, States states) {
   return recipe->step_of[instance];
 }
 
-/* Estimates how many reals of operand `id` the whole tile reads. */
-static int tile_reals(const Recipe *recipe, int id, unsigned tile) {
-  const Current *current = current_of(recipe, id);
-  const Dag *dag = recipe->instances->dag;
-  return current_reals(dag, current) * states_count(dag, current->key.legs & tile);
+/* Loads a stored right-handed spinor into the components of a left-handed one. */
+static int fetch_raised(Recipe *recipe, int id, States states) {
+  const int instance = instance_of(recipe->instances, id, states);
+  const int raised = recipe->instances->count + instance;
+  if (is_written(recipe, raised))
+    return recipe->step_of[raised];
+  return remember(recipe, raised,
+                  add_load(recipe, 2 * instance, recipe->instances->pattern[instance] >> 4, false));
 }
 
-static Step term_step(Recipe *recipe, const Term *term, unsigned tile) {
+/* Estimates how many reals of operand `k` the whole tile reads. */
+static int tile_reals(const Recipe *recipe, const OrderedTerm *ordered, int k, unsigned tile) {
+  const Current *current = current_of(recipe, ordered->term.operand[k]);
+  const Dag *dag = recipe->instances->dag;
+  const int reals =
+      recipe->merges_shapes ? bit_count(ordered->forms[k].pattern) : current_reals(dag, current);
+  return reals * states_count(dag, current->key.legs & tile);
+}
+
+static void set_coefficient(Recipe *recipe, Step *step, Factor size) {
+  const Dag *dag = recipe->instances->dag;
+  const bool is_fraction = factor_is_fraction(&size) && !recipe->merges_shapes;
+  if (request_takes(dag->request, INPUT_ALPHA_S))
+    step->number = model_strong_power(dag->model, &size);
+  step->numerator = is_fraction ? size.numerator : 0;
+  step->denominator = is_fraction ? size.denominator : 0;
+  step->column[0] = is_fraction ? NO_COLUMN : add_argument(recipe, size);
+}
+
+static Step term_step(Recipe *recipe, const OrderedTerm *ordered, unsigned tile) {
+  const Term *term = &ordered->term;
   Step step = new_step(STEP_TERM);
   step.rule = term->rule;
   step.rule.operands += term->late.count > 0;
-  if (request_takes(recipe->instances->dag->request, INPUT_ALPHA_S))
-    step.number = model_strong_power(recipe->instances->dag->model, &term->factor);
-  const Factor size = factor_magnitude(term->factor);
-  if (factor_is_fraction(&size)) {
-    step.numerator = size.numerator;
-    step.denominator = size.denominator;
-  } else {
-    step.column[0] = add_argument(recipe, size);
-  }
   step.column[1] = add_column(recipe, COLUMN_SIGN, term->factor.numerator < 0);
-  step.carrier = term->rule.operands > 1 && tile_reals(recipe, term->operand[1], tile) <=
-                                                tile_reals(recipe, term->operand[0], tile);
+  step.carrier = term->rule.operands > 1 &&
+                 tile_reals(recipe, ordered, 1, tile) <= tile_reals(recipe, ordered, 0, tile);
   for (int k = 0; k < 2 && rule_has_momenta(term->rule); k++)
     step.transverse[k] = current_of(recipe, term->operand[k])->transverse;
   return step;
@@ -293,10 +272,10 @@ static int add_weight(Recipe *recipe, const LateLines *late, int part) {
   for (int place = 0; place < MAX_LATE_LINES; place++) {
     step.wave[place] = NO_STEP;
     for (int k = 0; k < late->count; k++) {
-      const int ranks = ranks_of(recipe, current_of(recipe, late->line[k])->key.legs);
+      const int ranks = term_order_ranks(recipe, current_of(recipe, late->line[k])->key.legs);
       int lower = 0;
       for (int i = 0; i < late->count; i++)
-        lower += ranks_of(recipe, current_of(recipe, late->line[i])->key.legs) < ranks;
+        lower += term_order_ranks(recipe, current_of(recipe, late->line[i])->key.legs) < ranks;
       if (lower == place)
         step.wave[place] = fetch(recipe, late->line[k], 0);
     }
@@ -307,28 +286,36 @@ static int add_weight(Recipe *recipe, const LateLines *late, int part) {
 /* Adds one term to every instance of the tile. Going term by term means that one term's operands
  * are dead before the next term's are loaded. The states of the smaller operand change fastest, so
  * that its instances stay in registers while those of the larger one are each read once. */
-static void add_term(Recipe *recipe, int id, const RankedTerm *ranked, unsigned tile,
+static void add_term(Recipe *recipe, int id, const OrderedTerm *ordered, unsigned tile,
                      States states) {
   const Dag *dag = recipe->instances->dag;
-  const Term *term = &ranked->term;
+  const Term *term = &ordered->term;
+  if (recipe->merges_shapes && !ordered->states)
+    return;
   for (int k = 0; k < term->rule.operands && tile; k++)
     if (recipe->storage[term->operand[k]] == STORAGE_RECOMPUTED)
       compute(recipe, term->operand[k], tile & operand_legs(dag),
               source_states(recipe->instances, term->operand[k], operand_states(dag, states)));
-  Step step = term_step(recipe, term, tile);
+  Step step = term_step(recipe, ordered, tile);
   Step note = new_step(STEP_NOTE);
   note.rule = term->rule;
-  memcpy(note.wave, ranked->ranks, sizeof note.wave);
+  if (!recipe->merges_shapes)
+    memcpy(note.wave, ordered->ranks, sizeof note.wave);
   bool noted = false;
+  Factor size = {0};
   const LegList legs =
-      tile_order(recipe, tile, current_of(recipe, term->operand[step.carrier])->key.legs);
+      term_order_of_tile(recipe, tile, current_of(recipe, term->operand[step.carrier])->key.legs);
   do {
     const int instance = instance_of(recipe->instances, id, states);
     if (!is_due(recipe, instance) ||
-        !term_contributes(recipe->instances, id, instance, ranked->number))
+        !term_contributes(recipe->instances, id, instance, ordered->number))
       continue;
+    const Factor own = scales_coefficient(recipe->instances, id, term, states);
+    if (memcmp(&own, &size, sizeof size) != 0)
+      set_coefficient(recipe, &step, size = own);
     for (int k = 0; k < term->rule.operands; k++)
-      step.wave[k] = fetch(recipe, term->operand[k], operand_states(dag, states));
+      step.wave[k] = (ordered->is_raised ? fetch_raised : fetch)(recipe, term->operand[k],
+                                                                 operand_states(dag, states));
     if (term->late.count)
       step.wave[2] = add_weight(recipe, &term->late, state_of(states, dag->mirror_leg));
     for (int k = 0; k < term->rule.operands && rule_has_momenta(term->rule); k++)
@@ -347,7 +334,9 @@ static int finish(Recipe *recipe, const Current *current, int sum, States states
   if (current->key.kind == CURRENT_LINE)
     return add_line(recipe, current->key);
   if (current->key.kind == CURRENT_EXTERNAL)
-    return add_external(recipe, current->key, states);
+    return recipe->chooses_states && current->key.legs & recipe->instances->dag->outer_legs
+               ? add_chosen_state(recipe, current)
+               : add_external(recipe, current, states);
   Step total = new_step(STEP_TOTAL);
   total.previous = sum;
   const int source = add_step(recipe, &total);
@@ -383,7 +372,7 @@ static void compute(Recipe *recipe, int id, unsigned tile, States states) {
   const Dag *dag = recipe->instances->dag;
   const Current *current = current_of(recipe, id);
   tile &= current_state_legs(current);
-  const LegList legs = tile_order(recipe, tile, 0);
+  const LegList legs = term_order_of_tile(recipe, tile, 0);
   bool any = false;
   do {
     const int instance = instance_of(recipe->instances, id, states);
@@ -394,15 +383,15 @@ static void compute(Recipe *recipe, int id, unsigned tile, States states) {
   } while (states_next(dag, &legs, &states));
   if (!any)
     return;
-  const RankedTerm *ranked = rank_terms(recipe, current);
+  const OrderedTerm *ordered = term_order_find(recipe, id, tile, states);
   for (int t = 0; t < current->term_count; t++)
-    add_term(recipe, id, &ranked[t], tile, states);
+    add_term(recipe, id, &ordered[t], tile, states);
   do {
     const int instance = instance_of(recipe->instances, id, states);
     if (!is_due(recipe, instance))
       continue;
     remember(recipe, instance, finish(recipe, current, recipe->step_of[instance], states));
-    if (recipe->storage[id] != STORAGE_RECOMPUTED)
+    if (recipe->storage[id] != STORAGE_RECOMPUTED && !current->is_inner)
       add_store(recipe, instance, is_narrowed(recipe, id));
   } while (states_next(dag, &legs, &states));
 }
@@ -429,9 +418,9 @@ void recipe_for_spares(Recipe *recipe, int current) {
   const int leg = lowest_bit(key.legs);
   begin(recipe, leg_list(0));
   for (int state = 0; state < dag_all_states(instances->dag, key.legs); state++)
-    add_plain_store(recipe, add_external(recipe, key, states_with(0, leg, state)),
-                    spare_instance(instances, leg, state),
-                    instances->pattern[instances->first[current]]);
+    add_plain_store(
+        recipe, add_external(recipe, current_of(recipe, current), states_with(0, leg, state)),
+        spare_instance(instances, leg, state), instances->pattern[instances->first[current]]);
 }
 
 void recipe_for_switch(Recipe *recipe, int current, int state) {
@@ -523,4 +512,27 @@ void recipe_for_process(Recipe *recipe, const LegList *legs) {
     if (states_contribute(recipe->instances, states))
       add_colour_sum(recipe, 1, states);
   } while (states_next(dag, legs, &states));
+}
+
+/* An amplitude's sum so far is kept in `step_of`, as in compute(). */
+void recipe_for_cuts(Recipe *recipe, Cuts cuts) {
+  const Instances *instances = recipe->instances;
+  const Dag *dag = instances->dag;
+  begin(recipe, leg_list((1U << dag->leg_count) - 1));
+  for (const Cut *cut = cuts.at; cut < cuts.at + cuts.count; cut++)
+    recipe->step_of[instance_of(instances, cut->amplitude, cut->states)] = NO_STEP;
+  for (const Cut *cut = cuts.at; cut < cuts.at + cuts.count; cut++) {
+    const OrderedTerm *ordered = term_order_find(recipe, cut->amplitude, 0, cut->states);
+    for (int t = 0; t < current_of(recipe, cut->amplitude)->term_count; t++)
+      if (cut_legs(dag, &ordered[t].term) == cut->legs)
+        add_term(recipe, cut->amplitude, &ordered[t], 0, cut->states);
+    for (int k = 0; k < dag->amplitudes.count && cut->is_last; k++) {
+      const int id = dag->amplitudes.at[k], instance = instance_of(instances, id, cut->states);
+      if (is_due(recipe, instance))
+        remember(recipe, instance,
+                 finish(recipe, current_of(recipe, id), recipe->step_of[instance], cut->states));
+    }
+    if (cut->is_last)
+      add_colour_sum(recipe, 1, cut->states);
+  }
 }

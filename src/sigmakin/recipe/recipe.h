@@ -12,11 +12,10 @@
  *   3  STEP_STORE         step 2 at place c6
  *
  * and the t-channel and u-channel lines are two tasks that differ only in c0 and c6. */
-#ifndef SIGMAKIN_SIGMAKIN_SCHEDULE_RECIPE_H
-#define SIGMAKIN_SIGMAKIN_SCHEDULE_RECIPE_H
+#ifndef SIGMAKIN_SIGMAKIN_RECIPE_RECIPE_H
+#define SIGMAKIN_SIGMAKIN_RECIPE_RECIPE_H
 
-#include "sigmakin/amplitude/instances.h"
-#include "sigmakin/schedule/strategy.h"
+#include "sigmakin/recipe/cut_order.h"
 
 enum { NO_STEP = -1 };
 
@@ -29,6 +28,8 @@ typedef enum {
   STEP_STORE,
   /* Computes the wavefunction of leg column[0] in state `number`, with the mass column[1]. */
   STEP_EXTERNAL,
+  /* Takes wave[1] if the argument column[0] is negative, and otherwise wave[0]. */
+  STEP_CHOOSE,
   /* Adds the momentum of leg column[0], with the sign column[1], to the line `previous`, if any. */
   STEP_MOMENTUM,
   /* Gives the line `previous` its denominator, with m^2 in column[0] and m width in column[1].
@@ -109,8 +110,12 @@ typedef enum {
 typedef struct {
   Arena *arena;
   const Instances *instances;
-  const Storage *storage; /* of each current */
-  Table *arguments;       /* the kernel's, as Factors */
+  const Storage *storage;             /* of each current */
+  Table *arguments;                   /* the kernel's, as Factors */
+  bool merges_shapes;                 /* see term_order.h */
+  struct OrderedTerm **ordered_terms; /* room for those of each current */
+  bool chooses_states;                /* whether an outer leg has the state that `pass` gives it */
+  States pass;
   ARRAY(Step) steps;
   ARRAY(ColumnKind) kinds; /* of each column */
   Integers values;         /* of each column, in this task */
@@ -119,12 +124,13 @@ typedef struct {
    * and not by legs, so that tasks that differ by a permutation of legs get equal steps. */
   int rank[MAX_LEGS];
   /* `serial` counts the recipes. For each instance, `written_in` is the last recipe that loaded or
-   * computed it, and `step_of` the step that did, so that no recipe does so twice. */
+   * computed it, and `step_of` the step that did, so that no recipe does so twice. A second half of
+   * both arrays is for spinors that are read in the other chirality. */
   int serial, *written_in, *step_of;
 } Recipe;
 
 Recipe recipe_create(Arena *arena, const Instances *instances, const Storage *storage,
-                     Table *arguments);
+                     Table *arguments, bool merges_shapes);
 
 /* The task that computes and stores a current, and the rest of its bundle, for all states of the
  * legs in `tile`. `states` gives those of the other legs. Returns false if none of these instances
@@ -161,5 +167,8 @@ void recipe_for_flow(Recipe *recipe, int flow, StatesList states);
 /* The one task of the fused schedule, which is the whole process. It sums over the states in the
  * order of `legs`. */
 void recipe_for_process(Recipe *recipe, const LegList *legs);
+
+/* The same in the order of `cuts`. */
+void recipe_for_cuts(Recipe *recipe, Cuts cuts);
 
 #endif
