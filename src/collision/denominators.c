@@ -69,8 +69,8 @@ static Denominator of_exchange(const DenominatorEstimator *estimator, int beam, 
       estimator->scale[others | 1U << (1 - beam)]
                       [estimator->parameters->model->particles[particle].antiparticle];
   const double rest = fmin(fmax(scale, reach->least_mass[others]), estimator->energy - mass[leg]);
-  const Scattering forward = scattering(s, squared(mass[leg]), squared(rest), squared(mass[beam]),
-                                        squared(mass[1 - beam]), 0, true);
+  const Scattering forward = scattering(entering(s, squared(mass[beam]), squared(mass[1 - beam])),
+                                        squared(mass[leg]), squared(rest), true);
   double size = fabs(squared(exchanged) - forward.t_most);
   if (mass[leg] == 0 && exchanged == mass[beam])
     size = fmin(size, least_after_emission(estimator, exchanged, leg));

@@ -293,9 +293,9 @@ bool exchange_is_certain(const Limit *limit, const Reach *reach, const Parameter
   enum { STEPS = 100 };
   for (int step = 0; step < STEPS; step++) {
     const double rest = least + (sqrts - group->mass[leg] - least) * step / STEPS;
-    const Scattering forward =
-        scattering(squared(sqrts), squared(group->mass[leg]), squared(rest),
-                   squared(group->mass[beam]), squared(group->mass[1 - beam]), 0, true);
+    const Scattering forward = scattering(
+        entering(squared(sqrts), squared(group->mass[beam]), squared(group->mass[1 - beam])),
+        squared(group->mass[leg]), squared(rest), true);
     if (forward.t_most > squared(particle_mass(limit->particle, parameters)))
       return true;
   }

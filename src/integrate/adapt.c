@@ -19,9 +19,16 @@ enum { LEAST_EFFECTIVE = 30 };
  * minimises the variance. */
 enum { STEADY_ITERATIONS = 4 };
 
+/* For events, the iterations after one with squares adapt to a higher power, which lowers the
+ * ceiling by a factor of two or three at nearly the same variance. A few outliers would then decide
+ * all, so beyond some multiple of the typical weight only the square counts. */
+enum { POWER_FOR_EVENTS = 4, MOST_TYPICAL = 6 };
+
 typedef struct {
   int iterations; /* those that had enough effective trials to count */
   double spent;   /* the trials of all iterations so far */
+  int power;      /* of |weight|, to which the present iteration adapts */
+  double typical; /* sum(w^2) / sum(|w|) in the last iteration */
   SplitTally *tallies;
 } IntegrandProgress;
 
@@ -34,7 +41,7 @@ typedef struct {
   u32 round;
 } Adaptation;
 
-/* The result of a task. In memory the weights are followed by each trial's steps, as vegas_trace
+/* The result of a task. In memory the weights are followed by each trial's steps, as path_trace
  * gives them. */
 typedef struct {
   WeightSums sums;
@@ -43,10 +50,6 @@ typedef struct {
 
 static int steps_of(const Adaptation *adaptation, Trials trials) {
   return adaptation->integrator->integrands[trials.series.group].sampler.legs - 2;
-}
-
-static bool uses_squares(const IntegrandProgress *progress) {
-  return progress->iterations >= STEADY_ITERATIONS;
 }
 
 static sk_status trace_task(void *context, int thread, Trials trials, Bytes *result,
@@ -66,9 +69,8 @@ static sk_status trace_task(void *context, int thread, Trials trials, Bytes *res
   for (u32 k = 0; weights.guess && k < trials.count; k++)
     if (surrogate_chance(integrand_surrogate(integrand), weights.guess[k]) < 1)
       traces->weights[k] = weights.guess[k];
-  u32 *words = (u32 *)(traces->weights + trials.count);
-  for (u32 k = 0; k < trials.count; k++, words += steps)
-    vegas_trace(integrand_tables(integrand), trials.series, trials.first + k, words);
+  host_sampler_for(integrand)->trace(integrand_tables(integrand), trials.series, trials.first,
+                                     trials.count, (u32 *)(traces->weights + trials.count));
   return SK_OK;
 }
 
@@ -79,25 +81,28 @@ static void tally_task(void *context, Trials trials, Bytes result) {
   const int steps = steps_of(adaptation, trials);
   weight_sums_merge(&adaptation->integrator->sums[trials.series.group], &traces->sums);
   const u32 *words = (const u32 *)(traces->weights + trials.count);
-  const bool squares = uses_squares(progress);
+  const double cap = MOST_TYPICAL * progress->typical;
   for (u32 k = 0; k < trials.count; k++, words += steps) {
-    const double weight = traces->weights[k];
-    vegas_tally(progress->tallies, words, steps, squares ? weight * weight : fabs(weight));
+    const double size = fabs(traces->weights[k]);
+    double value = progress->power > 1 ? size * size : size;
+    for (int power = 2; power < progress->power; power++)
+      value *= fmin(size, cap) / progress->typical;
+    vegas_tally(progress->tallies, words, steps, value);
   }
 }
 
 static double first_trials(const Integrand *integrand) {
-  return 2048 + 16.0 * integrand->sampler.channels.splits;
+  return 2048 + 32.0 * integrand->sampler.channels.classes;
 }
 
 /* Beyond this many trials, further adaptation no longer improves the grids. */
 static double most_trials(const Integrand *integrand) {
-  return 200 * first_trials(integrand);
+  return 400 * first_trials(integrand);
 }
 
 /* Sets the size of integrand k's next iteration, and returns the fraction of its adaptation that is
- * done. It is finished after at least STEADY_ITERATIONS + 1 iterations, once it has had half as
- * many trials as the goal would now need. */
+ * done. It is finished after at least STEADY_ITERATIONS + 1 iterations, once it has had a third or
+ * half of the trials that the goal would now need. */
 static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   Integrator *integrator = adaptation->integrator;
   const WeightSums *sums = &integrator->sums[k];
@@ -116,8 +121,12 @@ static double plan_next(Adaptation *adaptation, Goal goal, int k) {
     return 0;
   }
   progress->iterations++;
-  const double worth =
-      fmin(0.5 * integrator_need(integrator, goal, k), most_trials(&integrator->integrands[k]));
+  progress->typical = sums->squares / sums->absolute;
+  if (progress->iterations >= STEADY_ITERATIONS)
+    progress->power =
+        goal.events > 0 && progress->iterations > STEADY_ITERATIONS ? POWER_FOR_EVENTS : 2;
+  const double worth = fmin((goal.events > 0 ? 0.3 : 0.5) * integrator_need(integrator, goal, k),
+                            most_trials(&integrator->integrands[k]));
   const double done =
       fmin(progress->iterations / (STEADY_ITERATIONS + 1.0), progress->spent / fmax(worth, 1));
   *wanted = done < 1 ? 1.25 * *wanted : 0;
@@ -167,8 +176,8 @@ static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_err
     Integrand *integrand = &integrator->integrands[k];
     IntegrandProgress *progress = &adaptation->progress[k];
     const Channels channels = integrand->sampler.channels;
-    vegas_adapt(channels, integrand->channels, progress->tallies, uses_squares(progress));
-    memset(progress->tallies, 0, (size_t)channels.splits * sizeof(SplitTally));
+    vegas_adapt(channels, integrand->channels, progress->tallies, progress->power);
+    memset(progress->tallies, 0, (size_t)channels.classes * sizeof(SplitTally));
     least_done = fmin(least_done, plan_next(adaptation, goal, k));
     if (adaptation->wanted[k] == 0)
       status = integrator_update(integrator, k, error);
@@ -189,7 +198,8 @@ static sk_status prepare(Adaptation *adaptation, Arena *arena, sk_error *error) 
   adaptation->next_task = NEW(arena, u32, integrator->count);
   for (int k = 0; k < integrator->count; k++) {
     const Integrand *integrand = &integrator->integrands[k];
-    adaptation->progress[k].tallies = NEW(arena, SplitTally, integrand->sampler.channels.splits);
+    adaptation->progress[k].tallies = NEW(arena, SplitTally, integrand->sampler.channels.classes);
+    adaptation->progress[k].power = 1;
     adaptation->wanted[k] = integrator->vanishes[k] ? 0 : first_trials(integrand);
     adaptation->ahead[k] = (STEADY_ITERATIONS + 2) * adaptation->wanted[k];
   }

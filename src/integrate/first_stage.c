@@ -24,12 +24,12 @@ static double exact_cost(const Integrand *integrand) {
 }
 
 static double drawing_cost(const Integrand *integrand) {
-  return 8000.0 * (integrand->sampler.legs - 2);
+  return 4000.0 * (integrand->sampler.legs - 2);
 }
 
 static double weighing_cost(const Integrand *integrand) {
   const bool is_on_gpu = integrand->group->plans[0]->kernel.request.machine.kind == MACHINE_GPU;
-  return 15000 + (is_on_gpu ? 3000.0 : 900.0) * integrand->sampler.channels.splits;
+  return 8000 + (is_on_gpu ? 1200.0 : 250.0) * integrand->sampler.channels.splits;
 }
 
 static double cost_before(const Integrand *integrand, bool is_whole) {
@@ -52,7 +52,7 @@ static double passing_share(const WeightSums *sums) {
 }
 
 static double points_an_event(const WeightSums *sums) {
-  return sums->absolute > 0 ? 8 * sums->passed * (sums->squares / sums->absolute) / sums->absolute
+  return sums->absolute > 0 ? 5 * sums->passed * (sums->squares / sums->absolute) / sums->absolute
                             : 100;
 }
 

@@ -95,5 +95,9 @@ void integrand_build(Arena *arena, const sk_collision *collision, const Group *g
   integrand->terms = NEW(arena, LuminosityTerm, group->subprocesses.count);
   for (int k = 0; k < group->subprocesses.count; k++)
     integrand->terms[k] = add_subprocess(sampler, collision, &group->subprocesses.at[k]);
-  integrand->channels = channels_build(arena, sampler, group->poles.at, group->poles.count);
+  int kinds[MAX_LEGS] = {0};
+  for (int leg = 2; leg < sampler->legs; leg++)
+    kinds[leg] = group->process.particle[leg] +
+                 MAX_PARTICLES * process_stage_of(&group->process, 1U << leg, false);
+  integrand->channels = channels_build(arena, sampler, group->poles.at, group->poles.count, kinds);
 }

@@ -213,7 +213,7 @@ double integrator_need(const Integrator *integrator, Goal goal, int integrand) {
   const double for_accuracy =
       goal.accuracy > 0 ? weight_sums_deviation(own) * deviations / (error * error) : 0;
   /* Unweighting takes (largest weight / mean weight) trials for each event. The largest weight is
-   * guessed as 5 times that of a typical event, which is sum(w^2) / sum(|w|). */
-  const double for_events = goal.events * 5 * own->squares / own->absolute / absolute;
+   * guessed as 4 times that of a typical event, which is sum(w^2) / sum(|w|). */
+  const double for_events = goal.events * 4 * own->squares / own->absolute / absolute;
   return fmax(for_accuracy, for_events);
 }

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+static const double TAIL = 3;
+
 /* The bins between two powers of two have equal widths, so the exponent and the leading bits of the
  * mantissa give the bin without a logarithm. */
 static int bin_of(double ratio) {
@@ -50,17 +52,30 @@ double spectrum_bound(const Spectrum *spectrum, double excess) {
 }
 
 /* Sets the lowest ceiling that at most the fraction `share` of the trials exceed. Returns the cross
- * section above it, which is the mean over all trials of max(|weight| - ceiling, 0). */
+ * section above it, which is the mean over all trials of max(|weight| - ceiling, 0).
+ *
+ * Another survey would on average have one weight beyond this one's largest. The number of those
+ * above a weight w is taken to fall as w^-TAIL. */
 static double lower_ceiling(const Spectrum *spectrum, double trials, double share,
                             double *ceiling) {
   double count = 0, sum = 0;
   int bin = SPECTRUM_BINS;
+  while (bin > 0 && spectrum->count[bin - 1] == 0)
+    bin--;
+  *ceiling = lower_edge(spectrum, bin);
+  if (trials == 0 || bin == 0)
+    return 0;
+  if (share * trials < 1) {
+    *ceiling *= pow(share * trials, -1 / TAIL);
+    return share * *ceiling / (TAIL - 1);
+  }
+  const double unseen = *ceiling / (TAIL - 1);
   for (; bin > 0 && count + spectrum->count[bin - 1] <= share * trials; bin--) {
     count += spectrum->count[bin - 1];
     sum += spectrum->sum[bin - 1];
   }
   *ceiling = lower_edge(spectrum, bin);
-  return trials > 0 ? (sum - count * *ceiling) / trials : 0;
+  return (unseen + sum - count * *ceiling) / trials;
 }
 
 static double set_ceilings(const Spectrum *spectra, const WeightSums *sums, int count, double share,

@@ -124,9 +124,10 @@ static double least_trials(const Integrator *integrator, int k) {
 
 /* Returns the trials that the survey needs of integrand k. To find the ceilings it takes a tenth of
  * those that the events will need, but no more than 50,000 events would. A small sample takes more,
- * since the largest of a few weights is a poor ceiling. */
+ * since the largest of a few weights is a poor ceiling, and each integrand has its own. */
 static double need_of(const Integrator *integrator, Goal goal, int k) {
-  goal.events = fmin(fmax(0.1 * goal.events, fmin(goal.events, 1000)), 5e4);
+  const double enough = fmax(1000, 500.0 * integrator->count);
+  goal.events = fmin(fmax(0.1 * goal.events, fmin(goal.events, enough)), 5e4);
   return integrator->vanishes[k]
              ? 0
              : fmax(least_trials(integrator, k), integrator_need(integrator, goal, k));

@@ -21,6 +21,20 @@ PORTABLE Lanes portable_log(Lanes x) {
   return exponent * 0.69314718055994531 + (2 * s + s * z * (odd + z * even));
 }
 
+/* log(x) for a finite x >= 1, to a relative 1e-10, in half the operations. Adding to the bits moves
+ * the mantissas above sqrt(2) to the next exponent. */
+PORTABLE Lanes quick_log(Lanes x) {
+  const u64 one = 0x3ffULL << 52, root_of_half = 0x3fe6a09e667f3bcdULL;
+  const LaneBits moved = lanes_bits(x) + (one - root_of_half);
+  const Lanes mantissa = lanes_from_bits((moved & ((1ULL << 52) - 1)) + root_of_half);
+  const Lanes exponent =
+      lanes_from_bits(moved >> 52 | lanes_bits(every_lane(TWO_TO_52))) - (TWO_TO_52 + 1023);
+  const Lanes s = (mantissa - 1) / (mantissa + 1), z = s * s;
+  const Lanes series =
+      2 + z * (2. / 3 + z * (2. / 5)) + z * z * z * (2. / 7 + z * (2. / 9 + z * (2. / 11)));
+  return exponent * 0.69314718055994531 + s * series;
+}
+
 /* exp(x) for |x| < 700. It writes x as n log(2) + r, and multiplies the Taylor series of exp(r) by
  * 2^n. */
 PORTABLE Lanes exponential(Lanes x) {

@@ -70,6 +70,10 @@ PORTABLE Lanes gather(const double *table, LaneBits index) {
   return table[index];
 }
 
+PORTABLE Lanes gather_of_32(const double *table, LaneBits index) {
+  return table[index];
+}
+
 /* Returns `bits` in the lanes where the mask is true, and 0 in the others. */
 PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
   return mask ? bits : 0;
@@ -118,13 +122,18 @@ PORTABLE Lanes lanes_from_index(LaneBits index) {
   return lanes_from_bits(index | lanes_bits(every_lane(TWO_TO_52))) - TWO_TO_52;
 }
 
+#ifndef LEAST
+#define LEAST(a, b) lanes_choose((a) < (b), a, b)
+#define GREATEST(a, b) lanes_choose((a) > (b), a, b)
+#endif
+
 /* These two return `b` if either operand is NaN. */
 PORTABLE Lanes lanes_min(Lanes a, Lanes b) {
-  return lanes_choose(a < b, a, b);
+  return LEAST(a, b);
 }
 
 PORTABLE Lanes lanes_max(Lanes a, Lanes b) {
-  return lanes_choose(a > b, a, b);
+  return GREATEST(a, b);
 }
 
 /* For x in [0, 2^52). */

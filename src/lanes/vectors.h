@@ -47,22 +47,41 @@ PORTABLE LaneBits bits_if(LaneMask mask, u64 bits) {
 #elif LANES == 2
 #include <emmintrin.h>
 #define SQRT(x) _mm_sqrt_pd(x)
+#define LEAST(a, b) _mm_min_pd(a, b)
+#define GREATEST(a, b) _mm_max_pd(a, b)
 #define ANY(mask) _mm_movemask_pd((__m128d)(mask))
 #define PRODUCT(factor, word) _mm_mul_epu32(_mm_set1_epi64x(factor), (__m128i)(word))
 #elif LANES == 4
 #include <immintrin.h>
 #define SQRT(x) _mm256_sqrt_pd(x)
+#define LEAST(a, b) _mm256_min_pd(a, b)
+#define GREATEST(a, b) _mm256_max_pd(a, b)
 #define ANY(mask) _mm256_movemask_pd((__m256d)(mask))
 #define PRODUCT(factor, word) _mm256_mul_epu32(_mm256_set1_epi64x(factor), (__m256i)(word))
 #else
 #include <immintrin.h>
 #define SQRT(x) _mm512_sqrt_pd(x)
+#define LEAST(a, b) _mm512_min_pd(a, b)
+#define GREATEST(a, b) _mm512_max_pd(a, b)
 #define ANY(mask) _mm512_movepi64_mask((__m512i)(mask))
 #define PRODUCT(factor, word) _mm512_mul_epu32(_mm512_set1_epi64(factor), (__m512i)(word))
 #endif
 
 PORTABLE Lanes lanes_sqrt(Lanes x) {
   return SQRT(x);
+}
+
+/* As gather, for indices below 32. AVX-512 looks them up in registers, which is several times as
+ * fast. */
+PORTABLE Lanes gather_of_32(const double *table, LaneBits index) {
+#if LANES == 8
+  const Lanes *parts = (const Lanes *)table;
+  return _mm512_mask_blend_pd(_mm512_test_epi64_mask((__m512i)index, _mm512_set1_epi64(16)),
+                              _mm512_permutex2var_pd(parts[0], (__m512i)index, parts[1]),
+                              _mm512_permutex2var_pd(parts[2], (__m512i)index, parts[3]));
+#else
+  return gather(table, index);
+#endif
 }
 
 PORTABLE int any_lane(LaneMask mask) {

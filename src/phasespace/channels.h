@@ -6,16 +6,16 @@
  * is a set of outgoing legs, with a distribution for its mass. A split is one way to divide a node
  * into two, with a distribution for the angle. Choosing one split at each node, from the whole
  * collision down to single legs, gives one channel, so a few hundred splits represent many
- * thousands of channels. Each split has its own probability and its own VEGAS grids, which vegas.h
- * adapts.
+ * thousands of channels. Each split has a probability and VEGAS grids, which vegas.h adapts. Splits
+ * that differ only by an exchange of identical particles form a class, which shares its grids.
  *
  * For example, e+ e- > mu+ mu- a has two nodes for (mu+ mu-): one with the Z's Breit-Wigner peak,
  * and one with a smoothly falling mass. The nodes of (mu+ mu- a) have splits into the photon and
  * either of those, and the s-channel ones also into (mu+ a) and mu-, and into (mu- a) and mu+.
  *
- * The graph is one table of doubles, all nodes and then all splits, so that each lane can follow
- * its own channel by gathers. The single legs are the first nodes, every node comes after its
- * parts, and the last node is the collision. graph.c builds the table. */
+ * The graph is one table of doubles, all nodes, all splits and then all grids, so that each lane
+ * can follow its own channel by gathers. The single legs are the first nodes, every node comes
+ * after its parts, and the last node is the collision. graph.c builds the table. */
 #ifndef SIGMAKIN_PHASESPACE_CHANNELS_H
 #define SIGMAKIN_PHASESPACE_CHANNELS_H
 
@@ -31,8 +31,10 @@ enum {
   NODE_SPLITS,
   NODE_LEAST, /* the bounds of the squared mass; the next two are squared masses too */
   NODE_MOST,
-  NODE_PEAK,   /* M^2 of a Breit-Wigner peak; 0 for the distribution 1 / (s - least + spread) */
-  NODE_SPREAD, /* that spread, or M Gamma for a peak */
+  NODE_PEAK,       /* M^2 of a Breit-Wigner peak; 0 for the distribution 1 / (s - least + spread) */
+  NODE_SPREAD,     /* that spread, or M Gamma for a peak */
+  NODE_LEAST_MASS, /* the root of NODE_LEAST */
+  NODE_LEAST_ANGLE, /* for a peak, the arc tangent at NODE_LEAST */
   NODE_FIELDS
 };
 
@@ -50,20 +52,32 @@ enum {
   SPLIT_POLE,
   SPLIT_PROBABILITY,
   SPLIT_CUMULATIVE, /* the sum of the probabilities of the node's earlier splits */
-  SPLIT_GRIDS,
-  SPLIT_FIELDS = SPLIT_GRIDS + SPLIT_GRID_COUNT * GRID_EDGES
+  SPLIT_GRIDS,      /* the offset in the table of its class's grids */
+  SPLIT_FIELDS
 };
 
 /* The dimensions of the table. */
 typedef struct {
-  int nodes, splits;
-  int widest;  /* the most splits of any node, rounded up to a power of two */
-  int further; /* the numbers after the splits; see surrogate.h */
+  int nodes, splits, classes;
+  int widest;   /* the most splits of any node, rounded up to a power of two */
+  int is_steep; /* 1 if angles are distributed as (pole - t)^(-3/2) instead */
+  int further;  /* the numbers after the grids; see surrogate.h */
 } Channels;
 
 /* The offsets in the table of a node's fields, a split's fields and a grid's edges. */
 #define NODE_AT(node) ((node) * (unsigned)NODE_FIELDS)
 #define SPLIT_AT(channels, split) (NODE_AT((channels).nodes) + (split) * (unsigned)SPLIT_FIELDS)
-#define GRID_AT(split_at, grid) ((split_at) + (unsigned)(SPLIT_GRIDS + (grid)*GRID_EDGES))
+#define CLASS_AT(channels, class)                                                                  \
+  (SPLIT_AT(channels, (channels).splits) + (class) * (unsigned)(SPLIT_GRID_COUNT * GRID_EDGES))
+#define GRID_AT(class_at, grid) ((class_at) + (unsigned)((grid)*GRID_EDGES))
+
+/* These find a split's grids: the offsets for each lane's own split, and the address for one. */
+PORTABLE LaneBits grids_at(const double *table, LaneBits split_at) {
+  return lanes_to_index(gather(table + SPLIT_GRIDS, split_at));
+}
+
+PORTABLE const double *grids_of(const double *table, const double *split) {
+  return table + (int)split[SPLIT_GRIDS];
+}
 
 #endif

@@ -77,46 +77,61 @@ PORTABLE void find_invariants(const double *masses, const Momentum *legs, int ou
 
 #endif
 
-/* Returns the inverse of the density with which a split draws the point's two masses and angle. The
- * measure is Lorentz-invariant phase space, with its factors of 2 pi. */
-PORTABLE Lanes split_volume(const double *node, const double *split, const double *first,
-                            const double *second, const Invariants *sets) {
-  const int legs = (int)node[NODE_LEGS], before = (int)node[NODE_BEFORE];
-  const int first_legs = (int)first[NODE_LEGS], second_legs = legs ^ first_legs;
-  const Lanes s = sets[legs].s, mass = sets[legs].mass;
-  const Lanes masses = mass_volume(first, GRID_AT(split, GRID_FIRST_MASS),
-                                   squared(mass - sqrt(second[NODE_LEAST])), sets[first_legs].s) *
-                       mass_volume(second, GRID_AT(split, GRID_SECOND_MASS),
-                                   squared(mass - sets[first_legs].mass), sets[second_legs].s);
-  const int near = split[SPLIT_REVERSED] > 0 ? second_legs : first_legs;
-  const Scattering angle =
-      scattering(s, sets[near].s, sets[legs ^ near].s, sets[before].t, sets[before | legs].t,
-                 every_lane(split[SPLIT_POLE]), REAL_PARTS > 1);
-  const Lanes v =
-      clamped((angle.t_most - sets[before | near].t) / angle.t_range, every_lane(0), every_lane(1));
-  /* This ratio can exceed 1 only if s is so small that rounding has spoilt it. */
-  const Lanes speed = lanes_min(angle.momentum / positive(s), every_lane(1));
-  return masses * falling_volume(GRID_AT(split, GRID_ANGLE), every_lane(1), angle.spread, v) *
-         speed * (1 / (8 * PI));
+/* What a node has at one point, whichever split makes it. */
+typedef struct {
+  Lanes density;  /* of its legs, given their total momentum */
+  Lanes integral; /* the mass_integral at their squared mass */
+  Lanes part;     /* `density` over the mass_stretch */
+} NodeAtPoint;
+
+/* Returns the density with which a split and its parts draw the point, but for the constants that
+ * all splits share. */
+PORTABLE Lanes split_density(Channels channels, const double *table, const double *node,
+                             const double *split, Entering whole, const Invariants *sets,
+                             const NodeAtPoint *nodes) {
+  const int numbers[2] = {(int)split[SPLIT_FIRST], (int)split[SPLIT_SECOND]};
+  const double *first = table + NODE_AT(numbers[0]), *second = table + NODE_AT(numbers[1]);
+  const double *grids = grids_of(table, split);
+  const int legs = (int)node[NODE_LEGS], first_legs = (int)first[NODE_LEGS];
+  const int near = split[SPLIT_REVERSED] > 0 ? legs ^ first_legs : first_legs;
+  const Scattering angle = scattering(whole, sets[near].s, sets[legs ^ near].s, REAL_PARTS > 1);
+  const GridPlace places[SPLIT_GRID_COUNT] = {
+      angle_place(channels.is_steep, GRID_AT(grids, GRID_ANGLE), angle, split[SPLIT_POLE],
+                  sets[(int)node[NODE_BEFORE] | near].t, REAL_PARTS > 1),
+      mass_place(first, GRID_AT(grids, GRID_FIRST_MASS),
+                 squared(sets[legs].mass - second[NODE_LEAST_MASS]), nodes[numbers[0]].integral),
+      mass_place(second, GRID_AT(grids, GRID_SECOND_MASS),
+                 squared(sets[legs].mass - sets[first_legs].mass), nodes[numbers[1]].integral)};
+  /* The speed can exceed 1 only if s is so small that rounding has spoilt it. */
+  const Lanes volume = lanes_min(angle.momentum * whole.inverse_s, every_lane(1)) *
+                       grid_volume(places, SPLIT_GRID_COUNT);
+  return split[SPLIT_PROBABILITY] * nodes[numbers[0]].part * nodes[numbers[1]].part /
+         positive(volume);
 }
 
-/* Computes the density of every node except the collision. */
+/* Computes every node except the collision. The measure is Lorentz-invariant phase space, with its
+ * factors of 2 pi. */
 PORTABLE void node_densities(Channels channels, const double *table, const Invariants *sets,
-                             Lanes *density) {
+                             NodeAtPoint *nodes) {
   for (int number = 0; number < channels.nodes - 1; number++) {
     const double *node = table + NODE_AT(number);
     const double *split = table + SPLIT_AT(channels, (int)node[NODE_FIRST_SPLIT]);
     const int splits = (int)node[NODE_SPLITS];
-    Lanes sum = every_lane(splits ? 0 : 1);
-    for (int k = 0; k < splits; k++, split += SPLIT_FIELDS) {
-      if (split[SPLIT_PROBABILITY] == 0)
-        continue;
-      const int first = (int)split[SPLIT_FIRST], second = (int)split[SPLIT_SECOND];
-      const Lanes volume =
-          split_volume(node, split, table + NODE_AT(first), table + NODE_AT(second), sets);
-      sum += split[SPLIT_PROBABILITY] * density[first] * density[second] / positive(volume);
+    const int legs = (int)node[NODE_LEGS], before = (int)node[NODE_BEFORE];
+    NodeAtPoint own = {every_lane(1), every_lane(0), every_lane(1)};
+    if (splits) {
+      const Entering whole = entering(sets[legs].s, sets[before].t, sets[before | legs].t);
+      Lanes sum = every_lane(0);
+      for (int k = 0; k < splits; k++, split += SPLIT_FIELDS)
+        if (split[SPLIT_PROBABILITY] > 0)
+          sum += split_density(channels, table, node, split, whole, sets, nodes);
+      own.density = own.part = lanes_min(sum * (8 * PI / GRID_BINS), every_lane(1e100));
     }
-    density[number] = lanes_min(sum, every_lane(1e100));
+    if (!has_fixed_mass(node)) {
+      own.integral = mass_integral(node, sets[legs].s);
+      own.part /= mass_stretch(node, sets[legs].s);
+    }
+    nodes[number] = own;
   }
 }
 

@@ -12,6 +12,8 @@
 #include "phasespace/bounds.h"
 #include "phasespace/surrogate.h"
 #include "phasespace/vegas.h"
+#include "support/bits.h"
+#include "support/table.h"
 
 #include <string.h>
 
@@ -49,15 +51,18 @@ typedef struct {
 
 static int add_node(ChannelGraph *graph, unsigned legs, unsigned before, double peak, double spread,
                     ChannelSplits splits) {
-  const ChannelNode node = {{[NODE_LEGS] = legs,
-                             [NODE_BEFORE] = before,
-                             [NODE_SLOT] = __builtin_ctz(legs),
-                             [NODE_FIRST_SPLIT] = graph->splits.count,
-                             [NODE_SPLITS] = splits.count,
-                             [NODE_LEAST] = graph->bounds.least[legs],
-                             [NODE_MOST] = graph->bounds.most[legs],
-                             [NODE_PEAK] = peak,
-                             [NODE_SPREAD] = spread}};
+  const ChannelNode node = {
+      {[NODE_LEGS] = legs,
+       [NODE_BEFORE] = before,
+       [NODE_SLOT] = __builtin_ctz(legs),
+       [NODE_FIRST_SPLIT] = graph->splits.count,
+       [NODE_SPLITS] = splits.count,
+       [NODE_LEAST] = graph->bounds.least[legs],
+       [NODE_MOST] = graph->bounds.most[legs],
+       [NODE_PEAK] = peak,
+       [NODE_SPREAD] = spread,
+       [NODE_LEAST_MASS] = sqrt(graph->bounds.least[legs]),
+       [NODE_LEAST_ANGLE] = arc_tangent(graph->bounds.least[legs] - peak, spread)}};
   for (int k = 0; k < splits.count; k++)
     PUSH(graph->arena, graph->splits, splits.at[k]);
   PUSH(graph->arena, graph->nodes, node);
@@ -83,10 +88,9 @@ static void add_splits(const ChannelGraph *graph, ChannelSplits *splits, NodeCho
 /* ---- s-channels */
 
 static ChannelSplits decays(const ChannelGraph *graph, unsigned legs) {
-  const double isotropic = 1e100;
   ChannelSplits splits = {0};
   for (unsigned part = (legs - 1) & legs; part > (legs ^ part); part = (part - 1) & legs)
-    add_splits(graph, &splits, graph->decaying[part], graph->decaying[legs ^ part], isotropic);
+    add_splits(graph, &splits, graph->decaying[part], graph->decaying[legs ^ part], ISOTROPIC);
   return splits;
 }
 
@@ -178,21 +182,30 @@ static NodeChoices chain_part(const ChannelGraph *graph, unsigned legs, unsigned
   return (NodeChoices){node != NO_NODE, {node}};
 }
 
-/* Returns the spread for the mass of a t-channel node. An unregulated massless exchange at
- * either end is an almost real photon, whose spectrum dx / x makes the squared mass fall as ds
- * / s. */
+/* Returns the spread for the mass of a t-channel node. Each further jet widens a chain by some
+ * rapidity, so its squared mass falls about as ds / s. That is also so with an unregulated massless
+ * exchange at either end, which is an almost real photon with the spectrum dx / x. */
 static double chain_spread(const ChannelGraph *graph, unsigned legs, unsigned before) {
-  if (exchange_pole(graph, before) != 0 && exchange_pole(graph, before | legs) != 0)
-    return smooth_spread(graph, legs);
   const double least = graph->bounds.least[legs];
-  return least > 0 ? least : 1e-4 * graph->sampler->s;
+  if (exchange_pole(graph, before) == 0 || exchange_pole(graph, before | legs) == 0)
+    return least > 0 ? least : 1e-4 * graph->sampler->s;
+  if (legs == graph->all || !graph->sampler->density_count || graph->least_pt == 0)
+    return smooth_spread(graph, legs);
+  return 2 * fmax(least, 4 * squared(graph->least_pt));
+}
+
+/* A chain can be taken apart from one end. Taking turns between the ends gives many times the
+ * splits, and no better density, unless an exchange at each end can be far softer than any cut. */
+static bool is_needed(const ChannelGraph *graph, unsigned legs, unsigned before) {
+  const unsigned after = graph->all & ~legs & ~before;
+  return !before || !after || graph->least_pt == 0 || graph->sampler->double_double;
 }
 
 /* Adds the t-channel node for `legs` after `before`, if the diagrams have the exchanges at its
  * ends. Each split takes a single leg or an s-channel node off one end of the chain. */
 static void add_chain(ChannelGraph *graph, unsigned legs, unsigned before) {
   graph->chain[legs][before] = NO_NODE;
-  if ((before && exchange_pole(graph, before) == INFINITY) ||
+  if (!is_needed(graph, legs, before) || (before && exchange_pole(graph, before) == INFINITY) ||
       ((before | legs) != graph->all && exchange_pole(graph, before | legs) == INFINITY))
     return;
   ChannelSplits splits = {0};
@@ -260,22 +273,88 @@ static void add_collision(ChannelGraph *graph) {
   add_node(graph, graph->all, 0, 0, 0, splits);
 }
 
-static double *write_table(const ChannelGraph *graph, Channels *channels) {
-  *channels = (Channels){graph->nodes.count, graph->splits.count, 1,
-                         SURROGATE_NUMBERS(graph->sampler->legs)};
+/* ---- Classes */
+
+/* A node, with each leg replaced by the first of its kind. It is compared as bytes. */
+typedef struct {
+  double peak, spread;
+  unsigned char legs[MOST_OUTGOING], before[MOST_OUTGOING];
+  int is_chain;
+} NodeClass;
+
+static NodeClass class_of_node(const ChannelGraph *graph, double number, const int *kinds) {
+  const double *node = graph->nodes.at[(int)number].field;
+  const unsigned legs = (unsigned)node[NODE_LEGS], before = (unsigned)node[NODE_BEFORE];
+  NodeClass own = {node[NODE_PEAK], (float)node[NODE_SPREAD],
+                   .is_chain = graph->chain[legs][before] == (int)number};
+  for (int leg = 0; leg < graph->sampler->legs - 2; leg++) {
+    int first = kinds ? 0 : leg;
+    while (kinds && kinds[2 + first] != kinds[2 + leg])
+      first++;
+    own.legs[first] += has_bit(legs, leg);
+    own.before[first] += has_bit(before, leg);
+  }
+  return own;
+}
+
+/* Returns each split's class. Those of the collision all stay apart. */
+static int *find_classes(const ChannelGraph *graph, const int *kinds, int *count) {
+  int *classes = NEW(graph->arena, int, graph->splits.count);
+  Table known = {0};
+  for (int node = 0; node < graph->nodes.count; node++) {
+    const double *field = graph->nodes.at[node].field;
+    for (int k = 0; k < field[NODE_SPLITS]; k++) {
+      const int number = (int)field[NODE_FIRST_SPLIT] + k;
+      const double *split = graph->splits.at[number].field;
+      const struct {
+        NodeClass nodes[3];
+        double reversed, apart;
+      } key = {{class_of_node(graph, node, kinds), class_of_node(graph, split[SPLIT_FIRST], kinds),
+                class_of_node(graph, split[SPLIT_SECOND], kinds)},
+               split[SPLIT_REVERSED],
+               node + 1 == graph->nodes.count ? number : -1};
+      classes[number] = table_intern(graph->arena, &known, &key, sizeof key);
+    }
+  }
+  *count = known.keys.count;
+  return classes;
+}
+
+/* With several jets, their pT falls faster than 1 / (pole - t) does. The steeper distribution would
+ * miss the tails of a peak that is far narrower than the cuts' scale. */
+static bool has_steep_angles(const ChannelGraph *graph) {
+  const Sampler *sampler = graph->sampler;
+  bool steep = sampler->density_count == 2 && !has_lepton_density(sampler) && sampler->legs > 4 &&
+               !sampler->double_double && squared(graph->least_pt) > 1e-7 * sampler->s;
+  for (int k = 0; k < graph->splits.count && steep; k++)
+    steep = k >= graph->nodes.at[graph->nodes.count - 1].field[NODE_FIRST_SPLIT] ||
+            graph->splits.at[k].field[SPLIT_POLE] >= squared(graph->least_pt);
+  return steep;
+}
+
+static double *write_table(const ChannelGraph *graph, const int *kinds, Channels *channels) {
+  *channels = (Channels){.nodes = graph->nodes.count,
+                         .splits = graph->splits.count,
+                         .widest = 1,
+                         .is_steep = has_steep_angles(graph),
+                         .further = SURROGATE_NUMBERS(graph->sampler->legs)};
+  const int *classes = find_classes(graph, kinds, &channels->classes);
   double *table = NEW(graph->arena, double, channels_numbers(*channels));
   for (int k = 0; k < graph->nodes.count; k++) {
     memcpy(table + NODE_AT(k), &graph->nodes.at[k], sizeof(ChannelNode));
     while (channels->widest < graph->nodes.at[k].field[NODE_SPLITS])
       channels->widest *= 2;
   }
-  for (int k = 0; k < graph->splits.count; k++)
+  for (int k = 0; k < graph->splits.count; k++) {
     memcpy(table + SPLIT_AT(*channels, k), &graph->splits.at[k], sizeof(ChannelSplit));
+    table[SPLIT_AT(*channels, k) + SPLIT_GRIDS] = CLASS_AT(*channels, classes[k]);
+  }
   vegas_start(*channels, table);
   return table;
 }
 
-double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int pole_count) {
+double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int pole_count,
+                       const int *kinds) {
   ChannelGraph *graph = NEW(arena, ChannelGraph, 1);
   graph->arena = arena;
   graph->sampler = sampler;
@@ -301,5 +380,5 @@ double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int po
         add_chain(graph, legs, before);
   }
   add_collision(graph);
-  return write_table(graph, &sampler->channels);
+  return write_table(graph, kinds, &sampler->channels);
 }

@@ -11,12 +11,14 @@ enum { MOST_PEAKS_OF_SET = 30, MOST_PEAKS = 220 };
 
 /* Sets the `channels` of a sampler whose other fields are complete, and returns their table, with
  * equal probabilities and uniform grids. Returns NULL if the masses and cuts need more energy than
- * the beams have. */
-double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int pole_count);
+ * the beams have. `kinds` is NULL, or has equal numbers for legs whose exchange leaves the
+ * integrand as it is. */
+double *channels_build(Arena *arena, Sampler *sampler, const Pole *poles, int pole_count,
+                       const int *kinds);
 
 /* Returns how many doubles the table has. */
 static inline size_t channels_numbers(Channels channels) {
-  return SPLIT_AT(channels, (size_t)channels.splits) + (size_t)channels.further;
+  return CLASS_AT(channels, (size_t)channels.classes) + (size_t)channels.further;
 }
 
 #endif

@@ -134,4 +134,29 @@ PORTABLE void draw_path(Channels channels, const double *table, int steps, Serie
   }
 }
 
+enum { BIN_BITS = 5 }; /* GRID_BINS is 2 to this power */
+
+/* Returns the class whose grids are at this offset. */
+PORTABLE u32 class_of_grids(Channels channels, u32 offset) {
+  return (offset - CLASS_AT(channels, 0U)) / (SPLIT_GRID_COUNT * GRID_EDGES);
+}
+
+/* Draws the paths of the trials from `first` on, one in each lane. Gives a word for each trial and
+ * step, which packs the split's class and the bin of each grid. */
+PORTABLE void path_trace(Channels channels, const double *table, int steps, Series series,
+                         u32 first, u32 *words) {
+  ChannelPath path;
+  draw_path(channels, table, steps, series, first + lane_numbers(), &path);
+  for (int k = 0; k < steps; k++) {
+    const Lanes grids = gather(table + SPLIT_GRIDS, SPLIT_AT(channels, path.step[k].split));
+    Lanes bins = every_lane(0);
+    for (int grid = SPLIT_GRID_COUNT - 1; grid >= 0; grid--)
+      bins = bins * (double)GRID_BINS + lanes_floor(path.step[k].uniform[grid] * (double)GRID_BINS);
+    for (int lane = 0; lane < LANES; lane++)
+      words[lane * steps + k] = class_of_grids(channels, (u32)((const double *)&grids)[lane])
+                                    << SPLIT_GRID_COUNT * BIN_BITS |
+                                (u32)((const double *)&bins)[lane];
+  }
+}
+
 #endif

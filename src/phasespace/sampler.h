@@ -138,10 +138,10 @@ PORTABLE void draw_partons(SamplerTables tables, const PathStep *step, Lanes swa
                            Lanes *y) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
-  const LaneBits split = SPLIT_AT(sampler->channels, step->split);
+  const LaneBits split = SPLIT_AT(sampler->channels, step->split), grids = grids_at(table, split);
   const Lanes first =
-      grid_draw(table, GRID_AT(split, GRID_FIRST_MASS), step->uniform[GRID_FIRST_MASS]);
-  const Lanes second = grid_draw(table, GRID_AT(split, GRID_ANGLE), step->uniform[GRID_ANGLE]);
+      grid_draw(table, GRID_AT(grids, GRID_FIRST_MASS), step->uniform[GRID_FIRST_MASS]);
+  const Lanes second = grid_draw(table, GRID_AT(grids, GRID_ANGLE), step->uniform[GRID_ANGLE]);
   *s = mass_draw(table, NODE_AT(lanes_to_index(gather(table + SPLIT_FIRST, split))),
                  every_lane(sampler->s), first);
   const Lanes edge = most_rapidity(sampler, *s);
@@ -356,8 +356,8 @@ PORTABLE Lanes luminosity(const Sampler *sampler, const BeamFactors *beams, Lane
 /* Returns the inverse of the density with which a split of the collision draws the partons' energy
  * and rapidity, if a beam is a lepton that radiates. `mass` is that of its node's distribution in
  * log s. The losses come from the very x that the densities get, so that their roundings cancel. */
-PORTABLE Lanes radiation_volume(const Sampler *sampler, const double *split, Lanes mass,
-                                const FourVector *p, const Lanes *frame) {
+PORTABLE Lanes radiation_volume(const Sampler *sampler, const double *split, const double *grids,
+                                Lanes mass, const FourVector *p, const Lanes *frame) {
   Lanes x[2], beta[2];
   momentum_fractions(sampler, p, frame, x);
   loss_exponents(sampler, frame[FRAME_SWAPPED], beta);
@@ -366,13 +366,13 @@ PORTABLE Lanes radiation_volume(const Sampler *sampler, const double *split, Lan
                          both ? -portable_log(positive(x[1])) : every_lane(0)};
   if (split[SPLIT_POLE] == 0) {
     if (both)
-      mass *= peaked_rapidity_volume(GRID_AT(split, GRID_ANGLE), beta, loss);
+      mass *= peaked_rapidity_volume(GRID_AT(grids, GRID_ANGLE), beta, loss);
     return mass;
   }
   const Lanes range = every_lane(split[SPLIT_POLE]);
-  Lanes volume = loss_volume(GRID_AT(split, GRID_FIRST_MASS), range, beta[0], loss[0]);
+  Lanes volume = loss_volume(GRID_AT(grids, GRID_FIRST_MASS), range, beta[0], loss[0]);
   if (both)
-    volume *= loss_volume(GRID_AT(split, GRID_ANGLE), range - loss[0], beta[1], loss[1]);
+    volume *= loss_volume(GRID_AT(grids, GRID_ANGLE), range - loss[0], beta[1], loss[1]);
   return lanes_choose(loss[0] + loss[1] < range, volume, every_lane(1e100));
 }
 
@@ -383,11 +383,11 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p
                              const Lanes *frame) {
   const Sampler *sampler = tables.sampler;
   const double *table = tables.channels;
-  Lanes density[ROOM_FOR_NODES(sampler->channels.nodes)];
+  NodeAtPoint nodes[ROOM_FOR_NODES(sampler->channels.nodes)];
   if (!sampler->rambo) {
     Invariants sets[ROOM_FOR_SETS(legs - 2)];
     find_invariants(sampler->mass, p, legs - 2, sets);
-    node_densities(sampler->channels, table, sets, density);
+    node_densities(sampler->channels, table, sets, nodes);
   }
   const Lanes s = squared(partons_energy(p)), edge = positive(most_rapidity(sampler, s));
   const double *collision = table + NODE_AT(sampler->channels.nodes - 1);
@@ -395,20 +395,22 @@ PORTABLE Lanes point_density(SamplerTables tables, int legs, const FourVector *p
   Lanes sum = every_lane(0);
   for (int k = 0; k < (int)collision[NODE_SPLITS]; k++, split += SPLIT_FIELDS) {
     const int node = (int)split[SPLIT_FIRST];
+    const double *grids = grids_of(table, split);
     Lanes volume = frame[FRAME_VOLUME];
     if (sampler->density_count) {
       const Lanes mass = 2 * PI / s *
-                         mass_volume(table + NODE_AT(node), GRID_AT(split, GRID_FIRST_MASS),
+                         mass_volume(table + NODE_AT(node), GRID_AT(grids, GRID_FIRST_MASS),
                                      every_lane(sampler->s), s);
-      volume *=
-          has_lepton_density(sampler) ? radiation_volume(sampler, split, mass, p, frame) : mass;
+      volume *= has_lepton_density(sampler)
+                    ? radiation_volume(sampler, split, grids, mass, p, frame)
+                    : mass;
     }
     if (sampler->density_count == 2 && !has_lepton_density(sampler))
       volume *=
           2 * GRID_BINS * edge *
-          grid_bin_width(GRID_AT(split, GRID_ANGLE), 0.5 + 0.5 * frame[FRAME_RAPIDITY] / edge);
-    const Lanes term = split[SPLIT_PROBABILITY] * (sampler->rambo ? every_lane(1) : density[node]) /
-                       positive(volume);
+          grid_bin_width(GRID_AT(grids, GRID_ANGLE), 0.5 + 0.5 * frame[FRAME_RAPIDITY] / edge);
+    const Lanes term = split[SPLIT_PROBABILITY] *
+                       (sampler->rambo ? every_lane(1) : nodes[node].density) / positive(volume);
     sum += lanes_choose(frame[FRAME_SWAPPED] == split[SPLIT_REVERSED], term, every_lane(0));
   }
   return sum;

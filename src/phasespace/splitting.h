@@ -51,30 +51,31 @@ typedef struct {
 /* Splits a cluster in two, by drawing both masses and then the direction. `q` is the momentum that
  * flows into the cluster from the side of leg 0, and is the polar axis. `split` is an offset in the
  * table. */
-PORTABLE void split_cluster(const double *table, LaneBits split, const PathStep *step,
-                            Cluster whole, FourVector q, Cluster parts[2]) {
+PORTABLE void split_cluster(Channels channels, const double *table, LaneBits split,
+                            const PathStep *step, Cluster whole, FourVector q, Cluster parts[2]) {
   const LaneBits first = NODE_AT(lanes_to_index(gather(table + SPLIT_FIRST, split)));
   const LaneBits second = NODE_AT(lanes_to_index(gather(table + SPLIT_SECOND, split)));
   Lanes fraction[SPLIT_GRID_COUNT];
+  const LaneBits grids = grids_at(table, split);
   UNROLLED for (int grid = 0; grid < SPLIT_GRID_COUNT; grid++) {
-    fraction[grid] = grid_draw(table, GRID_AT(split, grid), step->uniform[grid]);
+    fraction[grid] = grid_draw(table, GRID_AT(grids, grid), step->uniform[grid]);
   }
   /* A mass can round to 0 if its range is tiny beside its distribution's spread, and a massless
    * cluster has no rest frame. */
   whole.s = lanes_max(whole.s, every_lane(1e-40));
   const Real mass = real_sqrt(real_of(whole.s));
-  const Lanes room = squared(rounded(mass) - lanes_sqrt(gather(table + NODE_LEAST, second)));
+  const Lanes room = squared(rounded(mass) - gather(table + NODE_LEAST_MASS, second));
   parts[0].s = mass_draw(table, first, room, fraction[GRID_FIRST_MASS]);
   parts[1].s = mass_draw(table, second, squared(rounded(mass) - lanes_sqrt(parts[0].s)),
                          fraction[GRID_SECOND_MASS]);
 
   const LaneMask reversed = gather(table + SPLIT_REVERSED, split) > 0;
-  const Scattering angle = scattering(whole.s, lanes_choose(reversed, parts[1].s, parts[0].s),
-                                      lanes_choose(reversed, parts[0].s, parts[1].s), invariant(q),
-                                      invariant(momentum_plus(q, real_constant(-1), whole.p)),
-                                      gather(table + SPLIT_POLE, split), REAL_PARTS > 1);
-  const Lanes v = clamped(falling_draw(every_lane(1), angle.spread, fraction[GRID_ANGLE]),
-                          every_lane(0), every_lane(1));
+  const Scattering angle = scattering(
+      entering(whole.s, invariant(q), invariant(momentum_plus(q, real_constant(-1), whole.p))),
+      lanes_choose(reversed, parts[1].s, parts[0].s),
+      lanes_choose(reversed, parts[0].s, parts[1].s), REAL_PARTS > 1);
+  const Lanes v = angle_draw(channels.is_steep, angle, gather(table + SPLIT_POLE, split),
+                             fraction[GRID_ANGLE], REAL_PARTS > 1);
   const FourVector unit = direction_about(boosted(q, whole.p, mass, -1), v, step->azimuth);
   Real size = part_momentum(whole.s, mass, parts[0].s, parts[1].s);
   size = real_choose(reversed, real_negate(size), size);
@@ -105,7 +106,7 @@ PORTABLE void split_all(Channels channels, const double *table, int outgoing,
       q = momentum_plus(q, real_of(-lanes_from_index(before >> slot & 1)), slots[slot].p);
     }
     const LaneBits split = SPLIT_AT(channels, step->split);
-    split_cluster(table, split, step, whole, q, parts);
+    split_cluster(channels, table, split, step, whole, q, parts);
     UNROLLED for (int k = 0; k < 2; k++) {
       const LaneBits part = lanes_to_index(gather(table + SPLIT_FIRST + k, split));
       const Lanes its_slot = gather(table + NODE_SLOT, NODE_AT(part));

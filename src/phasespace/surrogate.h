@@ -42,7 +42,7 @@ enum { ROW_FACTOR, ROW_BIAS, ROW_WEIGHTS };
 enum { MOST_INPUTS = FIXED_INPUTS(MAX_LEGS) + SURROGATE_PEAKS };
 
 PORTABLE const double *surrogate_in(SamplerTables tables) {
-  return tables.channels + SPLIT_AT(tables.sampler->channels, tables.sampler->channels.splits);
+  return tables.channels + CLASS_AT(tables.sampler->channels, tables.sampler->channels.classes);
 }
 
 /* Stored points, with the number of each one's trial. They have factors once they are weighed. */

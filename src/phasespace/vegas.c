@@ -1,9 +1,6 @@
 /* The update rules for probabilities and grids, damped so that a small sample does no harm. */
 #include "phasespace/vegas.h"
 
-enum { BIN_BITS = 5 };
-_Static_assert(GRID_BINS == 1 << BIN_BITS, "a step's word has its bins below its split");
-
 /* No split, and no interval of a grid, gets less than this fraction of an equal share. A region
  * that one sample has missed can then still be found by the next. */
 static const double LEAST_PROBABILITY = 0.02, LEAST_GRID_DENSITY = 0.03;
@@ -20,24 +17,12 @@ void vegas_start(Channels channels, double *table) {
   for (int node = 0; node < channels.nodes; node++) {
     const int count = (int)table[NODE_AT(node) + NODE_SPLITS];
     double *first = table + SPLIT_AT(channels, (int)table[NODE_AT(node) + NODE_FIRST_SPLIT]);
-    for (double *split = first; split < first + count * SPLIT_FIELDS; split += SPLIT_FIELDS) {
+    for (double *split = first; split < first + count * SPLIT_FIELDS; split += SPLIT_FIELDS)
       split[SPLIT_PROBABILITY] = 1.0 / count;
-      for (int k = 0; k < SPLIT_GRID_COUNT * GRID_EDGES; k++)
-        split[SPLIT_GRIDS + k] = (double)(k % GRID_EDGES) / GRID_BINS;
-    }
     sum_probabilities(first, count);
   }
-}
-
-void vegas_trace(SamplerTables tables, Series series, u32 trial, u32 *steps) {
-  const int count = tables.sampler->legs - 2;
-  ChannelPath path;
-  draw_path(tables.sampler->channels, tables.channels, count, series, trial, &path);
-  for (int k = 0; k < count; k++) {
-    steps[k] = (u32)path.step[k].split;
-    for (int grid = SPLIT_GRID_COUNT - 1; grid >= 0; grid--)
-      steps[k] = steps[k] << BIN_BITS | (u32)(path.step[k].uniform[grid] * GRID_BINS);
-  }
+  for (int k = 0; k < channels.classes * SPLIT_GRID_COUNT * GRID_EDGES; k++)
+    table[CLASS_AT(channels, 0) + k] = (double)(k % GRID_EDGES) / GRID_BINS;
 }
 
 static void add_to(BinTally *tally, double value) {
@@ -58,9 +43,9 @@ void vegas_tally(SplitTally *tallies, const u32 *steps, int step_count, double v
 /* Returns the factor, up to a normalisation, by which the tally's trials should become more
  * frequent. It counts in `prior` fictitious trials with the overall mean, so that a tally with few
  * trials changes little. */
-static double gain(BinTally tally, double mean, double prior, int squares) {
+static double gain(BinTally tally, double mean, double prior, int power) {
   const double ratio = (tally.sum / mean + prior) / (tally.trials + prior);
-  return squares ? sqrt(ratio) : ratio;
+  return power == 1 ? ratio : exponential(portable_log(ratio) / power);
 }
 
 /* Returns the number of trials divided by their effective sample size. It is large when a few large
@@ -82,7 +67,7 @@ static void move_edges(double *edges, const double *shares, double total) {
   }
 }
 
-static void adapt_grid(double *edges, const SplitTally *tally, int grid, int squares) {
+static void adapt_grid(double *edges, const SplitTally *tally, int grid, int power) {
   const BinTally *bins = tally->bins[grid];
   const double mean = tally->all.sum / tally->all.trials;
   const double prior = trials_per_effective(tally->all, tally->squares);
@@ -91,42 +76,58 @@ static void adapt_grid(double *edges, const SplitTally *tally, int grid, int squ
     const BinTally below = bins[bin ? bin - 1 : 0], above = bins[bin + (bin < GRID_BINS - 1)];
     const BinTally smooth = {(below.trials + 2 * bins[bin].trials + above.trials) / 4,
                              (below.sum + 2 * bins[bin].sum + above.sum) / 4};
-    shares[bin] = fmax(gain(smooth, mean, prior, squares),
+    shares[bin] = fmax(gain(smooth, mean, prior, power),
                        LEAST_GRID_DENSITY * GRID_BINS * (edges[bin + 1] - edges[bin]));
     total += shares[bin];
   }
   move_edges(edges, shares, total);
 }
 
-static void adapt_probabilities(double *first, const SplitTally *tallies, int count, int squares) {
+static const SplitTally *tally_of(Channels channels, const SplitTally *tallies,
+                                  const double *split) {
+  return &tallies[class_of_grids(channels, (u32)split[SPLIT_GRIDS])];
+}
+
+/* Whether no earlier split of the node is in the same class. */
+static int is_first_of_class(const double *first, const double *split) {
+  while (first[SPLIT_GRIDS] != split[SPLIT_GRIDS])
+    first += SPLIT_FIELDS;
+  return first == split;
+}
+
+static void adapt_probabilities(Channels channels, double *first, int count,
+                                const SplitTally *tallies, int power) {
+  double *const end = first + count * SPLIT_FIELDS;
   BinTally all = {0};
   double all_squares = 0, total = 0;
-  for (int k = 0; k < count; k++) {
-    all.trials += tallies[k].all.trials;
-    all.sum += tallies[k].all.sum;
-    all_squares += tallies[k].squares;
+  for (const double *split = first; split < end; split += SPLIT_FIELDS) {
+    const SplitTally *tally = tally_of(channels, tallies, split);
+    if (!is_first_of_class(first, split))
+      continue;
+    all.trials += tally->all.trials;
+    all.sum += tally->all.sum;
+    all_squares += tally->squares;
   }
   if (!(all_squares > 0))
     return;
   const double prior = trials_per_effective(all, all_squares);
-  for (int k = 0; k < count; k++) {
-    double *probability = first + k * SPLIT_FIELDS + SPLIT_PROBABILITY;
-    *probability = fmax(*probability * gain(tallies[k].all, all.sum / all.trials, prior, squares),
-                        LEAST_PROBABILITY / count);
-    total += *probability;
+  for (double *split = first; split < end; split += SPLIT_FIELDS) {
+    const double factor =
+        gain(tally_of(channels, tallies, split)->all, all.sum / all.trials, prior, power);
+    total += split[SPLIT_PROBABILITY] =
+        fmax(split[SPLIT_PROBABILITY] * factor, LEAST_PROBABILITY / count);
   }
-  for (int k = 0; k < count; k++)
-    first[k * SPLIT_FIELDS + SPLIT_PROBABILITY] /= total;
+  for (double *split = first; split < end; split += SPLIT_FIELDS)
+    split[SPLIT_PROBABILITY] /= total;
   sum_probabilities(first, count);
 }
 
-void vegas_adapt(Channels channels, double *table, const SplitTally *tallies, int squares) {
-  for (int node = 0; node < channels.nodes; node++) {
-    const int first = (int)table[NODE_AT(node) + NODE_FIRST_SPLIT];
-    adapt_probabilities(table + SPLIT_AT(channels, first), tallies + first,
-                        (int)table[NODE_AT(node) + NODE_SPLITS], squares);
-  }
-  for (int split = 0; split < channels.splits; split++)
-    for (int grid = 0; grid < SPLIT_GRID_COUNT && tallies[split].squares > 0; grid++)
-      adapt_grid(table + GRID_AT(SPLIT_AT(channels, split), grid), &tallies[split], grid, squares);
+void vegas_adapt(Channels channels, double *table, const SplitTally *tallies, int power) {
+  for (int node = 0; node < channels.nodes; node++)
+    adapt_probabilities(channels,
+                        table + SPLIT_AT(channels, (int)table[NODE_AT(node) + NODE_FIRST_SPLIT]),
+                        (int)table[NODE_AT(node) + NODE_SPLITS], tallies, power);
+  for (int class = 0; class < channels.classes; class ++)
+    for (int grid = 0; grid < SPLIT_GRID_COUNT && tallies[class].squares > 0; grid++)
+      adapt_grid(table + GRID_AT(CLASS_AT(channels, class), grid), &tallies[class], grid, power);
 }

@@ -12,8 +12,8 @@ typedef struct {
   double trials, sum;
 } BinTally;
 
-/* Sums over the trials that took one split: in all, and for each bin of its grids. Zero it before
- * the first trial. */
+/* Sums over the trials that took a split of one class: in all, and for each bin of its grids. Zero
+ * it before the first trial. */
 typedef struct {
   BinTally all;
   double squares;
@@ -23,17 +23,13 @@ typedef struct {
 /* Gives each node's splits equal probabilities, and every grid equal bins. */
 void vegas_start(Channels channels, double *table);
 
-/* Draws a trial's path again, and gives a word for each step, which packs the split and the bin of
- * each grid. There are as many steps as outgoing legs. */
-void vegas_trace(SamplerTables tables, Series series, u32 trial, u32 *steps);
-
-/* Adds a trial, as traced by vegas_trace, to the tallies of its splits. `value` is its |weight| or
- * its squared weight. */
+/* Adds a trial, as traced by path_trace, to the tallies of its classes. `value` is a power of its
+ * |weight|. */
 void vegas_tally(SplitTally *tallies, const u32 *steps, int step_count, double value);
 
-/* Updates the table from one tally for each split. Sums of |weight| move the density towards the
- * integrand, which is stable even from a poor start. Sums of squared weights (`squares` = 1) move
- * it towards the least variance. */
-void vegas_adapt(Channels channels, double *table, const SplitTally *tallies, int squares);
+/* Updates the table from one tally for each class. Sums of |weight| (`power` = 1) move the density
+ * towards the integrand, which is stable even from a poor start. Sums of its square move it towards
+ * the least variance, and those of higher powers towards a low ceiling. */
+void vegas_adapt(Channels channels, double *table, const SplitTally *tallies, int power);
 
 #endif

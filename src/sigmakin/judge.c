@@ -38,8 +38,16 @@ static bool is_longitudinal(const Current *current) {
          (key.kind == CURRENT_EXTERNAL || !current->transverse);
 }
 
+/* With three fermion lines, the judge doubts from 40 to 99% of the events. */
+static bool has_few_fermions(const Dag *dag) {
+  int fermions = 0;
+  for (int leg = 0; leg < dag->leg_count; leg++)
+    fermions += spin_is_fermion(dag_particle(dag, leg)->spin);
+  return fermions < 6;
+}
+
 bool judge_knows(const Dag *dag) {
-  bool knows = !dag->colour->other_rows && !dag->request->gauge_legs;
+  bool knows = !dag->colour->other_rows && !dag->request->gauge_legs && has_few_fermions(dag);
   for (const Current *own = dag->currents.at; own < dag->currents.at + dag->currents.count; own++) {
     knows &= own->key.spin != SPIN_TWO && !own->key.custom && own->key.gauge == GAUGE_USUAL &&
              !own->key.helicities && !is_longitudinal(own);

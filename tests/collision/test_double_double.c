@@ -34,9 +34,9 @@ static void a_fast_narrow_resonance_keeps_its_area(void) {
   CHECK_CLOSE(job.sigma_pb, pairs * width / 2.27e-12, 2e-2);
 }
 
-/* The same trials, and so nearly the same sum. */
+/* Without jets they have the same channels and trials, and so nearly the same sum. */
 static void both_precisions_agree_where_double_suffices(void) {
-  const char *const cases[][2] = {{"u u~ > t t~ g", "toy sqrts=2000 cut=ptj=50"},
+  const char *const cases[][2] = {{"u u~ > t t~ h", "toy sqrts=2000"},
                                   {"e+ e- > w+ w-, w+ > mu+ vm", "sqrts=3000"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
     const sk_xsec_job plain = xsec_of("backend=ref", cases[k][0], cases[k][1], 5e-2);

@@ -226,7 +226,7 @@ static void every_width_of_vector_keeps_the_same_trials(void) {
   Sampler *sampler = &trial.sampler;
   sampler->term_count = 1;
   Arena arena = {0};
-  const SamplerTables tables = {sampler, channels_build(&arena, sampler, NULL, 0), NULL};
+  const SamplerTables tables = {sampler, channels_build(&arena, sampler, NULL, 0, NULL), NULL};
   static double momenta[4 * MAX_LEGS * TRIALS], frames[FRAME_NUMBERS * TRIALS];
   const Points points = {{momenta, 4 * MAX_LEGS, MOST_LANES, 8},
                          {frames, FRAME_NUMBERS, MOST_LANES, 8}};

@@ -52,8 +52,8 @@ static void xqcut_alone_keeps_jets_finite(void) {
                                xsec_of(loose, "u u~ > z g", merged, 0.004)};
   CHECK_NEAR(gluon[1].sigma_pb, gluon[0].sigma_pb,
              3.5 * hypot(gluon[0].error_pb, gluon[1].error_pb));
-  const sk_xsec_job quark[] = {xsec_of("", "u g > z u", merged, 0.004),
-                               xsec_of(loose, "u g > z u", merged, 0.004)};
+  const sk_xsec_job quark[] = {xsec_of("", "u g > z u", merged, 0.002),
+                               xsec_of(loose, "u g > z u", merged, 0.002)};
   CHECK(quark[1].sigma_pb > quark[0].sigma_pb + 4 * hypot(quark[0].error_pb, quark[1].error_pb));
   CHECK(quark[1].sigma_pb < 1.3 * quark[0].sigma_pb);
   sk_collision *collision;

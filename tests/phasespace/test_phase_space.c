@@ -77,7 +77,7 @@ static SamplerCase *random_case(int outgoing, bool massive, bool cut) {
       if (uniform(0, 1) < 0.5)
         poles[count++] = (Pole){set << 2, uniform(200, 600), k * uniform(100, 300)};
   }
-  c->channels = channels_build(&arena, sampler, poles, count);
+  c->channels = channels_build(&arena, sampler, poles, count, NULL);
   CHECK(c->channels);
   return c;
 }
@@ -153,11 +153,12 @@ static void adapt(const SamplerCase *c, int iterations, int squares) {
           weight = drawn.factor[slot++] * asymmetric(p, c->sampler.legs);
         }
         u32 steps[MOST_OUTGOING];
-        vegas_trace(tables_of(c), (Series){7, 0, 0, task}, trial, steps);
+        path_trace(channels, c->channels, c->sampler.legs - 2, (Series){7, 0, 0, task}, trial,
+                   steps);
         vegas_tally(tallies, steps, c->sampler.legs - 2, squares ? weight * weight : weight);
       }
     }
-    vegas_adapt(channels, c->channels, tallies, squares);
+    vegas_adapt(channels, c->channels, tallies, 1 + squares);
   }
 }
 
@@ -170,7 +171,7 @@ static void massless_volumes_are_exact(void) {
     CHECK(channels.error < 0.02 * volume);
     c = random_case(outgoing, false, false);
     c->sampler.rambo = 1;
-    c->channels = channels_build(&arena, &c->sampler, NULL, 0);
+    c->channels = channels_build(&arena, &c->sampler, NULL, 0, NULL);
     CHECK_CLOSE(integrate(c, NULL, 1).mean, volume, 1e-12);
     volume *= SQRTS * SQRTS / (16 * M_PI * M_PI * outgoing * (outgoing - 1));
   }
@@ -183,7 +184,7 @@ static void adapted_channels_agree_with_rambo(void) {
     adapt(c, 2 - k % 5 / 2, k % 2);
     const Mean channels = integrate(c, asymmetric, blocks);
     c->sampler.rambo = 1;
-    c->channels = channels_build(&arena, &c->sampler, NULL, 0);
+    c->channels = channels_build(&arena, &c->sampler, NULL, 0, NULL);
     const Mean flat = integrate(c, asymmetric, blocks);
     CHECK_NEAR(channels.mean, flat.mean, 4 * hypot(channels.error, flat.error));
     CHECK_MESSAGE(channels.error < 0.04 * flat.mean, "case %d is too rough to tell", k);

@@ -84,7 +84,7 @@ static GuardedErrors errors_of(const char *process, double sqrts, const char *ba
 }
 
 void check_guarded(const char *backend_option) {
-  const char *const processes[] = {"g g > b b~ g", "u g > e+ e- u d d~"};
+  const char *const processes[] = {"g g > b b~ g", "u u~ > b b~ g g"};
   for (size_t k = 0; k < LENGTH(processes); k++) {
     CHECK(errors_of(processes[k], 1500, backend_option, "precision=float-currents").worst > 1e-5);
     const GuardedErrors guarded =

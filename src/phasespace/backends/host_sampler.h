@@ -16,6 +16,8 @@ typedef struct {
    * and the page size of `points` must be multiples of the number of lanes. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
+  /* Runs path_trace on such trials. */
+  void (*trace)(SamplerTables tables, Series series, u32 first, u32 count, u32 *words);
   /* Stores the points of the cube that are in `rows`, and says which pass the cuts. All three
    * arrays must hold whole vectors. */
   void (*map)(SamplerTables tables, Cube cube, const u32 *rows, u32 count, Points points,

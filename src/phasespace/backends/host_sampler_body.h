@@ -48,6 +48,13 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   return kept;
 }
 
+FOR_TARGET void trace_paths(SamplerTables tables, Series series, u32 first, u32 count, u32 *words) {
+  const int steps = tables.sampler->legs - 2;
+  for (u32 done = 0; done < count; done += LANES)
+    path_trace(tables.sampler->channels, tables.channels, steps, series, first + done,
+               words + (u64)done * (u64)steps);
+}
+
 PORTABLE void store_mask(LaneMask mask, bool *flags) {
   const Lanes ones = lanes_choose(mask, every_lane(1), every_lane(0));
   for (u32 lane = 0; lane < LANES; lane++)
@@ -99,5 +106,5 @@ FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Page
   }
 }
 
-const HostSampler SAMPLER_NAME = {draw_points, map_points, weigh_points, sift_points,
-                                  prepare_points};
+const HostSampler SAMPLER_NAME = {draw_points,  trace_paths, map_points,
+                                  weigh_points, sift_points, prepare_points};
