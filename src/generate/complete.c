@@ -75,29 +75,27 @@ static const Subprocess *weigh_plainly(const Choices *block, const TrialPoint *p
 
 /* Returns whether the event's beams are swapped. A leg that is no radiated jet gets the beams'
  * energy as its merging scale, which tells a shower not to match it. */
-static bool begin_event(const Choices *block, KeptTrial kept, double *for_kernel, int numbers) {
+static bool begin_event(const Choices *block, KeptTrial kept, const TrialPoint *point) {
   const Sampler *sampler = &block->integrand->sampler;
   const ClusteredTrial *clustered = kept.clustered;
-  TrialPoint point;
-  trial_redraw(block->integrand, block->series, kept.trial, for_kernel, numbers, &point);
   Event *event = kept.event;
   *event = (Event){kept.weight, .leg_count = sampler->legs};
   event->scale = sampler->shower_scale == SCALE_CLUSTERED
                      ? clustered->factorisation
-                     : shower_start(sampler, sampler->legs, point.p, point.frame);
+                     : shower_start(sampler, sampler->legs, point->p, point->frame);
   const bool is_exact = block->stage->reweighs;
   const Subprocess *subprocess =
-      is_exact ? clustered->subprocess : weigh_plainly(block, &point, kept);
+      is_exact ? clustered->subprocess : weigh_plainly(block, point, kept);
   if (is_exact || sampler->shower_scale == SCALE_CLUSTERED) {
     event->alpha_s = clustered->alpha_s;
     event->scales = clustered->scales;
   }
-  const double boost = laboratory_rapidity(sampler, point.frame);
+  const double boost = laboratory_rapidity(sampler, point->frame);
   for (int leg = 0; leg < sampler->legs; leg++) {
     EventLeg *own = &event->legs[leg];
     own->pdg = block->collision->model->particles[subprocess->particle[leg]].pdg;
     own->mass = sampler->mass[leg];
-    const Momentum p = to_laboratory(point.p[leg], boost, subprocess->swapped);
+    const Momentum p = to_laboratory(point->p[leg], boost, subprocess->swapped);
     memcpy(own->momentum, &p, sizeof own->momentum);
     if (leg >= 2 && block->collision->clustering.mlm)
       own->merging_scale = is_exact && clustered->jet_scale[leg] > 0 ? clustered->jet_scale[leg]
@@ -182,13 +180,25 @@ static sk_status draw_powers(sk_plan *plan, const sk_job *job, Series series, co
   return SK_OK;
 }
 
+static void begin_events(const Choices *block, const KeptTrial *kept, size_t count, int numbers) {
+  u32 trials[MOST_REDRAWN];
+  TrialPoint points[MOST_REDRAWN];
+  for (size_t first = 0; first < count; first += MOST_REDRAWN) {
+    const u32 some = count - first < MOST_REDRAWN ? (u32)(count - first) : MOST_REDRAWN;
+    for (u32 k = 0; k < some; k++)
+      trials[k] = kept[first + k].trial;
+    trials_redraw(block->integrand, block->series, trials, some,
+                  (Paged){block->momenta + first * (size_t)numbers, numbers, 1, 8}, points);
+    for (size_t k = first; k < first + some; k++) {
+      block->swapped[k] = begin_event(block, kept[k], &points[k - first]);
+      block->alpha_s[k] = kept[k].event->alpha_s;
+    }
+  }
+}
+
 static sk_status complete_block(const Choices *block, sk_plan *plan, const KeptTrial *kept,
                                 size_t count, sk_error *error) {
-  const int numbers = kernel_momentum_numbers(&plan->kernel);
-  for (size_t k = 0; k < count; k++) {
-    block->swapped[k] = begin_event(block, kept[k], block->momenta + k * (size_t)numbers, numbers);
-    block->alpha_s[k] = kept[k].event->alpha_s;
-  }
+  begin_events(block, kept, count, kernel_momentum_numbers(&plan->kernel));
   const sk_job job = {.size = sizeof job,
                       .events = count,
                       .momenta = block->momenta,

@@ -145,11 +145,9 @@ static void cluster_trial(const ClusterBlock *block, int slot, ClusteredTrial *t
 
 /* ---- A block of trials */
 
-static void redraw(ClusterBlock *block, int slot, u32 trial, int numbers) {
+static void weigh_provisionally(ClusterBlock *block, int slot) {
   const Sampler *sampler = &block->integrand->sampler;
-  TrialPoint *point = &block->points[slot];
-  trial_redraw(block->integrand, block->series, trial, block->for_kernel + slot * numbers, numbers,
-               point);
+  const TrialPoint *point = &block->points[slot];
   BeamFactors beams;
   beam_factors(integrand_tables(block->integrand), sampler->legs, point->p, point->frame, &beams);
   block->luminosity[slot] = luminosity(sampler, &beams, point->frame[FRAME_SWAPPED]);
@@ -201,8 +199,14 @@ sk_status trials_cluster(const Integrator *integrator, int thread, Series series
   block.series = series;
   const SecondStage *stage = block.stage = &integrator->stages[series.group];
   sk_plan *plan = weigher_plan(&integrator->weigher, thread, (int)series.group);
+  u32 numbers[MOST_CLUSTERED];
+  for (int k = 0; k < count; k++)
+    numbers[k] = trials[k].trial;
+  trials_redraw(block.integrand, series, numbers, (u32)count,
+                (Paged){block.for_kernel, kernel_momentum_numbers(&plan->kernel), 1, 8},
+                block.points);
   for (int k = 0; k < count; k++) {
-    redraw(&block, k, trials[k].trial, kernel_momentum_numbers(&plan->kernel));
+    weigh_provisionally(&block, k);
     block.drawn[k] = (DrawnDiagram){0};
   }
   if (stage->draws_for_history || (for_event && stage->draws_for_event))

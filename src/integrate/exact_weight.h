@@ -9,7 +9,7 @@
 #include "integrate/integrator.h"
 #include "integrate/trial_point.h"
 
-enum { MOST_CLUSTERED = 64 };
+enum { MOST_CLUSTERED = MOST_REDRAWN };
 
 typedef struct {
   u32 trial;

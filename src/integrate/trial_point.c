@@ -1,17 +1,21 @@
 #include "integrate/trial_point.h"
 
+#include "integrate/weigher.h"
 #include "phasespace/backends/host_sampler.h"
 
-void trial_redraw(const Integrand *integrand, Series series, u32 trial, double *for_kernel,
-                  int numbers, TrialPoint *point) {
+void trials_redraw(const Integrand *integrand, Series series, const u32 *trials, u32 count,
+                   Paged for_kernel, TrialPoint *points) {
   const Sampler *sampler = &integrand->sampler;
-  const HostSampler *host = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
-  const Points drawn = {{for_kernel, numbers, 1, 8}, {point->frame, FRAME_NUMBERS, 1, 8}};
-  *point = (TrialPoint){0};
-  host->draw(integrand_tables(integrand), series, trial, 1, drawn, &(u32){0});
-  load_point(drawn, 0, sampler->legs, point->p, point->frame);
+  const HostSampler *scalar = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
+  double frames[MOST_REDRAWN * FRAME_NUMBERS], factors[MOST_REDRAWN];
+  const Points drawn = {for_kernel, {frames, FRAME_NUMBERS, 1, 8}};
+  host_sampler_for(integrand)->redraw(integrand_tables(integrand), series, trials, count, drawn);
+  for (u32 k = 0; k < count; k++) {
+    points[k] = (TrialPoint){0};
+    load_point(drawn, k, sampler->legs, points[k].p, points[k].frame);
+  }
   if (sampler->poles.body_count)
-    host->prepare(&sampler->poles, sampler->mass, drawn.momenta, 1, &(double){0});
+    scalar->prepare(&sampler->poles, sampler->mass, for_kernel, count, factors);
 }
 
 static double term_value(const Integrand *integrand, const BeamFactors *beams, double swapped,

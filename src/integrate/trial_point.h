@@ -24,10 +24,12 @@ typedef struct {
   double frame[FRAME_NUMBERS];
 } TrialPoint;
 
-/* The trial must have passed the cuts. `for_kernel` receives the momenta that the kernel must get,
- * which are `numbers` doubles. */
-void trial_redraw(const Integrand *integrand, Series series, u32 trial, double *for_kernel,
-                  int numbers, TrialPoint *point);
+enum { MOST_REDRAWN = 64 };
+
+/* The trials must have passed the cuts. `for_kernel` has pages of one event, and receives the
+ * momenta that the kernel must get. */
+void trials_redraw(const Integrand *integrand, Series series, const u32 *trials, u32 count,
+                   Paged for_kernel, TrialPoint *points);
 
 /* Draws a subprocess by the size of its parton densities. Where those differ in sign, the weight
  * must make up for that: `luminosity` is what then takes the place of their sum. */

@@ -16,7 +16,9 @@ typedef struct {
    * and the page size of `points` must be multiples of the number of lanes. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
-  /* Runs path_trace on such trials. */
+  /* Stores the points of any number of listed trials, in pages of any size. */
+  void (*redraw)(SamplerTables tables, Series series, const u32 *trials, u32 count, Points points);
+  /* Runs path_trace on the trials of `draw`. */
   void (*trace)(SamplerTables tables, Series series, u32 first, u32 count, u32 *words);
   /* Stores the points of the cube that are in `rows`, and says which pass the cuts. All three
    * arrays must hold whole vectors. */

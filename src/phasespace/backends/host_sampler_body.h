@@ -20,24 +20,34 @@ FOR_TARGET void copy_point(Points to, u64 slot, Points from, u64 source) {
   copy_numbers(to.frames, slot, from.frames, source);
 }
 
+/* One vector of trials. */
+typedef struct {
+  Lanes trials, passes;
+  Lanes momenta[4 * REAL_PARTS * MAX_LEGS], frame[FRAME_NUMBERS];
+} DrawnVector;
+
+FOR_TARGET Points draw_vector(SamplerTables tables, Series series, DrawnVector *own) {
+  const int legs = tables.sampler->legs;
+  const Points drawn = {{own->momenta, 4 * REAL_PARTS * legs, LANES, 8},
+                        {own->frame, FRAME_NUMBERS, LANES, 8}};
+  FourVector p[MAX_LEGS];
+  const LaneMask mask =
+      sampler_draw(tables, legs, series, lanes_to_index(own->trials), p, own->frame);
+  own->passes = lanes_choose(mask, every_lane(1), every_lane(0));
+  for (int leg = 0; leg < legs; leg++)
+    store_vector(drawn.momenta, 0, leg, p[leg]);
+  return drawn;
+}
+
 FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 count, Points points,
                            u32 *trials) {
-  const int legs = tables.sampler->legs;
   u32 kept = 0;
+  DrawnVector own;
   for (u32 trial = first; trial - first < count; trial += LANES) {
-    FourVector p[MAX_LEGS];
-    Lanes frame[FRAME_NUMBERS];
-    const LaneMask mask = sampler_draw(tables, legs, series, trial + lane_numbers(), p, frame);
-    const Lanes passes = lanes_choose(mask, every_lane(1), every_lane(0));
-    Points drawn = {{p, 4 * REAL_PARTS * legs, LANES, 8}, {frame, FRAME_NUMBERS, LANES, 8}};
-    Lanes parted[4 * REAL_PARTS * MAX_LEGS];
-    if (REAL_PARTS > 1) { /* in plain double, `p` already has the layout of a page */
-      drawn.momenta.data = parted;
-      for (int leg = 0; leg < legs; leg++)
-        store_vector(drawn.momenta, 0, leg, p[leg]);
-    }
+    own.trials = lanes_from_index(trial + lane_numbers());
+    const Points drawn = draw_vector(tables, series, &own);
     for (u32 lane = 0; lane < LANES; lane++) {
-      if (((const double *)&passes)[lane] == 0)
+      if (((const double *)&own.passes)[lane] == 0)
         continue;
       copy_point(points, kept, drawn, lane);
       trials[kept++] = trial + lane;
@@ -46,6 +56,18 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
   for (u32 slot = kept; slot % LANES; slot++)
     copy_point(points, slot, points, kept - 1);
   return kept;
+}
+
+FOR_TARGET void redraw_points(SamplerTables tables, Series series, const u32 *trials, u32 count,
+                              Points points) {
+  DrawnVector own;
+  for (u32 slot = 0; slot < count; slot += LANES) {
+    for (u32 lane = 0; lane < LANES; lane++)
+      ((double *)&own.trials)[lane] = trials[slot + lane < count ? slot + lane : slot];
+    const Points drawn = draw_vector(tables, series, &own);
+    for (u32 lane = 0; lane < LANES && slot + lane < count; lane++)
+      copy_point(points, slot + lane, drawn, lane);
+  }
 }
 
 FOR_TARGET void trace_paths(SamplerTables tables, Series series, u32 first, u32 count, u32 *words) {
@@ -106,5 +128,5 @@ FOR_TARGET void prepare_points(const PoleScheme *poles, const double *mass, Page
   }
 }
 
-const HostSampler SAMPLER_NAME = {draw_points,  trace_paths, map_points,
-                                  weigh_points, sift_points, prepare_points};
+const HostSampler SAMPLER_NAME = {draw_points,  redraw_points, trace_paths,   map_points,
+                                  weigh_points, sift_points,   prepare_points};
