@@ -21,7 +21,7 @@ from workload import (
 )
 
 EEMUMU, GGTT, GGTTG, GGTTGG, GGTTGGG = BENCHMARK_PROCESSES
-KERNEL, CHAIN, RANDOM, REGISTERS = "", "whole chain", "random numbers", "registers, spill bytes"
+KERNEL, CHAIN, REGISTERS = "", "whole chain", "registers, spill bytes"
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ EXPERIMENTS = {
         [Row(process, grid=grid) for process in (GGTT, GGTTG) for grid in ((4, 256), None)],
     ),
     "rng": Experiment(
-        values_of("rng", "xorwow", "xorwow-full"), rows_of(EEMUMU, GGTTG, figures=(RANDOM, CHAIN))
+        values_of("rng", "xorwow", "xorwow-full"), rows_of(EEMUMU, GGTTG, figures=(CHAIN,))
     ),
 }
 
@@ -99,8 +99,7 @@ def events_per_second(workload: Workload, figure: str, report: Report) -> float:
 
     if figure == KERNEL:  # the quickest iteration, as the first allocates and records
         return workload.events / seconds("[Min,Max]TimeInMECalcOnly")
-    label = "TotalTime[RndNumGen]    (1)" if figure == RANDOM else "TotalTime[Rnd+Rmb+ME] (123)"
-    return int(report["TotalEventsComputed"]) / seconds(label)
+    return int(report["TotalEventsComputed"]) / seconds("TotalTime[Rnd+Rmb+ME] (123)")
 
 
 def cells(row: Row, workloads: list[Workload], reports: dict[Workload, list[Report]]) -> list[str]:

@@ -165,10 +165,10 @@ int placement_slots(const Request *request, const Strategy *strategy) {
          (strategy->block_threads * request_current_bytes(request));
 }
 
-/* With currents in float, the momenta stay in registers as doubles. */
+/* With currents in float, about half of the momenta stay in registers as doubles. */
 int placement_register_values(const Request *request) {
   enum { REGISTERS_WITHIN_STEP = 47 };
-  const int momenta = request->narrowed == NARROW_CURRENTS ? 8 * request->process.legs : 0;
+  const int momenta = request->narrowed == NARROW_CURRENTS ? 4 * request->process.legs : 0;
   return (GPU_THREAD_REGISTERS - REGISTERS_WITHIN_STEP - momenta) * 4 /
          request_current_bytes(request);
 }
