@@ -101,7 +101,7 @@ static double most_trials(const Integrand *integrand) {
 }
 
 /* Sets the size of integrand k's next iteration, and returns the fraction of its adaptation that is
- * done. It is finished after at least STEADY_ITERATIONS + 1 iterations, once it has had a third or
+ * done. It is finished after at least STEADY_ITERATIONS + 1 iterations, once it has had 30% or
  * half of the trials that the goal would now need. */
 static double plan_next(Adaptation *adaptation, Goal goal, int k) {
   Integrator *integrator = adaptation->integrator;

@@ -95,7 +95,8 @@ static ChannelSplits decays(const ChannelGraph *graph, unsigned legs) {
 }
 
 /* Returns the spread for a mass that no propagator shapes. The parton densities make that of
- * the whole final state fall steeply from threshold. That of a subset is drawn almost flat. */
+ * the whole final state fall steeply from threshold. That of a subset is drawn almost flat,
+ * unless chain_spread knows better. */
 static double smooth_spread(const ChannelGraph *graph, unsigned legs) {
   const double s = graph->sampler->s;
   return legs == graph->all ? fmax(graph->bounds.least[legs], 1e-8 * s) : s;
@@ -182,6 +183,14 @@ static NodeChoices chain_part(const ChannelGraph *graph, unsigned legs, unsigned
   return (NodeChoices){node != NO_NODE, {node}};
 }
 
+/* Whether hadrons collide not far above the softest pT cut. Their densities then keep all jets near
+ * that scale. Below a much harder process, jets spread evenly over the logarithm of pT. */
+static bool has_one_scale(const ChannelGraph *graph) {
+  const double widest_ratio = 25;
+  return graph->sampler->density_count &&
+         graph->bounds.least[graph->all] < squared(widest_ratio * graph->least_pt);
+}
+
 /* Returns the spread for the mass of a t-channel node. Each further jet widens a chain by some
  * rapidity, so its squared mass falls about as ds / s. That is also so with an unregulated massless
  * exchange at either end, which is an almost real photon with the spectrum dx / x. */
@@ -189,7 +198,7 @@ static double chain_spread(const ChannelGraph *graph, unsigned legs, unsigned be
   const double least = graph->bounds.least[legs];
   if (exchange_pole(graph, before) == 0 || exchange_pole(graph, before | legs) == 0)
     return least > 0 ? least : 1e-4 * graph->sampler->s;
-  if (legs == graph->all || !graph->sampler->density_count || graph->least_pt == 0)
+  if (legs == graph->all || !has_one_scale(graph))
     return smooth_spread(graph, legs);
   return 2 * fmax(least, 4 * squared(graph->least_pt));
 }
@@ -325,7 +334,8 @@ static int *find_classes(const ChannelGraph *graph, const int *kinds, int *count
 static bool has_steep_angles(const ChannelGraph *graph) {
   const Sampler *sampler = graph->sampler;
   bool steep = sampler->density_count == 2 && !has_lepton_density(sampler) && sampler->legs > 4 &&
-               !sampler->double_double && squared(graph->least_pt) > 1e-7 * sampler->s;
+               !sampler->double_double && has_one_scale(graph) &&
+               squared(graph->least_pt) > 1e-7 * sampler->s;
   for (int k = 0; k < graph->splits.count && steep; k++)
     steep = k >= graph->nodes.at[graph->nodes.count - 1].field[NODE_FIRST_SPLIT] ||
             graph->splits.at[k].field[SPLIT_POLE] >= squared(graph->least_pt);

@@ -118,11 +118,9 @@ static bool sweep_blocks(Descent *descent, RatedStrategy *best) {
 
 static bool sweep_tiles(Descent *descent, RatedStrategy *best) {
   bool improved = false;
-  for (int move = 0; move < 4 && descent->spent < BUDGET; move++) {
+  for (int move = 0; move < TILE_MOVES && descent->spent < BUDGET; move++) {
     Strategy strategy = best->strategy;
-    int *legs = move / 2 ? &strategy.current_tile : &strategy.amplitude_tile;
-    *legs += move % 2 ? -1 : 1;
-    if (*legs >= 0)
+    if (strategy_resize_tile(&strategy, move))
       improved |= keep_better(best, evaluate(descent, strategy));
   }
   return improved;

@@ -44,8 +44,7 @@ static OrderedPass choose_order(Fusing *fusing, const Instances *instances, Stra
   const int fitting = GPU_THREAD_REGISTERS * 4 / request_current_bytes(fusing->request);
   OrderedPass best = {0};
   for (int k = 0; k < smaller(orders, tries); k++) {
-    const int large_prime = 7919; /* spreads the tries over all orders */
-    strategy.state_order = k * large_prime % orders;
+    strategy.state_order = scattered_state_order(k, orders);
     const OrderedPass other = try_order(fusing, instances, strategy);
     best = !k || other.live < best.live ? other : best;
   }

@@ -69,7 +69,7 @@ static Factor power_of(ParameterId parameter, int power) {
   return factor_with(factor_fraction(1, 1), parameter, power);
 }
 
-/* `halves` are as in schedule/expand.c. */
+/* `halves` are as in recipe/expand.c. */
 static Value in_float(Judge *judge, const Value *halves) {
   judge->graph.type = TYPE_FLOAT;
   return graph_narrow(&judge->graph, halves[0],

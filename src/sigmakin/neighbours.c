@@ -122,11 +122,10 @@ static void add_roots(Moves *moves, Strategy strategy) {
 
 static void add_state_orders(Moves *moves, Strategy strategy) {
   const int orders = fused_state_orders(&(Dag){.leg_count = moves->request->process.legs});
-  const int large_prime = 7919; /* spreads the tries over all orders */
   for (strategy.cut_order = CUT_ORDERS; strategy.cut_order; strategy.cut_order--)
     add(moves, MOVE_STATE_ORDER, strategy);
   for (int k = 1; k < smaller(orders, STATE_ORDERS); k++) {
-    strategy.state_order = (strategy.state_order + large_prime) % orders;
+    strategy.state_order = (strategy.state_order + scattered_state_order(1, orders)) % orders;
     add(moves, MOVE_STATE_ORDER, strategy);
   }
 }
@@ -170,10 +169,10 @@ static void add_storage(Moves *moves, const Strategy *centre) {
     strategy.recomputed ^= 1U << family;
     add(moves, MOVE_RECOMPUTED, strategy);
   }
-  for (int move = 0; move < 4 && centre->merged_shapes; move++) {
+  for (int move = 0; move < TILE_MOVES && centre->merged_shapes; move++) {
     Strategy strategy = *centre;
-    *(move / 2 ? &strategy.current_tile : &strategy.amplitude_tile) += move % 2 ? -1 : 1;
-    add(moves, MOVE_RECOMPUTED, strategy);
+    if (strategy_resize_tile(&strategy, move))
+      add(moves, MOVE_RECOMPUTED, strategy);
   }
   for (const Setting *setting = tuning_settings; setting < tuning_settings + SETTING_COUNT;
        setting++) {

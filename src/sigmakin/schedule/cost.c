@@ -194,7 +194,7 @@ static double phase_cycles(Arena *arena, const Schedule *schedule, Runs phase, d
 /* With few events, a warp's accesses use only a part of each cache line. With many, the limit on a
  * launch's memory can leave multiprocessors idle. */
 static double global_waste(const Schedule *schedule) {
-  enum { PROCESSORS = 132 };
+  enum { PROCESSORS = 132 }; /* an H100's; a kernel serves every card of its architecture */
   const int events = schedule->warp_layout.events;
   const double bytes = (double)request_current_bytes(schedule->instances->dag->request) *
                        schedule->workspace_reals * events * schedule->strategy.processor_blocks;

@@ -20,9 +20,8 @@ typedef struct {
   int adjacent_events;  /* GPU, staged: 1 if neighbouring threads differ in event, not in task */
   int block_threads;    /* GPU */
   int processor_blocks; /* GPU: blocks that share a multiprocessor */
-  uint32_t
-      outer_legs; /* staged: a bit for each leg whose state is fixed within a pass; see passes.h */
-  int merged_shapes; /* staged: 1 to share codelets more widely; see recipe/term_order.h */
+  uint32_t outer_legs;  /* a bit for each leg whose state is fixed within a pass; see passes.h */
+  int merged_shapes;    /* staged: 1 to share codelets more widely; see recipe/term_order.h */
   /* With merged shapes: the most legs in the tile of an amplitude, and in that of another current.
    */
   int amplitude_tile, current_tile;
@@ -32,5 +31,19 @@ typedef struct {
   int register_values;
   int most_live; /* fused: values are recomputed where more are live; 0 for no limit */
 } Strategy;
+
+enum { TILE_MOVES = 4 };
+
+/* Gives one of the tiles a leg more or less. Returns false if it has none to lose. */
+static inline bool strategy_resize_tile(Strategy *strategy, int move) {
+  int *legs = move / 2 ? &strategy->current_tile : &strategy->amplitude_tile;
+  *legs += move % 2 ? -1 : 1;
+  return *legs >= 0;
+}
+
+/* A prime step spreads a few attempts over all orders. */
+static inline int scattered_state_order(int attempt, int orders) {
+  return attempt * 7919 % orders;
+}
 
 #endif
