@@ -22,7 +22,12 @@ enum { BUDGET = 250000000 };
 /* With more chunks than this, a kernel spends most of its time recomputing currents. */
 enum { MOST_CHUNKS = 16 };
 
-enum { FEW_STATEMENTS = 6000, FEW_CHUNKS = 4, MOST_LEGS_IN_SHARED = 8 };
+enum {
+  FEW_GPU_STATEMENTS = 6000,
+  FEW_CPU_STATEMENTS = 30000,
+  FEW_CHUNKS = 4,
+  MOST_LEGS_IN_SHARED = 8
+};
 
 /* With so much shared memory, no kernel that fits it in few chunks was found to be faster in global
  * memory. */
@@ -329,7 +334,8 @@ CostedStrategy descent_run(Arena *builds, Arena *scratch, const Instances *insta
       try_near_memory(&descents[kinds], starts[kinds], &best);
   } while (++kinds < 2 &&
            (merges_first ? !descent_needs_merged_shapes(dag)
-                         : !isfinite(best.cost) || best.statements > FEW_STATEMENTS));
+                         : !isfinite(best.cost) ||
+                               best.statements > (gpu ? FEW_GPU_STATEMENTS : FEW_CPU_STATEMENTS)));
   const int merged = !merges_first && kinds > 1;
   const bool is_cramped = !isfinite(best.cost) || best.oversized ||
                           states_count(dag, best.strategy.chunk_legs) > FEW_CHUNKS;

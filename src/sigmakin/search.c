@@ -117,17 +117,16 @@ static Strategy plainest_strategy(const RootCandidate *root) {
 }
 
 /* Builds the root's instances, and estimates its operations from them. */
-static sk_status try_root(StrategySearch *search, int number, RootCandidate *root,
+static sk_status try_root(StrategySearch *search, Arena *arena, int number, RootCandidate *root,
                           sk_error *error) {
-  const Dag *dag = dag_build(&search->dags, search->request, number);
+  const Dag *dag = dag_build(arena, search->request, number);
   if (!dag_fractions_fit(dag))
     return FAIL(
         error, SK_ERROR_LIMIT,
         "the coefficients of '%s' do not fit 32-bit fractions, or have more than %d parameters",
         search->request->process.text, FACTOR_PARAMETERS);
   TRY(check_terms(dag, error));
-  const Instances *instances =
-      instances_for_pass(&search->dags, dag, choose_outer_legs(dag), false);
+  const Instances *instances = instances_for_pass(arena, dag, choose_outer_legs(dag), false);
   TRY(selection_check(instances, error));
   if (!instances_nonzero_states(instances)) {
     explain_empty(search->request, error);
@@ -143,11 +142,16 @@ static int compare_roots(const void *left, const void *right) {
                                         : a->number - b->number;
 }
 
-/* Roots with equal estimates are taken to be the same but for a symmetry. */
+/* Roots with equal estimates are taken to be the same but for a symmetry. Only the estimate is
+ * kept, since the instances of dozens of roots would take hundreds of megabytes. */
 static void add_root(StrategySearch *search, int number) {
   RootCandidate root;
-  if (search->spent > ROOT_BUDGET || try_root(search, number, &root, NULL) != SK_OK)
+  const bool is_built = search->spent <= ROOT_BUDGET &&
+                        try_root(search, &search->builds, number, &root, NULL) == SK_OK;
+  arena_clear(&search->builds);
+  if (!is_built)
     return;
+  root.instances = NULL;
   search->spent += root.operations;
   for (int k = 0; k < search->roots.count; k++)
     if (search->roots.at[k].operations == root.operations)
@@ -181,7 +185,7 @@ static void list_roots(StrategySearch *search) {
 /* The estimates know nothing of the work that a task's states share. So the best few roots are
  * counted in the plainest staged schedule. */
 static sk_status choose_root(StrategySearch *search, RootCandidate *best, sk_error *error) {
-  TRY(try_root(search, 0, best, error));
+  TRY(try_root(search, &search->dags, 0, best, error));
   search->spent = best->operations;
   PUSH(&search->dags, search->roots, *best);
   list_roots(search);
@@ -190,6 +194,8 @@ static sk_status choose_root(StrategySearch *search, RootCandidate *best, sk_err
     RootCandidate root = search->roots.at[k];
     if (k && (root.operations > least + least / 4 || k * least > COUNTING_BUDGET))
       break;
+    if (!root.instances)
+      TRY(try_root(search, &search->dags, root.number, &root, error));
     const Strategy strategy = plainest_strategy(&root);
     Schedule *plain =
         schedule_outline(&search->builds, &search->scratch, root.instances, &strategy);
