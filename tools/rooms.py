@@ -25,6 +25,7 @@ model/ufo
 process
 helas rambo pdf
 sigmakin/amplitude
+sigmakin/instances
 sigmakin/recipe
 sigmakin/schedule
 sigmakin/emit

@@ -29,7 +29,7 @@ static inline bool op_takes_register(Op op) {
 }
 
 /* These drop unused nodes, and move each input to just before its first use. */
-Code code_without_dead_nodes(Arena *arena, Arena *scratch, const Code *code);
+Code code_without_dead_nodes(Arena *arena, Arena *scratch, const Code *old);
 Code code_from_graph(Arena *arena, const Graph *graph);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_DESCENT_H
 #define SIGMAKIN_SIGMAKIN_DESCENT_H
 
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/instances/instances.h"
 #include "sigmakin/schedule/strategy.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The values of single helicities and colour flows, on the interpreter. */
 #include "requests.h"
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/instances/instances.h"
 
 enum { MAX_ENTRIES = 1024 };
 

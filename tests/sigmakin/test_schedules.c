@@ -1,7 +1,7 @@
 /* Every schedule and strategy gives the same values. */
 #include "requests.h"
-#include "sigmakin/amplitude/instances.h"
 #include "sigmakin/amplitude/roots.h"
+#include "sigmakin/instances/instances.h"
 #include "sigmakin/schedule/schedule.h"
 #include "support/bits.h"
 

@@ -1,6 +1,5 @@
 #include "sigmakin/amplitude/columns.h"
 
-#include "sigmakin/amplitude/instances.h"
 #include "support/bits.h"
 
 static bool is_row(const Dag *dag, int id) {

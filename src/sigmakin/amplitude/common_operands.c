@@ -1,7 +1,7 @@
 #include "sigmakin/amplitude/common_operands.h"
 
 #include "sigmakin/amplitude/currents.h"
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/amplitude/states.h"
 #include "support/bits.h"
 
 #include <string.h>

@@ -141,6 +141,11 @@ static inline bool current_is_sum(const Current *current) {
   return current->term_count && current->terms[0].rule.kind == RULE_COPY;
 }
 
+/* Whether the sum of the current's terms has to be multiplied by a propagator. */
+static inline bool current_has_propagator(const Current *current) {
+  return current->key.kind == CURRENT_PROPAGATED && !current_is_sum(current);
+}
+
 static inline Type request_current_type(const Request *request) {
   return request_current_bytes(request) == sizeof(float) ? TYPE_FLOAT : TYPE_DOUBLE;
 }

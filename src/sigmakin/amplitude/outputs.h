@@ -5,7 +5,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_OUTPUTS_H
 #define SIGMAKIN_SIGMAKIN_AMPLITUDE_OUTPUTS_H
 
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/amplitude/states.h"
 
 /* Whether it has the square of each of the DAG's flows. */
 static inline bool breakdown_has_squares(const Dag *dag) {

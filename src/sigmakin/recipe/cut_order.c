@@ -129,8 +129,8 @@ static void compute(Orderer *orderer, int number) {
 Cuts cut_order_find(Arena *arena, const Instances *instances, int number) {
   const Dag *dag = instances->dag;
   Orderer orderer = {.arena = arena, .instances = instances};
-  for (int i = 0; i < instances->count; i++)
-    add_item(&orderer, 0);
+  orderer.items.at = NEW(arena, Item, instances->count);
+  orderer.items.count = orderer.items.capacity = instances->count;
   for (int id = 0; id < dag->currents.count; id++)
     if (dag->currents.at[id].key.kind != CURRENT_AMPLITUDE)
       add_current(&orderer, id);

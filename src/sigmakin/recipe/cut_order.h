@@ -8,7 +8,7 @@
 #ifndef SIGMAKIN_SIGMAKIN_RECIPE_CUT_ORDER_H
 #define SIGMAKIN_SIGMAKIN_RECIPE_CUT_ORDER_H
 
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/instances/instances.h"
 
 typedef struct {
   int amplitude; /* a current */

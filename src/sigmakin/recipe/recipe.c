@@ -1,7 +1,7 @@
 #include "sigmakin/recipe/recipe.h"
 
 #include "sigmakin/amplitude/outputs.h"
-#include "sigmakin/amplitude/scales.h"
+#include "sigmakin/instances/scales.h"
 #include "sigmakin/recipe/term_order.h"
 #include "support/bits.h"
 

@@ -33,7 +33,7 @@ typedef struct OrderedTerm {
 } OrderedTerm;
 
 /* Returns the current's terms for the tile of a task, in an array that the recipe owns. */
-const OrderedTerm *term_order_find(const Recipe *recipe, int current, unsigned tile, States states);
+const OrderedTerm *term_order_find(const Recipe *recipe, int id, unsigned tile, States states);
 
 /* Returns `legs` as a mask of their ranks. */
 int term_order_ranks(const Recipe *recipe, unsigned legs);

@@ -37,7 +37,7 @@ typedef struct {
   int tileable;
 } FreeLegs;
 
-FreeLegs tiles_free_legs(const Dag *dag, int current, Storage storage, const Strategy *strategy);
+FreeLegs tiles_free_legs(const Dag *dag, int id, Storage storage, const Strategy *strategy);
 
 /* Returns the set of the legs that stand at `positions` in the list, and that a tile may have. */
 unsigned tiles_legs(const FreeLegs *legs, unsigned positions);

@@ -1,4 +1,4 @@
-#include "sigmakin/amplitude/scales.h"
+#include "sigmakin/instances/scales.h"
 
 #include <string.h>
 

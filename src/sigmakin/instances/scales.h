@@ -5,10 +5,10 @@
  * instance is computed without the coefficient that most of its terms have, which is its scale, and
  * the terms that read it make up for that. Couplings then gather in the amplitudes, where they cost
  * least, and the two chiralities take the same arithmetic. */
-#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_SCALES_H
-#define SIGMAKIN_SIGMAKIN_AMPLITUDE_SCALES_H
+#ifndef SIGMAKIN_SIGMAKIN_INSTANCES_SCALES_H
+#define SIGMAKIN_SIGMAKIN_INSTANCES_SCALES_H
 
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/instances/instances.h"
 
 /* Fills instances->scale_of. */
 void scales_find(Arena *arena, Instances *instances);

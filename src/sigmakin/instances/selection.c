@@ -1,4 +1,4 @@
-#include "sigmakin/amplitude/selection.h"
+#include "sigmakin/instances/selection.h"
 
 #include "support/error.h"
 

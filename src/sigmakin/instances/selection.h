@@ -1,10 +1,10 @@
 /* Squared orders and polarised legs select a part of |M|^2, which may be zero for all momenta even
  * though there are diagrams. In u u~ > t t~ QCD^2==2, for example, the gluon's and the Z's colours
  * do not interfere. */
-#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_SELECTION_H
-#define SIGMAKIN_SIGMAKIN_AMPLITUDE_SELECTION_H
+#ifndef SIGMAKIN_SIGMAKIN_INSTANCES_SELECTION_H
+#define SIGMAKIN_SIGMAKIN_INSTANCES_SELECTION_H
 
-#include "sigmakin/amplitude/instances.h"
+#include "sigmakin/instances/instances.h"
 
 bool selection_is_empty(const Instances *instances);
 

@@ -5,24 +5,10 @@
  * are zero in every event. A backward pass, like dead-code elimination, then drops the instances
  * that no amplitude reads. For example, the current of a massless quark and antiquark vanishes for
  * two of their four combinations of states, and so does every term that reads those. */
-#ifndef SIGMAKIN_SIGMAKIN_AMPLITUDE_INSTANCES_H
-#define SIGMAKIN_SIGMAKIN_AMPLITUDE_INSTANCES_H
+#ifndef SIGMAKIN_SIGMAKIN_INSTANCES_INSTANCES_H
+#define SIGMAKIN_SIGMAKIN_INSTANCES_INSTANCES_H
 
-#include "sigmakin/amplitude/dag.h"
-
-/* A state for every leg. That of leg k is in STATE_BITS bits, from bit k * STATE_BITS on. */
-typedef uint64_t States;
-typedef ARRAY(States) StatesList;
-
-enum { STATE_BITS = 3 };
-
-_Static_assert(STATE_BITS *MAX_LEGS <= 64, "one word holds the states of all legs");
-
-/* A list of legs. states_next counts through their states, with the first leg changing fastest. */
-typedef struct {
-  int count;
-  signed char leg[MAX_LEGS];
-} LegList;
+#include "sigmakin/amplitude/states.h"
 
 typedef struct {
   const Dag *dag;
@@ -34,6 +20,12 @@ typedef struct {
   Table scales;       /* numbers the Factors of scales.h, from 1 on */
   int *scale_of;      /* each instance's number among those, or 0 */
 } Instances;
+
+/* Returns an instance's row of `contributes`. */
+static inline bool *term_flags(const Instances *instances, int current, int instance) {
+  return instances->contributes[current] + (ptrdiff_t)(instance - instances->first[current]) *
+                                               instances->dag->currents.at[current].term_count;
+}
 
 /* With `uniform_states`, a real of a massive leg counts as zero only if it is zero in all the leg's
  * states. That costs operations, but lets tasks for different states share a codelet. */
@@ -77,29 +69,11 @@ int instances_nonzero_states(const Instances *instances);
 /* Returns the legs on whose states a current depends: all of its own, or none for a line. */
 unsigned current_state_legs(const Current *current);
 
-/* Whether the sum of the current's terms has to be multiplied by a propagator. */
-bool current_has_propagator(const Current *current);
-
 /* Whether the numerator of the current's propagator has a term with its mass: a fermion's m, or a
  * boson's p p / m^2. */
 bool propagator_has_constant(const Current *current);
 
 /* Returns the particle's `complex_numerator` if that term is complex, and otherwise 0. */
 ParameterId propagator_complex_constant(const Dag *dag, const Current *current);
-
-/* Lists a set of legs in ascending order. */
-LegList leg_list(unsigned legs);
-
-/* Lists a set of legs in the order in which they stand in `order`. */
-LegList leg_list_in_order(const signed char *order, unsigned legs);
-
-/* Advances the states of the listed legs to their next combination, like an odometer. After the
- * last it returns false, and leaves those states at 0. */
-bool states_next(const Dag *dag, const LegList *list, States *states);
-
-int states_count(const Dag *dag, unsigned legs);
-States states_with(States states, int leg, int state);
-int state_of(States states, int leg);
-States states_only(States states, unsigned legs);
 
 #endif
