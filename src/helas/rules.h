@@ -63,12 +63,6 @@ Rule rule_closing(Spin spin);
 /* Returns 1 if the rule is symmetric in a and b, -1 if it is antisymmetric, and otherwise 0. */
 int rule_symmetry(Rule rule);
 
-static inline Chirality chirality_opposite(Chirality chirality) {
-  return chirality == CHIRALITY_BOTH   ? chirality
-         : chirality == CHIRALITY_LEFT ? CHIRALITY_RIGHT
-                                       : CHIRALITY_LEFT;
-}
-
 /* Whether the rule joins two columns, of which the first stands for a row. */
 static inline bool rule_joins_columns(Rule rule) {
   return (rule.kind == RULE_BILINEAR || rule.kind == RULE_CONTRACT) && rule.spin == SPIN_COLUMN;

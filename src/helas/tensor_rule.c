@@ -92,10 +92,9 @@ static Wave epsilon_without(const TensorContraction *contraction, const TensorVe
 /* Returns the chain's row, times its slashes before number `end`. */
 static Wave row_up_to(const TensorContraction *contraction, const DiracChain *chain, int end) {
   /* The projector moves through each slash by changing to the other. */
-  const bool swaps = chain->chirality != CHIRALITY_BOTH && chain->slash_count % 2;
-  const int chirality =
-      swaps ? CHIRALITY_LEFT + CHIRALITY_RIGHT - chain->chirality : chain->chirality;
-  Wave row = wave_project((Chirality)chirality, contraction->waves[VECTOR_FIELD][chain->row]);
+  const Chirality own = (Chirality)chain->chirality;
+  const Chirality chirality = chain->slash_count % 2 ? chirality_opposite(own) : own;
+  Wave row = wave_project(chirality, contraction->waves[VECTOR_FIELD][chain->row]);
   for (int k = 0; k < end; k++)
     row = wave_slash(contraction->graph, SPIN_ROW, CHIRALITY_BOTH, &row,
                      wave_of(contraction, chain->slashes[k]), (Wave){0});

@@ -14,6 +14,12 @@ enum { MAX_DOTS = 6, MAX_EPSILONS = 2, MAX_CHAINS = 3, MAX_SLASHES = 6, MAX_SUMM
 /* Which half of the column spinor a vertex acts on. */
 typedef enum { CHIRALITY_BOTH, CHIRALITY_LEFT, CHIRALITY_RIGHT } Chirality;
 
+static inline Chirality chirality_opposite(Chirality chirality) {
+  return chirality == CHIRALITY_BOTH   ? chirality
+         : chirality == CHIRALITY_LEFT ? CHIRALITY_RIGHT
+                                       : CHIRALITY_LEFT;
+}
+
 typedef enum {
   VECTOR_FIELD,    /* the polarisation or current of field `number`; for spin 2, its first index */
   VECTOR_MOMENTUM, /* that field's incoming momentum */

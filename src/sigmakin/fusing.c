@@ -29,6 +29,10 @@ typedef struct {
   int live, operations; /* of a pass */
 } OrderedPass;
 
+static int values_in_registers(const Request *request) {
+  return GPU_THREAD_REGISTERS * 4 / request_current_bytes(request);
+}
+
 static OrderedPass try_order(Fusing *fusing, const Instances *instances, Strategy strategy) {
   const Code code =
       schedule_fused(fusing->builds, fusing->scratch, instances, &strategy)->codelets.at[0].code;
@@ -41,7 +45,7 @@ static OrderedPass try_order(Fusing *fusing, const Instances *instances, Strateg
 static OrderedPass choose_order(Fusing *fusing, const Instances *instances, Strategy strategy) {
   const int orders = fused_state_orders(instances->dag);
   const int tries = fusing->operations > SMALL_OPERATIONS ? FEW_STATE_ORDERS : MOST_STATE_ORDERS;
-  const int fitting = GPU_THREAD_REGISTERS * 4 / request_current_bytes(fusing->request);
+  const int fitting = values_in_registers(fusing->request);
   OrderedPass best = {0};
   for (int k = 0; k < smaller(orders, tries); k++) {
     strategy.state_order = scattered_state_order(k, orders);
@@ -63,7 +67,7 @@ static OrderedPass choose_order(Fusing *fusing, const Instances *instances, Stra
  * registers plays no part here, since its purpose is to show what the cap does to the same
  * kernel. */
 static bool fits_registers(const Request *request, const OrderedPass *pass) {
-  const int fitting = GPU_THREAD_REGISTERS * 4 / request_current_bytes(request);
+  const int fitting = values_in_registers(request);
   if (pass->operations > CACHED_OPERATIONS)
     return pass->live <= fitting && !request->machine.cached_instructions;
   return pass->live <= (request->machine.cached_instructions ? fitting * 6 / 5 : fitting * 7 / 5);

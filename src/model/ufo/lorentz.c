@@ -86,8 +86,7 @@ static sk_status add_slash(ProductTranslation *translation, DiracChain *chain,
                            TensorVector **slot) {
   if (chain->slash_count == MAX_SLASHES)
     return refuse_size(translation);
-  if (chain->chirality != CHIRALITY_BOTH)
-    chain->chirality = (uint8_t)(CHIRALITY_LEFT + CHIRALITY_RIGHT - chain->chirality);
+  chain->chirality = (uint8_t)chirality_opposite((Chirality)chain->chirality);
   *slot = &chain->slashes[chain->slash_count++];
   return SK_OK;
 }
