@@ -34,7 +34,7 @@ FUZZFLAGS ?= -max_total_time=600
 PACKAGES := gcc make binutils libc6-dev zlib1g-dev libjansson-dev librandom123-dev cmake python3 \
             g++ libbenchmark-dev git pkg-config groff-base gfortran python3-numpy python3-pip \
             python3-venv python3-matplotlib libexpat1-dev libyaml-dev libopenmpi-dev openmpi-bin \
-            libarchive-tools libhdf5-dev python3-h5py
+            libisal-dev libarchive-tools libhdf5-dev python3-h5py
 
 VERSION := $(shell sed -n 's/^.define SK_VERSION "\(.*\)"/\1/p' include/sigmakin.h)
 # Before 1.0, a minor version may change the interface.
@@ -50,7 +50,7 @@ endif
 ALL_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE -DHDF5_LIBRARY=\"$(HDF5)\" $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -Wall -Wextra -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off \
               -fno-math-errno $(CFLAGS)
-LIBRARY_LIBS := -lexpat -lyaml -lz -ldl -lm
+LIBRARY_LIBS := -lexpat -lyaml -lisal -lz -ldl -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 
@@ -154,7 +154,7 @@ $(BUILD)/obj/src/cli/common/ranks_mpi.o: private ALL_CPPFLAGS += $(MPI_CPPFLAGS)
 list_private_names = awk 'NF == 3 && $$3 !~ /^sk_/ && !seen[$$3]++ { print $$3, "sk_private_" $$3 }'
 
 # An archive ignores visibility, so the internal symbols get a prefix. Its members stay apart, so
-# that only programs with event files or parton densities need expat and libyaml.
+# that only programs with event files or parton densities need expat, ISA-L and libyaml.
 $(BUILD)/lib/libsigmakin.a: $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^

@@ -40,6 +40,7 @@ tune phasespace lhe
 phasespace/backends beams cuts systematics
 collision surrogate
 integrate reweight plot
+generate/files
 generate
 umami arrays
 job

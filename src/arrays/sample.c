@@ -1,6 +1,5 @@
 #include "arrays/sample.h"
 
-#include "generate/typed.h"
 #include "support/bits.h"
 
 #include <stdlib.h>

@@ -3,7 +3,8 @@
 #ifndef SIGMAKIN_ARRAYS_SAMPLE_H
 #define SIGMAKIN_ARRAYS_SAMPLE_H
 
-#include "generate/event_weights.h"
+#include "generate/files/event_weights.h"
+#include "generate/generator.h"
 #include "generate/totals.h"
 
 struct sk_sample {

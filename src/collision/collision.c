@@ -39,6 +39,15 @@ void collision_destroy(sk_collision *collision) {
   free(collision);
 }
 
+const char *typed_option(const sk_collision *collision, OptionId id) {
+  const char *name = option_name(id), *value = NULL;
+  const size_t length = strlen(name);
+  for (const char *const *option = collision->typed_options; *option; option++)
+    if (strncmp(*option, name, length) == 0 && (*option)[length] == '=')
+      value = *option + length + 1;
+  return value;
+}
+
 void collision_warn(sk_collision *collision, const char *format, ...) {
   char text[sizeof *collision->warnings];
   va_list arguments;

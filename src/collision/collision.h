@@ -12,6 +12,7 @@
 #include "cluster/settings.h"
 #include "collision/options.h"
 #include "cuts/cuts.h"
+#include "options/lookup.h"
 #include "phasespace/kinematics.h"
 #include "plan/plan.h"
 #include "process/commands.h"
@@ -111,6 +112,9 @@ static inline unsigned collision_density_legs(const sk_collision *collision) {
   return (collision->beams[0].density != DENSITY_NONE ? 1U : 0U) |
          (collision->beams[1].density != DENSITY_NONE ? 2U : 0U);
 }
+
+/* Returns the last value that the collision was given for an option, or NULL. */
+const char *typed_option(const sk_collision *collision, OptionId id);
 
 /* Compiles and loads the groups' kernels side by side. */
 sk_status collision_load(sk_collision *collision, sk_error *error);

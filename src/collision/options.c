@@ -98,7 +98,6 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
     options->double_double = option_chose(value, DOUBLE_DOUBLE_NAME);
     options->plan.precision = options->double_double ? PRECISION_DOUBLE : (Precision)value->choice;
     return SK_OK;
-  case OPTION_GRIDS: /* generate/typed.h finds these two */
   case OPTION_REWEIGHT_CARD:
     return SK_OK;
   case OPTION_DEVICE:

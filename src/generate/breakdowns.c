@@ -2,7 +2,6 @@
  * sooner than a compiler. */
 #include "generate/breakdowns.h"
 
-#include "generate/typed.h"
 #include "support/side_by_side.h"
 
 /* Compiling takes about as long as interpreting this many of the first kernel's operations, and

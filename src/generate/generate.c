@@ -1,10 +1,11 @@
 #include "generate/generate.h"
 
-#include "generate/files.h"
+#include "generate/files/files.h"
 #include "generate/former.h"
-#include "generate/header.h"
+#include "generate/generator.h"
+#include "generate/parcel.h"
+#include "generate/results.h"
 #include "generate/reweighting.h"
-#include "generate/totals.h"
 #include "integrate/settings.h"
 #include "system/unfinished.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   RunFiles files;
   Detour detour;
   Totals totals;      /* the same on all ranks */
+  bool streams;       /* whether new rounds go to the event file at once */
   bool may_hold_work; /* the checkpoint */
   Unfinished unfinished;
   sk_error kept; /* says where the events are */
@@ -110,53 +112,88 @@ static sk_status take_survey(Generation *run, const Generator *generator, sk_err
   return checkpoint_write(run->files.checkpoint, &round, error);
 }
 
-/* A packed round is a Round without its events, their digests, and the checkpoint's record. */
-static size_t record_offset(const Round *round) {
-  return sizeof *round + round->count * sizeof(EventDigest);
+static sk_status pack_round(void *context, int thread, Bytes *round, sk_error *error) {
+  const Generation *run = context;
+  return parcel_pack(run->collision->model, run->streams ? &run->files.maker : NULL, thread, round,
+                     error);
 }
 
-static sk_status pack_round(void *context, Bytes *made, sk_error *error) {
-  const Model *model = ((const Generation *)context)->collision->model;
-  Round *round = made->data;
-  const size_t size = record_offset(round) + checkpoint_make_record(model, round, NULL);
-  Round *packed = malloc(size);
-  if (!packed)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
-  *packed = *round;
-  for (uint64_t k = 0; k < round->count; k++)
-    ((EventDigest *)(packed + 1))[k] = event_digest(&round->events[k]);
-  checkpoint_make_record(model, round, (unsigned char *)packed + record_offset(round));
-  free(round);
-  *made = (Bytes){packed, size};
-  return SK_OK;
-}
-
-static sk_status take_round(void *context, Bytes packed, sk_error *error) {
+/* A block goes to the file if all before it have, and if all its events are wanted. Any others are
+ * copied from the checkpoint in the end. */
+static sk_status take_round(void *context, Bytes bytes, sk_error *error) {
   Generation *run = context;
+  RunFiles *files = &run->files;
   if (totals_are_full(&run->totals))
     return SK_OK;
-  const Round *round = packed.data;
-  const Bytes record = {(char *)packed.data + record_offset(round),
-                        packed.size - record_offset(round)};
+  const Parcel parcel = parcel_open(bytes);
   unfinished_lock(); /* so that sk_abandon counts the events that the checkpoint has */
   const sk_status status =
-      has_files(run) ? checkpoint_write_record(run->files.checkpoint, record, error) : SK_OK;
+      has_files(run) ? checkpoint_write_record(files->checkpoint, parcel.record, error) : SK_OK;
+  const uint64_t before = run->totals.events;
   if (status == SK_OK) {
-    totals_add_digests(&run->totals, round, (const EventDigest *)(round + 1));
+    totals_add_digests(&run->totals, parcel.round, parcel.digests);
     set_holds_work(run, run->totals.events > 0);
   }
   unfinished_unlock();
-  return status;
+  TRY(status);
+  if (has_files(run) && parcel.block && files->written == before &&
+      before + parcel.block->events == run->totals.events)
+    return files_append(files, parcel.block, checkpoint_end(files->checkpoint), error);
+  return SK_OK;
+}
+
+/* Brings the event file up to the totals, from the checkpoint. An HDF5 file starts again if an
+ * event has come that has more particles than its rows. */
+static sk_status catch_up(Generation *run, const char *stage, sk_error *error) {
+  const Team *team = &run->team;
+  const Totals *totals = &run->totals;
+  RunFiles *files = &run->files;
+  sk_status status = SK_OK;
+  if (has_files(run) &&
+      !(files->has_started && form_fits(files->maker.form, totals->most_particles)))
+    status = files_start(files, run->collision, run->job, totals->settled, totals->most_particles,
+                         error);
+  for (;;) {
+    uint64_t written = files->written;
+    TRY(team_agree(team, status, error));
+    TRY(team_share(team, &written, sizeof written, error));
+    const uint64_t done = totals_are_full(totals) ? written : totals->events;
+    TRY(team_report(team, stage, (double)done / (double)totals->wanted, error));
+    if (written == totals->events)
+      return SK_OK;
+    if (has_files(run))
+      status = files_copy(files, totals->events, error);
+  }
+}
+
+/* From here on, every thread of every rank makes the blocks of its own rounds. */
+static sk_status start_streaming(Generation *run, sk_error *error) {
+  const Team *team = &run->team;
+  BlockMaker *maker = &run->files.maker;
+  TRY(results_give(&run->totals, run->collision, run->job, error));
+  TRY(catch_up(run, "generating", error));
+  FileForm form = maker->form;
+  TRY(team_share(team, &form, sizeof form, error));
+  TRY(team_agree(team, block_maker_open(maker, run->collision, error), error));
+  if (!has_files(run))
+    block_maker_set_form(maker, run->collision, form);
+  run->streams = true;
+  return SK_OK;
 }
 
 static sk_status make_rounds(Generation *run, Generator *generator, sk_error *error) {
   const Totals *totals = &run->totals;
   TRY(team_agree(&run->team, take_survey(run, generator, error), error));
+  bool can_stream = has_files(run) && files_can_stream(&run->files);
+  TRY(team_share(&run->team, &can_stream, sizeof can_stream, error));
   for (;;) {
     TRY(team_report(&run->team, "generating", (double)totals->events / (double)totals->wanted,
                     error));
     if (totals_are_full(totals))
       return SK_OK;
+    if (can_stream && totals->settled &&
+        !(run->streams && form_fits(run->files.maker.form, totals->most_particles)))
+      TRY(start_streaming(run, error));
     TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events,
                       (RoundSink){pack_round, take_round, run}, error));
   }
@@ -171,67 +208,12 @@ static sk_status make_events(Generation *run, sk_error *error) {
   return status;
 }
 
-/* The unit makes the mean weight the cross section exactly. But where an interference cancels much
- * of itself, the sum of the events' signs is mostly noise, which would scale every distribution.
- * The unit then makes the mean |weight| its integral, as in MadEvent. */
-static double unit_weight(const Generation *run, const Share *shares) {
-  const double least_remainder = 0.5;
-  const Totals *totals = &run->totals;
-  double absolute = 0;
-  for (int k = 0; k < run->collision->info.processes; k++)
-    absolute += run->collision->polarisation_factor * shares[k].absolute;
-  const double sigma = run->job->sigma_pb, events = (double)totals->events;
-  const bool cancels = fabs(sigma) < least_remainder * absolute || sigma * totals->weight_sum <= 0;
-  return run->collision->is_signed && cancels ? absolute * (events / totals->size_sum)
-                                              : sigma * (events / totals->weight_sum);
-}
-
-static sk_status give_results(const Generation *run, sk_error *error) {
-  const Totals *totals = &run->totals;
-  sk_generate_job *job = run->job;
-  const Estimate estimate = totals_estimate(totals);
-  job->sigma_pb = run->collision->polarisation_factor * estimate.sigma;
-  job->error_pb = run->collision->polarisation_factor * sqrt(estimate.variance);
-  job->trials = estimate.trials;
-  job->matrix_elements = estimate.passed;
-  Share shares[MAX_PROCESSES] = {0};
-  for (int k = 0; k < run->collision->info.processes; k++)
-    shares[k] = totals_share(totals, k);
-  shares_report(run->collision, shares);
-  job->unit_weight_pb = unit_weight(run, shares);
-  for (int k = 0; k < run->collision->info.processes; k++) {
-    CollisionProcess *process = &run->collision->processes[k];
-    process->info.events = totals->processes[k].events;
-    process->largest_weight = fmax(totals->processes[k].largest, 1);
-  }
-  job->overweight_events = totals->overweight;
-  job->overweight_share = totals->excess_sum / totals->size_sum;
-  job->largest_weight = totals->largest;
-  job->negative_events = totals->negative;
-  if (!isfinite(job->unit_weight_pb) || job->unit_weight_pb <= 0)
-    return FAIL(error, SK_ERROR_KINEMATICS,
-                "the weights of %" PRIu64 " events, %" PRIu64 " of them negative, cannot have the "
-                "cross section %g pb as their mean: ask for more, or use other parton densities",
-                totals->events, totals->negative, job->sigma_pb);
-  return SK_OK;
-}
-
 static sk_status write_files(Generation *run, sk_error *error) {
   const Team *team = &run->team;
-  const uint64_t events = run->job->events;
-  sk_status status = SK_OK;
-  if (has_files(run))
-    status = files_start(&run->files, run->collision, run->job, run->totals.most_particles, error);
-  for (uint64_t done = 0; done < events;) {
-    TRY(team_agree(team, status, error));
-    TRY(team_report(team, "writing", (double)done / (double)events, error));
-    if (has_files(run))
-      status = files_copy(&run->files, events, &done, error);
-    TRY(team_share(team, &done, sizeof done, error));
-  }
-  if (has_files(run) && status == SK_OK)
-    status = files_finish(&run->files, run->collision, run->job, error);
-  TRY(team_agree(team, status, error));
+  TRY(catch_up(run, "writing", error));
+  TRY(team_agree(
+      team, has_files(run) ? files_finish(&run->files, run->collision, run->job, error) : SK_OK,
+      error));
   Uncertainties *uncertainties = &run->collision->uncertainties;
   return team_share(team, uncertainties, sizeof *uncertainties, error);
 }
@@ -245,7 +227,7 @@ static sk_status generate(Generation *run, sk_error *error) {
   run->job->resumed_events = run->totals.events;
   if (!totals_are_full(&run->totals))
     TRY(make_events(run, error));
-  const sk_status status = give_results(run, error);
+  const sk_status status = results_give(&run->totals, run->collision, run->job, error);
   declare_holds_work(run, status == SK_OK);
   TRY(status);
   TRY(write_files(run, error));
@@ -265,7 +247,8 @@ sk_status generate_run(sk_collision *collision, sk_generate_job *job, sk_error *
                              .progress = job->progress,
                              .context = job->context,
                              .last = &(LastReport){0}},
-                    .totals = {.wanted = job->events}};
+                    .totals = {.wanted = job->events,
+                               .settling = job->accuracy > 0 ? 0 : totals_settling(job->events)}};
   unfinished_lock();
   unfinished_add(&run.unfinished);
   unfinished_unlock();

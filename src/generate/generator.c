@@ -227,7 +227,7 @@ static sk_status make_round(void *context, uint64_t task, int thread, Bytes *res
   const sk_status status = fill_round_or_run_out(&builder, result, error);
   arena_clear(&builder.arena);
   TRY(status);
-  return rounds->sink.pack ? rounds->sink.pack(rounds->sink.context, result, error) : SK_OK;
+  return rounds->sink.pack ? rounds->sink.pack(rounds->sink.context, thread, result, error) : SK_OK;
 }
 
 static sk_status take_round(void *context, uint64_t task, Bytes result, sk_error *error) {

@@ -10,24 +10,8 @@
 #ifndef SIGMAKIN_GENERATE_GENERATOR_H
 #define SIGMAKIN_GENERATE_GENERATOR_H
 
-#include "collision/collision.h"
-#include "integrate/shares.h"
-#include "lhe/event.h"
+#include "generate/files/round.h"
 #include "system/team.h"
-
-typedef struct {
-  Estimate estimate; /* the cross section from this round's trials alone */
-  uint64_t count;
-  int share_count;
-  Share shares[MAX_PROCESSES]; /* the same estimate by process */
-  Event events[];
-} Round;
-
-/* Returns how many shares the collision's rounds have. A lone process needs none, unless its
- * weights are signed. */
-static inline int round_share_count(const sk_collision *collision) {
-  return collision->info.processes > 1 || collision->is_signed ? collision->info.processes : 0;
-}
 
 typedef struct {
   uint64_t seed;
@@ -50,7 +34,7 @@ void generator_survey(const Generator *generator, Round *survey);
 typedef struct {
   /* NULL, or runs on the thread that has made a round, and replaces it by other bytes from malloc.
    */
-  sk_status (*pack)(void *context, Bytes *round, sk_error *error);
+  sk_status (*pack)(void *context, int thread, Bytes *round, sk_error *error);
   /* Gets the rounds, or their bytes, in their order and on every rank. */
   sk_status (*take)(void *context, Bytes round, sk_error *error);
   void *context;

@@ -4,7 +4,6 @@
 #ifndef SIGMAKIN_GENERATE_GRIDS_H
 #define SIGMAKIN_GENERATE_GRIDS_H
 
-#include "generate/typed.h"
 #include "integrate/integrator.h"
 #include "integrate/shares.h"
 

@@ -1,6 +1,5 @@
 #include "generate/reweighting.h"
 
-#include "generate/typed.h"
 #include "model/mixing.h"
 #include "model/ufo/ufo.h"
 #include "reweight/event_classes.h"

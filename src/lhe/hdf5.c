@@ -20,7 +20,7 @@
 
 typedef int64_t Id; /* hid_t; it is negative after a failure */
 typedef unsigned long long Size;
-enum { TRUNCATE = 2, ALLOCATE_EARLY = 1, NEVER_FILL = 1, UTF8 = 1 };
+enum { READ_WRITE = 1, TRUNCATE = 2, ALLOCATE_EARLY = 1, NEVER_FILL = 1, UTF8 = 1 };
 
 // clang-format off
 #define CALLS(X) \
@@ -34,6 +34,7 @@ enum { TRUNCATE = 2, ALLOCATE_EARLY = 1, NEVER_FILL = 1, UTF8 = 1 };
   X(int, H5Pset_alloc_time, Id, int) \
   X(int, H5Pset_fill_time, Id, int) \
   X(Id, H5Fcreate, const char *, unsigned, Id, Id) \
+  X(Id, H5Fopen, const char *, unsigned, Id) \
   X(Id, H5Gcreate2, Id, const char *, Id, Id, Id) \
   X(Id, H5Screate_simple, int, const Size *, const Size *) \
   X(Id, H5Tcopy, Id) \
@@ -83,7 +84,17 @@ typedef struct {
   int count;
   int cause; /* errno at the first failure */
   Id file, dataset_settings, text_type;
+  const char *path;
 } Writer;
+
+/* Either the tables of a new file, or the run of one that has them. */
+typedef struct {
+  Hdf5Layout layout;
+  uint64_t events;
+  const char *const *event_names;
+  const Preamble *preamble; /* NULL for the tables */
+  const char *header;
+} Addition;
 
 static void check(Writer *writer, Id result) {
   if (result < 0 && !writer->cause)
@@ -159,36 +170,45 @@ static void add_run(Writer *writer, const Preamble *preamble, int particles) {
   add_table(writer, "procInfo", (Size)preamble->line_count, 6, process_names, *processes);
 }
 
-static void write_layout(Writer *writer, const char *path, const Preamble *preamble,
-                         const char *header, const char *const *event_names, Hdf5Layout *layout) {
+static void add_event_tables(Writer *writer, Addition *tables) {
   static const char *const particle_names[PARTICLE_COLUMNS] = {
       "id", "status", "mother1", "mother2", "color1",   "color2", "px",
       "py", "pz",     "e",       "m",       "lifetime", "spin"};
   const Libhdf5 *h5 = &writer->h5;
-  const Id access = keep(writer, h5->H5Pcreate(*h5->H5P_CLS_FILE_ACCESS_ID_g));
-  check(writer, h5->H5Pset_file_locking(access, false, true)); /* the caller holds the lock */
-  const Id creation = undated(writer, h5->H5P_CLS_FILE_CREATE_ID_g);
-  writer->file = keep(writer, h5->H5Fcreate(path, TRUNCATE, creation, access));
+  Hdf5Layout *layout = &tables->layout;
   writer->dataset_settings = undated(writer, h5->H5P_CLS_DATASET_CREATE_ID_g);
   check(writer, h5->H5Pset_alloc_time(writer->dataset_settings, ALLOCATE_EARLY));
   check(writer, h5->H5Pset_fill_time(writer->dataset_settings, NEVER_FILL));
+  layout->events_place =
+      add_table(writer, "events", tables->events, EVENT_COLUMNS + (Size)layout->weights,
+                tables->event_names, NULL);
+  layout->particles_place = add_table(writer, "particles", tables->events * (Size)layout->particles,
+                                      PARTICLE_COLUMNS, particle_names, NULL);
+}
+
+static void add(Writer *writer, Addition *addition) {
+  const Libhdf5 *h5 = &writer->h5;
+  const Id access = keep(writer, h5->H5Pcreate(*h5->H5P_CLS_FILE_ACCESS_ID_g));
+  check(writer, h5->H5Pset_file_locking(access, false, true)); /* the caller holds the lock */
+  const Id creation = undated(writer, h5->H5P_CLS_FILE_CREATE_ID_g);
+  writer->file =
+      keep(writer, addition->preamble ? h5->H5Fopen(writer->path, READ_WRITE, access)
+                                      : h5->H5Fcreate(writer->path, TRUNCATE, creation, access));
   writer->text_type = keep(writer, h5->H5Tcopy(*h5->H5T_C_S1_g));
   check(writer, h5->H5Tset_size(writer->text_type, SIZE_MAX));
   check(writer, h5->H5Tset_cset(writer->text_type, UTF8));
-  add_run(writer, preamble, layout->particles);
+  if (!addition->preamble) {
+    add_event_tables(writer, addition);
+    return;
+  }
+  add_run(writer, addition->preamble, addition->layout.particles);
   const Id group_settings = undated(writer, h5->H5P_CLS_GROUP_CREATE_ID_g);
   keep(writer, h5->H5Gcreate2(writer->file, "xml", 0, group_settings, 0));
-  add_dataset(writer, "xml/header", writer->text_type, 0, NULL, (const void *)&header);
-  layout->events_place = add_table(writer, "events", preamble->events,
-                                   EVENT_COLUMNS + (Size)layout->weights, event_names, NULL);
-  layout->particles_place =
-      add_table(writer, "particles", preamble->events * (Size)layout->particles, PARTICLE_COLUMNS,
-                particle_names, NULL);
+  add_dataset(writer, "xml/header", writer->text_type, 0, NULL, (const void *)&addition->header);
 }
 
 /* Few builds of libhdf5 allow two threads, and all print their failures unless told not to. */
-static void write_quietly(Writer *writer, const char *path, const Preamble *preamble,
-                          const char *header, const char *const *event_names, Hdf5Layout *layout) {
+static void add_quietly(Writer *writer, Addition *addition) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   const Libhdf5 *h5 = &writer->h5;
   void *printer = NULL, *its_data = NULL;
@@ -197,7 +217,7 @@ static void write_quietly(Writer *writer, const char *path, const Preamble *prea
   h5->H5Eget_auto2(0, &printer, &its_data);
   h5->H5Eset_auto2(0, NULL, NULL);
   errno = 0;
-  write_layout(writer, path, preamble, header, event_names, layout);
+  add(writer, addition);
   while (writer->count)
     check(writer, h5->H5Idec_ref(writer->objects[--writer->count]));
   h5->H5Eset_auto2(0, printer, its_data);
@@ -205,45 +225,62 @@ static void write_quietly(Writer *writer, const char *path, const Preamble *prea
 }
 
 /* libhdf5 1.10 crashes at the program's end if it could not close a file. So this first tries
- * whether the file may grow to its size, and whether the disk has room for the layout. Returns an
- * errno. */
-static int try_room(const char *path, const Hdf5Layout *layout, uint64_t events,
-                    size_t text_bytes) {
-  const uint64_t layout_bytes = text_bytes + 128 * (uint64_t)layout->weights + (1 << 16);
+ * whether the disk has room for what libhdf5 itself writes, and whether the file may grow by the
+ * rows too. Returns an errno. */
+static int try_room(const char *path, const Addition *addition) {
+  const Hdf5Layout *layout = &addition->layout;
+  const uint64_t own_bytes =
+      (addition->header ? strlen(addition->header) : 128 * (uint64_t)layout->weights) + (1 << 16);
   const uint64_t numbers =
       EVENT_COLUMNS + (uint64_t)(layout->weights + PARTICLE_COLUMNS * layout->particles);
   const int file = open(path, O_WRONLY | O_CLOEXEC);
   if (file < 0)
     return errno;
-  int cause = posix_fallocate(file, 0, (off_t)layout_bytes);
-  if (!cause && ftruncate(file, (off_t)(layout_bytes + events * numbers * sizeof(double))) != 0)
+  const off_t end = addition->preamble ? lseek(file, 0, SEEK_END) : 0;
+  int cause = posix_fallocate(file, end, (off_t)own_bytes);
+  if (!cause && !addition->preamble &&
+      ftruncate(file, (off_t)(own_bytes + addition->events * numbers * sizeof(double))) != 0)
     cause = errno;
   close(file);
   return cause;
 }
 
-sk_status hdf5_lay_out(const char *path, const char *name, const Preamble *preamble,
-                       const char *text, Hdf5Layout *layout, sk_error *error) {
-  static const char *const fixed_names[EVENT_COLUMNS] = {"pid",   "nparticles", "start",  "trials",
-                                                         "scale", "fscale",     "rscale", "aqed",
-                                                         "aqcd",  "NOMINAL"};
-  Writer writer = {0};
+static sk_status add_to_file(const char *path, const char *name, Addition *addition,
+                             sk_error *error) {
+  Writer writer = {.path = path};
   TRY(load(&writer.h5, error));
-  const char *start = strstr(text, "<header>"),
-             *end = strstr(text, "</header>") + strlen("</header>");
-  char *header = strndup(start, (size_t)(end - start));
-  const char **names = calloc(EVENT_COLUMNS + (size_t)layout->weights, sizeof *names);
-  for (int k = 0; names && k < EVENT_COLUMNS + layout->weights; k++)
-    names[k] = k < EVENT_COLUMNS ? fixed_names[k] : layout->ids[k - EVENT_COLUMNS];
-  writer.cause =
-      header && names ? try_room(path, layout, preamble->events, strlen(header)) : ENOMEM;
+  writer.cause = addition->event_names || addition->header ? try_room(path, addition) : ENOMEM;
   if (!writer.cause)
-    write_quietly(&writer, path, preamble, header, names, layout);
-  free(header);
-  free((void *)names);
+    add_quietly(&writer, addition);
   return writer.cause
              ? FAIL(error, SK_ERROR_IO, "cannot write %s: %s", name, strerror(writer.cause))
              : SK_OK;
+}
+
+sk_status hdf5_lay_out(const char *path, const char *name, uint64_t events, Hdf5Layout *layout,
+                       sk_error *error) {
+  static const char *const fixed_names[EVENT_COLUMNS] = {"pid",   "nparticles", "start",  "trials",
+                                                         "scale", "fscale",     "rscale", "aqed",
+                                                         "aqcd",  "NOMINAL"};
+  const char **names = calloc(EVENT_COLUMNS + (size_t)layout->weights, sizeof *names);
+  for (int k = 0; names && k < EVENT_COLUMNS + layout->weights; k++)
+    names[k] = k < EVENT_COLUMNS ? fixed_names[k] : layout->ids[k - EVENT_COLUMNS];
+  Addition tables = {.layout = *layout, .events = events, .event_names = names};
+  const sk_status status = add_to_file(path, name, &tables, error);
+  *layout = tables.layout;
+  free((void *)names);
+  return status;
+}
+
+sk_status hdf5_add_run(const char *path, const char *name, const Preamble *preamble,
+                       const char *text, const Hdf5Layout *layout, sk_error *error) {
+  const char *start = strstr(text, "<header>"),
+             *end = strstr(text, "</header>") + strlen("</header>");
+  char *header = strndup(start, (size_t)(end - start));
+  const sk_status status = add_to_file(
+      path, name, &(Addition){.layout = *layout, .preamble = preamble, .header = header}, error);
+  free(header);
+  return status;
 }
 
 /* ---- The rows */
@@ -255,7 +292,7 @@ void hdf5_fill_rows(const Hdf5Layout *layout, const Event *event, Hdf5Event abou
   const double weight = about.unit * event->weight;
   const double fixed[EVENT_COLUMNS] = {about.process,
                                        particles,
-                                       (double)about.index * layout->particles,
+                                       0,
                                        1,
                                        event->scale,
                                        event->scale,
@@ -284,4 +321,10 @@ void hdf5_fill_rows(const Hdf5Layout *layout, const Event *event, Hdf5Event abou
                                               line.leg.helicity};
     memcpy(particle_rows, numbers, sizeof numbers);
   }
+}
+
+void hdf5_number_rows(const Hdf5Layout *layout, double *rows, uint64_t first, uint64_t count) {
+  enum { START_COLUMN = 2 };
+  for (uint64_t k = 0; k < count; k++, rows += EVENT_COLUMNS + layout->weights)
+    rows[START_COLUMN] = (double)(first + k) * layout->particles;
 }

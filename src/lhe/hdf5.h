@@ -21,19 +21,24 @@ typedef struct {
 /* Says why such a file cannot be written here, if so. */
 sk_status hdf5_check(sk_error *error);
 
-/* Writes all but those rows to `path`, and fills in their places. `text` is what write_preamble
- * gives, and `name` is for messages. */
-sk_status hdf5_lay_out(const char *path, const char *name, const Preamble *preamble,
-                       const char *text, Hdf5Layout *layout, sk_error *error);
+/* Creates the two tables in the file `path`, and fills in their places. `name` is for messages. */
+sk_status hdf5_lay_out(const char *path, const char *name, uint64_t events, Hdf5Layout *layout,
+                       sk_error *error);
+
+/* Adds what describes the run. `text` is what write_preamble gives. */
+sk_status hdf5_add_run(const char *path, const char *name, const Preamble *preamble,
+                       const char *text, const Hdf5Layout *layout, sk_error *error);
 
 /* What the rows of an event have apart from its own numbers. */
 typedef struct {
-  uint64_t index;
   int process; /* the place of its line in the preamble, from 1 */
   double unit, alpha_qed;
 } Hdf5Event;
 
 void hdf5_fill_rows(const Hdf5Layout *layout, const Event *event, Hdf5Event about,
                     const double *ratios, double *row, double *particle_rows);
+
+/* Tells the rows of some events, of which the first has that index, where their particles are. */
+void hdf5_number_rows(const Hdf5Layout *layout, double *rows, uint64_t first, uint64_t count);
 
 #endif

@@ -87,6 +87,17 @@ bool file_append(int file, const void *data, size_t bytes) {
   return true;
 }
 
+bool file_write_at(int file, uint64_t place, const void *data, size_t bytes) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t written =
+        pwrite(file, (const char *)data + done, bytes - done, (off_t)(place + done));
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
 bool folder_create(const char *path) {
   Path parent;
   if (!path_format(&parent, "%s", path))

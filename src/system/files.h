@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -34,6 +35,9 @@ bool file_write(const char *path, const Bytes *parts, int count);
 
 /* Writes all the bytes at an open file's position. */
 bool file_append(int file, const void *data, size_t bytes);
+
+/* Writes them at a place, and leaves the position as it is. */
+bool file_write_at(int file, uint64_t place, const void *data, size_t bytes);
 
 /* Creates a folder and its missing parents, for this user only. The folder may exist already. */
 bool folder_create(const char *path);

@@ -1,10 +1,13 @@
+/* ISA-L compresses event files three times as fast as zlib's fastest level, and a little better. */
 #include "system/gzip.h"
 
 #include <errno.h>
+#include <isa-l.h>
 #include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum { BLOCK_BYTES = 1 << 17, THREAD_BLOCKS = 4 };
@@ -17,42 +20,81 @@ typedef struct {
 
 struct Gzip {
   int file;
+  bool has_begun;
   uLong crc;
   uint64_t bytes;
   int full, capacity;
   GzipBlock blocks[];
 };
 
-/* Z_SYNC_FLUSH ends a piece on a byte boundary, so that pieces can be concatenated. */
-static bool pack(const void *plain, size_t bytes, bool last, GzipPiece *piece) {
-  enum { MEMORY_LEVEL = 8 };
-  z_stream stream = {.next_in = (void *)plain,
-                     .avail_in = (uInt)bytes,
-                     .next_out = piece->packed,
-                     .avail_out = (uInt)gzip_packed_room(bytes)};
+static const unsigned char file_start[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
+
+/* A flush ends the text on a byte boundary, so that more can follow it. */
+static bool pack(const void *plain, size_t bytes, bool last, GzipPiece *piece, void *packed) {
+  struct {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+  } *room = malloc(sizeof *room);
   errno = ENOMEM;
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
-                   Z_DEFAULT_STRATEGY) != Z_OK)
+  if (!room)
     return false;
-  /* Trying two earlier matches in place of four saves a tenth of the time, for 3% more bytes. */
-  deflateTune(&stream, 4, 4, 8, 2);
-  const int result = deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
-  *piece = (GzipPiece){piece->packed, bytes, stream.total_out, crc32_z(0, plain, bytes)};
-  deflateEnd(&stream);
-  return result == (last ? Z_STREAM_END : Z_OK) && stream.avail_out > 0;
+  struct isal_zstream *stream = &room->stream;
+  isal_deflate_stateless_init(stream);
+  stream->next_in = (uint8_t *)plain;
+  stream->avail_in = (uint32_t)bytes;
+  stream->next_out = (uint8_t *)packed + piece->packed_bytes;
+  stream->avail_out = (uint32_t)gzip_packed_room(bytes);
+  stream->level = 1;
+  stream->level_buf = room->tables;
+  stream->level_buf_size = sizeof room->tables;
+  stream->flush = last ? NO_FLUSH : FULL_FLUSH;
+  stream->end_of_stream = last;
+  const bool is_packed = isal_deflate_stateless(stream) == COMP_OK;
+  *piece = (GzipPiece){piece->plain_bytes + bytes, piece->packed_bytes + stream->total_out,
+                       crc32_gzip_refl(piece->crc, plain, bytes)};
+  free(room);
+  return is_packed;
 }
 
-bool gzip_pack(const void *plain, size_t bytes, GzipPiece *piece) {
-  return pack(plain, bytes, false, piece);
+bool gzip_pack(const void *plain, size_t bytes, GzipPiece *piece, void *packed) {
+  return pack(plain, bytes, false, piece, packed);
 }
 
-static bool write_piece(Gzip *gzip, const GzipPiece *piece) {
-  static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
-  if (gzip->bytes == 0 && !file_append(gzip->file, header, sizeof header))
-    return false;
+static bool begin(Gzip *gzip) {
+  const bool had_begun = gzip->has_begun;
+  gzip->has_begun = true;
+  return had_begun || file_append(gzip->file, file_start, sizeof file_start);
+}
+
+static bool write_piece(Gzip *gzip, const GzipPiece *piece, const void *packed) {
   gzip->crc = crc32_combine(gzip->crc, piece->crc, (z_off_t)piece->plain_bytes);
   gzip->bytes += piece->plain_bytes;
-  return file_append(gzip->file, piece->packed, piece->packed_bytes);
+  return begin(gzip) && file_append(gzip->file, packed, piece->packed_bytes);
+}
+
+/* Reserved text is stored as it is, so that its size is known beforehand. Each part of it follows
+ * five bytes with its length. */
+enum { MOST_STORED = 0xffff, STORED_FRAME = 5 };
+
+bool gzip_reserve(Gzip *gzip, size_t bytes) {
+  const size_t parts = (bytes + MOST_STORED - 1) / MOST_STORED;
+  return begin(gzip) && lseek(gzip->file, (off_t)(bytes + parts * STORED_FRAME), SEEK_CUR) >= 0;
+}
+
+bool gzip_fill_reserved(Gzip *gzip, const char *text, size_t bytes) {
+  gzip->crc = crc32_combine(crc32_gzip_refl(0, (const uint8_t *)text, bytes), gzip->crc,
+                            (z_off_t)gzip->bytes);
+  gzip->bytes += bytes;
+  uint64_t place = sizeof file_start;
+  for (size_t done = 0; done < bytes; done += MOST_STORED, place += STORED_FRAME + MOST_STORED) {
+    const size_t size = bytes - done < MOST_STORED ? bytes - done : MOST_STORED;
+    const uint8_t frame[STORED_FRAME] = {0, (uint8_t)size, (uint8_t)(size >> 8), (uint8_t)~size,
+                                         (uint8_t)(~size >> 8)};
+    if (!file_write_at(gzip->file, place, frame, sizeof frame) ||
+        !file_write_at(gzip->file, place + STORED_FRAME, text + done, size))
+      return false;
+  }
+  return true;
 }
 
 static bool write_blocks(Gzip *gzip, int count, bool last) {
@@ -60,16 +102,17 @@ static bool write_blocks(Gzip *gzip, int count, bool last) {
 #pragma omp parallel for schedule(dynamic) reduction(&& : packed) if (count > 1)
   for (int k = 0; k < count; k++) {
     GzipBlock *block = &gzip->blocks[k];
-    block->piece.packed = block->packed;
-    packed =
-        pack(block->plain, block->plain_bytes, last && k == count - 1, &block->piece) && packed;
+    block->piece = (GzipPiece){0};
+    packed = pack(block->plain, block->plain_bytes, last && k == count - 1, &block->piece,
+                  block->packed) &&
+             packed;
   }
   if (!packed) {
     errno = ENOMEM;
     return false;
   }
   for (GzipBlock *block = gzip->blocks; block < gzip->blocks + count; block++) {
-    if (!write_piece(gzip, &block->piece))
+    if (!write_piece(gzip, &block->piece, block->packed))
       return false;
     block->plain_bytes = 0;
   }
@@ -77,9 +120,9 @@ static bool write_blocks(Gzip *gzip, int count, bool last) {
   return true;
 }
 
-bool gzip_append(Gzip *gzip, const GzipPiece *piece) {
+bool gzip_append(Gzip *gzip, const GzipPiece *piece, const void *packed) {
   const int waiting = gzip->full + (gzip->blocks[gzip->full].plain_bytes > 0);
-  return (!waiting || write_blocks(gzip, waiting, false)) && write_piece(gzip, piece);
+  return (!waiting || write_blocks(gzip, waiting, false)) && write_piece(gzip, piece, packed);
 }
 
 Gzip *gzip_create(int file) {

@@ -22,7 +22,7 @@ struct Output {
   Path target; /* where its symbolic links lead; empty for a stream, such as a pipe */
   FileDraft draft;
   int file; /* the draft's descriptor, or the stream's */
-  size_t since_writeback;
+  size_t reserved, since_writeback;
   Gzip *gzip;
   size_t buffered;
   char buffer[BUFFER_BYTES];
@@ -239,24 +239,37 @@ sk_status output_write(Output *output, const void *data, size_t bytes, sk_error 
   return written && write_back(output, bytes) ? SK_OK : refuse(output, error);
 }
 
-sk_status output_pack(const Output *output, const void *data, size_t bytes, GzipPiece *piece,
-                      sk_error *error) {
-  piece->plain_bytes = bytes;
-  return !output->gzip || gzip_pack(data, bytes, piece) ? SK_OK : refuse(output, error);
+bool output_is_gzipped(const Output *output) {
+  return output->gzip;
 }
 
-sk_status output_write_packed(Output *output, const void *data, const GzipPiece *piece,
+sk_status output_write_packed(Output *output, const GzipPiece *piece, const void *packed,
                               sk_error *error) {
-  if (!output->gzip)
-    return output_write(output, data, piece->plain_bytes, error);
-  const bool written = gzip_append(output->gzip, piece) && write_back(output, piece->packed_bytes);
+  const bool written =
+      gzip_append(output->gzip, piece, packed) && write_back(output, piece->packed_bytes);
+  return written ? SK_OK : refuse(output, error);
+}
+
+sk_status output_reserve(Output *output, size_t bytes, sk_error *error) {
+  output->reserved = bytes;
+  const bool is_left = output->gzip ? gzip_reserve(output->gzip, bytes)
+                                    : lseek(output->file, (off_t)bytes, SEEK_SET) >= 0;
+  return is_left ? SK_OK : refuse(output, error);
+}
+
+sk_status output_fill_reserved(Output *output, const char *text, sk_error *error) {
+  const size_t bytes = strlen(text);
+  if (bytes != output->reserved)
+    return FAIL(error, SK_ERROR_IO, "cannot write %s: its start does not fit the room left for it",
+                output->path.text);
+  const bool written = output->gzip ? gzip_fill_reserved(output->gzip, text, bytes)
+                                    : file_write_at(output->file, 0, text, bytes);
   return written ? SK_OK : refuse(output, error);
 }
 
 sk_status output_write_at(Output *output, uint64_t place, const void *data, size_t bytes,
                           sk_error *error) {
-  const bool written = lseek(output->file, (off_t)place, SEEK_SET) >= 0 &&
-                       file_append(output->file, data, bytes) && write_back(output, bytes);
+  const bool written = file_write_at(output->file, place, data, bytes) && write_back(output, bytes);
   return written ? SK_OK : refuse(output, error);
 }
 

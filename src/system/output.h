@@ -14,12 +14,14 @@ sk_status output_open(const char *path, const char *const *inputs, Output **outp
                       sk_error *error);
 sk_status output_write(Output *output, const void *data, size_t bytes, sk_error *error);
 
-/* The same in two steps, so that threads can share the compression. Any thread may take the first.
- */
-sk_status output_pack(const Output *output, const void *data, size_t bytes, GzipPiece *piece,
-                      sk_error *error);
-sk_status output_write_packed(Output *output, const void *data, const GzipPiece *piece,
+/* A gzipped output also takes text that was compressed elsewhere. */
+bool output_is_gzipped(const Output *output);
+sk_status output_write_packed(Output *output, const GzipPiece *piece, const void *packed,
                               sk_error *error);
+
+/* The first leaves room at the start of a file that is no pipe, and the second fills it exactly. */
+sk_status output_reserve(Output *output, size_t bytes, sk_error *error);
+sk_status output_fill_reserved(Output *output, const char *text, sk_error *error);
 
 /* Whether a path names an HDF5 file, which output_open refuses. */
 bool output_names_hdf5(const char *path);

@@ -1,6 +1,6 @@
 /* Events that are made up here, as Les Houches text and in checkpoints. */
 #include "fixture.h"
-#include "generate/checkpoint.h"
+#include "generate/files/checkpoint.h"
 #include "lhe/write.h"
 #include "model/card.h"
 #include "models.h"

@@ -2,7 +2,7 @@
  * Standard Model. The builder refuses a faulty description. */
 #include "collision/create.h"
 #include "fixture.h"
-#include "generate/checkpoint_round.h"
+#include "generate/files/checkpoint_round.h"
 #include "model/standard_model.h"
 #include "models.h"
 #include "reweight/ratios.h"

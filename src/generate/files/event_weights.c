@@ -1,5 +1,6 @@
-#include "generate/event_weights.h"
+#include "generate/files/event_weights.h"
 
+#include "support/bits.h"
 #include "support/compose.h"
 #include "systematics/declare.h"
 #include "systematics/uncertainty.h"
@@ -79,7 +80,7 @@ static sk_status open_groups(EventWeights *weights, sk_collision *collision, sk_
   weights->text_bytes = write_event_bytes(weights->ids.at, weights->ids.count);
   weights->batch = BATCH_TEXT_BYTES / weights->text_bytes + 1;
   weights->shifts = NEW(arena, double, weights->ids.count);
-  weights->threads = omp_get_max_threads();
+  weights->threads = larger(omp_get_max_threads(), collision->devices); /* as in a Team */
   weights->tables = NEW(arena, WeightTable, weights->threads);
   for (WeightTable *table = weights->tables; table < weights->tables + weights->threads; table++) {
     table->ratios = NEW(arena, double, (size_t)weights->ids.count * weights->batch);
@@ -136,6 +137,12 @@ void event_weights_add(EventWeights *weights, const WeightTable *table) {
   weights->undefined += table->undefined;
   for (int column = 0; column < weights->ids.count; column++)
     weights->shifts[column] += table->shifts[column];
+}
+
+void event_weights_clear(EventWeights *weights) {
+  weights->undefined = 0;
+  for (int column = 0; column < weights->ids.count; column++)
+    weights->shifts[column] = 0;
 }
 
 void event_weights_warn(EventWeights *weights, sk_collision *collision) {

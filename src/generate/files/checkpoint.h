@@ -1,10 +1,10 @@
 /* A checkpoint holds the rounds that a run has finished, in a file beside its output. A stopped run
  * resumes from it, and a finished run copies its events from it. The format is in
  * docs/reference/file-formats.md. */
-#ifndef SIGMAKIN_GENERATE_CHECKPOINT_H
-#define SIGMAKIN_GENERATE_CHECKPOINT_H
+#ifndef SIGMAKIN_GENERATE_FILES_CHECKPOINT_H
+#define SIGMAKIN_GENERATE_FILES_CHECKPOINT_H
 
-#include "generate/generator.h"
+#include "generate/files/round.h"
 
 typedef struct Checkpoint Checkpoint;
 
@@ -38,9 +38,20 @@ typedef struct {
   Bytes record, round; /* with their capacities */
 } RoundBuffers;
 
-/* Reading in two steps. The first moves past the next round and gives its place, or -1 at the end.
- * Any thread may take the second, whose round is NULL if it is damaged. */
-sk_status checkpoint_pass(Checkpoint *checkpoint, int64_t *place, sk_error *error);
+/* Where a round lies in the file. */
+typedef struct {
+  int64_t start, end;
+  uint64_t events;
+} RoundPlace;
+
+/* The start of the first round, and the end of the last that was read or written. */
+int64_t checkpoint_start(const Checkpoint *checkpoint);
+int64_t checkpoint_end(const Checkpoint *checkpoint);
+
+/* Reading in two steps. The first finds the round at `start`, whose end is -1 if there is none. Any
+ * thread may take the second, whose round is NULL if it is damaged. */
+sk_status checkpoint_find(const Checkpoint *checkpoint, int64_t start, RoundPlace *place,
+                          sk_error *error);
 sk_status checkpoint_read_at(const Checkpoint *checkpoint, int64_t place, RoundBuffers *buffers,
                              const Round **round, sk_error *error);
 

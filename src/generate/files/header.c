@@ -1,7 +1,7 @@
 /* Collects a run's settings, commands, run card and results for lhe/write.h to print. */
-#include "generate/header.h"
+#include "generate/files/header.h"
 
-#include "generate/run_card.h"
+#include "generate/files/run_card.h"
 #include "integrate/settings.h"
 #include "lhe/write.h"
 #include "pdf/pdf.h"
@@ -13,13 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-  const sk_collision *collision;
-  const sk_generate_job *job;
-} RunCardContext;
+enum { PADDED_RESULT_BYTES = 320 };
 
 static void print_results(Text *text, const void *context) {
-  const sk_generate_job *job = context;
+  const RunHeader *header = context;
+  const sk_generate_job *job = header->job;
   text_add(text, "sigma_pb = %.12e\nerror_pb = %.12e\n", job->sigma_pb, job->error_pb);
   text_add(text, "trials = %" PRIu64 "\nunit_weight_pb = %.12e\n", job->trials,
            job->unit_weight_pb);
@@ -27,11 +25,13 @@ static void print_results(Text *text, const void *context) {
   text_add(text, "overweight_share = %.6g\nlargest_weight = %.6g\n", job->overweight_share,
            job->largest_weight);
   text_add(text, "negative_events = %" PRIu64 "\n", job->negative_events);
+  if (header->is_padded)
+    text_add(text, "%*s\n", PADDED_RESULT_BYTES - (int)text->length, "");
 }
 
 static void print_run_card(Text *text, const void *context) {
-  const RunCardContext *run = context;
-  run_card_print(text, run->collision, run->job);
+  const RunHeader *header = context;
+  run_card_print(text, header->collision, header->job);
 }
 
 static BeamLine beam_line(const sk_collision *collision, int side) {
@@ -92,15 +92,19 @@ double header_unit_weight(const sk_collision *collision, const sk_generate_job *
   return job->unit_weight_pb / (norm == NORM_SUM ? (double)job->events : 1);
 }
 
-sk_status header_write(const sk_collision *collision, const sk_generate_job *job,
-                       const char *weights, Hdf5Layout *layout, Output *output, sk_error *error) {
-  char *text = NULL, *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
+/* With a layout, the header also goes to that HDF5 file. */
+static sk_status make(const RunHeader *header, const Hdf5Layout *layout, const Output *output,
+                      char **text, sk_error *error) {
+  const sk_collision *collision = header->collision;
+  const sk_generate_job *job = header->job;
+  char *run_card = NULL, *settings = NULL, *results = NULL, *card = NULL;
+  *text = NULL;
   InitLine lines[MAX_PROCESSES];
   sk_status status = settings_text(collision, job, &settings, error);
   if (status == SK_OK)
-    status = compose(print_run_card, &(RunCardContext){collision, job}, &run_card, error);
+    status = compose(print_run_card, header, &run_card, error);
   if (status == SK_OK)
-    status = compose(print_results, job, &results, error);
+    status = compose(print_results, header, &results, error);
   if (status == SK_OK)
     status = write_card(collision, &card, error);
   const double unit = header_unit_weight(collision, job);
@@ -116,17 +120,26 @@ sk_status header_write(const sk_collision *collision, const sk_generate_job *job
                              .line_count = list_init_lines(collision, unit, lines),
                              .events = job->events,
                              .norm = collision->weights.norm,
-                             .weights = weights};
+                             .weights = header->weights};
   if (status == SK_OK)
-    status = write_preamble(&preamble, &text, error);
-  if (status == SK_OK && text)
-    status = layout ? hdf5_lay_out(output_draft_path(output), job->output, &preamble, text, layout,
-                                   error)
-                    : output_write(output, text, strlen(text), error);
-  free(text);
+    status = write_preamble(&preamble, text, error);
+  if (status == SK_OK && layout)
+    status = hdf5_add_run(output_draft_path(output), job->output, &preamble, *text, layout, error);
   free(run_card);
   free(settings);
   free(results);
   free(card);
+  return status;
+}
+
+sk_status header_text(const RunHeader *header, char **text, sk_error *error) {
+  return make(header, NULL, NULL, text, error);
+}
+
+sk_status header_add_to_hdf5(const RunHeader *header, const Hdf5Layout *layout,
+                             const Output *output, sk_error *error) {
+  char *text;
+  const sk_status status = make(header, layout, output, &text, error);
+  free(text);
   return status;
 }

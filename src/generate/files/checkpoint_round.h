@@ -1,8 +1,8 @@
 /* Converts a round to and from the bytes of a checkpoint, which are the same on every machine. */
-#ifndef SIGMAKIN_GENERATE_CHECKPOINT_ROUND_H
-#define SIGMAKIN_GENERATE_CHECKPOINT_ROUND_H
+#ifndef SIGMAKIN_GENERATE_FILES_CHECKPOINT_ROUND_H
+#define SIGMAKIN_GENERATE_FILES_CHECKPOINT_ROUND_H
 
-#include "generate/generator.h"
+#include "generate/files/round.h"
 
 /* Write and read an unsigned little-endian number of `width` bytes. */
 void number_pack(uint64_t number, int width, unsigned char *bytes);

@@ -1,6 +1,6 @@
 /* Prints the lines of the run card. MadGraph uses its own default for a missing line, and warns of
  * some, so even the cuts that are off are listed. */
-#include "generate/run_card.h"
+#include "generate/files/run_card.h"
 
 #include "beams/request.h"
 #include "cuts/print.h"

@@ -2,9 +2,9 @@
  * the run's settings, and then a record for each round. A run can be killed in the middle of a
  * write, so each record has a checksum. Reading stops at the first record that fails it, and the
  * resumed run writes from there on. */
-#include "generate/checkpoint.h"
+#include "generate/files/checkpoint.h"
 
-#include "generate/checkpoint_round.h"
+#include "generate/files/checkpoint_round.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -136,11 +136,25 @@ sk_status checkpoint_write(Checkpoint *checkpoint, const Round *round, sk_error 
                     checkpoint_make_record(checkpoint->model, round, record->data), error);
 }
 
-sk_status checkpoint_pass(Checkpoint *checkpoint, int64_t *place, sk_error *error) {
+int64_t checkpoint_start(const Checkpoint *checkpoint) {
+  return checkpoint->first_round;
+}
+
+int64_t checkpoint_end(const Checkpoint *checkpoint) {
+  return checkpoint->position;
+}
+
+/* A round starts with its number of events. */
+sk_status checkpoint_find(const Checkpoint *checkpoint, int64_t start, RoundPlace *place,
+                          sk_error *error) {
+  *place = (RoundPlace){start, -1, 0};
   off_t length;
-  TRY(read_length(checkpoint, checkpoint->position, &length, error));
-  *place = length < 0 ? -1 : checkpoint->position;
-  checkpoint->position += length < 0 ? 0 : length + FRAME_BYTES;
+  unsigned char count[8];
+  TRY(read_length(checkpoint, start, &length, error));
+  if (length < (off_t)sizeof count)
+    return SK_OK;
+  TRY(read_at(checkpoint, start + LENGTH_BYTES, count, sizeof count, error));
+  *place = (RoundPlace){start, start + length + FRAME_BYTES, number_unpack(sizeof count, count)};
   return SK_OK;
 }
 
@@ -160,7 +174,11 @@ sk_status checkpoint_read_at(const Checkpoint *checkpoint, int64_t place, RoundB
 
 sk_status checkpoint_read(Checkpoint *checkpoint, const Round **round, sk_error *error) {
   TRY(checkpoint_read_at(checkpoint, checkpoint->position, &checkpoint->buffers, round, error));
-  return *round ? checkpoint_pass(checkpoint, &(int64_t){0}, error) : SK_OK;
+  RoundPlace place = {.end = checkpoint->position};
+  if (*round)
+    TRY(checkpoint_find(checkpoint, checkpoint->position, &place, error));
+  checkpoint->position = place.end;
+  return SK_OK;
 }
 
 void checkpoint_rewind(Checkpoint *checkpoint) {

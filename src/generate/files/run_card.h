@@ -1,6 +1,6 @@
 /* A run's settings as MadGraph's run card, which MadSpin and MadGraph's other tools look for. */
-#ifndef SIGMAKIN_GENERATE_RUN_CARD_H
-#define SIGMAKIN_GENERATE_RUN_CARD_H
+#ifndef SIGMAKIN_GENERATE_FILES_RUN_CARD_H
+#define SIGMAKIN_GENERATE_FILES_RUN_CARD_H
 
 #include "collision/collision.h"
 #include "support/text.h"

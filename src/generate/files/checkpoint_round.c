@@ -1,6 +1,6 @@
 /* Packs and unpacks rounds. All numbers are little-endian, and an event takes only the bytes that
  * its particles need. A round that has shares ends with them, and with each event's process. */
-#include "generate/checkpoint_round.h"
+#include "generate/files/checkpoint_round.h"
 
 #include <endian.h>
 #include <string.h>

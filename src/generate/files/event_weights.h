@@ -2,8 +2,8 @@
  * those of the option systematics, and each group has some columns of one table. A new group adds
  * its ids and its declaration in event_weights_open, and fills its columns in
  * event_weights_compute. */
-#ifndef SIGMAKIN_GENERATE_EVENT_WEIGHTS_H
-#define SIGMAKIN_GENERATE_EVENT_WEIGHTS_H
+#ifndef SIGMAKIN_GENERATE_FILES_EVENT_WEIGHTS_H
+#define SIGMAKIN_GENERATE_FILES_EVENT_WEIGHTS_H
 
 #include "collision/collision.h"
 #include "lhe/write.h"
@@ -46,6 +46,9 @@ WeightRow event_weights_row(const EventWeights *weights, const WeightTable *tabl
 /* Adds a table to the sums. Taking the batches in their order makes those independent of the
  * threads. */
 void event_weights_add(EventWeights *weights, const WeightTable *table);
+
+/* Forgets all that was added. */
+void event_weights_clear(EventWeights *weights);
 
 /* Warns of the ratios since the last call that were not finite. */
 void event_weights_warn(EventWeights *weights, sk_collision *collision);
