@@ -440,9 +440,8 @@ static void add_numbered(Recipe *recipe, StepKind kind, int number, int wave) {
   add_step(recipe, &step);
 }
 
-bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
+static bool add_part_of_colour_sum(Recipe *recipe, int path, int part, States states) {
   const Instances *instances = recipe->instances;
-  begin(recipe, leg_list(0));
   for (int k = 0; k < instances->dag->amplitudes.count; k++) {
     const int instance = instance_of(instances, instances->dag->amplitudes.at[k], states);
     const Pattern pattern = instances->pattern[instance];
@@ -452,6 +451,11 @@ bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
   }
   add_numbered(recipe, STEP_COLOUR_SUM, path, 0);
   return recipe->steps.count > 1;
+}
+
+bool recipe_for_colour(Recipe *recipe, int path, int part, States states) {
+  begin(recipe, leg_list(0));
+  return add_part_of_colour_sum(recipe, path, part, states);
 }
 
 static bool is_zero(const Recipe *recipe, int current, States states) {
@@ -479,10 +483,14 @@ static void add_to_breakdown(Recipe *recipe, int entry, bool part_of_result) {
   add_step(recipe, &step);
 }
 
-void recipe_for_helicity(Recipe *recipe, States states) {
+bool recipe_for_helicity(Recipe *recipe, int path, int part, States states) {
   begin(recipe, leg_list(0));
-  add_colour_sum(recipe, 1, states);
+  if (part == BOTH_PARTS)
+    add_colour_sum(recipe, path, states);
+  else if (!add_part_of_colour_sum(recipe, path, part, states))
+    return false;
   add_to_breakdown(recipe, breakdown_of_states(recipe->instances->dag, states), true);
+  return true;
 }
 
 void recipe_for_flow(Recipe *recipe, int flow, StatesList states) {

@@ -156,9 +156,10 @@ bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 /* The same for both parts at once, and for `count` combinations of states. */
 void recipe_for_colours(Recipe *recipe, int path, const States *states, int count);
 
-/* The task that adds the whole colour sum of one combination of states to |M|^2, and to that
- * combination's entry of the breakdown. */
-void recipe_for_helicity(Recipe *recipe, States states);
+/* As recipe_for_colour, but the task also adds to the breakdown's entry for these states, and
+ * `part` may be BOTH_PARTS. */
+enum { BOTH_PARTS = 2 };
+bool recipe_for_helicity(Recipe *recipe, int path, int part, States states);
 
 /* The task that adds the squares of one flow's stored amplitude, in the listed combinations of
  * states, to the flow's entry of the breakdown. */

@@ -28,7 +28,7 @@
 
 #include <limits.h>
 
-enum { MANY_COLOURS = 48, COLOUR_GROUPS = 4 };
+enum { MANY_COLOURS = 48, COLOUR_GROUPS = 4, LONG_COLOUR_SUM = 2000 /* operations */ };
 
 /* The run to which a codelet's next task is added, if `phase` is still the one being built. */
 typedef struct {
@@ -253,15 +253,34 @@ static void add_colour_sums(StagedBuilder *builder, int path, StatesList states)
         add_task(builder, NO_CURRENT);
 }
 
+static void add_helicity_tasks(StagedBuilder *builder, int path, int part, StatesList states) {
+  for (int s = 0; s < states.count; s++)
+    if (recipe_for_helicity(&builder->recipe, path, part, states.at[s]))
+      add_task(builder, NO_CURRENT);
+}
+
+/* A long colour sum in one task takes minutes to compile. Its pieces add to the same entry of the
+ * breakdown, so each needs a phase of its own. */
+static void add_helicities(StagedBuilder *builder, StatesList states) {
+  const Tiles *tiles = &builder->tiles;
+  if (colour_block_operations(builder->dag->colour) < LONG_COLOUR_SUM) {
+    add_helicity_tasks(builder, 1, BOTH_PARTS, states);
+    return;
+  }
+  for (int p = 0; p < tiles->colour_paths.count; p++)
+    for (int part = 0; part < (tiles->colour_states ? 1 : 2); part++) {
+      begin_phase(builder);
+      add_helicity_tasks(builder, tiles->colour_paths.at[p],
+                         tiles->colour_states ? BOTH_PARTS : part, states);
+    }
+}
+
 /* Adds the last phase of a chunk, which turns its amplitudes into |M|^2 and the requested
  * outputs. */
 static void add_results(StagedBuilder *builder, StatesList states) {
   const Request *request = builder->dag->request;
   if (request_gives(request, OUTPUT_HELICITIES))
-    for (int s = 0; s < states.count; s++) {
-      recipe_for_helicity(&builder->recipe, states.at[s]);
-      add_task(builder, NO_CURRENT);
-    }
+    add_helicities(builder, states);
   else
     for (int p = 0; p < builder->tiles.colour_paths.count; p++)
       add_colour_sums(builder, builder->tiles.colour_paths.at[p], states);
