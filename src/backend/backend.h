@@ -42,7 +42,9 @@ struct Kernel {
   int gpu;                  /* cuda, hip: the number of the GPU asked for, or ANY_GPU */
   int wavefront;            /* hip: the wavefront size asked for, or 0 */
   const char *cache_folder; /* a scratch cache for the compiled code, or NULL */
-  bool is_minor; /* in its job's time, so that no search for its best instruction order pays */
+  bool is_minor;  /* in its job's time, so that no search for its best instruction order pays */
+  bool is_in_job; /* which nobody profiles line by line */
+  int root;       /* ANY_ROOT, or the one that its strategy must have */
   Kernel *judge, *redo; /* both NULL, unless they guard this one; see sigmakin/judge.h */
   Pool pool;
   pthread_mutex_t lock; /* guards each step up to loading, and the scratch memory in `state` */
@@ -112,6 +114,7 @@ struct Backend {
   const MemorySpace *place[2]; /* indexed by sk_place; without a GPU, both are the same */
 };
 
-extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend, wide_backend;
+extern const Backend ref_backend, cpu_backend, cuda_backend, hip_backend, wide_backend,
+    lane_backend;
 
 #endif

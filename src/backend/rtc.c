@@ -11,7 +11,7 @@
 typedef struct {
   const Rtc *rtc;
   const RtcJob *job;
-  const char *options[RTC_MAX_OPTIONS + 3];
+  const char *options[RTC_MAX_OPTIONS + 4];
   int option_count;
 } Compilation;
 
@@ -99,6 +99,8 @@ sk_status rtc_compile(const Rtc *rtc, const RtcJob *job, void **image, GpuUsage 
       compilation.options[compilation.option_count++] = rtc->options[i];
   if (job->is_long && rtc->parallel_option)
     compilation.options[compilation.option_count++] = rtc->parallel_option;
+  if (!job->omits_lines && rtc->lines_option)
+    compilation.options[compilation.option_count++] = rtc->lines_option;
   CacheQuery query = {.kind = rtc->cache_kind,
                       .make = make_image,
                       .context = &compilation,

@@ -36,6 +36,7 @@ typedef struct {
   char target_option[48];
   const char *contraction_options[2];   /* indexed by RtcJob.contract */
   const char *parallel_option;          /* compiles functions side by side; NULL if there is none */
+  const char *lines_option;             /* records source lines for profilers; or NULL */
   const char *options[RTC_MAX_OPTIONS]; /* further options; unused ones are NULL */
 } Rtc;
 
@@ -46,6 +47,7 @@ typedef struct {
   const char *const *headers, *const *header_names;
   bool contract;            /* whether a * b + c may become one instruction */
   bool is_long;             /* whether it has many long functions */
+  bool omits_lines;         /* which take five times as many bytes as the code */
   size_t *image_bytes;      /* gets the size of the result, unless it is NULL */
   const char *cache_folder; /* a scratch cache, or NULL for the user's cache */
 } RtcJob;

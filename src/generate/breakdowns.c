@@ -4,9 +4,10 @@
 
 #include "support/side_by_side.h"
 
-/* Compiling takes about as long as interpreting this many of the first kernel's operations, and
- * this many whole events on top. */
-static const double COMPILING_IN_OPERATIONS = 3e6, COMPILING_IN_EVENTS = 200;
+/* The interpreter's limit is so many of the first kernel's operations, and so many whole events on
+ * top. That takes it a few tenths of a second, which is between the times of loading a cached
+ * kernel and of compiling one. */
+static const double COMPILING_IN_OPERATIONS = 1.5e8, COMPILING_IN_EVENTS = 100;
 
 typedef struct {
   const Integrator *integrator;

@@ -3,6 +3,7 @@
 #include "integrate/adapt.h"
 
 #include "phasespace/vegas.h"
+#include "support/side_by_side.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -150,6 +151,19 @@ static sk_status prepare_iteration(Adaptation *adaptation, sk_error *error) {
   return SK_OK;
 }
 
+static sk_status move_channels(const void *context, int k, sk_error *error) {
+  (void)error;
+  const Adaptation *adaptation = context;
+  const Integrand *integrand = &adaptation->integrator->integrands[k];
+  const IntegrandProgress *progress = &adaptation->progress[k];
+  const Channels channels = integrand->sampler.channels;
+  if (adaptation->wanted[k] > 0) {
+    vegas_adapt(channels, integrand->channels, progress->tallies, progress->power);
+    memset(progress->tallies, 0, (size_t)channels.classes * sizeof(SplitTally));
+  }
+  return SK_OK;
+}
+
 static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_error *error) {
   Integrator *integrator = adaptation->integrator;
   const Weigher *weigher = &integrator->weigher;
@@ -169,15 +183,10 @@ static sk_status iterate(Adaptation *adaptation, Goal goal, double *done, sk_err
                              *done};
   TRY(integrator_pass(integrator, &pass, error));
   double least_done = 1;
-  sk_status status = SK_OK;
+  sk_status status = side_by_side(integrator->count, move_channels, adaptation, error);
   for (int k = 0; k < integrator->count && status == SK_OK; k++) {
     if (adaptation->wanted[k] == 0)
       continue;
-    Integrand *integrand = &integrator->integrands[k];
-    IntegrandProgress *progress = &adaptation->progress[k];
-    const Channels channels = integrand->sampler.channels;
-    vegas_adapt(channels, integrand->channels, progress->tallies, progress->power);
-    memset(progress->tallies, 0, (size_t)channels.classes * sizeof(SplitTally));
     least_done = fmin(least_done, plan_next(adaptation, goal, k));
     if (adaptation->wanted[k] == 0)
       status = integrator_update(integrator, k, error);

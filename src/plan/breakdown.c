@@ -44,11 +44,15 @@ static sk_status build(const Kernel *first, bool arch_is_named, BreakdownKernel 
 }
 
 sk_status breakdown_create(const Kernel *first, const Backend *backend, bool arch_is_named,
-                           BreakdownKernel **breakdown, sk_error *error) {
+                           bool is_in_job, BreakdownKernel **breakdown, sk_error *error) {
   BreakdownKernel *created = calloc(1, sizeof *created);
   if (!created)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   kernel_init(&created->kernel, backend);
+  if (is_in_job) {
+    created->kernel.is_minor = created->kernel.is_in_job = true;
+    created->kernel.root = program_info(first->program)->root;
+  }
   const sk_status status = build(first, arch_is_named, created, error);
   if (status == SK_OK)
     *breakdown = created;

@@ -11,10 +11,11 @@ typedef struct {
   int (*tags)[2];  /* [flow][leg] */
 } BreakdownKernel;
 
-/* Plans it for the process of the `first` kernel. `backend` is that kernel's, or else ref. It has
- * no arguments yet. */
+/* Plans it for the process of the `first` kernel. `backend` is that kernel's, or else an
+ * interpreter. It has no arguments yet. One that only completes a job's events runs seldom, and so
+ * is planned and compiled in haste. */
 sk_status breakdown_create(const Kernel *first, const Backend *backend, bool arch_is_named,
-                           BreakdownKernel **breakdown, sk_error *error);
+                           bool is_in_job, BreakdownKernel **breakdown, sk_error *error);
 void breakdown_destroy(BreakdownKernel *breakdown);
 
 #endif

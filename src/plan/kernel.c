@@ -29,6 +29,7 @@ void kernel_init(Kernel *kernel, const Backend *backend) {
   pthread_once(&once, prepare_for_forks);
   *kernel = (Kernel){.backend = backend,
                      .gpu = ANY_GPU,
+                     .root = ANY_ROOT,
                      .host_threads = omp_get_max_threads(),
                      .pool = {.place = backend->place[SK_DEVICE]},
                      .registers = -1,
@@ -61,10 +62,16 @@ void kernel_destroy(Kernel *kernel) {
 
 /* ---- Planning */
 
-static sk_status make_strategy(void *request, const char *folder, Bytes *payload, sk_error *error) {
+typedef struct {
+  const Request *request;
+  int root;
+} Search;
+
+static sk_status make_strategy(void *context, const char *folder, Bytes *payload, sk_error *error) {
   (void)folder;
+  const Search *search = context;
   Strategy found = {0};
-  TRY(strategy_search(request, &found, error));
+  TRY(strategy_search_with_root(search->request, search->root, &found, error));
   *payload = (Bytes){malloc(sizeof found), sizeof found};
   if (!payload->data)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
@@ -77,15 +84,17 @@ sk_status kernel_find_strategy(Kernel *kernel, Strategy *strategy, sk_error *err
   Request request = switches_for_search(&kernel->request);
   request.guard = GUARD_NONE;
   if (!kernel->backend->compile)
-    return strategy_search(&request, strategy, error);
+    return strategy_search_with_root(&request, kernel->root, strategy, error);
   struct {
     Request request;
     uint64_t model;
+    int64_t root;
     char build[32];
-  } key = {.request = request, .model = request.process.model->digest};
+  } key = {.request = request, .model = request.process.model->digest, .root = kernel->root};
   key.request.process.model = NULL; /* its address differs from run to run */
   snprintf(key.build, sizeof key.build, "%s", library_build_id);
-  const CacheQuery query = {"strategy", {&key, sizeof key}, make_strategy, &request, NULL};
+  const CacheQuery query = {
+      "strategy", {&key, sizeof key}, make_strategy, &(Search){&request, kernel->root}, NULL};
   CacheEntry entry;
   TRY(cache_obtain(&query, &entry, error));
   memcpy(strategy, entry.payload.data, sizeof *strategy);
@@ -188,5 +197,6 @@ sk_status kernel_load(Kernel *kernel, sk_error *error) {
 sk_status kernel_load_for_job(Kernel *kernel, sk_error *error) {
   enum { LEAST_DOMINANT_OPERATIONS = 10000 };
   kernel->is_minor = program_info(kernel->program)->operations < LEAST_DOMINANT_OPERATIONS;
+  kernel->is_in_job = true;
   return kernel_load(kernel, error);
 }

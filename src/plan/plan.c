@@ -204,9 +204,10 @@ void plan_destroy(sk_plan *plan) {
   free(plan);
 }
 
-static sk_status create_breakdown(sk_plan *plan, const Backend *backend, sk_error *error) {
+static sk_status create_breakdown(sk_plan *plan, const Backend *backend, bool is_in_job,
+                                  sk_error *error) {
   BreakdownKernel *created;
-  TRY(breakdown_create(&plan->kernel, backend, plan->arch_is_named, &created, error));
+  TRY(breakdown_create(&plan->kernel, backend, plan->arch_is_named, is_in_job, &created, error));
   const sk_status status =
       card_require(&plan->card, &plan->parameters, program_parameters(created->kernel.program),
                    plan->info.process, error);
@@ -222,20 +223,20 @@ static sk_status create_breakdown(sk_plan *plan, const Backend *backend, sk_erro
 
 sk_status plan_breakdown(sk_plan *plan, BreakdownKernel **breakdown, sk_error *error) {
   pthread_mutex_lock(&plan->breakdown_lock);
-  const sk_status status = plan->breakdown ? SK_OK : create_breakdown(plan, plan->backend, error);
+  const sk_status status =
+      plan->breakdown ? SK_OK : create_breakdown(plan, plan->backend, false, error);
   *breakdown = plan->breakdown;
   pthread_mutex_unlock(&plan->breakdown_lock);
   return status;
 }
 
 sk_status plan_load_breakdown(sk_plan *plan, bool interpreted, sk_error *error) {
-  const Backend *backend = interpreted ? &ref_backend : plan->backend;
+  const Backend *backend = interpreted ? &lane_backend : plan->backend;
   if (!plan->breakdown || plan->breakdown->kernel.backend != backend) {
     breakdown_destroy(plan->breakdown);
     plan->breakdown = NULL;
-    TRY(create_breakdown(plan, backend, error));
+    TRY(create_breakdown(plan, backend, true, error));
   }
-  plan->breakdown->kernel.is_minor = true;
   return kernel_load(&plan->breakdown->kernel, error);
 }
 

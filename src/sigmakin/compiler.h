@@ -14,7 +14,7 @@
 #include "sigmakin/schedule/strategy.h"
 
 typedef struct {
-  int staged;
+  int staged, root;
   int helicities, nonzero_helicities, colour_structures;
   uint64_t operations;  /* for one event */
   int workspace_reals;  /* for one event; on a CPU each is a vector of page_events lanes */
@@ -41,6 +41,11 @@ typedef struct Program Program;
 /* Chooses the strategy that the cost model ranks first. Fails for a process without a tree diagram,
  * and for one whose kernel would be too long. */
 sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error);
+
+/* The same, but sooner where a good root is known from another kernel of the process. */
+enum { ANY_ROOT = -1 };
+sk_status strategy_search_with_root(const Request *request, int root, Strategy *strategy,
+                                    sk_error *error);
 
 /* Whether the process's polarisations or squared orders make |M|^2 zero for all momenta. */
 bool request_vanishes(Arena *arena, const Request *request);

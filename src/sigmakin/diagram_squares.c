@@ -110,7 +110,7 @@ void *diagram_squares_scratch(const DiagramSquares *squares) {
 const double *diagram_squares_run(const DiagramSquares *squares, const DiagramPoint *points,
                                   int count, void *scratch) {
   const int diagrams = diagram_squares_count(squares);
-  LaneValues *results = memset(scratch, 0, (size_t)diagrams * sizeof *results);
+  LaneValues *results = scratch;
   LaneJob job = {.arguments = squares->arguments, .breakdown = results, .room = results + diagrams};
   for (int lane = 0; lane < DIAGRAM_LANES; lane++) {
     const DiagramPoint *point = &points[smaller(lane, count - 1)];
@@ -119,10 +119,5 @@ const double *diagram_squares_run(const DiagramSquares *squares, const DiagramPo
     job.alpha_s_ratio[lane] = point->alpha_s * squares->arguments[INVERSE_ALPHA_S_ARGUMENT];
   }
   lane_program_run(squares->lanes, &job);
-  LaneValues normalisation = (LaneValues){0} + squares->arguments[NORMALISATION_ARGUMENT];
-  for (int k = 0; k < squares->program->schedule->strong_order; k++)
-    normalisation *= job.alpha_s_ratio;
-  for (int k = 0; k < diagrams; k++)
-    results[k] *= normalisation;
   return scratch;
 }

@@ -1,9 +1,11 @@
 #include "sigmakin/lane_interpreter.h"
 
+#include "sigmakin/amplitude/outputs.h"
 #include "support/bits.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define IN_CALLER static inline __attribute__((always_inline))
 
@@ -99,8 +101,8 @@ IN_CALLER int place_of(const Schedule *schedule, const Codelet *codelet, const I
   return schedule_place(schedule, codelet_column(codelet, step->column, task), step->offset);
 }
 
-IN_CALLER void run_rare(const LaneJob *job, const Codelet *codelet, const Instruction *step,
-                        int task, int own) {
+IN_CALLER void run_rare(LaneJob *job, const Codelet *codelet, const Instruction *step, int task,
+                        int own) {
   const int column = step->column == NO_COLUMN ? 0 : codelet_column(codelet, step->column, task);
   Slot *slots = (Slot *)job->room;
   LaneValues value = {0};
@@ -137,13 +139,16 @@ IN_CALLER void run_rare(const LaneJob *job, const Codelet *codelet, const Instru
   case OP_BREAKDOWN:
     job->breakdown[column] += a;
     break;
-  default: /* a note; the kernel has neither floats nor a result */
+  case OP_RESULT:
+    job->value += a;
+    break;
+  default: /* a note, as the kernel has no floats */
     break;
   }
   slots[step->result][own] = value;
 }
 
-IN_CALLER void run_abreast(const LaneProgram *program, const LaneJob *job, int number, int first,
+IN_CALLER void run_abreast(const LaneProgram *program, LaneJob *job, int number, int first,
                            int count) {
   const Schedule *schedule = program->schedule;
   const Codelet *codelet = &schedule->codelets.at[number];
@@ -170,30 +175,30 @@ IN_CALLER void run_abreast(const LaneProgram *program, const LaneJob *job, int n
   }
 }
 
-IN_CALLER void run_tasks(const LaneProgram *program, const LaneJob *job, Run run) {
+IN_CALLER void run_tasks(const LaneProgram *program, LaneJob *job, Run run) {
   for (int done = 0; done < run.tasks; done += ABREAST)
     run_abreast(program, job, run.codelet, run.first_task + done,
                 smaller(run.tasks - done, ABREAST));
 }
 
-static void run_plainly(const LaneProgram *program, const LaneJob *job, Run run) {
+static void run_plainly(const LaneProgram *program, LaneJob *job, Run run) {
   run_tasks(program, job, run);
 }
 
 #if defined(__x86_64__)
-static __attribute__((target("avx2"))) void run_with_avx2(const LaneProgram *program,
-                                                          const LaneJob *job, Run run) {
+static __attribute__((target("avx2"))) void run_with_avx2(const LaneProgram *program, LaneJob *job,
+                                                          Run run) {
   run_tasks(program, job, run);
 }
 
 static __attribute__((target("avx512f"))) void run_with_avx512(const LaneProgram *program,
-                                                               const LaneJob *job, Run run) {
+                                                               LaneJob *job, Run run) {
   run_tasks(program, job, run);
 }
 #endif
 
-void lane_program_run(const LaneProgram *program, const LaneJob *job) {
-  void (*run)(const LaneProgram *, const LaneJob *, Run) = run_plainly;
+void lane_program_run(const LaneProgram *program, LaneJob *job) {
+  void (*run)(const LaneProgram *, LaneJob *, Run) = run_plainly;
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2"))
     run = __builtin_cpu_supports("avx512f") ? run_with_avx512 : run_with_avx2;
@@ -203,7 +208,16 @@ void lane_program_run(const LaneProgram *program, const LaneJob *job) {
     ((Slot *)job->room)[SLOT_OF_ONE][k] = (LaneValues){0} + 1;
   }
   const Schedule *schedule = program->schedule;
+  const int entries = breakdown_count(schedule->instances->dag);
+  memset(job->breakdown, 0, (size_t)entries * sizeof *job->breakdown);
+  job->value = (LaneValues){0};
   for (int phase = 0; phase < schedule->phases.count; phase++)
     for (int k = 0; k < schedule->phases.at[phase].count; k++)
       run(program, job, schedule->phases.at[phase].at[k]);
+  LaneValues normalisation = (LaneValues){0} + job->arguments[NORMALISATION_ARGUMENT];
+  for (int k = 0; k < schedule->strong_order; k++)
+    normalisation *= job->alpha_s_ratio;
+  job->value *= normalisation;
+  for (int k = 0; k < entries; k++)
+    job->breakdown[k] *= normalisation;
 }

@@ -1,5 +1,5 @@
-/* Interprets a staged schedule for several points at once, in double precision, and gives only its
- * breakdown. It serves kernels that run too seldom to be worth compiling (diagram_squares.h).
+/* Interprets a staged schedule for several points at once, in double precision. It serves kernels
+ * that run too seldom to be worth compiling: those of single diagrams, and a rare group's second.
  *
  * Each codelet is first turned into instructions whose values share a few slots, so that they stay
  * in the nearest cache. Every instruction set gives the same bits. */
@@ -17,13 +17,14 @@ typedef struct LaneProgram LaneProgram;
 typedef struct {
   LaneValues momenta[MAX_LEGS][4], alpha_s_ratio;
   const double *arguments;
-  LaneValues *breakdown; /* is added to, without the kernel's normalisation */
+  LaneValues *breakdown; /* gets the entries, with the kernel's normalisation */
+  LaneValues value;      /* gets |M|^2 */
   LaneValues *room;      /* as many as lane_program_room says */
 } LaneJob;
 
 /* The schedule must outlive the result. */
 LaneProgram *lane_program_create(Arena *arena, const Schedule *schedule);
 size_t lane_program_room(const LaneProgram *program);
-void lane_program_run(const LaneProgram *program, const LaneJob *job);
+void lane_program_run(const LaneProgram *program, LaneJob *job);
 
 #endif

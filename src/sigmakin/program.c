@@ -24,6 +24,7 @@ static ProgramInfo describe(const Schedule *schedule) {
   const Dag *dag = schedule->instances->dag;
   const Strategy *strategy = &schedule->strategy;
   ProgramInfo info = {.staged = strategy->staged,
+                      .root = strategy->root,
                       .helicities = dag_all_states(dag, (1U << dag->leg_count) - 1),
                       .nonzero_helicities = instances_nonzero_states(schedule->instances),
                       .colour_structures = dag->flows.count,

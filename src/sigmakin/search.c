@@ -6,6 +6,7 @@
 #include "sigmakin/amplitude/build.h"
 #include "sigmakin/amplitude/mirror.h"
 #include "sigmakin/amplitude/roots.h"
+#include "sigmakin/compiler.h"
 #include "sigmakin/fusing.h"
 #include "sigmakin/instances/selection.h"
 #include "sigmakin/schedule/schedule.h"
@@ -17,9 +18,9 @@
 #include <stdlib.h>
 
 enum {
-  MOST_STATEMENTS = 300000, /* compilers take minutes on more */
-  FEWEST_LIMITED_LEGS = 8,  /* smaller processes are compiled however long that takes */
-  MOST_TERMS = 100000000,   /* in all states together; planning takes gigabytes for more */
+  MOST_STATEMENTS = 300000,  /* compilers take minutes on more */
+  FEWEST_LIMITED_LEGS = 8,   /* smaller processes are compiled however long that takes */
+  MOST_VERTICES = 700000000, /* nine gluons have 6.2e8, and take gigabytes to plan */
   COUNTED_ROOTS = 4,
   ROOT_BUDGET = 60000000,   /* operations planned, after which no further root is tried */
   COUNTING_BUDGET = 4000000 /* the same for counting them exactly */
@@ -35,6 +36,7 @@ typedef struct {
   jmp_buf exhausted;
   Arena dags, builds, scratch;
   const Request *request;
+  int given_root;             /* or ANY_ROOT */
   ARRAY(RootCandidate) roots; /* by their estimated operations */
   uint64_t spent;             /* the part of ROOT_BUDGET that is used */
 } StrategySearch;
@@ -79,13 +81,18 @@ static double count_terms(const Dag *dag, unsigned outer_legs) {
   return terms;
 }
 
-static sk_status check_terms(const Dag *dag, sk_error *error) {
-  const double terms = count_terms(dag, 0);
-  if (terms <= MOST_TERMS || dag->leg_count <= FEWEST_LIMITED_LEGS)
+static sk_status check_size(StrategySearch *search, sk_error *error) {
+  const Request *request = search->request;
+  if (request->process.legs <= FEWEST_LIMITED_LEGS || request->outputs)
     return SK_OK;
-  return FAIL(error, SK_ERROR_LIMIT,
-              "'%s' has about %.2g vertices in all its helicities, and the limit is %.2g",
-              dag->request->process.text, terms, (double)MOST_TERMS);
+  const double vertices = dag_closing_vertices(&search->builds, request);
+  arena_clear(&search->builds);
+  if (vertices <= MOST_VERTICES)
+    return SK_OK;
+  return FAIL(
+      error, SK_ERROR_LIMIT,
+      "'%s' has about %.2g vertices in all its colour flows and helicities, and the limit is %.2g",
+      request->process.text, vertices, (double)MOST_VERTICES);
 }
 
 /* Passes pay once the workspace would outgrow a CPU's caches by far. A GPU is faster without, until
@@ -125,7 +132,6 @@ static sk_status try_root(StrategySearch *search, Arena *arena, int number, Root
         error, SK_ERROR_LIMIT,
         "the coefficients of '%s' do not fit 32-bit fractions, or have more than %d parameters",
         search->request->process.text, FACTOR_PARAMETERS);
-  TRY(check_terms(dag, error));
   const Instances *instances = instances_for_pass(arena, dag, choose_outer_legs(dag), false);
   TRY(selection_check(instances, error));
   if (!instances_nonzero_states(instances)) {
@@ -185,10 +191,14 @@ static void list_roots(StrategySearch *search) {
 /* The estimates know nothing of the work that a task's states share. So the best few roots are
  * counted in the plainest staged schedule. */
 static sk_status choose_root(StrategySearch *search, RootCandidate *best, sk_error *error) {
-  TRY(try_root(search, &search->dags, 0, best, error));
+  const bool is_given = search->given_root != ANY_ROOT;
+  TRY(try_root(search, &search->dags, is_given ? search->given_root : 0, best, error));
+  if (is_given && search->request->machine.kind == MACHINE_INTERPRETER)
+    return SK_OK;
   search->spent = best->operations;
   PUSH(&search->dags, search->roots, *best);
-  list_roots(search);
+  if (!is_given)
+    list_roots(search);
   const uint64_t least = search->roots.at[0].operations;
   for (int k = 0; k < smaller(search->roots.count, COUNTED_ROOTS); k++) {
     RootCandidate root = search->roots.at[k];
@@ -215,6 +225,7 @@ static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error
   const char *process = request->process.text;
   if (setjmp(search->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory while planning '%s'", process);
+  TRY(check_size(search, error));
   RootCandidate root;
   TRY(choose_root(search, &root, error));
   const ScheduleKind wanted = request->outputs ? SCHEDULE_STAGED : request->schedule;
@@ -239,14 +250,19 @@ static sk_status run_search(StrategySearch *search, Strategy *strategy, sk_error
   return SK_OK;
 }
 
-sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error) {
-  StrategySearch search = {.request = request};
+sk_status strategy_search_with_root(const Request *request, int root, Strategy *strategy,
+                                    sk_error *error) {
+  StrategySearch search = {.request = request, .given_root = root};
   search.dags.exhausted = search.builds.exhausted = search.scratch.exhausted = &search.exhausted;
   const sk_status status = run_search(&search, strategy, error);
   arena_clear(&search.dags);
   arena_clear(&search.builds);
   arena_clear(&search.scratch);
   return status;
+}
+
+sk_status strategy_search(const Request *request, Strategy *strategy, sk_error *error) {
+  return strategy_search_with_root(request, ANY_ROOT, strategy, error);
 }
 
 bool request_vanishes(Arena *arena, const Request *request) {

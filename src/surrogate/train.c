@@ -7,16 +7,14 @@
 
 #include "support/hash.h"
 
-enum { UNITS = SURROGATE_UNITS, BATCH = 64, WIDTH = 4, VECTORS = UNITS / WIDTH };
+enum { UNITS = SURROGATE_UNITS, BATCH = 64, PARTS = 16, EXAMPLES_AT_ONCE = 4 };
 enum { LEAST_STEPS = 1500, MOST_STEPS = 12000, HELD_BACK = 6 /* one example in so many */ };
 
-typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float))));
-typedef int Masks __attribute__((vector_size(WIDTH * sizeof(int))));
+#define IN_CALLER static inline __attribute__((always_inline))
 
 /* After the inputs comes a constant one, whose weights are the biases. */
 typedef struct {
-  Floats hidden[MOST_INPUTS + 1][VECTORS], output[VECTORS];
-  float linear[(MOST_INPUTS + WIDTH) / WIDTH * WIDTH];
+  float hidden[MOST_INPUTS + 1][UNITS], output[UNITS], linear[MOST_INPUTS + 1];
 } Network;
 
 typedef struct {
@@ -82,50 +80,73 @@ static void prepare_examples(Trainer *trainer) {
 static int draw_example(Trainer *trainer) {
   const double mark = next_uniform(trainer) * trainer->cumulative[trainer->taught - 1];
   int low = 0;
-  for (int high = trainer->taught - 1; low < high;) {
-    const int middle = (low + high) / 2;
-    if (trainer->cumulative[middle] < mark)
-      low = middle + 1;
-    else
-      high = middle;
-  }
+  for (int left = trainer->taught; left > 1; left -= left / 2) /* this needs no branch */
+    low += (trainer->cumulative[low + left / 2 - 1] < mark) * (left / 2);
   return low;
 }
 
 /* ---- Training */
 
-static void add_slope(Trainer *trainer, int example) {
+/* Returns the slope of one example's loss by its guess, and gives that by each unit's sum. The
+ * order of all additions is fixed, so that every instruction set gives the same bits. */
+IN_CALLER float find_slopes(Trainer *trainer, const float *x, float target, float *sums) {
   const Network *network = &trainer->network;
-  const float *x = trainer->input + (ptrdiff_t)example * trainer->inputs;
-  Floats sums[VECTORS] = {0}, parts = {0};
-  float guess = 0;
-  for (int i = 0; i < trainer->inputs; i++) {
+  float parts[PARTS] = {0}, guess = 0;
+  for (int first = 0; first < UNITS; first += PARTS)
+#pragma omp simd
+    for (int k = 0; k < PARTS; k++) {
+      sums[first + k] = sums[first + k] > 0 ? sums[first + k] : 0;
+      parts[k] += network->output[first + k] * sums[first + k];
+    }
+  for (int k = 0; k < PARTS; k++)
+    guess += parts[k];
+  for (int i = 0; i < trainer->inputs; i++)
     guess += network->linear[i] * x[i];
-#pragma GCC unroll 16
-    for (int v = 0; v < VECTORS; v++)
-      sums[v] += network->hidden[i][v] * x[i];
-  }
-  for (int v = 0; v < VECTORS; v++) {
-    sums[v] = (Floats)((Masks)sums[v] & (sums[v] > 0));
-    parts += network->output[v] * sums[v];
-  }
-  guess += parts[0] + parts[1] + parts[2] + parts[3];
   /* The bound keeps one outlier from undoing what has been learned. */
-  const float slope = 1 - (float)exponential(clamped(trainer->target[example] - guess, -50, 2));
-  for (int v = 0; v < VECTORS; v++) {
-    trainer->slope.output[v] += slope * sums[v];
-    sums[v] = (Floats)((Masks)(slope * network->output[v]) & (sums[v] > 0));
+  const float slope = 1 - (float)exponential(clamped(target - guess, -50, 2));
+#pragma omp simd
+  for (int unit = 0; unit < UNITS; unit++) {
+    const float passed = slope * network->output[unit];
+    trainer->slope.output[unit] += slope * sums[unit];
+    sums[unit] = sums[unit] > 0 ? passed : 0;
+  }
+  return slope;
+}
+
+/* Several examples share each load and store of a weight. */
+IN_CALLER void add_slopes(Trainer *trainer) {
+  const float *x[EXAMPLES_AT_ONCE];
+  float sums[EXAMPLES_AT_ONCE][UNITS] = {{0}}, slopes[EXAMPLES_AT_ONCE];
+  int examples[EXAMPLES_AT_ONCE];
+  for (int k = 0; k < EXAMPLES_AT_ONCE; k++) {
+    examples[k] = draw_example(trainer);
+    x[k] = trainer->input + (ptrdiff_t)examples[k] * trainer->inputs;
   }
   for (int i = 0; i < trainer->inputs; i++) {
-    trainer->slope.linear[i] += slope * x[i];
-#pragma GCC unroll 16
-    for (int v = 0; v < VECTORS; v++)
-      trainer->slope.hidden[i][v] += sums[v] * x[i];
+    const float a = x[0][i], b = x[1][i], c = x[2][i], d = x[3][i];
+#pragma omp simd
+    for (int unit = 0; unit < UNITS; unit++) {
+      const float weight = trainer->network.hidden[i][unit];
+      sums[0][unit] += weight * a;
+      sums[1][unit] += weight * b;
+      sums[2][unit] += weight * c;
+      sums[3][unit] += weight * d;
+    }
+  }
+  for (int k = 0; k < EXAMPLES_AT_ONCE; k++)
+    slopes[k] = find_slopes(trainer, x[k], trainer->target[examples[k]], sums[k]);
+  for (int i = 0; i < trainer->inputs; i++) {
+    const float a = x[0][i], b = x[1][i], c = x[2][i], d = x[3][i];
+    trainer->slope.linear[i] += slopes[0] * a + slopes[1] * b + slopes[2] * c + slopes[3] * d;
+#pragma omp simd
+    for (int unit = 0; unit < UNITS; unit++)
+      trainer->slope.hidden[i][unit] +=
+          sums[0][unit] * a + sums[1][unit] * b + (sums[2][unit] * c + sums[3][unit] * d);
   }
 }
 
 /* Adam's step for `count` numbers of a Network, from `start` on. */
-static void take_step(Trainer *trainer, const void *start, int count, float rate) {
+IN_CALLER void take_step(Trainer *trainer, const void *start, int count, float rate) {
   const ptrdiff_t first = (const float *)start - (const float *)&trainer->network;
   float *number = (float *)&trainer->network + first, *slope = (float *)&trainer->slope + first;
   float *mean = (float *)&trainer->first_moment + first,
@@ -141,21 +162,41 @@ static void take_step(Trainer *trainer, const void *start, int count, float rate
   }
 }
 
-static void train(Trainer *trainer) {
+IN_CALLER void train(Trainer *trainer) {
   Network *network = &trainer->network;
   for (int i = 0; i < trainer->inputs - 1; i++)
     for (int unit = 0; unit < UNITS; unit++)
-      network->hidden[i][unit / WIDTH][unit % WIDTH] =
+      network->hidden[i][unit] =
           (float)((2 * next_uniform(trainer) - 1) * sqrt(3.0 / trainer->inputs));
   const int steps = (int)clamped(trainer->taught / 4.0, LEAST_STEPS, MOST_STEPS);
   for (int step = 0; step < steps; step++) {
-    for (int k = 0; k < BATCH; k++)
-      add_slope(trainer, draw_example(trainer));
+    for (int k = 0; k < BATCH; k += EXAMPLES_AT_ONCE)
+      add_slopes(trainer);
     const float rate = (float)(0.01 * (1 - (double)step / steps) * fmin(1, (step + 1) / 50.0));
     take_step(trainer, network->hidden, trainer->inputs * UNITS, rate);
     take_step(trainer, network->output, UNITS, rate);
     take_step(trainer, network->linear, trainer->inputs, rate);
   }
+}
+
+#if defined(__x86_64__)
+static __attribute__((target("avx2"))) void train_with_avx2(Trainer *trainer) {
+  train(trainer);
+}
+
+static __attribute__((target("avx512f"))) void train_with_avx512(Trainer *trainer) {
+  train(trainer);
+}
+#endif
+
+static void train_on_this_cpu(Trainer *trainer) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) {
+    (__builtin_cpu_supports("avx512f") ? train_with_avx512 : train_with_avx2)(trainer);
+    return;
+  }
+#endif
+  train(trainer);
 }
 
 /* ---- The result */
@@ -180,10 +221,10 @@ static void write_rows(const Trainer *trainer, double *row) {
   fold(trainer, network->linear[inputs] + trainer->offset, row);
   for (int unit = 0; unit < UNITS; unit++) {
     row += ROW_NUMBERS(trainer->examples->legs);
-    row[ROW_FACTOR] = network->output[unit / WIDTH][unit % WIDTH];
+    row[ROW_FACTOR] = network->output[unit];
     for (int i = 0; i < inputs; i++)
-      row[ROW_WEIGHTS + i] = network->hidden[i][unit / WIDTH][unit % WIDTH];
-    fold(trainer, network->hidden[inputs][unit / WIDTH][unit % WIDTH], row);
+      row[ROW_WEIGHTS + i] = network->hidden[i][unit];
+    fold(trainer, network->hidden[inputs][unit], row);
   }
 }
 
@@ -214,7 +255,7 @@ void surrogate_train(Arena *arena, const Examples *examples, u64 seed, double *s
   trainer->cumulative = NEW(arena, double, trainer->taught);
   factor_covariance(trainer);
   prepare_examples(trainer);
-  train(trainer);
+  train_on_this_cpu(trainer);
   write_rows(trainer, surrogate + SURROGATE_ROWS);
   calibrate(trainer, surrogate);
 }

@@ -36,7 +36,7 @@ def largest_open_file(child, folder):
 
 class Streaming(ProgramTest):
     unbroken = b""
-    summary = {}
+    summary = None
 
     def setUp(self):
         self.events = self.folder() / "events.lhe.gz"

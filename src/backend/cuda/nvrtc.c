@@ -200,7 +200,7 @@ sk_status nvrtc_open(Rtc *rtc, int capability, sk_error *error) {
   const bool machine_code = target == capability;
   snprintf(rtc->target_option, sizeof rtc->target_option, "--gpu-architecture=%s_%d",
            machine_code ? "sm" : "compute", target);
-  rtc->options[count++] = "--generate-line-info";
+  rtc->lines_option = "--generate-line-info";
   /* A jump table reaches a codelet faster than a tree of branches. */
   rtc->options[count++] = "--jump-table-density=0";
   if (machine_code) {

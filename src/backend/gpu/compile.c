@@ -58,6 +58,7 @@ sk_status gpu_compile(Kernel *kernel, const Rtc *rtc, const char *source, sk_err
                       .source = source,
                       .contract = true,
                       .is_long = program_info(kernel->program)->is_long,
+                      .omits_lines = kernel->is_in_job,
                       .cache_folder = kernel->cache_folder};
   TRY(rtc_compile(rtc, &job, &gpu->process.image, &usage, error));
   kernel->registers = usage.registers;

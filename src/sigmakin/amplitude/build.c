@@ -271,10 +271,24 @@ bool dag_fractions_fit(const Dag *dag) {
   return fit;
 }
 
+static const Trees *trees_of(Arena *arena, const Request *request) {
+  const Process *process = &request->process;
+  return trees_find(
+      arena, interactions_create(arena, process->model, &request->zeros, process->legs), process);
+}
+
+double dag_closing_vertices(Arena *arena, const Request *request) {
+  const Trees *trees = trees_of(arena, request);
+  Dag *dag = dag_of_legs(arena, request);
+  dag->colour_chains = has_colour_chains(dag, trees);
+  int weight[MAX_LEGS];
+  root_weights(dag, 0, weight);
+  return recursion_count_closings(dag, trees, weight) * dag_all_states(dag, trees->all);
+}
+
 Dag *dag_build(Arena *arena, const Request *request, int root) {
   const Process *process = &request->process;
-  const Trees *trees = trees_find(
-      arena, interactions_create(arena, process->model, &request->zeros, process->legs), process);
+  const Trees *trees = trees_of(arena, request);
   if (request_gives(request, OUTPUT_DIAGRAMS))
     return build_diagrams(arena, request, trees, root, 3);
   Dag *dag = build_dag(arena, request, trees, root, root_has_late_widths(process, root));

@@ -13,4 +13,8 @@ Dag *dag_build(Arena *arena, const Request *request, int root);
 /* Whether every coefficient is exact. If not, the DAG must not be used; see model/factor.h. */
 bool dag_fractions_fit(const Dag *dag);
 
+/* Returns the vertices that close the process's trees, in all colour flows and helicities together.
+ * Planning takes time and memory in proportion to them, and this a small part of that. */
+double dag_closing_vertices(Arena *arena, const Request *request);
+
 #endif

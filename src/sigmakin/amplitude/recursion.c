@@ -46,7 +46,8 @@ typedef struct {
   DirectedForks *forks; /* for each set of legs, the forks whose inputs make up that set */
   /* The rest is for the set of legs that is being worked on. */
   unsigned legs;
-  bool closing;
+  bool closing, only_counts;
+  double kept_choices;
   ARRAY(BranchChoice) choices;
   Contributions contributions;
   WeightedFlows colours;   /* of one vertex */
@@ -187,7 +188,9 @@ static void keep_if_needed(Recursion *recursion, DirectedFork directed, BranchCh
     if (!trees_allow_orders(recursion->trees, recursion->legs, line, choice.orders))
       return;
   }
-  PUSH(recursion->dag->arena, recursion->choices, choice);
+  recursion->kept_choices++;
+  if (!recursion->only_counts)
+    PUSH(recursion->dag->arena, recursion->choices, choice);
 }
 
 /* Tries, on each of the fork's inputs from `field` on, every branch that has the input's legs and
@@ -238,16 +241,18 @@ static int compare_numbers(const void *left, const void *right) {
   return order ? order : memcmp(&a->late, &b->late, sizeof a->late);
 }
 
+static void choose_for_fork(Recursion *recursion, DirectedFork directed) {
+  const Fork *fork = directed.fork;
+  if (fork->fields <= recursion->dag->most_fields)
+    choose_branches(recursion, directed, 0,
+                    (BranchChoice){.interaction = fork->interaction, .orders = fork->orders});
+}
+
 static void find_contributions(Recursion *recursion, unsigned legs) {
   recursion->legs = legs;
   recursion->choices.count = recursion->contributions.count = 0;
-  for (int k = 0; k < recursion->forks[legs].count; k++) {
-    const DirectedFork directed = recursion->forks[legs].at[k];
-    const Fork *fork = directed.fork;
-    if (fork->fields <= recursion->dag->most_fields)
-      choose_branches(recursion, directed, 0,
-                      (BranchChoice){.interaction = fork->interaction, .orders = fork->orders});
-  }
+  for (int k = 0; k < recursion->forks[legs].count; k++)
+    choose_for_fork(recursion, recursion->forks[legs].at[k]);
   if (recursion->choices.count)
     qsort(recursion->choices.at, (size_t)recursion->choices.count, sizeof(BranchChoice),
           compare_choices);
@@ -360,7 +365,7 @@ static DirectedForks *sort_forks(Arena *arena, const Trees *trees) {
   return forks;
 }
 
-Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+static Recursion grow_currents(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
   const unsigned all = trees->all;
   Recursion recursion = {.dag = dag,
                          .trees = trees,
@@ -380,6 +385,25 @@ Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_L
     if (bit_count(legs) > 1 && 2 * weigh(weight, legs) < weigh(weight, all))
       grow_branches(&recursion, legs);
   recursion.closing = true;
-  find_contributions(&recursion, all);
+  return recursion;
+}
+
+Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+  Recursion recursion = grow_currents(dag, trees, weight);
+  find_contributions(&recursion, trees->all);
   return recursion.contributions;
+}
+
+/* Past some millions, the forks that are left are taken to be like those so far. */
+double recursion_count_closings(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+  enum { MOST_COUNTED = 5000000 };
+  Recursion recursion = grow_currents(dag, trees, weight);
+  const DirectedForks forks = recursion.forks[trees->all];
+  recursion.legs = trees->all;
+  recursion.only_counts = true;
+  recursion.kept_choices = 0;
+  int done = 0;
+  while (done < forks.count && recursion.kept_choices < MOST_COUNTED)
+    choose_for_fork(&recursion, forks.at[done++]);
+  return done ? recursion.kept_choices * forks.count / done : 0;
 }

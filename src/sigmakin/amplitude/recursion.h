@@ -54,4 +54,8 @@ int contributions_group_end(Contributions contributions, int first);
 
 bool contributions_are_subleading(Contributions contributions, int first, int end);
 
+/* Returns the ways in which a vertex can join currents into a whole diagram, without making them.
+ */
+double recursion_count_closings(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]);
+
 #endif
