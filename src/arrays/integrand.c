@@ -147,8 +147,10 @@ sk_status integrand_sum(const sk_integrand *integrand, const sk_sum_job *job, sk
                 assignments->first->process.legs, job->legs);
   if (job->events == 0)
     return SK_OK;
-  const Job given = {
-      job->events, job->place, job->stream, {{(void *)job->momenta, 4 * job->legs, 1, 8}}};
+  const Job given = {.events = job->events,
+                     .place = job->place,
+                     .stream = job->stream,
+                     .array = {{(void *)job->momenta, 4 * job->legs, 1, 8}}};
   if (job->check)
     TRY(momenta_check_job(
         assignments->first->plans[0], &given,

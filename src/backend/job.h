@@ -4,6 +4,7 @@
 
 #include "lanes/layout.h"
 #include "sigmakin.h"
+#include "system/files.h"
 
 /* The inputs come before JOB_VALUES. */
 enum { JOB_MOMENTA, JOB_ALPHA_S, JOB_VALUES, JOB_HELICITIES, JOB_FLOWS, JOB_ARRAYS };
@@ -13,12 +14,14 @@ typedef struct {
   sk_place place;
   void *stream;
   Paged array[JOB_ARRAYS]; /* an array that is not used has a shape, but no data */
+  Bytes workspace;         /* GPU: device memory that the kernel may use, or none */
 } Job;
 
 /* The arrays of a compiled kernel. The kernel adds to the breakdown, which must start as zeros. */
 typedef struct {
   u64 events;
   Paged momenta, alpha_s, values, breakdown;
+  Bytes workspace; /* as in a Job */
 } KernelArrays;
 
 static inline size_t event_bytes(Paged array) {

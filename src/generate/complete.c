@@ -2,13 +2,13 @@
 
 #include "collision/resonances.h"
 #include "generate/diagram_colours.h"
-#include "plan/evaluate.h"
 #include "systematics/strong_power.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_NUMBERS = 1 << 17 };
+/* A block fits a CPU's cache, unless its events would be too few to fill a GPU. */
+enum { BLOCK_NUMBERS = 1 << 17, FEWEST_ON_GPU = 256 };
 
 /* What the second kernel needs and gives, for some events. */
 typedef struct {
@@ -21,6 +21,8 @@ typedef struct {
   const int *helicity_labels, *flow_tags;
   double *momenta, *alpha_s, *values, *helicities, *flows;
   bool *swapped;
+  const Weigher *weigher;
+  int thread;
 } Choices;
 
 /* Draws an index with a probability in proportion to its share, and so never one whose share is
@@ -206,7 +208,7 @@ static sk_status complete_block(const Choices *block, sk_plan *plan, const KeptT
                       .values = block->values,
                       .helicities = block->helicities,
                       .colour_flows = block->flows};
-  TRY(plan_evaluate(plan, &job, error));
+  TRY(weigher_evaluate(block->weigher, block->thread, plan, job, error));
   for (size_t k = 0; k < count; k++)
     TRY(finish_event(block, kept[k], k, error));
   const int *powers = block->stage->strong_powers;
@@ -220,15 +222,22 @@ static sk_status complete_all(const Integrator *integrator, int thread, Series s
   sk_plan *plan = weigher_plan(&integrator->weigher, thread, (int)series.group);
   BreakdownKernel *breakdown;
   TRY(plan_breakdown(plan, &breakdown, error));
-  Choices block = {integrator->collision, &integrator->integrands[series.group],
-                   &integrator->stages[series.group], series, .program = breakdown->kernel.program};
+  Choices block = {integrator->collision,
+                   &integrator->integrands[series.group],
+                   &integrator->stages[series.group],
+                   series,
+                   .program = breakdown->kernel.program,
+                   .weigher = &integrator->weigher,
+                   .thread = thread};
   block.helicity_count = program_info(block.program)->helicities;
   block.helicity_labels = breakdown->helicities;
   block.flow_count = program_info(block.program)->colour_structures;
   block.flow_tags = (const int *)breakdown->tags;
   const size_t numbers = (size_t)kernel_momentum_numbers(&plan->kernel);
   const size_t width = numbers + 3 + (size_t)block.helicity_count + (size_t)block.flow_count;
-  const size_t most = BLOCK_NUMBERS / width + 1, room = count < most ? count : most;
+  const size_t fewest = breakdown->kernel.request.machine.kind == MACHINE_GPU ? FEWEST_ON_GPU : 1;
+  const size_t most = BLOCK_NUMBERS / width + 1 > fewest ? BLOCK_NUMBERS / width + 1 : fewest,
+               room = count < most ? count : most;
   block.momenta = malloc(room * width * sizeof(double));
   if (!block.momenta)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");

@@ -2,13 +2,14 @@
 
 #include "cluster/draw.h"
 #include "cluster/scales.h"
-#include "plan/evaluate.h"
 #include "support/bits.h"
 
 typedef struct {
   const sk_collision *collision;
   const Integrand *integrand;
   const SecondStage *stage;
+  const Weigher *weigher;
+  int thread;
   Series series;
   TrialPoint points[MOST_CLUSTERED];
   double luminosity[MOST_CLUSTERED]; /* provisional and damped; the next alpha_s is provisional */
@@ -180,7 +181,7 @@ static sk_status evaluate_again(const ClusterBlock *block, sk_plan *plan, Cluste
                         .momenta = block->for_kernel,
                         .alpha_s = alpha_s[exact],
                         .values = values[exact]};
-    TRY(plan_evaluate(plan, &job, error));
+    TRY(weigher_evaluate(block->weigher, block->thread, plan, job, error));
   }
   for (int k = 0; k < count; k++)
     trials[k].ratio *=
@@ -196,6 +197,8 @@ sk_status trials_cluster(const Integrator *integrator, int thread, Series series
   ClusterBlock block; /* too large to clear for a few trials */
   block.collision = integrator->collision;
   block.integrand = &integrator->integrands[series.group];
+  block.weigher = &integrator->weigher;
+  block.thread = thread;
   block.series = series;
   const SecondStage *stage = block.stage = &integrator->stages[series.group];
   sk_plan *plan = weigher_plan(&integrator->weigher, thread, (int)series.group);

@@ -68,6 +68,11 @@ const HostSampler *host_sampler_for(const Integrand *integrand);
 SamplerTables gpu_weigher_tables(const Weigher *weigher, int integrand);
 SamplerNeeds gpu_weigher_needs(const Weigher *weigher, int legs);
 
+/* plan_evaluate for a thread that has weighed some trials, and a job with host arrays. On a GPU
+ * that takes the thread's stream, since the default one would wait for all other threads. */
+sk_status weigher_evaluate(const Weigher *weigher, int thread, sk_plan *plan, sk_job job,
+                           sk_error *error);
+
 /* Returns the plan with which a thread evaluates an integrand. Threads are dealt out to the devices
  * in turn. */
 static inline sk_plan *weigher_plan(const Weigher *weigher, int thread, int integrand) {

@@ -1,11 +1,12 @@
 /* The weigher for GPUs. Points are drawn, cut and evaluated on the device (see
  * phasespace/backends/gpu_sampler.inc), and only their weights are copied back. Each host thread
  * has its own stream, so that the GPU works for one thread while another sums its weights. */
-#include "backend/gpu/gpu.h"
+#include "backend/gpu/workspaces.h"
 #include "integrate/weigher.h"
 #include "pdf/pdf.h"
 #include "phasespace/backends/gpu_sampler.h"
 #include "phasespace/graph.h"
+#include "plan/evaluate.h"
 #include "support/bits.h"
 #include "support/side_by_side.h"
 
@@ -48,6 +49,7 @@ typedef struct {
   SamplerCode code[MAX_LEGS + 1]; /* by the number of legs, which it is compiled for */
   void *pdf;
   SamplerTables *tables; /* by integrand */
+  SharedWorkspaces workspaces;
 } SamplerDevice;
 
 typedef struct {
@@ -144,6 +146,7 @@ static sk_status start_device(const Weigher *weigher, int number, SamplerDevice 
   device->tables = calloc((size_t)weigher->collision->groups.count, sizeof *device->tables);
   if (!device->tables)
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  workspaces_init(&device->workspaces);
   device->gpu = weigher_plan(weigher, number, 0)->kernel.state;
   int caller;
   TRY(gpu_enter(device->gpu, &caller, error));
@@ -181,7 +184,7 @@ static void release(const GpuDriver *driver, const void *memory) {
 
 static void stop_device(const Weigher *weigher, int number) {
   const GpuWeigherState *state = weigher->state;
-  const SamplerDevice *device = &state->devices[number];
+  SamplerDevice *device = &state->devices[number];
   const GpuDriver *driver = &device->gpu->driver;
   for (int thread = number; thread < weigher->threads; thread += weigher->collision->devices) {
     const SamplerStream *own = &state->streams[thread];
@@ -196,6 +199,7 @@ static void stop_device(const Weigher *weigher, int number) {
     release(driver, device->tables[k].channels);
   }
   release(driver, device->pdf);
+  workspaces_destroy(&device->workspaces, driver);
   for (int legs = 0; legs <= MAX_LEGS; legs++)
     if (device->code[legs].module)
       driver->module_unload(device->code[legs].module);
@@ -318,10 +322,25 @@ static int fetch_weights(LaunchArguments *run) {
   return code ? code : driver->synchronise(own->stream);
 }
 
+static sk_status evaluate_points(LaunchArguments *run, Kernel *kernel, Bytes workspace,
+                                 sk_error *error) {
+  const Gpu *gpu = run->device->gpu;
+  Job job = weigher_job(run->kept.points.momenta, run->kept.factors.alpha_s,
+                        run->own->buffers->values, run->count);
+  job.place = SK_DEVICE;
+  job.stream = run->own->stream;
+  job.workspace = workspace;
+  if (job.events)
+    TRY(kernel->backend->run(kernel, &job, error));
+  int caller;
+  TRY(gpu_enter(gpu, &caller, error));
+  return gpu_leave(gpu, caller, fetch_weights(run), "weigh points of phase space", error);
+}
+
 static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, Weights *weights,
                            sk_error *error) {
   const GpuWeigherState *state = weigher->state;
-  const SamplerDevice *device = &state->devices[thread % weigher->collision->devices];
+  SamplerDevice *device = &state->devices[thread % weigher->collision->devices];
   const Gpu *gpu = device->gpu;
   SamplerStream *own = &state->streams[thread];
   Kernel *kernel = &weigher_plan(weigher, thread, (int)trials.series.group)->kernel;
@@ -342,18 +361,30 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
                          integrand_sifts_early(integrand)};
   TRY(gpu_enter(gpu, &caller, error));
   TRY(gpu_leave(gpu, caller, draw_points(&run), "draw points of phase space", error));
-  Job job = weigher_job(run.kept.points.momenta, run.kept.factors.alpha_s, own->buffers->values,
-                        run.count);
-  job.place = SK_DEVICE;
-  job.stream = own->stream;
-  if (job.events)
-    TRY(kernel->backend->run(kernel, &job, error));
-  TRY(gpu_enter(gpu, &caller, error));
-  TRY(gpu_leave(gpu, caller, fetch_weights(&run), "weigh points of phase space", error));
+  SharedWorkspace *workspace;
+  TRY(workspaces_borrow(&device->workspaces, kernel, &workspace, error));
+  const sk_status status = evaluate_points(&run, kernel, workspace_memory(workspace), error);
+  workspaces_return(workspace);
+  TRY(status);
   GpuWeights *found = own->pinned;
   *weights =
       (Weights){found->weights, run.sifts ? found->guesses : NULL, found->marks, found->kept};
   return SK_OK;
+}
+
+sk_status weigher_evaluate(const Weigher *weigher, int thread, sk_plan *plan, sk_job job,
+                           sk_error *error) {
+  if (weigher->kind != &gpu_weigher)
+    return plan_evaluate(plan, &job, error);
+  const GpuWeigherState *state = weigher->state;
+  SamplerDevice *device = &state->devices[thread % weigher->collision->devices];
+  const Kernel *kernel = job.helicities ? &plan->breakdown->kernel : &plan->kernel;
+  job.stream = state->streams[thread].stream;
+  SharedWorkspace *workspace;
+  TRY(workspaces_borrow(&device->workspaces, kernel, &workspace, error));
+  const sk_status status = plan_evaluate_in(plan, &job, workspace_memory(workspace), error);
+  workspaces_return(workspace);
+  return status;
 }
 
 const WeigherKind gpu_weigher = {.most_trials = MOST_TRIALS,

@@ -62,8 +62,9 @@ static sk_status check_arrays(const Kernel *kernel, const Job *job, sk_error *er
   return SK_OK;
 }
 
-sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
+sk_status plan_evaluate_in(sk_plan *plan, const sk_job *job, Bytes workspace, sk_error *error) {
   Job arrays = describe_arrays(plan, job);
+  arrays.workspace = workspace;
   Kernel *kernel = &plan->kernel;
   if (job->helicities || job->colour_flows) {
     BreakdownKernel *breakdown;
@@ -78,4 +79,8 @@ sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
   TRY(kernel_load(kernel, error));
   TRY(kernel->backend->run(kernel, &arrays, error));
   return job->wait && job->place == SK_DEVICE ? gpu_wait(kernel, job->stream, error) : SK_OK;
+}
+
+sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
+  return plan_evaluate_in(plan, job, (Bytes){0}, error);
 }

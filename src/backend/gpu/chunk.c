@@ -46,6 +46,7 @@ int gpu_chunk_enqueue(const Kernel *kernel, Job job, KernelArrays arrays) {
   const Gpu *gpu = kernel->state;
   Paged *callers = job.array;
   arrays.events = job.events;
+  arrays.workspace = job.workspace;
   arrays.momenta = arrays.momenta.data ? arrays.momenta : callers[JOB_MOMENTA];
   arrays.alpha_s = arrays.alpha_s.data ? arrays.alpha_s : callers[JOB_ALPHA_S];
   arrays.values = arrays.values.data ? arrays.values : callers[JOB_VALUES];

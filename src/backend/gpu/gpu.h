@@ -61,6 +61,9 @@ sk_status gpu_leave(const Gpu *gpu, int caller, int code, const char *action, sk
 /* These two enqueue a launch and return the driver's code without waiting. The first launches the
  * matrix element, and the second a kernel of gpu_batch.inc with a thread for each event. */
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream);
+
+/* The scratch memory that suffices for any launch of the kernel. */
+size_t gpu_most_scratch_bytes(const Kernel *kernel);
 int gpu_enqueue_for_events(const Gpu *gpu, void *function, void **arguments, u64 events,
                            void *stream);
 

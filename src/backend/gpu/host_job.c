@@ -175,12 +175,13 @@ sk_status gpu_run_from_host(Kernel *kernel, const Job *job, sk_error *error) {
   Gpu *gpu = kernel->state;
   const size_t bytes_each = gpu_chunk_scratch(kernel, job, NULL, 0).bytes_each;
   const u64 chunk = chunk_for(job->events, bytes_each), chunks = (job->events + chunk - 1) / chunk;
+  const u64 slots = job->workspace.data ? 1 : SLOTS; /* chunks in flight cannot share one */
   CopyPipeline pipeline = {.kernel = kernel,
                            .driver = &gpu->driver,
                            .job = job,
                            .chunk = chunk,
                            .slot_bytes = chunk * bytes_each,
-                           .slot_count = chunks < SLOTS ? (int)chunks : SLOTS};
+                           .slot_count = chunks < slots ? (int)chunks : (int)slots};
   PoolBuffer *buffer;
   TRY(pool_take(kernel, (size_t)pipeline.slot_count * pipeline.slot_bytes, &buffer, error));
   int caller;

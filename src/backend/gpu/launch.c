@@ -116,19 +116,28 @@ static int enqueue_grids(const Kernel *kernel, const KernelArrays *arrays, char 
   return code;
 }
 
-/* The scratch memory is allocated and freed in stream order, so no other stream can be using it. */
+size_t gpu_most_scratch_bytes(const Kernel *kernel) {
+  return scratch_bytes(kernel, UINT32_MAX);
+}
+
+static int enqueue_in(const Kernel *kernel, const KernelArrays *arrays, void *scratch,
+                      void *stream) {
+  const int code = send_parameters(kernel, scratch, stream);
+  return code ? code : enqueue_grids(kernel, arrays, scratch, stream);
+}
+
+/* Unless the job has brought scratch memory, that is allocated and freed in stream order, so no
+ * other stream can be using it. */
 int gpu_enqueue_kernel(const Kernel *kernel, const KernelArrays *arrays, void *stream) {
   const GpuDriver *driver = &((const Gpu *)kernel->state)->driver;
   const size_t bytes = scratch_bytes(kernel, arrays->events);
-  if (!bytes)
-    return enqueue_grids(kernel, arrays, NULL, stream);
+  if (bytes <= arrays->workspace.size)
+    return enqueue_in(kernel, arrays, arrays->workspace.data, stream);
   void *scratch;
   int code = driver->stream_allocate(&scratch, bytes, stream);
   if (code)
     return code;
-  code = send_parameters(kernel, scratch, stream);
-  if (!code)
-    code = enqueue_grids(kernel, arrays, scratch, stream);
+  code = enqueue_in(kernel, arrays, scratch, stream);
   const int freed = driver->stream_free(scratch, stream);
   return code ? code : freed;
 }
