@@ -76,30 +76,20 @@ static void fill_denominators(const DiagramSet *set, const DiagramPoint *point, 
     chances[k] = denominators(set, &set->trees[k], invariants, beams_s);
 }
 
-/* Diagram k has the chance chances[k * stride]. All have the same if those are of no use, as where
- * only the diagrams with larger vertices contribute. */
-static DrawnDiagram draw_one(const DiagramSet *set, const double *chances, size_t stride,
-                             double uniform) {
-  DrawnDiagram drawn = {smaller((int)(uniform * set->count), set->count - 1), {0}};
+/* All diagrams get the same chance if theirs are of no use, as where only those with larger
+ * vertices contribute. */
+static DiagramChances sum_chances(const DiagramSet *set, const double *at, size_t stride) {
+  static const double one = 1;
   double sum = 0;
   for (int k = 0; k < set->count; k++)
-    sum += chances[(size_t)k * stride];
-  if (!(sum > 0 && isfinite(sum)))
-    return drawn;
-  double left = uniform * sum;
-  for (int k = 0; k < set->count; k++) {
-    const double chance = chances[(size_t)k * stride];
-    if (left > 0 && chance > 0)
-      drawn.diagram = k;
-    left -= chance;
-    drawn.by_power[set->trees[k].power] += chance / sum;
-  }
-  return drawn;
+    sum += at[(size_t)k * stride];
+  return sum > 0 && isfinite(sum) ? (DiagramChances){at, stride, sum}
+                                  : (DiagramChances){&one, 0, set->count};
 }
 
-sk_status diagrams_draw(const DiagramSet *set, const DiagramSquares *squares, double beams_s,
-                        const DiagramPoint *points, const double *uniforms, int count,
-                        DrawnDiagram *drawn, sk_error *error) {
+sk_status diagrams_weigh(const DiagramSet *set, const DiagramSquares *squares, double beams_s,
+                         const DiagramPoint *points, int count, ChancesUse *use, void *context,
+                         sk_error *error) {
   void *scratch =
       squares ? diagram_squares_scratch(squares) : malloc((size_t)set->count * sizeof(double));
   if (!scratch)
@@ -108,14 +98,36 @@ sk_status diagrams_draw(const DiagramSet *set, const DiagramSquares *squares, do
     const int lanes = smaller(count - first, DIAGRAM_LANES);
     const double *values = diagram_squares_run(squares, points + first, lanes, scratch);
     for (int lane = 0; lane < lanes; lane++)
-      drawn[first + lane] = draw_one(set, values + lane, DIAGRAM_LANES, uniforms[first + lane]);
+      use(context, first + lane, sum_chances(set, values + lane, DIAGRAM_LANES));
   }
   for (int k = 0; !squares && k < count; k++) {
     fill_denominators(set, &points[k], beams_s, scratch);
-    drawn[k] = (DrawnDiagram){draw_one(set, scratch, 1, uniforms[k]).diagram, {0}};
+    use(context, k, sum_chances(set, scratch, 1));
   }
   free(scratch);
   return SK_OK;
+}
+
+/* `below` ends as the very same sum as that of the chances, so every mark is reached. */
+bool draws_next(const DiagramSet *set, DiagramDraws *draws, int *diagram, double *share) {
+  const DiagramChances *chances = &draws->chances;
+  while (draws->next < set->count && draws->done < draws->draws) {
+    *diagram = draws->next++;
+    draws->below += chances->at[(size_t)*diagram * chances->stride];
+    const double reach = draws->below / chances->sum * draws->draws - draws->uniform;
+    const int marks = reach < 0 ? 0 : smaller((int)reach + 1, draws->draws);
+    if (marks > draws->done) {
+      *share = (double)(marks - draws->done) / draws->draws;
+      draws->done = marks;
+      return true;
+    }
+  }
+  return false;
+}
+
+void drawn_sum_powers(const DiagramSet *set, DiagramChances chances, DrawnDiagram *drawn) {
+  for (int k = 0; k < set->count && chances.stride; k++)
+    drawn->by_power[set->trees[k].power] += chances.at[(size_t)k * chances.stride] / chances.sum;
 }
 
 double drawn_chance_ratio(const DiagramSet *set, const DrawnDiagram *drawn, double ratio) {

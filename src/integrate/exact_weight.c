@@ -13,6 +13,8 @@ typedef struct {
   Series series;
   TrialPoint points[MOST_CLUSTERED];
   double luminosity[MOST_CLUSTERED]; /* provisional and damped; the next alpha_s is provisional */
+  double damping[MOST_CLUSTERED];
+  ClusteredTrial *trials;
   DiagramPoint for_diagrams[MOST_CLUSTERED];
   DrawnDiagram drawn[MOST_CLUSTERED];
   double for_kernel[MOST_CLUSTERED * 2 * 4 * MAX_LEGS];
@@ -152,19 +154,53 @@ static void weigh_provisionally(ClusterBlock *block, int slot) {
   BeamFactors beams;
   beam_factors(integrand_tables(block->integrand), sampler->legs, point->p, point->frame, &beams);
   block->luminosity[slot] = luminosity(sampler, &beams, point->frame[FRAME_SWAPPED]);
-  if (sampler->damping.scale > 0)
-    block->luminosity[slot] *= damping_factor(&sampler->damping, sampler->legs, point->p);
+  block->damping[slot] =
+      sampler->damping.scale > 0 ? damping_factor(&sampler->damping, sampler->legs, point->p) : 1;
+  block->luminosity[slot] *= block->damping[slot];
   block->for_diagrams[slot].alpha_s = beams.alpha_s;
   memcpy(block->for_diagrams[slot].momenta, point->p, sizeof point->p);
 }
 
-static sk_status draw_diagrams(ClusterBlock *block, const ClusteredTrial *trials, int count,
-                               sk_error *error) {
-  double uniforms[MOST_CLUSTERED + 3] = {0};
-  for (int k = 0; k < count; k++)
-    series_uniforms(block->series, trials[k].trial, USE_DIAGRAM, &uniforms[k]);
-  return diagrams_draw(block->stage->diagrams, block->stage->squares, block->integrand->sampler.s,
-                       block->for_diagrams, uniforms, count, block->drawn, error);
+/* At a damped point, only some unlikely diagrams pass xqcut. One draw would seldom find them, and
+ * then give a huge ratio, so the draws are as many more as the point is damped. */
+static int draws_for(const ClusterBlock *block, int slot) {
+  const double damping = block->damping[slot], plenty = 4, most = 1e4;
+  return damping < 1 && block->stage->draws_for_history ? (int)fmin(plenty / damping, most) : 1;
+}
+
+/* Decides by a uniform number, and leaves another that is independent of the decision. */
+static bool happens(double chance, double *uniform) {
+  const bool does = *uniform < chance;
+  *uniform = does ? *uniform / chance : (*uniform - chance) / (1 - chance);
+  return does;
+}
+
+/* The trial gets the mean ratio of all draws, and all else from one that is chosen by its part in
+ * that mean. */
+static void cluster_by_chances(void *context, int slot, DiagramChances chances) {
+  ClusterBlock *block = context;
+  ClusteredTrial *trial = &block->trials[slot], other = {.trial = trial->trial};
+  const DiagramSet *set = block->stage->diagrams;
+  DrawnDiagram *drawn = &block->drawn[slot];
+  double uniform[4], share, sum = 0;
+  series_uniforms(block->series, trial->trial, USE_DIAGRAM, uniform);
+  DiagramDraws draws = {.chances = chances, .draws = draws_for(block, slot), .uniform = uniform[0]};
+  int chosen = 0;
+  for (double choice = uniform[2]; draws_next(set, &draws, &drawn->diagram, &share);) {
+    const bool is_first = sum == 0;
+    ClusteredTrial *own = is_first ? trial : &other;
+    cluster_trial(block, slot, own);
+    const double part = share * fabs(own->ratio);
+    sum += part;
+    if (!is_first && !happens(part / sum, &choice))
+      continue;
+    chosen = drawn->diagram;
+    *trial = *own;
+  }
+  drawn->diagram = chosen;
+  trial->ratio = copysign(sum, trial->ratio);
+  if (block->stage->squares)
+    drawn_sum_powers(set, chances, drawn);
 }
 
 /* Where |M|^2 has several powers of alpha_s, the kernel has to give it at both values. */
@@ -212,9 +248,12 @@ sk_status trials_cluster(const Integrator *integrator, int thread, Series series
     weigh_provisionally(&block, k);
     block.drawn[k] = (DrawnDiagram){0};
   }
-  if (stage->draws_for_history || (for_event && stage->draws_for_event))
-    TRY(draw_diagrams(&block, trials, count, error));
-  for (int k = 0; k < count; k++)
+  block.trials = trials;
+  const bool draws = stage->draws_for_history || (for_event && stage->draws_for_event);
+  if (draws)
+    TRY(diagrams_weigh(stage->diagrams, stage->squares, block.integrand->sampler.s,
+                       block.for_diagrams, count, cluster_by_chances, &block, error));
+  for (int k = 0; k < count && !draws; k++)
     cluster_trial(&block, k, &trials[k]);
   if (!stage->reweighs || block.integrand->sampler.alpha_s > 0)
     return SK_OK;

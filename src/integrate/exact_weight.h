@@ -1,8 +1,8 @@
 /* Clusters single trials, and gives the ratio of each one's exact weight to its provisional weight.
  * See second_stage.h.
  *
- * The exact weight is a sum over diagrams and flavours. One of each is drawn, so the ratio is exact
- * on average, and the trial's event must have that diagram and those flavours. */
+ * The exact weight is a sum over diagrams and flavours. These are drawn, so the ratio is exact on
+ * average, and the trial's event must have the diagram and the flavours that it is given. */
 #ifndef SIGMAKIN_INTEGRATE_EXACT_WEIGHT_H
 #define SIGMAKIN_INTEGRATE_EXACT_WEIGHT_H
 
