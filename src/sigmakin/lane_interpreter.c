@@ -13,7 +13,7 @@ enum { SLOT_OF_ZERO, SLOT_OF_ONE, FIRST_FREE_SLOT };
 
 /* An instruction mostly needs the result of the one before. So it is carried out for several tasks
  * in a row, which do not wait for each other. A slot has a value for each of them. */
-enum { ABREAST = 4 };
+enum { ABREAST = 8 };
 typedef LaneValues Slot[ABREAST];
 
 /* Sums and products all become OP_FMA, which spares the processor a branch to guess. */
@@ -21,6 +21,8 @@ typedef struct {
   Op op;
   int result, in[3]; /* slots */
   int column, offset;
+  /* OP_LOAD and OP_STORE: the place is `offset` plus each task's number here. */
+  const int *places;
   double sign[3]; /* of each operand; for OP_FMA, the first is that of the product */
 } Instruction;
 
@@ -34,7 +36,13 @@ struct LaneProgram {
 
 /* ---- Making instructions */
 
-static Instruction translate(const Node *node, const int *slot_of) {
+typedef struct {
+  const Schedule *schedule;
+  const Codelet *codelet;
+  const int *zeros; /* one for each task */
+} Translation;
+
+static Instruction translate(const Translation *from, const Node *node, const int *slot_of) {
   Instruction made = {.op = node->op, .column = node->column, .offset = node->offset};
   for (int k = 0; k < 3; k++) {
     made.in[k] = slot_of[abs(node->in[k])];
@@ -48,12 +56,20 @@ static Instruction translate(const Node *node, const int *slot_of) {
   } else if (node->op == OP_MULTIPLY || node->op == OP_FMA) {
     made.sign[0] *= made.sign[1];
     made.op = OP_FMA;
+  } else if (node->op == OP_LOAD || node->op == OP_STORE) {
+    const Codelet *codelet = from->codelet;
+    const Column *column = &codelet->columns[node->column];
+    made.offset = schedule_place(from->schedule, column->offset, node->offset);
+    made.places =
+        column->entry == NO_COLUMN ? from->zeros : codelet->table + column->entry * codelet->tasks;
   }
   return made;
 }
 
 /* A slot is free again after the last node that reads it. */
-static Instructions translate_codelet(Arena *arena, const Code *code, LaneProgram *program) {
+static Instructions translate_codelet(Arena *arena, const Codelet *codelet, LaneProgram *program) {
+  const Code *code = &codelet->code;
+  const Translation from = {program->schedule, codelet, NEW(arena, int, codelet->tasks)};
   const int count = code->nodes.count;
   int *last_use = NEW(arena, int, count), *slot_of = NEW(arena, int, count);
   int *free_slots = NEW(arena, int, count), free_count = 0, slots = FIRST_FREE_SLOT;
@@ -63,7 +79,7 @@ static Instructions translate_codelet(Arena *arena, const Code *code, LaneProgra
   Instructions list = {0};
   for (int index = 1; index < count; index++) {
     const Node *node = &code->nodes.at[index];
-    Instruction made = translate(node, slot_of);
+    Instruction made = translate(&from, node, slot_of);
     made.result = slot_of[index] = free_count ? free_slots[--free_count] : slots++;
     if (!last_use[index])
       free_slots[free_count++] = made.result;
@@ -74,7 +90,8 @@ static Instructions translate_codelet(Arena *arena, const Code *code, LaneProgra
         last_use[operand] = 0;
       }
     }
-    PUSH(arena, list, made);
+    if (node->op != OP_NOTE)
+      PUSH(arena, list, made);
   }
   program->slots = larger(program->slots, slots);
   return list;
@@ -86,7 +103,7 @@ LaneProgram *lane_program_create(Arena *arena, const Schedule *schedule) {
   program->slots = FIRST_FREE_SLOT;
   program->codelets = NEW(arena, Instructions, schedule->codelets.count);
   for (int k = 0; k < schedule->codelets.count; k++)
-    program->codelets[k] = translate_codelet(arena, &schedule->codelets.at[k].code, program);
+    program->codelets[k] = translate_codelet(arena, &schedule->codelets.at[k], program);
   return program;
 }
 
@@ -95,11 +112,6 @@ size_t lane_program_room(const LaneProgram *program) {
 }
 
 /* ---- Running */
-
-IN_CALLER int place_of(const Schedule *schedule, const Codelet *codelet, const Instruction *step,
-                       int task) {
-  return schedule_place(schedule, codelet_column(codelet, step->column, task), step->offset);
-}
 
 IN_CALLER void run_rare(LaneJob *job, const Codelet *codelet, const Instruction *step, int task,
                         int own) {
@@ -142,7 +154,7 @@ IN_CALLER void run_rare(LaneJob *job, const Codelet *codelet, const Instruction 
   case OP_RESULT:
     job->value += a;
     break;
-  default: /* a note, as the kernel has no floats */
+  default: /* the kernel has no floats */
     break;
   }
   slots[step->result][own] = value;
@@ -160,14 +172,21 @@ IN_CALLER void run_abreast(const LaneProgram *program, LaneJob *job, int number,
     const LaneValues *a = slots[step->in[0]], *b = slots[step->in[1]], *c = slots[step->in[2]];
     const double sign = step->sign[0], last_sign = step->sign[2];
     if (step->op == OP_FMA) {
+#pragma GCC unroll 8
       for (int k = 0; k < count; k++)
         result[k] = sign * a[k] * b[k] + last_sign * c[k];
     } else if (step->op == OP_LOAD) {
+      const LaneValues *base = workspace + step->offset;
+      const int *places = step->places + first;
+#pragma GCC unroll 8
       for (int k = 0; k < count; k++)
-        result[k] = workspace[place_of(schedule, codelet, step, first + k)];
+        result[k] = base[places[k]];
     } else if (step->op == OP_STORE) {
+      LaneValues *base = workspace + step->offset;
+      const int *places = step->places + first;
+#pragma GCC unroll 8
       for (int k = 0; k < count; k++)
-        workspace[place_of(schedule, codelet, step, first + k)] = sign * a[k];
+        base[places[k]] = sign * a[k];
     } else {
       for (int k = 0; k < count; k++)
         run_rare(job, codelet, step, first + k, k);
@@ -176,9 +195,11 @@ IN_CALLER void run_abreast(const LaneProgram *program, LaneJob *job, int number,
 }
 
 IN_CALLER void run_tasks(const LaneProgram *program, LaneJob *job, Run run) {
-  for (int done = 0; done < run.tasks; done += ABREAST)
-    run_abreast(program, job, run.codelet, run.first_task + done,
-                smaller(run.tasks - done, ABREAST));
+  int done = 0;
+  for (; done + ABREAST <= run.tasks; done += ABREAST) /* a constant count unrolls the loops */
+    run_abreast(program, job, run.codelet, run.first_task + done, ABREAST);
+  if (done < run.tasks)
+    run_abreast(program, job, run.codelet, run.first_task + done, run.tasks - done);
 }
 
 static void run_plainly(const LaneProgram *program, LaneJob *job, Run run) {
