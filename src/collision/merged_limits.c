@@ -50,6 +50,9 @@ Damping damping_find(const Group *group, Limits limits, const CollisionOptions *
     else
       damping.legs |= limit->legs;
   }
+  for (unsigned rest = damping.legs; rest; rest &= rest - 1)
+    if (process_particle(&group->process, lowest_bit(rest))->colours == 3)
+      damping.quarks |= rest & -rest;
   return damping;
 }
 

@@ -3,7 +3,8 @@
  * That cut needs a point's clustering, which comes in the second stage (integrate/second_stage.h).
  * No plain cut can stand in for it, since a quark that is not radiated may be as soft as it likes.
  * The sampler's weight is therefore multiplied by (k / xqcut)^2 where that is below 1, with the
- * least merging scale k of any singular limit. The second stage divides the factor out again. */
+ * least merging scale k of any singular limit. Since soft quarks often pass, their pT counts only
+ * as k / xqcut. The second stage divides the factor out again. */
 #ifndef SIGMAKIN_PHASESPACE_DAMPING_H
 #define SIGMAKIN_PHASESPACE_DAMPING_H
 
@@ -23,7 +24,9 @@ PORTABLE Lanes damping_factor(const Damping *damping, int legs, const FourVector
   UNROLLED for (int i = 2; i < legs; i++) {
     const Momentum a = rounded_vector(p[i]);
     const Lanes a_pt2 = a.x * a.x + a.y * a.y;
-    if (damping->legs >> i & 1)
+    if (damping->quarks >> i & 1)
+      least = lanes_min(least, damping->scale * lanes_sqrt(a_pt2));
+    else if (damping->legs >> i & 1)
       least = lanes_min(least, a_pt2);
     UNROLLED for (int j = 2; j < i; j++) {
       if (!(damping->partners[i] >> j & 1))

@@ -84,6 +84,7 @@ typedef struct {
 typedef struct {
   double scale;                /* GeV; 0 for no damping */
   unsigned legs;               /* as their pT vanishes */
+  unsigned quarks;             /* those of them that are damped less */
   unsigned partners[MAX_LEGS]; /* as they merge with a later leg, by that leg */
 } Damping;
 
