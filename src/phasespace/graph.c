@@ -143,10 +143,11 @@ static void add_decaying(ChannelGraph *graph, unsigned legs) {
 
 /* ---- t-channels */
 
-/* Returns the pT below which a leg has no weight, or a damped one. */
+/* Returns the pT below which a leg has no weight, or hardly any. Some points that are damped below
+ * xqcut pass it after all, and then weigh the more, so the maps must reach well below it. */
 static double regulating_pt(const Sampler *sampler, int leg) {
   const bool is_damped = sampler->damping.legs >> leg & 1;
-  return fmax(sampler->cuts.least_pt[leg], is_damped ? sampler->damping.scale : 0);
+  return fmax(sampler->cuts.least_pt[leg], is_damped ? 0.1 * sampler->damping.scale : 0);
 }
 
 /* Returns the momentum at which the cuts regulate the t-channel propagator that follows leg 0's
