@@ -48,6 +48,11 @@ const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis);
 const ColourBlock *colour_interference(Arena *arena, const ColourBasis *basis, int groups,
                                        const bool *interferes);
 
+/* The root has the path 1, and child k of the block with the path n has 2 n + k. */
+static inline const ColourBlock *colour_block_at(const ColourBlock *root, int path) {
+  return path == 1 ? root : colour_block_at(root, path / 2)->child[path % 2];
+}
+
 /* Returns the operations that the block and its descendants take for the real parts of the
  * amplitudes; the imaginary parts take as many. Equal pivots, which save a few, are not
  * considered. */

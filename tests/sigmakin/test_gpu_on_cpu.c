@@ -124,14 +124,21 @@ static Program *build(const Request *request, long double arguments[MAX_ARGUMENT
 
 /* One iteration of a block reads the momenta of one group of events, but the alpha_s and breakdown
  * of the previous group. This checks that the two are not mixed up. */
-static void check_alpha_s_and_breakdown(const char *name, int warp) {
-  enum { EVENTS = 11, MOST_ENTRIES = 128 };
-  const ReferenceTable table = table_read(name);
+static void check_alpha_s_and_breakdown(const char *name, int warp, Narrowed narrowed,
+                                        bool has_loops) {
+  enum { EVENTS = 11, MOST_ENTRIES = 256 };
+  ReferenceTable table = table_read(name);
   Request request = table_request(&table, gpu_machine(warp), 8);
+  request.narrowed = narrowed;
+  table.tolerance = narrowed ? 2e-5 : table.tolerance;
   request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   long double arguments[2][MAX_ARGUMENTS];
   Program *program = build(&request, arguments[0]);
+  const char *source;
+  CHECK_OK(program_source(program, &source, &error));
+  CHECK(!strstr(source, "sum_colour_leaf") == !has_loops);
   request.machine = (Machine){.kind = MACHINE_INTERPRETER, .page_events = 1};
+  request.narrowed = NARROW_NOTHING;
   Program *reference = build(&request, arguments[1]);
   const int count = program_info(program)->breakdown, width = 4 * request.process.legs;
   CHECK(table.rows >= EVENTS && count <= MOST_ENTRIES);
@@ -164,8 +171,13 @@ static void check_alpha_s_and_breakdown(const char *name, int warp) {
 }
 
 static void each_event_has_its_own_alpha_s_and_breakdown(void) {
-  check_alpha_s_and_breakdown("gg_ttxg", 32);
-  check_alpha_s_and_breakdown("ud_ud_QED2", 64);
+  check_alpha_s_and_breakdown("gg_ttxg", 32, NARROW_NOTHING, false);
+  check_alpha_s_and_breakdown("ud_ud_QED2", 64, NARROW_NOTHING, false);
+}
+
+static void long_colour_sums_are_right_as_loops(void) {
+  check_alpha_s_and_breakdown("gg_ttxggg", 32, NARROW_NOTHING, true);
+  check_alpha_s_and_breakdown("gg_ttxggg", 64, NARROW_COLOUR_SUM, true);
 }
 
 int main(void) {
@@ -175,5 +187,6 @@ int main(void) {
   RUN(every_layout_of_the_workspace_is_right);
   RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
   RUN(each_event_has_its_own_alpha_s_and_breakdown);
+  RUN(long_colour_sums_are_right_as_loops);
   return 0;
 }

@@ -3,6 +3,7 @@
 #include "sigmakin/emit/print_target.h"
 
 #include "sigmakin/emit/print_codelet.h"
+#include "sigmakin/emit/print_colour_loops.h"
 #include "sigmakin/emit/print_run_lists.h"
 #include "sigmakin/emit/print_switches.h"
 #include "sigmakin/schedule/cost.h"
@@ -10,9 +11,13 @@
 extern const char embedded_target_gpu[], embedded_target_gpu_run[], embedded_target_turns[];
 
 static void print_codelets(Text *text, const Schedule *schedule) {
+  Integers colour_blocks = {0};
   for (int k = 0; k < schedule->codelets.count; k++) {
     print_codelet_title(text, schedule, &schedule->codelets.at[k]);
-    print_codelet(text, schedule, k);
+    if (codelet_has_colour_loops(schedule, &schedule->codelets.at[k]))
+      print_colour_loops(text, schedule, k, &colour_blocks);
+    else
+      print_codelet(text, schedule, k);
   }
 }
 

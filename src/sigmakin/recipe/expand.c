@@ -285,10 +285,6 @@ static Value expand_weight(const StepExpander *expander, const Step *step) {
 
 /* Blocks are numbered as in a binary heap: the root is 1, and block n has children 2n and 2n +
  * 1. */
-static const ColourBlock *block_at(const ColourBlock *root, int path) {
-  return path == 1 ? root : block_at(root, path / 2)->child[path % 2];
-}
-
 /* Converts an amplitude to float. On a CPU one vector of floats holds the real and the imaginary
  * part side by side. The colour sum treats both alike, so that vector is returned as a real. */
 static Complex narrow_amplitude(const StepExpander *expander, Complex z) {
@@ -384,7 +380,7 @@ static void expand_colour_sum(StepExpander *expander, const Step *step) {
   const Type before = use_colour_type(expander);
   graph_note(expander->graph, "colour sum");
   for (int part = 0; part < 2; part++) {
-    colour_sum_add(expander->graph, &expander->colour, block_at(dag->colour, step->number),
+    colour_sum_add(expander->graph, &expander->colour, colour_block_at(dag->colour, step->number),
                    expander->amplitudes[part]);
     memset(expander->amplitudes[part], 0, sizeof(Value) * (size_t)dag->amplitudes.count);
   }

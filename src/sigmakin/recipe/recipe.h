@@ -149,8 +149,8 @@ void recipe_for_spares(Recipe *recipe, int current);
 void recipe_for_switch(Recipe *recipe, int current, int state);
 
 /* The task that adds one colour block's share of |M|^2, from the real (`part` 0) or imaginary (1)
- * parts of the stored amplitudes. `path` names the block: the root is 1, and child k of block n is
- * 2 n + k. Returns false if all those parts are zero. */
+ * parts of the stored amplitudes. `path` names the block, as for colour_block_at. Returns false if
+ * all those parts are zero. */
 bool recipe_for_colour(Recipe *recipe, int path, int part, States states);
 
 /* The same for both parts at once, and for `count` combinations of states. */
