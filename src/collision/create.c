@@ -248,6 +248,7 @@ static void describe_groups(sk_collision *collision) {
     if (cut_yields_to_isolation(&collision->cuts, cut))
       collision_warn(collision, "as in MadGraph, ptgmin switches the cut %s off", cut_name(cut));
     else if (cut_is_on(&collision->cuts, cut) && !collision->acting_cuts.has[cut] &&
+             !cut_is_placeholder(&collision->cuts, cut) &&
              !cluster_settings_set_cut(&collision->clustering, cut_name(cut)))
       collision_warn(collision, "the cut %s applies to no particle of '%s'", cut_name(cut),
                      collision->info.process);

@@ -125,6 +125,12 @@ bool cut_is_on(const NamedCuts *cuts, int cut) {
   return cut < CUT_COUNT ? cuts->value[cut] > 0 : cuts->by_code[cut - CUT_COUNT].count > 0;
 }
 
+bool cut_is_placeholder(const NamedCuts *cuts, int cut) {
+  const CutRule *rule = &cut_rules[cut];
+  const bool is_angular = rule->quantity == CUT_RAPIDITY || rule->quantity == CUT_DISTANCE;
+  return cut < CUT_COUNT && rule->side == MOST && cuts->value[cut] >= (is_angular ? 1e2 : 1e5);
+}
+
 bool cut_yields_to_isolation(const NamedCuts *cuts, int cut) {
   return cut_is_on(cuts, cut) && (cut == cut_find("pta") || cut == cut_find("draj")) &&
          cut_is_on(cuts, cut_find("ptgmin"));

@@ -65,6 +65,9 @@ sk_status cuts_set_number(NamedCuts *cuts, const char *name, double value, sk_er
 
 bool cut_is_on(const NamedCuts *cuts, int cut);
 
+/* Whether it is one of the huge upper bounds with which older run cards say "no cut". */
+bool cut_is_placeholder(const NamedCuts *cuts, int cut);
+
 /* Whether the cut is on, but has no effect because photons are isolated. */
 bool cut_yields_to_isolation(const NamedCuts *cuts, int cut);
 

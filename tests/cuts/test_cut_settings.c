@@ -168,10 +168,17 @@ static void cuts_that_no_event_passes_are_refused(void) {
   }
 }
 
+static void the_placeholders_of_old_cards_cause_no_warning(void) {
+  sk_collision *collision = collisions_make("g g > t t~", LHC "cut=ptbmax=1e5 cut=etab=1e2");
+  CHECK(!sk_collision_warning(collision, 0));
+  sk_collision_destroy(collision);
+}
+
 static void idle_cuts_cause_warnings(void) {
   static const char *const cases[][3] = {
       {"u u~ > z a", LHC "cut=pta=10 cut=ptgmin=20", "ptgmin switches the cut pta off"},
       {"u u~ > z h", LHC "cut=pt_min_pdg={6:10}", "pt_min_pdg applies to no particle"},
+      {"g g > t t~", LHC "cut=ptbmax=500", "ptbmax applies to no particle"},
       {"g g > t t~", LHC "cut=ktdurham=20", "ktdurham applies to no particle"},
       {"u u~ > z; u u~ > z g", LHC "cut=htjmin=100", "'u u~ > z' is left out"}};
   for (size_t k = 0; k < LENGTH(cases); k++) {
@@ -209,6 +216,7 @@ int main(void) {
   RUN(further_cuts_remove_divergences);
   RUN(cuts_that_no_event_passes_are_refused);
   RUN(idle_cuts_cause_warnings);
+  RUN(the_placeholders_of_old_cards_cause_no_warning);
   RUN(subprocesses_share_a_group_only_if_they_share_their_cuts);
   return 0;
 }
