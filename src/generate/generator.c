@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TURNS = 4 };
+enum { MOST_TURNS = 16 };
 
 /* A trial is kept with the probability |weight| / (trials * unit), where `trials` is its
  * integrand's number in a round. So every event stands for the same cross section, `unit`,
@@ -240,7 +240,7 @@ static sk_status take_round(void *context, uint64_t task, Bytes result, sk_error
  * hold all results at once and must agree on their number, so they keep to one turn. */
 sk_status generator_run(Generator *generator, uint64_t first, uint64_t missing, RoundSink sink,
                         sk_error *error) {
-  const double quick_seconds = 0.2, start = omp_get_wtime();
+  const double quick_seconds = 0.4, start = omp_get_wtime();
   const Team *team = &generator->integrator.team;
   const double needed = ceil((double)missing / generator->round_events);
   Rounds rounds = {generator, first, sink};

@@ -7,13 +7,14 @@
 #include <string.h>
 
 /* Two digits at a time halve the chain of divisions. */
-static inline char *put_digits(char *text, uint64_t number, int count) {
+static inline char *put_digits(char *text, uint32_t number, int count) {
 #define TEN(first)                                                                                 \
 #first "0" #first "1" #first "2" #first "3" #first "4" #first "5" #first "6" #first "7" #first   \
          "8" #first "9"
   static const char pairs[] = TEN(0) TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9);
+#pragma GCC unroll 4
   for (int left = count; left > 1; left -= 2, number /= 100)
-    memcpy(text + left - 2, pairs + 2 * (number % 100), 2);
+    memcpy(text + left - 2, pairs + (size_t)2 * (number % 100), 2);
   if (count % 2)
     *text = (char)('0' + number % 10);
   return text + count;
@@ -29,42 +30,55 @@ static char *put_integer(char *text, int number, int width) {
     *text++ = ' ';
   if (number < 0)
     *text++ = '-';
-  return put_digits(text, (uint64_t)abs(number), digits);
+  return put_digits(text, (uint32_t)abs(number), digits);
 }
 
-/* Writes what the format "%+.*e" would, except that a tie may round either way. `one` is ten to the
- * power `decimals`. A number that is not finite becomes -1, which in a Les Houches file marks an
- * unknown coupling. */
-static inline char *put_decimals(char *text, double number, int decimals, uint64_t one) {
+/* Returns the decimal exponent of a positive number, or one less. */
+static inline int rough_exponent(double size) {
+  uint64_t bits;
+  memcpy(&bits, &size, sizeof bits);
+  const int binary = (int)(bits >> 52) - 1023, lift = 16; /* which keeps the dividend positive */
+  return (binary * 1233 + lift * 4096) / 4096 - lift;     /* 1233 / 4096 is about log10(2) */
+}
+
+/* Writes what the format "%+.*e" would with 7 to 12 decimals, except that a tie may round either
+ * way. A number that is not finite becomes -1, which in a Les Houches file marks an unknown
+ * coupling. Usual numbers meet no branch that depends on their size. */
+static inline __attribute__((always_inline)) char *put_decimals(char *text, double number,
+                                                                int decimals) {
+  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   number = isfinite(number) ? number : -1;
   double size = fabs(number);
-  int exponent = 0;
-  for (; size > 0 && size < 1; exponent--)
-    size *= 10;
-  for (; size >= 10; exponent++)
-    size /= 10;
-  uint64_t digits = (uint64_t)(int64_t)(size * (double)one + 0.5);
-  if (digits == 10 * one) {
-    digits = one;
-    exponent++;
-  }
-  *text++ = number < 0 ? '-' : '+';
-  text = put_digits(text, digits / one, 1);
-  *text++ = '.';
-  text = put_digits(text, digits % one, decimals);
-  *text++ = 'e';
-  *text++ = exponent < 0 ? '-' : '+';
-  return put_digits(text, (uint64_t)abs(exponent), abs(exponent) < 100 ? 2 : 3);
+  int shift = 0;
+  for (; size < 1e-9 && size > 0; shift -= 9)
+    size *= 1e9;
+  for (; size >= 1e7; shift += 7)
+    size /= 1e7;
+  int exponent = size > 0 ? rough_exponent(size) : 0;
+  exponent += size * powers[decimals - exponent] + 0.5 >= powers[decimals + 1];
+  const uint64_t digits = (uint64_t)(int64_t)(size * powers[decimals - exponent] + 0.5);
+  exponent += shift;
+  text[0] = "+-"[number < 0];
+  char *end = put_digits(text + 2, (uint32_t)(digits / 1000000), decimals - 5);
+  end = put_digits(end, (uint32_t)(digits % 1000000), 6);
+  text[1] = text[2];
+  text[2] = '.';
+  *end++ = 'e';
+  *end++ = "+-"[exponent < 0];
+  const uint32_t power = (uint32_t)abs(exponent);
+  return power < 100 ? put_digits(end, power, 2) : put_digits(end, power, 3);
 }
 
 static char *put_real(char *text, double number) {
   *text++ = ' ';
-  return put_decimals(text, number, 12, 1000000000000);
+  return put_decimals(text, number, 12);
 }
 
 /* With MadGraph's eight digits, since the weights are most of a file that has them. */
 static char *put_short_real(char *text, double number) {
-  return put_decimals(text, number, 7, 10000000);
+  return put_decimals(text, number, 7);
 }
 
 /* ---- Particles */
@@ -92,7 +106,7 @@ static char *put_merging_scales(char *text, const Event *event) {
   text = stpcpy(text, "<scales");
   for (int leg = 2; leg < event->leg_count; leg++) {
     const int line = leg + 1 + event->resonance_count;
-    text = put_digits(stpcpy(text, " pt_clust_"), (uint64_t)line, line < 10 ? 1 : 2);
+    text = put_digits(stpcpy(text, " pt_clust_"), (uint32_t)line, line < 10 ? 1 : 2);
     text = stpcpy(put_short_real(stpcpy(text, "=\""), event->legs[leg].merging_scale), "\"");
   }
   return stpcpy(text, "></scales>\n");

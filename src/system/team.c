@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -149,34 +150,90 @@ static sk_status run(const Team *team, const Tasks *tasks, Bytes *results, sk_er
   return team_agree(team, status, error);
 }
 
-static sk_status flow(const Team *team, const Tasks *tasks, sk_error *error) {
-  _Atomic sk_status failure = SK_OK;
-#pragma omp parallel for ordered schedule(dynamic) num_threads(team->threads) if (tasks->count > 1)
-  for (uint64_t task = 0; task < tasks->count; task++) {
+/* ---- Tasks that flow */
+
+typedef struct {
+  const Tasks *tasks;
+  Bytes *results;
+  bool *is_done;
+  pthread_mutex_t lock; /* of all that follows, and of `is_done` */
+  pthread_cond_t moved;
+  uint64_t started, taken;
+  bool has_taker;
+  sk_status failure;
+  sk_error *error;
+} Flow;
+
+static void note_status(Flow *flow, sk_status status, const sk_error *cause) {
+  if (status != SK_OK && flow->failure == SK_OK)
+    flow->failure = FAIL(flow->error, status, "%s", cause->message);
+  pthread_cond_broadcast(&flow->moved);
+}
+
+/* Takes the results whose turn has come, unless another thread is doing so. */
+static void take_due(Flow *flow) {
+  if (flow->has_taker)
+    return;
+  flow->has_taker = true;
+  while (flow->failure == SK_OK && flow->is_done[flow->taken]) {
+    const uint64_t task = flow->taken;
+    pthread_mutex_unlock(&flow->lock);
     sk_error cause;
-    Bytes result = {0};
-    sk_status status = SK_OK;
-    if (failure == SK_OK)
-      status = tasks->work(tasks->context, task, omp_get_thread_num(), &result, &cause);
-#pragma omp ordered
-    if (failure == SK_OK) {
-      if (status == SK_OK)
-        status = tasks->take(tasks->context, task, result, &cause);
-      if (status != SK_OK)
-        failure = FAIL(error, status, "%s", cause.message);
-    }
-    free(result.data);
+    const sk_status status =
+        flow->tasks->take(flow->tasks->context, task, flow->results[task], &cause);
+    free(flow->results[task].data);
+    flow->results[task].data = NULL;
+    pthread_mutex_lock(&flow->lock);
+    flow->taken++;
+    note_status(flow, status, &cause);
   }
-  return failure;
+  flow->has_taker = false;
+}
+
+/* A thread whose result is not yet due goes on to the next task, but only so far ahead, which
+ * bounds the memory. */
+static void work_in_flow(Flow *flow, uint64_t most_ahead) {
+  pthread_mutex_lock(&flow->lock);
+  while (flow->failure == SK_OK && flow->started < flow->tasks->count) {
+    if (flow->started >= flow->taken + most_ahead) {
+      pthread_cond_wait(&flow->moved, &flow->lock);
+      continue;
+    }
+    const uint64_t task = flow->started++;
+    pthread_mutex_unlock(&flow->lock);
+    sk_error cause;
+    const sk_status status = flow->tasks->work(flow->tasks->context, task, omp_get_thread_num(),
+                                               &flow->results[task], &cause);
+    pthread_mutex_lock(&flow->lock);
+    flow->is_done[task] = true;
+    note_status(flow, status, &cause);
+    take_due(flow);
+  }
+  pthread_mutex_unlock(&flow->lock);
+}
+
+static sk_status run_in_flow(const Team *team, const Tasks *tasks, Bytes *results,
+                             sk_error *error) {
+  Flow flow = {tasks,
+               results,
+               calloc(tasks->count + 1, sizeof(bool)),
+               PTHREAD_MUTEX_INITIALIZER,
+               PTHREAD_COND_INITIALIZER,
+               .error = error};
+  if (!flow.is_done)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+#pragma omp parallel num_threads(team->threads) if (tasks->count > 1)
+  work_in_flow(&flow, 3 * (uint64_t)team->threads);
+  free(flow.is_done);
+  return flow.failure;
 }
 
 sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error) {
-  if (tasks->flows && team->ranks.count == 1)
-    return flow(team, tasks, error);
   Bytes *results = calloc(tasks->count + 1, sizeof *results);
   if (!results)
     return team_agree(team, FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
-  const sk_status status = run(team, tasks, results, error);
+  const bool flows = tasks->flows && team->ranks.count == 1;
+  const sk_status status = (flows ? run_in_flow : run)(team, tasks, results, error);
   for (uint64_t task = 0; task < tasks->count; task++)
     free(results[task].data);
   free(results);

@@ -52,7 +52,7 @@ typedef struct {
   /* Consumes each result, on the calling thread of every rank. */
   sk_status (*take)(void *context, uint64_t task, Bytes result, sk_error *error);
   void *context;
-  /* Whether a lone rank instead takes each result in its turn, on the thread that made it. */
+  /* Whether a lone rank instead takes each result as soon as its turn comes, on any thread. */
   bool flows;
 } Tasks;
 

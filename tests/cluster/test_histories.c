@@ -242,6 +242,23 @@ static void a_larger_vertex_is_divided(void) {
   CHECK_CLOSE(scales.renormalisation, sqrt(hypot(30, 70) * sqrt(energy * energy - 100)), 1e-12);
 }
 
+/* For any number of draws, a diagram's mean share must be its chance. */
+static void evenly_spaced_draws_follow_the_chances(void) {
+  enum { DIAGRAMS = 5, STEPS = 1000 };
+  const double chances[DIAGRAMS] = {0.004, 0, 1.5, 0.496, 0};
+  const DiagramSet set = {.count = DIAGRAMS};
+  for (int count = 1; count < 1000; count *= 7) {
+    double means[DIAGRAMS] = {0}, share;
+    for (int step = 0, diagram; step < STEPS; step++) {
+      DiagramDraws draws = {{chances, 1, 2}, count, .uniform = (step + 0.5) / STEPS};
+      while (draws_next(&set, &draws, &diagram, &share))
+        means[diagram] += share / STEPS;
+    }
+    for (int k = 0; k < DIAGRAMS; k++)
+      CHECK(chances[k] > 0 ? fabs(means[k] - chances[k] / 2) < 0.6 / STEPS / count : means[k] == 0);
+  }
+}
+
 int main(void) {
   RUN(some_diagram_gives_madevents_scales);
   RUN(formulas_agree_with_histories);
@@ -249,5 +266,6 @@ int main(void) {
   RUN(xqcut_bounds_the_distance_of_two_jets);
   RUN(only_some_histories_depend_on_the_diagram);
   RUN(a_larger_vertex_is_divided);
+  RUN(evenly_spaced_draws_follow_the_chances);
   arena_clear(&arena);
 }

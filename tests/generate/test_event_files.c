@@ -51,6 +51,27 @@ static void an_event_has_its_mothers_and_sums(void) {
   CHECK_MESSAGE(strcmp(text, expected) == 0, "%s", text);
 }
 
+static void check_digits(double number) {
+  Event event = chain;
+  event.scale = number;
+  char text[MOST_EVENT_BYTES], found[32];
+  text[write_event(&event, 1, 1, 1, NULL, text)] = '\0';
+  CHECK(sscanf(text, "<event> %*s %*s %*s %31s", found) == 1);
+  CHECK_MESSAGE(found[1] != '0' && found[2] == '.' && found[15] == 'e', "%s", found);
+  const double last_digit = pow(10, (double)strtol(found + 16, NULL, 10) - 12);
+  CHECK_MESSAGE(fabs(strtod(found, NULL) - number) < 0.55 * last_digit, "%.17g: %s", number, found);
+}
+
+static void numbers_of_any_size_keep_thirteen_digits(void) {
+  const double mantissas[] = {1, 1 - 2e-16, 1 - 4e-14, 1 - 6e-14, 1 + 1e-12, -1.2345678901234, 7.7};
+  for (size_t k = 0; k < LENGTH(mantissas); k++) {
+    for (int exponent = -290; exponent < 300; exponent++)
+      check_digits(mantissas[k] * pow(10, exponent));
+    for (int exponent = -70; exponent < 70; exponent++)
+      check_digits(ldexp(mantissas[k], exponent));
+  }
+}
+
 /* The same event as a merged sample has it. */
 static Event merged_chain(void) {
   Event event = chain;
@@ -206,6 +227,7 @@ static void another_runs_checkpoint_is_left_alone(void) {
 
 int main(void) {
   RUN(an_event_has_its_mothers_and_sums);
+  RUN(numbers_of_any_size_keep_thirteen_digits);
   RUN(scales_and_weights_follow_the_particles);
   RUN(the_card_reads_back_exactly);
   RUN(a_torn_or_damaged_round_is_made_again);

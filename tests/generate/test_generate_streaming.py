@@ -108,7 +108,7 @@ class Streaming(ProgramTest):
 
         output = self.events.with_name("events.h5")
         rare = ("--process", f"{EEMUMU} @1; {EEMUMU} a @2", "--sqrts", 500, "--events", EVENTS)
-        rare += ("--cut", "pta=249.85", "--cut", "dral=0.4", "--cut", "drll=0.1", "-o", output)
+        rare += ("--cut", "pta=249.97", "--cut", "dral=0.4", "--cut", "drll=0.1", "-o", output)
         for seed in range(1, 40):
             done = run(SIGMAKIN, "generate", *rare, "--seed", seed)
             if "needs libhdf5" in done.stderr:

@@ -100,6 +100,8 @@ static void limits_are_stated(void) {
       process_parse(sm(), "g g > t t~ h h h h h, t > b e+ ve, t~ > b~ d u~", &process, &error),
       SK_ERROR_LIMIT, "13 particles");
   sk_plan *plan;
+  CHECK_FAILS(sk_plan_create("u u~ > u u~ u u~ u u~ u u~ QED=8", NULL, &plan, &error),
+              SK_ERROR_LIMIT, "about 7.8e+08 vertices");
   CHECK_FAILS(sk_plan_create("u u~ > u u~ u u~ u u~ QED=9", NULL, &plan, &error), SK_ERROR_LIMIT,
               "statements, and the limit with 8 legs is 300000");
   char text[1000] = {0};

@@ -19,20 +19,30 @@ static void many_diagrams_still_give_a_short_kernel(void) {
   program_destroy(program);
 }
 
+/* The kernel of the helicities has its colour sum in several phases. */
 static void eight_legs_run_on_the_cpu(void) {
-  enum { EVENTS = 2 };
+  enum { EVENTS = 2, HELICITIES = 256 };
   const char *const backends[] = {"backend=cpu", "backend=ref"};
-  double values[2][EVENTS];
+  double values[2][EVENTS], shares[2][EVENTS][HELICITIES], again[EVENTS];
   for (int k = 0; k < 2; k++) {
     sk_plan *plan = fixture_plan("g g > t t~ g g g g", OPTIONS(backends[k]));
     double *momenta = fixture_momenta(plan, EVENTS);
     CHECK_OK(sk_evaluate(plan, EVENTS, momenta, values[k], &error));
+    const sk_job job = {.size = sizeof job,
+                        .events = EVENTS,
+                        .momenta = momenta,
+                        .values = again,
+                        .helicities = shares[k]};
+    CHECK_OK(sk_evaluate_job(plan, &job, &error));
+    CHECK_CLOSE(again[0], values[k][0], 1e-11);
     free(momenta);
     sk_plan_destroy(plan);
   }
   for (int event = 0; event < EVENTS; event++) {
     CHECK(isnormal(values[1][event]));
     CHECK_CLOSE(values[0][event], values[1][event], 1e-11);
+    for (int k = 0; k < HELICITIES; k++)
+      CHECK(fabs(shares[0][event][k] - shares[1][event][k]) < 1e-11 * values[1][event]);
   }
 }
 

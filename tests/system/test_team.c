@@ -1,5 +1,6 @@
-/* Stopping a team in the middle of its tasks. */
+/* Stopping a team in the middle of its tasks, and the order of tasks that flow. */
 #include "harness.h"
+#include "support/error.h"
 #include "system/team.h"
 
 #include <omp.h>
@@ -34,9 +35,46 @@ static void the_progress_function_ends_long_tasks(void) {
   CHECK(calls == 2);
 }
 
+typedef struct {
+  _Atomic uint64_t taken;
+  uint64_t failing; /* the task whose result is refused */
+} FlowLog;
+
+/* Some tasks are far slower than the others, which must then not run ahead without bound. */
+static sk_status give_number(void *context, uint64_t task, int thread, Bytes *result,
+                             sk_error *cause) {
+  (void)thread, (void)cause;
+  const FlowLog *log = context;
+  CHECK(task < log->taken + 10);
+  usleep(task % 17 ? 0 : 5000);
+  *result = (Bytes){malloc(sizeof task), sizeof task};
+  CHECK(result->data);
+  memcpy(result->data, &task, sizeof task);
+  return SK_OK;
+}
+
+static sk_status take_number(void *context, uint64_t task, Bytes result, sk_error *cause) {
+  FlowLog *log = context;
+  CHECK(task == log->taken && *(uint64_t *)result.data == task);
+  log->taken++;
+  return task == log->failing ? FAIL(cause, SK_ERROR_IO, "the disk is full") : SK_OK;
+}
+
+static void flowing_results_come_in_order_until_one_fails(void) {
+  Team team = {0};
+  CHECK_OK(team_start(&team, &error));
+  FlowLog whole = {.failing = 100}, cut_short = {.failing = 40};
+  CHECK_OK(team_run(&team, &(Tasks){100, give_number, take_number, &whole, true}, &error));
+  CHECK(whole.taken == 100);
+  CHECK_FAILS(team_run(&team, &(Tasks){100, give_number, take_number, &cut_short, true}, &error),
+              SK_ERROR_IO, "the disk is full");
+  CHECK(cut_short.taken == 41);
+}
+
 int main(void) {
   alarm(60);
   caller = pthread_self();
   omp_set_num_threads(3);
   RUN(the_progress_function_ends_long_tasks);
+  RUN(flowing_results_come_in_order_until_one_fails);
 }

@@ -2,7 +2,8 @@
  * makes its block. Only the appending takes turns, in the order of the rounds. */
 #include "generate/files/files.h"
 
-#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
 
 static sk_status refuse_damage(sk_error *error) {
   return FAIL(error, SK_ERROR_IO, "the checkpoint was damaged during the run");
@@ -10,23 +11,26 @@ static sk_status refuse_damage(sk_error *error) {
 
 static sk_status make_block(void *context, uint64_t task, int thread, Bytes *result,
                             sk_error *error) {
-  (void)result;
   const RunFiles *files = context;
   CopiedRound *own = &files->copied[task];
   TRY(checkpoint_read_at(files->checkpoint, own->place.start, &own->buffers, &own->round, error));
   if (!own->round || own->round->count < own->place.events)
     return refuse_damage(error);
-  return block_make(&files->maker, thread, own->round->events, own->place.events, error);
+  TRY(block_make(&files->maker, thread, own->round->events, own->place.events, error));
+  const Block *block = block_of(&files->maker, thread);
+  *result = (Bytes){malloc(block->size), block->size};
+  if (!result->data)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  memcpy(result->data, block, block->size);
+  return SK_OK;
 }
 
-/* Tasks that flow are taken by the thread that did them, which still holds the block. */
 static sk_status append_block(void *context, uint64_t task, Bytes result, sk_error *error) {
-  (void)result;
   RunFiles *files = context;
   const CopiedRound *own = &files->copied[task];
   for (size_t k = 0; files->plot && k < own->place.events; k++)
     plot_add(files->plot, &own->round->events[k]);
-  return files_append(files, block_of(&files->maker, omp_get_thread_num()), own->place.end, error);
+  return files_append(files, result.data, own->place.end, error);
 }
 
 sk_status files_copy(RunFiles *files, uint64_t wanted, sk_error *error) {
