@@ -28,7 +28,7 @@ sigmakin/amplitude
 sigmakin/instances
 sigmakin/recipe
 sigmakin/schedule
-sigmakin/emit
+sigmakin/emit sigmakin/interpret
 sigmakin
 backend
 backend/host

@@ -4,7 +4,7 @@
 #include "backend/host/host.h"
 #include "backend/host/instruction_set.h"
 #include "backend/host/job.h"
-#include "sigmakin/emit/interpret_wide.h"
+#include "sigmakin/interpret/interpret_wide.h"
 #include "sigmakin/program.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "sigmakin/emit/interpret.h"
+#include "sigmakin/interpret/interpret.h"
 
 #include "support/bits.h"
 

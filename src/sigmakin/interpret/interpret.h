@@ -1,7 +1,7 @@
 /* Runs a schedule in long double, one event at a time, with no compiler. What a precision has in
  * float beside double is rounded to float. compiler.h describes the arguments. */
-#ifndef SIGMAKIN_SIGMAKIN_EMIT_INTERPRET_H
-#define SIGMAKIN_SIGMAKIN_EMIT_INTERPRET_H
+#ifndef SIGMAKIN_SIGMAKIN_INTERPRET_INTERPRET_H
+#define SIGMAKIN_SIGMAKIN_INTERPRET_INTERPRET_H
 
 #include "sigmakin/schedule/schedule.h"
 

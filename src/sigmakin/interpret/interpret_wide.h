@@ -1,9 +1,9 @@
 /* A second interpreter, in double-double arithmetic and on several events at once. */
-#ifndef SIGMAKIN_SIGMAKIN_EMIT_INTERPRET_WIDE_H
-#define SIGMAKIN_SIGMAKIN_EMIT_INTERPRET_WIDE_H
+#ifndef SIGMAKIN_SIGMAKIN_INTERPRET_INTERPRET_WIDE_H
+#define SIGMAKIN_SIGMAKIN_INTERPRET_INTERPRET_WIDE_H
 
 #include "lanes/layout.h"
-#include "sigmakin/emit/interpret.h"
+#include "sigmakin/interpret/interpret.h"
 
 enum { WIDE_PAGE = 4 };
 

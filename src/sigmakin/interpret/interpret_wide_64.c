@@ -1,3 +1,3 @@
 /* One event at a time. */
 #define INTERPRETER_NAME interpret_wide_64
-#include "sigmakin/emit/interpret_wide_body.h"
+#include "sigmakin/interpret/interpret_wide_body.h"

@@ -3,7 +3,7 @@
 #define DOUBLE_DOUBLE
 
 #include "lanes/real.h"
-#include "sigmakin/emit/interpret_wide.h"
+#include "sigmakin/interpret/interpret_wide.h"
 #include "sigmakin/schedule/schedule.h"
 
 _Static_assert(sizeof(Real) <= LANES * sizeof(long double), "the scratch memory holds Reals");

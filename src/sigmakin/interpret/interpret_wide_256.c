@@ -3,5 +3,5 @@
 #define LANES_TARGET "avx2,fma"
 #define LANES 4
 #define INTERPRETER_NAME interpret_wide_256
-#include "sigmakin/emit/interpret_wide_body.h"
+#include "sigmakin/interpret/interpret_wide_body.h"
 #endif
