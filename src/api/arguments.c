@@ -41,3 +41,10 @@ sk_status place_check(const sk_plan *plan, sk_place place, const void *stream, s
                 plan->backend->name);
   return SK_OK;
 }
+
+sk_status export_check(const sk_plan *plan, sk_error *error) {
+  if (plan->backend != &cpu_backend && plan->backend != &cuda_backend)
+    return FAIL(error, SK_ERROR_ARGUMENT, "only the cpu and cuda back ends export, not %s",
+                plan->backend->name);
+  return switches_refuse(&plan->kernel.request.switches, "an export", error);
+}

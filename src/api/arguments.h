@@ -38,4 +38,7 @@ sk_status accuracy_check(double accuracy, sk_error *error);
 /* Refuses device memory or a stream unless the plan has a GPU. */
 sk_status place_check(const sk_plan *plan, sk_place place, const void *stream, sk_error *error);
 
+/* Refuses a plan whose kernel cannot leave the library as source. */
+sk_status export_check(const sk_plan *plan, sk_error *error);
+
 #endif

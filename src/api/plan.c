@@ -3,7 +3,6 @@
 #include "api/arguments.h"
 #include "export/export.h"
 #include "plan/parameters.h"
-#include "umami/umami.h"
 
 sk_status sk_plan_create(const char *process, const char *const *options, sk_plan **plan,
                          sk_error *error) {
@@ -65,30 +64,11 @@ sk_status sk_plan_source(sk_plan *plan, const char **source, sk_error *error) {
   return kernel_source(&plan->kernel, source, error);
 }
 
-static sk_status check_exportable(const sk_plan *plan, sk_error *error) {
-  if (plan->backend != &cpu_backend && plan->backend != &cuda_backend)
-    return FAIL(error, SK_ERROR_ARGUMENT, "only the cpu and cuda back ends export, not %s",
-                plan->backend->name);
-  return switches_refuse(&plan->kernel.request.switches, "an export", error);
-}
-
-sk_status sk_plan_umami(sk_plan *plan, const char *library, const char *description,
-                        sk_error *error) {
-  REQUIRE(plan, error);
-  REQUIRE(library, error);
-  REQUIRE(description, error);
-  TRY(check_exportable(plan, error));
-  pthread_mutex_lock(&plan->kernel.lock);
-  const sk_status status = umami_write(plan, library, description, error);
-  pthread_mutex_unlock(&plan->kernel.lock);
-  return status;
-}
-
 sk_status sk_plan_export(sk_plan *plan, const char *name, const char *folder, sk_error *error) {
   REQUIRE(plan, error);
   REQUIRE(name, error);
   REQUIRE(folder, error);
-  TRY(check_exportable(plan, error));
+  TRY(export_check(plan, error));
   /* Printing the source changes the program, as another thread's compiling may. */
   pthread_mutex_lock(&plan->kernel.lock);
   const sk_status status = export_kernel(&plan->kernel, &plan->parameters, name, folder, error);

@@ -98,6 +98,7 @@ static sk_status store(const OptionValue *value, void *context, sk_error *error)
     options->double_double = option_chose(value, DOUBLE_DOUBLE_NAME);
     options->plan.precision = options->double_double ? PRECISION_DOUBLE : (Precision)value->choice;
     return SK_OK;
+  case OPTION_GRIDS: /* these two are read from the typed options where they are needed */
   case OPTION_REWEIGHT_CARD:
     return SK_OK;
   case OPTION_DEVICE:

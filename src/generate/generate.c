@@ -20,6 +20,7 @@ typedef struct {
   RunFiles files;
   Detour detour;
   Totals totals;      /* the same on all ranks */
+  bool can_stream;    /* whether the sample is large, and its file allows it */
   bool streams;       /* whether new rounds go to the event file at once */
   bool may_hold_work; /* the checkpoint */
   Unfinished unfinished;
@@ -166,6 +167,18 @@ static sk_status catch_up(Generation *run, const char *stage, sk_error *error) {
   }
 }
 
+/* Each rank will compute further weights from its own copies of the densities. Copies that differ
+ * are refused before any work is done. */
+static sk_status prepare_streaming(Generation *run, sk_error *error) {
+  const Team *team = &run->team;
+  run->can_stream = has_files(run) && run->totals.settling && files_can_stream(&run->files);
+  TRY(team_share(team, &run->can_stream, sizeof run->can_stream, error));
+  if (!run->can_stream)
+    return SK_OK;
+  TRY(team_agree(team, block_maker_open(&run->files.maker, run->collision, error), error));
+  return event_weights_compare(&run->files.maker.weights, team, error);
+}
+
 /* From here on, every thread of every rank makes the blocks of its own rounds. */
 static sk_status start_streaming(Generation *run, sk_error *error) {
   const Team *team = &run->team;
@@ -174,7 +187,6 @@ static sk_status start_streaming(Generation *run, sk_error *error) {
   TRY(catch_up(run, "generating", error));
   FileForm form = maker->form;
   TRY(team_share(team, &form, sizeof form, error));
-  TRY(team_agree(team, block_maker_open(maker, run->collision, error), error));
   if (!has_files(run))
     block_maker_set_form(maker, run->collision, form);
   run->streams = true;
@@ -184,14 +196,12 @@ static sk_status start_streaming(Generation *run, sk_error *error) {
 static sk_status make_rounds(Generation *run, Generator *generator, sk_error *error) {
   const Totals *totals = &run->totals;
   TRY(team_agree(&run->team, take_survey(run, generator, error), error));
-  bool can_stream = has_files(run) && files_can_stream(&run->files);
-  TRY(team_share(&run->team, &can_stream, sizeof can_stream, error));
   for (;;) {
     TRY(team_report(&run->team, "generating", (double)totals->events / (double)totals->wanted,
                     error));
     if (totals_are_full(totals))
       return SK_OK;
-    if (can_stream && totals->settled &&
+    if (run->can_stream && totals->settled &&
         !(run->streams && form_fits(run->files.maker.form, totals->most_particles)))
       TRY(start_streaming(run, error));
     TRY(generator_run(generator, totals->rounds, totals->wanted - totals->events,
@@ -201,6 +211,7 @@ static sk_status make_rounds(Generation *run, Generator *generator, sk_error *er
 
 static sk_status make_events(Generation *run, sk_error *error) {
   const GeneratorRequest request = {run->job->seed, run->job->events, run->job->accuracy};
+  TRY(prepare_streaming(run, error));
   Generator *generator;
   TRY(generator_create(run->collision, &run->team, request, &generator, error));
   const sk_status status = make_rounds(run, generator, error);

@@ -126,28 +126,44 @@ static sk_status work_on_own(const Team *team, const Tasks *tasks, Bytes *result
 }
 
 /* The sizes go first, so that a rank without the memory can say so before any result is sent. */
-static sk_status exchange(const Team *team, uint64_t count, Bytes *results, sk_error *error) {
+static sk_status share_sizes(const Team *team, uint64_t count, Bytes *results, size_t *largest,
+                             sk_error *error) {
   const uint64_t ranks = (uint64_t)team->ranks.count;
-  sk_status status = SK_OK;
   for (uint64_t task = 0; task < count; task++) {
     Bytes *result = &results[task];
     TRY(broadcast(team, &result->size, sizeof result->size, (int)(task % ranks), error));
-    if (!result->data && !(result->data = malloc(result->size + 1)))
-      status = FAIL(error, SK_ERROR_MEMORY, "out of memory");
+    if (!result->data && result->size > *largest)
+      *largest = result->size;
   }
-  TRY(team_agree(team, status, error));
-  for (uint64_t task = 0; task < count; task++)
-    TRY(broadcast(team, results[task].data, results[task].size, (int)(task % ranks), error));
   return SK_OK;
+}
+
+/* The results of other ranks pass through one buffer, so that the memory does not grow with the
+ * ranks. A rank that has failed still joins the broadcasts, since the others wait for it. */
+static sk_status take_all(const Team *team, const Tasks *tasks, const Bytes *results, void *buffer,
+                          sk_error *error) {
+  const uint64_t ranks = (uint64_t)team->ranks.count;
+  sk_status status = SK_OK;
+  for (uint64_t task = 0; task < tasks->count; task++) {
+    const Bytes result = {results[task].data ? results[task].data : buffer, results[task].size};
+    TRY(broadcast(team, result.data, result.size, (int)(task % ranks), error));
+    if (status == SK_OK)
+      status = tasks->take(tasks->context, task, result, error);
+  }
+  return team_agree(team, status, error);
 }
 
 static sk_status run(const Team *team, const Tasks *tasks, Bytes *results, sk_error *error) {
   TRY(team_agree(team, work_on_own(team, tasks, results, error), error));
-  TRY(exchange(team, tasks->count, results, error));
-  sk_status status = SK_OK;
-  for (uint64_t task = 0; task < tasks->count && status == SK_OK; task++)
-    status = tasks->take(tasks->context, task, results[task], error);
-  return team_agree(team, status, error);
+  size_t largest = 1;
+  TRY(share_sizes(team, tasks->count, results, &largest, error));
+  void *buffer = malloc(largest);
+  sk_status status =
+      team_agree(team, buffer ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory"), error);
+  if (status == SK_OK)
+    status = take_all(team, tasks, results, buffer, error);
+  free(buffer);
+  return status;
 }
 
 /* ---- Tasks that flow */

@@ -49,15 +49,15 @@ typedef struct {
   uint64_t count;
   /* Runs a task on some thread of one rank, and allocates its result with malloc. */
   sk_status (*work)(void *context, uint64_t task, int thread, Bytes *result, sk_error *error);
-  /* Consumes each result, on the calling thread of every rank. */
+  /* Consumes each result, on the calling thread of every rank. The bytes last until it returns. */
   sk_status (*take)(void *context, uint64_t task, Bytes result, sk_error *error);
   void *context;
   /* Whether a lone rank instead takes each result as soon as its turn comes, on any thread. */
   bool flows;
 } Tasks;
 
-/* Unless they flow, all results are in memory at once. A failure on one rank makes the call fail on
- * all. */
+/* Unless they flow, all results of a rank are in its memory at once. A failure on one rank makes
+ * the call fail on all. */
 sk_status team_run(const Team *team, const Tasks *tasks, sk_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 Bundle bundle_of(const Pdf *pdf) {
-  return (Bundle){pdf->grid, pdf->table, 1};
+  return (Bundle){pdf->grid, pdf->table, 1, pdf->table_count};
 }
 
 /* A table has the axes and alpha_s first, and ends with the values. */
@@ -39,7 +39,7 @@ Bundle bundle_create(Arena *arena, Pdf *const *members, int count) {
   for (size_t k = 0; k < values; k++)
     for (size_t member = 0; member < taken; member++)
       table[head + k * taken + member] = members[member]->table[head + k];
-  Bundle bundle = {first->grid, table, (int)taken};
+  Bundle bundle = {first->grid, table, (int)taken, head + taken * values};
   bundle.grid.x_stride *= (unsigned)taken;
   bundle.grid.q_stride *= (unsigned)taken;
   stretch_offsets(&bundle.grid.x, table, bundle.count);

@@ -15,6 +15,7 @@ typedef struct {
   PdfGrid grid; /* its strides and its cells' offsets step over all members */
   const double *table;
   int count;
+  size_t table_count;
 } Bundle;
 
 /* A bundle of one member, which must outlive it. */

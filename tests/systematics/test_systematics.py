@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import toy_pdf
 from generated import GenerateTest
 from programs import EEMUMU, GGTT, SIGMAKIN, run
+from ranks import messages, mpirun, needs_mpi
 
 # Each member is the toy set with its gluon multiplied by a constant.
 GLUON_FACTORS = (1, 1.1, 0.95, 0.98, 1.03)
@@ -198,6 +199,29 @@ class Systematics(GenerateTest):
         self.assertGreater(resumed["resumed_events"], 0)
         self.assertEqual(resumed["uncertainties"], whole["uncertainties"])
         self.assertTrue(first.read_bytes() == second.read_bytes())
+
+    @needs_mpi
+    def test_ranks_with_other_members_are_refused(self):
+        """In a large sample, every rank computes the weights of its own events."""
+        whole, other = write_set(self.folder()), write_set(self.folder())
+        output = self.folder() / "events.lhe"
+        flags = (SIGMAKIN, "generate", "--process", GGTT, "--sqrts", 2000, "--events", 10**6)
+        flags += ("--systematics", "on", "-o", output, "--pdf", "toy")
+
+        def assert_refused(cause):
+            first, second = (("-n", 1, "-wdir", pdf.parent, *flags) for pdf in (whole, other))
+            done = mpirun(*first, ":", *second, env={"LHAPDF_DATA_PATH": "."})
+            self.assertNotEqual(done.returncode, 0)
+            self.assertRegex(messages(done, "sigmakin")[-1], cause)
+            self.assertEqual(list(output.parent.iterdir()), [])
+
+        (other / "toy_0002.dat").write_text((other / "toy_0001.dat").read_text())
+        assert_refused("rank 1 has 'pdf members' checksum")
+        (other / "toy_0002.dat").unlink()
+        assert_refused("member 2 of toy")
+        for member in 1, 3, 4:
+            (other / f"toy_{member:04}.dat").unlink()
+        assert_refused("rank 1 has 'weights for scales and installed pdf members")
 
     def test_each_normalisation(self):
         for norm, strategy in ("average", -4), ("sum", -3), ("unity", -3):

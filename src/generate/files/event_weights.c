@@ -9,8 +9,10 @@
 #include <inttypes.h>
 #include <math.h>
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { BATCH_TEXT_BYTES = 1 << 20 }; /* the room for the events that a thread formats at once */
 
@@ -97,6 +99,29 @@ sk_status event_weights_open(EventWeights *weights, sk_collision *collision, sk_
   if (setjmp(weights->exhausted))
     return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   return open_groups(weights, collision, error);
+}
+
+static uLong members_checksum(const Variations *variations) {
+  uLong checksum = 0;
+  const Bundle *last = NULL;
+  for (int k = 0; variations && k < variations->list.count; k++) {
+    const Member *member = variations->list.at[k].member;
+    if (!member || member->bundle == last)
+      continue;
+    last = member->bundle;
+    checksum = crc32_z(checksum, (const Bytef *)last->table, last->table_count * sizeof(double));
+  }
+  return checksum;
+}
+
+sk_status event_weights_compare(const EventWeights *weights, const Team *team, sk_error *error) {
+  if (team->ranks.count == 1)
+    return SK_OK;
+  char settings[128];
+  snprintf(settings, sizeof settings,
+           "weights for scales and installed pdf members = %d\npdf members' checksum = %08lx\n",
+           weights->ids.count, members_checksum(weights->variations));
+  return team_compare(team, settings, error);
 }
 
 static void find_shifts(int columns, WeightTable *table, const Event *events, size_t count) {

@@ -7,6 +7,7 @@
 
 #include "collision/collision.h"
 #include "lhe/write.h"
+#include "system/team.h"
 #include "systematics/variations.h"
 
 /* The weights of one batch of events. */
@@ -37,6 +38,9 @@ typedef struct {
 
 /* Loads what the weights need, so that a missing set is refused before the work starts. */
 sk_status event_weights_open(EventWeights *weights, sk_collision *collision, sk_error *error);
+
+/* Fails on all ranks unless they would give an event the same weights. */
+sk_status event_weights_compare(const EventWeights *weights, const Team *team, sk_error *error);
 
 /* Fills a table's first `count` rows. */
 sk_status event_weights_compute(const EventWeights *weights, WeightTable *table,
