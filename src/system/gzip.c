@@ -1,4 +1,4 @@
-/* ISA-L compresses event files three times as fast as zlib's fastest level, and a little better. */
+/* ISA-L compresses event files about three times as fast as zlib's fastest level, and as well. */
 #include "system/gzip.h"
 
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 1 << 17, THREAD_BLOCKS = 4 };
+enum { BLOCK_BYTES = 1 << 17, THREAD_BLOCKS = 4, SAMPLE_BYTES = 1 << 15 };
 
 typedef struct {
   unsigned char plain[BLOCK_BYTES], packed[BLOCK_BYTES + BLOCK_BYTES / 4 + 64];
@@ -29,12 +29,17 @@ struct Gzip {
 
 static const unsigned char file_start[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0xff};
 
-/* A flush ends the text on a byte boundary, so that more can follow it. */
+/* A flush ends the text on a byte boundary, so that more can follow it.
+ *
+ * The bytes must depend on the text alone. ISA-L's also depend on what its stream held before, so
+ * that is zeroed, and at the levels 1 and 2 on the stream's address. Level 0 is as good if its
+ * Huffman codes are made for a sample of the text. */
 static bool pack(const void *plain, size_t bytes, bool last, GzipPiece *piece, void *packed) {
   struct {
     struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-  } *room = malloc(sizeof *room);
+    struct isal_huff_histogram histogram;
+    struct isal_hufftables codes;
+  } *room = calloc(1, sizeof *room);
   errno = ENOMEM;
   if (!room)
     return false;
@@ -44,9 +49,10 @@ static bool pack(const void *plain, size_t bytes, bool last, GzipPiece *piece, v
   stream->avail_in = (uint32_t)bytes;
   stream->next_out = (uint8_t *)packed + piece->packed_bytes;
   stream->avail_out = (uint32_t)gzip_packed_room(bytes);
-  stream->level = 1;
-  stream->level_buf = room->tables;
-  stream->level_buf_size = sizeof room->tables;
+  isal_update_histogram(stream->next_in, bytes < SAMPLE_BYTES ? (int)bytes : SAMPLE_BYTES,
+                        &room->histogram);
+  isal_create_hufftables(&room->codes, &room->histogram);
+  stream->hufftables = &room->codes;
   stream->flush = last ? NO_FLUSH : FULL_FLUSH;
   stream->end_of_stream = last;
   const bool is_packed = isal_deflate_stateless(stream) == COMP_OK;

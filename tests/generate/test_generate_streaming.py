@@ -1,7 +1,6 @@
 """Large samples, whose events are written while later ones are made."""
 
 import gzip
-import importlib.util
 import json
 import os
 import re
@@ -101,29 +100,6 @@ class Streaming(ProgramTest):
         self.assertAlmostEqual(
             exact["sigma_pb"], settled["sigma_pb"], delta=4 * settled["error_pb"]
         )
-
-    @unittest.skipUnless(importlib.util.find_spec("h5py"), "h5py is not installed")
-    def test_lheh5_makes_room_for_a_late_event_with_more_particles(self):
-        import h5py
-
-        output = self.events.with_name("events.h5")
-        rare = ("--process", f"{EEMUMU} @1; {EEMUMU} a @2", "--sqrts", 500, "--events", EVENTS)
-        rare += ("--cut", "pta=249.97", "--cut", "dral=0.4", "--cut", "drll=0.1", "-o", output)
-        for seed in range(1, 40):
-            done = run(SIGMAKIN, "generate", *rare, "--seed", seed)
-            if "needs libhdf5" in done.stderr:
-                self.skipTest("sigmakin was built without libhdf5")
-            self.assertEqual(done.returncode, 0, done.stderr)
-            with h5py.File(output) as file:
-                events, codes = file["events"][:], file["particles"][:, 0]
-                sigma = file["procInfo"][:, 3].sum()
-            (photons,) = (events[:, 0] == 2).nonzero()
-            self.assertAlmostEqual(events[:, 9].mean() / sigma, 1, 9)
-            self.assertTrue((codes[events[:, 2].astype(int)] == -11).all())
-            self.assertEqual((codes == 22).sum(), len(photons))
-            if len(photons) and photons[0] > 0.6 * EVENTS:
-                return
-        self.fail("no seed has its first photon late")
 
 
 if __name__ == "__main__":

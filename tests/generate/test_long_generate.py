@@ -1,10 +1,11 @@
-"""Colour flows, decay chains and memory of `sigmakin generate`."""
+"""Colour flows, decay chains, memory and rare events of `sigmakin generate`."""
 
+import importlib.util
 import unittest
 
 from flow_fractions import check_fractions
 from generated import GenerateTest
-from programs import EEMUMU, SIGMAKIN, peak_kib
+from programs import EEMUMU, SIGMAKIN, peak_kib, run
 
 
 class Generate(GenerateTest):
@@ -30,6 +31,29 @@ class Generate(GenerateTest):
             for events in (1, 200_000, 2_000_000)
         )
         self.assertLess(many, 1.2 * few)
+
+    @unittest.skipUnless(importlib.util.find_spec("h5py"), "h5py is not installed")
+    def test_lheh5_makes_room_for_a_late_event_with_more_particles(self):
+        import h5py
+
+        output, count = self.folder() / "events.h5", 520_000
+        rare = ("--process", f"{EEMUMU} @1; {EEMUMU} a @2", "--sqrts", 500, "--events", count)
+        rare += ("--cut", "pta=249.97", "--cut", "dral=0.4", "--cut", "drll=0.1", "-o", output)
+        for seed in range(1, 40):
+            done = run(SIGMAKIN, "generate", *rare, "--seed", seed)
+            if "needs libhdf5" in done.stderr:
+                self.skipTest("sigmakin was built without libhdf5")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            with h5py.File(output) as file:
+                events, codes = file["events"][:], file["particles"][:, 0]
+                sigma = file["procInfo"][:, 3].sum()
+            (photons,) = (events[:, 0] == 2).nonzero()
+            self.assertAlmostEqual(events[:, 9].mean() / sigma, 1, 9)
+            self.assertTrue((codes[events[:, 2].astype(int)] == -11).all())
+            self.assertEqual((codes == 22).sum(), len(photons))
+            if len(photons) and photons[0] > 0.6 * count:
+                return
+        self.fail("no seed has its first photon late")
 
 
 if __name__ == "__main__":

@@ -48,6 +48,26 @@ static void gzip_depends_only_on_the_data(void) {
   }
 }
 
+/* Each turn leaves small numbers in freed memory, and moves the heap's end. */
+static void gzip_does_not_depend_on_the_heap(void) {
+  enum { TURNS = 2000, TEXT = 5000, STALE = 1 << 16 };
+  static char first[2 * TEXT], packed[2 * TEXT];
+  static void *held[TURNS];
+  for (int turn = 0; turn < TURNS; turn++) {
+    held[turn] = malloc(STALE);
+    volatile uint16_t *stale = malloc(STALE * sizeof *stale);
+    CHECK(stale);
+    for (int k = 0; stale && k < 256; k++)
+      stale[k] = (uint16_t)(turn % 16);
+    free((void *)stale);
+    GzipPiece piece = {0};
+    CHECK(gzip_pack(numbers, TEXT, &piece, turn ? packed : first));
+    CHECK(!turn || memcmp(first, packed, piece.packed_bytes) == 0);
+  }
+  for (int turn = 0; turn < TURNS; turn++)
+    free(held[turn]);
+}
+
 static void a_failure_leaves_the_old_file(void) {
   const char *names[] = {"full/old", "full/old.gz"};
   struct rlimit before;
@@ -111,6 +131,7 @@ int main(void) {
     numbers[k] = (char)(k < LARGE / 2 ? '0' + (state >> 40) % 10 : state >> 56);
   }
   RUN(gzip_depends_only_on_the_data);
+  RUN(gzip_does_not_depend_on_the_heap);
   RUN(a_failure_leaves_the_old_file);
   RUN(bad_paths_are_refused);
   RUN(links_and_streams_stay);
