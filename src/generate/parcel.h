@@ -16,7 +16,7 @@ typedef struct {
 
 /* Replaces a round by the bytes of its parcel. That has a block if `maker` is not NULL, and its
  * form fits the events. */
-sk_status parcel_pack(const Model *model, const BlockMaker *maker, int thread, Bytes *round,
+sk_status parcel_pack(const Model *model, const BlockMaker *maker, int thread, Bytes *made,
                       sk_error *error);
 Parcel parcel_open(Bytes bytes);
 

@@ -16,9 +16,9 @@ typedef struct LaneProgram LaneProgram;
 
 typedef struct {
   LaneValues momenta[MAX_LEGS][4], alpha_s_ratio;
+  LaneValues value; /* gets |M|^2 */
   const double *arguments;
   LaneValues *breakdown; /* gets the entries, with the kernel's normalisation */
-  LaneValues value;      /* gets |M|^2 */
   LaneValues *room;      /* as many as lane_program_room says */
 } LaneJob;
 
