@@ -112,11 +112,13 @@ static void kernels_with_both_types_are_right(void) {
   }
 }
 
-static Program *build(const Request *request, long double arguments[MAX_ARGUMENTS]) {
+static Program *build(const Request *request, bool is_global,
+                      long double arguments[MAX_ARGUMENTS]) {
   Strategy strategy;
   Program *program;
   CHECK_OK(strategy_search(request, &strategy, &error));
   strategy.block_events = 2; /* so that each block makes many iterations */
+  strategy.global_workspace |= is_global;
   CHECK_OK(program_build(request, &strategy, &program, &error));
   default_arguments(program, arguments);
   return program;
@@ -133,13 +135,13 @@ static void check_alpha_s_and_breakdown(const char *name, int warp, Narrowed nar
   table.tolerance = narrowed ? 2e-5 : table.tolerance;
   request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
   long double arguments[2][MAX_ARGUMENTS];
-  Program *program = build(&request, arguments[0]);
+  Program *program = build(&request, has_loops, arguments[0]);
   const char *source;
   CHECK_OK(program_source(program, &source, &error));
   CHECK(!strstr(source, "sum_colour_leaf") == !has_loops);
   request.machine = (Machine){.kind = MACHINE_INTERPRETER, .page_events = 1};
   request.narrowed = NARROW_NOTHING;
-  Program *reference = build(&request, arguments[1]);
+  Program *reference = build(&request, false, arguments[1]);
   const int count = program_info(program)->breakdown, width = 4 * request.process.legs;
   CHECK(table.rows >= EVENTS && count <= MOST_ENTRIES);
 
@@ -180,6 +182,21 @@ static void long_colour_sums_are_right_as_loops(void) {
   check_alpha_s_and_breakdown("gg_ttxggg", 64, NARROW_COLOUR_SUM, true);
 }
 
+static void a_workspace_in_shared_memory_gets_no_loops(void) {
+  const ReferenceTable table = table_read("gg_ttxggg");
+  Request request = table_request(&table, gpu_machine(32), 8);
+  request.outputs = OUTPUT_HELICITIES | OUTPUT_FLOWS;
+  request.machine.block_shared = 227 << 10; /* as on an H100 */
+  Strategy strategy;
+  Program *program;
+  const char *source;
+  CHECK_OK(strategy_search(&request, &strategy, &error));
+  CHECK_OK(program_build(&request, &strategy, &program, &error));
+  CHECK_OK(program_source(program, &source, &error));
+  CHECK(!strategy.global_workspace && !strstr(source, "sum_colour_leaf"));
+  program_destroy(program);
+}
+
 int main(void) {
   RUN(the_benchmark_kernels_are_right_at_both_widths);
   RUN(other_block_sizes_precisions_and_processes_are_right);
@@ -188,5 +205,6 @@ int main(void) {
   RUN(what_shared_memory_cannot_hold_goes_to_global_memory);
   RUN(each_event_has_its_own_alpha_s_and_breakdown);
   RUN(long_colour_sums_are_right_as_loops);
+  RUN(a_workspace_in_shared_memory_gets_no_loops);
   return 0;
 }

@@ -9,7 +9,9 @@ extern const char embedded_target_colour_loops[];
 
 enum { ROWS_IN_GROUP = 8 };
 
-/* Loops are slower, which matters little in a kernel that only completes events. */
+/* Loops are slower, which matters little in a kernel that only completes events. But they keep
+ * their elements in local memory, and a workspace in shared memory leaves hardly any L1 cache for
+ * that. */
 enum { MOST_STRAIGHT_OPERATIONS = 100000, MOST_IN_BREAKDOWN = 1000 };
 
 bool codelet_has_colour_loops(const Schedule *schedule, const Codelet *codelet) {
@@ -17,8 +19,9 @@ bool codelet_has_colour_loops(const Schedule *schedule, const Codelet *codelet) 
   if (!schedule->strategy.staged || codelet->current != NO_CURRENT || !dag->colour ||
       dag->colour->other_rows)
     return false;
-  const int most =
-      request_gives(dag->request, OUTPUT_HELICITIES) ? MOST_IN_BREAKDOWN : MOST_STRAIGHT_OPERATIONS;
+  const bool loops_are_cheap =
+      request_gives(dag->request, OUTPUT_HELICITIES) && schedule->strategy.global_workspace;
+  const int most = loops_are_cheap ? MOST_IN_BREAKDOWN : MOST_STRAIGHT_OPERATIONS;
   for (const Step *step = codelet->steps; step < codelet->steps + codelet->step_count; step++)
     if (step->kind != STEP_LOAD && step->kind != STEP_AMPLITUDE && step->kind != STEP_COLOUR_SUM &&
         step->kind != STEP_BREAKDOWN)
