@@ -24,6 +24,9 @@ class Row:
     sigma_pb: float
     error_pb: float
     allowance: float = 0  # relative, for a value that only MadEvent has given
+    scale: str = str(SCALE)
+    alpha_s: float = ALPHA_S
+    widths: str = "kept"  # as in MadGraph's matrix elements
 
     def __str__(self) -> str:
         return f"{self.process} at {self.sqrts:g}"
@@ -43,12 +46,30 @@ ROWS = [
 ]
 
 
+def jet_row(process: str, sigma_pb: float, error_pb: float) -> Row:
+    cuts = {"ptj": 30, "etaj": 5, "drjj": 0.4} | ({"mmll": 66} if "e+" in process else {})
+    return Row(process, 14000, cuts, sigma_pb, error_pb, scale="ht/2", alpha_s=0.118, widths="auto")
+
+
+# From version 0.1.0, which has other maps and no surrogate.
+ROWS += [
+    jet_row("p p > t t~", 642.39, 0.04),
+    jet_row("p p > t t~ j", 564.93, 0.11),
+    jet_row("p p > t t~ j j", 339.88, 0.07),
+    jet_row("p p > t t~ j j j", 171.72, 0.11),
+    jet_row("p p > e+ e-", 1255.0, 0.1),
+    jet_row("p p > e+ e- j", 239.68, 0.04),
+    jet_row("p p > e+ e- j j", 88.13, 0.02),
+    jet_row("p p > e+ e- j j j", 31.15, 0.01),
+]
+
+
 def integrate(arguments: argparse.Namespace, row: Row, seed: int) -> tuple[float, float]:
     flags = ["--process", row.process, "--sqrts", str(row.sqrts), *cut_flags(row.cuts)]
-    flags += ["--alphas", str(ALPHA_S), "--accuracy", str(arguments.accuracy), "--seed", str(seed)]
-    flags += ["--spacelike-widths", "kept"]  # as in the references' matrix elements
+    flags += ["--alphas", str(row.alpha_s), "--spacelike-widths", row.widths]
+    flags += ["--accuracy", str(arguments.accuracy), "--seed", str(seed)]
     if row.process.startswith("p p"):
-        flags += ["--pdf", str(arguments.grid), "--scale", str(SCALE)]
+        flags += ["--pdf", str(arguments.grid), "--scale", row.scale]
     facts = sigmakin(arguments, "xsec", flags)
     return facts["sigma_pb"], facts["error_pb"]
 
