@@ -235,7 +235,7 @@ void builder_add_vertex(ModelBuilder *builder, Vertex vertex) {
 /* Whether a Factor has room for all parameters that the planner can multiply together. The largest
  * product is the couplings of one diagram divided by those of another, times a power of the model's
  * unit. A diagram of eight legs has at most six vertices, and the strong coupling is counted once
- * for all of them. */
+ * for all of them. A larger process that finds no room is refused when it is planned. */
 static bool couplings_fit_a_factor(const Model *model) {
   ParameterSet used = parameter_set_of(model->unit);
   int most = 0, distinct = model->coupling_count;
@@ -279,6 +279,11 @@ static uint64_t find_digest(const Model *model) {
   return hash_pair(hash_pair(hash, (uint64_t)model->strong_coupling), (uint64_t)model->unit);
 }
 
+/* Loops add a list's length to its address, which C forbids for NULL even if the list is empty. */
+static void *never_null(Model *model, void *list) {
+  return list ? list : arena_allocate(&model->memory, 1);
+}
+
 static sk_status run_description(ModelBuilder *builder, void (*describe)(ModelBuilder *)) {
   Model *model = builder->model;
   if (setjmp(*model->memory.exhausted))
@@ -287,20 +292,20 @@ static sk_status run_description(ModelBuilder *builder, void (*describe)(ModelBu
   TRY(builder->status);
   check_long_name(builder, model->name, WORD "-.", MAX_MODEL_NAME_BYTES);
   TRY(builder->status);
-  model->orders = builder->orders.at;
+  model->orders = never_null(model, builder->orders.at);
   model->order_count = builder->orders.count;
-  model->couplings = builder->couplings.at;
+  model->couplings = never_null(model, builder->couplings.at);
   model->coupling_count = builder->couplings.count;
-  model->tensors = builder->tensors.at;
+  model->tensors = never_null(model, builder->tensors.at);
   model->tensor_count = builder->tensors.count;
   model->faults = builder->faults.at;
-  model->particles = builder->particles.at;
+  model->particles = never_null(model, builder->particles.at);
   model->particle_count = builder->particles.count;
-  model->parameters = builder->parameters.at;
+  model->parameters = never_null(model, builder->parameters.at);
   model->parameter_count = builder->parameters.count;
-  model->vertices = builder->vertices.at;
+  model->vertices = never_null(model, builder->vertices.at);
   model->vertex_count = builder->vertices.count;
-  model->labels = builder->labels.at;
+  model->labels = never_null(model, builder->labels.at);
   model->label_count = builder->labels.count;
   if (!couplings_fit_a_factor(model))
     return FAIL(builder->error, SK_ERROR_LIMIT,
