@@ -71,9 +71,8 @@ class Ranks(ProgramTest):
     @needs_mpi
     def test_a_command_for_one_process_does_not_run_as_copies(self):
         done = mpirun("-n", 2, SIGMAKIN, "explain", "--process", EEMUMU)
-        [message] = messages(done, "sigmakin")
-        self.assertEqual(done.stdout, "")
-        self.assertIn("explain runs as one process", message)
+        self.assertEqual((done.stdout, len(messages(done, "sigmakin"))), ("", 1), done.stderr)
+        self.assertIn("sigmakin: explain runs as one process", done.stderr)
 
     def test_ranks_that_cannot_meet_do_not_run_as_copies(self):
         """With MPI, this is how the launcher of another MPI looks."""

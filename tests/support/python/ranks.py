@@ -2,6 +2,7 @@
 
 import functools
 import shutil
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -30,7 +31,10 @@ def needs_mpi(test):
 
 def mpirun(*arguments, env=None, **options):
     """As programs.run. A job that hangs fails its test."""
-    return run("mpirun", *arguments, env={**ENVIRONMENT, **(env or {})}, timeout=120, **options)
+    # Launchers that run side by side would create and remove one shared folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        env = {**ENVIRONMENT, "OMPI_MCA_orte_tmpdir_base": folder, **(env or {})}
+        return run("mpirun", *arguments, env=env, timeout=120, **options)
 
 
 def messages(done, program="check.exe"):
