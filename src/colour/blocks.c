@@ -68,14 +68,14 @@ static Subspace eigenspace(Arena *arena, int size, const int *image, int parity)
   return subspace;
 }
 
-static int *members_of_subspace(const Splitter *splitter, const QuadraticForm *form,
+static int *members_of_subspace(Arena *scratch, const Splitter *splitter, const QuadraticForm *form,
                                 const Subspace *subspace) {
-  int *moved = NEW(splitter->arena, int, form->size + 1);
+  int *moved = NEW(scratch, int, form->size + 1);
   for (int i = 0; i < subspace->size; i++)
     for (int k = 0; k < subspace->elements[i].count; k++)
       moved[subspace->elements[i].element[k] + 1] =
           subspace->elements[i].weight[k] < 0 ? -(i + 1) : i + 1;
-  int *member = NEW(splitter->arena, int, splitter->amplitudes);
+  int *member = NEW(scratch, int, splitter->amplitudes);
   for (int amplitude = 0; amplitude < splitter->amplitudes; amplitude++) {
     const int old = form->member[amplitude];
     member[amplitude] = old < 0 ? -moved[-old] : moved[old];
@@ -141,7 +141,9 @@ static ColourBlock *add_child(Arena *arena, ColourBlock *block, int side,
 static void factorise_copy(const Splitter *splitter, ColourBlock *block,
                            const QuadraticForm *form) {
   const size_t bytes = sizeof(long double) * (size_t)(form->size * form->size);
-  factorise(splitter, block, arena_copy(splitter->arena, form->matrix, bytes));
+  Arena *scratch = arena_nest(splitter->arena);
+  factorise(splitter, block, arena_copy(scratch, form->matrix, bytes));
+  arena_clear(scratch);
 }
 
 /* Splits the block by the first triple that applies, unless the two children would take more
@@ -157,10 +159,12 @@ static void split_by_triples(const Splitter *splitter, ColourBlock *block,
     Subspace subspaces[2];
     if (!triples_split(arena, form, k, subspaces) || !is_worth_splitting(splitter, form, subspaces))
       continue;
+    Arena *scratch = arena_nest(arena);
     for (int side = 0; side < 2; side++) {
       const QuadraticForm smaller =
-          form_on_subspace(arena, form, &subspaces[side], form->triples.at[k].legs);
+          form_on_subspace(scratch, form, &subspaces[side], form->triples.at[k].legs);
       split_by_triples(splitter, add_child(arena, block, side, &subspaces[side]), &smaller);
+      arena_clear(scratch);
     }
     if (colour_block_operations(block) >= whole)
       block->child[0] = block->child[1] = NULL;
@@ -172,7 +176,7 @@ static void split_by_triples(const Splitter *splitter, ColourBlock *block,
 
 /* Splits the block recursively by swaps, and by triples once no swap is worth using. */
 static void split(const Splitter *splitter, ColourBlock *block, QuadraticForm *form) {
-  Arena *arena = splitter->arena;
+  Arena *arena = splitter->arena, *scratch = arena_nest(arena);
   int *image = NEW(arena, int, form->size);
   for (int k = 0; k < splitter->symmetries.count; k++) {
     const Symmetry symmetry = splitter->symmetries.at[k];
@@ -184,14 +188,16 @@ static void split(const Splitter *splitter, ColourBlock *block, QuadraticForm *f
     if (!is_worth_splitting(splitter, form, subspaces))
       continue;
     for (int side = 0; side < 2; side++) {
-      QuadraticForm smaller = form_on_subspace(arena, form, &subspaces[side], 0);
-      smaller.member = members_of_subspace(splitter, form, &subspaces[side]);
+      QuadraticForm smaller = form_on_subspace(scratch, form, &subspaces[side], 0);
+      smaller.member = members_of_subspace(scratch, splitter, form, &subspaces[side]);
       split(splitter, add_child(arena, block, side, &subspaces[side]), &smaller);
+      arena_clear(scratch);
     }
     return;
   }
-  triples_find(arena, splitter->symmetries, splitter->amplitudes, form);
+  triples_find(scratch, splitter->symmetries, splitter->amplitudes, form);
   split_by_triples(splitter, block, form);
+  arena_clear(scratch);
 }
 
 static const ColourBlock *split_whole(const Splitter *splitter, QuadraticForm form) {
@@ -213,25 +219,32 @@ int colour_block_operations(const ColourBlock *block) {
   return operations + block->rank;
 }
 
+static const ColourBlock *split_best(Splitter *splitter, QuadraticForm form) {
+  const ColourBlock *paired = split_whole(splitter, form);
+  /* A triple needs a swapped pair and a third leg that no swap has used. So it can pay to leave the
+   * last pair unswapped, and let its two legs complete two triples. Both ways are tried. */
+  if (splitter->symmetries.count)
+    splitter->reserved = splitter->symmetries.at[splitter->symmetries.count - 1].legs;
+  if (!splitter->reserved)
+    return paired;
+  const ColourBlock *other = split_whole(splitter, form);
+  return colour_block_operations(other) < colour_block_operations(paired) ? other : paired;
+}
+
 const ColourBlock *colour_blocks(Arena *arena, const ColourBasis *basis) {
   const int size = basis->amplitudes;
+  Arena *scratch = arena_nest(arena);
   Splitter splitter = {
-      .arena = arena, .amplitudes = size, .symmetries = basis_symmetries(arena, basis)};
+      .arena = arena, .amplitudes = size, .symmetries = basis_symmetries(scratch, basis)};
   const QuadraticForm form = {
-      .size = size, .matrix = basis_matrix(arena, basis), .member = NEW(arena, int, size)};
+      .size = size, .matrix = basis_matrix(scratch, basis), .member = NEW(scratch, int, size)};
   for (int i = 0; i < size; i++) {
     form.member[i] = i + 1;
     splitter.scale = fmaxl(splitter.scale, form.matrix[i * size + i]);
   }
-  const ColourBlock *paired = split_whole(&splitter, form);
-  /* A triple needs a swapped pair and a third leg that no swap has used. So it can pay to leave the
-   * last pair unswapped, and let its two legs complete two triples. Both ways are tried. */
-  if (splitter.symmetries.count)
-    splitter.reserved = splitter.symmetries.at[splitter.symmetries.count - 1].legs;
-  if (!splitter.reserved)
-    return paired;
-  const ColourBlock *other = split_whole(&splitter, form);
-  return colour_block_operations(other) < colour_block_operations(paired) ? other : paired;
+  const ColourBlock *root = split_best(&splitter, form);
+  arena_clear(scratch);
+  return root;
 }
 
 /* Factors the matrix of the distinct flows, and sets number[k] to the element of flow k. */

@@ -4,10 +4,38 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static int sign_of(int member) {
   return member < 0 ? -1 : 1;
+}
+
+/* The elements to which the three swaps take an amplitude's element, coded as in `member`. */
+typedef struct {
+  int member[3];
+} SwapImages;
+
+static SwapImages images_of(const QuadraticForm *form, const Symmetry swaps[3], int amplitude) {
+  SwapImages images;
+  for (int k = 0; k < 3; k++)
+    images.member[k] = sign_of(form->member[amplitude]) * swaps[k].sign[amplitude] *
+                       form->member[swaps[k].image[amplitude]];
+  return images;
+}
+
+/* Returns how often the images have a member, less how often they have its negative. */
+static int net_count(const SwapImages *images, int member) {
+  int count = 0;
+  for (int k = 0; k < 3; k++)
+    count += (images->member[k] == member) - (images->member[k] == -member);
+  return count;
+}
+
+static bool have_equal_sums(const SwapImages *a, const SwapImages *b) {
+  bool equal = true;
+  for (int k = 0; k < 3; k++)
+    equal &= net_count(a, a->member[k]) == net_count(b, a->member[k]) &&
+             net_count(a, b->member[k]) == net_count(b, b->member[k]);
+  return equal;
 }
 
 /* Returns the matrix by which the sum of the swaps acts on the elements. That is well defined only
@@ -15,27 +43,23 @@ static int sign_of(int member) {
 static long double *sum_of_swaps(Arena *arena, const QuadraticForm *form, int amplitudes,
                                  const Symmetry swaps[3]) {
   const int size = form->size;
-  long double *sum = NEW(arena, long double, size *size);
+  SwapImages *columns = NEW(arena, SwapImages, size);
   bool *seen = NEW(arena, bool, size);
-  int *column = NEW(arena, int, size);
   for (int amplitude = 0; amplitude < amplitudes; amplitude++) {
-    const int member = form->member[amplitude];
-    if (!member)
+    if (!form->member[amplitude])
       continue;
-    memset(column, 0, sizeof *column * (size_t)size);
-    for (int k = 0; k < 3; k++) {
-      const int moved = swaps[k].sign[amplitude] * form->member[swaps[k].image[amplitude]];
-      if (moved)
-        column[abs(moved) - 1] += sign_of(member) * sign_of(moved);
-    }
-    const int j = abs(member) - 1;
-    for (int i = 0; i < size; i++) {
-      if (seen[j] && sum[i * size + j] != column[i])
-        return NULL;
-      sum[i * size + j] = column[i];
-    }
+    const int j = abs(form->member[amplitude]) - 1;
+    const SwapImages images = images_of(form, swaps, amplitude);
+    if (seen[j] && !have_equal_sums(&columns[j], &images))
+      return NULL;
+    columns[j] = images;
     seen[j] = true;
   }
+  long double *sum = NEW(arena, long double, size *size);
+  for (int j = 0; j < size; j++)
+    for (const int *member = columns[j].member; member < columns[j].member + 3; member++)
+      if (*member)
+        sum[(abs(*member) - 1) * size + j] += sign_of(*member);
   return sum;
 }
 

@@ -37,7 +37,15 @@ void *arena_copy(Arena *arena, const void *data, size_t bytes) {
   return bytes ? memcpy(copy, data, bytes) : copy;
 }
 
+Arena *arena_nest(Arena *outer) {
+  Arena *nested = NEW(outer, Arena, 1);
+  *nested = (Arena){.exhausted = outer->exhausted, .sibling = outer->nested};
+  return outer->nested = nested;
+}
+
 void arena_clear(Arena *arena) {
+  for (; arena->nested; arena->nested = arena->nested->sibling)
+    arena_clear(arena->nested);
   while (arena->newest) {
     ArenaBlock *older = arena->newest->older;
     free(arena->newest);

@@ -8,9 +8,10 @@
 typedef struct ArenaBlock ArenaBlock;
 
 /* When memory runs out, allocation jumps to `exhausted`, so that no pass checks for it. */
-typedef struct {
+typedef struct Arena {
   jmp_buf *exhausted;
   ArenaBlock *newest;
+  struct Arena *nested, *sibling; /* the list of those from arena_nest */
 } Arena;
 
 /* Zeroed, and aligned for any type. */
@@ -19,6 +20,10 @@ void *arena_copy(Arena *arena, const void *data, size_t bytes) __attribute__((re
 
 /* Frees everything. The arena can be used again. */
 void arena_clear(Arena *arena);
+
+/* Returns an arena for working data, which the caller clears once that is done with. If memory runs
+ * out before then, it is freed with `outer`. */
+Arena *arena_nest(Arena *outer) __attribute__((returns_nonnull));
 
 /* A copy of `count` items with room for more. */
 void *arena_grow(Arena *arena, void *items, int count, int *capacity, size_t item_bytes)

@@ -176,6 +176,7 @@ static Dag *dag_of_legs(Arena *arena, const Request *request) {
   const Process *process = &request->process;
   Dag *dag = NEW(arena, Dag, 1);
   *dag = (Dag){.arena = arena,
+               .scratch = arena_nest(arena),
                .request = request,
                .model = process->model,
                .leg_count = process->legs,
@@ -198,16 +199,22 @@ static Dag *build_dag(Arena *arena, const Request *request, const Trees *trees, 
   int weight[MAX_LEGS];
   root_weights(dag, root, weight);
   dag->variant = root_variant(&request->process, root);
-  const Contributions contributions = recursion_run(dag, trees, weight);
+  Arena *scratch = arena_nest(arena);
+  const Contributions contributions = recursion_run(dag, scratch, trees, weight);
   const Coefficients coefficients = find_coefficients(dag, contributions, true);
+  /* The flows outside the basis need weights too. */
+  const bool has_further_flows = request_gives(request, OUTPUT_FLOWS) && dag->colour_chains;
+  if (!has_further_flows)
+    arena_clear(scratch);
   const Factor common = common_couplings(dag->model, coefficients);
   add_amplitudes(dag, coefficients, common);
   if (!dag->flows.count || !dag_fractions_fit(dag))
     return dag;
   dag->colour = factor_colour_sum(dag);
   dag->normalisation = factor_scale(factor_multiply(common, common), 1, averaging_divisor(dag));
-  if (request_gives(request, OUTPUT_FLOWS)) /* the flows outside the basis need weights too */
+  if (has_further_flows)
     add_amplitudes(dag, find_coefficients(dag, contributions, false), common);
+  arena_clear(scratch);
   Bundles bundles = {0};
   relations_apply(dag, &bundles);
   if (request->guard != GUARD_JUDGE) /* it estimates each particle's current by itself */
@@ -243,7 +250,7 @@ static Dag *build_diagrams(Arena *arena, const Request *request, const Trees *tr
   int weight[MAX_LEGS];
   root_weights(dag, root, weight);
   dag->variant = root_variant(&request->process, root);
-  const Contributions contributions = recursion_run(dag, trees, weight);
+  const Contributions contributions = recursion_run(dag, arena, trees, weight);
   Coefficients coefficients = {0};
   for (int first = 0; first < contributions.count;)
     first = close_diagram(dag, contributions, first, &coefficients);

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
   Dag *dag;
+  Arena *scratch;
   const signed char *order;
   DotProduct *products; /* with room for one for each contribution */
   int count;
@@ -91,11 +92,10 @@ static CurrentKey amputated_key(const Dag *dag, int apart) {
 }
 
 static void assign(Closing *closing, const Contribution *contribution, int field) {
-  Arena *arena = closing->dag->arena;
   const int k = find_product(closing, contribution->current[field]);
   if (k == closing->count)
     closing->products[closing->count++].apart = contribution->current[field];
-  PUSH(arena, closing->products[k].rest,
+  PUSH(closing->scratch, closing->products[k].rest,
        term_for_field(closing->dag, amputated_key(closing->dag, contribution->current[field]),
                       contribution->vertex, field, contribution->current, contribution->factor));
 }
@@ -112,7 +112,9 @@ static WeightedCurrent amputated_current(const Closing *closing, const DotProduc
 
 void closing_add_terms(Dag *dag, const Contribution *contributions, int count,
                        const signed char order[MAX_LEGS], Terms *terms) {
-  Closing closing = {.dag = dag, .order = order, .products = NEW(dag->arena, DotProduct, count)};
+  Arena *scratch = arena_nest(dag->arena);
+  Closing closing = {
+      .dag = dag, .scratch = scratch, .order = order, .products = NEW(scratch, DotProduct, count)};
   for (int pass = 0; pass < 3; pass++, closing.settled = closing.count)
     for (const Contribution *contribution = contributions; contribution < contributions + count;
          contribution++) {
@@ -133,4 +135,5 @@ void closing_add_terms(Dag *dag, const Contribution *contributions, int count,
     term.operand[spin == SPIN_ROW] = rest.current;
     PUSH(dag->arena, *terms, term);
   }
+  arena_clear(scratch);
 }

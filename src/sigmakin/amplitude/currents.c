@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int intern(Dag *dag, const void *identity, size_t bytes, const Current *current) {
-  const int id = table_intern(dag->arena, &dag->known, identity, bytes);
+/* For a current without terms, which its key identifies. */
+static int intern(Dag *dag, const Current *current) {
+  const int id = table_intern(dag->arena, &dag->known, &current->key, sizeof current->key);
   if (id == dag->currents.count)
     PUSH(dag->arena, dag->currents, *current);
   return id;
@@ -23,7 +24,7 @@ static int intern_line(Dag *dag, CurrentKey owner) {
                                 .vetoed = owner.vetoed,
                                 .custom = owner.custom},
                         .line = NO_CURRENT};
-  return intern(dag, &line.key, sizeof line.key, &line);
+  return intern(dag, &line);
 }
 
 int current_external(Dag *dag, int leg) {
@@ -34,7 +35,7 @@ int current_external(Dag *dag, int leg) {
                             .line = intern_line(dag, key),
                             .transverse = particle->spin == SPIN_VECTOR,
                             .order = {(signed char)leg}};
-  return intern(dag, &external.key, sizeof external.key, &external);
+  return intern(dag, &external);
 }
 
 Term term_of_rule(Rule rule, Factor factor) {
@@ -173,23 +174,28 @@ WeightedCurrent current_sum(Dag *dag, CurrentKey key, const signed char order[MA
    * built. */
   const int sign = terms.at[0].factor.numerator < 0 ? -1 : 1;
   const size_t bytes = sizeof key + sizeof(Term) * (size_t)count;
-  CurrentKey *identity = arena_allocate(dag->arena, bytes);
+  CurrentKey *identity = arena_allocate(dag->scratch, bytes);
   Term *unsigned_terms = (Term *)(identity + 1);
   *identity = key;
-  Current current = {
-      .key = key, .line = NO_CURRENT, .terms = NEW(dag->arena, Term, count), .term_count = count};
   for (int k = 0; k < count; k++) {
-    current.terms[k] = terms.at[k];
-    current.terms[k].factor = factor_divide(terms.at[k].factor, scale);
-    unsigned_terms[k] = current.terms[k];
+    unsigned_terms[k] = terms.at[k];
+    unsigned_terms[k].factor = factor_divide(terms.at[k].factor, scale);
     unsigned_terms[k].factor.numerator *= sign;
   }
+  Current current = {.key = key, .line = NO_CURRENT, .terms = unsigned_terms, .term_count = count};
   memcpy(current.order, order, sizeof current.order);
   if (key.kind == CURRENT_PROPAGATED) {
     current.line = intern_line(dag, key);
     current.transverse = is_conserved(dag, &current);
   }
-  const int id = intern(dag, identity, bytes, &current);
+  const int id = table_intern(dag->arena, &dag->known, identity, bytes);
+  if (id == dag->currents.count) {
+    current.terms = arena_copy(dag->arena, unsigned_terms, sizeof(Term) * (size_t)count);
+    for (int k = 0; k < count; k++)
+      current.terms[k].factor.numerator *= sign;
+    PUSH(dag->arena, dag->currents, current);
+  }
+  arena_clear(dag->scratch);
   const int kept_sign = dag->currents.at[id].terms[0].factor.numerator < 0 ? -1 : 1;
   return (WeightedCurrent){id, factor_scale(scale, sign * kept_sign, 1)};
 }

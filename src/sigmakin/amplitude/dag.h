@@ -109,6 +109,7 @@ typedef struct {
   int mirror_leg;      /* see mirror.h; NO_LEG if the symmetry does not hold */
   /* Numbers the currents by their keys and terms, so that each is added once. */
   Table known;
+  Arena *scratch; /* holds the key of one lookup */
   Currents currents;
   Integers amplitudes; /* the current of each partial amplitude */
   BasisFlows flows;

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
   Dag *dag;
+  Arena *scratch;
   const Trees *trees;
   ColouredLegs coloured;
   Branches *branches;   /* for each set of legs; none if it is too heavy */
@@ -98,7 +99,7 @@ static void add_without_colour(Recursion *recursion, Contribution contribution,
   const DiagramLine line = {recursion->legs, contribution.numbers.particle};
   contribution.subtree = subtrees_join(dag->arena, &dag->subtrees, &dag->request->process, branches,
                                        count, recursion->closing ? NULL : &line);
-  PUSH(dag->arena, recursion->contributions, contribution);
+  PUSH(recursion->scratch, recursion->contributions, contribution);
 }
 
 /* Adds a contribution for each colour flow of the vertex, with branch at[k] on field k. The field
@@ -147,7 +148,7 @@ static void add_contributions(Recursion *recursion, const Vertex *vertex, Orders
     coloured.subleading |= colours[k].denominator % COLOURS == 0;
     coloured.factor = factor_scale(contribution.factor, sign * (int)colours[k].numerator,
                                    (int)colours[k].denominator);
-    PUSH(recursion->dag->arena, recursion->contributions, coloured);
+    PUSH(recursion->scratch, recursion->contributions, coloured);
   }
 }
 
@@ -190,7 +191,7 @@ static void keep_if_needed(Recursion *recursion, DirectedFork directed, BranchCh
   }
   recursion->kept_choices++;
   if (!recursion->only_counts)
-    PUSH(recursion->dag->arena, recursion->choices, choice);
+    PUSH(recursion->scratch, recursion->choices, choice);
 }
 
 /* Tries, on each of the fork's inputs from `field` on, every branch that has the input's legs and
@@ -365,9 +366,11 @@ static DirectedForks *sort_forks(Arena *arena, const Trees *trees) {
   return forks;
 }
 
-static Recursion grow_currents(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
+static Recursion grow_currents(Dag *dag, Arena *scratch, const Trees *trees,
+                               const int weight[MAX_LEGS]) {
   const unsigned all = trees->all;
   Recursion recursion = {.dag = dag,
+                         .scratch = scratch,
                          .trees = trees,
                          .coloured = dag_coloured_legs(dag),
                          .branches = NEW(dag->arena, Branches, all + 1),
@@ -388,8 +391,9 @@ static Recursion grow_currents(Dag *dag, const Trees *trees, const int weight[MA
   return recursion;
 }
 
-Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
-  Recursion recursion = grow_currents(dag, trees, weight);
+Contributions recursion_run(Dag *dag, Arena *scratch, const Trees *trees,
+                            const int weight[MAX_LEGS]) {
+  Recursion recursion = grow_currents(dag, scratch, trees, weight);
   find_contributions(&recursion, trees->all);
   return recursion.contributions;
 }
@@ -397,7 +401,7 @@ Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_L
 /* Past some millions, the forks that are left are taken to be like those so far. */
 double recursion_count_closings(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]) {
   enum { MOST_COUNTED = 5000000 };
-  Recursion recursion = grow_currents(dag, trees, weight);
+  Recursion recursion = grow_currents(dag, dag->arena, trees, weight);
   const DirectedForks forks = recursion.forks[trees->all];
   recursion.legs = trees->all;
   recursion.only_counts = true;

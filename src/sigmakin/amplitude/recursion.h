@@ -45,8 +45,9 @@ typedef struct {
 typedef ARRAY(Contribution) Contributions;
 
 /* Adds the currents to the DAG, and returns the contributions of the closing vertices, sorted by
- * their quantum numbers. */
-Contributions recursion_run(Dag *dag, const Trees *trees, const int weight[MAX_LEGS]);
+ * their quantum numbers. Those are in `scratch`, since nine legs have millions. */
+Contributions recursion_run(Dag *dag, Arena *scratch, const Trees *trees,
+                            const int weight[MAX_LEGS]);
 
 /* Returns the index after the last contribution that has the same quantum numbers and late lines as
  * number `first`. */
