@@ -14,7 +14,10 @@ typedef struct {
   sk_place place;
   void *stream;
   Paged array[JOB_ARRAYS]; /* an array that is not used has a shape, but no data */
-  Bytes workspace;         /* GPU: device memory that the kernel may use, or none */
+  /* GPU: device memory that the kernel may use, or none. A job with host arrays has it only if it
+   * is serial: other threads keep the device busy, so its chunks take turns on its own stream. */
+  Bytes workspace;
+  bool is_serial;
 } Job;
 
 /* The arrays of a compiled kernel. The kernel adds to the breakdown, which must start as zeros. */

@@ -178,5 +178,5 @@ void resonances_choose(const Group *group, double random, Event *event) {
       event->resonances[event->resonance_count++] =
           (Resonance){list->at[k].legs, model->particles[list->at[k].particle].pdg, {0}};
   /* The later digits of the random number have had no say in the choice above. */
-  colour_tags_complete(model, fmod(random * 4096, 1), event);
+  colour_tags_complete(model, random * 4096 - floor(random * 4096), event);
 }

@@ -20,41 +20,61 @@ typedef struct {
   int helicity_count, flow_count;
   const int *helicity_labels, *flow_tags;
   double *momenta, *alpha_s, *values, *helicities, *flows;
+  double (*flow_factors)[2]; /* on each flow's share: among the leading ones, and among all */
+  double *flow_chances;      /* of one event */
   bool *swapped;
   const Weigher *weigher;
   int thread;
 } Choices;
 
+static double sum_of_four(const double *shares) {
+  return (shares[0] + shares[1]) + (shares[2] + shares[3]);
+}
+
 /* Draws an index with a probability in proportion to its share, and so never one whose share is
- * zero. Returns -1 if all are. */
+ * zero. Returns -1 if all are. Shares are summed in fours, so that few additions wait for others.
+ */
 static int choose_share(const double *shares, int count, double uniform) {
-  double left = 0;
-  for (int k = 0; k < count; k++)
-    left += uniform * shares[k];
-  int chosen = -1;
-  for (int k = 0; k < count && left > 0; k++) {
-    chosen = shares[k] > 0 ? k : chosen;
+  double sum = 0;
+  int k = 0;
+  for (; k + 4 <= count; k += 4)
+    sum += sum_of_four(shares + k);
+  for (; k < count; k++)
+    sum += shares[k];
+  double left = uniform * sum;
+  if (!(left > 0))
+    return -1;
+  for (k = 0; k + 4 < count && left > sum_of_four(shares + k); k += 4)
+    left -= sum_of_four(shares + k);
+  for (; k + 1 < count && left > shares[k]; k++)
     left -= shares[k];
-  }
-  return chosen;
+  while (k >= 0 && !(shares[k] > 0)) /* which only rounding brings about */
+    k--;
+  return k;
 }
 
 /* A shower works with many colours, so flows that are suppressed by 1 / N count only where there is
- * no other, as in MadEvent.
- *
- * Two junctions that one line joins have become two flows without junctions, each with the full
+ * no other, as in MadEvent. */
+static int choose_flow(const Choices *block, size_t slot, double uniform) {
+  const double *shares = block->flows + slot * (size_t)block->flow_count;
+  int flow = -1;
+  for (int pass = 0; pass < 2 && flow < 0; pass++) {
+    for (int k = 0; k < block->flow_count; k++)
+      block->flow_chances[k] = shares[k] * block->flow_factors[k][pass];
+    flow = choose_share(block->flow_chances, block->flow_count, uniform);
+  }
+  return flow;
+}
+
+/* Two junctions that one line joins have become two flows without junctions, each with the full
  * weight. A pair that has stayed therefore counts twice, or else the way in which two particles
  * decay would change the flows of their production. */
-static int choose_flow(const Choices *block, size_t slot, double uniform) {
-  double *shares = block->flows + slot * (size_t)block->flow_count;
-  for (int k = 0; k < block->flow_count; k++)
-    shares[k] *= 1 << program_flow_junction_pairs(block->program, k);
-  const int any = choose_share(shares, block->flow_count, uniform);
-  for (int k = 0; k < block->flow_count; k++)
-    if (!program_flow_is_leading(block->program, k))
-      shares[k] = 0;
-  const int leading = choose_share(shares, block->flow_count, uniform);
-  return leading < 0 ? any : leading;
+static void find_flow_factors(const Choices *block) {
+  for (int k = 0; k < block->flow_count; k++) {
+    const double factor = 1 << program_flow_junction_pairs(block->program, k);
+    block->flow_factors[k][0] = program_flow_is_leading(block->program, k) ? factor : 0;
+    block->flow_factors[k][1] = factor;
+  }
 }
 
 /* Gives an event the scales and flavours of the sampler's own weight. */
@@ -62,16 +82,14 @@ static const Subprocess *weigh_plainly(const Choices *block, const TrialPoint *p
                                        KeptTrial kept) {
   const Integrand *integrand = block->integrand;
   double uniform[CHOICES], luminosity, sum;
-  BeamFactors beams;
-  beam_factors(integrand_tables(integrand), integrand->sampler.legs, point->p, point->frame,
-               &beams);
+  const BeamFactors *beams = &point->beams;
   series_uniforms(block->series, kept.trial, USE_CHOICES, uniform);
   const Subprocess *subprocess =
-      trial_choose_flavours(integrand, point, &beams, uniform[CHOICE_FLAVOURS], &luminosity, &sum);
+      trial_choose_flavours(integrand, point, beams, uniform[CHOICE_FLAVOURS], &luminosity, &sum);
   kept.event->weight *= luminosity / sum;
-  kept.event->alpha_s = beams.alpha_s;
-  kept.event->scales =
-      trial_plain_scales(integrand, subprocess, &beams, block->stage->strong_powers[1]);
+  kept.event->alpha_s = beams->alpha_s;
+  trial_plain_scales(integrand, subprocess, beams, block->stage->strong_powers[1],
+                     &kept.event->scales);
   return subprocess;
 }
 
@@ -81,7 +99,9 @@ static bool begin_event(const Choices *block, KeptTrial kept, const TrialPoint *
   const Sampler *sampler = &block->integrand->sampler;
   const ClusteredTrial *clustered = kept.clustered;
   Event *event = kept.event;
-  *event = (Event){kept.weight, .leg_count = sampler->legs};
+  event->weight = kept.weight; /* an event is too large to clear for a few legs */
+  event->leg_count = sampler->legs;
+  event->resonance_count = 0;
   event->scale = sampler->shower_scale == SCALE_CLUSTERED
                      ? clustered->factorisation
                      : shower_start(sampler, sampler->legs, point->p, point->frame);
@@ -95,8 +115,8 @@ static bool begin_event(const Choices *block, KeptTrial kept, const TrialPoint *
   const double boost = laboratory_rapidity(sampler, point->frame);
   for (int leg = 0; leg < sampler->legs; leg++) {
     EventLeg *own = &event->legs[leg];
-    own->pdg = block->collision->model->particles[subprocess->particle[leg]].pdg;
-    own->mass = sampler->mass[leg];
+    *own = (EventLeg){block->collision->model->particles[subprocess->particle[leg]].pdg,
+                      .mass = sampler->mass[leg]};
     const Momentum p = to_laboratory(point->p[leg], boost, subprocess->swapped);
     memcpy(own->momentum, &p, sizeof own->momentum);
     if (leg >= 2 && block->collision->clustering.mlm)
@@ -238,20 +258,23 @@ static sk_status complete_all(const Integrator *integrator, int thread, Series s
   const size_t fewest = breakdown->kernel.request.machine.kind == MACHINE_GPU ? FEWEST_ON_GPU : 1;
   const size_t most = BLOCK_NUMBERS / width + 1 > fewest ? BLOCK_NUMBERS / width + 1 : fewest,
                room = count < most ? count : most;
-  block.momenta = malloc(room * width * sizeof(double));
-  if (!block.momenta)
-    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  const size_t flows = (size_t)block.flow_count;
+  void *memory;
+  TRY(block.weigher->kind->lend(block.weigher, thread, (room * width + 3 * flows) * sizeof(double),
+                                &memory, error));
+  block.flow_chances = memory;
+  block.flow_factors = (double(*)[2])(block.flow_chances + flows);
+  find_flow_factors(&block);
+  block.momenta = block.flow_chances + 3 * flows;
   block.alpha_s = block.momenta + room * numbers;
   block.values = block.alpha_s + room;
   block.helicities = block.values + room;
   block.flows = block.helicities + room * (size_t)block.helicity_count;
   block.swapped = (bool *)(block.flows + room * (size_t)block.flow_count);
-  sk_status status = SK_OK;
-  for (size_t done = 0; done < count && status == SK_OK; done += room)
-    status =
-        complete_block(&block, plan, kept + done, count - done < room ? count - done : room, error);
-  free(block.momenta);
-  return status;
+  for (size_t done = 0; done < count; done += room)
+    TRY(complete_block(&block, plan, kept + done, count - done < room ? count - done : room,
+                       error));
+  return SK_OK;
 }
 
 /* For events that need a history or a diagram, although their weights did not. */

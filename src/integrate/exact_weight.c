@@ -136,8 +136,8 @@ static void cluster_trial(const ClusterBlock *block, int slot, ClusteredTrial *t
       trial_choose_flavours(integrand, point, &beams, uniform[CHOICE_FLAVOURS], &luminosity, &sum);
   trial->alpha_s = beams.alpha_s;
   trial->factorisation = fmax(scales.factorisation[0], scales.factorisation[1]);
-  trial->scales = trial_plain_scales(integrand, trial->subprocess, &beams,
-                                     set->powers[set->trees[history.diagram].power]);
+  trial_plain_scales(integrand, trial->subprocess, &beams,
+                     set->powers[set->trees[history.diagram].power], &trial->scales);
   memcpy(trial->jet_scale, scales.jet_scale, sizeof trial->jet_scale);
   take_tree(block, slot, set->settings->mlm ? history.diagram : drawn->diagram, trial);
   trial->ratio = luminosity / block->luminosity[slot] * emission_factor(block, &scales, trial);
@@ -151,13 +151,11 @@ static void cluster_trial(const ClusterBlock *block, int slot, ClusteredTrial *t
 static void weigh_provisionally(ClusterBlock *block, int slot) {
   const Sampler *sampler = &block->integrand->sampler;
   const TrialPoint *point = &block->points[slot];
-  BeamFactors beams;
-  beam_factors(integrand_tables(block->integrand), sampler->legs, point->p, point->frame, &beams);
-  block->luminosity[slot] = luminosity(sampler, &beams, point->frame[FRAME_SWAPPED]);
+  block->luminosity[slot] = luminosity(sampler, &point->beams, point->frame[FRAME_SWAPPED]);
   block->damping[slot] =
       sampler->damping.scale > 0 ? damping_factor(&sampler->damping, sampler->legs, point->p) : 1;
   block->luminosity[slot] *= block->damping[slot];
-  block->for_diagrams[slot].alpha_s = beams.alpha_s;
+  block->for_diagrams[slot].alpha_s = point->beams.alpha_s;
   memcpy(block->for_diagrams[slot].momenta, point->p, sizeof point->p);
 }
 

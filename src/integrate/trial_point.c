@@ -3,16 +3,21 @@
 #include "integrate/weigher.h"
 #include "phasespace/backends/host_sampler.h"
 
+#include <string.h>
+
 void trials_redraw(const Integrand *integrand, Series series, const u32 *trials, u32 count,
                    Paged for_kernel, TrialPoint *points) {
   const Sampler *sampler = &integrand->sampler;
   const HostSampler *scalar = sampler->double_double ? &host_sampler_wide_64 : &host_sampler_64;
   double frames[MOST_REDRAWN * FRAME_NUMBERS], factors[MOST_REDRAWN];
+  double beams[MOST_REDRAWN][BEAM_NUMBERS];
   const Points drawn = {for_kernel, {frames, FRAME_NUMBERS, 1, 8}};
-  host_sampler_for(integrand)->redraw(integrand_tables(integrand), series, trials, count, drawn);
+  host_sampler_for(integrand)->redraw(integrand_tables(integrand), series, trials, count, drawn,
+                                      (Paged){beams, BEAM_NUMBERS, 1, 8});
   for (u32 k = 0; k < count; k++) {
     points[k] = (TrialPoint){0};
     load_point(drawn, k, sampler->legs, points[k].p, points[k].frame);
+    memcpy(&points[k].beams, beams[k], sizeof beams[k]);
   }
   if (sampler->poles.body_count)
     scalar->prepare(&sampler->poles, sampler->mass, for_kernel, count, factors);
@@ -48,15 +53,17 @@ const Subprocess *trial_choose_flavours(const Integrand *integrand, const TrialP
   return &integrand->group->subprocesses.at[chosen];
 }
 
-EventScales trial_plain_scales(const Integrand *integrand, const Subprocess *subprocess,
-                               const BeamFactors *beams, int strong_power) {
+void trial_plain_scales(const Integrand *integrand, const Subprocess *subprocess,
+                        const BeamFactors *beams, int strong_power, EventScales *scales) {
   const Particle *particles = integrand->group->process.model->particles;
-  EventScales scales = {beams->scales.renormalisation, .strong_power = strong_power};
-  for (int leg = 0; leg < 2; leg++)
-    if (integrand->sampler.beams[leg ^ subprocess->swapped].kind != DENSITY_NONE)
-      scales.densities[leg] = (DensityFactors){1,
-                                               {particles[subprocess->particle[leg]].pdg},
-                                               {beams->x[leg]},
-                                               {beams->scales.factorisation[leg]}};
-  return scales;
+  scales->renormalisation = beams->scales.renormalisation;
+  scales->strong_power = strong_power;
+  scales->emission_count = 0;
+  for (int leg = 0; leg < 2; leg++) {
+    DensityFactors *own = &scales->densities[leg];
+    own->count = integrand->sampler.beams[leg ^ subprocess->swapped].kind != DENSITY_NONE;
+    own->pdg[0] = particles[subprocess->particle[leg]].pdg;
+    own->fraction[0] = beams->x[leg];
+    own->scale[0] = beams->scales.factorisation[leg];
+  }
 }

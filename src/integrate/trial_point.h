@@ -22,6 +22,7 @@ enum { CHOICE_FLAVOURS, CHOICE_HELICITIES, CHOICE_FLOW, CHOICE_RESONANCES, CHOIC
 typedef struct {
   Momentum p[MAX_LEGS]; /* in the rest frame of legs 0 and 1 */
   double frame[FRAME_NUMBERS];
+  BeamFactors beams; /* at the sampler's own scales */
 } TrialPoint;
 
 enum { MOST_REDRAWN = 64 };
@@ -39,7 +40,7 @@ const Subprocess *trial_choose_flavours(const Integrand *integrand, const TrialP
 
 /* Describes a weight that has one density for each beam, and all powers of alpha_s at one scale.
  * The densities go by leg. */
-EventScales trial_plain_scales(const Integrand *integrand, const Subprocess *subprocess,
-                               const BeamFactors *beams, int strong_power);
+void trial_plain_scales(const Integrand *integrand, const Subprocess *subprocess,
+                        const BeamFactors *beams, int strong_power, EventScales *scales);
 
 #endif

@@ -54,6 +54,9 @@ struct WeigherKind {
   /* Threads may call this concurrently, each with its own number. */
   sk_status (*run)(const Weigher *weigher, int thread, Trials trials, Weights *weights,
                    sk_error *error);
+  /* Gives a thread host memory for the arrays of weigher_evaluate, until it asks again. */
+  sk_status (*lend)(const Weigher *weigher, int thread, size_t bytes, void **memory,
+                    sk_error *error);
   /* This may be called even if `start` failed. */
   void (*stop)(Weigher *weigher);
 };

@@ -38,6 +38,7 @@ typedef struct {
   void *stream;
   DeviceBuffers *buffers;
   GpuWeights *pinned;
+  Bytes lent; /* pinned too */
 } SamplerStream;
 
 typedef struct {
@@ -191,6 +192,8 @@ static void stop_device(const Weigher *weigher, int number) {
     release(driver, own->buffers);
     if (own->pinned)
       driver->pinned_free(own->pinned);
+    if (own->lent.data)
+      driver->pinned_free(own->lent.data);
     if (own->stream)
       driver->stream_destroy(own->stream);
   }
@@ -372,6 +375,35 @@ static sk_status gpu_weigh(const Weigher *weigher, int thread, Trials trials, We
   return SK_OK;
 }
 
+static int enlarge_pinned(const GpuDriver *driver, Bytes *memory, size_t bytes) {
+  if (memory->data)
+    driver->pinned_free(memory->data);
+  *memory = (Bytes){0};
+  void *data;
+  const int code = driver->pinned_allocate(&data, bytes, 0);
+  if (!code)
+    *memory = (Bytes){data, bytes};
+  return code;
+}
+
+/* The driver copies pageable memory for one thread at a time. Freeing waits for the whole GPU, so
+ * the memory starts large. */
+static sk_status gpu_lend(const Weigher *weigher, int thread, size_t bytes, void **memory,
+                          sk_error *error) {
+  enum { SPARE_BYTES = 1 << 21 };
+  const GpuWeigherState *state = weigher->state;
+  const Gpu *gpu = state->devices[thread % weigher->collision->devices].gpu;
+  Bytes *lent = &state->streams[thread].lent;
+  if (bytes > lent->size) {
+    int caller;
+    TRY(gpu_enter(gpu, &caller, error));
+    TRY(gpu_leave(gpu, caller, enlarge_pinned(&gpu->driver, lent, bytes + SPARE_BYTES),
+                  "allocate memory for events", error));
+  }
+  *memory = lent->data;
+  return SK_OK;
+}
+
 sk_status weigher_evaluate(const Weigher *weigher, int thread, sk_plan *plan, sk_job job,
                            sk_error *error) {
   if (weigher->kind != &gpu_weigher)
@@ -382,18 +414,19 @@ sk_status weigher_evaluate(const Weigher *weigher, int thread, sk_plan *plan, sk
   job.stream = state->streams[thread].stream;
   SharedWorkspace *workspace;
   TRY(workspaces_borrow(&device->workspaces, kernel, &workspace, error));
-  const sk_status status = plan_evaluate_in(plan, &job, workspace_memory(workspace), error);
+  const sk_status status = plan_evaluate_in_team(plan, &job, workspace_memory(workspace), error);
   workspaces_return(workspace);
   return status;
 }
 
 const WeigherKind gpu_weigher = {.most_trials = MOST_TRIALS,
                                  .least_trials = MOST_TRIALS / 8,
-                                 .most_round_events = 4096,
+                                 .most_round_events = 8192,
                                  .survivor_cost = 400,
                                  .training_cost = 6e8,
                                  .trainers = 6,
                                  .start = gpu_start,
                                  .update = gpu_update,
                                  .run = gpu_weigh,
+                                 .lend = gpu_lend,
                                  .stop = gpu_stop};

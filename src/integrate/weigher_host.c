@@ -25,16 +25,36 @@ typedef struct {
   bool goes_on[BLOCK];
   double weights[MOST_TRIALS], guesses[MOST_TRIALS];
   unsigned char marks[MOST_TRIALS];
+  Bytes lent;
 } HostBuffers;
 
 static sk_status host_start(Weigher *weigher, sk_error *error) {
-  weigher->state =
+  HostBuffers *buffers = weigher->state =
       aligned_alloc(_Alignof(HostBuffers), (size_t)weigher->threads * sizeof(HostBuffers));
-  return weigher->state ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  if (!buffers)
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  for (int thread = 0; thread < weigher->threads; thread++)
+    buffers[thread].lent = (Bytes){0};
+  return SK_OK;
+}
+
+static sk_status host_lend(const Weigher *weigher, int thread, size_t bytes, void **memory,
+                           sk_error *error) {
+  Bytes *lent = &((HostBuffers *)weigher->state)[thread].lent;
+  if (bytes > lent->size) {
+    free(lent->data);
+    lent->data = malloc(bytes);
+    lent->size = lent->data ? bytes : 0;
+  }
+  *memory = lent->data;
+  return *memory ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 
 static void host_stop(Weigher *weigher) {
-  free(weigher->state);
+  HostBuffers *buffers = weigher->state;
+  for (int thread = 0; buffers && thread < weigher->threads; thread++)
+    free(buffers[thread].lent.data);
+  free(buffers);
 }
 
 /* The points are stored in the kernel's pages, so the sampler's vectors must be no wider than a
@@ -153,4 +173,5 @@ const WeigherKind host_weigher = {.most_trials = MOST_TRIALS,
                                   .trainers = 1,
                                   .start = host_start,
                                   .run = host_weigh,
+                                  .lend = host_lend,
                                   .stop = host_stop};

@@ -1,84 +1,42 @@
-/* Writes one event. It formats the numbers itself, because printf would take longer than generating
- * a simple event does. */
+/* Writes one event. */
 #include "lhe/write.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "lhe/decimals.h"
 
-/* Two digits at a time halve the chain of divisions. */
-static inline char *put_digits(char *text, uint32_t number, int count) {
-#define TEN(first)                                                                                 \
-#first "0" #first "1" #first "2" #first "3" #first "4" #first "5" #first "6" #first "7" #first   \
-         "8" #first "9"
-  static const char pairs[] = TEN(0) TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9);
-#pragma GCC unroll 4
-  for (int left = count; left > 1; left -= 2, number /= 100)
-    memcpy(text + left - 2, pairs + (size_t)2 * (number % 100), 2);
-  if (count % 2)
-    *text = (char)('0' + number % 10);
-  return text + count;
+#include <stdio.h>
+
+static char *put_long_integer(char *text, int number, int width) {
+  return text + sprintf(text, " %*d", width, number);
 }
 
-/* Writes what the format " %*d" would. */
-static char *put_integer(char *text, int number, int width) {
-  int digits = 1;
-  for (int rest = number / 10; rest; rest /= 10)
-    digits++;
-  *text++ = ' ';
-  for (int used = digits + (number < 0); used < width; used++)
-    *text++ = ' ';
-  if (number < 0)
-    *text++ = '-';
-  return put_digits(text, (uint32_t)abs(number), digits);
+/* Writes what the format " %*d" would, for a width up to 7. */
+static inline __attribute__((always_inline)) char *put_integer(char *text, int number, int width) {
+  if (number <= -1000 || number >= 1000)
+    return put_long_integer(text, number, width);
+  const int size = abs(number), digits = 1 + (size >= 10) + (size >= 100);
+  int used = digits + (number < 0);
+  char *end = text + 1 + width;
+  if (__builtin_expect(used > width, 0))
+    end = text + 1 + used;
+  memset(text, ' ', 8);
+  end[-digits - 1] = " -"[number < 0];
+  put_few_digits(end - digits, (uint32_t)size, digits);
+  return end;
 }
 
-/* Returns the decimal exponent of a positive number, or one less. */
-static inline int rough_exponent(double size) {
-  uint64_t bits;
-  memcpy(&bits, &size, sizeof bits);
-  const int binary = (int)(bits >> 52) - 1023, lift = 16; /* which keeps the dividend positive */
-  return (binary * 1233 + lift * 4096) / 4096 - lift;     /* 1233 / 4096 is about log10(2) */
-}
-
-/* Writes what the format "%+.*e" would with 7 to 12 decimals, except that a tie may round either
- * way. A number that is not finite becomes -1, which in a Les Houches file marks an unknown
- * coupling. Usual numbers meet no branch that depends on their size. */
-static inline __attribute__((always_inline)) char *put_decimals(char *text, double number,
-                                                                int decimals) {
-  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  number = isfinite(number) ? number : -1;
-  double size = fabs(number);
-  int shift = 0;
-  for (; size < 1e-9 && size > 0; shift -= 9)
-    size *= 1e9;
-  for (; size >= 1e7; shift += 7)
-    size /= 1e7;
-  int exponent = size > 0 ? rough_exponent(size) : 0;
-  exponent += size * powers[decimals - exponent] + 0.5 >= powers[decimals + 1];
-  const uint64_t digits = (uint64_t)(int64_t)(size * powers[decimals - exponent] + 0.5);
-  exponent += shift;
-  text[0] = "+-"[number < 0];
-  char *end = put_digits(text + 2, (uint32_t)(digits / 1000000), decimals - 5);
-  end = put_digits(end, (uint32_t)(digits % 1000000), 6);
-  text[1] = text[2];
-  text[2] = '.';
-  *end++ = 'e';
-  *end++ = "+-"[exponent < 0];
-  const uint32_t power = (uint32_t)abs(exponent);
-  return power < 100 ? put_digits(end, power, 2) : put_digits(end, power, 3);
+/* In a Les Houches file, -1 marks an unknown coupling. */
+static double or_unknown(double number) {
+  return isfinite(number) ? number : -1;
 }
 
 static char *put_real(char *text, double number) {
   *text++ = ' ';
-  return put_decimals(text, number, 12);
+  return put_decimals(text, or_unknown(number), 12);
 }
 
 /* With MadGraph's eight digits, since the weights are most of a file that has them. */
 static char *put_short_real(char *text, double number) {
-  return put_decimals(text, number, 7);
+  return put_decimals(text, or_unknown(number), 7);
 }
 
 /* ---- Particles */
@@ -106,7 +64,7 @@ static char *put_merging_scales(char *text, const Event *event) {
   text = stpcpy(text, "<scales");
   for (int leg = 2; leg < event->leg_count; leg++) {
     const int line = leg + 1 + event->resonance_count;
-    text = put_digits(stpcpy(text, " pt_clust_"), (uint32_t)line, line < 10 ? 1 : 2);
+    text = put_few_digits(stpcpy(text, " pt_clust_"), (uint32_t)line, line < 10 ? 1 : 2);
     text = stpcpy(put_short_real(stpcpy(text, "=\""), event->legs[leg].merging_scale), "\"");
   }
   return stpcpy(text, "></scales>\n");

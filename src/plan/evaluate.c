@@ -62,9 +62,7 @@ static sk_status check_arrays(const Kernel *kernel, const Job *job, sk_error *er
   return SK_OK;
 }
 
-sk_status plan_evaluate_in(sk_plan *plan, const sk_job *job, Bytes workspace, sk_error *error) {
-  Job arrays = describe_arrays(plan, job);
-  arrays.workspace = workspace;
+static sk_status evaluate(sk_plan *plan, const sk_job *job, Job arrays, sk_error *error) {
   Kernel *kernel = &plan->kernel;
   if (job->helicities || job->colour_flows) {
     BreakdownKernel *breakdown;
@@ -82,5 +80,13 @@ sk_status plan_evaluate_in(sk_plan *plan, const sk_job *job, Bytes workspace, sk
 }
 
 sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error) {
-  return plan_evaluate_in(plan, job, (Bytes){0}, error);
+  return evaluate(plan, job, describe_arrays(plan, job), error);
+}
+
+sk_status plan_evaluate_in_team(sk_plan *plan, const sk_job *job, Bytes workspace,
+                                sk_error *error) {
+  Job arrays = describe_arrays(plan, job);
+  arrays.workspace = workspace;
+  arrays.is_serial = true;
+  return evaluate(plan, job, arrays, error);
 }

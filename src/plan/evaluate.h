@@ -8,7 +8,7 @@
 /* The job has at least one event, with momenta and values. Its size is not looked at. */
 sk_status plan_evaluate(sk_plan *plan, const sk_job *job, sk_error *error);
 
-/* The same, with a GPU's memory for the kernel's workspace. */
-sk_status plan_evaluate_in(sk_plan *plan, const sk_job *job, Bytes workspace, sk_error *error);
+/* The same for one of many threads that share a GPU. `workspace` is as in a Job. */
+sk_status plan_evaluate_in_team(sk_plan *plan, const sk_job *job, Bytes workspace, sk_error *error);
 
 #endif

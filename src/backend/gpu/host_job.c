@@ -174,8 +174,10 @@ static u64 chunk_for(u64 events, size_t bytes_each) {
 sk_status gpu_run_from_host(Kernel *kernel, const Job *job, sk_error *error) {
   Gpu *gpu = kernel->state;
   const size_t bytes_each = gpu_chunk_scratch(kernel, job, NULL, 0).bytes_each;
-  const u64 chunk = chunk_for(job->events, bytes_each), chunks = (job->events + chunk - 1) / chunk;
-  const u64 slots = job->workspace.data ? 1 : SLOTS; /* chunks in flight cannot share one */
+  const u64 slots = job->is_serial ? 1 : SLOTS;
+  const u64 chunk = job->is_serial ? gpu_chunk_events(job->events, bytes_each, SLOT_BYTES)
+                                   : chunk_for(job->events, bytes_each);
+  const u64 chunks = (job->events + chunk - 1) / chunk;
   CopyPipeline pipeline = {.kernel = kernel,
                            .driver = &gpu->driver,
                            .job = job,

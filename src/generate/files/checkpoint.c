@@ -10,13 +10,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <isa-l.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define MAGIC "sigmakin checkpoint "
 #define FIRST_LINE MAGIC "2\n"
@@ -87,7 +87,7 @@ static sk_status read_record_at(const Checkpoint *checkpoint, off_t place, Bytes
   TRY(reserve(buffer, length + FRAME_BYTES, error));
   unsigned char *record = buffer->data, *crc = record + LENGTH_BYTES + length;
   TRY(read_at(checkpoint, place, record, length + FRAME_BYTES, error));
-  if (crc32_z(0, record, LENGTH_BYTES + length) == number_unpack(CRC_BYTES, crc)) {
+  if (crc32_gzip_refl(0, record, LENGTH_BYTES + length) == number_unpack(CRC_BYTES, crc)) {
     *crc = '\0';
     *payload = (Bytes){record + LENGTH_BYTES, length};
   }
@@ -116,7 +116,8 @@ static sk_status write_here(Checkpoint *checkpoint, const void *data, size_t byt
 /* Frames a payload that lies in the record after the room for its length. */
 static size_t frame(unsigned char *record, size_t length) {
   number_pack(length, LENGTH_BYTES, record);
-  number_pack(crc32_z(0, record, LENGTH_BYTES + length), CRC_BYTES, record + LENGTH_BYTES + length);
+  number_pack(crc32_gzip_refl(0, record, LENGTH_BYTES + length), CRC_BYTES,
+              record + LENGTH_BYTES + length);
   return length + FRAME_BYTES;
 }
 

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { BATCH_TEXT_BYTES = 1 << 20 }; /* the room for the events that a thread formats at once */
+enum { BATCH_TEXT_BYTES = 1 << 22 }; /* the room for the events that a thread formats at once */
 
 /* ---- Systematics */
 

@@ -7,8 +7,12 @@
 #include "phasespace/surrogate.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { MOST_LANES = 8 };
+
+/* The numbers that BeamFactors starts with, for one point. */
+enum { BEAM_NUMBERS = offsetof(BeamFactors, outside) / sizeof(Lanes) };
 
 typedef struct {
   /* Draws `count` trials from `first` on, stores the points that pass the cuts and their trials'
@@ -16,8 +20,10 @@ typedef struct {
    * and the page size of `points` must be multiples of the number of lanes. */
   u32 (*draw)(SamplerTables tables, Series series, u32 first, u32 count, Points points,
               u32 *trials);
-  /* Stores the points of any number of listed trials, in pages of any size. */
-  void (*redraw)(SamplerTables tables, Series series, const u32 *trials, u32 count, Points points);
+  /* Stores the points of any number of listed trials, in pages of any size, and their beams'
+   * factors. */
+  void (*redraw)(SamplerTables tables, Series series, const u32 *trials, u32 count, Points points,
+                 Paged beams);
   /* Runs path_trace on the trials of `draw`. */
   void (*trace)(SamplerTables tables, Series series, u32 first, u32 count, u32 *words);
   /* Stores the points of the cube that are in `rows`, and says which pass the cuts. All three

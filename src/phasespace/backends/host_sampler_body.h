@@ -59,14 +59,20 @@ FOR_TARGET u32 draw_points(SamplerTables tables, Series series, u32 first, u32 c
 }
 
 FOR_TARGET void redraw_points(SamplerTables tables, Series series, const u32 *trials, u32 count,
-                              Points points) {
+                              Points points, Paged beams) {
   DrawnVector own;
+  BeamFactors factors = {0};
   for (u32 slot = 0; slot < count; slot += LANES) {
     for (u32 lane = 0; lane < LANES; lane++)
       ((double *)&own.trials)[lane] = trials[slot + lane < count ? slot + lane : slot];
     const Points drawn = draw_vector(tables, series, &own);
-    for (u32 lane = 0; lane < LANES && slot + lane < count; lane++)
+    FourVector p[MAX_LEGS];
+    load_point(drawn, 0, tables.sampler->legs, p, own.frame);
+    beam_factors(tables, tables.sampler->legs, p, own.frame, &factors);
+    for (u32 lane = 0; lane < LANES && slot + lane < count; lane++) {
       copy_point(points, slot + lane, drawn, lane);
+      copy_numbers(beams, slot + lane, (Paged){&factors, BEAM_NUMBERS, LANES, 8}, lane);
+    }
   }
 }
 

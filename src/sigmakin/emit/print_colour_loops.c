@@ -12,7 +12,7 @@ enum { ROWS_IN_GROUP = 8 };
 /* Loops are slower, which matters little in a kernel that only completes events. But they keep
  * their elements in local memory, and a workspace in shared memory leaves hardly any L1 cache for
  * that. */
-enum { MOST_STRAIGHT_OPERATIONS = 100000, MOST_IN_BREAKDOWN = 1000 };
+enum { MOST_STRAIGHT_OPERATIONS = 40000, MOST_IN_BREAKDOWN = 1000 };
 
 bool codelet_has_colour_loops(const Schedule *schedule, const Codelet *codelet) {
   const Dag *dag = schedule->instances->dag;
