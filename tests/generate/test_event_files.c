@@ -72,6 +72,23 @@ static void numbers_of_any_size_keep_thirteen_digits(void) {
   }
 }
 
+static void check_integer(int number) {
+  Event event = chain;
+  event.legs[0].pdg = event.legs[0].tags[0] = number;
+  char text[MOST_EVENT_BYTES], header[32], line[64];
+  text[write_event(&event, number, 1, 1, NULL, text)] = '\0';
+  snprintf(header, sizeof header, "<event>\n 8 %d +", number);
+  snprintf(line, sizeof line, "\n %4d -1  0  0 %3d 502 +", number, number);
+  CHECK_MESSAGE(strstr(text, header) && strstr(text, line), "%d: %s", number, text);
+}
+
+static void integers_are_written_as_printf_would(void) {
+  for (int number = -1100; number <= 1100; number++)
+    check_integer(number);
+  check_integer(-1000022);
+  check_integer(INT32_MAX);
+}
+
 /* The same event as a merged sample has it. */
 static Event merged_chain(void) {
   Event event = chain;
@@ -228,6 +245,7 @@ static void another_runs_checkpoint_is_left_alone(void) {
 int main(void) {
   RUN(an_event_has_its_mothers_and_sums);
   RUN(numbers_of_any_size_keep_thirteen_digits);
+  RUN(integers_are_written_as_printf_would);
   RUN(scales_and_weights_follow_the_particles);
   RUN(the_card_reads_back_exactly);
   RUN(a_torn_or_damaged_round_is_made_again);
