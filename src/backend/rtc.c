@@ -3,6 +3,7 @@
 
 #include "backend/cache.h"
 #include "support/error.h"
+#include "system/memory_gate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,8 +69,14 @@ static sk_status make_image(void *context, const char *folder, Bytes *payload, s
                 rtc->create(&program, job->source, job->name, job->header_count, job->headers,
                             job->header_names),
                 error));
+  /* A compiler takes about 200 times the size of its source, and a job with many jets has dozens of
+   * sources of several megabytes. */
+  static MemoryGate gate = MEMORY_GATE((size_t)8 << 30);
+  const size_t bytes = 200 * strlen(job->source);
+  memory_gate_enter(&gate, bytes);
   const sk_status status = compile_program(compilation, program, payload, error);
   rtc->destroy(&program);
+  memory_gate_leave(&gate, bytes);
   return status;
 }
 
