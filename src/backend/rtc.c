@@ -69,9 +69,9 @@ static sk_status make_image(void *context, const char *folder, Bytes *payload, s
                 rtc->create(&program, job->source, job->name, job->header_count, job->headers,
                             job->header_names),
                 error));
-  /* A compiler takes about 200 times the size of its source, and a job with many jets has dozens of
+  /* A compiler takes up to 200 times the size of its source, and a job with many jets has dozens of
    * sources of several megabytes. */
-  static MemoryGate gate = MEMORY_GATE((size_t)8 << 30);
+  static MemoryGate gate = MEMORY_GATE((size_t)11 << 30);
   const size_t bytes = 200 * strlen(job->source);
   memory_gate_enter(&gate, bytes);
   const sk_status status = compile_program(compilation, program, payload, error);
