@@ -9,7 +9,7 @@ from programs import SIGMAKIN, ProgramTest, run
 COMPARE = (sys.executable, "tools/madgraph/validate.py", "compare", "tests/reference/pyamplicol")
 
 
-class EightLegs(ProgramTest):
+class ManyLegs(ProgramTest):
     def agree(self, backend):
         done = run(*COMPARE, "--programs", Path(SIGMAKIN).parent, "--backend", backend)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
@@ -17,7 +17,7 @@ class EightLegs(ProgramTest):
         self.assertRegex(done.stdout, "ok +ud_epemudggg ")
 
 
-class OnTheCpu(EightLegs):
+class OnTheCpu(ManyLegs):
     def test_values_agree(self):
         self.agree("cpu")
 

@@ -1,12 +1,12 @@
-"""g g > t t~ g g g g on an NVIDIA GPU, against pyamplicol's values."""
+"""Eight and nine legs on an NVIDIA GPU, against pyamplicol's values."""
 
 import unittest
 
 from programs import gpu_backend, skip_all
-from test_long_pyamplicol import EightLegs
+from test_long_pyamplicol import ManyLegs
 
 
-class OnTheGpu(EightLegs):
+class OnTheGpu(ManyLegs):
     def test_values_agree(self):
         self.agree("cuda")
 
