@@ -51,7 +51,8 @@ static inline __attribute__((always_inline)) char *put_decimals(char *text, doub
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   if (number == 0) {
-    memcpy(text, "+0.0000000000000", 16);
+    static const char zero[] = "+0.000000000000";
+    memcpy(text, zero, sizeof zero);
     return put_exponent(text + 3 + decimals, 0);
   }
   double size = fabs(number);

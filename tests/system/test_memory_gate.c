@@ -3,17 +3,17 @@
 #include "system/memory_gate.h"
 
 #include <sched.h>
-#include <stdatomic.h>
 
 static size_t peak_with(size_t bytes) {
   enum { THREADS = 8, TURNS = 50 };
   MemoryGate gate = MEMORY_GATE(100);
-  atomic_size_t held = 0;
+  _Atomic size_t held = 0;
   size_t peak = 0;
 #pragma omp parallel for num_threads(THREADS) reduction(max : peak)
   for (int turn = 0; turn < THREADS * TURNS; turn++) {
     memory_gate_enter(&gate, bytes);
-    const size_t now = held += bytes;
+    held += bytes;
+    const size_t now = held;
     peak = now > peak ? now : peak;
     sched_yield();
     held -= bytes;
