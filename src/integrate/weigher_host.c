@@ -41,13 +41,10 @@ static sk_status host_start(Weigher *weigher, sk_error *error) {
 static sk_status host_lend(const Weigher *weigher, int thread, size_t bytes, void **memory,
                            sk_error *error) {
   Bytes *lent = &((HostBuffers *)weigher->state)[thread].lent;
-  if (bytes > lent->size) {
-    free(lent->data);
-    lent->data = malloc(bytes);
-    lent->size = lent->data ? bytes : 0;
-  }
+  if (!bytes_reserve(lent, bytes))
+    return FAIL(error, SK_ERROR_MEMORY, "out of memory");
   *memory = lent->data;
-  return *memory ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return SK_OK;
 }
 
 static void host_stop(Weigher *weigher) {

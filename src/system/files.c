@@ -77,6 +77,14 @@ bool file_write(const char *path, const Bytes *parts, int count) {
   return fclose(file) == 0 && written;
 }
 
+bool bytes_reserve(Bytes *buffer, size_t size) {
+  if (buffer->data && size <= buffer->size)
+    return true;
+  free(buffer->data);
+  *buffer = (Bytes){malloc(size + size / 4), size + size / 4};
+  return buffer->data;
+}
+
 bool file_append(int file, const void *data, size_t bytes) {
   for (size_t done = 0; done < bytes;) {
     const ssize_t written = write(file, (const char *)data + done, bytes - done);

@@ -14,6 +14,10 @@ typedef struct {
   size_t size;
 } Bytes;
 
+/* Gives a buffer, which starts as all zeros, at least that size. Its contents may be lost. Returns
+ * false if memory runs out. */
+bool bytes_reserve(Bytes *buffer, size_t size);
+
 typedef struct {
   char text[PATH_MAX];
 } Path;

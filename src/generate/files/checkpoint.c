@@ -40,11 +40,7 @@ static sk_status refuse(const Checkpoint *checkpoint, const char *verb, sk_error
 }
 
 static sk_status reserve(Bytes *buffer, size_t size, sk_error *error) {
-  if (buffer->data && size <= buffer->size)
-    return SK_OK;
-  free(buffer->data);
-  *buffer = (Bytes){malloc(size + size / 4), size + size / 4};
-  return buffer->data ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
+  return bytes_reserve(buffer, size) ? SK_OK : FAIL(error, SK_ERROR_MEMORY, "out of memory");
 }
 
 static sk_status read_at(const Checkpoint *checkpoint, off_t place, void *data, size_t bytes,
